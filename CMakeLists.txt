@@ -1,0 +1,61 @@
+cmake_minimum_required(VERSION 3.25)
+project(Airlane VERSION 0.1.0 LANGUAGES C CXX)
+
+option(AIRLANE_ENGINE_ONLY "Build only the engine and its tests" OFF)
+option(AIRLANE_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(AIRLANE_WARNINGS_AS_ERRORS "Fail on compiler warnings" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+# Fused multiply-adds would make paths differ between processors. The GLM
+# setting stops world and grid coordinates from converting silently.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_definitions(GLM_FORCE_EXPLICIT_CTOR)
+
+function(airlane_configure target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor
+    $<$<BOOL:${AIRLANE_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# airlane_library(NAME SOURCES file... USES target...)
+function(airlane_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  add_library(${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(${name} PUBLIC ${ARG_USES})
+  airlane_configure(${name})
+endfunction()
+
+# airlane_program(NAME SOURCES file... USES target...)
+function(airlane_program name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  add_executable(${name} ${ARG_SOURCES})
+  target_link_libraries(${name} PRIVATE ${ARG_USES})
+  airlane_configure(${name})
+endfunction()
+
+find_package(absl CONFIG REQUIRED)
+find_package(glm CONFIG REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+add_subdirectory(engine)
+
+if(NOT AIRLANE_ENGINE_ONLY)
+  find_package(assimp CONFIG REQUIRED)
+  add_subdirectory(client)
+endif()

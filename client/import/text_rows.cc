@@ -1,0 +1,70 @@
+#include "client/import/text_rows.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+
+namespace airlane {
+namespace {
+
+bool IsSpace(char c) { return absl::ascii_isspace(static_cast<unsigned char>(c)); }
+bool IsLineEnd(char c) { return c == '\n' || c == '\r'; }
+
+// Removes and returns the characters before the first that `stop` accepts.
+template <typename Stop>
+absl::string_view TakeUntil(absl::string_view& text, Stop stop) {
+  const auto length = static_cast<size_t>(std::find_if(text.begin(), text.end(), stop) - text.begin());
+  const absl::string_view taken = text.substr(0, length);
+  text.remove_prefix(length);
+  return taken;
+}
+
+}  // namespace
+
+TextRows::TextRows(absl::string_view text) : left_(absl::StripPrefix(text, "\xEF\xBB\xBF")) {}
+
+bool TextRows::Next() {
+  words_.clear();
+  while (words_.empty() && !left_.empty()) {
+    ++line_number_;
+    line_ = TakeUntil(left_, IsLineEnd);
+    absl::ConsumePrefix(&left_, "\r");
+    absl::ConsumePrefix(&left_, "\n");
+    absl::string_view rest = line_.substr(0, line_.find('#'));
+    while (!(rest = absl::StripLeadingAsciiWhitespace(rest)).empty()) {
+      words_.push_back(TakeUntil(rest, IsSpace));
+    }
+  }
+  return !words_.empty();
+}
+
+absl::StatusOr<double> TextRows::Number(size_t index) const {
+  double value = 0;
+  if (index < size() && absl::SimpleAtod(word(index), &value) && std::isfinite(value)) return value;
+  return Error(absl::StrCat("expected a finite number, such as 1.5, in column ", index + 1));
+}
+
+absl::StatusOr<int> TextRows::Integer(size_t index) const {
+  int value = 0;
+  if (index < size() && absl::SimpleAtoi(word(index), &value)) return value;
+  return Error(absl::StrCat("expected a whole number in column ", index + 1));
+}
+
+absl::Status TextRows::Error(absl::string_view problem) const {
+  constexpr size_t kQuoted = 80;
+  return absl::InvalidArgumentError(absl::StrCat("line ", line_number_, ": ", problem, ": \"",
+                                                 absl::CHexEscape(line_.substr(0, kQuoted)), "\""));
+}
+
+absl::Status CheckIsText(absl::string_view text) {
+  if (!absl::StrContains(text, '\0')) return absl::OkStatus();
+  return absl::InvalidArgumentError("the file is binary or UTF-16; save it as UTF-8 text");
+}
+
+}  // namespace airlane

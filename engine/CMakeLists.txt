@@ -1,0 +1,42 @@
+# Each folder is a library that lists what it may use. None of them may use
+# gRPC, Protocol Buffers, Prometheus or flags.
+
+airlane_library(airlane_base
+  SOURCES base/machine.cc base/name.cc base/parallel_for.cc
+  USES absl::function_ref absl::status absl::statusor absl::strings Threads::Threads)
+
+airlane_library(airlane_geometry
+  SOURCES geometry/bounds_index.cc geometry/checks.cc geometry/solid.cc geometry/triangle.cc
+  USES airlane_base absl::str_format glm::glm)
+
+airlane_library(airlane_octree
+  SOURCES octree/assemble.cc octree/box_merge.cc octree/chunk_voxels.cc octree/grid.cc
+          octree/octree.cc octree/sight.cc
+  USES airlane_geometry absl::flat_hash_map absl::synchronization)
+
+airlane_library(airlane_graph
+  SOURCES graph/box_graph.cc graph/connectivity.cc graph/landmarks.cc graph/layer.cc
+          graph/regions.cc graph/retired_boxes.cc
+  USES airlane_octree absl::flat_hash_set)
+
+airlane_library(airlane_bake
+  SOURCES bake/bake.cc bake/level.cc bake/map.cc bake/rasterizer.cc bake/voxel_model.cc
+          bake/voxelize.cc
+  USES airlane_graph absl::btree)
+
+airlane_library(airlane_format
+  SOURCES format/airmap.cc format/container.cc format/file.cc format/sections.cc
+  USES airlane_bake absl::cleanup PkgConfig::xxhash PkgConfig::zstd)
+
+airlane_library(airlane_world
+  SOURCES world/obstacle_table.cc world/rebuild.cc world/world.cc
+  USES airlane_bake absl::hash absl::inlined_vector)
+
+airlane_library(airlane_search
+  SOURCES search/corridor_search.cc search/path.cc search/pathfinder.cc search/place.cc
+          search/request_check.cc search/string_puller.cc
+  USES airlane_world)
+
+add_library(airlane_engine INTERFACE)
+target_link_libraries(airlane_engine INTERFACE airlane_format airlane_search)
+add_library(airlane::engine ALIAS airlane_engine)

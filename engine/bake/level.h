@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "engine/bake/voxel_model.h"
+#include "engine/geometry/solid.h"
+#include "engine/geometry/triangle.h"
+
+namespace airlane {
+
+// The static geometry of a map, in world units.
+struct Level {
+  std::vector<Triangle> triangles;
+  std::vector<Solid> solids;
+  std::optional<VoxelModel> voxels;
+
+  // How far the triangles may lie from where their author put them, because an
+  // importer rounded them. The bake keeps that much farther away.
+  double triangle_error = 0;
+
+  // Empty if there is no geometry.
+  Aabb Bounds() const;
+
+  // Checks what the types do not: finite corners and a sound voxel model.
+  absl::Status Check() const;
+};
+
+}  // namespace airlane

@@ -1,0 +1,49 @@
+#include "engine/bake/map.h"
+
+#include <cmath>
+#include <utility>
+
+namespace airlane {
+
+Map::Map(Level level, const Grid& grid, std::vector<Layer> layers)
+    : level_(std::move(level)),
+      grid_(grid),
+      layers_(std::move(layers)),
+      triangle_index_(level_.triangles.size(),
+                      [&](size_t i) { return level_.triangles[i].bounds().Grown(SurfaceThickness()); }),
+      solid_index_(level_.solids.size(), [&](size_t i) { return level_.solids[i].bounds(); }) {
+  level_.triangles.shrink_to_fit();
+}
+
+double Map::SurfaceThickness() const {
+  return level_.triangle_error + kClearance * grid_.voxel_size();
+}
+
+bool Map::WallBetween(const Vec3& from, const Vec3& to, FromSurface from_surface) const {
+  const double thickness = SurfaceThickness();
+  const auto crosses_triangle = [&](size_t i) {
+    const Facet facet(level_.triangles[i]);
+    const auto on_facet = [&](const Vec3& point) {
+      return glm::distance(point, facet.ClosestPoint(point)) <= thickness;
+    };
+    const double start = facet.Height(from);
+    const double end = facet.Height(to);
+    if (on_facet(from)) return from_surface == FromSurface::kBackIsWall && end < -thickness;
+    return (start < 0) != (end < 0) && on_facet(from + (to - from) * (start / (start - end)));
+  };
+  const auto enters_solid = [&](size_t i) { return level_.solids[i].IsEnteredBy(from, to); };
+  return triangle_index_.AnyAlong(from, to, crosses_triangle) ||
+         solid_index_.AnyAlong(from, to, enters_solid) ||
+         (level_.voxels && level_.voxels->Enters(from, to));
+}
+
+size_t Map::MemoryBytes() const {
+  size_t bytes = sizeof(Map) + level_.triangles.capacity() * sizeof(Triangle) +
+                 level_.solids.capacity() * sizeof(Solid) + triangle_index_.MemoryBytes() +
+                 solid_index_.MemoryBytes();
+  if (level_.voxels) bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);
+  for (const Layer& layer : layers_) bytes += layer.MemoryBytes();
+  return bytes;
+}
+
+}  // namespace airlane

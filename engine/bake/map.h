@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/bake/level.h"
+#include "engine/geometry/bounds_index.h"
+#include "engine/graph/layer.h"
+#include "engine/octree/grid.h"
+
+namespace airlane {
+
+// A baked level: its source geometry, and one layer for each agent radius.
+// Immutable, so any number of worlds and threads share one.
+class Map {
+ public:
+  // `layers` must not be empty, and must be in order of rising radius.
+  Map(Level level, const Grid& grid, std::vector<Layer> layers);
+
+  const Level& level() const { return level_; }
+  const Grid& grid() const { return grid_; }
+  const std::vector<Layer>& layers() const { return layers_; }
+
+  // What to make of a segment that starts on a triangle and leaves by its back.
+  enum class FromSurface { kBackIsWall, kEitherSide };
+
+  // Whether the segment passes through a triangle, or goes into a solid or a
+  // solid cell from outside. Exact, and takes no account of any radius.
+  bool WallBetween(const Vec3& from, const Vec3& to, FromSurface from_surface) const;
+
+  size_t MemoryBytes() const;
+
+ private:
+  // Points this near a triangle count as on it.
+  double SurfaceThickness() const;
+
+  Level level_;
+  Grid grid_;
+  std::vector<Layer> layers_;
+  BoundsIndex triangle_index_;
+  BoundsIndex solid_index_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "engine/geometry/solid.h"
+#include "engine/geometry/triangle.h"
+#include "engine/octree/chunk_voxels.h"
+#include "engine/octree/grid.h"
+
+namespace airlane {
+
+enum class Coverage { kNone, kPartial, kFull };
+
+// Works out which voxels a piece of geometry blocks for agents of one radius:
+// all that hold a point nearer to it than the radius, and none whose centre is
+// more than half a diagonal beyond that. Distances are to the true shape.
+//
+// Triangles and solids also block the voxels that they only touch, so a wall
+// on a voxel plane still stops an agent of radius 0. Blocks do not, which is
+// how a voxel level bakes exactly.
+class Rasterizer {
+ public:
+  Rasterizer(const Grid& grid, double radius) : grid_(grid), radius_(radius) {}
+
+  // kNone and kFull are certain. kPartial means "look closer".
+  Coverage Cover(const Triangle& triangle, const Cube& cube) const;
+  Coverage Cover(const Solid& solid, const Cube& cube) const;
+  Coverage Cover(const Aabb& block, const Cube& cube) const;
+
+  // Adds the voxels of `chunk` that the geometry blocks to `blocked`.
+  void Draw(const Triangle& triangle, const Cube& chunk, ChunkVoxels& blocked) const;
+  void Draw(const Solid& solid, const Cube& chunk, ChunkVoxels& blocked) const;
+  void Draw(const Aabb& block, const Cube& chunk, ChunkVoxels& blocked) const;
+
+  // Geometry whose bounds miss this box blocks nothing in `cube`.
+  Aabb Surroundings(const Cube& cube) const {
+    return grid_.ToWorld(cube.voxels()).Grown(reach());
+  }
+
+ private:
+  double reach() const { return radius_ + kRounding * grid_.voxel_size(); }
+
+  template <typename Convex>
+  bool Reaches(const Convex& convex, const Voxel& corner, int side) const;
+  template <typename Convex>
+  Coverage CoverConvex(const Convex& convex, const Cube& cube) const;
+  template <typename Convex>
+  void DrawConvex(const Convex& convex, const Cube& chunk, ChunkVoxels& blocked) const;
+
+  const Grid& grid_;
+  double radius_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,79 @@
+#include "engine/bake/voxel_model.h"
+
+#include <cmath>
+
+#include "engine/base/limits.h"
+#include "engine/octree/box_merge.h"
+
+namespace airlane {
+namespace {
+
+uint64_t ChunkKey(const Voxel& cell) { return MortonKey(cell & -kChunkSide); }
+
+void CollectBlocks(const VoxelModel& model, const Cube& cube, std::vector<Aabb>& blocks) {
+  const VoxelBox all{Voxel(0), model.size};
+  const auto add = [&](const VoxelBox& cells) {
+    const VoxelBox kept = cells.Clipped(all);
+    if (kept.empty()) return;
+    blocks.push_back({model.origin + Vec3(kept.lo) * model.cell_size,
+                      model.origin + Vec3(kept.hi) * model.cell_size});
+  };
+  const auto first = model.listed.lower_bound(cube.first_key());
+  if (first == model.listed.end() || first->first >= cube.end_key()) {
+    if (model.lists_free_cells) add(cube.voxels());
+  } else if (cube.is_chunk()) {
+    const ChunkVoxels free = model.lists_free_cells ? first->second : ~first->second;
+    for (const LocalBox& box : MergeFreeVoxels(free)) add(box.voxels().Moved(cube.origin));
+  } else {
+    for (unsigned i = 0; i < 8; ++i) CollectBlocks(model, cube.Child(i), blocks);
+  }
+}
+
+}  // namespace
+
+void VoxelModel::List(const Voxel& cell) { listed[ChunkKey(cell)].Set(cell % kChunkSide); }
+
+bool VoxelModel::IsSolid(const Voxel& cell) const {
+  if (!VoxelBox{Voxel(0), size}.Contains(cell)) return false;
+  const auto chunk = listed.find(ChunkKey(cell));
+  return (chunk != listed.end() && chunk->second.Test(cell % kChunkSide)) != lists_free_cells;
+}
+
+std::vector<Aabb> VoxelModel::SolidBlocks() const {
+  std::vector<Aabb> blocks;
+  CollectBlocks(*this, {Voxel(0), limits::kAxisBits}, blocks);
+  return blocks;
+}
+
+bool VoxelModel::Enters(const Vec3& from, const Vec3& to) const {
+  const Vec3 start = (from - origin) / cell_size;
+  const Vec3 delta = (to - from) / cell_size;
+  const Interval span = ClipSegment(start, delta, Vec3(-0.5), Vec3(size) + 0.5);
+  if (span.empty()) return false;
+
+  // A start on the face of a solid cell is outside it.
+  const Vec3 first = start + delta * span.enter;
+  Voxel cell(glm::floor(first));
+  bool was_free = false;
+  ForEachVoxel({Voxel(glm::floor(first - kRounding)), Voxel(glm::floor(first + kRounding)) + 1},
+               1, [&](const Voxel& near) { was_free = was_free || !IsSolid(near); });
+
+  for (double t = span.enter; t < span.leave;) {
+    Vec3 exits(kInfinity);
+    for (int axis = 0; axis < 3; ++axis) {
+      if (delta[axis] == 0) continue;
+      exits[axis] = (cell[axis] + (delta[axis] > 0 ? 1 : 0) - start[axis]) / delta[axis];
+    }
+    const double exit = MinComponent(exits);
+    const bool solid = IsSolid(cell);
+    const bool leaves_at_once = exit * glm::length(delta) <= kRounding;
+    if (solid && was_free && !leaves_at_once) return true;
+    was_free = was_free || !solid;
+    const int axis = exit == exits.x ? 0 : exit == exits.y ? 1 : 2;
+    cell[axis] += delta[axis] > 0 ? 1 : -1;
+    t = exit;
+  }
+  return false;
+}
+
+}  // namespace airlane

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "engine/geometry/vec.h"
+#include "engine/octree/chunk_voxels.h"
+
+namespace airlane {
+
+// A level made of solid cubes, called cells to tell them from the voxels of
+// the bake, whose size may differ. Sparse: it lists either the solid cells or
+// the free ones.
+struct VoxelModel {
+  // `cell` must lie within `size`.
+  void List(const Voxel& cell);
+  bool IsSolid(const Voxel& cell) const;
+  Aabb bounds() const { return {origin, origin + Vec3(size) * cell_size}; }
+
+  // Disjoint boxes, in world space, whose union is the solid cells.
+  std::vector<Aabb> SolidBlocks() const;
+
+  // Whether the segment goes into a solid cell from a free one.
+  bool Enters(const Vec3& from, const Vec3& to) const;
+
+  Voxel size{0};  // In cells.
+  Vec3 origin{0};
+  double cell_size = 1;
+  bool lists_free_cells = false;
+  absl::btree_map<uint64_t, ChunkVoxels> listed;  // By Morton key of the chunk's origin.
+};
+
+}  // namespace airlane

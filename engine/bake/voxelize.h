@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "engine/bake/level.h"
+#include "engine/octree/grid.h"
+#include "engine/octree/octree.h"
+
+namespace airlane {
+
+// Turns a level into octrees, one radius at a time. The level and the grid
+// must outlive it.
+class Voxelizer {
+ public:
+  Voxelizer(const Level& level, const Grid& grid);
+
+  // A quick, rough count of the chunks that the level's surfaces cross.
+  double EstimateChunks() const;
+
+  // The tree is the same on any number of threads. `progress` is told the
+  // share that is done, one call at a time. Fails with RESOURCE_EXHAUSTED on
+  // passing `max_chunks`.
+  absl::StatusOr<Octree> Run(double radius, size_t max_chunks, int threads,
+                             absl::FunctionRef<void(double)> progress) const;
+
+ private:
+  const Level& level_;
+  const Grid& grid_;
+  std::vector<Aabb> blocks_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,11 @@
+// What this process may use of the machine, container quotas included.
+#pragma once
+
+#include <cstddef>
+
+namespace airlane {
+
+int UsableCores();
+size_t UsableMemoryBytes();
+
+}  // namespace airlane

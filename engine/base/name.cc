@@ -1,0 +1,28 @@
+#include "engine/base/name.h"
+
+#include <algorithm>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
+
+namespace airlane {
+
+absl::Status CheckName(absl::string_view field, absl::string_view name) {
+  const auto allowed = [](char c) {
+    return absl::ascii_isalnum(static_cast<unsigned char>(c)) ||
+           absl::StrContains("_-.:", c);
+  };
+  if (!name.empty() && name.size() <= limits::kNameLength &&
+      name.front() != '.' && std::all_of(name.begin(), name.end(), allowed)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " must be 1 to ", limits::kNameLength,
+      " ASCII letters, digits or any of _-.: and not start with a dot, but is \"",
+      absl::CHexEscape(name.substr(0, limits::kNameLength + 1)), "\""));
+}
+
+}  // namespace airlane

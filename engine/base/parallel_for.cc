@@ -1,0 +1,21 @@
+#include "engine/base/parallel_for.h"
+
+#include <atomic>
+#include <thread>
+#include <vector>
+
+namespace airlane {
+
+void ParallelFor(size_t count, int threads, absl::FunctionRef<void(size_t)> body) {
+  std::atomic<size_t> next = 0;
+  const auto work = [&] {
+    for (size_t index = next++; index < count; index = next++) body(index);
+  };
+  std::vector<std::jthread> helpers;
+  for (int i = 1; i < threads && static_cast<size_t>(i) < count; ++i) {
+    helpers.emplace_back(work);
+  }
+  work();
+}
+
+}  // namespace airlane

@@ -1,0 +1,22 @@
+// Maps to and from the bytes of an .airmap file.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+#include "engine/bake/map.h"
+#include "engine/base/machine.h"
+
+namespace airlane {
+
+absl::StatusOr<std::string> EncodeAirmap(const Map& map);
+
+// Trusts nothing in `file`. Fails with INVALID_ARGUMENT, or RESOURCE_EXHAUSTED
+// if the map would not fit in `memory_limit_bytes`.
+absl::StatusOr<std::shared_ptr<const Map>> DecodeAirmap(
+    absl::string_view file, int threads = UsableCores(),
+    size_t memory_limit_bytes = UsableMemoryBytes());
+
+}  // namespace airlane

@@ -1,0 +1,32 @@
+// The payloads of an .airmap's sections. docs/airmap-format.md gives each
+// layout. A reader leaves a short payload for its caller to notice.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/bake/level.h"
+#include "engine/format/bytes.h"
+#include "engine/graph/layer.h"
+#include "engine/octree/grid.h"
+
+namespace airlane {
+
+void WriteGrid(const Grid& grid, ByteWriter& out);
+absl::StatusOr<Grid> ReadGrid(ByteReader& in);
+
+void WriteTriangles(const Level& level, ByteWriter& out);
+void ReadTriangles(ByteReader& in, Level& level);
+
+void WriteSolids(std::span<const Solid> solids, ByteWriter& out);
+absl::StatusOr<std::vector<Solid>> ReadSolids(ByteReader& in);
+
+void WriteVoxelModel(const VoxelModel& model, ByteWriter& out);
+VoxelModel ReadVoxelModel(ByteReader& in);
+
+// Only the octree is stored. Reading derives the rest of the layer.
+void WriteLayer(const Layer& layer, ByteWriter& out);
+absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid, size_t max_bytes, int threads);
+
+}  // namespace airlane

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "engine/geometry/vec.h"
+
+namespace airlane {
+
+// A bounding volume hierarchy over items that are known by their index. Its
+// size follows the number of items, whatever the voxel size. Immutable, so any
+// thread may query it.
+class BoundsIndex {
+ public:
+  BoundsIndex() = default;
+  BoundsIndex(size_t count, absl::FunctionRef<Aabb(size_t)> bounds_of);
+
+  // Whether `test` holds for any item. It is asked about every item whose
+  // bounds the segment touches, and a few more.
+  bool AnyAlong(const Vec3& from, const Vec3& to,
+                absl::FunctionRef<bool(size_t)> test) const;
+
+  size_t MemoryBytes() const;
+
+ private:
+  // Node n has the children 2n + 1 and 2n + 2, which halve its items.
+  struct Range {
+    size_t node;
+    size_t begin;
+    size_t end;
+
+    bool is_leaf() const { return end - begin <= 16; }
+    Range left() const { return {2 * node + 1, begin, (begin + end) / 2}; }
+    Range right() const { return {2 * node + 2, (begin + end) / 2, end}; }
+  };
+
+  void Build(const Range& range, const std::vector<Aabb>& bounds);
+  bool AnyAlong(const Range& range, const Vec3& from, const Vec3& delta,
+                absl::FunctionRef<bool(size_t)> test) const;
+
+  std::vector<uint32_t> items_;
+  std::vector<Aabb> nodes_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,42 @@
+#include "engine/geometry/checks.h"
+
+#include <cmath>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "engine/base/limits.h"
+
+namespace airlane {
+namespace {
+
+bool InRange(double value) { return std::abs(value) <= limits::kMagnitude; }
+
+}  // namespace
+
+absl::Status CheckPoint(absl::string_view field, const Vec3& point) {
+  if (InRange(point.x) && InRange(point.y) && InRange(point.z)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat(field, " must be finite and within ", limits::kMagnitude,
+                   " of zero, but is ", ToString(point)));
+}
+
+absl::Status CheckPositive(absl::string_view field, double value) {
+  if (value > 0 && InRange(value)) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(field, " must be positive and at most ", limits::kMagnitude,
+                   ", but is ", value));
+}
+
+absl::Status CheckNotNegative(absl::string_view field, double value) {
+  if (value >= 0 && InRange(value)) return absl::OkStatus();
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " must be from 0 to ", limits::kMagnitude, ", but is ", value));
+}
+
+std::string ToString(const Vec3& point) {
+  return absl::StrFormat("%.9g,%.9g,%.9g", point.x, point.y, point.z);
+}
+
+}  // namespace airlane

@@ -1,0 +1,20 @@
+// Checks for numbers that come from outside. Each returns INVALID_ARGUMENT,
+// naming `field`, for NaN, infinity, or a value beyond limits::kMagnitude.
+#pragma once
+
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/strings/string_view.h"
+#include "engine/geometry/vec.h"
+
+namespace airlane {
+
+absl::Status CheckPoint(absl::string_view field, const Vec3& point);
+absl::Status CheckPositive(absl::string_view field, double value);
+absl::Status CheckNotNegative(absl::string_view field, double value);
+
+// "x,y,z", as the command line spells a point.
+std::string ToString(const Vec3& point);
+
+}  // namespace airlane

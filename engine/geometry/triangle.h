@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+
+#include "engine/geometry/vec.h"
+
+namespace airlane {
+
+// A wall of no thickness, which blocks from both sides. It may be degenerate.
+// Seen from its front, the corners run anticlockwise.
+struct Triangle {
+  std::array<Vec3, 3> corners;
+
+  Aabb bounds() const {
+    return {glm::min(corners[0], glm::min(corners[1], corners[2])),
+            glm::max(corners[0], glm::max(corners[1], corners[2]))};
+  }
+  double SurfaceArea() const;
+  bool operator==(const Triangle&) const = default;
+};
+
+// A triangle prepared for many queries.
+class Facet {
+ public:
+  explicit Facet(const Triangle& triangle);
+
+  Aabb bounds() const { return triangle_.bounds(); }
+  Vec3 ClosestPoint(const Vec3& point) const;
+
+  // Signed distance from the plane, positive in front. Always zero for a
+  // degenerate triangle.
+  double Height(const Vec3& point) const {
+    return glm::dot(point - triangle_.corners[0], normal_);
+  }
+
+ private:
+  Triangle triangle_;
+  Vec3 normal_{0};
+  std::array<Vec3, 3> inward_{};  // In the plane, across each edge.
+};
+
+}  // namespace airlane

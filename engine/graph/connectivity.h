@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/status/statusor.h"
+#include "absl/synchronization/mutex.h"
+#include "engine/base/interrupt.h"
+#include "engine/graph/view.h"
+
+namespace airlane {
+
+// Tells whether boxes of one view are connected, without a search over boxes.
+//
+// The bake's components settle that where there are no obstacles. Otherwise
+// two floods over regions run towards each other until they meet or one runs
+// dry. A flood that runs dry has mapped a sealed enclosure, which is kept for
+// later questions; that changes how fast an answer comes, never the answer.
+//
+// Thread-safe. Every call must pass the same view.
+class Connectivity {
+ public:
+  // False proves that there is no route. True proves nothing.
+  bool MayConnect(const View& view, const Box& a, const Box& b) const;
+
+  // Whether there is a route from `from` to any of `targets`.
+  absl::StatusOr<bool> Connects(const View& view, const Box& from,
+                                std::span<const Box> targets, Interrupt interrupt) const;
+
+ private:
+  using Enclosure = absl::flat_hash_set<uint64_t>;
+
+  mutable absl::Mutex mutex_;
+  mutable std::vector<Enclosure> enclosures_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace airlane

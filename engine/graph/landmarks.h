@@ -1,0 +1,33 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "engine/graph/box_graph.h"
+#include "engine/graph/regions.h"
+
+namespace airlane {
+
+// Flight distances from a few far-apart boxes to the centre of every box.
+//
+// Two boxes are at least as far apart as their distances from a landmark
+// differ. That estimate sees walls, which a straight line does not. Obstacles
+// only lengthen routes, so it serves every world of a map. Each component has
+// landmarks of its own. Immutable.
+class Landmarks {
+ public:
+  static constexpr size_t kCount = 8;
+  struct alignas(32) Distances {
+    std::array<float, kCount> from{};  // In voxels.
+  };
+
+  Landmarks(const BoxGraph& graph, const Regions& regions);
+
+  const Distances& at(BoxId box) const { return distances_[box]; }
+  size_t MemoryBytes() const { return distances_.capacity() * sizeof(Distances); }
+
+ private:
+  std::vector<Distances> distances_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/graph/box_graph.h"
+#include "engine/graph/landmarks.h"
+#include "engine/graph/regions.h"
+#include "engine/octree/octree.h"
+
+namespace airlane {
+
+// Where the centre of an agent of one radius may be in a baked level, with all
+// that a search derives from it. Immutable, and shared by a map's worlds.
+class Layer {
+ public:
+  Layer(double radius, Octree tree, int threads);
+
+  double radius() const { return radius_; }  // In world units.
+  const Octree& tree() const { return tree_; }
+  const BoxGraph& graph() const { return graph_; }
+  const Regions& regions() const { return regions_; }
+  const Landmarks& landmarks() const { return landmarks_; }
+
+  size_t node_count() const { return node_count_; }
+  size_t MemoryBytes() const;
+
+ private:
+  double radius_;
+  Octree tree_;
+  BoxGraph graph_;
+  Regions regions_;
+  Landmarks landmarks_;
+  size_t node_count_ = 0;
+  size_t tree_bytes_ = 0;
+};
+
+}  // namespace airlane

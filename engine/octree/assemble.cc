@@ -1,0 +1,83 @@
+#include "engine/octree/assemble.h"
+
+#include <algorithm>
+
+namespace airlane {
+namespace {
+
+absl::string_view BytesOf(const ChunkVoxels& voxels) {
+  return {reinterpret_cast<const char*>(voxels.leaves.data()), sizeof(voxels.leaves)};
+}
+
+class Assembler {
+ public:
+  explicit Assembler(const VoxelBox& extent) : extent_(extent) {}
+
+  NodePtr Build(const Cube& cube, std::span<const Patch> patches) {
+    if (!cube.voxels().Overlaps(extent_)) return nullptr;
+    if (patches.empty()) return MakeOpenNode(Number(1));
+    if (patches.front().cube.level == cube.level) return BuildPatch(patches.front());
+
+    const BoxId first = next_id_;
+    Children children;
+    for (unsigned i = 0; i < 8; ++i) {
+      const Cube child = cube.Child(i);
+      const uint64_t end_key = child.end_key();
+      const auto end = std::partition_point(
+          patches.begin(), patches.end(),
+          [&](const Patch& patch) { return patch.cube.first_key() < end_key; });
+      children[i] = Build(child, {patches.begin(), end});
+      patches = {end, patches.end()};
+    }
+    if (AllBlocked(children)) return nullptr;
+    if (AllOpen(children, cube, extent_)) {
+      next_id_ = first;
+      return MakeOpenNode(Number(1));
+    }
+    return MakeBranchNode(std::move(children), {first, next_id_});
+  }
+
+ private:
+  NodePtr BuildPatch(const Patch& patch) {
+    if (patch.chunk == nullptr) return nullptr;
+    const ChunkVoxels outside = ChunkVoxels::Outside(patch.cube, extent_);
+    ChunkVoxels blocked = outside;
+    blocked |= patch.chunk->blocked;
+    if (blocked.full()) return nullptr;
+    if (blocked == outside) return MakeOpenNode(Number(1));
+    ChunkPtr chunk = blocked == patch.chunk->blocked ? patch.chunk : clipped_.Intern(blocked);
+    const BoxRange ids = Number(chunk->boxes.size());
+    return MakeChunkNode(std::move(chunk), ids);
+  }
+
+  BoxRange Number(size_t boxes) {
+    const BoxId first = next_id_;
+    next_id_ += static_cast<BoxId>(boxes);
+    return {first, next_id_};
+  }
+
+  VoxelBox extent_;
+  ChunkPool clipped_;
+  BoxId next_id_ = 0;
+};
+
+}  // namespace
+
+ChunkPtr ChunkPool::Intern(const ChunkVoxels& blocked) {
+  {
+    const absl::MutexLock lock(&mutex_);
+    if (const auto found = chunks_.find(BytesOf(blocked)); found != chunks_.end()) {
+      return found->second;
+    }
+  }
+  const auto chunk = std::make_shared<const Chunk>(blocked);  // Merges unlocked.
+  const absl::MutexLock lock(&mutex_);
+  return chunks_.try_emplace(BytesOf(chunk->blocked), chunk).first->second;
+}
+
+Octree AssembleOctree(std::span<const Patch> patches, const Cube& root,
+                      const VoxelBox& extent) {
+  return {Assembler(extent).Build(root, patches), root, extent};
+}
+
+}  // namespace airlane

@@ -1,0 +1,36 @@
+// Builds a baked octree from a list of what is blocked.
+#pragma once
+
+#include <span>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/string_view.h"
+#include "absl/synchronization/mutex.h"
+#include "engine/octree/octree.h"
+
+namespace airlane {
+
+// A cube that is wholly blocked or, if it has a `chunk`, partly so.
+struct Patch {
+  Cube cube;
+  ChunkPtr chunk;
+};
+
+// Gives equal chunks one copy. Walls and floors repeat the same few patterns,
+// so this saves most of a built-up level's memory. Thread-safe.
+class ChunkPool {
+ public:
+  ChunkPtr Intern(const ChunkVoxels& blocked);
+
+ private:
+  absl::Mutex mutex_;
+  // Each key views the voxels of its own value.
+  absl::flat_hash_map<absl::string_view, ChunkPtr> chunks_ ABSL_GUARDED_BY(mutex_);
+};
+
+// Returns the canonical tree, with its boxes numbered. `patches` must be
+// disjoint, within `root`, and in Morton order.
+Octree AssembleOctree(std::span<const Patch> patches, const Cube& root,
+                      const VoxelBox& extent);
+
+}  // namespace airlane

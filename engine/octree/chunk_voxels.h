@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "engine/octree/voxel.h"
+
+namespace airlane {
+
+// One bit for each of a chunk's 16³ voxels, as 64 leaves in Morton order. A
+// leaf holds 4×4×4 voxels, with voxel (x, y, z) in bit x + 4y + 16z.
+// Coordinates are relative to the chunk.
+struct ChunkVoxels {
+  static constexpr int kLeafSide = 4;
+  static constexpr uint64_t kFullLeaf = ~uint64_t{0};
+
+  // rows[z][y] has voxel (x, y, z) in bit x.
+  using Rows = std::array<std::array<uint16_t, kChunkSide>, kChunkSide>;
+
+  // The voxels of `chunk` that lie outside `extent`.
+  static ChunkVoxels Outside(const Cube& chunk, const VoxelBox& extent);
+
+  static size_t LeafOf(const Voxel& v) {
+    return static_cast<size_t>((v.x >> 2 & 1) | (v.y >> 1 & 2) | (v.z & 4) |
+                               (v.x & 8) | (v.y & 8) << 1 | (v.z & 8) << 2);
+  }
+  static uint64_t BitOf(const Voxel& v) {
+    return uint64_t{1} << ((v.x & 3) | (v.y & 3) << 2 | (v.z & 3) << 4);
+  }
+
+  bool Test(const Voxel& v) const { return (leaves[LeafOf(v)] & BitOf(v)) != 0; }
+  void Set(const Voxel& v) { leaves[LeafOf(v)] |= BitOf(v); }
+  bool full() const;
+  Rows ToRows() const;
+
+  ChunkVoxels operator~() const;
+  ChunkVoxels& operator|=(const ChunkVoxels& other);
+  bool operator==(const ChunkVoxels&) const = default;
+
+  std::array<uint64_t, 64> leaves{};
+};
+
+// Calls `visit` for every `step`th voxel of `box` on each axis.
+template <typename Visit>
+void ForEachVoxel(const VoxelBox& box, int step, Visit visit) {
+  for (int z = box.lo.z; z < box.hi.z; z += step) {
+    for (int y = box.lo.y; y < box.hi.y; y += step) {
+      for (int x = box.lo.x; x < box.hi.x; x += step) visit(Voxel(x, y, z));
+    }
+  }
+}
+
+}  // namespace airlane

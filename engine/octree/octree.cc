@@ -1,0 +1,94 @@
+#include "engine/octree/octree.h"
+
+#include <queue>
+#include <vector>
+
+namespace airlane {
+namespace {
+
+void VisitNodes(const Node* node, const Cube& cube, const VoxelBox& extent,
+                absl::FunctionRef<void(const Node*, const Cube&)> visit) {
+  if (!cube.voxels().Overlaps(extent)) return;
+  visit(node, cube);
+  if (node == nullptr || !node->is_branch()) return;
+  for (unsigned i = 0; i < 8; ++i) {
+    VisitNodes(node->children()[i].get(), cube.Child(i), extent, visit);
+  }
+}
+
+// A node yet to be opened or, if `node` is null, a box yet to be offered.
+struct Candidate {
+  double distance_squared;
+  uint32_t arrival;  // Breaks ties.
+  const Node* node;
+  Cube cube;
+  Box box;
+
+  bool operator<(const Candidate& other) const {
+    return std::pair(distance_squared, arrival) >
+           std::pair(other.distance_squared, other.arrival);
+  }
+};
+
+}  // namespace
+
+std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
+  if (!extent_.Contains(voxel)) return std::nullopt;
+  const Node* node = root_.get();
+  int level = cube_.level;
+  while (node != nullptr && node->is_branch()) {
+    --level;
+    const int child = (voxel.x >> level & 1) | (voxel.y >> level & 1) << 1 |
+                      (voxel.z >> level & 1) << 2;
+    node = node->children()[static_cast<size_t>(child)].get();
+  }
+  if (node == nullptr) return std::nullopt;
+
+  const Cube cube{voxel >> level << level, level};
+  if (node->is_open()) return Box{cube.voxels().Clipped(extent_), node->boxes.begin};
+  const Voxel local = voxel - cube.origin;
+  const LocalBox wanted({local, local + 1});
+  const std::vector<LocalBox>& boxes = node->chunk()->boxes;
+  for (size_t i = 0; i < boxes.size(); ++i) {
+    if (boxes[i].Overlaps(wanted)) {
+      return Box{boxes[i].voxels().Moved(cube.origin), IdOf(*node, i)};
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<Box> Octree::NearestBox(const GridPoint& point, double reach,
+                                      absl::FunctionRef<bool(const Box&)> accept) const {
+  std::priority_queue<Candidate> queue;
+  uint32_t arrivals = 0;
+  const auto add = [&](const Node* node, const Cube& cube, const Box& box) {
+    const double distance_squared = LengthSquared(box.voxels.NearestInside(point) - point);
+    if (distance_squared <= reach * reach) {
+      queue.push({distance_squared, arrivals++, node, cube, box});
+    }
+  };
+  const auto add_node = [&](const NodePtr& node, const Cube& cube) {
+    if (node != nullptr) add(node.get(), cube, {cube.voxels()});
+  };
+  auto add_box = [&](const Box& box) { add(nullptr, {}, box); };
+
+  add_node(root_, cube_);
+  while (!queue.empty()) {
+    const Candidate next = queue.top();
+    queue.pop();
+    if (next.node == nullptr) {
+      if (accept(next.box)) return next.box;
+    } else if (next.node->is_branch()) {
+      for (unsigned i = 0; i < 8; ++i) add_node(next.node->children()[i], next.cube.Child(i));
+    } else {
+      VisitBoxes</*kSkipBaked=*/false>(next.node, next.cube, extent_, add_box);
+    }
+  }
+  return std::nullopt;
+}
+
+void Octree::ForEachNode(absl::FunctionRef<void(const Node*, const Cube&)> visit) const {
+  VisitNodes(root_.get(), cube_, extent_, visit);
+}
+
+}  // namespace airlane

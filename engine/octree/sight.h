@@ -1,0 +1,17 @@
+// Tests that keep kClearance from every blocked voxel and from the edge of the
+// tree's extent. Every shortcut that a path takes has passed one of them.
+#pragma once
+
+#include <optional>
+
+#include "engine/octree/octree.h"
+
+namespace airlane {
+
+// The box that holds `point`, if the point is clear.
+std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point);
+
+// Whether every point of the segment is clear.
+bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to);
+
+}  // namespace airlane

@@ -1,0 +1,103 @@
+// Grid space: voxel v is the unit cube from corner v to corner v + 1.
+#pragma once
+
+#include <cstdint>
+
+#include "engine/geometry/vec.h"
+
+namespace airlane {
+
+using Voxel = glm::ivec3;
+
+// A position measured in voxels. The qualifier changes no arithmetic; it makes
+// a type that does not mix with the world's Vec3.
+using GridPoint = glm::vec<3, double, glm::mediump>;
+
+// Every point of a path keeps this far, in voxels and along each axis, from
+// all blocked voxels. So a path never touches one, nor slips between two that
+// share only an edge.
+inline constexpr double kClearance = 1.0 / 1024;
+
+// Waypoints are placed this far inside free boxes, so that segments between
+// them pass a test for kClearance with room to spare.
+inline constexpr double kInset = 4 * kClearance;
+
+// What the bake may put down to rounding, in voxels.
+inline constexpr double kRounding = kClearance / 16;
+
+inline constexpr int kChunkLevel = 4;
+inline constexpr int kChunkSide = 1 << kChunkLevel;
+
+// The voxels from `lo` up to, but not including, `hi`.
+struct VoxelBox {
+  Voxel lo{0};
+  Voxel hi{0};
+
+  bool empty() const { return MinComponent(hi - lo) <= 0; }
+  bool Contains(const Voxel& voxel) const { return Overlaps({voxel, voxel + 1}); }
+  bool Contains(const VoxelBox& other) const { return other.Clipped(*this) == other; }
+  bool Overlaps(const VoxelBox& other) const { return !Clipped(other).empty(); }
+
+  // For boxes that share a face, this is the flat rectangle between them.
+  VoxelBox Clipped(const VoxelBox& to) const {
+    return {glm::max(lo, to.lo), glm::min(hi, to.hi)};
+  }
+  VoxelBox Grown(int by) const { return {lo - by, hi + by}; }
+  VoxelBox Moved(const Voxel& by) const { return {lo + by, hi + by}; }
+  GridPoint center() const { return GridPoint(lo + hi) * 0.5; }
+
+  // The nearest place to `point` for a waypoint in this box.
+  GridPoint NearestInside(const GridPoint& point) const {
+    return glm::clamp(point, GridPoint(lo) + kInset, GridPoint(hi) - kInset);
+  }
+
+  bool SharesFaceWith(const VoxelBox& other) const {
+    const Voxel shared = glm::min(hi, other.hi) - glm::max(lo, other.lo);
+    return MinComponent(shared) == 0 &&
+           (shared.x != 0) + (shared.y != 0) + (shared.z != 0) == 2;
+  }
+  bool operator==(const VoxelBox&) const = default;
+};
+
+// Interleaves three coordinates of 21 bits, x lowest.
+inline uint64_t MortonKey(const Voxel& voxel) {
+  const auto spread = [](int coordinate) {
+    auto bits = static_cast<uint64_t>(coordinate);
+    bits = (bits | bits << 32) & 0x001f00000000ffff;
+    bits = (bits | bits << 16) & 0x001f0000ff0000ff;
+    bits = (bits | bits << 8) & 0x100f00f00f00f00f;
+    bits = (bits | bits << 4) & 0x10c30c30c30c30c3;
+    return (bits | bits << 2) & 0x1249249249249249;
+  };
+  return spread(voxel.x) | spread(voxel.y) << 1 | spread(voxel.z) << 2;
+}
+
+inline Voxel VoxelOfMortonKey(uint64_t key) {
+  Voxel voxel(0);
+  for (int bit = 0; key != 0; ++bit, key >>= 1) {
+    voxel[bit % 3] |= static_cast<int>(key & 1) << (bit / 3);
+  }
+  return voxel;
+}
+
+// The place of an octree node: 2^level voxels a side, aligned to its size.
+struct Cube {
+  Voxel origin{0};
+  int level = kChunkLevel;
+
+  int side() const { return 1 << level; }
+  bool is_chunk() const { return level == kChunkLevel; }
+  VoxelBox voxels() const { return {origin, origin + side()}; }
+
+  // The cube covers the Morton keys from first_key() up to end_key().
+  uint64_t first_key() const { return MortonKey(origin); }
+  uint64_t end_key() const { return first_key() + (uint64_t{1} << (3 * level)); }
+
+  // Children are numbered in Morton order.
+  Cube Child(unsigned index) const {
+    const Voxel step(index & 1, index >> 1 & 1, index >> 2);
+    return {origin + step * (side() / 2), level - 1};
+  }
+};
+
+}  // namespace airlane

@@ -1,0 +1,33 @@
+// Rebuilds the dirty subtrees of a view.
+#pragma once
+
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "engine/base/interrupt.h"
+#include "engine/geometry/solid.h"
+#include "engine/graph/view.h"
+#include "engine/octree/grid.h"
+#include "engine/world/obstacle_table.h"
+
+namespace airlane {
+
+struct Rebuilt {
+  View view;
+  size_t chunks = 0;  // How many were dirty.
+};
+
+// Returns the view that holds exactly `obstacles`. They must differ from those
+// in `before` only by the solids in `changed`, each of which came or went.
+//
+// A dirty subtree is worked out afresh from the baked tree and the obstacles
+// that touch it, so the result does not depend on how the world got here.
+absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
+                                const ObstacleTable& obstacles,
+                                std::span<const Solid> changed, Interrupt interrupt);
+
+// Refuses a solid whose surface crosses more chunks of `layer` than
+// limits::kChunksPerObstacle.
+absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer, const Solid& solid);
+
+}  // namespace airlane
