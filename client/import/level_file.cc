@@ -13,7 +13,8 @@
 namespace airlane {
 namespace {
 
-absl::StatusOr<Level> ParseMesh(absl::string_view text, const Placement& placement) {
+absl::StatusOr<Level> ParseMesh(absl::string_view text,
+                                const Placement& placement) {
   Level level;
   AIRLANE_ASSIGN_OR_RETURN(level.triangles, ParseObjFile(text));
   double farthest = 0;
@@ -27,7 +28,8 @@ absl::StatusOr<Level> ParseMesh(absl::string_view text, const Placement& placeme
   return level;
 }
 
-absl::StatusOr<Level> ParseVoxels(absl::string_view text, const Placement& placement) {
+absl::StatusOr<Level> ParseVoxels(absl::string_view text,
+                                  const Placement& placement) {
   AIRLANE_ASSIGN_OR_RETURN(VoxelModel model, ParseVoxelFile(text));
   model.origin = placement.offset;
   model.cell_size = placement.scale;
@@ -38,17 +40,20 @@ absl::StatusOr<Level> ParseVoxels(absl::string_view text, const Placement& place
 
 }  // namespace
 
-absl::StatusOr<Level> ReadLevel(const std::filesystem::path& path, const Placement& placement) {
+absl::StatusOr<Level> ReadLevel(const std::filesystem::path& path,
+                                const Placement& placement) {
   AIRLANE_RETURN_IF_ERROR(CheckPositive("scale", placement.scale));
   AIRLANE_RETURN_IF_ERROR(CheckPoint("offset", placement.offset));
-  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  const std::string extension =
+      absl::AsciiStrToLower(path.extension().string());
   if (extension != ".obj" && extension != ".3dmap") {
-    return absl::InvalidArgumentError(
-        absl::StrCat(path.string(), ": unknown level format; expected .obj or .3dmap"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        path.string(), ": unknown level format; expected .obj or .3dmap"));
   }
   AIRLANE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  return InContext(path.string(),
-                   extension == ".obj" ? ParseMesh(text, placement) : ParseVoxels(text, placement));
+  return InContext(path.string(), extension == ".obj"
+                                      ? ParseMesh(text, placement)
+                                      : ParseVoxels(text, placement));
 }
 
 }  // namespace airlane

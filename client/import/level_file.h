@@ -15,6 +15,7 @@ struct Placement {
 
 // Reads an .obj or a .3dmap. Errors name the file and, where there is one, the
 // line.
-absl::StatusOr<Level> ReadLevel(const std::filesystem::path& path, const Placement& placement = {});
+absl::StatusOr<Level> ReadLevel(const std::filesystem::path& path,
+                                const Placement& placement = {});
 
 }  // namespace airlane

@@ -17,7 +17,8 @@ namespace {
 
 using Polygon = std::vector<Vec3>;
 
-void ForEachFace(const aiScene& scene, absl::FunctionRef<void(const Polygon&)> visit) {
+void ForEachFace(const aiScene& scene,
+                 absl::FunctionRef<void(const Polygon&)> visit) {
   Polygon polygon;
   for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
     for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
@@ -65,17 +66,23 @@ void AppendConcave(const Polygon& polygon, Assimp::Importer& importer,
   std::string face = "f";
   Vec3 outline(0);
   for (size_t i = 0; i < polygon.size(); ++i) {
-    absl::StrAppendFormat(&obj, "v %.9e %.9e %.9e\n", polygon[i].x, polygon[i].y, polygon[i].z);
+    absl::StrAppendFormat(&obj, "v %.9e %.9e %.9e\n", polygon[i].x,
+                          polygon[i].y, polygon[i].z);
     absl::StrAppend(&face, " ", i + 1);
-    if (i > 1) outline += glm::cross(polygon[i - 1] - polygon[0], polygon[i] - polygon[0]) / 2.0;
+    if (i > 1)
+      outline +=
+          glm::cross(polygon[i - 1] - polygon[0], polygon[i] - polygon[0]) /
+          2.0;
   }
   absl::StrAppend(&obj, face, "\n");
   const size_t first = triangles.size();
-  if (const aiScene* scene =
-          importer.ReadFileFromMemory(obj.data(), obj.size(), aiProcess_Triangulate, "obj")) {
-    ForEachFace(*scene, [&](const Polygon& piece) { AppendFan(piece, triangles); });
+  if (const aiScene* scene = importer.ReadFileFromMemory(
+          obj.data(), obj.size(), aiProcess_Triangulate, "obj")) {
+    ForEachFace(*scene,
+                [&](const Polygon& piece) { AppendFan(piece, triangles); });
   }
-  if (TotalArea(std::span(triangles).subspan(first)) < glm::length(outline) * (1 - 1e-4)) {
+  if (TotalArea(std::span(triangles).subspan(first)) <
+      glm::length(outline) * (1 - 1e-4)) {
     AppendFan(polygon, triangles);
   }
 }
@@ -85,8 +92,10 @@ void AppendConcave(const Polygon& polygon, Assimp::Importer& importer,
 absl::StatusOr<std::vector<Triangle>> ParseObjFile(absl::string_view text) {
   AIRLANE_ASSIGN_OR_RETURN(const std::string plain, CheckObj(text));
   Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFileFromMemory(plain.data(), plain.size(), 0, "obj");
-  if (scene == nullptr) return absl::InvalidArgumentError(importer.GetErrorString());
+  const aiScene* scene =
+      importer.ReadFileFromMemory(plain.data(), plain.size(), 0, "obj");
+  if (scene == nullptr)
+    return absl::InvalidArgumentError(importer.GetErrorString());
 
   // Game engines draw a polygon as a fan where they can, and that decides the
   // surface of one that is not flat.

@@ -8,7 +8,8 @@
 
 namespace airlane {
 
-// assimp reads coordinates as floats, so each may be off by this share of itself.
+// assimp reads coordinates as floats, so each may be off by this share of
+// itself.
 inline constexpr double kMeshRelativeError = 4.0 / (1 << 24);
 
 // Parses a Wavefront OBJ. Points, lines and materials are ignored.

@@ -17,9 +17,10 @@ namespace {
 
 // Statements that add no surface.
 constexpr absl::string_view kHarmless[] = {
-    "vt", "vn", "vp", "vc", "o", "g", "s", "mg", "l", "p", "usemtl", "mtllib", "usemap",
-    "maplib", "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "cstype",
-    "deg", "curv", "parm", "end"};
+    "vt",  "vn",    "vp",       "vc",       "o",          "g",         "s",
+    "mg",  "l",     "p",        "usemtl",   "mtllib",     "usemap",    "maplib",
+    "lod", "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "cstype",
+    "deg", "curv",  "parm",     "end"};
 
 class ObjChecker {
  public:
@@ -27,16 +28,20 @@ class ObjChecker {
     const absl::string_view keyword = row.word(0);
     if (keyword == "v") return ReadVertex(row);
     if (keyword == "f") return ReadFace(row);
-    if (std::find(std::begin(kHarmless), std::end(kHarmless), keyword) != std::end(kHarmless)) {
+    if (std::find(std::begin(kHarmless), std::end(kHarmless), keyword) !=
+        std::end(kHarmless)) {
       return absl::OkStatus();
     }
-    return row.Error(keyword == "surf" ? "free-form surfaces are not supported; export polygons"
-                                       : "unknown OBJ statement");
+    return row.Error(
+        keyword == "surf"
+            ? "free-form surfaces are not supported; export polygons"
+            : "unknown OBJ statement");
   }
 
   absl::StatusOr<std::string> Finish() && {
     if (highest_index_ > vertex_count_) return highest_index_error_;
-    if (faces_.empty()) return absl::InvalidArgumentError("the file has no faces");
+    if (faces_.empty())
+      return absl::InvalidArgumentError("the file has no faces");
     return absl::StrCat(vertices_, faces_);
   }
 
@@ -46,7 +51,8 @@ class ObjChecker {
     for (size_t column = 1; column <= 3; ++column) {
       AIRLANE_ASSIGN_OR_RETURN(const double coordinate, row.Number(column));
       if (std::abs(coordinate) > limits::kMagnitude) {
-        return row.Error(absl::StrCat("a coordinate is beyond ", limits::kMagnitude));
+        return row.Error(
+            absl::StrCat("a coordinate is beyond ", limits::kMagnitude));
       }
       absl::StrAppendFormat(&vertices_, " %.9e", coordinate);
     }
@@ -66,7 +72,8 @@ class ObjChecker {
       const absl::string_view corner = row.word(column);
       int64_t index = 0;
       if (!absl::SimpleAtoi(corner.substr(0, corner.find('/')), &index)) {
-        return row.Error(absl::StrCat("expected a vertex number in column ", column + 1));
+        return row.Error(
+            absl::StrCat("expected a vertex number in column ", column + 1));
       }
       if (index < 0) index += vertex_count_ + 1;
       if (index < 1) return row.Error(kNoSuchVertex);
@@ -81,7 +88,8 @@ class ObjChecker {
     return absl::OkStatus();
   }
 
-  static constexpr absl::string_view kNoSuchVertex = "the face names a vertex that does not exist";
+  static constexpr absl::string_view kNoSuchVertex =
+      "the face names a vertex that does not exist";
 
   std::string vertices_;
   std::string faces_;
@@ -99,7 +107,8 @@ std::string JoinContinuedLines(absl::string_view text) {
   bool in_geometry = false;
   for (size_t i = 0; i < text.size(); ++i) {
     // A comment or a Windows path may also end in a backslash.
-    if (joined.empty() || joined.back() == '\n') in_geometry = text[i] == 'v' || text[i] == 'f';
+    if (joined.empty() || joined.back() == '\n')
+      in_geometry = text[i] == 'v' || text[i] == 'f';
     if (text[i] == '#') in_geometry = false;
     if (in_geometry && text[i] == '\\') {
       const size_t next = text.find_first_not_of(" \t\r", i + 1);
@@ -122,7 +131,8 @@ absl::StatusOr<std::string> CheckObj(absl::string_view text) {
   AIRLANE_RETURN_IF_ERROR(CheckIsText(text));
   const std::string joined = JoinContinuedLines(text);
   ObjChecker checker;
-  for (TextRows rows(joined); rows.Next();) AIRLANE_RETURN_IF_ERROR(checker.Read(rows));
+  for (TextRows rows(joined); rows.Next();)
+    AIRLANE_RETURN_IF_ERROR(checker.Read(rows));
   return std::move(checker).Finish();
 }
 

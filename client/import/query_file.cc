@@ -26,14 +26,16 @@ absl::StatusOr<Query> ReadQuery(const TextRows& rows, bool scenario) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text, size_t every) {
+absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text,
+                                                size_t every) {
   AIRLANE_RETURN_IF_ERROR(CheckIsText(text));
   TextRows rows(text);
   bool more = rows.Next();
   const bool scenario = more && rows.word(0) == "version";
   if (scenario) {
     more = rows.Next();
-    if (more && ReadQuery(rows, scenario).ok()) return rows.Error("expected the map's name");
+    if (more && ReadQuery(rows, scenario).ok())
+      return rows.Error("expected the map's name");
     more = rows.Next();
   }
   std::vector<Query> queries;
@@ -42,11 +44,13 @@ absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text, size_t e
     query.row = row;
     if (row % every == 0) queries.push_back(query);
   }
-  if (queries.empty()) return absl::InvalidArgumentError("the file has no queries");
+  if (queries.empty())
+    return absl::InvalidArgumentError("the file has no queries");
   return queries;
 }
 
-absl::StatusOr<std::vector<Query>> ReadQueries(const std::filesystem::path& path, size_t every) {
+absl::StatusOr<std::vector<Query>> ReadQueries(
+    const std::filesystem::path& path, size_t every) {
   AIRLANE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
   return InContext(path.string(), ParseQueries(text, every));
 }

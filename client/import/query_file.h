@@ -19,8 +19,10 @@ struct Query {
 // Parses rows of `sx sy sz gx gy gz [reference]` in world units, or a .3dscen,
 // which starts with `version N` and gives voxels, whose centres are meant.
 // Keeps rows 0, every, 2 × every and so on.
-absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text, size_t every = 1);
+absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text,
+                                                size_t every = 1);
 
-absl::StatusOr<std::vector<Query>> ReadQueries(const std::filesystem::path& path, size_t every = 1);
+absl::StatusOr<std::vector<Query>> ReadQueries(
+    const std::filesystem::path& path, size_t every = 1);
 
 }  // namespace airlane

@@ -13,13 +13,16 @@
 namespace airlane {
 namespace {
 
-bool IsSpace(char c) { return absl::ascii_isspace(static_cast<unsigned char>(c)); }
+bool IsSpace(char c) {
+  return absl::ascii_isspace(static_cast<unsigned char>(c));
+}
 bool IsLineEnd(char c) { return c == '\n' || c == '\r'; }
 
 // Removes and returns the characters before the first that `stop` accepts.
 template <typename Stop>
 absl::string_view TakeUntil(absl::string_view& text, Stop stop) {
-  const auto length = static_cast<size_t>(std::find_if(text.begin(), text.end(), stop) - text.begin());
+  const auto length = static_cast<size_t>(
+      std::find_if(text.begin(), text.end(), stop) - text.begin());
   const absl::string_view taken = text.substr(0, length);
   text.remove_prefix(length);
   return taken;
@@ -27,7 +30,8 @@ absl::string_view TakeUntil(absl::string_view& text, Stop stop) {
 
 }  // namespace
 
-TextRows::TextRows(absl::string_view text) : left_(absl::StripPrefix(text, "\xEF\xBB\xBF")) {}
+TextRows::TextRows(absl::string_view text)
+    : left_(absl::StripPrefix(text, "\xEF\xBB\xBF")) {}
 
 bool TextRows::Next() {
   words_.clear();
@@ -46,8 +50,11 @@ bool TextRows::Next() {
 
 absl::StatusOr<double> TextRows::Number(size_t index) const {
   double value = 0;
-  if (index < size() && absl::SimpleAtod(word(index), &value) && std::isfinite(value)) return value;
-  return Error(absl::StrCat("expected a finite number, such as 1.5, in column ", index + 1));
+  if (index < size() && absl::SimpleAtod(word(index), &value) &&
+      std::isfinite(value))
+    return value;
+  return Error(absl::StrCat("expected a finite number, such as 1.5, in column ",
+                            index + 1));
 }
 
 absl::StatusOr<int> TextRows::Integer(size_t index) const {
@@ -58,13 +65,15 @@ absl::StatusOr<int> TextRows::Integer(size_t index) const {
 
 absl::Status TextRows::Error(absl::string_view problem) const {
   constexpr size_t kQuoted = 80;
-  return absl::InvalidArgumentError(absl::StrCat("line ", line_number_, ": ", problem, ": \"",
-                                                 absl::CHexEscape(line_.substr(0, kQuoted)), "\""));
+  return absl::InvalidArgumentError(
+      absl::StrCat("line ", line_number_, ": ", problem, ": \"",
+                   absl::CHexEscape(line_.substr(0, kQuoted)), "\""));
 }
 
 absl::Status CheckIsText(absl::string_view text) {
   if (!absl::StrContains(text, '\0')) return absl::OkStatus();
-  return absl::InvalidArgumentError("the file is binary or UTF-16; save it as UTF-8 text");
+  return absl::InvalidArgumentError(
+      "the file is binary or UTF-16; save it as UTF-8 text");
 }
 
 }  // namespace airlane

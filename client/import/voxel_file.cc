@@ -10,10 +10,12 @@ namespace {
 
 // Reads the row's last three words, which start at `first`.
 absl::StatusOr<Voxel> ReadVoxel(const TextRows& rows, size_t first) {
-  if (rows.size() != first + 3) return rows.Error("expected three whole numbers");
+  if (rows.size() != first + 3)
+    return rows.Error("expected three whole numbers");
   Voxel voxel(0);
   for (int axis = 0; axis < 3; ++axis) {
-    AIRLANE_ASSIGN_OR_RETURN(voxel[axis], rows.Integer(first + static_cast<size_t>(axis)));
+    AIRLANE_ASSIGN_OR_RETURN(voxel[axis],
+                             rows.Integer(first + static_cast<size_t>(axis)));
   }
   return voxel;
 }
@@ -30,8 +32,10 @@ absl::StatusOr<VoxelModel> ParseVoxelFile(absl::string_view text) {
     return rows.Error("expected the header `voxel X Y Z`");
   }
   AIRLANE_ASSIGN_OR_RETURN(model.size, ReadVoxel(rows, 1));
-  if (MinComponent(model.size) < 1 || MaxComponent(model.size) > limits::kVoxelsPerAxis) {
-    return rows.Error(absl::StrCat("each size must be from 1 to ", limits::kVoxelsPerAxis));
+  if (MinComponent(model.size) < 1 ||
+      MaxComponent(model.size) > limits::kVoxelsPerAxis) {
+    return rows.Error(
+        absl::StrCat("each size must be from 1 to ", limits::kVoxelsPerAxis));
   }
   while (rows.Next()) {
     AIRLANE_ASSIGN_OR_RETURN(const Voxel cell, ReadVoxel(rows, 0));

@@ -37,6 +37,7 @@ struct BakeOptions {
   std::function<void(double)> progress{};
 };
 
-absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level, const BakeOptions& options);
+absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
+                                                const BakeOptions& options);
 
 }  // namespace airlane

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -10,6 +11,8 @@
 
 namespace airlane {
 
+enum class UpAxis : uint8_t { kY = 1, kZ = 2 };
+
 // The static geometry of a map, in world units.
 struct Level {
   std::vector<Triangle> triangles;
@@ -19,6 +22,9 @@ struct Level {
   // How far the triangles may lie from where their author put them, because an
   // importer rounded them. The bake keeps that much farther away.
   double triangle_error = 0;
+
+  // Recorded for the map's users. It changes no coordinate and no flight path.
+  UpAxis up = UpAxis::kY;
 
   // Empty if there is no geometry.
   Aabb Bounds() const;

@@ -9,9 +9,13 @@ Map::Map(Level level, const Grid& grid, std::vector<Layer> layers)
     : level_(std::move(level)),
       grid_(grid),
       layers_(std::move(layers)),
-      triangle_index_(level_.triangles.size(),
-                      [&](size_t i) { return level_.triangles[i].bounds().Grown(SurfaceThickness()); }),
-      solid_index_(level_.solids.size(), [&](size_t i) { return level_.solids[i].bounds(); }) {
+      triangle_index_(
+          level_.triangles.size(),
+          [&](size_t i) {
+            return level_.triangles[i].bounds().Grown(SurfaceThickness());
+          }),
+      solid_index_(level_.solids.size(),
+                   [&](size_t i) { return level_.solids[i].bounds(); }) {
   level_.triangles.shrink_to_fit();
 }
 
@@ -19,7 +23,8 @@ double Map::SurfaceThickness() const {
   return level_.triangle_error + kClearance * grid_.voxel_size();
 }
 
-bool Map::WallBetween(const Vec3& from, const Vec3& to, FromSurface from_surface) const {
+bool Map::WallBetween(const Vec3& from, const Vec3& to,
+                      FromSurface from_surface) const {
   const double thickness = SurfaceThickness();
   const auto crosses_triangle = [&](size_t i) {
     const Facet facet(level_.triangles[i]);
@@ -28,10 +33,14 @@ bool Map::WallBetween(const Vec3& from, const Vec3& to, FromSurface from_surface
     };
     const double start = facet.Height(from);
     const double end = facet.Height(to);
-    if (on_facet(from)) return from_surface == FromSurface::kBackIsWall && end < -thickness;
-    return (start < 0) != (end < 0) && on_facet(from + (to - from) * (start / (start - end)));
+    if (on_facet(from))
+      return from_surface == FromSurface::kBackIsWall && end < -thickness;
+    return (start < 0) != (end < 0) &&
+           on_facet(from + (to - from) * (start / (start - end)));
   };
-  const auto enters_solid = [&](size_t i) { return level_.solids[i].IsEnteredBy(from, to); };
+  const auto enters_solid = [&](size_t i) {
+    return level_.solids[i].IsEnteredBy(from, to);
+  };
   return triangle_index_.AnyAlong(from, to, crosses_triangle) ||
          solid_index_.AnyAlong(from, to, enters_solid) ||
          (level_.voxels && level_.voxels->Enters(from, to));
@@ -39,9 +48,10 @@ bool Map::WallBetween(const Vec3& from, const Vec3& to, FromSurface from_surface
 
 size_t Map::MemoryBytes() const {
   size_t bytes = sizeof(Map) + level_.triangles.capacity() * sizeof(Triangle) +
-                 level_.solids.capacity() * sizeof(Solid) + triangle_index_.MemoryBytes() +
-                 solid_index_.MemoryBytes();
-  if (level_.voxels) bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);
+                 level_.solids.capacity() * sizeof(Solid) +
+                 triangle_index_.MemoryBytes() + solid_index_.MemoryBytes();
+  if (level_.voxels)
+    bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);
   for (const Layer& layer : layers_) bytes += layer.MemoryBytes();
   return bytes;
 }

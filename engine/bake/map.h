@@ -25,7 +25,8 @@ class Map {
 
   // Whether the segment passes through a triangle, or goes into a solid or a
   // solid cell from outside. Exact, and takes no account of any radius.
-  bool WallBetween(const Vec3& from, const Vec3& to, FromSurface from_surface) const;
+  bool WallBetween(const Vec3& from, const Vec3& to,
+                   FromSurface from_surface) const;
 
   size_t MemoryBytes() const;
 

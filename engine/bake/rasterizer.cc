@@ -18,7 +18,8 @@ class BlockTest {
         radius_(std::max(0.0, radius / grid.voxel_size() - slack_)) {}
 
   bool Blocks(const VoxelBox& voxels) const {
-    const GridPoint gap = glm::max(lo_ - GridPoint(voxels.hi), GridPoint(voxels.lo) - hi_);
+    const GridPoint gap =
+        glm::max(lo_ - GridPoint(voxels.hi), GridPoint(voxels.lo) - hi_);
     return MaxComponent(gap) < -slack_ ||
            LengthSquared(glm::max(gap, 0.0)) < radius_ * radius_;
   }
@@ -36,19 +37,22 @@ class BlockTest {
 // centre. The cube's distance from that plane is a lower bound on its distance
 // from the shape, and is exact beside a flat face.
 template <typename Convex>
-bool Rasterizer::Reaches(const Convex& convex, const Voxel& corner, int side) const {
+bool Rasterizer::Reaches(const Convex& convex, const Voxel& corner,
+                         int side) const {
   const Vec3 center = grid_.ToWorld(GridPoint(corner) + side * 0.5);
   const Vec3 offset = glm::abs(center - convex.ClosestPoint(center));
   const double distance_squared = LengthSquared(offset);
   const double beyond =
-      distance_squared - (offset.x + offset.y + offset.z) * (side * 0.5 * grid_.voxel_size());
+      distance_squared -
+      (offset.x + offset.y + offset.z) * (side * 0.5 * grid_.voxel_size());
   return beyond <= 0 || beyond * beyond <= reach() * reach() * distance_squared;
 }
 
 template <typename Convex>
 Coverage Rasterizer::CoverConvex(const Convex& convex, const Cube& cube) const {
   if (!Reaches(convex, cube.origin, cube.side())) return Coverage::kNone;
-  // The grown shape is convex too, so it holds the cube if it holds its corners.
+  // The grown shape is convex too, so it holds the cube if it holds its
+  // corners.
   const Cube doubled{cube.origin, cube.level + 1};
   for (unsigned i = 0; i < 8; ++i) {
     if (!Reaches(convex, doubled.Child(i).origin, 0)) return Coverage::kPartial;
@@ -59,19 +63,24 @@ Coverage Rasterizer::CoverConvex(const Convex& convex, const Cube& cube) const {
 template <typename Convex>
 void Rasterizer::DrawConvex(const Convex& convex, const Cube& chunk,
                             ChunkVoxels& blocked) const {
-  const VoxelBox near = grid_.VoxelsTouching(convex.bounds().Grown(radius_), chunk.voxels());
+  const VoxelBox near =
+      grid_.VoxelsTouching(convex.bounds().Grown(radius_), chunk.voxels());
   if (near.empty()) return;
-  ForEachVoxel({near.lo & -kLeafSide, near.hi}, kLeafSide, [&](const Voxel& corner) {
-    uint64_t& leaf = blocked.leaves[ChunkVoxels::LeafOf(corner - chunk.origin)];
-    if (leaf == ChunkVoxels::kFullLeaf) return;
-    const Coverage coverage = CoverConvex(convex, {corner, 2});
-    if (coverage == Coverage::kFull) leaf = ChunkVoxels::kFullLeaf;
-    if (coverage != Coverage::kPartial) return;
-    ForEachVoxel(near.Clipped({corner, corner + kLeafSide}), 1, [&](const Voxel& voxel) {
-      const uint64_t bit = ChunkVoxels::BitOf(voxel);
-      if ((leaf & bit) == 0 && Reaches(convex, voxel, 1)) leaf |= bit;
-    });
-  });
+  ForEachVoxel(
+      {near.lo & -kLeafSide, near.hi}, kLeafSide, [&](const Voxel& corner) {
+        uint64_t& leaf =
+            blocked.leaves[ChunkVoxels::LeafOf(corner - chunk.origin)];
+        if (leaf == ChunkVoxels::kFullLeaf) return;
+        const Coverage coverage = CoverConvex(convex, {corner, 2});
+        if (coverage == Coverage::kFull) leaf = ChunkVoxels::kFullLeaf;
+        if (coverage != Coverage::kPartial) return;
+        ForEachVoxel(near.Clipped({corner, corner + kLeafSide}), 1,
+                     [&](const Voxel& voxel) {
+                       const uint64_t bit = ChunkVoxels::BitOf(voxel);
+                       if ((leaf & bit) == 0 && Reaches(convex, voxel, 1))
+                         leaf |= bit;
+                     });
+      });
 }
 
 Coverage Rasterizer::Cover(const Triangle& triangle, const Cube& cube) const {
@@ -79,7 +88,8 @@ Coverage Rasterizer::Cover(const Triangle& triangle, const Cube& cube) const {
   const Aabb surroundings = Surroundings(cube);
   if (!bounds.Touches(surroundings)) return Coverage::kNone;
   const double side = cube.side() * grid_.voxel_size();
-  if (MaxComponent(bounds.size()) + 2 * radius_ < side) return Coverage::kPartial;
+  if (MaxComponent(bounds.size()) + 2 * radius_ < side)
+    return Coverage::kPartial;
   return CoverConvex(Facet(triangle), cube);
 }
 
@@ -98,19 +108,23 @@ Coverage Rasterizer::Cover(const Aabb& block, const Cube& cube) const {
   return corners_blocked ? Coverage::kFull : Coverage::kPartial;
 }
 
-void Rasterizer::Draw(const Triangle& triangle, const Cube& chunk, ChunkVoxels& blocked) const {
+void Rasterizer::Draw(const Triangle& triangle, const Cube& chunk,
+                      ChunkVoxels& blocked) const {
   DrawConvex(Facet(triangle), chunk, blocked);
 }
 
-void Rasterizer::Draw(const Solid& solid, const Cube& chunk, ChunkVoxels& blocked) const {
+void Rasterizer::Draw(const Solid& solid, const Cube& chunk,
+                      ChunkVoxels& blocked) const {
   DrawConvex(solid, chunk, blocked);
 }
 
-void Rasterizer::Draw(const Aabb& block, const Cube& chunk, ChunkVoxels& blocked) const {
+void Rasterizer::Draw(const Aabb& block, const Cube& chunk,
+                      ChunkVoxels& blocked) const {
   const BlockTest test(block, grid_, radius_);
   ForEachVoxel(grid_.VoxelsTouching(block.Grown(radius_), chunk.voxels()), 1,
                [&](const Voxel& voxel) {
-                 if (test.Blocks({voxel, voxel + 1})) blocked.Set(voxel - chunk.origin);
+                 if (test.Blocks({voxel, voxel + 1}))
+                   blocked.Set(voxel - chunk.origin);
                });
 }
 

@@ -26,7 +26,8 @@ class Rasterizer {
   Coverage Cover(const Aabb& block, const Cube& cube) const;
 
   // Adds the voxels of `chunk` that the geometry blocks to `blocked`.
-  void Draw(const Triangle& triangle, const Cube& chunk, ChunkVoxels& blocked) const;
+  void Draw(const Triangle& triangle, const Cube& chunk,
+            ChunkVoxels& blocked) const;
   void Draw(const Solid& solid, const Cube& chunk, ChunkVoxels& blocked) const;
   void Draw(const Aabb& block, const Cube& chunk, ChunkVoxels& blocked) const;
 
@@ -43,7 +44,8 @@ class Rasterizer {
   template <typename Convex>
   Coverage CoverConvex(const Convex& convex, const Cube& cube) const;
   template <typename Convex>
-  void DrawConvex(const Convex& convex, const Cube& chunk, ChunkVoxels& blocked) const;
+  void DrawConvex(const Convex& convex, const Cube& chunk,
+                  ChunkVoxels& blocked) const;
 
   const Grid& grid_;
   double radius_;

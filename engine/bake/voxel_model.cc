@@ -10,7 +10,8 @@ namespace {
 
 uint64_t ChunkKey(const Voxel& cell) { return MortonKey(cell & -kChunkSide); }
 
-void CollectBlocks(const VoxelModel& model, const Cube& cube, std::vector<Aabb>& blocks) {
+void CollectBlocks(const VoxelModel& model, const Cube& cube,
+                   std::vector<Aabb>& blocks) {
   const VoxelBox all{Voxel(0), model.size};
   const auto add = [&](const VoxelBox& cells) {
     const VoxelBox kept = cells.Clipped(all);
@@ -22,21 +23,27 @@ void CollectBlocks(const VoxelModel& model, const Cube& cube, std::vector<Aabb>&
   if (first == model.listed.end() || first->first >= cube.end_key()) {
     if (model.lists_free_cells) add(cube.voxels());
   } else if (cube.is_chunk()) {
-    const ChunkVoxels free = model.lists_free_cells ? first->second : ~first->second;
-    for (const LocalBox& box : MergeFreeVoxels(free)) add(box.voxels().Moved(cube.origin));
+    const ChunkVoxels free =
+        model.lists_free_cells ? first->second : ~first->second;
+    for (const LocalBox& box : MergeFreeVoxels(free))
+      add(box.voxels().Moved(cube.origin));
   } else {
-    for (unsigned i = 0; i < 8; ++i) CollectBlocks(model, cube.Child(i), blocks);
+    for (unsigned i = 0; i < 8; ++i)
+      CollectBlocks(model, cube.Child(i), blocks);
   }
 }
 
 }  // namespace
 
-void VoxelModel::List(const Voxel& cell) { listed[ChunkKey(cell)].Set(cell % kChunkSide); }
+void VoxelModel::List(const Voxel& cell) {
+  listed[ChunkKey(cell)].Set(cell % kChunkSide);
+}
 
 bool VoxelModel::IsSolid(const Voxel& cell) const {
   if (!VoxelBox{Voxel(0), size}.Contains(cell)) return false;
   const auto chunk = listed.find(ChunkKey(cell));
-  return (chunk != listed.end() && chunk->second.Test(cell % kChunkSide)) != lists_free_cells;
+  return (chunk != listed.end() && chunk->second.Test(cell % kChunkSide)) !=
+         lists_free_cells;
 }
 
 std::vector<Aabb> VoxelModel::SolidBlocks() const {
@@ -55,14 +62,17 @@ bool VoxelModel::Enters(const Vec3& from, const Vec3& to) const {
   const Vec3 first = start + delta * span.enter;
   Voxel cell(glm::floor(first));
   bool was_free = false;
-  ForEachVoxel({Voxel(glm::floor(first - kRounding)), Voxel(glm::floor(first + kRounding)) + 1},
-               1, [&](const Voxel& near) { was_free = was_free || !IsSolid(near); });
+  ForEachVoxel(
+      {Voxel(glm::floor(first - kRounding)),
+       Voxel(glm::floor(first + kRounding)) + 1},
+      1, [&](const Voxel& near) { was_free = was_free || !IsSolid(near); });
 
   for (double t = span.enter; t < span.leave;) {
     Vec3 exits(kInfinity);
     for (int axis = 0; axis < 3; ++axis) {
       if (delta[axis] == 0) continue;
-      exits[axis] = (cell[axis] + (delta[axis] > 0 ? 1 : 0) - start[axis]) / delta[axis];
+      exits[axis] =
+          (cell[axis] + (delta[axis] > 0 ? 1 : 0) - start[axis]) / delta[axis];
     }
     const double exit = MinComponent(exits);
     const bool solid = IsSolid(cell);

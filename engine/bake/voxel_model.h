@@ -28,7 +28,8 @@ struct VoxelModel {
   Vec3 origin{0};
   double cell_size = 1;
   bool lists_free_cells = false;
-  absl::btree_map<uint64_t, ChunkVoxels> listed;  // By Morton key of the chunk's origin.
+  absl::btree_map<uint64_t, ChunkVoxels>
+      listed;  // By Morton key of the chunk's origin.
 };
 
 }  // namespace airlane

@@ -44,9 +44,11 @@ class LayerBake {
   // Splits the top of the tree into independent bins, in Morton order.
   std::vector<Bin> Plan(const Cube& root) const {
     std::vector<Bin> bins = {{root, {}}};
-    bins[0].pieces.resize(blocks_.size() + level_.solids.size() + level_.triangles.size());
+    bins[0].pieces.resize(blocks_.size() + level_.solids.size() +
+                          level_.triangles.size());
     std::iota(bins[0].pieces.begin(), bins[0].pieces.end(), 0);
-    for (int level = root.level; level > kChunkLevel && bins.size() < kBinsWanted; --level) {
+    for (int level = root.level;
+         level > kChunkLevel && bins.size() < kBinsWanted; --level) {
       std::vector<Bin> finer;
       for (Bin& bin : bins) {
         if (bin.is_final()) {
@@ -100,11 +102,12 @@ class LayerBake {
       Bin child{bin.cube.Child(i), {}};
       if (!child.cube.voxels().Overlaps(extent_)) continue;
       for (const uint32_t piece : bin.pieces) {
-        WithPiece(piece, [&](const Rasterizer& rasterizer, const auto& geometry) {
-          const Coverage coverage = rasterizer.Cover(geometry, child.cube);
-          if (coverage != Coverage::kNone) child.pieces.push_back(piece);
-          child.full = coverage == Coverage::kFull;
-        });
+        WithPiece(
+            piece, [&](const Rasterizer& rasterizer, const auto& geometry) {
+              const Coverage coverage = rasterizer.Cover(geometry, child.cube);
+              if (coverage != Coverage::kNone) child.pieces.push_back(piece);
+              child.full = coverage == Coverage::kFull;
+            });
         if (child.full) break;
       }
       if (!child.pieces.empty()) visit(std::move(child));
@@ -129,7 +132,8 @@ double SurfaceArea(const Aabb& box) {
 
 }  // namespace
 
-Voxelizer::Voxelizer(const Level& level, const Grid& grid) : level_(level), grid_(grid) {
+Voxelizer::Voxelizer(const Level& level, const Grid& grid)
+    : level_(level), grid_(grid) {
   if (level.voxels) blocks_ = level.voxels->SolidBlocks();
 }
 
@@ -140,7 +144,8 @@ double Voxelizer::EstimateChunks() const {
   };
   double area = 0;
   for (const Triangle& triangle : level_.triangles) {
-    area += std::min(triangle.SurfaceArea(), within_bounds(triangle.bounds()) / 2);
+    area +=
+        std::min(triangle.SurfaceArea(), within_bounds(triangle.bounds()) / 2);
   }
   for (const Solid& solid : level_.solids) {
     area += std::min(solid.SurfaceArea(), within_bounds(solid.bounds()));
@@ -150,8 +155,9 @@ double Voxelizer::EstimateChunks() const {
   return area / (chunk_side * chunk_side);
 }
 
-absl::StatusOr<Octree> Voxelizer::Run(double radius, size_t max_chunks, int threads,
-                                      absl::FunctionRef<void(double)> progress) const {
+absl::StatusOr<Octree> Voxelizer::Run(
+    double radius, size_t max_chunks, int threads,
+    absl::FunctionRef<void(double)> progress) const {
   LayerBake bake(level_, blocks_, grid_, radius, max_chunks);
   const std::vector<Bin> bins = bake.Plan(grid_.root());
   std::vector<std::vector<Patch>> filled(bins.size());

@@ -15,11 +15,13 @@ namespace airlane {
 
 int UsableCores() {
   cpu_set_t allowed;
-  int cores =
-      sched_getaffinity(0, sizeof(allowed), &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+  int cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
+                  ? CPU_COUNT(&allowed)
+                  : 1;
   double quota = 0;
   double period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
+  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period &&
+      period > 0) {
     cores = std::min(cores, static_cast<int>(std::ceil(quota / period)));
   }
   return std::max(cores, 1);

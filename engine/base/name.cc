@@ -21,7 +21,8 @@ absl::Status CheckName(absl::string_view field, absl::string_view name) {
   }
   return absl::InvalidArgumentError(absl::StrCat(
       field, " must be 1 to ", limits::kNameLength,
-      " ASCII letters, digits or any of _-.: and not start with a dot, but is \"",
+      " ASCII letters, digits or any of _-.: and not start with a dot, but is "
+      "\"",
       absl::CHexEscape(name.substr(0, limits::kNameLength + 1)), "\""));
 }
 

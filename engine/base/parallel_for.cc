@@ -6,7 +6,8 @@
 
 namespace airlane {
 
-void ParallelFor(size_t count, int threads, absl::FunctionRef<void(size_t)> body) {
+void ParallelFor(size_t count, int threads,
+                 absl::FunctionRef<void(size_t)> body) {
   std::atomic<size_t> next = 0;
   const auto work = [&] {
     for (size_t index = next++; index < count; index = next++) body(index);

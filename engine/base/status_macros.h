@@ -7,11 +7,11 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 
-#define AIRLANE_RETURN_IF_ERROR(expression)                       \
-  do {                                                            \
-    if (absl::Status failure = (expression); !failure.ok()) {     \
-      return failure;                                             \
-    }                                                             \
+#define AIRLANE_RETURN_IF_ERROR(expression)                   \
+  do {                                                        \
+    if (absl::Status failure = (expression); !failure.ok()) { \
+      return failure;                                         \
+    }                                                         \
   } while (false)
 
 #define AIRLANE_JOIN_TOKENS(a, b) a##b
@@ -37,7 +37,8 @@ inline absl::Status InContext(absl::string_view context,
 }
 
 template <typename T>
-absl::StatusOr<T> InContext(absl::string_view context, absl::StatusOr<T> result) {
+absl::StatusOr<T> InContext(absl::string_view context,
+                            absl::StatusOr<T> result) {
   if (result.ok()) return result;
   return InContext(context, result.status());
 }

@@ -23,13 +23,15 @@ constexpr absl::string_view kLayer = "LAYR";
 
 bool IsKnown(const Section& section) {
   return section.version == 1 &&
-         (section.tag == kGrid || section.tag == kTriangles || section.tag == kSolids ||
-          section.tag == kVoxels || section.tag == kLayer);
+         (section.tag == kGrid || section.tag == kTriangles ||
+          section.tag == kSolids || section.tag == kVoxels ||
+          section.tag == kLayer);
 }
 
 class MapReader {
  public:
-  MapReader(int threads, size_t memory_left) : threads_(threads), memory_left_(memory_left) {}
+  MapReader(int threads, size_t memory_left)
+      : threads_(threads), memory_left_(memory_left) {}
 
   absl::Status Read(const Section& section) {
     ByteReader in(section.payload);
@@ -37,7 +39,7 @@ class MapReader {
       return absl::InvalidArgumentError("the grid must come first, and once");
     }
     if (!grid_) {
-      AIRLANE_ASSIGN_OR_RETURN(grid_, ReadGrid(in));
+      AIRLANE_ASSIGN_OR_RETURN(grid_, ReadGrid(in, level_));
     } else if (section.tag == kTriangles) {
       ReadTriangles(in, level_);
     } else if (section.tag == kSolids) {
@@ -48,19 +50,24 @@ class MapReader {
       AIRLANE_RETURN_IF_ERROR(AddLayer(in, *grid_));
     }
     if (in.done()) return absl::OkStatus();
-    return absl::InvalidArgumentError(absl::StrCat("section ", section.tag, " has the wrong length"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("section ", section.tag, " has the wrong length"));
   }
 
   absl::StatusOr<std::shared_ptr<const Map>> Finish() && {
-    if (!grid_ || layers_.empty()) return absl::InvalidArgumentError("it has no layer");
+    if (!grid_ || layers_.empty())
+      return absl::InvalidArgumentError("it has no layer");
     AIRLANE_RETURN_IF_ERROR(level_.Check());
-    return std::make_shared<const Map>(std::move(level_), *grid_, std::move(layers_));
+    return std::make_shared<const Map>(std::move(level_), *grid_,
+                                       std::move(layers_));
   }
 
  private:
   absl::Status AddLayer(ByteReader& in, const Grid& grid) {
-    if (layers_.size() == limits::kLayers) return absl::InvalidArgumentError("it has too many layers");
-    AIRLANE_ASSIGN_OR_RETURN(Layer layer, ReadLayer(in, grid, memory_left_, threads_));
+    if (layers_.size() == limits::kLayers)
+      return absl::InvalidArgumentError("it has too many layers");
+    AIRLANE_ASSIGN_OR_RETURN(Layer layer,
+                             ReadLayer(in, grid, memory_left_, threads_));
     if (!layers_.empty() && layer.radius() <= layers_.back().radius()) {
       return absl::InvalidArgumentError("its layers are out of order");
     }
@@ -77,7 +84,8 @@ class MapReader {
 };
 
 absl::Status AsCorruption(const absl::Status& status) {
-  return absl::IsInvalidArgument(status) ? CorruptMapError(status.message()) : status;
+  return absl::IsInvalidArgument(status) ? CorruptMapError(status.message())
+                                         : status;
 }
 
 }  // namespace
@@ -87,10 +95,11 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
   const auto add = [&](absl::string_view tag, auto write, const auto& subject) {
     ByteWriter out;
     write(subject, out);
-    sections.push_back({.tag = std::string(tag), .payload = std::move(out.bytes())});
+    sections.push_back(
+        {.tag = std::string(tag), .payload = std::move(out.bytes())});
   };
   const Level& level = map.level();
-  add(kGrid, WriteGrid, map.grid());
+  add(kGrid, WriteGrid, map);
   if (!level.triangles.empty()) add(kTriangles, WriteTriangles, level);
   if (!level.solids.empty()) add(kSolids, WriteSolids, level.solids);
   if (level.voxels) add(kVoxels, WriteVoxelModel, *level.voxels);
@@ -98,8 +107,8 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
   return PackSections(sections);
 }
 
-absl::StatusOr<std::shared_ptr<const Map>> DecodeAirmap(absl::string_view file, int threads,
-                                                        size_t memory_limit_bytes) {
+absl::StatusOr<std::shared_ptr<const Map>> DecodeAirmap(
+    absl::string_view file, int threads, size_t memory_limit_bytes) {
   // The payloads, and the copy of them that the map keeps, get half the limit.
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<Section> sections,
                            UnpackSections(file, memory_limit_bytes / 4));
@@ -107,10 +116,11 @@ absl::StatusOr<std::shared_ptr<const Map>> DecodeAirmap(absl::string_view file, 
   for (const Section& section : sections) {
     if (IsKnown(section)) {
       AIRLANE_RETURN_IF_ERROR(AsCorruption(reader.Read(section)));
-    } else if (!absl::ascii_islower(static_cast<unsigned char>(section.tag[0]))) {
+    } else if (!absl::ascii_islower(
+                   static_cast<unsigned char>(section.tag[0]))) {
       return absl::InvalidArgumentError(absl::StrCat(
-          "the .airmap has section ", absl::CHexEscape(section.tag), " version ",
-          section.version, ", which needs a newer Airlane"));
+          "the .airmap has section ", absl::CHexEscape(section.tag),
+          " version ", section.version, ", which needs a newer Airlane"));
     }
   }
   absl::StatusOr<std::shared_ptr<const Map>> map = std::move(reader).Finish();

@@ -16,11 +16,13 @@ static_assert(std::endian::native == std::endian::little);
 class ByteWriter {
  public:
   template <typename T>
-    requires std::is_trivially_copyable_v<T>
+  requires std::is_trivially_copyable_v<T>
   void Put(const T& value) {
     bytes_.append(reinterpret_cast<const char*>(&value), sizeof(T));
   }
-  void PutBytes(absl::string_view bytes) { bytes_.append(bytes.data(), bytes.size()); }
+  void PutBytes(absl::string_view bytes) {
+    bytes_.append(bytes.data(), bytes.size());
+  }
 
   std::string& bytes() { return bytes_; }
 
@@ -34,8 +36,7 @@ class ByteReader {
   explicit ByteReader(absl::string_view bytes) : left_(bytes) {}
 
   template <typename T>
-    requires std::is_trivially_copyable_v<T>
-  T Get() {
+  requires std::is_trivially_copyable_v<T> T Get() {
     T value{};
     const absl::string_view bytes = GetBytes(sizeof(T));
     if (ok_) std::memcpy(&value, bytes.data(), sizeof(T));

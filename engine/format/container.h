@@ -22,7 +22,8 @@ absl::StatusOr<std::string> PackSections(std::span<const Section> sections);
 
 // Fails with RESOURCE_EXHAUSTED if the payloads add up to more than
 // `max_bytes`, and with INVALID_ARGUMENT for anything but a whole file.
-absl::StatusOr<std::vector<Section>> UnpackSections(absl::string_view file, size_t max_bytes);
+absl::StatusOr<std::vector<Section>> UnpackSections(absl::string_view file,
+                                                    size_t max_bytes);
 
 // Identifies a file's contents: XXH3-128, in 32 hexadecimal digits.
 std::string ContentHash(absl::string_view file);

@@ -13,9 +13,11 @@
 namespace airlane {
 namespace {
 
-absl::Status SystemError(absl::string_view action, const std::filesystem::path& path) {
+absl::Status SystemError(absl::string_view action,
+                         const std::filesystem::path& path) {
   const int error = errno;
-  return absl::ErrnoToStatus(error, absl::StrCat("cannot ", action, " ", path.string()));
+  return absl::ErrnoToStatus(
+      error, absl::StrCat("cannot ", action, " ", path.string()));
 }
 
 bool WriteAll(int file, absl::string_view bytes) {
@@ -29,7 +31,8 @@ bool WriteAll(int file, absl::string_view bytes) {
 
 // Makes a rename in `directory` outlast a power cut, where the system can.
 void SyncDirectory(const std::filesystem::path& directory) {
-  const int handle = open(directory.empty() ? "." : directory.c_str(), O_RDONLY | O_CLOEXEC);
+  const int handle =
+      open(directory.empty() ? "." : directory.c_str(), O_RDONLY | O_CLOEXEC);
   if (handle < 0) return;
   fsync(handle);
   close(handle);
@@ -51,20 +54,23 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
   }
 }
 
-absl::Status WriteFileAtomically(const std::filesystem::path& path, absl::string_view bytes) {
+absl::Status WriteFileAtomically(const std::filesystem::path& path,
+                                 absl::string_view bytes) {
   // A rename would replace a device or a pipe, not write to it.
   std::error_code ignored;
   if (std::filesystem::is_other(path, ignored)) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("cannot write ", path.string(), ": it is not a regular file"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "cannot write ", path.string(), ": it is not a regular file"));
   }
   static std::atomic<unsigned> serial = 0;
   const std::string partial =
       absl::StrCat(path.string(), ".", getpid(), ".", serial++, kPartialSuffix);
-  const int file = open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  const int file =
+      open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (file < 0) return SystemError("write", path);
   const absl::Cleanup closer = [file] { close(file); };
-  if (!WriteAll(file, bytes) || fsync(file) != 0 || rename(partial.c_str(), path.c_str()) != 0) {
+  if (!WriteAll(file, bytes) || fsync(file) != 0 ||
+      rename(partial.c_str(), path.c_str()) != 0) {
     absl::Status error = SystemError("write", path);
     unlink(partial.c_str());
     return error;

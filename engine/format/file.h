@@ -13,7 +13,8 @@ absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 
 // Afterwards `path` holds all of `bytes`, on disk, or else what it held before.
 // A crash can leave a file beside it whose name ends in kPartialSuffix.
-absl::Status WriteFileAtomically(const std::filesystem::path& path, absl::string_view bytes);
+absl::Status WriteFileAtomically(const std::filesystem::path& path,
+                                 absl::string_view bytes);
 
 inline constexpr absl::string_view kPartialSuffix = ".partial";
 

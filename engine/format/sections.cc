@@ -14,35 +14,44 @@ namespace {
 
 // These are copied whole, so their layout is part of the format.
 static_assert(sizeof(Voxel) == 12 && sizeof(Vec3) == 24 && sizeof(Aabb) == 48 &&
-              sizeof(Pose) == 56 && sizeof(Triangle) == 72 && sizeof(ChunkVoxels) == 512);
+              sizeof(Pose) == 56 && sizeof(Triangle) == 72 &&
+              sizeof(ChunkVoxels) == 512);
 
 enum class ShapeCode : uint8_t { kSphere = 1, kCuboid = 2 };
 
 // A layer's octree is a list of these, parents first.
-enum class NodeCode : uint8_t { kBlocked = 0, kOpen = 1, kBranch = 2, kChunk = 3 };
+enum class NodeCode : uint8_t {
+  kBlocked = 0,
+  kOpen = 1,
+  kBranch = 2,
+  kChunk = 3
+};
 
 // A box with its portals, region and landmarks, while the layer is built.
 constexpr size_t kBytesPerBox = 192;
 
 class TreeReader {
  public:
-  TreeReader(ByteReader& in, std::span<const ChunkPtr> chunks, const VoxelBox& extent,
-             size_t max_boxes)
+  TreeReader(ByteReader& in, std::span<const ChunkPtr> chunks,
+             const VoxelBox& extent, size_t max_boxes)
       : in_(in), chunks_(chunks), extent_(extent), max_boxes_(max_boxes) {}
 
   absl::Status Read(const Cube& cube) {
     if (!cube.voxels().Overlaps(extent_) || !in_.ok()) return absl::OkStatus();
     if (++boxes_ > max_boxes_) {
-      return absl::ResourceExhaustedError("the .airmap needs more memory than is available");
+      return absl::ResourceExhaustedError(
+          "the .airmap needs more memory than is available");
     }
     const auto code = in_.Get<NodeCode>();
     if (code == NodeCode::kBlocked) {
       patches_.push_back({cube, nullptr});
     } else if (code == NodeCode::kBranch && !cube.is_chunk()) {
-      for (unsigned i = 0; i < 8; ++i) AIRLANE_RETURN_IF_ERROR(Read(cube.Child(i)));
+      for (unsigned i = 0; i < 8; ++i)
+        AIRLANE_RETURN_IF_ERROR(Read(cube.Child(i)));
     } else if (code == NodeCode::kChunk && cube.is_chunk()) {
       const auto index = in_.Get<uint32_t>();
-      if (index >= chunks_.size()) return absl::InvalidArgumentError("a chunk is missing");
+      if (index >= chunks_.size())
+        return absl::InvalidArgumentError("a chunk is missing");
       patches_.push_back({cube, chunks_[index]});
       boxes_ += chunks_[index]->boxes.size();
     } else if (code != NodeCode::kOpen) {
@@ -64,13 +73,16 @@ class TreeReader {
 
 }  // namespace
 
-void WriteGrid(const Grid& grid, ByteWriter& out) {
+void WriteGrid(const Map& map, ByteWriter& out) {
+  const Grid& grid = map.grid();
+  out.Put(map.level().up);
   out.Put(grid.bounds());
   out.Put(grid.voxel_size());
   out.Put(grid.anchor());
 }
 
-absl::StatusOr<Grid> ReadGrid(ByteReader& in) {
+absl::StatusOr<Grid> ReadGrid(ByteReader& in, Level& level) {
+  level.up = in.Get<UpAxis>();
   const auto bounds = in.Get<Aabb>();
   const auto voxel_size = in.Get<double>();
   return Grid::Create(bounds, voxel_size, in.Get<Vec3>());
@@ -110,8 +122,9 @@ absl::StatusOr<std::vector<Solid>> ReadSolids(ByteReader& in) {
     if (code != ShapeCode::kSphere && code != ShapeCode::kCuboid) {
       return absl::InvalidArgumentError("a solid has an unknown shape");
     }
-    const Shape shape =
-        code == ShapeCode::kSphere ? Shape(Sphere{in.Get<double>()}) : Cuboid{in.Get<Vec3>()};
+    const Shape shape = code == ShapeCode::kSphere
+                            ? Shape(Sphere{in.Get<double>()})
+                            : Cuboid{in.Get<Vec3>()};
     AIRLANE_ASSIGN_OR_RETURN(const Solid solid, Solid::Create(shape, pose));
     solids.push_back(solid);
   }
@@ -151,8 +164,8 @@ void WriteLayer(const Layer& layer, ByteWriter& out) {
     if (node == nullptr) return nodes.Put(NodeCode::kBlocked);
     if (node->is_open()) return nodes.Put(NodeCode::kOpen);
     if (node->is_branch()) return nodes.Put(NodeCode::kBranch);
-    const auto [entry, added] =
-        index_of.try_emplace(node->chunk().get(), static_cast<uint32_t>(index_of.size()));
+    const auto [entry, added] = index_of.try_emplace(
+        node->chunk().get(), static_cast<uint32_t>(index_of.size()));
     if (added) chunks.Put(node->chunk()->blocked);
     nodes.Put(NodeCode::kChunk);
     nodes.Put(entry->second);
@@ -163,12 +176,14 @@ void WriteLayer(const Layer& layer, ByteWriter& out) {
   out.PutBytes(nodes.bytes());
 }
 
-absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid, size_t max_bytes, int threads) {
+absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid,
+                                size_t max_bytes, int threads) {
   const auto radius = in.Get<double>();
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("a layer's radius", radius));
 
   std::vector<ChunkPtr> chunks(in.GetCount(sizeof(ChunkVoxels)));
-  const absl::string_view voxels = in.GetBytes(chunks.size() * sizeof(ChunkVoxels));
+  const absl::string_view voxels =
+      in.GetBytes(chunks.size() * sizeof(ChunkVoxels));
   ParallelFor(chunks.size(), threads, [&](size_t i) {
     chunks[i] = std::make_shared<const Chunk>(
         ByteReader(voxels.substr(i * sizeof(ChunkVoxels))).Get<ChunkVoxels>());
@@ -177,7 +192,8 @@ absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid, size_t max_byt
   const VoxelBox extent = grid.Extent(radius);
   TreeReader tree(in, chunks, extent, max_bytes / kBytesPerBox);
   AIRLANE_RETURN_IF_ERROR(tree.Read(grid.root()));
-  return Layer(radius, AssembleOctree(tree.patches(), grid.root(), extent), threads);
+  return Layer(radius, AssembleOctree(tree.patches(), grid.root(), extent),
+               threads);
 }
 
 }  // namespace airlane

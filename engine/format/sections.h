@@ -6,15 +6,15 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "engine/bake/level.h"
+#include "engine/bake/map.h"
 #include "engine/format/bytes.h"
 #include "engine/graph/layer.h"
 #include "engine/octree/grid.h"
 
 namespace airlane {
 
-void WriteGrid(const Grid& grid, ByteWriter& out);
-absl::StatusOr<Grid> ReadGrid(ByteReader& in);
+void WriteGrid(const Map& map, ByteWriter& out);
+absl::StatusOr<Grid> ReadGrid(ByteReader& in, Level& level);
 
 void WriteTriangles(const Level& level, ByteWriter& out);
 void ReadTriangles(ByteReader& in, Level& level);
@@ -27,6 +27,7 @@ VoxelModel ReadVoxelModel(ByteReader& in);
 
 // Only the octree is stored. Reading derives the rest of the layer.
 void WriteLayer(const Layer& layer, ByteWriter& out);
-absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid, size_t max_bytes, int threads);
+absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid,
+                                size_t max_bytes, int threads);
 
 }  // namespace airlane

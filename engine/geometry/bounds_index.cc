@@ -5,7 +5,8 @@
 
 namespace airlane {
 
-BoundsIndex::BoundsIndex(size_t count, absl::FunctionRef<Aabb(size_t)> bounds_of)
+BoundsIndex::BoundsIndex(size_t count,
+                         absl::FunctionRef<Aabb(size_t)> bounds_of)
     : items_(count) {
   std::vector<Aabb> bounds(count);
   for (uint32_t i = 0; i < count; ++i) {
@@ -17,7 +18,8 @@ BoundsIndex::BoundsIndex(size_t count, absl::FunctionRef<Aabb(size_t)> bounds_of
 }
 
 void BoundsIndex::Build(const Range& range, const std::vector<Aabb>& bounds) {
-  const auto items = std::span(items_).subspan(range.begin, range.end - range.begin);
+  const auto items =
+      std::span(items_).subspan(range.begin, range.end - range.begin);
   Aabb all;
   for (const uint32_t item : items) all.Include(bounds[item]);
   if (nodes_.size() <= range.node) nodes_.resize(range.node + 1);
@@ -26,8 +28,8 @@ void BoundsIndex::Build(const Range& range, const std::vector<Aabb>& bounds) {
 
   int axis = 0;
   while (all.size()[axis] < MaxComponent(all.size())) ++axis;
-  std::nth_element(items.begin(), items.begin() + std::ssize(items) / 2, items.end(),
-                   [&](uint32_t a, uint32_t b) {
+  std::nth_element(items.begin(), items.begin() + std::ssize(items) / 2,
+                   items.end(), [&](uint32_t a, uint32_t b) {
                      return bounds[a].center()[axis] < bounds[b].center()[axis];
                    });
   Build(range.left(), bounds);
@@ -36,10 +38,12 @@ void BoundsIndex::Build(const Range& range, const std::vector<Aabb>& bounds) {
 
 bool BoundsIndex::AnyAlong(const Vec3& from, const Vec3& to,
                            absl::FunctionRef<bool(size_t)> test) const {
-  return !items_.empty() && AnyAlong({0, 0, items_.size()}, from, to - from, test);
+  return !items_.empty() &&
+         AnyAlong({0, 0, items_.size()}, from, to - from, test);
 }
 
-bool BoundsIndex::AnyAlong(const Range& range, const Vec3& from, const Vec3& delta,
+bool BoundsIndex::AnyAlong(const Range& range, const Vec3& from,
+                           const Vec3& delta,
                            absl::FunctionRef<bool(size_t)> test) const {
   const Aabb& bounds = nodes_[range.node];
   if (ClipSegment(from, delta, bounds.lo, bounds.hi).empty()) return false;
@@ -54,7 +58,8 @@ bool BoundsIndex::AnyAlong(const Range& range, const Vec3& from, const Vec3& del
 }
 
 size_t BoundsIndex::MemoryBytes() const {
-  return items_.capacity() * sizeof(uint32_t) + nodes_.capacity() * sizeof(Aabb);
+  return items_.capacity() * sizeof(uint32_t) +
+         nodes_.capacity() * sizeof(Aabb);
 }
 
 }  // namespace airlane

@@ -36,8 +36,10 @@ absl::StatusOr<Solid> Solid::Create(const Shape& shape, const Pose& pose) {
   return Solid(shape, pose);
 }
 
-Solid::Solid(const Shape& shape, const Pose& pose) : shape_(shape), pose_(pose) {
-  const glm::dmat3 matrix = glm::mat3_cast(glm::normalize(ToQuaternion(pose.rotation)));
+Solid::Solid(const Shape& shape, const Pose& pose)
+    : shape_(shape), pose_(pose) {
+  const glm::dmat3 matrix =
+      glm::mat3_cast(glm::normalize(ToQuaternion(pose.rotation)));
   axes_ = {matrix[0], matrix[1], matrix[2]};
   Vec3 reach;
   if (const auto* sphere = std::get_if<Sphere>(&shape)) {
@@ -74,7 +76,8 @@ Vec3 Solid::ClosestPoint(const Vec3& point) const {
   const Vec3 half = std::get<Cuboid>(shape_).size * 0.5;
   const Vec3 local = ToLocal(point);
   const Vec3 excess = local - glm::clamp(local, -half, half);
-  return point - (axes_[0] * excess.x + axes_[1] * excess.y + axes_[2] * excess.z);
+  return point -
+         (axes_[0] * excess.x + axes_[1] * excess.y + axes_[2] * excess.z);
 }
 
 bool Solid::IsEnteredBy(const Vec3& from, const Vec3& to) const {

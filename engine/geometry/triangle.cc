@@ -14,7 +14,9 @@ Vec3 AreaVector(const Triangle& triangle) {
 
 }  // namespace
 
-double Triangle::SurfaceArea() const { return glm::length(AreaVector(*this)) / 2; }
+double Triangle::SurfaceArea() const {
+  return glm::length(AreaVector(*this)) / 2;
+}
 
 Facet::Facet(const Triangle& triangle) : triangle_(triangle) {
   const Vec3 area = AreaVector(triangle);
@@ -22,8 +24,8 @@ Facet::Facet(const Triangle& triangle) : triangle_(triangle) {
   if (length <= kThinnest * LengthSquared(triangle.bounds().size())) return;
   normal_ = area / length;
   for (size_t i = 0; i < 3; ++i) {
-    inward_[i] =
-        glm::cross(normal_, triangle.corners[(i + 1) % 3] - triangle.corners[i]);
+    inward_[i] = glm::cross(
+        normal_, triangle.corners[(i + 1) % 3] - triangle.corners[i]);
   }
 }
 
@@ -35,7 +37,8 @@ Vec3 Facet::ClosestPoint(const Vec3& point) const {
     if (glm::dot(point - corner, inward_[i]) > 0) continue;
     const Vec3 on_edge =
         ClosestOnSegment(corner, triangle_.corners[(i + 1) % 3], point);
-    if (const double distance = LengthSquared(point - on_edge); distance < least) {
+    if (const double distance = LengthSquared(point - on_edge);
+        distance < least) {
       least = distance;
       closest = on_edge;
     }

@@ -77,7 +77,8 @@ Interval ClipSegment(const Vector& from, const Vector& delta, const Vector& lo,
   return span;
 }
 
-inline Vec3 ClosestOnSegment(const Vec3& from, const Vec3& to, const Vec3& point) {
+inline Vec3 ClosestOnSegment(const Vec3& from, const Vec3& to,
+                             const Vec3& point) {
   const Vec3 delta = to - from;
   const double along = glm::dot(point - from, delta);
   if (along <= 0) return from;

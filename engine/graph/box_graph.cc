@@ -8,13 +8,14 @@ namespace airlane {
 
 BoxGraph::BoxGraph(const Octree& tree, int threads)
     : records_((tree.root() == nullptr ? 0 : tree.root()->boxes.end) + 1) {
-  tree.ForEachBoxIn(tree.extent(), [&](const Box& box) { records_[box.id].box = box; });
+  tree.ForEachBoxIn(tree.extent(),
+                    [&](const Box& box) { records_[box.id].box = box; });
 
   // Each slice of boxes lists its neighbours apart, and the lists are joined.
   constexpr size_t kSlice = 1024;
   const auto slice_of = [&](size_t slice) {
-    return std::span(records_).subspan(slice * kSlice,
-                                       std::min(kSlice, size() - slice * kSlice));
+    return std::span(records_).subspan(
+        slice * kSlice, std::min(kSlice, size() - slice * kSlice));
   };
   std::vector<std::vector<BoxId>> lists((size() + kSlice - 1) / kSlice);
   ParallelFor(lists.size(), threads, [&](size_t slice) {
@@ -22,7 +23,8 @@ BoxGraph::BoxGraph(const Octree& tree, int threads)
     for (Record& record : slice_of(slice)) {
       record.first_neighbour = static_cast<uint32_t>(list.size());
       tree.ForEachBoxIn(record.box.voxels.Grown(1), [&](const Box& other) {
-        if (other.voxels.SharesFaceWith(record.box.voxels)) list.push_back(other.id);
+        if (other.voxels.SharesFaceWith(record.box.voxels))
+          list.push_back(other.id);
       });
     }
     lists[slice].assign(list.begin(), list.end());
@@ -35,13 +37,15 @@ BoxGraph::BoxGraph(const Octree& tree, int threads)
     for (Record& record : slice_of(slice)) {
       record.first_neighbour += static_cast<uint32_t>(neighbours_.size());
     }
-    neighbours_.insert(neighbours_.end(), lists[slice].begin(), lists[slice].end());
+    neighbours_.insert(neighbours_.end(), lists[slice].begin(),
+                       lists[slice].end());
   }
   records_.back().first_neighbour = static_cast<uint32_t>(total);
 }
 
 size_t BoxGraph::MemoryBytes() const {
-  return records_.capacity() * sizeof(Record) + neighbours_.capacity() * sizeof(BoxId);
+  return records_.capacity() * sizeof(Record) +
+         neighbours_.capacity() * sizeof(BoxId);
 }
 
 }  // namespace airlane

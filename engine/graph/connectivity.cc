@@ -17,7 +17,8 @@ uint64_t VertexOf(const View& view, const Box& box) {
 // Heads greedily for a point, so that two connected floods meet soon.
 class Flood {
  public:
-  Flood(const View& view, const GridPoint& towards) : view_(view), towards_(towards) {}
+  Flood(const View& view, const GridPoint& towards)
+      : view_(view), towards_(towards) {}
 
   bool dry() const { return frontier_.empty(); }
   absl::flat_hash_set<uint64_t>& reached() { return reached_; }
@@ -26,7 +27,8 @@ class Flood {
   bool Add(const Box& box, const Flood& other) {
     const uint64_t vertex = VertexOf(view_, box);
     if (!reached_.insert(vertex).second) return false;
-    frontier_.push({LengthSquared(box.voxels.NearestInside(towards_) - towards_), box});
+    frontier_.push(
+        {LengthSquared(box.voxels.NearestInside(towards_) - towards_), box});
     return other.reached_.contains(vertex);
   }
 
@@ -67,8 +69,10 @@ class Flood {
       }
     }
     if (!beside_rebuilt) return;
-    for (BoxId id = regions.boxes(region).begin; id < regions.boxes(region).end; ++id) {
-      if (regions.region_of(id) == region) view_.ForEachNeighbour(graph.box(id), visit);
+    for (BoxId id = regions.boxes(region).begin; id < regions.boxes(region).end;
+         ++id) {
+      if (regions.region_of(id) == region)
+        view_.ForEachNeighbour(graph.box(id), visit);
     }
   }
 
@@ -80,13 +84,16 @@ class Flood {
 
 }  // namespace
 
-bool Connectivity::MayConnect(const View& view, const Box& a, const Box& b) const {
+bool Connectivity::MayConnect(const View& view, const Box& a,
+                              const Box& b) const {
   if (!view.SameComponent(a, b)) return false;
   if (!view.has_obstacles()) return true;
   const absl::ReaderMutexLock lock(&mutex_);
-  return std::all_of(enclosures_.begin(), enclosures_.end(), [&](const Enclosure& inside) {
-    return inside.contains(VertexOf(view, a)) == inside.contains(VertexOf(view, b));
-  });
+  return std::all_of(enclosures_.begin(), enclosures_.end(),
+                     [&](const Enclosure& inside) {
+                       return inside.contains(VertexOf(view, a)) ==
+                              inside.contains(VertexOf(view, b));
+                     });
 }
 
 absl::StatusOr<bool> Connectivity::Connects(const View& view, const Box& from,
@@ -103,7 +110,8 @@ absl::StatusOr<bool> Connectivity::Connects(const View& view, const Box& from,
   if (inward.dry()) return false;
 
   for (uint32_t step = 0; !outward.dry() && !inward.dry(); ++step) {
-    if (step % 256 == 0 && interrupt()) return absl::CancelledError("search interrupted");
+    if (step % 256 == 0 && interrupt())
+      return absl::CancelledError("search interrupted");
     if (outward.Advance(inward) || inward.Advance(outward)) return true;
   }
   const absl::MutexLock lock(&mutex_);

@@ -28,7 +28,8 @@ class Connectivity {
 
   // Whether there is a route from `from` to any of `targets`.
   absl::StatusOr<bool> Connects(const View& view, const Box& from,
-                                std::span<const Box> targets, Interrupt interrupt) const;
+                                std::span<const Box> targets,
+                                Interrupt interrupt) const;
 
  private:
   using Enclosure = absl::flat_hash_set<uint64_t>;

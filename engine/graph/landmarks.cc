@@ -18,7 +18,8 @@ constexpr float kUnreached = std::numeric_limits<float>::infinity();
 // Summing steps from centre to centre would measure a staircase instead.
 class Wavefront {
  public:
-  explicit Wavefront(const BoxGraph& graph) : graph_(graph), arrivals_(graph.size()) {}
+  explicit Wavefront(const BoxGraph& graph)
+      : graph_(graph), arrivals_(graph.size()) {}
 
   // Returns the boxes of the source's component, nearest first.
   const std::vector<BoxId>& Spread(BoxId source) {
@@ -56,7 +57,8 @@ class Wavefront {
     const double straight = glm::distance(bend, center);
     if (before.to_bend + straight >= arrivals_[to].to_center) return;
 
-    const GridPoint crossing = Portal(graph_.box(from).voxels, voxels).Crossing(bend, center);
+    const GridPoint crossing =
+        Portal(graph_.box(from).voxels, voxels).Crossing(bend, center);
     const double to_crossing = glm::distance(bend, crossing);
     const double through = to_crossing + glm::distance(crossing, center);
     Arrival after = before;
@@ -91,7 +93,8 @@ Landmarks::Landmarks(const BoxGraph& graph, const Regions& regions)
       for (const BoxId box : wavefront.Spread(landmark)) {
         auto& from = distances_[box].from;
         from[i] = wavefront.distance(box);
-        const float nearest = *std::min_element(from.begin(), from.begin() + i + 1);
+        const float nearest =
+            *std::min_element(from.begin(), from.begin() + i + 1);
         if (nearest > farthest) {
           farthest = nearest;
           landmark = box;

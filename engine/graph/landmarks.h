@@ -24,7 +24,9 @@ class Landmarks {
   Landmarks(const BoxGraph& graph, const Regions& regions);
 
   const Distances& at(BoxId box) const { return distances_[box]; }
-  size_t MemoryBytes() const { return distances_.capacity() * sizeof(Distances); }
+  size_t MemoryBytes() const {
+    return distances_.capacity() * sizeof(Distances);
+  }
 
  private:
   std::vector<Distances> distances_;

@@ -17,13 +17,16 @@ class Portal {
     lo_[axis_] = hi_[axis_] = shared.lo[axis_];
   }
 
-  GridPoint Clamp(const GridPoint& point) const { return glm::clamp(point, lo_, hi_); }
+  GridPoint Clamp(const GridPoint& point) const {
+    return glm::clamp(point, lo_, hi_);
+  }
 
   // The point of the portal on the shortest way, or very nearly, from `from`
   // to `to`.
   GridPoint Crossing(const GridPoint& from, const GridPoint& to) const {
-    const GridPoint on_plane = Between(from, to, std::abs(from[axis_] - lo_[axis_]),
-                                       std::abs(to[axis_] - lo_[axis_]));
+    const GridPoint on_plane =
+        Between(from, to, std::abs(from[axis_] - lo_[axis_]),
+                std::abs(to[axis_] - lo_[axis_]));
     const int u = (axis_ + 1) % 3;
     const int v = (axis_ + 2) % 3;
     const GridPoint clamped = Clamp(on_plane);
@@ -39,8 +42,8 @@ class Portal {
 
  private:
   // Divides the way from `from` to `to` in the ratio of two distances.
-  static GridPoint Between(const GridPoint& from, const GridPoint& to, double before,
-                           double after) {
+  static GridPoint Between(const GridPoint& from, const GridPoint& to,
+                           double before, double after) {
     return from + (to - from) * (before / (before + after + 1e-30));
   }
 

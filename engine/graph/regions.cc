@@ -31,7 +31,8 @@ void Regions::SplitNode(const BoxRange& node, const BoxGraph& graph) {
       const BoxId box = pending.back();
       pending.pop_back();
       for (const BoxId next : graph.neighbours(box)) {
-        if (next < first || next >= node.end || region_of_[next] == region) continue;
+        if (next < first || next >= node.end || region_of_[next] == region)
+          continue;
         region_of_[next] = region;
         pending.push_back(next);
       }
@@ -42,7 +43,8 @@ void Regions::SplitNode(const BoxRange& node, const BoxGraph& graph) {
 void Regions::Link(const BoxGraph& graph) {
   std::vector<RegionId> last_listed_by(regions_.size(), kUnlabelled);
   for (RegionId region = 0; region < regions_.size(); ++region) {
-    regions_[region].first_neighbour = static_cast<uint32_t>(neighbours_.size());
+    regions_[region].first_neighbour =
+        static_cast<uint32_t>(neighbours_.size());
     last_listed_by[region] = region;
     for (BoxId box = boxes(region).begin; box < boxes(region).end; ++box) {
       if (region_of_[box] != region) continue;
@@ -53,7 +55,8 @@ void Regions::Link(const BoxGraph& graph) {
       }
     }
   }
-  regions_.push_back({{}, static_cast<uint32_t>(neighbours_.size()), kUnlabelled});
+  regions_.push_back(
+      {{}, static_cast<uint32_t>(neighbours_.size()), kUnlabelled});
 }
 
 void Regions::LabelComponents() {

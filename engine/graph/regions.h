@@ -20,7 +20,9 @@ class Regions {
   Regions(const Octree& tree, const BoxGraph& graph);
 
   RegionId region_of(BoxId box) const { return region_of_[box]; }
-  ComponentId component_of(BoxId box) const { return regions_[region_of_[box]].component; }
+  ComponentId component_of(BoxId box) const {
+    return regions_[region_of_[box]].component;
+  }
 
   // Starts at the region's first box and covers the rest, but may also cover
   // boxes of other regions in the same chunk.

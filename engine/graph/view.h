@@ -35,7 +35,8 @@ class View {
   // Whether the two are connected when there are no obstacles.
   bool SameComponent(const Box& a, const Box& b) const {
     const Regions& regions = layer_->regions();
-    return regions.component_of(BakedBoxAt(a)) == regions.component_of(BakedBoxAt(b));
+    return regions.component_of(BakedBoxAt(a)) ==
+           regions.component_of(BakedBoxAt(b));
   }
 
   template <typename Visit>
@@ -55,7 +56,8 @@ class View {
         visit(layer_->graph().box(id));
       }
     }
-    if (beside_rebuilt) tree_.ForEachRebuiltBoxIn(box.voxels.Grown(1), visit_if_adjacent);
+    if (beside_rebuilt)
+      tree_.ForEachRebuiltBoxIn(box.voxels.Grown(1), visit_if_adjacent);
   }
 
  private:

@@ -6,7 +6,8 @@ namespace airlane {
 namespace {
 
 absl::string_view BytesOf(const ChunkVoxels& voxels) {
-  return {reinterpret_cast<const char*>(voxels.leaves.data()), sizeof(voxels.leaves)};
+  return {reinterpret_cast<const char*>(voxels.leaves.data()),
+          sizeof(voxels.leaves)};
 }
 
 class Assembler {
@@ -16,7 +17,8 @@ class Assembler {
   NodePtr Build(const Cube& cube, std::span<const Patch> patches) {
     if (!cube.voxels().Overlaps(extent_)) return nullptr;
     if (patches.empty()) return MakeOpenNode(Number(1));
-    if (patches.front().cube.level == cube.level) return BuildPatch(patches.front());
+    if (patches.front().cube.level == cube.level)
+      return BuildPatch(patches.front());
 
     const BoxId first = next_id_;
     Children children;
@@ -45,7 +47,8 @@ class Assembler {
     blocked |= patch.chunk->blocked;
     if (blocked.full()) return nullptr;
     if (blocked == outside) return MakeOpenNode(Number(1));
-    ChunkPtr chunk = blocked == patch.chunk->blocked ? patch.chunk : clipped_.Intern(blocked);
+    ChunkPtr chunk = blocked == patch.chunk->blocked ? patch.chunk
+                                                     : clipped_.Intern(blocked);
     const BoxRange ids = Number(chunk->boxes.size());
     return MakeChunkNode(std::move(chunk), ids);
   }
@@ -66,11 +69,13 @@ class Assembler {
 ChunkPtr ChunkPool::Intern(const ChunkVoxels& blocked) {
   {
     const absl::MutexLock lock(&mutex_);
-    if (const auto found = chunks_.find(BytesOf(blocked)); found != chunks_.end()) {
+    if (const auto found = chunks_.find(BytesOf(blocked));
+        found != chunks_.end()) {
       return found->second;
     }
   }
-  const auto chunk = std::make_shared<const Chunk>(blocked);  // Merges unlocked.
+  const auto chunk =
+      std::make_shared<const Chunk>(blocked);  // Merges unlocked.
   const absl::MutexLock lock(&mutex_);
   return chunks_.try_emplace(BytesOf(chunk->blocked), chunk).first->second;
 }

@@ -25,7 +25,8 @@ class ChunkPool {
  private:
   absl::Mutex mutex_;
   // Each key views the voxels of its own value.
-  absl::flat_hash_map<absl::string_view, ChunkPtr> chunks_ ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<absl::string_view, ChunkPtr> chunks_
+      ABSL_GUARDED_BY(mutex_);
 };
 
 // Returns the canonical tree, with its boxes numbered. `patches` must be

@@ -12,7 +12,8 @@ namespace airlane {
 // subtraction compares all three.
 class LocalBox {
  public:
-  explicit LocalBox(const VoxelBox& box) : lo_(Pack(box.lo)), hi_(Pack(box.hi)) {}
+  explicit LocalBox(const VoxelBox& box)
+      : lo_(Pack(box.lo)), hi_(Pack(box.hi)) {}
 
   VoxelBox voxels() const { return {Unpack(lo_), Unpack(hi_)}; }
 
@@ -30,7 +31,9 @@ class LocalBox {
     return {bits & 255, bits >> 8 & 255, bits >> 16};
   }
   // Has the sign bit of each byte in which a < b.
-  static uint32_t Below(uint32_t a, uint32_t b) { return (b + 0x7f7f7f - a) & kSigns; }
+  static uint32_t Below(uint32_t a, uint32_t b) {
+    return (b + 0x7f7f7f - a) & kSigns;
+  }
 
   uint32_t lo_;
   uint32_t hi_;

@@ -13,7 +13,8 @@ ChunkVoxels ChunkVoxels::Outside(const Cube& chunk, const VoxelBox& extent) {
     uint64_t bits = 0;
     if (!inside.Contains(leaf)) {
       bits = kFullLeaf;
-      ForEachVoxel(leaf.Clipped(inside), 1, [&](const Voxel& v) { bits ^= BitOf(v); });
+      ForEachVoxel(leaf.Clipped(inside), 1,
+                   [&](const Voxel& v) { bits ^= BitOf(v); });
     }
     voxels.leaves[LeafOf(corner)] = bits;
   });
@@ -32,7 +33,8 @@ ChunkVoxels::Rows ChunkVoxels::ToRows() const {
     const auto y = static_cast<size_t>(corner.y);
     const auto z = static_cast<size_t>(corner.z);
     for (size_t row = 0; leaf != 0; ++row, leaf >>= kLeafSide) {
-      rows[z + row / 4][y + row % 4] |= static_cast<uint16_t>((leaf & 15) << corner.x);
+      rows[z + row / 4][y + row % 4] |=
+          static_cast<uint16_t>((leaf & 15) << corner.x);
     }
   });
   return rows;

@@ -28,7 +28,9 @@ struct ChunkVoxels {
     return uint64_t{1} << ((v.x & 3) | (v.y & 3) << 2 | (v.z & 3) << 4);
   }
 
-  bool Test(const Voxel& v) const { return (leaves[LeafOf(v)] & BitOf(v)) != 0; }
+  bool Test(const Voxel& v) const {
+    return (leaves[LeafOf(v)] & BitOf(v)) != 0;
+  }
   void Set(const Voxel& v) { leaves[LeafOf(v)] |= BitOf(v); }
   bool full() const;
   Rows ToRows() const;

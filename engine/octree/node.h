@@ -87,7 +87,8 @@ inline NodePtr MakeBranchNode(Children children, BoxRange boxes = {}) {
 }
 
 // Whether the children of `cube` leave nothing of `extent` blocked.
-inline bool AllOpen(const Children& children, const Cube& cube, const VoxelBox& extent) {
+inline bool AllOpen(const Children& children, const Cube& cube,
+                    const VoxelBox& extent) {
   for (unsigned i = 0; i < 8; ++i) {
     const bool open = children[i] != nullptr && children[i]->is_open();
     if (!open && cube.Child(i).voxels().Overlaps(extent)) return false;
@@ -95,6 +96,8 @@ inline bool AllOpen(const Children& children, const Cube& cube, const VoxelBox& 
   return true;
 }
 
-inline bool AllBlocked(const Children& children) { return children == Children(); }
+inline bool AllBlocked(const Children& children) {
+  return children == Children();
+}
 
 }  // namespace airlane

@@ -45,7 +45,8 @@ std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
   if (node == nullptr) return std::nullopt;
 
   const Cube cube{voxel >> level << level, level};
-  if (node->is_open()) return Box{cube.voxels().Clipped(extent_), node->boxes.begin};
+  if (node->is_open())
+    return Box{cube.voxels().Clipped(extent_), node->boxes.begin};
   const Voxel local = voxel - cube.origin;
   const LocalBox wanted({local, local + 1});
   const std::vector<LocalBox>& boxes = node->chunk()->boxes;
@@ -57,12 +58,14 @@ std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
   return std::nullopt;
 }
 
-std::optional<Box> Octree::NearestBox(const GridPoint& point, double reach,
-                                      absl::FunctionRef<bool(const Box&)> accept) const {
+std::optional<Box> Octree::NearestBox(
+    const GridPoint& point, double reach,
+    absl::FunctionRef<bool(const Box&)> accept) const {
   std::priority_queue<Candidate> queue;
   uint32_t arrivals = 0;
   const auto add = [&](const Node* node, const Cube& cube, const Box& box) {
-    const double distance_squared = LengthSquared(box.voxels.NearestInside(point) - point);
+    const double distance_squared =
+        LengthSquared(box.voxels.NearestInside(point) - point);
     if (distance_squared <= reach * reach) {
       queue.push({distance_squared, arrivals++, node, cube, box});
     }
@@ -79,7 +82,8 @@ std::optional<Box> Octree::NearestBox(const GridPoint& point, double reach,
     if (next.node == nullptr) {
       if (accept(next.box)) return next.box;
     } else if (next.node->is_branch()) {
-      for (unsigned i = 0; i < 8; ++i) add_node(next.node->children()[i], next.cube.Child(i));
+      for (unsigned i = 0; i < 8; ++i)
+        add_node(next.node->children()[i], next.cube.Child(i));
     } else {
       VisitBoxes</*kSkipBaked=*/false>(next.node, next.cube, extent_, add_box);
     }
@@ -87,7 +91,8 @@ std::optional<Box> Octree::NearestBox(const GridPoint& point, double reach,
   return std::nullopt;
 }
 
-void Octree::ForEachNode(absl::FunctionRef<void(const Node*, const Cube&)> visit) const {
+void Octree::ForEachNode(
+    absl::FunctionRef<void(const Node*, const Cube&)> visit) const {
   VisitNodes(root_.get(), cube_, extent_, visit);
 }
 

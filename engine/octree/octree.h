@@ -37,30 +37,36 @@ class Octree {
   // Visits the boxes that overlap `range`, in Morton order.
   template <typename Visit>
   void ForEachBoxIn(const VoxelBox& range, Visit visit) const {
-    VisitBoxes</*kSkipBaked=*/false>(root_.get(), cube_, range.Clipped(extent_), visit);
+    VisitBoxes</*kSkipBaked=*/false>(root_.get(), cube_, range.Clipped(extent_),
+                                     visit);
   }
 
   // The same, without descending into baked subtrees.
   template <typename Visit>
   void ForEachRebuiltBoxIn(const VoxelBox& range, Visit visit) const {
-    VisitBoxes</*kSkipBaked=*/true>(root_.get(), cube_, range.Clipped(extent_), visit);
+    VisitBoxes</*kSkipBaked=*/true>(root_.get(), cube_, range.Clipped(extent_),
+                                    visit);
   }
 
   // Offers boxes to `accept` until it takes one, nearest to `point` first, as
   // measured to VoxelBox::NearestInside(). Boxes beyond `reach` are left out.
-  std::optional<Box> NearestBox(const GridPoint& point, double reach,
-                                absl::FunctionRef<bool(const Box&)> accept) const;
+  std::optional<Box> NearestBox(
+      const GridPoint& point, double reach,
+      absl::FunctionRef<bool(const Box&)> accept) const;
 
   // Visits every cube that reaches into the extent, parents first, with its
   // node or with null where it is blocked.
-  void ForEachNode(absl::FunctionRef<void(const Node*, const Cube&)> visit) const;
+  void ForEachNode(
+      absl::FunctionRef<void(const Node*, const Cube&)> visit) const;
 
  private:
   static BoxId IdOf(const Node& node, size_t index) {
-    return node.is_baked() ? node.boxes.begin + static_cast<BoxId>(index) : kRebuiltBox;
+    return node.is_baked() ? node.boxes.begin + static_cast<BoxId>(index)
+                           : kRebuiltBox;
   }
 
-  // A bit for each child of `cube` that overlaps `range`, given that `cube` does.
+  // A bit for each child of `cube` that overlaps `range`, given that `cube`
+  // does.
   static unsigned ChildrenIn(const Cube& cube, const VoxelBox& range) {
     const Voxel middle = cube.origin + cube.side() / 2;
     const auto halves = [&](int axis, unsigned low) {
@@ -73,11 +79,14 @@ class Octree {
   template <bool kSkipBaked, typename Visit>
   void VisitBoxes(const Node* node, const Cube& cube, const VoxelBox& range,
                   Visit& visit) const {
-    if (node == nullptr || range.empty() || (kSkipBaked && node->is_baked())) return;
+    if (node == nullptr || range.empty() || (kSkipBaked && node->is_baked()))
+      return;
     if (node->is_branch()) {
-      for (unsigned left = ChildrenIn(cube, range); left != 0; left &= left - 1) {
+      for (unsigned left = ChildrenIn(cube, range); left != 0;
+           left &= left - 1) {
         const auto i = static_cast<unsigned>(std::countr_zero(left));
-        VisitBoxes<kSkipBaked>(node->children()[i].get(), cube.Child(i), range, visit);
+        VisitBoxes<kSkipBaked>(node->children()[i].get(), cube.Child(i), range,
+                               visit);
       }
     } else if (node->is_open()) {
       visit(Box{cube.voxels().Clipped(extent_), node->boxes.begin});

@@ -34,7 +34,8 @@ class Sweep {
       : tree_(tree), from_(from), delta_(to - from) {
     for (int axis = 0; axis < 3; ++axis) {
       // A huge slope stands for none: it puts a plane beyond either end.
-      inverse_[axis] = std::abs(delta_[axis]) < 1e-100 ? 1e100 : 1 / delta_[axis];
+      inverse_[axis] =
+          std::abs(delta_[axis]) < 1e-100 ? 1e100 : 1 / delta_[axis];
     }
   }
 
@@ -47,8 +48,8 @@ class Sweep {
       const Interval core = Within(box->voxels, -kClearance);
       if (!core.empty() && core.leave > proved) {
         const Interval gap{proved, core.enter};
-        if (core.enter > proved && !Bridge(previous, box->voxels).Contains(Around(gap)) &&
-            Hits(gap)) {
+        if (core.enter > proved &&
+            !Bridge(previous, box->voxels).Contains(Around(gap)) && Hits(gap)) {
           return false;
         }
         proved = core.leave;
@@ -74,7 +75,8 @@ class Sweep {
   VoxelBox Around(const Interval& part) const {
     const GridPoint a = At(part.enter);
     const GridPoint b = At(part.leave);
-    return {Voxel(glm::min(a, b) - kClearance), Voxel(glm::max(a, b) + kClearance) + 1};
+    return {Voxel(glm::min(a, b) - kClearance),
+            Voxel(glm::max(a, b) + kClearance) + 1};
   }
 
   bool Hits(const Interval& part) const {
@@ -83,7 +85,8 @@ class Sweep {
 
   // Whether the segment comes too near a blocked voxel of `range`.
   bool Hits(const Node* node, const Cube& cube, const VoxelBox& range) const {
-    if (!cube.voxels().Overlaps(range) || (node != nullptr && node->is_open())) {
+    if (!cube.voxels().Overlaps(range) ||
+        (node != nullptr && node->is_open())) {
       return false;
     }
     const Interval part = Within(cube.voxels(), kClearance);
@@ -96,10 +99,11 @@ class Sweep {
       return false;
     }
     bool hit = false;
-    ForEachVoxel(Around(part).Clipped(range).Clipped(cube.voxels()), 1, [&](const Voxel& v) {
-      hit = hit || (node->chunk()->blocked.Test(v - cube.origin) &&
-                    !Within({v, v + 1}, kClearance).empty());
-    });
+    ForEachVoxel(Around(part).Clipped(range).Clipped(cube.voxels()), 1,
+                 [&](const Voxel& v) {
+                   hit = hit || (node->chunk()->blocked.Test(v - cube.origin) &&
+                                 !Within({v, v + 1}, kClearance).empty());
+                 });
     return hit;
   }
 
@@ -117,7 +121,8 @@ std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point) {
   const VoxelBox near{Voxel(point - kClearance), Voxel(point + kClearance) + 1};
   if (!box || box->voxels.Contains(near)) return box;
   bool clear = true;
-  ForEachVoxel(near, 1, [&](const Voxel& v) { clear = clear && tree.BoxAt(v); });
+  ForEachVoxel(near, 1,
+               [&](const Voxel& v) { clear = clear && tree.BoxAt(v); });
   return clear ? box : std::nullopt;
 }
 

@@ -34,8 +34,12 @@ struct VoxelBox {
   Voxel hi{0};
 
   bool empty() const { return MinComponent(hi - lo) <= 0; }
-  bool Contains(const Voxel& voxel) const { return Overlaps({voxel, voxel + 1}); }
-  bool Contains(const VoxelBox& other) const { return other.Clipped(*this) == other; }
+  bool Contains(const Voxel& voxel) const {
+    return Overlaps({voxel, voxel + 1});
+  }
+  bool Contains(const VoxelBox& other) const {
+    return other.Clipped(*this) == other;
+  }
   bool Overlaps(const VoxelBox& other) const { return !Clipped(other).empty(); }
 
   // For boxes that share a face, this is the flat rectangle between them.
@@ -91,7 +95,9 @@ struct Cube {
 
   // The cube covers the Morton keys from first_key() up to end_key().
   uint64_t first_key() const { return MortonKey(origin); }
-  uint64_t end_key() const { return first_key() + (uint64_t{1} << (3 * level)); }
+  uint64_t end_key() const {
+    return first_key() + (uint64_t{1} << (3 * level));
+  }
 
   // Children are numbered in Morton order.
   Cube Child(unsigned index) const {

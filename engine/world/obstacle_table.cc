@@ -26,10 +26,12 @@ const Obstacle* ObstacleTable::Find(absl::string_view name) const {
 std::vector<const Obstacle*> ObstacleTable::SortedByName() const {
   std::vector<const Obstacle*> sorted;
   for (size_t index = 0; index < kBuckets; ++index) {
-    for (const Entry& entry : bucket(index)) sorted.push_back(entry.obstacle.get());
+    for (const Entry& entry : bucket(index))
+      sorted.push_back(entry.obstacle.get());
   }
-  std::sort(sorted.begin(), sorted.end(),
-            [](const Obstacle* a, const Obstacle* b) { return a->name < b->name; });
+  std::sort(
+      sorted.begin(), sorted.end(),
+      [](const Obstacle* a, const Obstacle* b) { return a->name < b->name; });
   return sorted;
 }
 
@@ -47,7 +49,8 @@ void ObstacleTable::Insert(Obstacle obstacle) {
   const size_t index = BucketOf(obstacle.name);
   auto changed = std::make_shared<Bucket>(bucket(index));
   const Aabb bounds = obstacle.solid.bounds();
-  changed->push_back({bounds, std::make_shared<const Obstacle>(std::move(obstacle))});
+  changed->push_back(
+      {bounds, std::make_shared<const Obstacle>(std::move(obstacle))});
   buckets_[index] = std::move(changed);
   ++size_;
 }
@@ -55,7 +58,9 @@ void ObstacleTable::Insert(Obstacle obstacle) {
 void ObstacleTable::Erase(absl::string_view name) {
   const size_t index = BucketOf(name);
   auto changed = std::make_shared<Bucket>(bucket(index));
-  size_ -= std::erase_if(*changed, [&](const Entry& entry) { return entry.obstacle->name == name; });
+  size_ -= std::erase_if(*changed, [&](const Entry& entry) {
+    return entry.obstacle->name == name;
+  });
   buckets_[index] = changed->empty() ? nullptr : std::move(changed);
 }
 

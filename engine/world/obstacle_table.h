@@ -43,7 +43,8 @@ class ObstacleTable {
   static size_t BucketOf(absl::string_view name);
   const Bucket& bucket(size_t index) const;
 
-  std::array<std::shared_ptr<const Bucket>, kBuckets> buckets_;  // Null if empty.
+  std::array<std::shared_ptr<const Bucket>, kBuckets>
+      buckets_;  // Null if empty.
   size_t size_ = 0;
 };
 

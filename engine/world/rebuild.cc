@@ -40,7 +40,8 @@ class Rebuilder {
     if (baked == nullptr || !cube.voxels().Overlaps(extent_)) return nullptr;
     Solids changed_here;
     for (const Solid* solid : changed) {
-      if (rasterizer_.Cover(*solid, cube) != Coverage::kNone) changed_here.push_back(solid);
+      if (rasterizer_.Cover(*solid, cube) != Coverage::kNone)
+        changed_here.push_back(solid);
     }
     if (changed_here.empty() || interrupted_) return current;
     if (cube.is_chunk() && ++chunks_ % 64 == 0) interrupted_ = interrupt_();
@@ -53,18 +54,21 @@ class Rebuilder {
       if (coverage == Coverage::kFull) return Replace(baked, nullptr);
       if (coverage == Coverage::kPartial) present_here.push_back(solid);
     }
-    if (cube.is_chunk()) return Replace(baked, UpdateChunk(cube, current, baked, present_here));
+    if (cube.is_chunk())
+      return Replace(baked, UpdateChunk(cube, current, baked, present_here));
     if (present_here.empty() && (current == nullptr || !current->is_branch())) {
       return Replace(baked, baked);
     }
 
     Children children;
     for (unsigned i = 0; i < 8; ++i) {
-      children[i] = Update(cube.Child(i), ChildOf(current, i), ChildOf(baked, i),
-                           changed_here, present_here);
+      children[i] = Update(cube.Child(i), ChildOf(current, i),
+                           ChildOf(baked, i), changed_here, present_here);
     }
     if (baked->is_open()) {
-      return Replace(baked, AllOpen(children, cube, extent_) ? baked : Join(std::move(children)));
+      return Replace(baked, AllOpen(children, cube, extent_)
+                                ? baked
+                                : Join(std::move(children)));
     }
     return children == baked->children() ? baked : Join(std::move(children));
   }
@@ -84,15 +88,17 @@ class Rebuilder {
     return node;
   }
 
-  NodePtr UpdateChunk(const Cube& cube, const NodePtr& current, const NodePtr& baked,
-                      const Solids& solids) const {
-    const ChunkVoxels fixed =
-        baked->is_open() ? ChunkVoxels::Outside(cube, extent_) : baked->chunk()->blocked;
+  NodePtr UpdateChunk(const Cube& cube, const NodePtr& current,
+                      const NodePtr& baked, const Solids& solids) const {
+    const ChunkVoxels fixed = baked->is_open()
+                                  ? ChunkVoxels::Outside(cube, extent_)
+                                  : baked->chunk()->blocked;
     ChunkVoxels blocked = fixed;
     for (const Solid* solid : solids) rasterizer_.Draw(*solid, cube, blocked);
     if (blocked == fixed) return baked;
     if (blocked.full()) return nullptr;
-    if (current != nullptr && !current->is_open() && current->chunk()->blocked == blocked) {
+    if (current != nullptr && !current->is_open() &&
+        current->chunk()->blocked == blocked) {
       return current;
     }
     return MakeChunkNode(std::make_shared<const Chunk>(blocked));
@@ -108,14 +114,16 @@ class Rebuilder {
 
 // Takes one from `allowance` for each chunk that the surface crosses, and
 // returns false if that runs out.
-bool SurfaceFits(const Rasterizer& rasterizer, const Solid& solid, const Cube& cube,
-                 const VoxelBox& extent, size_t& allowance) {
-  if (!cube.voxels().Overlaps(extent) || rasterizer.Cover(solid, cube) != Coverage::kPartial) {
+bool SurfaceFits(const Rasterizer& rasterizer, const Solid& solid,
+                 const Cube& cube, const VoxelBox& extent, size_t& allowance) {
+  if (!cube.voxels().Overlaps(extent) ||
+      rasterizer.Cover(solid, cube) != Coverage::kPartial) {
     return true;
   }
   if (cube.is_chunk()) return allowance-- > 0;
   for (unsigned i = 0; i < 8; ++i) {
-    if (!SurfaceFits(rasterizer, solid, cube.Child(i), extent, allowance)) return false;
+    if (!SurfaceFits(rasterizer, solid, cube.Child(i), extent, allowance))
+      return false;
   }
   return true;
 }
@@ -124,7 +132,8 @@ bool SurfaceFits(const Rasterizer& rasterizer, const Solid& solid, const Cube& c
 
 absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
                                 const ObstacleTable& obstacles,
-                                std::span<const Solid> changed, Interrupt interrupt) {
+                                std::span<const Solid> changed,
+                                Interrupt interrupt) {
   const Layer& layer = before.layer();
   const Octree& tree = before.tree();
   Solids changed_solids;
@@ -133,24 +142,31 @@ absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
   Rebuilder rebuilder(grid, before, interrupt);
   NodePtr root = rebuilder.Update(
       tree.cube(), tree.root(), layer.tree().root(), changed_solids,
-      obstacles.Touching(Rasterizer(grid, layer.radius()).Surroundings(tree.cube())));
-  if (rebuilder.interrupted()) return absl::CancelledError("update interrupted");
-  return Rebuilt{View(layer, Octree(std::move(root), tree.cube(), tree.extent()),
-                      std::move(rebuilder.retired())),
-                 rebuilder.chunks()};
+      obstacles.Touching(
+          Rasterizer(grid, layer.radius()).Surroundings(tree.cube())));
+  if (rebuilder.interrupted())
+    return absl::CancelledError("update interrupted");
+  return Rebuilt{
+      View(layer, Octree(std::move(root), tree.cube(), tree.extent()),
+           std::move(rebuilder.retired())),
+      rebuilder.chunks()};
 }
 
-absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer, const Solid& solid) {
-  const Vec3 chunks_across =
-      solid.bounds().Grown(layer.radius()).size() / (kChunkSide * grid.voxel_size()) + 2.0;
+absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer,
+                               const Solid& solid) {
+  const Vec3 chunks_across = solid.bounds().Grown(layer.radius()).size() /
+                                 (kChunkSide * grid.voxel_size()) +
+                             2.0;
   size_t allowance = limits::kChunksPerObstacle;
-  if (chunks_across.x * chunks_across.y * chunks_across.z <= static_cast<double>(allowance) ||
-      SurfaceFits(Rasterizer(grid, layer.radius()), solid, grid.root(), layer.tree().extent(),
-                  allowance)) {
+  if (chunks_across.x * chunks_across.y * chunks_across.z <=
+          static_cast<double>(allowance) ||
+      SurfaceFits(Rasterizer(grid, layer.radius()), solid, grid.root(),
+                  layer.tree().extent(), allowance)) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(
-      "the obstacle is too large: its surface crosses more than ", limits::kChunksPerObstacle,
+      "the obstacle is too large: its surface crosses more than ",
+      limits::kChunksPerObstacle,
       " chunks; make it smaller, or bake the map with larger voxels"));
 }
 

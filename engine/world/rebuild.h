@@ -24,10 +24,12 @@ struct Rebuilt {
 // that touch it, so the result does not depend on how the world got here.
 absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
                                 const ObstacleTable& obstacles,
-                                std::span<const Solid> changed, Interrupt interrupt);
+                                std::span<const Solid> changed,
+                                Interrupt interrupt);
 
 // Refuses a solid whose surface crosses more chunks of `layer` than
 // limits::kChunksPerObstacle.
-absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer, const Solid& solid);
+absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer,
+                               const Solid& solid);
 
 }  // namespace airlane

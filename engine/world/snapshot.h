@@ -23,7 +23,8 @@ class Snapshot {
         connectivity_(views_.size()) {}
 
   // The revision after `before`.
-  Snapshot(const Snapshot& before, ObstacleTable obstacles, std::vector<View> views)
+  Snapshot(const Snapshot& before, ObstacleTable obstacles,
+           std::vector<View> views)
       : map_(before.map_),
         revision_(before.revision_ + 1),
         obstacles_(std::move(obstacles)),
@@ -36,7 +37,9 @@ class Snapshot {
 
   // One for each of the map's layers.
   const std::vector<View>& views() const { return views_; }
-  const Connectivity& connectivity(size_t layer) const { return connectivity_[layer]; }
+  const Connectivity& connectivity(size_t layer) const {
+    return connectivity_[layer];
+  }
 
  private:
   std::shared_ptr<const Map> map_;

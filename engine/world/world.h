@@ -30,7 +30,8 @@ class World {
   // or CANCELLED.
   absl::StatusOr<EditResult> Apply(std::span<const Edit> edits,
                                    Interrupt interrupt = NeverInterrupt);
-  absl::StatusOr<EditResult> Apply(const Edit& edit, Interrupt interrupt = NeverInterrupt) {
+  absl::StatusOr<EditResult> Apply(const Edit& edit,
+                                   Interrupt interrupt = NeverInterrupt) {
     return Apply(std::span(&edit, 1), interrupt);
   }
 

@@ -1,0 +1,92 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "engine/graph/view.h"
+#include "engine/search/closed_boxes.h"
+#include "engine/search/crossings.h"
+#include "engine/search/landmark_guide.h"
+#include "engine/search/place.h"
+#include "engine/search/search_cost.h"
+
+namespace airlane {
+
+// A* over boxes. A box is entered at the point of its portal that is best for
+// the way from the previous point to the target, so costs follow any-angle
+// lengths however large the boxes are.
+//
+// Most portals are never taken, so they get the least work: an expansion prices
+// all the exits of a box in bulk and queues only the cheapest. The next one is
+// queued when that one is taken.
+//
+// It owns its memory and reuses it from search to search. One thread at a time.
+class CorridorSearch {
+ public:
+  enum class State { kSearching, kArrived, kExhausted };
+
+  // `view` must outlive the search.
+  void Begin(const View& view, const Place& start, const Target& target,
+             const SearchCost& cost);
+
+  // Searches on until expansions() reaches `limit`.
+  State Continue(uint32_t limit);
+
+  uint32_t expansions() const { return expansions_; }
+
+  // The neighbouring boxes from the start to the target or, before it arrives,
+  // to the box that seems nearest.
+  void GetCorridor(std::vector<VoxelBox>& corridor) const;
+
+ private:
+  // A box that the search has entered. All but the last are expanded.
+  struct Visit {
+    const Box* box;
+    SearchPoint entry;
+    float cost;       // From the start to `entry`.
+    float remaining;  // The weighted estimate from there to the target.
+    bool guided;      // Whether that came from the landmarks.
+    uint32_t parent;
+    uint32_t first_group = 0;  // Its exits, in exits_ and priorities_.
+    uint32_t end_group = 0;
+  };
+
+  // The cheapest exit of a visit that has not been taken.
+  struct Offer {
+    // The bits of its priority, which sort as the float does, above its index.
+    // Indices depend on the view alone, so they break ties reproducibly.
+    uint64_t key;
+    uint32_t visit;
+
+    bool operator<(const Offer& other) const { return key > other.key; }
+  };
+
+  void Enter(const Box& box, const SearchPoint& entry, float cost,
+             uint32_t parent);
+  void Expand(uint32_t index);
+  size_t CollectOpenNeighbours(const Box& box);
+  void OfferCheapestExit(uint32_t index);
+  void TakeCheapestOffer();
+
+  const View* view_ = nullptr;
+  Box start_box_;
+  Target target_;
+  Voxel origin_{0};
+  SearchPoint goal_{0};
+  LandmarkGuide guide_;
+  float straight_weight_ = 1;
+  float guide_weight_ = 1;
+  uint32_t expansions_ = 0;
+
+  std::vector<Visit> visits_;
+  std::vector<Crossings> exits_;
+  std::vector<Lanes> priorities_;  // Infinite once taken.
+  std::vector<Offer> offers_;      // A heap.
+  ClosedBoxes closed_;
+  std::deque<Box>
+      rebuilt_boxes_;  // Have no address in the graph, so live here.
+  std::vector<const Box*> neighbours_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+
+#include "engine/octree/octree.h"
+#include "engine/search/lanes.h"
+
+namespace airlane {
+
+// A position in voxels from a search's origin. These only steer the search:
+// the path itself is laid out afterwards, in doubles.
+using SearchPoint = glm::vec3;
+
+// Where a flight would leave one box for each of four neighbours.
+struct Crossings {
+  // Takes the point of each portal nearest to where the line from `entry` to
+  // `goal` meets its plane. A goal behind the plane is mirrored in it.
+  Crossings(const VoxelBox& box,
+            const std::array<const Box*, kLanes>& neighbours,
+            const Voxel& origin, const SearchPoint& entry,
+            const SearchPoint& goal)
+      : into(neighbours) {
+    const auto gather = [&](Voxel VoxelBox::*corner, int axis) {
+      const auto of = [&](size_t lane) {
+        return (neighbours[lane]->voxels.*corner)[axis];
+      };
+      return ToFloat(IntLanes{of(0), of(1), of(2), of(3)} - origin[axis]);
+    };
+    const SearchPoint box_lo(box.lo - origin);
+    const SearchPoint box_hi(box.hi - origin);
+    std::array<Lanes, 3> lo{};
+    std::array<Lanes, 3> hi{};
+    Lanes before{};
+    Lanes after{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto i = static_cast<size_t>(axis);
+      lo[i] = Max(gather(&VoxelBox::lo, axis), Splat(box_lo[axis]));
+      hi[i] = Min(gather(&VoxelBox::hi, axis), Splat(box_hi[axis]));
+      before = lo[i] == hi[i] ? lo[i] - entry[axis] : before;
+      after = lo[i] == hi[i] ? lo[i] - goal[axis] : after;
+    }
+    const Lanes share = Abs(before) / (Abs(before) + Abs(after) + 1e-6F);
+
+    Lanes step_squared{};
+    Lanes rest_squared{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto i = static_cast<size_t>(axis);
+      const Lanes at = Min(
+          Max(entry[axis] + (goal[axis] - entry[axis]) * share, lo[i]), hi[i]);
+      points[i] = at;
+      step_squared += (at - entry[axis]) * (at - entry[axis]);
+      rest_squared += (at - goal[axis]) * (at - goal[axis]);
+    }
+    step = Sqrt(step_squared);
+    rest = Sqrt(rest_squared);
+  }
+
+  SearchPoint point(size_t lane) const {
+    return {points[0][lane], points[1][lane], points[2][lane]};
+  }
+
+  std::array<const Box*, kLanes> into;
+  std::array<Lanes, 3> points{};
+  Lanes step{};  // The distance from the entry.
+  Lanes rest{};  // The straight distance to the goal.
+};
+
+}  // namespace airlane

@@ -1,0 +1,27 @@
+#include "engine/search/path.h"
+
+namespace airlane {
+
+absl::string_view ToString(PathStatus status) {
+  switch (status) {
+    case PathStatus::kComplete:
+      return "complete";
+    case PathStatus::kPartial:
+      return "partial";
+    case PathStatus::kUnreachable:
+      return "unreachable";
+    case PathStatus::kBudgetExhausted:
+      return "budget_exhausted";
+    case PathStatus::kStartBlocked:
+      return "start_blocked";
+    case PathStatus::kGoalBlocked:
+      return "goal_blocked";
+    case PathStatus::kOutOfBounds:
+      return "out_of_bounds";
+    case PathStatus::kInvalid:
+      break;
+  }
+  return "invalid";
+}
+
+}  // namespace airlane

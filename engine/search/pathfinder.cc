@@ -1,0 +1,269 @@
+#include "engine/search/pathfinder.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/status_macros.h"
+#include "engine/octree/sight.h"
+#include "engine/search/place.h"
+#include "engine/search/request_check.h"
+
+namespace airlane {
+namespace {
+
+// Expansions between two polls of the interrupt. A search that outlasts the
+// first round also asks whether obstacles have sealed its target off.
+constexpr uint32_t kRound = 256;
+
+// Ends `points` where they first come within the target's tolerance.
+void StopWithinTolerance(const Target& target, std::vector<GridPoint>& points) {
+  if (target.tolerance == 0) return;
+  const double reach = std::max(0.0, target.tolerance - kRounding);
+  for (size_t i = 1; i < points.size(); ++i) {
+    const GridPoint delta = points[i] - points[i - 1];
+    const double length = glm::length(delta);
+    const GridPoint offset = target.center - points[i - 1];
+    double entry = 0;
+    if (glm::length(offset) > reach) {
+      if (length == 0) continue;
+      const double along = glm::dot(offset, delta) / length;
+      const double depth =
+          reach * reach - LengthSquared(offset - delta * (along / length));
+      if (along < 0 || depth < 0) continue;
+      entry = (along - std::sqrt(depth)) / length;
+    }
+    if (entry <= 1) {
+      points[i] = points[i - 1] + delta * entry;
+      points.resize(i + 1);
+      return;
+    }
+  }
+}
+
+}  // namespace
+
+// One valid request, from its endpoints to its path.
+class Pathfinder::Query {
+ public:
+  Query(Pathfinder& memory, const Snapshot& snapshot, size_t layer,
+        const PathRequest& request, Interrupt interrupt)
+      : memory_(memory),
+        snapshot_(snapshot),
+        grid_(snapshot.map().grid()),
+        view_(snapshot.views()[layer]),
+        connectivity_(snapshot.connectivity(layer)),
+        request_(request),
+        interrupt_(interrupt) {}
+
+  absl::StatusOr<Path> Answer() && {
+    const std::optional<Place> start =
+        Locate(request_.start, path_.start_snapped);
+    if (!start) {
+      Blocked(PathStatus::kStartBlocked, "start", request_.start);
+      return std::move(path_);
+    }
+    start_ = *start;
+    if (const std::optional<Target> target = Aim())
+      AIRLANE_RETURN_IF_ERROR(Travel(*target));
+    if (request_.allow_partial && (path_.status == PathStatus::kUnreachable ||
+                                   path_.status == PathStatus::kGoalBlocked)) {
+      AIRLANE_RETURN_IF_ERROR(Approach());
+    }
+    return std::move(path_);
+  }
+
+ private:
+  std::optional<Place> Locate(const Vec3& point, bool& snapped) const {
+    const GridPoint in_grid = grid_.ToGrid(point);
+    if (const std::optional<Box> box = ClearBoxAt(view_.tree(), in_grid)) {
+      return Place{in_grid, *box};
+    }
+    std::optional<Place> place =
+        Snap(snapshot_, view_, point, request_.snap_distance);
+    snapped = place.has_value();
+    return place;
+  }
+
+  // Returns the target, or else sets the status that says why there is none.
+  std::optional<Target> Aim() {
+    const std::optional<Place> goal = Locate(request_.goal, path_.goal_snapped);
+    goal_ = goal ? goal->point : grid_.ToGrid(request_.goal);
+    const double tolerance = request_.goal_tolerance / grid_.voxel_size();
+    if (goal && view_.SameComponent(start_.box, goal->box))
+      return Target{*goal, goal_, tolerance};
+    if (glm::distance(start_.point, goal_) <= tolerance)
+      return Target{start_, goal_, tolerance};
+
+    bool any_free = goal.has_value();
+    const std::optional<Box> near =
+        view_.tree().NearestBox(goal_, tolerance, [&](const Box& box) {
+          any_free = true;
+          return view_.SameComponent(start_.box, box);
+        });
+    if (near)
+      return Target{
+          {near->voxels.NearestInside(goal_), *near}, goal_, tolerance};
+    if (any_free) {
+      Unreachable();
+    } else {
+      Blocked(PathStatus::kGoalBlocked, "goal", request_.goal);
+    }
+    return std::nullopt;
+  }
+
+  absl::Status Travel(const Target& target) {
+    std::vector<GridPoint>& line = memory_.line_;
+    line = {start_.point, target.place.point};
+    StopWithinTolerance(target, line);
+    if (InSight(view_.tree(), line[0], line[1])) {
+      Deliver(PathStatus::kComplete, line);
+      return absl::OkStatus();
+    }
+
+    AIRLANE_ASSIGN_OR_RETURN(const CorridorSearch::State state, Search(target));
+    const bool arrived = state == CorridorSearch::State::kArrived;
+    if (state == CorridorSearch::State::kExhausted) {
+      Unreachable();
+      return absl::OkStatus();
+    }
+    if (!arrived) {
+      path_.status = PathStatus::kBudgetExhausted;
+      path_.message = absl::StrCat("the budget of ", request_.max_expansions,
+                                   " expansions is spent");
+      if (!request_.allow_partial) return absl::OkStatus();
+    }
+    std::vector<VoxelBox>& corridor = memory_.corridor_;
+    memory_.search_.GetCorridor(corridor);
+    std::vector<GridPoint>& points = memory_.puller_.Pull(
+        view_.tree(), corridor, start_.point, target.EndIn(corridor.back()));
+    StopWithinTolerance(target, points);
+    Deliver(arrived ? PathStatus::kComplete : PathStatus::kPartial, points);
+    return absl::OkStatus();
+  }
+
+  // Runs A* until it ends or the budget does.
+  absl::StatusOr<CorridorSearch::State> Search(const Target& target) {
+    const uint32_t spent = path_.expansions;
+    const uint32_t budget = request_.max_expansions == 0
+                                ? std::numeric_limits<uint32_t>::max()
+                                : request_.max_expansions - spent;
+    CorridorSearch& search = memory_.search_;
+    search.Begin(view_, start_, target, memory_.cost_);
+    for (bool may_be_sealed = view_.has_obstacles();; may_be_sealed = false) {
+      if (interrupt_()) return absl::CancelledError("search interrupted");
+      const uint32_t round = std::min(kRound, budget - search.expansions());
+      const CorridorSearch::State state =
+          search.Continue(search.expansions() + round);
+      path_.expansions = spent + search.expansions();
+      if (state != CorridorSearch::State::kSearching) return state;
+      if (may_be_sealed) {
+        AIRLANE_ASSIGN_OR_RETURN(
+            const bool connected,
+            connectivity_.Connects(view_, start_.box, BoxesOf(target),
+                                   interrupt_));
+        if (!connected) return CorridorSearch::State::kExhausted;
+      }
+      if (search.expansions() == budget) return state;
+    }
+  }
+
+  std::vector<Box> BoxesOf(const Target& target) const {
+    std::vector<Box> boxes = {target.place.box};
+    const Vec3 center = grid_.ToWorld(target.center);
+    const Aabb around =
+        Aabb{center, center}.Grown(target.tolerance * grid_.voxel_size());
+    view_.tree().ForEachBoxIn(
+        grid_.VoxelsTouching(around, view_.tree().extent()),
+        [&](const Box& box) {
+          if (target.IsMetIn(box.voxels)) boxes.push_back(box);
+        });
+    return boxes;
+  }
+
+  // Flies to the place nearest the goal that can be reached at all.
+  absl::Status Approach() {
+    absl::StatusOr<bool> connected = false;
+    const std::optional<Box> nearest =
+        view_.tree().NearestBox(goal_, kInfinity, [&](const Box& box) {
+          if (!connectivity_.MayConnect(view_, start_.box, box)) return false;
+          connected = connectivity_.Connects(view_, start_.box,
+                                             std::span(&box, 1), interrupt_);
+          return connected.value_or(true);
+        });
+    AIRLANE_RETURN_IF_ERROR(connected.status());
+    const Box box = nearest.value_or(start_.box);
+    std::string reason = std::move(path_.message);
+    AIRLANE_RETURN_IF_ERROR(
+        Travel(Target::At({box.voxels.NearestInside(goal_), box})));
+    path_.status = PathStatus::kPartial;
+    path_.message = std::move(reason);
+    return absl::OkStatus();
+  }
+
+  void Deliver(PathStatus status, const std::vector<GridPoint>& points) {
+    path_.status = status;
+    path_.points.reserve(points.size());
+    for (const GridPoint& point : points)
+      path_.points.push_back(grid_.ToWorld(point));
+    // The caller gets its own endpoints back, to the last bit.
+    if (!path_.start_snapped) path_.points.front() = request_.start;
+    if (points.back() == grid_.ToGrid(request_.goal))
+      path_.points.back() = request_.goal;
+    for (size_t i = 1; i < points.size(); ++i) {
+      path_.length += glm::distance(path_.points[i - 1], path_.points[i]);
+    }
+  }
+
+  void Unreachable() {
+    path_.status = PathStatus::kUnreachable;
+    path_.message = "no route joins the start and the goal";
+  }
+
+  void Blocked(PathStatus status, absl::string_view end, const Vec3& point) {
+    const bool in_bounds = grid_.bounds().Contains(point);
+    path_.status = in_bounds ? status : PathStatus::kOutOfBounds;
+    path_.message = absl::StrCat(
+        "the ", end,
+        in_bounds ? " is inside or too near geometry, an obstacle or the bounds"
+                  : " is outside the map's bounds");
+  }
+
+  Pathfinder& memory_;
+  const Snapshot& snapshot_;
+  const Grid& grid_;
+  const View& view_;
+  const Connectivity& connectivity_;
+  const PathRequest& request_;
+  Interrupt interrupt_;
+  Place start_;
+  GridPoint goal_{0};  // After any snap.
+  Path path_;
+};
+
+Path Pathfinder::Find(const Snapshot& snapshot, const PathRequest& request) {
+  return *Find(snapshot, request, NeverInterrupt);
+}
+
+absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
+                                      const PathRequest& request,
+                                      Interrupt interrupt) {
+  const auto began = std::chrono::steady_clock::now();
+  Path path;
+  if (const absl::StatusOr<size_t> layer =
+          CheckRequest(snapshot.map(), request);
+      layer.ok()) {
+    AIRLANE_ASSIGN_OR_RETURN(
+        path, Query(*this, snapshot, *layer, request, interrupt).Answer());
+  } else {
+    path.message = std::string(layer.status().message());
+  }
+  path.revision = snapshot.revision();
+  path.search_time = std::chrono::steady_clock::now() - began;
+  return path;
+}
+
+}  // namespace airlane

@@ -1,0 +1,44 @@
+// The two ends of a search, in grid space.
+#pragma once
+
+#include <optional>
+
+#include "engine/octree/octree.h"
+#include "engine/world/snapshot.h"
+
+namespace airlane {
+
+// A clear point and the box that holds it.
+struct Place {
+  GridPoint point{0};
+  Box box;
+};
+
+// Where a search may stop: in the box of `place`, or anywhere within
+// `tolerance` voxels of `center`. With no tolerance the two points are one.
+struct Target {
+  Place place;
+  GridPoint center{0};
+  double tolerance = 0;
+
+  static Target At(const Place& place) { return {place, place.point, 0}; }
+
+  bool IsMetIn(const VoxelBox& box) const {
+    return box.lo == place.box.voxels.lo ||
+           (tolerance > 0 && LengthSquared(box.NearestInside(center) -
+                                           center) <= tolerance * tolerance);
+  }
+
+  // The nearest that a path which ends in `box` gets.
+  GridPoint EndIn(const VoxelBox& box) const {
+    return box.lo == place.box.voxels.lo ? place.point
+                                         : box.NearestInside(center);
+  }
+};
+
+// The nearest free place within `distance` of a blocked `point` that has no
+// wall or obstacle between the two. World units.
+std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
+                          const Vec3& point, double distance);
+
+}  // namespace airlane

@@ -1,0 +1,31 @@
+#include "engine/search/request_check.h"
+
+#include "absl/strings/str_format.h"
+#include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+
+namespace airlane {
+
+absl::StatusOr<size_t> CheckRequest(const Map& map,
+                                    const PathRequest& request) {
+  const double radius = request.radius.value_or(0);
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("start", request.start));
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("goal", request.goal));
+  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("radius", radius));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckNotNegative("snap_distance", request.snap_distance));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckNotNegative("goal_tolerance", request.goal_tolerance));
+
+  // A game's 0.4F is a hair above 0.4. The clearance of a path covers that.
+  const double forgiven = kRounding * map.grid().voxel_size();
+  for (size_t i = 0; i < map.layers().size(); ++i) {
+    if (radius <= map.layers()[i].radius() + forgiven) return i;
+  }
+  return absl::InvalidArgumentError(
+      absl::StrFormat("radius %.9g is above the map's largest, %.9g; bake the "
+                      "map with a larger radius",
+                      radius, map.layers().back().radius()));
+}
+
+}  // namespace airlane

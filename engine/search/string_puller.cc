@@ -1,0 +1,145 @@
+#include "engine/search/string_puller.h"
+
+#include <utility>
+
+#include "engine/octree/sight.h"
+
+namespace airlane {
+namespace {
+
+// A corner is not worth a sight test for less than this share of the path.
+constexpr double kWorthwhileGain = 3e-4;
+
+double LengthVia(const GridPoint& from, const GridPoint& via,
+                 const GridPoint& to) {
+  return glm::distance(from, via) + glm::distance(via, to);
+}
+
+// Slides a corner along its leg to `along`, as far as `other` stays in sight.
+GridPoint Slide(const Octree& tree, GridPoint corner, const GridPoint& along,
+                const GridPoint& other, double least_gain) {
+  for (GridPoint step = (along - corner) * 0.5;; step *= 0.5) {
+    const double gain = LengthVia(along, corner, other) -
+                        LengthVia(along, corner + step, other);
+    if (gain <= least_gain) return corner;
+    if (InSight(tree, corner + step, other)) corner += step;
+  }
+}
+
+}  // namespace
+
+std::vector<GridPoint>& StringPuller::Pull(const Octree& tree,
+                                           std::span<const VoxelBox> corridor,
+                                           const GridPoint& start,
+                                           const GridPoint& end) {
+  portals_.clear();
+  for (size_t i = 1; i < corridor.size(); ++i)
+    portals_.emplace_back(corridor[i - 1], corridor[i]);
+  Relax(start, end);
+  LayOut(corridor);
+  SkipBends(tree);
+  CutCorners(tree);
+  return points_;
+}
+
+// Finds a short line through the portals, without leaving the corridor.
+void StringPuller::Relax(const GridPoint& start, const GridPoint& end) {
+  crossings_.assign(portals_.size() + 2, start);
+  crossings_.back() = end;
+  bends_ = {0};
+  Tighten(0, crossings_.size() - 1);
+
+  // Each bend was placed before its neighbours were known, so place it again.
+  old_bends_.swap(bends_);
+  for (size_t i = 1; i + 1 < old_bends_.size(); ++i) {
+    crossings_[old_bends_[i]] = portals_[old_bends_[i] - 1].Crossing(
+        crossings_[old_bends_[i - 1]], crossings_[old_bends_[i + 1]]);
+  }
+  bends_ = {0};
+  for (size_t i = 1; i < old_bends_.size(); ++i)
+    Tighten(old_bends_[i - 1], old_bends_[i]);
+}
+
+// Lays a straight line between two crossings, bends it at the portal that it
+// misses by most, and goes on with both halves.
+void StringPuller::Tighten(size_t first, size_t last) {
+  for (pending_ = {last}; !pending_.empty();) {
+    const GridPoint from = crossings_[first];
+    const GridPoint to = crossings_[pending_.back()];
+    size_t worst = first;
+    double longest = glm::distance(from, to) + kRounding * kRounding;
+    for (size_t i = first + 1; i < pending_.back(); ++i) {
+      crossings_[i] = portals_[i - 1].Crossing(from, to);
+      if (const double length = LengthVia(from, crossings_[i], to);
+          length > longest) {
+        longest = length;
+        worst = i;
+      }
+    }
+    if (worst != first) {
+      pending_.push_back(worst);
+    } else {
+      first = bends_.emplace_back(pending_.back());
+      pending_.pop_back();
+    }
+  }
+}
+
+// Each box gets its own copy of the points at which the line enters and leaves
+// it, moved just inside. Every segment then lies well within one box, or
+// passes squarely through one portal.
+void StringPuller::LayOut(std::span<const VoxelBox> corridor) {
+  points_ = {crossings_.front()};
+  for (size_t i = 0; i < corridor.size(); ++i) {
+    points_.push_back(corridor[i].NearestInside(crossings_[i]));
+    points_.push_back(corridor[i].NearestInside(crossings_[i + 1]));
+  }
+  points_.push_back(crossings_.back());
+}
+
+// Flies from each point to the last bend in sight.
+void StringPuller::SkipBends(const Octree& tree) {
+  const auto point_past = [&](size_t bend) { return 2 * bends_[bend] + 1; };
+  size_t kept = 0;
+  size_t next_bend = 1;
+  for (size_t at = 0; at + 1 < points_.size();) {
+    const auto sees = [&](size_t i) {
+      return InSight(tree, points_[i], points_[at]);
+    };
+    while (point_past(next_bend) <= at) ++next_bend;
+    size_t seen = at;
+    for (size_t bend = next_bend + 1;
+         bend < bends_.size() && sees(point_past(bend)); ++bend) {
+      seen = point_past(bend);
+    }
+    if (seen == at) {
+      // Only the very next point is sure to be in sight.
+      seen = point_past(next_bend);
+      while (seen > at + 1 && !sees(seen)) --seen;
+    }
+    points_[++kept] = points_[seen];
+    at = seen;
+  }
+  points_.resize(kept + 1);
+}
+
+// A portal's edge is often a seam in open air, with room to cut inside it.
+void StringPuller::CutCorners(const Octree& tree) {
+  double length = 0;
+  for (size_t i = 1; i < points_.size(); ++i)
+    length += glm::distance(points_[i - 1], points_[i]);
+  const double least_gain = length * kWorthwhileGain;
+
+  size_t kept = 0;
+  for (size_t i = 1; i + 1 < points_.size(); ++i) {
+    const GridPoint before = points_[kept];
+    const GridPoint after = points_[i + 1];
+    if (InSight(tree, before, after)) continue;
+    const GridPoint corner = Slide(tree, points_[i], before, after, least_gain);
+    points_[++kept] = Slide(tree, corner, after, before, least_gain);
+  }
+  points_[++kept] = points_.back();
+  points_.resize(kept + 1);
+}
+
+}  // namespace airlane
