@@ -3,3 +3,20 @@ airlane_library(airlane_import
   SOURCES import/level_file.cc import/mesh_file.cc import/obj_check.cc import/query_file.cc
           import/text_rows.cc import/voxel_file.cc
   USES airlane::engine assimp::assimp)
+
+airlane_library(airlane_client
+  SOURCES sdk/catalog_calls.cc sdk/connection.cc sdk/flight_calls.cc
+  USES airlane_wire)
+add_library(airlane::client ALIAS airlane_client)
+
+airlane_library(airlane_load
+  SOURCES load/drifters.cc load/latency_histogram.cc load/load_run.cc
+  USES airlane::client)
+
+airlane_program(airlane
+  SOURCES cli/command_line.cc cli/json_printer.cc cli/main.cc cli/map_commands.cc
+          cli/path_commands.cc cli/progress_bar.cc cli/text_printer.cc
+  USES airlane_import airlane_load CLI11::CLI11 nlohmann_json::nlohmann_json)
+
+airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)
+airlane_program(airlane-demo SOURCES examples/demo.cc USES airlane_city airlane_load)

@@ -30,6 +30,7 @@ inline constexpr size_t kChunksPerObstacle = 100'000;
 inline constexpr int kSnapCandidates = 4096;
 
 inline constexpr size_t kPathsPerBatch = 4096;
+inline constexpr size_t kObstaclesPerPage = 10'000;
 inline constexpr size_t kMapFileBytes = size_t{2} << 30;
 inline constexpr int kThreads = 1024;
 

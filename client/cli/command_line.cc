@@ -1,0 +1,152 @@
+#include "client/cli/command_line.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <iostream>
+#include <utility>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+
+namespace airlane {
+namespace {
+
+// Names a stray word first, since it is the likely cause of any other
+// complaint.
+std::string UsageError(const CLI::App* app, const CLI::Error& error) {
+  std::string command = "airlane";
+  while (!app->get_subcommands().empty()) {
+    app = app->get_subcommands().front();
+    absl::StrAppend(&command, " ", app->get_name());
+  }
+  const std::vector<std::string> unknown = app->remaining();
+  return absl::StrCat(
+      "airlane: ",
+      unknown.empty() ? error.what()
+                      : absl::StrCat("unexpected argument ", unknown.front()),
+      "\nSee `", command, " --help`.\n");
+}
+
+}  // namespace
+
+CommandLine::CommandLine()
+    : app_("Bakes levels, and talks to an Airlane server.", "airlane") {
+  app_.set_version_flag("--version", AIRLANE_VERSION);
+  app_.require_subcommand(1);
+  app_.failure_message(UsageError);
+}
+
+CLI::App& CommandLine::Group(const std::string& name, const std::string& help) {
+  return *app_.add_subcommand(name, help)->require_subcommand(1);
+}
+
+CLI::App& CommandLine::Command(CLI::App& parent, const std::string& name,
+                               const std::string& help,
+                               std::function<absl::Status()> action) {
+  CLI::App& command = *parent.add_subcommand(name, help);
+  command.add_flag("--json", json_, "Print JSON, one object a line");
+  command.preparse_callback(
+      [this, run = std::move(action)](size_t /*arguments*/) { chosen_ = run; });
+  return command;
+}
+
+CLI::App& CommandLine::RemoteCommand(CLI::App& parent, const std::string& name,
+                                     const std::string& help,
+                                     std::function<absl::Status()> action) {
+  CLI::App& command = Command(parent, name, help, std::move(action));
+  command.add_option("--server", server_, "The server to call")
+      ->type_name("HOST:PORT")
+      ->envname("AIRLANE_SERVER")
+      ->capture_default_str();
+  command
+      .add_option("--timeout", timeout_seconds_,
+                  "How long to wait for each call")
+      ->type_name("SECONDS")
+      ->check(Between(0.001, 86'400))
+      ->capture_default_str();
+  return command;
+}
+
+Client& CommandLine::client() {
+  if (client_ == nullptr) {
+    const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(
+        std::chrono::duration<double>(timeout_seconds_));
+    ClientOptions options{.timeout = timeout};
+    options.upload_timeout = std::max(options.upload_timeout, timeout);
+    client_ = std::make_unique<Client>(server_, options);
+  }
+  return *client_;
+}
+
+int CommandLine::Run(int argc, char** argv) {
+  try {
+    app_.parse(argc, argv);
+    for (const auto& check : late_checks_) check();
+  } catch (const CLI::ParseError& error) {
+    return app_.exit(error) == 0 ? 0 : 2;
+  }
+  absl::Status status = chosen_();
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    status.Update(absl::DataLossError("cannot write to standard output"));
+  }
+  if (status.ok()) return 0;
+  std::cerr << "airlane: " << status.message();
+  if (client_ != nullptr)
+    std::cerr << " [" << absl::StatusCodeToString(status.code()) << "]";
+  std::cerr << '\n';
+  return 1;
+}
+
+CLI::Option* AddNumbers(CLI::App& command, const std::string& name,
+                        const std::string& shape, const std::string& help,
+                        std::function<void(const std::vector<double>&)> store) {
+  const auto parse = [name, shape,
+                      keep = std::move(store)](const std::string& text) {
+    std::vector<double> numbers;
+    bool valid = std::count(text.begin(), text.end(), ',') ==
+                 std::count(shape.begin(), shape.end(), ',');
+    for (const absl::string_view word : absl::StrSplit(text, ',')) {
+      valid = valid && absl::SimpleAtod(word, &numbers.emplace_back());
+    }
+    if (!valid)
+      throw CLI::ValidationError(
+          name, absl::StrCat("expected ", shape, ", but got \"", text, "\""));
+    keep(numbers);
+  };
+  return command.add_option_function<std::string>(name, parse, help)
+      ->type_name(shape);
+}
+
+CLI::Option* AddPoint(CLI::App& command, const std::string& name, Vec3& point,
+                      const std::string& help) {
+  return AddNumbers(command, name, "X,Y,Z", help,
+                    [&point](const std::vector<double>& n) {
+                      point = {n[0], n[1], n[2]};
+                    });
+}
+
+CLI::Validator Between(double least, double most) {
+  return {
+      [least, most](const std::string& text) {
+        double value = 0;
+        if (absl::SimpleAtod(text, &value) && value >= least && value <= most)
+          return std::string();
+        return absl::StrCat("expected a number from ", least, " to ", most,
+                            ", but got \"", text, "\"");
+      },
+      ""};
+}
+
+void CommandLine::RequireOneOf(const CLI::App& command, CLI::Option* first,
+                               CLI::Option* second) {
+  first->excludes(second);
+  late_checks_.emplace_back([&command, first, second] {
+    if (command.parsed() && first->empty() && second->empty()) {
+      throw CLI::RequiredError(
+          absl::StrCat(first->get_name(), " or ", second->get_name()));
+    }
+  });
+}
+
+}  // namespace airlane

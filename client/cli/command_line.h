@@ -1,0 +1,78 @@
+// Declares subcommands, and runs the one that was chosen.
+#pragma once
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "client/cli/printer.h"
+#include "client/sdk/client.h"
+
+namespace airlane {
+
+class CommandLine {
+ public:
+  CommandLine();
+
+  CLI::App& Group(const std::string& name, const std::string& help);
+
+  // A command takes --json and, if it is remote, --server and --timeout.
+  CLI::App& Command(CLI::App& parent, const std::string& name,
+                    const std::string& help,
+                    std::function<absl::Status()> action);
+  CLI::App& RemoteCommand(CLI::App& parent, const std::string& name,
+                          const std::string& help,
+                          std::function<absl::Status()> action);
+  CLI::App& root() { return app_; }
+
+  // Makes it wrong usage to give both options, or neither.
+  void RequireOneOf(const CLI::App& command, CLI::Option* first,
+                    CLI::Option* second);
+
+  // Makes a value for options to fill, which lasts as long as this does.
+  template <typename T>
+  T& Keep() {
+    const auto value = std::make_shared<T>();
+    kept_.push_back(value);
+    return *value;
+  }
+
+  // For actions.
+  Client& client();
+  const Printer& printer() const {
+    return json_ ? *json_printer_ : *text_printer_;
+  }
+
+  // Returns the exit code: 0, 1 for an error, or 2 for wrong usage.
+  int Run(int argc, char** argv);
+
+ private:
+  CLI::App app_;
+  std::vector<std::shared_ptr<void>> kept_;
+  std::vector<std::function<void()>> late_checks_;
+  std::function<absl::Status()> chosen_;
+  bool json_ = false;
+  std::string server_ = kDefaultServer;
+  double timeout_seconds_ = 30;
+  std::unique_ptr<Client> client_;
+  std::unique_ptr<Printer> json_printer_ = MakeJsonPrinter();
+  std::unique_ptr<Printer> text_printer_ = MakeTextPrinter();
+};
+
+// An option that takes numbers joined by commas, as many as `shape` has names
+// for. `shape` is such as "X,Y,Z".
+CLI::Option* AddNumbers(CLI::App& command, const std::string& name,
+                        const std::string& shape, const std::string& help,
+                        std::function<void(const std::vector<double>&)> store);
+CLI::Option* AddPoint(CLI::App& command, const std::string& name, Vec3& point,
+                      const std::string& help);
+
+// Like CLI::Range, but refuses NaN too.
+CLI::Validator Between(double least, double most);
+
+}  // namespace airlane

@@ -1,0 +1,153 @@
+#include <iostream>
+#include <nlohmann/json.hpp>
+
+#include "client/cli/printer.h"
+
+namespace airlane {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json ToJson(const Vec3& point) { return {point.x, point.y, point.z}; }
+Json ToJson(const Aabb& box) { return {ToJson(box.lo), ToJson(box.hi)}; }
+const char* NameOf(UpAxis up) { return up == UpAxis::kZ ? "z" : "y"; }
+
+void Print(const Json& json) {
+  std::cout << json.dump(-1, ' ', false, Json::error_handler_t::replace)
+            << '\n';
+}
+
+void PrintStamped(Json json, const Revision& revision) {
+  json["revision"] = revision.number;
+  json["epoch"] = revision.epoch;
+  Print(json);
+}
+
+class JsonPrinter final : public Printer {
+ public:
+  void Baked(const Map& map, std::chrono::duration<double> time,
+             const std::string& /*file*/, size_t file_bytes) const override {
+    size_t nodes = 0;
+    size_t boxes = 0;
+    Json radii = Json::array();
+    for (const Layer& layer : map.layers()) {
+      nodes += layer.node_count();
+      boxes += layer.graph().size();
+      radii.push_back(layer.radius());
+    }
+    Print({{"triangles", map.level().triangles.size()},
+           {"octree_nodes", nodes},
+           {"boxes", boxes},
+           {"memory_bytes", map.MemoryBytes()},
+           {"file_bytes", file_bytes},
+           {"bake_seconds", time.count()},
+           {"bounds", ToJson(map.grid().bounds())},
+           {"voxel_size", map.grid().voxel_size()},
+           {"radii", radii},
+           {"up", NameOf(map.level().up)}});
+  }
+
+  void Show(const MapInfo& map) const override {
+    Print({{"name", map.name},
+           {"content_hash", map.content_hash},
+           {"memory_bytes", map.memory_bytes},
+           {"bounds", ToJson(map.bounds)},
+           {"voxel_size", map.voxel_size},
+           {"radii", map.radii},
+           {"up", NameOf(map.up)}});
+  }
+
+  void DeletedMap(const std::string& name) const override {
+    Print({{"name", name}});
+  }
+
+  void Show(const WorldInfo& world) const override {
+    PrintStamped({{"id", world.id},
+                  {"map", world.map.name},
+                  {"map_hash", world.map.content_hash},
+                  {"obstacles", world.obstacle_count},
+                  {"ephemeral", world.ephemeral}},
+                 world.revision);
+  }
+
+  void DeletedWorld(const std::string& id,
+                    const Revision& revision) const override {
+    PrintStamped({{"id", id}}, revision);
+  }
+
+  void Show(const Stamped<EditResult>& edit) const override {
+    PrintStamped({{"rebuilt_chunks", edit.value.rebuilt_chunks},
+                  {"micros", Micros(edit.value.rebuild_time)}},
+                 edit.revision);
+  }
+
+  void Show(const AddObstacle& obstacle,
+            const Revision& revision) const override {
+    const Rotation& r = obstacle.pose.rotation;
+    Json json = {{"name", obstacle.name},
+                 {"at", ToJson(obstacle.pose.position)},
+                 {"rotation", {r.x, r.y, r.z, r.w}}};
+    if (const auto* sphere = std::get_if<Sphere>(&obstacle.shape)) {
+      json["sphere"] = sphere->radius;
+    } else {
+      json["box"] = ToJson(std::get<Cuboid>(obstacle.shape).size);
+    }
+    PrintStamped(json, revision);
+  }
+
+  void Show(const Path& path) const override { ShowRow(0, path); }
+
+  void ShowRow(size_t row, const Path& path) const override {
+    Json points = Json::array();
+    for (const Vec3& point : path.points) points.push_back(ToJson(point));
+    Json json = {{"row", row},
+                 {"status", std::string(ToString(path.status))},
+                 {"points", points},
+                 {"length", path.length},
+                 {"start_snapped", path.start_snapped},
+                 {"goal_snapped", path.goal_snapped},
+                 {"expansions", path.expansions},
+                 {"micros", Micros(path.search_time)},
+                 {"revision", path.revision}};
+    if (!path.message.empty()) json["message"] = path.message;
+    Print(json);
+  }
+
+  void Show(const LoadReport& report) const override {
+    Json statuses = Json::object();
+    for (size_t i = 0; i < kPathStatusCount; ++i) {
+      statuses[std::string(ToString(static_cast<PathStatus>(i)))] =
+          report.statuses[i];
+    }
+    Json errors = Json::object();
+    for (const auto& [code, count] : report.errors)
+      errors[absl::StatusCodeToString(code)] = count;
+    const auto millis = [&](double share) {
+      return report.latency.Percentile(share).count();
+    };
+    Print({{"sent", report.sent},
+           {"completed", report.completed},
+           {"failed", report.failed},
+           {"seconds", report.seconds},
+           {"paths_per_second",
+            static_cast<double>(report.completed) / report.seconds},
+           {"latency_ms",
+            {{"p50", millis(0.5)},
+             {"p99", millis(0.99)},
+             {"p999", millis(0.999)},
+             {"max", millis(1)}}},
+           {"statuses", statuses},
+           {"errors", errors},
+           {"expansions", report.expansions},
+           {"moves", report.moves},
+           {"failed_moves", report.failed_moves}});
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Printer> MakeJsonPrinter() {
+  return std::make_unique<JsonPrinter>();
+}
+
+}  // namespace airlane

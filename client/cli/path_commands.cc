@@ -1,0 +1,133 @@
+// The commands that ask for paths.
+
+#include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <span>
+#include <vector>
+
+#include "client/cli/commands.h"
+#include "client/cli/progress_bar.h"
+#include "client/import/query_file.h"
+#include "engine/base/parallel_for.h"
+#include "engine/base/status_macros.h"
+#include "engine/format/airmap.h"
+#include "engine/format/file.h"
+#include "engine/search/pathfinder.h"
+
+namespace airlane {
+namespace {
+
+constexpr size_t kRouteBatch = 128;
+
+absl::StatusOr<std::vector<PathRequest>> RequestsOf(
+    const QueryArguments& arguments) {
+  if (arguments.file.empty()) return std::vector{arguments.request};
+  AIRLANE_ASSIGN_OR_RETURN(const std::vector<Query> queries,
+                           ReadQueries(arguments.file, arguments.every));
+  std::vector<PathRequest> requests(queries.size(), arguments.request);
+  for (size_t i = 0; i < queries.size(); ++i) {
+    requests[i].start = queries[i].start;
+    requests[i].goal = queries[i].goal;
+  }
+  return requests;
+}
+
+// Answers a batch on each thread, prints them in order, and goes on.
+absl::Status Route(const std::vector<PathRequest>& requests,
+                   const RouteArguments& arguments, const Printer& printer,
+                   absl::FunctionRef<absl::StatusOr<std::vector<Path>>(
+                       size_t thread, std::span<const PathRequest>)>
+                       answer) {
+  ProgressBar bar("routing");
+  std::vector<absl::StatusOr<std::vector<Path>>> batches(
+      static_cast<size_t>(arguments.threads));
+  for (size_t done = 0; done < requests.size();) {
+    const std::span<const PathRequest> left = std::span(requests).subspan(done);
+    const size_t size = std::min(
+        kRouteBatch, (left.size() + batches.size() - 1) / batches.size());
+    const size_t count =
+        std::min(batches.size(), (left.size() + size - 1) / size);
+    ParallelFor(count, arguments.threads, [&](size_t i) {
+      batches[i] = answer(
+          i, left.subspan(i * size, std::min(size, left.size() - i * size)));
+    });
+    bar.Clear();
+    for (const auto& batch : std::span(batches).first(count)) {
+      AIRLANE_RETURN_IF_ERROR(batch.status());
+      for (const Path& path : *batch) {
+        if (!arguments.queries.file.empty()) {
+          printer.ShowRow(done * arguments.queries.every, path);
+        } else if (path.status == PathStatus::kInvalid) {
+          return absl::InvalidArgumentError(path.message);
+        } else {
+          printer.Show(path);
+        }
+        ++done;
+      }
+    }
+    bar.Show(static_cast<double>(done) / static_cast<double>(requests.size()));
+  }
+  return absl::OkStatus();
+}
+
+std::atomic<bool> stop_requested = false;
+
+// The first Ctrl-C ends a load test tidily, and a second one at once.
+void RequestStop(int signal) {
+  stop_requested = true;
+  std::signal(signal, SIG_DFL);
+}
+
+}  // namespace
+
+absl::Status RunLocalRoute(const RouteArguments& arguments,
+                           const Printer& printer) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
+                           RequestsOf(arguments.queries));
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file,
+                           ReadFile(arguments.map_file));
+  AIRLANE_ASSIGN_OR_RETURN(const auto map,
+                           InContext(arguments.map_file, DecodeAirmap(file)));
+  const Snapshot snapshot(map);
+  std::vector<Pathfinder> pathfinders(static_cast<size_t>(arguments.threads));
+  return Route(requests, arguments, printer,
+               [&](size_t thread, std::span<const PathRequest> batch) {
+                 std::vector<Path> paths;
+                 for (const PathRequest& request : batch)
+                   paths.push_back(pathfinders[thread].Find(snapshot, request));
+                 return absl::StatusOr<std::vector<Path>>(std::move(paths));
+               });
+}
+
+absl::Status RunRemoteRoute(Client& client, const RouteArguments& arguments,
+                            const Printer& printer) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
+                           RequestsOf(arguments.queries));
+  return Route(requests, arguments, printer,
+               [&](size_t /*thread*/, std::span<const PathRequest> batch)
+                   -> absl::StatusOr<std::vector<Path>> {
+                 AIRLANE_ASSIGN_OR_RETURN(
+                     auto reply, client.FindPaths(arguments.world, batch));
+                 return std::move(reply.value);
+               });
+}
+
+absl::Status RunLoad(Client& client, const QueryArguments& queries,
+                     const LoadOptions& options, const Printer& printer) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
+                           RequestsOf(queries));
+  std::signal(SIGINT, RequestStop);
+  std::signal(SIGTERM, RequestStop);
+  ProgressBar bar("loading");
+  AIRLANE_ASSIGN_OR_RETURN(
+      const LoadReport report,
+      RunLoadTest(
+          client, requests, options, [&](double share) { bar.Show(share); },
+          [] { return stop_requested.load(); }));
+  bar.Clear();
+  printer.Show(report);
+  return report.cleanup;
+}
+
+}  // namespace airlane

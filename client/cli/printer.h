@@ -1,0 +1,46 @@
+#pragma once
+
+#include <chrono>
+#include <memory>
+#include <string>
+
+#include "client/load/load_run.h"
+#include "client/sdk/replies.h"
+#include "engine/bake/map.h"
+#include "engine/search/path.h"
+#include "engine/world/edit.h"
+
+namespace airlane {
+
+// Writes the results of commands to standard output.
+class Printer {
+ public:
+  virtual ~Printer() = default;
+
+  virtual void Baked(const Map& map, std::chrono::duration<double> time,
+                     const std::string& file, size_t file_bytes) const = 0;
+  virtual void Show(const MapInfo& map) const = 0;
+  virtual void DeletedMap(const std::string& name) const = 0;
+  virtual void Show(const WorldInfo& world) const = 0;
+  virtual void DeletedWorld(const std::string& id,
+                            const Revision& revision) const = 0;
+  virtual void Show(const Stamped<EditResult>& edit) const = 0;
+  virtual void Show(const AddObstacle& obstacle,
+                    const Revision& revision) const = 0;
+  virtual void Show(const Path& path) const = 0;
+  virtual void ShowRow(size_t row, const Path& path) const = 0;
+  virtual void Show(const LoadReport& report) const = 0;
+
+ protected:
+  static double Micros(std::chrono::nanoseconds time) {
+    return std::chrono::duration<double, std::micro>(time).count();
+  }
+};
+
+// For people. Its wording may change.
+std::unique_ptr<Printer> MakeTextPrinter();
+
+// For programs: one object a line. Its keys are kept from release to release.
+std::unique_ptr<Printer> MakeJsonPrinter();
+
+}  // namespace airlane

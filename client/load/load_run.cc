@@ -1,0 +1,189 @@
+#include "client/load/load_run.h"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <vector>
+
+#include "absl/synchronization/mutex.h"
+#include "client/load/drifters.h"
+#include "engine/base/status_macros.h"
+
+namespace airlane {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+// Bounds the memory of a paced test against a stalled server. A call held back
+// by it still counts its latency from when it was due.
+constexpr uint64_t kMostCallsInFlight = 10'000;
+
+// How soon a waiting thread notices that the test should stop.
+constexpr Seconds kPollInterval(0.05);
+
+class LoadTest {
+ public:
+  LoadTest(Client& client, std::span<const PathRequest> requests,
+           const LoadOptions& options, absl::FunctionRef<void(double)> progress,
+           Interrupt interrupt)
+      : client_(client),
+        requests_(requests),
+        options_(options),
+        duration_(options.duration_seconds),
+        progress_(progress),
+        interrupt_(interrupt) {}
+
+  LoadReport Run(Drifters& drifters) && {
+    std::jthread mover;
+    if (options_.moves > 0)
+      mover = std::jthread([&] { MoveObstacles(drifters); });
+    SendPaths();
+    stopped_ = true;
+    if (mover.joinable()) mover.join();
+
+    const auto all_answered = [this] { return calls_in_flight_ == 0; };
+    const absl::MutexLock lock(&mutex_, absl::Condition(&all_answered));
+    report_.seconds = Elapsed().count();
+    return std::move(report_);
+  }
+
+ private:
+  Seconds Elapsed() const { return Clock::now() - began_; }
+
+  // Reports progress, and returns whether to go on.
+  bool Poll() {
+    progress_(std::min(1.0, Elapsed() / duration_));
+    return !interrupt_();
+  }
+
+  template <typename GoOn>
+  bool SleepUntil(Seconds due, GoOn go_on) const {
+    while (go_on()) {
+      const Seconds left = due - Elapsed();
+      if (left <= Seconds(0)) return true;
+      std::this_thread::sleep_for(std::min(left, kPollInterval));
+    }
+    return false;
+  }
+
+  void SendPaths() {
+    const auto poll = [this] { return Poll(); };
+    if (!options_.rate) {
+      while (AwaitRoom(static_cast<uint64_t>(options_.concurrency)) &&
+             Elapsed() < duration_) {
+        Send(Elapsed());
+      }
+      return;
+    }
+    for (uint64_t call = 0;; ++call) {
+      const Seconds due(static_cast<double>(call * options_.batch) /
+                        *options_.rate);
+      if (!SleepUntil(std::min(due, duration_), poll) || due >= duration_)
+        return;
+      // A client that cannot keep the schedule gives up after twice the time.
+      if (!AwaitRoom(kMostCallsInFlight) ||
+          Elapsed() > 2 * duration_ + Seconds(1))
+        return;
+      Send(due);
+    }
+  }
+
+  bool AwaitRoom(uint64_t most_calls) {
+    const auto has_room = [&] { return calls_in_flight_ < most_calls; };
+    while (Poll()) {
+      const bool room = mutex_.LockWhenWithTimeout(
+          absl::Condition(&has_room), absl::Seconds(kPollInterval.count()));
+      mutex_.Unlock();
+      if (room) return true;
+    }
+    return false;
+  }
+
+  void Send(Seconds due) {
+    batch_.clear();
+    while (batch_.size() < options_.batch)
+      batch_.push_back(requests_[next_request_++ % requests_.size()]);
+    {
+      const absl::MutexLock lock(&mutex_);
+      ++calls_in_flight_;
+      report_.sent += options_.batch;
+    }
+    client_.FindPathsAsync(options_.world, batch_,
+                           [this, due](const Client::PathsReply& reply) {
+                             Record(reply, Elapsed() - due);
+                           });
+  }
+
+  void Record(const Client::PathsReply& reply, Seconds latency) {
+    const absl::MutexLock lock(&mutex_);
+    --calls_in_flight_;
+    report_.latency.Record(latency, options_.batch);
+    if (!reply.ok()) {
+      report_.failed += options_.batch;
+      report_.errors[reply.status().code()] += options_.batch;
+      return;
+    }
+    for (const Path& path : reply->value) {
+      ++report_.completed;
+      ++report_.statuses[static_cast<size_t>(path.status)];
+      report_.expansions += path.expansions;
+    }
+  }
+
+  void MoveObstacles(Drifters& drifters) {
+    for (uint64_t move = 0;; ++move) {
+      const Seconds due(static_cast<double>(move) / options_.moves);
+      if (due >= duration_ || !SleepUntil(due, [this] { return !stopped_; }))
+        return;
+      const bool moved = drifters.MoveNext().ok();
+      const absl::MutexLock lock(&mutex_);
+      ++(moved ? report_.moves : report_.failed_moves);
+    }
+  }
+
+  Client& client_;
+  const std::span<const PathRequest> requests_;
+  const LoadOptions& options_;
+  const Seconds duration_;
+  const absl::FunctionRef<void(double)> progress_;
+  const Interrupt interrupt_;
+  const Clock::time_point began_ = Clock::now();
+
+  std::vector<PathRequest> batch_;
+  size_t next_request_ = 0;
+  std::atomic<bool> stopped_ = false;
+
+  absl::Mutex mutex_;
+  uint64_t calls_in_flight_ ABSL_GUARDED_BY(mutex_) = 0;
+  LoadReport report_ ABSL_GUARDED_BY(mutex_);
+};
+
+}  // namespace
+
+absl::StatusOr<LoadReport> RunLoadTest(Client& client,
+                                       std::span<const PathRequest> requests,
+                                       const LoadOptions& options,
+                                       absl::FunctionRef<void(double)> progress,
+                                       Interrupt interrupt) {
+  if (requests.empty())
+    return absl::InvalidArgumentError("a load test needs queries");
+  AIRLANE_ASSIGN_OR_RETURN(const WorldInfo world,
+                           client.GetWorld(options.world));
+  // Finds a wrong radius or the like now, and warms the connection.
+  AIRLANE_RETURN_IF_ERROR(client.FindPath(world.id, requests.front()).status());
+
+  Drifters drifters(client, world);
+  if (const absl::Status added =
+          options.moves > 0 ? drifters.Add(requests) : absl::OkStatus();
+      !added.ok()) {
+    drifters.Remove().IgnoreError();
+    return added;
+  }
+  LoadReport report =
+      LoadTest(client, requests, options, progress, interrupt).Run(drifters);
+  report.cleanup = drifters.Remove();
+  return report;
+}
+
+}  // namespace airlane

@@ -1,0 +1,140 @@
+// The client's calls about maps and worlds.
+
+#include "client/sdk/connection.h"
+#include "engine/base/name.h"
+#include "proto/wire.h"
+
+namespace airlane {
+namespace {
+
+using MapStub = v1::MapService::Stub;
+using WorldStub = v1::WorldService::Stub;
+
+// Well under gRPC's limit of 4 MiB a message.
+constexpr size_t kUploadPartBytes = size_t{1} << 20;
+
+MapInfo InfoOf(const v1::Map& map) {
+  return {
+      .name = map.name(),
+      .content_hash = map.content_hash(),
+      .bounds = {FromWire(map.bounds().low()), FromWire(map.bounds().high())},
+      .voxel_size = map.voxel_size(),
+      .radii = {map.radii().begin(), map.radii().end()},
+      .up = map.up() == v1::UP_AXIS_Z ? UpAxis::kZ : UpAxis::kY,
+      .memory_bytes = map.memory_bytes()};
+}
+
+WorldInfo InfoOf(const v1::World& world) {
+  return {.id = world.id(),
+          .map = InfoOf(world.map()),
+          .revision = FromWire(world.revision()),
+          .obstacle_count = world.obstacle_count(),
+          .ephemeral = world.ephemeral()};
+}
+
+template <typename Messages>
+auto InfosOf(const Messages& messages) {
+  std::vector<decltype(InfoOf(messages[0]))> infos;
+  for (const auto& message : messages) infos.push_back(InfoOf(message));
+  return infos;
+}
+
+}  // namespace
+
+absl::StatusOr<MapInfo> Client::UploadMap(
+    const std::string& name, absl::string_view file,
+    const std::function<void(double)>& progress) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
+  grpc::ClientContext context;
+  context.set_deadline(std::chrono::system_clock::now() +
+                       connection_->options().upload_timeout);
+  v1::UploadMapResponse response;
+  const auto writer = connection_->maps().UploadMap(&context, &response);
+
+  // A failed write means that the call has ended. Finish() says why.
+  v1::UploadMapRequest part;
+  part.mutable_header()->set_name(name);
+  for (size_t sent = 0; writer->Write(part); sent += part.data().size()) {
+    if (progress && sent > 0)
+      progress(static_cast<double>(sent) / static_cast<double>(file.size()));
+    if (sent == file.size()) break;
+    part.set_data(std::string(file.substr(sent, kUploadPartBytes)));
+  }
+  writer->WritesDone();
+  AIRLANE_RETURN_IF_ERROR(connection_->Convert(writer->Finish()));
+  return InfoOf(response.map());
+}
+
+absl::StatusOr<std::vector<MapInfo>> Client::ListMaps() {
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->Call(connection_->maps(), &MapStub::ListMaps,
+                        v1::ListMapsRequest()));
+  return InfosOf(response.maps());
+}
+
+absl::StatusOr<MapInfo> Client::GetMap(const std::string& name) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
+  v1::GetMapRequest request;
+  request.set_name(name);
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->Call(connection_->maps(), &MapStub::GetMap, request));
+  return InfoOf(response.map());
+}
+
+absl::Status Client::DeleteMap(const std::string& name) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
+  v1::DeleteMapRequest request;
+  request.set_name(name);
+  return connection_->Call(connection_->maps(), &MapStub::DeleteMap, request)
+      .status();
+}
+
+absl::StatusOr<WorldInfo> Client::CreateWorld(const std::string& id,
+                                              const std::string& map,
+                                              bool ephemeral) {
+  AIRLANE_RETURN_IF_ERROR(CheckWorldId(id));
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", map));
+  v1::CreateWorldRequest request;
+  request.set_id(id);
+  request.set_map(map);
+  request.set_ephemeral(ephemeral);
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->Call(connection_->worlds(), &WorldStub::CreateWorld, request,
+                        id));
+  return InfoOf(response.world());
+}
+
+absl::StatusOr<std::vector<WorldInfo>> Client::ListWorlds() {
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->Call(connection_->worlds(), &WorldStub::ListWorlds,
+                        v1::ListWorldsRequest()));
+  return InfosOf(response.worlds());
+}
+
+absl::StatusOr<WorldInfo> Client::GetWorld(const std::string& id) {
+  AIRLANE_RETURN_IF_ERROR(CheckWorldId(id));
+  v1::GetWorldRequest request;
+  request.set_id(id);
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->Call(connection_->worlds(), &WorldStub::GetWorld, request,
+                        id));
+  return InfoOf(response.world());
+}
+
+absl::StatusOr<Revision> Client::DeleteWorld(const std::string& id) {
+  AIRLANE_RETURN_IF_ERROR(CheckWorldId(id));
+  v1::DeleteWorldRequest request;
+  request.set_id(id);
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->Call(connection_->worlds(), &WorldStub::DeleteWorld, request,
+                        id));
+  return FromWire(response.revision());
+}
+
+}  // namespace airlane

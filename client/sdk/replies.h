@@ -1,0 +1,45 @@
+// What a server says about its maps and worlds. proto/airlane/v1 documents
+// each field.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/bake/level.h"
+#include "engine/geometry/vec.h"
+
+namespace airlane {
+
+struct Revision {
+  uint64_t epoch = 0;  // Tells a world from an earlier one with the same id.
+  uint64_t number = 0;
+  bool operator==(const Revision&) const = default;
+};
+
+// An answer about a world, and the revision that it holds for.
+template <typename T>
+struct Stamped {
+  T value;
+  Revision revision;
+};
+
+struct MapInfo {
+  std::string name;
+  std::string content_hash;
+  Aabb bounds;
+  double voxel_size = 0;
+  std::vector<double> radii;
+  UpAxis up = UpAxis::kY;
+  uint64_t memory_bytes = 0;
+};
+
+struct WorldInfo {
+  std::string id;
+  MapInfo map;
+  Revision revision;
+  uint32_t obstacle_count = 0;
+  bool ephemeral = false;
+};
+
+}  // namespace airlane

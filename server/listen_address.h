@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/strings/string_view.h"
+
+namespace airlane {
+
+struct ListenAddress {
+  std::string host;  // An IPv6 address keeps its brackets.
+  int port = 0;      // 0 lets the system choose.
+
+  std::string ToString() const;
+};
+
+// Parses HOST:PORT, and checks that it can be bound. gRPC and the metrics
+// library report every such failure alike; this names the cause.
+absl::StatusOr<ListenAddress> CheckListenAddress(absl::string_view text);
+
+}  // namespace airlane

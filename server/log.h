@@ -1,0 +1,12 @@
+// The server's log: one line on standard error for each event. Thread-safe.
+#pragma once
+
+#include "absl/strings/string_view.h"
+
+namespace airlane {
+
+void LogInfo(absl::string_view message);
+void LogWarning(absl::string_view message);
+void LogError(absl::string_view message);
+
+}  // namespace airlane

@@ -1,0 +1,113 @@
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "airlane/v1/maps.grpc.pb.h"
+#include "engine/base/limits.h"
+#include "engine/base/name.h"
+#include "engine/base/status_macros.h"
+#include "server/describe.h"
+#include "server/log.h"
+#include "server/rpc_method.h"
+#include "server/services.h"
+
+namespace airlane {
+namespace {
+
+using UploadReader = grpc::ServerReader<v1::UploadMapRequest>;
+
+absl::StatusOr<std::string> ReceiveName(UploadReader& reader) {
+  v1::UploadMapRequest part;
+  if (!reader.Read(&part) || !part.has_header()) {
+    return absl::InvalidArgumentError("an upload must start with a header");
+  }
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", part.header().name()));
+  return part.header().name();
+}
+
+absl::StatusOr<std::string> ReceiveFile(UploadReader& reader) {
+  std::string file;
+  for (v1::UploadMapRequest part; reader.Read(&part);) {
+    if (!part.has_data())
+      return absl::InvalidArgumentError(
+          "only data may follow an upload's header");
+    if (file.size() + part.data().size() > limits::kMapFileBytes) {
+      return absl::ResourceExhaustedError(absl::StrCat(
+          "a map file may have at most ", limits::kMapFileBytes, " bytes"));
+    }
+    file += part.data();
+  }
+  return file;
+}
+
+class MapService final : public v1::MapService::Service {
+ public:
+  MapService(Registry& registry, Metrics& metrics)
+      : registry_(registry),
+        upload_(metrics, "UploadMap"),
+        list_(metrics, "ListMaps"),
+        get_(metrics, "GetMap"),
+        delete_(metrics, "DeleteMap") {}
+
+  grpc::Status UploadMap(grpc::ServerContext* context, UploadReader* reader,
+                         v1::UploadMapResponse* response) override {
+    return upload_.Handle(*context, [&]() -> absl::Status {
+      AIRLANE_ASSIGN_OR_RETURN(const std::string name, ReceiveName(*reader));
+      AIRLANE_ASSIGN_OR_RETURN(const std::string file, ReceiveFile(*reader));
+      if (context->IsCancelled())
+        return absl::CancelledError("upload interrupted");
+      const absl::StatusOr<NamedMap> map =
+          registry_.PutMap(name, file, [&] { return context->IsCancelled(); });
+      if (map.ok()) {
+        Describe(*map, *response->mutable_map());
+      } else if (absl::IsInvalidArgument(map.status())) {
+        LogWarning(
+            absl::StrCat("refused map ", name, ": ", map.status().message()));
+      }
+      return map.status();
+    });
+  }
+
+  grpc::Status ListMaps(grpc::ServerContext* context,
+                        const v1::ListMapsRequest* /*request*/,
+                        v1::ListMapsResponse* response) override {
+    return list_.Handle(*context, [&] {
+      for (const NamedMap& map : registry_.ListMaps())
+        Describe(map, *response->add_maps());
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status GetMap(grpc::ServerContext* context,
+                      const v1::GetMapRequest* request,
+                      v1::GetMapResponse* response) override {
+    return get_.Handle(*context, [&]() -> absl::Status {
+      AIRLANE_ASSIGN_OR_RETURN(const NamedMap map,
+                               registry_.FindMap(request->name()));
+      Describe(map, *response->mutable_map());
+      return absl::OkStatus();
+    });
+  }
+
+  grpc::Status DeleteMap(grpc::ServerContext* context,
+                         const v1::DeleteMapRequest* request,
+                         v1::DeleteMapResponse* /*response*/) override {
+    return delete_.Handle(*context,
+                          [&] { return registry_.DeleteMap(request->name()); });
+  }
+
+ private:
+  Registry& registry_;
+  RpcMethod upload_;
+  RpcMethod list_;
+  RpcMethod get_;
+  RpcMethod delete_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> MakeMapService(Registry& registry,
+                                              Metrics& metrics) {
+  return std::make_unique<MapService>(registry, metrics);
+}
+
+}  // namespace airlane

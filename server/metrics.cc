@@ -1,0 +1,114 @@
+#include "server/metrics.h"
+
+#include <prometheus/counter.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+
+#include <utility>
+
+namespace airlane {
+namespace {
+
+using Buckets = prometheus::Histogram::BucketBoundaries;
+
+Buckets TimeBuckets() {
+  return {10e-6,  25e-6, 50e-6, 100e-6, 250e-6, 500e-6, 1e-3,
+          2.5e-3, 5e-3,  10e-3, 25e-3,  50e-3,  0.1,    0.25,
+          0.5,    1,     2.5,   5,      10};
+}
+
+Buckets ExpansionBuckets() {
+  return {0, 10, 25, 50, 100, 250, 500, 1000, 2500, 5000, 10'000, 100'000};
+}
+
+double Seconds(std::chrono::nanoseconds time) {
+  return std::chrono::duration<double>(time).count();
+}
+
+auto& Histograms(prometheus::Registry& registry, const char* name,
+                 const char* help) {
+  return prometheus::BuildHistogram().Name(name).Help(help).Register(registry);
+}
+
+auto& Counters(prometheus::Registry& registry, const char* name,
+               const char* help) {
+  return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
+}
+
+}  // namespace
+
+Metrics::Method::Method(Metrics& metrics, std::string name)
+    : family_(metrics.request_time_), name_(std::move(name)) {
+  SeriesFor(absl::StatusCode::kOk);
+}
+
+prometheus::Histogram& Metrics::Method::SeriesFor(absl::StatusCode code) {
+  std::atomic<prometheus::Histogram*>& series =
+      by_code_.at(static_cast<size_t>(code));
+  // Two threads may both add it; the family gives them the same one.
+  if (series == nullptr) {
+    series = &family_.Add(
+        {{"method", name_}, {"code", absl::StatusCodeToString(code)}},
+        TimeBuckets());
+  }
+  return *series;
+}
+
+void Metrics::Method::Record(absl::StatusCode code,
+                             std::chrono::nanoseconds time) {
+  SeriesFor(code).Observe(Seconds(time));
+}
+
+Metrics::Metrics()
+    : registry_(std::make_shared<prometheus::Registry>()),
+      request_time_(Histograms(
+          *registry_, "airlane_request_duration_seconds",
+          "Time from a call's arrival to its reply, failures included.")),
+      queue_wait_(Histograms(*registry_, "airlane_queue_wait_seconds",
+                             "Time that a search waited for a worker.")
+                      .Add({}, TimeBuckets())),
+      search_time_(Histograms(*registry_, "airlane_search_duration_seconds",
+                              "Time that a worker spent on a search.")
+                       .Add({}, TimeBuckets())),
+      expansions_(Histograms(*registry_, "airlane_search_expansions",
+                             "Boxes that a search expanded.")
+                      .Add({}, ExpansionBuckets())),
+      rebuild_time_(Histograms(*registry_, "airlane_rebuild_duration_seconds",
+                               "Time that an obstacle update took to rebuild.")
+                        .Add({}, TimeBuckets())),
+      rebuilt_chunks_(Counters(*registry_, "airlane_rebuilt_chunks_total",
+                               "Chunks that obstacle updates rebuilt.")
+                          .Add({})) {
+  auto& paths = Counters(*registry_, "airlane_paths_total",
+                         "Path queries answered, by status.");
+  for (size_t i = 0; i < paths_.size(); ++i) {
+    paths_[i] = &paths.Add(
+        {{"status", std::string(ToString(static_cast<PathStatus>(i)))}});
+  }
+  auto& edits = Counters(*registry_, "airlane_obstacle_updates_total",
+                         "Obstacle updates applied, by operation.");
+  const auto operation = [&](const char* name) {
+    return &edits.Add({{"operation", name}});
+  };
+  edits_ = std::array{operation("add"), operation("move"),
+                      operation("remove")};  // As in Edit.
+}
+
+void Metrics::RecordQueueWait(std::chrono::nanoseconds time) {
+  queue_wait_.Observe(Seconds(time));
+}
+
+void Metrics::RecordPath(const Path& path) {
+  paths_[static_cast<size_t>(path.status)]->Increment();
+  if (path.status == PathStatus::kInvalid) return;
+  search_time_.Observe(Seconds(path.search_time));
+  expansions_.Observe(path.expansions);
+}
+
+void Metrics::RecordEdit(const Edit& edit, const EditResult& result) {
+  edits_[edit.index()]->Increment();
+  rebuild_time_.Observe(Seconds(result.rebuild_time));
+  rebuilt_chunks_.Increment(static_cast<double>(result.rebuilt_chunks));
+}
+
+}  // namespace airlane

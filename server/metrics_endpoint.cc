@@ -1,0 +1,96 @@
+#include "server/metrics_endpoint.h"
+
+#include <prometheus/exposer.h>
+#include <prometheus/gauge.h>
+#include <prometheus/registry.h>
+
+#include <exception>
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+
+namespace airlane {
+namespace {
+
+class Gauges : public prometheus::Collectable {
+ public:
+  Gauges(const Registry& registry, const WorkerPool& pool)
+      : registry_(registry), pool_(pool) {}
+
+  std::vector<prometheus::MetricFamily> Collect() const override {
+    prometheus::Registry scrape;
+    const auto family = [&](const char* name, const char* help) -> auto& {
+      return prometheus::BuildGauge().Name(name).Help(help).Register(scrape);
+    };
+    const auto gauge = [&](const char* name, const char* help, size_t value) {
+      family(name, help).Add({}).Set(static_cast<double>(value));
+    };
+
+    const WorkerPool::Load load = pool_.load();
+    gauge("airlane_queue_depth", "Searches waiting for a worker.",
+          load.queued_tasks);
+    gauge("airlane_queue_capacity", "The most searches that may wait.",
+          load.capacity);
+    gauge("airlane_busy_workers", "Workers that are searching.",
+          load.busy_workers);
+    gauge("airlane_workers", "Search workers.", load.workers);
+
+    // A replaced map counts under its name for as long as a world keeps it.
+    auto& memory =
+        family("airlane_map_memory_bytes", "Memory that a loaded map takes.");
+    std::set<std::pair<std::string, std::string>> counted;
+    const auto count = [&](const NamedMap& map) {
+      if (!counted.emplace(map.name, map.content_hash).second) return;
+      memory.Add({{"map", map.name}})
+          .Increment(static_cast<double>(map.map->MemoryBytes()));
+    };
+    const std::vector<NamedMap> maps = registry_.ListMaps();
+    for (const NamedMap& map : maps) count(map);
+    const auto worlds = registry_.ListWorlds();
+    size_t obstacles = 0;
+    for (const auto& world : worlds) {
+      count(world->map);
+      obstacles += world->world.snapshot()->obstacles().size();
+    }
+    gauge("airlane_maps", "Maps that worlds can be created from.", maps.size());
+    gauge("airlane_worlds", "Live worlds.", worlds.size());
+    gauge("airlane_obstacles", "Obstacles in all worlds.", obstacles);
+    family("airlane_build_info", "Always 1; the label gives the release.")
+        .Add({{"version", AIRLANE_VERSION}})
+        .Set(1);
+    return scrape.Collect();
+  }
+
+ private:
+  const Registry& registry_;
+  const WorkerPool& pool_;
+};
+
+}  // namespace
+
+MetricsEndpoint::MetricsEndpoint() = default;
+MetricsEndpoint::~MetricsEndpoint() = default;
+
+absl::StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(
+    const ListenAddress& address, const Metrics& metrics,
+    const Registry& registry, const WorkerPool& pool) {
+  std::unique_ptr<MetricsEndpoint> endpoint(new MetricsEndpoint());
+  endpoint->gauges_ = std::make_shared<Gauges>(registry, pool);
+  try {
+    endpoint->exposer_ =
+        std::make_unique<prometheus::Exposer>(address.ToString());
+  } catch (const std::exception& error) {
+    return absl::UnavailableError(absl::StrCat(
+        "cannot serve metrics on ", address.ToString(), ": ", error.what()));
+  }
+  endpoint->exposer_->RegisterCollectable(metrics.registry());
+  endpoint->exposer_->RegisterCollectable(endpoint->gauges_);
+  return endpoint;
+}
+
+int MetricsEndpoint::port() const {
+  return exposer_->GetListeningPorts().front();
+}
+
+}  // namespace airlane
