@@ -68,3 +68,8 @@ if(NOT AIRLANE_ENGINE_ONLY)
   add_subdirectory(client)
 endif()
 add_subdirectory(server)
+
+if(AIRLANE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -76,14 +76,6 @@ inline uint64_t MortonKey(const Voxel& voxel) {
   return spread(voxel.x) | spread(voxel.y) << 1 | spread(voxel.z) << 2;
 }
 
-inline Voxel VoxelOfMortonKey(uint64_t key) {
-  Voxel voxel(0);
-  for (int bit = 0; key != 0; ++bit, key >>= 1) {
-    voxel[bit % 3] |= static_cast<int>(key & 1) << (bit / 3);
-  }
-  return voxel;
-}
-
 // The place of an octree node: 2^level voxels a side, aligned to its size.
 struct Cube {
   Voxel origin{0};

@@ -1,0 +1,38 @@
+find_package(GTest CONFIG REQUIRED)
+include(GoogleTest)
+
+# Few binaries, because linking is slow.
+function(airlane_tests name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  airlane_program(${name} SOURCES ${ARG_SOURCES} USES airlane_test_support GTest::gmock_main ${ARG_USES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+endfunction()
+
+airlane_library(airlane_test_support
+  SOURCES support/oracle.cc support/scenes.cc
+  USES airlane::engine GTest::gmock)
+target_compile_definitions(airlane_test_support PUBLIC
+  AIRLANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIRLANE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+airlane_tests(engine_tests
+  SOURCES engine/airmap_test.cc engine/bake_test.cc engine/concurrency_test.cc
+          engine/octree_test.cc engine/pathfinder_test.cc engine/promises_test.cc
+          engine/world_test.cc server/registry_test.cc server/worker_pool_test.cc
+  USES airlane_server_core)
+
+if(AIRLANE_ENGINE_ONLY)
+  return()
+endif()
+
+airlane_tests(service_tests
+  SOURCES client/import_test.cc client/latency_histogram_test.cc client/real_levels_test.cc
+          e2e/command_line_test.cc e2e/live_server.cc e2e/overload_test.cc e2e/process.cc
+          e2e/protocol_test.cc e2e/service_test.cc
+  USES airlane_import airlane_load nlohmann_json::nlohmann_json)
+add_dependencies(service_tests airlane airlane-demo airlane-server)
+
+find_package(benchmark CONFIG REQUIRED)
+airlane_program(airlane-bench
+  SOURCES bench/grid_astar.cc bench/main.cc
+  USES airlane_city airlane_import benchmark::benchmark)

@@ -1,0 +1,173 @@
+// airlane-bench: docs/benchmark.md gives the method.
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+
+#include "client/examples/city.h"
+#include "engine/format/bytes.h"
+#include "engine/format/container.h"
+#include "engine/search/pathfinder.h"
+#include "engine/world/world.h"
+#include "tests/bench/grid_astar.h"
+#include "tests/support/real_levels.h"
+
+namespace airlane {
+namespace {
+
+// Grid A* is so slow that it gets a sample of the queries, of about this size.
+constexpr size_t kBaselineQueries = 200;
+
+struct Subject {
+  Level level;
+  BakeOptions options;
+  std::vector<Query> queries;
+};
+
+template <typename Work>
+double MicrosOf(Work work) {
+  const auto began = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::micro>(
+             std::chrono::steady_clock::now() - began)
+      .count();
+}
+
+double Percentile(std::vector<double> values, double share) {
+  std::sort(values.begin(), values.end());
+  return values[static_cast<size_t>(share *
+                                    static_cast<double>(values.size() - 1))];
+}
+
+// Asks each query once, in order, so that none finds its own boxes in the
+// cache.
+std::vector<Path> MeasureSearch(const Snapshot& snapshot,
+                                std::span<const Query> queries,
+                                benchmark::State& state) {
+  Pathfinder pathfinder;
+  std::vector<Path> paths;
+  paths.reserve(queries.size());
+  for (const Query& query : queries)
+    paths.push_back(pathfinder.Find(snapshot, {query.start, query.goal}));
+
+  std::vector<double> micros;
+  ByteWriter answers;
+  for (const Path& path : paths) {
+    micros.push_back(
+        std::chrono::duration<double, std::micro>(path.search_time).count());
+    state.counters["search_us"] +=
+        micros.back() / static_cast<double>(paths.size());
+    state.counters["expansions"] +=
+        path.expansions / static_cast<double>(paths.size());
+    for (const Vec3& point : path.points) answers.Put(point);
+  }
+  state.counters["search_p99_us"] = Percentile(micros, 0.99);
+  state.SetLabel("paths=" + ContentHash(answers.bytes()).substr(0, 8));
+  return paths;
+}
+
+// Compares both on the same queries, leaving out those with no route.
+void MeasureBaseline(const Map& map, std::span<const Query> queries,
+                     std::span<const Path> paths, benchmark::State& state) {
+  const Grid& grid = map.grid();
+  GridAStar baseline(map.layers()[0].tree());
+  double grid_micros = 0;
+  double own_micros = 0;
+  double ratios = 0;
+  double count = 0;
+  for (size_t i = 0; i < queries.size();
+       i += std::max<size_t>(1, queries.size() / kBaselineQueries)) {
+    const Voxel start(grid.ToGrid(queries[i].start));
+    const Voxel goal(grid.ToGrid(queries[i].goal));
+    if (paths[i].status != PathStatus::kComplete || start == goal) continue;
+    double length = 0;
+    grid_micros +=
+        MicrosOf([&] { length = baseline.ShortestLength(start, goal); });
+    own_micros +=
+        std::chrono::duration<double, std::micro>(paths[i].search_time).count();
+    ratios += paths[i].length / (length * grid.voxel_size());
+    ++count;
+  }
+  state.counters["grid_us"] = grid_micros / count;
+  state.counters["speedup"] = grid_micros / own_micros;
+  state.counters["length"] = ratios / count;
+}
+
+// Moves a sphere two voxels in radius by one voxel, at the corners of paths,
+// which hug geometry.
+void MeasureMoves(const std::shared_ptr<const Map>& map,
+                  std::span<const Path> paths, benchmark::State& state) {
+  const double voxel = map->grid().voxel_size();
+  World world(map);
+  world.Apply(AddObstacle{"ball", Sphere{2 * voxel}, {}}).value();
+  std::vector<double> micros;
+  for (const Path& path : paths) {
+    if (path.points.size() < 3) continue;
+    const Vec3& corner = path.points[path.points.size() / 2];
+    world.Apply(MoveObstacle{"ball", corner}).value();
+    micros.push_back(MicrosOf([&] {
+      world.Apply(MoveObstacle{"ball", corner + Vec3(voxel, 0, 0)}).value();
+    }));
+  }
+  state.counters["move_us"] = Percentile(micros, 0.5);
+}
+
+void Measure(benchmark::State& state, Subject subject) {
+  subject.options.threads = 1;
+  while (state.KeepRunning()) {
+    std::shared_ptr<const Map> map;
+    state.counters["bake_ms"] =
+        MicrosOf([&] { map = Bake(subject.level, subject.options).value(); }) /
+        1e3;
+    state.counters["map_MB"] = static_cast<double>(map->MemoryBytes()) / 1e6;
+    const std::vector<Path> paths =
+        MeasureSearch(Snapshot(map), subject.queries, state);
+    MeasureMoves(map, paths, state);
+    MeasureBaseline(*map, subject.queries, paths, state);
+  }
+}
+
+Subject CitySubject() {
+  const City city(10);
+  Subject subject{city.Build(), city.bake_options(), std::vector<Query>(1000)};
+  std::mt19937 random;
+  for (Query& query : subject.queries)
+    query = {0, city.RandomCrossing(random), city.RandomCrossing(random)};
+  return subject;
+}
+
+void Register(const std::string& name, const std::function<Subject()>& load) {
+  // The library keeps what it allocates here.
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
+  benchmark::RegisterBenchmark(
+      name.c_str(), [load](benchmark::State& state) { Measure(state, load()); })
+      ->Iterations(1)
+      ->Unit(benchmark::kSecond);
+}
+
+}  // namespace
+}  // namespace airlane
+
+int main(int argc, char** argv) try {
+  using airlane::RealLevel;
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
+  airlane::Register("city", airlane::CitySubject);
+  if (RealLevel::DataDirectory().empty()) {
+    std::cerr << "AIRLANE_DATA_DIR is not set, so only the generated city is "
+                 "measured.\n";
+  } else {
+    for (const RealLevel& level : airlane::RealLevels()) {
+      airlane::Register(level.name, [level] {
+        return airlane::Subject{level.Read(), level.options(), level.Queries()};
+      });
+    }
+  }
+  benchmark::RunSpecifiedBenchmarks();
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << "airlane-bench: " << error.what() << '\n';
+  return 1;
+}

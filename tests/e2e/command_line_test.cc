@@ -1,0 +1,226 @@
+// The real `airlane` command.
+
+#include <csignal>
+#include <nlohmann/json.hpp>
+
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_split.h"
+#include "tests/e2e/live_server.h"
+#include "tests/support/matchers.h"
+
+namespace airlane {
+namespace {
+
+using Json = nlohmann::json;
+using testing::HasSubstr;
+
+std::vector<std::string> Command(const std::string& words) {
+  std::vector<std::string> command =
+      absl::StrSplit(words, ' ', absl::SkipEmpty());
+  command.insert(command.begin(), kAirlane);
+  return command;
+}
+
+Outcome Airlane(const std::string& words) {
+  return Process(Command(words)).Wait();
+}
+
+std::vector<Json> JsonLines(const std::string& words) {
+  const Outcome outcome = Airlane(words + " --json");
+  EXPECT_EQ(outcome.exit_code, 0) << words << ": " << outcome.err;
+  std::vector<Json> lines;
+  for (const absl::string_view line :
+       absl::StrSplit(outcome.out, '\n', absl::SkipEmpty())) {
+    lines.push_back(Json::parse(line));
+  }
+  return lines;
+}
+
+Json JsonOf(const std::string& words) { return JsonLines(words).at(0); }
+
+void ExpectFailure(const std::string& words, int exit_code,
+                   const std::string& cause) {
+  const Outcome outcome = Airlane(words);
+  EXPECT_EQ(outcome.exit_code, exit_code) << words;
+  EXPECT_THAT(outcome.err, HasSubstr(cause)) << words;
+  EXPECT_EQ(outcome.out, "") << words;
+}
+
+class CommandLine : public testing::Test {
+ protected:
+  const TempDirectory files_;
+  const std::string level_ = files_.Write(
+      "wall.obj", "v 0 -4 -4\nv 0 4 -4\nv 0 4 4\nv 0 -4 4\nf 1 2 3 4\n");
+  const std::string queries_ =
+      files_.Write("q", "-1 0 0 1 0 0\n-1 1 0 1 0 0\n0 0 0 1 0 0\n");
+  const std::string map_ = files_ / "wall.airmap";
+  const std::string bake_ = "bake " + level_ + " -o " + map_;
+};
+
+TEST_F(CommandLine, BakesAndRoutesWithNoServer) {
+  const Json baked = JsonOf("bake --radius 0.5 " + level_ + " -o " + map_ +
+                            " --voxel-size 0.5 --radius 1 --up z");
+  EXPECT_EQ(baked["triangles"], 2);
+  EXPECT_EQ(baked["bounds"], Json::parse("[[-5,-9,-9],[5,9,9]]"));
+  EXPECT_EQ(baked["radii"], Json::parse("[0.5,1]"));
+  EXPECT_EQ(baked["up"], "z");
+
+  const Json path =
+      JsonOf("route --map " + map_ + " --from -3,0,0 --to=3,0,-0.5");
+  EXPECT_EQ(path["status"], "complete");
+  EXPECT_EQ(path["points"].front(), Json::parse("[-3,0,0]"));
+  EXPECT_GT(path["length"], 10);
+
+  const auto rows = JsonLines("route --map " + map_ + " --queries " + queries_ +
+                              " --every 2 --threads 3 --snap 0.2");
+  ASSERT_EQ(rows.size(), 2);
+  EXPECT_EQ(rows[0]["status"], "complete");
+  EXPECT_EQ(rows[1]["row"], 2);
+  EXPECT_EQ(rows[1]["status"], "start_blocked");
+}
+
+TEST_F(CommandLine, DrivesAServer) {
+  LiveServer server;
+  const std::string at = " --server " + server.address();
+  JsonOf(bake_);
+  EXPECT_EQ(JsonOf("map upload m " + map_ + at), JsonOf("map get m" + at));
+  EXPECT_EQ(JsonOf("world create w --map m --ephemeral" + at)["ephemeral"],
+            true);
+  const std::string route = "route --from -1,0,0 --to 1,0,0";
+  EXPECT_EQ(JsonOf(route + " --world w" + at)["points"],
+            JsonOf(route + " --map " + map_)["points"]);
+
+  EXPECT_EQ(
+      JsonOf(
+          "obstacle add a --world w --at 9,9,9 --box 1,2,3 --rotation 0,1,0,1" +
+          at)["revision"],
+      1);
+  EXPECT_GT(
+      JsonOf("obstacle move a --world w --at -1,0,0" + at)["rebuilt_chunks"],
+      0);
+  const Json listed = JsonOf("obstacle list --world w" + at);
+  EXPECT_EQ(listed["box"], Json::parse("[1,2,3]"));
+  EXPECT_EQ(listed["at"], Json::parse("[-1,0,0]"));
+  EXPECT_EQ(listed["rotation"], Json::parse("[0,1,0,1]"));
+  EXPECT_THAT(Airlane(route + " --world w" + at).out,
+              HasSubstr("start_blocked"));
+  EXPECT_EQ(JsonOf("obstacle remove a --world w" + at)["revision"], 3);
+  ExpectFailure("obstacle remove a --world w" + at, 1,
+                "no obstacle is named \"a\" [NOT_FOUND]");
+
+  EXPECT_EQ(JsonOf("world list" + at)["revision"], 3);
+  EXPECT_EQ(JsonOf("world delete w" + at)["revision"], 3);
+  JsonOf("map delete m" + at);
+  EXPECT_THAT(JsonLines("map list" + at), testing::IsEmpty());
+
+  server.process().Signal(SIGTERM);
+  server.process().Wait();
+  ExpectFailure("map list" + at, 1,
+                "cannot reach the server at " + server.address());
+}
+
+TEST_F(CommandLine, TellsErrorsFromWrongUsage) {
+  EXPECT_EQ(Airlane("obstacle add --help").exit_code, 0);
+  ExpectFailure("", 2, "subcommand");
+  ExpectFailure("fly", 2, "unexpected argument fly");
+  ExpectFailure("route --from 0,0,0 --to 1,1,1", 2, "--map or --world");
+  ExpectFailure("route --map m --from 0,0 --to 1,1,1", 2, "expected X,Y,Z");
+  ExpectFailure("obstacle add a --world w --at 0,0,0 --sphere 1 --box 1,1,1", 2,
+                "excludes");
+  ExpectFailure("load --world w --queries q --duration nan", 2, "--duration");
+
+  ExpectFailure(bake_ + " --voxel-size nan", 1, "voxel size");
+  ExpectFailure(bake_ + " --voxel-size 0.000005", 1, "GiB of memory");
+  ExpectFailure("bake " + level_ + " -o " + level_, 1, "the level itself");
+  ExpectFailure(
+      "bake " + files_.Write("bad.3dmap", "voxel 2 2 2\n0 0\n") + " -o " + map_,
+      1, "bad.3dmap: line 2");
+  EXPECT_FALSE(std::filesystem::exists(map_));
+  ExpectFailure("route --from 0,0,0 --to 1,1,1 --map " + level_, 1,
+                "not an .airmap");
+  JsonOf(bake_);
+  ExpectFailure("route --from nan,0,0 --to 1,1,1 --map " + map_, 1,
+                "start must be finite");
+}
+
+TEST_F(CommandLine, BakesFiftyKilometresInUnderAHundredMegabytes) {
+  std::string city;
+  for (const double corner : {50.1, 210.7, 49'600.3, 49'800.9}) {
+    for (unsigned i = 0; i < 8; ++i) {
+      absl::StrAppendFormat(&city, "v %f %d %f\n", corner + 60 * (i & 1),
+                            75 * (i & 2), corner + 15 * (i & 4));
+    }
+    city +=
+        "f -8 -7 -5 -6\nf -4 -3 -1 -2\nf -8 -7 -3 -4\nf -6 -5 -1 -2\nf -8 -6 "
+        "-2 -4\nf -7 -5 -1 -3\n";
+  }
+  const Outcome baked =
+      Airlane("bake " + files_.Write("city.obj", city) + " -o " + map_ +
+              " --voxel-size 0.25 --radius 0.5 --bounds "
+              "-3.3,-0.7,-9.1,50001.7,803.9,50007.3");
+  ASSERT_EQ(baked.exit_code, 0) << baked.err;
+  EXPECT_LT(baked.peak_memory_bytes, 100e6);
+  const Json path =
+      JsonOf("route --map " + map_ + " --from 10,20,10 --to 49990,20,49990");
+  EXPECT_EQ(path["status"], "complete");
+  EXPECT_GT(path["points"].size(), 2);
+  EXPECT_LT(path["length"], 1.01 * std::hypot(49'980, 49'980));
+}
+
+class LoadCommand : public CommandLine {
+ protected:
+  LoadCommand() { server_.Host("w", TwoRooms()); }
+
+  LiveServer server_;
+  const std::string load_ =
+      "load --world w --server " + server_.address() + " --queries " +
+      files_.Write("far", "5 5 5 60 5 5\n9 50 9 50 9 50\n");
+};
+
+TEST_F(LoadCommand, KeepsItsScheduleAndRemovesItsObstacles) {
+  const Json report =
+      JsonOf(load_ + " --duration 1 --rate 200 --batch 10 --moves 50");
+  EXPECT_EQ(report["sent"], 200);
+  EXPECT_EQ(report["completed"], 200);
+  EXPECT_EQ(report["failed"], 0);
+  EXPECT_GT(report["moves"], 0);
+  const WorldInfo world = server_.client().GetWorld("w").value();
+  EXPECT_EQ(world.obstacle_count, 0);
+  EXPECT_EQ(world.revision.number, 200 + report["moves"].get<uint64_t>());
+}
+
+TEST_F(LoadCommand, ShowsAStallInTheTail) {
+  Process load(Command(load_ + " --duration 3 --rate 100 --timeout 1 --json"));
+  ASSERT_TRUE(Eventually(
+      [&] { return server_.Metric("airlane_search_expansions_count") > 1; }));
+  server_.process().Signal(SIGSTOP);
+  const Json report = Json::parse(load.Wait().out);
+  // A tool that waited for each reply would have sent only a few more.
+  EXPECT_EQ(report["sent"], 300);
+  EXPECT_GT(report["failed"], 0);
+  EXPECT_EQ(report["failed"], report["errors"]["DEADLINE_EXCEEDED"]);
+  EXPECT_GE(report["latency_ms"]["p999"], 990);
+}
+
+TEST_F(LoadCommand, TidiesUpWhenInterrupted) {
+  Process load(Command(load_ + " --duration 60 --moves 100"));
+  ASSERT_TRUE(
+      Eventually([&] { return server_.Metric("airlane_obstacles") == 100; }));
+  load.Signal(SIGINT);
+  EXPECT_THAT(load.Wait().out, HasSubstr("latency: p50"));
+  EXPECT_EQ(server_.Metric("airlane_obstacles"), 0);
+}
+
+TEST(Demo, FliesItsNpcs) {
+  LiveServer server;
+  const Outcome demo =
+      Process({AIRLANE_BINARY_DIR "/bin/airlane-demo", server.address()})
+          .Wait();
+  EXPECT_EQ(demo.exit_code, 0) << demo.err;
+  EXPECT_THAT(demo.out, HasSubstr("expansions a search"));
+  EXPECT_GT(server.Metric("airlane_paths_total{status=\"complete\"}"), 9000);
+  EXPECT_EQ(server.Metric("airlane_worlds"), 0);
+}
+
+}  // namespace
+}  // namespace airlane

@@ -1,0 +1,66 @@
+#include "tests/e2e/live_server.h"
+
+#include "absl/strings/match.h"
+#include "engine/format/airmap.h"
+
+namespace airlane {
+namespace {
+
+std::vector<std::string> ServerCommand(const std::vector<std::string>& flags) {
+  std::vector<std::string> command = {kAirlaneServer, "--listen", "127.0.0.1:0",
+                                      "--metrics-listen", "127.0.0.1:0"};
+  command.insert(command.end(), flags.begin(), flags.end());
+  return command;
+}
+
+}  // namespace
+
+LiveServer::LiveServer(const std::vector<std::string>& flags)
+    : process_(ServerCommand(flags)) {}
+
+std::string LiveServer::AwaitLogged(const std::string& key) const {
+  if (!Eventually(
+          [&] { return absl::StrContains(process_.ErrorsSoFar(), key); })) {
+    throw std::runtime_error("the server did not start: " +
+                             process_.ErrorsSoFar());
+  }
+  const std::string log = process_.ErrorsSoFar();
+  const size_t begin = log.find(key) + key.size();
+  return log.substr(begin, log.find(' ', begin) - begin);
+}
+
+void LiveServer::Host(const std::string& name, const MapPtr& map) {
+  client_
+      .CreateWorld(
+          name,
+          client_.UploadMap(name, EncodeAirmap(*map).value()).value().name)
+      .value();
+}
+
+std::string LiveServer::Scrape() const {
+  return Process({"curl", "--silent", "--fail", "--noproxy", "*",
+                  metrics_address_ + "/metrics"})
+      .Wait()
+      .out;
+}
+
+double LiveServer::Metric(const std::string& series) const {
+  const std::string page = Scrape();
+  const size_t line = page.find("\n" + series + " ");
+  return line == std::string::npos
+             ? -1
+             : std::stod(page.substr(line + series.size() + 2));
+}
+
+Outcome RunPromtool(std::vector<std::string> arguments,
+                    const std::string& input) {
+  const std::string fetched = AIRLANE_BINARY_DIR "/tools/promtool";
+  arguments.insert(arguments.begin(),
+                   std::filesystem::exists(fetched) ? fetched : "promtool");
+  Outcome outcome = Process(arguments, input).Wait();
+  if (outcome.exit_code == 127)
+    outcome.err = "promtool is not installed; `./run test` fetches it";
+  return outcome;
+}
+
+}  // namespace airlane

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "client/sdk/client.h"
+#include "tests/e2e/process.h"
+#include "tests/support/scenes.h"
+
+namespace airlane {
+
+inline constexpr const char* kAirlane = AIRLANE_BINARY_DIR "/bin/airlane";
+inline constexpr const char* kAirlaneServer =
+    AIRLANE_BINARY_DIR "/bin/airlane-server";
+
+// The real airlane-server on free loopback ports, and a client of it.
+class LiveServer {
+ public:
+  explicit LiveServer(const std::vector<std::string>& flags = {});
+
+  Process& process() { return process_; }
+  Client& client() { return client_; }
+  const std::string& address() const { return address_; }
+  const std::string& metrics_address() const { return metrics_address_; }
+
+  // Uploads the map and creates a world of it, both under `name`.
+  void Host(const std::string& name, const MapPtr& map);
+
+  std::string Scrape() const;
+
+  // The value of a series, spelt as the scrape spells it, or -1 if it is
+  // absent.
+  double Metric(const std::string& series) const;
+
+ private:
+  std::string AwaitLogged(const std::string& key) const;
+
+  Process process_;
+  std::string address_ = AwaitLogged(" grpc=");
+  std::string metrics_address_ = AwaitLogged(" metrics=");
+  Client client_{address_};
+};
+
+// Runs promtool from the PATH, or the copy that ./run fetched.
+Outcome RunPromtool(std::vector<std::string> arguments,
+                    const std::string& input = "");
+
+}  // namespace airlane

@@ -1,0 +1,121 @@
+// The real server with one worker, kept busy by batches of long searches.
+
+#include <csignal>
+#include <future>
+
+#include "tests/e2e/live_server.h"
+#include "tests/support/matchers.h"
+
+namespace airlane {
+namespace {
+
+using absl::StatusCode;
+
+constexpr size_t kBatch = 4000;
+const std::string kComplete = "airlane_paths_total{status=\"complete\"}";
+
+class BusyServer : public testing::Test {
+ protected:
+  // Landmarks know nothing of obstacles, so to get round one that leaves only a
+  // far corner open, a search must expand most of the clutter before it.
+  void Start(const std::string& drain_seconds = "600") {
+    server_.emplace(std::vector<std::string>{"--workers", "1", "--max-queue",
+                                             std::to_string(kBatch),
+                                             "--drain-seconds", drain_seconds});
+    Level level;
+    ForEachVoxel({Voxel(8), Voxel(128)}, 12, [&](const Voxel& v) {
+      level.solids.push_back(Solid::Create(Sphere{3}, {Vec3(v)}).value());
+    });
+    server().Host("w", BakeIn(Vec3(128), level));
+    ASSERT_THAT(client().Apply(
+                    "w", BoxObstacle("wall", {110, -1, -1}, {111, 123, 129})),
+                IsOk());
+  }
+
+  std::future<Client::PathsReply> Send(Client& client, size_t count) {
+    const auto reply = std::make_shared<std::promise<Client::PathsReply>>();
+    client.FindPathsAsync(
+        "w", std::vector<PathRequest>(count, {{100, 2, 2}, {120, 2, 2}}),
+        [reply](Client::PathsReply paths) {
+          reply->set_value(std::move(paths));
+        });
+    return reply->get_future();
+  }
+
+  bool AwaitBusy() {
+    return Eventually(
+        [&] { return server().Metric("airlane_busy_workers") == 1; });
+  }
+
+  LiveServer& server() { return server_.value(); }
+  Client& client() { return server().client(); }
+
+ private:
+  std::optional<LiveServer> server_;
+};
+
+TEST_F(BusyServer, RefusesWhatTheQueueCannotHoldButStillTakesUpdates) {
+  Start("0");
+  auto first = Send(client(), kBatch);
+  ASSERT_TRUE(AwaitBusy());
+  EXPECT_THAT(Send(client(), kBatch).get(),
+              Fails(StatusCode::kResourceExhausted, "queue is full"));
+  EXPECT_THAT(client().Apply("w", AddObstacle{"ball", Sphere{1}, {}}), IsOk());
+  EXPECT_GT(server().Metric("airlane_queue_depth"), 0);
+
+  // With no time to drain, stopping cancels the batch.
+  server().process().Signal(SIGTERM);
+  EXPECT_FALSE(first.get().ok());
+  const Outcome outcome = server().process().Wait();
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.err,
+              testing::HasSubstr("FindPaths refused: the queue is full"));
+}
+
+TEST_F(BusyServer, ADeadlineStopsABatch) {
+  Start();
+  Client hasty(server().address(), {.timeout = std::chrono::milliseconds(500)});
+  EXPECT_THAT(Send(hasty, kBatch).get(),
+              Fails(StatusCode::kDeadlineExceeded, ""));
+  ASSERT_TRUE(Eventually([&] {
+    return server().Metric("airlane_queue_depth") == 0 &&
+           server().Metric("airlane_busy_workers") == 0;
+  }));
+  EXPECT_LT(server().Metric(kComplete), kBatch);
+}
+
+TEST_F(BusyServer, AClientThatDiesTakesItsWorkWithIt) {
+  Start();
+  const TempDirectory files;
+  Process load({kAirlane, "load", "--server", server().address(), "--world",
+                "w", "--duration", "60", "--batch", std::to_string(kBatch),
+                "--concurrency", "1", "--queries",
+                files.Write("q", "100 2 2 120 2 2\n")});
+  ASSERT_TRUE(
+      Eventually([&] { return server().Metric("airlane_queue_depth") > 1; }));
+  load.Signal(SIGKILL);
+  EXPECT_TRUE(Eventually([&] {
+    return server().Metric(
+               "airlane_request_duration_seconds_count{code=\"CANCELLED\","
+               "method=\"FindPaths\"}") == 1;
+  }));
+  EXPECT_LT(server().Metric(kComplete), kBatch);
+}
+
+TEST_F(BusyServer, AnswersWhatItAcceptedThroughADeletionAndSigterm) {
+  Start();
+  auto batch = Send(client(), 200);
+  ASSERT_TRUE(AwaitBusy());
+  EXPECT_THAT(client().DeleteWorld("w"), IsOk());
+  server().process().Signal(SIGTERM);
+  const Client::PathsReply reply = batch.get();
+  ASSERT_THAT(reply, IsOk());
+  EXPECT_EQ(reply->value.back().status, PathStatus::kComplete);
+  const Outcome outcome = server().process().Wait();
+  EXPECT_EQ(outcome.exit_code, 0);
+  EXPECT_THAT(outcome.err,
+              testing::ContainsRegex("draining on SIGTERM\n.*stopped\n"));
+}
+
+}  // namespace
+}  // namespace airlane

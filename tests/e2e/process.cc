@@ -1,0 +1,70 @@
+#include "tests/e2e/process.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <chrono>
+#include <csignal>
+#include <thread>
+
+#include "engine/format/file.h"
+
+namespace airlane {
+
+Process::Process(std::vector<std::string> command, const std::string& input) {
+  const std::string streams[] = {files_.Write("in", input),
+                                 files_.Write("out", ""),
+                                 files_.Write("err", "")};
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+
+  id_ = fork();
+  if (id_ < 0) throw std::runtime_error("cannot start " + command[0]);
+  if (id_ > 0) return;
+  prctl(PR_SET_PDEATHSIG,
+        SIGKILL);  // A test that crashes leaves nothing running.
+  for (int stream = 0; stream < 3; ++stream)
+    dup2(open(streams[stream].c_str(), O_RDWR | O_CLOEXEC), stream);
+  execvp(arguments[0], arguments.data());
+  _exit(127);
+}
+
+Process::~Process() {
+  if (id_ == 0) return;
+  Signal(SIGKILL);
+  waitpid(id_, nullptr, 0);
+}
+
+void Process::Signal(int signal) const {
+  if (id_ != 0) kill(id_, signal);
+}
+
+Outcome Process::Wait() {
+  int status = 0;
+  rusage usage{};
+  wait4(std::exchange(id_, 0), &status, 0, &usage);
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
+          ReadFile(files_ / "out").value(), ErrorsSoFar(),
+          static_cast<size_t>(usage.ru_maxrss) * 1024};
+}
+
+std::string Process::ErrorsSoFar() const {
+  return ReadFile(files_ / "err").value();
+}
+
+bool Eventually(const std::function<bool()>& condition) {
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return true;
+}
+
+}  // namespace airlane

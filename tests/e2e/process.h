@@ -1,0 +1,42 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "tests/support/temp_directory.h"
+
+namespace airlane {
+
+struct Outcome {
+  int exit_code = -1;  // 128 + n for signal n.
+  std::string out;
+  std::string err;
+  size_t peak_memory_bytes = 0;
+};
+
+// A child process, which is killed if it is still running when this ends.
+class Process {
+ public:
+  explicit Process(std::vector<std::string> command,
+                   const std::string& input = "");
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  void Signal(int signal) const;
+  Outcome Wait();
+  std::string ErrorsSoFar() const;
+
+ private:
+  TempDirectory files_;
+  pid_t id_ = 0;
+};
+
+// Polls until `condition` holds, and returns false if it has not in a minute.
+[[nodiscard]] bool Eventually(const std::function<bool()>& condition);
+
+}  // namespace airlane
