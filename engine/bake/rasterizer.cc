@@ -33,6 +33,14 @@ class BlockTest {
 
 }  // namespace
 
+// Where a thick shape dips less than kRounding into a voxel, it fills enough of
+// a neighbour to block that one, and paths keep kClearance from it.
+double Rasterizer::Margin(double thickness) const {
+  return thickness + 2 * radius_ > kClearance / 2 * grid_.voxel_size()
+             ? -kRounding
+             : kRounding;
+}
+
 // A convex shape lies behind the plane through its closest point to the cube's
 // centre. The cube's distance from that plane is a lower bound on its distance
 // from the shape, and is exact beside a flat face.
@@ -42,10 +50,12 @@ bool Rasterizer::Reaches(const Convex& convex, const Voxel& corner,
   const Vec3 center = grid_.ToWorld(GridPoint(corner) + side * 0.5);
   const Vec3 offset = glm::abs(center - convex.ClosestPoint(center));
   const double distance_squared = LengthSquared(offset);
+  const double half_side =
+      std::max(0.0, side * 0.5 + Margin(convex.thickness())) *
+      grid_.voxel_size();
   const double beyond =
-      distance_squared -
-      (offset.x + offset.y + offset.z) * (side * 0.5 * grid_.voxel_size());
-  return beyond <= 0 || beyond * beyond <= reach() * reach() * distance_squared;
+      distance_squared - (offset.x + offset.y + offset.z) * half_side;
+  return beyond <= 0 || beyond * beyond <= radius_ * radius_ * distance_squared;
 }
 
 template <typename Convex>

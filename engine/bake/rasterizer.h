@@ -13,9 +13,9 @@ enum class Coverage { kNone, kPartial, kFull };
 // all that hold a point nearer to it than the radius, and none whose centre is
 // more than half a diagonal beyond that. Distances are to the true shape.
 //
-// Triangles and solids also block the voxels that they only touch, so a wall
-// on a voxel plane still stops an agent of radius 0. Blocks do not, which is
-// how a voxel level bakes exactly.
+// Thin geometry also blocks the voxels that it only touches, so a wall on a
+// voxel plane still stops an agent of radius 0. Thick geometry does not, which
+// is how voxel levels and aligned boxes bake exactly.
 class Rasterizer {
  public:
   Rasterizer(const Grid& grid, double radius) : grid_(grid), radius_(radius) {}
@@ -33,11 +33,13 @@ class Rasterizer {
 
   // Geometry whose bounds miss this box blocks nothing in `cube`.
   Aabb Surroundings(const Cube& cube) const {
-    return grid_.ToWorld(cube.voxels()).Grown(reach());
+    return grid_.ToWorld(cube.voxels())
+        .Grown(radius_ + kRounding * grid_.voxel_size());
   }
 
  private:
-  double reach() const { return radius_ + kRounding * grid_.voxel_size(); }
+  // How much larger, in voxels, a cube counts as on each side.
+  double Margin(double thickness) const;
 
   template <typename Convex>
   bool Reaches(const Convex& convex, const Voxel& corner, int side) const;

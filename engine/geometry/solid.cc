@@ -44,8 +44,10 @@ Solid::Solid(const Shape& shape, const Pose& pose)
   Vec3 reach;
   if (const auto* sphere = std::get_if<Sphere>(&shape)) {
     reach = Vec3(sphere->radius);
+    thickness_ = 2 * sphere->radius;
   } else {
     const Vec3 half = std::get<Cuboid>(shape).size * 0.5;
+    thickness_ = 2 * MinComponent(half);
     reach = glm::abs(axes_[0]) * half.x + glm::abs(axes_[1]) * half.y +
             glm::abs(axes_[2]) * half.z;
   }

@@ -50,6 +50,10 @@ class Solid {
   const Aabb& bounds() const { return bounds_; }
   double SurfaceArea() const;
 
+  // The solid is at least this thick everywhere, even near its edges: a ball
+  // this wide fits within one width of each of its points.
+  double thickness() const { return thickness_; }
+
   // A point inside the solid is its own closest point.
   Vec3 ClosestPoint(const Vec3& point) const;
 
@@ -65,6 +69,7 @@ class Solid {
   Pose pose_;
   std::array<Vec3, 3> axes_{};
   Aabb bounds_;
+  double thickness_ = 0;
 };
 
 }  // namespace airlane

@@ -25,6 +25,7 @@ class Facet {
   explicit Facet(const Triangle& triangle);
 
   Aabb bounds() const { return triangle_.bounds(); }
+  static double thickness() { return 0; }
   Vec3 ClosestPoint(const Vec3& point) const;
 
   // Signed distance from the plane, positive in front. Always zero for a

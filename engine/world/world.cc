@@ -101,16 +101,17 @@ absl::StatusOr<EditResult> World::Apply(std::span<const Edit> edits,
     views.push_back(std::move(rebuilt.view));
     result.rebuilt_chunks += rebuilt.chunks;
   }
-  if (interrupt()) return absl::CancelledError("update interrupted");
 
   auto after = std::make_shared<const Snapshot>(
       *before, std::move(draft.obstacles()), std::move(views));
   result.revision = after->revision();
+  result.rebuild_time = std::chrono::steady_clock::now() - began;
+  if (interrupt()) return absl::CancelledError("update interrupted");
   {
     const absl::MutexLock lock(&latest_mutex_);
     latest_ = std::move(after);
   }
-  result.rebuild_time = std::chrono::steady_clock::now() - began;
+
   return result;
 }
 

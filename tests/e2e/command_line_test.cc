@@ -83,7 +83,8 @@ TEST_F(CommandLine, DrivesAServer) {
   LiveServer server;
   const std::string at = " --server " + server.address();
   JsonOf(bake_);
-  EXPECT_EQ(JsonOf("map upload m " + map_ + at), JsonOf("map get m" + at));
+  const Json uploaded = JsonOf("map upload m " + map_ + at);
+  EXPECT_EQ(JsonOf("map get m" + at), uploaded);
   EXPECT_EQ(JsonOf("world create w --map m --ephemeral" + at)["ephemeral"],
             true);
   const std::string route = "route --from -1,0,0 --to 1,0,0";

@@ -33,6 +33,27 @@ TEST(Bake, AWallOfNoThicknessBlocksWhereverItLies) {
   }
 }
 
+TEST(Bake, ASolidOfAnyThinnessBlocksOnAVoxelPlane) {
+  for (const double half :
+       {1e-12, kRounding / 2, kRounding, 2 * kRounding, kClearance}) {
+    Level level;
+    level.solids = {BoxBetween({16 - half, -1, -1}, {16 + half, 40, 40})};
+    const Snapshot snapshot(BakeIn(Vec3(32), level));
+    EXPECT_EQ(Pathfinder().Find(snapshot, {{4, 4, 4}, {28, 4, 4}}).status,
+              PathStatus::kUnreachable)
+        << half;
+  }
+}
+
+TEST(Bake, AlignedBoxesLeaveAOneVoxelGapOpen) {
+  Level level;
+  level.solids = {BoxBetween({10, 0, 0}, {12, 15, 32}),
+                  BoxBetween({10, 16, 0}, {12, 32, 32})};
+  const Snapshot snapshot(BakeIn(Vec3(32), level));
+  const Path path = Pathfinder().Find(snapshot, {{4, 4, 4}, {28, 4, 4}});
+  EXPECT_TRUE(Oracle(snapshot).IsFlyable(path.points, 0));
+}
+
 TEST(Bake, KeepsTheImportersErrorAwayFromTriangles) {
   Level level = Floor(32);
   level.triangle_error = 2.5;
@@ -119,9 +140,10 @@ TEST_P(BakedVoxels, AreBlockedNearGeometryAndOnlyThere) {
       const Vec3 point = PointIn(grid.bounds());
       const Voxel voxel(grid.ToGrid(point));
       if (layer.tree().BoxAt(voxel)) {
-        ASSERT_GT(
-            oracle.Clearance(point),
-            std::max(0.0, layer.radius() - kRounding * grid.voxel_size()));
+        const GridPoint clear =
+            glm::clamp(grid.ToGrid(point), GridPoint(voxel) + kClearance,
+                       GridPoint(voxel + 1) - kClearance);
+        ASSERT_GT(oracle.Clearance(grid.ToWorld(clear)), layer.radius());
       } else {
         ASSERT_LE(oracle.Clearance(grid.ToWorld(GridPoint(voxel) + 0.5)),
                   layer.radius() + 0.867 * grid.voxel_size());

@@ -46,9 +46,7 @@ TEST_F(Search, AnswersATrivialRequest) {
 }
 
 TEST_F(Search, HugsTheDoorway) {
-  // Round the corners of the voxels that touch the doorway: y = 29, x = 29
-  // and 35.
-  EXPECT_NEAR(Find({kWest, kEast}).length, 2 * std::hypot(24, 24) + 6, 0.1);
+  EXPECT_NEAR(Find({kWest, kEast}).length, 2 * std::hypot(25, 23) + 4, 0.1);
 }
 
 TEST_F(Search, TakesTheSmallestLayerThatCoversTheRadius) {
@@ -86,14 +84,14 @@ TEST_F(Search, NamesTheFieldThatIsInvalid) {
 
 TEST_F(Search, SnapsWithinTheDistanceAndSaysSo) {
   EXPECT_EQ(
-      Find({.start = kInWall, .goal = kWest, .snap_distance = 1.9}).status,
+      Find({.start = kInWall, .goal = kWest, .snap_distance = 0.9}).status,
       PathStatus::kStartBlocked);
   const Path path =
-      Find({.start = kInWall, .goal = kWest, .snap_distance = 2.1});
+      Find({.start = kInWall, .goal = kWest, .snap_distance = 1.1});
   ASSERT_EQ(path.status, PathStatus::kComplete);
   EXPECT_TRUE(path.start_snapped);
   EXPECT_FALSE(path.goal_snapped);
-  EXPECT_NEAR(path.points.front().x, 29, 0.01);
+  EXPECT_NEAR(path.points.front().x, 30, 0.01);
   EXPECT_TRUE(Find({.start = kWest, .goal = {-1, 5, 5}, .snap_distance = 2})
                   .goal_snapped);
 }
@@ -103,8 +101,9 @@ TEST_F(Search, StopsWithinTheTolerance) {
   EXPECT_NEAR(glm::distance(path.points.back(), kEast), 10, 1e-3);
   EXPECT_EQ(Find({.start = kWest, .goal = kInWall, .goal_tolerance = 3}).status,
             PathStatus::kComplete);
-  EXPECT_EQ(Find({.start = kWest, .goal = kInWall, .goal_tolerance = 1}).status,
-            PathStatus::kGoalBlocked);
+  EXPECT_EQ(
+      Find({.start = kWest, .goal = kInWall, .goal_tolerance = 0.9}).status,
+      PathStatus::kGoalBlocked);
   EXPECT_EQ(Find({.start = kWest, .goal = kEast, .goal_tolerance = 1e9}).length,
             0);
 }
@@ -131,7 +130,7 @@ TEST_F(Search, APartialPathEndsAsNearAsItCanGet) {
   const Path path =
       Find({.start = {5, 60, 5}, .goal = kEast, .allow_partial = true});
   ASSERT_EQ(path.status, PathStatus::kPartial);
-  EXPECT_LT(glm::distance(path.points.back(), Vec3(29, 5, 32)), 0.01);
+  EXPECT_LT(glm::distance(path.points.back(), Vec3(30, 5, 32)), 0.01);
   EXPECT_THAT(path.message, HasSubstr("no route"));
 }
 
