@@ -5,6 +5,7 @@
 // free is an open node, and any other is a branch or, at 16³, a chunk node.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -97,7 +98,8 @@ inline bool AllOpen(const Children& children, const Cube& cube,
 }
 
 inline bool AllBlocked(const Children& children) {
-  return children == Children();
+  return std::all_of(children.begin(), children.end(),
+                     [](const NodePtr& child) { return child == nullptr; });
 }
 
 }  // namespace airlane

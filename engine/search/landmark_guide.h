@@ -44,9 +44,9 @@ class LandmarkGuide {
     return glm::distance(point, SearchPoint(voxels.lo + voxels.hi) * 0.5F);
   }
 
+  Landmarks::Distances goal_;
   const View* view_ = nullptr;
   Voxel origin_{0};
-  Landmarks::Distances goal_;
   float goal_slack_ = 0;
 };
 
