@@ -18,7 +18,7 @@ namespace airlane {
 namespace {
 
 // Grid A* is so slow that it gets a sample of the queries, of about this size.
-constexpr size_t kBaselineQueries = 200;
+constexpr size_t kBaselineQueries = 50;
 
 struct Subject {
   Level level;
@@ -139,8 +139,6 @@ Subject CitySubject() {
 }
 
 void Register(const std::string& name, const std::function<Subject()>& load) {
-  // The library keeps what it allocates here.
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks)
   benchmark::RegisterBenchmark(
       name.c_str(), [load](benchmark::State& state) { Measure(state, load()); })
       ->Iterations(1)
