@@ -17,7 +17,7 @@ constexpr int kPaddingVoxels = 8;
 
 // A chunk on a slanted or curved surface, with its boxes, portals and
 // landmarks, at the peak of the bake.
-constexpr double kBytesPerChunk = 4096;
+constexpr double kBytesPerChunk = 8192;
 
 // The share of a layer's time that goes to voxels rather than to its graph.
 constexpr double kVoxelShare = 0.6;

@@ -187,8 +187,13 @@ class Pathfinder::Query {
   // Flies to the place nearest the goal that can be reached at all.
   absl::Status Approach() {
     absl::StatusOr<bool> connected = false;
+    uint32_t offered = 0;
     const std::optional<Box> nearest =
         view_.tree().NearestBox(goal_, kInfinity, [&](const Box& box) {
+          if (++offered % kRound == 0 && interrupt_()) {
+            connected = absl::CancelledError("search interrupted");
+            return true;
+          }
           if (!connectivity_.MayConnect(view_, start_.box, box)) return false;
           connected = connectivity_.Connects(view_, start_.box,
                                              std::span(&box, 1), interrupt_);
