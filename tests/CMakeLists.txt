@@ -27,7 +27,8 @@ endif()
 
 airlane_tests(service_tests
   SOURCES client/import_test.cc client/latency_histogram_test.cc client/real_levels_test.cc
-          e2e/command_line_test.cc e2e/live_server.cc e2e/overload_test.cc e2e/process.cc
+          client/triangulate_test.cc e2e/command_line_test.cc
+          e2e/live_server.cc e2e/overload_test.cc e2e/process.cc
           e2e/protocol_test.cc e2e/service_test.cc
   USES airlane_import airlane_load nlohmann_json::nlohmann_json)
 add_dependencies(service_tests airlane airlane-demo airlane-server)

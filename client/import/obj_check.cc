@@ -40,8 +40,9 @@ class ObjChecker {
 
   absl::StatusOr<std::string> Finish() && {
     if (highest_index_ > vertex_count_) return highest_index_error_;
-    if (faces_.empty())
+    if (faces_.empty()) {
       return absl::InvalidArgumentError("the file has no faces");
+    }
     return absl::StrCat(vertices_, faces_);
   }
 
@@ -107,8 +108,9 @@ std::string JoinContinuedLines(absl::string_view text) {
   bool in_geometry = false;
   for (size_t i = 0; i < text.size(); ++i) {
     // A comment or a Windows path may also end in a backslash.
-    if (joined.empty() || joined.back() == '\n')
+    if (joined.empty() || joined.back() == '\n') {
       in_geometry = text[i] == 'v' || text[i] == 'f';
+    }
     if (text[i] == '#') in_geometry = false;
     if (in_geometry && text[i] == '\\') {
       const size_t next = text.find_first_not_of(" \t\r", i + 1);
@@ -131,8 +133,9 @@ absl::StatusOr<std::string> CheckObj(absl::string_view text) {
   AIRLANE_RETURN_IF_ERROR(CheckIsText(text));
   const std::string joined = JoinContinuedLines(text);
   ObjChecker checker;
-  for (TextRows rows(joined); rows.Next();)
+  for (TextRows rows(joined); rows.Next();) {
     AIRLANE_RETURN_IF_ERROR(checker.Read(rows));
+  }
   return std::move(checker).Finish();
 }
 

@@ -34,8 +34,9 @@ absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text,
   const bool scenario = more && rows.word(0) == "version";
   if (scenario) {
     more = rows.Next();
-    if (more && ReadQuery(rows, scenario).ok())
+    if (more && ReadQuery(rows, scenario).ok()) {
       return rows.Error("expected the map's name");
+    }
     more = rows.Next();
   }
   std::vector<Query> queries;
@@ -44,8 +45,9 @@ absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text,
     query.row = row;
     if (row % every == 0) queries.push_back(query);
   }
-  if (queries.empty())
+  if (queries.empty()) {
     return absl::InvalidArgumentError("the file has no queries");
+  }
   return queries;
 }
 

@@ -51,8 +51,9 @@ bool TextRows::Next() {
 absl::StatusOr<double> TextRows::Number(size_t index) const {
   double value = 0;
   if (index < size() && absl::SimpleAtod(word(index), &value) &&
-      std::isfinite(value))
+      std::isfinite(value)) {
     return value;
+  }
   return Error(absl::StrCat("expected a finite number, such as 1.5, in column ",
                             index + 1));
 }

@@ -10,8 +10,9 @@ namespace {
 
 // Reads the row's last three words, which start at `first`.
 absl::StatusOr<Voxel> ReadVoxel(const TextRows& rows, size_t first) {
-  if (rows.size() != first + 3)
+  if (rows.size() != first + 3) {
     return rows.Error("expected three whole numbers");
+  }
   Voxel voxel(0);
   for (int axis = 0; axis < 3; ++axis) {
     AIRLANE_ASSIGN_OR_RETURN(voxel[axis],

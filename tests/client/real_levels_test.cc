@@ -13,8 +13,9 @@ namespace {
 class RealLevelPaths : public testing::TestWithParam<RealLevel> {};
 
 TEST_P(RealLevelPaths, AreFoundFlyableAndShort) {
-  if (RealLevel::DataDirectory().empty())
+  if (RealLevel::DataDirectory().empty()) {
     GTEST_SKIP() << "AIRLANE_DATA_DIR is not set; see docs/benchmark.md";
+  }
   const RealLevel& level = GetParam();
   const Snapshot snapshot(Bake(level.Read(), level.options()).value());
   const Oracle oracle(snapshot);
