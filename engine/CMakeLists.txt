@@ -12,7 +12,7 @@ airlane_library(airlane_geometry
 airlane_library(airlane_octree
   SOURCES octree/assemble.cc octree/box_merge.cc octree/chunk_voxels.cc octree/grid.cc
           octree/octree.cc octree/sight.cc
-  USES airlane_geometry absl::flat_hash_map absl::synchronization)
+  USES airlane_geometry absl::flat_hash_map )
 
 airlane_library(airlane_graph
   SOURCES graph/box_graph.cc graph/connectivity.cc graph/landmarks.cc graph/layer.cc

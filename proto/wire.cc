@@ -81,8 +81,9 @@ absl::StatusOr<AddObstacle> FromWire(const v1::Obstacle& obstacle) {
 void ToWire(const MoveObstacle& move, v1::MoveObstacleRequest& out) {
   out.set_name(move.name);
   ToWire(move.position, *out.mutable_pose()->mutable_position());
-  if (move.rotation)
+  if (move.rotation) {
     ToWire(*move.rotation, *out.mutable_pose()->mutable_rotation());
+  }
 }
 
 absl::StatusOr<MoveObstacle> FromWire(const v1::MoveObstacleRequest& move) {
@@ -138,11 +139,13 @@ Path FromWire(const v1::Path& path, const v1::Revision& revision) {
   // A status from a newer server reads as kInvalid, never as success.
   const auto* known =
       std::find(kWireStatuses.begin(), kWireStatuses.end(), path.status());
-  if (known != kWireStatuses.end())
+  if (known != kWireStatuses.end()) {
     out.status = static_cast<PathStatus>(known - kWireStatuses.begin());
+  }
   out.points.reserve(static_cast<size_t>(path.points_size()));
-  for (const v1::Vec3& point : path.points())
+  for (const v1::Vec3& point : path.points()) {
     out.points.push_back(FromWire(point));
+  }
   return out;
 }
 

@@ -76,8 +76,9 @@ absl::Status DataDirectory::ScanMaps() {
   for (fs::directory_iterator entry(maps, error);
        !error && entry != fs::directory_iterator(); entry.increment(error)) {
     const fs::path& path = entry->path();
-    if (path.extension() == ".airmap")
+    if (path.extension() == ".airmap") {
       initial_maps_.push_back(path.stem().string());
+    }
     if (absl::EndsWith(path.string(), kPartialSuffix)) unlink(path.c_str());
   }
   std::sort(initial_maps_.begin(), initial_maps_.end());

@@ -27,9 +27,10 @@ absl::StatusOr<std::string> ReceiveName(UploadReader& reader) {
 absl::StatusOr<std::string> ReceiveFile(UploadReader& reader) {
   std::string file;
   for (v1::UploadMapRequest part; reader.Read(&part);) {
-    if (!part.has_data())
+    if (!part.has_data()) {
       return absl::InvalidArgumentError(
           "only data may follow an upload's header");
+    }
     if (file.size() + part.data().size() > limits::kMapFileBytes) {
       return absl::ResourceExhaustedError(absl::StrCat(
           "a map file may have at most ", limits::kMapFileBytes, " bytes"));
@@ -53,8 +54,9 @@ class MapService final : public v1::MapService::Service {
     return upload_.Handle(*context, [&]() -> absl::Status {
       AIRLANE_ASSIGN_OR_RETURN(const std::string name, ReceiveName(*reader));
       AIRLANE_ASSIGN_OR_RETURN(const std::string file, ReceiveFile(*reader));
-      if (context->IsCancelled())
+      if (context->IsCancelled()) {
         return absl::CancelledError("upload interrupted");
+      }
       const absl::StatusOr<NamedMap> map =
           registry_.PutMap(name, file, [&] { return context->IsCancelled(); });
       if (map.ok()) {
@@ -71,8 +73,9 @@ class MapService final : public v1::MapService::Service {
                         const v1::ListMapsRequest* /*request*/,
                         v1::ListMapsResponse* response) override {
     return list_.Handle(*context, [&] {
-      for (const NamedMap& map : registry_.ListMaps())
+      for (const NamedMap& map : registry_.ListMaps()) {
         Describe(map, *response->add_maps());
+      }
       return absl::OkStatus();
     });
   }

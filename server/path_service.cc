@@ -34,8 +34,9 @@ struct OnePath {
     return response.mutable_path();
   }
   static absl::Status Outcome(const Response& response) {
-    if (response.path().status() != v1::PATH_STATUS_INVALID)
+    if (response.path().status() != v1::PATH_STATUS_INVALID) {
       return absl::OkStatus();
+    }
     return absl::InvalidArgumentError(response.path().message());
   }
 };
@@ -119,8 +120,9 @@ class PathService::Call final : public WorkerPool::Job {
                              shared_.registry.FindWorld(request_.world()));
     snapshot_ = world->world.snapshot();
     Stamp(*world, snapshot_->revision(), *response_.mutable_revision());
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < count; ++i) {
       paths_.push_back(Rpc::AddPath(response_));
+    }
     if (count > 0) return shared_.pool.Submit(*this, count);
     Finish();
     return absl::OkStatus();
@@ -147,8 +149,9 @@ class PathService::Call final : public WorkerPool::Job {
   }
 
   bool Abandoned() {
-    if (std::chrono::system_clock::now() >= context_.deadline())
+    if (std::chrono::system_clock::now() >= context_.deadline()) {
       abandoned_ = true;
+    }
     return abandoned_;
   }
 

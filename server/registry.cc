@@ -25,8 +25,9 @@ template <typename Table>
 absl::StatusOr<typename Table::mapped_type> Find(const Table& table,
                                                  absl::string_view kind,
                                                  const std::string& name) {
-  if (const auto found = table.find(name); found != table.end())
+  if (const auto found = table.find(name); found != table.end()) {
     return found->second;
+  }
   AIRLANE_RETURN_IF_ERROR(CheckName(kind, name));
   return absl::NotFoundError(
       absl::StrCat("no ", kind, " is named \"", name, "\""));
@@ -81,7 +82,7 @@ void Registry::Publish(NamedMap map) {
   LogInfo(absl::StrCat("loaded map ", map.name, " hash=", map.content_hash,
                        " memory_bytes=", map.map->MemoryBytes()));
   // The swap leaves any old map to be freed after the lock is released.
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   std::swap(maps_[map.name], map);
 }
 
@@ -89,30 +90,31 @@ absl::StatusOr<NamedMap> Registry::PutMap(const std::string& name,
                                           absl::string_view file,
                                           Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
-  const absl::MutexLock changing(&map_change_mutex_);
+  const std::lock_guard changing(map_change_mutex_);
   AIRLANE_ASSIGN_OR_RETURN(NamedMap map, Load(name, file));
   if (interrupt()) return absl::CancelledError("upload interrupted");
-  if (directory_ != nullptr)
+  if (directory_ != nullptr) {
     AIRLANE_RETURN_IF_ERROR(directory_->SaveMap(name, file));
+  }
   Publish(map);
   return map;
 }
 
 absl::StatusOr<NamedMap> Registry::FindMap(const std::string& name) const {
-  const absl::ReaderMutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return Find(maps_, "map", name);
 }
 
 std::vector<NamedMap> Registry::ListMaps() const {
-  const absl::ReaderMutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return Values(maps_);
 }
 
 absl::Status Registry::DeleteMap(const std::string& name) {
-  const absl::MutexLock changing(&map_change_mutex_);
+  const std::lock_guard changing(map_change_mutex_);
   AIRLANE_ASSIGN_OR_RETURN(NamedMap map, FindMap(name));
   {
-    const absl::MutexLock lock(&mutex_);
+    const std::lock_guard lock(mutex_);
     for (const auto& [id, world] : worlds_) {
       if (world->map.name != name) continue;
       return absl::FailedPreconditionError(
@@ -137,7 +139,7 @@ absl::StatusOr<std::shared_ptr<NamedWorld>> Registry::CreateWorld(
   const uint64_t epoch = NewEpoch();
   std::shared_ptr<NamedWorld> world;
   {
-    const absl::MutexLock lock(&mutex_);
+    const std::lock_guard lock(mutex_);
     if (worlds_.contains(id)) {
       return absl::AlreadyExistsError(
           absl::StrCat("world \"", id, "\" already exists"));
@@ -158,12 +160,12 @@ absl::StatusOr<std::shared_ptr<NamedWorld>> Registry::CreateWorld(
 
 absl::StatusOr<std::shared_ptr<NamedWorld>> Registry::FindWorld(
     const std::string& id) const {
-  const absl::ReaderMutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return Find(worlds_, "world", id);
 }
 
 std::vector<std::shared_ptr<NamedWorld>> Registry::ListWorlds() const {
-  const absl::ReaderMutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return Values(worlds_);
 }
 
@@ -171,7 +173,7 @@ absl::StatusOr<std::shared_ptr<NamedWorld>> Registry::DeleteWorld(
     const std::string& id) {
   std::shared_ptr<NamedWorld> world;
   {
-    const absl::MutexLock lock(&mutex_);
+    const std::lock_guard lock(mutex_);
     AIRLANE_ASSIGN_OR_RETURN(world, Find(worlds_, "world", id));
     worlds_.erase(id);
   }

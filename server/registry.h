@@ -2,13 +2,13 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/btree_map.h"
 #include "absl/status/statusor.h"
-#include "absl/synchronization/mutex.h"
 #include "engine/base/interrupt.h"
 #include "engine/world/world.h"
 #include "server/data_directory.h"
@@ -71,12 +71,11 @@ class Registry {
   const size_t max_worlds_;
 
   // Orders changes to maps, so that the directory and `maps_` agree.
-  absl::Mutex map_change_mutex_ ABSL_ACQUIRED_BEFORE(mutex_);
+  std::mutex map_change_mutex_;
 
-  mutable absl::Mutex mutex_;
-  absl::btree_map<std::string, NamedMap> maps_ ABSL_GUARDED_BY(mutex_);
-  absl::btree_map<std::string, std::shared_ptr<NamedWorld>> worlds_
-      ABSL_GUARDED_BY(mutex_);
+  mutable std::mutex mutex_;  // Guards both tables. Taken after the one above.
+  absl::btree_map<std::string, NamedMap> maps_;
+  absl::btree_map<std::string, std::shared_ptr<NamedWorld>> worlds_;
 };
 
 }  // namespace airlane

@@ -19,13 +19,18 @@ WorkerPool::~WorkerPool() {
 }
 
 absl::Status WorkerPool::Submit(Job& job, size_t tasks) {
+  if (tasks > capacity_) {
+    return absl::ResourceExhaustedError(absl::StrCat(
+        "a batch of ", tasks, " searches can never fit a queue of ", capacity_,
+        "; send smaller batches, or raise --max-queue"));
+  }
   {
     const std::lock_guard lock(mutex_);
     if (queued_tasks_ + tasks > capacity_) {
-      return absl::ResourceExhaustedError(absl::StrCat(
-          "the queue is full: it holds ", queued_tasks_, " of at most ",
-          capacity_, " searches and cannot take ", tasks,
-          " more; retry later, send fewer, or raise --max-queue"));
+      return absl::ResourceExhaustedError(
+          absl::StrCat("the queue is full: it holds ", queued_tasks_,
+                       " of at most ", capacity_, " searches and cannot take ",
+                       tasks, " more; retry later, or raise --max-queue"));
     }
     job.end_ = tasks;
     queued_tasks_ += tasks;

@@ -32,8 +32,9 @@ class WorldService final : public v1::WorldService::Service {
                           const v1::ListWorldsRequest* /*request*/,
                           v1::ListWorldsResponse* response) override {
     return list_.Handle(*context, [&] {
-      for (const auto& world : registry_.ListWorlds())
+      for (const auto& world : registry_.ListWorlds()) {
         Describe(*world, *response->add_worlds());
+      }
       return absl::OkStatus();
     });
   }

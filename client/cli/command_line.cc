@@ -7,6 +7,7 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 
 namespace airlane {
@@ -58,6 +59,9 @@ CLI::App& CommandLine::RemoteCommand(CLI::App& parent, const std::string& name,
   command.add_option("--server", server_, "The server to call")
       ->type_name("HOST:PORT")
       ->envname("AIRLANE_SERVER")
+      ->check([](const std::string& address) {
+        return std::string(CheckServerAddress(address).message());
+      })
       ->capture_default_str();
   command
       .add_option("--timeout", timeout_seconds_,
@@ -92,8 +96,9 @@ int CommandLine::Run(int argc, char** argv) {
   }
   if (status.ok()) return 0;
   std::cerr << "airlane: " << status.message();
-  if (client_ != nullptr)
+  if (client_ != nullptr) {
     std::cerr << " [" << absl::StatusCodeToString(status.code()) << "]";
+  }
   std::cerr << '\n';
   return 1;
 }
@@ -109,9 +114,10 @@ CLI::Option* AddNumbers(CLI::App& command, const std::string& name,
     for (const absl::string_view word : absl::StrSplit(text, ',')) {
       valid = valid && absl::SimpleAtod(word, &numbers.emplace_back());
     }
-    if (!valid)
+    if (!valid) {
       throw CLI::ValidationError(
           name, absl::StrCat("expected ", shape, ", but got \"", text, "\""));
+    }
     keep(numbers);
   };
   return command.add_option_function<std::string>(name, parse, help)
@@ -130,10 +136,12 @@ CLI::Validator Between(double least, double most) {
   return {
       [least, most](const std::string& text) {
         double value = 0;
-        if (absl::SimpleAtod(text, &value) && value >= least && value <= most)
+        if (absl::SimpleAtod(text, &value) && value >= least && value <= most) {
           return std::string();
-        return absl::StrCat("expected a number from ", least, " to ", most,
-                            ", but got \"", text, "\"");
+        }
+        return absl::StrFormat(
+            "expected a number from %.10g to %.10g, but got \"%s\"", least,
+            most, text);
       },
       ""};
 }

@@ -37,6 +37,7 @@ struct RouteArguments {
   std::string world;
   QueryArguments queries;
   int threads = 1;
+  size_t batch = 128;
 };
 
 absl::Status RunBake(const BakeArguments& arguments, const Printer& printer);

@@ -120,8 +120,9 @@ class JsonPrinter final : public Printer {
           report.statuses[i];
     }
     Json errors = Json::object();
-    for (const auto& [code, count] : report.errors)
+    for (const auto& [code, count] : report.errors) {
       errors[absl::StatusCodeToString(code)] = count;
+    }
     const auto millis = [&](double share) {
       return report.latency.Percentile(share).count();
     };

@@ -1,5 +1,6 @@
 // airlane: the spelling of every subcommand and option.
 
+#include <csignal>
 #include <iostream>
 #include <new>
 
@@ -163,8 +164,9 @@ void DeclareObstacle(CommandLine& line) {
   in_world("list", "List a world's obstacles", [&] {
     AIRLANE_ASSIGN_OR_RETURN(const auto list,
                              line.client().ListObstacles(world));
-    for (const AddObstacle& obstacle : list.value)
+    for (const AddObstacle& obstacle : list.value) {
       line.printer().Show(obstacle, list.revision);
+    }
     return absl::OkStatus();
   });
 }
@@ -220,6 +222,8 @@ void DeclareRoute(CommandLine& line) {
   from->needs(to);
   to->needs(from);
   line.RequireOneOf(command, from, AddQueryOptions(command, route.queries));
+  command.add_option("--batch", route.batch, "Paths a call (default: 128)")
+      ->check(Between(1, limits::kPathsPerBatch));
   command.add_option("--threads", route.threads, "Default: 1")
       ->check(Between(1, limits::kThreads));
 }
@@ -257,6 +261,8 @@ void DeclareLoad(CommandLine& line) {
 }  // namespace airlane
 
 int main(int argc, char** argv) try {
+  // A write past a file size limit then fails, and is cleaned up.
+  std::signal(SIGXFSZ, SIG_IGN);
   airlane::CommandLine line;
   airlane::DeclareBake(line);
   airlane::DeclareMap(line);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "client/cli/commands.h"
 #include "client/cli/progress_bar.h"
 #include "engine/base/status_macros.h"
@@ -53,6 +54,13 @@ absl::Status RunBake(const BakeArguments& arguments, const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(const std::string file, EncodeAirmap(*map));
   AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(arguments.output, file));
   bar.Clear();
+  for (const Layer& layer : map->layers()) {
+    if (layer.graph().size() > 0) continue;
+    absl::FPrintF(stderr,
+                  "airlane: warning: radius %g fits nowhere within the bounds; "
+                  "widen --bounds\n",
+                  layer.radius());
+  }
   printer.Baked(*map, time, arguments.output, file.size());
   return absl::OkStatus();
 }

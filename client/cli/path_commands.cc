@@ -18,8 +18,6 @@
 namespace airlane {
 namespace {
 
-constexpr size_t kRouteBatch = 128;
-
 absl::StatusOr<std::vector<PathRequest>> RequestsOf(
     const QueryArguments& arguments) {
   if (arguments.file.empty()) return std::vector{arguments.request};
@@ -45,7 +43,7 @@ absl::Status Route(const std::vector<PathRequest>& requests,
   for (size_t done = 0; done < requests.size();) {
     const std::span<const PathRequest> left = std::span(requests).subspan(done);
     const size_t size = std::min(
-        kRouteBatch, (left.size() + batches.size() - 1) / batches.size());
+        arguments.batch, (left.size() + batches.size() - 1) / batches.size());
     const size_t count =
         std::min(batches.size(), (left.size() + size - 1) / size);
     ParallelFor(count, arguments.threads, [&](size_t i) {
@@ -94,8 +92,9 @@ absl::Status RunLocalRoute(const RouteArguments& arguments,
   return Route(requests, arguments, printer,
                [&](size_t thread, std::span<const PathRequest> batch) {
                  std::vector<Path> paths;
-                 for (const PathRequest& request : batch)
+                 for (const PathRequest& request : batch) {
                    paths.push_back(pathfinders[thread].Find(snapshot, request));
+                 }
                  return absl::StatusOr<std::vector<Path>>(std::move(paths));
                });
 }

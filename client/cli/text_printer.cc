@@ -76,8 +76,9 @@ class TextPrinter final : public Printer {
 
   void Show(const Path& path) const override {
     Summarize(path);
-    for (const Vec3& point : path.points)
+    for (const Vec3& point : path.points) {
       absl::PrintF("  %.3f,%.3f,%.3f\n", point.x, point.y, point.z);
+    }
   }
 
   void ShowRow(size_t row, const Path& path) const override {
@@ -87,7 +88,7 @@ class TextPrinter final : public Printer {
 
   void Show(const LoadReport& report) const override {
     absl::PrintF(
-        "sent %d paths in %.1f s: %d completed (%.0f a second), %d failed\n",
+        "sent %d paths in %.1f s: %d completed (%.1f a second), %d failed\n",
         report.sent, report.seconds, report.completed,
         static_cast<double>(report.completed) / report.seconds, report.failed);
     const LatencyHistogram& latency = report.latency;

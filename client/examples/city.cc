@@ -28,8 +28,9 @@ Level City::Build() const {
                       Uniform(random, 18, 27)};
       const Rotation turn{.y = Uniform(random, -0.2, 0.2)};
       add(Cuboid{size}, {foot + Vec3(0, size.y / 2, 0), turn});
-      if (Uniform(random, 0, 1) < 0.3)
+      if (Uniform(random, 0, 1) < 0.3) {
         add(Sphere{8}, {foot + Vec3(0, size.y, 0)});
+      }
       if (Uniform(random, 0, 1) < 0.4 && column + 1 < blocks_) {
         add(Cuboid{{kBlock, 4, 6}},
             {foot + Vec3(kBlock / 2, Uniform(random, 12, 28), 0)});

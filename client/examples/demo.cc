@@ -48,11 +48,13 @@ struct Npc {
 class Game {
  public:
   Game(Client& client, const City& city) : client_(client), city_(city) {
-    while (npcs_.size() < kNpcs)
+    while (npcs_.size() < kNpcs) {
       npcs_.push_back(
           {city.RandomCrossing(random_), city.RandomCrossing(random_)});
-    while (moorings_.size() < kAirships)
+    }
+    while (moorings_.size() < kAirships) {
       moorings_.push_back(city.RandomCrossing(random_));
+    }
   }
 
   absl::Status Play() {
@@ -193,7 +195,8 @@ int main(int argc, char** argv) {
   }
   const absl::Status status =
       airlane::RunDemo(argc == 2 ? argv[1] : airlane::kDefaultServer);
-  if (!status.ok())
+  if (!status.ok()) {
     absl::FPrintF(stderr, "airlane-demo: %s\n", status.message());
+  }
   return status.ok() ? 0 : 1;
 }

@@ -27,8 +27,9 @@ LatencyHistogram::Millis LatencyHistogram::Percentile(double share) const {
   uint64_t seen = 0;
   for (size_t bucket = 0; bucket < counts_.size(); ++bucket) {
     seen += counts_[bucket];
-    if (seen >= rank)
+    if (seen >= rank) {
       return std::min(longest_, kSmallest * std::pow(kGrowth, bucket));
+    }
   }
   return longest_;
 }

@@ -36,8 +36,9 @@ class LoadTest {
 
   LoadReport Run(Drifters& drifters) && {
     std::jthread mover;
-    if (options_.moves > 0)
+    if (options_.moves > 0) {
       mover = std::jthread([&] { MoveObstacles(drifters); });
+    }
     SendPaths();
     stopped_ = true;
     if (mover.joinable()) mover.join();
@@ -79,12 +80,14 @@ class LoadTest {
     for (uint64_t call = 0;; ++call) {
       const Seconds due(static_cast<double>(call * options_.batch) /
                         *options_.rate);
-      if (!SleepUntil(std::min(due, duration_), poll) || due >= duration_)
+      if (!SleepUntil(std::min(due, duration_), poll) || due >= duration_) {
         return;
+      }
       // A client that cannot keep the schedule gives up after twice the time.
       if (!AwaitRoom(kMostCallsInFlight) ||
-          Elapsed() > 2 * duration_ + Seconds(1))
+          Elapsed() > 2 * duration_ + Seconds(1)) {
         return;
+      }
       Send(due);
     }
   }
@@ -102,8 +105,9 @@ class LoadTest {
 
   void Send(Seconds due) {
     batch_.clear();
-    while (batch_.size() < options_.batch)
+    while (batch_.size() < options_.batch) {
       batch_.push_back(requests_[next_request_++ % requests_.size()]);
+    }
     {
       const absl::MutexLock lock(&mutex_);
       ++calls_in_flight_;
@@ -118,7 +122,10 @@ class LoadTest {
   void Record(const Client::PathsReply& reply, Seconds latency) {
     const absl::MutexLock lock(&mutex_);
     --calls_in_flight_;
-    report_.latency.Record(latency, options_.batch);
+    // A refusal comes back at once, and would make an outage look fast.
+    if (reply.ok() || absl::IsDeadlineExceeded(reply.status())) {
+      report_.latency.Record(latency, options_.batch);
+    }
     if (!reply.ok()) {
       report_.failed += options_.batch;
       report_.errors[reply.status().code()] += options_.batch;
@@ -134,8 +141,9 @@ class LoadTest {
   void MoveObstacles(Drifters& drifters) {
     for (uint64_t move = 0;; ++move) {
       const Seconds due(static_cast<double>(move) / options_.moves);
-      if (due >= duration_ || !SleepUntil(due, [this] { return !stopped_; }))
+      if (due >= duration_ || !SleepUntil(due, [this] { return !stopped_; })) {
         return;
+      }
       const bool moved = drifters.MoveNext().ok();
       const absl::MutexLock lock(&mutex_);
       ++(moved ? report_.moves : report_.failed_moves);
@@ -166,8 +174,9 @@ absl::StatusOr<LoadReport> RunLoadTest(Client& client,
                                        const LoadOptions& options,
                                        absl::FunctionRef<void(double)> progress,
                                        Interrupt interrupt) {
-  if (requests.empty())
+  if (requests.empty()) {
     return absl::InvalidArgumentError("a load test needs queries");
+  }
   AIRLANE_ASSIGN_OR_RETURN(const WorldInfo world,
                            client.GetWorld(options.world));
   // Finds a wrong radius or the like now, and warms the connection.

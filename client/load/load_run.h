@@ -34,7 +34,7 @@ struct LoadReport {
   uint64_t failed = 0;     // In a call that failed or timed out.
   double seconds = 0;      // Until the last reply.
 
-  LatencyHistogram latency;  // Of completed and failed paths alike.
+  LatencyHistogram latency;  // Of paths that completed or timed out.
   std::array<uint64_t, kPathStatusCount> statuses{};
   std::map<absl::StatusCode, uint64_t> errors;
   uint64_t expansions = 0;

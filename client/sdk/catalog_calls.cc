@@ -55,8 +55,9 @@ absl::StatusOr<MapInfo> Client::UploadMap(
   v1::UploadMapRequest part;
   part.mutable_header()->set_name(name);
   for (size_t sent = 0; writer->Write(part); sent += part.data().size()) {
-    if (progress && sent > 0)
+    if (progress && sent > 0) {
       progress(static_cast<double>(sent) / static_cast<double>(file.size()));
+    }
     if (sent == file.size()) break;
     part.set_data(std::string(file.substr(sent, kUploadPartBytes)));
   }

@@ -25,6 +25,10 @@ namespace airlane {
 
 inline constexpr const char* kDefaultServer = "127.0.0.1:50051";
 
+// Refuses an empty address, and a port that gRPC would wrap round to another.
+// Every call of a client with such an address fails with this error.
+absl::Status CheckServerAddress(absl::string_view address);
+
 struct ClientOptions {
   std::chrono::milliseconds timeout = std::chrono::seconds(30);
   std::chrono::milliseconds upload_timeout = std::chrono::minutes(30);

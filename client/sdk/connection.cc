@@ -3,6 +3,7 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/name.h"
 
@@ -21,11 +22,28 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(),
+  // With no credentials, a channel fails its calls and dials nothing.
+  return grpc::CreateCustomChannel(address,
+                                   CheckServerAddress(address).ok()
+                                       ? grpc::InsecureChannelCredentials()
+                                       : nullptr,
                                    arguments);
 }
 
 }  // namespace
+
+absl::Status CheckServerAddress(absl::string_view address) {
+  const size_t colon = address.rfind(':');
+  double port = 1;  // Anything but a number is left for gRPC to judge.
+  const bool numeric = colon != absl::string_view::npos &&
+                       absl::SimpleAtod(address.substr(colon + 1), &port);
+  if (!address.empty() && (!numeric || (port >= 1 && port <= 65535))) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("expected HOST:PORT with a port from 1 to 65535, but got \"",
+                   address, "\""));
+}
 
 Client::Client(const std::string& address, const ClientOptions& options)
     : connection_(std::make_unique<Connection>(address, options)) {}
@@ -59,6 +77,7 @@ void Client::Connection::Prepare(grpc::ClientContext& context,
 }
 
 absl::Status Client::Connection::Convert(const grpc::Status& status) const {
+  if (!status.ok()) AIRLANE_RETURN_IF_ERROR(CheckServerAddress(address_));
   const auto code = static_cast<absl::StatusCode>(status.error_code());
   if (code == absl::StatusCode::kUnavailable) {
     return {code, absl::StrCat("cannot reach the server at ", address_, ": ",

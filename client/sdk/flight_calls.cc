@@ -16,8 +16,9 @@ v1::FindPathsRequest BatchOf(const std::string& world,
                              std::span<const PathRequest> requests) {
   v1::FindPathsRequest batch;
   batch.set_world(world);
-  for (const PathRequest& request : requests)
+  for (const PathRequest& request : requests) {
     ToWire(request, *batch.add_queries());
+  }
   return batch;
 }
 
@@ -25,8 +26,9 @@ Client::PathsReply PathsOf(const v1::FindPathsResponse& response,
                            size_t expected) {
   Stamped<std::vector<Path>> reply{{}, FromWire(response.revision())};
   reply.value.reserve(expected);
-  for (const v1::Path& path : response.paths())
+  for (const v1::Path& path : response.paths()) {
     reply.value.push_back(FromWire(path, response.revision()));
+  }
   if (reply.value.size() == expected) return reply;
   return absl::InternalError(
       "the server's reply does not hold one path for each query");

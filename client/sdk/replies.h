@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/bake/level.h"
+#include "engine/geometry/up_axis.h"
 #include "engine/geometry/vec.h"
 
 namespace airlane {

@@ -23,8 +23,9 @@ constexpr double kBytesPerChunk = 8192;
 constexpr double kVoxelShare = 0.6;
 
 absl::StatusOr<std::vector<double>> DistinctRadii(std::vector<double> radii) {
-  for (const double radius : radii)
+  for (const double radius : radii) {
     AIRLANE_RETURN_IF_ERROR(CheckNotNegative("radius", radius));
+  }
   std::sort(radii.begin(), radii.end());
   radii.erase(std::unique(radii.begin(), radii.end()), radii.end());
   if (radii.empty() || radii.size() > limits::kLayers) {
@@ -39,8 +40,9 @@ absl::StatusOr<Grid> ChooseGrid(const Level& level, const BakeOptions& options,
                                 double largest_radius) {
   AIRLANE_RETURN_IF_ERROR(CheckPositive("voxel size", options.voxel_size));
   const Vec3 anchor = level.voxels ? level.voxels->origin : Vec3(0);
-  if (options.bounds)
+  if (options.bounds) {
     return Grid::Create(*options.bounds, options.voxel_size, anchor);
+  }
   const Aabb bounds = level.Bounds();
   if (bounds.empty()) {
     return absl::InvalidArgumentError(

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <vector>
 
@@ -8,10 +7,9 @@
 #include "engine/bake/voxel_model.h"
 #include "engine/geometry/solid.h"
 #include "engine/geometry/triangle.h"
+#include "engine/geometry/up_axis.h"
 
 namespace airlane {
-
-enum class UpAxis : uint8_t { kY = 1, kZ = 2 };
 
 // The static geometry of a map, in world units.
 struct Level {

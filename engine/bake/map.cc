@@ -33,8 +33,9 @@ bool Map::WallBetween(const Vec3& from, const Vec3& to,
     };
     const double start = facet.Height(from);
     const double end = facet.Height(to);
-    if (on_facet(from))
+    if (on_facet(from)) {
       return from_surface == FromSurface::kBackIsWall && end < -thickness;
+    }
     return (start < 0) != (end < 0) &&
            on_facet(from + (to - from) * (start / (start - end)));
   };
@@ -50,8 +51,9 @@ size_t Map::MemoryBytes() const {
   size_t bytes = sizeof(Map) + level_.triangles.capacity() * sizeof(Triangle) +
                  level_.solids.capacity() * sizeof(Solid) +
                  triangle_index_.MemoryBytes() + solid_index_.MemoryBytes();
-  if (level_.voxels)
+  if (level_.voxels) {
     bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);
+  }
   for (const Layer& layer : layers_) bytes += layer.MemoryBytes();
   return bytes;
 }

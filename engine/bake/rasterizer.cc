@@ -87,8 +87,9 @@ void Rasterizer::DrawConvex(const Convex& convex, const Cube& chunk,
         ForEachVoxel(near.Clipped({corner, corner + kLeafSide}), 1,
                      [&](const Voxel& voxel) {
                        const uint64_t bit = ChunkVoxels::BitOf(voxel);
-                       if ((leaf & bit) == 0 && Reaches(convex, voxel, 1))
+                       if ((leaf & bit) == 0 && Reaches(convex, voxel, 1)) {
                          leaf |= bit;
+                       }
                      });
       });
 }
@@ -98,8 +99,9 @@ Coverage Rasterizer::Cover(const Triangle& triangle, const Cube& cube) const {
   const Aabb surroundings = Surroundings(cube);
   if (!bounds.Touches(surroundings)) return Coverage::kNone;
   const double side = cube.side() * grid_.voxel_size();
-  if (MaxComponent(bounds.size()) + 2 * radius_ < side)
+  if (MaxComponent(bounds.size()) + 2 * radius_ < side) {
     return Coverage::kPartial;
+  }
   return CoverConvex(Facet(triangle), cube);
 }
 
@@ -133,8 +135,9 @@ void Rasterizer::Draw(const Aabb& block, const Cube& chunk,
   const BlockTest test(block, grid_, radius_);
   ForEachVoxel(grid_.VoxelsTouching(block.Grown(radius_), chunk.voxels()), 1,
                [&](const Voxel& voxel) {
-                 if (test.Blocks({voxel, voxel + 1}))
+                 if (test.Blocks({voxel, voxel + 1})) {
                    blocked.Set(voxel - chunk.origin);
+                 }
                });
 }
 

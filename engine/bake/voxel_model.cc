@@ -25,11 +25,13 @@ void CollectBlocks(const VoxelModel& model, const Cube& cube,
   } else if (cube.is_chunk()) {
     const ChunkVoxels free =
         model.lists_free_cells ? first->second : ~first->second;
-    for (const LocalBox& box : MergeFreeVoxels(free))
+    for (const LocalBox& box : MergeFreeVoxels(free)) {
       add(box.voxels().Moved(cube.origin));
+    }
   } else {
-    for (unsigned i = 0; i < 8; ++i)
+    for (unsigned i = 0; i < 8; ++i) {
       CollectBlocks(model, cube.Child(i), blocks);
+    }
   }
 }
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 #include <numeric>
 #include <utility>
 #include <vector>
 
-#include "absl/synchronization/mutex.h"
 #include "engine/bake/rasterizer.h"
 #include "engine/base/parallel_for.h"
 #include "engine/octree/assemble.h"
@@ -161,11 +161,11 @@ absl::StatusOr<Octree> Voxelizer::Run(
   LayerBake bake(level_, blocks_, grid_, radius, max_chunks);
   const std::vector<Bin> bins = bake.Plan(grid_.root());
   std::vector<std::vector<Patch>> filled(bins.size());
-  absl::Mutex mutex;
+  std::mutex mutex;
   double done = 0;
   ParallelFor(bins.size(), threads, [&](size_t i) {
     bake.Fill(bins[i], filled[i]);
-    const absl::MutexLock lock(&mutex);
+    const std::lock_guard lock(mutex);
     progress(++done / static_cast<double>(bins.size()));
   });
   if (bake.over_limit()) return absl::ResourceExhaustedError("too many chunks");

@@ -55,8 +55,9 @@ class MapReader {
   }
 
   absl::StatusOr<std::shared_ptr<const Map>> Finish() && {
-    if (!grid_ || layers_.empty())
+    if (!grid_ || layers_.empty()) {
       return absl::InvalidArgumentError("it has no layer");
+    }
     AIRLANE_RETURN_IF_ERROR(level_.Check());
     return std::make_shared<const Map>(std::move(level_), *grid_,
                                        std::move(layers_));
@@ -64,8 +65,9 @@ class MapReader {
 
  private:
   absl::Status AddLayer(ByteReader& in, const Grid& grid) {
-    if (layers_.size() == limits::kLayers)
+    if (layers_.size() == limits::kLayers) {
       return absl::InvalidArgumentError("it has too many layers");
+    }
     AIRLANE_ASSIGN_OR_RETURN(Layer layer,
                              ReadLayer(in, grid, memory_left_, threads_));
     if (!layers_.empty() && layer.radius() <= layers_.back().radius()) {

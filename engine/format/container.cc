@@ -51,8 +51,9 @@ absl::StatusOr<absl::string_view> CheckEnvelope(absl::string_view file) {
         absl::StrCat("the .airmap is truncated: it has ", file.size(),
                      " of its ", size, " bytes"));
   }
-  if (file.size() > size)
+  if (file.size() > size) {
     return CorruptMapError("it is longer than its header says");
+  }
   const absl::string_view body =
       reader.GetBytes(size - kHeaderBytes - sizeof(uint64_t));
   if (reader.Get<uint64_t>() !=

@@ -46,12 +46,14 @@ class TreeReader {
     if (code == NodeCode::kBlocked) {
       patches_.push_back({cube, nullptr});
     } else if (code == NodeCode::kBranch && !cube.is_chunk()) {
-      for (unsigned i = 0; i < 8; ++i)
+      for (unsigned i = 0; i < 8; ++i) {
         AIRLANE_RETURN_IF_ERROR(Read(cube.Child(i)));
+      }
     } else if (code == NodeCode::kChunk && cube.is_chunk()) {
       const auto index = in_.Get<uint32_t>();
-      if (index >= chunks_.size())
+      if (index >= chunks_.size()) {
         return absl::InvalidArgumentError("a chunk is missing");
+      }
       patches_.push_back({cube, chunks_[index]});
       boxes_ += chunks_[index]->boxes.size();
     } else if (code != NodeCode::kOpen) {

@@ -23,8 +23,9 @@ BoxGraph::BoxGraph(const Octree& tree, int threads)
     for (Record& record : slice_of(slice)) {
       record.first_neighbour = static_cast<uint32_t>(list.size());
       tree.ForEachBoxIn(record.box.voxels.Grown(1), [&](const Box& other) {
-        if (other.voxels.SharesFaceWith(record.box.voxels))
+        if (other.voxels.SharesFaceWith(record.box.voxels)) {
           list.push_back(other.id);
+        }
       });
     }
     lists[slice].assign(list.begin(), list.end());

@@ -71,8 +71,9 @@ class Flood {
     if (!beside_rebuilt) return;
     for (BoxId id = regions.boxes(region).begin; id < regions.boxes(region).end;
          ++id) {
-      if (regions.region_of(id) == region)
+      if (regions.region_of(id) == region) {
         view_.ForEachNeighbour(graph.box(id), visit);
+      }
     }
   }
 
@@ -88,7 +89,7 @@ bool Connectivity::MayConnect(const View& view, const Box& a,
                               const Box& b) const {
   if (!view.SameComponent(a, b)) return false;
   if (!view.has_obstacles()) return true;
-  const absl::ReaderMutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return std::all_of(enclosures_.begin(), enclosures_.end(),
                      [&](const Enclosure& inside) {
                        return inside.contains(VertexOf(view, a)) ==
@@ -110,11 +111,12 @@ absl::StatusOr<bool> Connectivity::Connects(const View& view, const Box& from,
   if (inward.dry()) return false;
 
   for (uint32_t step = 0; !outward.dry() && !inward.dry(); ++step) {
-    if (step % 256 == 0 && interrupt())
+    if (step % 256 == 0 && interrupt()) {
       return absl::CancelledError("search interrupted");
+    }
     if (outward.Advance(inward) || inward.Advance(outward)) return true;
   }
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   enclosures_.push_back(std::move((inward.dry() ? inward : outward).reached()));
   return false;
 }

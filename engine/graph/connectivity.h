@@ -2,12 +2,12 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/statusor.h"
-#include "absl/synchronization/mutex.h"
 #include "engine/base/interrupt.h"
 #include "engine/graph/view.h"
 
@@ -34,8 +34,8 @@ class Connectivity {
  private:
   using Enclosure = absl::flat_hash_set<uint64_t>;
 
-  mutable absl::Mutex mutex_;
-  mutable std::vector<Enclosure> enclosures_ ABSL_GUARDED_BY(mutex_);
+  mutable std::mutex mutex_;
+  mutable std::vector<Enclosure> enclosures_;
 };
 
 }  // namespace airlane

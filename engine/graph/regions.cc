@@ -31,8 +31,9 @@ void Regions::SplitNode(const BoxRange& node, const BoxGraph& graph) {
       const BoxId box = pending.back();
       pending.pop_back();
       for (const BoxId next : graph.neighbours(box)) {
-        if (next < first || next >= node.end || region_of_[next] == region)
+        if (next < first || next >= node.end || region_of_[next] == region) {
           continue;
+        }
         region_of_[next] = region;
         pending.push_back(next);
       }

@@ -56,8 +56,9 @@ class View {
         visit(layer_->graph().box(id));
       }
     }
-    if (beside_rebuilt)
+    if (beside_rebuilt) {
       tree_.ForEachRebuiltBoxIn(box.voxels.Grown(1), visit_if_adjacent);
+    }
   }
 
  private:

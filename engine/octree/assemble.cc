@@ -17,8 +17,9 @@ class Assembler {
   NodePtr Build(const Cube& cube, std::span<const Patch> patches) {
     if (!cube.voxels().Overlaps(extent_)) return nullptr;
     if (patches.empty()) return MakeOpenNode(Number(1));
-    if (patches.front().cube.level == cube.level)
+    if (patches.front().cube.level == cube.level) {
       return BuildPatch(patches.front());
+    }
 
     const BoxId first = next_id_;
     Children children;
@@ -68,7 +69,7 @@ class Assembler {
 
 ChunkPtr ChunkPool::Intern(const ChunkVoxels& blocked) {
   {
-    const absl::MutexLock lock(&mutex_);
+    const std::lock_guard lock(mutex_);
     if (const auto found = chunks_.find(BytesOf(blocked));
         found != chunks_.end()) {
       return found->second;
@@ -76,7 +77,7 @@ ChunkPtr ChunkPool::Intern(const ChunkVoxels& blocked) {
   }
   const auto chunk =
       std::make_shared<const Chunk>(blocked);  // Merges unlocked.
-  const absl::MutexLock lock(&mutex_);
+  const std::lock_guard lock(mutex_);
   return chunks_.try_emplace(BytesOf(chunk->blocked), chunk).first->second;
 }
 

@@ -1,11 +1,11 @@
 // Builds a baked octree from a list of what is blocked.
 #pragma once
 
+#include <mutex>
 #include <span>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/string_view.h"
-#include "absl/synchronization/mutex.h"
 #include "engine/octree/octree.h"
 
 namespace airlane {
@@ -23,10 +23,9 @@ class ChunkPool {
   ChunkPtr Intern(const ChunkVoxels& blocked);
 
  private:
-  absl::Mutex mutex_;
+  std::mutex mutex_;
   // Each key views the voxels of its own value.
-  absl::flat_hash_map<absl::string_view, ChunkPtr> chunks_
-      ABSL_GUARDED_BY(mutex_);
+  absl::flat_hash_map<absl::string_view, ChunkPtr> chunks_;
 };
 
 // Returns the canonical tree, with its boxes numbered. `patches` must be

@@ -53,8 +53,9 @@ class Merger {
     for (unsigned open_sides = 0b111111; open_sides != 0;) {
       for (unsigned sides = open_sides; sides != 0; sides &= sides - 1) {
         const int side = std::countr_zero(sides);
-        if (!GrowSide(side / 2, side % 2 == 0, box, taken))
+        if (!GrowSide(side / 2, side % 2 == 0, box, taken)) {
           open_sides ^= 1U << side;
+        }
       }
     }
     return box;

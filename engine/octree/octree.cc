@@ -45,8 +45,9 @@ std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
   if (node == nullptr) return std::nullopt;
 
   const Cube cube{voxel >> level << level, level};
-  if (node->is_open())
+  if (node->is_open()) {
     return Box{cube.voxels().Clipped(extent_), node->boxes.begin};
+  }
   const Voxel local = voxel - cube.origin;
   const LocalBox wanted({local, local + 1});
   const std::vector<LocalBox>& boxes = node->chunk()->boxes;
@@ -60,7 +61,7 @@ std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
 
 std::optional<Box> Octree::NearestBox(
     const GridPoint& point, double reach,
-    absl::FunctionRef<bool(const Box&)> accept) const {
+    absl::FunctionRef<bool(const Box&)> accept, Interrupt interrupt) const {
   std::priority_queue<Candidate> queue;
   uint32_t arrivals = 0;
   const auto add = [&](const Node* node, const Cube& cube, const Box& box) {
@@ -76,14 +77,16 @@ std::optional<Box> Octree::NearestBox(
   auto add_box = [&](const Box& box) { add(nullptr, {}, box); };
 
   add_node(root_, cube_);
-  while (!queue.empty()) {
+  for (uint32_t step = 1; !queue.empty(); ++step) {
+    if (step % 256 == 0 && interrupt()) break;
     const Candidate next = queue.top();
     queue.pop();
     if (next.node == nullptr) {
       if (accept(next.box)) return next.box;
     } else if (next.node->is_branch()) {
-      for (unsigned i = 0; i < 8; ++i)
+      for (unsigned i = 0; i < 8; ++i) {
         add_node(next.node->children()[i], next.cube.Child(i));
+      }
     } else {
       VisitBoxes</*kSkipBaked=*/false>(next.node, next.cube, extent_, add_box);
     }

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "absl/functional/function_ref.h"
+#include "engine/base/interrupt.h"
 #include "engine/octree/node.h"
 #include "engine/octree/voxel.h"
 
@@ -50,9 +51,10 @@ class Octree {
 
   // Offers boxes to `accept` until it takes one, nearest to `point` first, as
   // measured to VoxelBox::NearestInside(). Boxes beyond `reach` are left out.
-  std::optional<Box> NearestBox(
-      const GridPoint& point, double reach,
-      absl::FunctionRef<bool(const Box&)> accept) const;
+  // It gives up, with nothing, once `interrupt` returns true.
+  std::optional<Box> NearestBox(const GridPoint& point, double reach,
+                                absl::FunctionRef<bool(const Box&)> accept,
+                                Interrupt interrupt = NeverInterrupt) const;
 
   // Visits every cube that reaches into the extent, parents first, with its
   // node or with null where it is blocked.
@@ -79,8 +81,9 @@ class Octree {
   template <bool kSkipBaked, typename Visit>
   void VisitBoxes(const Node* node, const Cube& cube, const VoxelBox& range,
                   Visit& visit) const {
-    if (node == nullptr || range.empty() || (kSkipBaked && node->is_baked()))
+    if (node == nullptr || range.empty() || (kSkipBaked && node->is_baked())) {
       return;
+    }
     if (node->is_branch()) {
       for (unsigned left = ChildrenIn(cube, range); left != 0;
            left &= left - 1) {

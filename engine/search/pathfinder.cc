@@ -1,7 +1,6 @@
 #include "engine/search/pathfinder.h"
 
 #include <algorithm>
-#include <cmath>
 #include <limits>
 #include <optional>
 #include <utility>
@@ -19,31 +18,6 @@ namespace {
 // first round also asks whether obstacles have sealed its target off.
 constexpr uint32_t kRound = 256;
 
-// Ends `points` where they first come within the target's tolerance.
-void StopWithinTolerance(const Target& target, std::vector<GridPoint>& points) {
-  if (target.tolerance == 0) return;
-  const double reach = std::max(0.0, target.tolerance - kRounding);
-  for (size_t i = 1; i < points.size(); ++i) {
-    const GridPoint delta = points[i] - points[i - 1];
-    const double length = glm::length(delta);
-    const GridPoint offset = target.center - points[i - 1];
-    double entry = 0;
-    if (glm::length(offset) > reach) {
-      if (length == 0) continue;
-      const double along = glm::dot(offset, delta) / length;
-      const double depth =
-          reach * reach - LengthSquared(offset - delta * (along / length));
-      if (along < 0 || depth < 0) continue;
-      entry = (along - std::sqrt(depth)) / length;
-    }
-    if (entry <= 1) {
-      points[i] = points[i - 1] + delta * entry;
-      points.resize(i + 1);
-      return;
-    }
-  }
-}
-
 }  // namespace
 
 // One valid request, from its endpoints to its path.
@@ -57,33 +31,47 @@ class Pathfinder::Query {
         view_(snapshot.views()[layer]),
         connectivity_(snapshot.connectivity(layer)),
         request_(request),
-        interrupt_(interrupt) {}
+        interrupt_{interrupt} {}
 
   absl::StatusOr<Path> Answer() && {
-    const std::optional<Place> start =
-        Locate(request_.start, path_.start_snapped);
-    if (!start) {
-      Blocked(PathStatus::kStartBlocked, "start", request_.start);
-      return std::move(path_);
-    }
-    start_ = *start;
-    if (const std::optional<Target> target = Aim())
-      AIRLANE_RETURN_IF_ERROR(Travel(*target));
-    if (request_.allow_partial && (path_.status == PathStatus::kUnreachable ||
-                                   path_.status == PathStatus::kGoalBlocked)) {
-      AIRLANE_RETURN_IF_ERROR(Approach());
-    }
+    AIRLANE_RETURN_IF_ERROR(Solve());
+    // A lookup that was cut short has found nothing, which is no answer.
+    if (interrupt_.fired) return absl::CancelledError("search interrupted");
     return std::move(path_);
   }
 
  private:
+  // Remembers that the caller's interrupt has fired.
+  struct StickyInterrupt {
+    bool operator()() const { return fired = fired || poll(); }
+
+    Interrupt poll;
+    mutable bool fired = false;
+  };
+
+  absl::Status Solve() {
+    const std::optional<Place> start =
+        Locate(request_.start, path_.start_snapped);
+    if (!start) {
+      Blocked(PathStatus::kStartBlocked, "start", request_.start);
+      return absl::OkStatus();
+    }
+    start_ = *start;
+    if (const std::optional<Target> target = Aim()) {
+      AIRLANE_RETURN_IF_ERROR(Travel(*target));
+    }
+    const bool no_way = path_.status == PathStatus::kUnreachable ||
+                        path_.status == PathStatus::kGoalBlocked;
+    return no_way && request_.allow_partial ? Approach() : absl::OkStatus();
+  }
+
   std::optional<Place> Locate(const Vec3& point, bool& snapped) const {
     const GridPoint in_grid = grid_.ToGrid(point);
     if (const std::optional<Box> box = ClearBoxAt(view_.tree(), in_grid)) {
       return Place{in_grid, *box};
     }
     std::optional<Place> place =
-        Snap(snapshot_, view_, point, request_.snap_distance);
+        Snap(snapshot_, view_, point, request_.snap_distance, interrupt_);
     snapped = place.has_value();
     return place;
   }
@@ -93,20 +81,24 @@ class Pathfinder::Query {
     const std::optional<Place> goal = Locate(request_.goal, path_.goal_snapped);
     goal_ = goal ? goal->point : grid_.ToGrid(request_.goal);
     const double tolerance = request_.goal_tolerance / grid_.voxel_size();
-    if (goal && view_.SameComponent(start_.box, goal->box))
+    if (goal && view_.SameComponent(start_.box, goal->box)) {
       return Target{*goal, goal_, tolerance};
-    if (glm::distance(start_.point, goal_) <= tolerance)
+    }
+    if (glm::distance(start_.point, goal_) <= tolerance) {
       return Target{start_, goal_, tolerance};
+    }
 
     bool any_free = goal.has_value();
+    const auto joins_start = [&](const Box& box) {
+      any_free = true;
+      return view_.SameComponent(start_.box, box);
+    };
     const std::optional<Box> near =
-        view_.tree().NearestBox(goal_, tolerance, [&](const Box& box) {
-          any_free = true;
-          return view_.SameComponent(start_.box, box);
-        });
-    if (near)
+        view_.tree().NearestBox(goal_, tolerance, joins_start, interrupt_);
+    if (near) {
       return Target{
           {near->voxels.NearestInside(goal_), *near}, goal_, tolerance};
+    }
     if (any_free) {
       Unreachable();
     } else {
@@ -118,7 +110,7 @@ class Pathfinder::Query {
   absl::Status Travel(const Target& target) {
     std::vector<GridPoint>& line = memory_.line_;
     line = {start_.point, target.place.point};
-    StopWithinTolerance(target, line);
+    target.Trim(line);
     if (InSight(view_.tree(), line[0], line[1])) {
       Deliver(PathStatus::kComplete, line);
       return absl::OkStatus();
@@ -140,7 +132,7 @@ class Pathfinder::Query {
     memory_.search_.GetCorridor(corridor);
     std::vector<GridPoint>& points = memory_.puller_.Pull(
         view_.tree(), corridor, start_.point, target.EndIn(corridor.back()));
-    StopWithinTolerance(target, points);
+    target.Trim(points);
     Deliver(arrived ? PathStatus::kComplete : PathStatus::kPartial, points);
     return absl::OkStatus();
   }
@@ -187,18 +179,14 @@ class Pathfinder::Query {
   // Flies to the place nearest the goal that can be reached at all.
   absl::Status Approach() {
     absl::StatusOr<bool> connected = false;
-    uint32_t offered = 0;
+    const auto joins_start = [&](const Box& box) {
+      if (!connectivity_.MayConnect(view_, start_.box, box)) return false;
+      connected = connectivity_.Connects(view_, start_.box, std::span(&box, 1),
+                                         interrupt_);
+      return connected.value_or(true);
+    };
     const std::optional<Box> nearest =
-        view_.tree().NearestBox(goal_, kInfinity, [&](const Box& box) {
-          if (++offered % kRound == 0 && interrupt_()) {
-            connected = absl::CancelledError("search interrupted");
-            return true;
-          }
-          if (!connectivity_.MayConnect(view_, start_.box, box)) return false;
-          connected = connectivity_.Connects(view_, start_.box,
-                                             std::span(&box, 1), interrupt_);
-          return connected.value_or(true);
-        });
+        view_.tree().NearestBox(goal_, kInfinity, joins_start, interrupt_);
     AIRLANE_RETURN_IF_ERROR(connected.status());
     const Box box = nearest.value_or(start_.box);
     std::string reason = std::move(path_.message);
@@ -212,12 +200,14 @@ class Pathfinder::Query {
   void Deliver(PathStatus status, const std::vector<GridPoint>& points) {
     path_.status = status;
     path_.points.reserve(points.size());
-    for (const GridPoint& point : points)
+    for (const GridPoint& point : points) {
       path_.points.push_back(grid_.ToWorld(point));
+    }
     // The caller gets its own endpoints back, to the last bit.
     if (!path_.start_snapped) path_.points.front() = request_.start;
-    if (points.back() == grid_.ToGrid(request_.goal))
+    if (points.back() == grid_.ToGrid(request_.goal)) {
       path_.points.back() = request_.goal;
+    }
     for (size_t i = 1; i < points.size(); ++i) {
       path_.length += glm::distance(path_.points[i - 1], path_.points[i]);
     }
@@ -243,7 +233,7 @@ class Pathfinder::Query {
   const View& view_;
   const Connectivity& connectivity_;
   const PathRequest& request_;
-  Interrupt interrupt_;
+  StickyInterrupt interrupt_;
   Place start_;
   GridPoint goal_{0};  // After any snap.
   Path path_;

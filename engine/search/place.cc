@@ -1,14 +1,40 @@
 #include "engine/search/place.h"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "engine/base/limits.h"
 
 namespace airlane {
 
+void Target::Trim(std::vector<GridPoint>& points) const {
+  if (tolerance == 0) return;
+  const double reach = std::max(0.0, tolerance - kRounding);
+  for (size_t i = 1; i < points.size(); ++i) {
+    const GridPoint delta = points[i] - points[i - 1];
+    const double length = glm::length(delta);
+    const GridPoint offset = center - points[i - 1];
+    double entry = 0;
+    if (glm::length(offset) > reach) {
+      if (length == 0) continue;
+      const double along = glm::dot(offset, delta) / length;
+      const double depth =
+          reach * reach - LengthSquared(offset - delta * (along / length));
+      if (along < 0 || depth < 0) continue;
+      entry = (along - std::sqrt(depth)) / length;
+    }
+    if (entry <= 1) {
+      points[i] = points[i - 1] + delta * entry;
+      points.resize(i + 1);
+      return;
+    }
+  }
+}
+
 std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
-                          const Vec3& point, double distance) {
+                          const Vec3& point, double distance,
+                          Interrupt interrupt) {
   if (distance == 0) return std::nullopt;
   const Map& map = snapshot.map();
   const GridPoint center = map.grid().ToGrid(point);
@@ -29,7 +55,7 @@ std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
                           });
     };
     const std::optional<Box> box = view.tree().NearestBox(
-        center, distance / map.grid().voxel_size(), on_same_side);
+        center, distance / map.grid().voxel_size(), on_same_side, interrupt);
     if (box && candidates <= limits::kSnapCandidates) {
       return Place{box->voxels.NearestInside(center), *box};
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "engine/octree/octree.h"
 #include "engine/world/snapshot.h"
@@ -34,11 +35,15 @@ struct Target {
     return box.lo == place.box.voxels.lo ? place.point
                                          : box.NearestInside(center);
   }
+
+  // Ends a path where it first comes within the tolerance.
+  void Trim(std::vector<GridPoint>& points) const;
 };
 
 // The nearest free place within `distance` of a blocked `point` that has no
-// wall or obstacle between the two. World units.
+// wall or obstacle between the two. World units. Nothing if interrupted.
 std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
-                          const Vec3& point, double distance);
+                          const Vec3& point, double distance,
+                          Interrupt interrupt);
 
 }  // namespace airlane

@@ -33,8 +33,9 @@ std::vector<GridPoint>& StringPuller::Pull(const Octree& tree,
                                            const GridPoint& start,
                                            const GridPoint& end) {
   portals_.clear();
-  for (size_t i = 1; i < corridor.size(); ++i)
+  for (size_t i = 1; i < corridor.size(); ++i) {
     portals_.emplace_back(corridor[i - 1], corridor[i]);
+  }
   Relax(start, end);
   LayOut(corridor);
   SkipBends(tree);
@@ -56,8 +57,9 @@ void StringPuller::Relax(const GridPoint& start, const GridPoint& end) {
         crossings_[old_bends_[i - 1]], crossings_[old_bends_[i + 1]]);
   }
   bends_ = {0};
-  for (size_t i = 1; i < old_bends_.size(); ++i)
+  for (size_t i = 1; i < old_bends_.size(); ++i) {
     Tighten(old_bends_[i - 1], old_bends_[i]);
+  }
 }
 
 // Lays a straight line between two crossings, bends it at the portal that it
@@ -126,8 +128,9 @@ void StringPuller::SkipBends(const Octree& tree) {
 // A portal's edge is often a seam in open air, with room to cut inside it.
 void StringPuller::CutCorners(const Octree& tree) {
   double length = 0;
-  for (size_t i = 1; i < points_.size(); ++i)
+  for (size_t i = 1; i < points_.size(); ++i) {
     length += glm::distance(points_[i - 1], points_[i]);
+  }
   const double least_gain = length * kWorthwhileGain;
 
   size_t kept = 0;

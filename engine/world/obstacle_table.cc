@@ -26,8 +26,9 @@ const Obstacle* ObstacleTable::Find(absl::string_view name) const {
 std::vector<const Obstacle*> ObstacleTable::SortedByName() const {
   std::vector<const Obstacle*> sorted;
   for (size_t index = 0; index < kBuckets; ++index) {
-    for (const Entry& entry : bucket(index))
+    for (const Entry& entry : bucket(index)) {
       sorted.push_back(entry.obstacle.get());
+    }
   }
   std::sort(
       sorted.begin(), sorted.end(),

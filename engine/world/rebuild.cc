@@ -40,8 +40,9 @@ class Rebuilder {
     if (baked == nullptr || !cube.voxels().Overlaps(extent_)) return nullptr;
     Solids changed_here;
     for (const Solid* solid : changed) {
-      if (rasterizer_.Cover(*solid, cube) != Coverage::kNone)
+      if (rasterizer_.Cover(*solid, cube) != Coverage::kNone) {
         changed_here.push_back(solid);
+      }
     }
     if (changed_here.empty() || interrupted_) return current;
     if (cube.is_chunk() && ++chunks_ % 64 == 0) interrupted_ = interrupt_();
@@ -54,8 +55,9 @@ class Rebuilder {
       if (coverage == Coverage::kFull) return Replace(baked, nullptr);
       if (coverage == Coverage::kPartial) present_here.push_back(solid);
     }
-    if (cube.is_chunk())
+    if (cube.is_chunk()) {
       return Replace(baked, UpdateChunk(cube, current, baked, present_here));
+    }
     if (present_here.empty() && (current == nullptr || !current->is_branch())) {
       return Replace(baked, baked);
     }
@@ -122,8 +124,9 @@ bool SurfaceFits(const Rasterizer& rasterizer, const Solid& solid,
   }
   if (cube.is_chunk()) return allowance-- > 0;
   for (unsigned i = 0; i < 8; ++i) {
-    if (!SurfaceFits(rasterizer, solid, cube.Child(i), extent, allowance))
+    if (!SurfaceFits(rasterizer, solid, cube.Child(i), extent, allowance)) {
       return false;
+    }
   }
   return true;
 }
@@ -144,8 +147,9 @@ absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
       tree.cube(), tree.root(), layer.tree().root(), changed_solids,
       obstacles.Touching(
           Rasterizer(grid, layer.radius()).Surroundings(tree.cube())));
-  if (rebuilder.interrupted())
+  if (rebuilder.interrupted()) {
     return absl::CancelledError("update interrupted");
+  }
   return Rebuilt{
       View(layer, Octree(std::move(root), tree.cube(), tree.extent()),
            std::move(rebuilder.retired())),

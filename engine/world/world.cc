@@ -77,20 +77,21 @@ class Draft {
 }  // namespace
 
 std::shared_ptr<const Snapshot> World::snapshot() const {
-  const absl::MutexLock lock(&latest_mutex_);
+  const std::lock_guard lock(latest_mutex_);
   return latest_;
 }
 
 absl::StatusOr<EditResult> World::Apply(std::span<const Edit> edits,
                                         Interrupt interrupt) {
-  const absl::MutexLock updating(&update_mutex_);
+  const std::lock_guard updating(update_mutex_);
   const auto began = std::chrono::steady_clock::now();
   // Held to the end, so that the old snapshot is not freed under latest_mutex_.
   const std::shared_ptr<const Snapshot> before = snapshot();
 
   Draft draft(*before);
-  for (const Edit& edit : edits)
+  for (const Edit& edit : edits) {
     AIRLANE_RETURN_IF_ERROR(std::visit(draft, edit));
+  }
 
   EditResult result;
   std::vector<View> views;
@@ -108,7 +109,7 @@ absl::StatusOr<EditResult> World::Apply(std::span<const Edit> edits,
   result.rebuild_time = std::chrono::steady_clock::now() - began;
   if (interrupt()) return absl::CancelledError("update interrupted");
   {
-    const absl::MutexLock lock(&latest_mutex_);
+    const std::lock_guard lock(latest_mutex_);
     latest_ = std::move(after);
   }
 

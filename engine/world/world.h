@@ -6,10 +6,10 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <span>
 
 #include "absl/status/statusor.h"
-#include "absl/synchronization/mutex.h"
 #include "engine/base/interrupt.h"
 #include "engine/world/edit.h"
 #include "engine/world/snapshot.h"
@@ -36,9 +36,9 @@ class World {
   }
 
  private:
-  absl::Mutex update_mutex_;
-  mutable absl::Mutex latest_mutex_;  // Held only to copy or swap the pointer.
-  std::shared_ptr<const Snapshot> latest_ ABSL_GUARDED_BY(latest_mutex_);
+  std::mutex update_mutex_;
+  mutable std::mutex latest_mutex_;  // Held only to copy or swap the pointer.
+  std::shared_ptr<const Snapshot> latest_;
 };
 
 }  // namespace airlane

@@ -46,13 +46,15 @@ GridAStar::GridAStar(const Octree& tree)
     });
   });
   ForEachVoxel({Voxel(-1), Voxel(2)}, 1, [&](const Voxel& step) {
-    if (step != Voxel(0))
+    if (step != Voxel(0)) {
       moves_.push_back({step, IndexOf(origin_ + step), Octile(step), 0});
+    }
   });
   for (Move& move : moves_) {
     const VoxelBox swept{glm::min(move.step, 0), glm::max(move.step, 0) + 1};
-    for (size_t i = 0; i < moves_.size(); ++i)
+    for (size_t i = 0; i < moves_.size(); ++i) {
       move.needs |= swept.Contains(moves_[i].step) ? 1U << i : 0;
+    }
   }
 }
 
@@ -78,8 +80,9 @@ double GridAStar::ShortestLength(const Voxel& start, const Voxel& goal) {
     if (entry.cost > *costs) continue;
     const uint8_t* const free = free_.data() + IndexOf(entry.voxel);
     uint32_t free_moves = 0;
-    for (size_t i = 0; i < moves_.size(); ++i)
+    for (size_t i = 0; i < moves_.size(); ++i) {
       free_moves |= uint32_t{free[moves_[i].offset]} << i;
+    }
     for (const Move& move : moves_) {
       const float cost = entry.cost + move.length;
       if ((move.needs & ~free_moves) == 0 && cost < costs[move.offset] - kTie) {

@@ -49,8 +49,9 @@ std::vector<Path> MeasureSearch(const Snapshot& snapshot,
   Pathfinder pathfinder;
   std::vector<Path> paths;
   paths.reserve(queries.size());
-  for (const Query& query : queries)
+  for (const Query& query : queries) {
     paths.push_back(pathfinder.Find(snapshot, {query.start, query.goal}));
+  }
 
   std::vector<double> micros;
   ByteWriter answers;
@@ -133,8 +134,9 @@ Subject CitySubject() {
   const City city(10);
   Subject subject{city.Build(), city.bake_options(), std::vector<Query>(1000)};
   std::mt19937 random;
-  for (Query& query : subject.queries)
+  for (Query& query : subject.queries) {
     query = {0, city.RandomCrossing(random), city.RandomCrossing(random)};
+  }
   return subject;
 }
 

@@ -130,6 +130,8 @@ TEST_F(CommandLine, TellsErrorsFromWrongUsage) {
                 "excludes");
   ExpectFailure("load --world w --queries q --duration nan", 2, "--duration");
 
+  ExpectFailure("map list --server 127.0.0.1:99999", 2, "1 to 65535");
+
   ExpectFailure(bake_ + " --voxel-size nan", 1, "voxel size");
   ExpectFailure(bake_ + " --voxel-size 0.000005", 1, "GiB of memory");
   ExpectFailure("bake " + level_ + " -o " + level_, 1, "the level itself");
@@ -142,6 +144,26 @@ TEST_F(CommandLine, TellsErrorsFromWrongUsage) {
   JsonOf(bake_);
   ExpectFailure("route --from nan,0,0 --to 1,1,1 --map " + map_, 1,
                 "start must be finite");
+}
+
+TEST_F(CommandLine, WarnsOfARadiusThatFitsNowhere) {
+  EXPECT_THAT(Airlane(bake_ + " --radius 5").err,
+              HasSubstr("radius 5 fits nowhere"));
+  EXPECT_EQ(Airlane(bake_ + " --radius 1").err, "");
+}
+
+TEST_F(CommandLine, AWriteThatRunsOutOfRoomKeepsTheOldFile) {
+  files_.Write("wall.airmap", "old");
+  const Outcome outcome =
+      Process({"sh", "-c",
+               "ulimit -f 1; exec " + std::string(kAirlane) + " " + bake_ +
+                   " --radius 0.5 --radius 1"})
+          .Wait();
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("File too large"));
+  EXPECT_EQ(std::filesystem::file_size(map_), 3);
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(files_ / ""), {}),
+            3);
 }
 
 TEST_F(CommandLine, BakesFiftyKilometresInUnderAHundredMegabytes) {
@@ -201,6 +223,16 @@ TEST_F(LoadCommand, ShowsAStallInTheTail) {
   EXPECT_GT(report["failed"], 0);
   EXPECT_EQ(report["failed"], report["errors"]["DEADLINE_EXCEEDED"]);
   EXPECT_GE(report["latency_ms"]["p999"], 990);
+}
+
+TEST_F(LoadCommand, LeavesRefusalsOutOfTheLatency) {
+  LiveServer cramped({"--max-queue", "1"});
+  cramped.Host("w", TwoRooms());
+  const Json report =
+      JsonOf("load --world w --duration 0.2 --batch 2 --queries " + queries_ +
+             " --server " + cramped.address());
+  EXPECT_EQ(report["errors"]["RESOURCE_EXHAUSTED"], report["sent"]);
+  EXPECT_EQ(report["latency_ms"]["max"], 0);
 }
 
 TEST_F(LoadCommand, TidiesUpWhenInterrupted) {

@@ -58,8 +58,9 @@ Outcome RunPromtool(std::vector<std::string> arguments,
   arguments.insert(arguments.begin(),
                    std::filesystem::exists(fetched) ? fetched : "promtool");
   Outcome outcome = Process(arguments, input).Wait();
-  if (outcome.exit_code == 127)
+  if (outcome.exit_code == 127) {
     outcome.err = "promtool is not installed; `./run test` fetches it";
+  }
   return outcome;
 }
 

@@ -28,8 +28,9 @@ Process::Process(std::vector<std::string> command, const std::string& input) {
   if (id_ > 0) return;
   prctl(PR_SET_PDEATHSIG,
         SIGKILL);  // A test that crashes leaves nothing running.
-  for (int stream = 0; stream < 3; ++stream)
+  for (int stream = 0; stream < 3; ++stream) {
     dup2(open(streams[stream].c_str(), O_RDWR | O_CLOEXEC), stream);
+  }
   execvp(arguments[0], arguments.data());
   _exit(127);
 }

@@ -32,9 +32,10 @@ class Protocol : public testing::Test {
     void* tag = nullptr;
     bool ok = false;
     queue.Next(&tag, &ok);
-    if (!status.ok())
+    if (!status.ok()) {
       return absl::Status(static_cast<absl::StatusCode>(status.error_code()),
                           status.error_message());
+    }
     grpc::Slice bytes;
     EXPECT_TRUE(reply.DumpToSingleSlice(&bytes).ok());
     return std::string(bytes.begin(), bytes.end());
@@ -111,8 +112,9 @@ TEST_F(Protocol, ListsObstaclesInPages) {
     page.ParseFromString(Exchange("/airlane.v1.ObstacleService/ListObstacles",
                                   request.SerializeAsString())
                              .value());
-    for (const v1::Obstacle& obstacle : page.obstacles())
+    for (const v1::Obstacle& obstacle : page.obstacles()) {
       names += obstacle.name();
+    }
     names += "|";
     request.set_page_token(page.next_page_token());
   } while (!request.page_token().empty());

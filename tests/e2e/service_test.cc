@@ -84,8 +84,9 @@ TEST(Service, AnObstacleBendsAPathAndTheMetricsCountIt) {
       {"airlane_obstacles", 0},
       {"airlane_map_memory_bytes{map=\"w\"}",
        client.GetMap("w").value().memory_bytes}};
-  for (const auto& [series, value] : expected)
+  for (const auto& [series, value] : expected) {
     EXPECT_EQ(server.Metric(series), value) << series;
+  }
 
   const Outcome lint = RunPromtool({"check", "metrics"}, server.Scrape());
   EXPECT_EQ(lint.exit_code, 0) << lint.err;
@@ -123,6 +124,7 @@ TEST(Service, EachMistakeGetsItsCode) {
   EXPECT_THAT(client.UploadMap("w", file.substr(0, file.size() / 2)),
               IsInvalid("truncated"));
   EXPECT_THAT(client.UploadMap("w", ""), IsInvalid("empty"));
+  EXPECT_THAT(Client("127.0.0.1:99999").ListMaps(), IsInvalid("1 to 65535"));
   EXPECT_THAT(client.GetMap("x"),
               Fails(StatusCode::kNotFound, "map is named \"x\""));
   EXPECT_THAT(client.DeleteMap("w"),
@@ -155,8 +157,9 @@ TEST(Service, KeepsALargeMapAcrossAKill) {
   const auto far = [&] {
     return Vec3(100) + Vec3(random(), random(), random()) / 3e9;
   };
-  while (level.triangles.size() < 90'000)
+  while (level.triangles.size() < 90'000) {
     level.triangles.push_back({{far(), far(), far()}});
+  }
   const std::string file = EncodeAirmap(*BakeIn(Vec3(64), level)).value();
   ASSERT_GT(file.size(), 4 << 20);
 

@@ -3,9 +3,9 @@
 #include <atomic>
 #include <thread>
 
-#include "absl/synchronization/notification.h"
 #include "engine/search/pathfinder.h"
 #include "engine/world/world.h"
+#include "tests/support/gate.h"
 #include "tests/support/matchers.h"
 #include "tests/support/oracle.h"
 #include "tests/support/scenes.h"
@@ -19,24 +19,24 @@ const AddObstacle kDoor = BoxObstacle("door", {31, 26, 26}, {33, 38, 38});
 // An interrupt that holds its thread in the middle of its work.
 struct Pause {
   bool operator()() const {
-    if (!reached.HasBeenNotified()) reached.Notify();
-    released.WaitForNotification();
+    reached.Open();
+    released.Wait();
     return false;
   }
 
-  mutable absl::Notification reached;
-  absl::Notification released;
+  mutable Gate reached;
+  mutable Gate released;
 };
 
 TEST(Concurrency, ASearchEndsWhileAnUpdateIsStuck) {
   World world(TwoRooms());
   Pause pause;
   std::jthread updater([&] { EXPECT_THAT(world.Apply(kDoor, pause), IsOk()); });
-  pause.reached.WaitForNotification();
+  pause.reached.Wait();
   const Path path = Pathfinder().Find(*world.snapshot(), kThroughTheDoor);
   EXPECT_EQ(path.status, PathStatus::kComplete);
   EXPECT_EQ(path.revision, 0);
-  pause.released.Notify();
+  pause.released.Open();
   updater.join();
   EXPECT_EQ(Pathfinder().Find(*world.snapshot(), kThroughTheDoor).status,
             PathStatus::kUnreachable);
@@ -51,10 +51,10 @@ TEST(Concurrency, AnUpdateAndADeletionPassAStuckSearch) {
     EXPECT_EQ(path.status, PathStatus::kComplete);
     EXPECT_EQ(path.revision, 0);
   });
-  pause.reached.WaitForNotification();
+  pause.reached.Wait();
   EXPECT_THAT(world->Apply(kDoor), IsOk());
   world.reset();
-  pause.released.Notify();
+  pause.released.Open();
 }
 
 TEST(Concurrency, EachPathFitsTheRevisionStampedOnIt) {

@@ -113,8 +113,9 @@ TEST_P(OctreeQuery, NearestBoxAgreesWithTryingThemAll) {
       return glm::distance(box.NearestInside(point), point);
     };
     double least = kInfinity;
-    for (const VoxelBox& box : boxes)
+    for (const VoxelBox& box : boxes) {
       least = wanted(box) ? std::min(least, distance(box)) : least;
+    }
     const auto nearest = tree().NearestBox(
         point, kInfinity, [&](const Box& box) { return wanted(box.voxels); });
     EXPECT_EQ(nearest ? distance(nearest->voxels) : kInfinity, least);
@@ -128,8 +129,9 @@ TEST_P(OctreeQuery, NeighboursAreTheBoxesAcrossEachFace) {
       const Voxel outside =
           glm::abs(v - glm::clamp(v, box.voxels.lo, box.voxels.hi - 1));
       if (outside.x + outside.y + outside.z != 1) return;
-      if (const auto other = tree().BoxAt(v))
+      if (const auto other = tree().BoxAt(v)) {
         expected.insert(MortonKey(other->voxels.lo));
+      }
     });
     std::multiset<uint64_t> found;
     view().ForEachNeighbour(box, [&](const Box& other) {

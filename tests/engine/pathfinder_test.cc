@@ -149,6 +149,32 @@ Level Clutter() {
   return level;
 }
 
+TEST(Interrupt, StopsEveryKindOfLongWork) {
+  World world(BakeIn(Vec3(400)));
+  ASSERT_THAT(world.Apply(AddObstacle{"storm", Sphere{120}, {Vec3(200)}}),
+              IsOk());
+  const Vec3 start(5, 200, 200);
+  for (const PathRequest& request : {PathRequest{start, {395, 200, 200}},
+                                     PathRequest{.start = Vec3(200),
+                                     .goal = start,
+                                     .snap_distance = 130,
+                                     .max_expansions = 1},
+                                     PathRequest{.start = start,
+                                     .goal = Vec3(200),
+                                     .goal_tolerance = 130,
+                                     .max_expansions = 1},
+                                     PathRequest{.start = start,
+                                     .goal = Vec3(200),
+                                     .max_expansions = 1,
+                                     .allow_partial = true}}) {
+    int polls = 0;
+    EXPECT_THAT(Pathfinder().Find(*world.snapshot(), request,
+                                  [&] { return ++polls == 4; }),
+                Fails(absl::StatusCode::kCancelled, "interrupted"));
+    EXPECT_EQ(polls, 4);
+  }
+}
+
 TEST(SealedGoal, IsRefusedWithoutFloodingTheMap) {
   const AddObstacle wall = BoxObstacle("wall", {79, -1, -1}, {81, 161, 161});
   const PathRequest across{{2, 2, 2}, {158, 158, 158}};

@@ -116,8 +116,9 @@ TEST_P(Promise, ARouteWithRoomIsFound) {
     const Voxel a = VoxelIn(lattice);
     const Voxel b = VoxelIn(lattice);
     if (roomy.LabelAt(a) == VoxelFlood::kBlocked ||
-        roomy.LabelAt(a) != roomy.LabelAt(b))
+        roomy.LabelAt(a) != roomy.LabelAt(b)) {
       continue;
+    }
     ++routes;
     ASSERT_EQ(pathfinder_.Find(*snapshot, {point_at(a), point_at(b)}).status,
               PathStatus::kComplete);
@@ -142,10 +143,12 @@ TEST_P(Promise, UnreachableMeansNoRouteInTheBakedSpace) {
     PathStatus expected = flood.LabelAt(a) == flood.LabelAt(b)
                               ? PathStatus::kComplete
                               : PathStatus::kUnreachable;
-    if (flood.LabelAt(b) == VoxelFlood::kBlocked)
+    if (flood.LabelAt(b) == VoxelFlood::kBlocked) {
       expected = PathStatus::kGoalBlocked;
-    if (flood.LabelAt(a) == VoxelFlood::kBlocked)
+    }
+    if (flood.LabelAt(a) == VoxelFlood::kBlocked) {
       expected = PathStatus::kStartBlocked;
+    }
     ASSERT_EQ(pathfinder_.Find(*snapshot, {center(a), center(b)}).status,
               expected);
 
@@ -203,8 +206,9 @@ TEST_P(Promise, UpdatesEqualARebake) {
   const MapPtr map = Bake(level, options).value();
   World edited(map);
   std::map<std::string, AddObstacle> present;
-  for (int i = 0; i < 40; ++i)
+  for (int i = 0; i < 40; ++i) {
     ASSERT_THAT(edited.Apply(RandomEdit(present, map->grid())), IsOk());
+  }
 
   std::vector<Edit> adds;
   std::vector<Edit> removes;
@@ -231,8 +235,9 @@ TEST_P(Promise, UpdatesEqualARebake) {
   const auto emptied = edited.snapshot();
   for (const View& view : emptied->views()) {
     EXPECT_EQ(view.tree().root(), view.layer().tree().root());
-    for (BoxId id = 0; id < view.layer().graph().size(); ++id)
+    for (BoxId id = 0; id < view.layer().graph().size(); ++id) {
       ASSERT_FALSE(view.retired().Contains(id));
+    }
   }
 }
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <latch>
 
-#include "absl/synchronization/notification.h"
+#include "tests/support/gate.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
@@ -15,24 +15,24 @@ struct TestJob : WorkerPool::Job {
     if (during) during();
     ran += size_t{1} << task;
   }
-  void Finish() override { finished.Notify(); }
+  void Finish() override { finished.Open(); }
 
   std::function<void()> during;
   std::atomic<size_t> ran = 0;  // A bit for each task.
-  absl::Notification finished;
+  Gate finished;
 };
 
 // Its first task holds a worker until `released`.
 struct StuckJob : TestJob {
   StuckJob() {
     during = [this] {
-      if (!started.HasBeenNotified()) started.Notify();
-      released.WaitForNotification();
+      started.Open();
+      released.Wait();
     };
   }
 
-  absl::Notification started;
-  absl::Notification released;
+  Gate started;
+  Gate released;
 };
 
 TEST(WorkerPool, SpreadsAJobOverItsWorkers) {
@@ -41,7 +41,7 @@ TEST(WorkerPool, SpreadsAJobOverItsWorkers) {
   job.during = [&] { all_running.arrive_and_wait(); };
   WorkerPool pool(3, 10);
   ASSERT_THAT(pool.Submit(job, 3), IsOk());
-  job.finished.WaitForNotification();
+  job.finished.Wait();
   EXPECT_EQ(job.ran, 0b111);
 }
 
@@ -52,13 +52,15 @@ TEST(WorkerPool, RefusesAJobThatDoesNotFitAndDrainsTheRest) {
   {
     WorkerPool pool(1, 5);
     ASSERT_THAT(pool.Submit(stuck, 1), IsOk());
-    stuck.started.WaitForNotification();
+    stuck.started.Wait();
     EXPECT_THAT(pool.Submit(queued, 4), IsOk());
     EXPECT_THAT(pool.Submit(refused, 2),
                 Fails(absl::StatusCode::kResourceExhausted, "--max-queue"));
+    EXPECT_THAT(pool.Submit(refused, 6),
+                Fails(absl::StatusCode::kResourceExhausted, "never fit"));
     EXPECT_EQ(pool.load().queued_tasks, 4);
     EXPECT_EQ(pool.load().busy_workers, 1);
-    stuck.released.Notify();
+    stuck.released.Open();
   }
   EXPECT_EQ(queued.ran, 0b1111);
   EXPECT_EQ(refused.ran, 0);
@@ -69,16 +71,16 @@ TEST(WorkerPool, WithdrawingFreesTheQueueAtOnce) {
   TestJob waiting;
   WorkerPool pool(1, 10);
   ASSERT_THAT(pool.Submit(running, 3), IsOk());
-  running.started.WaitForNotification();
+  running.started.Wait();
   EXPECT_THAT(pool.Submit(waiting, 4), IsOk());
 
   pool.Withdraw(waiting);
   pool.Withdraw(running);
   EXPECT_EQ(pool.load().queued_tasks, 0);
-  EXPECT_TRUE(waiting.finished.HasBeenNotified());
-  EXPECT_FALSE(running.finished.HasBeenNotified());
-  running.released.Notify();
-  running.finished.WaitForNotification();
+  EXPECT_TRUE(waiting.finished.IsOpen());
+  EXPECT_FALSE(running.finished.IsOpen());
+  running.released.Open();
+  running.finished.Wait();
   EXPECT_EQ(running.ran, 0b1);
   EXPECT_EQ(waiting.ran, 0);
 }

@@ -35,8 +35,9 @@ double ToTriangle(const Vec3& point, const Triangle& triangle) {
   const double t = (glm::dot(point - a, v) * glm::dot(u, u) -
                     glm::dot(point - a, u) * glm::dot(u, v)) /
                    determinant;
-  if (s >= 0 && t >= 0 && s + t <= 1)
+  if (s >= 0 && t >= 0 && s + t <= 1) {
     least = std::min(least, glm::distance(point, a + u * s + v * t));
+  }
   return least;
 }
 
@@ -87,16 +88,18 @@ Oracle::Oracle(const Level& level, const Aabb& bounds) : bounds_(bounds) {
         {{lo, hi}, [lo, hi](const Vec3& p) { return ToBox(p, lo, hi); }});
   };
   ForEachVoxel({Voxel(0), model.size}, kChunkSide, [&](const Voxel& corner) {
-    if (!model.lists_free_cells && !model.listed.contains(MortonKey(corner)))
+    if (!model.lists_free_cells && !model.listed.contains(MortonKey(corner))) {
       return;
+    }
     ForEachVoxel({corner, corner + kChunkSide}, 1, add_cell);
   });
 }
 
 Oracle::Oracle(const Snapshot& snapshot)
     : Oracle(snapshot.map().level(), snapshot.map().grid().bounds()) {
-  for (const Obstacle* obstacle : snapshot.obstacles().SortedByName())
+  for (const Obstacle* obstacle : snapshot.obstacles().SortedByName()) {
     Add(obstacle->solid);
+  }
 }
 
 void Oracle::Add(const Solid& solid) {
@@ -116,16 +119,18 @@ double Oracle::ToBounds(const Vec3& point) const {
 double Oracle::Clearance(const Vec3& point) const {
   double least = ToBounds(point);
   for (const Piece& piece : pieces_) {
-    if (ToBox(point, piece.bounds.lo, piece.bounds.hi) < least)
+    if (ToBox(point, piece.bounds.lo, piece.bounds.hi) < least) {
       least = std::min(least, piece.distance(point));
+    }
   }
   return least;
 }
 
 testing::AssertionResult Oracle::IsFlyable(std::span<const Vec3> points,
                                            double radius) const {
-  if (points.size() < 2)
+  if (points.size() < 2) {
     return testing::AssertionFailure() << "there is no path";
+  }
   const double needed = std::max(radius, 1e-9);
   for (size_t i = 1; i < points.size(); ++i) {
     const Vec3& from = points[i - 1];

@@ -82,11 +82,13 @@ void SeededTest::RandomScene(Level& level, BakeOptions& options) {
     const Vec3 center = PointIn(bounds);
     const Aabb around = Aabb{center, center}.Grown(Uniform(1, 30) * voxel);
     Triangle triangle{{PointIn(around), PointIn(around), PointIn(around)}};
-    if (Chance(0.1))
+    if (Chance(0.1)) {
       triangle.corners[2] = (triangle.corners[0] + triangle.corners[1]) / 2.0;
+    }
     if (Chance(0.3)) {  // On a voxel plane.
-      for (Vec3& point : triangle.corners)
+      for (Vec3& point : triangle.corners) {
         point[left % 3] = std::round(center[left % 3] / voxel) * voxel;
+      }
     }
     level.triangles.push_back(triangle);
   }
@@ -99,8 +101,9 @@ void SeededTest::RandomScene(Level& level, BakeOptions& options) {
     model.size = Voxel(18);
     model.origin = PointIn(bounds) - 10 * voxel;
     model.cell_size = Uniform(0.3, 2.5) * voxel;
-    for (int i = 0; i < 40; ++i)
+    for (int i = 0; i < 40; ++i) {
       model.List({UniformInt(0, 17), UniformInt(0, 17), UniformInt(0, 17)});
+    }
     level.voxels = model;
   }
 }
@@ -116,15 +119,18 @@ AddObstacle SeededTest::RandomObstacle(const std::string& name,
                                        const Aabb& bounds) {
   const double size = MaxComponent(bounds.size());
   Pose pose{PointIn(bounds.Grown(size / 10))};
-  if (Chance(0.7))
+  if (Chance(0.7)) {
     pose.rotation = {Uniform(-1, 1), Uniform(-1, 1), Uniform(-1, 1),
                      Uniform(-1, 1)};
-  if (Chance(0.4))
+  }
+  if (Chance(0.4)) {
     return {name, Sphere{size * Uniform(0.001, Chance(0.2) ? 0.45 : 0.15)},
             pose};
-  if (Chance(0.2))
+  }
+  if (Chance(0.2)) {
     return {name, Cuboid{{size * 4, size * Uniform(1e-4, 0.05), size * 4}},
             pose};
+  }
   return {name, Cuboid{PointIn({Vec3(0.001), {0.9, 0.3, 0.2}}) * size}, pose};
 }
 

@@ -13,8 +13,9 @@ class TempDirectory {
   TempDirectory()
       : path_((std::filesystem::temp_directory_path() / "airlane-XXXXXX")
                   .string()) {
-    if (mkdtemp(path_.data()) == nullptr)
+    if (mkdtemp(path_.data()) == nullptr) {
       throw std::runtime_error("cannot make " + path_);
+    }
   }
   TempDirectory(const TempDirectory&) = delete;
   TempDirectory& operator=(const TempDirectory&) = delete;
