@@ -35,7 +35,9 @@ void CorridorSearch::Begin(const View& view, const Place& start,
   const SearchPoint entry(start.point - GridPoint(origin_));
   const bool winding =
       guide_.Estimate(start_box_, entry) > glm::distance(entry, goal_);
-  straight_weight_ = cost.straight_weight;
+  cost_ = cost;
+  haste_ = 1;
+  next_hastening_ = cost_.patience;
   guide_weight_ = winding ? cost.winding_weight : cost.landmark_weight;
   Enter(start_box_, entry, 0, 0);
 }
@@ -44,6 +46,7 @@ CorridorSearch::State CorridorSearch::Continue(uint32_t limit) {
   while (!target_.IsMetIn(visits_.back().box->voxels)) {
     if (expansions_ >= limit) return State::kSearching;
     Expand(expansions_++);
+    if (expansions_ == next_hastening_) Hasten();
     while (visits_.size() == expansions_) {
       if (offers_.empty()) return State::kExhausted;
       TakeCheapestOffer();
@@ -54,7 +57,7 @@ CorridorSearch::State CorridorSearch::Continue(uint32_t limit) {
 
 void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
                            uint32_t parent) {
-  const float straight = straight_weight_ * glm::distance(entry, goal_);
+  const float straight = cost_.straight_weight * glm::distance(entry, goal_);
   const float guided = guide_weight_ * guide_.Estimate(box, entry);
   visits_.push_back({&box, entry, cost, std::max(straight, guided),
                      guided > straight, parent});
@@ -74,22 +77,40 @@ void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
         std::array{neighbour(0), neighbour(1), neighbour(2), neighbour(3)},
         origin_, visit.entry, goal_);
 
-    // Reading landmarks costs a cache miss a box, so it waits until they
-    // matter.
-    Lanes remaining = straight_weight_ * exits.rest;
-    if (visit.guided) {
-      const auto guided = [&](size_t lane) {
-        return guide_.Estimate(*exits.into[lane], exits.point(lane));
-      };
-      remaining = Max(remaining, guide_weight_ * Lanes{guided(0), guided(1),
-                                                       guided(2), guided(3)});
-    }
     const auto in_use = Lanes{0, 1, 2, 3} < static_cast<float>(count - first);
-    priorities_.push_back(in_use ? visit.cost + exits.step + remaining
-                                 : Splat(kTaken));
+    priorities_.push_back(in_use ? Price(visit, exits) : Splat(kTaken));
   }
   visit.end_group = static_cast<uint32_t>(exits_.size());
   OfferCheapestExit(index);
+}
+
+Lanes CorridorSearch::Price(const Visit& visit, const Crossings& exits) const {
+  // Reading landmarks costs a cache miss a box, so it waits until they matter.
+  Lanes remaining = cost_.straight_weight * exits.rest;
+  if (visit.guided) {
+    const auto guided = [&](size_t lane) {
+      return guide_.Estimate(*exits.into[lane], exits.point(lane));
+    };
+    remaining = Max(remaining, guide_weight_ * Lanes{guided(0), guided(1),
+                                                     guided(2), guided(3)});
+  }
+  return visit.cost + exits.step + haste_ * remaining;
+}
+
+// Raises the weights, and prices every exit that is still open anew.
+void CorridorSearch::Hasten() {
+  haste_ = std::min(haste_ * cost_.haste_step, cost_.most_haste);
+  next_hastening_ = haste_ < cost_.most_haste ? 4 * expansions_ : 0;
+  offers_.clear();
+  for (uint32_t index = 0; index < expansions_; ++index) {
+    const Visit& visit = visits_[index];
+    for (uint32_t group = visit.first_group; group < visit.end_group; ++group) {
+      priorities_[group] = priorities_[group] < kTaken
+                               ? Price(visit, exits_[group])
+                               : priorities_[group];
+    }
+    OfferCheapestExit(index);
+  }
 }
 
 size_t CorridorSearch::CollectOpenNeighbours(const Box& box) {

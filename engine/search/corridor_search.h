@@ -65,6 +65,8 @@ class CorridorSearch {
   void Enter(const Box& box, const SearchPoint& entry, float cost,
              uint32_t parent);
   void Expand(uint32_t index);
+  Lanes Price(const Visit& visit, const Crossings& exits) const;
+  void Hasten();
   size_t CollectOpenNeighbours(const Box& box);
   void OfferCheapestExit(uint32_t index);
   void TakeCheapestOffer();
@@ -75,9 +77,11 @@ class CorridorSearch {
   Voxel origin_{0};
   SearchPoint goal_{0};
   LandmarkGuide guide_;
-  float straight_weight_ = 1;
+  SearchCost cost_;
   float guide_weight_ = 1;
+  float haste_ = 1;
   uint32_t expansions_ = 0;
+  uint32_t next_hastening_ = 0;
 
   std::vector<Visit> visits_;
   std::vector<Crossings> exits_;

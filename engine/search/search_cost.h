@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 namespace airlane {
 
 // How a search trades length for speed. Each weight multiplies an estimate of
@@ -11,6 +13,14 @@ struct SearchCost {
   // Replaces `landmark_weight` when the landmarks show, from the very start,
   // that the route must wind. Such routes have few alternatives to weigh.
   float winding_weight = 1.3F;
+
+  // A search that runs long is combing a surface of tiny boxes that all look
+  // alike. After `patience` expansions, and each time that count quadruples,
+  // its weights grow by `haste_step`, up to `most_haste` times their first
+  // values. A patience of 0 keeps them fixed.
+  uint32_t patience = 256;
+  float haste_step = 1.15F;
+  float most_haste = 2;
 };
 
 }  // namespace airlane

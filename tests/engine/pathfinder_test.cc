@@ -149,6 +149,21 @@ Level Clutter() {
   return level;
 }
 
+TEST(Haste, CutsALongSearchShortForLittleLength) {
+  World world(BakeIn(Vec3(400)));
+  ASSERT_THAT(world.Apply(AddObstacle{"storm", Sphere{120}, {Vec3(200)}}),
+              IsOk());
+  const PathRequest request{{50, 200, 200}, {350, 200, 200}};
+  const Path hasty = Pathfinder().Find(*world.snapshot(), request);
+  const Path patient =
+      Pathfinder({.patience = 0}).Find(*world.snapshot(), request);
+  EXPECT_LT(hasty.expansions, patient.expansions / 2);
+  // Two tangents of 90 from 150 away, and the arc between them.
+  const double shortest = 2 * 90 + 120 * (M_PI - 2 * std::acos(120.0 / 150));
+  EXPECT_GT(hasty.length, shortest);
+  EXPECT_LT(hasty.length, 1.05 * shortest);
+}
+
 TEST(Interrupt, StopsEveryKindOfLongWork) {
   World world(BakeIn(Vec3(400)));
   ASSERT_THAT(world.Apply(AddObstacle{"storm", Sphere{120}, {Vec3(200)}}),
