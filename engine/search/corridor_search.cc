@@ -9,6 +9,9 @@ namespace {
 
 constexpr float kTaken = std::numeric_limits<float>::infinity();
 
+// Most boxes that follow a slanted or curved surface hold fewer voxels.
+constexpr float kSmallVolume = 216;
+
 // A rare, huge search should not keep its memory for good.
 constexpr size_t kMostGroupsKept = size_t{1} << 17;
 
@@ -94,7 +97,16 @@ Lanes CorridorSearch::Price(const Visit& visit, const Crossings& exits) const {
     remaining = Max(remaining, guide_weight_ * Lanes{guided(0), guided(1),
                                                      guided(2), guided(3)});
   }
-  return visit.cost + exits.step + haste_ * remaining;
+  if (haste_ > 1) {
+    const auto weight = [&](size_t lane) {
+      const VoxelBox& voxels = exits.into[lane]->voxels;
+      const glm::vec3 size(voxels.hi - voxels.lo);
+      return size.x * size.y * size.z < kSmallVolume ? cost_.small_box_weight
+                                                     : 1;
+    };
+    remaining *= haste_ * Lanes{weight(0), weight(1), weight(2), weight(3)};
+  }
+  return visit.cost + exits.step + remaining;
 }
 
 // Raises the weights, and prices every exit that is still open anew.

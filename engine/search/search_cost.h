@@ -19,8 +19,12 @@ struct SearchCost {
   // its weights grow by `haste_step`, up to `most_haste` times their first
   // values. A patience of 0 keeps them fixed.
   uint32_t patience = 256;
-  float haste_step = 1.15F;
+  float haste_step = 1.25F;
   float most_haste = 2;
+
+  // From the first such step, small boxes also get this weight, so the search
+  // tries open air first. Pulling the string brings the path back to the walls.
+  float small_box_weight = 1.6F;
 };
 
 }  // namespace airlane

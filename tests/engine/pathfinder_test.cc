@@ -158,6 +158,9 @@ TEST(Haste, CutsALongSearchShortForLittleLength) {
   const Path patient =
       Pathfinder({.patience = 0}).Find(*world.snapshot(), request);
   EXPECT_LT(hasty.expansions, patient.expansions / 2);
+  const Path unsorted =
+      Pathfinder({.small_box_weight = 1}).Find(*world.snapshot(), request);
+  EXPECT_LT(hasty.expansions, unsorted.expansions);
   // Two tangents of 90 from 150 away, and the arc between them.
   const double shortest = 2 * 90 + 120 * (M_PI - 2 * std::acos(120.0 / 150));
   EXPECT_GT(hasty.length, shortest);
