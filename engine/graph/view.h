@@ -48,6 +48,9 @@ class View {
       tree_.ForEachBoxIn(box.voxels.Grown(1), visit_if_adjacent);
       return;
     }
+    for (const BoxId id : layer_->graph().neighbours(box.id)) {
+      __builtin_prefetch(&layer_->graph().box(id));
+    }
     bool beside_rebuilt = false;
     for (const BoxId id : layer_->graph().neighbours(box.id)) {
       if (retired_.Contains(id)) {

@@ -70,6 +70,12 @@ void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
 [[gnu::flatten]] void CorridorSearch::Expand(uint32_t index) {
   Visit& visit = visits_[index];
   const size_t count = CollectOpenNeighbours(*visit.box);
+  // Fetched together, the landmarks cost one wait rather than one each.
+  for (size_t i = 0; visit.guided && i < count; ++i) {
+    if (neighbours_[i]->is_baked()) {
+      __builtin_prefetch(&view_->layer().landmarks().at(neighbours_[i]->id));
+    }
+  }
   visit.first_group = static_cast<uint32_t>(exits_.size());
   for (size_t first = 0; first < count; first += kLanes) {
     const auto neighbour = [&](size_t lane) {
