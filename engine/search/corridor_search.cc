@@ -40,7 +40,7 @@ void CorridorSearch::Begin(const View& view, const Place& start,
       guide_.Estimate(start_box_, entry) > glm::distance(entry, goal_);
   cost_ = cost;
   haste_ = 1;
-  next_hastening_ = cost_.patience;
+  next_hastening_ = winding ? cost_.patience / 4 : cost_.patience;
   guide_weight_ = winding ? cost.winding_weight : cost.landmark_weight;
   Enter(start_box_, entry, 0, 0);
 }
@@ -97,11 +97,7 @@ Lanes CorridorSearch::Price(const Visit& visit, const Crossings& exits) const {
   // Reading landmarks costs a cache miss a box, so it waits until they matter.
   Lanes remaining = cost_.straight_weight * exits.rest;
   if (visit.guided) {
-    const auto guided = [&](size_t lane) {
-      return guide_.Estimate(*exits.into[lane], exits.point(lane));
-    };
-    remaining = Max(remaining, guide_weight_ * Lanes{guided(0), guided(1),
-                                                     guided(2), guided(3)});
+    remaining = Max(remaining, guide_weight_ * guide_.Estimate(exits));
   }
   if (haste_ > 1) {
     const auto weight = [&](size_t lane) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "engine/graph/view.h"
 #include "engine/search/crossings.h"
@@ -25,19 +25,48 @@ class LandmarkGuide {
   // distance from each end to its centre. It may be negative.
   float Estimate(const Box& box, const SearchPoint& point) const {
     const BoxId baked = view_->BakedBoxAt(box);
-    const auto& here = view_->layer().landmarks().at(baked).from;
-    const auto apart = [&](size_t i) {
-      const auto& there = goal_.from;
-      return Abs(Lanes{here[i], here[i + 1], here[i + 2], here[i + 3]} -
-                 Lanes{there[i], there[i + 1], there[i + 2], there[i + 3]});
-    };
-    static_assert(Landmarks::kCount == 2 * kLanes);
-    const Lanes most = Max(apart(0), apart(kLanes));
+    const Lanes most = Apart(baked);
     return std::max({most[0], most[1], most[2], most[3]}) -
            FromCenter(baked, point) - goal_slack_;
   }
 
+  // The same for four exits at once.
+  Lanes Estimate(const Crossings& exits) const {
+    const auto baked = [&](size_t lane) {
+      return view_->BakedBoxAt(*exits.into[lane]);
+    };
+    const std::array ids = {baked(0), baked(1), baked(2), baked(3)};
+    Lanes from_center{};
+    for (int axis = 0; axis < 3; ++axis) {
+      const auto doubled = [&](size_t lane) {
+        const VoxelBox& voxels = view_->layer().graph().box(ids[lane]).voxels;
+        return voxels.lo[axis] + voxels.hi[axis];
+      };
+      const IntLanes centers =
+          IntLanes{doubled(0), doubled(1), doubled(2), doubled(3)} -
+          2 * origin_[axis];
+      const Lanes offset =
+          ToFloat(centers) * 0.5F - exits.points[static_cast<size_t>(axis)];
+      from_center += offset * offset;
+    }
+    return MaxOfEach(Apart(ids[0]), Apart(ids[1]), Apart(ids[2]),
+                     Apart(ids[3])) -
+           Sqrt(from_center) - goal_slack_;
+  }
+
  private:
+  // How far the box and the goal differ, by the better of two landmarks a lane.
+  Lanes Apart(BoxId baked) const {
+    static_assert(Landmarks::kCount == 2 * kLanes);
+    const auto& here = view_->layer().landmarks().at(baked).from;
+    const auto& there = goal_.from;
+    const auto apart = [&](size_t i) {
+      return Abs(Lanes{here[i], here[i + 1], here[i + 2], here[i + 3]} -
+                 Lanes{there[i], there[i + 1], there[i + 2], there[i + 3]});
+    };
+    return Max(apart(0), apart(kLanes));
+  }
+
   float FromCenter(BoxId baked, const SearchPoint& point) const {
     const VoxelBox voxels =
         view_->layer().graph().box(baked).voxels.Moved(-origin_);

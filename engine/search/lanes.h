@@ -17,6 +17,15 @@ inline Lanes Max(Lanes a, Lanes b) { return a > b ? a : b; }
 inline Lanes Abs(Lanes a) { return Max(a, -a); }
 inline Lanes ToFloat(IntLanes a) { return __builtin_convertvector(a, Lanes); }
 
+// The largest lane of each of four.
+inline Lanes MaxOfEach(Lanes a, Lanes b, Lanes c, Lanes d) {
+  const auto fold = [](Lanes x, Lanes y) {
+    return Max(__builtin_shufflevector(x, y, 0, 2, 4, 6),
+               __builtin_shufflevector(x, y, 1, 3, 5, 7));
+  };
+  return fold(fold(a, b), fold(c, d));
+}
+
 inline Lanes Sqrt(Lanes a) {
   return Lanes{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]),
                std::sqrt(a[3])};

@@ -17,7 +17,8 @@ struct SearchCost {
   // A search that runs long is combing a surface of tiny boxes that all look
   // alike. After `patience` expansions, and each time that count quadruples,
   // its weights grow by `haste_step`, up to `most_haste` times their first
-  // values. A patience of 0 keeps them fixed.
+  // values. A route that must wind gets a quarter of the patience, and a
+  // patience of 0 keeps the weights fixed.
   uint32_t patience = 256;
   float haste_step = 1.25F;
   float most_haste = 2;
