@@ -17,14 +17,14 @@ BoxGraph::BoxGraph(const Octree& tree, int threads)
     return std::span(records_).subspan(
         slice * kSlice, std::min(kSlice, size() - slice * kSlice));
   };
-  std::vector<std::vector<BoxId>> lists((size() + kSlice - 1) / kSlice);
+  std::vector<std::vector<Link>> lists((size() + kSlice - 1) / kSlice);
   ParallelFor(lists.size(), threads, [&](size_t slice) {
-    std::vector<BoxId> list;
+    std::vector<Link> list;
     for (Record& record : slice_of(slice)) {
       record.first_neighbour = static_cast<uint32_t>(list.size());
       tree.ForEachBoxIn(record.box.voxels.Grown(1), [&](const Box& other) {
         if (other.voxels.SharesFaceWith(record.box.voxels)) {
-          list.push_back(other.id);
+          list.emplace_back(other);
         }
       });
     }
@@ -32,7 +32,7 @@ BoxGraph::BoxGraph(const Octree& tree, int threads)
   });
 
   size_t total = 0;
-  for (const std::vector<BoxId>& list : lists) total += list.size();
+  for (const std::vector<Link>& list : lists) total += list.size();
   neighbours_.reserve(total);
   for (size_t slice = 0; slice < lists.size(); ++slice) {
     for (Record& record : slice_of(slice)) {
@@ -46,7 +46,7 @@ BoxGraph::BoxGraph(const Octree& tree, int threads)
 
 size_t BoxGraph::MemoryBytes() const {
   return records_.capacity() * sizeof(Record) +
-         neighbours_.capacity() * sizeof(BoxId);
+         neighbours_.capacity() * sizeof(Link);
 }
 
 }  // namespace airlane

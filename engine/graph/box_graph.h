@@ -8,6 +8,33 @@
 
 namespace airlane {
 
+// A box's volume, roughly. Slanted and curved surfaces are lined with the two
+// lesser kinds, which make up most portals but seldom lead anywhere.
+enum class Bulk : uint8_t { kSpeck, kSmall, kLarge };
+
+inline constexpr float kSmallVolume = 8;  // The least of each, in voxels.
+inline constexpr float kLargeVolume = 216;
+
+inline Bulk BulkOf(const VoxelBox& box) {
+  const GridPoint size(box.hi - box.lo);
+  const double volume = size.x * size.y * size.z;
+  if (volume < kSmallVolume) return Bulk::kSpeck;
+  return volume < kLargeVolume ? Bulk::kSmall : Bulk::kLarge;
+}
+
+// Names a neighbour, and tells its bulk without a visit to its record.
+class Link {
+ public:
+  explicit Link(const Box& box)
+      : bits_(box.id << 2 | static_cast<uint32_t>(BulkOf(box.voxels))) {}
+
+  BoxId id() const { return bits_ >> 2; }
+  Bulk bulk() const { return static_cast<Bulk>(bits_ & 3); }
+
+ private:
+  uint32_t bits_;
+};
+
 // The boxes of a baked octree and their neighbours, in flat arrays. A portal
 // is not stored: it is the rectangle that two neighbours share. Immutable.
 class BoxGraph {
@@ -18,7 +45,7 @@ class BoxGraph {
   const Box& box(BoxId id) const { return records_[id].box; }
 
   // The boxes that share part of a face with box `id`.
-  std::span<const BoxId> neighbours(BoxId id) const {
+  std::span<const Link> neighbours(BoxId id) const {
     return {neighbours_.data() + records_[id].first_neighbour,
             neighbours_.data() + records_[id + 1].first_neighbour};
   }
@@ -32,7 +59,7 @@ class BoxGraph {
   };
 
   std::vector<Record> records_;  // The last only ends the neighbours.
-  std::vector<BoxId> neighbours_;
+  std::vector<Link> neighbours_;
 };
 
 }  // namespace airlane

@@ -11,7 +11,7 @@ namespace {
 uint64_t VertexOf(const View& view, const Box& box) {
   constexpr uint64_t kRebuilt = uint64_t{1} << 63;
   return box.is_baked() ? view.layer().regions().region_of(box.id)
-                        : kRebuilt | MortonKey(box.voxels.lo);
+                        : kRebuilt | box.key();
 }
 
 // Heads greedily for a point, so that two connected floods meet soon.
@@ -40,7 +40,8 @@ class Flood {
     if (box.is_baked()) {
       ForEachBeyondRegion(view_.layer().regions().region_of(box.id), add);
     } else {
-      view_.ForEachNeighbour(box, add);
+      view_.ForEachNeighbour(box,
+                             [&](const Neighbour& next) { add(*next.box); });
     }
     return met;
   }
@@ -72,7 +73,8 @@ class Flood {
     for (BoxId id = regions.boxes(region).begin; id < regions.boxes(region).end;
          ++id) {
       if (regions.region_of(id) == region) {
-        view_.ForEachNeighbour(graph.box(id), visit);
+        view_.ForEachNeighbour(
+            graph.box(id), [&](const Neighbour& next) { visit(*next.box); });
       }
     }
   }

@@ -32,8 +32,8 @@ class Wavefront {
       queue_.pop();
       if (std::exchange(arrivals_[box].settled, true)) continue;
       settled_.push_back(box);
-      for (const BoxId next : graph_.neighbours(box)) {
-        if (!arrivals_[next].settled) Reach(box, next);
+      for (const Link next : graph_.neighbours(box)) {
+        if (!arrivals_[next.id()].settled) Reach(box, next.id());
       }
     }
     return settled_;

@@ -14,7 +14,7 @@ Regions::Regions(const Octree& tree, const BoxGraph& graph)
   tree.ForEachNode([&](const Node* node, const Cube& /*cube*/) {
     if (node != nullptr && !node->is_branch()) SplitNode(node->boxes, graph);
   });
-  Link(graph);
+  ListNeighbours(graph);
   LabelComponents();
   regions_.shrink_to_fit();
   neighbours_.shrink_to_fit();
@@ -30,7 +30,8 @@ void Regions::SplitNode(const BoxRange& node, const BoxGraph& graph) {
     for (pending = {first}; !pending.empty();) {
       const BoxId box = pending.back();
       pending.pop_back();
-      for (const BoxId next : graph.neighbours(box)) {
+      for (const Link link : graph.neighbours(box)) {
+        const BoxId next = link.id();
         if (next < first || next >= node.end || region_of_[next] == region) {
           continue;
         }
@@ -41,7 +42,7 @@ void Regions::SplitNode(const BoxRange& node, const BoxGraph& graph) {
   }
 }
 
-void Regions::Link(const BoxGraph& graph) {
+void Regions::ListNeighbours(const BoxGraph& graph) {
   std::vector<RegionId> last_listed_by(regions_.size(), kUnlabelled);
   for (RegionId region = 0; region < regions_.size(); ++region) {
     regions_[region].first_neighbour =
@@ -49,7 +50,8 @@ void Regions::Link(const BoxGraph& graph) {
     last_listed_by[region] = region;
     for (BoxId box = boxes(region).begin; box < boxes(region).end; ++box) {
       if (region_of_[box] != region) continue;
-      for (const BoxId next : graph.neighbours(box)) {
+      for (const Link link : graph.neighbours(box)) {
+        const BoxId next = link.id();
         if (std::exchange(last_listed_by[region_of_[next]], region) != region) {
           neighbours_.push_back(region_of_[next]);
         }

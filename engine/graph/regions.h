@@ -46,7 +46,7 @@ class Regions {
   };
 
   void SplitNode(const BoxRange& node, const BoxGraph& graph);
-  void Link(const BoxGraph& graph);
+  void ListNeighbours(const BoxGraph& graph);
   void LabelComponents();
 
   std::vector<RegionId> region_of_;

@@ -23,6 +23,9 @@ using BoxId = uint32_t;
 // Stands for the id of any box that was made around an obstacle.
 inline constexpr BoxId kRebuiltBox = std::numeric_limits<BoxId>::max();
 
+// Is set in that id. A view may put a baked box's id in the bits below it.
+inline constexpr BoxId kRebuiltFlag = BoxId{1} << 31;
+
 // The ids of all boxes under a baked node.
 struct BoxRange {
   BoxId begin = kRebuiltBox;

@@ -34,29 +34,7 @@ struct Candidate {
 
 std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
   if (!extent_.Contains(voxel)) return std::nullopt;
-  const Node* node = root_.get();
-  int level = cube_.level;
-  while (node != nullptr && node->is_branch()) {
-    --level;
-    const int child = (voxel.x >> level & 1) | (voxel.y >> level & 1) << 1 |
-                      (voxel.z >> level & 1) << 2;
-    node = node->children()[static_cast<size_t>(child)].get();
-  }
-  if (node == nullptr) return std::nullopt;
-
-  const Cube cube{voxel >> level << level, level};
-  if (node->is_open()) {
-    return Box{cube.voxels().Clipped(extent_), node->boxes.begin};
-  }
-  const Voxel local = voxel - cube.origin;
-  const LocalBox wanted({local, local + 1});
-  const std::vector<LocalBox>& boxes = node->chunk()->boxes;
-  for (size_t i = 0; i < boxes.size(); ++i) {
-    if (boxes[i].Overlaps(wanted)) {
-      return Box{boxes[i].voxels().Moved(cube.origin), IdOf(*node, i)};
-    }
-  }
-  return std::nullopt;
+  return Cursor(*this).BoxAt(voxel);
 }
 
 std::optional<Box> Octree::NearestBox(

@@ -7,6 +7,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "engine/base/interrupt.h"
+#include "engine/base/limits.h"
 #include "engine/octree/node.h"
 #include "engine/octree/voxel.h"
 
@@ -18,13 +19,22 @@ struct Box {
   VoxelBox voxels;
   BoxId id = kRebuiltBox;
 
-  bool is_baked() const { return id != kRebuiltBox; }
+  bool is_baked() const { return id < kRebuiltFlag; }
+
+  // The low corner, in 63 bits.
+  uint64_t key() const {
+    const glm::vec<3, uint64_t> corner(voxels.lo);
+    return corner.x | corner.y << limits::kAxisBits |
+           corner.z << (2 * limits::kAxisBits);
+  }
 };
 
 // A cheap handle on immutable nodes; any thread may query it. Everything
 // outside the extent is blocked, without being stored.
 class Octree {
  public:
+  class Cursor;
+
   Octree(NodePtr root, const Cube& cube, const VoxelBox& extent)
       : root_(std::move(root)), cube_(cube), extent_(extent) {}
 
@@ -107,6 +117,53 @@ class Octree {
   NodePtr root_;
   Cube cube_;
   VoxelBox extent_;
+};
+
+// Finds boxes along a walk. Each lookup descends from the lowest node that
+// also held the one before. The tree must outlive it.
+class Octree::Cursor {
+ public:
+  explicit Cursor(const Octree& tree) : tree_(tree), level_(tree.cube_.level) {
+    path_[static_cast<size_t>(level_)] = tree.root_.get();
+  }
+
+  // The voxel must be within the extent.
+  std::optional<Box> BoxAt(const Voxel& voxel) {
+    const Voxel moved = voxel ^ std::exchange(last_, voxel);
+    int level = std::max(
+        level_, static_cast<int>(std::bit_width(
+                    static_cast<unsigned>(moved.x | moved.y | moved.z))));
+    const Node* node = path_[static_cast<size_t>(level)];
+    while (node != nullptr && node->is_branch()) {
+      --level;
+      const int child = (voxel.x >> level & 1) | (voxel.y >> level & 1) << 1 |
+                        (voxel.z >> level & 1) << 2;
+      node = node->children()[static_cast<size_t>(child)].get();
+      path_[static_cast<size_t>(level)] = node;
+    }
+    level_ = level;
+    if (node == nullptr) return std::nullopt;
+
+    const Cube cube{voxel >> level << level, level};
+    if (node->is_open()) {
+      return Box{cube.voxels().Clipped(tree_.extent_), node->boxes.begin};
+    }
+    const Voxel local = voxel - cube.origin;
+    const LocalBox wanted({local, local + 1});
+    const std::vector<LocalBox>& boxes = node->chunk()->boxes;
+    for (size_t i = 0; i < boxes.size(); ++i) {
+      if (boxes[i].Overlaps(wanted)) {
+        return Box{boxes[i].voxels().Moved(cube.origin), IdOf(*node, i)};
+      }
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const Octree& tree_;
+  std::array<const Node*, limits::kAxisBits + 1> path_;  // By level.
+  int level_;  // Of the lowest node in it.
+  Voxel last_{0};
 };
 
 }  // namespace airlane

@@ -42,8 +42,9 @@ class Sweep {
   bool IsClear() const {
     double proved = 0;
     VoxelBox previous;
+    Octree::Cursor cursor(tree_);
     for (double t = 0;;) {
-      const std::optional<Box> box = tree_.BoxAt(Voxel(At(t)));
+      const std::optional<Box> box = cursor.BoxAt(Voxel(At(t)));
       if (!box) return false;
       const Interval core = Within(box->voxels, -kClearance);
       if (!core.empty() && core.leave > proved) {

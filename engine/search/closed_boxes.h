@@ -21,16 +21,17 @@ class ClosedBoxes {
     if (stamps_.size() < baked_count) stamps_.resize(baked_count);
   }
 
-  bool Contains(const Box& box) const {
-    return box.is_baked() ? stamps_[box.id] == generation_
-                          : rebuilt_.contains(MortonKey(box.voxels.lo));
+  // `id` is the box's, which spares a baked one from being read.
+  bool Contains(const Box& box, BoxId id) const {
+    return id < kRebuiltFlag ? stamps_[id] == generation_
+                             : rebuilt_.contains(box.key());
   }
 
   void Insert(const Box& box) {
     if (box.is_baked()) {
       stamps_[box.id] = generation_;
     } else {
-      rebuilt_.insert(MortonKey(box.voxels.lo));
+      rebuilt_.insert(box.key());
     }
   }
 

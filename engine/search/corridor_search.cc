@@ -9,11 +9,12 @@ namespace {
 
 constexpr float kTaken = std::numeric_limits<float>::infinity();
 
-// Most boxes that follow a slanted or curved surface hold fewer voxels.
-constexpr float kSmallVolume = 216;
-
 // A rare, huge search should not keep its memory for good.
 constexpr size_t kMostGroupsKept = size_t{1} << 17;
+
+uint64_t KeyOf(float priority, uint64_t index) {
+  return uint64_t{std::bit_cast<uint32_t>(priority)} << 32 | index;
+}
 
 }  // namespace
 
@@ -24,7 +25,7 @@ void CorridorSearch::Begin(const View& view, const Place& start,
   exits_.clear();
   priorities_.clear();
   offers_.clear();
-  rebuilt_boxes_.clear();
+  fans_.clear();
   closed_.Reset(view.layer().graph().size());
   expansions_ = 0;
 
@@ -67,16 +68,38 @@ void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
   closed_.Insert(box);
 }
 
-[[gnu::flatten]] void CorridorSearch::Expand(uint32_t index) {
-  Visit& visit = visits_[index];
-  const size_t count = CollectOpenNeighbours(*visit.box);
-  // Fetched together, the landmarks cost one wait rather than one each.
+void CorridorSearch::Expand(uint32_t index) {
+  const Bulk least_bulky = haste_ > 1 ? Bulk::kLarge : Bulk::kSmall;
+  const bool any_lesser =
+      PriceFan(fans_.emplace_back(Fan{index, least_bulky, false}));
+  OfferCheapestExit(static_cast<uint32_t>(fans_.size() - 1));
+  if (!any_lesser) return;
+  fans_.push_back({index, least_bulky, true});
+  OfferCheapestExit(static_cast<uint32_t>(fans_.size() - 1));
+}
+
+[[gnu::flatten]] bool CorridorSearch::PriceFan(Fan& fan) {
+  const Visit& visit = visits_[fan.visit];
+  size_t count = 0;
+  size_t open = 0;
+  view_->ForEachNeighbour(*visit.box, [&](const Neighbour& next) {
+    if (count == neighbours_.size()) neighbours_.resize(2 * count + 16);
+    neighbours_[count] = next.box;
+    // No branches, which would be hard to predict.
+    const size_t is_open = closed_.Contains(*next.box, next.id) ? 0 : 1;
+    open += is_open;
+    count +=
+        is_open & ((next.bulk < fan.least_bulky) == fan.into_lesser ? 1U : 0U);
+  });
+  // Fetched together, the boxes and landmarks cost one wait rather than many.
+  for (size_t i = 0; i < count; ++i) __builtin_prefetch(neighbours_[i]);
   for (size_t i = 0; visit.guided && i < count; ++i) {
-    if (neighbours_[i]->is_baked()) {
-      __builtin_prefetch(&view_->layer().landmarks().at(neighbours_[i]->id));
-    }
+    __builtin_prefetch(
+        &view_->layer().landmarks().at(view_->BakedBoxAt(*neighbours_[i])));
   }
-  visit.first_group = static_cast<uint32_t>(exits_.size());
+
+  fan.priced = true;
+  fan.first_group = static_cast<uint32_t>(exits_.size());
   for (size_t first = 0; first < count; first += kLanes) {
     const auto neighbour = [&](size_t lane) {
       return neighbours_[std::min(first + lane, count - 1)];
@@ -87,78 +110,89 @@ void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
         origin_, visit.entry, goal_);
 
     const auto in_use = Lanes{0, 1, 2, 3} < static_cast<float>(count - first);
-    priorities_.push_back(in_use ? Price(visit, exits) : Splat(kTaken));
+    priorities_.push_back(in_use ? Price(fan, exits) : Splat(kTaken));
   }
-  visit.end_group = static_cast<uint32_t>(exits_.size());
-  OfferCheapestExit(index);
+  fan.end_group = static_cast<uint32_t>(exits_.size());
+  return open > count;
 }
 
-Lanes CorridorSearch::Price(const Visit& visit, const Crossings& exits) const {
+float CorridorSearch::WeightOf(const Fan& fan) const {
+  if (!fan.into_lesser) return haste_;
+  return haste_ > 1 ? haste_ * cost_.small_box_weight : cost_.speck_weight;
+}
+
+Lanes CorridorSearch::Price(const Fan& fan, const Crossings& exits) const {
+  const Visit& visit = visits_[fan.visit];
   // Reading landmarks costs a cache miss a box, so it waits until they matter.
   Lanes remaining = cost_.straight_weight * exits.rest;
   if (visit.guided) {
     remaining = Max(remaining, guide_weight_ * guide_.Estimate(exits));
   }
-  if (haste_ > 1) {
-    const auto weight = [&](size_t lane) {
-      const VoxelBox& voxels = exits.into[lane]->voxels;
-      const glm::vec3 size(voxels.hi - voxels.lo);
-      return size.x * size.y * size.z < kSmallVolume ? cost_.small_box_weight
-                                                     : 1;
-    };
-    remaining *= haste_ * Lanes{weight(0), weight(1), weight(2), weight(3)};
+  Lanes weight = Splat(WeightOf(fan));
+  if (haste_ > 1 && !fan.into_lesser && fan.least_bulky == Bulk::kSmall) {
+    // It was expanded before small boxes were set apart.
+    weight *= BoxLanes(exits.into, origin_).volume() < kLargeVolume
+                  ? Splat(cost_.small_box_weight)
+                  : Splat(1);
   }
-  return visit.cost + exits.step + remaining;
+  return visit.cost + exits.step + remaining * weight;
+}
+
+// The price of an exit that gains on the target all that the box allows.
+float CorridorSearch::Bound(const Fan& fan) const {
+  const Visit& visit = visits_[fan.visit];
+  const VoxelBox box = visit.box->voxels.Moved(-origin_);
+  const SearchPoint lo(box.lo);
+  const SearchPoint hi(box.hi);
+  const float gain =
+      visit.guided
+          ? std::min(visit.remaining / guide_weight_,
+                     glm::length(glm::max(visit.entry - lo, hi - visit.entry)))
+          : glm::distance(visit.entry, goal_) -
+                glm::distance(glm::clamp(goal_, lo, hi), goal_);
+  const float saved =
+      gain * (visit.guided ? guide_weight_ : cost_.straight_weight);
+  return visit.cost + gain +
+         WeightOf(fan) * std::max(0.0F, visit.remaining - saved);
 }
 
 // Raises the weights, and prices every exit that is still open anew.
-void CorridorSearch::Hasten() {
+[[gnu::flatten]] void CorridorSearch::Hasten() {
   haste_ = std::min(haste_ * cost_.haste_step, cost_.most_haste);
   next_hastening_ = haste_ < cost_.most_haste ? 4 * expansions_ : 0;
   offers_.clear();
-  for (uint32_t index = 0; index < expansions_; ++index) {
-    const Visit& visit = visits_[index];
-    for (uint32_t group = visit.first_group; group < visit.end_group; ++group) {
+  for (uint32_t index = 0; index < fans_.size(); ++index) {
+    const Fan& fan = fans_[index];
+    for (uint32_t group = fan.first_group; group < fan.end_group; ++group) {
       priorities_[group] = priorities_[group] < kTaken
-                               ? Price(visit, exits_[group])
+                               ? Price(fan, exits_[group])
                                : priorities_[group];
     }
     OfferCheapestExit(index);
   }
 }
 
-size_t CorridorSearch::CollectOpenNeighbours(const Box& box) {
-  const BoxGraph& graph = view_->layer().graph();
-  size_t count = 0;
-  view_->ForEachNeighbour(box, [&](const Box& neighbour) {
-    if (count == neighbours_.size()) neighbours_.resize(2 * count + 16);
-    neighbours_[count] = neighbour.is_baked()
-                             ? &graph.box(neighbour.id)
-                             : &rebuilt_boxes_.emplace_back(neighbour);
-    // No branch, which would be hard to predict.
-    count += closed_.Contains(neighbour) ? 0U : 1U;
-  });
-  return count;
-}
-
 void CorridorSearch::OfferCheapestExit(uint32_t index) {
-  const Visit& visit = visits_[index];
+  const Fan& fan = fans_[index];
+  if (!fan.priced) {
+    Push(KeyOf(Bound(fan), ~index), index);
+    return;
+  }
   Lanes least = Splat(kTaken);
   IntLanes least_group{};
-  for (uint32_t group = visit.first_group; group < visit.end_group; ++group) {
+  for (uint32_t group = fan.first_group; group < fan.end_group; ++group) {
     least_group = priorities_[group] < least
                       ? IntLanes{} + static_cast<int>(group)
                       : least_group;
     least = Min(priorities_[group], least);
   }
   const auto key_of = [&](size_t lane) {
-    return uint64_t{std::bit_cast<uint32_t>(float{least[lane]})} << 32 |
-           (static_cast<uint64_t>(least_group[lane]) * kLanes + lane);
+    return KeyOf(least[lane],
+                 static_cast<uint64_t>(least_group[lane]) * kLanes + lane);
   };
   const uint64_t key = std::min({key_of(0), key_of(1), key_of(2), key_of(3)});
-  if (key >> 32 == std::bit_cast<uint32_t>(kTaken)) return;
-  offers_.push_back({key, index});
-  std::push_heap(offers_.begin(), offers_.end());
+  if (key >= KeyOf(kTaken, 0)) return;
+  Push(key, index);
 
   const auto exit = static_cast<uint32_t>(key);
   if (const Box& next = *exits_[exit / kLanes].into[exit % kLanes];
@@ -168,19 +202,31 @@ void CorridorSearch::OfferCheapestExit(uint32_t index) {
   }
 }
 
+void CorridorSearch::Push(uint64_t key, uint32_t fan) {
+  offers_.push_back({key, fan});
+  std::push_heap(offers_.begin(), offers_.end());
+}
+
 void CorridorSearch::TakeCheapestOffer() {
   std::pop_heap(offers_.begin(), offers_.end());
   const Offer offer = offers_.back();
   offers_.pop_back();
+  Fan& fan = fans_[offer.fan];
+  if (!fan.priced) {
+    PriceFan(fan);
+    OfferCheapestExit(offer.fan);
+    return;
+  }
   const size_t group = static_cast<uint32_t>(offer.key) / kLanes;
   const size_t lane = offer.key % kLanes;
   priorities_[group][lane] = kTaken;
-  OfferCheapestExit(offer.visit);
+  OfferCheapestExit(offer.fan);
 
   const Crossings& exits = exits_[group];
-  if (closed_.Contains(*exits.into[lane])) return;
-  Enter(*exits.into[lane], exits.point(lane),
-        visits_[offer.visit].cost + exits.step[lane], offer.visit);
+  const Box& next = *exits.into[lane];
+  if (closed_.Contains(next, next.id)) return;
+  Enter(next, exits.point(lane), visits_[fan.visit].cost + exits.step[lane],
+        fan.visit);
 }
 
 void CorridorSearch::GetCorridor(std::vector<VoxelBox>& corridor) const {

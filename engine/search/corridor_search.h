@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <vector>
 
 #include "engine/graph/view.h"
@@ -17,9 +16,10 @@ namespace airlane {
 // the way from the previous point to the target, so costs follow any-angle
 // lengths however large the boxes are.
 //
-// Most portals are never taken, so they get the least work: an expansion prices
-// all the exits of a box in bulk and queues only the cheapest. The next one is
-// queued when that one is taken.
+// Most portals are never taken, so they get the least work. An expansion prices
+// the exits into bulky boxes four at a time and queues only the cheapest; the
+// next is queued when that one is taken. The exits into lesser boxes are queued
+// as one, at a bound on their prices, and are looked at only if that comes up.
 //
 // It owns its memory and reuses it from search to search. One thread at a time.
 class CorridorSearch {
@@ -48,16 +48,25 @@ class CorridorSearch {
     float remaining;  // The weighted estimate from there to the target.
     bool guided;      // Whether that came from the landmarks.
     uint32_t parent;
-    uint32_t first_group = 0;  // Its exits, in exits_ and priorities_.
+  };
+
+  // The exits of one visit into either its bulky or its lesser neighbours.
+  struct Fan {
+    uint32_t visit;
+    Bulk least_bulky;  // What counted as bulky at the expansion.
+    bool into_lesser;
+    bool priced = false;
+    uint32_t first_group = 0;  // In exits_ and priorities_.
     uint32_t end_group = 0;
   };
 
-  // The cheapest exit of a visit that has not been taken.
+  // The cheapest exit of a fan that has not been taken, or a fan with no prices
+  // yet.
   struct Offer {
     // The bits of its priority, which sort as the float does, above its index.
     // Indices depend on the view alone, so they break ties reproducibly.
     uint64_t key;
-    uint32_t visit;
+    uint32_t fan;
 
     bool operator<(const Offer& other) const { return key > other.key; }
   };
@@ -65,10 +74,14 @@ class CorridorSearch {
   void Enter(const Box& box, const SearchPoint& entry, float cost,
              uint32_t parent);
   void Expand(uint32_t index);
-  Lanes Price(const Visit& visit, const Crossings& exits) const;
+  // Returns whether the visit has any open exit that is not in the fan.
+  bool PriceFan(Fan& fan);
+  Lanes Price(const Fan& fan, const Crossings& exits) const;
+  float Bound(const Fan& fan) const;
+  float WeightOf(const Fan& fan) const;
   void Hasten();
-  size_t CollectOpenNeighbours(const Box& box);
   void OfferCheapestExit(uint32_t index);
+  void Push(uint64_t key, uint32_t fan);
   void TakeCheapestOffer();
 
   const View* view_ = nullptr;
@@ -84,12 +97,11 @@ class CorridorSearch {
   uint32_t next_hastening_ = 0;
 
   std::vector<Visit> visits_;
+  std::vector<Fan> fans_;
   std::vector<Crossings> exits_;
   std::vector<Lanes> priorities_;  // Infinite once taken.
   std::vector<Offer> offers_;      // A heap.
   ClosedBoxes closed_;
-  std::deque<Box>
-      rebuilt_boxes_;  // Have no address in the graph, so live here.
   std::vector<const Box*> neighbours_;
 };
 

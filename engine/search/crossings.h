@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstring>
 
 #include "engine/octree/octree.h"
 #include "engine/search/lanes.h"
@@ -11,6 +12,34 @@ namespace airlane {
 // the path itself is laid out afterwards, in doubles.
 using SearchPoint = glm::vec3;
 
+// Four boxes, by axis and measured from a search's origin.
+struct BoxLanes {
+  BoxLanes(const std::array<const Box*, kLanes>& boxes, const Voxel& origin) {
+    // Two overlapping loads take all six numbers of a box.
+    const auto load = [&](size_t lane, size_t first) {
+      IntLanes four;
+      std::memcpy(&four,
+                  reinterpret_cast<const char*>(&boxes[lane]->voxels) +
+                      first * sizeof(int),
+                  sizeof(four));
+      return four;
+    };
+    const auto low = Transpose(load(0, 0), load(1, 0), load(2, 0), load(3, 0));
+    const auto high = Transpose(load(0, 2), load(1, 2), load(2, 2), load(3, 2));
+    for (size_t i = 0; i < 3; ++i) {
+      lo[i] = ToFloat(low[i] - origin[static_cast<int>(i)]);
+      hi[i] = ToFloat(high[i + 1] - origin[static_cast<int>(i)]);
+    }
+  }
+
+  Lanes volume() const {
+    return (hi[0] - lo[0]) * (hi[1] - lo[1]) * (hi[2] - lo[2]);
+  }
+
+  std::array<Lanes, 3> lo{};
+  std::array<Lanes, 3> hi{};
+};
+
 // Where a flight would leave one box for each of four neighbours.
 struct Crossings {
   // Takes the point of each portal nearest to where the line from `entry` to
@@ -20,12 +49,7 @@ struct Crossings {
             const Voxel& origin, const SearchPoint& entry,
             const SearchPoint& goal)
       : into(neighbours) {
-    const auto gather = [&](Voxel VoxelBox::*corner, int axis) {
-      const auto of = [&](size_t lane) {
-        return (neighbours[lane]->voxels.*corner)[axis];
-      };
-      return ToFloat(IntLanes{of(0), of(1), of(2), of(3)} - origin[axis]);
-    };
+    const BoxLanes beyond(neighbours, origin);
     const SearchPoint box_lo(box.lo - origin);
     const SearchPoint box_hi(box.hi - origin);
     std::array<Lanes, 3> lo{};
@@ -34,8 +58,8 @@ struct Crossings {
     Lanes after{};
     for (int axis = 0; axis < 3; ++axis) {
       const auto i = static_cast<size_t>(axis);
-      lo[i] = Max(gather(&VoxelBox::lo, axis), Splat(box_lo[axis]));
-      hi[i] = Min(gather(&VoxelBox::hi, axis), Splat(box_hi[axis]));
+      lo[i] = Max(beyond.lo[i], Splat(box_lo[axis]));
+      hi[i] = Min(beyond.hi[i], Splat(box_hi[axis]));
       before = lo[i] == hi[i] ? lo[i] - entry[axis] : before;
       after = lo[i] == hi[i] ? lo[i] - goal[axis] : after;
     }

@@ -36,17 +36,13 @@ class LandmarkGuide {
       return view_->BakedBoxAt(*exits.into[lane]);
     };
     const std::array ids = {baked(0), baked(1), baked(2), baked(3)};
+    const BoxGraph& graph = view_->layer().graph();
+    const BoxLanes boxes({&graph.box(ids[0]), &graph.box(ids[1]),
+                          &graph.box(ids[2]), &graph.box(ids[3])},
+                         origin_);
     Lanes from_center{};
-    for (int axis = 0; axis < 3; ++axis) {
-      const auto doubled = [&](size_t lane) {
-        const VoxelBox& voxels = view_->layer().graph().box(ids[lane]).voxels;
-        return voxels.lo[axis] + voxels.hi[axis];
-      };
-      const IntLanes centers =
-          IntLanes{doubled(0), doubled(1), doubled(2), doubled(3)} -
-          2 * origin_[axis];
-      const Lanes offset =
-          ToFloat(centers) * 0.5F - exits.points[static_cast<size_t>(axis)];
+    for (size_t i = 0; i < 3; ++i) {
+      const Lanes offset = (boxes.lo[i] + boxes.hi[i]) * 0.5F - exits.points[i];
       from_center += offset * offset;
     }
     return MaxOfEach(Apart(ids[0]), Apart(ids[1]), Apart(ids[2]),

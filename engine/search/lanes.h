@@ -2,6 +2,7 @@
 // rounded, so all processors get the same results.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 
@@ -16,6 +17,19 @@ inline Lanes Min(Lanes a, Lanes b) { return a < b ? a : b; }
 inline Lanes Max(Lanes a, Lanes b) { return a > b ? a : b; }
 inline Lanes Abs(Lanes a) { return Max(a, -a); }
 inline Lanes ToFloat(IntLanes a) { return __builtin_convertvector(a, Lanes); }
+
+// Result i holds lane i of each of the four.
+inline std::array<IntLanes, kLanes> Transpose(IntLanes a, IntLanes b,
+                                              IntLanes c, IntLanes d) {
+  const IntLanes ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5);
+  const IntLanes ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
+  const IntLanes cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);
+  const IntLanes cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
+  return {__builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5),
+          __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7),
+          __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5),
+          __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7)};
+}
 
 // The largest lane of each of four.
 inline Lanes MaxOfEach(Lanes a, Lanes b, Lanes c, Lanes d) {

@@ -26,6 +26,24 @@ GridPoint Slide(const Octree& tree, GridPoint corner, const GridPoint& along,
   }
 }
 
+// Extends `line` to a corner, or else to the ends of a clear cut across it.
+void Bevel(const Octree& tree, const GridPoint& corner, const GridPoint& next,
+           double least_gain, std::vector<GridPoint>& line) {
+  const GridPoint back = line.back() - corner;
+  const GridPoint ahead = next - corner;
+  for (double depth = std::min(glm::length(back), glm::length(ahead)) / 2;
+       2 * depth > least_gain; depth /= 2) {
+    const GridPoint from = corner + glm::normalize(back) * depth;
+    const GridPoint to = corner + glm::normalize(ahead) * depth;
+    if (2 * depth - glm::distance(from, to) <= least_gain) break;
+    if (InSight(tree, from, to)) {
+      line.insert(line.end(), {from, to});
+      return;
+    }
+  }
+  line.push_back(corner);
+}
+
 }  // namespace
 
 std::vector<GridPoint>& StringPuller::Pull(const Octree& tree,
@@ -39,7 +57,12 @@ std::vector<GridPoint>& StringPuller::Pull(const Octree& tree,
   Relax(start, end);
   LayOut(corridor);
   SkipBends(tree);
-  CutCorners(tree);
+  double length = 0;
+  for (size_t i = 1; i < points_.size(); ++i) {
+    length += glm::distance(points_[i - 1], points_[i]);
+  }
+  SlideCorners(tree, length * kWorthwhileGain);
+  BevelCorners(tree, length * kWorthwhileGain);
   return points_;
 }
 
@@ -126,13 +149,7 @@ void StringPuller::SkipBends(const Octree& tree) {
 }
 
 // A portal's edge is often a seam in open air, with room to cut inside it.
-void StringPuller::CutCorners(const Octree& tree) {
-  double length = 0;
-  for (size_t i = 1; i < points_.size(); ++i) {
-    length += glm::distance(points_[i - 1], points_[i]);
-  }
-  const double least_gain = length * kWorthwhileGain;
-
+void StringPuller::SlideCorners(const Octree& tree, double least_gain) {
   size_t kept = 0;
   for (size_t i = 1; i + 1 < points_.size(); ++i) {
     const GridPoint before = points_[kept];
@@ -143,6 +160,17 @@ void StringPuller::CutCorners(const Octree& tree) {
   }
   points_[++kept] = points_.back();
   points_.resize(kept + 1);
+}
+
+// Both legs of a corner may graze a round thing, which leaves room between
+// them.
+void StringPuller::BevelCorners(const Octree& tree, double least_gain) {
+  bevelled_ = {points_.front()};
+  for (size_t i = 1; i + 1 < points_.size(); ++i) {
+    Bevel(tree, points_[i], points_[i + 1], least_gain, bevelled_);
+  }
+  bevelled_.push_back(points_.back());
+  points_.swap(bevelled_);
 }
 
 }  // namespace airlane

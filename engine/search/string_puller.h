@@ -25,15 +25,17 @@ class StringPuller {
   void Tighten(size_t first, size_t last);
   void LayOut(std::span<const VoxelBox> corridor);
   void SkipBends(const Octree& tree);
-  void CutCorners(const Octree& tree);
+  void SlideCorners(const Octree& tree, double least_gain);
+  void BevelCorners(const Octree& tree, double least_gain);
 
   std::vector<Portal> portals_;
-  std::vector<GridPoint>
-      crossings_;              // The start, one for each portal, the end.
+  // The start, one for each portal, and the end.
+  std::vector<GridPoint> crossings_;
   std::vector<size_t> bends_;  // The crossings at which the line turns.
   std::vector<size_t> old_bends_;
   std::vector<size_t> pending_;
   std::vector<GridPoint> points_;
+  std::vector<GridPoint> bevelled_;
 };
 
 }  // namespace airlane

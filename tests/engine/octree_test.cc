@@ -134,8 +134,11 @@ TEST_P(OctreeQuery, NeighboursAreTheBoxesAcrossEachFace) {
       }
     });
     std::multiset<uint64_t> found;
-    view().ForEachNeighbour(box, [&](const Box& other) {
-      found.insert(MortonKey(other.voxels.lo));
+    view().ForEachNeighbour(box, [&](const Neighbour& other) {
+      found.insert(MortonKey(other.box->voxels.lo));
+      EXPECT_EQ(other.bulk, BulkOf(other.box->voxels));
+      EXPECT_EQ(view().BakedBoxAt(*other.box),
+                view().BakedBoxAt({other.box->voxels}));
     });
     ASSERT_TRUE(std::equal(found.begin(), found.end(), expected.begin(),
                            expected.end()));
