@@ -1,22 +1,27 @@
 # assimp stays on this side: a bad mesh must never be able to crash the server.
 airlane_library(airlane_import
   SOURCES import/level_file.cc import/mesh_file.cc import/obj_check.cc import/query_file.cc
-          import/text_rows.cc import/triangulate.cc import/voxel_file.cc
+          import/shape_file.cc import/text_rows.cc import/triangulate.cc import/voxel_file.cc
   USES airlane::engine assimp::assimp)
 
 airlane_library(airlane_client
-  SOURCES sdk/catalog_calls.cc sdk/connection.cc sdk/flight_calls.cc
+  SOURCES sdk/catalog_calls.cc sdk/connection.cc sdk/flight_calls.cc sdk/game_loop.cc
+          sdk/tick_ledger.cc sdk/tick_stream.cc
   USES airlane_wire)
 add_library(airlane::client ALIAS airlane_client)
 
 airlane_library(airlane_load
-  SOURCES load/drifters.cc load/latency_histogram.cc load/load_run.cc
+  SOURCES load/drifters.cc load/flock.cc load/html_report.cc load/latency_histogram.cc
+          load/load_report.cc load/load_run.cc load/path_verifier.cc load/ramp.cc load/spots.cc
+          load/svg_chart.cc load/swarm_run.cc
   USES airlane::client)
 
 airlane_program(airlane
-  SOURCES cli/command_line.cc cli/json_printer.cc cli/main.cc cli/map_commands.cc
-          cli/path_commands.cc cli/progress_bar.cc cli/text_printer.cc
-  USES airlane_import airlane_load CLI11::CLI11 nlohmann_json::nlohmann_json)
+  SOURCES cli/command_line.cc cli/json_printer.cc cli/load_command.cc cli/main.cc
+          cli/map_commands.cc cli/progress_bar.cc cli/route_commands.cc cli/text_printer.cc
+          cli/world_syntax.cc
+  USES airlane_import airlane_load absl::time CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)
 airlane_program(airlane-demo SOURCES examples/demo.cc USES airlane_city airlane_load)
+airlane_program(airlane-game-loop SOURCES examples/game_loop.cc USES airlane::client)

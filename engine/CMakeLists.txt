@@ -6,13 +6,14 @@ airlane_library(airlane_base
   USES absl::function_ref absl::status absl::statusor absl::strings Threads::Threads)
 
 airlane_library(airlane_geometry
-  SOURCES geometry/bounds_index.cc geometry/checks.cc geometry/solid.cc geometry/triangle.cc
-  USES airlane_base absl::str_format glm::glm)
+  SOURCES geometry/bounds_index.cc geometry/checks.cc geometry/form.cc geometry/polytope.cc
+          geometry/solid.cc geometry/triangle.cc
+  USES airlane_base absl::cleanup absl::str_format glm::glm PkgConfig::qhull)
 
 airlane_library(airlane_octree
   SOURCES octree/assemble.cc octree/box_merge.cc octree/chunk_voxels.cc octree/grid.cc
           octree/octree.cc octree/sight.cc
-  USES airlane_geometry absl::flat_hash_map )
+  USES airlane_geometry absl::flat_hash_map)
 
 airlane_library(airlane_graph
   SOURCES graph/box_graph.cc graph/connectivity.cc graph/landmarks.cc graph/layer.cc
@@ -29,7 +30,7 @@ airlane_library(airlane_format
   USES airlane_bake absl::cleanup PkgConfig::xxhash PkgConfig::zstd)
 
 airlane_library(airlane_world
-  SOURCES world/obstacle_table.cc world/rebuild.cc world/world.cc
+  SOURCES world/draft.cc world/obstacle.cc world/rebuild.cc world/snapshot.cc world/world.cc
   USES airlane_bake absl::hash absl::inlined_vector)
 
 airlane_library(airlane_search
@@ -37,6 +38,10 @@ airlane_library(airlane_search
           search/request_check.cc search/string_puller.cc
   USES airlane_world)
 
+airlane_library(airlane_flight
+  SOURCES flight/path_tracker.cc flight/route_check.cc flight/segment_index.cc
+  USES airlane_search)
+
 add_library(airlane_engine INTERFACE)
-target_link_libraries(airlane_engine INTERFACE airlane_format airlane_search)
+target_link_libraries(airlane_engine INTERFACE airlane_flight airlane_format)
 add_library(airlane::engine ALIAS airlane_engine)

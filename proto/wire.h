@@ -4,20 +4,49 @@
 #pragma once
 
 #include <chrono>
+#include <span>
+#include <vector>
 
 #include "absl/status/statusor.h"
-#include "airlane/v1/obstacles.pb.h"
-#include "airlane/v1/paths.pb.h"
-#include "engine/search/path.h"
-#include "engine/world/edit.h"
+#include "airlane/v1/ticks.pb.h"
+#include "engine/flight/tick.h"
 
 namespace airlane {
+
+// wire_geometry.cc
+
+using WirePoints = google::protobuf::RepeatedPtrField<v1::Vec3>;
+
+// INVALID_ARGUMENT, for a field that is required.
+absl::Status Missing(absl::string_view field);
+
+// Protocol Buffers cannot carry a string that is not UTF-8, and would fail the
+// whole message without saying why. These escape such a name, which the server
+// then refuses like any other wrong one.
+std::string Sendable(const std::string& name);
+void ToWire(std::span<const std::string> names,
+            google::protobuf::RepeatedPtrField<std::string>& out);
 
 void ToWire(const Vec3& point, v1::Vec3& out);
 Vec3 FromWire(const v1::Vec3& point);
 
+void ToWire(std::span<const Vec3> points, WirePoints& out);
+std::vector<Vec3> FromWire(const WirePoints& points);
+
+// Reading saturates, at over a century.
 void ToWire(std::chrono::nanoseconds time, google::protobuf::Duration& out);
 std::chrono::nanoseconds FromWire(const google::protobuf::Duration& time);
+
+void ToWire(const Revision& revision, v1::Revision& out);
+Revision FromWire(const v1::Revision& revision);
+
+void ToWire(const Shape& shape, v1::Shape& out);
+absl::StatusOr<Shape> FromWire(const v1::Shape& shape);
+
+void ToWire(const Pose& pose, v1::Pose& out);
+absl::StatusOr<Pose> FromWire(const v1::Pose& pose);
+
+// wire_edits.cc
 
 void ToWire(const AddObstacle& obstacle, v1::Obstacle& out);
 absl::StatusOr<AddObstacle> FromWire(const v1::Obstacle& obstacle);
@@ -25,11 +54,42 @@ absl::StatusOr<AddObstacle> FromWire(const v1::Obstacle& obstacle);
 void ToWire(const MoveObstacle& move, v1::MoveObstacleRequest& out);
 absl::StatusOr<MoveObstacle> FromWire(const v1::MoveObstacleRequest& move);
 
+void ToWire(const SetBody& body, v1::Body& out);
+absl::StatusOr<SetBody> FromWire(const v1::Body& body);
+
+void ToWire(const RegisterShape& shape, v1::NamedShape& out);
+absl::StatusOr<RegisterShape> FromWire(const v1::NamedShape& shape);
+
+void ToWire(const Edit& edit, v1::Update& out);
+absl::StatusOr<std::vector<Edit>> FromWire(const v1::Batch& batch);
+
+// The key by which a world knows the batch again: 0 if it has no id. It covers
+// the updates too, so two clients that choose the same id lose nothing.
+uint64_t KeyOf(const v1::Batch& batch);
+
+// wire_paths.cc
+
 void ToWire(const PathRequest& request, v1::PathQuery& out);
 absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query);
 
 // The revision travels beside a path, not in it.
 void ToWire(const Path& path, v1::Path& out);
 Path FromWire(const v1::Path& path, const v1::Revision& revision);
+
+void ToWire(const Route& route, v1::Route& out);
+Route FromWire(const v1::Route& route);
+
+void ToWire(const Blockage& blockage, v1::Blockage& out);
+Blockage FromWire(const v1::Blockage& blockage);
+
+// wire_ticks.cc
+
+// Reading fills in as much as it can, so that a failure can be answered.
+void ToWire(const PathAsk& ask, v1::PathAsk& out);
+absl::Status FromWire(const v1::PathAsk& ask, PathAsk& out);
+
+// Reading gives nothing for a kind of event from a newer server.
+void ToWire(const TickEvent& event, v1::TickEvent& out);
+std::optional<TickEvent> FromWire(const v1::TickEvent& event);
 
 }  // namespace airlane

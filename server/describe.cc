@@ -4,25 +4,32 @@
 
 namespace airlane {
 
-void Describe(const NamedMap& map, v1::Map& out) {
-  const Grid& grid = map.map->grid();
+void Describe(const MapEntry& map, v1::Map& out) {
+  const MapOutline& outline = map.outline;
   out.set_name(map.name);
   out.set_content_hash(map.content_hash);
-  ToWire(grid.bounds().lo, *out.mutable_bounds()->mutable_low());
-  ToWire(grid.bounds().hi, *out.mutable_bounds()->mutable_high());
-  out.set_voxel_size(grid.voxel_size());
-  for (const Layer& layer : map.map->layers()) out.add_radii(layer.radius());
-  out.set_up(map.map->level().up == UpAxis::kZ ? v1::UP_AXIS_Z : v1::UP_AXIS_Y);
-  out.set_memory_bytes(map.map->MemoryBytes());
+  ToWire(outline.bounds.lo, *out.mutable_bounds()->mutable_low());
+  ToWire(outline.bounds.hi, *out.mutable_bounds()->mutable_high());
+  out.set_voxel_size(outline.voxel_size);
+  out.mutable_radii()->Assign(outline.radii.begin(), outline.radii.end());
+  out.set_up(outline.up == UpAxis::kZ ? v1::UP_AXIS_Z : v1::UP_AXIS_Y);
+  out.set_memory_bytes(map.memory_bytes);
 }
 
-void Describe(const NamedWorld& world, v1::World& out) {
-  const std::shared_ptr<const Snapshot> snapshot = world.world.snapshot();
-  out.set_id(world.id);
-  Describe(world.map, *out.mutable_map());
+void Describe(const LiveWorld& world, v1::World& out) {
+  const SnapshotPtr snapshot = world.snapshot();
+  const WorldSettings& settings = world.settings();
+  out.set_id(settings.id);
+  Describe(world.map(), *out.mutable_map());
   Stamp(world, snapshot->revision(), *out.mutable_revision());
   out.set_obstacle_count(static_cast<uint32_t>(snapshot->obstacles().size()));
-  out.set_ephemeral(world.ephemeral);
+  out.set_body_count(static_cast<uint32_t>(snapshot->contents().bodies.size()));
+  out.set_ephemeral(settings.ephemeral);
+  if (settings.lease.count() > 0) ToWire(settings.lease, *out.mutable_lease());
+}
+
+void Stamp(const LiveWorld& world, uint64_t revision, v1::Revision& out) {
+  ToWire(Revision{world.epoch(), revision}, out);
 }
 
 }  // namespace airlane

@@ -1,18 +1,13 @@
-// The registry's entries as messages.
+// The server's maps and worlds as messages.
 #pragma once
 
 #include "airlane/v1/worlds.pb.h"
-#include "server/registry.h"
+#include "server/live_world.h"
 
 namespace airlane {
 
-void Describe(const NamedMap& map, v1::Map& out);
-void Describe(const NamedWorld& world, v1::World& out);
-
-inline void Stamp(const NamedWorld& world, uint64_t revision,
-                  v1::Revision& out) {
-  out.set_epoch(world.epoch);
-  out.set_number(revision);
-}
+void Describe(const MapEntry& map, v1::Map& out);
+void Describe(const LiveWorld& world, v1::World& out);
+void Stamp(const LiveWorld& world, uint64_t revision, v1::Revision& out);
 
 }  // namespace airlane

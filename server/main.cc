@@ -30,6 +30,11 @@ void DeclareFlags(CLI::App& app, ServerOptions& options) {
   app.add_option("--max-worlds", options.max_worlds,
                  "Worlds that may exist at once")
       ->check(CLI::Range(1, 100'000'000));
+  app.add_option(
+         "--map-memory", options.map_memory_mib,
+         "What loaded maps may take; idle ones are unloaded to keep within it")
+      ->type_name("MIB")
+      ->check(CLI::Range(1, 100'000'000));
   app.add_option("--drain-seconds", options.drain_seconds,
                  "How long running calls get at shutdown")
       ->check(CLI::Range(0, 3600));

@@ -57,8 +57,8 @@ class MapService final : public v1::MapService::Service {
       if (context->IsCancelled()) {
         return absl::CancelledError("upload interrupted");
       }
-      const absl::StatusOr<NamedMap> map =
-          registry_.PutMap(name, file, [&] { return context->IsCancelled(); });
+      const absl::StatusOr<MapEntry> map = registry_.maps().Put(
+          name, file, [&] { return context->IsCancelled(); });
       if (map.ok()) {
         Describe(*map, *response->mutable_map());
       } else if (absl::IsInvalidArgument(map.status())) {
@@ -73,7 +73,7 @@ class MapService final : public v1::MapService::Service {
                         const v1::ListMapsRequest* /*request*/,
                         v1::ListMapsResponse* response) override {
     return list_.Handle(*context, [&] {
-      for (const NamedMap& map : registry_.ListMaps()) {
+      for (const MapEntry& map : registry_.maps().List()) {
         Describe(map, *response->add_maps());
       }
       return absl::OkStatus();
@@ -84,8 +84,8 @@ class MapService final : public v1::MapService::Service {
                       const v1::GetMapRequest* request,
                       v1::GetMapResponse* response) override {
     return get_.Handle(*context, [&]() -> absl::Status {
-      AIRLANE_ASSIGN_OR_RETURN(const NamedMap map,
-                               registry_.FindMap(request->name()));
+      AIRLANE_ASSIGN_OR_RETURN(const MapEntry map,
+                               registry_.maps().Find(request->name()));
       Describe(map, *response->mutable_map());
       return absl::OkStatus();
     });

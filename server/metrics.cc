@@ -1,6 +1,7 @@
 #include "server/metrics.h"
 
 #include <prometheus/counter.h>
+#include <prometheus/gauge.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 
@@ -33,6 +34,11 @@ auto& Histograms(prometheus::Registry& registry, const char* name,
 auto& Counters(prometheus::Registry& registry, const char* name,
                const char* help) {
   return prometheus::BuildCounter().Name(name).Help(help).Register(registry);
+}
+
+auto& Gauges(prometheus::Registry& registry, const char* name,
+             const char* help) {
+  return prometheus::BuildGauge().Name(name).Help(help).Register(registry);
 }
 
 }  // namespace
@@ -78,7 +84,25 @@ Metrics::Metrics()
                         .Add({}, TimeBuckets())),
       rebuilt_chunks_(Counters(*registry_, "airlane_rebuilt_chunks_total",
                                "Chunks that obstacle updates rebuilt.")
-                          .Add({})) {
+                          .Add({})),
+      tick_time_(Histograms(*registry_, "airlane_tick_duration_seconds",
+                            "Time to apply a tick and queue its requests.")
+                     .Add({}, TimeBuckets())),
+      refused_requests_(Counters(*registry_,
+                                 "airlane_refused_stream_requests_total",
+                                 "Path requests on streams that found no room.")
+                            .Add({})),
+      blocked_paths_(Counters(*registry_, "airlane_blocked_paths_total",
+                              "Tracked paths that were reported blocked.")
+                         .Add({})),
+      lapsed_leases_(Counters(*registry_, "airlane_lapsed_leases_total",
+                              "Worlds deleted because their lease ran out.")
+                         .Add({})),
+      streams_(
+          Gauges(*registry_, "airlane_streams", "Open tick streams.").Add({})),
+      tracked_paths_(Gauges(*registry_, "airlane_tracked_paths",
+                            "Paths that streams are tracking.")
+                         .Add({})) {
   auto& paths = Counters(*registry_, "airlane_paths_total",
                          "Path queries answered, by status.");
   for (size_t i = 0; i < paths_.size(); ++i) {
@@ -90,8 +114,16 @@ Metrics::Metrics()
   const auto operation = [&](const char* name) {
     return &edits.Add({{"operation", name}});
   };
-  edits_ = std::array{operation("add"), operation("move"),
-                      operation("remove")};  // As in Edit.
+  // In the order of Edit.
+  edits_ = std::array{operation("add"),
+                      operation("move"),
+                      operation("remove"),
+                      operation("change"),
+                      operation("register_shape"),
+                      operation("remove_shape"),
+                      operation("set_body"),
+                      operation("remove_body")};
+  expiries_ = operation("expire");
 }
 
 void Metrics::RecordQueueWait(std::chrono::nanoseconds time) {
@@ -100,13 +132,39 @@ void Metrics::RecordQueueWait(std::chrono::nanoseconds time) {
 
 void Metrics::RecordPath(const Path& path) {
   paths_[static_cast<size_t>(path.status)]->Increment();
-  if (path.status == PathStatus::kInvalid) return;
+  if (path.status == PathStatus::kInvalid ||
+      path.status == PathStatus::kSuperseded) {
+    return;
+  }
   search_time_.Observe(Seconds(path.search_time));
   expansions_.Observe(path.expansions);
 }
 
-void Metrics::RecordEdit(const Edit& edit, const EditResult& result) {
-  edits_[edit.index()]->Increment();
+void Metrics::RecordEdits(std::span<const Edit> edits,
+                          const EditResult& result) {
+  for (const Edit& edit : edits) edits_[edit.index()]->Increment();
+  RecordRebuild(result);
+}
+
+void Metrics::RecordExpiry(size_t obstacles, const EditResult& result) {
+  expiries_->Increment(static_cast<double>(obstacles));
+  RecordRebuild(result);
+}
+
+void Metrics::RecordLapsedLease() { lapsed_leases_.Increment(); }
+
+void Metrics::RecordTick(std::chrono::nanoseconds time) {
+  tick_time_.Observe(Seconds(time));
+}
+
+void Metrics::RecordRefusedRequest() { refused_requests_.Increment(); }
+void Metrics::RecordBlockedPath() { blocked_paths_.Increment(); }
+void Metrics::CountStreams(int change) { streams_.Increment(change); }
+void Metrics::CountTrackedPaths(int change) {
+  tracked_paths_.Increment(change);
+}
+
+void Metrics::RecordRebuild(const EditResult& result) {
   rebuild_time_.Observe(Seconds(result.rebuild_time));
   rebuilt_chunks_.Increment(static_cast<double>(result.rebuilt_chunks));
 }

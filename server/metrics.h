@@ -5,6 +5,7 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <span>
 #include <string>
 
 #include "absl/status/status.h"
@@ -13,6 +14,7 @@
 
 namespace prometheus {
 class Counter;
+class Gauge;
 class Histogram;
 class Registry;
 template <typename T>
@@ -44,13 +46,24 @@ class Metrics {
 
   void RecordQueueWait(std::chrono::nanoseconds time);
   void RecordPath(const Path& path);
-  void RecordEdit(const Edit& edit, const EditResult& result);
+  void RecordEdits(std::span<const Edit> edits, const EditResult& result);
+  void RecordExpiry(size_t obstacles, const EditResult& result);
+  void RecordLapsedLease();
+
+  // These concern tick streams. The last two take a change, up or down.
+  void RecordTick(std::chrono::nanoseconds time);
+  void RecordRefusedRequest();
+  void RecordBlockedPath();
+  void CountStreams(int change);
+  void CountTrackedPaths(int change);
 
   const std::shared_ptr<prometheus::Registry>& registry() const {
     return registry_;
   }
 
  private:
+  void RecordRebuild(const EditResult& result);
+
   std::shared_ptr<prometheus::Registry> registry_;
   prometheus::Family<prometheus::Histogram>& request_time_;
   prometheus::Histogram& queue_wait_;
@@ -58,8 +71,15 @@ class Metrics {
   prometheus::Histogram& expansions_;
   prometheus::Histogram& rebuild_time_;
   prometheus::Counter& rebuilt_chunks_;
+  prometheus::Histogram& tick_time_;
+  prometheus::Counter& refused_requests_;
+  prometheus::Counter& blocked_paths_;
+  prometheus::Counter& lapsed_leases_;
+  prometheus::Gauge& streams_;
+  prometheus::Gauge& tracked_paths_;
   std::array<prometheus::Counter*, kPathStatusCount> paths_{};
   std::array<prometheus::Counter*, std::variant_size_v<Edit>> edits_{};
+  prometheus::Counter* expiries_ = nullptr;
 };
 
 }  // namespace airlane

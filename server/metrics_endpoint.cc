@@ -40,19 +40,26 @@ class Gauges : public prometheus::Collectable {
     auto& memory =
         family("airlane_map_memory_bytes", "Memory that a loaded map takes.");
     std::set<std::pair<std::string, std::string>> counted;
-    const auto count = [&](const NamedMap& map) {
+    const auto count = [&](const MapEntry& map) {
       if (!counted.emplace(map.name, map.content_hash).second) return;
       memory.Add({{"map", map.name}})
-          .Increment(static_cast<double>(map.map->MemoryBytes()));
+          .Increment(static_cast<double>(map.memory_bytes));
     };
-    const std::vector<NamedMap> maps = registry_.ListMaps();
-    for (const NamedMap& map : maps) count(map);
-    const auto worlds = registry_.ListWorlds();
+    const std::vector<MapEntry> maps = registry_.maps().List();
+    for (const MapEntry& map : maps) count(map);
+    const std::vector<LiveWorldPtr> worlds = registry_.ListWorlds();
     size_t obstacles = 0;
-    for (const auto& world : worlds) {
-      count(world->map);
-      obstacles += world->world.snapshot()->obstacles().size();
+    size_t bodies = 0;
+    for (const LiveWorldPtr& world : worlds) {
+      count(world->map());
+      const SnapshotPtr snapshot = world->snapshot();
+      obstacles += snapshot->obstacles().size();
+      bodies += snapshot->contents().bodies.size();
     }
+    gauge("airlane_map_memory_budget_bytes",
+          "The most that loaded maps may take.",
+          registry_.maps().budget_bytes());
+    gauge("airlane_bodies", "Bodies in all worlds.", bodies);
     gauge("airlane_maps", "Maps that worlds can be created from.", maps.size());
     gauge("airlane_worlds", "Live worlds.", worlds.size());
     gauge("airlane_obstacles", "Obstacles in all worlds.", obstacles);

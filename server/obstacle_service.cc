@@ -11,33 +11,52 @@
 namespace airlane {
 namespace {
 
-void FillPage(const Snapshot& snapshot, const v1::ListObstaclesRequest& request,
-              v1::ListObstaclesResponse& response) {
+// `write` adds an item to the response, and returns the bytes that it takes.
+template <typename Item, typename Request, typename Response, typename Write>
+void FillPage(const NameTable<Item>& table, const Request& request,
+              Response& response, Write write) {
   size_t room =
       request.page_size() == 0
-          ? limits::kObstaclesPerPage
-          : std::min<size_t>(request.page_size(), limits::kObstaclesPerPage);
+          ? limits::kItemsPerPage
+          : std::min<size_t>(request.page_size(), limits::kItemsPerPage);
+  size_t bytes = 0;
   // A token is the name at which its page starts.
-  for (const Obstacle* obstacle : snapshot.obstacles().SortedByName()) {
-    if (obstacle->name < request.page_token()) continue;
-    if (room-- == 0) {
-      response.set_next_page_token(obstacle->name);
+  for (const Item* item : table.SortedByName()) {
+    if (item->name < request.page_token()) continue;
+    if (room-- == 0 || bytes > limits::kMessageBytes / 4) {
+      response.set_next_page_token(item->name);
       return;
     }
-    ToWire({obstacle->name, obstacle->solid.shape(), obstacle->solid.pose()},
-           *response.add_obstacles());
+    bytes += write(*item);
   }
+}
+
+template <typename Item, typename Message>
+size_t Written(const Item& item, Message* out) {
+  ToWire(item, *out);
+  return out->ByteSizeLong();
+}
+
+template <typename Response>
+void Report(const LiveWorld& world, const EditResult& result,
+            Response& response) {
+  Stamp(world, result.revision, *response.mutable_revision());
+  response.mutable_rebuild()->set_chunks(result.rebuilt_chunks);
+  ToWire(result.rebuild_time, *response.mutable_rebuild()->mutable_time());
 }
 
 class ObstacleService final : public v1::ObstacleService::Service {
  public:
   ObstacleService(Registry& registry, Metrics& metrics)
       : registry_(registry),
-        metrics_(metrics),
+
         add_(metrics, "AddObstacle"),
         move_(metrics, "MoveObstacle"),
         remove_(metrics, "RemoveObstacle"),
-        list_(metrics, "ListObstacles") {}
+        update_(metrics, "UpdateWorld"),
+        list_obstacles_(metrics, "ListObstacles"),
+        list_bodies_(metrics, "ListBodies"),
+        list_shapes_(metrics, "ListShapes") {}
 
   grpc::Status AddObstacle(grpc::ServerContext* context,
                            const v1::AddObstacleRequest* request,
@@ -66,16 +85,56 @@ class ObstacleService final : public v1::ObstacleService::Service {
     });
   }
 
+  grpc::Status UpdateWorld(grpc::ServerContext* context,
+                           const v1::UpdateWorldRequest* request,
+                           v1::UpdateWorldResponse* response) override {
+    return update_.Handle(*context, [&]() -> absl::Status {
+      AIRLANE_ASSIGN_OR_RETURN(const auto world,
+                               registry_.UseWorld(request->world()));
+      AIRLANE_ASSIGN_OR_RETURN(const auto edits, FromWire(request->batch()));
+      AIRLANE_ASSIGN_OR_RETURN(
+          const EditResult result,
+          world->Apply(edits, KeyOf(request->batch()),
+                       [&] { return context->IsCancelled(); }));
+      Report(*world, result, *response);
+      response->set_repeated(result.repeated);
+      return absl::OkStatus();
+    });
+  }
+
   grpc::Status ListObstacles(grpc::ServerContext* context,
                              const v1::ListObstaclesRequest* request,
                              v1::ListObstaclesResponse* response) override {
-    return list_.Handle(*context, [&]() -> absl::Status {
-      AIRLANE_ASSIGN_OR_RETURN(const auto world,
-                               registry_.FindWorld(request->world()));
-      const std::shared_ptr<const Snapshot> snapshot = world->world.snapshot();
-      Stamp(*world, snapshot->revision(), *response->mutable_revision());
-      FillPage(*snapshot, *request, *response);
-      return absl::OkStatus();
+    return list_obstacles_.Handle(*context, [&] {
+      const Instant now = Instant::clock::now();
+      return List(&Contents::obstacles, *request, *response,
+                  [&](const Obstacle& obstacle) {
+                    return Written(obstacle.AsEdit(now),
+                                   response->add_obstacles());
+                  });
+    });
+  }
+
+  grpc::Status ListBodies(grpc::ServerContext* context,
+                          const v1::ListBodiesRequest* request,
+                          v1::ListBodiesResponse* response) override {
+    return list_bodies_.Handle(*context, [&] {
+      return List(&Contents::bodies, *request, *response,
+                  [&](const Body& body) {
+                    return Written(body.AsEdit(), response->add_bodies());
+                  });
+    });
+  }
+
+  grpc::Status ListShapes(grpc::ServerContext* context,
+                          const v1::ListShapesRequest* request,
+                          v1::ListShapesResponse* response) override {
+    return list_shapes_.Handle(*context, [&] {
+      return List(
+          &Contents::shapes, *request, *response, [&](const NamedShape& shape) {
+            return Written(RegisterShape{shape.name, shape.form->shape()},
+                           response->add_shapes());
+          });
     });
   }
 
@@ -83,23 +142,34 @@ class ObstacleService final : public v1::ObstacleService::Service {
   template <typename Response>
   absl::Status Apply(const grpc::ServerContext& context, const std::string& id,
                      const Edit& edit, Response& response) {
-    AIRLANE_ASSIGN_OR_RETURN(const auto world, registry_.FindWorld(id));
-    AIRLANE_ASSIGN_OR_RETURN(
-        const EditResult result,
-        world->world.Apply(edit, [&] { return context.IsCancelled(); }));
-    metrics_.RecordEdit(edit, result);
-    Stamp(*world, result.revision, *response.mutable_revision());
-    response.mutable_rebuild()->set_chunks(result.rebuilt_chunks);
-    ToWire(result.rebuild_time, *response.mutable_rebuild()->mutable_time());
+    AIRLANE_ASSIGN_OR_RETURN(const auto world, registry_.UseWorld(id));
+    AIRLANE_ASSIGN_OR_RETURN(const EditResult result, world->Apply(edit, [&] {
+      return context.IsCancelled();
+    }));
+    Report(*world, result, response);
+    return absl::OkStatus();
+  }
+
+  template <typename Item, typename Request, typename Response, typename Write>
+  absl::Status List(NameTable<Item> Contents::*table, const Request& request,
+                    Response& response, Write write) {
+    AIRLANE_ASSIGN_OR_RETURN(const auto world,
+                             registry_.UseWorld(request.world()));
+    const SnapshotPtr snapshot = world->snapshot();
+    Stamp(*world, snapshot->revision(), *response.mutable_revision());
+    FillPage(snapshot->contents().*table, request, response, write);
     return absl::OkStatus();
   }
 
   Registry& registry_;
-  Metrics& metrics_;
+
   RpcMethod add_;
   RpcMethod move_;
   RpcMethod remove_;
-  RpcMethod list_;
+  RpcMethod update_;
+  RpcMethod list_obstacles_;
+  RpcMethod list_bodies_;
+  RpcMethod list_shapes_;
 };
 
 }  // namespace

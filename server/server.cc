@@ -15,6 +15,7 @@
 #include "server/metrics_endpoint.h"
 #include "server/path_service.h"
 #include "server/services.h"
+#include "server/tick_service.h"
 
 namespace airlane {
 namespace {
@@ -41,16 +42,20 @@ void ConfigureTransport(grpc::ServerBuilder& builder) {
 struct Server::Parts {
   Parts(const ServerOptions& options, std::unique_ptr<DataDirectory> directory)
       : drain_time(options.drain_seconds),
-        registry(std::move(directory), options.max_worlds),
+        maps(std::move(directory), options.map_memory_mib << 20),
+        registry(maps, metrics, options.max_worlds),
         pool(options.workers, options.max_queue) {}
 
   std::chrono::seconds drain_time;
   Metrics metrics;
+  MapStore maps;
   Registry registry;
   WorkerPool pool;
   std::unique_ptr<MetricsEndpoint> endpoint;
   std::vector<std::unique_ptr<grpc::Service>> services;
+  std::unique_ptr<CallQueue> queue;
   std::unique_ptr<PathService> paths;
+  std::unique_ptr<TickService> ticks;
   std::unique_ptr<grpc::Server> grpc;
 };
 
@@ -95,15 +100,19 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
         parts->services.emplace_back(make(parts->registry, parts->metrics))
             .get());
   }
-  parts->paths = std::make_unique<PathService>(builder, parts->registry,
-                                               parts->pool, parts->metrics);
+  parts->queue = std::make_unique<CallQueue>(builder);
+  parts->paths = std::make_unique<PathService>(
+      builder, *parts->queue, parts->registry, parts->pool, parts->metrics);
+  parts->ticks = std::make_unique<TickService>(
+      builder, *parts->queue, parts->registry, parts->pool, parts->metrics);
   parts->grpc = builder.BuildAndStart();
   if (parts->grpc == nullptr) {
     return absl::UnavailableError(
         absl::StrCat("cannot listen on ", options.listen));
   }
   parts->paths->Start();
-  for (const char* service : {"Map", "World", "Obstacle", "Path"}) {
+  parts->ticks->Start();
+  for (const char* service : {"Map", "World", "Obstacle", "Path", "Tick"}) {
     parts->grpc->GetHealthCheckService()->SetServingStatus(
         absl::StrCat("airlane.v1.", service, "Service"), true);
   }
@@ -117,8 +126,9 @@ Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
 Server::~Server() {
   parts_->grpc->GetHealthCheckService()->Shutdown();
+  parts_->ticks->Drain();
   parts_->grpc->Shutdown(std::chrono::system_clock::now() + parts_->drain_time);
-  parts_->paths->Stop();
+  parts_->queue->AwaitIdle();
 }
 
 }  // namespace airlane

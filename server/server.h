@@ -15,6 +15,7 @@ struct ServerOptions {
   int workers = UsableCores();
   size_t max_queue = 16'384;  // In searches.
   size_t max_worlds = 10'000;
+  size_t map_memory_mib = UsableMemoryBytes() / 2 >> 20;
   int drain_seconds = 10;
 };
 

@@ -1,22 +1,48 @@
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <cstddef>
-#include <deque>
+#include <cstdint>
 #include <mutex>
 #include <thread>
+#include <utility>
 #include <vector>
 
+#include "absl/container/btree_map.h"
+#include "absl/container/btree_set.h"
+#include "absl/container/node_hash_map.h"
 #include "absl/status/status.h"
 #include "engine/search/pathfinder.h"
 
 namespace airlane {
 
-// The threads that run searches, behind a bounded queue. A job is a number of
-// tasks, and every free worker takes the next task of the oldest job, so a
-// batch spreads over all of them. Thread-safe.
+// The threads that run searches, behind a bounded queue that worlds share
+// fairly. Thread-safe.
+//
+// A job is a number of tasks. A free worker turns to the waiting world that has
+// had the least time, and takes the next task of its most urgent job. So a
+// batch spreads over all the workers, and a quiet world never waits behind a
+// flood.
+//
+// A world may queue no more than it leaves free. One that floods is refused at
+// half the capacity, two at a third each, and there is room left for the rest.
 class WorkerPool {
  public:
+  // How much of the queue a job may count on.
+  enum class Claim {
+    kShare,  // Its world's share.
+    kRoom,   // Any room that there is.
+    kKept,   // The room of a job that it replaces.
+  };
+
+  struct Ticket {
+    uint64_t world = 0;  // Any number that tells it from the others.
+    int32_t priority = 0;
+    Claim claim = Claim::kShare;
+    uint64_t place = 0;  // Another job's, or 0 for the back of the queue.
+  };
+
   class Job {
    public:
     virtual ~Job() = default;
@@ -27,8 +53,12 @@ class WorkerPool {
     // Called once, after the last Run(). The pool then forgets the job.
     virtual void Finish() = 0;
 
+    // Where Submit() put it in the queue.
+    uint64_t place() const { return ticket_.place; }
+
    private:
     friend class WorkerPool;
+    Ticket ticket_;
     size_t next_ = 0;
     size_t end_ = 0;
     size_t running_ = 0;
@@ -48,21 +78,48 @@ class WorkerPool {
 
   // Queues all of the job's tasks, of which there must be some, or fails with
   // RESOURCE_EXHAUSTED and queues none.
-  absl::Status Submit(Job& job, size_t tasks);
+  absl::Status Submit(Job& job, size_t tasks, const Ticket& ticket);
 
   // Drops the tasks of `job` that have not started, if any. Finish() follows
   // as usual, perhaps before this returns.
   void Withdraw(Job& job);
 
+  // Takes back a job that is still waiting whole, with no call to Finish(), and
+  // returns whether it was.
+  bool Recall(Job& job);
+
   Load load() const;
 
  private:
+  using Time = std::chrono::nanoseconds;
+  using Order = std::pair<int64_t, uint64_t>;
+
+  // A world that has tasks queued or running.
+  struct Lane {
+    Time used;
+    absl::btree_map<Order, Job*> jobs{};  // Those with tasks left to start.
+    size_t queued = 0;
+    size_t running = 0;
+  };
+
+  static Order OrderOf(const Job& job) {
+    return {-int64_t{job.ticket_.priority}, job.ticket_.place};
+  }
+
+  absl::Status CheckRoom(size_t tasks, const Ticket& ticket) const;
+
+  // Takes that many of the job's tasks off the queue.
+  void Dequeue(Job& job, size_t tasks);
+  void Charge(uint64_t world, Time time);
   void Work();
 
   const size_t capacity_;
   mutable std::mutex mutex_;
   std::condition_variable work_arrived_;
-  std::deque<Job*> queue_;  // The jobs that have tasks left to start.
+  absl::node_hash_map<uint64_t, Lane> lanes_;
+  absl::btree_set<std::pair<Time, uint64_t>> waiting_;  // Lanes with jobs.
+  Time floor_{0};  // Where a new lane's time starts, so that idling earns none.
+  uint64_t places_given_ = 0;
   size_t queued_tasks_ = 0;
   size_t busy_workers_ = 0;
   bool stopping_ = false;

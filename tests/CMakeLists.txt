@@ -17,8 +17,10 @@ target_compile_definitions(airlane_test_support PUBLIC
 
 airlane_tests(engine_tests
   SOURCES engine/airmap_test.cc engine/bake_test.cc engine/concurrency_test.cc
-          engine/octree_test.cc engine/pathfinder_test.cc engine/promises_test.cc
-          engine/world_test.cc server/registry_test.cc server/worker_pool_test.cc
+          engine/live_world_test.cc engine/octree_test.cc engine/pathfinder_test.cc
+          engine/pitfalls_test.cc engine/promises_test.cc engine/shapes_test.cc
+          engine/world_test.cc server/map_store_test.cc server/registry_test.cc
+          server/tick_session_test.cc server/worker_pool_test.cc
   USES airlane_server_core)
 
 if(AIRLANE_ENGINE_ONLY)
@@ -26,12 +28,13 @@ if(AIRLANE_ENGINE_ONLY)
 endif()
 
 airlane_tests(service_tests
-  SOURCES client/import_test.cc client/latency_histogram_test.cc client/real_levels_test.cc
-          client/triangulate_test.cc e2e/command_line_test.cc
+  SOURCES client/import_test.cc client/latency_histogram_test.cc client/load_report_test.cc
+          client/real_levels_test.cc client/tick_ledger_test.cc client/triangulate_test.cc
+          e2e/command_line_test.cc e2e/game_loop_test.cc
           e2e/live_server.cc e2e/overload_test.cc e2e/process.cc
           e2e/protocol_test.cc e2e/service_test.cc
   USES airlane_import airlane_load nlohmann_json::nlohmann_json)
-add_dependencies(service_tests airlane airlane-demo airlane-server)
+add_dependencies(service_tests airlane airlane-demo airlane-game-loop airlane-server)
 
 find_package(benchmark CONFIG REQUIRED)
 airlane_program(airlane-bench

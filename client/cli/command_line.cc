@@ -146,14 +146,23 @@ CLI::Validator Between(double least, double most) {
       ""};
 }
 
-void CommandLine::RequireOneOf(const CLI::App& command, CLI::Option* first,
-                               CLI::Option* second) {
-  first->excludes(second);
-  late_checks_.emplace_back([&command, first, second] {
-    if (command.parsed() && first->empty() && second->empty()) {
-      throw CLI::RequiredError(
-          absl::StrCat(first->get_name(), " or ", second->get_name()));
+void CommandLine::RequireOneOf(const CLI::App& command,
+                               const std::vector<CLI::Option*>& options) {
+  for (size_t i = 0; i < options.size(); ++i) {
+    for (size_t j = 0; j < i; ++j) options[j]->excludes(options[i]);
+  }
+  RequireAnyOf(command, options);
+}
+
+void CommandLine::RequireAnyOf(const CLI::App& command,
+                               const std::vector<CLI::Option*>& options) {
+  late_checks_.emplace_back([&command, options] {
+    std::string names;
+    for (const CLI::Option* option : options) {
+      if (!command.parsed() || !option->empty()) return;
+      absl::StrAppend(&names, names.empty() ? "" : " or ", option->get_name());
     }
+    throw CLI::RequiredError(names);
   });
 }
 

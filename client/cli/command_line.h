@@ -12,6 +12,7 @@
 #include "absl/status/status.h"
 #include "client/cli/printer.h"
 #include "client/sdk/client.h"
+#include "engine/base/status_macros.h"
 
 namespace airlane {
 
@@ -30,9 +31,12 @@ class CommandLine {
                           std::function<absl::Status()> action);
   CLI::App& root() { return app_; }
 
-  // Makes it wrong usage to give both options, or neither.
-  void RequireOneOf(const CLI::App& command, CLI::Option* first,
-                    CLI::Option* second);
+  // Each makes it wrong usage to give none of the options. The first also makes
+  // it wrong to give two.
+  void RequireOneOf(const CLI::App& command,
+                    const std::vector<CLI::Option*>& options);
+  void RequireAnyOf(const CLI::App& command,
+                    const std::vector<CLI::Option*>& options);
 
   // Makes a value for options to fill, which lasts as long as this does.
   template <typename T>
@@ -63,6 +67,23 @@ class CommandLine {
   std::unique_ptr<Printer> json_printer_ = MakeJsonPrinter();
   std::unique_ptr<Printer> text_printer_ = MakeTextPrinter();
 };
+
+// Prints a result, or each of a list.
+template <typename T>
+absl::Status Show(const CommandLine& line, const absl::StatusOr<T>& result) {
+  if (result.ok()) line.printer().Show(*result);
+  return result.status();
+}
+
+template <typename T>
+absl::Status Show(const CommandLine& line,
+                  const absl::StatusOr<std::vector<T>>& results) {
+  AIRLANE_RETURN_IF_ERROR(results.status());
+  for (const T& result : *results) line.printer().Show(result);
+  return absl::OkStatus();
+}
+
+using Numbers = std::vector<double>;
 
 // An option that takes numbers joined by commas, as many as `shape` has names
 // for. `shape` is such as "X,Y,Z".

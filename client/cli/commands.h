@@ -8,6 +8,7 @@
 #include "client/cli/printer.h"
 #include "client/import/level_file.h"
 #include "client/load/load_run.h"
+#include "client/load/swarm_run.h"
 #include "client/sdk/client.h"
 #include "engine/bake/bake.h"
 
@@ -38,7 +39,22 @@ struct RouteArguments {
   QueryArguments queries;
   int threads = 1;
   size_t batch = 128;
+  uint64_t min_revision = 0;
 };
+
+struct LoadArguments {
+  QueryArguments queries;
+  LoadOptions replay;  // Its world and duration are a swarm's too.
+  SwarmOptions swarm;  // With no agents, the queries are replayed.
+  std::optional<double> ramp_p99_ms;
+  std::string report_file;
+};
+
+absl::StatusOr<std::vector<PathRequest>> RequestsOf(
+    const QueryArguments& arguments);
+
+// Finds, before long work, the mistakes that would waste it or do harm.
+absl::Status CheckOutput(const std::string& output, const std::string& input);
 
 absl::Status RunBake(const BakeArguments& arguments, const Printer& printer);
 
@@ -50,7 +66,7 @@ absl::Status RunLocalRoute(const RouteArguments& arguments,
 absl::Status RunRemoteRoute(Client& client, const RouteArguments& arguments,
                             const Printer& printer);
 
-absl::Status RunLoad(Client& client, const QueryArguments& queries,
-                     const LoadOptions& options, const Printer& printer);
+absl::Status RunLoad(Client& client, const LoadArguments& arguments,
+                     const Printer& printer);
 
 }  // namespace airlane

@@ -2,6 +2,8 @@
 #include <nlohmann/json.hpp>
 
 #include "client/cli/printer.h"
+#include "client/load/ramp.h"
+#include "engine/base/overloaded.h"
 
 namespace airlane {
 namespace {
@@ -10,6 +12,63 @@ using Json = nlohmann::ordered_json;
 
 Json ToJson(const Vec3& point) { return {point.x, point.y, point.z}; }
 Json ToJson(const Aabb& box) { return {ToJson(box.lo), ToJson(box.hi)}; }
+Json ToJson(const Rotation& r) { return {r.x, r.y, r.z, r.w}; }
+
+Json ToJson(const std::vector<Vec3>& points) {
+  Json list = Json::array();
+  for (const Vec3& point : points) list.push_back(ToJson(point));
+  return list;
+}
+
+Json Named(const std::string& name, const Shape& shape) {
+  Json json = {{"name", name}};
+  std::visit(
+      Overloaded{
+          [&](const Sphere& sphere) { json["sphere"] = sphere.radius; },
+          [&](const Cuboid& cuboid) { json["box"] = ToJson(cuboid.size); },
+          [&](const Capsule& capsule) {
+            json["capsule"] = {capsule.radius, capsule.length};
+          },
+          [&](const Hull& hull) { json["hull"] = ToJson(hull.points); },
+          [&](const Mesh& mesh) {
+            json["mesh"] = {{"vertices", ToJson(mesh.vertices)},
+                            {"triangles", mesh.triangles}};
+          },
+          [&](const ShapeName& named) { json["shape"] = named.name; }},
+      shape);
+  return json;
+}
+
+template <typename Item>
+Json Placed(const Item& item) {
+  Json json = Named(item.name, item.shape);
+  json["at"] = ToJson(item.pose.position);
+  json["rotation"] = ToJson(item.pose.rotation);
+  json["tags"] = item.tags;
+  return json;
+}
+
+Json ToJson(const SwarmCounts& swarm) {
+  return {{"agents", swarm.agents},
+          {"worlds", swarm.worlds},
+          {"ticks", swarm.ticks},
+          {"late_ticks", swarm.late_ticks},
+          {"blocked", swarm.blocked},
+          {"repaths", swarm.repaths},
+          {"disconnects", swarm.disconnects},
+          {"verified", swarm.verified},
+          {"unsafe", swarm.unsafe}};
+}
+
+Json ToJson(const std::vector<RampStep>& ramp) {
+  Json steps = Json::array();
+  for (const RampStep& step : ramp) {
+    steps.push_back(
+        {{"rate", step.rate}, {"p99_ms", step.p99_ms}, {"held", step.held}});
+  }
+  return {{"highest_rate", HighestRateHeld(ramp)}, {"steps", steps}};
+}
+
 const char* NameOf(UpAxis up) { return up == UpAxis::kZ ? "z" : "y"; }
 
 void Print(const Json& json) {
@@ -66,7 +125,9 @@ class JsonPrinter final : public Printer {
                   {"map", world.map.name},
                   {"map_hash", world.map.content_hash},
                   {"obstacles", world.obstacle_count},
-                  {"ephemeral", world.ephemeral}},
+                  {"bodies", world.body_count},
+                  {"ephemeral", world.ephemeral},
+                  {"lease", Seconds(world.lease).count()}},
                  world.revision);
   }
 
@@ -83,26 +144,42 @@ class JsonPrinter final : public Printer {
 
   void Show(const AddObstacle& obstacle,
             const Revision& revision) const override {
-    const Rotation& r = obstacle.pose.rotation;
-    Json json = {{"name", obstacle.name},
-                 {"at", ToJson(obstacle.pose.position)},
-                 {"rotation", {r.x, r.y, r.z, r.w}}};
-    if (const auto* sphere = std::get_if<Sphere>(&obstacle.shape)) {
-      json["sphere"] = sphere->radius;
-    } else {
-      json["box"] = ToJson(std::get<Cuboid>(obstacle.shape).size);
-    }
+    Json json = Placed(obstacle);
+    json["enabled"] = obstacle.enabled;
+    json["ttl"] = Seconds(obstacle.time_to_live).count();
+    json["threshold"] = obstacle.movement_threshold;
+    const Pose baked = obstacle.baked_pose.value_or(obstacle.pose);
+    json["baked_at"] = ToJson(baked.position);
+    json["baked_rotation"] = ToJson(baked.rotation);
+    PrintStamped(json, revision);
+  }
+
+  void Show(const SetBody& body, const Revision& revision) const override {
+    Json json = Placed(body);
+    json["velocity"] = ToJson(body.velocity);
+    PrintStamped(json, revision);
+  }
+
+  void Show(const RegisterShape& shape,
+            const Revision& revision) const override {
+    PrintStamped(Named(shape.name, shape.shape), revision);
+  }
+
+  void Show(const std::optional<Blockage>& blockage,
+            const Revision& revision) const override {
+    Json json = {{"free", !blockage}};
+    if (blockage)
+      json.update(
+          {{"segment", blockage->segment}, {"obstacle", blockage->obstacle}});
     PrintStamped(json, revision);
   }
 
   void Show(const Path& path) const override { ShowRow(0, path); }
 
   void ShowRow(size_t row, const Path& path) const override {
-    Json points = Json::array();
-    for (const Vec3& point : path.points) points.push_back(ToJson(point));
     Json json = {{"row", row},
                  {"status", std::string(ToString(path.status))},
-                 {"points", points},
+                 {"points", ToJson(path.points)},
                  {"length", path.length},
                  {"start_snapped", path.start_snapped},
                  {"goal_snapped", path.goal_snapped},
@@ -126,22 +203,24 @@ class JsonPrinter final : public Printer {
     const auto millis = [&](double share) {
       return report.latency.Percentile(share).count();
     };
-    Print({{"sent", report.sent},
-           {"completed", report.completed},
-           {"failed", report.failed},
-           {"seconds", report.seconds},
-           {"paths_per_second",
-            static_cast<double>(report.completed) / report.seconds},
-           {"latency_ms",
-            {{"p50", millis(0.5)},
-             {"p99", millis(0.99)},
-             {"p999", millis(0.999)},
-             {"max", millis(1)}}},
-           {"statuses", statuses},
-           {"errors", errors},
-           {"expansions", report.expansions},
-           {"moves", report.moves},
-           {"failed_moves", report.failed_moves}});
+    Json json = {{"sent", report.sent},
+                 {"completed", report.completed},
+                 {"failed", report.failed},
+                 {"seconds", report.seconds},
+                 {"paths_per_second", report.paths_per_second()},
+                 {"latency_ms",
+                  {{"p50", millis(0.5)},
+                   {"p99", millis(0.99)},
+                   {"p999", millis(0.999)},
+                   {"max", millis(1)}}},
+                 {"statuses", statuses},
+                 {"errors", errors},
+                 {"expansions", report.expansions},
+                 {"moves", report.moves},
+                 {"failed_moves", report.failed_moves}};
+    if (report.swarm) json["swarm"] = ToJson(*report.swarm);
+    if (!report.ramp.empty()) json["ramp"] = ToJson(report.ramp);
+    Print(json);
   }
 };
 

@@ -1,4 +1,4 @@
-// airlane: the spelling of every subcommand and option.
+// airlane: the spelling of the commands about maps and paths.
 
 #include <csignal>
 #include <iostream>
@@ -6,27 +6,12 @@
 
 #include "client/cli/command_line.h"
 #include "client/cli/commands.h"
+#include "client/cli/world_syntax.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
 namespace {
-
-using Numbers = std::vector<double>;
-
-template <typename T>
-absl::Status Show(const CommandLine& line, const absl::StatusOr<T>& result) {
-  if (result.ok()) line.printer().Show(*result);
-  return result.status();
-}
-
-template <typename T>
-absl::Status Show(const CommandLine& line,
-                  const absl::StatusOr<std::vector<T>>& results) {
-  AIRLANE_RETURN_IF_ERROR(results.status());
-  for (const T& result : *results) line.printer().Show(result);
-  return absl::OkStatus();
-}
 
 void DeclareBake(CommandLine& line) {
   auto& bake = line.Keep<BakeArguments>();
@@ -88,87 +73,20 @@ void DeclareMap(CommandLine& line) {
   });
 }
 
-void DeclareWorld(CommandLine& line) {
-  auto& id = line.Keep<std::string>();
-  auto& map = line.Keep<std::string>();
-  auto& ephemeral = line.Keep<bool>();
-  CLI::App& group = line.Group("world", "Create, list and delete worlds");
-  const auto named = [&](const char* verb, const char* help,
-                         auto action) -> CLI::App& {
-    CLI::App& command = line.RemoteCommand(group, verb, help, action);
-    command.add_option("ID", id, "The world's id")->required();
-    return command;
-  };
-  CLI::App& create = named("create", "Create a world from a map", [&] {
-    return Show(line, line.client().CreateWorld(id, map, ephemeral));
-  });
-  create.add_option("--map", map, "An uploaded map's name")->required();
-  create.add_flag("--ephemeral", ephemeral, "Never store the world");
-  line.RemoteCommand(group, "list", "List the worlds",
-                     [&] { return Show(line, line.client().ListWorlds()); });
-  named("get", "Describe a world",
-        [&] { return Show(line, line.client().GetWorld(id)); });
-  named("delete", "Delete a world", [&] {
-    AIRLANE_ASSIGN_OR_RETURN(const Revision revision,
-                             line.client().DeleteWorld(id));
-    line.printer().DeletedWorld(id, revision);
-    return absl::OkStatus();
-  });
-}
-
-void DeclareObstacle(CommandLine& line) {
-  auto& world = line.Keep<std::string>();
-  auto& placed = line.Keep<MoveObstacle>();
-  auto& shape = line.Keep<Shape>();
-  CLI::App& group =
-      line.Group("obstacle", "Add, move, remove and list obstacles");
-  const auto in_world = [&](const char* verb, const char* help,
-                            auto action) -> CLI::App& {
-    CLI::App& command = line.RemoteCommand(group, verb, help, action);
-    command.add_option("--world", world, "The world's id")->required();
-    return command;
-  };
-  const auto editing = [&](const char* verb, const char* help,
-                           auto make_edit) -> CLI::App& {
-    CLI::App& command = in_world(verb, help, [&, make_edit] {
-      return Show(line, line.client().Apply(world, make_edit()));
-    });
-    command.add_option("NAME", placed.name, "The obstacle's name")->required();
-    return command;
-  };
-  const auto add_pose = [&](CLI::App& command) {
-    AddPoint(command, "--at", placed.position, "Its centre")->required();
-    AddNumbers(command, "--rotation", "X,Y,Z,W", "A quaternion",
-               [&](const Numbers& n) {
-                 placed.rotation = Rotation{n[0], n[1], n[2], n[3]};
-               });
-  };
-
-  CLI::App& add = editing("add", "Add a sphere or a box", [&] {
-    return AddObstacle{placed.name,
-                       shape,
-                       {placed.position, placed.rotation.value_or(Rotation())}};
-  });
-  add_pose(add);
-  line.RequireOneOf(
-      add,
-      AddNumbers(add, "--sphere", "RADIUS", "A sphere",
-                 [&](const Numbers& n) { shape = Sphere{n[0]}; }),
-      AddNumbers(add, "--box", "SX,SY,SZ", "A box with these side lengths",
-                 [&](const Numbers& n) {
-                   shape = Cuboid{{n[0], n[1], n[2]}};
-                 }));
-  add_pose(editing("move", "Move an obstacle", [&] { return placed; }));
-  editing("remove", "Remove an obstacle",
-          [&] { return RemoveObstacle{placed.name}; });
-  in_world("list", "List a world's obstacles", [&] {
-    AIRLANE_ASSIGN_OR_RETURN(const auto list,
-                             line.client().ListObstacles(world));
-    for (const AddObstacle& obstacle : list.value) {
-      line.printer().Show(obstacle, list.revision);
-    }
-    return absl::OkStatus();
-  });
+void AddAgentOptions(CLI::App& command, std::optional<double>& radius,
+                     Ignore& ignore) {
+  command.add_option("--radius", radius,
+                     "The agent's (default: the map's smallest)");
+  command
+      .add_option("--ignore", ignore.names,
+                  "An obstacle to fly through; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  command
+      .add_option("--ignore-tag", ignore.tags,
+                  "Fly through obstacles with this tag; may be repeated")
+      ->type_name("TAG")
+      ->allow_extra_args(false);
 }
 
 // Returns the --queries option.
@@ -187,8 +105,7 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
   command.add_option("--every", queries.every, "Take rows 0, N, 2N and so on")
       ->check(Between(1, 1e9))
       ->needs(file);
-  command.add_option("--radius", request.radius,
-                     "The agent's (default: the map's smallest)");
+  AddAgentOptions(command, request.radius, request.ignore);
   command.add_option("--snap", request.snap_distance,
                      "How far a blocked end may move to free space");
   command.add_option("--tolerance", request.goal_tolerance,
@@ -212,49 +129,113 @@ void DeclareRoute(CommandLine& line) {
       });
   line.RequireOneOf(
       command,
-      command.add_option("--map", route.map_file,
-                         "An .airmap to search, with no server"),
-      command.add_option("--world", route.world, "A world on the server"));
+      {command.add_option("--map", route.map_file,
+                          "An .airmap to search, with no server"),
+       command.add_option("--world", route.world, "A world on the server")});
+  command
+      .add_option("--min-revision", route.min_revision,
+                  "Wait, briefly, for the world to reach it")
+      ->check(Between(0, 9e15))
+      ->needs("--world");
   CLI::Option* from =
       AddPoint(command, "--from", route.queries.request.start, "The start");
   CLI::Option* to =
       AddPoint(command, "--to", route.queries.request.goal, "The goal");
   from->needs(to);
   to->needs(from);
-  line.RequireOneOf(command, from, AddQueryOptions(command, route.queries));
+  line.RequireOneOf(command, {from, AddQueryOptions(command, route.queries)});
   command.add_option("--batch", route.batch, "Paths a call (default: 128)")
       ->check(Between(1, limits::kPathsPerBatch));
   command.add_option("--threads", route.threads, "Default: 1")
       ->check(Between(1, limits::kThreads));
 }
 
-void DeclareLoad(CommandLine& line) {
-  auto& queries = line.Keep<QueryArguments>();
-  auto& load = line.Keep<LoadOptions>();
+void DeclareCheck(CommandLine& line) {
+  auto& world = line.Keep<std::string>();
+  auto& route = line.Keep<Route>();
   CLI::App& command = line.RemoteCommand(
-      line.root(), "load", "Load-test a server",
-      [&] { return RunLoad(line.client(), queries, load, line.printer()); });
-  command.add_option("--world", load.world, "The world's id")->required();
-  AddQueryOptions(command, queries)->required();
-  command.add_option("--duration", load.duration_seconds, "In seconds")
+      line.root(), "check", "Tell whether a route is free", [&] {
+        AIRLANE_ASSIGN_OR_RETURN(
+            const auto reply,
+            line.client().CheckPaths(world, std::span(&route, 1)));
+        line.printer().Show(reply.value.front(), reply.revision);
+        return absl::OkStatus();
+      });
+  command.add_option("--world", world, "The world's id")->required();
+  AddNumbers(
+      command, "--point", "X,Y,Z", "The route's next point; give two or more",
+      [&](const Numbers& n) { route.points.emplace_back(n[0], n[1], n[2]); })
+      ->required()
+      ->trigger_on_parse();
+  AddAgentOptions(command, route.radius, route.ignore);
+}
+
+// Returns the --agents option.
+CLI::Option* AddSwarmOptions(CLI::App& command, SwarmOptions& swarm) {
+  const auto add = [&](const char* name, auto& value, const char* help,
+                       double least, double most) {
+    return command.add_option(name, value, help)
+        ->check(Between(least, most))
+        ->group("Swarm");
+  };
+  CLI::Option* agents = add(
+      "--agents", swarm.agents,
+      "Fly this many agents on tick streams, in clones of the world", 1, 1e6);
+  for (CLI::Option* option :
+       {add("--worlds", swarm.worlds, "Clones to spread them over", 1, 1e4),
+        add("--obstacles", swarm.obstacles, "Moving obstacles in each", 0, 1e4),
+        add("--tick-rate", swarm.tick_rate, "Ticks a second", 0.1, 1000),
+        add("--repath", swarm.repath_seconds,
+            "Seconds between an agent's requests; 0 is every tick", 0, 1e4),
+        add("--verify", swarm.verified_share, "The share of paths to check", 0,
+            1)}) {
+    option->needs(agents)->capture_default_str();
+  }
+  return agents;
+}
+
+void DeclareLoad(CommandLine& line) {
+  auto& load = line.Keep<LoadArguments>();
+  LoadOptions& replay = load.replay;
+  CLI::App& command = line.RemoteCommand(
+      line.root(), "load",
+      "Load-test a server, with a file's queries or with a swarm",
+      [&] { return RunLoad(line.client(), load, line.printer()); });
+  command.add_option("--world", replay.world, "The world's id")->required();
+  command.add_option("--duration", replay.duration_seconds, "In seconds")
       ->required()
       ->check(Between(0.001, 1e7));
-  CLI::Option* rate = command
-                          .add_option("--rate", load.rate,
-                                      "Paths a second, on a fixed schedule "
-                                      "(default: as fast as answered)")
-                          ->check(Between(0.001, 1e8));
-  command
-      .add_option("--concurrency", load.concurrency,
-                  "Calls in flight when there is no --rate (default: 8)")
-      ->check(Between(1, 10'000))
-      ->excludes(rate);
-  command.add_option("--batch", load.batch, "Paths a call (default: 1)")
-      ->check(Between(1, limits::kPathsPerBatch));
-  command
-      .add_option("--moves", load.moves,
-                  "Obstacle moves a second, among 100 spheres")
-      ->check(Between(0, 1e6));
+  CLI::Option* ramp = command
+                          .add_option("--ramp", load.ramp_p99_ms,
+                                      "Find the highest rate that holds this "
+                                      "p99, in steps of --duration")
+                          ->type_name("MS")
+                          ->check(Between(0.001, 1e6));
+  command.add_option("--report", load.report_file, "Write a page of plots")
+      ->type_name("FILE.html");
+  CLI::Option* queries = AddQueryOptions(command, load.queries);
+  CLI::Option* agents = AddSwarmOptions(command, load.swarm);
+  line.RequireAnyOf(command, {queries, agents});
+
+  const auto add = [&](const char* name, auto& value, const char* help,
+                       double least, double most) {
+    return command.add_option(name, value, help)
+        ->check(Between(least, most))
+        ->excludes(agents)
+        ->group("Replay of --queries");
+  };
+  CLI::Option* rate =
+      add("--rate", replay.rate,
+          "Paths a second, on a fixed schedule (default: as fast as answered)",
+          0.001, 1e8);
+  add("--concurrency", replay.concurrency,
+      "Calls in flight when there is no --rate (default: 8)", 1, 10'000)
+      ->excludes(rate)
+      ->excludes(ramp);
+  add("--batch", replay.batch, "Paths a call (default: 1)", 1,
+      limits::kPathsPerBatch);
+  add("--moves", replay.moves, "Obstacle moves a second, among 100 spheres", 0,
+      1e6);
 }
 
 }  // namespace
@@ -268,7 +249,10 @@ int main(int argc, char** argv) try {
   airlane::DeclareMap(line);
   airlane::DeclareWorld(line);
   airlane::DeclareObstacle(line);
+  airlane::DeclareShape(line);
+  airlane::DeclareBody(line);
   airlane::DeclareRoute(line);
+  airlane::DeclareCheck(line);
   airlane::DeclareLoad(line);
   return line.Run(argc, argv);
 } catch (const std::bad_alloc&) {

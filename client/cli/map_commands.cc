@@ -13,30 +13,27 @@
 #include "engine/format/file.h"
 
 namespace airlane {
-namespace {
 
-// Finds, before a long bake, the mistakes that would waste it or do harm.
-absl::Status CheckOutput(const BakeArguments& arguments) {
+absl::Status CheckOutput(const std::string& output, const std::string& input) {
   const std::filesystem::path folder =
-      std::filesystem::path(arguments.output).parent_path();
+      std::filesystem::path(output).parent_path();
   std::error_code ignored;
   const auto refuse = [&](absl::string_view reason) {
     return absl::InvalidArgumentError(
-        absl::StrCat("cannot write ", arguments.output, ": ", reason));
+        absl::StrCat("cannot write ", output, ": ", reason));
   };
-  if (std::filesystem::equivalent(arguments.level, arguments.output, ignored)) {
-    return refuse("it is the level itself");
-  }
+  if (std::filesystem::equivalent(input, output, ignored))
+    return refuse("it is the input itself");
+  if (std::filesystem::is_directory(output, ignored))
+    return refuse("it is a directory");
   if (!folder.empty() && !std::filesystem::is_directory(folder, ignored)) {
     return refuse("its directory does not exist");
   }
   return absl::OkStatus();
 }
 
-}  // namespace
-
 absl::Status RunBake(const BakeArguments& arguments, const Printer& printer) {
-  AIRLANE_RETURN_IF_ERROR(CheckOutput(arguments));
+  AIRLANE_RETURN_IF_ERROR(CheckOutput(arguments.output, arguments.level));
   ProgressBar bar("baking");
   AIRLANE_ASSIGN_OR_RETURN(Level level,
                            ReadLevel(arguments.level, arguments.placement));

@@ -4,9 +4,10 @@
 #include <memory>
 #include <string>
 
-#include "client/load/load_run.h"
+#include "client/load/load_report.h"
 #include "client/sdk/replies.h"
 #include "engine/bake/map.h"
+#include "engine/flight/route.h"
 #include "engine/search/path.h"
 #include "engine/world/edit.h"
 
@@ -26,6 +27,11 @@ class Printer {
                             const Revision& revision) const = 0;
   virtual void Show(const Stamped<EditResult>& edit) const = 0;
   virtual void Show(const AddObstacle& obstacle,
+                    const Revision& revision) const = 0;
+  virtual void Show(const SetBody& body, const Revision& revision) const = 0;
+  virtual void Show(const RegisterShape& shape,
+                    const Revision& revision) const = 0;
+  virtual void Show(const std::optional<Blockage>& blockage,
                     const Revision& revision) const = 0;
   virtual void Show(const Path& path) const = 0;
   virtual void ShowRow(size_t row, const Path& path) const = 0;

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <string>
 
+#include "absl/functional/function_ref.h"
+
 namespace airlane {
 
 // Shows long work on standard error, if that is a terminal. One thread at a
@@ -16,6 +18,10 @@ class ProgressBar {
 
   // `share` runs from 0 to 1. Cheap enough to call very often.
   void Show(double share);
+
+  // With a note, which is made only when it is shown. Off a terminal it is
+  // logged every few seconds.
+  void Show(double share, absl::FunctionRef<std::string()> note);
 
   // Call before printing anything else.
   void Clear();

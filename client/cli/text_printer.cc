@@ -1,6 +1,8 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/printer.h"
+#include "client/load/ramp.h"
+#include "engine/base/overloaded.h"
 #include "engine/geometry/checks.h"
 
 namespace airlane {
@@ -14,6 +16,59 @@ std::string Bytes(uint64_t bytes) {
 
 std::string Span(const Aabb& box) {
   return absl::StrFormat("%s to %s", ToString(box.lo), ToString(box.hi));
+}
+
+std::string Describe(const Shape& shape) {
+  return std::visit(
+      Overloaded{
+          [](const Sphere& sphere) {
+            return absl::StrFormat("sphere %g", sphere.radius);
+          },
+          [](const Cuboid& cuboid) { return "box " + ToString(cuboid.size); },
+          [](const Capsule& capsule) {
+            return absl::StrFormat("capsule %g,%g", capsule.radius,
+                                   capsule.length);
+          },
+          [](const Hull& hull) {
+            return absl::StrFormat("hull of %d points", hull.points.size());
+          },
+          [](const Mesh& mesh) {
+            return absl::StrFormat("mesh of %d triangles",
+                                   mesh.triangles.size());
+          },
+          [](const ShapeName& named) { return "shape " + named.name; }},
+      shape);
+}
+
+template <typename Item>
+void PrintPlaced(const Item& item) {
+  absl::PrintF("%s: %s at %s", item.name, Describe(item.shape),
+               ToString(item.pose.position));
+  if (const Rotation& r = item.pose.rotation; r != Rotation()) {
+    absl::PrintF(", rotation %g,%g,%g,%g", r.x, r.y, r.z, r.w);
+  }
+  if (!item.tags.empty())
+    absl::PrintF(", tags %s", absl::StrJoin(item.tags, " "));
+}
+
+void PrintSwarm(const SwarmCounts& swarm) {
+  absl::PrintF(
+      "swarm: %d agents in %d world%s, %d ticks (%d late), %d disconnects\n",
+      swarm.agents, swarm.worlds, swarm.worlds == 1 ? "" : "s", swarm.ticks,
+      swarm.late_ticks, swarm.disconnects);
+  absl::PrintF("tracked paths: %d blocked, %d repaths\n", swarm.blocked,
+               swarm.repaths);
+  absl::PrintF("verified %d paths: %d unsafe\n", swarm.verified, swarm.unsafe);
+}
+
+void PrintRamp(const std::vector<RampStep>& ramp) {
+  absl::PrintF("ramp:\n");
+  for (const RampStep& step : ramp) {
+    absl::PrintF("  %.0f paths a second: p99 %.2f ms, %s\n", step.rate,
+                 step.p99_ms, step.held ? "held" : "broke");
+  }
+  absl::PrintF("highest rate held: %.0f paths a second\n",
+               HighestRateHeld(ramp));
 }
 
 class TextPrinter final : public Printer {
@@ -32,9 +87,10 @@ class TextPrinter final : public Printer {
   }
 
   void Show(const MapInfo& map) const override {
-    absl::PrintF("map %s: bounds %s, voxel size %g, radius %s, %s\n", map.name,
-                 Span(map.bounds), map.voxel_size,
-                 absl::StrJoin(map.radii, " and "), Bytes(map.memory_bytes));
+    absl::PrintF(
+        "map %s: bounds %s, voxel size %g, radius %s, %s\n", map.name,
+        Span(map.bounds), map.voxel_size, absl::StrJoin(map.radii, " and "),
+        map.memory_bytes == 0 ? "not loaded" : Bytes(map.memory_bytes));
   }
 
   void DeletedMap(const std::string& name) const override {
@@ -42,9 +98,13 @@ class TextPrinter final : public Printer {
   }
 
   void Show(const WorldInfo& world) const override {
-    absl::PrintF("world %s: map %s, revision %d, obstacles %d%s\n", world.id,
-                 world.map.name, world.revision.number, world.obstacle_count,
-                 world.ephemeral ? ", ephemeral" : "");
+    absl::PrintF(
+        "world %s: map %s, revision %d, obstacles %d%s%s\n", world.id,
+        world.map.name, world.revision.number, world.obstacle_count,
+        world.ephemeral ? ", ephemeral" : "",
+        world.lease.count() == 0
+            ? ""
+            : absl::StrFormat(", lease %g s", Seconds(world.lease).count()));
   }
 
   void DeletedWorld(const std::string& id,
@@ -61,17 +121,35 @@ class TextPrinter final : public Printer {
 
   void Show(const AddObstacle& obstacle,
             const Revision& /*revision*/) const override {
-    absl::PrintF("%s: ", obstacle.name);
-    if (const auto* sphere = std::get_if<Sphere>(&obstacle.shape)) {
-      absl::PrintF("sphere %g", sphere->radius);
-    } else {
-      absl::PrintF("box %s", ToString(std::get<Cuboid>(obstacle.shape).size));
+    PrintPlaced(obstacle);
+    if (obstacle.movement_threshold > 0)
+      absl::PrintF(", threshold %g", obstacle.movement_threshold);
+    if (obstacle.time_to_live.count() > 0)
+      absl::PrintF(", %.1f s to live", Seconds(obstacle.time_to_live).count());
+    absl::PrintF("%s\n", obstacle.enabled ? "" : ", disabled");
+  }
+
+  void Show(const SetBody& body, const Revision& /*revision*/) const override {
+    PrintPlaced(body);
+    absl::PrintF(", velocity %s\n", ToString(body.velocity));
+  }
+
+  void Show(const RegisterShape& shape,
+            const Revision& /*revision*/) const override {
+    absl::PrintF("%s: %s\n", shape.name, Describe(shape.shape));
+  }
+
+  void Show(const std::optional<Blockage>& blockage,
+            const Revision& revision) const override {
+    if (!blockage) {
+      absl::PrintF("free at revision %d\n", revision.number);
+      return;
     }
-    absl::PrintF(" at %s", ToString(obstacle.pose.position));
-    if (const Rotation& r = obstacle.pose.rotation; r != Rotation()) {
-      absl::PrintF(", rotation %g,%g,%g,%g", r.x, r.y, r.z, r.w);
-    }
-    absl::PrintF("\n");
+    absl::PrintF("segment %d is blocked by %s at revision %d\n",
+                 blockage->segment,
+                 blockage->obstacle.empty() ? "the level or its bounds"
+                                            : blockage->obstacle,
+                 revision.number);
   }
 
   void Show(const Path& path) const override {
@@ -90,7 +168,7 @@ class TextPrinter final : public Printer {
     absl::PrintF(
         "sent %d paths in %.1f s: %d completed (%.1f a second), %d failed\n",
         report.sent, report.seconds, report.completed,
-        static_cast<double>(report.completed) / report.seconds, report.failed);
+        report.paths_per_second(), report.failed);
     const LatencyHistogram& latency = report.latency;
     absl::PrintF(
         "latency: p50 %.2f ms, p99 %.2f ms, p99.9 %.2f ms, max %.2f ms\n",
@@ -109,6 +187,8 @@ class TextPrinter final : public Printer {
       absl::PrintF("obstacle moves: %d made, %d failed\n", report.moves,
                    report.failed_moves);
     }
+    if (report.swarm) PrintSwarm(*report.swarm);
+    if (!report.ramp.empty()) PrintRamp(report.ramp);
   }
 
  private:

@@ -88,24 +88,24 @@ class Game {
     print(absl::StrCat("call latency, ", kNpcs / kTicksBetweenPaths,
                        " paths a call:"),
           call_times_);
-    print("rebuild after an airship moves:", rebuild_times_);
+    print("rebuild after the airships move:", rebuild_times_);
   }
 
  private:
   absl::Status MoveAirships(size_t tick) {
+    std::vector<Edit> edits;
     for (size_t i = 0; i < kAirships; ++i) {
       const std::string name = absl::StrCat("airship-", i);
       const double phase =
           static_cast<double>(tick) / 30 + static_cast<double>(i);
       const Vec3 position = moorings_[i] + Vec3(40 * std::sin(phase), 0, 0);
       const Rotation heading{.y = 0.2 * std::cos(phase)};
-      const Edit edit =
-          tick == 0
-              ? Edit(AddObstacle{name, Cuboid{{16, 5, 5}}, {position, heading}})
-              : MoveObstacle{name, position, heading};
-      AIRLANE_ASSIGN_OR_RETURN(const auto applied, client_.Apply(kName, edit));
-      rebuild_times_.Record(applied.value.rebuild_time);
+      edits.emplace_back(
+          AddObstacle{name, Cuboid{{16, 5, 5}}, {position, heading}});
     }
+    AIRLANE_ASSIGN_OR_RETURN(const auto applied,
+                             client_.ApplyBatch(kName, edits));
+    rebuild_times_.Record(applied.value.rebuild_time);
     return absl::OkStatus();
   }
 

@@ -24,6 +24,7 @@ absl::Status Drifters::Add(std::span<const PathRequest> requests) {
   // Two tests may share a world.
   const std::string prefix =
       absl::StrCat("load-", absl::Hex(std::random_device()()), "-");
+  std::vector<Edit> edits;
   for (size_t i = 0; i < kCount; ++i) {
     const PathRequest& request = requests[i * requests.size() / kCount];
     const Vec3 home =
@@ -31,39 +32,38 @@ absl::Status Drifters::Add(std::span<const PathRequest> requests) {
         RandomDirection() * (kHomeDistance * voxel + world_.map.radii.back());
     const Drifter& drifter = drifters_.emplace_back(
         Drifter{absl::StrCat(prefix, i), home, home, RandomDirection()});
-    AIRLANE_RETURN_IF_ERROR(
-        client_
-            .Apply(world_.id,
-                   AddObstacle{drifter.name, Sphere{kRadius * voxel}, {home}})
-            .status());
+    edits.emplace_back(
+        AddObstacle{drifter.name, Sphere{kRadius * voxel}, {home}});
   }
-  return absl::OkStatus();
+  return client_.ApplyBatch(world_.id, edits).status();
 }
 
-absl::Status Drifters::MoveNext() {
+absl::Status Drifters::Move(size_t count) {
   const double voxel = world_.map.voxel_size;
-  Drifter& drifter = drifters_[next_++ % drifters_.size()];
-  if (glm::distance(drifter.position, drifter.home) > kRange * voxel) {
-    drifter.heading =
-        glm::normalize(glm::normalize(drifter.home - drifter.position) +
-                       RandomDirection() * 0.5);
+  std::vector<Edit> edits;
+  while (edits.size() < count) {
+    Drifter& drifter = drifters_[next_++ % drifters_.size()];
+    if (glm::distance(drifter.position, drifter.home) > kRange * voxel) {
+      drifter.heading =
+          glm::normalize(glm::normalize(drifter.home - drifter.position) +
+                         RandomDirection() * 0.5);
+    }
+    drifter.position += drifter.heading * voxel;
+    edits.emplace_back(MoveObstacle{drifter.name, drifter.position});
   }
-  drifter.position += drifter.heading * voxel;
-  return client_.Apply(world_.id, MoveObstacle{drifter.name, drifter.position})
-      .status();
+  return client_.ApplyBatch(world_.id, edits).status();
 }
 
 absl::Status Drifters::Remove() {
-  for (; !drifters_.empty(); drifters_.pop_back()) {
-    const std::string& name = drifters_.back().name;
-    const absl::Status status =
-        client_.Apply(world_.id, RemoveObstacle{name}).status();
-    if (status.ok() || absl::IsNotFound(status)) continue;
-    return InContext(
-        absl::StrCat("obstacle ", name, " and others may be left in the world"),
-        status);
-  }
-  return absl::OkStatus();
+  if (drifters_.empty()) return absl::OkStatus();
+  std::vector<Edit> edits;
+  for (const Drifter& drifter : drifters_)
+    edits.emplace_back(RemoveObstacle{drifter.name});
+  const absl::Status status = client_.ApplyBatch(world_.id, edits).status();
+  if (absl::IsNotFound(status)) return absl::OkStatus();  // The world is gone.
+  return InContext(absl::StrCat("obstacle ", drifters_.back().name,
+                                " and others may be left in the world"),
+                   status);
 }
 
 }  // namespace airlane

@@ -21,8 +21,8 @@ class Drifters {
 
   absl::Status Add(std::span<const PathRequest> requests);
 
-  // Moves each in turn.
-  absl::Status MoveNext();
+  // Makes that many moves in one batch, of each drifter in turn.
+  absl::Status Move(size_t count);
 
   // Removes those that Add() may have added, even if it failed.
   absl::Status Remove();

@@ -21,6 +21,14 @@ void LatencyHistogram::Record(Millis latency, uint64_t count) {
   longest_ = std::max(longest_, latency);
 }
 
+void LatencyHistogram::Merge(const LatencyHistogram& other) {
+  counts_.resize(std::max(counts_.size(), other.counts_.size()));
+  for (size_t i = 0; i < other.counts_.size(); ++i)
+    counts_[i] += other.counts_[i];
+  total_ += other.total_;
+  longest_ = std::max(longest_, other.longest_);
+}
+
 LatencyHistogram::Millis LatencyHistogram::Percentile(double share) const {
   const auto rank =
       static_cast<uint64_t>(std::ceil(share * static_cast<double>(total_)));

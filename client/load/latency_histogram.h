@@ -13,6 +13,10 @@ class LatencyHistogram {
 
   void Record(Millis latency, uint64_t count = 1);
 
+  void Merge(const LatencyHistogram& other);
+
+  uint64_t count() const { return total_; }
+
   // The latency that `share` of the records did not exceed, at most 1% high.
   // Zero if there are none.
   Millis Percentile(double share) const;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <thread>
 #include <vector>
 
@@ -13,7 +14,6 @@ namespace airlane {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-using Seconds = std::chrono::duration<double>;
 
 // Bounds the memory of a paced test against a stalled server. A call held back
 // by it still counts its latency from when it was due.
@@ -22,10 +22,13 @@ constexpr uint64_t kMostCallsInFlight = 10'000;
 // How soon a waiting thread notices that the test should stop.
 constexpr Seconds kPollInterval(0.05);
 
+// How often a game would send its moves.
+constexpr double kTicksPerSecond = 30;
+
 class LoadTest {
  public:
   LoadTest(Client& client, std::span<const PathRequest> requests,
-           const LoadOptions& options, absl::FunctionRef<void(double)> progress,
+           const LoadOptions& options, LoadProgress progress,
            Interrupt interrupt)
       : client_(client),
         requests_(requests),
@@ -54,7 +57,8 @@ class LoadTest {
 
   // Reports progress, and returns whether to go on.
   bool Poll() {
-    progress_(std::min(1.0, Elapsed() / duration_));
+    const absl::MutexLock lock(&mutex_);
+    progress_(std::min(1.0, Elapsed() / duration_), report_);
     return !interrupt_();
   }
 
@@ -113,40 +117,36 @@ class LoadTest {
       ++calls_in_flight_;
       report_.sent += options_.batch;
     }
-    client_.FindPathsAsync(options_.world, batch_,
-                           [this, due](const Client::PathsReply& reply) {
-                             Record(reply, Elapsed() - due);
-                           });
+    client_.FindPathsAsync(
+        options_.world, batch_,
+        [this, due](const Client::PathsReply& reply) { Record(reply, due); });
   }
 
-  void Record(const Client::PathsReply& reply, Seconds latency) {
+  void Record(const Client::PathsReply& reply, Seconds due) {
+    const Seconds now = Elapsed();
     const absl::MutexLock lock(&mutex_);
     --calls_in_flight_;
-    // A refusal comes back at once, and would make an outage look fast.
-    if (reply.ok() || absl::IsDeadlineExceeded(reply.status())) {
-      report_.latency.Record(latency, options_.batch);
-    }
     if (!reply.ok()) {
-      report_.failed += options_.batch;
-      report_.errors[reply.status().code()] += options_.batch;
+      report_.RecordFailure(now, now - due, reply.status().code(),
+                            options_.batch);
       return;
     }
-    for (const Path& path : reply->value) {
-      ++report_.completed;
-      ++report_.statuses[static_cast<size_t>(path.status)];
-      report_.expansions += path.expansions;
-    }
+    for (const Path& path : reply->value)
+      report_.RecordPath(now, now - due, path);
   }
 
   void MoveObstacles(Drifters& drifters) {
-    for (uint64_t move = 0;; ++move) {
-      const Seconds due(static_cast<double>(move) / options_.moves);
-      if (due >= duration_ || !SleepUntil(due, [this] { return !stopped_; })) {
-        return;
-      }
-      const bool moved = drifters.MoveNext().ok();
+    const auto total =
+        static_cast<size_t>(std::ceil(options_.moves * duration_.count()));
+    const auto each_tick =
+        static_cast<size_t>(std::ceil(options_.moves / kTicksPerSecond));
+    for (size_t made = 0; made < total; made += each_tick) {
+      const Seconds due(static_cast<double>(made) / options_.moves);
+      if (!SleepUntil(due, [this] { return !stopped_; })) return;
+      const size_t count = std::min(each_tick, total - made);
+      const bool moved = drifters.Move(count).ok();
       const absl::MutexLock lock(&mutex_);
-      ++(moved ? report_.moves : report_.failed_moves);
+      (moved ? report_.moves : report_.failed_moves) += count;
     }
   }
 
@@ -154,7 +154,7 @@ class LoadTest {
   const std::span<const PathRequest> requests_;
   const LoadOptions& options_;
   const Seconds duration_;
-  const absl::FunctionRef<void(double)> progress_;
+  const LoadProgress progress_;
   const Interrupt interrupt_;
   const Clock::time_point began_ = Clock::now();
 
@@ -172,7 +172,7 @@ class LoadTest {
 absl::StatusOr<LoadReport> RunLoadTest(Client& client,
                                        std::span<const PathRequest> requests,
                                        const LoadOptions& options,
-                                       absl::FunctionRef<void(double)> progress,
+                                       LoadProgress progress,
                                        Interrupt interrupt) {
   if (requests.empty()) {
     return absl::InvalidArgumentError("a load test needs queries");

@@ -1,13 +1,10 @@
 #pragma once
 
-#include <array>
-#include <functional>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
 
-#include "client/load/latency_histogram.h"
+#include "client/load/load_report.h"
 #include "client/sdk/client.h"
 #include "engine/base/interrupt.h"
 
@@ -24,35 +21,15 @@ struct LoadOptions {
   int concurrency = 8;
 
   size_t batch = 1;  // Paths a call.
-  double moves = 0;  // Obstacle moves a second.
-};
-
-// Counts are of paths, not calls.
-struct LoadReport {
-  uint64_t sent = 0;
-  uint64_t completed = 0;  // Answered, with any status.
-  uint64_t failed = 0;     // In a call that failed or timed out.
-  double seconds = 0;      // Until the last reply.
-
-  LatencyHistogram latency;  // Of paths that completed or timed out.
-  std::array<uint64_t, kPathStatusCount> statuses{};
-  std::map<absl::StatusCode, uint64_t> errors;
-  uint64_t expansions = 0;
-
-  uint64_t moves = 0;
-  uint64_t failed_moves = 0;
-
-  // Whether the moving obstacles were all removed again.
-  absl::Status cleanup;
+  double moves = 0;  // Obstacle moves a second, sent a tick's worth at a time.
 };
 
 // Sends `requests` round and round. Fails only if the test cannot begin.
-// `progress` is told the share of the duration that has passed, and `interrupt`
-// ends the test early.
+// `interrupt` ends the test early.
 absl::StatusOr<LoadReport> RunLoadTest(Client& client,
                                        std::span<const PathRequest> requests,
                                        const LoadOptions& options,
-                                       absl::FunctionRef<void(double)> progress,
+                                       LoadProgress progress,
                                        Interrupt interrupt);
 
 }  // namespace airlane

@@ -29,7 +29,9 @@ WorldInfo InfoOf(const v1::World& world) {
           .map = InfoOf(world.map()),
           .revision = FromWire(world.revision()),
           .obstacle_count = world.obstacle_count(),
-          .ephemeral = world.ephemeral()};
+          .ephemeral = world.ephemeral(),
+          .lease = FromWire(world.lease()),
+          .body_count = world.body_count()};
 }
 
 template <typename Messages>
@@ -37,6 +39,19 @@ auto InfosOf(const Messages& messages) {
   std::vector<decltype(InfoOf(messages[0]))> infos;
   for (const auto& message : messages) infos.push_back(InfoOf(message));
   return infos;
+}
+
+// For the calls that name a world, and describe it.
+template <typename Method, typename Request>
+absl::StatusOr<WorldInfo> CallAbout(const std::string& id,
+                                    Connection& connection, Method method,
+                                    Request request) {
+  AIRLANE_RETURN_IF_ERROR(CheckWorldId(id));
+  request.set_id(id);
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection.Call(connection.worlds(), method, request, id));
+  return InfoOf(response.world());
 }
 
 }  // namespace
@@ -94,18 +109,29 @@ absl::Status Client::DeleteMap(const std::string& name) {
 
 absl::StatusOr<WorldInfo> Client::CreateWorld(const std::string& id,
                                               const std::string& map,
-                                              bool ephemeral) {
-  AIRLANE_RETURN_IF_ERROR(CheckWorldId(id));
-  AIRLANE_RETURN_IF_ERROR(CheckName("map name", map));
+                                              bool ephemeral,
+                                              std::chrono::nanoseconds lease) {
   v1::CreateWorldRequest request;
-  request.set_id(id);
-  request.set_map(map);
+  request.set_map(Sendable(map));
   request.set_ephemeral(ephemeral);
-  AIRLANE_ASSIGN_OR_RETURN(
-      const auto response,
-      connection_->Call(connection_->worlds(), &WorldStub::CreateWorld, request,
-                        id));
-  return InfoOf(response.world());
+  ToWire(lease, *request.mutable_lease());
+  return CallAbout(id, *connection_, &WorldStub::CreateWorld, request);
+}
+
+absl::StatusOr<WorldInfo> Client::CloneWorld(const std::string& id,
+                                             const std::string& source,
+                                             bool ephemeral,
+                                             std::chrono::nanoseconds lease) {
+  v1::CloneWorldRequest request;
+  request.set_source(Sendable(source));
+  request.set_ephemeral(ephemeral);
+  ToWire(lease, *request.mutable_lease());
+  return CallAbout(id, *connection_, &WorldStub::CloneWorld, request);
+}
+
+absl::StatusOr<WorldInfo> Client::RenewLease(const std::string& id) {
+  return CallAbout(id, *connection_, &WorldStub::RenewLease,
+                   v1::RenewLeaseRequest());
 }
 
 absl::StatusOr<std::vector<WorldInfo>> Client::ListWorlds() {
@@ -117,14 +143,8 @@ absl::StatusOr<std::vector<WorldInfo>> Client::ListWorlds() {
 }
 
 absl::StatusOr<WorldInfo> Client::GetWorld(const std::string& id) {
-  AIRLANE_RETURN_IF_ERROR(CheckWorldId(id));
-  v1::GetWorldRequest request;
-  request.set_id(id);
-  AIRLANE_ASSIGN_OR_RETURN(
-      const auto response,
-      connection_->Call(connection_->worlds(), &WorldStub::GetWorld, request,
-                        id));
-  return InfoOf(response.world());
+  return CallAbout(id, *connection_, &WorldStub::GetWorld,
+                   v1::GetWorldRequest());
 }
 
 absl::StatusOr<Revision> Client::DeleteWorld(const std::string& id) {

@@ -4,8 +4,8 @@
 //   auto world = client.CreateWorld("match-7", "city");
 //   auto added = client.Apply("match-7", AddObstacle{"ship", Sphere{4}, pose});
 //   auto path = client.FindPath("match-7", {.start = a, .goal = b});
-//   if (path.ok() && path->value.status == PathStatus::kComplete)
-//   Fly(path->value);
+//
+// Its calls block. For the work of each tick, see game_loop.h.
 #pragma once
 
 #include <chrono>
@@ -18,6 +18,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "client/sdk/replies.h"
+#include "engine/flight/route.h"
 #include "engine/search/path.h"
 #include "engine/world/edit.h"
 
@@ -28,6 +29,8 @@ inline constexpr const char* kDefaultServer = "127.0.0.1:50051";
 // Refuses an empty address, and a port that gRPC would wrap round to another.
 // Every call of a client with such an address fails with this error.
 absl::Status CheckServerAddress(absl::string_view address);
+
+class Connection;
 
 struct ClientOptions {
   std::chrono::milliseconds timeout = std::chrono::seconds(30);
@@ -47,6 +50,9 @@ class Client {
   // Waits for the callbacks of FindPathsAsync().
   ~Client();
 
+  const std::string& address() const;
+  const ClientOptions& options() const;
+
   // `file` is the bytes of an .airmap. `progress` is told the share sent.
   absl::StatusOr<MapInfo> UploadMap(
       const std::string& name, absl::string_view file,
@@ -55,28 +61,54 @@ class Client {
   absl::StatusOr<MapInfo> GetMap(const std::string& name);
   absl::Status DeleteMap(const std::string& name);
 
+  // A world with a lease is deleted once it has gone unused for that long.
   absl::StatusOr<WorldInfo> CreateWorld(const std::string& id,
                                         const std::string& map,
-                                        bool ephemeral = false);
+                                        bool ephemeral = false,
+                                        std::chrono::nanoseconds lease = {});
+  absl::StatusOr<WorldInfo> CloneWorld(const std::string& id,
+                                       const std::string& source,
+                                       bool ephemeral = false,
+                                       std::chrono::nanoseconds lease = {});
+  absl::StatusOr<WorldInfo> RenewLease(const std::string& id);
   absl::StatusOr<std::vector<WorldInfo>> ListWorlds();
   absl::StatusOr<WorldInfo> GetWorld(const std::string& id);
   absl::StatusOr<Revision> DeleteWorld(const std::string& id);
 
-  // Adds, moves or removes an obstacle.
+  // Unlike a batch, refuses to add an obstacle that exists or to remove one
+  // that does not.
   absl::StatusOr<Stamped<EditResult>> Apply(const std::string& world,
                                             const Edit& edit);
 
-  // Each obstacle comes as the edit that would add it. A long list is read in
+  // Applies all the edits as one revision, or none. After a lost reply, it is
+  // safe to call again with the same random `batch_id`.
+  absl::StatusOr<Stamped<EditResult>> ApplyBatch(const std::string& world,
+                                                 std::span<const Edit> edits,
+                                                 uint64_t batch_id = 0);
+
+  // Each item comes as the edit that would restore it. A long list is read in
   // pages, and is stamped with the revision of the last.
   absl::StatusOr<Stamped<std::vector<AddObstacle>>> ListObstacles(
       const std::string& world);
+  absl::StatusOr<Stamped<std::vector<SetBody>>> ListBodies(
+      const std::string& world);
+  absl::StatusOr<Stamped<std::vector<RegisterShape>>> ListShapes(
+      const std::string& world);
 
+  // These wait, briefly, for the world to reach `min_revision`.
   absl::StatusOr<Stamped<Path>> FindPath(const std::string& world,
-                                         const PathRequest& request);
+                                         const PathRequest& request,
+                                         const Revision& min_revision = {});
 
   // At most limits::kPathsPerBatch requests. The paths come in the same order.
   PathsReply FindPaths(const std::string& world,
-                       std::span<const PathRequest> requests);
+                       std::span<const PathRequest> requests,
+                       const Revision& min_revision = {});
+
+  // Gives, for each route, what blocks it first, or nothing if it is free.
+  absl::StatusOr<Stamped<std::vector<std::optional<Blockage>>>> CheckPaths(
+      const std::string& world, std::span<const Route> routes,
+      const Revision& min_revision = {});
 
   // Returns at once. Callbacks run one at a time on the client's own thread,
   // and should be brief.
@@ -85,7 +117,6 @@ class Client {
                       std::function<void(PathsReply)> done);
 
  private:
-  class Connection;
   std::unique_ptr<Connection> connection_;
 };
 

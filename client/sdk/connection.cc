@@ -50,33 +50,39 @@ Client::Client(const std::string& address, const ClientOptions& options)
 
 Client::~Client() = default;
 
-Client::Connection::Connection(const std::string& address,
-                               const ClientOptions& options)
+const std::string& Client::address() const { return connection_->address(); }
+const ClientOptions& Client::options() const { return connection_->options(); }
+
+Connection::Connection(const std::string& address, const ClientOptions& options)
     : address_(address), options_(options), channel_(OpenChannel(address)) {}
 
-Client::Connection::~Connection() { queue_.Shutdown(); }
+Connection::~Connection() { queue_.Shutdown(); }
 
-grpc::CompletionQueue& Client::Connection::queue() {
+grpc::CompletionQueue& Connection::queue() {
   std::call_once(poller_started_, [this] {
     poller_ = std::jthread([this] {
       void* tag = nullptr;
       for (bool ok = false; queue_.Next(&tag, &ok);) {
         const std::unique_ptr<Completion> completion(
             static_cast<Completion*>(tag));
-        (*completion)();
+        (*completion)(ok);
       }
     });
   });
   return queue_;
 }
 
-void Client::Connection::Prepare(grpc::ClientContext& context,
-                                 const std::string& world) const {
+void Connection::Prepare(grpc::ClientContext& context,
+                         const std::string& world) const {
   context.set_deadline(std::chrono::system_clock::now() + options_.timeout);
-  if (!world.empty()) context.AddMetadata("airlane-world", world);
+  if (!world.empty()) Label(context, world);
 }
 
-absl::Status Client::Connection::Convert(const grpc::Status& status) const {
+void Connection::Label(grpc::ClientContext& context, const std::string& world) {
+  context.AddMetadata("airlane-world", world);
+}
+
+absl::Status Connection::Convert(const grpc::Status& status) const {
   if (!status.ok()) AIRLANE_RETURN_IF_ERROR(CheckServerAddress(address_));
   const auto code = static_cast<absl::StatusCode>(status.error_code());
   if (code == absl::StatusCode::kUnavailable) {

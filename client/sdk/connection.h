@@ -1,4 +1,4 @@
-// Private to the SDK: the only one of its headers that includes gRPC.
+// Private to the SDK, whose public headers do not include gRPC.
 #pragma once
 
 #include <grpcpp/channel.h>
@@ -13,16 +13,20 @@
 #include "airlane/v1/maps.grpc.pb.h"
 #include "airlane/v1/obstacles.grpc.pb.h"
 #include "airlane/v1/paths.grpc.pb.h"
+#include "airlane/v1/ticks.grpc.pb.h"
 #include "airlane/v1/worlds.grpc.pb.h"
 #include "client/sdk/client.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
 
-class Client::Connection {
+// An id goes into a header, so it is checked before it leaves.
+absl::Status CheckWorldId(const std::string& id);
+
+class Connection {
  public:
   // A tag on queue(). The polling thread runs it, and then deletes it.
-  using Completion = std::function<void()>;
+  using Completion = std::function<void(bool ok)>;
 
   Connection(const std::string& address, const ClientOptions& options);
   ~Connection();
@@ -31,11 +35,15 @@ class Client::Connection {
   v1::WorldService::Stub& worlds() { return worlds_; }
   v1::ObstacleService::Stub& obstacles() { return obstacles_; }
   v1::PathService::Stub& paths() { return paths_; }
+  v1::TickService::Stub& ticks() { return ticks_; }
+  const std::string& address() const { return address_; }
   const ClientOptions& options() const { return options_; }
   grpc::CompletionQueue& queue();
 
-  // Sets the deadline and, for a call about a world, the header by which a
-  // proxy can keep that world's calls on one server.
+  // Sets the header by which a proxy can keep a world's calls on one server.
+  static void Label(grpc::ClientContext& context, const std::string& world);
+
+  // Also sets the deadline. A call about no world gets no header.
   void Prepare(grpc::ClientContext& context, const std::string& world) const;
 
   absl::Status Convert(const grpc::Status& status) const;
@@ -54,6 +62,15 @@ class Client::Connection {
     return response;
   }
 
+  // For a request that has a field `world`.
+  template <typename Stub, typename Method, typename Request>
+  auto CallIn(const std::string& world, Stub& stub, Method method,
+              Request& request) const -> decltype(Call(stub, method, request)) {
+    AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
+    request.set_world(world);
+    return Call(stub, method, request, world);
+  }
+
  private:
   std::string address_;
   ClientOptions options_;
@@ -62,17 +79,10 @@ class Client::Connection {
   v1::WorldService::Stub worlds_{channel_};
   v1::ObstacleService::Stub obstacles_{channel_};
   v1::PathService::Stub paths_{channel_};
+  v1::TickService::Stub ticks_{channel_};
   grpc::CompletionQueue queue_;
   std::once_flag poller_started_;
   std::jthread poller_;
 };
-
-// Protocol Buffers cannot send a string that is not UTF-8, and would fail such
-// a call without saying why, so names are checked before they leave.
-absl::Status CheckWorldId(const std::string& id);
-
-inline Revision FromWire(const v1::Revision& revision) {
-  return {revision.epoch(), revision.number()};
-}
 
 }  // namespace airlane

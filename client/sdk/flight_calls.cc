@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "client/sdk/connection.h"
-#include "engine/base/name.h"
 #include "proto/wire.h"
 
 namespace airlane {
@@ -12,10 +11,8 @@ namespace {
 using ObstacleStub = v1::ObstacleService::Stub;
 using PathStub = v1::PathService::Stub;
 
-v1::FindPathsRequest BatchOf(const std::string& world,
-                             std::span<const PathRequest> requests) {
+v1::FindPathsRequest BatchOf(std::span<const PathRequest> requests) {
   v1::FindPathsRequest batch;
-  batch.set_world(world);
   for (const PathRequest& request : requests) {
     ToWire(request, *batch.add_queries());
   }
@@ -34,24 +31,45 @@ Client::PathsReply PathsOf(const v1::FindPathsResponse& response,
       "the server's reply does not hold one path for each query");
 }
 
+template <typename Response>
+Stamped<EditResult> EditResultOf(const Response& response) {
+  return {{response.revision().number(), response.rebuild().chunks(),
+           FromWire(response.rebuild().time())},
+          FromWire(response.revision())};
+}
+
+template <typename Item, typename Request, typename Response, typename Message>
+absl::StatusOr<Stamped<std::vector<Item>>> ListAll(
+    Connection& connection, const std::string& world,
+    grpc::Status (ObstacleStub::*method)(grpc::ClientContext*, const Request&,
+                                         Response*),
+    const google::protobuf::RepeatedPtrField<Message>& (Response::*items)()
+        const) {
+  Stamped<std::vector<Item>> list;
+  Request request;
+  do {
+    AIRLANE_ASSIGN_OR_RETURN(
+        const Response page,
+        connection.CallIn(world, connection.obstacles(), method, request));
+    for (const Message& item : (page.*items)()) {
+      AIRLANE_ASSIGN_OR_RETURN(list.value.emplace_back(), FromWire(item));
+    }
+    list.revision = FromWire(page.revision());
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return list;
+}
+
 }  // namespace
 
 absl::StatusOr<Stamped<EditResult>> Client::Apply(const std::string& world,
                                                   const Edit& edit) {
-  AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
-  AIRLANE_RETURN_IF_ERROR(std::visit(
-      [](const auto& any) { return CheckName("obstacle name", any.name); },
-      edit));
   const auto send = [&](auto method,
                         auto& request) -> absl::StatusOr<Stamped<EditResult>> {
-    request.set_world(world);
     AIRLANE_ASSIGN_OR_RETURN(
         const auto response,
-        connection_->Call(connection_->obstacles(), method, request, world));
-    return Stamped<EditResult>{
-        {response.revision().number(), response.rebuild().chunks(),
-         FromWire(response.rebuild().time())},
-        FromWire(response.revision())};
+        connection_->CallIn(world, connection_->obstacles(), method, request));
+    return EditResultOf(response);
   };
   if (const auto* add = std::get_if<AddObstacle>(&edit)) {
     v1::AddObstacleRequest request;
@@ -63,53 +81,90 @@ absl::StatusOr<Stamped<EditResult>> Client::Apply(const std::string& world,
     ToWire(*move, request);
     return send(&ObstacleStub::MoveObstacle, request);
   }
-  v1::RemoveObstacleRequest request;
-  request.set_name(std::get<RemoveObstacle>(edit).name);
-  return send(&ObstacleStub::RemoveObstacle, request);
+  if (const auto* remove = std::get_if<RemoveObstacle>(&edit)) {
+    v1::RemoveObstacleRequest request;
+    request.set_name(Sendable(remove->name));
+    return send(&ObstacleStub::RemoveObstacle, request);
+  }
+  return ApplyBatch(world, std::span(&edit, 1));
+}
+
+absl::StatusOr<Stamped<EditResult>> Client::ApplyBatch(
+    const std::string& world, std::span<const Edit> edits, uint64_t batch_id) {
+  v1::UpdateWorldRequest request;
+  v1::Batch& batch = *request.mutable_batch();
+  batch.set_id(batch_id);
+  for (const Edit& edit : edits) ToWire(edit, *batch.add_updates());
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->CallIn(world, connection_->obstacles(),
+                          &ObstacleStub::UpdateWorld, request));
+  Stamped<EditResult> result = EditResultOf(response);
+  result.value.repeated = response.repeated();
+  return result;
 }
 
 absl::StatusOr<Stamped<std::vector<AddObstacle>>> Client::ListObstacles(
     const std::string& world) {
-  AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
-  Stamped<std::vector<AddObstacle>> list;
-  v1::ListObstaclesRequest request;
-  request.set_world(world);
-  do {
-    AIRLANE_ASSIGN_OR_RETURN(
-        const auto page,
-        connection_->Call(connection_->obstacles(),
-                          &ObstacleStub::ListObstacles, request, world));
-    for (const v1::Obstacle& obstacle : page.obstacles()) {
-      AIRLANE_ASSIGN_OR_RETURN(list.value.emplace_back(), FromWire(obstacle));
-    }
-    list.revision = FromWire(page.revision());
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
-  return list;
+  return ListAll<AddObstacle>(*connection_, world, &ObstacleStub::ListObstacles,
+                              &v1::ListObstaclesResponse::obstacles);
+}
+
+absl::StatusOr<Stamped<std::vector<SetBody>>> Client::ListBodies(
+    const std::string& world) {
+  return ListAll<SetBody>(*connection_, world, &ObstacleStub::ListBodies,
+                          &v1::ListBodiesResponse::bodies);
+}
+
+absl::StatusOr<Stamped<std::vector<RegisterShape>>> Client::ListShapes(
+    const std::string& world) {
+  return ListAll<RegisterShape>(*connection_, world, &ObstacleStub::ListShapes,
+                                &v1::ListShapesResponse::shapes);
 }
 
 absl::StatusOr<Stamped<Path>> Client::FindPath(const std::string& world,
-                                               const PathRequest& request) {
-  AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
+                                               const PathRequest& request,
+                                               const Revision& min_revision) {
   v1::FindPathRequest message;
-  message.set_world(world);
   ToWire(request, *message.mutable_query());
-  AIRLANE_ASSIGN_OR_RETURN(
-      const auto response,
-      connection_->Call(connection_->paths(), &PathStub::FindPath, message,
-                        world));
+  ToWire(min_revision, *message.mutable_min_revision());
+  AIRLANE_ASSIGN_OR_RETURN(const auto response,
+                           connection_->CallIn(world, connection_->paths(),
+                                               &PathStub::FindPath, message));
   return Stamped<Path>{FromWire(response.path(), response.revision()),
                        FromWire(response.revision())};
 }
 
 Client::PathsReply Client::FindPaths(const std::string& world,
-                                     std::span<const PathRequest> requests) {
-  AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
-  AIRLANE_ASSIGN_OR_RETURN(
-      const auto response,
-      connection_->Call(connection_->paths(), &PathStub::FindPaths,
-                        BatchOf(world, requests), world));
+                                     std::span<const PathRequest> requests,
+                                     const Revision& min_revision) {
+  v1::FindPathsRequest batch = BatchOf(requests);
+  ToWire(min_revision, *batch.mutable_min_revision());
+  AIRLANE_ASSIGN_OR_RETURN(const auto response,
+                           connection_->CallIn(world, connection_->paths(),
+                                               &PathStub::FindPaths, batch));
   return PathsOf(response, requests.size());
+}
+
+absl::StatusOr<Stamped<std::vector<std::optional<Blockage>>>>
+Client::CheckPaths(const std::string& world, std::span<const Route> routes,
+                   const Revision& min_revision) {
+  v1::CheckPathsRequest request;
+  for (const Route& route : routes) ToWire(route, *request.add_routes());
+  ToWire(min_revision, *request.mutable_min_revision());
+  AIRLANE_ASSIGN_OR_RETURN(const auto response,
+                           connection_->CallIn(world, connection_->paths(),
+                                               &PathStub::CheckPaths, request));
+  Stamped<std::vector<std::optional<Blockage>>> reply{
+      {}, FromWire(response.revision())};
+  for (const auto& verdict : response.verdicts()) {
+    reply.value.push_back(verdict.free()
+                              ? std::nullopt
+                              : std::optional(FromWire(verdict.blockage())));
+  }
+  if (reply.value.size() == routes.size()) return reply;
+  return absl::InternalError(
+      "the server's reply does not hold one verdict for each route");
 }
 
 void Client::FindPathsAsync(const std::string& world,
@@ -127,13 +182,15 @@ void Client::FindPathsAsync(const std::string& world,
   const std::string id = id_status.ok() ? world : "";
   const auto call = std::make_shared<Pending>();
   connection_->Prepare(call->context, id);
-  call->reader = connection_->paths().AsyncFindPaths(
-      &call->context, BatchOf(id, requests), &connection_->queue());
+  v1::FindPathsRequest batch = BatchOf(requests);
+  batch.set_world(id);
+  call->reader = connection_->paths().AsyncFindPaths(&call->context, batch,
+                                                     &connection_->queue());
   call->reader->Finish(
       &call->response, &call->status,
       new Connection::Completion([connection = connection_.get(), call,
                                   id_status, count = requests.size(),
-                                  callback = std::move(done)] {
+                                  callback = std::move(done)](bool /*ok*/) {
         const absl::Status status =
             id_status.ok() ? connection->Convert(call->status) : id_status;
         callback(status.ok() ? PathsOf(call->response, count) : status);

@@ -2,20 +2,16 @@
 // each field.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "engine/geometry/up_axis.h"
 #include "engine/geometry/vec.h"
+#include "engine/world/revision.h"
 
 namespace airlane {
-
-struct Revision {
-  uint64_t epoch = 0;  // Tells a world from an earlier one with the same id.
-  uint64_t number = 0;
-  bool operator==(const Revision&) const = default;
-};
 
 // An answer about a world, and the revision that it holds for.
 template <typename T>
@@ -40,6 +36,8 @@ struct WorldInfo {
   Revision revision;
   uint32_t obstacle_count = 0;
   bool ephemeral = false;
+  std::chrono::nanoseconds lease{0};
+  uint32_t body_count = 0;
 };
 
 }  // namespace airlane

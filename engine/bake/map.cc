@@ -28,28 +28,23 @@ bool Map::WallBetween(const Vec3& from, const Vec3& to,
   const double thickness = SurfaceThickness();
   const auto crosses_triangle = [&](size_t i) {
     const Facet facet(level_.triangles[i]);
-    const auto on_facet = [&](const Vec3& point) {
-      return glm::distance(point, facet.ClosestPoint(point)) <= thickness;
-    };
-    const double start = facet.Height(from);
-    const double end = facet.Height(to);
-    if (on_facet(from)) {
-      return from_surface == FromSurface::kBackIsWall && end < -thickness;
+    if (!facet.Holds(from, thickness)) {
+      return facet.IsCrossedBy(from, to, thickness);
     }
-    return (start < 0) != (end < 0) &&
-           on_facet(from + (to - from) * (start / (start - end)));
+    return from_surface == FromSurface::kBackIsWall &&
+           facet.Height(to) < -thickness;
   };
   const auto enters_solid = [&](size_t i) {
     return level_.solids[i].IsEnteredBy(from, to);
   };
-  return triangle_index_.AnyAlong(from, to, crosses_triangle) ||
-         solid_index_.AnyAlong(from, to, enters_solid) ||
+  return triangle_index_.AnyAlong(from, to, 0, crosses_triangle) ||
+         solid_index_.AnyAlong(from, to, 0, enters_solid) ||
          (level_.voxels && level_.voxels->Enters(from, to));
 }
 
 size_t Map::MemoryBytes() const {
   size_t bytes = sizeof(Map) + level_.triangles.capacity() * sizeof(Triangle) +
-                 level_.solids.capacity() * sizeof(Solid) +
+                 level_.solids.capacity() * (sizeof(Solid) + sizeof(Form)) +
                  triangle_index_.MemoryBytes() + solid_index_.MemoryBytes();
   if (level_.voxels) {
     bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);

@@ -106,8 +106,14 @@ Coverage Rasterizer::Cover(const Triangle& triangle, const Cube& cube) const {
 }
 
 Coverage Rasterizer::Cover(const Solid& solid, const Cube& cube) const {
-  if (!solid.bounds().Touches(Surroundings(cube))) return Coverage::kNone;
-  return CoverConvex(solid, cube);
+  const Aabb surroundings = Surroundings(cube);
+  if (!solid.bounds().Touches(surroundings)) return Coverage::kNone;
+  if (solid.form()->is_convex()) return CoverConvex(solid, cube);
+  const auto reaches = [&](const Triangle& triangle) {
+    return Cover(triangle, cube) != Coverage::kNone;
+  };
+  return solid.AnyTriangleIn(surroundings, reaches) ? Coverage::kPartial
+                                                    : Coverage::kNone;
 }
 
 Coverage Rasterizer::Cover(const Aabb& block, const Cube& cube) const {
@@ -127,7 +133,15 @@ void Rasterizer::Draw(const Triangle& triangle, const Cube& chunk,
 
 void Rasterizer::Draw(const Solid& solid, const Cube& chunk,
                       ChunkVoxels& blocked) const {
-  DrawConvex(solid, chunk, blocked);
+  if (solid.form()->is_convex()) {
+    DrawConvex(solid, chunk, blocked);
+    return;
+  }
+  const Aabb surroundings = Surroundings(chunk);
+  solid.AnyTriangleIn(surroundings, [&](const Triangle& triangle) {
+    if (triangle.bounds().Touches(surroundings)) Draw(triangle, chunk, blocked);
+    return false;
+  });
 }
 
 void Rasterizer::Draw(const Aabb& block, const Cube& chunk,

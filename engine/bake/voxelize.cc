@@ -124,12 +124,6 @@ class LayerBake {
   ChunkPool pool_;
 };
 
-double SurfaceArea(const Aabb& box) {
-  if (box.empty()) return 0;
-  const Vec3 size = box.size();
-  return 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
-}
-
 }  // namespace
 
 Voxelizer::Voxelizer(const Level& level, const Grid& grid)
@@ -140,7 +134,7 @@ Voxelizer::Voxelizer(const Level& level, const Grid& grid)
 double Voxelizer::EstimateChunks() const {
   // What lies outside the bounds costs nothing.
   const auto within_bounds = [&](const Aabb& box) {
-    return SurfaceArea(box.Clipped(grid_.bounds()));
+    return box.Clipped(grid_.bounds()).SurfaceArea();
   };
   double area = 0;
   for (const Triangle& triangle : level_.triangles) {
@@ -148,7 +142,8 @@ double Voxelizer::EstimateChunks() const {
         std::min(triangle.SurfaceArea(), within_bounds(triangle.bounds()) / 2);
   }
   for (const Solid& solid : level_.solids) {
-    area += std::min(solid.SurfaceArea(), within_bounds(solid.bounds()));
+    area +=
+        std::min(solid.form()->SurfaceArea(), within_bounds(solid.bounds()));
   }
   for (const Aabb& block : blocks_) area += within_bounds(block) / 2;
   const double chunk_side = kChunkSide * grid_.voxel_size();

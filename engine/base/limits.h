@@ -1,6 +1,7 @@
 // Every fixed limit in Airlane. docs/limits.md explains them to users.
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <cstdint>
 
@@ -22,6 +23,19 @@ inline constexpr double kVoxelsFromOrigin = 4294967296.0;
 inline constexpr size_t kLayers = 16;
 inline constexpr size_t kNameLength = 128;
 inline constexpr size_t kObstaclesPerWorld = 100'000;
+inline constexpr size_t kBodiesPerWorld = 100'000;
+inline constexpr size_t kShapesPerWorld = 10'000;
+inline constexpr size_t kHullPoints = 1024;
+inline constexpr size_t kMeshTriangles = 50'000;
+inline constexpr size_t kTags = 16;      // Of one obstacle or body.
+inline constexpr size_t kIgnored = 256;  // Names and tags in one request.
+inline constexpr size_t kPointsPerRoute = 65'536;
+
+// Of a time to live, or a lease.
+inline constexpr std::chrono::hours kLongestLife(24 * 365);
+
+// How many of its latest batches a world knows again when they are retried.
+inline constexpr size_t kRememberedBatches = 4096;
 
 // Chunks of one layer that the surface of one obstacle may cross.
 inline constexpr size_t kChunksPerObstacle = 100'000;
@@ -30,7 +44,20 @@ inline constexpr size_t kChunksPerObstacle = 100'000;
 inline constexpr int kSnapCandidates = 4096;
 
 inline constexpr size_t kPathsPerBatch = 4096;
-inline constexpr size_t kObstaclesPerPage = 10'000;
+inline constexpr size_t kItemsPerPage = 10'000;
+inline constexpr size_t kMessageBytes = size_t{4} << 20;  // gRPC's default.
+
+// A call that names a revision still to come waits this long, with at most so
+// many others of its world.
+inline constexpr std::chrono::seconds kRevisionWait(2);
+inline constexpr size_t kRevisionWaiters = 256;
+
+// Path requests, tracked paths, positions and so on in one tick's message.
+inline constexpr size_t kItemsPerTick = 65'536;
+inline constexpr size_t kTrackedPerStream = 100'000;
+
+// Replies that may wait for a stream's reader before the server stops reading.
+inline constexpr size_t kStreamOutboxBytes = size_t{4} << 20;
 inline constexpr size_t kMapFileBytes = size_t{2} << 30;
 inline constexpr int kThreads = 1024;
 

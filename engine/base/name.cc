@@ -7,6 +7,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
 
 namespace airlane {
 
@@ -24,6 +25,12 @@ absl::Status CheckName(absl::string_view field, absl::string_view name) {
       " ASCII letters, digits or any of _-.: and not start with a dot, but is "
       "\"",
       absl::CHexEscape(name.substr(0, limits::kNameLength + 1)), "\""));
+}
+
+absl::Status NoSuch(absl::string_view kind, absl::string_view name) {
+  AIRLANE_RETURN_IF_ERROR(CheckName(absl::StrCat(kind, " name"), name));
+  return absl::NotFoundError(
+      absl::StrCat("no ", kind, " is named \"", name, "\""));
 }
 
 }  // namespace airlane

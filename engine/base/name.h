@@ -5,8 +5,12 @@
 
 namespace airlane {
 
-// Checks the name of a map, world or obstacle. Names are safe to use in file
-// names, log lines and request headers. `field` is named in the error.
+// Checks the name of a map, world, obstacle or the like. Names are safe to use
+// in file names, log lines and request headers. `field` is named in the error.
 absl::Status CheckName(absl::string_view field, absl::string_view name);
+
+// The error for a name that was looked up in vain: NOT_FOUND, unless no `kind`
+// of thing could have that name.
+absl::Status NoSuch(absl::string_view kind, absl::string_view name);
 
 }  // namespace airlane

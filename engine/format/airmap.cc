@@ -109,6 +109,24 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
   return PackSections(sections);
 }
 
+absl::StatusOr<MapOutline> OutlineAirmap(absl::string_view file) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::vector<Section> sections,
+                           UnpackSections(file, UsableMemoryBytes() / 4));
+  MapOutline outline;
+  for (const Section& section : sections) {
+    ByteReader in(section.payload);
+    if (section.tag == kLayer) outline.radii.push_back(in.Get<double>());
+    if (section.tag != kGrid) continue;
+    Level level;
+    const absl::StatusOr<Grid> grid = ReadGrid(in, level);
+    AIRLANE_RETURN_IF_ERROR(AsCorruption(grid.status()));
+    outline.bounds = grid->bounds();
+    outline.voxel_size = grid->voxel_size();
+    outline.up = level.up;
+  }
+  return outline;
+}
+
 absl::StatusOr<std::shared_ptr<const Map>> DecodeAirmap(
     absl::string_view file, int threads, size_t memory_limit_bytes) {
   // The payloads, and the copy of them that the map keeps, get half the limit.

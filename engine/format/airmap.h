@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
@@ -12,6 +13,17 @@
 namespace airlane {
 
 absl::StatusOr<std::string> EncodeAirmap(const Map& map);
+
+// What a map's users need to know of it.
+struct MapOutline {
+  Aabb bounds;
+  double voxel_size = 0;
+  std::vector<double> radii;
+  UpAxis up = UpAxis::kY;
+};
+
+// Checks the file's checksum, but is far quicker than decoding it.
+absl::StatusOr<MapOutline> OutlineAirmap(absl::string_view file);
 
 // Trusts nothing in `file`. Fails with INVALID_ARGUMENT, or RESOURCE_EXHAUSTED
 // if the map would not fit in `memory_limit_bytes`.

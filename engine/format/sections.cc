@@ -17,7 +17,63 @@ static_assert(sizeof(Voxel) == 12 && sizeof(Vec3) == 24 && sizeof(Aabb) == 48 &&
               sizeof(Pose) == 56 && sizeof(Triangle) == 72 &&
               sizeof(ChunkVoxels) == 512);
 
-enum class ShapeCode : uint8_t { kSphere = 1, kCuboid = 2 };
+enum class ShapeCode : uint8_t {
+  kSphere = 1,
+  kCuboid = 2,
+  kCapsule = 3,
+  kHull = 4,
+  kMesh = 5
+};
+
+template <typename T>
+void WriteList(const std::vector<T>& items, ByteWriter& out) {
+  out.Put<uint64_t>(items.size());
+  for (const T& item : items) out.Put(item);
+}
+
+template <typename T>
+std::vector<T> ReadList(ByteReader& in) {
+  std::vector<T> items(in.GetCount(sizeof(T)));
+  for (T& item : items) item = in.Get<T>();
+  return items;
+}
+
+void WriteShape(const Shape& shape, ByteWriter& out) {
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
+    out.Put(ShapeCode::kSphere);
+    out.Put(sphere->radius);
+  } else if (const auto* cuboid = std::get_if<Cuboid>(&shape)) {
+    out.Put(ShapeCode::kCuboid);
+    out.Put(cuboid->size);
+  } else if (const auto* capsule = std::get_if<Capsule>(&shape)) {
+    out.Put(ShapeCode::kCapsule);
+    out.Put(capsule->radius);
+    out.Put(capsule->length);
+  } else if (const auto* hull = std::get_if<Hull>(&shape)) {
+    out.Put(ShapeCode::kHull);
+    WriteList(hull->points, out);
+  } else {
+    out.Put(ShapeCode::kMesh);
+    WriteList(std::get<Mesh>(shape).vertices, out);
+    WriteList(std::get<Mesh>(shape).triangles, out);
+  }
+}
+
+absl::StatusOr<Shape> ReadShape(ByteReader& in) {
+  switch (in.Get<ShapeCode>()) {
+    case ShapeCode::kSphere:
+      return Sphere{in.Get<double>()};
+    case ShapeCode::kCuboid:
+      return Cuboid{in.Get<Vec3>()};
+    case ShapeCode::kCapsule:
+      return Capsule{in.Get<double>(), in.Get<double>()};
+    case ShapeCode::kHull:
+      return Hull{ReadList<Vec3>(in)};
+    case ShapeCode::kMesh:
+      return Mesh{ReadList<Vec3>(in), ReadList<std::array<uint32_t, 3>>(in)};
+  }
+  return absl::InvalidArgumentError("a solid has an unknown shape");
+}
 
 // A layer's octree is a list of these, parents first.
 enum class NodeCode : uint8_t {
@@ -92,27 +148,19 @@ absl::StatusOr<Grid> ReadGrid(ByteReader& in, Level& level) {
 
 void WriteTriangles(const Level& level, ByteWriter& out) {
   out.Put(level.triangle_error);
-  out.Put<uint64_t>(level.triangles.size());
-  for (const Triangle& triangle : level.triangles) out.Put(triangle);
+  WriteList(level.triangles, out);
 }
 
 void ReadTriangles(ByteReader& in, Level& level) {
   level.triangle_error = in.Get<double>();
-  level.triangles.resize(in.GetCount(sizeof(Triangle)));
-  for (Triangle& triangle : level.triangles) triangle = in.Get<Triangle>();
+  level.triangles = ReadList<Triangle>(in);
 }
 
 void WriteSolids(std::span<const Solid> solids, ByteWriter& out) {
   out.Put<uint64_t>(solids.size());
   for (const Solid& solid : solids) {
     out.Put(solid.pose());
-    if (const auto* sphere = std::get_if<Sphere>(&solid.shape())) {
-      out.Put(ShapeCode::kSphere);
-      out.Put(sphere->radius);
-    } else {
-      out.Put(ShapeCode::kCuboid);
-      out.Put(std::get<Cuboid>(solid.shape()).size);
-    }
+    WriteShape(solid.shape(), out);
   }
 }
 
@@ -120,13 +168,7 @@ absl::StatusOr<std::vector<Solid>> ReadSolids(ByteReader& in) {
   std::vector<Solid> solids;
   for (size_t left = in.GetCount(sizeof(Pose)); left > 0; --left) {
     const auto pose = in.Get<Pose>();
-    const auto code = in.Get<ShapeCode>();
-    if (code != ShapeCode::kSphere && code != ShapeCode::kCuboid) {
-      return absl::InvalidArgumentError("a solid has an unknown shape");
-    }
-    const Shape shape = code == ShapeCode::kSphere
-                            ? Shape(Sphere{in.Get<double>()})
-                            : Cuboid{in.Get<Vec3>()};
+    AIRLANE_ASSIGN_OR_RETURN(const Shape shape, ReadShape(in));
     AIRLANE_ASSIGN_OR_RETURN(const Solid solid, Solid::Create(shape, pose));
     solids.push_back(solid);
   }

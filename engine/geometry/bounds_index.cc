@@ -36,25 +36,30 @@ void BoundsIndex::Build(const Range& range, const std::vector<Aabb>& bounds) {
   Build(range.right(), bounds);
 }
 
-bool BoundsIndex::AnyAlong(const Vec3& from, const Vec3& to,
-                           absl::FunctionRef<bool(size_t)> test) const {
-  return !items_.empty() &&
-         AnyAlong({0, 0, items_.size()}, from, to - from, test);
-}
-
-bool BoundsIndex::AnyAlong(const Range& range, const Vec3& from,
-                           const Vec3& delta,
-                           absl::FunctionRef<bool(size_t)> test) const {
-  const Aabb& bounds = nodes_[range.node];
-  if (ClipSegment(from, delta, bounds.lo, bounds.hi).empty()) return false;
+template <typename Touches>
+bool BoundsIndex::Any(const Range& range, Touches touches, Test test) const {
+  if (items_.empty() || !touches(nodes_[range.node])) return false;
   if (!range.is_leaf()) {
-    return AnyAlong(range.left(), from, delta, test) ||
-           AnyAlong(range.right(), from, delta, test);
+    return Any(range.left(), touches, test) ||
+           Any(range.right(), touches, test);
   }
   for (size_t i = range.begin; i < range.end; ++i) {
     if (test(items_[i])) return true;
   }
   return false;
+}
+
+bool BoundsIndex::AnyAlong(const Vec3& from, const Vec3& to, double reach,
+                           Test test) const {
+  const auto touches = [&](const Aabb& bounds) {
+    return bounds.Grown(reach).IsCrossedBy(from, to);
+  };
+  return Any({0, 0, items_.size()}, touches, test);
+}
+
+bool BoundsIndex::AnyIn(const Aabb& box, Test test) const {
+  const auto touches = [&](const Aabb& bounds) { return bounds.Touches(box); };
+  return Any({0, 0, items_.size()}, touches, test);
 }
 
 size_t BoundsIndex::MemoryBytes() const {

@@ -16,10 +16,15 @@ class BoundsIndex {
   BoundsIndex() = default;
   BoundsIndex(size_t count, absl::FunctionRef<Aabb(size_t)> bounds_of);
 
+  using Test = absl::FunctionRef<bool(size_t)>;
+
   // Whether `test` holds for any item. It is asked about every item whose
-  // bounds the segment touches, and a few more.
-  bool AnyAlong(const Vec3& from, const Vec3& to,
-                absl::FunctionRef<bool(size_t)> test) const;
+  // bounds are within `reach` of the segment, and a few more.
+  bool AnyAlong(const Vec3& from, const Vec3& to, double reach,
+                Test test) const;
+
+  // The same for the items whose bounds touch `box`.
+  bool AnyIn(const Aabb& box, Test test) const;
 
   size_t MemoryBytes() const;
 
@@ -36,8 +41,8 @@ class BoundsIndex {
   };
 
   void Build(const Range& range, const std::vector<Aabb>& bounds);
-  bool AnyAlong(const Range& range, const Vec3& from, const Vec3& delta,
-                absl::FunctionRef<bool(size_t)> test) const;
+  template <typename Touches>
+  bool Any(const Range& range, Touches touches, Test test) const;
 
   std::vector<uint32_t> items_;
   std::vector<Aabb> nodes_;

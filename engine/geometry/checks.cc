@@ -35,6 +35,15 @@ absl::Status CheckNotNegative(absl::string_view field, double value) {
       field, " must be from 0 to ", limits::kMagnitude, ", but is ", value));
 }
 
+absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life) {
+  if (life.count() >= 0 && life <= limits::kLongestLife)
+    return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(field, " must be from 0 to ",
+                   limits::kLongestLife.count() / 24, " days, but is ",
+                   std::chrono::duration<double>(life).count(), " seconds"));
+}
+
 std::string ToString(const Vec3& point) {
   return absl::StrFormat("%.9g,%.9g,%.9g", point.x, point.y, point.z);
 }

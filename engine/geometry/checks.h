@@ -2,6 +2,7 @@
 // naming `field`, for NaN, infinity, or a value beyond limits::kMagnitude.
 #pragma once
 
+#include <chrono>
 #include <string>
 
 #include "absl/status/status.h"
@@ -13,6 +14,9 @@ namespace airlane {
 absl::Status CheckPoint(absl::string_view field, const Vec3& point);
 absl::Status CheckPositive(absl::string_view field, double value);
 absl::Status CheckNotNegative(absl::string_view field, double value);
+
+// For a time to live or a lease, which may be zero.
+absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life);
 
 // "x,y,z", as the command line spells a point.
 std::string ToString(const Vec3& point);

@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
-#include <numbers>
+#include <utility>
 
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
@@ -14,86 +14,74 @@ glm::dquat ToQuaternion(const Rotation& rotation) {
   return {rotation.w, rotation.x, rotation.y, rotation.z};
 }
 
-absl::Status CheckShape(const Shape& shape) {
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
-    return CheckPositive("sphere radius", sphere->radius);
-  }
-  const Vec3& size = std::get<Cuboid>(shape).size;
-  AIRLANE_RETURN_IF_ERROR(CheckPoint("box size", size));
-  return CheckPositive("box size", MinComponent(size));
+// The bounds of a box with these half sides, once turned and centred there.
+Aabb Turned(const Vec3& half, const glm::dmat3& turn, const Vec3& center) {
+  const Vec3 reach = glm::abs(turn[0]) * half.x + glm::abs(turn[1]) * half.y +
+                     glm::abs(turn[2]) * half.z;
+  return {center - reach, center + reach};
 }
 
 }  // namespace
 
 absl::StatusOr<Solid> Solid::Create(const Shape& shape, const Pose& pose) {
-  AIRLANE_RETURN_IF_ERROR(CheckShape(shape));
+  AIRLANE_ASSIGN_OR_RETURN(FormPtr form, Form::Create(shape));
+  return Place(std::move(form), pose);
+}
+
+absl::StatusOr<Solid> Solid::Place(FormPtr form, const Pose& pose) {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("position", pose.position));
   const glm::dquat rotation = ToQuaternion(pose.rotation);
   if (!std::isnormal(glm::dot(rotation, rotation))) {
     return absl::InvalidArgumentError(
         "rotation must be a finite quaternion that is not zero");
   }
-  return Solid(shape, pose);
+  return Solid(std::move(form), pose);
 }
 
-Solid::Solid(const Shape& shape, const Pose& pose)
-    : shape_(shape), pose_(pose) {
-  const glm::dmat3 matrix =
-      glm::mat3_cast(glm::normalize(ToQuaternion(pose.rotation)));
-  axes_ = {matrix[0], matrix[1], matrix[2]};
-  Vec3 reach;
-  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
-    reach = Vec3(sphere->radius);
-    thickness_ = 2 * sphere->radius;
-  } else {
-    const Vec3 half = std::get<Cuboid>(shape).size * 0.5;
-    thickness_ = 2 * MinComponent(half);
-    reach = glm::abs(axes_[0]) * half.x + glm::abs(axes_[1]) * half.y +
-            glm::abs(axes_[2]) * half.z;
-  }
-  bounds_ = {pose.position - reach, pose.position + reach};
-}
-
-double Solid::SurfaceArea() const {
-  if (const auto* sphere = std::get_if<Sphere>(&shape_)) {
-    return 4 * std::numbers::pi * sphere->radius * sphere->radius;
-  }
-  const Vec3& size = std::get<Cuboid>(shape_).size;
-  return 2 * (size.x * size.y + size.y * size.z + size.z * size.x);
-}
-
-Vec3 Solid::ToLocal(const Vec3& point) const {
-  const Vec3 offset = point - pose_.position;
-  return {glm::dot(offset, axes_[0]), glm::dot(offset, axes_[1]),
-          glm::dot(offset, axes_[2])};
-}
+Solid::Solid(FormPtr form, const Pose& pose)
+    : form_(std::move(form)),
+      pose_(pose),
+      axes_(std::holds_alternative<Sphere>(shape())
+                ? glm::dmat3(1)
+                : glm::mat3_cast(glm::normalize(ToQuaternion(pose.rotation)))),
+      bounds_(Turned(form_->bounds().size() * 0.5, axes_,
+                     pose.position + axes_ * form_->bounds().center())) {}
 
 Vec3 Solid::ClosestPoint(const Vec3& point) const {
-  if (const auto* sphere = std::get_if<Sphere>(&shape_)) {
-    const Vec3 offset = point - pose_.position;
-    const double distance = glm::length(offset);
-    if (distance <= sphere->radius) return point;
-    return point - offset * (1 - sphere->radius / distance);
-  }
-  const Vec3 half = std::get<Cuboid>(shape_).size * 0.5;
   const Vec3 local = ToLocal(point);
-  const Vec3 excess = local - glm::clamp(local, -half, half);
-  return point -
-         (axes_[0] * excess.x + axes_[1] * excess.y + axes_[2] * excess.z);
+  return point - axes_ * (local - form_->ClosestPoint(local));
 }
 
 bool Solid::IsEnteredBy(const Vec3& from, const Vec3& to) const {
-  // Tests a slightly smaller solid, which puts the surface outside.
-  constexpr double kCore = 1 - 1e-6;
-  if (const auto* sphere = std::get_if<Sphere>(&shape_)) {
-    const Vec3 nearest = ClosestOnSegment(from, to, pose_.position);
-    return glm::distance(from, pose_.position) > sphere->radius * kCore &&
-           glm::distance(nearest, pose_.position) <= sphere->radius * kCore;
-  }
-  const Vec3 half = std::get<Cuboid>(shape_).size * (kCore / 2);
-  const Vec3 local = ToLocal(from);
-  const Interval inside = ClipSegment(local, ToLocal(to) - local, -half, half);
-  return !inside.empty() && inside.enter > 0;
+  return form_->IsEnteredBy(ToLocal(from), ToLocal(to));
+}
+
+bool Solid::IsNear(const Vec3& from, const Vec3& to, double distance) const {
+  return bounds_.Grown(distance).IsCrossedBy(from, to) &&
+         form_->IsNear(ToLocal(from), ToLocal(to), distance);
+}
+
+bool Solid::AnyTriangleIn(const Aabb& box,
+                          absl::FunctionRef<bool(const Triangle&)> test) const {
+  return form_->AnyTriangleIn(
+      Turned(box.size() * 0.5, glm::transpose(axes_), ToLocal(box.center())),
+      [&](Triangle triangle) {
+        for (Vec3& corner : triangle.corners) {
+          corner = pose_.position + axes_ * corner;
+        }
+        return test(triangle);
+      });
+}
+
+// A turn by θ moves a point by at most 2 sin(θ/2) of its distance from the
+// origin, and the axes by 2√2 sin(θ/2) in all.
+double Solid::DriftFrom(const Solid& other) const {
+  const glm::dmat3 turn = axes_ - other.axes_;
+  return glm::distance(pose_.position, other.pose_.position) +
+         form_->swing() *
+             std::sqrt((LengthSquared(turn[0]) + LengthSquared(turn[1]) +
+                        LengthSquared(turn[2])) /
+                       2);
 }
 
 }  // namespace airlane

@@ -1,75 +1,51 @@
-// Filled shapes. One type serves both baked levels and live obstacles.
+// Shapes in place. One type serves baked levels, obstacles and bodies.
 //
 //   absl::StatusOr<Solid> crate =
 //       Solid::Create(Cuboid{.size = {2, 1, 2}}, {.position = {0, 5, 0}});
 #pragma once
 
-#include <array>
-#include <variant>
+#include <glm/mat3x3.hpp>
 
 #include "absl/status/statusor.h"
-#include "engine/geometry/vec.h"
+#include "engine/geometry/form.h"
+#include "engine/geometry/shape.h"
 
 namespace airlane {
 
-struct Sphere {
-  double radius = 0;
-  bool operator==(const Sphere&) const = default;
-};
-
-struct Cuboid {
-  Vec3 size{0};  // Full side lengths.
-  bool operator==(const Cuboid&) const = default;
-};
-
-// Centred on its own origin.
-using Shape = std::variant<Sphere, Cuboid>;
-
-// A quaternion of any length but zero.
-struct Rotation {
-  double x = 0;
-  double y = 0;
-  double z = 0;
-  double w = 1;
-  bool operator==(const Rotation&) const = default;
-};
-
-struct Pose {
-  Vec3 position{0};
-  Rotation rotation{};
-  bool operator==(const Pose&) const = default;
-};
-
-// A valid shape at a valid pose. Convex, and immutable.
+// A valid shape at a valid pose. Immutable. Its queries are those of Form, in
+// world space.
 class Solid {
  public:
   static absl::StatusOr<Solid> Create(const Shape& shape, const Pose& pose);
+  static absl::StatusOr<Solid> Place(FormPtr form, const Pose& pose);
 
-  const Shape& shape() const { return shape_; }
+  const FormPtr& form() const { return form_; }
+  const Shape& shape() const { return form_->shape(); }
   const Pose& pose() const { return pose_; }
   const Aabb& bounds() const { return bounds_; }
-  double SurfaceArea() const;
+  double thickness() const { return form_->thickness(); }
 
-  // The solid is at least this thick everywhere, even near its edges: a ball
-  // this wide fits within one width of each of its points.
-  double thickness() const { return thickness_; }
-
-  // A point inside the solid is its own closest point.
   Vec3 ClosestPoint(const Vec3& point) const;
-
-  // Whether the segment goes into the solid from outside or from its surface.
   bool IsEnteredBy(const Vec3& from, const Vec3& to) const;
+  bool IsNear(const Vec3& from, const Vec3& to, double distance) const;
+  bool AnyTriangleIn(const Aabb& box,
+                     absl::FunctionRef<bool(const Triangle&)> test) const;
+
+  // Every point of this solid is within that distance of `other`, which must
+  // have the same shape.
+  double DriftFrom(const Solid& other) const;
 
  private:
-  Solid(const Shape& shape, const Pose& pose);
+  Solid(FormPtr form, const Pose& pose);
 
-  Vec3 ToLocal(const Vec3& point) const;
+  Vec3 ToLocal(const Vec3& point) const {
+    return (point - pose_.position) * axes_;
+  }
 
-  Shape shape_;
+  FormPtr form_;
   Pose pose_;
-  std::array<Vec3, 3> axes_{};
+  glm::dmat3 axes_;
   Aabb bounds_;
-  double thickness_ = 0;
 };
 
 }  // namespace airlane

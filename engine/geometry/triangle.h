@@ -34,6 +34,19 @@ class Facet {
     return glm::dot(point - triangle_.corners[0], normal_);
   }
 
+  // Whether the point is within `skin` of the triangle.
+  bool Holds(const Vec3& point, double skin) const {
+    return glm::distance(point, ClosestPoint(point)) <= skin;
+  }
+
+  // Whether the segment passes through the plane within `skin` of the triangle.
+  bool IsCrossedBy(const Vec3& from, const Vec3& to, double skin) const {
+    const double start = Height(from);
+    const double end = Height(to);
+    return (start < 0) != (end < 0) &&
+           Holds(from + (to - from) * (start / (start - end)), skin);
+  }
+
  private:
   Triangle triangle_;
   Vec3 normal_{0};

@@ -39,12 +39,17 @@ struct Aabb {
   bool empty() const { return MinComponent(hi - lo) < 0; }
   Vec3 size() const { return hi - lo; }
   Vec3 center() const { return (lo + hi) * 0.5; }
+  double SurfaceArea() const {
+    const Vec3 s = size();
+    return empty() ? 0 : 2 * (s.x * s.y + s.y * s.z + s.z * s.x);
+  }
   Aabb Grown(double by) const { return {lo - by, hi + by}; }
   Aabb Clipped(const Aabb& to) const {
     return {glm::max(lo, to.lo), glm::min(hi, to.hi)};
   }
   bool Touches(const Aabb& other) const { return !Clipped(other).empty(); }
   bool Contains(const Vec3& point) const { return Touches({point, point}); }
+  bool IsCrossedBy(const Vec3& from, const Vec3& to) const;
   void Include(const Aabb& other) {
     lo = glm::min(lo, other.lo);
     hi = glm::max(hi, other.hi);
@@ -75,6 +80,10 @@ Interval ClipSegment(const Vector& from, const Vector& delta, const Vector& lo,
     span.leave = std::min(span.leave, std::max(a, b));
   }
   return span;
+}
+
+inline bool Aabb::IsCrossedBy(const Vec3& from, const Vec3& to) const {
+  return !ClipSegment(from, to - from, lo, hi).empty();
 }
 
 inline Vec3 ClosestOnSegment(const Vec3& from, const Vec3& to,

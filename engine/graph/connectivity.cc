@@ -5,43 +5,59 @@
 #include <utility>
 
 namespace airlane {
-namespace {
 
-// A flood's vertices are baked regions and single rebuilt boxes.
-uint64_t VertexOf(const View& view, const Box& box) {
-  constexpr uint64_t kRebuilt = uint64_t{1} << 63;
-  return box.is_baked() ? view.layer().regions().region_of(box.id)
-                        : kRebuilt | box.key();
+bool Connectivity::Enclosure::Contains(const View& view, const Box& box) const {
+  return box.is_baked() ? regions[view.layer().regions().region_of(box.id)]
+                        : rebuilt.contains(box.key());
 }
 
 // Heads greedily for a point, so that two connected floods meet soon.
-class Flood {
+class Connectivity::Flood {
  public:
   Flood(const View& view, const GridPoint& towards)
-      : view_(view), towards_(towards) {}
+      : view_(view),
+        regions_(view.layer().regions()),
+        towards_(towards),
+        reached_{std::vector<bool>(regions_.size())} {}
 
   bool dry() const { return frontier_.empty(); }
-  absl::flat_hash_set<uint64_t>& reached() { return reached_; }
+  Enclosure& reached() { return reached_; }
 
-  // Both return whether this flood has run into `other`.
+  // Both return whether this flood has run into `other`. `box` must last.
   bool Add(const Box& box, const Flood& other) {
-    const uint64_t vertex = VertexOf(view_, box);
-    if (!reached_.insert(vertex).second) return false;
-    frontier_.push(
-        {LengthSquared(box.voxels.NearestInside(towards_) - towards_), box});
-    return other.reached_.contains(vertex);
+    if (box.is_baked()) return Add(regions_.region_of(box.id), other);
+    if (!reached_.rebuilt.insert(box.key()).second) return false;
+    Push(box);
+    return other.reached_.rebuilt.contains(box.key());
   }
 
   bool Advance(const Flood& other) {
-    const Box box = frontier_.top().box;
+    const Box& box = *frontier_.top().box;
     frontier_.pop();
     bool met = false;
-    const auto add = [&](const Box& next) { met = Add(next, other) || met; };
-    if (box.is_baked()) {
-      ForEachBeyondRegion(view_.layer().regions().region_of(box.id), add);
-    } else {
-      view_.ForEachNeighbour(box,
-                             [&](const Neighbour& next) { add(*next.box); });
+    const auto add = [&](const Neighbour& next) {
+      met = Add(*next.box, other) || met;
+    };
+    if (!box.is_baked()) {
+      view_.ForEachNeighbour(box, add);
+      return met;
+    }
+
+    const RegionId region = regions_.region_of(box.id);
+    bool beside_rebuilt = false;
+    for (const RegionId next : regions_.neighbours(region)) {
+      if (reached_.regions[next]) continue;
+      if (view_.retired().Contains(regions_.boxes(next).begin)) {
+        beside_rebuilt = true;
+      } else {
+        met = Add(next, other) || met;
+      }
+    }
+    const BoxRange boxes = regions_.boxes(region);
+    for (BoxId id = boxes.begin; beside_rebuilt && id < boxes.end; ++id) {
+      if (regions_.region_of(id) == region) {
+        view_.ForEachNeighbour(view_.layer().graph().box(id), add);
+      }
     }
     return met;
   }
@@ -49,54 +65,41 @@ class Flood {
  private:
   struct Entry {
     double distance_squared;
-    Box box;
+    const Box* box;
 
     bool operator<(const Entry& other) const {
       return distance_squared > other.distance_squared;
     }
   };
 
-  template <typename Visit>
-  void ForEachBeyondRegion(RegionId region, Visit visit) const {
-    const Regions& regions = view_.layer().regions();
-    const BoxGraph& graph = view_.layer().graph();
-    bool beside_rebuilt = false;
-    for (const RegionId next : regions.neighbours(region)) {
-      const BoxId first = regions.boxes(next).begin;
-      if (view_.retired().Contains(first)) {
-        beside_rebuilt = true;
-      } else {
-        visit(graph.box(first));
-      }
-    }
-    if (!beside_rebuilt) return;
-    for (BoxId id = regions.boxes(region).begin; id < regions.boxes(region).end;
-         ++id) {
-      if (regions.region_of(id) == region) {
-        view_.ForEachNeighbour(
-            graph.box(id), [&](const Neighbour& next) { visit(*next.box); });
-      }
-    }
+  bool Add(RegionId region, const Flood& other) {
+    if (reached_.regions[region]) return false;
+    reached_.regions[region] = true;
+    Push(view_.layer().graph().box(regions_.boxes(region).begin));
+    return other.reached_.regions[region];
+  }
+
+  void Push(const Box& box) {
+    frontier_.push(
+        {LengthSquared(box.voxels.NearestInside(towards_) - towards_), &box});
   }
 
   const View& view_;
+  const Regions& regions_;
   GridPoint towards_;
-  absl::flat_hash_set<uint64_t> reached_;
+  Enclosure reached_;
   std::priority_queue<Entry> frontier_;
 };
-
-}  // namespace
 
 bool Connectivity::MayConnect(const View& view, const Box& a,
                               const Box& b) const {
   if (!view.SameComponent(a, b)) return false;
-  if (!view.has_obstacles()) return true;
+  if (!knows_enclosures_) return true;
   const std::lock_guard lock(mutex_);
-  return std::all_of(enclosures_.begin(), enclosures_.end(),
-                     [&](const Enclosure& inside) {
-                       return inside.contains(VertexOf(view, a)) ==
-                              inside.contains(VertexOf(view, b));
-                     });
+  return std::all_of(
+      enclosures_.begin(), enclosures_.end(), [&](const Enclosure& inside) {
+        return inside.Contains(view, a) == inside.Contains(view, b);
+      });
 }
 
 absl::StatusOr<bool> Connectivity::Connects(const View& view, const Box& from,
@@ -120,6 +123,7 @@ absl::StatusOr<bool> Connectivity::Connects(const View& view, const Box& from,
   }
   const std::lock_guard lock(mutex_);
   enclosures_.push_back(std::move((inward.dry() ? inward : outward).reached()));
+  knows_enclosures_ = true;
   return false;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
-#include <memory>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -23,6 +23,8 @@ namespace airlane {
 // Thread-safe. Every call must pass the same view.
 class Connectivity {
  public:
+  bool knows_enclosures() const { return knows_enclosures_; }
+
   // False proves that there is no route. True proves nothing.
   bool MayConnect(const View& view, const Box& a, const Box& b) const;
 
@@ -32,8 +34,16 @@ class Connectivity {
                                 Interrupt interrupt) const;
 
  private:
-  using Enclosure = absl::flat_hash_set<uint64_t>;
+  // A set of a flood's vertices, which are baked regions and rebuilt boxes.
+  struct Enclosure {
+    bool Contains(const View& view, const Box& box) const;
 
+    std::vector<bool> regions;
+    absl::flat_hash_set<uint64_t> rebuilt{};  // By key.
+  };
+  class Flood;
+
+  mutable std::atomic<bool> knows_enclosures_ = false;
   mutable std::mutex mutex_;
   mutable std::vector<Enclosure> enclosures_;
 };

@@ -19,6 +19,7 @@ class Regions {
  public:
   Regions(const Octree& tree, const BoxGraph& graph);
 
+  size_t size() const { return regions_.size() - 1; }
   RegionId region_of(BoxId box) const { return region_of_[box]; }
   ComponentId component_of(BoxId box) const {
     return regions_[region_of_[box]].component;

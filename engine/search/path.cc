@@ -18,6 +18,8 @@ absl::string_view ToString(PathStatus status) {
       return "goal_blocked";
     case PathStatus::kOutOfBounds:
       return "out_of_bounds";
+    case PathStatus::kSuperseded:
+      return "superseded";
     case PathStatus::kInvalid:
       break;
   }

@@ -10,6 +10,7 @@
 
 #include "absl/strings/string_view.h"
 #include "engine/geometry/vec.h"
+#include "engine/world/ignore.h"
 
 namespace airlane {
 
@@ -34,6 +35,8 @@ struct PathRequest {
 
   // Asks for a path towards the goal where there is none all the way.
   bool allow_partial = false;
+
+  Ignore ignore{};
 };
 
 enum class PathStatus : uint8_t {
@@ -44,7 +47,8 @@ enum class PathStatus : uint8_t {
   kStartBlocked,
   kGoalBlocked,
   kOutOfBounds,
-  kInvalid,  // The request itself is wrong.
+  kSuperseded,  // On a tick stream, by a later request for the same agent.
+  kInvalid,     // The request itself is wrong.
 };
 inline constexpr size_t kPathStatusCount =
     static_cast<size_t>(PathStatus::kInvalid) + 1;

@@ -16,20 +16,20 @@ namespace {
 
 // Expansions between two polls of the interrupt. A search that outlasts the
 // first round also asks whether obstacles have sealed its target off.
-constexpr uint32_t kRound = 256;
+constexpr uint32_t kRound = 96;
 
 }  // namespace
 
 // One valid request, from its endpoints to its path.
 class Pathfinder::Query {
  public:
-  Query(Pathfinder& memory, const Snapshot& snapshot, size_t layer,
+  Query(Pathfinder& memory, const Snapshot& snapshot, const Space& space,
         const PathRequest& request, Interrupt interrupt)
       : memory_(memory),
         snapshot_(snapshot),
         grid_(snapshot.map().grid()),
-        view_(snapshot.views()[layer]),
-        connectivity_(snapshot.connectivity(layer)),
+        view_(space.view),
+        connectivity_(space.connectivity),
         request_(request),
         interrupt_{interrupt} {}
 
@@ -70,8 +70,8 @@ class Pathfinder::Query {
     if (const std::optional<Box> box = ClearBoxAt(view_.tree(), in_grid)) {
       return Place{in_grid, *box};
     }
-    std::optional<Place> place =
-        Snap(snapshot_, view_, point, request_.snap_distance, interrupt_);
+    std::optional<Place> place = Snap(snapshot_, view_, request_.ignore, point,
+                                      request_.snap_distance, interrupt_);
     snapped = place.has_value();
     return place;
   }
@@ -137,34 +137,48 @@ class Pathfinder::Query {
     return absl::OkStatus();
   }
 
-  // Runs A* until it ends or the budget does.
+  // Runs A* until it ends or the budget does. A search that finds its target
+  // sealed off counts no expansions, since an earlier one may have spared it
+  // all.
   absl::StatusOr<CorridorSearch::State> Search(const Target& target) {
-    const uint32_t spent = path_.expansions;
+    using State = CorridorSearch::State;
+    if (connectivity_.knows_enclosures() && IsKnownSealed(target)) {
+      return State::kExhausted;
+    }
     const uint32_t budget = request_.max_expansions == 0
                                 ? std::numeric_limits<uint32_t>::max()
-                                : request_.max_expansions - spent;
+                                : request_.max_expansions;
     CorridorSearch& search = memory_.search_;
     search.Begin(view_, start_, target, memory_.cost_);
-    for (bool may_be_sealed = view_.has_obstacles();; may_be_sealed = false) {
+    State state = State::kSearching;
+    while (state == State::kSearching && search.expansions() < budget) {
       if (interrupt_()) return absl::CancelledError("search interrupted");
-      const uint32_t round = std::min(kRound, budget - search.expansions());
-      const CorridorSearch::State state =
-          search.Continue(search.expansions() + round);
-      path_.expansions = spent + search.expansions();
-      if (state != CorridorSearch::State::kSearching) return state;
-      if (may_be_sealed) {
+      const uint32_t done = search.expansions();
+      state = search.Continue(done + std::min(kRound, budget - done));
+      if (state == State::kSearching && done == 0 && view_.has_obstacles()) {
         AIRLANE_ASSIGN_OR_RETURN(
             const bool connected,
             connectivity_.Connects(view_, start_.box, BoxesOf(target),
                                    interrupt_));
-        if (!connected) return CorridorSearch::State::kExhausted;
+        if (!connected) state = State::kExhausted;
       }
-      if (search.expansions() == budget) return state;
     }
+    if (state != State::kExhausted) path_.expansions = search.expansions();
+    return state;
+  }
+
+  bool IsKnownSealed(const Target& target) const {
+    const auto may_connect = [&](const Box& box) {
+      return connectivity_.MayConnect(view_, start_.box, box);
+    };
+    if (may_connect(target.place.box)) return false;
+    const std::vector<Box> boxes = BoxesOf(target);
+    return std::none_of(boxes.begin(), boxes.end(), may_connect);
   }
 
   std::vector<Box> BoxesOf(const Target& target) const {
     std::vector<Box> boxes = {target.place.box};
+    if (target.tolerance == 0) return boxes;
     const Vec3 center = grid_.ToWorld(target.center);
     const Aabb around =
         Aabb{center, center}.Grown(target.tolerance * grid_.voxel_size());
@@ -252,7 +266,10 @@ absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
           CheckRequest(snapshot.map(), request);
       layer.ok()) {
     AIRLANE_ASSIGN_OR_RETURN(
-        path, Query(*this, snapshot, *layer, request, interrupt).Answer());
+        const SpacePtr space,
+        snapshot.SpaceFor(*layer, request.ignore, interrupt));
+    AIRLANE_ASSIGN_OR_RETURN(
+        path, Query(*this, snapshot, *space, request, interrupt).Answer());
   } else {
     path.message = std::string(layer.status().message());
   }

@@ -33,13 +33,18 @@ void Target::Trim(std::vector<GridPoint>& points) const {
 }
 
 std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
-                          const Vec3& point, double distance,
-                          Interrupt interrupt) {
+                          const Ignore& ignore, const Vec3& point,
+                          double distance, Interrupt interrupt) {
   if (distance == 0) return std::nullopt;
   const Map& map = snapshot.map();
   const GridPoint center = map.grid().ToGrid(point);
-  const std::vector<const Solid*> obstacles =
-      snapshot.obstacles().Touching(Aabb{point, point}.Grown(distance));
+  const Aabb reach = Aabb{point, point}.Grown(distance);
+  std::vector<const Solid*> obstacles;
+  snapshot.obstacles().ForEach([&](const Obstacle& obstacle) {
+    if (obstacle.solid.bounds().Touches(reach) && obstacle.InForce(ignore)) {
+      obstacles.push_back(&obstacle.solid);
+    }
+  });
 
   // A point that lies on a floor belongs above it, if there is room there.
   for (const auto rule :

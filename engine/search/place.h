@@ -43,7 +43,7 @@ struct Target {
 // The nearest free place within `distance` of a blocked `point` that has no
 // wall or obstacle between the two. World units. Nothing if interrupted.
 std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
-                          const Vec3& point, double distance,
-                          Interrupt interrupt);
+                          const Ignore& ignore, const Vec3& point,
+                          double distance, Interrupt interrupt);
 
 }  // namespace airlane

@@ -1,4 +1,5 @@
-// Changes to a world's obstacles, and what comes of them.
+// Changes to a world, and what comes of them. proto/airlane/v1/obstacles.proto
+// says more about each field.
 #pragma once
 
 #include <chrono>
@@ -6,15 +7,31 @@
 #include <optional>
 #include <string>
 #include <variant>
+#include <vector>
 
-#include "engine/geometry/solid.h"
+#include "engine/geometry/shape.h"
 
 namespace airlane {
 
+using Tags = std::vector<std::string>;
+
+// In a batch, it replaces any obstacle of the same name.
 struct AddObstacle {
   std::string name;
   Shape shape;
   Pose pose;
+  Tags tags{};
+  bool enabled = true;
+  std::chrono::nanoseconds time_to_live{0};  // Zero is for ever.
+
+  // It is baked this much larger, and rebuilds nothing until some point of it
+  // is farther than this from where it was baked.
+  double movement_threshold = 0;
+
+  // Where it was baked. Give it only to restore an obstacle that was listed.
+  std::optional<Pose> baked_pose{};
+
+  bool operator==(const AddObstacle&) const = default;
 };
 
 struct MoveObstacle {
@@ -23,16 +40,56 @@ struct MoveObstacle {
   std::optional<Rotation> rotation{};  // Absent keeps the present one.
 };
 
+// What is absent stays as it is.
+struct ChangeObstacle {
+  std::string name;
+  std::optional<bool> enabled{};
+  std::optional<Tags> tags{};
+  std::optional<std::chrono::nanoseconds> time_to_live{};  // From now.
+  std::optional<double> movement_threshold{};
+};
+
+// In a batch, the obstacle need not exist.
 struct RemoveObstacle {
   std::string name;
 };
 
-using Edit = std::variant<AddObstacle, MoveObstacle, RemoveObstacle>;
+// Lets obstacles and bodies share one shape, through a ShapeName.
+struct RegisterShape {
+  std::string name;
+  Shape shape;
+
+  bool operator==(const RegisterShape&) const = default;
+};
+
+struct RemoveShape {
+  std::string name;
+};
+
+// Adds or replaces a body: a moving shape that blocks no path.
+struct SetBody {
+  std::string name;
+  Shape shape;
+  Pose pose;
+  Vec3 velocity{0};  // In world units a second.
+  Tags tags{};
+
+  bool operator==(const SetBody&) const = default;
+};
+
+struct RemoveBody {
+  std::string name;
+};
+
+using Edit =
+    std::variant<AddObstacle, MoveObstacle, RemoveObstacle, ChangeObstacle,
+                 RegisterShape, RemoveShape, SetBody, RemoveBody>;
 
 struct EditResult {
   uint64_t revision = 0;      // The first that has the change.
   size_t rebuilt_chunks = 0;  // Summed over the layers.
   std::chrono::nanoseconds rebuild_time{0};
+  bool repeated = false;  // The batch had been applied before.
 };
 
 }  // namespace airlane

@@ -11,7 +11,7 @@
 namespace airlane {
 namespace {
 
-using Solids = absl::InlinedVector<const Solid*, 8>;
+using Obstacles = absl::InlinedVector<const Obstacle*, 8>;
 
 const NodePtr& RebuiltOpenNode() {
   static const NodePtr kOpen = MakeOpenNode();
@@ -27,33 +27,37 @@ const NodePtr& ChildOf(const NodePtr& node, unsigned index) {
 class Rebuilder {
  public:
   Rebuilder(const Grid& grid, const View& before, Interrupt interrupt)
-      : rasterizer_(grid, before.layer().radius()),
+      : grid_(grid),
+        radius_(before.layer().radius()),
         extent_(before.tree().extent()),
         retired_(before.retired()),
         interrupt_(interrupt) {}
 
   // Returns the new node for `cube`: `baked` itself if no obstacle changes it.
-  // The two lists hold the solids that reached the parent cube.
+  // The two lists hold the obstacles that reached the parent cube.
   NodePtr Update(const Cube& cube, const NodePtr& current, const NodePtr& baked,
-                 std::span<const Solid* const> changed,
-                 std::span<const Solid* const> present) {
+                 ObstacleSpan changed, ObstacleSpan present) {
     if (baked == nullptr || !cube.voxels().Overlaps(extent_)) return nullptr;
-    Solids changed_here;
-    for (const Solid* solid : changed) {
-      if (rasterizer_.Cover(*solid, cube) != Coverage::kNone) {
-        changed_here.push_back(solid);
-      }
+    const Aabb surroundings = Rasterizer(grid_, radius_).Surroundings(cube);
+    const auto cover = [&](const Obstacle& obstacle) {
+      return obstacle.baked.bounds()
+                     .Grown(obstacle.threshold)
+                     .Touches(surroundings)
+                 ? RasterizerFor(obstacle).Cover(obstacle.baked, cube)
+                 : Coverage::kNone;
+    };
+    Obstacles changed_here;
+    for (const Obstacle* obstacle : changed) {
+      if (cover(*obstacle) != Coverage::kNone) changed_here.push_back(obstacle);
     }
     if (changed_here.empty() || interrupted_) return current;
     if (cube.is_chunk() && ++chunks_ % 64 == 0) interrupted_ = interrupt_();
 
-    const Aabb surroundings = rasterizer_.Surroundings(cube);
-    Solids present_here;
-    for (const Solid* solid : present) {
-      if (!solid->bounds().Touches(surroundings)) continue;
-      const Coverage coverage = rasterizer_.Cover(*solid, cube);
+    Obstacles present_here;
+    for (const Obstacle* obstacle : present) {
+      const Coverage coverage = cover(*obstacle);
       if (coverage == Coverage::kFull) return Replace(baked, nullptr);
-      if (coverage == Coverage::kPartial) present_here.push_back(solid);
+      if (coverage == Coverage::kPartial) present_here.push_back(obstacle);
     }
     if (cube.is_chunk()) {
       return Replace(baked, UpdateChunk(cube, current, baked, present_here));
@@ -66,6 +70,10 @@ class Rebuilder {
     for (unsigned i = 0; i < 8; ++i) {
       children[i] = Update(cube.Child(i), ChildOf(current, i),
                            ChildOf(baked, i), changed_here, present_here);
+    }
+    if (current != nullptr && current->is_branch() &&
+        children == current->children()) {
+      return current;
     }
     if (baked->is_open()) {
       return Replace(baked, AllOpen(children, cube, extent_)
@@ -80,6 +88,10 @@ class Rebuilder {
   bool interrupted() const { return interrupted_; }
 
  private:
+  Rasterizer RasterizerFor(const Obstacle& obstacle) const {
+    return {grid_, radius_ + obstacle.threshold};
+  }
+
   static NodePtr Join(Children children) {
     return AllBlocked(children) ? nullptr : MakeBranchNode(std::move(children));
   }
@@ -91,12 +103,14 @@ class Rebuilder {
   }
 
   NodePtr UpdateChunk(const Cube& cube, const NodePtr& current,
-                      const NodePtr& baked, const Solids& solids) const {
+                      const NodePtr& baked, ObstacleSpan obstacles) const {
     const ChunkVoxels fixed = baked->is_open()
                                   ? ChunkVoxels::Outside(cube, extent_)
                                   : baked->chunk()->blocked;
     ChunkVoxels blocked = fixed;
-    for (const Solid* solid : solids) rasterizer_.Draw(*solid, cube, blocked);
+    for (const Obstacle* obstacle : obstacles) {
+      RasterizerFor(*obstacle).Draw(obstacle->baked, cube, blocked);
+    }
     if (blocked == fixed) return baked;
     if (blocked.full()) return nullptr;
     if (current != nullptr && !current->is_open() &&
@@ -106,7 +120,8 @@ class Rebuilder {
     return MakeChunkNode(std::make_shared<const Chunk>(blocked));
   }
 
-  Rasterizer rasterizer_;
+  const Grid& grid_;
+  double radius_;
   VoxelBox extent_;
   RetiredBoxes retired_;
   Interrupt interrupt_;
@@ -134,19 +149,13 @@ bool SurfaceFits(const Rasterizer& rasterizer, const Solid& solid,
 }  // namespace
 
 absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
-                                const ObstacleTable& obstacles,
-                                std::span<const Solid> changed,
+                                ObstacleSpan present, ObstacleSpan changed,
                                 Interrupt interrupt) {
   const Layer& layer = before.layer();
   const Octree& tree = before.tree();
-  Solids changed_solids;
-  for (const Solid& solid : changed) changed_solids.push_back(&solid);
-
   Rebuilder rebuilder(grid, before, interrupt);
-  NodePtr root = rebuilder.Update(
-      tree.cube(), tree.root(), layer.tree().root(), changed_solids,
-      obstacles.Touching(
-          Rasterizer(grid, layer.radius()).Surroundings(tree.cube())));
+  NodePtr root = rebuilder.Update(tree.cube(), tree.root(), layer.tree().root(),
+                                  changed, present);
   if (rebuilder.interrupted()) {
     return absl::CancelledError("update interrupted");
   }
@@ -157,14 +166,16 @@ absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
 }
 
 absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer,
-                               const Solid& solid) {
-  const Vec3 chunks_across = solid.bounds().Grown(layer.radius()).size() /
-                                 (kChunkSide * grid.voxel_size()) +
-                             2.0;
+                               const Obstacle& obstacle) {
+  const Solid& solid = obstacle.baked;
+  const double radius = layer.radius() + obstacle.threshold;
+  const Vec3 chunks_across =
+      solid.bounds().Grown(radius).size() / (kChunkSide * grid.voxel_size()) +
+      2.0;
   size_t allowance = limits::kChunksPerObstacle;
   if (chunks_across.x * chunks_across.y * chunks_across.z <=
           static_cast<double>(allowance) ||
-      SurfaceFits(Rasterizer(grid, layer.radius()), solid, grid.root(),
+      SurfaceFits(Rasterizer(grid, radius), solid, grid.root(),
                   layer.tree().extent(), allowance)) {
     return absl::OkStatus();
   }

@@ -5,31 +5,32 @@
 
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
-#include "engine/geometry/solid.h"
 #include "engine/graph/view.h"
 #include "engine/octree/grid.h"
-#include "engine/world/obstacle_table.h"
+#include "engine/world/obstacle.h"
 
 namespace airlane {
+
+using ObstacleSpan = std::span<const Obstacle* const>;
 
 struct Rebuilt {
   View view;
   size_t chunks = 0;  // How many were dirty.
 };
 
-// Returns the view that holds exactly `obstacles`. They must differ from those
-// in `before` only by the solids in `changed`, each of which came or went.
+// Returns the view that holds exactly the obstacles in `present`. They must
+// differ from those in `before` only by those in `changed`, each of which came
+// or went.
 //
 // A dirty subtree is worked out afresh from the baked tree and the obstacles
 // that touch it, so the result does not depend on how the world got here.
 absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
-                                const ObstacleTable& obstacles,
-                                std::span<const Solid> changed,
+                                ObstacleSpan present, ObstacleSpan changed,
                                 Interrupt interrupt);
 
-// Refuses a solid whose surface crosses more chunks of `layer` than
+// Refuses an obstacle whose surface crosses more chunks of `layer` than
 // limits::kChunksPerObstacle.
 absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer,
-                               const Solid& solid);
+                               const Obstacle& obstacle);
 
 }  // namespace airlane

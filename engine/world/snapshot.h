@@ -2,51 +2,77 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <utility>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "engine/bake/map.h"
+#include "engine/base/interrupt.h"
 #include "engine/graph/connectivity.h"
 #include "engine/graph/view.h"
-#include "engine/world/obstacle_table.h"
+#include "engine/world/obstacle.h"
 
 namespace airlane {
+
+// A view, and what searches have learnt of its connectivity. Revisions share
+// one for as long as no voxel of it changes.
+struct Space {
+  explicit Space(View of) : view(std::move(of)) {}
+
+  View view;
+  Connectivity connectivity;
+};
+using SpacePtr = std::shared_ptr<const Space>;
 
 // One revision of a world. Immutable, so any thread may search it, and it
 // keeps its map alive however long it outlasts its world.
 class Snapshot {
  public:
   // Revision 0: the map with no obstacles.
-  explicit Snapshot(std::shared_ptr<const Map> map)
-      : map_(std::move(map)),
-        views_(map_->layers().begin(), map_->layers().end()),
-        connectivity_(views_.size()) {}
+  explicit Snapshot(std::shared_ptr<const Map> map);
 
-  // The revision after `before`.
-  Snapshot(const Snapshot& before, ObstacleTable obstacles,
-           std::vector<View> views)
-      : map_(before.map_),
-        revision_(before.revision_ + 1),
-        obstacles_(std::move(obstacles)),
-        views_(std::move(views)),
-        connectivity_(views_.size()) {}
+  // The same as `other`, under another number.
+  Snapshot(const Snapshot& other, uint64_t revision);
+
+  // The revision after this one. Adds the dirty chunks to `rebuilt_chunks`.
+  absl::StatusOr<std::shared_ptr<const Snapshot>> Next(
+      const Contents& contents, size_t& rebuilt_chunks,
+      Interrupt interrupt) const;
 
   const Map& map() const { return *map_; }
   uint64_t revision() const { return revision_; }
-  const ObstacleTable& obstacles() const { return obstacles_; }
+  const Contents& contents() const { return contents_; }
+  const NameTable<Obstacle>& obstacles() const { return contents_.obstacles; }
 
-  // One for each of the map's layers.
-  const std::vector<View>& views() const { return views_; }
-  const Connectivity& connectivity(size_t layer) const {
-    return connectivity_[layer];
-  }
+  // One of the map's layers, with every enabled obstacle.
+  const View& view(size_t layer) const { return spaces_[layer]->view; }
+
+  // The layer less the obstacles to ignore. That costs what removing them
+  // would, unless a recent request ignored the same. Fails only if interrupted.
+  absl::StatusOr<SpacePtr> SpaceFor(size_t layer, const Ignore& ignore,
+                                    Interrupt interrupt) const;
 
  private:
+  struct PrivateSpace {
+    size_t layer;
+    Ignore ignore;
+    SpacePtr space;
+  };
+
+  Snapshot(const Snapshot& other, uint64_t revision, const Contents& contents);
+
+  SpacePtr Recall(size_t layer, const Ignore& ignore) const;
+
   std::shared_ptr<const Map> map_;
   uint64_t revision_ = 0;
-  ObstacleTable obstacles_;
-  std::vector<View> views_;
-  std::vector<Connectivity> connectivity_;
+  Contents contents_;
+  std::vector<SpacePtr> spaces_;  // By layer.
+
+  mutable std::mutex mutex_;
+  mutable std::vector<PrivateSpace> recent_;  // The last used is first.
 };
+
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
 }  // namespace airlane

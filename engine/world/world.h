@@ -5,16 +5,21 @@
 //   pathfinder.Find(*world.snapshot(), {.start = a, .goal = b});
 #pragma once
 
+#include <atomic>
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <span>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
 #include "engine/world/edit.h"
 #include "engine/world/snapshot.h"
 
 namespace airlane {
+
+class Draft;
 
 // Thread-safe. Updates run one at a time and build their snapshot beside the
 // live one, so searches and updates never wait for each other.
@@ -23,22 +28,48 @@ class World {
   explicit World(std::shared_ptr<const Map> map)
       : latest_(std::make_shared<const Snapshot>(std::move(map))) {}
 
-  std::shared_ptr<const Snapshot> snapshot() const;
+  // A clone, at revision 0. It shares the memory of `original`.
+  explicit World(const Snapshot& original);
+
+  SnapshotPtr snapshot() const;
 
   // Applies all the edits, in order, as one revision, or else none of them.
-  // Fails with INVALID_ARGUMENT, NOT_FOUND, ALREADY_EXISTS, RESOURCE_EXHAUSTED
-  // or CANCELLED.
+  // Each dirty chunk is rebuilt once. Fails with INVALID_ARGUMENT, NOT_FOUND,
+  // ALREADY_EXISTS, FAILED_PRECONDITION, RESOURCE_EXHAUSTED or CANCELLED.
+  //
+  // A batch with the `key` of a recent one that was applied is not applied
+  // again. Zero is no key.
   absl::StatusOr<EditResult> Apply(std::span<const Edit> edits,
+                                   uint64_t key = 0,
                                    Interrupt interrupt = NeverInterrupt);
+
+  // Unlike a batch, refuses to add an obstacle that exists or to remove one
+  // that does not.
   absl::StatusOr<EditResult> Apply(const Edit& edit,
-                                   Interrupt interrupt = NeverInterrupt) {
-    return Apply(std::span(&edit, 1), interrupt);
-  }
+                                   Interrupt interrupt = NeverInterrupt);
+
+  struct Expired {
+    size_t obstacles = 0;  // If none, there is no new revision.
+    EditResult result;
+  };
+
+  // Removes the obstacles whose time to live has run out by `now`. Nothing else
+  // does: call it once next_expiry() has passed.
+  Expired Expire(Instant now);
+  Instant next_expiry() const { return next_expiry_; }
 
  private:
-  std::mutex update_mutex_;
+  absl::StatusOr<EditResult> Commit(const Snapshot& before, const Draft& draft,
+                                    Instant began, Interrupt interrupt);
+
+  std::mutex update_mutex_;  // Guards the next two.
+  absl::flat_hash_map<uint64_t, uint64_t> revision_by_key_;
+  std::deque<uint64_t> keys_;  // The oldest is first.
+
+  std::atomic<Instant> next_expiry_ = kNever;  // Nothing expires before it.
+
   mutable std::mutex latest_mutex_;  // Held only to copy or swap the pointer.
-  std::shared_ptr<const Snapshot> latest_;
+  SnapshotPtr latest_;
 };
 
 }  // namespace airlane

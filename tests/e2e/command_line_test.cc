@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "engine/format/file.h"
 #include "tests/e2e/live_server.h"
 #include "tests/support/matchers.h"
 
@@ -134,7 +135,7 @@ TEST_F(CommandLine, TellsErrorsFromWrongUsage) {
 
   ExpectFailure(bake_ + " --voxel-size nan", 1, "voxel size");
   ExpectFailure(bake_ + " --voxel-size 0.000005", 1, "GiB of memory");
-  ExpectFailure("bake " + level_ + " -o " + level_, 1, "the level itself");
+  ExpectFailure("bake " + level_ + " -o " + level_, 1, "the input itself");
   ExpectFailure(
       "bake " + files_.Write("bad.3dmap", "voxel 2 2 2\n0 0\n") + " -o " + map_,
       1, "bad.3dmap: line 2");
@@ -209,7 +210,7 @@ TEST_F(LoadCommand, KeepsItsScheduleAndRemovesItsObstacles) {
   EXPECT_GT(report["moves"], 0);
   const WorldInfo world = server_.client().GetWorld("w").value();
   EXPECT_EQ(world.obstacle_count, 0);
-  EXPECT_EQ(world.revision.number, 200 + report["moves"].get<uint64_t>());
+  EXPECT_EQ(world.revision.number, 2 + report["moves"].get<uint64_t>() / 2);
 }
 
 TEST_F(LoadCommand, ShowsAStallInTheTail) {
@@ -242,6 +243,64 @@ TEST_F(LoadCommand, TidiesUpWhenInterrupted) {
   load.Signal(SIGINT);
   EXPECT_THAT(load.Wait().out, HasSubstr("latency: p50"));
   EXPECT_EQ(server_.Metric("airlane_obstacles"), 0);
+}
+
+TEST_F(LoadCommand, FliesASwarmAndWritesAReport) {
+  const std::string page = files_ / "report.html";
+  const Json report = JsonOf(
+      "load --world w --agents 90 --worlds 3 --obstacles 30 --duration 2 "
+      "--repath 0.5 --verify 1 --report " +
+      page + " --server " + server_.address());
+  EXPECT_EQ(report["sent"], 360);
+  EXPECT_EQ(report["completed"], 360);
+  EXPECT_EQ(report["moves"], 3 * 30 * 60);
+  EXPECT_GT(report["swarm"]["repaths"], 0);
+  EXPECT_GT(report["swarm"]["verified"], 200);
+  EXPECT_EQ(report["swarm"]["unsafe"], 0);
+  EXPECT_THAT(ReadFile(page).value(), HasSubstr("Latency over time"));
+  EXPECT_EQ(server_.client().ListWorlds().value().size(), 1);
+  EXPECT_EQ(server_.client().GetWorld("w").value().revision.number, 0);
+
+  ExpectFailure("load --world w --duration 1", 2, "--queries or --agents");
+  ExpectFailure(load_ + " --duration 1 --agents 5 --rate 9", 2, "excludes");
+  ExpectFailure(load_ + " --duration 60 --report " + files_ / "no/page", 1,
+                "does not exist");
+}
+
+TEST_F(LoadCommand, ARampGivesUpOnAP99ThatNoRateHolds) {
+  const Json ramp =
+      JsonOf(load_ + " --duration 0.1 --rate 4 --ramp 0.001")["ramp"];
+  EXPECT_EQ(ramp["highest_rate"], 0);
+  EXPECT_EQ(ramp["steps"].size(), 3);
+}
+
+TEST_F(CommandLine, KeepsShapesDoorsAndClones) {
+  LiveServer server;
+  server.Host("w", TwoRooms());
+  const std::string at = " --server " + server.address();
+  const std::string in_w = " --world w" + at;
+  JsonOf("shape register pane --mesh " + level_ + in_w);
+  JsonOf(
+      "obstacle add door --shape pane --at 32,32,32 --tag glass --ttl 600 "
+      "--threshold 0.5" +
+      in_w);
+  ExpectFailure("obstacle add flat --at 0,0,0 --hull " + level_ + in_w, 1,
+                "one plane");
+  EXPECT_EQ(JsonOf("shape list" + in_w)["mesh"]["vertices"].size(), 4);
+  const Json door = JsonOf("obstacle list" + in_w);
+  EXPECT_EQ(door["tags"], Json::array({"glass"}));
+  EXPECT_NEAR(door["ttl"].get<double>(), 570, 30);
+
+  const std::string route = "route --from 5,5,5 --to 60,5,5";
+  const std::string check =
+      "check --point 5,32,32 --point 20,32,32 --point 60,32,32" + in_w;
+  EXPECT_EQ(JsonOf(route + in_w)["status"], "unreachable");
+  EXPECT_EQ(JsonOf(route + " --ignore-tag glass" + in_w)["status"], "complete");
+  EXPECT_EQ(JsonOf(check)["segment"], 1);
+  EXPECT_EQ(JsonOf("world clone copy --from w --lease 600" + at)["lease"], 600);
+  JsonOf("obstacle disable door" + in_w);
+  EXPECT_EQ(JsonOf(check)["free"], true);
+  EXPECT_EQ(JsonOf(route + " --world copy" + at)["status"], "unreachable");
 }
 
 TEST(Demo, FliesItsNpcs) {

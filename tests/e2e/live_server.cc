@@ -6,8 +6,9 @@
 namespace airlane {
 namespace {
 
-std::vector<std::string> ServerCommand(const std::vector<std::string>& flags) {
-  std::vector<std::string> command = {kAirlaneServer, "--listen", "127.0.0.1:0",
+std::vector<std::string> ServerCommand(const std::vector<std::string>& flags,
+                                       const std::string& address) {
+  std::vector<std::string> command = {kAirlaneServer, "--listen", address,
                                       "--metrics-listen", "127.0.0.1:0"};
   command.insert(command.end(), flags.begin(), flags.end());
   return command;
@@ -15,8 +16,9 @@ std::vector<std::string> ServerCommand(const std::vector<std::string>& flags) {
 
 }  // namespace
 
-LiveServer::LiveServer(const std::vector<std::string>& flags)
-    : process_(ServerCommand(flags)) {}
+LiveServer::LiveServer(const std::vector<std::string>& flags,
+                       const std::string& address)
+    : process_(ServerCommand(flags, address)) {}
 
 std::string LiveServer::AwaitLogged(const std::string& key) const {
   if (!Eventually(

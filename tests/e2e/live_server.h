@@ -16,7 +16,8 @@ inline constexpr const char* kAirlaneServer =
 // The real airlane-server on free loopback ports, and a client of it.
 class LiveServer {
  public:
-  explicit LiveServer(const std::vector<std::string>& flags = {});
+  explicit LiveServer(const std::vector<std::string>& flags = {},
+                      const std::string& address = "127.0.0.1:0");
 
   Process& process() { return process_; }
   Client& client() { return client_; }

@@ -16,29 +16,20 @@ const std::string kComplete = "airlane_paths_total{status=\"complete\"}";
 
 class BusyServer : public testing::Test {
  protected:
-  // Landmarks know nothing of obstacles, so to get round one that leaves only a
-  // far corner open, a search must expand most of the clutter before it.
   void Start(const std::string& drain_seconds = "600") {
     server_.emplace(std::vector<std::string>{"--workers", "1", "--max-queue",
                                              std::to_string(kBatch),
                                              "--drain-seconds", drain_seconds});
-    Level level;
-    ForEachVoxel({Voxel(8), Voxel(128)}, 12, [&](const Voxel& v) {
-      level.solids.push_back(Solid::Create(Sphere{3}, {Vec3(v)}).value());
-    });
-    server().Host("w", BakeIn(Vec3(128), level));
-    ASSERT_THAT(client().Apply(
-                    "w", BoxObstacle("wall", {110, -1, -1}, {111, 123, 129})),
-                IsOk());
+    server().Host("w", Cluttered());
+    ASSERT_THAT(client().Apply("w", DetourWall()), IsOk());
   }
 
   std::future<Client::PathsReply> Send(Client& client, size_t count) {
     const auto reply = std::make_shared<std::promise<Client::PathsReply>>();
-    client.FindPathsAsync(
-        "w", std::vector<PathRequest>(count, {{100, 2, 2}, {120, 2, 2}}),
-        [reply](Client::PathsReply paths) {
-          reply->set_value(std::move(paths));
-        });
+    client.FindPathsAsync("w", std::vector<PathRequest>(count, kDetour),
+                          [reply](Client::PathsReply paths) {
+                            reply->set_value(std::move(paths));
+                          });
     return reply->get_future();
   }
 
@@ -72,6 +63,20 @@ TEST_F(BusyServer, RefusesWhatTheQueueCannotHoldButStillTakesUpdates) {
               testing::HasSubstr("FindPaths refused: the queue is full"));
 }
 
+TEST_F(BusyServer, AnswersAQuietWorldAheadOfAFlood) {
+  Start("0");
+  ASSERT_THAT(client().CloneWorld("quiet", "w"), IsOk());
+  auto flood = Send(client(), kBatch / 2);
+  ASSERT_TRUE(AwaitBusy());
+  EXPECT_THAT(Send(client(), kBatch / 4).get(),
+              Fails(StatusCode::kResourceExhausted, "for this world"));
+  EXPECT_THAT(
+      client().FindPaths("quiet", std::vector<PathRequest>(10, kDetour)),
+      IsOk());
+  EXPECT_GT(server().Metric("airlane_queue_depth"), 0);
+  server().process().Signal(SIGTERM);
+}
+
 TEST_F(BusyServer, ADeadlineStopsABatch) {
   Start();
   Client hasty(server().address(), {.timeout = std::chrono::milliseconds(500)});
@@ -102,11 +107,12 @@ TEST_F(BusyServer, AClientThatDiesTakesItsWorkWithIt) {
   EXPECT_LT(server().Metric(kComplete), kBatch);
 }
 
-TEST_F(BusyServer, AnswersWhatItAcceptedThroughADeletionAndSigterm) {
+TEST_F(BusyServer, AnswersWhatItAcceptedThroughADeletionANewMapAndSigterm) {
   Start();
   auto batch = Send(client(), 200);
   ASSERT_TRUE(AwaitBusy());
   EXPECT_THAT(client().DeleteWorld("w"), IsOk());
+  server().Host("w", TwoRooms());
   server().process().Signal(SIGTERM);
   const Client::PathsReply reply = batch.get();
   ASSERT_THAT(reply, IsOk());

@@ -58,14 +58,10 @@ std::string Process::ErrorsSoFar() const {
   return ReadFile(files_ / "err").value();
 }
 
-bool Eventually(const std::function<bool()>& condition) {
-  const auto deadline =
-      std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
-  return true;
+double Process::ResidentBytes() const {
+  double pages = 0;
+  std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> pages >> pages;
+  return pages * static_cast<double>(sysconf(_SC_PAGESIZE));
 }
 
 }  // namespace airlane

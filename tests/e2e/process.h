@@ -2,11 +2,11 @@
 
 #include <sys/types.h>
 
-#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "tests/support/eventually.h"
 #include "tests/support/temp_directory.h"
 
 namespace airlane {
@@ -30,13 +30,11 @@ class Process {
   void Signal(int signal) const;
   Outcome Wait();
   std::string ErrorsSoFar() const;
+  double ResidentBytes() const;
 
  private:
   TempDirectory files_;
   pid_t id_ = 0;
 };
-
-// Polls until `condition` holds, and returns false if it has not in a minute.
-[[nodiscard]] bool Eventually(const std::function<bool()>& condition);
 
 }  // namespace airlane

@@ -4,14 +4,28 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/security/credentials.h>
 
+#include <atomic>
+#include <csignal>
+#include <thread>
+
 #include "airlane/v1/maps.pb.h"
 #include "airlane/v1/obstacles.pb.h"
-#include "airlane/v1/paths.pb.h"
+#include "airlane/v1/ticks.grpc.pb.h"
+#include "proto/wire.h"
 #include "tests/e2e/live_server.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
 namespace {
+
+v1::TickRequest TickOf(uint64_t requests, uint64_t first_id = 0) {
+  v1::TickRequest tick;
+  tick.set_world("w");
+  for (uint64_t i = 0; i < requests; ++i) {
+    ToWire(PathAsk{first_id + i, {Vec3(5), Vec3(9)}}, *tick.add_requests());
+  }
+  return tick;
+}
 
 class Protocol : public testing::Test {
  protected:
@@ -62,7 +76,8 @@ TEST_F(Protocol, ReflectionListsEveryService) {
       Exchange("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo",
                list_services)
           .value();
-  for (const std::string service : {"Map", "World", "Obstacle", "Path"}) {
+  for (const std::string service :
+       {"Map", "World", "Obstacle", "Path", "Tick"}) {
     EXPECT_THAT(reply, testing::HasSubstr("airlane.v1." + service + "Service"));
   }
 }
@@ -96,6 +111,73 @@ TEST_F(Protocol, SurvivesAMessageThatDoesNotParse) {
   EXPECT_FALSE(
       Exchange("/airlane.v1.PathService/FindPath", "\xff\xff\xff").ok());
   EXPECT_THAT(server_.client().FindPath("w", {Vec3(5), Vec3(9)}), IsOk());
+}
+
+TEST_F(Protocol, AStreamSaysWhyItEnds) {
+  const std::string tick = "/airlane.v1.TickService/Tick";
+  EXPECT_THAT(Exchange(tick, "\xff\xff"), IsInvalid("not a TickRequest"));
+  EXPECT_THAT(Exchange(tick, "\x0a\x01x"),
+              Fails(absl::StatusCode::kNotFound, "no world"));
+
+  const auto end_after = [&](const auto& action) {
+    grpc::ClientContext context;
+    const auto stream = v1::TickService::NewStub(channel_)->Tick(&context);
+    v1::TickResponse response;
+    EXPECT_TRUE(stream->Write(TickOf(50)) && stream->Read(&response));
+    action(*stream);
+    int events = response.events_size();
+    while (stream->Read(&response)) events += response.events_size();
+    EXPECT_EQ(events, 51);
+    return stream->Finish().error_code();
+  };
+  EXPECT_EQ(end_after([](auto& stream) { stream.WritesDone(); }), grpc::OK);
+  EXPECT_EQ(
+      end_after([&](auto&) { server_.client().DeleteWorld("w").value(); }),
+      grpc::NOT_FOUND);
+  server_.Host("w", TwoRooms());
+  EXPECT_EQ(end_after([&](auto&) { server_.process().Signal(SIGTERM); }),
+            grpc::UNAVAILABLE);
+  EXPECT_EQ(server_.process().Wait().exit_code, 0);
+}
+
+TEST_F(Protocol, ASlowReaderIsMadeToWaitAndHoldsUpNobody) {
+  grpc::ClientContext context;
+  const auto stream = v1::TickService::NewStub(channel_)->Tick(&context);
+  constexpr int kTicks = 2000;  // Their answers come to over 100 MB.
+  std::atomic<int> written = 0;
+  const double memory_before = server_.process().ResidentBytes();
+  const std::jthread writer([&] {
+    while (written < kTicks &&
+           stream->Write(TickOf(1000, static_cast<uint64_t>(written) * 1000)))
+      ++written;
+  });
+
+  // It has stopped once twenty other calls in a row have seen no new tick.
+  int quiet = 0;
+  double ticks = 0;
+  EXPECT_TRUE(Eventually([&] {
+    EXPECT_THAT(server_.client().FindPath("w", kThroughTheDoor),
+                testing::AnyOf(
+                    IsOk(), Fails(absl::StatusCode::kResourceExhausted, "")));
+    const double now = server_.Metric("airlane_tick_duration_seconds_count");
+    quiet = now > 0 && now == std::exchange(ticks, now) ? quiet + 1 : 0;
+    return quiet == 20;
+  }));
+  EXPECT_LT(ticks, kTicks / 4);
+  EXPECT_LT(server_.process().ResidentBytes() - memory_before, 100e6);
+  EXPECT_THAT(server_.client().FindPath("w", kThroughTheDoor), IsOk());
+  EXPECT_THAT(server_.client().Apply("w", Door()), IsOk());
+
+  // Reading sets it going again.
+  v1::TickResponse response;
+  for (int done = 0; done < ticks + 5 && stream->Read(&response);) {
+    for (const v1::TickEvent& event : response.events())
+      done += event.has_tick() ? 1 : 0;
+  }
+  EXPECT_GT(server_.Metric("airlane_tick_duration_seconds_count"), ticks);
+  context.TryCancel();
+  EXPECT_TRUE(
+      Eventually([&] { return server_.Metric("airlane_streams") == 0; }));
 }
 
 TEST_F(Protocol, ListsObstaclesInPages) {

@@ -13,8 +13,7 @@
 namespace airlane {
 namespace {
 
-const PathRequest kThroughTheDoor{.start = {5, 5, 5}, .goal = {60, 5, 5}};
-const AddObstacle kDoor = BoxObstacle("door", {31, 26, 26}, {33, 38, 38});
+const AddObstacle kDoor = Door();
 
 // An interrupt that holds its thread in the middle of its work.
 struct Pause {
@@ -83,6 +82,10 @@ TEST(Concurrency, EachPathFitsTheRevisionStampedOnIt) {
     for (uint64_t last = 0; movers_left > 0;
          ++searches, searches.notify_all()) {
       const auto snapshot = world.snapshot();
+      PathRequest ghost = kThroughTheDoor;
+      ghost.ignore.names = {"door"};
+      EXPECT_EQ(pathfinder.Find(*snapshot, ghost).status,
+                PathStatus::kComplete);
       const Path path = pathfinder.Find(*snapshot, kThroughTheDoor);
       EXPECT_GE(path.revision, std::exchange(last, snapshot->revision()));
       const bool shut =

@@ -55,7 +55,7 @@ class OctreeQuery : public SeededTest {
     snapshot_ = world.snapshot();
   }
 
-  const View& view() const { return snapshot_->views()[0]; }
+  const View& view() const { return snapshot_->view(0); }
   const Octree& tree() const { return view().tree(); }
   GridPoint RandomPoint() {
     return GridPoint(PointIn(snapshot_->map().grid().bounds()));

@@ -200,9 +200,21 @@ TEST(SealedGoal, IsRefusedWithoutFloodingTheMap) {
   World world(BakeIn(Vec3(160), level));
   ASSERT_GT(world.snapshot()->map().layers()[0].graph().size(), 10'000);
   ASSERT_THAT(world.Apply(wall), IsOk());
-  const Path by_obstacle = Pathfinder().Find(*world.snapshot(), across);
-  EXPECT_EQ(by_obstacle.status, PathStatus::kUnreachable);
-  EXPECT_LE(by_obstacle.expansions, 256);
+  // Work is polled at fixed steps, so the polls measure it.
+  const auto polls_to_refuse = [&](const PathRequest& request) {
+    int polls = 0;
+    const Path path =
+        Pathfinder()
+            .Find(*world.snapshot(), request, [&] { return ++polls < 0; })
+            .value();
+    EXPECT_EQ(path.status, PathStatus::kUnreachable);
+    return polls;
+  };
+  EXPECT_THAT(polls_to_refuse(across),
+              testing::AllOf(testing::Gt(0), testing::Lt(10)));
+  EXPECT_EQ(polls_to_refuse({{158, 2, 2}, {2, 2, 158}}), 0);
+  ASSERT_THAT(world.Apply(SetBody{"bat", Sphere{1}, {}}), IsOk());
+  EXPECT_EQ(polls_to_refuse(across), 0);
 
   level.solids.push_back(Solid::Create(wall.shape, wall.pose).value());
   const Path by_bake =

@@ -131,7 +131,7 @@ TEST_P(Promise, UnreachableMeansNoRouteInTheBakedSpace) {
   World world(map);
   AddObstacles(world, 10);
   const auto snapshot = world.snapshot();
-  const Octree& tree = snapshot->views().front().tree();
+  const Octree& tree = snapshot->view(0).tree();
   const VoxelFlood flood(
       tree.extent(), [&](const Voxel& v) { return tree.BoxAt(v).has_value(); });
   const auto center = [&](const Voxel& v) {
@@ -222,7 +222,7 @@ TEST_P(Promise, UpdatesEqualARebake) {
   ASSERT_THAT(direct.Apply(adds), IsOk());
   const MapPtr rebaked = Bake(level, options).value();
   for (size_t layer = 0; layer < map->layers().size(); ++layer) {
-    EXPECT_EQ(BoxesOf(edited.snapshot()->views()[layer].tree()),
+    EXPECT_EQ(BoxesOf(edited.snapshot()->view(layer).tree()),
               BoxesOf(rebaked->layers()[layer].tree()));
   }
   for (int i = 0; i < 100; ++i) {
@@ -233,7 +233,8 @@ TEST_P(Promise, UpdatesEqualARebake) {
 
   ASSERT_THAT(edited.Apply(removes), IsOk());
   const auto emptied = edited.snapshot();
-  for (const View& view : emptied->views()) {
+  for (size_t layer = 0; layer < map->layers().size(); ++layer) {
+    const View& view = emptied->view(layer);
     EXPECT_EQ(view.tree().root(), view.layer().tree().root());
     for (BoxId id = 0; id < view.layer().graph().size(); ++id) {
       ASSERT_FALSE(view.retired().Contains(id));

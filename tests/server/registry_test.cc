@@ -1,95 +1,117 @@
 #include "server/registry.h"
 
-#include "engine/format/airmap.h"
+#include <future>
+
+#include "tests/support/eventually.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"
-#include "tests/support/temp_directory.h"
 
 namespace airlane {
 namespace {
 
 using absl::StatusCode;
+using std::chrono::milliseconds;
 
-absl::StatusOr<NamedMap> Put(Registry& registry, const std::string& name,
-                             double side) {
-  return registry.PutMap(name, EncodeAirmap(*BakeIn(Vec3(side))).value(),
-                         NeverInterrupt);
+class Worlds : public testing::Test {
+ protected:
+  Worlds() { Put(10); }
+
+  void Put(double side) {
+    maps_.Put("m", EncodeAirmap(*BakeIn(Vec3(side))).value(), NeverInterrupt)
+        .value();
+  }
+
+  LiveWorldPtr Create(const WorldSettings& settings) {
+    return registry_.CreateWorld(settings, "m").value();
+  }
+
+  static std::future<absl::Status> Await(LiveWorld& world,
+                                         const Revision& revision) {
+    const auto outcome = std::make_shared<std::promise<absl::Status>>();
+    world.WhenReached(revision, [outcome](const absl::Status& status) {
+      outcome->set_value(status);
+    });
+    return outcome->get_future();
+  }
+
+  Metrics metrics_;
+  MapStore maps_{nullptr, size_t{1} << 30};
+  Registry registry_{maps_, metrics_, 50};
+};
+
+TEST_F(Worlds, FiftyShareOneMapAndAreAllThatMayBe) {
+  const LiveWorldPtr first = Create({"0"});
+  for (int i = 1; i < 50; ++i) {
+    EXPECT_EQ(&Create({std::to_string(i)})->snapshot()->map(),
+              &first->snapshot()->map());
+  }
+  EXPECT_THAT(registry_.CloneWorld({"x"}, "0"),
+              Fails(StatusCode::kResourceExhausted, "--max-worlds"));
+  ASSERT_THAT(registry_.DeleteWorld("0"), IsOk());
+  EXPECT_NE(Create({"0"})->epoch(), first->epoch());
 }
 
-TEST(Registry, HoldsOneCopyOfEqualMaps) {
-  Registry registry(nullptr, 10);
-  const MapPtr map = Put(registry, "a", 10).value().map;
-  EXPECT_EQ(Put(registry, "b", 10).value().map, map);
-  EXPECT_EQ(
-      &registry.CreateWorld("w", "b", false).value()->world.snapshot()->map(),
-      map.get());
-}
-
-TEST(Registry, AWorldKeepsTheMapItWasMadeWith) {
-  Registry registry(nullptr, 10);
-  ASSERT_THAT(Put(registry, "m", 10), IsOk());
-  ASSERT_THAT(registry.CreateWorld("old", "m", false), IsOk());
-  ASSERT_THAT(Put(registry, "m", 20), IsOk());
-  EXPECT_EQ(registry.FindWorld("old").value()->map.map->grid().bounds().hi.x,
-            10);
-  EXPECT_EQ(registry.CreateWorld("new", "m", false)
-                .value()
-                ->map.map->grid()
-                .bounds()
-                .hi.x,
-            20);
-  EXPECT_THAT(registry.DeleteMap("m"),
+TEST_F(Worlds, KeepTheMapThatTheyWereMadeWith) {
+  const LiveWorldPtr old = Create({"old"});
+  Put(20);
+  const auto side = [](const LiveWorldPtr& world) {
+    return world->snapshot()->map().grid().bounds().hi.x;
+  };
+  EXPECT_EQ(side(old), 10);
+  EXPECT_EQ(side(registry_.CloneWorld({"clone"}, "old").value()), 10);
+  EXPECT_EQ(side(Create({"new"})), 20);
+  EXPECT_THAT(registry_.DeleteMap("m"),
               Fails(StatusCode::kFailedPrecondition, "in use by world"));
 }
 
-TEST(Registry, LimitsWorldsAndGivesEachItsOwnEpoch) {
-  Registry registry(nullptr, 1);
-  ASSERT_THAT(Put(registry, "m", 10), IsOk());
-  const uint64_t epoch = registry.CreateWorld("w", "m", false).value()->epoch;
-  EXPECT_THAT(registry.CreateWorld("x", "m", false),
-              Fails(StatusCode::kResourceExhausted, "--max-worlds"));
-  ASSERT_THAT(registry.DeleteWorld("w"), IsOk());
-  EXPECT_NE(registry.CreateWorld("w", "m", false).value()->epoch, epoch);
+TEST_F(Worlds, LastWhileTheirLeaseIsRenewed) {
+  const LiveWorldPtr used = Create({.id = "used", .lease = milliseconds(1500)});
+  const LiveWorldPtr watched =
+      Create({.id = "watched", .lease = milliseconds(2000)});
+  ASSERT_TRUE(Eventually([&] {
+    return !registry_.UseWorld("used").ok() ||
+           !registry_.FindWorld("watched").ok();
+  }));
+  EXPECT_FALSE(used->closed());
+  EXPECT_TRUE(Eventually([&] { return used->closed(); }));
+  EXPECT_THAT(registry_.ListWorlds(), testing::IsEmpty());
+  EXPECT_THAT(
+      registry_.CreateWorld({.id = "w", .lease = milliseconds(-1)}, "m"),
+      IsInvalid("lease"));
 }
 
-TEST(Registry, RestoresItsMapsAndLeavesABadFileAlone) {
-  const TempDirectory root;
-  {
-    Registry registry(DataDirectory::Open(root / "data").value(), 10);
-    ASSERT_THAT(Put(registry, "kept", 10), IsOk());
-    ASSERT_THAT(Put(registry, "deleted", 20), IsOk());
-    ASSERT_THAT(registry.DeleteMap("deleted"), IsOk());
-    EXPECT_THAT(registry.PutMap("kept", "rubbish", NeverInterrupt),
-                IsInvalid("not an .airmap"));
-    EXPECT_THAT(Put(registry, "../escape", 10), IsInvalid("map name"));
-    EXPECT_THAT(DataDirectory::Open(root / "data"),
-                Fails(StatusCode::kFailedPrecondition, "another server"));
+TEST_F(Worlds, DropObstaclesWhoseTimeIsUp) {
+  const LiveWorldPtr world = Create({"w"});
+  std::vector<Edit> edits;
+  for (const int life : {3'600'000, 40, 20}) {
+    edits.emplace_back(AddObstacle{.name = std::to_string(life),
+                                   .shape = Sphere{1},
+                                   .pose = {},
+                                   .time_to_live = milliseconds(life)});
+    ASSERT_THAT(world->Apply(edits.back(), NeverInterrupt), IsOk());
   }
-  const std::string bad = root.Write("data/maps/bad.airmap", "rubbish");
-  const std::string partial =
-      root.Write("data/maps/cut.airmap.1.0.partial", "half");
-
-  const Registry registry(DataDirectory::Open(root / "data").value(), 10);
-  ASSERT_EQ(registry.ListMaps().size(), 1);
-  EXPECT_EQ(registry.FindMap("kept").value().map->grid().bounds().hi.x, 10);
-  EXPECT_TRUE(std::filesystem::exists(bad));
-  EXPECT_FALSE(std::filesystem::exists(partial));
+  const LiveWorldPtr clone = registry_.CloneWorld({"clone"}, "w").value();
+  EXPECT_TRUE(Eventually([&] {
+    return world->snapshot()->obstacles().size() == 1 &&
+           clone->snapshot()->obstacles().size() == 1;
+  }));
+  EXPECT_GT(world->snapshot()->revision(), 3);
 }
 
-TEST(Registry, DoesNotServeAMapThatItCouldNotStore) {
-  const TempDirectory root;
-  Registry registry(DataDirectory::Open(root / "data").value(), 10);
-  std::filesystem::remove(root / "data/maps");
-  EXPECT_THAT(Put(registry, "m", 10),
-              Fails(StatusCode::kInternal, "cannot write"));
-  EXPECT_THAT(registry.FindMap("m"), Fails(StatusCode::kNotFound, "m"));
-}
+TEST_F(Worlds, WaitForARevisionButNotForEver) {
+  const LiveWorldPtr world = Create({"w"});
+  auto next = Await(*world, {world->epoch(), 1});
+  auto far = Await(*world, {0, 9});
+  EXPECT_THAT(Await(*world, {world->epoch() + 1, 0}).get(),
+              Fails(StatusCode::kFailedPrecondition, "not the same world"));
+  EXPECT_EQ(next.wait_for(milliseconds(0)), std::future_status::timeout);
+  ASSERT_THAT(world->Apply(Door(), NeverInterrupt), IsOk());
+  EXPECT_THAT(next.get(), IsOk());
+  EXPECT_THAT(far.get(), Fails(StatusCode::kFailedPrecondition, "still at 1"));
 
-TEST(DataDirectory, RefusesAnUnknownFormat) {
-  const TempDirectory root;
-  root.Write("FORMAT", "airlane-data 2\n");
-  EXPECT_THAT(DataDirectory::Open(root / ""),
-              Fails(StatusCode::kFailedPrecondition, "airlane-data 2"));
+  auto doomed = Await(*world, {0, 9});
+  ASSERT_THAT(registry_.DeleteWorld("w"), IsOk());
+  EXPECT_THAT(doomed.get(), Fails(StatusCode::kNotFound, "deleted"));
 }
 
 }  // namespace

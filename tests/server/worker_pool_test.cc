@@ -1,46 +1,22 @@
 #include "server/worker_pool.h"
 
-#include <atomic>
-#include <functional>
+#include <deque>
 #include <latch>
 
-#include "tests/support/gate.h"
+#include "tests/support/jobs.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
 namespace {
 
-struct TestJob : WorkerPool::Job {
-  void Run(size_t task, Pathfinder& /*pathfinder*/) override {
-    if (during) during();
-    ran += size_t{1} << task;
-  }
-  void Finish() override { finished.Open(); }
-
-  std::function<void()> during;
-  std::atomic<size_t> ran = 0;  // A bit for each task.
-  Gate finished;
-};
-
-// Its first task holds a worker until `released`.
-struct StuckJob : TestJob {
-  StuckJob() {
-    during = [this] {
-      started.Open();
-      released.Wait();
-    };
-  }
-
-  Gate started;
-  Gate released;
-};
+using Claim = WorkerPool::Claim;
 
 TEST(WorkerPool, SpreadsAJobOverItsWorkers) {
   std::latch all_running(3);
   TestJob job;
   job.during = [&] { all_running.arrive_and_wait(); };
   WorkerPool pool(3, 10);
-  ASSERT_THAT(pool.Submit(job, 3), IsOk());
+  ASSERT_THAT(pool.Submit(job, 3, {}), IsOk());
   job.finished.Wait();
   EXPECT_EQ(job.ran, 0b111);
 }
@@ -51,12 +27,12 @@ TEST(WorkerPool, RefusesAJobThatDoesNotFitAndDrainsTheRest) {
   TestJob refused;
   {
     WorkerPool pool(1, 5);
-    ASSERT_THAT(pool.Submit(stuck, 1), IsOk());
+    ASSERT_THAT(pool.Submit(stuck, 1, {}), IsOk());
     stuck.started.Wait();
-    EXPECT_THAT(pool.Submit(queued, 4), IsOk());
-    EXPECT_THAT(pool.Submit(refused, 2),
+    EXPECT_THAT(pool.Submit(queued, 4, {}), IsOk());
+    EXPECT_THAT(pool.Submit(refused, 2, {}),
                 Fails(absl::StatusCode::kResourceExhausted, "--max-queue"));
-    EXPECT_THAT(pool.Submit(refused, 6),
+    EXPECT_THAT(pool.Submit(refused, 6, {}),
                 Fails(absl::StatusCode::kResourceExhausted, "never fit"));
     EXPECT_EQ(pool.load().queued_tasks, 4);
     EXPECT_EQ(pool.load().busy_workers, 1);
@@ -70,9 +46,9 @@ TEST(WorkerPool, WithdrawingFreesTheQueueAtOnce) {
   StuckJob running;
   TestJob waiting;
   WorkerPool pool(1, 10);
-  ASSERT_THAT(pool.Submit(running, 3), IsOk());
+  ASSERT_THAT(pool.Submit(running, 3, {}), IsOk());
   running.started.Wait();
-  EXPECT_THAT(pool.Submit(waiting, 4), IsOk());
+  EXPECT_THAT(pool.Submit(waiting, 3, {}), IsOk());
 
   pool.Withdraw(waiting);
   pool.Withdraw(running);
@@ -83,6 +59,52 @@ TEST(WorkerPool, WithdrawingFreesTheQueueAtOnce) {
   running.finished.Wait();
   EXPECT_EQ(running.ran, 0b1);
   EXPECT_EQ(waiting.ran, 0);
+}
+
+TEST(WorkerPool, FloodsAreRefusedWhileThereIsStillRoomForOthers) {
+  StuckJob stuck;
+  std::deque<TestJob> jobs;
+  WorkerPool pool(1, 100);
+  ASSERT_THAT(pool.Submit(stuck, 1, {}), IsOk());
+  stuck.started.Wait();
+  const auto flood = [&](const WorkerPool::Ticket& ticket) {
+    int accepted = 0;
+    while (pool.Submit(jobs.emplace_back(), 1, ticket).ok()) ++accepted;
+    return accepted;
+  };
+  EXPECT_EQ(flood({.world = 1}), 50);
+  EXPECT_EQ(flood({.world = 2}), 25);
+  EXPECT_THAT(pool.Submit(jobs.emplace_back(), 10, {.world = 3}), IsOk());
+  EXPECT_EQ(flood({.world = 1, .claim = Claim::kRoom}), 15);
+  stuck.released.Open();
+}
+
+TEST(WorkerPool, ServesTheQuietWorldFirstAndThenByPriorityAndPlace) {
+  std::string order;
+  StuckJob stuck;
+  std::deque<TestJob> jobs;
+  {
+    WorkerPool pool(1, 100);
+    const auto submit = [&](char name,
+                            const WorkerPool::Ticket& ticket) -> TestJob& {
+      TestJob& job = jobs.emplace_back();
+      job.during = [&order, name] { order += name; };
+      EXPECT_THAT(pool.Submit(job, 1, ticket), IsOk());
+      return job;
+    };
+    ASSERT_THAT(pool.Submit(stuck, 1, {.world = 1}), IsOk());
+    stuck.started.Wait();
+    TestJob& recalled = submit('x', {.world = 1});
+    submit('d', {.world = 1});
+    submit('e', {.world = 1, .priority = -1});
+    submit('b', {.world = 1, .priority = 5});
+    submit('a', {.world = 2, .priority = -9});
+    EXPECT_FALSE(pool.Recall(stuck));
+    EXPECT_TRUE(pool.Recall(recalled));
+    submit('c', {1, 0, Claim::kKept, recalled.place()});
+    stuck.released.Open();
+  }
+  EXPECT_EQ(order, "abcde");
 }
 
 }  // namespace

@@ -41,18 +41,50 @@ double ToTriangle(const Vec3& point, const Triangle& triangle) {
   return least;
 }
 
-double ToSolid(const Vec3& point, const Solid& solid) {
-  const Vec3 offset = point - solid.pose().position;
-  if (const auto* sphere = std::get_if<Sphere>(&solid.shape())) {
-    return std::max(0.0, glm::length(offset) - sphere->radius);
+Vec3 Turn(const Rotation& r, const Vec3& point) {
+  const Vec3 axis(r.x, r.y, r.z);
+  return point + glm::cross(axis, glm::cross(axis, point) + point * r.w) *
+                     (2 / (glm::dot(axis, axis) + r.w * r.w));
+}
+
+// The triples of points that have all the others behind them.
+std::vector<Triangle> FacesAround(const std::vector<Vec3>& points) {
+  std::vector<Triangle> faces;
+  for (size_t i = 0; i < points.size(); ++i) {
+    for (size_t j = i + 1; j < points.size(); ++j) {
+      for (size_t k = i + 1; k < points.size(); ++k) {
+        const Vec3 normal =
+            glm::cross(points[j] - points[i], points[k] - points[i]);
+        const auto behind = [&](const Vec3& point) {
+          return glm::dot(point - points[i], normal) <=
+                 1e-9 * glm::length(normal);
+        };
+        if (normal != Vec3(0) &&
+            std::all_of(points.begin(), points.end(), behind)) {
+          faces.push_back({{points[i], points[j], points[k]}});
+        }
+      }
+    }
   }
-  const Rotation& r = solid.pose().rotation;
-  const Vec3 undo(-r.x, -r.y, -r.z);
-  const Vec3 local =
-      offset + glm::cross(undo, glm::cross(undo, offset) + offset * r.w) *
-                   (2 / (glm::dot(undo, undo) + r.w * r.w));
-  const Vec3 half = std::get<Cuboid>(solid.shape()).size / 2.0;
-  return ToBox(local, -half, half);
+  return faces;
+}
+
+double ToHull(const Vec3& point, const std::vector<Triangle>& faces) {
+  bool inside = true;
+  double least = kInfinity;
+  for (const Triangle& face : faces) {
+    const auto& [a, b, c] = face.corners;
+    inside = inside && glm::dot(point - a, glm::cross(b - a, c - a)) <= 0;
+    least = std::min(least, ToTriangle(point, face));
+  }
+  return inside ? 0 : least;
+}
+
+double Farthest(std::span<const Vec3> points) {
+  double farthest = 0;
+  for (const Vec3& point : points)
+    farthest = std::max(farthest, glm::length(point));
+  return farthest;
 }
 
 // The least of a convex function along a segment, by ternary search.
@@ -98,18 +130,46 @@ Oracle::Oracle(const Level& level, const Aabb& bounds) : bounds_(bounds) {
 Oracle::Oracle(const Snapshot& snapshot)
     : Oracle(snapshot.map().level(), snapshot.map().grid().bounds()) {
   for (const Obstacle* obstacle : snapshot.obstacles().SortedByName()) {
-    Add(obstacle->solid);
+    if (obstacle->enabled) Add(obstacle->solid);
   }
 }
 
-void Oracle::Add(const Solid& solid) {
-  const auto* sphere = std::get_if<Sphere>(&solid.shape());
-  const double reach =
-      sphere != nullptr ? sphere->radius
-                        : glm::length(std::get<Cuboid>(solid.shape()).size) / 2;
-  const Vec3& center = solid.pose().position;
-  pieces_.push_back({{center - reach, center + reach},
-                     [solid](const Vec3& p) { return ToSolid(p, solid); }});
+void Oracle::Add(const Shape& shape, const Pose& pose) {
+  const auto add = [&](double reach, auto distance) {
+    const Rotation undo{pose.rotation.x, pose.rotation.y, pose.rotation.z,
+                        -pose.rotation.w};
+    pieces_.push_back(
+        {{pose.position - reach, pose.position + reach},
+         [distance, undo, center = pose.position](const Vec3& point) {
+           return std::max(0.0, distance(Turn(undo, point - center)));
+         }});
+  };
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
+    add(sphere->radius,
+        [r = sphere->radius](const Vec3& p) { return glm::length(p) - r; });
+  } else if (const auto* cuboid = std::get_if<Cuboid>(&shape)) {
+    const Vec3 half = cuboid->size / 2.0;
+    add(glm::length(half),
+        [half](const Vec3& p) { return ToBox(p, -half, half); });
+  } else if (const auto* capsule = std::get_if<Capsule>(&shape)) {
+    const Vec3 end(0, capsule->length / 2, 0);
+    add(end.y + capsule->radius, [end, r = capsule->radius](const Vec3& p) {
+      return ToSegment(p, -end, end) - r;
+    });
+  } else if (const auto* hull = std::get_if<Hull>(&shape)) {
+    add(Farthest(hull->points),
+        [faces = FacesAround(hull->points)](const Vec3& p) {
+          return ToHull(p, faces);
+        });
+  } else {
+    const Mesh& mesh = std::get<Mesh>(shape);
+    for (const auto& [a, b, c] : mesh.triangles) {
+      const Triangle triangle{
+          {mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}};
+      add(Farthest(triangle.corners),
+          [triangle](const Vec3& p) { return ToTriangle(p, triangle); });
+    }
+  }
 }
 
 double Oracle::ToBounds(const Vec3& point) const {
@@ -139,9 +199,13 @@ testing::AssertionResult Oracle::IsFlyable(std::span<const Vec3> points,
         Aabb{glm::min(from, to), glm::max(from, to)}.Grown(needed);
     double least = std::min(ToBounds(from), ToBounds(to));
     for (const Piece& piece : pieces_) {
+      // No point of the segment is nearer than its middle, less half its
+      // length.
       if (piece.bounds.Touches(near) &&
           ToSegment(piece.bounds.center(), from, to) <=
-              glm::length(piece.bounds.size()) / 2 + needed) {
+              glm::length(piece.bounds.size()) / 2 + needed &&
+          piece.distance((from + to) / 2.0) - glm::distance(from, to) / 2 <=
+              needed) {
         least = std::min(least, LeastAlong(from, to, piece.distance));
       }
     }

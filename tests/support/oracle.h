@@ -19,7 +19,8 @@ class Oracle {
   Oracle(const Level& level, const Aabb& bounds);
   explicit Oracle(const Snapshot& snapshot);
 
-  void Add(const Solid& solid);
+  void Add(const Solid& solid) { Add(solid.shape(), solid.pose()); }
+  void Add(const Shape& shape, const Pose& pose);
 
   double Clearance(const Vec3& point) const;
 

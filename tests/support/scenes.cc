@@ -34,6 +34,20 @@ MapPtr TwoRooms(std::vector<double> radii) {
   return BakeIn(Vec3(64), std::move(level), std::move(radii));
 }
 
+AddObstacle Door() { return BoxObstacle("door", {31, 26, 26}, {33, 38, 38}); }
+
+MapPtr Cluttered() {
+  Level level;
+  ForEachVoxel({Voxel(8), Voxel(128)}, 12, [&](const Voxel& v) {
+    level.solids.push_back(Solid::Create(Sphere{3}, {Vec3(v)}).value());
+  });
+  return BakeIn(Vec3(128), std::move(level));
+}
+
+AddObstacle DetourWall() {
+  return BoxObstacle("wall", {110, -1, -1}, {111, 123, 129});
+}
+
 testing::internal::ParamGenerator<int> SeededTest::Seeds(int count) {
   const char* text = std::getenv("AIRLANE_FIRST_SEED");
   const int first = text == nullptr ? 1 : std::stoi(text);
@@ -115,23 +129,49 @@ MapPtr SeededTest::RandomMap() {
   return Bake(std::move(level), options).value();
 }
 
+Shape SeededTest::RandomShape(int kind, double size) {
+  if (kind == 0)
+    return Sphere{size * Uniform(0.001, Chance(0.2) ? 0.45 : 0.15)};
+  if (kind == 1) {
+    return Cuboid{Chance(0.3)
+                      ? Vec3(size * 4, size * Uniform(1e-4, 0.05), size * 4)
+                      : PointIn({Vec3(0.001), {0.9, 0.3, 0.2}}) * size};
+  }
+  if (kind == 2) {
+    return Capsule{size * Uniform(0.001, 0.1),
+                   Chance(0.1) ? 0 : size * Uniform(0, 1)};
+  }
+  // Some are slivers, and their origin need not be inside them.
+  const Vec3 reach = PointIn({Vec3(0.05), Vec3(0.3)}) *
+                     Vec3(1, Chance(0.2) ? 0.01 : 1, 1) * size;
+  std::vector<Vec3> points(static_cast<size_t>(UniformInt(4, 9)));
+  for (Vec3& point : points) point = PointIn({-0.5 * reach, 1.5 * reach});
+  if (kind == 3) return Hull{points};
+
+  Mesh mesh{points, {}};
+  const auto any = [&] {
+    return static_cast<uint32_t>(
+        UniformInt(0, static_cast<int>(points.size()) - 1));
+  };
+  for (int left = UniformInt(1, Chance(0.2) ? 40 : 6); left > 0; --left) {
+    mesh.triangles.push_back({any(), any(), any()});
+  }
+  return mesh;
+}
+
+Pose SeededTest::RandomPose(const Aabb& within) {
+  Pose pose{PointIn(within)};
+  if (Chance(0.7))
+    pose.rotation = {Uniform(-1, 1), Uniform(-1, 1), Uniform(-1, 1),
+                     Uniform(-1, 1)};
+  return pose;
+}
+
 AddObstacle SeededTest::RandomObstacle(const std::string& name,
                                        const Aabb& bounds) {
   const double size = MaxComponent(bounds.size());
-  Pose pose{PointIn(bounds.Grown(size / 10))};
-  if (Chance(0.7)) {
-    pose.rotation = {Uniform(-1, 1), Uniform(-1, 1), Uniform(-1, 1),
-                     Uniform(-1, 1)};
-  }
-  if (Chance(0.4)) {
-    return {name, Sphere{size * Uniform(0.001, Chance(0.2) ? 0.45 : 0.15)},
-            pose};
-  }
-  if (Chance(0.2)) {
-    return {name, Cuboid{{size * 4, size * Uniform(1e-4, 0.05), size * 4}},
-            pose};
-  }
-  return {name, Cuboid{PointIn({Vec3(0.001), {0.9, 0.3, 0.2}}) * size}, pose};
+  return {name, RandomShape(UniformInt(0, kShapeKinds - 1), size),
+          RandomPose(bounds.Grown(size / 10))};
 }
 
 PathRequest SeededTest::RandomRequest(const Map& map) {

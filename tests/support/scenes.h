@@ -30,6 +30,16 @@ MapPtr BakeIn(const Vec3& size, Level level = {},
 // 28 to 36 on both other axes.
 MapPtr TwoRooms(std::vector<double> radii = {0});
 
+AddObstacle Door();  // Shuts that doorway.
+inline const PathRequest kThroughTheDoor{.start = {5, 5, 5},
+                                         .goal = {60, 5, 5}};
+
+// Landmarks know nothing of obstacles, so to get round the wall, which leaves
+// only a far corner open, kDetour must expand most of the clutter before it.
+MapPtr Cluttered();
+AddObstacle DetourWall();
+inline const PathRequest kDetour{.start = {100, 2, 2}, .goal = {120, 2, 2}};
+
 // Runs once for each of a range of seeds, which the test's name shows.
 // AIRLANE_FIRST_SEED moves the range.
 class SeededTest : public testing::TestWithParam<int> {
@@ -50,7 +60,12 @@ class SeededTest : public testing::TestWithParam<int> {
   void RandomScene(Level& level, BakeOptions& options);
   MapPtr RandomMap();
 
-  // From specks to slabs that cut `bounds` in two; some lie outside.
+  // From specks to slabs that cut a space of that size in two.
+  static constexpr int kShapeKinds = 5;
+  Shape RandomShape(int kind, double size);
+  Pose RandomPose(const Aabb& within);
+
+  // Of any kind. Some lie outside `bounds`.
   AddObstacle RandomObstacle(const std::string& name, const Aabb& bounds);
 
   // Uses every option some of the time.

@@ -1,8 +1,6 @@
-// The commands that ask for paths.
+// The route command, with and without a server.
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
 #include <span>
 #include <vector>
 
@@ -18,25 +16,12 @@
 namespace airlane {
 namespace {
 
-absl::StatusOr<std::vector<PathRequest>> RequestsOf(
-    const QueryArguments& arguments) {
-  if (arguments.file.empty()) return std::vector{arguments.request};
-  AIRLANE_ASSIGN_OR_RETURN(const std::vector<Query> queries,
-                           ReadQueries(arguments.file, arguments.every));
-  std::vector<PathRequest> requests(queries.size(), arguments.request);
-  for (size_t i = 0; i < queries.size(); ++i) {
-    requests[i].start = queries[i].start;
-    requests[i].goal = queries[i].goal;
-  }
-  return requests;
-}
-
 // Answers a batch on each thread, prints them in order, and goes on.
-absl::Status Route(const std::vector<PathRequest>& requests,
-                   const RouteArguments& arguments, const Printer& printer,
-                   absl::FunctionRef<absl::StatusOr<std::vector<Path>>(
-                       size_t thread, std::span<const PathRequest>)>
-                       answer) {
+absl::Status RouteAll(const std::vector<PathRequest>& requests,
+                      const RouteArguments& arguments, const Printer& printer,
+                      absl::FunctionRef<absl::StatusOr<std::vector<Path>>(
+                          size_t thread, std::span<const PathRequest>)>
+                          answer) {
   ProgressBar bar("routing");
   std::vector<absl::StatusOr<std::vector<Path>>> batches(
       static_cast<size_t>(arguments.threads));
@@ -69,15 +54,20 @@ absl::Status Route(const std::vector<PathRequest>& requests,
   return absl::OkStatus();
 }
 
-std::atomic<bool> stop_requested = false;
-
-// The first Ctrl-C ends a load test tidily, and a second one at once.
-void RequestStop(int signal) {
-  stop_requested = true;
-  std::signal(signal, SIG_DFL);
-}
-
 }  // namespace
+
+absl::StatusOr<std::vector<PathRequest>> RequestsOf(
+    const QueryArguments& arguments) {
+  if (arguments.file.empty()) return std::vector{arguments.request};
+  AIRLANE_ASSIGN_OR_RETURN(const std::vector<Query> queries,
+                           ReadQueries(arguments.file, arguments.every));
+  std::vector<PathRequest> requests(queries.size(), arguments.request);
+  for (size_t i = 0; i < queries.size(); ++i) {
+    requests[i].start = queries[i].start;
+    requests[i].goal = queries[i].goal;
+  }
+  return requests;
+}
 
 absl::Status RunLocalRoute(const RouteArguments& arguments,
                            const Printer& printer) {
@@ -89,44 +79,30 @@ absl::Status RunLocalRoute(const RouteArguments& arguments,
                            InContext(arguments.map_file, DecodeAirmap(file)));
   const Snapshot snapshot(map);
   std::vector<Pathfinder> pathfinders(static_cast<size_t>(arguments.threads));
-  return Route(requests, arguments, printer,
-               [&](size_t thread, std::span<const PathRequest> batch) {
-                 std::vector<Path> paths;
-                 for (const PathRequest& request : batch) {
-                   paths.push_back(pathfinders[thread].Find(snapshot, request));
-                 }
-                 return absl::StatusOr<std::vector<Path>>(std::move(paths));
-               });
+  return RouteAll(
+      requests, arguments, printer,
+      [&](size_t thread, std::span<const PathRequest> batch) {
+        std::vector<Path> paths;
+        for (const PathRequest& request : batch) {
+          paths.push_back(pathfinders[thread].Find(snapshot, request));
+        }
+        return absl::StatusOr<std::vector<Path>>(std::move(paths));
+      });
 }
 
 absl::Status RunRemoteRoute(Client& client, const RouteArguments& arguments,
                             const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
-  return Route(requests, arguments, printer,
-               [&](size_t /*thread*/, std::span<const PathRequest> batch)
-                   -> absl::StatusOr<std::vector<Path>> {
-                 AIRLANE_ASSIGN_OR_RETURN(
-                     auto reply, client.FindPaths(arguments.world, batch));
-                 return std::move(reply.value);
-               });
-}
-
-absl::Status RunLoad(Client& client, const QueryArguments& queries,
-                     const LoadOptions& options, const Printer& printer) {
-  AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
-                           RequestsOf(queries));
-  std::signal(SIGINT, RequestStop);
-  std::signal(SIGTERM, RequestStop);
-  ProgressBar bar("loading");
-  AIRLANE_ASSIGN_OR_RETURN(
-      const LoadReport report,
-      RunLoadTest(
-          client, requests, options, [&](double share) { bar.Show(share); },
-          [] { return stop_requested.load(); }));
-  bar.Clear();
-  printer.Show(report);
-  return report.cleanup;
+  return RouteAll(requests, arguments, printer,
+                  [&](size_t /*thread*/, std::span<const PathRequest> batch)
+                      -> absl::StatusOr<std::vector<Path>> {
+                    AIRLANE_ASSIGN_OR_RETURN(
+                        auto reply,
+                        client.FindPaths(arguments.world, batch,
+                                         {.number = arguments.min_revision}));
+                    return std::move(reply.value);
+                  });
 }
 
 }  // namespace airlane

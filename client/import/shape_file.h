@@ -1,0 +1,16 @@
+// Obstacle shapes from an .obj. Errors are those of ReadLevel().
+#pragma once
+
+#include <filesystem>
+
+#include "absl/status/statusor.h"
+#include "engine/geometry/shape.h"
+
+namespace airlane {
+
+absl::StatusOr<Mesh> ReadMesh(const std::filesystem::path& path);
+
+// Around the corners of the file's faces.
+absl::StatusOr<Hull> ReadHull(const std::filesystem::path& path);
+
+}  // namespace airlane

@@ -1,0 +1,157 @@
+#include "client/load/flock.h"
+
+#include <algorithm>
+
+#include "engine/base/overloaded.h"
+
+namespace airlane {
+namespace {
+
+// In voxels.
+constexpr double kFlightPerTick = 1;
+constexpr double kChaseDistance = 4;
+
+constexpr size_t kChaserEvery = 4;
+constexpr size_t kRevisionsKept = 4096;
+
+}  // namespace
+
+Flock::Flock(WorldLink& link, const SwarmScene& scene, PathVerifier& verifier,
+             LoadReport& report, const Options& options)
+    : link_(link),
+      scene_(scene),
+      verifier_(verifier),
+      report_(report),
+      ticks_between_paths_(options.ticks_between_paths),
+      random_(options.seed) {
+  // Their turns are spread evenly, also among flocks of a few.
+  const double offset = std::uniform_real_distribution<double>()(random_);
+  for (size_t i = 0; i < options.agents; ++i) {
+    const double turn =
+        (static_cast<double>(i) + offset) / static_cast<double>(options.agents);
+    agents_.push_back({scene.RandomSpot(random_), scene.RandomSpot(random_),
+                       turn * ticks_between_paths_});
+  }
+}
+
+void Flock::Play(uint64_t tick, Seconds due) {
+  MoveObstacles(tick);
+  for (AgentId id = 0; id < agents_.size(); ++id) {
+    Fly(id);
+    if (agents_[id].next_ask < static_cast<double>(tick + 1)) Ask(id, due);
+  }
+  const uint64_t flush = link_.Flush();
+  if (!scene_.orbiters.empty()) tick_of_flush_[flush] = tick;
+}
+
+void Flock::MoveObstacles(uint64_t tick) {
+  for (const Orbiter& orbiter : scene_.orbiters) {
+    if (tick == 0) {
+      link_.Update(AddObstacle{
+          orbiter.name, Sphere{orbiter.radius}, {orbiter.At(tick)}});
+    } else {
+      link_.Update(MoveObstacle{orbiter.name, orbiter.At(tick)});
+    }
+  }
+}
+
+void Flock::Fly(AgentId id) {
+  Agent& agent = agents_[id];
+  if (agent.ahead.empty()) return;
+  for (double left = kFlightPerTick * scene_.voxel_size; !agent.ahead.empty();
+       agent.ahead.pop_back()) {
+    const double distance = glm::distance(agent.position, agent.ahead.back());
+    if (distance > left) {
+      agent.position +=
+          (agent.ahead.back() - agent.position) * (left / distance);
+      break;
+    }
+    agent.position = agent.ahead.back();
+    left -= distance;
+  }
+  link_.Report(id, agent.position);
+}
+
+void Flock::Ask(AgentId id, Seconds due) {
+  Agent& agent = agents_[id];
+  agent.next_ask += ticks_between_paths_;
+  if (std::exchange(agent.stuck, false))
+    agent.position = scene_.RandomSpot(random_);
+  if (agent.ahead.empty()) agent.goal = scene_.RandomSpot(random_);
+
+  PathAsk ask{
+      .request = scene_.query, .agent = id, .tracking = Tracking::kRepath};
+  ask.request.start = agent.position;
+  ask.request.goal = agent.goal;
+  if (id % kChaserEvery == kChaserEvery - 1) {
+    ask.request.goal = agents_[id - 1].position;
+    ask.request.goal_tolerance = std::max(ask.request.goal_tolerance,
+                                          kChaseDistance * scene_.voxel_size);
+    ask.priority = 1;
+  }
+  asked_[link_.Ask(std::move(ask))] = due;
+  ++report_.sent;
+}
+
+void Flock::Listen(Seconds now) {
+  SwarmCounts& counts = report_.swarm.value();
+  for (const GameEvent& event : link_.Poll()) {
+    std::visit(Overloaded{[](const Connected&) {},
+                          [&](const Disconnected&) { ++counts.disconnects; },
+                          [&](const TickDone& done) { Take(done); },
+                          [&](const PathAnswer& answer) { Take(answer, now); },
+                          [&](const PathBlocked&) { ++counts.blocked; }},
+               event);
+  }
+}
+
+void Flock::Take(const TickDone& done) {
+  const auto tick = tick_of_flush_.extract(done.number);
+  if (tick.empty()) return;
+  (done.applied ? report_.moves : report_.failed_moves) +=
+      scene_.orbiters.size();
+  if (done.applied) history_.emplace_back(done.revision.number, tick.mapped());
+  if (history_.size() > kRevisionsKept) history_.pop_front();
+}
+
+void Flock::Take(const PathAnswer& answer, Seconds now) {
+  if (answer.repath) {
+    ++report_.swarm.value().repaths;
+  } else if (const auto due = asked_.extract(answer.id)) {
+    if (answer.path.ok()) {
+      report_.RecordPath(now, now - due.mapped(), *answer.path);
+    } else {
+      report_.RecordFailure(now, now - due.mapped(),
+                            answer.path.status().code(), 1);
+    }
+  }
+  if (answer.path.ok() && answer.path->status != PathStatus::kSuperseded) {
+    Follow(agents_.at(answer.agent.value_or(0)), *answer.path);
+  }
+}
+
+void Flock::Follow(Agent& agent, const Path& path) {
+  agent.ahead.assign(path.points.rbegin(), path.points.rend());
+  agent.stuck = path.status == PathStatus::kStartBlocked ||
+                path.status == PathStatus::kUnreachable;
+  if (path.points.empty()) return;
+  agent.position = path.points.front();
+
+  const auto after = std::partition_point(
+      history_.begin(), history_.end(),
+      [&](const auto& entry) { return entry.first <= path.revision; });
+  if (after != history_.begin()) {
+    verifier_.Offer(path.points, std::prev(after)->second);
+  } else if (scene_.orbiters.empty()) {
+    verifier_.Offer(path.points, 0);
+  }
+}
+
+void Flock::GiveUp(Seconds now) {
+  for (const auto& [id, due] : std::exchange(asked_, {})) {
+    report_.RecordFailure(now, now - due, absl::StatusCode::kDeadlineExceeded,
+                          1);
+  }
+}
+
+}  // namespace airlane

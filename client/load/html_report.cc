@@ -1,0 +1,171 @@
+#include "client/load/html_report.h"
+
+#include <algorithm>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/load/ramp.h"
+#include "client/load/svg_chart.h"
+
+namespace airlane {
+namespace {
+
+constexpr absl::string_view kHead = R"(<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width">
+<meta http-equiv="Content-Security-Policy"
+      content="default-src 'none'; style-src 'unsafe-inline'">
+<title>Airlane load test</title>
+<style>
+:root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif }
+body { max-width: 1200px; margin: 2em auto; padding: 0 1em }
+main { display: grid; gap: 1em 3em;
+       grid-template-columns: repeat(auto-fit, minmax(min(28em, 100%), 1fr)) }
+h2 { font-size: 1.1em; border-bottom: 1px solid #8884 }
+th { text-align: left; font-weight: normal; opacity: .7; padding-right: 2em }
+td { overflow-wrap: anywhere }
+</style>
+<h1>Airlane load test</h1>
+)";
+
+std::string Section(absl::string_view title, absl::string_view body) {
+  return absl::StrCat("<section><h2>", title, "</h2>", body, "</section>\n");
+}
+
+std::string Table(const Facts& facts) {
+  std::string rows;
+  for (const auto& [label, text] : facts) {
+    absl::StrAppend(&rows, "<tr><th>", EscapeHtml(label), "<td>",
+                    EscapeHtml(text));
+  }
+  return absl::StrCat("<table>", rows, "</table>");
+}
+
+Facts Outcome(const LoadReport& report) {
+  Facts facts = {
+      {"paths", absl::StrFormat("%d sent, %d completed, %d failed", report.sent,
+                                report.completed, report.failed)},
+      {"throughput",
+       absl::StrFormat("%.0f paths a second for %.1f s",
+                       report.paths_per_second(), report.seconds)},
+      {"obstacle moves", absl::StrFormat("%d made, %d failed", report.moves,
+                                         report.failed_moves)}};
+  if (const auto& swarm = report.swarm) {
+    facts.insert(
+        facts.end(),
+        {{"swarm", absl::StrFormat("%d agents, %d worlds", swarm->agents,
+                                   swarm->worlds)},
+         {"ticks",
+          absl::StrFormat("%d played, %d late; %d disconnects", swarm->ticks,
+                          swarm->late_ticks, swarm->disconnects)},
+         {"tracked paths", absl::StrFormat("%d blocked, %d repaths",
+                                           swarm->blocked, swarm->repaths)},
+         {"verified paths", absl::StrFormat("%d checked, %d unsafe",
+                                            swarm->verified, swarm->unsafe)}});
+  }
+  if (!report.ramp.empty()) {
+    facts.emplace_back(
+        "highest rate held",
+        absl::StrFormat("%.0f paths a second", HighestRateHeld(report.ramp)));
+  }
+  return facts;
+}
+
+std::string OverTime(const Timeline& timeline) {
+  std::vector<Series> latency = {{"p50"}, {"p99"}, {"max"}};
+  std::vector<Series> rates = {{"completed"}, {"failed"}};
+  const double width = timeline.width().count();
+  double time = width / 2;
+  for (const Timeline::Interval& interval : timeline.intervals()) {
+    if (interval.latency.count() > 0) {
+      latency[0].points.emplace_back(time,
+                                     interval.latency.Percentile(0.5).count());
+      latency[1].points.emplace_back(time,
+                                     interval.latency.Percentile(0.99).count());
+      latency[2].points.emplace_back(time,
+                                     interval.latency.Percentile(1).count());
+    }
+    // The last interval is only partly filled.
+    if (&interval != &timeline.intervals().back()) {
+      rates[0].points.emplace_back(
+          time, static_cast<double>(interval.completed) / width);
+      rates[1].points.emplace_back(
+          time, static_cast<double>(interval.failed) / width);
+    }
+    time += width;
+  }
+  return Section("Latency over time", LineChart(latency, "seconds", "ms")) +
+         Section("Throughput over time",
+                 LineChart(rates, "seconds", "paths a second"));
+}
+
+std::vector<Bar> Percentiles(const LatencyHistogram& latency) {
+  std::vector<Bar> bars;
+  for (const double percent : {50.0, 75.0, 90.0, 95.0, 99.0, 99.9, 100.0}) {
+    const double millis = latency.Percentile(percent / 100).count();
+    bars.push_back({percent < 100 ? absl::StrCat("p", percent) : "max", millis,
+                    absl::StrFormat("%.2f ms", millis)});
+  }
+  return bars;
+}
+
+Bar CountBar(absl::string_view label, uint64_t count) {
+  return {std::string(label), static_cast<double>(count), absl::StrCat(count)};
+}
+
+std::vector<Bar> Statuses(const LoadReport& report) {
+  std::vector<Bar> bars;
+  for (size_t i = 0; i < kPathStatusCount; ++i) {
+    bars.push_back(
+        CountBar(ToString(static_cast<PathStatus>(i)), report.statuses[i]));
+  }
+  for (const auto& [code, count] : report.errors) {
+    bars.push_back(CountBar(absl::StatusCodeToString(code), count));
+  }
+  return bars;
+}
+
+std::vector<Bar> Expansions(const LoadReport& report) {
+  std::vector<Bar> bars;
+  for (size_t bits = 0; bits < report.searches_by_size.size(); ++bits) {
+    const uint64_t most = (uint64_t{1} << bits) - 1;
+    bars.push_back(CountBar(bits < 2 ? absl::StrCat(most)
+                                     : absl::StrCat(most / 2 + 1, " to ", most),
+                            report.searches_by_size[bits]));
+  }
+  while (bars.size() > 1 && bars.back().value == 0) bars.pop_back();
+  return bars;
+}
+
+std::vector<Bar> RampBars(std::vector<RampStep> steps) {
+  std::sort(
+      steps.begin(), steps.end(),
+      [](const RampStep& a, const RampStep& b) { return a.rate < b.rate; });
+  std::vector<Bar> bars;
+  bars.reserve(steps.size());
+  for (const RampStep& step : steps) {
+    bars.push_back({absl::StrFormat("%.0f paths a second", step.rate),
+                    step.p99_ms,
+                    absl::StrFormat("%.1f ms, %s", step.p99_ms,
+                                    step.held ? "held" : "broke")});
+  }
+  return bars;
+}
+
+}  // namespace
+
+std::string HtmlReport(const LoadReport& report, const Facts& setup) {
+  return absl::StrCat(
+      kHead, "<main>\n", Section("Outcome", Table(Outcome(report))),
+      Section("Set-up", Table(setup)), OverTime(report.timeline),
+      Section("Latency percentiles", BarChart(Percentiles(report.latency))),
+      Section("Statuses", BarChart(Statuses(report))),
+      Section("Searches, by their expansions", BarChart(Expansions(report))),
+      report.ramp.empty()
+          ? ""
+          : Section("Ramp: p99 at each rate", BarChart(RampBars(report.ramp))),
+      "</main>\n</html>\n");
+}
+
+}  // namespace airlane

@@ -1,0 +1,91 @@
+#include "client/load/spots.h"
+
+#include <algorithm>
+#include <random>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/status_macros.h"
+
+namespace airlane {
+namespace {
+
+constexpr size_t kSamples = 2048;
+constexpr size_t kBatch = 64;  // Small enough for a busy server.
+constexpr size_t kHubsTried = 8;
+
+// The complete paths to each of `goals`, from `start` or else from the goal
+// itself.
+absl::StatusOr<std::vector<Path>> Reach(Client& client,
+                                        const std::string& world,
+                                        PathRequest query,
+                                        std::optional<Vec3> start,
+                                        std::span<const Vec3> goals) {
+  std::vector<Path> paths;
+  std::vector<PathRequest> requests;
+  for (const Vec3& goal : goals) {
+    query.start = start.value_or(goal);
+    query.goal = goal;
+    requests.push_back(query);
+    if (requests.size() < kBatch && &goal != &goals.back()) continue;
+    AIRLANE_ASSIGN_OR_RETURN(
+        auto reply, client.FindPaths(world, std::exchange(requests, {})));
+    for (Path& path : reply.value) {
+      if (path.status == PathStatus::kInvalid)
+        return absl::InvalidArgumentError(path.message);
+      if (path.status == PathStatus::kComplete)
+        paths.push_back(std::move(path));
+    }
+  }
+  return paths;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
+                                            const WorldInfo& world,
+                                            const PathRequest& query,
+                                            std::span<const Vec3> hints) {
+  std::mt19937 random;  // Unseeded, so that every test flies between the same.
+  std::uniform_real_distribution<double> share;
+  std::vector<Vec3> samples;
+  std::sample(hints.begin(), hints.end(), std::back_inserter(samples), kSamples,
+              random);
+  while (hints.empty() && samples.size() < kSamples) {
+    const Vec3 at{share(random), share(random), share(random)};
+    samples.push_back(world.map.bounds.lo + at * world.map.bounds.size());
+  }
+
+  const PathRequest plain{.radius = query.radius,
+                          .snap_distance = query.snap_distance,
+                          .ignore = query.ignore};
+  AIRLANE_ASSIGN_OR_RETURN(
+      const std::vector<Path> trivial,
+      Reach(client, world.id, plain, std::nullopt, samples));
+  samples.clear();
+  for (const Path& path : trivial) samples.push_back(path.points.back());
+
+  std::vector<Path> best;
+  for (size_t hub = 0; hub < std::min(kHubsTried, samples.size()) &&
+                       best.size() <= samples.size() / 2;
+       ++hub) {
+    AIRLANE_ASSIGN_OR_RETURN(
+        std::vector<Path> paths,
+        Reach(client, world.id, plain, samples[hub], samples));
+    if (paths.size() > best.size()) best = std::move(paths);
+  }
+  if (best.size() < 2) {
+    return absl::FailedPreconditionError(
+        absl::StrCat("found no room to fly in world \"", world.id,
+                     "\"; give --queries whose ends are free"));
+  }
+  std::vector<Vec3> spots;
+  for (const Path& path : best) {
+    spots.insert(
+        spots.end(),
+        hints.empty() ? path.points.begin() + 1 : path.points.end() - 1,
+        path.points.end());
+  }
+  return spots;
+}
+
+}  // namespace airlane

@@ -1,0 +1,148 @@
+#include "client/load/swarm_run.h"
+
+#include <deque>
+#include <random>
+
+#include "absl/strings/str_cat.h"
+#include "client/load/flock.h"
+#include "client/load/path_verifier.h"
+#include "client/load/spots.h"
+#include "client/sdk/game_loop.h"
+#include "engine/base/status_macros.h"
+
+namespace airlane {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// Lets the server delete the clones of a test that was killed.
+constexpr std::chrono::seconds kLease(60);
+
+// In voxels. An orbiter may drift onto either end of a request.
+constexpr double kLargestOrbiter = 3;
+constexpr double kSnapDistance = 8;
+
+constexpr Seconds kPollInterval(0.05);
+
+absl::StatusOr<SwarmScene> MakeScene(Client& client, const SwarmVenue& venue,
+                                     size_t obstacles) {
+  AIRLANE_ASSIGN_OR_RETURN(const WorldInfo world, client.GetWorld(venue.world));
+  const double voxel = world.map.voxel_size;
+  SwarmScene scene{voxel,
+                   venue.query.radius.value_or(world.map.radii.front()),
+                   venue.query,
+                   {}};
+  if (scene.query.snap_distance == 0) {
+    scene.query.snap_distance = kSnapDistance * voxel + scene.agent_radius;
+  }
+  AIRLANE_ASSIGN_OR_RETURN(scene.spots,
+                           FindSpots(client, world, scene.query, venue.hints));
+
+  std::mt19937 random;
+  const auto between = [&](double least, double most) {
+    return std::uniform_real_distribution(least, most)(random);
+  };
+  // At most about a voxel a tick.
+  while (scene.orbiters.size() < obstacles) {
+    scene.orbiters.push_back(
+        {absl::StrCat("swarm-orbiter-", scene.orbiters.size()),
+         between(1.5, kLargestOrbiter) * voxel, scene.RandomSpot(random),
+         Vec3{between(8, 24), between(8, 24), between(8, 24)} * voxel,
+         Vec3{between(0.01, 0.04), between(0.01, 0.04), between(0.01, 0.04)}});
+  }
+  return scene;
+}
+
+// The first of `worlds` stays still, for the verifier.
+LoadReport Play(Client& client, const SwarmVenue& venue,
+                const SwarmOptions& options, const SwarmScene& scene,
+                std::span<const std::string> worlds, LoadProgress progress,
+                Interrupt interrupt) {
+  LoadReport report;
+  SwarmCounts& counts =
+      report.swarm.emplace(SwarmCounts{options.agents, options.worlds});
+  PathVerifier verifier(client, worlds.front(), scene, options.verified_share);
+  GameLoop loop(client.address());
+  std::deque<Flock> flocks;
+  for (size_t i = 0; i < options.worlds; ++i) {
+    flocks.emplace_back(loop.Join(worlds[i + 1]), scene, verifier, report,
+                        Flock::Options{(options.agents + i) / options.worlds,
+                                       std::max(1.0, options.repath_seconds *
+                                                         options.tick_rate),
+                                       static_cast<unsigned>(i)});
+  }
+
+  const Clock::time_point began = Clock::now();
+  const Seconds duration(venue.duration_seconds);
+  const auto elapsed = [&] { return Seconds(Clock::now() - began); };
+  const auto listen_until = [&](Seconds time) {
+    loop.WaitUntil(began + std::chrono::ceil<Clock::duration>(
+                               std::min(time, elapsed() + kPollInterval)));
+    for (Flock& flock : flocks) flock.Listen(elapsed());
+    progress(std::min(1.0, elapsed() / duration), report);
+  };
+  const Seconds tick(1 / options.tick_rate);
+  // A client that cannot keep the schedule gives up after twice the time.
+  for (Seconds due(0);
+       due < duration && elapsed() < 2 * duration + Seconds(1) && !interrupt();
+       due = tick * static_cast<double>(counts.ticks)) {
+    listen_until(due);
+    if (elapsed() < due) continue;
+    if (elapsed() > due + tick) ++counts.late_ticks;
+    for (Flock& flock : flocks) flock.Play(counts.ticks, due);
+    ++counts.ticks;
+  }
+
+  const Seconds deadline =
+      elapsed() +
+      (interrupt() ? Seconds(1) : Seconds(client.options().timeout));
+  const auto settled = [](const Flock& flock) { return flock.settled(); };
+  while (!std::all_of(flocks.begin(), flocks.end(), settled) &&
+         elapsed() < deadline) {
+    listen_until(deadline);
+  }
+  for (Flock& flock : flocks) flock.GiveUp(elapsed());
+  report.seconds =
+      std::max(elapsed(),
+               std::min(duration, tick * static_cast<double>(counts.ticks)))
+          .count();
+  report.cleanup = verifier.Finish(counts);
+  return report;
+}
+
+}  // namespace
+
+absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmVenue& venue,
+                                    const SwarmOptions& options,
+                                    LoadProgress progress,
+                                    Interrupt interrupt) {
+  AIRLANE_ASSIGN_OR_RETURN(const SwarmScene scene,
+                           MakeScene(client, venue, options.obstacles));
+  const std::string prefix =
+      absl::StrCat("swarm-", absl::Hex(std::random_device()()), "-");
+  std::vector<std::string> worlds;
+  absl::Status status;
+  while (status.ok() && worlds.size() <= options.worlds) {
+    const std::string id = absl::StrCat(prefix, worlds.size());
+    status = client
+                 .CloneWorld(id, worlds.empty() ? venue.world : worlds.front(),
+                             /*ephemeral=*/true, kLease)
+                 .status();
+    if (status.ok()) worlds.push_back(id);
+  }
+
+  LoadReport report;
+  if (status.ok())
+    report = Play(client, venue, options, scene, worlds, progress, interrupt);
+  for (const std::string& id : worlds) {
+    const absl::Status deleted = client.DeleteWorld(id).status();
+    if (deleted.ok() || absl::IsNotFound(deleted)) continue;
+    report.cleanup.Update(
+        InContext("the swarm's worlds are left to their leases", deleted));
+    break;
+  }
+  AIRLANE_RETURN_IF_ERROR(status);
+  return report;
+}
+
+}  // namespace airlane

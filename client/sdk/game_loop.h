@@ -1,0 +1,130 @@
+// Airlane from a game loop: queue work, flush once a tick, and poll for what
+// has come back. None of it waits for the network. docs/game-loop.md is the
+// guide.
+//
+//   GameLoop airlane("127.0.0.1:50051");
+//   WorldLink& match = airlane.Join("match-7");
+//   each tick:
+//     match.Update(MoveObstacle{"ship", position});
+//     match.Ask({.request = {from, to}, .agent = npc});
+//     airlane.Flush();
+//     for (const GameEvent& event : match.Poll()) Handle(event);
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <memory>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "client/sdk/client.h"
+#include "engine/flight/tick.h"
+
+namespace airlane {
+
+// The link has a stream. It has sent again whatever an earlier one left undone,
+// and restored its tracked paths.
+struct Connected {
+  Revision revision;
+
+  // The world is not the one that the link last had, as after a restart. The
+  // game must add its shapes and obstacles again.
+  bool replaced = false;
+};
+
+// The link has no stream, and keeps trying for one. NOT_FOUND means that the
+// server has no such world.
+struct Disconnected {
+  absl::Status status;
+};
+
+// A TickDone comes for each flush that had updates, or was refused.
+using GameEvent =
+    std::variant<Connected, Disconnected, TickDone, PathAnswer, PathBlocked>;
+
+// One tick's work for one world.
+struct TickWork {
+  std::vector<Edit> edits{};
+  std::vector<RequestId> cancel{};
+  std::vector<AgentId> release{};
+  std::vector<AgentPosition> positions{};
+  std::vector<PathAsk> asks{};
+};
+
+class TickStream;
+
+// A game's side of one world. One thread at a time, though each link may have
+// its own.
+class WorldLink {
+ public:
+  explicit WorldLink(std::shared_ptr<TickStream> stream);
+  WorldLink(const WorldLink&) = delete;
+  WorldLink& operator=(const WorldLink&) = delete;
+  ~WorldLink();
+
+  // A tick's updates are one batch, which all its requests see.
+  void Update(Edit edit) { work_.edits.push_back(std::move(edit)); }
+
+  // Gives the request an id, and returns it. One PathAnswer will come with it.
+  RequestId Ask(PathAsk ask);
+
+  // The request is answered with CANCELLED, unless it is too late.
+  void Cancel(RequestId id);
+
+  // Says how far an agent has flown along its tracked path.
+  void Report(AgentId agent, const Vec3& position) {
+    work_.positions.push_back({agent, position});
+  }
+
+  // For an agent that is gone: cancels its requests, and stops tracking it.
+  void Release(AgentId agent);
+
+  // Sends what has been queued, and returns the number that its TickDone will
+  // have. Flushing keeps the world's lease, even with nothing queued.
+  uint64_t Flush();
+
+  // What has happened since the last call, in order.
+  std::vector<GameEvent> Poll();
+
+  // Whether all that was flushed has had its outcome.
+  bool settled() const;
+
+ private:
+  // Answers at once the matching requests that have not been flushed.
+  template <typename Matches>
+  void Withdraw(Matches matches);
+
+  const std::shared_ptr<TickStream> stream_;
+  TickWork work_;
+  std::vector<GameEvent> withdrawn_;
+  RequestId last_id_ = 0;
+};
+
+// The links to any number of worlds, on one connection and with one thread of
+// its own. One thread at a time. Work that is not settled ends with it.
+class GameLoop {
+ public:
+  explicit GameLoop(const std::string& address = kDefaultServer);
+  ~GameLoop();
+
+  // The link lasts until Leave(). Joining again gives the same one.
+  WorldLink& Join(const std::string& world);
+  void Leave(const std::string& world) { links_.erase(world); }
+
+  // Flushes every link.
+  void Flush();
+
+  // For a loop with time to spare: returns once an event has arrived since the
+  // last call, or at the deadline.
+  void WaitUntil(std::chrono::steady_clock::time_point deadline);
+
+ private:
+  struct Doorbell;
+
+  const std::unique_ptr<Doorbell> doorbell_;
+  const std::unique_ptr<Connection> connection_;
+  std::map<std::string, WorldLink> links_;
+};
+
+}  // namespace airlane

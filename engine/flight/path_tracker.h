@@ -1,0 +1,56 @@
+// Watches the routes that agents are flying.
+//
+//   PathTracker tracker(world.snapshot());
+//   tracker.Track(npc, {path.points}, *snapshot_that_gave_the_path);
+//   ...
+//   for (auto& [npc, blockage] : tracker.Advance(world.snapshot()))
+//   Repath(npc);
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "engine/flight/route.h"
+#include "engine/flight/segment_index.h"
+#include "engine/world/snapshot.h"
+
+namespace airlane {
+
+// Every route that it holds is free in its snapshot, as CheckRoute() judges it.
+// A route is reported once, when that stops being so, and is then forgotten.
+// One thread at a time.
+class PathTracker {
+ public:
+  explicit PathTracker(SnapshotPtr snapshot);
+
+  const SnapshotPtr& snapshot() const { return snapshot_; }
+
+  // Replaces the agent's route by one that is free in `free_in`, a snapshot of
+  // the same world. If it is not free in snapshot(), returns why instead.
+  std::optional<Blockage> Track(uint64_t agent, Route route,
+                                const Snapshot& free_in);
+  void Forget(uint64_t agent);
+
+  // Stops watching the part of the agent's route that lies behind `position`.
+  void Report(uint64_t agent, const Vec3& position);
+
+  // Moves on to a later snapshot, and returns the routes that it blocks, in
+  // order of agent. The work follows the obstacles that changed.
+  std::vector<std::pair<uint64_t, Blockage>> Advance(SnapshotPtr later);
+
+ private:
+  struct Flight {
+    Route route;
+    double clearance = 0;
+    size_t segment = 0;  // The agent's. It starts where the agent is.
+  };
+
+  SnapshotPtr snapshot_;
+  absl::flat_hash_map<uint64_t, Flight> flights_;
+  SegmentIndex index_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,31 @@
+// Whether a route is still free.
+//
+// An obstacle blocks a route if its true shape, at its present pose, comes
+// within the radius. The level is judged by its baked voxels, which every path
+// from the pathfinder clears.
+#pragma once
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "engine/base/interrupt.h"
+#include "engine/flight/route.h"
+#include "engine/world/snapshot.h"
+
+namespace airlane {
+
+// Nothing if the route is free. Fails with INVALID_ARGUMENT or CANCELLED.
+absl::StatusOr<std::optional<Blockage>> CheckRoute(
+    const Snapshot& snapshot, const Route& route,
+    Interrupt interrupt = NeverInterrupt);
+
+// How near an obstacle may not come. A hair above the radius, so that touching
+// blocks an agent of radius 0.
+double ClearanceOf(const Map& map, const Route& route);
+
+// Notes where `obstacle` blocks the route from segment `first` on, unless
+// `blockage` already comes before that. Ties go by name.
+void FindBlockage(const Obstacle& obstacle, const Route& route, size_t first,
+                  double clearance, std::optional<Blockage>& blockage);
+
+}  // namespace airlane

@@ -1,0 +1,193 @@
+#include "engine/geometry/form.h"
+
+#include <cmath>
+#include <numbers>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
+#include "engine/base/overloaded.h"
+#include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+
+namespace airlane {
+namespace {
+
+// The share of a form's size by which a point may be in it, yet count as on it.
+constexpr double kSkin = 1e-6;
+
+// A sphere counts as a capsule of no length.
+std::optional<Capsule> AsCapsule(const Shape& shape) {
+  if (const auto* sphere = std::get_if<Sphere>(&shape)) {
+    return Capsule{sphere->radius, 0};
+  }
+  const auto* capsule = std::get_if<Capsule>(&shape);
+  return capsule == nullptr ? std::nullopt : std::optional(*capsule);
+}
+
+Vec3 ClosestOnAxis(const Capsule& capsule, const Vec3& point) {
+  return {0, std::clamp(point.y, -capsule.length / 2, capsule.length / 2), 0};
+}
+
+// Whether a segment comes within `distance` of a convex set. The set lies
+// behind the plane through its closest point to the segment's middle. That
+// clears the half which leads away from the plane, and soon the other half too.
+template <typename Closest>
+bool NearsConvex(Vec3 from, Vec3 to, double distance, Closest closest_to) {
+  for (int halving = 0; halving < 64; ++halving) {
+    const Vec3 middle = (from + to) * 0.5;
+    const Vec3 offset = middle - closest_to(middle);
+    const double gap = glm::length(offset);
+    if (gap <= distance) return true;
+    const double rise = glm::dot(to - middle, offset) / gap;
+    if (gap - std::abs(rise) > distance) return false;
+    (rise > 0 ? to : from) = middle;
+  }
+  return true;
+}
+
+}  // namespace
+
+absl::StatusOr<FormPtr> Form::Create(const Shape& shape) {
+  Form form(shape);
+  AIRLANE_RETURN_IF_ERROR(std::visit(
+      Overloaded{[&](const auto& kind) { return form.Prepare(kind); },
+                 [](const ShapeName&) {
+                   return absl::InvalidArgumentError(
+                       "the shape must be given in full here, not by name");
+                 }},
+      shape));
+  return std::make_shared<const Form>(std::move(form));
+}
+
+absl::Status Form::Prepare(const Sphere& sphere) {
+  AIRLANE_RETURN_IF_ERROR(CheckPositive("sphere radius", sphere.radius));
+  return Prepare(Capsule{sphere.radius, 0});
+}
+
+absl::Status Form::Prepare(const Cuboid& cuboid) {
+  const Vec3& size = cuboid.size;
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("box size", size));
+  AIRLANE_RETURN_IF_ERROR(CheckPositive("box size", MinComponent(size)));
+  bounds_ = {size * -0.5, size * 0.5};
+  area_ = bounds_.SurfaceArea();
+  thickness_ = MinComponent(size);
+  swing_ = glm::length(size) / 2;
+  return absl::OkStatus();
+}
+
+absl::Status Form::Prepare(const Capsule& capsule) {
+  AIRLANE_RETURN_IF_ERROR(CheckPositive("capsule radius", capsule.radius));
+  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("capsule length", capsule.length));
+  swing_ = capsule.length / 2;
+  bounds_ = Aabb{{0, -swing_, 0}, {0, swing_, 0}}.Grown(capsule.radius);
+  thickness_ = 2 * capsule.radius;
+  area_ = std::numbers::pi * thickness_ * (thickness_ + capsule.length);
+  return absl::OkStatus();
+}
+
+absl::Status Form::Prepare(const Hull& hull) {
+  if (hull.points.size() < 4 || hull.points.size() > limits::kHullPoints) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a hull needs 4 to ", limits::kHullPoints,
+                     " points, but has ", hull.points.size()));
+  }
+  AIRLANE_RETURN_IF_ERROR(Enclose("a hull point", hull.points));
+  AIRLANE_ASSIGN_OR_RETURN(hull_, Polytope::Around(hull.points));
+  area_ = hull_.SurfaceArea();
+  return absl::OkStatus();
+}
+
+absl::Status Form::Prepare(const Mesh& mesh) {
+  const size_t count = mesh.triangles.size();
+  if (count == 0 || count > limits::kMeshTriangles) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a mesh needs 1 to ", limits::kMeshTriangles,
+                     " triangles, but has ", count));
+  }
+  AIRLANE_RETURN_IF_ERROR(Enclose("a mesh vertex", mesh.vertices));
+  for (size_t i = 0; i < count; ++i) {
+    for (const uint32_t vertex : mesh.triangles[i]) {
+      if (vertex < mesh.vertices.size()) continue;
+      return absl::InvalidArgumentError(
+          absl::StrCat("mesh triangle ", i, " uses vertex ", vertex,
+                       ", but there are ", mesh.vertices.size()));
+    }
+    area_ += TriangleAt(i).SurfaceArea();
+  }
+  triangles_ =
+      BoundsIndex(count, [&](size_t i) { return TriangleAt(i).bounds(); });
+  return absl::OkStatus();
+}
+
+absl::Status Form::Enclose(absl::string_view field,
+                           std::span<const Vec3> points) {
+  for (const Vec3& point : points) {
+    AIRLANE_RETURN_IF_ERROR(CheckPoint(field, point));
+    bounds_.Include({point, point});
+    swing_ = std::max(swing_, glm::length(point));
+  }
+  return absl::OkStatus();
+}
+
+Triangle Form::TriangleAt(size_t index) const {
+  const Mesh& mesh = std::get<Mesh>(shape_);
+  const auto& [a, b, c] = mesh.triangles[index];
+  return {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}};
+}
+
+Vec3 Form::ClosestPoint(const Vec3& point) const {
+  if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
+    const Vec3 offset = point - ClosestOnAxis(*capsule, point);
+    const double distance = glm::length(offset);
+    if (distance <= capsule->radius) return point;
+    return point - offset * (1 - capsule->radius / distance);
+  }
+  return std::holds_alternative<Cuboid>(shape_)
+             ? glm::clamp(point, bounds_.lo, bounds_.hi)
+             : hull_.ClosestPoint(point);
+}
+
+// Tests a slightly smaller form, which puts the surface outside.
+bool Form::IsEnteredBy(const Vec3& from, const Vec3& to) const {
+  if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
+    const auto on_axis = [&](const Vec3& point) {
+      return ClosestOnAxis(*capsule, point);
+    };
+    const double core = capsule->radius * (1 - kSkin);
+    return glm::distance(from, on_axis(from)) > core &&
+           NearsConvex(from, to, core, on_axis);
+  }
+  if (!is_convex()) {
+    const double skin = kSkin * MaxComponent(bounds_.size());
+    return triangles_.AnyAlong(from, to, skin, [&](size_t i) {
+      const Facet facet(TriangleAt(i));
+      return !facet.Holds(from, skin) && facet.IsCrossedBy(from, to, skin);
+    });
+  }
+  const Interval inside =
+      std::holds_alternative<Cuboid>(shape_)
+          ? ClipSegment(from, to - from, bounds_.lo * (1 - kSkin),
+                        bounds_.hi * (1 - kSkin))
+          : hull_.Clip(from, to, kSkin * MinComponent(bounds_.size()));
+  return !inside.empty() && inside.enter > 0;
+}
+
+bool Form::IsNear(const Vec3& from, const Vec3& to, double distance) const {
+  const auto nears = [&](const auto& convex) {
+    return NearsConvex(from, to, distance, [&](const Vec3& point) {
+      return convex.ClosestPoint(point);
+    });
+  };
+  if (is_convex()) return nears(*this);
+  return triangles_.AnyAlong(from, to, distance, [&](size_t i) {
+    return nears(Facet(TriangleAt(i)));
+  });
+}
+
+bool Form::AnyTriangleIn(const Aabb& box,
+                         absl::FunctionRef<bool(const Triangle&)> test) const {
+  return triangles_.AnyIn(box, [&](size_t i) { return test(TriangleAt(i)); });
+}
+
+}  // namespace airlane

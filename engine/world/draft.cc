@@ -1,0 +1,205 @@
+#include "engine/world/draft.h"
+
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
+#include "engine/base/name.h"
+#include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+#include "engine/world/rebuild.h"
+
+namespace airlane {
+namespace {
+
+absl::Status CheckTags(const Tags& tags) {
+  if (tags.size() > limits::kTags) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "there may be at most ", limits::kTags, " tags, not ", tags.size()));
+  }
+  for (const std::string& tag : tags) {
+    AIRLANE_RETURN_IF_ERROR(CheckName("a tag", tag));
+  }
+  return absl::OkStatus();
+}
+
+// Whether the table can take an item of that name.
+template <typename Item>
+absl::Status CheckRoom(const NameTable<Item>& table, const std::string& name,
+                       size_t most, absl::string_view items) {
+  if (table.size() < most || table.Find(name) != nullptr) {
+    return absl::OkStatus();
+  }
+  return absl::ResourceExhaustedError(
+      absl::StrCat("a world holds at most ", most, " ", items));
+}
+
+std::string NameIn(const Shape& shape) {
+  const auto* named = std::get_if<ShapeName>(&shape);
+  return named == nullptr ? "" : named->name;
+}
+
+}  // namespace
+
+absl::Status Draft::Apply(const Edit& edit) {
+  return std::visit([this](const auto& kind) { return Do(kind); }, edit);
+}
+
+absl::Status Draft::Do(const AddObstacle& add) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("obstacle name", add.name));
+  AIRLANE_RETURN_IF_ERROR(CheckRoom(contents_.obstacles, add.name,
+                                    limits::kObstaclesPerWorld, "obstacles"));
+  AIRLANE_RETURN_IF_ERROR(CheckTags(add.tags));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckNotNegative("movement_threshold", add.movement_threshold));
+  AIRLANE_ASSIGN_OR_RETURN(const Instant expiry, ExpiryAfter(add.time_to_live));
+  const Obstacle* old = contents_.obstacles.Find(add.name);
+  AIRLANE_ASSIGN_OR_RETURN(
+      const Solid solid,
+      Place(add.shape, add.pose, old == nullptr ? nullptr : &old->solid));
+
+  Obstacle obstacle{
+      add.name, NameIn(add.shape), solid, solid, add.movement_threshold,
+      add.tags, add.enabled,       expiry};
+  if (add.baked_pose) {
+    AIRLANE_ASSIGN_OR_RETURN(
+        obstacle.baked,
+        InContext("baked_pose", Solid::Place(solid.form(), *add.baked_pose)));
+  } else if (old != nullptr && old->solid.form() == solid.form()) {
+    obstacle.baked = old->baked;
+  }
+  return Store(std::move(obstacle));
+}
+
+absl::Status Draft::Do(const MoveObstacle& move) {
+  const Obstacle* old = contents_.obstacles.Find(move.name);
+  if (old == nullptr) return NoSuch("obstacle", move.name);
+  Obstacle obstacle = *old;
+  AIRLANE_ASSIGN_OR_RETURN(
+      obstacle.solid,
+      Solid::Place(
+          old->solid.form(),
+          {move.position, move.rotation.value_or(old->solid.pose().rotation)}));
+  return Store(std::move(obstacle));
+}
+
+absl::Status Draft::Do(const ChangeObstacle& change) {
+  const Obstacle* old = contents_.obstacles.Find(change.name);
+  if (old == nullptr) return NoSuch("obstacle", change.name);
+  Obstacle obstacle = *old;
+  obstacle.enabled = change.enabled.value_or(old->enabled);
+  obstacle.tags = change.tags.value_or(old->tags);
+  obstacle.threshold = change.movement_threshold.value_or(old->threshold);
+  AIRLANE_RETURN_IF_ERROR(CheckTags(obstacle.tags));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckNotNegative("movement_threshold", obstacle.threshold));
+  if (change.time_to_live) {
+    AIRLANE_ASSIGN_OR_RETURN(obstacle.expiry,
+                             ExpiryAfter(*change.time_to_live));
+  }
+  return Store(std::move(obstacle));
+}
+
+absl::Status Draft::Do(const RemoveObstacle& remove) {
+  contents_.obstacles.Erase(remove.name);
+  return CheckName("obstacle name", remove.name);
+}
+
+absl::Status Draft::Do(const RegisterShape& shape) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("shape name", shape.name));
+  if (const NamedShape* old = contents_.shapes.Find(shape.name)) {
+    if (old->form->shape() == shape.shape) return absl::OkStatus();
+    return absl::AlreadyExistsError(absl::StrCat(
+        "another shape is already registered as \"", shape.name, "\""));
+  }
+  AIRLANE_RETURN_IF_ERROR(CheckRoom(contents_.shapes, shape.name,
+                                    limits::kShapesPerWorld, "shapes"));
+  AIRLANE_ASSIGN_OR_RETURN(FormPtr form, Form::Create(shape.shape));
+  contents_.shapes.Put({shape.name, std::move(form)});
+  return absl::OkStatus();
+}
+
+absl::Status Draft::Do(const RemoveShape& remove) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("shape name", remove.name));
+  if (contents_.shapes.Find(remove.name) == nullptr) return absl::OkStatus();
+  std::string user;
+  const auto note = [&](const auto& item) {
+    if (item.shape_name == remove.name) user = std::max(user, item.name);
+  };
+  contents_.obstacles.ForEach(note);
+  contents_.bodies.ForEach(note);
+  if (!user.empty()) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "shape \"", remove.name, "\" is in use by \"", user, "\""));
+  }
+  contents_.shapes.Erase(remove.name);
+  return absl::OkStatus();
+}
+
+absl::Status Draft::Do(const SetBody& body) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("body name", body.name));
+  AIRLANE_RETURN_IF_ERROR(CheckRoom(contents_.bodies, body.name,
+                                    limits::kBodiesPerWorld, "bodies"));
+  AIRLANE_RETURN_IF_ERROR(CheckTags(body.tags));
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("velocity", body.velocity));
+  const Body* old = contents_.bodies.Find(body.name);
+  AIRLANE_ASSIGN_OR_RETURN(
+      Solid solid,
+      Place(body.shape, body.pose, old == nullptr ? nullptr : &old->solid));
+  contents_.bodies.Put({body.name, NameIn(body.shape), std::move(solid),
+                        body.velocity, body.tags});
+  return absl::OkStatus();
+}
+
+absl::Status Draft::Do(const RemoveBody& remove) {
+  contents_.bodies.Erase(remove.name);
+  return CheckName("body name", remove.name);
+}
+
+size_t Draft::Expire() {
+  std::vector<std::string> expired;
+
+  contents_.obstacles.ForEach([&](const Obstacle& obstacle) {
+    if (obstacle.expiry <= now_) {
+      expired.push_back(obstacle.name);
+    } else {
+      first_expiry_ = std::min(first_expiry_, obstacle.expiry);
+    }
+  });
+  for (const std::string& name : expired) contents_.obstacles.Erase(name);
+  return expired.size();
+}
+
+absl::StatusOr<Solid> Draft::Place(const Shape& shape, const Pose& pose,
+                                   const Solid* old) const {
+  if (const auto* named = std::get_if<ShapeName>(&shape)) {
+    const NamedShape* registered = contents_.shapes.Find(named->name);
+    if (registered == nullptr) return NoSuch("shape", named->name);
+    return Solid::Place(registered->form, pose);
+  }
+  return old != nullptr && old->shape() == shape
+             ? Solid::Place(old->form(), pose)
+             : Solid::Create(shape, pose);
+}
+
+absl::StatusOr<Instant> Draft::ExpiryAfter(
+    std::chrono::nanoseconds life) const {
+  AIRLANE_RETURN_IF_ERROR(CheckLife("time_to_live", life));
+  return life.count() == 0 ? kNever : now_ + life;
+}
+
+absl::Status Draft::Store(Obstacle obstacle) {
+  if (obstacle.threshold == 0 ||
+      obstacle.solid.DriftFrom(obstacle.baked) > obstacle.threshold) {
+    obstacle.baked = obstacle.solid;
+  }
+  for (const Layer& layer : map_.layers()) {
+    AIRLANE_RETURN_IF_ERROR(CheckObstacleSize(map_.grid(), layer, obstacle));
+  }
+  first_expiry_ = std::min(first_expiry_, obstacle.expiry);
+  contents_.obstacles.Put(std::move(obstacle));
+  return absl::OkStatus();
+}
+
+}  // namespace airlane

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "engine/bake/map.h"
+#include "engine/world/edit.h"
+#include "engine/world/obstacle.h"
+
+namespace airlane {
+
+// Checks edits and applies them to a private copy of a world's contents. After
+// a failure the copy is of no use.
+class Draft {
+ public:
+  // `map` and `before` must outlive it. Times to live count from `now`.
+  Draft(const Map& map, const Contents& before, Instant now)
+      : map_(map), contents_(before), now_(now) {}
+
+  absl::Status Apply(const Edit& edit);
+
+  // Removes the obstacles whose time is up, and returns how many.
+  size_t Expire();
+
+  const Contents& contents() const { return contents_; }
+
+  // Of the obstacles that were stored, or that Expire() left.
+  Instant first_expiry() const { return first_expiry_; }
+
+ private:
+  absl::Status Do(const AddObstacle& add);
+  absl::Status Do(const MoveObstacle& move);
+  absl::Status Do(const ChangeObstacle& change);
+  absl::Status Do(const RemoveObstacle& remove);
+  absl::Status Do(const RegisterShape& shape);
+  absl::Status Do(const RemoveShape& remove);
+  absl::Status Do(const SetBody& body);
+  absl::Status Do(const RemoveBody& remove);
+
+  // Saves preparing the shape again if `old` has it already.
+  absl::StatusOr<Solid> Place(const Shape& shape, const Pose& pose,
+                              const Solid* old) const;
+  absl::StatusOr<Instant> ExpiryAfter(std::chrono::nanoseconds life) const;
+
+  // Bakes the obstacle anew if it has drifted past its threshold.
+  absl::Status Store(Obstacle obstacle);
+
+  const Map& map_;
+  Contents contents_;
+  Instant now_;
+  Instant first_expiry_ = kNever;
+};
+
+}  // namespace airlane

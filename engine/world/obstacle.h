@@ -1,0 +1,59 @@
+// What a world holds besides its map.
+#pragma once
+
+#include <chrono>
+#include <string>
+
+#include "engine/geometry/solid.h"
+#include "engine/world/edit.h"
+#include "engine/world/ignore.h"
+#include "engine/world/name_table.h"
+
+namespace airlane {
+
+using Instant = std::chrono::steady_clock::time_point;
+inline constexpr Instant kNever = Instant::max();
+
+struct Obstacle {
+  std::string name;
+  std::string shape_name;  // Empty unless its shape is a registered one.
+  Solid solid;
+
+  // What the octrees hold is `baked`, grown by `threshold`. That covers
+  // `solid`.
+  Solid baked;
+  double threshold = 0;
+
+  Tags tags{};
+  bool enabled = true;
+  Instant expiry = kNever;
+
+  bool InForce(const Ignore& ignore) const;
+
+  // The edit that would restore it exactly.
+  AddObstacle AsEdit(Instant now) const;
+};
+
+struct Body {
+  std::string name;
+  std::string shape_name;
+  Solid solid;
+  Vec3 velocity{0};
+  Tags tags{};
+
+  SetBody AsEdit() const;
+};
+
+struct NamedShape {
+  std::string name;
+  FormPtr form;
+};
+
+// With the map, this is all of a world's state. The rest is derived.
+struct Contents {
+  NameTable<Obstacle> obstacles;
+  NameTable<Body> bodies;
+  NameTable<NamedShape> shapes;
+};
+
+}  // namespace airlane

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstdint>
+
+namespace airlane {
+
+// One state of one world on a server.
+struct Revision {
+  uint64_t epoch = 0;  // Tells a world from an earlier one with the same id.
+  uint64_t number = 0;
+  bool operator==(const Revision&) const = default;
+};
+
+}  // namespace airlane

@@ -1,0 +1,112 @@
+#include "engine/base/status_macros.h"
+#include "proto/wire.h"
+
+namespace airlane {
+namespace {
+
+static_assert(static_cast<int>(Tracking::kNotify) == v1::TRACKING_NOTIFY &&
+              static_cast<int>(Tracking::kRepath) == v1::TRACKING_REPATH);
+
+void WriteError(const absl::Status& status, v1::Error& out) {
+  out.set_code(status.raw_code());
+  out.set_message(std::string(status.message()));
+}
+
+absl::Status ReadError(const v1::Error& error) {
+  return {error.code() == 0 ? absl::StatusCode::kUnknown
+                            : static_cast<absl::StatusCode>(error.code()),
+          error.message()};
+}
+
+void Write(const TickDone& done, v1::TickEvent& event) {
+  v1::TickDone& out = *event.mutable_tick();
+  out.set_number(done.number);
+  ToWire(done.revision, *out.mutable_revision());
+  out.mutable_rebuild()->set_chunks(done.rebuilt_chunks);
+  ToWire(done.rebuild_time, *out.mutable_rebuild()->mutable_time());
+  if (!done.status.ok()) WriteError(done.status, *out.mutable_error());
+  out.set_applied(done.applied);
+}
+
+TickDone Read(const v1::TickDone& done) {
+  return {done.number(),
+          FromWire(done.revision()),
+          done.has_error() ? ReadError(done.error()) : absl::OkStatus(),
+          done.applied(),
+          done.rebuild().chunks(),
+          FromWire(done.rebuild().time())};
+}
+
+void Write(const PathAnswer& answer, v1::TickEvent& event) {
+  v1::PathAnswer& out = *event.mutable_answer();
+  out.set_id(answer.id);
+  if (answer.agent) out.set_agent(*answer.agent);
+  ToWire(answer.revision, *out.mutable_revision());
+  if (answer.path.ok()) {
+    ToWire(*answer.path, *out.mutable_path());
+  } else {
+    WriteError(answer.path.status(), *out.mutable_error());
+  }
+  out.set_repath(answer.repath);
+}
+
+PathAnswer Read(const v1::PathAnswer& answer) {
+  PathAnswer out{.id = answer.id(),
+                 .revision = FromWire(answer.revision()),
+                 .repath = answer.repath()};
+  if (answer.has_agent()) out.agent = answer.agent();
+  if (answer.has_path()) {
+    out.path = FromWire(answer.path(), answer.revision());
+  } else {
+    out.path = ReadError(answer.error());
+  }
+  return out;
+}
+
+void Write(const PathBlocked& blocked, v1::TickEvent& event) {
+  v1::PathBlocked& out = *event.mutable_blocked();
+  out.set_id(blocked.id);
+  out.set_agent(blocked.agent);
+  ToWire(blocked.revision, *out.mutable_revision());
+  ToWire(blocked.blockage, *out.mutable_blockage());
+}
+
+PathBlocked Read(const v1::PathBlocked& blocked) {
+  return {blocked.id(), blocked.agent(), FromWire(blocked.revision()),
+          FromWire(blocked.blockage())};
+}
+
+}  // namespace
+
+void ToWire(const PathAsk& ask, v1::PathAsk& out) {
+  out.set_id(ask.id);
+  ToWire(ask.request, *out.mutable_query());
+  if (ask.agent) out.set_agent(*ask.agent);
+  out.set_priority(ask.priority);
+  out.set_tracking(static_cast<v1::Tracking>(ask.tracking));
+}
+
+absl::Status FromWire(const v1::PathAsk& ask, PathAsk& out) {
+  out.id = ask.id();
+  if (ask.has_agent()) out.agent = ask.agent();
+  out.priority = ask.priority();
+  if (!v1::Tracking_IsValid(ask.tracking())) {
+    return Missing("a kind of tracking that this server knows");
+  }
+  out.tracking = static_cast<Tracking>(ask.tracking());
+  AIRLANE_ASSIGN_OR_RETURN(out.request, FromWire(ask.query()));
+  return absl::OkStatus();
+}
+
+void ToWire(const TickEvent& event, v1::TickEvent& out) {
+  std::visit([&](const auto& kind) { Write(kind, out); }, event);
+}
+
+std::optional<TickEvent> FromWire(const v1::TickEvent& event) {
+  if (event.has_tick()) return Read(event.tick());
+  if (event.has_answer()) return Read(event.answer());
+  if (event.has_blocked()) return Read(event.blocked());
+  return std::nullopt;
+}
+
+}  // namespace airlane

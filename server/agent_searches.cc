@@ -1,0 +1,259 @@
+#include "server/agent_searches.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
+
+namespace airlane {
+namespace {
+
+using Claim = WorkerPool::Claim;
+
+// A message costs about as much as a search, so finished searches wait a moment
+// for company, unless they are many or there are no more to come.
+constexpr std::chrono::milliseconds kLinger(2);
+constexpr size_t kEnoughToSend = 128;
+
+// A stream may queue this many even when others have used up its world's share.
+constexpr size_t kAllowance = 16;
+
+}  // namespace
+
+// Where workers leave finished searches. It may outlast its stream.
+class AgentSearches::Mailbox {
+ public:
+  Mailbox(Executor& executor, std::function<void()> wake)
+      : executor_(executor), wake_(std::move(wake)) {}
+
+  void Expect(int change) { expected_ += change; }
+  size_t expected() const { return static_cast<size_t>(expected_); }
+
+  void Deliver(SearchPtr search) {
+    const std::lock_guard lock(mutex_);
+    if (closed_) return;
+    finished_.push_back(std::move(search));
+    if (--expected_ == 0 || finished_.size() == kEnoughToSend) {
+      executor_.Post(wake_);
+    } else if (finished_.size() == 1) {
+      linger_ = executor_.PostAt(Instant::clock::now() + kLinger, wake_);
+    }
+  }
+
+  std::vector<SearchPtr> Take(bool close = false) {
+    const std::lock_guard lock(mutex_);
+    closed_ = close;
+    if (!finished_.empty()) executor_.Cancel(linger_);
+    return std::exchange(finished_, {});
+  }
+
+ private:
+  Executor& executor_;
+  const std::function<void()> wake_;
+  std::atomic<int> expected_ = 0;
+
+  std::mutex mutex_;
+  std::vector<SearchPtr> finished_;
+  Executor::Alarm linger_;
+  bool closed_ = false;
+};
+
+class AgentSearches::Search final : public WorkerPool::Job {
+ public:
+  Search(Request what, std::shared_ptr<Mailbox> mailbox, Metrics& metrics)
+      : request(std::move(what)),
+        mailbox_(std::move(mailbox)),
+        metrics_(metrics) {}
+
+  void Run(size_t /*task*/, Pathfinder& pathfinder) override {
+    metrics_.RecordQueueWait(Instant::clock::now() - arrived_);
+    path = pathfinder.Find(*request.snapshot, request.ask.request,
+                           [this] { return settled.load(); });
+  }
+
+  void Finish() override {
+    // The delivery may be the end of this search.
+    std::exchange(mailbox_, nullptr)->Deliver(std::move(self));
+  }
+
+  const Request request;
+  absl::StatusOr<Path> path;
+  SearchPtr self;  // While the pool has it.
+  std::atomic<bool> settled = false;
+  bool follows_a_stop = false;  // Its agent's last running search was stopped.
+
+ private:
+  std::shared_ptr<Mailbox> mailbox_;
+  Metrics& metrics_;
+  const Instant arrived_ = Instant::clock::now();
+};
+
+AgentSearches::AgentSearches(uint64_t world, WorkerPool& pool,
+                             Executor& executor, Metrics& metrics,
+                             std::function<void()> wake)
+    : world_(world),
+      pool_(pool),
+      metrics_(metrics),
+      mailbox_(std::make_shared<Mailbox>(executor, std::move(wake))) {}
+
+AgentSearches::~AgentSearches() {
+  const auto stop = [this](Search& search) {
+    search.settled = true;
+    Recall(search);
+  };
+  for (const auto& [id, search] : by_id_) stop(*search);
+  for (const auto& [id, agent] : agents_) stop(*agent.current);
+  mailbox_->Take(/*close=*/true);
+}
+
+void AgentSearches::Start(std::vector<Request> requests) {
+  RetireFinished();  // So that no finished search is superseded.
+  // An agent's requests all rank as its last does, which keeps them in order.
+  absl::flat_hash_map<AgentId, std::pair<int32_t, uint32_t>> ranks;
+  for (const Request& request : requests) {
+    if (!request.ask.agent) continue;
+    const auto refused = refusals_.find(*request.ask.agent);
+    ranks[*request.ask.agent] = {
+        request.ask.priority, refused == refusals_.end() ? 0 : refused->second};
+  }
+  const auto rank = [&](const PathAsk& ask) {
+    return ask.agent ? ranks.at(*ask.agent) : std::pair(ask.priority, 0U);
+  };
+  const auto goes_first = [&](const Request& a, const Request& b) {
+    return rank(a.ask) > rank(b.ask);
+  };
+  if (!std::is_sorted(requests.begin(), requests.end(), goes_first)) {
+    std::stable_sort(requests.begin(), requests.end(), goes_first);
+  }
+  for (Request& request : requests) Start(std::move(request));
+}
+
+void AgentSearches::Start(Request request) {
+  const auto search =
+      std::make_shared<Search>(std::move(request), mailbox_, metrics_);
+  const PathAsk& ask = search->request.ask;
+  if (!search->request.repath && !by_id_.try_emplace(ask.id, search).second) {
+    outcomes_.push_back(
+        {search->request,
+         absl::InvalidArgumentError(absl::StrCat("another request with id ",
+                                                 ask.id, " is under way"))});
+    return;
+  }
+  if (ask.agent && IsBusy(*ask.agent)) {
+    Supersede(agents_.at(*ask.agent), search);
+    return;
+  }
+
+  const bool favoured = mailbox_->expected() < kAllowance;
+  const absl::Status status =
+      Submit(search, favoured ? Claim::kRoom : Claim::kShare);
+  if (!status.ok()) {
+    metrics_.RecordRefusedRequest();
+    Settle(*search, status);
+    if (refusals_.size() >= limits::kTrackedPerStream) refusals_.clear();
+    if (ask.agent) ++refusals_[*ask.agent];
+  } else if (ask.agent) {
+    agents_[*ask.agent] = {search};
+    refusals_.erase(*ask.agent);
+  }
+}
+
+void AgentSearches::Supersede(Agent& agent, SearchPtr search) {
+  const auto drop = [&](Search& old) {
+    Settle(old, SupersededPath(old.request.snapshot->revision()));
+  };
+  if (agent.next != nullptr) drop(*std::exchange(agent.next, nullptr));
+
+  Search& current = *agent.current;
+  const bool was_waiting = Recall(current);
+  if (!was_waiting && current.follows_a_stop) {
+    agent.next = std::move(search);
+    return;
+  }
+  drop(current);
+  search->follows_a_stop = current.follows_a_stop || !was_waiting;
+  Submit(search, Claim::kKept, current.place()).IgnoreError();
+  agent.current = std::move(search);
+}
+
+absl::Status AgentSearches::Submit(const SearchPtr& search, Claim claim,
+                                   uint64_t place) {
+  search->self = search;
+  mailbox_->Expect(1);
+  absl::Status status = pool_.Submit(
+      *search, 1, {world_, search->request.ask.priority, claim, place});
+  if (!status.ok()) {
+    mailbox_->Expect(-1);
+    search->self = nullptr;
+  }
+  return status;
+}
+
+bool AgentSearches::Recall(Search& search) {
+  if (!pool_.Recall(search)) return false;
+  mailbox_->Expect(-1);
+  search.self = nullptr;
+  return true;
+}
+
+void AgentSearches::Settle(Search& search, absl::StatusOr<Path> path) {
+  search.settled = true;  // Which also stops it.
+  if (!search.request.repath) {
+    by_id_.erase(search.request.ask.id);
+  } else if (absl::IsCancelled(path.status()) ||
+             (path.ok() && path->status == PathStatus::kSuperseded)) {
+    return;
+  }
+  if (path.ok()) metrics_.RecordPath(*path);
+  outcomes_.push_back({search.request, std::move(path)});
+}
+
+void AgentSearches::Retire(const SearchPtr& search, absl::StatusOr<Path> path) {
+  Settle(*search, std::move(path));
+  const std::optional<AgentId>& id = search->request.ask.agent;
+  if (!id) return;
+  Agent& agent = agents_.at(*id);
+  if (agent.next == search) {
+    agent.next = nullptr;
+  } else if (agent.next == nullptr) {
+    agents_.erase(*id);
+  } else {
+    agent.current = std::exchange(agent.next, nullptr);
+    Submit(agent.current, Claim::kKept).IgnoreError();
+  }
+}
+
+void AgentSearches::RetireFinished() {
+  for (const SearchPtr& search : mailbox_->Take()) {
+    if (!search->settled) Retire(search, std::move(search->path));
+  }
+}
+
+void AgentSearches::Cancel(RequestId id) {
+  if (const auto found = by_id_.find(id); found != by_id_.end()) {
+    Abandon(SearchPtr(found->second));
+  }
+}
+
+void AgentSearches::Release(AgentId agent) {
+  refusals_.erase(agent);
+  while (IsBusy(agent)) {
+    const Agent& busy = agents_.at(agent);
+    Abandon(SearchPtr(busy.next != nullptr ? busy.next : busy.current));
+  }
+}
+
+void AgentSearches::Abandon(const SearchPtr& search) {
+  Recall(*search);
+  Retire(search, absl::CancelledError("the request was cancelled"));
+}
+
+std::vector<AgentSearches::Outcome> AgentSearches::Collect() {
+  RetireFinished();
+  return std::exchange(outcomes_, {});
+}
+
+}  // namespace airlane

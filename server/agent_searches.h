@@ -1,0 +1,88 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "engine/flight/tick.h"
+#include "engine/world/snapshot.h"
+#include "server/executor.h"
+#include "server/metrics.h"
+#include "server/worker_pool.h"
+
+namespace airlane {
+
+// The path requests of one stream, from their arrival to their outcome. It
+// keeps the rules of superseding in ticks.proto. One thread at a time.
+class AgentSearches {
+ public:
+  struct Request {
+    PathAsk ask;
+    SnapshotPtr snapshot;  // What it searches.
+    bool repath = false;
+  };
+
+  struct Outcome {
+    Request request;
+    absl::StatusOr<Path> path;
+  };
+
+  // The pool and the metrics must outlast its searches. `wake` is called, on
+  // any thread, when there is reason to call Collect().
+  AgentSearches(uint64_t world, WorkerPool& pool, Executor& executor,
+                Metrics& metrics, std::function<void()> wake);
+
+  // Stops every search.
+  ~AgentSearches();
+
+  // Each request gets one outcome, but a repath that is dropped gets none. They
+  // are queued by priority, and then by how often their agent has been refused.
+  void Start(std::vector<Request> requests);
+
+  void Cancel(RequestId id);
+  void Release(AgentId agent);
+
+  std::vector<Outcome> Collect();
+
+  bool IsBusy(AgentId agent) const { return agents_.contains(agent); }
+  bool idle() const { return by_id_.empty() && agents_.empty(); }
+
+ private:
+  class Mailbox;
+  class Search;
+  using SearchPtr = std::shared_ptr<Search>;
+
+  struct Agent {
+    SearchPtr current;
+    SearchPtr next{};  // Waits for `current`, which may not be stopped.
+  };
+
+  void Start(Request request);
+  void Supersede(Agent& agent, SearchPtr search);
+  absl::Status Submit(const SearchPtr& search, WorkerPool::Claim claim,
+                      uint64_t place = 0);
+
+  // Takes a search off the queue, and returns whether it was still there.
+  bool Recall(Search& search);
+
+  // Gives a search its outcome, once and for all.
+  void Settle(Search& search, absl::StatusOr<Path> path);
+
+  // Settles it, and lets its agent go on to its next.
+  void Retire(const SearchPtr& search, absl::StatusOr<Path> path);
+  void Abandon(const SearchPtr& search);
+  void RetireFinished();
+
+  const uint64_t world_;
+  WorkerPool& pool_;
+  Metrics& metrics_;
+  const std::shared_ptr<Mailbox> mailbox_;
+
+  absl::flat_hash_map<RequestId, SearchPtr> by_id_;  // All but the repaths.
+  absl::flat_hash_map<AgentId, Agent> agents_;       // Those with a search.
+  absl::flat_hash_map<AgentId, uint32_t> refusals_;  // Since it last got in.
+  std::vector<Outcome> outcomes_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,223 @@
+#include "server/map_store.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "engine/base/name.h"
+#include "engine/base/status_macros.h"
+#include "engine/format/container.h"
+#include "engine/format/file.h"
+#include "server/log.h"
+
+namespace airlane {
+namespace {
+
+// One thread, which leaves the others to the searches.
+constexpr int kLoadThreads = 1;
+
+absl::Status OverBudget(const std::string& name, size_t bytes, size_t left) {
+  constexpr double kMiB = 1 << 20;
+  return absl::ResourceExhaustedError(absl::StrFormat(
+      "map \"%s\" needs %.2f MiB, and only %.2f MiB can be had; delete the "
+      "worlds of another map, or raise --map-memory",
+      name, static_cast<double>(bytes) / kMiB,
+      static_cast<double>(left) / kMiB));
+}
+
+absl::StatusOr<MapEntry> EntryOf(const std::string& name,
+                                 absl::string_view file) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
+  AIRLANE_ASSIGN_OR_RETURN(MapOutline outline, OutlineAirmap(file));
+  return MapEntry{name, ContentHash(file), std::move(outline)};
+}
+
+}  // namespace
+
+MapStore::MapStore(std::unique_ptr<DataDirectory> directory,
+                   size_t budget_bytes)
+    : directory_(std::move(directory)), budget_bytes_(budget_bytes) {
+  if (directory_ == nullptr) return;
+  for (const std::string& name : directory_->initial_maps()) {
+    if (const absl::Status status = Restore(name); !status.ok()) {
+      LogError(absl::StrCat("skipped ", directory_->MapPath(name).string(),
+                            ": ", status.message()));
+    }
+  }
+}
+
+absl::Status MapStore::Restore(const std::string& name) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file,
+                           ReadFile(directory_->MapPath(name)));
+  AIRLANE_ASSIGN_OR_RETURN(MapEntry entry, EntryOf(name, file));
+  maps_[name] = {std::move(entry)};
+  return absl::OkStatus();
+}
+
+absl::StatusOr<MapEntry> MapStore::Put(const std::string& name,
+                                       absl::string_view file,
+                                       Interrupt interrupt) {
+  const std::lock_guard using_disk(disk_mutex_);
+  AIRLANE_ASSIGN_OR_RETURN(const MapEntry entry, EntryOf(name, file));
+  // Only loading it shows that the file is sound.
+  std::shared_ptr<const Map> map = UseCopy(entry.content_hash);
+  if (map == nullptr) {
+    AIRLANE_ASSIGN_OR_RETURN(map, DecodeAirmap(file, kLoadThreads));
+  }
+  if (map->MemoryBytes() > budget_bytes_) {
+    return OverBudget(name, map->MemoryBytes(), budget_bytes_);
+  }
+  if (interrupt()) return absl::CancelledError("upload interrupted");
+
+  Stored stored{entry};
+  if (directory_ == nullptr) {
+    stored.file = std::make_shared<const std::string>(file);
+  } else {
+    AIRLANE_RETURN_IF_ERROR(directory_->SaveMap(name, file));
+  }
+  {
+    const std::lock_guard lock(mutex_);
+    std::swap(maps_[name], stored);
+  }
+  LogInfo(absl::StrCat("stored map ", name, " hash=", entry.content_hash));
+  ReleaseNameless();
+  Admit(entry, map).IgnoreError();  // With no room now, it loads when needed.
+  return Find(name);
+}
+
+absl::Status MapStore::Delete(const std::string& name) {
+  const std::lock_guard using_disk(disk_mutex_);
+  AIRLANE_RETURN_IF_ERROR(Lookup(name).status());
+  if (directory_ != nullptr)
+    AIRLANE_RETURN_IF_ERROR(directory_->DeleteMap(name));
+  {
+    const std::lock_guard lock(mutex_);
+    maps_.erase(name);
+  }
+  ReleaseNameless();
+  LogInfo(absl::StrCat("deleted map ", name));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<MapEntry> MapStore::Find(const std::string& name) const {
+  AIRLANE_ASSIGN_OR_RETURN(Stored stored, Lookup(name));
+  return std::move(stored.entry);
+}
+
+std::vector<MapEntry> MapStore::List() const {
+  const std::lock_guard lock(mutex_);
+  std::vector<MapEntry> entries;
+  for (const auto& [name, stored] : maps_)
+    entries.push_back(WithMemory(stored.entry));
+  return entries;
+}
+
+absl::StatusOr<LoadedMap> MapStore::Load(const std::string& name) {
+  // The second look, with the disk in hand, finds what another thread loaded.
+  for (std::unique_lock using_disk(disk_mutex_, std::defer_lock);;
+       using_disk.lock()) {
+    AIRLANE_ASSIGN_OR_RETURN(Stored stored, Lookup(name));
+    std::shared_ptr<const Map> map = UseCopy(stored.entry.content_hash);
+    if (map == nullptr) {
+      if (!using_disk.owns_lock()) continue;
+      AIRLANE_ASSIGN_OR_RETURN(map, ReadMap(stored));
+      AIRLANE_RETURN_IF_ERROR(Admit(stored.entry, map));
+    }
+    stored.entry.memory_bytes = map->MemoryBytes();
+    return LoadedMap{std::move(stored.entry), std::move(map)};
+  }
+}
+
+absl::StatusOr<std::shared_ptr<const Map>> MapStore::ReadMap(
+    const Stored& stored) const {
+  if (stored.file != nullptr) return DecodeAirmap(*stored.file, kLoadThreads);
+  // A damaged file is not the caller's mistake.
+  const auto damaged = [&](absl::string_view reason) {
+    return absl::InternalError(absl::StrCat("cannot load map \"",
+                                            stored.entry.name, "\": ", reason,
+                                            "; upload it again"));
+  };
+  const absl::StatusOr<std::string> file =
+      ReadFile(directory_->MapPath(stored.entry.name));
+  if (!file.ok()) return damaged(file.status().message());
+  if (ContentHash(*file) != stored.entry.content_hash) {
+    return damaged("its file has changed");
+  }
+  auto map = DecodeAirmap(*file, kLoadThreads);
+  return absl::IsInvalidArgument(map.status()) ? damaged(map.status().message())
+                                               : map;
+}
+
+absl::StatusOr<MapStore::Stored> MapStore::Lookup(
+    const std::string& name) const {
+  const std::lock_guard lock(mutex_);
+  const auto found = maps_.find(name);
+  if (found == maps_.end()) return NoSuch("map", name);
+  return Stored{WithMemory(found->second.entry), found->second.file};
+}
+
+MapEntry MapStore::WithMemory(MapEntry entry) const {
+  const auto copy = copies_.find(entry.content_hash);
+  if (copy != copies_.end() && !copy->second.map.expired()) {
+    entry.memory_bytes = copy->second.bytes;
+  }
+  return entry;
+}
+
+std::shared_ptr<const Map> MapStore::UseCopy(const std::string& hash) {
+  const std::lock_guard lock(mutex_);
+  const auto copy = copies_.find(hash);
+  if (copy == copies_.end()) return nullptr;
+  copy->second.last_use = ++uses_;
+  return copy->second.map.lock();
+}
+
+absl::Status MapStore::Admit(const MapEntry& entry,
+                             const std::shared_ptr<const Map>& map) {
+  std::vector<Copy> unloaded;  // Freed after the lock.
+  const std::lock_guard lock(mutex_);
+  absl::erase_if(copies_,
+                 [](const auto& copy) { return copy.second.map.expired(); });
+  const size_t bytes = map->MemoryBytes();
+  size_t loaded = 0;
+  size_t in_use = 0;
+  std::vector<std::pair<uint64_t, std::string>> idle;
+  for (const auto& [hash, copy] : copies_) {
+    if (hash == entry.content_hash) continue;
+    loaded += copy.bytes;
+    if (copy.kept.use_count() == 1) {
+      idle.emplace_back(copy.last_use, hash);
+    } else {
+      in_use += copy.bytes;
+    }
+  }
+  if (in_use + bytes > budget_bytes_) {
+    return OverBudget(entry.name, bytes, budget_bytes_ - in_use);
+  }
+
+  std::sort(idle.begin(), idle.end());
+  for (auto next = idle.begin(); loaded + bytes > budget_bytes_; ++next) {
+    const std::string& hash = next->second;
+    loaded -= unloaded.emplace_back(copies_.extract(hash).mapped()).bytes;
+    LogInfo(absl::StrCat("unloaded map hash=", hash));
+  }
+  copies_[entry.content_hash] = {map, map, bytes, ++uses_};
+  LogInfo(absl::StrCat("loaded map ", entry.name, " hash=", entry.content_hash,
+                       " memory_bytes=", bytes));
+  return absl::OkStatus();
+}
+
+void MapStore::ReleaseNameless() {
+  std::vector<std::shared_ptr<const Map>> released;  // Freed after the lock.
+  const std::lock_guard lock(mutex_);
+  for (auto& copy : copies_) {
+    const bool named =
+        std::any_of(maps_.begin(), maps_.end(), [&](const auto& map) {
+          return map.second.entry.content_hash == copy.first;
+        });
+    if (!named) released.push_back(std::move(copy.second.kept));
+  }
+}
+
+}  // namespace airlane

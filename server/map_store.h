@@ -1,0 +1,93 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "absl/status/statusor.h"
+#include "engine/base/interrupt.h"
+#include "engine/format/airmap.h"
+#include "server/data_directory.h"
+
+namespace airlane {
+
+struct MapEntry {
+  std::string name;
+  std::string content_hash;
+  MapOutline outline;
+  size_t memory_bytes = 0;  // Zero while it is not loaded.
+};
+
+// Keeps its map in memory.
+struct LoadedMap {
+  MapEntry entry;
+  std::shared_ptr<const Map> map;
+};
+
+// A server's maps, by name. Thread-safe.
+//
+// A map is loaded when it is first needed, and equal files share one copy. Maps
+// that nothing else holds are unloaded, the least recently used first, to keep
+// the loaded ones within a budget. Only changes and loads wait for the disk.
+class MapStore {
+ public:
+  // With no directory, the files are kept in memory. A stored file that is
+  // damaged is logged, and left alone.
+  MapStore(std::unique_ptr<DataDirectory> directory, size_t budget_bytes);
+
+  // Whoever holds a map of the same name keeps it.
+  absl::StatusOr<MapEntry> Put(const std::string& name, absl::string_view file,
+                               Interrupt interrupt);
+  absl::Status Delete(const std::string& name);
+
+  absl::StatusOr<MapEntry> Find(const std::string& name) const;
+  std::vector<MapEntry> List() const;
+
+  // Fails with RESOURCE_EXHAUSTED if the maps in use leave it no room.
+  absl::StatusOr<LoadedMap> Load(const std::string& name);
+
+  size_t budget_bytes() const { return budget_bytes_; }
+
+ private:
+  struct Stored {
+    MapEntry entry;
+    std::shared_ptr<const std::string> file{};  // If there is no directory.
+  };
+
+  // A map in memory. One that has lost its name lasts only while it is held.
+  struct Copy {
+    std::weak_ptr<const Map> map;
+    std::shared_ptr<const Map> kept;
+    size_t bytes = 0;
+    uint64_t last_use = 0;
+  };
+
+  absl::Status Restore(const std::string& name);
+  absl::StatusOr<std::shared_ptr<const Map>> ReadMap(
+      const Stored& stored) const;
+
+  // Each of these takes mutex_.
+  absl::StatusOr<Stored> Lookup(const std::string& name) const;
+  std::shared_ptr<const Map> UseCopy(const std::string& hash);
+  absl::Status Admit(const MapEntry& entry,
+                     const std::shared_ptr<const Map>& map);
+  void ReleaseNameless();
+
+  MapEntry WithMemory(MapEntry entry) const;  // Needs mutex_.
+
+  const std::unique_ptr<DataDirectory> directory_;
+  const size_t budget_bytes_;
+
+  // Orders changes and loads, so that the directory and `maps_` agree.
+  std::mutex disk_mutex_;
+
+  mutable std::mutex mutex_;  // Guards the rest. Taken after the one above.
+  absl::btree_map<std::string, Stored> maps_;
+  absl::btree_map<std::string, Copy> copies_;  // By content hash.
+  uint64_t uses_ = 0;
+};
+
+}  // namespace airlane

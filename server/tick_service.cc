@@ -1,0 +1,270 @@
+#include "server/tick_service.h"
+
+#include <atomic>
+#include <cmath>
+#include <mutex>
+#include <optional>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_cat.h"
+#include "airlane/v1/ticks.grpc.pb.h"
+#include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
+#include "proto/wire.h"
+#include "server/rpc_method.h"
+#include "server/tick_outbox.h"
+#include "server/tick_session.h"
+
+namespace airlane {
+namespace {
+
+absl::StatusOr<Tick> ReadTick(const v1::TickRequest& message) {
+  const int items = message.cancel_size() + message.release_size() +
+                    message.positions_size() + message.track_size() +
+                    message.requests_size();
+  if (static_cast<size_t>(items) > limits::kItemsPerTick) {
+    return absl::InvalidArgumentError(absl::StrCat("a tick may hold at most ",
+                                                   limits::kItemsPerTick,
+                                                   " items, but has ", items));
+  }
+  Tick tick{.number = message.number(),
+            .edits = FromWire(message.updates()),
+            .batch_key = KeyOf(message.updates()),
+            .min_revision = FromWire(message.min_revision()),
+            .cancel = {message.cancel().begin(), message.cancel().end()},
+            .release = {message.release().begin(), message.release().end()}};
+  for (const v1::AgentPosition& each : message.positions()) {
+    tick.positions.push_back({each.agent(), each.has_position()
+                                                ? FromWire(each.position())
+                                                : Vec3(NAN)});
+  }
+  const auto read = [&](const v1::PathAsk& wire, PathAsk& ask) {
+    const absl::Status status = FromWire(wire, ask);
+    if (!status.ok()) tick.unreadable.emplace_back(ask, status);
+    return status.ok();
+  };
+  for (const v1::TrackedPath& each : message.track()) {
+    if (PathAsk ask; read(each.request(), ask)) {
+      tick.track.push_back({std::move(ask), FromWire(each.points())});
+    }
+  }
+  for (const v1::PathAsk& each : message.requests()) {
+    if (PathAsk ask; read(each, ask)) tick.asks.push_back(std::move(ask));
+  }
+  return tick;
+}
+
+grpc::ByteBuffer Serialize(const v1::TickResponse& message) {
+  const grpc::Slice bytes(message.SerializeAsString());
+  return {&bytes, 1};
+}
+
+}  // namespace
+
+struct TickService::Shared {
+  CallQueue& queue;
+  const Registry& registry;
+  WorkerPool& pool;
+  Metrics& metrics;
+
+  RpcMethod method{metrics, "Tick"};
+  // Raw, because gRPC would pass off a message that does not parse as the end.
+  v1::TickService::WithRawMethod_Tick<v1::TickService::Service> service{};
+  std::atomic<bool> draining = false;
+
+  std::mutex mutex{};
+  // Keeps each stream for as long as gRPC may touch it.
+  absl::flat_hash_map<const Stream*, std::shared_ptr<Stream>> streams{};
+  Executor executor{};
+};
+
+// Other threads only raise signals. All else happens in Step(), on one of the
+// executor's threads at a time.
+class TickService::Stream : public std::enable_shared_from_this<Stream> {
+ public:
+  explicit Stream(Shared& shared) : hold_(shared.queue), shared_(shared) {}
+
+  static void Listen(Shared& shared) {
+    const auto stream = std::make_shared<Stream>(shared);
+    {
+      const std::lock_guard lock(shared.mutex);
+      shared.streams[stream.get()] = stream;
+    }
+    stream->context_.AsyncNotifyWhenDone(&stream->on_done_);
+    shared.service.RequestTick(&stream->context_, &stream->wire_,
+                               shared.queue.get(), shared.queue.get(),
+                               &stream->on_arrival_);
+  }
+
+  void Wake() { Raise(kWoken); }
+
+ private:
+  enum Signal : unsigned {
+    kArrived = 1 << 0,
+    kRead = 1 << 1,
+    kReadEnded = 1 << 2,
+    kWritten = 1 << 3,
+    kWriteFailed = 1 << 4,
+    kFinished = 1 << 5,
+    kDone = 1 << 6,
+    kWoken = 1 << 7,
+    kStepping = 1 << 8,  // A thread is at work, or about to be.
+  };
+
+  void Raise(Signal signal) {
+    // Once the signal is up, a step that is under way may drop the stream.
+    std::shared_ptr<Stream> self = shared_from_this();
+    if ((signals_.fetch_or(signal | kStepping) & kStepping) != 0) return;
+    shared_.executor.Post([stream = std::move(self)] {
+      stream->Step(stream->signals_.exchange(kStepping));
+      // More signals mean another turn, behind the other streams.
+      if ((stream->signals_.fetch_and(~kStepping) & ~kStepping) != 0)
+        stream->Wake();
+    });
+  }
+
+  void Step(unsigned signals) {
+    const auto raised = [&](unsigned any) { return (signals & any) != 0; };
+    if (raised(kArrived)) arrived_ = RpcMethod::Clock::now();
+    done_ = done_ || raised(kDone);
+    if (!arrived_) return;
+    if (raised(kRead | kReadEnded)) reading_ = false;
+    if (raised(kWritten | kWriteFailed | kFinished)) writing_ = false;
+    if (raised(kReadEnded)) End(absl::OkStatus());
+
+    if (!concluded_ && (done_ || raised(kWriteFailed))) {
+      Conclude(*arrived_, absl::CancelledError("the stream was cancelled"));
+    }
+    if (!concluded_) {
+      if (raised(kRead) && !ending_) {
+        if (absl::Status status = TakeTick(); !status.ok())
+          End(std::move(status));
+      }
+      Serve(*arrived_);
+    }
+    if (done_ && !reading_ && !writing_) Drop();
+  }
+
+  absl::Status TakeTick() {
+    v1::TickRequest request;
+    if (!grpc::SerializationTraits<v1::TickRequest>::Deserialize(&incoming_,
+                                                                 &request)
+             .ok()) {
+      return absl::InvalidArgumentError("a message is not a TickRequest");
+    }
+    if (!session_) {
+      AIRLANE_ASSIGN_OR_RETURN(LiveWorldPtr world,
+                               shared_.registry.UseWorld(request.world()));
+      session_.emplace(std::move(world), shared_.pool, shared_.executor,
+                       shared_.metrics, [weak = weak_from_this()] {
+                         if (const auto stream = weak.lock()) stream->Wake();
+                       });
+    }
+    const LiveWorld& world = session_->world();
+    if (world.closed()) return world.Deleted();
+    if (!request.world().empty() && request.world() != world.settings().id) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("this stream serves world \"", world.settings().id,
+                       "\"; open another for each world"));
+    }
+    AIRLANE_ASSIGN_OR_RETURN(Tick tick, ReadTick(request));
+    session_->Take(std::move(tick), [this] { return (signals_ & kDone) != 0; });
+    return absl::OkStatus();
+  }
+
+  // Passes events on, and then starts whichever of a write, the end and a read
+  // is due.
+  void Serve(RpcMethod::Clock::time_point arrived) {
+    if (shared_.draining) End(absl::UnavailableError("the server is stopping"));
+    if (session_) {
+      if (session_->world().closed()) End(session_->world().Deleted());
+      for (const TickEvent& event :
+           session_->Advance(!outbox_.full() && !ending_)) {
+        outbox_.Add(event);
+      }
+    }
+    if (!writing_ && !outbox_.empty()) {
+      writing_ = true;
+      wire_.Write(Serialize(outbox_.Take()), &on_written_);
+    }
+    if (ending_) {
+      if (writing_ || (session_ && !session_->idle())) return;
+      writing_ = true;
+      wire_.Finish(Conclude(arrived, *ending_), &on_finished_);
+    } else if (!reading_ && !outbox_.full() &&
+               (!session_ || session_->ready())) {
+      reading_ = true;
+      wire_.Read(&incoming_, &on_read_);
+    }
+  }
+
+  // Takes no more ticks, and ends with `status` once all is answered.
+  void End(absl::Status status) {
+    if (!ending_) ending_ = std::move(status);
+  }
+
+  grpc::Status Conclude(RpcMethod::Clock::time_point arrived,
+                        const absl::Status& status) {
+    concluded_ = true;
+    session_.reset();
+    return shared_.method.Conclude(context_, arrived, status);
+  }
+
+  void Drop() {
+    const std::shared_ptr<Stream> self =
+        shared_from_this();  // Outlasts the lock.
+    const std::lock_guard lock(shared_.mutex);
+    shared_.streams.erase(this);
+  }
+
+  const CallQueue::Hold hold_;
+  Shared& shared_;
+  grpc::ServerContext context_;
+  grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer> wire_{
+      &context_};
+  std::atomic<unsigned> signals_ = 0;
+
+  std::optional<RpcMethod::Clock::time_point> arrived_;
+  grpc::ByteBuffer incoming_;
+  std::optional<TickSession> session_;
+  TickOutbox outbox_;
+  std::optional<absl::Status> ending_;
+  bool reading_ = false;
+  bool writing_ = false;  // Or finishing.
+  bool concluded_ = false;
+  bool done_ = false;  // gRPC's word that the call is over.
+
+  CallQueue::Event on_arrival_ = [this](bool ok) {
+    if (!ok)
+      return Drop();  // The server has shut down, and no other event will come.
+    Listen(shared_);
+    Raise(kArrived);
+  };
+  CallQueue::Event on_read_ = [this](bool ok) {
+    Raise(ok ? kRead : kReadEnded);
+  };
+  CallQueue::Event on_written_ = [this](bool ok) {
+    Raise(ok ? kWritten : kWriteFailed);
+  };
+  CallQueue::Event on_finished_ = [this](bool /*ok*/) { Raise(kFinished); };
+  CallQueue::Event on_done_ = [this](bool /*ok*/) { Raise(kDone); };
+};
+
+TickService::TickService(grpc::ServerBuilder& builder, CallQueue& queue,
+                         const Registry& registry, WorkerPool& pool,
+                         Metrics& metrics)
+    : shared_(new Shared{queue, registry, pool, metrics}) {
+  builder.RegisterService(&shared_->service);
+}
+
+TickService::~TickService() = default;
+
+void TickService::Start() { Stream::Listen(*shared_); }
+
+void TickService::Drain() {
+  shared_->draining = true;
+  const std::lock_guard lock(shared_->mutex);
+  for (const auto& [key, stream] : shared_->streams) stream->Wake();
+}
+
+}  // namespace airlane

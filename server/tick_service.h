@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+
+#include "server/call_queue.h"
+#include "server/metrics.h"
+#include "server/registry.h"
+#include "server/worker_pool.h"
+
+namespace airlane {
+
+// Serves airlane.v1.TickService. The queue's thread only notes that a stream
+// has something to do. The stream then does it on a thread of the service's
+// own, so a long rebuild or a slow reader holds up no other.
+class TickService {
+ public:
+  TickService(grpc::ServerBuilder& builder, CallQueue& queue,
+              const Registry& registry, WorkerPool& pool, Metrics& metrics);
+  ~TickService();
+
+  // Call once the gRPC server has started.
+  void Start();
+
+  // Makes every stream answer what it has accepted, and end with UNAVAILABLE.
+  void Drain();
+
+ private:
+  struct Shared;
+  class Stream;
+
+  std::unique_ptr<Shared> shared_;
+};
+
+}  // namespace airlane

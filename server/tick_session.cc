@@ -1,0 +1,263 @@
+#include "server/tick_session.h"
+
+#include <atomic>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
+#include "engine/flight/route_check.h"
+#include "engine/geometry/checks.h"
+#include "engine/search/request_check.h"
+
+namespace airlane {
+namespace {
+
+Route RouteOf(const PathAsk& ask, std::vector<Vec3> points) {
+  return {std::move(points), ask.request.radius, ask.request.ignore};
+}
+
+absl::Status CheckPositions(const std::vector<AgentPosition>& positions) {
+  for (const AgentPosition& each : positions) {
+    if (const absl::Status status = CheckPoint("its position", each.position);
+        !status.ok()) {
+      return InContext(absl::StrCat("agent ", each.agent), status);
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+struct TickSession::Wait {
+  absl::Status status;
+  std::atomic<bool> over = false;
+};
+
+TickSession::TickSession(LiveWorldPtr world, WorkerPool& pool,
+                         Executor& executor, Metrics& metrics,
+                         const std::function<void()>& wake)
+    : world_(std::move(world)),
+      metrics_(metrics),
+      wake_(std::make_shared<const LiveWorld::Callback>(wake)),
+      searches_(world_->epoch(), pool, executor, metrics, wake),
+      tracker_(world_->snapshot()) {
+  world_->Watch(wake_);
+  metrics_.CountStreams(1);
+}
+
+TickSession::~TickSession() {
+  metrics_.CountStreams(-1);
+  for (const auto& [agent, flyer] : flyers_) {
+    if (flyer.tracked) metrics_.CountTrackedPaths(-1);
+  }
+}
+
+void TickSession::Take(Tick tick, Interrupt interrupt) {
+  const Instant arrived = Instant::clock::now();
+  world_->RenewLease();
+  TickDone done{.number = tick.number, .status = tick.edits.status()};
+  if (done.status.ok() && !tick.edits->empty()) {
+    const absl::StatusOr<EditResult> result =
+        world_->Apply(*tick.edits, tick.batch_key, interrupt);
+    done.status = result.status();
+    done.rebuilt_chunks = result.value_or(EditResult()).rebuilt_chunks;
+    done.rebuild_time = result.value_or(EditResult()).rebuild_time;
+  }
+  done.applied = done.status.ok();
+
+  const auto wait = std::make_shared<Wait>();
+  if (done.applied && tick.min_revision != Revision()) {
+    world_->WhenReached(tick.min_revision,
+                        [wait, wake = wake_](absl::Status status) {
+                          wait->status = std::move(status);
+                          wait->over = true;
+                          (*wake)();
+                        });
+  } else {
+    wait->over = true;
+  }
+  held_ = {std::move(tick), std::move(done), arrived, wait};
+  Resume();
+}
+
+std::vector<TickEvent> TickSession::Advance(bool may_repath) {
+  Resume();
+  CatchUp(world_->snapshot());
+  // A new path may be blocked already, and a repath may be refused at once.
+  do {
+    Repath(may_repath);
+    DeliverOutcomes();
+  } while (!blocked_.empty());
+  return std::exchange(events_, {});
+}
+
+void TickSession::Resume() {
+  if (!held_ || !held_->wait->over) return;
+  Held held = *std::exchange(held_, std::nullopt);
+  Tick& tick = held.tick;
+  TickDone& done = held.done;
+  done.status.Update(held.wait->status);
+  done.status.Update(CheckPositions(tick.positions));
+
+  // What is finished counts as answered before the tick. Agents that have gone
+  // or flown on are not told of the tick's obstacles.
+  DeliverOutcomes();
+  for (const RequestId id : tick.cancel) searches_.Cancel(id);
+  for (const AgentId agent : tick.release) searches_.Release(agent);
+  DeliverOutcomes();
+  for (const AgentId agent : tick.release) {
+    Untrack(agent);
+    flyers_.erase(agent);
+  }
+  for (const AgentPosition& each : tick.positions) Report(each);
+
+  const SnapshotPtr snapshot = world_->snapshot();
+  CatchUp(snapshot);
+  for (TrackedPath& path : tick.track) {
+    if (absl::Status status = Restore(path, *snapshot); !status.ok()) {
+      Refuse(path.ask, std::move(status));
+    }
+  }
+  done.revision = Stamp(*snapshot);
+  events_.emplace_back(done);
+  for (auto& [ask, why] : tick.unreadable) Refuse(ask, std::move(why));
+  std::vector<AgentSearches::Request> requests;
+  for (PathAsk& ask : tick.asks) {
+    const absl::Status status =
+        done.status.ok()
+            ? Admit(ask)
+            : absl::AbortedError(absl::StrCat("its tick was refused: ",
+                                              done.status.message()));
+    if (status.ok()) {
+      requests.push_back({std::move(ask), snapshot});
+    } else {
+      Refuse(ask, status);
+    }
+  }
+  searches_.Start(std::move(requests));
+  metrics_.RecordTick(Instant::clock::now() - held.arrived);
+}
+
+absl::Status TickSession::Admit(const PathAsk& ask) {
+  if (ask.tracking != Tracking::kNone) {
+    if (!ask.agent)
+      return absl::InvalidArgumentError("tracking needs an agent");
+    if (flyers_.size() >= limits::kTrackedPerStream &&
+        !flyers_.contains(*ask.agent)) {
+      return absl::ResourceExhaustedError(
+          absl::StrCat("a stream tracks at most ", limits::kTrackedPerStream,
+                       " agents; release those that are gone"));
+    }
+    flyers_[*ask.agent].position = ask.request.start;
+  }
+  return absl::OkStatus();
+}
+
+void TickSession::Report(const AgentPosition& report) {
+  const auto flyer = flyers_.find(report.agent);
+  if (flyer == flyers_.end() || !CheckPoint("", report.position).ok()) return;
+  flyer->second.position = report.position;
+  tracker_.Report(report.agent, report.position);
+}
+
+absl::Status TickSession::Restore(TrackedPath& path, const Snapshot& snapshot) {
+  const PathAsk& ask = path.ask;
+  if (ask.tracking == Tracking::kNone || !ask.agent) {
+    return absl::InvalidArgumentError(
+        "a tracked path needs an agent and a kind of tracking");
+  }
+  AIRLANE_RETURN_IF_ERROR(CheckRequest(snapshot.map(), ask.request).status());
+  AIRLANE_ASSIGN_OR_RETURN(std::optional<Blockage> blockage,
+                           CheckRoute(snapshot, RouteOf(ask, path.points)));
+  AIRLANE_RETURN_IF_ERROR(Admit(ask));
+  Untrack(*ask.agent);
+  if (blockage) {
+    Block(ask, *std::move(blockage));
+  } else {
+    Track(ask, std::move(path.points), snapshot);
+  }
+  return absl::OkStatus();
+}
+
+void TickSession::Refuse(const PathAsk& ask, absl::Status why, bool repath) {
+  events_.emplace_back(PathAnswer{
+      ask.id, ask.agent, Stamp(*tracker_.snapshot()), std::move(why), repath});
+}
+
+void TickSession::DeliverOutcomes() {
+  for (AgentSearches::Outcome& outcome : searches_.Collect()) {
+    const auto& [ask, snapshot, repath] = outcome.request;
+    const bool has_path = outcome.path.ok() && !outcome.path->points.empty();
+    std::vector<Vec3> points;
+    if (has_path && ask.tracking != Tracking::kNone)
+      points = outcome.path->points;
+    events_.emplace_back(PathAnswer{ask.id, ask.agent, Stamp(*snapshot),
+                                    std::move(outcome.path), repath});
+    if (!ask.agent) continue;
+    if (has_path) Untrack(*ask.agent);
+    if (!points.empty()) Track(ask, std::move(points), *snapshot);
+  }
+}
+
+void TickSession::CatchUp(SnapshotPtr snapshot) {
+  for (auto& [agent, blockage] : tracker_.Advance(std::move(snapshot))) {
+    const PathAsk ask = flyers_.at(agent).tracked.value_or(PathAsk());
+    Untrack(agent);
+    Block(ask, std::move(blockage));
+  }
+}
+
+void TickSession::Track(const PathAsk& ask, std::vector<Vec3> points,
+                        const Snapshot& free_in) {
+  const AgentId agent = ask.agent.value_or(0);
+  Flyer& flyer = flyers_.at(agent);
+  if (auto blockage =
+          tracker_.Track(agent, RouteOf(ask, std::move(points)), free_in)) {
+    Block(ask, *std::move(blockage));
+    return;
+  }
+  flyer.tracked = ask;
+  metrics_.CountTrackedPaths(1);
+}
+
+void TickSession::Untrack(AgentId agent) {
+  const auto flyer = flyers_.find(agent);
+  if (flyer == flyers_.end() || !flyer->second.tracked) return;
+  flyer->second.tracked.reset();
+  tracker_.Forget(agent);
+  metrics_.CountTrackedPaths(-1);
+}
+
+void TickSession::Block(const PathAsk& ask, Blockage blockage) {
+  metrics_.RecordBlockedPath();
+  events_.emplace_back(PathBlocked{ask.id, ask.agent.value_or(0),
+                                   Stamp(*tracker_.snapshot()),
+                                   std::move(blockage)});
+  blocked_.push_back(ask);
+}
+
+void TickSession::Repath(bool may_repath) {
+  std::vector<AgentSearches::Request> requests;
+
+  for (PathAsk& ask : std::exchange(blocked_, {})) {
+    const AgentId agent = ask.agent.value_or(0);
+    const auto flyer = flyers_.find(agent);
+    if (ask.tracking != Tracking::kRepath || flyer == flyers_.end() ||
+        flyer->second.tracked || searches_.IsBusy(agent)) {
+      continue;
+    }
+    if (may_repath) {
+      ask.request.start = flyer->second.position;
+      requests.push_back({std::move(ask), tracker_.snapshot(), true});
+    } else {
+      Refuse(ask,
+             absl::ResourceExhaustedError(
+                 "no repath: the stream's events are not being read"),
+             true);
+    }
+  }
+  if (!requests.empty()) searches_.Start(std::move(requests));
+}
+
+}  // namespace airlane

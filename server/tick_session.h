@@ -1,0 +1,102 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "engine/flight/path_tracker.h"
+#include "engine/flight/tick.h"
+#include "server/agent_searches.h"
+#include "server/live_world.h"
+
+namespace airlane {
+
+// A TickRequest, read.
+struct Tick {
+  uint64_t number = 0;
+  absl::StatusOr<std::vector<Edit>> edits = std::vector<Edit>();
+  uint64_t batch_key = 0;
+  Revision min_revision{};
+  std::vector<RequestId> cancel{};
+  std::vector<AgentId> release{};
+  std::vector<TrackedPath> track{};
+  std::vector<AgentPosition> positions{};
+  std::vector<PathAsk> asks{};
+
+  // The requests and tracked paths that could not be read, and why.
+  std::vector<std::pair<PathAsk, absl::Status>> unreadable{};
+};
+
+// All that one tick stream does, less gRPC: it turns ticks into events.
+// ticks.proto gives the rules. One thread at a time.
+class TickSession {
+ public:
+  // `wake` is called, on any thread, when there is reason to call Advance(). It
+  // may still be called after the session has ended.
+  TickSession(LiveWorldPtr world, WorkerPool& pool, Executor& executor,
+              Metrics& metrics, const std::function<void()>& wake);
+  ~TickSession();
+
+  const LiveWorld& world() const { return *world_; }
+
+  // False while a tick waits for its least revision.
+  bool ready() const { return !held_; }
+  bool idle() const { return ready() && searches_.idle(); }
+
+  // Applies the tick's updates, which may take a while. Needs ready().
+  void Take(Tick tick, Interrupt interrupt);
+
+  // Catches up with the workers and the world, and returns what has happened.
+  // Without `may_repath`, a repath is refused.
+  std::vector<TickEvent> Advance(bool may_repath = true);
+
+ private:
+  struct Wait;
+
+  // A tick whose updates have been dealt with.
+  struct Held {
+    Tick tick;
+    TickDone done;
+    Instant arrived;
+    std::shared_ptr<Wait> wait;
+  };
+
+  // An agent that has asked for tracking. It lasts until it is released.
+  struct Flyer {
+    Vec3 position{0};
+    std::optional<PathAsk> tracked{};
+  };
+
+  void Resume();
+  absl::Status Admit(const PathAsk& ask);
+  absl::Status Restore(TrackedPath& path, const Snapshot& snapshot);
+  void Report(const AgentPosition& report);
+  void Refuse(const PathAsk& ask, absl::Status why, bool repath = false);
+  void DeliverOutcomes();
+  void CatchUp(SnapshotPtr snapshot);
+
+  // The ask must have been admitted, and its agent untracked.
+  void Track(const PathAsk& ask, std::vector<Vec3> points,
+             const Snapshot& free_in);
+  void Untrack(AgentId agent);
+  void Block(const PathAsk& ask, Blockage blockage);
+  void Repath(bool may_repath);
+
+  Revision Stamp(const Snapshot& snapshot) const {
+    return {world_->epoch(), snapshot.revision()};
+  }
+
+  const LiveWorldPtr world_;
+  Metrics& metrics_;
+  const std::shared_ptr<const LiveWorld::Callback> wake_;
+  AgentSearches searches_;
+  PathTracker tracker_;
+  absl::flat_hash_map<AgentId, Flyer> flyers_;
+  std::optional<Held> held_;
+  std::vector<PathAsk> blocked_;  // Those that may be due a repath.
+  std::vector<TickEvent> events_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,65 @@
+#include "client/load/load_report.h"
+
+#include "client/load/html_report.h"
+#include "client/load/ramp.h"
+#include "tests/support/matchers.h"
+
+namespace airlane {
+namespace {
+
+using Millis = LatencyHistogram::Millis;
+using testing::HasSubstr;
+using testing::Not;
+
+const Path kPath{.status = PathStatus::kComplete, .expansions = 40};
+
+TEST(Timeline, KeepsEveryAnswerInBoundedRoom) {
+  LoadReport report;
+  for (int second = 0; second < 100'000; ++second) {
+    report.RecordPath(Seconds(second), Millis(second == 99'999 ? 500 : 1),
+                      kPath);
+  }
+  const auto& intervals = report.timeline.intervals();
+  uint64_t completed = 0;
+  for (const Timeline::Interval& interval : intervals)
+    completed += interval.completed;
+  EXPECT_EQ(completed, 100'000);
+  EXPECT_LE(intervals.size(), 200);
+  EXPECT_EQ(intervals.front().latency.Percentile(1), Millis(1));
+  EXPECT_EQ(intervals.back().latency.Percentile(1), Millis(500));
+}
+
+TEST(Ramp, FindsTheRateAtWhichLatencyOrRefusalsBegin) {
+  for (const double knee : {130.0, 7000.0}) {
+    for (const bool refuses : {false, true}) {
+      const auto test = [&](double rate) -> absl::StatusOr<LoadReport> {
+        LoadReport report{.seconds = rate};
+        report.RecordPath({}, Millis(rate > knee && !refuses ? 50 : 5), kPath);
+        if (rate > knee && refuses)
+          report.RecordFailure({}, {}, absl::StatusCode::kResourceExhausted, 1);
+        return report;
+      };
+      const LoadReport best =
+          Ramp(1000, Millis(10), test, NeverInterrupt).value();
+      EXPECT_THAT(HighestRateHeld(best.ramp),
+                  testing::AllOf(testing::Le(knee), testing::Ge(knee / 1.1)));
+      EXPECT_EQ(best.seconds, HighestRateHeld(best.ramp));
+    }
+  }
+}
+
+TEST(HtmlReport, KeepsNamesAsTextAndLoadsNothing) {
+  LoadReport report{.seconds = 1};
+  report.RecordPath(Seconds(0.6), Millis(3), kPath);
+  const std::string page =
+      HtmlReport(report, {{"queries", "<script>alert('&')</script>"}});
+  EXPECT_THAT(page, HasSubstr("&lt;script&gt;alert(&#39;&amp;&#39;)"));
+  EXPECT_THAT(page, HasSubstr("32 to 63"));
+  for (const char* unwanted : {"<script", "src=", "href=", "url(", "nan"}) {
+    EXPECT_THAT(page, Not(HasSubstr(unwanted)));
+  }
+  EXPECT_THAT(HtmlReport(LoadReport{.seconds = 1}, {}), Not(HasSubstr("nan")));
+}
+
+}  // namespace
+}  // namespace airlane

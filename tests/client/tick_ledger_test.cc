@@ -1,0 +1,119 @@
+// What the SDK sends after a stream breaks, with the test as the server.
+
+#include "client/sdk/tick_ledger.h"
+
+#include "proto/wire.h"
+#include "tests/support/event_log.h"
+#include "tests/support/matchers.h"
+#include "tests/support/scenes.h"
+
+namespace airlane {
+namespace {
+
+using testing::ElementsAre;
+
+const Path kPath{PathStatus::kComplete, {{0, 0, 0}, {10, 0, 0}, {10, 10, 0}}};
+
+class Ledger : public testing::Test {
+ protected:
+  Ledger() {
+    ledger_.Open();
+    Hear(TickDone{.revision = {5, 0}});
+    Sent();
+  }
+
+  void Hear(const TickEvent& event) {
+    v1::TickResponse response;
+    ToWire(event, *response.add_events());
+    ledger_.Receive(response);
+  }
+
+  std::vector<v1::TickRequest> Sent() {
+    std::vector<v1::TickRequest> messages;
+    while (const auto message = ledger_.NextMessage())
+      messages.push_back(*message);
+    return messages;
+  }
+
+  void Break() { ledger_.Lose(absl::UnavailableError("gone")); }
+
+  EventLog<GameEvent> Events() { return {ledger_.TakeEvents()}; }
+
+  TickLedger ledger_{"w"};
+};
+
+TEST_F(Ledger, SendsAgainJustWhatWasNotAnswered) {
+  const uint64_t first = ledger_.Flush({.edits = {Door()}, .asks = {{1}, {2}}});
+  ledger_.Flush({.edits = {RemoveObstacle{"door"}}, .asks = {{3}}});
+  const v1::TickRequest unconfirmed = Sent().at(1);
+  Hear(TickDone{first, {5, 1}});
+  Hear(PathAnswer{.id = 1, .path = kPath});
+  Break();
+  ledger_.Open();
+
+  const std::vector<v1::TickRequest> again = Sent();
+  ASSERT_EQ(again.size(), 3);
+  EXPECT_EQ(again[0].world(), "w");
+  EXPECT_FALSE(again[1].has_updates());
+  ASSERT_EQ(again[1].requests_size(), 1);
+  EXPECT_EQ(again[1].requests(0).id(), 2);
+  EXPECT_NE(unconfirmed.updates().id(), 0);
+  EXPECT_EQ(again[2].SerializeAsString(), unconfirmed.SerializeAsString());
+  EXPECT_FALSE(ledger_.settled());
+}
+
+TEST_F(Ledger, RestoresWhatIsLeftOfEachTrackedPath) {
+  ledger_.Flush({.asks = {{1, {}, 1, 0, Tracking::kRepath},
+                          {2, {}, 2, 0, Tracking::kRepath},
+                          {3, {}, 3, 0, Tracking::kNotify},
+                          {4, {}, 4, 0, Tracking::kNotify}}});
+  ledger_.Flush({.release = {4}});
+  for (const RequestId id : {1U, 2U, 3U, 4U})
+    Hear(PathAnswer{id, id, {}, kPath});
+  ledger_.Flush({.positions = {{1, {10, 4, 0}}, {2, {3, 0, 0}}}});
+  Hear(PathBlocked{2, 2});
+  Hear(PathBlocked{3, 3});
+  Break();
+  Events();
+  ledger_.Open();
+
+  const std::vector<v1::TickRequest> again = Sent();
+  ASSERT_EQ(again.size(), 3);
+  ASSERT_EQ(again[1].track_size(), 1);
+  EXPECT_THAT(FromWire(again[1].track(0).points()),
+              ElementsAre(Vec3(10, 4, 0), Vec3(10, 4, 0), Vec3(10, 10, 0)));
+  // The repath that the old stream still owed.
+  EXPECT_EQ(FromWire(again[2].requests(0).query().start()), Vec3(3, 0, 0));
+  Hear(PathAnswer{2, 2, {}, kPath});
+  EXPECT_THAT(Events().Answers(), ElementsAre("2+:complete"));
+}
+
+TEST_F(Ledger, AnswersStaleRequestsItselfWhileTheServerIsAway) {
+  Break();
+  Break();
+  ledger_.Flush({.asks = {{1, {}, 7}, {2}}});
+  ledger_.Flush({.cancel = {2}, .asks = {{3, {}, 7}}});
+  const EventLog<GameEvent> events = Events();
+  EXPECT_THAT(events.Answers(), ElementsAre("1:superseded", "2:CANCELLED"));
+  EXPECT_EQ(events.All<Disconnected>().size(), 1);
+
+  ledger_.Open();
+  Hear(TickDone{.revision = {5, 9}});
+  EXPECT_FALSE(Events().All<Connected>().at(0).replaced);
+}
+
+TEST_F(Ledger, RefusesATickThatNoServerWouldTake) {
+  ledger_.Flush({.edits = {RegisterShape{
+                     "huge", Hull{std::vector<Vec3>(200'000, Vec3(1))}}},
+                 .release = {9},
+                 .asks = {{1}}});
+  const EventLog<GameEvent> events = Events();
+  EXPECT_THAT(events.All<TickDone>().at(0).status,
+              IsInvalid("flush more often"));
+  EXPECT_THAT(events.Answers(), ElementsAre("1:ABORTED"));
+  EXPECT_EQ(Sent().at(0).release(0), 9);
+  EXPECT_TRUE(ledger_.settled());
+}
+
+}  // namespace
+}  // namespace airlane

@@ -1,0 +1,243 @@
+// The rules of ticks.proto, with one worker that a test can hold up.
+
+#include "server/tick_session.h"
+
+#include <set>
+
+#include "tests/support/event_log.h"
+#include "tests/support/eventually.h"
+#include "tests/support/jobs.h"
+#include "tests/support/matchers.h"
+#include "tests/support/oracle.h"
+#include "tests/support/scenes.h"
+
+namespace airlane {
+namespace {
+
+using absl::StatusCode;
+using testing::ElementsAre;
+using testing::IsEmpty;
+using Edits = std::vector<Edit>;
+
+const PathRequest kAcrossTheRoom{{5, 5, 5}, {5, 60, 5}};
+
+AddObstacle BallAt(double y) { return {"ball", Sphere{2}, {{5, y, 5}}}; }
+
+class Session : public testing::Test {
+ protected:
+  static constexpr size_t kCapacity = 64;
+
+  Session() { Open(TwoRooms()); }
+  ~Session() override { stuck_.released.Open(); }
+
+  void Open(const MapPtr& map) {
+    world_ = std::make_shared<LiveWorld>(WorldSettings{"w"}, MapEntry(),
+                                         Snapshot(map), executor_, metrics_);
+    session_ = std::make_unique<TickSession>(world_, pool_, executor_, metrics_,
+                                             [] {});
+  }
+
+  void HoldTheWorker() {
+    ASSERT_THAT(pool_.Submit(stuck_, 1, {}), IsOk());
+    stuck_.started.Wait();
+  }
+
+  void Send(Tick tick) {
+    session_->Take(std::move(tick), NeverInterrupt);
+    log_.Append(session_->Advance());
+  }
+
+  void Settle() {
+    stuck_.released.Open();
+    ASSERT_TRUE(Eventually([&] {
+      log_.Append(session_->Advance());
+      return session_->idle();
+    }));
+  }
+
+  Metrics metrics_;
+  StuckJob stuck_;
+  Executor executor_;
+  WorkerPool pool_{1, kCapacity};
+  LiveWorldPtr world_;
+  std::unique_ptr<TickSession> session_;
+  EventLog<TickEvent> log_;
+};
+
+TEST_F(Session, RequestsSeeTheirOwnTicksUpdatesAndNoLaterOnes) {
+  HoldTheWorker();
+  Send({.number = 7, .edits = Edits{Door()}, .asks = {{1, kThroughTheDoor}}});
+  Send({.number = 8,
+        .edits = Edits{RemoveObstacle{"door"}},
+        .asks = {{2, kThroughTheDoor}}});
+  Settle();
+  EXPECT_THAT(log_.Answers(), ElementsAre("1:unreachable", "2:complete"));
+  EXPECT_EQ(log_.All<TickDone>().at(0).number, 7);
+  EXPECT_EQ(log_.All<PathAnswer>().at(0).revision,
+            (Revision{world_->epoch(), 1}));
+}
+
+TEST_F(Session, ARefusedTickRefusesItsRequestsAndTheStreamGoesOn) {
+  Send({.edits = Edits{Door(), MoveObstacle{"nobody"}},
+        .asks = {{1, kThroughTheDoor}}});
+  Send({.positions = {{4, Vec3(NAN)}}, .asks = {{2, kThroughTheDoor}}});
+  Send(
+      {.asks = {
+           {.id = 3, .request = kThroughTheDoor, .tracking = Tracking::kNotify},
+           {4, {Vec3(NAN)}},
+           {5, kThroughTheDoor},
+           {5, kThroughTheDoor}}});
+  Settle();
+  EXPECT_THAT(log_.Answers(),
+              testing::UnorderedElementsAre(
+                  "1:ABORTED", "2:ABORTED", "3:INVALID_ARGUMENT", "4:invalid",
+                  "5:complete", "5:INVALID_ARGUMENT"));
+  const std::vector<TickDone> ticks = log_.All<TickDone>();
+  EXPECT_THAT(ticks.at(0).status, Fails(StatusCode::kNotFound, "update 1"));
+  EXPECT_FALSE(ticks.at(0).applied);
+  EXPECT_THAT(ticks.at(1).status, IsInvalid("agent 4"));
+}
+
+TEST_F(Session, ANewRequestTakesItsAgentsPlaceAndPriorityGoesFirst) {
+  HoldTheWorker();
+  Send({.asks = {{1, kThroughTheDoor, 0},
+                 {2, kThroughTheDoor, 1},
+                 {3, kThroughTheDoor}}});
+  Send({.asks = {{4, kThroughTheDoor, 0}, {5, kThroughTheDoor, 2, 9}}});
+  EXPECT_EQ(pool_.load().queued_tasks, 4);
+  Settle();
+  EXPECT_THAT(log_.Answers(),
+              ElementsAre("1:superseded", "5:complete", "4:complete",
+                          "2:complete", "3:complete"));
+}
+
+TEST_F(Session, CancellingReleasingAndEndingFreeTheQueue) {
+  HoldTheWorker();
+  Send({.asks = {{1, kThroughTheDoor},
+                 {2, kThroughTheDoor, 7},
+                 {3, kThroughTheDoor, 8}}});
+  Send({.cancel = {1, 99}, .release = {7, 99}});
+  EXPECT_THAT(log_.Answers(), ElementsAre("1:CANCELLED", "2:CANCELLED"));
+  EXPECT_EQ(pool_.load().queued_tasks, 1);
+  session_.reset();
+  EXPECT_EQ(pool_.load().queued_tasks, 0);
+}
+
+TEST_F(Session, AnAgentThatAsksFasterThanItsSearchRunsStillGetsPaths) {
+  Open(Cluttered());
+  Send({.edits = Edits{DetourWall()}});
+  RequestId asked = 0;
+  size_t answered = 0;
+  int paths = 0;
+  const auto count = [&] {
+    for (const PathAnswer& answer : log_.All<PathAnswer>()) {
+      ++answered;
+      paths += answer.path.value().status == PathStatus::kComplete ? 1 : 0;
+    }
+    log_.events.clear();
+  };
+  // With no pause, every search is still running when the next request comes.
+  for (; paths < 5 && asked < 5'000'000; count())
+    Send({.asks = {{++asked, kDetour, 1}}});
+  EXPECT_GE(paths, 5);
+  Settle();
+  count();
+  EXPECT_EQ(answered, asked);
+}
+
+TEST_F(Session, UnderOverloadEveryAgentGetsItsTurn) {
+  Open(Cluttered());
+  Send({.edits = Edits{DetourWall()}});
+  constexpr AgentId kAgents = kCapacity + 8;
+  std::set<AgentId> served;
+  size_t refused = 0;
+  RequestId asked = 0;
+  HoldTheWorker();
+  EXPECT_TRUE(Eventually([&] {
+    Tick tick;
+    for (AgentId agent = 0; agent < kAgents; ++agent) {
+      tick.asks.push_back({++asked,
+                           {.start = kDetour.start,
+                            .goal = kDetour.goal,
+                            .max_expansions = 300},
+                           agent});
+    }
+    Send(std::move(tick));
+    stuck_.released.Open();
+    for (const PathAnswer& answer : std::exchange(log_, {}).All<PathAnswer>()) {
+      refused += absl::IsResourceExhausted(answer.path.status()) ? 1U : 0U;
+      if (answer.path.ok() && answer.path->status != PathStatus::kSuperseded) {
+        served.insert(answer.agent.value_or(0));
+      }
+    }
+    return served.size() == kAgents;
+  }));
+  EXPECT_GE(refused, kAgents - kCapacity / 2);
+}
+
+TEST_F(Session, ABlockedPathIsReportedOnceAndReplacedFromWhereTheAgentIs) {
+  Send({.asks = {{1, kAcrossTheRoom, 1, 0, Tracking::kRepath},
+                 {2, kAcrossTheRoom, 2, 0, Tracking::kNotify},
+                 {3, kAcrossTheRoom, 3, 0, Tracking::kNotify},
+                 {4, kAcrossTheRoom, 4}}});
+  Settle();
+  log_ = {};
+  Send({.edits = Edits{BallAt(10)},
+        .release = {3},
+        .positions = {{1, {5, 20, 5}}, {2, {5, 20, 5}}}});
+  EXPECT_THAT(log_.All<PathBlocked>(), IsEmpty());
+
+  // Another client's update counts too.
+  ASSERT_THAT(world_->Apply(MoveObstacle{"ball", {5, 40, 5}}, NeverInterrupt),
+              IsOk());
+  Settle();
+  const std::vector<PathBlocked> blocked = log_.All<PathBlocked>();
+  ASSERT_EQ(blocked.size(), 2);
+  EXPECT_EQ(blocked[1].agent, 2);
+  EXPECT_EQ(blocked[1].blockage, (Blockage{0, "ball"}));
+  EXPECT_EQ(blocked[1].revision.number, 2);
+  ASSERT_THAT(log_.Answers(), ElementsAre("1+:complete"));
+  const Path repath = log_.All<PathAnswer>()[0].path.value();
+  EXPECT_EQ(repath.points.front(), Vec3(5, 20, 5));
+  EXPECT_TRUE(Oracle(*world_->snapshot()).IsFlyable(repath.points, 0));
+
+  log_ = {};
+  Send({.edits = Edits{MoveObstacle{"ball", kAcrossTheRoom.goal}}});
+  Settle();
+  EXPECT_EQ(log_.All<PathBlocked>().size(), 1);
+  EXPECT_THAT(log_.Answers(), ElementsAre("1+:goal_blocked"));
+}
+
+TEST_F(Session, APathThatIsStaleWhenItIsFoundIsReportedAtOnce) {
+  HoldTheWorker();
+  Send({.asks = {{1, kAcrossTheRoom, 1, 0, Tracking::kRepath}}});
+  Send({.edits = Edits{BallAt(30)}});
+  Settle();
+  EXPECT_THAT(log_.Answers(), ElementsAre("1:complete", "1+:complete"));
+  EXPECT_EQ(log_.All<PathBlocked>().size(), 1);
+}
+
+TEST_F(Session, ARestoredPathIsCheckedAndThenTracked) {
+  const auto along = [](RequestId id, const std::vector<Vec3>& points) {
+    return TrackedPath{{id, kAcrossTheRoom, id, 0, Tracking::kNotify}, points};
+  };
+  Send({.track = {along(1, {{5, 5, 5}, {5, 60, 5}}),
+                  along(2, {{5, 5, 5}, {60, 5, 5}}), along(3, {})}});
+  Send({.edits = Edits{BallAt(30)}});
+  const std::vector<PathBlocked> blocked = log_.All<PathBlocked>();
+  ASSERT_EQ(blocked.size(), 2);
+  EXPECT_EQ(blocked[0].blockage.obstacle, "");
+  EXPECT_EQ(blocked[1].id, 1);
+  EXPECT_THAT(log_.Answers(), ElementsAre("3:INVALID_ARGUMENT"));
+}
+
+TEST_F(Session, ATickWaitsForItsLeastRevision) {
+  Send({.min_revision = {0, 1}, .asks = {{1, kThroughTheDoor}}});
+  EXPECT_FALSE(session_->ready());
+  ASSERT_THAT(world_->Apply(Door(), NeverInterrupt), IsOk());
+  Settle();
+  EXPECT_THAT(log_.Answers(), ElementsAre("1:unreachable"));
+}
+
+}  // namespace
+}  // namespace airlane

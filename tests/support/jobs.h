@@ -1,0 +1,37 @@
+// Jobs with which a test watches a worker pool, or holds it up.
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "server/worker_pool.h"
+#include "tests/support/gate.h"
+
+namespace airlane {
+
+struct TestJob : WorkerPool::Job {
+  void Run(size_t task, Pathfinder& /*pathfinder*/) override {
+    if (during) during();
+    ran += size_t{1} << task;
+  }
+  void Finish() override { finished.Open(); }
+
+  std::function<void()> during;
+  std::atomic<size_t> ran = 0;  // A bit for each task.
+  Gate finished;
+};
+
+// Its first task holds a worker until `released`.
+struct StuckJob : TestJob {
+  StuckJob() {
+    during = [this] {
+      started.Open();
+      released.Wait();
+    };
+  }
+
+  Gate started;
+  Gate released;
+};
+
+}  // namespace airlane
