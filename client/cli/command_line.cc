@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <iostream>
 #include <utility>
 
@@ -36,6 +37,9 @@ CommandLine::CommandLine()
   app_.set_version_flag("--version", AIRLANE_VERSION);
   app_.require_subcommand(1);
   app_.failure_message(UsageError);
+  // CLI11 would read it for every subcommand, and so override --server.
+  const char* server = std::getenv("AIRLANE_SERVER");
+  if (server != nullptr && *server != '\0') server_ = server;
 }
 
 CLI::App& CommandLine::Group(const std::string& name, const std::string& help) {
@@ -56,9 +60,10 @@ CLI::App& CommandLine::RemoteCommand(CLI::App& parent, const std::string& name,
                                      const std::string& help,
                                      std::function<absl::Status()> action) {
   CLI::App& command = Command(parent, name, help, std::move(action));
-  command.add_option("--server", server_, "The server to call")
+  command
+      .add_option("--server", server_,
+                  "The server to call; AIRLANE_SERVER sets the default")
       ->type_name("HOST:PORT")
-      ->envname("AIRLANE_SERVER")
       ->check([](const std::string& address) {
         return std::string(CheckServerAddress(address).message());
       })

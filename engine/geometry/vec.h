@@ -31,6 +31,14 @@ auto MinComponent(const Vector& v) {
   return std::min(v.x, std::min(v.y, v.z));
 }
 
+template <typename Points>
+double LengthOf(const Points& polyline) {
+  double length = 0;
+  for (size_t i = 1; i < polyline.size(); ++i)
+    length += glm::distance(polyline[i - 1], polyline[i]);
+  return length;
+}
+
 // A closed box. The default one is empty, and grows by Include().
 struct Aabb {
   Vec3 lo{kInfinity};

@@ -14,9 +14,25 @@
 namespace airlane {
 namespace {
 
-// Expansions between two polls of the interrupt. A search that outlasts the
-// first round also asks whether obstacles have sealed its target off.
-constexpr uint32_t kRound = 96;
+// Expansions between two polls of the interrupt.
+constexpr uint32_t kRound = 128;
+
+// A mended route may be this many times as long as the bare level's.
+constexpr double kLongestMend = 1.01;
+constexpr uint32_t kDetourBudget = 48;  // In expansions.
+
+using State = CorridorSearch::State;
+using Line = std::vector<GridPoint>;
+
+// Cuts a path off before its first blocked segment, but leaves it two points.
+void KeepClearPart(const Octree& tree, Line& points) {
+  for (size_t i = 1; i < points.size(); ++i) {
+    if (InSight(tree, points[i - 1], points[i])) continue;
+    points[i] = points[i - 1];
+    points.resize(std::max<size_t>(i, 2));
+    return;
+  }
+}
 
 }  // namespace
 
@@ -108,63 +124,122 @@ class Pathfinder::Query {
   }
 
   absl::Status Travel(const Target& target) {
-    std::vector<GridPoint>& line = memory_.line_;
-    line = {start_.point, target.place.point};
-    target.Trim(line);
-    if (InSight(view_.tree(), line[0], line[1])) {
-      Deliver(PathStatus::kComplete, line);
+    if (SeesStraightTo(view_, target)) {
+      Deliver(PathStatus::kComplete, memory_.line_);
       return absl::OkStatus();
     }
-
-    AIRLANE_ASSIGN_OR_RETURN(const CorridorSearch::State state, Search(target));
-    const bool arrived = state == CorridorSearch::State::kArrived;
-    if (state == CorridorSearch::State::kExhausted) {
+    if (connectivity_.knows_enclosures() && IsKnownSealed(target)) {
       Unreachable();
       return absl::OkStatus();
     }
-    if (!arrived) {
-      path_.status = PathStatus::kBudgetExhausted;
-      path_.message = absl::StrCat("the budget of ", request_.max_expansions,
-                                   " expansions is spent");
-      if (!request_.allow_partial) return absl::OkStatus();
+    if (view_.has_obstacles()) {
+      AIRLANE_ASSIGN_OR_RETURN(const bool settled, Reconnoitre(target));
+      if (settled) return absl::OkStatus();
     }
-    std::vector<VoxelBox>& corridor = memory_.corridor_;
-    memory_.search_.GetCorridor(corridor);
-    std::vector<GridPoint>& points = memory_.puller_.Pull(
-        view_.tree(), corridor, start_.point, target.EndIn(corridor.back()));
-    target.Trim(points);
-    Deliver(arrived ? PathStatus::kComplete : PathStatus::kPartial, points);
+
+    AIRLANE_ASSIGN_OR_RETURN(const bool arrived, Search(view_, start_, target));
+    if (arrived) {
+      Deliver(PathStatus::kComplete, Pull(view_, start_, target));
+    } else if (OutOfBudget()) {
+      Deliver(PathStatus::kPartial, Pull(view_, start_, target));
+    }
     return absl::OkStatus();
   }
 
-  // Runs A* until it ends or the budget does. A search that finds its target
-  // sealed off counts no expansions, since an earlier one may have spared it
-  // all.
-  absl::StatusOr<CorridorSearch::State> Search(const Target& target) {
-    using State = CorridorSearch::State;
-    if (connectivity_.knows_enclosures() && IsKnownSealed(target)) {
-      return State::kExhausted;
-    }
-    const uint32_t budget = request_.max_expansions == 0
-                                ? std::numeric_limits<uint32_t>::max()
-                                : request_.max_expansions;
-    CorridorSearch& search = memory_.search_;
-    search.Begin(view_, start_, target, memory_.cost_);
-    State state = State::kSearching;
-    while (state == State::kSearching && search.expansions() < budget) {
-      if (interrupt_()) return absl::CancelledError("search interrupted");
-      const uint32_t done = search.expansions();
-      state = search.Continue(done + std::min(kRound, budget - done));
-      if (state == State::kSearching && done == 0 && view_.has_obstacles()) {
-        AIRLANE_ASSIGN_OR_RETURN(
-            const bool connected,
-            connectivity_.Connects(view_, start_.box, BoxesOf(target),
-                                   interrupt_));
-        if (!connected) state = State::kExhausted;
+  // Obstacles break the sky into many boxes, yet lie on few routes. So this
+  // takes the route through the bare level and mends it. If that fails, it asks
+  // whether there is any route at all. Returns whether that settled the
+  // request.
+  absl::StatusOr<bool> Reconnoitre(const Target& target) {
+    const View baked(view_.layer());
+    bool arrived = true;
+    Line& route = memory_.line_;
+    if (!SeesStraightTo(baked, target)) {
+      const auto in_baked = [&](const Place& place) {
+        return Place{place.point,
+                     baked.tree().BoxAt(Voxel(place.point)).value_or(Box())};
+      };
+      const Target aim{in_baked(target.place), target.center, target.tolerance};
+      AIRLANE_ASSIGN_OR_RETURN(arrived, Search(baked, in_baked(start_), aim));
+      route.swap(Pull(baked, start_, aim));
+      if (arrived && Mend(route)) {
+        Deliver(PathStatus::kComplete, memory_.mended_);
+        return true;
       }
     }
-    if (state != State::kExhausted) path_.expansions = search.expansions();
-    return state;
+
+    AIRLANE_ASSIGN_OR_RETURN(
+        const bool connected,
+        connectivity_.Connects(view_, start_.box, BoxesOf(target), interrupt_));
+    if (!connected) {
+      Unreachable();
+    } else if (!arrived && OutOfBudget()) {
+      KeepClearPart(view_.tree(), route);
+      Deliver(PathStatus::kPartial, route);
+    }
+    return !connected || !arrived;
+  }
+
+  // Copies a route to memory_.mended_, with a detour for each blocked stretch.
+  // Gives up unless they are all quick to find and add little to its length.
+  bool Mend(const Line& route) {
+    Line& mended = memory_.mended_;
+    mended = {route.front()};
+    for (size_t i = 1; i < route.size(); ++i) {
+      if (InSight(view_.tree(), route[i - 1], route[i])) {
+        mended.push_back(route[i]);
+        continue;
+      }
+      while (i + 1 < route.size() && !ClearBoxAt(view_.tree(), route[i])) ++i;
+      const std::optional<Box> before = ClearBoxAt(view_.tree(), mended.back());
+      const std::optional<Box> after = ClearBoxAt(view_.tree(), route[i]);
+      if (!before || !after) return false;
+      const Place from{mended.back(), *before};
+      const Target to = Target::At({route[i], *after});
+      if (!Search(view_, from, to, kDetourBudget).value_or(false)) return false;
+      const Line& detour = Pull(view_, from, to);
+      mended.insert(mended.end(), detour.begin() + 1, detour.end());
+    }
+    return LengthOf(mended) <= kLongestMend * LengthOf(route);
+  }
+
+  // Leaves the line in memory_.line_.
+  bool SeesStraightTo(const View& view, const Target& target) {
+    Line& line = memory_.line_;
+    line = {start_.point, target.place.point};
+    target.Trim(line);
+    return InSight(view.tree(), line[0], line[1]);
+  }
+
+  // Runs A* within `budget` and what is left of the request's. Returns whether
+  // it arrived.
+  absl::StatusOr<bool> Search(
+      const View& view, const Place& start, const Target& target,
+      uint32_t budget = std::numeric_limits<uint32_t>::max()) {
+    const uint32_t spent = path_.expansions;
+    if (request_.max_expansions > 0)
+      budget = std::min(budget, request_.max_expansions - spent);
+    CorridorSearch& search = memory_.search_;
+    search.Begin(view, start, target, memory_.cost_);
+    while (!interrupt_()) {
+      const uint32_t round = std::min(kRound, budget - search.expansions());
+      const State state = search.Continue(search.expansions() + round);
+      path_.expansions = spent + search.expansions();
+      if (state != State::kSearching || search.expansions() == budget) {
+        return state == State::kArrived;
+      }
+    }
+    return absl::CancelledError("search interrupted");
+  }
+
+  // The path through the last search's corridor.
+  Line& Pull(const View& view, const Place& start, const Target& target) {
+    std::vector<VoxelBox>& corridor = memory_.corridor_;
+    memory_.search_.GetCorridor(corridor);
+    Line& points = memory_.puller_.Pull(view.tree(), corridor, start.point,
+                                        target.EndIn(corridor.back()));
+    target.Trim(points);
+    return points;
   }
 
   bool IsKnownSealed(const Target& target) const {
@@ -211,7 +286,7 @@ class Pathfinder::Query {
     return absl::OkStatus();
   }
 
-  void Deliver(PathStatus status, const std::vector<GridPoint>& points) {
+  void Deliver(PathStatus status, const Line& points) {
     path_.status = status;
     path_.points.reserve(points.size());
     for (const GridPoint& point : points) {
@@ -222,12 +297,20 @@ class Pathfinder::Query {
     if (points.back() == grid_.ToGrid(request_.goal)) {
       path_.points.back() = request_.goal;
     }
-    for (size_t i = 1; i < points.size(); ++i) {
-      path_.length += glm::distance(path_.points[i - 1], path_.points[i]);
-    }
+    path_.length = LengthOf(path_.points);
   }
 
+  // Returns whether the caller wants a partial path.
+  bool OutOfBudget() {
+    path_.status = PathStatus::kBudgetExhausted;
+    path_.message = absl::StrCat("the budget of ", request_.max_expansions,
+                                 " expansions is spent");
+    return request_.allow_partial;
+  }
+
+  // It counts no expansions, because an earlier request may have spared it all.
   void Unreachable() {
+    path_.expansions = 0;
     path_.status = PathStatus::kUnreachable;
     path_.message = "no route joins the start and the goal";
   }

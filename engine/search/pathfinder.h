@@ -37,6 +37,7 @@ class Pathfinder {
   StringPuller puller_;
   std::vector<VoxelBox> corridor_;
   std::vector<GridPoint> line_;
+  std::vector<GridPoint> mended_;
 };
 
 }  // namespace airlane

@@ -57,12 +57,9 @@ std::vector<GridPoint>& StringPuller::Pull(const Octree& tree,
   Relax(start, end);
   LayOut(corridor);
   SkipBends(tree);
-  double length = 0;
-  for (size_t i = 1; i < points_.size(); ++i) {
-    length += glm::distance(points_[i - 1], points_[i]);
-  }
-  SlideCorners(tree, length * kWorthwhileGain);
-  BevelCorners(tree, length * kWorthwhileGain);
+  const double least_gain = LengthOf(points_) * kWorthwhileGain;
+  SlideCorners(tree, least_gain);
+  BevelCorners(tree, least_gain);
   return points_;
 }
 

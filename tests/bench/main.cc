@@ -35,6 +35,21 @@ double MicrosOf(Work work) {
       .count();
 }
 
+double MicrosOf(const Path& path) {
+  return std::chrono::duration<double, std::micro>(path.search_time).count();
+}
+
+struct Mean {
+  void Add(double sample) {
+    sum += sample;
+    ++count;
+  }
+  double value() const { return sum / count; }
+
+  double sum = 0;
+  double count = 0;
+};
+
 double Percentile(std::vector<double> values, double share) {
   std::sort(values.begin(), values.end());
   return values[static_cast<size_t>(share *
@@ -56,8 +71,7 @@ std::vector<Path> MeasureSearch(const Snapshot& snapshot,
   std::vector<double> micros;
   ByteWriter answers;
   for (const Path& path : paths) {
-    micros.push_back(
-        std::chrono::duration<double, std::micro>(path.search_time).count());
+    micros.push_back(MicrosOf(path));
     state.counters["search_us"] +=
         micros.back() / static_cast<double>(paths.size());
     state.counters["expansions"] +=
@@ -86,8 +100,7 @@ void MeasureBaseline(const Map& map, std::span<const Query> queries,
     double length = 0;
     grid_micros +=
         MicrosOf([&] { length = baseline.ShortestLength(start, goal); });
-    own_micros +=
-        std::chrono::duration<double, std::micro>(paths[i].search_time).count();
+    own_micros += MicrosOf(paths[i]);
     ratios += paths[i].length / (length * grid.voxel_size());
     ++count;
   }
@@ -115,6 +128,83 @@ void MeasureMoves(const std::shared_ptr<const Map>& map,
   state.counters["move_us"] = Percentile(micros, 0.5);
 }
 
+// Shuts goals in, each in a world of its own, so no search learns from another.
+void MeasureSealedRooms(const std::shared_ptr<const Map>& map,
+                        std::span<const Query> queries,
+                        benchmark::State& state) {
+  const double voxel = map->grid().voxel_size();
+  Pathfinder pathfinder;
+  Mean micros;
+  for (const Query& query : queries.first(100)) {
+    std::vector<Edit> walls;
+    for (int side = 0; side < 6; ++side) {
+      Vec3 size(13);
+      Vec3 offset(0);
+      size[side / 2] = 1;
+      offset[side / 2] = side % 2 == 0 ? -6 : 6;
+      walls.emplace_back(AddObstacle{std::to_string(side),
+                                     Cuboid{size * voxel},
+                                     {query.goal + offset * voxel}});
+    }
+    World world(map);
+    world.Apply(walls).value();
+    const Path path =
+        pathfinder.Find(*world.snapshot(), {query.start, query.goal});
+    if (path.status == PathStatus::kUnreachable) micros.Add(MicrosOf(path));
+  }
+  state.counters["room_us"] = micros.value();
+}
+
+// Bakes a wall across the middle of the level, with a doorway in open air, and
+// shuts the door.
+void MeasureDoor(Subject subject, const Map& plain, benchmark::State& state) {
+  const Grid& grid = plain.grid();
+  const Aabb& bounds = grid.bounds();
+  const double voxel = grid.voxel_size();
+  const auto roomy = [](const Box& box) {
+    return MinComponent(box.voxels.hi - box.voxels.lo) >= kChunkSide;
+  };
+  const Vec3 door = grid.ToWorld(
+      plain.layers()[0]
+          .tree()
+          .NearestBox(grid.ToGrid(bounds.center()), kInfinity, roomy)
+          .value()
+          .voxels.center());
+  for (int side = 0; side < 4; ++side) {
+    Aabb part{{door.x - voxel, bounds.lo.y, bounds.lo.z},
+              {door.x + voxel, bounds.hi.y, bounds.hi.z}};
+    const int axis = 1 + side / 2;
+    (side % 2 == 0 ? part.hi : part.lo)[axis] =
+        door[axis] + (side % 2 == 0 ? -6 : 6) * voxel;
+    subject.level.solids.push_back(
+        Solid::Create(Cuboid{part.size()}, {part.center()}).value());
+  }
+  subject.options.bounds = bounds;
+  World world(Bake(subject.level, subject.options).value());
+  const SnapshotPtr open = world.snapshot();
+  world.Apply(AddObstacle{"door", Cuboid{Vec3(2, 14, 14) * voxel}, {door}})
+      .value();
+
+  Pathfinder pathfinder;
+  std::vector<PathRequest> through;
+  for (const Query& query : subject.queries) {
+    const PathRequest request{query.start, query.goal};
+    if ((query.start.x < door.x) != (query.goal.x < door.x) &&
+        pathfinder.Find(*open, request).status == PathStatus::kComplete) {
+      through.push_back(request);
+    }
+  }
+  Mean micros;
+  for (const PathRequest& request : through) {
+    const Path path = pathfinder.Find(*world.snapshot(), request);
+    if (path.status != PathStatus::kUnreachable)
+      throw std::runtime_error("the door leaks");
+    if (micros.count == 0) state.counters["door_first_us"] = MicrosOf(path);
+    micros.Add(MicrosOf(path));
+  }
+  state.counters["door_us"] = micros.value();
+}
+
 void Measure(benchmark::State& state, Subject subject) {
   subject.options.threads = 1;
   while (state.KeepRunning()) {
@@ -126,6 +216,8 @@ void Measure(benchmark::State& state, Subject subject) {
     const std::vector<Path> paths =
         MeasureSearch(Snapshot(map), subject.queries, state);
     MeasureMoves(map, paths, state);
+    MeasureSealedRooms(map, subject.queries, state);
+    MeasureDoor(subject, *map, state);
     MeasureBaseline(*map, subject.queries, paths, state);
   }
 }

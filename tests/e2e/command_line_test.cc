@@ -147,6 +147,21 @@ TEST_F(CommandLine, TellsErrorsFromWrongUsage) {
                 "start must be finite");
 }
 
+TEST_F(CommandLine, TheServerOptionOverridesTheEnvironment) {
+  LiveServer named;
+  const LiveServer other;
+  named.Host("w", TwoRooms());
+  const auto list = [](const LiveServer& preset, const std::string& options) {
+    std::vector<std::string> command = Command("world list" + options);
+    command.insert(command.begin(),
+                   {"env", "AIRLANE_SERVER=" + preset.address()});
+    return Process(command).Wait().out;
+  };
+  EXPECT_THAT(list(named, ""), HasSubstr("world w"));
+  EXPECT_THAT(list(other, " --server " + named.address()),
+              HasSubstr("world w"));
+}
+
 TEST_F(CommandLine, WarnsOfARadiusThatFitsNowhere) {
   EXPECT_THAT(Airlane(bake_ + " --radius 5").err,
               HasSubstr("radius 5 fits nowhere"));

@@ -200,7 +200,7 @@ TEST(SealedGoal, IsRefusedWithoutFloodingTheMap) {
   World world(BakeIn(Vec3(160), level));
   ASSERT_GT(world.snapshot()->map().layers()[0].graph().size(), 10'000);
   ASSERT_THAT(world.Apply(wall), IsOk());
-  // Work is polled at fixed steps, so the polls measure it.
+  // Work is polled at fixed steps. A search of this half would take over 50.
   const auto polls_to_refuse = [&](const PathRequest& request) {
     int polls = 0;
     const Path path =
@@ -211,7 +211,7 @@ TEST(SealedGoal, IsRefusedWithoutFloodingTheMap) {
     return polls;
   };
   EXPECT_THAT(polls_to_refuse(across),
-              testing::AllOf(testing::Gt(0), testing::Lt(10)));
+              testing::AllOf(testing::Gt(0), testing::Lt(25)));
   EXPECT_EQ(polls_to_refuse({{158, 2, 2}, {2, 2, 158}}), 0);
   ASSERT_THAT(world.Apply(SetBody{"bat", Sphere{1}, {}}), IsOk());
   EXPECT_EQ(polls_to_refuse(across), 0);
