@@ -35,7 +35,7 @@ airlane_library(airlane_world
 
 airlane_library(airlane_search
   SOURCES search/corridor_search.cc search/path.cc search/pathfinder.cc search/place.cc
-          search/request_check.cc search/string_puller.cc
+          search/request_check.cc search/route_finder.cc search/string_puller.cc
   USES airlane_world)
 
 airlane_library(airlane_flight

@@ -47,10 +47,12 @@ void WriteChange(const ChangeObstacle& change, v1::Update::Change& out) {
   out.set_name(Sendable(change.name));
   if (change.enabled) out.set_enabled(*change.enabled);
   if (change.tags) ToWire(*change.tags, *out.mutable_tags()->mutable_tags());
-  if (change.time_to_live)
+  if (change.time_to_live) {
     ToWire(*change.time_to_live, *out.mutable_time_to_live());
-  if (change.movement_threshold)
+  }
+  if (change.movement_threshold) {
     out.set_movement_threshold(*change.movement_threshold);
+  }
 }
 
 ChangeObstacle ReadChange(const v1::Update::Change& message) {
@@ -60,8 +62,9 @@ ChangeObstacle ReadChange(const v1::Update::Change& message) {
     change.tags.emplace(message.tags().tags().begin(),
                         message.tags().tags().end());
   }
-  if (message.has_time_to_live())
+  if (message.has_time_to_live()) {
     change.time_to_live = FromWire(message.time_to_live());
+  }
   if (message.has_movement_threshold()) {
     change.movement_threshold = message.movement_threshold();
   }
@@ -101,8 +104,9 @@ void ToWire(const AddObstacle& obstacle, v1::Obstacle& out) {
     ToWire(obstacle.time_to_live, *out.mutable_time_to_live());
   }
   out.set_movement_threshold(obstacle.movement_threshold);
-  if (obstacle.baked_pose)
+  if (obstacle.baked_pose) {
     ToWire(*obstacle.baked_pose, *out.mutable_baked_pose());
+  }
 }
 
 absl::StatusOr<AddObstacle> FromWire(const v1::Obstacle& obstacle) {

@@ -79,6 +79,8 @@ class AgentSearches::Search final : public WorkerPool::Job {
     std::exchange(mailbox_, nullptr)->Deliver(std::move(self));
   }
 
+  Order order() const { return {request.ask.priority, ~place()}; }
+
   const Request request;
   absl::StatusOr<Path> path;
   SearchPtr self;  // While the pool has it.
@@ -100,12 +102,10 @@ AgentSearches::AgentSearches(uint64_t world, WorkerPool& pool,
       mailbox_(std::make_shared<Mailbox>(executor, std::move(wake))) {}
 
 AgentSearches::~AgentSearches() {
-  const auto stop = [this](Search& search) {
-    search.settled = true;
-    Recall(search);
-  };
-  for (const auto& [id, search] : by_id_) stop(*search);
-  for (const auto& [id, agent] : agents_) stop(*agent.current);
+  for (const auto& [order, search] : submitted_) {
+    search->settled = true;
+    Recall(*search);
+  }
   mailbox_->Take(/*close=*/true);
 }
 
@@ -148,17 +148,34 @@ void AgentSearches::Start(Request request) {
   }
 
   const bool favoured = mailbox_->expected() < kAllowance;
-  const absl::Status status =
-      Submit(search, favoured ? Claim::kRoom : Claim::kShare);
+  absl::Status status = Submit(search, favoured ? Claim::kRoom : Claim::kShare);
+  if (!status.ok() && PushOut(ask.priority, status)) {
+    status = Submit(search, Claim::kKept);
+  }
   if (!status.ok()) {
-    metrics_.RecordRefusedRequest();
+    NoteRefusal(ask);
     Settle(*search, status);
-    if (refusals_.size() >= limits::kTrackedPerStream) refusals_.clear();
-    if (ask.agent) ++refusals_[*ask.agent];
   } else if (ask.agent) {
     agents_[*ask.agent] = {search};
     refusals_.erase(*ask.agent);
   }
+}
+
+bool AgentSearches::PushOut(int32_t priority, const absl::Status& why) {
+  for (const auto& [order, search] : submitted_) {
+    if (order.first >= priority) break;
+    if (!Recall(*search)) continue;
+    NoteRefusal(search->request.ask);
+    Retire(SearchPtr(search), why);
+    return true;
+  }
+  return false;
+}
+
+void AgentSearches::NoteRefusal(const PathAsk& ask) {
+  metrics_.RecordRefusedRequest();
+  if (refusals_.size() >= limits::kTrackedPerStream) refusals_.clear();
+  if (ask.agent) ++refusals_[*ask.agent];
 }
 
 void AgentSearches::Supersede(Agent& agent, SearchPtr search) {
@@ -185,7 +202,9 @@ absl::Status AgentSearches::Submit(const SearchPtr& search, Claim claim,
   mailbox_->Expect(1);
   absl::Status status = pool_.Submit(
       *search, 1, {world_, search->request.ask.priority, claim, place});
-  if (!status.ok()) {
+  if (status.ok()) {
+    submitted_[search->order()] = search;
+  } else {
     mailbox_->Expect(-1);
     search->self = nullptr;
   }
@@ -201,6 +220,7 @@ bool AgentSearches::Recall(Search& search) {
 
 void AgentSearches::Settle(Search& search, absl::StatusOr<Path> path) {
   search.settled = true;  // Which also stops it.
+  submitted_.erase(search.order());
   if (!search.request.repath) {
     by_id_.erase(search.request.ask.id);
   } else if (absl::IsCancelled(path.status()) ||

@@ -4,6 +4,7 @@
 #include <memory>
 #include <vector>
 
+#include "absl/container/btree_map.h"
 #include "absl/container/flat_hash_map.h"
 #include "engine/flight/tick.h"
 #include "engine/world/snapshot.h"
@@ -53,6 +54,8 @@ class AgentSearches {
   class Search;
   using SearchPtr = std::shared_ptr<Search>;
 
+  using Order = std::pair<int32_t, uint64_t>;  // The least urgent is first.
+
   struct Agent {
     SearchPtr current;
     SearchPtr next{};  // Waits for `current`, which may not be stopped.
@@ -62,6 +65,11 @@ class AgentSearches {
   void Supersede(Agent& agent, SearchPtr search);
   absl::Status Submit(const SearchPtr& search, WorkerPool::Claim claim,
                       uint64_t place = 0);
+
+  // Refuses a waiting search of a lower priority, and returns whether there was
+  // one.
+  bool PushOut(int32_t priority, const absl::Status& why);
+  void NoteRefusal(const PathAsk& ask);
 
   // Takes a search off the queue, and returns whether it was still there.
   bool Recall(Search& search);
@@ -82,6 +90,7 @@ class AgentSearches {
   absl::flat_hash_map<RequestId, SearchPtr> by_id_;  // All but the repaths.
   absl::flat_hash_map<AgentId, Agent> agents_;       // Those with a search.
   absl::flat_hash_map<AgentId, uint32_t> refusals_;  // Since it last got in.
+  absl::btree_map<Order, SearchPtr> submitted_;      // And not yet settled.
   std::vector<Outcome> outcomes_;
 };
 

@@ -2,10 +2,12 @@
 
 #include <pthread.h>
 
+#include "engine/base/limits.h"
+
 namespace airlane {
 namespace {
 
-constexpr size_t kMostThreads = 32;
+constexpr size_t kMostThreads = limits::kThreads;
 
 }  // namespace
 
@@ -28,8 +30,9 @@ void Executor::Post(Task task) {
 Executor::Alarm Executor::PostAt(Clock::time_point time, Task task) {
   const std::lock_guard lock(mutex_);
   const Alarm alarm(time, ++alarms_made_);
-  if (alarms_.empty() || alarm < alarms_.begin()->first)
+  if (alarms_.empty() || alarm < alarms_.begin()->first) {
     alarm_set_.notify_one();
+  }
   alarms_.emplace(alarm, std::move(task));
   return alarm;
 }

@@ -163,8 +163,9 @@ void LiveWorld::CheckLease() {
 
 void LiveWorld::Expire() {
   const World::Expired expired = world_.Expire(Instant::clock::now());
-  if (expired.obstacles > 0)
+  if (expired.obstacles > 0) {
     metrics_.RecordExpiry(expired.obstacles, expired.result);
+  }
   {
     const std::lock_guard lock(mutex_);
     if (!closed_) executor_.Cancel(std::exchange(expiry_alarm_, {kNever, 0}));

@@ -89,8 +89,9 @@ absl::StatusOr<MapEntry> MapStore::Put(const std::string& name,
 absl::Status MapStore::Delete(const std::string& name) {
   const std::lock_guard using_disk(disk_mutex_);
   AIRLANE_RETURN_IF_ERROR(Lookup(name).status());
-  if (directory_ != nullptr)
+  if (directory_ != nullptr) {
     AIRLANE_RETURN_IF_ERROR(directory_->DeleteMap(name));
+  }
   {
     const std::lock_guard lock(mutex_);
     maps_.erase(name);
@@ -108,8 +109,9 @@ absl::StatusOr<MapEntry> MapStore::Find(const std::string& name) const {
 std::vector<MapEntry> MapStore::List() const {
   const std::lock_guard lock(mutex_);
   std::vector<MapEntry> entries;
-  for (const auto& [name, stored] : maps_)
+  for (const auto& [name, stored] : maps_) {
     entries.push_back(WithMemory(stored.entry));
+  }
   return entries;
 }
 

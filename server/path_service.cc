@@ -151,8 +151,9 @@ class PathService::Call final : public WorkerPool::Job {
     snapshot_ = world.snapshot();
     ToWire(Revision{world.epoch(), snapshot_->revision()},
            *response_.mutable_revision());
-    for (size_t i = 0; i < count; ++i)
+    for (size_t i = 0; i < count; ++i) {
       slots_.push_back(Rpc::AddSlot(response_));
+    }
     if (count > 0) return shared_.pool.Submit(*this, count, {world.epoch()});
     Finish();
     return absl::OkStatus();

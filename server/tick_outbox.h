@@ -16,8 +16,9 @@ class TickOutbox {
   bool full() const { return bytes_ >= limits::kStreamOutboxBytes; }
 
   void Add(const TickEvent& event) {
-    if (empty() || messages_.back().bytes >= kMessageBytes)
+    if (empty() || messages_.back().bytes >= kMessageBytes) {
       messages_.emplace_back();
+    }
     v1::TickEvent& added = *messages_.back().message.add_events();
     ToWire(event, added);
     const size_t bytes = added.ByteSizeLong();

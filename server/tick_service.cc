@@ -118,8 +118,9 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     shared_.executor.Post([stream = std::move(self)] {
       stream->Step(stream->signals_.exchange(kStepping));
       // More signals mean another turn, behind the other streams.
-      if ((stream->signals_.fetch_and(~kStepping) & ~kStepping) != 0)
+      if ((stream->signals_.fetch_and(~kStepping) & ~kStepping) != 0) {
         stream->Wake();
+      }
     });
   }
 
@@ -137,8 +138,9 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     }
     if (!concluded_) {
       if (raised(kRead) && !ending_) {
-        if (absl::Status status = TakeTick(); !status.ok())
+        if (absl::Status status = TakeTick(); !status.ok()) {
           End(std::move(status));
+        }
       }
       Serve(*arrived_);
     }
@@ -235,8 +237,9 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
   bool done_ = false;  // gRPC's word that the call is over.
 
   CallQueue::Event on_arrival_ = [this](bool ok) {
-    if (!ok)
+    if (!ok) {
       return Drop();  // The server has shut down, and no other event will come.
+    }
     Listen(shared_);
     Raise(kArrived);
   };

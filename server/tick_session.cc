@@ -6,7 +6,6 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
-#include "engine/flight/route_check.h"
 #include "engine/geometry/checks.h"
 #include "engine/search/request_check.h"
 
@@ -85,10 +84,9 @@ std::vector<TickEvent> TickSession::Advance(bool may_repath) {
   Resume();
   CatchUp(world_->snapshot());
   // A new path may be blocked already, and a repath may be refused at once.
-  do {
+  for (DeliverOutcomes(); !owed_repaths_.empty(); DeliverOutcomes()) {
     Repath(may_repath);
-    DeliverOutcomes();
-  } while (!blocked_.empty());
+  }
   return std::exchange(events_, {});
 }
 
@@ -109,30 +107,39 @@ void TickSession::Resume() {
   for (const AgentId agent : tick.release) {
     Untrack(agent);
     flyers_.erase(agent);
+    owed_repaths_.erase(agent);
   }
   for (const AgentPosition& each : tick.positions) Report(each);
 
   const SnapshotPtr snapshot = world_->snapshot();
+  done.revision = Stamp(*snapshot);
+  events_.emplace_back(done);
   CatchUp(snapshot);
   for (TrackedPath& path : tick.track) {
-    if (absl::Status status = Restore(path, *snapshot); !status.ok()) {
+    if (absl::Status status = Restore(path); !status.ok()) {
       Refuse(path.ask, std::move(status));
     }
   }
-  done.revision = Stamp(*snapshot);
-  events_.emplace_back(done);
+  if (!tick.track.empty()) {
+    for (const AgentPosition& each : tick.positions) Report(each);
+  }
   for (auto& [ask, why] : tick.unreadable) Refuse(ask, std::move(why));
   std::vector<AgentSearches::Request> requests;
   for (PathAsk& ask : tick.asks) {
-    const absl::Status status =
-        done.status.ok()
-            ? Admit(ask)
-            : absl::AbortedError(absl::StrCat("its tick was refused: ",
-                                              done.status.message()));
-    if (status.ok()) {
-      requests.push_back({std::move(ask), snapshot});
+    if (!done.status.ok()) {
+      Refuse(ask, absl::AbortedError(absl::StrCat("its tick was refused: ",
+                                                  done.status.message())));
+    } else if (const auto layer = CheckRequest(snapshot->map(), ask.request);
+               !layer.ok()) {
+      // Answered here, so that it supersedes nothing.
+      const Path path{.message = std::string(layer.status().message()),
+                      .revision = snapshot->revision()};
+      metrics_.RecordPath(path);
+      events_.emplace_back(PathAnswer{ask.id, ask.agent, done.revision, path});
+    } else if (absl::Status status = Admit(ask); !status.ok()) {
+      Refuse(ask, std::move(status));
     } else {
-      Refuse(ask, status);
+      requests.push_back({std::move(ask), snapshot});
     }
   }
   searches_.Start(std::move(requests));
@@ -141,15 +148,16 @@ void TickSession::Resume() {
 
 absl::Status TickSession::Admit(const PathAsk& ask) {
   if (ask.tracking != Tracking::kNone) {
-    if (!ask.agent)
+    if (!ask.agent) {
       return absl::InvalidArgumentError("tracking needs an agent");
+    }
     if (flyers_.size() >= limits::kTrackedPerStream &&
         !flyers_.contains(*ask.agent)) {
       return absl::ResourceExhaustedError(
           absl::StrCat("a stream tracks at most ", limits::kTrackedPerStream,
                        " agents; release those that are gone"));
     }
-    flyers_[*ask.agent].position = ask.request.start;
+    flyers_[*ask.agent].reported = false;
   }
   return absl::OkStatus();
 }
@@ -158,25 +166,28 @@ void TickSession::Report(const AgentPosition& report) {
   const auto flyer = flyers_.find(report.agent);
   if (flyer == flyers_.end() || !CheckPoint("", report.position).ok()) return;
   flyer->second.position = report.position;
-  tracker_.Report(report.agent, report.position);
+  flyer->second.reported = true;
+  if (auto blockage = tracker_.Report(report.agent, report.position)) {
+    Lose(report.agent, *std::move(blockage));
+  }
 }
 
-absl::Status TickSession::Restore(TrackedPath& path, const Snapshot& snapshot) {
+absl::Status TickSession::Restore(TrackedPath& path) {
   const PathAsk& ask = path.ask;
   if (ask.tracking == Tracking::kNone || !ask.agent) {
     return absl::InvalidArgumentError(
         "a tracked path needs an agent and a kind of tracking");
   }
-  AIRLANE_RETURN_IF_ERROR(CheckRequest(snapshot.map(), ask.request).status());
-  AIRLANE_ASSIGN_OR_RETURN(std::optional<Blockage> blockage,
-                           CheckRoute(snapshot, RouteOf(ask, path.points)));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckRequest(tracker_.snapshot()->map(), ask.request).status());
   AIRLANE_RETURN_IF_ERROR(Admit(ask));
   Untrack(*ask.agent);
-  if (blockage) {
-    Block(ask, *std::move(blockage));
-  } else {
-    Track(ask, std::move(path.points), snapshot);
-  }
+  owed_repaths_.erase(*ask.agent);
+  AIRLANE_ASSIGN_OR_RETURN(
+      std::optional<Blockage> blockage,
+      tracker_.Adopt(*ask.agent, RouteOf(ask, std::move(path.points)),
+                     ask.request.start));
+  Watch(ask, std::move(blockage));
   return absl::OkStatus();
 }
 
@@ -188,37 +199,44 @@ void TickSession::Refuse(const PathAsk& ask, absl::Status why, bool repath) {
 void TickSession::DeliverOutcomes() {
   for (AgentSearches::Outcome& outcome : searches_.Collect()) {
     const auto& [ask, snapshot, repath] = outcome.request;
-    const bool has_path = outcome.path.ok() && !outcome.path->points.empty();
+    const bool was_searched = outcome.path.ok();
+    const bool has_path = was_searched && !outcome.path->points.empty();
     std::vector<Vec3> points;
-    if (has_path && ask.tracking != Tracking::kNone)
+    if (has_path && ask.tracking != Tracking::kNone) {
       points = outcome.path->points;
+    }
     events_.emplace_back(PathAnswer{ask.id, ask.agent, Stamp(*snapshot),
                                     std::move(outcome.path), repath});
     if (!ask.agent) continue;
+    if (was_searched) owed_repaths_.erase(*ask.agent);
     if (has_path) Untrack(*ask.agent);
-    if (!points.empty()) Track(ask, std::move(points), *snapshot);
+    if (points.empty()) continue;
+    Watch(ask, tracker_.Track(*ask.agent, RouteOf(ask, std::move(points)),
+                              *snapshot));
   }
 }
 
 void TickSession::CatchUp(SnapshotPtr snapshot) {
   for (auto& [agent, blockage] : tracker_.Advance(std::move(snapshot))) {
-    const PathAsk ask = flyers_.at(agent).tracked.value_or(PathAsk());
-    Untrack(agent);
-    Block(ask, std::move(blockage));
+    Lose(agent, std::move(blockage));
   }
 }
 
-void TickSession::Track(const PathAsk& ask, std::vector<Vec3> points,
-                        const Snapshot& free_in) {
-  const AgentId agent = ask.agent.value_or(0);
-  Flyer& flyer = flyers_.at(agent);
-  if (auto blockage =
-          tracker_.Track(agent, RouteOf(ask, std::move(points)), free_in)) {
+void TickSession::Watch(const PathAsk& ask, std::optional<Blockage> blockage) {
+  Flyer& flyer = flyers_.at(ask.agent.value_or(0));
+  if (!flyer.reported) flyer.position = ask.request.start;
+  if (blockage) {
     Block(ask, *std::move(blockage));
     return;
   }
   flyer.tracked = ask;
   metrics_.CountTrackedPaths(1);
+}
+
+void TickSession::Lose(AgentId agent, Blockage blockage) {
+  const PathAsk ask = flyers_.at(agent).tracked.value_or(PathAsk());
+  Untrack(agent);
+  Block(ask, std::move(blockage));
 }
 
 void TickSession::Untrack(AgentId agent) {
@@ -234,21 +252,18 @@ void TickSession::Block(const PathAsk& ask, Blockage blockage) {
   events_.emplace_back(PathBlocked{ask.id, ask.agent.value_or(0),
                                    Stamp(*tracker_.snapshot()),
                                    std::move(blockage)});
-  blocked_.push_back(ask);
+  if (ask.tracking == Tracking::kRepath) {
+    owed_repaths_[ask.agent.value_or(0)] = ask;
+  }
 }
 
 void TickSession::Repath(bool may_repath) {
   std::vector<AgentSearches::Request> requests;
 
-  for (PathAsk& ask : std::exchange(blocked_, {})) {
-    const AgentId agent = ask.agent.value_or(0);
-    const auto flyer = flyers_.find(agent);
-    if (ask.tracking != Tracking::kRepath || flyer == flyers_.end() ||
-        flyer->second.tracked || searches_.IsBusy(agent)) {
-      continue;
-    }
+  for (auto& [agent, ask] : std::exchange(owed_repaths_, {})) {
+    if (searches_.IsBusy(agent)) continue;
     if (may_repath) {
-      ask.request.start = flyer->second.position;
+      ask.request.start = flyers_.at(agent).position;
       requests.push_back({std::move(ask), tracker_.snapshot(), true});
     } else {
       Refuse(ask,

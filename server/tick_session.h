@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/container/btree_map.h"
 #include "absl/container/flat_hash_map.h"
 #include "engine/flight/path_tracker.h"
 #include "engine/flight/tick.h"
@@ -66,20 +67,21 @@ class TickSession {
   // An agent that has asked for tracking. It lasts until it is released.
   struct Flyer {
     Vec3 position{0};
+    bool reported = false;  // Since its last request.
     std::optional<PathAsk> tracked{};
   };
 
   void Resume();
   absl::Status Admit(const PathAsk& ask);
-  absl::Status Restore(TrackedPath& path, const Snapshot& snapshot);
+  absl::Status Restore(TrackedPath& path);
   void Report(const AgentPosition& report);
   void Refuse(const PathAsk& ask, absl::Status why, bool repath = false);
   void DeliverOutcomes();
   void CatchUp(SnapshotPtr snapshot);
 
-  // The ask must have been admitted, and its agent untracked.
-  void Track(const PathAsk& ask, std::vector<Vec3> points,
-             const Snapshot& free_in);
+  // Takes note of a path that was given to the tracker, and of its verdict.
+  void Watch(const PathAsk& ask, std::optional<Blockage> blockage);
+  void Lose(AgentId agent, Blockage blockage);
   void Untrack(AgentId agent);
   void Block(const PathAsk& ask, Blockage blockage);
   void Repath(bool may_repath);
@@ -95,7 +97,7 @@ class TickSession {
   PathTracker tracker_;
   absl::flat_hash_map<AgentId, Flyer> flyers_;
   std::optional<Held> held_;
-  std::vector<PathAsk> blocked_;  // Those that may be due a repath.
+  absl::btree_map<AgentId, PathAsk> owed_repaths_;
   std::vector<TickEvent> events_;
 };
 

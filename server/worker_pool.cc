@@ -95,8 +95,9 @@ void WorkerPool::Charge(uint64_t world, Time time) {
     lanes_.erase(world);
     return;
   }
-  if (waiting_.erase({lane.used, world}) > 0)
+  if (waiting_.erase({lane.used, world}) > 0) {
     waiting_.emplace(lane.used + time, world);
+  }
   lane.used += time;
 }
 

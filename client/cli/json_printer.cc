@@ -168,9 +168,10 @@ class JsonPrinter final : public Printer {
   void Show(const std::optional<Blockage>& blockage,
             const Revision& revision) const override {
     Json json = {{"free", !blockage}};
-    if (blockage)
+    if (blockage) {
       json.update(
           {{"segment", blockage->segment}, {"obstacle", blockage->obstacle}});
+    }
     PrintStamped(json, revision);
   }
 

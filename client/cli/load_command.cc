@@ -70,8 +70,9 @@ Facts SetupOf(const Client& client, const LoadArguments& arguments) {
                                             absl::Now(), absl::UTCTimeZone())},
                  {"server", client.address()},
                  {"world", arguments.replay.world}};
-  if (!arguments.queries.file.empty())
+  if (!arguments.queries.file.empty()) {
     facts.emplace_back("queries", arguments.queries.file);
+  }
   if (const SwarmOptions& swarm = arguments.swarm; swarm.agents > 0) {
     facts.emplace_back(
         "ticks",
@@ -99,8 +100,9 @@ Facts SetupOf(const Client& client, const LoadArguments& arguments) {
 absl::Status RunLoad(Client& client, const LoadArguments& arguments,
                      const Printer& printer) {
   const std::string& page = arguments.report_file;
-  if (!page.empty())
+  if (!page.empty()) {
     AIRLANE_RETURN_IF_ERROR(CheckOutput(page, arguments.queries.file));
+  }
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
   std::signal(SIGINT, RequestStop);

@@ -22,10 +22,12 @@ absl::Status CheckOutput(const std::string& output, const std::string& input) {
     return absl::InvalidArgumentError(
         absl::StrCat("cannot write ", output, ": ", reason));
   };
-  if (std::filesystem::equivalent(input, output, ignored))
+  if (std::filesystem::equivalent(input, output, ignored)) {
     return refuse("it is the input itself");
-  if (std::filesystem::is_directory(output, ignored))
+  }
+  if (std::filesystem::is_directory(output, ignored)) {
     return refuse("it is a directory");
+  }
   if (!folder.empty() && !std::filesystem::is_directory(folder, ignored)) {
     return refuse("its directory does not exist");
   }

@@ -47,8 +47,9 @@ void PrintPlaced(const Item& item) {
   if (const Rotation& r = item.pose.rotation; r != Rotation()) {
     absl::PrintF(", rotation %g,%g,%g,%g", r.x, r.y, r.z, r.w);
   }
-  if (!item.tags.empty())
+  if (!item.tags.empty()) {
     absl::PrintF(", tags %s", absl::StrJoin(item.tags, " "));
+  }
 }
 
 void PrintSwarm(const SwarmCounts& swarm) {
@@ -122,10 +123,12 @@ class TextPrinter final : public Printer {
   void Show(const AddObstacle& obstacle,
             const Revision& /*revision*/) const override {
     PrintPlaced(obstacle);
-    if (obstacle.movement_threshold > 0)
+    if (obstacle.movement_threshold > 0) {
       absl::PrintF(", threshold %g", obstacle.movement_threshold);
-    if (obstacle.time_to_live.count() > 0)
+    }
+    if (obstacle.time_to_live.count() > 0) {
       absl::PrintF(", %.1f s to live", Seconds(obstacle.time_to_live).count());
+    }
     absl::PrintF("%s\n", obstacle.enabled ? "" : ", disabled");
   }
 
@@ -180,8 +183,9 @@ class TextPrinter final : public Printer {
                    report.statuses[i]);
     }
     for (const auto& [code, count] : report.errors) {
-      absl::PrintF("  failed with %s: %d\n", absl::StatusCodeToString(code),
-                   count);
+      absl::PrintF("  failed with %s: %d (%s)\n",
+                   absl::StatusCodeToString(code), count,
+                   report.first_messages.at(code));
     }
     if (report.moves + report.failed_moves > 0) {
       absl::PrintF("obstacle moves: %d made, %d failed\n", report.moves,

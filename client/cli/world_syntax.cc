@@ -84,8 +84,9 @@ class ItemCommands {
     InWorld("list", help, [*this, list] {
       AIRLANE_ASSIGN_OR_RETURN(const auto items,
                                (line_.client().*list)(world_));
-      for (const auto& item : items.value)
+      for (const auto& item : items.value) {
         line_.printer().Show(item, items.revision);
+      }
       return absl::OkStatus();
     });
   }

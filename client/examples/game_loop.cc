@@ -97,8 +97,9 @@ absl::Status Play(const std::string& server, const std::string& map) {
     if (tick == 900) return absl::DeadlineExceededError("the bats are lost");
 
     match.Update(MoveObstacle{"balloon-1", {70, 50, 20 + 0.2 * tick}});
-    if (bats[0].position.x > 15)
+    if (bats[0].position.x > 15) {
       match.Update(ChangeObstacle{.name = "gate", .enabled = true});
+    }
     for (AgentId id = 0; id < bats.size(); ++id) Steer(match, id, bats[id]);
     airlane.Flush();
     std::this_thread::sleep_for(kTick);  // The rest of the game.
@@ -117,7 +118,8 @@ int main(int argc, char** argv) {
     return 2;
   }
   const absl::Status status = airlane::Play(argv[1], argv[2]);
-  if (!status.ok())
+  if (!status.ok()) {
     std::cerr << "airlane-game-loop: " << status.message() << '\n';
+  }
   return status.ok() ? 0 : 1;
 }

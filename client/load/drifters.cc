@@ -57,8 +57,9 @@ absl::Status Drifters::Move(size_t count) {
 absl::Status Drifters::Remove() {
   if (drifters_.empty()) return absl::OkStatus();
   std::vector<Edit> edits;
-  for (const Drifter& drifter : drifters_)
+  for (const Drifter& drifter : drifters_) {
     edits.emplace_back(RemoveObstacle{drifter.name});
+  }
   const absl::Status status = client_.ApplyBatch(world_.id, edits).status();
   if (absl::IsNotFound(status)) return absl::OkStatus();  // The world is gone.
   return InContext(absl::StrCat("obstacle ", drifters_.back().name,

@@ -75,8 +75,9 @@ void Flock::Fly(AgentId id) {
 void Flock::Ask(AgentId id, Seconds due) {
   Agent& agent = agents_[id];
   agent.next_ask += ticks_between_paths_;
-  if (std::exchange(agent.stuck, false))
+  if (std::exchange(agent.stuck, false)) {
     agent.position = scene_.RandomSpot(random_);
+  }
   if (agent.ahead.empty()) agent.goal = scene_.RandomSpot(random_);
 
   PathAsk ask{
@@ -96,12 +97,16 @@ void Flock::Ask(AgentId id, Seconds due) {
 void Flock::Listen(Seconds now) {
   SwarmCounts& counts = report_.swarm.value();
   for (const GameEvent& event : link_.Poll()) {
-    std::visit(Overloaded{[](const Connected&) {},
-                          [&](const Disconnected&) { ++counts.disconnects; },
-                          [&](const TickDone& done) { Take(done); },
-                          [&](const PathAnswer& answer) { Take(answer, now); },
-                          [&](const PathBlocked&) { ++counts.blocked; }},
-               event);
+    std::visit(
+        Overloaded{[&](const Connected&) { link_trouble_ = absl::OkStatus(); },
+                   [&](const Disconnected& lost) {
+                     ++counts.disconnects;
+                     link_trouble_ = lost.status;
+                   },
+                   [&](const TickDone& done) { Take(done); },
+                   [&](const PathAnswer& answer) { Take(answer, now); },
+                   [&](const PathBlocked&) { ++counts.blocked; }},
+        event);
   }
 }
 
@@ -118,11 +123,13 @@ void Flock::Take(const PathAnswer& answer, Seconds now) {
   if (answer.repath) {
     ++report_.swarm.value().repaths;
   } else if (const auto due = asked_.extract(answer.id)) {
-    if (answer.path.ok()) {
+    // With no stream, only the link itself answers.
+    const absl::Status& status =
+        link_trouble_.ok() ? answer.path.status() : link_trouble_;
+    if (status.ok()) {
       report_.RecordPath(now, now - due.mapped(), *answer.path);
     } else {
-      report_.RecordFailure(now, now - due.mapped(),
-                            answer.path.status().code(), 1);
+      report_.RecordFailure(now, now - due.mapped(), status, 1);
     }
   }
   if (answer.path.ok() && answer.path->status != PathStatus::kSuperseded) {
@@ -149,7 +156,10 @@ void Flock::Follow(Agent& agent, const Path& path) {
 
 void Flock::GiveUp(Seconds now) {
   for (const auto& [id, due] : std::exchange(asked_, {})) {
-    report_.RecordFailure(now, now - due, absl::StatusCode::kDeadlineExceeded,
+    report_.RecordFailure(now, now - due,
+                          link_trouble_.ok()
+                              ? absl::DeadlineExceededError("no answer came")
+                              : link_trouble_,
                           1);
   }
 }

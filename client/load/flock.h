@@ -35,7 +35,7 @@ class Flock {
 
   bool settled() const { return asked_.empty() && link_.settled(); }
 
-  // Counts what is still unanswered as timed out.
+  // Counts what is still unanswered as failed.
   void GiveUp(Seconds now);
 
  private:
@@ -62,6 +62,7 @@ class Flock {
   const double ticks_between_paths_;
   std::mt19937 random_;
 
+  absl::Status link_trouble_;  // Why it has no stream.
   std::vector<Agent> agents_;
   absl::flat_hash_map<RequestId, Seconds> asked_;  // When each was due.
   absl::flat_hash_map<uint64_t, uint64_t> tick_of_flush_;

@@ -64,6 +64,9 @@ Facts Outcome(const LoadReport& report) {
          {"verified paths", absl::StrFormat("%d checked, %d unsafe",
                                             swarm->verified, swarm->unsafe)}});
   }
+  for (const auto& [code, message] : report.first_messages) {
+    facts.emplace_back(absl::StatusCodeToString(code), message);
+  }
   if (!report.ramp.empty()) {
     facts.emplace_back(
         "highest rate held",

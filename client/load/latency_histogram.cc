@@ -23,8 +23,9 @@ void LatencyHistogram::Record(Millis latency, uint64_t count) {
 
 void LatencyHistogram::Merge(const LatencyHistogram& other) {
   counts_.resize(std::max(counts_.size(), other.counts_.size()));
-  for (size_t i = 0; i < other.counts_.size(); ++i)
+  for (size_t i = 0; i < other.counts_.size(); ++i) {
     counts_[i] += other.counts_[i];
+  }
   total_ += other.total_;
   longest_ = std::max(longest_, other.longest_);
 }

@@ -37,12 +37,13 @@ void LoadReport::RecordPath(Seconds now, Seconds waited, const Path& path) {
 }
 
 void LoadReport::RecordFailure(Seconds now, Seconds waited,
-                               absl::StatusCode code, uint64_t paths) {
+                               const absl::Status& why, uint64_t paths) {
   Timeline::Interval& interval = timeline.At(now);
   failed += paths;
   interval.failed += paths;
-  errors[code] += paths;
-  if (code != absl::StatusCode::kDeadlineExceeded) return;
+  errors[why.code()] += paths;
+  first_messages.try_emplace(why.code(), why.message());
+  if (!absl::IsDeadlineExceeded(why)) return;
   latency.Record(waited, paths);
   interval.latency.Record(waited, paths);
 }

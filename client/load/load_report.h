@@ -6,6 +6,7 @@
 #include <chrono>
 #include <map>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -57,7 +58,7 @@ struct RampStep {
 struct LoadReport {
   // `now` counts from the start of the test.
   void RecordPath(Seconds now, Seconds waited, const Path& path);
-  void RecordFailure(Seconds now, Seconds waited, absl::StatusCode code,
+  void RecordFailure(Seconds now, Seconds waited, const absl::Status& why,
                      uint64_t paths);
 
   double paths_per_second() const {
@@ -76,6 +77,7 @@ struct LoadReport {
 
   std::array<uint64_t, kPathStatusCount> statuses{};
   std::map<absl::StatusCode, uint64_t> errors{};
+  std::map<absl::StatusCode, std::string> first_messages{};
   uint64_t expansions = 0;
   std::array<uint64_t, 33>
       searches_by_size{};  // By the bit width of expansions.

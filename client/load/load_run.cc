@@ -127,12 +127,12 @@ class LoadTest {
     const absl::MutexLock lock(&mutex_);
     --calls_in_flight_;
     if (!reply.ok()) {
-      report_.RecordFailure(now, now - due, reply.status().code(),
-                            options_.batch);
+      report_.RecordFailure(now, now - due, reply.status(), options_.batch);
       return;
     }
-    for (const Path& path : reply->value)
+    for (const Path& path : reply->value) {
       report_.RecordPath(now, now - due, path);
+    }
   }
 
   void MoveObstacles(Drifters& drifters) {

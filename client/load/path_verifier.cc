@@ -57,8 +57,9 @@ void PathVerifier::Work(const std::stop_token& stop) {
           first, std::min(kBatch, samples.size() - first)));
     }
     // An overloaded server only makes the sample smaller.
-    if (!samples.empty() && !absl::IsResourceExhausted(status))
+    if (!samples.empty() && !absl::IsResourceExhausted(status)) {
       trouble_.Update(status);
+    }
   }
 }
 
@@ -83,8 +84,9 @@ bool PathVerifier::ClearsOrbiters(const Sample& sample) const {
       const Vec3 nearest =
           ClosestOnSegment(sample.points[i - 1], sample.points[i], center);
       if (glm::distance(nearest, center) <=
-          orbiter.radius + scene_.agent_radius)
+          orbiter.radius + scene_.agent_radius) {
         return false;
+      }
     }
   }
   return true;

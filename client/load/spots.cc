@@ -30,10 +30,12 @@ absl::StatusOr<std::vector<Path>> Reach(Client& client,
     AIRLANE_ASSIGN_OR_RETURN(
         auto reply, client.FindPaths(world, std::exchange(requests, {})));
     for (Path& path : reply.value) {
-      if (path.status == PathStatus::kInvalid)
+      if (path.status == PathStatus::kInvalid) {
         return absl::InvalidArgumentError(path.message);
-      if (path.status == PathStatus::kComplete)
+      }
+      if (path.status == PathStatus::kComplete) {
         paths.push_back(std::move(path));
+      }
     }
   }
   return paths;
@@ -78,14 +80,24 @@ absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
         absl::StrCat("found no room to fly in world \"", world.id,
                      "\"; give --queries whose ends are free"));
   }
-  std::vector<Vec3> spots;
-  for (const Path& path : best) {
-    spots.insert(
-        spots.end(),
-        hints.empty() ? path.points.begin() + 1 : path.points.end() - 1,
-        path.points.end());
+  samples.clear();
+  for (const Path& path : best) samples.push_back(path.points.back());
+  if (!hints.empty()) return samples;
+
+  // Random points mostly see each other, which would make the test too easy.
+  std::vector<Vec3> corners;
+  for (size_t hub = 0;
+       hub < std::min(kHubsTried, samples.size()) && corners.size() < kSamples;
+       ++hub) {
+    AIRLANE_ASSIGN_OR_RETURN(
+        const std::vector<Path> paths,
+        Reach(client, world.id, plain, samples[hub], samples));
+    for (const Path& path : paths) {
+      corners.insert(corners.end(), path.points.begin() + 1,
+                     path.points.end() - 1);
+    }
   }
-  return spots;
+  return corners.size() < kBatch ? samples : corners;
 }
 
 }  // namespace airlane

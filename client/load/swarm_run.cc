@@ -132,8 +132,9 @@ absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmVenue& venue,
   }
 
   LoadReport report;
-  if (status.ok())
+  if (status.ok()) {
     report = Play(client, venue, options, scene, worlds, progress, interrupt);
+  }
   for (const std::string& id : worlds) {
     const absl::Status deleted = client.DeleteWorld(id).status();
     if (deleted.ok() || absl::IsNotFound(deleted)) continue;

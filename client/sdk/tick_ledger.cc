@@ -16,6 +16,8 @@ namespace {
 constexpr size_t kMostBacklogBytes = size_t{64} << 20;
 constexpr size_t kMostUnanswered = 250'000;
 
+constexpr size_t kPositionsPerMessage = 8192;
+
 // An empty tick is sent this often, to keep the lease.
 constexpr std::chrono::milliseconds kHeartbeat(100);
 
@@ -64,6 +66,17 @@ uint64_t TickLedger::Flush(TickWork work) {
   if (empty && (!unsent_.empty() ||
                 std::chrono::steady_clock::now() < last_sent_ + kHeartbeat)) {
     return number;
+  }
+  // Positions are the bulk of a large game's tick, and need not go in one
+  // piece.
+  while (work.positions.size() > kPositionsPerMessage) {
+    const auto end = work.positions.begin() + kPositionsPerMessage;
+    const TickWork part{.positions = {work.positions.begin(), end}};
+    work.positions.erase(work.positions.begin(), end);
+    Record(part);
+    if (state_ != State::kClosed && backlog_bytes_ <= kMostBacklogBytes) {
+      Send(MessageOf(part, 0, 0));
+    }
   }
   v1::TickRequest message = MessageOf(work, number, first_batch_id_ + number);
   if (const absl::Status status = CheckRoom(work, message.ByteSizeLong());
@@ -129,12 +142,10 @@ void TickLedger::Record(const TickWork& work) {
   }
   for (const AgentPosition& report : work.positions) {
     const auto found = flights_.find(report.agent);
-    if (found == flights_.end() || !CheckPoint("", report.position).ok())
+    if (found == flights_.end() || !CheckPoint("", report.position).ok()) {
       continue;
-    Flight& flight = found->second;
-    flight.ask.request.start = report.position;
-    if (flight.points.empty()) continue;
-    flight.segment = TrimBehind(flight.points, flight.segment, report.position);
+    }
+    found->second.ask.request.start = report.position;
   }
   for (const PathAsk& ask : work.asks) unanswered_[ask.id] = {ask, ticks_};
 }
@@ -166,10 +177,12 @@ void TickLedger::Open() {
 
   // Each request goes with its own tick, so that it fails if those updates do.
   absl::btree_map<uint64_t, v1::TickRequest> ticks;
-  for (const auto& [number, batch] : unconfirmed_)
+  for (const auto& [number, batch] : unconfirmed_) {
     *ticks[number].mutable_updates() = batch;
-  for (const auto& [id, asked] : unanswered_)
+  }
+  for (const auto& [id, asked] : unanswered_) {
     ToWire(asked.ask, *ticks[asked.tick].add_requests());
+  }
   for (auto& [number, message] : ticks) {
     message.set_number(number);
     Send(std::move(message));
@@ -179,11 +192,8 @@ void TickLedger::Open() {
 void TickLedger::RestoreFlights() {
   v1::TickRequest message;
   size_t bytes = 0;
-  for (auto& [agent, flight] : flights_) {
+  for (const auto& [agent, flight] : flights_) {
     if (flight.points.empty()) continue;
-    // What has been flown shrinks to a point, so segments keep their numbers.
-    std::fill_n(flight.points.begin(), flight.segment,
-                Vec3(flight.points[flight.segment]));
     v1::TrackedPath& out = *message.add_track();
     ToWire(flight.ask, *out.mutable_request());
     ToWire(flight.points, *out.mutable_points());
@@ -278,8 +288,9 @@ void TickLedger::Replace(AgentId agent, PathAsk ask,
       (!points.empty() || old->second.points.empty())) {
     flights_.erase(old);
   }
-  if (!points.empty() && ask.tracking != Tracking::kNone)
+  if (!points.empty() && ask.tracking != Tracking::kNone) {
     flights_[agent] = {std::move(ask), points};
+  }
 }
 
 void TickLedger::Take(PathBlocked blocked) {

@@ -50,7 +50,6 @@ class TickLedger {
   struct Flight {
     PathAsk ask;               // Its start follows the agent.
     std::vector<Vec3> points;  // None while it waits for a repath.
-    size_t segment = 0;
   };
 
   void Record(const TickWork& work);

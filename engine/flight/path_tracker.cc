@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/container/btree_map.h"
+#include "engine/base/status_macros.h"
 #include "engine/flight/route_check.h"
 
 namespace airlane {
@@ -17,6 +18,35 @@ void ForEachArrival(const Snapshot& before, const Snapshot& after,
       });
 }
 
+// How many segments an agent has flown. Where the route passes it twice at much
+// the same distance, that is the earlier, so that too much is watched rather
+// than too little.
+double ProgressAlong(const std::vector<Vec3>& points, const Vec3& position) {
+  const auto nearest_on = [&](size_t i) {
+    return ClosestOnSegment(points[i], points[i + 1], position);
+  };
+  double least = kInfinity;
+  for (size_t i = 0; i + 1 < points.size(); ++i) {
+    least = std::min(least, glm::distance(nearest_on(i), position));
+  }
+  size_t i = 0;
+  while (glm::distance(nearest_on(i), position) > 2 * least) ++i;
+  const double flown = glm::distance(points[i], nearest_on(i));
+  return static_cast<double>(i) +
+         (flown == 0 ? 0 : flown / glm::distance(points[i], points[i + 1]));
+}
+
+// The route from that far along, and the number of its first segment.
+std::pair<Route, size_t> Ahead(Route route, double progress) {
+  std::vector<Vec3>& points = route.points;
+  const size_t first =
+      std::min(static_cast<size_t>(progress), points.size() - 2);
+  points.erase(points.begin(), points.begin() + static_cast<ptrdiff_t>(first));
+  points[0] +=
+      (points[1] - points[0]) * (progress - static_cast<double>(first));
+  return {std::move(route), first};
+}
+
 }  // namespace
 
 PathTracker::PathTracker(SnapshotPtr snapshot)
@@ -25,18 +55,42 @@ PathTracker::PathTracker(SnapshotPtr snapshot)
 
 std::optional<Blockage> PathTracker::Track(uint64_t agent, Route route,
                                            const Snapshot& free_in) {
+  Forget(agent);
   const double clearance = ClearanceOf(snapshot_->map(), route);
   std::optional<Blockage> blockage;
   ForEachArrival(free_in, *snapshot_, [&](const Obstacle& obstacle) {
-    FindBlockage(obstacle, route, 0, clearance, blockage);
+    FindBlockage(obstacle, route, clearance, blockage);
   });
-  if (blockage) {
-    Forget(agent);
-  } else {
-    index_.Put(agent, route.points, clearance);
-    flights_[agent] = {std::move(route), clearance};
-  }
+  const Vec3 start = route.points.front();
+  if (!blockage) Keep(agent, {std::move(route), clearance, start});
   return blockage;
+}
+
+absl::StatusOr<std::optional<Blockage>> PathTracker::Adopt(
+    uint64_t agent, Route route, const Vec3& position) {
+  AIRLANE_RETURN_IF_ERROR(CheckPoints(route));
+  const double clearance = ClearanceOf(snapshot_->map(), route);
+  Flight flight{std::move(route), clearance, position};
+  AIRLANE_ASSIGN_OR_RETURN(std::optional<Blockage> blockage,
+                           CheckAhead(flight));
+  Forget(agent);
+  if (!blockage) Keep(agent, std::move(flight));
+  return blockage;
+}
+
+absl::StatusOr<std::optional<Blockage>> PathTracker::CheckAhead(
+    Flight& flight) const {
+  flight.free_from = ProgressAlong(flight.route.points, flight.position);
+  const auto [ahead, first] = Ahead(flight.route, flight.free_from);
+  AIRLANE_ASSIGN_OR_RETURN(std::optional<Blockage> blockage,
+                           CheckRoute(*snapshot_, ahead));
+  if (blockage) blockage->segment += first;
+  return blockage;
+}
+
+void PathTracker::Keep(uint64_t agent, Flight flight) {
+  index_.Put(agent, flight.route.points, flight.clearance);
+  flights_[agent] = std::move(flight);
 }
 
 void PathTracker::Forget(uint64_t agent) {
@@ -44,11 +98,20 @@ void PathTracker::Forget(uint64_t agent) {
   index_.Erase(agent);
 }
 
-void PathTracker::Report(uint64_t agent, const Vec3& position) {
+std::optional<Blockage> PathTracker::Report(uint64_t agent,
+                                            const Vec3& position) {
   const auto found = flights_.find(agent);
-  if (found == flights_.end()) return;
+  if (found == flights_.end()) return std::nullopt;
   Flight& flight = found->second;
-  flight.segment = TrimBehind(flight.route.points, flight.segment, position);
+  flight.position = position;
+  if (flight.free_from == 0 ||
+      ProgressAlong(flight.route.points, position) >= flight.free_from) {
+    return std::nullopt;
+  }
+  // A route that cannot be checked does not count as free.
+  std::optional<Blockage> blockage = CheckAhead(flight).value_or(Blockage());
+  if (blockage) Forget(agent);
+  return blockage;
 }
 
 std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
@@ -56,7 +119,7 @@ std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
   const SnapshotPtr before = std::exchange(snapshot_, std::move(later));
   if (flights_.empty()) return {};
 
-  absl::btree_map<uint64_t, std::optional<Blockage>> verdicts;
+  absl::btree_map<uint64_t, std::vector<const Obstacle*>> culprits;
   std::vector<uint64_t> near;
   ForEachArrival(*before, *snapshot_, [&](const Obstacle& obstacle) {
     near.clear();
@@ -66,14 +129,23 @@ std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
     near.erase(std::unique(near.begin(), near.end()), near.end());
     for (const uint64_t agent : near) {
       const Flight& flight = flights_.at(agent);
-      FindBlockage(obstacle, flight.route, flight.segment, flight.clearance,
-                   verdicts[agent]);
+      std::optional<Blockage> anywhere;
+      FindBlockage(obstacle, flight.route, flight.clearance, anywhere);
+      if (anywhere) culprits[agent].push_back(&obstacle);
     }
   });
 
   std::vector<std::pair<uint64_t, Blockage>> blocked;
-  for (auto& [agent, blockage] : verdicts) {
+  for (const auto& [agent, obstacles] : culprits) {
+    Flight& flight = flights_.at(agent);
+    flight.free_from = ProgressAlong(flight.route.points, flight.position);
+    const auto [ahead, first] = Ahead(flight.route, flight.free_from);
+    std::optional<Blockage> blockage;
+    for (const Obstacle* obstacle : obstacles) {
+      FindBlockage(*obstacle, ahead, flight.clearance, blockage);
+    }
     if (!blockage) continue;
+    blockage->segment += first;
     blocked.emplace_back(agent, *std::move(blockage));
     Forget(agent);
   }

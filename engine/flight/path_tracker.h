@@ -13,15 +13,16 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
 #include "engine/flight/route.h"
 #include "engine/flight/segment_index.h"
 #include "engine/world/snapshot.h"
 
 namespace airlane {
 
-// Every route that it holds is free in its snapshot, as CheckRoute() judges it.
-// A route is reported once, when that stops being so, and is then forgotten.
-// One thread at a time.
+// What lies ahead on each route that it holds is free in its snapshot, as
+// CheckRoute() judges it. A route is reported once, when that stops being so,
+// and is then forgotten. One thread at a time.
 class PathTracker {
  public:
   explicit PathTracker(SnapshotPtr snapshot);
@@ -32,10 +33,16 @@ class PathTracker {
   // the same world. If it is not free in snapshot(), returns why instead.
   std::optional<Blockage> Track(uint64_t agent, Route route,
                                 const Snapshot& free_in);
+
+  // The same for a route from anywhere, with its agent at `position`.
+  absl::StatusOr<std::optional<Blockage>> Adopt(uint64_t agent, Route route,
+                                                const Vec3& position);
+
   void Forget(uint64_t agent);
 
-  // Stops watching the part of the agent's route that lies behind `position`.
-  void Report(uint64_t agent, const Vec3& position);
+  // Says where the agent is. What lies behind that is not watched, unless the
+  // agent falls back to it, which may block the route.
+  std::optional<Blockage> Report(uint64_t agent, const Vec3& position);
 
   // Moves on to a later snapshot, and returns the routes that it blocks, in
   // order of agent. The work follows the obstacles that changed.
@@ -45,8 +52,13 @@ class PathTracker {
   struct Flight {
     Route route;
     double clearance = 0;
-    size_t segment = 0;  // The agent's. It starts where the agent is.
+    Vec3 position{0};
+    double free_from = 0;  // In segments. What is before it may be blocked.
   };
+
+  // Checks what lies ahead of the agent against the whole snapshot.
+  absl::StatusOr<std::optional<Blockage>> CheckAhead(Flight& flight) const;
+  void Keep(uint64_t agent, Flight flight);
 
   SnapshotPtr snapshot_;
   absl::flat_hash_map<uint64_t, Flight> flights_;

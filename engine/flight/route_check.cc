@@ -9,9 +9,7 @@
 
 namespace airlane {
 
-absl::StatusOr<std::optional<Blockage>> CheckRoute(const Snapshot& snapshot,
-                                                   const Route& route,
-                                                   Interrupt interrupt) {
+absl::Status CheckPoints(const Route& route) {
   const std::vector<Vec3>& points = route.points;
   if (points.size() < 2 || points.size() > limits::kPointsPerRoute) {
     return absl::InvalidArgumentError(
@@ -21,6 +19,14 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(const Snapshot& snapshot,
   for (const Vec3& point : points) {
     AIRLANE_RETURN_IF_ERROR(CheckPoint("a point of the route", point));
   }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::optional<Blockage>> CheckRoute(const Snapshot& snapshot,
+                                                   const Route& route,
+                                                   Interrupt interrupt) {
+  AIRLANE_RETURN_IF_ERROR(CheckPoints(route));
+  const std::vector<Vec3>& points = route.points;
   const Map& map = snapshot.map();
   AIRLANE_ASSIGN_OR_RETURN(const size_t layer,
                            CheckAgent(map, route.radius, route.ignore));
@@ -37,7 +43,7 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(const Snapshot& snapshot,
   size_t checked = 0;
   snapshot.obstacles().ForEach([&](const Obstacle& obstacle) {
     interrupted = interrupted || (++checked % 256 == 0 && interrupt());
-    if (!interrupted) FindBlockage(obstacle, route, 0, clearance, blockage);
+    if (!interrupted) FindBlockage(obstacle, route, clearance, blockage);
   });
   if (interrupted) return absl::CancelledError("check interrupted");
   return blockage;
@@ -48,14 +54,14 @@ double ClearanceOf(const Map& map, const Route& route) {
          kRounding * map.grid().voxel_size();
 }
 
-void FindBlockage(const Obstacle& obstacle, const Route& route, size_t first,
+void FindBlockage(const Obstacle& obstacle, const Route& route,
                   double clearance, std::optional<Blockage>& blockage) {
   if (!obstacle.InForce(route.ignore)) return;
   size_t end = route.points.size() - 1;
   if (blockage) {
     end = blockage->segment + (obstacle.name < blockage->obstacle ? 1 : 0);
   }
-  for (size_t i = first; i < end; ++i) {
+  for (size_t i = 0; i < end; ++i) {
     if (obstacle.solid.IsNear(route.points[i], route.points[i + 1],
                               clearance)) {
       blockage = Blockage{i, obstacle.name};

@@ -14,6 +14,9 @@
 
 namespace airlane {
 
+// Refuses too few or too many points, and any that is not finite.
+absl::Status CheckPoints(const Route& route);
+
 // Nothing if the route is free. Fails with INVALID_ARGUMENT or CANCELLED.
 absl::StatusOr<std::optional<Blockage>> CheckRoute(
     const Snapshot& snapshot, const Route& route,
@@ -23,9 +26,9 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(
 // blocks an agent of radius 0.
 double ClearanceOf(const Map& map, const Route& route);
 
-// Notes where `obstacle` blocks the route from segment `first` on, unless
-// `blockage` already comes before that. Ties go by name.
-void FindBlockage(const Obstacle& obstacle, const Route& route, size_t first,
+// Notes where `obstacle` blocks the route, unless `blockage` already comes
+// before that. Ties go by name.
+void FindBlockage(const Obstacle& obstacle, const Route& route,
                   double clearance, std::optional<Blockage>& blockage);
 
 }  // namespace airlane

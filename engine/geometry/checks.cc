@@ -36,8 +36,9 @@ absl::Status CheckNotNegative(absl::string_view field, double value) {
 }
 
 absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life) {
-  if (life.count() >= 0 && life <= limits::kLongestLife)
+  if (life.count() >= 0 && life <= limits::kLongestLife) {
     return absl::OkStatus();
+  }
   return absl::InvalidArgumentError(
       absl::StrCat(field, " must be from 0 to ",
                    limits::kLongestLife.count() / 24, " days, but is ",

@@ -34,8 +34,9 @@ auto MinComponent(const Vector& v) {
 template <typename Points>
 double LengthOf(const Points& polyline) {
   double length = 0;
-  for (size_t i = 1; i < polyline.size(); ++i)
+  for (size_t i = 1; i < polyline.size(); ++i) {
     length += glm::distance(polyline[i - 1], polyline[i]);
+  }
   return length;
 }
 

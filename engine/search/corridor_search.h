@@ -84,12 +84,13 @@ class CorridorSearch {
   void Push(uint64_t key, uint32_t fan);
   void TakeCheapestOffer();
 
+  LandmarkGuide guide_;
   const View* view_ = nullptr;
   Box start_box_;
   Target target_;
   Voxel origin_{0};
   SearchPoint goal_{0};
-  LandmarkGuide guide_;
+
   SearchCost cost_;
   float guide_weight_ = 1;
   float haste_ = 1;

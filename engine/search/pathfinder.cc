@@ -1,7 +1,6 @@
 #include "engine/search/pathfinder.h"
 
 #include <algorithm>
-#include <limits>
 #include <optional>
 #include <utility>
 
@@ -12,36 +11,14 @@
 #include "engine/search/request_check.h"
 
 namespace airlane {
-namespace {
-
-// Expansions between two polls of the interrupt.
-constexpr uint32_t kRound = 128;
-
-// A mended route may be this many times as long as the bare level's.
-constexpr double kLongestMend = 1.01;
-constexpr uint32_t kDetourBudget = 48;  // In expansions.
-
-using State = CorridorSearch::State;
-using Line = std::vector<GridPoint>;
-
-// Cuts a path off before its first blocked segment, but leaves it two points.
-void KeepClearPart(const Octree& tree, Line& points) {
-  for (size_t i = 1; i < points.size(); ++i) {
-    if (InSight(tree, points[i - 1], points[i])) continue;
-    points[i] = points[i - 1];
-    points.resize(std::max<size_t>(i, 2));
-    return;
-  }
-}
-
-}  // namespace
 
 // One valid request, from its endpoints to its path.
 class Pathfinder::Query {
  public:
   Query(Pathfinder& memory, const Snapshot& snapshot, const Space& space,
         const PathRequest& request, Interrupt interrupt)
-      : memory_(memory),
+      : finder_(memory.finder_),
+        line_(memory.line_),
         snapshot_(snapshot),
         grid_(snapshot.map().grid()),
         view_(space.view),
@@ -50,7 +27,9 @@ class Pathfinder::Query {
         interrupt_{interrupt} {}
 
   absl::StatusOr<Path> Answer() && {
+    finder_.ResetBudget(budget());
     AIRLANE_RETURN_IF_ERROR(Solve());
+    path_.expansions = finder_.spent();
     // A lookup that was cut short has found nothing, which is no answer.
     if (interrupt_.fired) return absl::CancelledError("search interrupted");
     return std::move(path_);
@@ -64,6 +43,11 @@ class Pathfinder::Query {
     Interrupt poll;
     mutable bool fired = false;
   };
+
+  uint32_t budget() const {
+    return request_.max_expansions == 0 ? RouteFinder::kNoLimit
+                                        : request_.max_expansions;
+  }
 
   absl::Status Solve() {
     const std::optional<Place> start =
@@ -125,7 +109,7 @@ class Pathfinder::Query {
 
   absl::Status Travel(const Target& target) {
     if (SeesStraightTo(view_, target)) {
-      Deliver(PathStatus::kComplete, memory_.line_);
+      Deliver(PathStatus::kComplete);
       return absl::OkStatus();
     }
     if (connectivity_.knows_enclosures() && IsKnownSealed(target)) {
@@ -137,109 +121,62 @@ class Pathfinder::Query {
       if (settled) return absl::OkStatus();
     }
 
-    AIRLANE_ASSIGN_OR_RETURN(const bool arrived, Search(view_, start_, target));
+    AIRLANE_ASSIGN_OR_RETURN(
+        const bool arrived,
+        finder_.Find(view_, start_, target, interrupt_, line_));
     if (arrived) {
-      Deliver(PathStatus::kComplete, Pull(view_, start_, target));
-    } else if (OutOfBudget()) {
-      Deliver(PathStatus::kPartial, Pull(view_, start_, target));
+      Deliver(PathStatus::kComplete);
+    } else {
+      OutOfBudget();
     }
     return absl::OkStatus();
   }
 
   // Obstacles break the sky into many boxes, yet lie on few routes. So this
-  // takes the route through the bare level and mends it. If that fails, it asks
-  // whether there is any route at all. Returns whether that settled the
-  // request.
+  // takes the route through the bare level and mends it, or else asks whether
+  // there is any route at all. Returns whether that settled the request.
   absl::StatusOr<bool> Reconnoitre(const Target& target) {
+    std::optional<bool> connected;
+    const auto connects = [&] {
+      if (!connected) {
+        connected =
+            connectivity_
+                .Connects(view_, start_.box, BoxesOf(target), interrupt_)
+                .value_or(false);
+      }
+      return *connected;
+    };
+
     const View baked(view_.layer());
     bool arrived = true;
-    Line& route = memory_.line_;
     if (!SeesStraightTo(baked, target)) {
       const auto in_baked = [&](const Place& place) {
         return Place{place.point,
                      baked.tree().BoxAt(Voxel(place.point)).value_or(Box())};
       };
       const Target aim{in_baked(target.place), target.center, target.tolerance};
-      AIRLANE_ASSIGN_OR_RETURN(arrived, Search(baked, in_baked(start_), aim));
-      route.swap(Pull(baked, start_, aim));
-      if (arrived && Mend(route)) {
-        Deliver(PathStatus::kComplete, memory_.mended_);
+      AIRLANE_ASSIGN_OR_RETURN(arrived, finder_.Find(baked, in_baked(start_),
+                                                     aim, interrupt_, line_));
+      if (arrived && finder_.Mend(view_, connects, interrupt_, line_)) {
+        Deliver(PathStatus::kComplete);
         return true;
       }
     }
-
-    AIRLANE_ASSIGN_OR_RETURN(
-        const bool connected,
-        connectivity_.Connects(view_, start_.box, BoxesOf(target), interrupt_));
-    if (!connected) {
+    if (!connects()) {
       Unreachable();
-    } else if (!arrived && OutOfBudget()) {
-      KeepClearPart(view_.tree(), route);
-      Deliver(PathStatus::kPartial, route);
+      return true;
     }
-    return !connected || !arrived;
+    if (arrived) return false;
+    KeepClearPart(view_.tree(), line_);
+    OutOfBudget();
+    return true;
   }
 
-  // Copies a route to memory_.mended_, with a detour for each blocked stretch.
-  // Gives up unless they are all quick to find and add little to its length.
-  bool Mend(const Line& route) {
-    Line& mended = memory_.mended_;
-    mended = {route.front()};
-    for (size_t i = 1; i < route.size(); ++i) {
-      if (InSight(view_.tree(), route[i - 1], route[i])) {
-        mended.push_back(route[i]);
-        continue;
-      }
-      while (i + 1 < route.size() && !ClearBoxAt(view_.tree(), route[i])) ++i;
-      const std::optional<Box> before = ClearBoxAt(view_.tree(), mended.back());
-      const std::optional<Box> after = ClearBoxAt(view_.tree(), route[i]);
-      if (!before || !after) return false;
-      const Place from{mended.back(), *before};
-      const Target to = Target::At({route[i], *after});
-      if (!Search(view_, from, to, kDetourBudget).value_or(false)) return false;
-      const Line& detour = Pull(view_, from, to);
-      mended.insert(mended.end(), detour.begin() + 1, detour.end());
-    }
-    return LengthOf(mended) <= kLongestMend * LengthOf(route);
-  }
-
-  // Leaves the line in memory_.line_.
+  // Leaves that line in line_.
   bool SeesStraightTo(const View& view, const Target& target) {
-    Line& line = memory_.line_;
-    line = {start_.point, target.place.point};
-    target.Trim(line);
-    return InSight(view.tree(), line[0], line[1]);
-  }
-
-  // Runs A* within `budget` and what is left of the request's. Returns whether
-  // it arrived.
-  absl::StatusOr<bool> Search(
-      const View& view, const Place& start, const Target& target,
-      uint32_t budget = std::numeric_limits<uint32_t>::max()) {
-    const uint32_t spent = path_.expansions;
-    if (request_.max_expansions > 0)
-      budget = std::min(budget, request_.max_expansions - spent);
-    CorridorSearch& search = memory_.search_;
-    search.Begin(view, start, target, memory_.cost_);
-    while (!interrupt_()) {
-      const uint32_t round = std::min(kRound, budget - search.expansions());
-      const State state = search.Continue(search.expansions() + round);
-      path_.expansions = spent + search.expansions();
-      if (state != State::kSearching || search.expansions() == budget) {
-        return state == State::kArrived;
-      }
-    }
-    return absl::CancelledError("search interrupted");
-  }
-
-  // The path through the last search's corridor.
-  Line& Pull(const View& view, const Place& start, const Target& target) {
-    std::vector<VoxelBox>& corridor = memory_.corridor_;
-    memory_.search_.GetCorridor(corridor);
-    Line& points = memory_.puller_.Pull(view.tree(), corridor, start.point,
-                                        target.EndIn(corridor.back()));
-    target.Trim(points);
-    return points;
+    line_ = {start_.point, target.place.point};
+    target.Trim(line_);
+    return InSight(view.tree(), line_[0], line_[1]);
   }
 
   bool IsKnownSealed(const Target& target) const {
@@ -286,31 +223,30 @@ class Pathfinder::Query {
     return absl::OkStatus();
   }
 
-  void Deliver(PathStatus status, const Line& points) {
+  void Deliver(PathStatus status) {
     path_.status = status;
-    path_.points.reserve(points.size());
-    for (const GridPoint& point : points) {
+    path_.points.reserve(line_.size());
+    for (const GridPoint& point : line_) {
       path_.points.push_back(grid_.ToWorld(point));
     }
     // The caller gets its own endpoints back, to the last bit.
     if (!path_.start_snapped) path_.points.front() = request_.start;
-    if (points.back() == grid_.ToGrid(request_.goal)) {
+    if (line_.back() == grid_.ToGrid(request_.goal)) {
       path_.points.back() = request_.goal;
     }
     path_.length = LengthOf(path_.points);
   }
 
-  // Returns whether the caller wants a partial path.
-  bool OutOfBudget() {
+  void OutOfBudget() {
     path_.status = PathStatus::kBudgetExhausted;
     path_.message = absl::StrCat("the budget of ", request_.max_expansions,
                                  " expansions is spent");
-    return request_.allow_partial;
+    if (request_.allow_partial) Deliver(PathStatus::kPartial);
   }
 
   // It counts no expansions, because an earlier request may have spared it all.
   void Unreachable() {
-    path_.expansions = 0;
+    finder_.ResetBudget(budget());
     path_.status = PathStatus::kUnreachable;
     path_.message = "no route joins the start and the goal";
   }
@@ -324,7 +260,8 @@ class Pathfinder::Query {
                   : " is outside the map's bounds");
   }
 
-  Pathfinder& memory_;
+  RouteFinder& finder_;
+  Line& line_;
   const Snapshot& snapshot_;
   const Grid& grid_;
   const View& view_;

@@ -5,13 +5,10 @@
 //   if (path.status == PathStatus::kComplete) Fly(path.points);
 #pragma once
 
-#include <vector>
-
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
-#include "engine/search/corridor_search.h"
 #include "engine/search/path.h"
-#include "engine/search/string_puller.h"
+#include "engine/search/route_finder.h"
 #include "engine/world/snapshot.h"
 
 namespace airlane {
@@ -20,7 +17,7 @@ namespace airlane {
 // any snapshot of any map, and an answer never depends on earlier requests.
 class Pathfinder {
  public:
-  explicit Pathfinder(const SearchCost& cost = {}) : cost_(cost) {}
+  explicit Pathfinder(const SearchCost& cost = {}) : finder_(cost) {}
 
   // A wrong request gets the status kInvalid.
   Path Find(const Snapshot& snapshot, const PathRequest& request);
@@ -32,12 +29,8 @@ class Pathfinder {
  private:
   class Query;
 
-  SearchCost cost_;
-  CorridorSearch search_;
-  StringPuller puller_;
-  std::vector<VoxelBox> corridor_;
-  std::vector<GridPoint> line_;
-  std::vector<GridPoint> mended_;
+  RouteFinder finder_;
+  Line line_;
 };
 
 }  // namespace airlane

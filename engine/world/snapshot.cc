@@ -8,7 +8,7 @@
 namespace airlane {
 namespace {
 
-constexpr size_t kPrivateSpacesKept = 32;
+constexpr size_t kPrivateSpacesKept = 128;
 
 bool BlockAlike(const Obstacle& a, const Obstacle& b) {
   return a.enabled == b.enabled && a.threshold == b.threshold &&

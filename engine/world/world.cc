@@ -41,10 +41,24 @@ SnapshotPtr World::snapshot() const {
 absl::StatusOr<EditResult> World::Apply(std::span<const Edit> edits,
                                         uint64_t key, Interrupt interrupt) {
   const std::lock_guard updating(update_mutex_);
-  if (const auto known = revision_by_key_.find(key);
-      known != revision_by_key_.end()) {
-    return EditResult{.revision = known->second, .repeated = true};
+  if (const auto known = outcomes_.find(key); known != outcomes_.end()) {
+    AIRLANE_RETURN_IF_ERROR(known->second.status);
+    return EditResult{.revision = known->second.revision, .repeated = true};
   }
+  absl::StatusOr<EditResult> result = ApplyBatch(edits, interrupt);
+  if (key == 0 || absl::IsCancelled(result.status())) return result;
+
+  outcomes_[key] = {result.status(), result.ok() ? result->revision : 0};
+  keys_.push_back(key);
+  if (keys_.size() > limits::kRememberedBatches) {
+    outcomes_.erase(keys_.front());
+    keys_.pop_front();
+  }
+  return result;
+}
+
+absl::StatusOr<EditResult> World::ApplyBatch(std::span<const Edit> edits,
+                                             Interrupt interrupt) {
   const Instant began = Instant::clock::now();
   const SnapshotPtr before = snapshot();
   Draft draft(before->map(), before->contents(), began);
@@ -53,17 +67,7 @@ absl::StatusOr<EditResult> World::Apply(std::span<const Edit> edits,
       return InContext(absl::StrCat("update ", i), status);
     }
   }
-  AIRLANE_ASSIGN_OR_RETURN(const EditResult result,
-                           Commit(*before, draft, began, interrupt));
-  if (key == 0) return result;
-
-  revision_by_key_[key] = result.revision;
-  keys_.push_back(key);
-  if (keys_.size() > limits::kRememberedBatches) {
-    revision_by_key_.erase(keys_.front());
-    keys_.pop_front();
-  }
-  return result;
+  return Commit(*before, draft, began, interrupt);
 }
 
 absl::StatusOr<EditResult> World::Apply(const Edit& edit, Interrupt interrupt) {

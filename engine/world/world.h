@@ -37,8 +37,9 @@ class World {
   // Each dirty chunk is rebuilt once. Fails with INVALID_ARGUMENT, NOT_FOUND,
   // ALREADY_EXISTS, FAILED_PRECONDITION, RESOURCE_EXHAUSTED or CANCELLED.
   //
-  // A batch with the `key` of a recent one that was applied is not applied
-  // again. Zero is no key.
+  // A batch with the `key` of a recent one gets that one's outcome, and changes
+  // nothing. A refusal is repeated too, or a late retry could overtake the
+  // batches that followed it. Zero is no key.
   absl::StatusOr<EditResult> Apply(std::span<const Edit> edits,
                                    uint64_t key = 0,
                                    Interrupt interrupt = NeverInterrupt);
@@ -59,12 +60,19 @@ class World {
   Instant next_expiry() const { return next_expiry_; }
 
  private:
+  struct Outcome {
+    absl::Status status;
+    uint64_t revision = 0;
+  };
+
+  absl::StatusOr<EditResult> ApplyBatch(std::span<const Edit> edits,
+                                        Interrupt interrupt);
   absl::StatusOr<EditResult> Commit(const Snapshot& before, const Draft& draft,
                                     Instant began, Interrupt interrupt);
 
-  std::mutex update_mutex_;  // Guards the next two.
-  absl::flat_hash_map<uint64_t, uint64_t> revision_by_key_;
-  std::deque<uint64_t> keys_;  // The oldest is first.
+  std::mutex update_mutex_;                          // Guards the next two.
+  absl::flat_hash_map<uint64_t, Outcome> outcomes_;  // By key.
+  std::deque<uint64_t> keys_;                        // The oldest is first.
 
   std::atomic<Instant> next_expiry_ = kNever;  // Nothing expires before it.
 

@@ -197,8 +197,9 @@ void MeasureDoor(Subject subject, const Map& plain, benchmark::State& state) {
   Mean micros;
   for (const PathRequest& request : through) {
     const Path path = pathfinder.Find(*world.snapshot(), request);
-    if (path.status != PathStatus::kUnreachable)
+    if (path.status != PathStatus::kUnreachable) {
       throw std::runtime_error("the door leaks");
+    }
     if (micros.count == 0) state.counters["door_first_us"] = MicrosOf(path);
     micros.Add(MicrosOf(path));
   }

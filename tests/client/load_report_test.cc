@@ -21,8 +21,9 @@ TEST(Timeline, KeepsEveryAnswerInBoundedRoom) {
   }
   const auto& intervals = report.timeline.intervals();
   uint64_t completed = 0;
-  for (const Timeline::Interval& interval : intervals)
+  for (const Timeline::Interval& interval : intervals) {
     completed += interval.completed;
+  }
   EXPECT_EQ(completed, 100'000);
   EXPECT_LE(intervals.size(), 200);
   EXPECT_EQ(intervals.front().latency.Percentile(1), Millis(1));
@@ -35,8 +36,9 @@ TEST(Ramp, FindsTheRateAtWhichLatencyOrRefusalsBegin) {
       const auto test = [&](double rate) -> absl::StatusOr<LoadReport> {
         LoadReport report{.seconds = rate};
         report.RecordPath({}, Millis(rate > knee && !refuses ? 50 : 5), kPath);
-        if (rate > knee && refuses)
-          report.RecordFailure({}, {}, absl::StatusCode::kResourceExhausted, 1);
+        if (rate > knee && refuses) {
+          report.RecordFailure({}, {}, absl::ResourceExhaustedError(""), 1);
+        }
         return report;
       };
       const LoadReport best =

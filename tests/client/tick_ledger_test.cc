@@ -30,8 +30,9 @@ class Ledger : public testing::Test {
 
   std::vector<v1::TickRequest> Sent() {
     std::vector<v1::TickRequest> messages;
-    while (const auto message = ledger_.NextMessage())
+    while (const auto message = ledger_.NextMessage()) {
       messages.push_back(*message);
+    }
     return messages;
   }
 
@@ -62,14 +63,15 @@ TEST_F(Ledger, SendsAgainJustWhatWasNotAnswered) {
   EXPECT_FALSE(ledger_.settled());
 }
 
-TEST_F(Ledger, RestoresWhatIsLeftOfEachTrackedPath) {
+TEST_F(Ledger, RestoresEachTrackedPathWithItsAgentsPosition) {
   ledger_.Flush({.asks = {{1, {}, 1, 0, Tracking::kRepath},
                           {2, {}, 2, 0, Tracking::kRepath},
                           {3, {}, 3, 0, Tracking::kNotify},
                           {4, {}, 4, 0, Tracking::kNotify}}});
   ledger_.Flush({.release = {4}});
-  for (const RequestId id : {1U, 2U, 3U, 4U})
+  for (const RequestId id : {1U, 2U, 3U, 4U}) {
     Hear(PathAnswer{id, id, {}, kPath});
+  }
   ledger_.Flush({.positions = {{1, {10, 4, 0}}, {2, {3, 0, 0}}}});
   Hear(PathBlocked{2, 2});
   Hear(PathBlocked{3, 3});
@@ -80,8 +82,9 @@ TEST_F(Ledger, RestoresWhatIsLeftOfEachTrackedPath) {
   const std::vector<v1::TickRequest> again = Sent();
   ASSERT_EQ(again.size(), 3);
   ASSERT_EQ(again[1].track_size(), 1);
-  EXPECT_THAT(FromWire(again[1].track(0).points()),
-              ElementsAre(Vec3(10, 4, 0), Vec3(10, 4, 0), Vec3(10, 10, 0)));
+  EXPECT_EQ(FromWire(again[1].track(0).points()), kPath.points);
+  EXPECT_EQ(FromWire(again[1].track(0).request().query().start()),
+            Vec3(10, 4, 0));
   // The repath that the old stream still owed.
   EXPECT_EQ(FromWire(again[2].requests(0).query().start()), Vec3(3, 0, 0));
   Hear(PathAnswer{2, 2, {}, kPath});
@@ -100,6 +103,17 @@ TEST_F(Ledger, AnswersStaleRequestsItselfWhileTheServerIsAway) {
   ledger_.Open();
   Hear(TickDone{.revision = {5, 9}});
   EXPECT_FALSE(Events().All<Connected>().at(0).replaced);
+}
+
+TEST_F(Ledger, SendsAnyNumberOfPositions) {
+  ledger_.Flush(
+      {.positions = std::vector<AgentPosition>(100'000), .asks = {{1}}});
+  int positions = 0;
+  for (const v1::TickRequest& message : Sent()) {
+    positions += message.positions_size();
+  }
+  EXPECT_EQ(positions, 100'000);
+  EXPECT_THAT(Events().Answers(), testing::IsEmpty());
 }
 
 TEST_F(Ledger, RefusesATickThatNoServerWouldTake) {

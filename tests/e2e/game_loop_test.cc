@@ -176,8 +176,9 @@ TEST_F(Game, ACallCanWaitForARevisionAndCheckARoute) {
 
 TEST_F(Game, AnUntouchedWorldCostsKilobytes) {
   const double before = server_.process().ResidentBytes();
-  for (int i = 0; i < 1000; ++i)
+  for (int i = 0; i < 1000; ++i) {
     ASSERT_THAT(client().CreateWorld(std::to_string(i), "w"), IsOk());
+  }
   EXPECT_LT(server_.process().ResidentBytes() - before, 1000 * 32e3);
 }
 

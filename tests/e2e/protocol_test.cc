@@ -148,8 +148,9 @@ TEST_F(Protocol, ASlowReaderIsMadeToWaitAndHoldsUpNobody) {
   const double memory_before = server_.process().ResidentBytes();
   const std::jthread writer([&] {
     while (written < kTicks &&
-           stream->Write(TickOf(1000, static_cast<uint64_t>(written) * 1000)))
+           stream->Write(TickOf(1000, static_cast<uint64_t>(written) * 1000))) {
       ++written;
+    }
   });
 
   // It has stopped once twenty other calls in a row have seen no new tick.
@@ -171,8 +172,9 @@ TEST_F(Protocol, ASlowReaderIsMadeToWaitAndHoldsUpNobody) {
   // Reading sets it going again.
   v1::TickResponse response;
   for (int done = 0; done < ticks + 5 && stream->Read(&response);) {
-    for (const v1::TickEvent& event : response.events())
+    for (const v1::TickEvent& event : response.events()) {
       done += event.has_tick() ? 1 : 0;
+    }
   }
   EXPECT_GT(server_.Metric("airlane_tick_duration_seconds_count"), ticks);
   context.TryCancel();

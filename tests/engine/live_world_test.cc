@@ -64,14 +64,16 @@ class Changing : public SeededTest {
   }
 
   void Churn() {
-    for (int i = 0; i < 12; ++i)
+    for (int i = 0; i < 12; ++i) {
       ASSERT_THAT(world_.Apply(RandomBatch(8)), IsOk());
+    }
   }
 
   static bool Counts(const AddObstacle& obstacle, const Ignore& ignore) {
     bool counts = obstacle.enabled;
-    for (const std::string& name : ignore.names)
+    for (const std::string& name : ignore.names) {
       counts = counts && name != obstacle.name;
+    }
     for (const std::string& tag : ignore.tags) {
       counts = counts &&
                std::count(obstacle.tags.begin(), obstacle.tags.end(), tag) == 0;
@@ -92,8 +94,9 @@ class Changing : public SeededTest {
     std::vector<Edit> adds;
     const SnapshotPtr snapshot = world_.snapshot();
     for (const Obstacle* obstacle : snapshot->obstacles().SortedByName()) {
-      if (Counts(truth_.at(obstacle->name), ignore))
+      if (Counts(truth_.at(obstacle->name), ignore)) {
         adds.emplace_back(obstacle->AsEdit(Instant()));
+      }
     }
     World world(map_);
     EXPECT_THAT(world.Apply(adds), IsOk());
@@ -120,8 +123,9 @@ TEST_P(Changing, ABatchEqualsItsEditsInTurnOrElseNothing) {
     ASSERT_EQ(world_.snapshot(), before);
 
     ASSERT_EQ(world_.Apply(batch).value().revision, round);
-    for (const Edit& edit : batch)
+    for (const Edit& edit : batch) {
       ASSERT_THAT(stepwise.Apply(std::span(&edit, 1)), IsOk());
+    }
     ASSERT_EQ(world_.snapshot()->obstacles().size(), truth_.size());
     for (size_t layer = 0; layer < map_->layers().size(); ++layer) {
       ASSERT_EQ(BoxesOf(world_.snapshot()->view(layer).tree()),
@@ -177,8 +181,9 @@ TEST_P(Changing, ATrackedPathIsReportedJustWhenItIsNoLongerFree) {
     const SnapshotPtr searched = world_.snapshot();
     ASSERT_THAT(world_.Apply(RandomBatch(3)), IsOk());
     std::map<uint64_t, Blockage> told;
-    for (const auto& report : tracker.Advance(world_.snapshot()))
+    for (const auto& report : tracker.Advance(world_.snapshot())) {
       told.insert(report);
+    }
     for (int i = 0; i < 10; ++i) {
       const auto agent = static_cast<uint64_t>(UniformInt(0, 24));
       PathRequest request = RandomRequest(*map_);
@@ -186,8 +191,10 @@ TEST_P(Changing, ATrackedPathIsReportedJustWhenItIsNoLongerFree) {
       const Path path = pathfinder_.Find(*searched, request);
       if (path.points.empty() || told.contains(agent)) continue;
       flying[agent] = {path.points, request.radius, request.ignore};
-      if (const auto blockage = tracker.Track(agent, flying[agent], *searched))
+      if (const auto blockage =
+              tracker.Track(agent, flying[agent], *searched)) {
         told[agent] = *blockage;
+      }
     }
 
     for (const auto& [agent, route] : flying) {
@@ -210,8 +217,9 @@ TEST_P(Changing, ATrackedPathIsReportedJustWhenItIsNoLongerFree) {
                   oracle.IsFlyable(points.first(segment + 1), radius));
       ASSERT_EQ(checked, told[agent]);
     }
-    for (const auto& [agent, blockage] : told)
+    for (const auto& [agent, blockage] : told) {
       ASSERT_EQ(flying.erase(agent), 1);
+    }
   }
   EXPECT_GT(reports, 0);
   EXPECT_GT(reprieves, 0);
@@ -255,13 +263,29 @@ TEST(PathTracker, DoesNotWatchWhatHasBeenFlown) {
   const Route route{
       {{2, 10, 10}, {30, 10, 10}, {60, 10, 10}, {60, 14, 10}, {2, 14, 10}}};
   ASSERT_EQ(tracker.Track(7, route, *world.snapshot()), std::nullopt);
-  tracker.Report(7, {40, 12.5, 10});
+  EXPECT_EQ(tracker.Report(7, {40, 12.5, 10}), std::nullopt);
   ASSERT_THAT(world.Apply(AddObstacle{"ball", Sphere{1}, {{35, 10, 10}}}),
               IsOk());
   EXPECT_THAT(tracker.Advance(world.snapshot()), testing::IsEmpty());
   ASSERT_THAT(world.Apply(MoveObstacle{"ball", {50, 10, 10}}), IsOk());
   EXPECT_THAT(tracker.Advance(world.snapshot()),
               testing::ElementsAre(testing::Pair(7, Blockage{1, "ball"})));
+}
+
+TEST(PathTracker, FollowsAnAgentThatLeapsAheadAndIsKnockedBack) {
+  World world(BakeIn(Vec3(64)));
+  PathTracker tracker(world.snapshot());
+  const Route hairpin{{{2, 10, 10}, {60, 10, 10}, {60, 14, 10}, {2, 14, 10}}};
+  ASSERT_EQ(tracker.Track(7, hairpin, *world.snapshot()), std::nullopt);
+  EXPECT_EQ(tracker.Report(7, {10, 14, 10}), std::nullopt);
+  ASSERT_THAT(world.Apply(AddObstacle{"ball", Sphere{1}, {{30, 14, 10}}}),
+              IsOk());
+  EXPECT_THAT(tracker.Advance(world.snapshot()), testing::IsEmpty());
+  EXPECT_EQ(tracker.Report(7, {20, 14, 10}), std::nullopt);
+  EXPECT_EQ(tracker.Report(7, {40, 14, 10}), (Blockage{2, "ball"}));
+
+  EXPECT_EQ(tracker.Adopt(8, hairpin, {20, 14, 10}).value(), std::nullopt);
+  EXPECT_EQ(tracker.Report(8, {5, 10, 10}), (Blockage{2, "ball"}));
 }
 
 TEST(CheckRoute, JudgesTheLevelAndNamesWhatIsWrong) {

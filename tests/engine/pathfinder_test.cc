@@ -4,6 +4,7 @@
 
 #include "engine/world/world.h"
 #include "tests/support/matchers.h"
+#include "tests/support/oracle.h"
 #include "tests/support/scenes.h"
 
 namespace airlane {
@@ -193,6 +194,35 @@ TEST(Interrupt, StopsEveryKindOfLongWork) {
   }
 }
 
+TEST(Mending, ASmallObstacleBendsOnlyItsOwnStretch) {
+  World world(TwoRooms());
+  const Path bare = Pathfinder().Find(*world.snapshot(), kThroughTheDoor);
+  ASSERT_THAT(world.Apply(AddObstacle{"aside", Sphere{2}, {{10, 50, 50}}}),
+              IsOk());
+  EXPECT_TRUE(
+      SameAnswer(Pathfinder().Find(*world.snapshot(), kThroughTheDoor), bare));
+
+  ASSERT_THAT(world.Apply(MoveObstacle{
+                  "aside", (bare.points[0] + bare.points[1]) / 2.0}),
+              IsOk());
+  const Path mended = Pathfinder().Find(*world.snapshot(), kThroughTheDoor);
+  EXPECT_TRUE(Oracle(*world.snapshot()).IsFlyable(mended.points, 0));
+  EXPECT_LT(mended.length, 1.02 * bare.length);
+  EXPECT_EQ(mended.points.rbegin()[1], bare.points.rbegin()[1]);
+
+  // Every budget is kept, and the one that it spent is enough.
+  PathRequest request = kThroughTheDoor;
+  request.allow_partial = true;
+  for (request.max_expansions = 1; request.max_expansions < mended.expansions;
+       ++request.max_expansions) {
+    const Path hurried = Pathfinder().Find(*world.snapshot(), request);
+    EXPECT_LE(hurried.expansions, request.max_expansions);
+    EXPECT_TRUE(Oracle(*world.snapshot()).IsFlyable(hurried.points, 0));
+  }
+  EXPECT_TRUE(
+      SameAnswer(Pathfinder().Find(*world.snapshot(), request), mended));
+}
+
 TEST(SealedGoal, IsRefusedWithoutFloodingTheMap) {
   const AddObstacle wall = BoxObstacle("wall", {79, -1, -1}, {81, 161, 161});
   const PathRequest across{{2, 2, 2}, {158, 158, 158}};
@@ -200,7 +230,7 @@ TEST(SealedGoal, IsRefusedWithoutFloodingTheMap) {
   World world(BakeIn(Vec3(160), level));
   ASSERT_GT(world.snapshot()->map().layers()[0].graph().size(), 10'000);
   ASSERT_THAT(world.Apply(wall), IsOk());
-  // Work is polled at fixed steps. A search of this half would take over 50.
+  // Work is polled at fixed steps. A search of this half would take over 40.
   const auto polls_to_refuse = [&](const PathRequest& request) {
     int polls = 0;
     const Path path =

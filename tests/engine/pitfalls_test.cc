@@ -45,8 +45,9 @@ TEST(Pitfall, PointsAndRaysLieOnSeamsFacesAndBounds) {
   const Oracle oracle(rooms);
   std::vector<Vec3> points;
   for (const double x : {0, 16, 30, 34, 48, 64}) {
-    for (const double y : {0, 16, 28, 32})
+    for (const double y : {0, 16, 28, 32}) {
       points.insert(points.end(), {{x, y, 32}, {x, y, y}});
+    }
   }
   Pathfinder pathfinder;
   for (const Vec3& start : points) {

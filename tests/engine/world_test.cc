@@ -81,7 +81,8 @@ TEST(World, ALateRetryOfABatchUndoesNothing) {
   const std::vector<Edit> early = {MoveObstacle{"bell", Vec3(8)}};
   EXPECT_FALSE(world.Apply(early, 8).ok());
   ASSERT_THAT(world.Apply(Ball("bell", Vec3(20))), IsOk());
-  EXPECT_FALSE(world.Apply(early, 8).value().repeated);
+  EXPECT_THAT(world.Apply(early, 8), Fails(StatusCode::kNotFound, "bell"));
+  EXPECT_FALSE(world.Apply(early, 9).value().repeated);
 }
 
 TEST(World, ADoorBlocksOnlyWhileItIsEnabled) {

@@ -22,8 +22,9 @@ absl::StatusOr<MapEntry> Put(MapStore& maps, const std::string& name,
 
 std::string Loaded(const MapStore& maps) {
   std::string names;
-  for (const MapEntry& map : maps.List())
+  for (const MapEntry& map : maps.List()) {
     names += map.memory_bytes > 0 ? map.name : "";
+  }
   return names;
 }
 

@@ -111,6 +111,25 @@ TEST_F(Session, ANewRequestTakesItsAgentsPlaceAndPriorityGoesFirst) {
                           "2:complete", "3:complete"));
 }
 
+TEST_F(Session, AnUrgentRequestPushesOutTheLastOfTheLeastUrgent) {
+  HoldTheWorker();
+  Tick tick;
+  for (RequestId id = 1; id <= kCapacity / 2; ++id) {
+    tick.asks.push_back({id, kThroughTheDoor, id});
+  }
+  Send(std::move(tick));
+  Send({.asks = {{100, kThroughTheDoor, 100, 1},
+                 {101, kThroughTheDoor, 101},
+                 {102, {Vec3(NAN)}, 1}}});
+  EXPECT_THAT(log_.Answers(),
+              ElementsAre("102:invalid", "32:RESOURCE_EXHAUSTED",
+                          "101:RESOURCE_EXHAUSTED"));
+  log_ = {};
+  Settle();
+  EXPECT_EQ(log_.Answers().at(0), "100:complete");
+  EXPECT_EQ(log_.Answers().at(1), "1:complete");
+}
+
 TEST_F(Session, CancellingReleasingAndEndingFreeTheQueue) {
   HoldTheWorker();
   Send({.asks = {{1, kThroughTheDoor},
@@ -137,8 +156,9 @@ TEST_F(Session, AnAgentThatAsksFasterThanItsSearchRunsStillGetsPaths) {
     log_.events.clear();
   };
   // With no pause, every search is still running when the next request comes.
-  for (; paths < 5 && asked < 5'000'000; count())
+  for (; paths < 5 && asked < 5'000'000; count()) {
     Send({.asks = {{++asked, kDetour, 1}}});
+  }
   EXPECT_GE(paths, 5);
   Settle();
   count();
@@ -215,6 +235,15 @@ TEST_F(Session, APathThatIsStaleWhenItIsFoundIsReportedAtOnce) {
   Settle();
   EXPECT_THAT(log_.Answers(), ElementsAre("1:complete", "1+:complete"));
   EXPECT_EQ(log_.All<PathBlocked>().size(), 1);
+}
+
+TEST_F(Session, AnOldGoalIsNotRepathedOnceANewerRequestIsAnswered) {
+  Send({.asks = {{1, kAcrossTheRoom, 1, 0, Tracking::kRepath}}});
+  Settle();
+  session_->Take({.asks = {{2, kThroughTheDoor, 1}}}, NeverInterrupt);
+  ASSERT_THAT(world_->Apply(BallAt(50), NeverInterrupt), IsOk());
+  Settle();
+  EXPECT_THAT(log_.Answers(), ElementsAre("1:complete", "2:complete"));
 }
 
 TEST_F(Session, ARestoredPathIsCheckedAndThenTracked) {

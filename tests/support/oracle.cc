@@ -82,8 +82,9 @@ double ToHull(const Vec3& point, const std::vector<Triangle>& faces) {
 
 double Farthest(std::span<const Vec3> points) {
   double farthest = 0;
-  for (const Vec3& point : points)
+  for (const Vec3& point : points) {
     farthest = std::max(farthest, glm::length(point));
+  }
   return farthest;
 }
 

@@ -130,8 +130,9 @@ MapPtr SeededTest::RandomMap() {
 }
 
 Shape SeededTest::RandomShape(int kind, double size) {
-  if (kind == 0)
+  if (kind == 0) {
     return Sphere{size * Uniform(0.001, Chance(0.2) ? 0.45 : 0.15)};
+  }
   if (kind == 1) {
     return Cuboid{Chance(0.3)
                       ? Vec3(size * 4, size * Uniform(1e-4, 0.05), size * 4)
@@ -161,9 +162,10 @@ Shape SeededTest::RandomShape(int kind, double size) {
 
 Pose SeededTest::RandomPose(const Aabb& within) {
   Pose pose{PointIn(within)};
-  if (Chance(0.7))
+  if (Chance(0.7)) {
     pose.rotation = {Uniform(-1, 1), Uniform(-1, 1), Uniform(-1, 1),
                      Uniform(-1, 1)};
+  }
   return pose;
 }
 
