@@ -161,15 +161,18 @@ void MeasureDoor(Subject subject, const Map& plain, benchmark::State& state) {
   const Grid& grid = plain.grid();
   const Aabb& bounds = grid.bounds();
   const double voxel = grid.voxel_size();
-  const auto roomy = [](const Box& box) {
-    return MinComponent(box.voxels.hi - box.voxels.lo) >= kChunkSide;
+  const View view(plain.layers()[0]);
+  const Box home =
+      view.tree().BoxAt(Voxel(grid.ToGrid(subject.queries[0].start))).value();
+  const auto roomy = [&](const Box& box) {
+    return MinComponent(box.voxels.hi - box.voxels.lo) >= kChunkSide &&
+           view.SameComponent(home, box);
   };
-  const Vec3 door = grid.ToWorld(
-      plain.layers()[0]
-          .tree()
+  const Box doorway =
+      view.tree()
           .NearestBox(grid.ToGrid(bounds.center()), kInfinity, roomy)
-          .value()
-          .voxels.center());
+          .value();
+  const Vec3 door = grid.ToWorld(doorway.voxels.center());
   for (int side = 0; side < 4; ++side) {
     Aabb part{{door.x - voxel, bounds.lo.y, bounds.lo.z},
               {door.x + voxel, bounds.hi.y, bounds.hi.z}};
@@ -204,6 +207,7 @@ void MeasureDoor(Subject subject, const Map& plain, benchmark::State& state) {
     micros.Add(MicrosOf(path));
   }
   state.counters["door_us"] = micros.value();
+  state.counters["door_queries"] = micros.count;
 }
 
 void Measure(benchmark::State& state, Subject subject) {
