@@ -76,6 +76,8 @@ void* TickStream::Then(Handler handler) {
       });
 }
 
+// The polling thread deletes each tag, out of the analyser's sight.
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 void TickStream::Dial(bool /*ok*/) {
   call_ = std::make_shared<Call>();
   Connection::Label(call_->context, world_);
@@ -131,5 +133,6 @@ void TickStream::Finished(bool /*ok*/) {
                    Then(&TickStream::Dial));
   ring_();
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 }  // namespace airlane

@@ -31,10 +31,11 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(const Snapshot& snapshot,
   AIRLANE_ASSIGN_OR_RETURN(const size_t layer,
                            CheckAgent(map, route.radius, route.ignore));
 
+  // A path may keep exactly kClearance, which rounding could turn into less.
   std::optional<Blockage> blockage;
   for (size_t i = 0; !blockage && i + 1 < points.size(); ++i) {
     if (!InSight(map.layers()[layer].tree(), map.grid().ToGrid(points[i]),
-                 map.grid().ToGrid(points[i + 1]))) {
+                 map.grid().ToGrid(points[i + 1]), kClearance / 2)) {
       blockage = Blockage{i, ""};
     }
   }

@@ -6,9 +6,10 @@
 namespace airlane {
 namespace {
 
-bool WithinExtent(const Octree& tree, const GridPoint& point) {
-  return MinComponent(point - GridPoint(tree.extent().lo)) > kClearance &&
-         MinComponent(GridPoint(tree.extent().hi) - point) > kClearance;
+bool WithinExtent(const Octree& tree, const GridPoint& point,
+                  double clearance) {
+  return MinComponent(point - GridPoint(tree.extent().lo)) > clearance &&
+         MinComponent(GridPoint(tree.extent().hi) - point) > clearance;
 }
 
 // The largest box that spans two neighbours and lies within their union.
@@ -30,8 +31,9 @@ VoxelBox Bridge(const VoxelBox& a, const VoxelBox& b) {
 class Sweep {
  public:
   // Both ends must be within the extent, which keeps coordinates positive.
-  Sweep(const Octree& tree, const GridPoint& from, const GridPoint& to)
-      : tree_(tree), from_(from), delta_(to - from) {
+  Sweep(const Octree& tree, const GridPoint& from, const GridPoint& to,
+        double clearance)
+      : tree_(tree), from_(from), delta_(to - from), clearance_(clearance) {
     for (int axis = 0; axis < 3; ++axis) {
       // A huge slope stands for none: it puts a plane beyond either end.
       inverse_[axis] =
@@ -46,7 +48,7 @@ class Sweep {
     for (double t = 0;;) {
       const std::optional<Box> box = cursor.BoxAt(Voxel(At(t)));
       if (!box) return false;
-      const Interval core = Within(box->voxels, -kClearance);
+      const Interval core = Within(box->voxels, -clearance_);
       if (!core.empty() && core.leave > proved) {
         const Interval gap{proved, core.enter};
         if (core.enter > proved &&
@@ -76,8 +78,8 @@ class Sweep {
   VoxelBox Around(const Interval& part) const {
     const GridPoint a = At(part.enter);
     const GridPoint b = At(part.leave);
-    return {Voxel(glm::min(a, b) - kClearance),
-            Voxel(glm::max(a, b) + kClearance) + 1};
+    return {Voxel(glm::min(a, b) - clearance_),
+            Voxel(glm::max(a, b) + clearance_) + 1};
   }
 
   bool Hits(const Interval& part) const {
@@ -90,7 +92,7 @@ class Sweep {
         (node != nullptr && node->is_open())) {
       return false;
     }
-    const Interval part = Within(cube.voxels(), kClearance);
+    const Interval part = Within(cube.voxels(), clearance_);
     if (part.empty()) return false;
     if (node == nullptr) return true;
     if (node->is_branch()) {
@@ -103,7 +105,7 @@ class Sweep {
     ForEachVoxel(Around(part).Clipped(range).Clipped(cube.voxels()), 1,
                  [&](const Voxel& v) {
                    hit = hit || (node->chunk()->blocked.Test(v - cube.origin) &&
-                                 !Within({v, v + 1}, kClearance).empty());
+                                 !Within({v, v + 1}, clearance_).empty());
                  });
     return hit;
   }
@@ -111,13 +113,14 @@ class Sweep {
   const Octree& tree_;
   GridPoint from_;
   GridPoint delta_;
+  double clearance_;
   GridPoint inverse_{0};
 };
 
 }  // namespace
 
 std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point) {
-  if (!WithinExtent(tree, point)) return std::nullopt;
+  if (!WithinExtent(tree, point, kClearance)) return std::nullopt;
   const std::optional<Box> box = tree.BoxAt(Voxel(point));
   const VoxelBox near{Voxel(point - kClearance), Voxel(point + kClearance) + 1};
   if (!box || box->voxels.Contains(near)) return box;
@@ -127,9 +130,11 @@ std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point) {
   return clear ? box : std::nullopt;
 }
 
-bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to) {
-  return WithinExtent(tree, from) && WithinExtent(tree, to) &&
-         Sweep(tree, from, to).IsClear();
+bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
+             double clearance) {
+  return WithinExtent(tree, from, clearance) &&
+         WithinExtent(tree, to, clearance) &&
+         Sweep(tree, from, to, clearance).IsClear();
 }
 
 }  // namespace airlane

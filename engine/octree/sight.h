@@ -11,7 +11,9 @@ namespace airlane {
 // The box that holds `point`, if the point is clear.
 std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point);
 
-// Whether every point of the segment is clear.
-bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to);
+// Whether every point of the segment is clear. A lesser `clearance` must stay
+// well above kRounding.
+bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
+             double clearance = kClearance);
 
 }  // namespace airlane

@@ -288,6 +288,15 @@ TEST(PathTracker, FollowsAnAgentThatLeapsAheadAndIsKnockedBack) {
   EXPECT_EQ(tracker.Report(8, {5, 10, 10}), (Blockage{2, "ball"}));
 }
 
+TEST(CheckRoute, ForgivesRoundingButNotTouching) {
+  const Snapshot rooms(TwoRooms());
+  const auto is_free_beside_wall = [&](double gap) {
+    return !CheckRoute(rooms, {{{30 - gap, 5, 5}, {30 - gap, 20, 9}}}).value();
+  };
+  EXPECT_TRUE(is_free_beside_wall(kClearance - 1e-12));
+  EXPECT_FALSE(is_free_beside_wall(0));
+}
+
 TEST(CheckRoute, JudgesTheLevelAndNamesWhatIsWrong) {
   const Snapshot rooms(TwoRooms({0.5}));
   EXPECT_EQ(CheckRoute(rooms, {{{5, 32, 32}, {60, 32, 32}}}).value(),
