@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 
 #include "absl/status/statusor.h"
 #include "engine/bake/map.h"
@@ -13,9 +14,10 @@ namespace airlane {
 // a failure the copy is of no use.
 class Draft {
  public:
-  // `map` and `before` must outlive it. Times to live count from `now`.
-  Draft(const Map& map, const Contents& before, Instant now)
-      : map_(map), contents_(before), now_(now) {}
+  // `map`, and the contents that `before` is a copy of, must outlive it.
+  // Times to live count from `now`.
+  Draft(const Map& map, Contents before, Instant now)
+      : map_(map), contents_(std::move(before)), now_(now) {}
 
   absl::Status Apply(const Edit& edit);
 

@@ -26,8 +26,10 @@ Snapshot::Snapshot(std::shared_ptr<const Map> map) : map_(std::move(map)) {
 Snapshot::Snapshot(const Snapshot& other, uint64_t revision)
     : Snapshot(other, revision, other.contents_) {}
 
-Snapshot::Snapshot(const Snapshot& other, uint64_t revision,
-                   const Contents& contents)
+Snapshot::Snapshot(
+    const Snapshot& other, uint64_t revision,
+    // NOLINTNEXTLINE(modernize-pass-by-value): callers keep theirs.
+    const Contents& contents)
     : map_(other.map_),
       revision_(revision),
       contents_(contents),
