@@ -10,8 +10,7 @@ namespace airlane {
 namespace {
 
 using absl::StatusCode;
-using std::chrono_literals::operator""h;
-using std::chrono_literals::operator""s;
+using std::chrono::hours;
 
 AddObstacle Ball(const std::string& name, const Vec3& at, double radius = 2) {
   return {name, Sphere{radius}, {at}};
@@ -127,18 +126,19 @@ TEST(World, AnObstacleExpiresUnlessItIsGivenMoreTime) {
     ASSERT_THAT(world.Apply(AddObstacle{.name = name,
                                         .shape = Sphere{2},
                                         .pose = {Vec3(8)},
-                                        .time_to_live = 1h}),
+                                        .time_to_live = hours(1)}),
                 IsOk());
   }
-  ASSERT_THAT(world.Apply(ChangeObstacle{.name = "fire", .time_to_live = 3h}),
-              IsOk());
+  ASSERT_THAT(
+      world.Apply(ChangeObstacle{.name = "fire", .time_to_live = hours(3)}),
+      IsOk());
   EXPECT_EQ(World(*world.snapshot()).next_expiry(), world.next_expiry());
   EXPECT_EQ(world.Expire(began).obstacles, 0);
   EXPECT_EQ(world.snapshot()->revision(), 3);
-  EXPECT_EQ(world.Expire(began + 2h).obstacles, 1);
+  EXPECT_EQ(world.Expire(began + hours(2)).obstacles, 1);
   EXPECT_FALSE(IsFree(world, Voxel(8)));
-  EXPECT_GT(world.next_expiry(), began + 3h);
-  EXPECT_EQ(world.Expire(began + 4h).result.revision, 5);
+  EXPECT_GT(world.next_expiry(), began + hours(3));
+  EXPECT_EQ(world.Expire(began + hours(4)).result.revision, 5);
   EXPECT_TRUE(IsFree(world, Voxel(8)));
   EXPECT_EQ(world.next_expiry(), kNever);
 }
@@ -171,6 +171,7 @@ TEST(World, BodiesRebuildNothing) {
   World world(BakeIn(Vec3(64)));
   const auto before = world.snapshot();
   std::vector<Edit> bodies;
+  bodies.reserve(2000);
   for (int i = 0; i < 2000; ++i) {
     bodies.emplace_back(
         SetBody{std::to_string(i % 1500), Sphere{3}, {Vec3(i % 64)}});
@@ -253,8 +254,9 @@ TEST(World, ARefusedUpdateChangesNothing) {
   EXPECT_THAT(
       world.Apply(ChangeObstacle{.name = "ball", .tags = Tags(17, "a")}),
       IsInvalid("16 tags"));
-  EXPECT_THAT(world.Apply(ChangeObstacle{.name = "ball", .time_to_live = -1s}),
-              IsInvalid("time_to_live"));
+  EXPECT_THAT(
+      world.Apply(ChangeObstacle{.name = "ball", .time_to_live = hours(-1)}),
+      IsInvalid("time_to_live"));
   EXPECT_THAT(
       world.Apply(ChangeObstacle{.name = "ball", .movement_threshold = NAN}),
       IsInvalid("movement_threshold"));
