@@ -241,8 +241,16 @@ void AgentSearches::Retire(const SearchPtr& search, absl::StatusOr<Path> path) {
   } else if (agent.next == nullptr) {
     agents_.erase(*id);
   } else {
-    agent.current = std::exchange(agent.next, nullptr);
-    Submit(agent.current, Claim::kKept).IgnoreError();
+    // It has had its turn. Keeping its room would starve the agents outside.
+    const SearchPtr next = std::exchange(agent.next, nullptr);
+    agent.current = next;
+    const bool favoured = mailbox_->expected() < kAllowance;
+    const absl::Status status =
+        Submit(next, favoured ? Claim::kRoom : Claim::kShare);
+    if (!status.ok()) {
+      metrics_.RecordRefusedRequest();
+      Retire(next, status);
+    }
   }
 }
 
