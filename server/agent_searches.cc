@@ -19,7 +19,7 @@ constexpr std::chrono::milliseconds kLinger(2);
 constexpr size_t kEnoughToSend = 128;
 
 // A stream may queue this many even when others have used up its world's share.
-constexpr size_t kAllowance = 16;
+constexpr int kAllowance = 16;
 
 }  // namespace
 
@@ -30,7 +30,10 @@ class AgentSearches::Mailbox {
       : executor_(executor), wake_(std::move(wake)) {}
 
   void Expect(int change) { expected_ += change; }
-  size_t expected() const { return static_cast<size_t>(expected_); }
+  // What a new search may claim of the queue.
+  Claim claim() const {
+    return expected_ < kAllowance ? Claim::kRoom : Claim::kShare;
+  }
 
   void Deliver(SearchPtr search) {
     const std::lock_guard lock(mutex_);
@@ -147,8 +150,7 @@ void AgentSearches::Start(Request request) {
     return;
   }
 
-  const bool favoured = mailbox_->expected() < kAllowance;
-  absl::Status status = Submit(search, favoured ? Claim::kRoom : Claim::kShare);
+  absl::Status status = Submit(search, mailbox_->claim());
   if (!status.ok() && PushOut(ask.priority, status)) {
     status = Submit(search, Claim::kKept);
   }
@@ -244,9 +246,7 @@ void AgentSearches::Retire(const SearchPtr& search, absl::StatusOr<Path> path) {
     // It has had its turn. Keeping its room would starve the agents outside.
     const SearchPtr next = std::exchange(agent.next, nullptr);
     agent.current = next;
-    const bool favoured = mailbox_->expected() < kAllowance;
-    const absl::Status status =
-        Submit(next, favoured ? Claim::kRoom : Claim::kShare);
+    const absl::Status status = Submit(next, mailbox_->claim());
     if (!status.ok()) {
       metrics_.RecordRefusedRequest();
       Retire(next, status);

@@ -17,6 +17,7 @@ target_compile_definitions(airlane_test_support PUBLIC
 
 airlane_tests(engine_tests
   SOURCES engine/airmap_test.cc engine/bake_test.cc engine/concurrency_test.cc
+          engine/connectivity_test.cc
           engine/live_world_test.cc engine/octree_test.cc engine/pathfinder_test.cc
           engine/pitfalls_test.cc engine/promises_test.cc engine/shapes_test.cc
           engine/world_test.cc server/map_store_test.cc server/registry_test.cc

@@ -16,9 +16,11 @@ namespace airlane {
 // Tells whether boxes of one view are connected, without a search over boxes.
 //
 // The bake's components settle that where there are no obstacles. Otherwise
-// two floods over regions run towards each other until they meet or one runs
-// dry. A flood that runs dry has mapped a sealed enclosure, which is kept for
-// later questions; that changes how fast an answer comes, never the answer.
+// two floods run towards each other until they meet or one runs dry. They step
+// over the largest regions that no obstacle has broken, so their cost follows
+// the obstacles and not the size of the map. A flood that runs dry has mapped a
+// sealed enclosure, which is kept for later questions; that changes how fast an
+// answer comes, never the answer.
 //
 // Thread-safe. Every call must pass the same view.
 class Connectivity {
@@ -34,7 +36,7 @@ class Connectivity {
                                 Interrupt interrupt) const;
 
  private:
-  // A set of a flood's vertices, which are baked regions and rebuilt boxes.
+  // A set of a flood's vertices, which are whole regions and rebuilt boxes.
   struct Enclosure {
     bool Contains(const View& view, const Box& box) const;
 
@@ -43,6 +45,11 @@ class Connectivity {
   };
   class Flood;
 
+  // For each region, whether any of its boxes is retired.
+  const std::vector<bool>& Broken(const View& view) const;
+
+  mutable std::once_flag broken_marked_;
+  mutable std::vector<bool> broken_;
   mutable std::atomic<bool> knows_enclosures_ = false;
   mutable std::mutex mutex_;
   mutable std::vector<Enclosure> enclosures_;

@@ -16,7 +16,7 @@ Layer::Layer(double radius, Octree tree, int threads)
     : radius_(radius),
       tree_(std::move(tree)),
       graph_(tree_, threads),
-      regions_(tree_, graph_),
+      regions_(graph_),
       landmarks_(graph_, regions_) {
   absl::flat_hash_set<const Chunk*> counted;
   tree_.ForEachNode([&](const Node* node, const Cube& /*cube*/) {

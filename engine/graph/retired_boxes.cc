@@ -1,6 +1,7 @@
 #include "engine/graph/retired_boxes.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace airlane {
 
@@ -15,9 +16,24 @@ void RetiredBoxes::Assign(const BoxRange& range, bool retired) {
     Page page = pages_[index] == nullptr ? Page() : *pages_[index];
     for (const BoxId end = std::min(range.end, (index + 1) * kPageSize);
          id < end; ++id) {
-      page[id % kPageSize] = retired;
+      uint64_t& word = page[id % kPageSize / 64];
+      const uint64_t bit = uint64_t{1} << id % 64;
+      word = retired ? word | bit : word & ~bit;
     }
-    pages_[index] = page.none() ? nullptr : std::make_shared<const Page>(page);
+    pages_[index] =
+        page == Page() ? nullptr : std::make_shared<const Page>(page);
+  }
+}
+
+void RetiredBoxes::ForEach(absl::FunctionRef<void(BoxId)> visit) const {
+  for (BoxId index = 0; index < pages_.size(); ++index) {
+    if (pages_[index] == nullptr) continue;
+    for (BoxId first = index * kPageSize; uint64_t word : *pages_[index]) {
+      for (; word != 0; word &= word - 1) {
+        visit(first + static_cast<BoxId>(std::countr_zero(word)));
+      }
+      first += 64;
+    }
   }
 }
 

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <bitset>
+#include <array>
+#include <cstdint>
 #include <memory>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "engine/octree/node.h"
 
 namespace airlane {
@@ -15,14 +17,15 @@ class RetiredBoxes {
   bool Contains(BoxId id) const {
     const size_t page = id / kPageSize;
     return page < pages_.size() && pages_[page] != nullptr &&
-           (*pages_[page])[id % kPageSize];
+           ((*pages_[page])[id % kPageSize / 64] >> id % 64 & 1) != 0;
   }
 
   void Assign(const BoxRange& range, bool retired);
+  void ForEach(absl::FunctionRef<void(BoxId)> visit) const;
 
  private:
   static constexpr BoxId kPageSize = 8192;
-  using Page = std::bitset<kPageSize>;
+  using Page = std::array<uint64_t, kPageSize / 64>;
 
   std::vector<std::shared_ptr<const Page>> pages_;  // Null where all clear.
 };

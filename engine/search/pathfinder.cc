@@ -36,6 +36,9 @@ class Pathfinder::Query {
   }
 
  private:
+  // The expansions after which it is worth asking whether there is a route.
+  static constexpr uint32_t kLongSearch = 256;
+
   // Remembers that the caller's interrupt has fired.
   struct StickyInterrupt {
     bool operator()() const { return fired = fired || poll(); }
@@ -116,10 +119,7 @@ class Pathfinder::Query {
       Unreachable();
       return absl::OkStatus();
     }
-    if (view_.has_obstacles()) {
-      AIRLANE_ASSIGN_OR_RETURN(const bool settled, Reconnoitre(target));
-      if (settled) return absl::OkStatus();
-    }
+    if (view_.has_obstacles() && Reconnoitre(target)) return absl::OkStatus();
 
     AIRLANE_ASSIGN_OR_RETURN(
         const bool arrived,
@@ -135,7 +135,7 @@ class Pathfinder::Query {
   // Obstacles break the sky into many boxes, yet lie on few routes. So this
   // takes the route through the bare level and mends it, or else asks whether
   // there is any route at all. Returns whether that settled the request.
-  absl::StatusOr<bool> Reconnoitre(const Target& target) {
+  bool Reconnoitre(const Target& target) {
     std::optional<bool> connected;
     const auto connects = [&] {
       if (!connected) {
@@ -155,8 +155,13 @@ class Pathfinder::Query {
                      baked.tree().BoxAt(Voxel(place.point)).value_or(Box())};
       };
       const Target aim{in_baked(target.place), target.center, target.tolerance};
-      AIRLANE_ASSIGN_OR_RETURN(arrived, finder_.Find(baked, in_baked(start_),
-                                                     aim, interrupt_, line_));
+      const auto in_vain = [&] {
+        return interrupt_() ||
+               (finder_.expanded() >= kLongSearch && !connects());
+      };
+      arrived = finder_.Find(baked, in_baked(start_), aim, in_vain, line_)
+                    .value_or(false);
+      if (interrupt_.fired) return true;
       if (arrived && finder_.Mend(view_, connects, interrupt_, line_)) {
         Deliver(PathStatus::kComplete);
         return true;

@@ -29,6 +29,9 @@ class RouteFinder {
   }
   uint32_t spent() const { return spent_; }
 
+  // By the search that is running, for its interrupt to read.
+  uint32_t expanded() const { return search_.expansions(); }
+
   // Returns whether it arrived. If the budget ran out first, `line` leads as
   // near to the target as the search got. Fails only if interrupted.
   absl::StatusOr<bool> Find(const View& view, const Place& start,

@@ -183,30 +183,41 @@ void MeasureDoor(Subject subject, const Map& plain, benchmark::State& state) {
         Solid::Create(Cuboid{part.size()}, {part.center()}).value());
   }
   subject.options.bounds = bounds;
-  World world(Bake(subject.level, subject.options).value());
+  const auto map = Bake(subject.level, subject.options).value();
+  const AddObstacle shut_door{"door", Cuboid{Vec3(2, 14, 14) * voxel}, {door}};
+  World world(map);
   const SnapshotPtr open = world.snapshot();
-  world.Apply(AddObstacle{"door", Cuboid{Vec3(2, 14, 14) * voxel}, {door}})
-      .value();
+  world.Apply(shut_door).value();
 
   Pathfinder pathfinder;
   std::vector<PathRequest> through;
+  Mean open_micros;
   for (const Query& query : subject.queries) {
+    if ((query.start.x < door.x) == (query.goal.x < door.x)) continue;
     const PathRequest request{query.start, query.goal};
-    if ((query.start.x < door.x) != (query.goal.x < door.x) &&
-        pathfinder.Find(*open, request).status == PathStatus::kComplete) {
-      through.push_back(request);
-    }
+    const Path path = pathfinder.Find(*open, request);
+    if (path.status != PathStatus::kComplete) continue;
+    through.push_back(request);
+    open_micros.Add(MicrosOf(path));
   }
-  Mean micros;
-  for (const PathRequest& request : through) {
-    const Path path = pathfinder.Find(*world.snapshot(), request);
+  const auto refuse = [&](const World& shut, const PathRequest& request) {
+    const Path path = pathfinder.Find(*shut.snapshot(), request);
     if (path.status != PathStatus::kUnreachable) {
       throw std::runtime_error("the door leaks");
     }
-    if (micros.count == 0) state.counters["door_first_us"] = MicrosOf(path);
-    micros.Add(MicrosOf(path));
+    return MicrosOf(path);
+  };
+  Mean micros;
+  for (const PathRequest& request : through) micros.Add(refuse(world, request));
+  Mean first_micros;
+  for (const PathRequest& request : through) {
+    World fresh(map);
+    fresh.Apply(shut_door).value();
+    first_micros.Add(refuse(fresh, request));
   }
+  state.counters["door_open_us"] = open_micros.value();
   state.counters["door_us"] = micros.value();
+  state.counters["door_first_us"] = first_micros.value();
   state.counters["door_queries"] = micros.count;
 }
 
