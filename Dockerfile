@@ -7,7 +7,8 @@ FROM debian:12-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
        libabsl20220623 libassimp5 libgrpc++1.51 libprometheus-cpp-pull1.0 \
-       libprotobuf32 libqhull-r8.0 libspdlog1.10 libxxhash0 libzstd1 \
+       libpng16-16 libprotobuf32 libpugixml1v5 libqhull-r8.0 libspdlog1.10 \
+       libtomlplusplus3 libxxhash0 libzstd1 \
     && rm -rf /var/lib/apt/lists/* \
     && useradd --system --uid 10001 airlane \
     && install -d -o airlane /data

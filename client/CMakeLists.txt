@@ -1,12 +1,25 @@
+# The readers that are all our own, apart so that they can be fuzzed.
+airlane_library(airlane_readers
+  SOURCES import/frame.cc import/glb.cc import/obj_file.cc import/ply_file.cc import/query_file.cc
+          import/stl_file.cc import/text_rows.cc import/triangulate.cc import/voxel_file.cc
+  USES airlane::engine)
+
+if(AIRLANE_ENGINE_ONLY)
+  return()
+endif()
+
 # assimp stays on this side: a bad mesh must never be able to crash the server.
 airlane_library(airlane_import
-  SOURCES import/level_file.cc import/mesh_file.cc import/obj_check.cc import/query_file.cc
-          import/shape_file.cc import/text_rows.cc import/triangulate.cc import/voxel_file.cc
-  USES airlane::engine assimp::assimp)
+  SOURCES import/assimp_model.cc import/collada_file.cc import/collision.cc import/gltf_file.cc
+          import/heightmap_file.cc import/level_builder.cc import/level_file.cc
+          import/model_file.cc import/name_filter.cc import/scene_file.cc import/shape_file.cc
+          import/toml_table.cc
+  USES airlane_readers assimp::assimp nlohmann_json::nlohmann_json PkgConfig::toml PNG::PNG
+       pugixml::pugixml)
 
 airlane_library(airlane_client
-  SOURCES sdk/catalog_calls.cc sdk/connection.cc sdk/flight_calls.cc sdk/game_loop.cc
-          sdk/tick_ledger.cc sdk/tick_stream.cc
+  SOURCES sdk/bake_calls.cc sdk/catalog_calls.cc sdk/connection.cc sdk/flight_calls.cc
+          sdk/game_loop.cc sdk/tick_ledger.cc sdk/tick_stream.cc
   USES airlane_wire)
 add_library(airlane::client ALIAS airlane_client)
 
@@ -16,11 +29,16 @@ airlane_library(airlane_load
           load/svg_chart.cc load/swarm_run.cc
   USES airlane::client)
 
+airlane_library(airlane_inspect
+  SOURCES inspect/layer_summary.cc inspect/overlay.cc inspect/overlay_file.cc
+  USES airlane_readers nlohmann_json::nlohmann_json)
+
 airlane_program(airlane
-  SOURCES cli/command_line.cc cli/json_printer.cc cli/load_command.cc cli/main.cc
-          cli/map_commands.cc cli/progress_bar.cc cli/route_commands.cc cli/text_printer.cc
+  SOURCES cli/bake_commands.cc cli/command_line.cc cli/crash_notice.cc cli/inspect_command.cc
+          cli/json_printer.cc cli/load_command.cc cli/main.cc cli/map_commands.cc
+          cli/map_syntax.cc cli/progress_bar.cc cli/route_commands.cc cli/text_printer.cc
           cli/world_syntax.cc
-  USES airlane_import airlane_load absl::time CLI11::CLI11 nlohmann_json::nlohmann_json)
+  USES airlane_import airlane_inspect airlane_load absl::time CLI11::CLI11)
 
 airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)
 airlane_program(airlane-demo SOURCES examples/demo.cc USES airlane_city airlane_load)

@@ -6,23 +6,24 @@ airlane_library(airlane_base
   USES absl::function_ref absl::status absl::statusor absl::strings Threads::Threads)
 
 airlane_library(airlane_geometry
-  SOURCES geometry/bounds_index.cc geometry/checks.cc geometry/form.cc geometry/polytope.cc
-          geometry/solid.cc geometry/triangle.cc
-  USES airlane_base absl::cleanup absl::str_format glm::glm PkgConfig::qhull)
+  SOURCES geometry/bounds_index.cc geometry/checks.cc geometry/closed_meshes.cc geometry/form.cc
+          geometry/polytope.cc geometry/solid.cc geometry/triangle.cc geometry/volume.cc
+  USES airlane_base absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::str_format glm::glm
+       PkgConfig::qhull)
 
 airlane_library(airlane_octree
   SOURCES octree/assemble.cc octree/box_merge.cc octree/chunk_voxels.cc octree/grid.cc
           octree/octree.cc octree/sight.cc
-  USES airlane_geometry absl::flat_hash_map)
+  USES airlane_geometry)
 
 airlane_library(airlane_graph
   SOURCES graph/box_graph.cc graph/connectivity.cc graph/landmarks.cc graph/layer.cc
           graph/regions.cc graph/retired_boxes.cc graph/view.cc
-  USES airlane_octree absl::flat_hash_set)
+  USES airlane_octree)
 
 airlane_library(airlane_bake
-  SOURCES bake/bake.cc bake/level.cc bake/map.cc bake/rasterizer.cc bake/voxel_model.cc
-          bake/voxelize.cc
+  SOURCES bake/bake.cc bake/layout.cc bake/level.cc bake/map.cc bake/pruner.cc bake/rasterizer.cc
+          bake/voxel_model.cc bake/voxelize.cc
   USES airlane_graph absl::btree)
 
 airlane_library(airlane_format
@@ -36,6 +37,7 @@ airlane_library(airlane_world
 airlane_library(airlane_search
   SOURCES search/corridor_search.cc search/path.cc search/pathfinder.cc search/place.cc
           search/request_check.cc search/route_finder.cc search/string_puller.cc
+          search/volume_limit.cc
   USES airlane_world)
 
 airlane_library(airlane_flight

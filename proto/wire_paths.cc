@@ -42,6 +42,7 @@ void ToWire(const PathRequest& request, v1::PathQuery& out) {
   out.set_goal_tolerance(request.goal_tolerance);
   out.set_max_expansions(request.max_expansions);
   out.set_allow_partial(request.allow_partial);
+  out.set_max_volumes(request.max_volumes);
 }
 
 absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
@@ -52,7 +53,8 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
                       .snap_distance = query.snap_distance(),
                       .goal_tolerance = query.goal_tolerance(),
                       .max_expansions = query.max_expansions(),
-                      .allow_partial = query.allow_partial()};
+                      .allow_partial = query.allow_partial(),
+                      .max_volumes = query.max_volumes()};
   ReadAgent(query, request);
   return request;
 }

@@ -1,18 +1,21 @@
 #include "server/describe.h"
 
 #include "proto/wire.h"
+#include "proto/wire_maps.h"
 
 namespace airlane {
 
 void Describe(const MapEntry& map, v1::Map& out) {
   const MapOutline& outline = map.outline;
   out.set_name(map.name);
+  ToWire(map.bake, out);
+  if (map.content_hash.empty()) return;
   out.set_content_hash(map.content_hash);
-  ToWire(outline.bounds.lo, *out.mutable_bounds()->mutable_low());
-  ToWire(outline.bounds.hi, *out.mutable_bounds()->mutable_high());
+  ToWire(outline.bounds, *out.mutable_bounds());
+  ToWire(outline.plan, *out.mutable_plan());
   out.set_voxel_size(outline.voxel_size);
   out.mutable_radii()->Assign(outline.radii.begin(), outline.radii.end());
-  out.set_up(outline.up == UpAxis::kZ ? v1::UP_AXIS_Z : v1::UP_AXIS_Y);
+  out.set_up(ToWire(outline.up));
   out.set_memory_bytes(map.memory_bytes);
 }
 

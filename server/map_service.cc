@@ -5,6 +5,8 @@
 #include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+#include "proto/wire_maps.h"
 #include "server/describe.h"
 #include "server/log.h"
 #include "server/rpc_method.h"
@@ -40,6 +42,18 @@ absl::StatusOr<std::string> ReceiveFile(UploadReader& reader) {
   return file;
 }
 
+absl::StatusOr<Aabb> BoxOf(const v1::FindVolumesRequest& request) {
+  if (!request.has_box()) return Aabb{Vec3(-kInfinity), Vec3(kInfinity)};
+  const Aabb box = FromWire(request.box());
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("box.low", box.lo));
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("box.high", box.hi));
+  if (box.empty()) {
+    return absl::InvalidArgumentError(
+        "box.low must not be above box.high on any axis");
+  }
+  return box;
+}
+
 class MapService final : public v1::MapService::Service {
  public:
   MapService(Registry& registry, Metrics& metrics)
@@ -47,7 +61,8 @@ class MapService final : public v1::MapService::Service {
         upload_(metrics, "UploadMap"),
         list_(metrics, "ListMaps"),
         get_(metrics, "GetMap"),
-        delete_(metrics, "DeleteMap") {}
+        delete_(metrics, "DeleteMap"),
+        find_volumes_(metrics, "FindVolumes") {}
 
   grpc::Status UploadMap(grpc::ServerContext* context, UploadReader* reader,
                          v1::UploadMapResponse* response) override {
@@ -60,6 +75,7 @@ class MapService final : public v1::MapService::Service {
       const absl::StatusOr<MapEntry> map = registry_.maps().Put(
           name, file, [&] { return context->IsCancelled(); });
       if (map.ok()) {
+        registry_.bakery().ForgetFailure(name);
         Describe(*map, *response->mutable_map());
       } else if (absl::IsInvalidArgument(map.status())) {
         LogWarning(
@@ -73,7 +89,7 @@ class MapService final : public v1::MapService::Service {
                         const v1::ListMapsRequest* /*request*/,
                         v1::ListMapsResponse* response) override {
     return list_.Handle(*context, [&] {
-      for (const MapEntry& map : registry_.maps().List()) {
+      for (const MapEntry& map : registry_.ListMaps()) {
         Describe(map, *response->add_maps());
       }
       return absl::OkStatus();
@@ -85,7 +101,7 @@ class MapService final : public v1::MapService::Service {
                       v1::GetMapResponse* response) override {
     return get_.Handle(*context, [&]() -> absl::Status {
       AIRLANE_ASSIGN_OR_RETURN(const MapEntry map,
-                               registry_.maps().Find(request->name()));
+                               registry_.FindMap(request->name()));
       Describe(map, *response->mutable_map());
       return absl::OkStatus();
     });
@@ -98,12 +114,28 @@ class MapService final : public v1::MapService::Service {
                           [&] { return registry_.DeleteMap(request->name()); });
   }
 
+  grpc::Status FindVolumes(grpc::ServerContext* context,
+                           const v1::FindVolumesRequest* request,
+                           v1::FindVolumesResponse* response) override {
+    return find_volumes_.Handle(*context, [&]() -> absl::Status {
+      AIRLANE_ASSIGN_OR_RETURN(const Aabb box, BoxOf(*request));
+      AIRLANE_RETURN_IF_ERROR(registry_.CheckMapExists(request->map()));
+      AIRLANE_ASSIGN_OR_RETURN(const MapEntry map,
+                               registry_.maps().Find(request->map()));
+      for (const Volume& volume : VolumesIn(map.outline.plan.volumes, box)) {
+        ToWire(volume, *response->add_volumes());
+      }
+      return absl::OkStatus();
+    });
+  }
+
  private:
   Registry& registry_;
   RpcMethod upload_;
   RpcMethod list_;
   RpcMethod get_;
   RpcMethod delete_;
+  RpcMethod find_volumes_;
 };
 
 }  // namespace

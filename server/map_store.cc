@@ -26,10 +26,19 @@ absl::Status OverBudget(const std::string& name, size_t bytes, size_t left) {
       static_cast<double>(left) / kMiB));
 }
 
+template <typename T>
+absl::StatusOr<T> NamingBudget(absl::StatusOr<T> result) {
+  if (!absl::IsResourceExhausted(result.status())) return result;
+  return absl::ResourceExhaustedError(
+      absl::StrCat(result.status().message(), "; see --map-memory"));
+}
+
 absl::StatusOr<MapEntry> EntryOf(const std::string& name,
-                                 absl::string_view file) {
+                                 absl::string_view file,
+                                 size_t memory_limit_bytes) {
   AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
-  AIRLANE_ASSIGN_OR_RETURN(MapOutline outline, OutlineAirmap(file));
+  AIRLANE_ASSIGN_OR_RETURN(MapOutline outline,
+                           OutlineAirmap(file, memory_limit_bytes));
   return MapEntry{name, ContentHash(file), std::move(outline)};
 }
 
@@ -50,20 +59,29 @@ MapStore::MapStore(std::unique_ptr<DataDirectory> directory,
 absl::Status MapStore::Restore(const std::string& name) {
   AIRLANE_ASSIGN_OR_RETURN(const std::string file,
                            ReadFile(directory_->MapPath(name)));
-  AIRLANE_ASSIGN_OR_RETURN(MapEntry entry, EntryOf(name, file));
+  AIRLANE_ASSIGN_OR_RETURN(MapEntry entry,
+                           EntryOf(name, file, UsableMemoryBytes()));
   maps_[name] = {std::move(entry)};
   return absl::OkStatus();
 }
 
 absl::StatusOr<MapEntry> MapStore::Put(const std::string& name,
                                        absl::string_view file,
-                                       Interrupt interrupt) {
-  const std::lock_guard using_disk(disk_mutex_);
-  AIRLANE_ASSIGN_OR_RETURN(const MapEntry entry, EntryOf(name, file));
+                                       Interrupt interrupt,
+                                       std::shared_ptr<const Map> map) {
+  const std::lock_guard uploading(upload_mutex_);
+  AIRLANE_ASSIGN_OR_RETURN(const MapEntry entry,
+                           NamingBudget(EntryOf(name, file, WorkingBytes())));
+  if (map == nullptr) map = UseCopy(entry.content_hash);
   // Only loading it shows that the file is sound.
-  std::shared_ptr<const Map> map = UseCopy(entry.content_hash);
   if (map == nullptr) {
-    AIRLANE_ASSIGN_OR_RETURN(map, DecodeAirmap(file, kLoadThreads));
+    AIRLANE_ASSIGN_OR_RETURN(
+        map, NamingBudget(
+                 DecodeAirmap(file, kLoadThreads, WorkingBytes(), interrupt)));
+  }
+  const std::lock_guard using_disk(disk_mutex_);
+  if (std::shared_ptr<const Map> copy = UseCopy(entry.content_hash)) {
+    map = std::move(copy);
   }
   if (map->MemoryBytes() > budget_bytes_) {
     return OverBudget(name, map->MemoryBytes(), budget_bytes_);
@@ -84,6 +102,18 @@ absl::StatusOr<MapEntry> MapStore::Put(const std::string& name,
   ReleaseNameless();
   Admit(entry, map).IgnoreError();  // With no room now, it loads when needed.
   return Find(name);
+}
+
+// A map takes a few times its final size while it is built. Half of what the
+// machine has left is kept for a bake beside an upload, and for the worlds.
+size_t MapStore::WorkingBytes() const {
+  constexpr size_t kLeast = size_t{16} << 20;
+  size_t left = UsableMemoryBytes();
+  const std::lock_guard lock(mutex_);
+  for (const auto& [hash, copy] : copies_) {
+    if (!copy.map.expired()) left -= std::min(left, copy.bytes);
+  }
+  return std::max(kLeast, std::min(budget_bytes_, left / 8) * 4);
 }
 
 absl::Status MapStore::Delete(const std::string& name) {

@@ -8,6 +8,7 @@
 
 #include "absl/container/btree_map.h"
 #include "absl/status/statusor.h"
+#include "engine/bake/bake_status.h"
 #include "engine/base/interrupt.h"
 #include "engine/format/airmap.h"
 #include "server/data_directory.h"
@@ -19,6 +20,7 @@ struct MapEntry {
   std::string content_hash;
   MapOutline outline;
   size_t memory_bytes = 0;  // Zero while it is not loaded.
+  BakeStatus bake{};        // Filled in by the registry.
 };
 
 // Keeps its map in memory.
@@ -38,9 +40,11 @@ class MapStore {
   // damaged is logged, and left alone.
   MapStore(std::unique_ptr<DataDirectory> directory, size_t budget_bytes);
 
-  // Whoever holds a map of the same name keeps it.
+  // Whoever holds a map of the same name keeps it. `map`, if it is given, must
+  // be what `file` decodes to.
   absl::StatusOr<MapEntry> Put(const std::string& name, absl::string_view file,
-                               Interrupt interrupt);
+                               Interrupt interrupt,
+                               std::shared_ptr<const Map> map = nullptr);
   absl::Status Delete(const std::string& name);
 
   absl::StatusOr<MapEntry> Find(const std::string& name) const;
@@ -50,6 +54,9 @@ class MapStore {
   absl::StatusOr<LoadedMap> Load(const std::string& name);
 
   size_t budget_bytes() const { return budget_bytes_; }
+
+  // What decoding or baking one map may take at its peak.
+  size_t WorkingBytes() const;
 
  private:
   struct Stored {
@@ -81,10 +88,14 @@ class MapStore {
   const std::unique_ptr<DataDirectory> directory_;
   const size_t budget_bytes_;
 
+  // Lets one upload at a time take its working memory, without holding up
+  // loads.
+  std::mutex upload_mutex_;
+
   // Orders changes and loads, so that the directory and `maps_` agree.
   std::mutex disk_mutex_;
 
-  mutable std::mutex mutex_;  // Guards the rest. Taken after the one above.
+  mutable std::mutex mutex_;  // Guards the rest. Taken last.
   absl::btree_map<std::string, Stored> maps_;
   absl::btree_map<std::string, Copy> copies_;  // By content hash.
   uint64_t uses_ = 0;

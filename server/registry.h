@@ -7,6 +7,7 @@
 
 #include "absl/container/btree_map.h"
 #include "absl/status/statusor.h"
+#include "server/bakery.h"
 #include "server/executor.h"
 #include "server/live_world.h"
 #include "server/map_store.h"
@@ -20,12 +21,23 @@ class Registry {
  public:
   // Both must outlive it.
   Registry(MapStore& maps, Metrics& metrics, size_t max_worlds)
-      : maps_(maps), metrics_(metrics), max_worlds_(max_worlds) {}
+      : maps_(maps),
+        bakery_(maps),
+        metrics_(metrics),
+        max_worlds_(max_worlds) {}
   ~Registry();
 
   MapStore& maps() const { return maps_; }
+  Bakery& bakery() { return bakery_; }
 
-  // Refuses while a world uses the map.
+  // These count the names that are baking or have failed, and say so.
+  absl::StatusOr<MapEntry> FindMap(const std::string& name) const;
+  std::vector<MapEntry> ListMaps() const;
+
+  // Fails with FAILED_PRECONDITION if there is only a bake under that name.
+  absl::Status CheckMapExists(const std::string& name) const;
+
+  // Refuses while a world uses the map, or while it is baking.
   absl::Status DeleteMap(const std::string& name);
 
   absl::StatusOr<LiveWorldPtr> CreateWorld(const WorldSettings& settings,
@@ -48,6 +60,7 @@ class Registry {
   bool Remove(LiveWorld& world);
 
   MapStore& maps_;
+  Bakery bakery_;
   Metrics& metrics_;
   const size_t max_worlds_;
 

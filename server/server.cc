@@ -30,8 +30,8 @@ void ConfigureTransport(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(
       GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
 
-  // Updates and uploads each hold a thread. Past this many, they are refused
-  // with RESOURCE_EXHAUSTED.
+  // Updates, uploads and bakes each hold a thread. Past this many, they are
+  // refused with RESOURCE_EXHAUSTED.
   grpc::ResourceQuota quota;
   builder.SetResourceQuota(quota.SetMaxThreads(512));
 }
@@ -94,8 +94,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   ConfigureTransport(builder);
   builder.AddListeningPort(address.ToString(),
                            grpc::InsecureServerCredentials(), &address.port);
-  for (const auto make :
-       {MakeMapService, MakeWorldService, MakeObstacleService}) {
+  for (const auto make : {MakeMapService, MakeBakeService, MakeWorldService,
+                          MakeObstacleService}) {
     builder.RegisterService(
         parts->services.emplace_back(make(parts->registry, parts->metrics))
             .get());
@@ -112,7 +112,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   }
   parts->paths->Start();
   parts->ticks->Start();
-  for (const char* service : {"Map", "World", "Obstacle", "Path", "Tick"}) {
+  for (const char* service :
+       {"Map", "Bake", "World", "Obstacle", "Path", "Tick"}) {
     parts->grpc->GetHealthCheckService()->SetServingStatus(
         absl::StrCat("airlane.v1.", service, "Service"), true);
   }

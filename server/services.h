@@ -13,6 +13,8 @@ namespace airlane {
 
 std::unique_ptr<grpc::Service> MakeMapService(Registry& registry,
                                               Metrics& metrics);
+std::unique_ptr<grpc::Service> MakeBakeService(Registry& registry,
+                                               Metrics& metrics);
 std::unique_ptr<grpc::Service> MakeWorldService(Registry& registry,
                                                 Metrics& metrics);
 std::unique_ptr<grpc::Service> MakeObstacleService(Registry& registry,

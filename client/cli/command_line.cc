@@ -137,6 +137,14 @@ CLI::Option* AddPoint(CLI::App& command, const std::string& name, Vec3& point,
                     });
 }
 
+CLI::Option* AddBox(CLI::App& command, const std::string& name,
+                    std::optional<Aabb>& box, const std::string& help) {
+  return AddNumbers(command, name, "X,Y,Z,X,Y,Z",
+                    help + ": low corner, then high", [&box](const Numbers& n) {
+                      box = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
+                    });
+}
+
 CLI::Validator Between(double least, double most) {
   return {
       [least, most](const std::string& text) {

@@ -92,6 +92,8 @@ CLI::Option* AddNumbers(CLI::App& command, const std::string& name,
                         std::function<void(const std::vector<double>&)> store);
 CLI::Option* AddPoint(CLI::App& command, const std::string& name, Vec3& point,
                       const std::string& help);
+CLI::Option* AddBox(CLI::App& command, const std::string& name,
+                    std::optional<Aabb>& box, const std::string& help);
 
 // Like CLI::Range, but refuses NaN too.
 CLI::Validator Between(double least, double most);

@@ -14,16 +14,20 @@
 
 namespace airlane {
 
-// The voxel size of a mesh, unless one is given.
-inline constexpr double kMeshVoxelSize = 0.25;
+// What `bake` and `map bake` are told of a level. What is absent or empty is as
+// in the scene file, if there is one.
+struct LevelArguments {
+  std::vector<std::string> files;
+  Scene scene{.options = {.voxel_size = std::nullopt, .radii = {}}};
+  std::optional<Collision> collision;
+  std::optional<Gap> gap;
 
-struct BakeArguments {
-  std::string level;
-  std::string output;
+  // For the files that are not scenes.
   Placement placement;
-  UpAxis up = UpAxis::kY;
-  std::optional<double> voxel_size;  // A voxel level's own by default.
-  BakeOptions options;
+  std::optional<UpAxis> file_up;
+  HeightmapLayout heightmap;
+
+  bool explain = false;
 };
 
 // The queries of `route` and `load`.
@@ -42,6 +46,17 @@ struct RouteArguments {
   uint64_t min_revision = 0;
 };
 
+struct InspectArguments {
+  std::string map_file;
+  size_t most_regions = 10;
+  std::string export_file;
+  std::vector<std::string>
+      shown;  // Empty chooses by whether there are queries.
+  std::optional<Aabb> within;
+  QueryArguments queries;
+  bool has_endpoints = false;
+};
+
 struct LoadArguments {
   QueryArguments queries;
   LoadOptions replay;  // Its world and duration are a swarm's too.
@@ -56,7 +71,16 @@ absl::StatusOr<std::vector<PathRequest>> RequestsOf(
 // Finds, before long work, the mistakes that would waste it or do harm.
 absl::Status CheckOutput(const std::string& output, const std::string& input);
 
-absl::Status RunBake(const BakeArguments& arguments, const Printer& printer);
+absl::StatusOr<std::shared_ptr<const Map>> ReadMapFile(const std::string& file);
+
+absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
+                     const Printer& printer);
+absl::Status RunRemoteBake(Client& client, const std::string& name,
+                           const LevelArguments& arguments,
+                           const Printer& printer);
+
+absl::Status RunInspect(const InspectArguments& arguments,
+                        const Printer& printer);
 
 absl::Status RunUpload(Client& client, const std::string& name,
                        const std::string& file, const Printer& printer);

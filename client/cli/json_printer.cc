@@ -71,6 +71,74 @@ Json ToJson(const std::vector<RampStep>& ramp) {
 
 const char* NameOf(UpAxis up) { return up == UpAxis::kZ ? "z" : "y"; }
 
+Json ToJson(const Volume& volume) {
+  return {{"name", volume.name},
+          {"bounds", ToJson(volume.bounds)},
+          {"voxel_size", volume.voxel_size}};
+}
+
+Json ToJson(const VolumePlan& plan) {
+  Json json = {{"volumes", Json::array()}};
+  for (const Volume& volume : plan.volumes) {
+    json["volumes"].push_back(ToJson(volume));
+  }
+  if (plan.volumes.empty()) return json;
+  json["gap"] = plan.gap == Gap::kFree ? "free" : "blocked";
+  json["gap_voxel_size"] = plan.gap_voxel_size;
+  return json;
+}
+
+Json ToJson(const Map& map) {
+  size_t nodes = 0;
+  size_t boxes = 0;
+  Json radii = Json::array();
+  for (const Layer& layer : map.layers()) {
+    nodes += layer.node_count();
+    boxes += layer.graph().size();
+    radii.push_back(layer.radius());
+  }
+  Json json = {{"triangles", map.level().triangles.size()},
+               {"shapes", map.level().solids.size()},
+               {"octree_nodes", nodes},
+               {"boxes", boxes},
+               {"memory_bytes", map.MemoryBytes()},
+               {"bounds", ToJson(map.grid().bounds())},
+               {"voxel_size", map.grid().voxel_size()},
+               {"radii", radii},
+               {"up", NameOf(map.level().up)},
+               {"engine", map.level().engine}};
+  json.update(ToJson(map.grid().plan()));
+  return json;
+}
+
+Json ToJson(const LayerSummary& layer, size_t most_regions) {
+  Json levels = Json::array();
+  for (const LevelCounts& level : layer.levels) {
+    levels.push_back({{"side", level.side},
+                      {"branches", level.branches},
+                      {"open", level.open},
+                      {"chunks", level.chunks},
+                      {"blocked", level.blocked}});
+  }
+  Json regions = Json::array();
+  for (const RegionSummary& region : layer.regions) {
+    if (regions.size() == most_regions) break;
+    regions.push_back({{"volume", region.volume},
+                       {"boxes", region.boxes},
+                       {"bounds", ToJson(region.bounds)},
+                       {"point", ToJson(region.point)}});
+  }
+  return {{"radius", layer.radius},
+          {"nodes_by_level", levels},
+          {"boxes", layer.boxes},
+          {"portals", layer.portals},
+          {"region_count", layer.regions.size()},
+          {"regions", regions},
+          {"memory_bytes", layer.memory_bytes},
+          {"full_octree_bytes", layer.full_octree_bytes},
+          {"uniform_grid_bytes", layer.uniform_grid_bytes}};
+}
+
 void Print(const Json& json) {
   std::cout << json.dump(-1, ' ', false, Json::error_handler_t::replace)
             << '\n';
@@ -84,36 +152,59 @@ void PrintStamped(Json json, const Revision& revision) {
 
 class JsonPrinter final : public Printer {
  public:
-  void Baked(const Map& map, std::chrono::duration<double> time,
-             const std::string& /*file*/, size_t file_bytes) const override {
-    size_t nodes = 0;
-    size_t boxes = 0;
-    Json radii = Json::array();
-    for (const Layer& layer : map.layers()) {
-      nodes += layer.node_count();
-      boxes += layer.graph().size();
-      radii.push_back(layer.radius());
-    }
-    Print({{"triangles", map.level().triangles.size()},
-           {"octree_nodes", nodes},
-           {"boxes", boxes},
-           {"memory_bytes", map.MemoryBytes()},
-           {"file_bytes", file_bytes},
-           {"bake_seconds", time.count()},
-           {"bounds", ToJson(map.grid().bounds())},
-           {"voxel_size", map.grid().voxel_size()},
-           {"radii", radii},
-           {"up", NameOf(map.level().up)}});
+  void Show(const PartReport& part) const override {
+    Print({{"file", part.file},
+           {"node", part.node},
+           {"material", part.material},
+           {"layers", part.layers},
+           {"triangles", part.triangles},
+           {"use", part.use},
+           {"reason", part.reason}});
   }
 
+  void Show(const BakeReport& bake) const override {
+    Json json = ToJson(bake.map);
+    json["triangles"] =
+        bake.map.level().triangles.size() + bake.degenerate_triangles;
+    json["degenerate_triangles"] = bake.degenerate_triangles;
+    json["file_bytes"] = bake.file_bytes;
+    json["bake_seconds"] = bake.time.count();
+    json["warnings"] = bake.warnings;
+    Print(json);
+  }
+
+  void Show(const Inspection& inspection) const override {
+    Json json = ToJson(inspection.map);
+    for (const LayerSummary& layer : inspection.layers) {
+      json["layers"].push_back(ToJson(layer, inspection.most_regions));
+    }
+    Print(json);
+  }
+
+  void Show(const Volume& volume) const override { Print(ToJson(volume)); }
+
   void Show(const MapInfo& map) const override {
-    Print({{"name", map.name},
-           {"content_hash", map.content_hash},
-           {"memory_bytes", map.memory_bytes},
-           {"bounds", ToJson(map.bounds)},
-           {"voxel_size", map.voxel_size},
-           {"radii", map.radii},
-           {"up", NameOf(map.up)}});
+    constexpr const char* kStates[] = {"ready", "baking", "failed"};
+    Json json = {{"name", map.name},
+                 {"content_hash", map.content_hash},
+                 {"memory_bytes", map.memory_bytes},
+                 {"bounds", ToJson(map.bounds)},
+                 {"voxel_size", map.voxel_size},
+                 {"radii", map.radii},
+                 {"up", NameOf(map.up)},
+                 {"state", kStates[static_cast<size_t>(map.bake.state)]}};
+    json.update(ToJson(map.plan));
+    if (map.bake.state == MapState::kBaking) {
+      json["bake_progress"] = map.bake.progress;
+    }
+    if (map.bake.state == MapState::kFailed) {
+      json["bake_failure"] = map.bake.failure;
+    }
+    Print(json);
+  }
+
+  void CancelledBake(const std::string& name) const override {
+    Print({{"name", name}});
   }
 
   void DeletedMap(const std::string& name) const override {

@@ -1,4 +1,4 @@
-// airlane: the spelling of the commands about maps and paths.
+// airlane: the spelling of the commands about paths.
 
 #include <csignal>
 #include <iostream>
@@ -6,72 +6,13 @@
 
 #include "client/cli/command_line.h"
 #include "client/cli/commands.h"
+#include "client/cli/map_syntax.h"
 #include "client/cli/world_syntax.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
 namespace {
-
-void DeclareBake(CommandLine& line) {
-  auto& bake = line.Keep<BakeArguments>();
-  CLI::App& command =
-      line.Command(line.root(), "bake", "Bake a level into an .airmap",
-                   [&] { return RunBake(bake, line.printer()); });
-  command.add_option("LEVEL", bake.level, "An .obj or .3dmap file")->required();
-  command.add_option("-o,--output", bake.output, "The .airmap to write")
-      ->required();
-  command.add_option(
-      "--voxel-size", bake.voxel_size,
-      "In world units (default: a .3dmap's own, or 0.25 for a mesh)");
-  command
-      .add_option("--radius", bake.options.radii,
-                  "An agent radius; repeat it for more layers (default: 0)")
-      ->allow_extra_args(false);
-  command.add_option("--scale", bake.placement.scale,
-                     "World units for each unit of the file");
-  AddPoint(command, "--offset", bake.placement.offset, "Added after scaling");
-  command
-      .add_option_function<std::string>(
-          "--up",
-          [&](const std::string& axis) {
-            bake.up = axis == "z" ? UpAxis::kZ : UpAxis::kY;
-          },
-          "The up axis to record in the map (default: y)")
-      ->check(CLI::IsMember({"y", "z"}));
-  AddNumbers(command, "--bounds", "X,Y,Z,X,Y,Z",
-             "Where agents may fly: low corner, then high",
-             [&](const Numbers& n) {
-               bake.options.bounds = {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}};
-             });
-  command.add_option("--threads", bake.options.threads, "Default: all cores")
-      ->check(Between(1, limits::kThreads));
-}
-
-void DeclareMap(CommandLine& line) {
-  auto& name = line.Keep<std::string>();
-  auto& file = line.Keep<std::string>();
-  CLI::App& group = line.Group("map", "Upload, list and delete maps");
-  const auto named = [&](const char* verb, const char* help,
-                         auto action) -> CLI::App& {
-    CLI::App& command = line.RemoteCommand(group, verb, help, action);
-    command.add_option("NAME", name, "The map's name")->required();
-    return command;
-  };
-  named("upload", "Upload an .airmap",
-        [&] { return RunUpload(line.client(), name, file, line.printer()); })
-      .add_option("FILE", file, "An .airmap")
-      ->required();
-  line.RemoteCommand(group, "list", "List the maps",
-                     [&] { return Show(line, line.client().ListMaps()); });
-  named("get", "Describe a map",
-        [&] { return Show(line, line.client().GetMap(name)); });
-  named("delete", "Delete a map that no world uses", [&] {
-    AIRLANE_RETURN_IF_ERROR(line.client().DeleteMap(name));
-    line.printer().DeletedMap(name);
-    return absl::OkStatus();
-  });
-}
 
 void AddAgentOptions(CLI::App& command, std::optional<double>& radius,
                      Ignore& ignore) {
@@ -114,9 +55,52 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
       .add_option("--budget", request.max_expansions,
                   "The most expansions (default: 0, no limit)")
       ->check(Between(0, 4e9));
+  command
+      .add_option("--max-volumes", request.max_volumes,
+                  "The most volumes to be in (default: 0, no limit)")
+      ->check(Between(0, 4e9));
   command.add_flag("--partial", request.allow_partial,
                    "Get as near as possible if there is no whole path");
   return file;
+}
+
+// Returns the --from option.
+CLI::Option* AddEndpoints(CLI::App& command, PathRequest& request) {
+  CLI::Option* from = AddPoint(command, "--from", request.start, "The start");
+  CLI::Option* to = AddPoint(command, "--to", request.goal, "The goal");
+  to->needs(from);
+  return from->needs(to);
+}
+
+void DeclareInspect(CommandLine& line) {
+  auto& inspect = line.Keep<InspectArguments>();
+  CLI::App& command = line.Command(
+      line.root(), "inspect", "Describe an .airmap, or draw it for an editor",
+      [&] { return RunInspect(inspect, line.printer()); });
+  command.add_option("MAP", inspect.map_file, "An .airmap")->required();
+  command
+      .add_option("--regions", inspect.most_regions,
+                  "How many connected regions to list")
+      ->check(Between(0, 1e9))
+      ->capture_default_str();
+  CLI::Option* file = command
+                          .add_option("--export", inspect.export_file,
+                                      "A .gltf, .glb or .obj to write")
+                          ->type_name("FILE");
+  command
+      .add_option("--show", inspect.shown,
+                  "What to export (default: voxels, and any paths)")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({"voxels", "boxes", "paths"}))
+      ->needs(file);
+  AddBox(command, "--within", inspect.within, "The part to export")
+      ->needs(file);
+  CLI::Option* from =
+      AddEndpoints(command, inspect.queries.request)->needs(file);
+  from->each(
+      [&](const std::string& /*point*/) { inspect.has_endpoints = true; });
+  AddQueryOptions(command, inspect.queries)->needs(file)->excludes(from);
 }
 
 void DeclareRoute(CommandLine& line) {
@@ -137,12 +121,7 @@ void DeclareRoute(CommandLine& line) {
                   "Wait, briefly, for the world to reach it")
       ->check(Between(0, 9e15))
       ->needs("--world");
-  CLI::Option* from =
-      AddPoint(command, "--from", route.queries.request.start, "The start");
-  CLI::Option* to =
-      AddPoint(command, "--to", route.queries.request.goal, "The goal");
-  from->needs(to);
-  to->needs(from);
+  CLI::Option* from = AddEndpoints(command, route.queries.request);
   line.RequireOneOf(command, {from, AddQueryOptions(command, route.queries)});
   command.add_option("--batch", route.batch, "Paths a call (default: 128)")
       ->check(Between(1, limits::kPathsPerBatch));
@@ -246,6 +225,7 @@ int main(int argc, char** argv) try {
   std::signal(SIGXFSZ, SIG_IGN);
   airlane::CommandLine line;
   airlane::DeclareBake(line);
+  airlane::DeclareInspect(line);
   airlane::DeclareMap(line);
   airlane::DeclareWorld(line);
   airlane::DeclareObstacle(line);

@@ -1,11 +1,8 @@
-// The commands that make and upload .airmap files.
+// Reading, writing and uploading .airmap files.
 
-#include <chrono>
 #include <filesystem>
-#include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_format.h"
 #include "client/cli/commands.h"
 #include "client/cli/progress_bar.h"
 #include "engine/base/status_macros.h"
@@ -34,34 +31,10 @@ absl::Status CheckOutput(const std::string& output, const std::string& input) {
   return absl::OkStatus();
 }
 
-absl::Status RunBake(const BakeArguments& arguments, const Printer& printer) {
-  AIRLANE_RETURN_IF_ERROR(CheckOutput(arguments.output, arguments.level));
-  ProgressBar bar("baking");
-  AIRLANE_ASSIGN_OR_RETURN(Level level,
-                           ReadLevel(arguments.level, arguments.placement));
-  level.up = arguments.up;
-  BakeOptions options = arguments.options;
-  options.voxel_size = arguments.voxel_size.value_or(
-      level.voxels ? level.voxels->cell_size : kMeshVoxelSize);
-  options.progress = [&](double share) { bar.Show(share); };
-
-  const auto began = std::chrono::steady_clock::now();
-  AIRLANE_ASSIGN_OR_RETURN(const std::shared_ptr<const Map> map,
-                           Bake(std::move(level), options));
-  const auto time = std::chrono::steady_clock::now() - began;
-
-  AIRLANE_ASSIGN_OR_RETURN(const std::string file, EncodeAirmap(*map));
-  AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(arguments.output, file));
-  bar.Clear();
-  for (const Layer& layer : map->layers()) {
-    if (layer.graph().size() > 0) continue;
-    absl::FPrintF(stderr,
-                  "airlane: warning: radius %g fits nowhere within the bounds; "
-                  "widen --bounds\n",
-                  layer.radius());
-  }
-  printer.Baked(*map, time, arguments.output, file.size());
-  return absl::OkStatus();
+absl::StatusOr<std::shared_ptr<const Map>> ReadMapFile(
+    const std::string& file) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
+  return InContext(file, DecodeAirmap(bytes));
 }
 
 absl::Status RunUpload(Client& client, const std::string& name,

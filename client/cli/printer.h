@@ -3,7 +3,10 @@
 #include <chrono>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "client/import/level_file.h"
+#include "client/inspect/layer_summary.h"
 #include "client/load/load_report.h"
 #include "client/sdk/replies.h"
 #include "engine/bake/map.h"
@@ -13,13 +16,31 @@
 
 namespace airlane {
 
+struct BakeReport {
+  const Map& map;
+  std::chrono::duration<double> time;
+  std::string file;
+  size_t file_bytes;
+  size_t degenerate_triangles;
+  std::vector<std::string> warnings;
+};
+
+struct Inspection {
+  const Map& map;
+  std::vector<LayerSummary> layers;
+  size_t most_regions;  // To list, of each layer.
+};
+
 // Writes the results of commands to standard output.
 class Printer {
  public:
   virtual ~Printer() = default;
 
-  virtual void Baked(const Map& map, std::chrono::duration<double> time,
-                     const std::string& file, size_t file_bytes) const = 0;
+  virtual void Show(const PartReport& part) const = 0;
+  virtual void Show(const BakeReport& bake) const = 0;
+  virtual void Show(const Inspection& inspection) const = 0;
+  virtual void Show(const Volume& volume) const = 0;
+  virtual void CancelledBake(const std::string& name) const = 0;
   virtual void Show(const MapInfo& map) const = 0;
   virtual void DeletedMap(const std::string& name) const = 0;
   virtual void Show(const WorldInfo& world) const = 0;

@@ -9,8 +9,6 @@
 #include "client/import/query_file.h"
 #include "engine/base/parallel_for.h"
 #include "engine/base/status_macros.h"
-#include "engine/format/airmap.h"
-#include "engine/format/file.h"
 #include "engine/search/pathfinder.h"
 
 namespace airlane {
@@ -73,10 +71,7 @@ absl::Status RunLocalRoute(const RouteArguments& arguments,
                            const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
-  AIRLANE_ASSIGN_OR_RETURN(const std::string file,
-                           ReadFile(arguments.map_file));
-  AIRLANE_ASSIGN_OR_RETURN(const auto map,
-                           InContext(arguments.map_file, DecodeAirmap(file)));
+  AIRLANE_ASSIGN_OR_RETURN(const auto map, ReadMapFile(arguments.map_file));
   const Snapshot snapshot(map);
   std::vector<Pathfinder> pathfinders(static_cast<size_t>(arguments.threads));
   return RouteAll(

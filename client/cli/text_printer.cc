@@ -8,11 +8,14 @@
 namespace airlane {
 namespace {
 
-std::string Bytes(uint64_t bytes) {
-  const auto count = static_cast<double>(bytes);
-  return count < 1e6 ? absl::StrFormat("%.1f kB", count / 1e3)
-                     : absl::StrFormat("%.1f MB", count / 1e6);
+std::string Bytes(double count) {
+  constexpr absl::string_view kPrefixes = "kMGTPE";
+  size_t prefix = 0;
+  for (; count >= 1e6 && prefix + 1 < kPrefixes.size(); ++prefix) count /= 1e3;
+  return absl::StrFormat("%.1f %cB", count / 1e3, kPrefixes[prefix]);
 }
+
+std::string Bytes(uint64_t bytes) { return Bytes(static_cast<double>(bytes)); }
 
 std::string Span(const Aabb& box) {
   return absl::StrFormat("%s to %s", ToString(box.lo), ToString(box.hi));
@@ -72,26 +75,114 @@ void PrintRamp(const std::vector<RampStep>& ramp) {
                HighestRateHeld(ramp));
 }
 
+void PrintVolume(absl::string_view indent, const Volume& volume) {
+  absl::PrintF("%svolume %s: %s, voxel size %g\n", indent, volume.name,
+               Span(volume.bounds), volume.voxel_size);
+}
+
+void PrintPlan(const VolumePlan& plan) {
+  if (plan.volumes.empty()) return;
+  for (const Volume& volume : plan.volumes) PrintVolume("  ", volume);
+  absl::PrintF("  between volumes: %s\n",
+               plan.gap == Gap::kFree
+                   ? absl::StrFormat("free, voxel size %g", plan.gap_voxel_size)
+                   : "blocked");
+}
+
+void PrintOutline(const Map& map, size_t degenerate_triangles) {
+  const Level& level = map.level();
+  absl::PrintF("  bounds %s, voxel size %g, %d triangles",
+               Span(map.grid().bounds()), map.grid().voxel_size(),
+               level.triangles.size() + degenerate_triangles);
+  if (degenerate_triangles > 0) {
+    absl::PrintF(" (%d with no area)", degenerate_triangles);
+  }
+  if (!level.solids.empty()) absl::PrintF(", %d shapes", level.solids.size());
+  absl::PrintF(", %s up%s%s\n", level.up == UpAxis::kZ ? "z" : "y",
+               level.engine.empty() ? "" : ", for ", level.engine);
+  PrintPlan(map.grid().plan());
+}
+
+void PrintLayer(const LayerSummary& layer, size_t most_regions) {
+  absl::PrintF("radius %g: %d boxes, %d portals, %d connected region%s\n",
+               layer.radius, layer.boxes, layer.portals, layer.regions.size(),
+               layer.regions.size() == 1 ? "" : "s");
+  absl::PrintF(
+      "  memory %s; a full octree would need %s, and a uniform grid %s\n",
+      Bytes(layer.memory_bytes), Bytes(layer.full_octree_bytes),
+      Bytes(layer.uniform_grid_bytes));
+  absl::PrintF("  %10s %9s %9s %9s %9s\n", "cube side", "branches", "open",
+               "chunks", "blocked");
+  for (const LevelCounts& level : layer.levels) {
+    absl::PrintF("  %10g %9d %9d %9d %9d\n", level.side, level.branches,
+                 level.open, level.chunks, level.blocked);
+  }
+  const size_t listed = std::min(most_regions, layer.regions.size());
+  for (size_t i = 0; i < listed; ++i) {
+    const RegionSummary& region = layer.regions[i];
+    absl::PrintF("  region %d: volume %g, round %s, within %s\n", i + 1,
+                 region.volume, ToString(region.point), Span(region.bounds));
+  }
+  if (listed < layer.regions.size()) {
+    absl::PrintF("  and %d smaller\n", layer.regions.size() - listed);
+  }
+}
+
 class TextPrinter final : public Printer {
  public:
-  void Baked(const Map& map, std::chrono::duration<double> time,
-             const std::string& file, size_t file_bytes) const override {
-    absl::PrintF("baked %s in %.2f s: %s on disk, %s loaded\n", file,
-                 time.count(), Bytes(file_bytes), Bytes(map.MemoryBytes()));
-    absl::PrintF("  bounds %s, voxel size %g, %d triangles\n",
-                 Span(map.grid().bounds()), map.grid().voxel_size(),
-                 map.level().triangles.size());
-    for (const Layer& layer : map.layers()) {
+  void Show(const PartReport& part) const override {
+    absl::PrintF(
+        "%s%s%s", part.file, part.file.empty() || part.node.empty() ? "" : ": ",
+        part.file.empty() && part.node.empty() ? "a shape" : part.node);
+    if (!part.material.empty()) absl::PrintF(", material %s", part.material);
+    if (!part.layers.empty()) {
+      absl::PrintF(", layer %s", absl::StrJoin(part.layers, " and "));
+    }
+    if (part.triangles > 0) absl::PrintF(", %d triangles", part.triangles);
+    absl::PrintF(": %s%s\n", part.use,
+                 part.reason.empty() ? "" : " (" + part.reason + ")");
+  }
+
+  void Show(const BakeReport& bake) const override {
+    absl::PrintF("baked %s in %.2f s: %s on disk, %s loaded\n", bake.file,
+                 bake.time.count(), Bytes(bake.file_bytes),
+                 Bytes(bake.map.MemoryBytes()));
+    PrintOutline(bake.map, bake.degenerate_triangles);
+    for (const Layer& layer : bake.map.layers()) {
       absl::PrintF("  radius %g: %d octree nodes, %d boxes\n", layer.radius(),
                    layer.node_count(), layer.graph().size());
     }
   }
 
+  void Show(const Inspection& inspection) const override {
+    absl::PrintF("map: %s loaded\n", Bytes(inspection.map.MemoryBytes()));
+    PrintOutline(inspection.map, 0);
+    for (const LayerSummary& layer : inspection.layers) {
+      PrintLayer(layer, inspection.most_regions);
+    }
+  }
+
+  void Show(const Volume& volume) const override { PrintVolume("", volume); }
+
   void Show(const MapInfo& map) const override {
+    if (map.bake.state == MapState::kBaking) {
+      absl::PrintF("map %s: baking, %.0f%% done\n", map.name,
+                   100 * map.bake.progress);
+    } else if (map.bake.state == MapState::kFailed) {
+      absl::PrintF("map %s: failed to bake: %s\n", map.name, map.bake.failure);
+    }
+    if (map.content_hash.empty()) return;
     absl::PrintF(
-        "map %s: bounds %s, voxel size %g, radius %s, %s\n", map.name,
+        "%s: bounds %s, voxel size %g, radius %s, %s\n",
+        map.bake.state == MapState::kReady ? "map " + map.name
+                                           : "  still serving",
         Span(map.bounds), map.voxel_size, absl::StrJoin(map.radii, " and "),
         map.memory_bytes == 0 ? "not loaded" : Bytes(map.memory_bytes));
+    PrintPlan(map.plan);
+  }
+
+  void CancelledBake(const std::string& name) const override {
+    absl::PrintF("cancelled the bake of map %s\n", name);
   }
 
   void DeletedMap(const std::string& name) const override {

@@ -1,11 +1,16 @@
 #include "client/import/level_file.h"
 
 #include <algorithm>
-#include <string>
+#include <limits>
+#include <utility>
 
-#include "absl/strings/ascii.h"
-#include "client/import/mesh_file.h"
+#include "absl/algorithm/container.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/import/level_builder.h"
+#include "client/import/model_file.h"
 #include "client/import/voxel_file.h"
+#include "engine/bake/layout.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/file.h"
 #include "engine/geometry/checks.h"
@@ -13,47 +18,279 @@
 namespace airlane {
 namespace {
 
-absl::StatusOr<Level> ParseMesh(absl::string_view text,
-                                const Placement& placement) {
-  Level level;
-  AIRLANE_ASSIGN_OR_RETURN(level.triangles, ParseObjFile(text));
-  double farthest = 0;
-  for (Triangle& triangle : level.triangles) {
-    for (Vec3& corner : triangle.corners) {
-      farthest = std::max(farthest, glm::length(corner));
-      corner = corner * placement.scale + placement.offset;
-    }
+// An Unreal landscape at its default scale of 100.
+constexpr double kUnrealSpacing = 100;
+constexpr std::array<double, 2> kUnrealHeights = {-25'600,
+                                                  25'600 - 100.0 / 128};
+
+// The share of a voxel to which floats should hold a file's coordinates.
+constexpr double kWantedPrecision = 1.0 / 16;
+
+PartReport ReportOn(const std::string& file, const Verdict& verdict) {
+  constexpr const char* kUses[] = {"left out", "surface", "filled", "hull"};
+  std::string path = verdict.object->node->name;
+  for (auto node = verdict.object->node->parent; node != nullptr;
+       node = node->parent) {
+    path = absl::StrCat(node->name, "/", path);
   }
-  level.triangle_error = farthest * placement.scale * kMeshRelativeError;
-  return level;
+  return {file,
+          path,
+          verdict.surface->material,
+          verdict.names.layers,
+          verdict.surface->triangles->size(),
+          kUses[static_cast<size_t>(verdict.use)],
+          verdict.reason};
 }
 
-absl::StatusOr<Level> ParseVoxels(absl::string_view text,
-                                  const Placement& placement) {
-  AIRLANE_ASSIGN_OR_RETURN(VoxelModel model, ParseVoxelFile(text));
-  model.origin = placement.offset;
-  model.cell_size = placement.scale;
-  Level level;
-  level.voxels = std::move(model);
-  return level;
+// From the file's own origin.
+double FarthestCoordinate(std::span<const Verdict> model) {
+  double farthest = 0;
+  for (const Verdict& verdict : model) {
+    if (verdict.use == Verdict::Use::kNone) continue;
+    for (const Triangle& triangle : *verdict.surface->triangles) {
+      farthest = std::max(farthest,
+                          MaxComponent(glm::abs(Apply(verdict.object->transform,
+                                                      triangle.corners[0]))));
+    }
+  }
+  return farthest;
 }
+
+class SceneImport {
+ public:
+  SceneImport(const Scene& scene,
+              const std::function<void(const PartReport&)>& report)
+      : scene_(scene),
+        report_(report),
+        up_(scene.up),
+        filter_(scene.include, scene.exclude) {}
+
+  absl::StatusOr<ImportedLevel> Run() && {
+    AIRLANE_RETURN_IF_ERROR(FindEngine());
+    for (const SceneSource& source : scene_.files) {
+      AIRLANE_ASSIGN_OR_RETURN(
+          const LevelFormat format,
+          InContext(source.path.string(), FormatOf(source.path)));
+      AIRLANE_ASSIGN_OR_RETURN(std::string bytes, ReadFile(source.path));
+      AIRLANE_RETURN_IF_ERROR(InContext(source.path.string(),
+                                        Add(source, format, std::move(bytes))));
+    }
+    for (const SceneShape& shape : scene_.shapes) {
+      if (KeepsSolid("", shape.name, shape.layer)) {
+        out_.level.solids.push_back(shape.solid);
+      }
+    }
+    for (const std::string& pattern : filter_.Unmatched()) {
+      Warn(
+          absl::StrCat(pattern, " matches nothing; --explain lists the names"));
+    }
+    if (left_out_any_ && out_.level.Bounds().empty()) {
+      Warn("all of the geometry is left out; --explain says why");
+    }
+
+    out_.level.up = up_.value_or(UpAxis::kY);
+    out_.level.engine = scene_.engine;
+    out_.degenerate_triangles = builder_.degenerate_triangles();
+    BakeOptions& options = out_.options;
+    if (!options.voxel_size) {
+      options.voxel_size = ChooseVoxelSize(out_.level, options);
+    }
+    WarnOfFloats(*options.voxel_size);
+    return std::move(out_);
+  }
+
+ private:
+  void Warn(const std::string& message) const { scene_.options.Warn(message); }
+
+  absl::Status FindEngine() {
+    if (scene_.engine.empty()) return absl::OkStatus();
+    AIRLANE_ASSIGN_OR_RETURN(const Frame frame, FrameOfEngine(scene_.engine));
+    if (up_.value_or(frame.up()) != frame.up()) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("engine ", scene_.engine, " works in ", ToString(frame),
+                       ", so leave out the up axis; --file-up gives a file's"));
+    }
+    engine_ = frame;
+    up_ = frame.up();
+    return absl::OkStatus();
+  }
+
+  absl::Status Add(const SceneSource& source, LevelFormat format,
+                   std::string bytes) {
+    if (format == LevelFormat::kVoxels) {
+      AIRLANE_ASSIGN_OR_RETURN(const VoxelModel voxels, ParseVoxelFile(bytes));
+      if (!KeepsSolid(source.path.string(), source.path.stem().string(),
+                      source.layer)) {
+        return absl::OkStatus();
+      }
+      for (const Instance& instance : source.instances) {
+        AIRLANE_RETURN_IF_ERROR(builder_.Add(voxels, instance));
+      }
+      return absl::OkStatus();
+    }
+    if (format != LevelFormat::kMesh) {
+      AIRLANE_ASSIGN_OR_RETURN(const Model terrain,
+                               ReadTerrain(source, format, bytes));
+      return Place(source, terrain, Transform(1), Collision::kRender, false);
+    }
+    AIRLANE_ASSIGN_OR_RETURN(
+        const Model model,
+        ParseMeshFile(source.path, std::exchange(bytes, {})));
+    const Collision collision = source.collision.value_or(scene_.collision);
+    if ((collision == Collision::kProxies ||
+         collision == Collision::kOnlyProxies) &&
+        !HasProxies(model)) {
+      Warn(absl::StrCat(
+          source.path.string(),
+          " has no collision proxy, such as UCX_Rock or Rock-colonly"));
+    }
+    return Place(source, model, ToWorld(source, model), collision,
+                 source.fill.value_or(scene_.fill));
+  }
+
+  bool KeepsSolid(const std::string& file, const std::string& name,
+                  const std::string& layer) {
+    Names names{.nodes = {name}};
+    if (!layer.empty()) names.layers = {layer};
+    const std::optional<std::string> reason = filter_.Rejects(names);
+    if (report_) {
+      report_({file, name, "", names.layers, 0, reason ? "left out" : "solid",
+               reason.value_or("")});
+    }
+    left_out_any_ = left_out_any_ || reason;
+    return !reason;
+  }
+
+  absl::StatusOr<Model> ReadTerrain(const SceneSource& source,
+                                    LevelFormat format,
+                                    absl::string_view bytes) {
+    HeightmapLayout layout = source.heightmap;
+    AIRLANE_ASSIGN_OR_RETURN(const Heightmap heights,
+                             format == LevelFormat::kPngHeightmap
+                                 ? ParsePngHeightmap(bytes)
+                                 : ParseRawHeightmap(bytes, layout));
+    const bool unreal = scene_.engine == "unreal";
+    if (!layout.height_range && !unreal) {
+      return absl::InvalidArgumentError(
+          "a heightmap does not say how high it is; give the heights of its "
+          "lowest and highest "
+          "possible samples with --height-range, or height_range in a scene");
+    }
+    const double spacing = layout.spacing.value_or(unreal ? kUnrealSpacing : 1);
+    AIRLANE_RETURN_IF_ERROR(CheckPositive("spacing", spacing));
+    up_ = up_.value_or(UpAxis::kY);
+    Model model = Model::Of(heights.ToTriangles(
+        spacing, layout.height_range.value_or(kUnrealHeights), *up_));
+    model.objects.front().node = std::make_shared<const ModelNode>(
+        ModelNode{source.path.stem().string()});
+    return model;
+  }
+
+  Transform ToWorld(const SceneSource& source, const Model& model) {
+    const std::string name = source.path.string();
+    if (source.file_up && (model.frame || !engine_)) {
+      Warn(absl::StrCat("the up axis given for ", name, " is ignored, because ",
+                        model.frame ? "the file declares its own"
+                                    : "nothing is turned without an engine"));
+    }
+    if (engine_) {
+      const bool z_up =
+          scene_.engine == "blender" && ExtensionOf(source.path) != ".obj";
+      const UpAxis up = source.file_up.value_or(z_up ? UpAxis::kZ : UpAxis::kY);
+      return model.frame.value_or(Frame::RightHanded(up, engine_->metres))
+          .To(*engine_);
+    }
+    if (model.frame) {
+      up_ = up_.value_or(model.frame->up());
+      if (model.frame->metres != 1 ||
+          model.frame != first_frame_.value_or(*model.frame) ||
+          model.frame->up() != up_) {
+        Warn(absl::StrCat(name, " is in ", ToString(*model.frame),
+                          ", and stays so; --engine converts it"));
+      }
+      first_frame_ = first_frame_.value_or(*model.frame);
+    }
+    return Transform(1);
+  }
+
+  absl::Status Place(const SceneSource& source, const Model& model,
+                     const Transform& to_world, Collision collision,
+                     bool fill) {
+    const std::string name = source.path.string();
+    const std::vector<Verdict> verdicts =
+        Judge(model, source.layer, collision, fill, filter_);
+    for (const Verdict& verdict : verdicts) {
+      left_out_any_ = left_out_any_ || verdict.use == Verdict::Use::kNone;
+      if (report_) report_(ReportOn(name, verdict));
+    }
+    if (absl::c_any_of(verdicts, [](const Verdict& each) {
+          return each.is_unused_proxy;
+        })) {
+      Warn(absl::StrCat(name,
+                        " has collision proxies, which are left out; "
+                        "--collision proxies uses them"));
+    }
+
+    std::vector<Transform> placements;
+    double scale = 0;
+    for (const Instance& instance : source.instances) {
+      placements.push_back(TransformOf(instance) * to_world);
+      scale = std::max(scale, MaxComponent(glm::abs(instance.scale)) *
+                                  glm::length(to_world[0]));
+    }
+    float_steps_.emplace_back(name, FarthestCoordinate(verdicts) * scale *
+                                        std::numeric_limits<float>::epsilon());
+    return builder_.Add(verdicts, placements);
+  }
+
+  void WarnOfFloats(double voxel_size) const {
+    for (const Volume& volume : scene_.options.plan.volumes) {
+      if (volume.voxel_size > 0) {
+        voxel_size = std::min(voxel_size, volume.voxel_size);
+      }
+    }
+    for (const auto& [name, step] : float_steps_) {
+      if (voxel_size <= 0 || step <= kWantedPrecision * voxel_size) continue;
+      Warn(
+          absl::StrFormat("%s lies so far from its origin that floats hold it "
+                          "only to about %.2g, and a voxel is "
+                          "%g; its walls may have moved. Export it near the "
+                          "origin, and place it with --offset",
+                          name, step, voxel_size));
+    }
+  }
+
+  const Scene& scene_;
+  const std::function<void(const PartReport&)>& report_;
+  std::optional<UpAxis> up_;
+  NameFilter filter_;
+  ImportedLevel out_{{}, scene_.options};
+  LevelBuilder builder_{out_.level, out_.options.filled};
+  std::optional<Frame> engine_;
+  std::optional<Frame> first_frame_;
+  std::vector<std::pair<std::string, double>> float_steps_;  // In world units.
+  bool left_out_any_ = false;
+};
 
 }  // namespace
 
+absl::StatusOr<ImportedLevel> ImportScene(
+    const Scene& scene, const std::function<void(const PartReport&)>& report) {
+  return SceneImport(scene, report).Run();
+}
+
+absl::StatusOr<Instance> Placement::ToInstance() const {
+  AIRLANE_RETURN_IF_ERROR(CheckPositive("scale", scale));
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("offset", offset));
+  return Instance{Vec3(scale), {offset}};
+}
+
 absl::StatusOr<Level> ReadLevel(const std::filesystem::path& path,
                                 const Placement& placement) {
-  AIRLANE_RETURN_IF_ERROR(CheckPositive("scale", placement.scale));
-  AIRLANE_RETURN_IF_ERROR(CheckPoint("offset", placement.offset));
-  const std::string extension =
-      absl::AsciiStrToLower(path.extension().string());
-  if (extension != ".obj" && extension != ".3dmap") {
-    return absl::InvalidArgumentError(absl::StrCat(
-        path.string(), ": unknown level format; expected .obj or .3dmap"));
-  }
-  AIRLANE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  return InContext(path.string(), extension == ".obj"
-                                      ? ParseMesh(text, placement)
-                                      : ParseVoxels(text, placement));
+  AIRLANE_ASSIGN_OR_RETURN(const Instance instance, placement.ToInstance());
+  AIRLANE_ASSIGN_OR_RETURN(ImportedLevel imported,
+                           ImportScene({.files = {{path, {instance}}}}));
+  return std::move(imported.level);
 }
 
 }  // namespace airlane

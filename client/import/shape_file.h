@@ -1,4 +1,5 @@
-// Obstacle shapes from an .obj. Errors are those of ReadLevel().
+// Obstacle shapes from a mesh file, in its own coordinates. Errors are those of
+// ReadLevel().
 #pragma once
 
 #include <filesystem>

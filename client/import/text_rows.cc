@@ -2,13 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "absl/strings/strip.h"
+#include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
 
 namespace airlane {
 namespace {
@@ -31,7 +35,7 @@ absl::string_view TakeUntil(absl::string_view& text, Stop stop) {
 }  // namespace
 
 TextRows::TextRows(absl::string_view text)
-    : left_(absl::StripPrefix(text, "\xEF\xBB\xBF")) {}
+    : left_(WithoutByteOrderMark(text)) {}
 
 bool TextRows::Next() {
   words_.clear();
@@ -46,6 +50,20 @@ bool TextRows::Next() {
     }
   }
   return !words_.empty();
+}
+
+std::string TextRows::Rest(size_t first) const {
+  return absl::StrJoin(std::span(words_).subspan(std::min(first, size())), " ");
+}
+
+absl::StatusOr<Vec3> TextRows::Point(size_t first) const {
+  Vec3 point(0);
+  for (int axis = 0; axis < 3; ++axis) {
+    AIRLANE_ASSIGN_OR_RETURN(point[axis],
+                             Number(first + static_cast<size_t>(axis)));
+  }
+  if (MaxComponent(glm::abs(point)) <= limits::kMagnitude) return point;
+  return Error(absl::StrCat("a coordinate is beyond ", limits::kMagnitude));
 }
 
 absl::StatusOr<double> TextRows::Number(size_t index) const {
@@ -69,6 +87,10 @@ absl::Status TextRows::Error(absl::string_view problem) const {
   return absl::InvalidArgumentError(
       absl::StrCat("line ", line_number_, ": ", problem, ": \"",
                    absl::CHexEscape(line_.substr(0, kQuoted)), "\""));
+}
+
+absl::string_view WithoutByteOrderMark(absl::string_view text) {
+  return absl::StripPrefix(text, "\xEF\xBB\xBF");
 }
 
 absl::Status CheckIsText(absl::string_view text) {

@@ -5,6 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "engine/geometry/vec.h"
 
 namespace airlane {
 
@@ -23,6 +24,15 @@ class TextRows {
   size_t size() const { return words_.size(); }
   absl::string_view word(size_t index) const { return words_[index]; }
 
+  // The words from `first` on, with one space between them.
+  std::string Rest(size_t first) const;
+
+  // What follows the present row's line.
+  absl::string_view unread() const { return left_; }
+
+  // Three numbers, of a size that a map can hold.
+  absl::StatusOr<Vec3> Point(size_t first) const;
+
   // Both fail if the row has no such word, or it is not such a number.
   absl::StatusOr<double> Number(size_t index) const;  // Finite.
   absl::StatusOr<int> Integer(size_t index) const;
@@ -36,6 +46,9 @@ class TextRows {
   size_t line_number_ = 0;
   std::vector<absl::string_view> words_;
 };
+
+// Less any UTF-8 byte-order mark.
+absl::string_view WithoutByteOrderMark(absl::string_view text);
 
 // Refuses UTF-16 and binary files, which would otherwise read as nonsense.
 absl::Status CheckIsText(absl::string_view text);

@@ -77,6 +77,7 @@ class Outline {
 
 void Triangulate(std::span<const Vec3> polygon,
                  std::vector<Triangle>& triangles) {
+  if (polygon.size() < 3) return;
   Outline outline(polygon);
   if (!outline.FanFits()) outline.ClipEars(triangles);
   outline.Fan(triangles);

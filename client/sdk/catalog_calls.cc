@@ -3,6 +3,7 @@
 #include "client/sdk/connection.h"
 #include "engine/base/name.h"
 #include "proto/wire.h"
+#include "proto/wire_maps.h"
 
 namespace airlane {
 namespace {
@@ -13,16 +14,7 @@ using WorldStub = v1::WorldService::Stub;
 // Well under gRPC's limit of 4 MiB a message.
 constexpr size_t kUploadPartBytes = size_t{1} << 20;
 
-MapInfo InfoOf(const v1::Map& map) {
-  return {
-      .name = map.name(),
-      .content_hash = map.content_hash(),
-      .bounds = {FromWire(map.bounds().low()), FromWire(map.bounds().high())},
-      .voxel_size = map.voxel_size(),
-      .radii = {map.radii().begin(), map.radii().end()},
-      .up = map.up() == v1::UP_AXIS_Z ? UpAxis::kZ : UpAxis::kY,
-      .memory_bytes = map.memory_bytes()};
-}
+MapInfo InfoOf(const v1::Map& map) { return MapInfoOf(map); }
 
 WorldInfo InfoOf(const v1::World& world) {
   return {.id = world.id(),
@@ -55,6 +47,18 @@ absl::StatusOr<WorldInfo> CallAbout(const std::string& id,
 }
 
 }  // namespace
+
+MapInfo MapInfoOf(const v1::Map& map) {
+  return {.name = map.name(),
+          .content_hash = map.content_hash(),
+          .bounds = FromWire(map.bounds()),
+          .voxel_size = map.voxel_size(),
+          .radii = {map.radii().begin(), map.radii().end()},
+          .up = FromWire(map.up()),
+          .memory_bytes = map.memory_bytes(),
+          .plan = FromWire(map.plan()),
+          .bake = BakeStatusOf(map)};
+}
 
 absl::StatusOr<MapInfo> Client::UploadMap(
     const std::string& name, absl::string_view file,
@@ -105,6 +109,21 @@ absl::Status Client::DeleteMap(const std::string& name) {
   request.set_name(name);
   return connection_->Call(connection_->maps(), &MapStub::DeleteMap, request)
       .status();
+}
+
+absl::StatusOr<std::vector<Volume>> Client::FindVolumes(
+    const std::string& map, const std::optional<Aabb>& box) {
+  v1::FindVolumesRequest request;
+  request.set_map(Sendable(map));
+  if (box) ToWire(*box, *request.mutable_box());
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->Call(connection_->maps(), &MapStub::FindVolumes, request));
+  std::vector<Volume> volumes;
+  for (const v1::Volume& volume : response.volumes()) {
+    volumes.push_back(FromWire(volume));
+  }
+  return volumes;
 }
 
 absl::StatusOr<WorldInfo> Client::CreateWorld(const std::string& id,

@@ -18,6 +18,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "client/sdk/replies.h"
+#include "engine/bake/bake_options.h"
+#include "engine/bake/level.h"
 #include "engine/flight/route.h"
 #include "engine/search/path.h"
 #include "engine/world/edit.h"
@@ -34,6 +36,7 @@ class Connection;
 
 struct ClientOptions {
   std::chrono::milliseconds timeout = std::chrono::seconds(30);
+  // Also that of a bake.
   std::chrono::milliseconds upload_timeout = std::chrono::minutes(30);
 };
 
@@ -60,6 +63,18 @@ class Client {
   absl::StatusOr<std::vector<MapInfo>> ListMaps();
   absl::StatusOr<MapInfo> GetMap(const std::string& name);
   absl::Status DeleteMap(const std::string& name);
+
+  // Those that touch `box`, or all of them.
+  absl::StatusOr<std::vector<Volume>> FindVolumes(
+      const std::string& map, const std::optional<Aabb>& box = {});
+
+  // Has the server bake a level, and returns when the map is ready. The
+  // options' `progress` and `warn` are called on this thread, and `interrupt`
+  // is polled with each message. The server decides threads and memory. A voxel
+  // level goes as boxes.
+  absl::StatusOr<MapInfo> BakeMap(const std::string& name, const Level& level,
+                                  const BakeOptions& options);
+  absl::Status CancelBake(const std::string& name);
 
   // A world with a lease is deleted once it has gone unused for that long.
   absl::StatusOr<WorldInfo> CreateWorld(const std::string& id,

@@ -10,6 +10,7 @@
 #include <string>
 #include <thread>
 
+#include "airlane/v1/bakes.grpc.pb.h"
 #include "airlane/v1/maps.grpc.pb.h"
 #include "airlane/v1/obstacles.grpc.pb.h"
 #include "airlane/v1/paths.grpc.pb.h"
@@ -23,6 +24,8 @@ namespace airlane {
 // An id goes into a header, so it is checked before it leaves.
 absl::Status CheckWorldId(const std::string& id);
 
+MapInfo MapInfoOf(const v1::Map& map);
+
 class Connection {
  public:
   // A tag on queue(). The polling thread runs it, and then deletes it.
@@ -32,6 +35,7 @@ class Connection {
   ~Connection();
 
   v1::MapService::Stub& maps() { return maps_; }
+  v1::BakeService::Stub& bakes() { return bakes_; }
   v1::WorldService::Stub& worlds() { return worlds_; }
   v1::ObstacleService::Stub& obstacles() { return obstacles_; }
   v1::PathService::Stub& paths() { return paths_; }
@@ -76,6 +80,7 @@ class Connection {
   ClientOptions options_;
   std::shared_ptr<grpc::Channel> channel_;
   v1::MapService::Stub maps_{channel_};
+  v1::BakeService::Stub bakes_{channel_};
   v1::WorldService::Stub worlds_{channel_};
   v1::ObstacleService::Stub obstacles_{channel_};
   v1::PathService::Stub paths_{channel_};

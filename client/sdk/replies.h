@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "engine/bake/bake_status.h"
 #include "engine/geometry/up_axis.h"
 #include "engine/geometry/vec.h"
+#include "engine/geometry/volume.h"
 #include "engine/world/revision.h"
 
 namespace airlane {
@@ -28,6 +30,8 @@ struct MapInfo {
   std::vector<double> radii;
   UpAxis up = UpAxis::kY;
   uint64_t memory_bytes = 0;
+  VolumePlan plan{};
+  BakeStatus bake{};
 };
 
 struct WorldInfo {

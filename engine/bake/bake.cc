@@ -5,6 +5,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "engine/bake/layout.h"
+#include "engine/bake/pruner.h"
 #include "engine/bake/voxelize.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
@@ -12,8 +14,6 @@
 
 namespace airlane {
 namespace {
-
-constexpr int kPaddingVoxels = 8;
 
 // A chunk on a slanted or curved surface, with its boxes, portals and
 // landmarks, at the peak of the bake.
@@ -36,30 +36,35 @@ absl::StatusOr<std::vector<double>> DistinctRadii(std::vector<double> radii) {
   return radii;
 }
 
-absl::StatusOr<Grid> ChooseGrid(const Level& level, const BakeOptions& options,
-                                double largest_radius) {
-  AIRLANE_RETURN_IF_ERROR(CheckPositive("voxel size", options.voxel_size));
-  const Vec3 anchor = level.voxels ? level.voxels->origin : Vec3(0);
-  if (options.bounds) {
-    return Grid::Create(*options.bounds, options.voxel_size, anchor);
+absl::Status CheckSeeds(const std::vector<Vec3>& seeds) {
+  for (const Vec3& seed : seeds) {
+    AIRLANE_RETURN_IF_ERROR(CheckPoint("a seed", seed));
   }
-  const Aabb bounds = level.Bounds();
-  if (bounds.empty()) {
-    return absl::InvalidArgumentError(
-        "the level has no geometry, so it needs bounds");
-  }
-  const double padding =
-      level.voxels ? 0 : largest_radius + kPaddingVoxels * options.voxel_size;
-  return Grid::Create(bounds.Grown(padding), options.voxel_size, anchor);
+  if (seeds.size() <= limits::kSeeds) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("a bake may have at most ", limits::kSeeds, " seeds"));
 }
 
-absl::Status OutOfMemory(const BakeOptions& options, double chunks) {
+absl::Status CheckFilled(const std::vector<TriangleRange>& objects) {
+  for (size_t i = 1; i < objects.size(); ++i) {
+    const TriangleRange& before = objects[i - 1];
+    if (objects[i].first < before.first ||
+        objects[i].first - before.first < before.count) {
+      return absl::InvalidArgumentError(
+          "the ranges to fill must be in order, and must not overlap");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status OutOfMemory(const Grid& grid, const BakeOptions& options,
+                         double chunks) {
   constexpr double kGiB = 1 << 30;
   return absl::ResourceExhaustedError(
       absl::StrFormat("voxel size %g would need about %.3g GiB of memory or "
                       "more, and %.3g GiB is "
                       "available; raise the voxel size or shrink the bounds",
-                      options.voxel_size, chunks * kBytesPerChunk / kGiB,
+                      grid.voxel_size(), chunks * kBytesPerChunk / kGiB,
                       static_cast<double>(options.memory_limit_bytes) / kGiB));
 }
 
@@ -70,12 +75,13 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
   AIRLANE_RETURN_IF_ERROR(level.Check());
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<double> radii,
                            DistinctRadii(options.radii));
-  AIRLANE_ASSIGN_OR_RETURN(const Grid grid,
-                           ChooseGrid(level, options, radii.back()));
+  AIRLANE_RETURN_IF_ERROR(CheckSeeds(options.seeds));
+  AIRLANE_RETURN_IF_ERROR(CheckFilled(options.filled));
+  AIRLANE_ASSIGN_OR_RETURN(const Grid grid, LayOutGrid(level, options));
   if (grid.Extent(radii.back()).empty()) {
     return absl::InvalidArgumentError(
         absl::StrCat("the bounds leave no room for radius ", radii.back(),
-                     " at voxel size ", options.voxel_size));
+                     " at voxel size ", grid.voxel_size()));
   }
 
   const Voxelizer voxelizer(level, grid);
@@ -84,7 +90,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
       static_cast<double>(options.memory_limit_bytes) / kBytesPerChunk;
   if (const double chunks = voxelizer.EstimateChunks() * layer_count;
       chunks > max_chunks) {
-    return OutOfMemory(options, chunks);
+    return OutOfMemory(grid, options, chunks);
   }
 
   std::vector<Layer> layers;
@@ -93,12 +99,28 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
     options.progress((static_cast<double>(layers.size()) + share_of_layer) /
                      layer_count);
   };
+  const auto interrupt = [&] {
+    return options.interrupt && options.interrupt();
+  };
+  const Pruner pruner(level, grid, options);
   for (const double radius : radii) {
-    absl::StatusOr<Octree> tree = voxelizer.Run(
+    absl::StatusOr<Octree> drawn = voxelizer.Run(
         radius, static_cast<size_t>(max_chunks / layer_count), options.threads,
-        [&](double share) { report(share * kVoxelShare); });
-    if (!tree.ok()) return OutOfMemory(options, max_chunks);
-    layers.emplace_back(radius, *std::move(tree), options.threads);
+        [&](double share) { report(share * kVoxelShare); }, interrupt);
+    if (absl::IsResourceExhausted(drawn.status())) {
+      return OutOfMemory(grid, options, max_chunks);
+    }
+    AIRLANE_RETURN_IF_ERROR(drawn.status());
+    AIRLANE_ASSIGN_OR_RETURN(
+        Octree tree, pruner.Prune(*std::move(drawn), radius, interrupt));
+    AIRLANE_ASSIGN_OR_RETURN(
+        Layer layer,
+        Layer::Build(radius, std::move(tree), options.threads, interrupt));
+    if (layer.graph().size() == 0) {
+      options.Warn(absl::StrFormat(
+          "radius %g fits nowhere within the bounds; widen them", radius));
+    }
+    layers.push_back(std::move(layer));
     report(0);
   }
   return std::make_shared<const Map>(std::move(level), grid, std::move(layers));

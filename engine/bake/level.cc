@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
+#include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 
@@ -15,7 +16,29 @@ Aabb Level::Bounds() const {
   return bounds;
 }
 
+double Level::AreaWithin(const Aabb& box) const {
+  double area = 0;
+  for (const Triangle& triangle : triangles) {
+    area += std::min(triangle.SurfaceArea(),
+                     triangle.bounds().Clipped(box).SurfaceArea() / 2);
+  }
+  for (const Solid& solid : solids) {
+    area += std::min(solid.form()->SurfaceArea(),
+                     solid.bounds().Clipped(box).SurfaceArea());
+  }
+  return area;
+}
+
 absl::Status Level::Check() const {
+  if (!engine.empty()) {
+    AIRLANE_RETURN_IF_ERROR(CheckName("the engine's name", engine));
+  }
+  if (triangles.size() > limits::kLevelTriangles ||
+      solids.size() > limits::kLevelObjects) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a level may have at most ", limits::kLevelTriangles,
+                     " triangles and ", limits::kLevelObjects, " shapes"));
+  }
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("triangle error", triangle_error));
   if (up != UpAxis::kY && up != UpAxis::kZ) {
     return absl::InvalidArgumentError("the up axis must be y or z");

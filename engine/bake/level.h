@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -21,11 +22,21 @@ struct Level {
   // importer rounded them. The bake keeps that much farther away.
   double triangle_error = 0;
 
-  // Recorded for the map's users. It changes no coordinate and no flight path.
+  // Recorded for the map's users. They change no coordinate and no flight path.
   UpAxis up = UpAxis::kY;
+  std::string
+      engine;  // Whose coordinates these are, such as "unreal", or empty.
+
+  bool is_only_voxels() const {
+    return voxels && triangles.empty() && solids.empty();
+  }
 
   // Empty if there is no geometry.
   Aabb Bounds() const;
+
+  // Roughly that of the triangles and solids, leaving out what is outside
+  // `box`.
+  double AreaWithin(const Aabb& box) const;
 
   // Checks what the types do not: finite corners and a sound voxel model.
   absl::Status Check() const;

@@ -76,18 +76,22 @@ void Rasterizer::DrawConvex(const Convex& convex, const Cube& chunk,
   const VoxelBox near =
       grid_.VoxelsTouching(convex.bounds().Grown(radius_), chunk.voxels());
   if (near.empty()) return;
+  const VoxelBox cells = chunk.CellsOver(near);
+  const int coarseness = chunk.coarseness();
   ForEachVoxel(
-      {near.lo & -kLeafSide, near.hi}, kLeafSide, [&](const Voxel& corner) {
-        uint64_t& leaf =
-            blocked.leaves[ChunkVoxels::LeafOf(corner - chunk.origin)];
+      {cells.lo & -kLeafSide, cells.hi}, kLeafSide, [&](const Voxel& corner) {
+        uint64_t& leaf = blocked.leaves[ChunkVoxels::LeafOf(corner)];
         if (leaf == ChunkVoxels::kFullLeaf) return;
-        const Coverage coverage = CoverConvex(convex, {corner, 2});
+        const Coverage coverage = CoverConvex(
+            convex, {chunk.origin + (corner << coarseness), 2 + coarseness});
         if (coverage == Coverage::kFull) leaf = ChunkVoxels::kFullLeaf;
         if (coverage != Coverage::kPartial) return;
-        ForEachVoxel(near.Clipped({corner, corner + kLeafSide}), 1,
-                     [&](const Voxel& voxel) {
-                       const uint64_t bit = ChunkVoxels::BitOf(voxel);
-                       if ((leaf & bit) == 0 && Reaches(convex, voxel, 1)) {
+        ForEachVoxel(cells.Clipped({corner, corner + kLeafSide}), 1,
+                     [&](const Voxel& cell) {
+                       const uint64_t bit = ChunkVoxels::BitOf(cell);
+                       if ((leaf & bit) == 0 &&
+                           Reaches(convex, chunk.origin + (cell << coarseness),
+                                   1 << coarseness)) {
                          leaf |= bit;
                        }
                      });
@@ -147,12 +151,12 @@ void Rasterizer::Draw(const Solid& solid, const Cube& chunk,
 void Rasterizer::Draw(const Aabb& block, const Cube& chunk,
                       ChunkVoxels& blocked) const {
   const BlockTest test(block, grid_, radius_);
-  ForEachVoxel(grid_.VoxelsTouching(block.Grown(radius_), chunk.voxels()), 1,
-               [&](const Voxel& voxel) {
-                 if (test.Blocks({voxel, voxel + 1})) {
-                   blocked.Set(voxel - chunk.origin);
-                 }
-               });
+  const VoxelBox near =
+      grid_.VoxelsTouching(block.Grown(radius_), chunk.voxels());
+  if (near.empty()) return;
+  ForEachVoxel(chunk.CellsOver(near), 1, [&](const Voxel& cell) {
+    if (test.Blocks(chunk.VoxelsOf({cell, cell + 1}))) blocked.Set(cell);
+  });
 }
 
 }  // namespace airlane

@@ -22,7 +22,7 @@ void CollectBlocks(const VoxelModel& model, const Cube& cube,
   const auto first = model.listed.lower_bound(cube.first_key());
   if (first == model.listed.end() || first->first >= cube.end_key()) {
     if (model.lists_free_cells) add(cube.voxels());
-  } else if (cube.is_chunk()) {
+  } else if (cube.level == kChunkLevel) {
     const ChunkVoxels free =
         model.lists_free_cells ? first->second : ~first->second;
     for (const LocalBox& box : MergeFreeVoxels(free)) {

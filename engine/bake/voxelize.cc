@@ -23,21 +23,21 @@ struct Bin {
   Cube cube;
   std::vector<uint32_t> pieces;
   bool full = false;
-
-  bool is_final() const { return full || cube.is_chunk(); }
 };
 
 // Bins the geometry down the octree, and draws the chunks at the bottom.
 class LayerBake {
  public:
   LayerBake(const Level& level, std::span<const Aabb> blocks, const Grid& grid,
-            double radius, size_t max_chunks)
+            double radius, size_t max_chunks, Interrupt interrupt)
       : level_(level),
+        grid_(grid),
         blocks_(blocks),
         extent_(grid.Extent(radius)),
         exact_(grid, radius),
         padded_(grid, radius + level.triangle_error),
-        max_chunks_(max_chunks) {}
+        max_chunks_(max_chunks),
+        interrupt_(interrupt) {}
 
   bool over_limit() const { return chunks_ > max_chunks_; }
 
@@ -51,7 +51,7 @@ class LayerBake {
          level > kChunkLevel && bins.size() < kBinsWanted; --level) {
       std::vector<Bin> finer;
       for (Bin& bin : bins) {
-        if (bin.is_final()) {
+        if (IsFinal(bin)) {
           finer.push_back(std::move(bin));
         } else {
           Split(bin, [&](Bin child) { finer.push_back(std::move(child)); });
@@ -64,8 +64,8 @@ class LayerBake {
 
   // Thread-safe.
   void Fill(const Bin& bin, std::vector<Patch>& patches) {
-    if (over_limit()) return;
-    if (!bin.is_final()) {
+    if (over_limit() || interrupt_()) return;
+    if (!IsFinal(bin)) {
       Split(bin, [&](const Bin& child) { Fill(child, patches); });
       return;
     }
@@ -84,6 +84,10 @@ class LayerBake {
   }
 
  private:
+  bool IsFinal(const Bin& bin) const {
+    return bin.full || grid_.IsChunk(bin.cube);
+  }
+
   template <typename Use>
   void WithPiece(size_t piece, Use use) const {
     const size_t first_triangle = blocks_.size() + level_.solids.size();
@@ -100,7 +104,11 @@ class LayerBake {
   void Split(const Bin& bin, absl::FunctionRef<void(Bin)> visit) const {
     for (unsigned i = 0; i < 8; ++i) {
       Bin child{bin.cube.Child(i), {}};
-      if (!child.cube.voxels().Overlaps(extent_)) continue;
+      if (!child.cube.voxels().Overlaps(extent_) || interrupt_()) continue;
+      if (grid_.IsShut(child.cube)) {
+        visit({child.cube, {}, true});
+        continue;
+      }
       for (const uint32_t piece : bin.pieces) {
         WithPiece(
             piece, [&](const Rasterizer& rasterizer, const auto& geometry) {
@@ -115,11 +123,13 @@ class LayerBake {
   }
 
   const Level& level_;
+  const Grid& grid_;
   std::span<const Aabb> blocks_;
   VoxelBox extent_;
   Rasterizer exact_;
   Rasterizer padded_;
   size_t max_chunks_;
+  Interrupt interrupt_;
   std::atomic<size_t> chunks_ = 0;
   ChunkPool pool_;
 };
@@ -129,31 +139,46 @@ class LayerBake {
 Voxelizer::Voxelizer(const Level& level, const Grid& grid)
     : level_(level), grid_(grid) {
   if (level.voxels) blocks_ = level.voxels->SolidBlocks();
+  if (grid.plan().gap == Gap::kBlocked) {
+    const std::vector<Aabb> gap =
+        grid.plan().GapWithin(grid.bounds(), kRounding * grid.voxel_size());
+    blocks_.insert(blocks_.end(), gap.begin(), gap.end());
+  }
 }
 
+// With volumes, it counts the finest one or the gap, whichever has more.
 double Voxelizer::EstimateChunks() const {
-  // What lies outside the bounds costs nothing.
-  const auto within_bounds = [&](const Aabb& box) {
-    return box.Clipped(grid_.bounds()).SurfaceArea();
+  const auto chunks_in = [&](const Aabb& box, double voxel_size) {
+    double area = level_.AreaWithin(box);
+    for (const Aabb& block : blocks_) {
+      area += block.Clipped(box).SurfaceArea() / 2;
+    }
+    const double chunk_side = kChunkSide * voxel_size;
+    return area / (chunk_side * chunk_side);
   };
-  double area = 0;
-  for (const Triangle& triangle : level_.triangles) {
-    area +=
-        std::min(triangle.SurfaceArea(), within_bounds(triangle.bounds()) / 2);
+  const VolumePlan& plan = grid_.plan();
+  if (plan.volumes.empty()) {
+    return chunks_in(grid_.bounds(), grid_.voxel_size());
   }
-  for (const Solid& solid : level_.solids) {
-    area +=
-        std::min(solid.form()->SurfaceArea(), within_bounds(solid.bounds()));
-  }
-  for (const Aabb& block : blocks_) area += within_bounds(block) / 2;
-  const double chunk_side = kChunkSide * grid_.voxel_size();
-  return area / (chunk_side * chunk_side);
+
+  const auto [finest, coarsest] =
+      std::minmax_element(plan.volumes.begin(), plan.volumes.end(),
+                          [](const Volume& a, const Volume& b) {
+                            return a.voxel_size < b.voxel_size;
+                          });
+  const double in_finest =
+      chunks_in(finest->bounds.Clipped(grid_.bounds()), finest->voxel_size);
+  if (plan.gap == Gap::kBlocked) return in_finest;
+  return std::max(in_finest,
+                  chunks_in(grid_.bounds(), std::max(plan.gap_voxel_size,
+                                                     coarsest->voxel_size)));
 }
 
-absl::StatusOr<Octree> Voxelizer::Run(
-    double radius, size_t max_chunks, int threads,
-    absl::FunctionRef<void(double)> progress) const {
-  LayerBake bake(level_, blocks_, grid_, radius, max_chunks);
+absl::StatusOr<Octree> Voxelizer::Run(double radius, size_t max_chunks,
+                                      int threads,
+                                      absl::FunctionRef<void(double)> progress,
+                                      Interrupt interrupt) const {
+  LayerBake bake(level_, blocks_, grid_, radius, max_chunks, interrupt);
   const std::vector<Bin> bins = bake.Plan(grid_.root());
   std::vector<std::vector<Patch>> filled(bins.size());
   std::mutex mutex;
@@ -163,6 +188,7 @@ absl::StatusOr<Octree> Voxelizer::Run(
     const std::lock_guard lock(mutex);
     progress(++done / static_cast<double>(bins.size()));
   });
+  if (interrupt()) return absl::CancelledError("interrupted");
   if (bake.over_limit()) return absl::ResourceExhaustedError("too many chunks");
 
   std::vector<Patch> patches;

@@ -21,14 +21,15 @@ class Voxelizer {
 
   // The tree is the same on any number of threads. `progress` is told the
   // share that is done, one call at a time. Fails with RESOURCE_EXHAUSTED on
-  // passing `max_chunks`.
+  // passing `max_chunks`. Any of the threads may poll `interrupt`.
   absl::StatusOr<Octree> Run(double radius, size_t max_chunks, int threads,
-                             absl::FunctionRef<void(double)> progress) const;
+                             absl::FunctionRef<void(double)> progress,
+                             Interrupt interrupt) const;
 
  private:
   const Level& level_;
   const Grid& grid_;
-  std::vector<Aabb> blocks_;
+  std::vector<Aabb> blocks_;  // Solid cells, and a blocked gap.
 };
 
 }  // namespace airlane

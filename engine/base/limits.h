@@ -21,6 +21,20 @@ inline constexpr double kSmallestVoxel = 1e-6;
 inline constexpr double kVoxelsFromOrigin = 4294967296.0;
 
 inline constexpr size_t kLayers = 16;
+inline constexpr size_t kVolumes = 256;
+inline constexpr size_t kSeeds = 4096;
+
+// A map's coarsest voxel is at most 2 to this power times its finest.
+inline constexpr int kCoarsening = 12;
+
+// Of a level, with every instance counted.
+inline constexpr size_t kLevelTriangles = 100'000'000;
+inline constexpr size_t kLevelObjects = 2'000'000;
+inline constexpr size_t kNesting = 200;  // Nodes within nodes, in a file.
+
+// Bakes that a server receives, queues or runs at once.
+inline constexpr size_t kBakes = 8;
+
 inline constexpr size_t kNameLength = 128;
 inline constexpr size_t kObstaclesPerWorld = 100'000;
 inline constexpr size_t kBodiesPerWorld = 100'000;
@@ -42,6 +56,9 @@ inline constexpr size_t kChunksPerObstacle = 100'000;
 
 // Free boxes that one snap may consider before it gives up.
 inline constexpr int kSnapCandidates = 4096;
+
+// Searches that one request may make for a route through few enough volumes.
+inline constexpr size_t kVolumeSearches = 16;
 
 inline constexpr size_t kPathsPerBatch = 4096;
 inline constexpr size_t kItemsPerPage = 10'000;

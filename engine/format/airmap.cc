@@ -16,34 +16,53 @@ namespace airlane {
 namespace {
 
 constexpr absl::string_view kGrid = "GRID";
+constexpr absl::string_view kVolumes = "VOLS";
+constexpr absl::string_view kEngine = "engn";
 constexpr absl::string_view kTriangles = "TRIS";
 constexpr absl::string_view kSolids = "SOLI";
 constexpr absl::string_view kVoxels = "VOXL";
 constexpr absl::string_view kLayer = "LAYR";
 
+// Geometry takes this many times its payload, with its copies and its index.
+constexpr size_t kGeometryGrowth = 3;
+
 bool IsKnown(const Section& section) {
   return section.version == 1 &&
          (section.tag == kGrid || section.tag == kTriangles ||
           section.tag == kSolids || section.tag == kVoxels ||
-          section.tag == kLayer);
+          section.tag == kLayer || section.tag == kVolumes ||
+          section.tag == kEngine);
 }
 
 class MapReader {
  public:
-  MapReader(int threads, size_t memory_left)
-      : threads_(threads), memory_left_(memory_left) {}
+  MapReader(int threads, Allowance& allowance, Interrupt interrupt)
+      : threads_(threads), allowance_(allowance), interrupt_(interrupt) {}
 
   absl::Status Read(const Section& section) {
     ByteReader in(section.payload);
     if ((section.tag == kGrid) == grid_.has_value()) {
       return absl::InvalidArgumentError("the grid must come first, and once");
     }
+    if (section.tag != kLayer) {
+      AIRLANE_RETURN_IF_ERROR(
+          allowance_.Spend(section.payload.size(), kGeometryGrowth));
+    }
     if (!grid_) {
       AIRLANE_ASSIGN_OR_RETURN(grid_, ReadGrid(in, level_));
+    } else if (section.tag == kVolumes) {
+      if (!layers_.empty() || !grid_->plan().volumes.empty()) {
+        return absl::InvalidArgumentError(
+            "the volumes must come before the layers, and once");
+      }
+      AIRLANE_RETURN_IF_ERROR(ReadVolumes(in, *grid_));
+    } else if (section.tag == kEngine) {
+      level_.engine = std::string(in.GetBytes(section.payload.size()));
     } else if (section.tag == kTriangles) {
       ReadTriangles(in, level_);
     } else if (section.tag == kSolids) {
-      AIRLANE_ASSIGN_OR_RETURN(level_.solids, ReadSolids(in));
+      AIRLANE_ASSIGN_OR_RETURN(level_.solids,
+                               ReadSolids(in, allowance_, interrupt_));
     } else if (section.tag == kVoxels) {
       level_.voxels = ReadVoxelModel(in);
     } else {
@@ -68,18 +87,19 @@ class MapReader {
     if (layers_.size() == limits::kLayers) {
       return absl::InvalidArgumentError("it has too many layers");
     }
-    AIRLANE_ASSIGN_OR_RETURN(Layer layer,
-                             ReadLayer(in, grid, memory_left_, threads_));
+    AIRLANE_ASSIGN_OR_RETURN(
+        Layer layer, ReadLayer(in, grid, allowance_, threads_, interrupt_));
     if (!layers_.empty() && layer.radius() <= layers_.back().radius()) {
       return absl::InvalidArgumentError("its layers are out of order");
     }
-    memory_left_ -= std::min(memory_left_, layer.MemoryBytes());
+
     layers_.push_back(std::move(layer));
     return absl::OkStatus();
   }
 
   int threads_;
-  size_t memory_left_;
+  Allowance& allowance_;
+  Interrupt interrupt_;
   std::optional<Grid> grid_;
   Level level_;
   std::vector<Layer> layers_;
@@ -102,6 +122,11 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
   };
   const Level& level = map.level();
   add(kGrid, WriteGrid, map);
+  const VolumePlan& plan = map.grid().plan();
+  if (!plan.volumes.empty()) add(kVolumes, WriteVolumes, plan);
+  if (!level.engine.empty()) {
+    sections.push_back({.tag = std::string(kEngine), .payload = level.engine});
+  }
   if (!level.triangles.empty()) add(kTriangles, WriteTriangles, level);
   if (!level.solids.empty()) add(kSolids, WriteSolids, level.solids);
   if (level.voxels) add(kVoxels, WriteVoxelModel, *level.voxels);
@@ -109,30 +134,38 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
   return PackSections(sections);
 }
 
-absl::StatusOr<MapOutline> OutlineAirmap(absl::string_view file) {
+absl::StatusOr<MapOutline> OutlineAirmap(absl::string_view file,
+                                         size_t memory_limit_bytes) {
+  Allowance allowance(memory_limit_bytes);
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<Section> sections,
-                           UnpackSections(file, UsableMemoryBytes() / 4));
+                           UnpackSections(file, allowance));
   MapOutline outline;
+  Level level;
+  absl::StatusOr<Grid> grid = absl::InvalidArgumentError("it has no grid");
   for (const Section& section : sections) {
     ByteReader in(section.payload);
+    if (!IsKnown(section)) continue;
     if (section.tag == kLayer) outline.radii.push_back(in.Get<double>());
-    if (section.tag != kGrid) continue;
-    Level level;
-    const absl::StatusOr<Grid> grid = ReadGrid(in, level);
-    AIRLANE_RETURN_IF_ERROR(AsCorruption(grid.status()));
-    outline.bounds = grid->bounds();
-    outline.voxel_size = grid->voxel_size();
-    outline.up = level.up;
+    if (section.tag == kGrid) grid = ReadGrid(in, level);
+    if (section.tag == kVolumes && grid.ok()) {
+      AIRLANE_RETURN_IF_ERROR(AsCorruption(ReadVolumes(in, *grid)));
+    }
   }
+  AIRLANE_RETURN_IF_ERROR(AsCorruption(grid.status()));
+  outline.bounds = grid->bounds();
+  outline.voxel_size = grid->voxel_size();
+  outline.up = level.up;
+  outline.plan = grid->plan();
   return outline;
 }
 
 absl::StatusOr<std::shared_ptr<const Map>> DecodeAirmap(
-    absl::string_view file, int threads, size_t memory_limit_bytes) {
-  // The payloads, and the copy of them that the map keeps, get half the limit.
+    absl::string_view file, int threads, size_t memory_limit_bytes,
+    Interrupt interrupt) {
+  Allowance allowance(memory_limit_bytes);
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<Section> sections,
-                           UnpackSections(file, memory_limit_bytes / 4));
-  MapReader reader(threads, memory_limit_bytes / 2);
+                           UnpackSections(file, allowance));
+  MapReader reader(threads, allowance, interrupt);
   for (const Section& section : sections) {
     if (IsKnown(section)) {
       AIRLANE_RETURN_IF_ERROR(AsCorruption(reader.Read(section)));

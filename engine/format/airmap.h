@@ -20,15 +20,19 @@ struct MapOutline {
   double voxel_size = 0;
   std::vector<double> radii;
   UpAxis up = UpAxis::kY;
+  VolumePlan plan;
 };
 
 // Checks the file's checksum, but is far quicker than decoding it.
-absl::StatusOr<MapOutline> OutlineAirmap(absl::string_view file);
+absl::StatusOr<MapOutline> OutlineAirmap(
+    absl::string_view file, size_t memory_limit_bytes = UsableMemoryBytes());
 
 // Trusts nothing in `file`. Fails with INVALID_ARGUMENT, or RESOURCE_EXHAUSTED
-// if the map would not fit in `memory_limit_bytes`.
+// if reading it would take more than `memory_limit_bytes`. Any of the threads
+// may poll `interrupt`, which must stay true once it is.
 absl::StatusOr<std::shared_ptr<const Map>> DecodeAirmap(
     absl::string_view file, int threads = UsableCores(),
-    size_t memory_limit_bytes = UsableMemoryBytes());
+    size_t memory_limit_bytes = UsableMemoryBytes(),
+    Interrupt interrupt = NeverInterrupt);
 
 }  // namespace airlane

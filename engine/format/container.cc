@@ -92,7 +92,7 @@ absl::StatusOr<std::string> PackSections(std::span<const Section> sections) {
 }
 
 absl::StatusOr<std::vector<Section>> UnpackSections(absl::string_view file,
-                                                    size_t max_bytes) {
+                                                    Allowance& allowance) {
   AIRLANE_ASSIGN_OR_RETURN(const absl::string_view body, CheckEnvelope(file));
   std::vector<Section> sections;
   for (ByteReader reader(body); !reader.done();) {
@@ -101,11 +101,8 @@ absl::StatusOr<std::vector<Section>> UnpackSections(absl::string_view file,
     const auto size = reader.Get<uint64_t>();
     const absl::string_view packed = reader.GetBytes(reader.Get<uint64_t>());
     if (!reader.ok()) return CorruptMapError("a section runs past its end");
-    if (size > max_bytes) {
-      return absl::ResourceExhaustedError(
-          "the .airmap needs more memory than is available");
-    }
-    max_bytes -= size;
+    AIRLANE_RETURN_IF_ERROR(allowance.Spend(size));
+    AIRLANE_RETURN_IF_ERROR(allowance.Spend(2, sizeof(Section)));
     if (ZSTD_getFrameContentSize(packed.data(), packed.size()) != size) {
       return CorruptMapError("a section has the wrong size");
     }

@@ -9,6 +9,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "engine/format/allowance.h"
 
 namespace airlane {
 
@@ -20,10 +21,10 @@ struct Section {
 
 absl::StatusOr<std::string> PackSections(std::span<const Section> sections);
 
-// Fails with RESOURCE_EXHAUSTED if the payloads add up to more than
-// `max_bytes`, and with INVALID_ARGUMENT for anything but a whole file.
+// Fails with RESOURCE_EXHAUSTED if the payloads exceed the allowance, and with
+// INVALID_ARGUMENT for anything but a whole file.
 absl::StatusOr<std::vector<Section>> UnpackSections(absl::string_view file,
-                                                    size_t max_bytes);
+                                                    Allowance& allowance);
 
 // Identifies a file's contents: XXH3-128, in 32 hexadecimal digits.
 std::string ContentHash(absl::string_view file);

@@ -1,9 +1,10 @@
 #include "engine/format/sections.h"
 
-#include <limits>
+#include <algorithm>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
+#include "engine/base/limits.h"
 #include "engine/base/parallel_for.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
@@ -83,35 +84,67 @@ enum class NodeCode : uint8_t {
   kChunk = 3
 };
 
-// A box with its portals, region and landmarks, while the layer is built.
-constexpr size_t kBytesPerBox = 192;
+// What things take while a map is built: a node or a box with its portals,
+// regions and landmarks; a solid; and each point of a hull, which makes two
+// faces.
+constexpr size_t kBytesPerBox = 256;
+constexpr size_t kBytesPerSolid = 768;
+constexpr size_t kBytesPerHullPoint = 512;
+
+// Merging a chunk's cells can make 2,048 boxes of them, so it goes by batches.
+absl::StatusOr<std::vector<ChunkPtr>> ReadChunks(ByteReader& in,
+                                                 Allowance& allowance,
+                                                 int threads,
+                                                 Interrupt interrupt) {
+  constexpr size_t kBatch = 256;
+  std::vector<ChunkPtr> chunks(in.GetCount(sizeof(ChunkVoxels)));
+  const absl::string_view cells =
+      in.GetBytes(chunks.size() * sizeof(ChunkVoxels));
+  for (size_t first = 0; first < chunks.size(); first += kBatch) {
+    if (interrupt()) return absl::CancelledError("interrupted");
+    const std::span batch = std::span(chunks).subspan(
+        first, std::min(kBatch, chunks.size() - first));
+    ParallelFor(batch.size(), threads, [&](size_t i) {
+      batch[i] = std::make_shared<const Chunk>(
+          ByteReader(cells.substr((first + i) * sizeof(ChunkVoxels)))
+              .Get<ChunkVoxels>());
+    });
+    for (const ChunkPtr& chunk : batch) {
+      AIRLANE_RETURN_IF_ERROR(allowance.Spend(
+          sizeof(Chunk) + chunk->boxes.size() * sizeof(LocalBox)));
+    }
+  }
+  return chunks;
+}
 
 class TreeReader {
  public:
-  TreeReader(ByteReader& in, std::span<const ChunkPtr> chunks,
-             const VoxelBox& extent, size_t max_boxes)
-      : in_(in), chunks_(chunks), extent_(extent), max_boxes_(max_boxes) {}
+  TreeReader(ByteReader& in, std::span<const ChunkPtr> chunks, const Grid& grid,
+             const VoxelBox& extent, Allowance& allowance)
+      : in_(in),
+        chunks_(chunks),
+        grid_(grid),
+        extent_(extent),
+        allowance_(allowance) {}
 
   absl::Status Read(const Cube& cube) {
     if (!cube.voxels().Overlaps(extent_) || !in_.ok()) return absl::OkStatus();
-    if (++boxes_ > max_boxes_) {
-      return absl::ResourceExhaustedError(
-          "the .airmap needs more memory than is available");
-    }
+    AIRLANE_RETURN_IF_ERROR(allowance_.Spend(kBytesPerBox));
     const auto code = in_.Get<NodeCode>();
     if (code == NodeCode::kBlocked) {
       patches_.push_back({cube, nullptr});
-    } else if (code == NodeCode::kBranch && !cube.is_chunk()) {
+    } else if (code == NodeCode::kBranch && !grid_.IsChunk(cube)) {
       for (unsigned i = 0; i < 8; ++i) {
         AIRLANE_RETURN_IF_ERROR(Read(cube.Child(i)));
       }
-    } else if (code == NodeCode::kChunk && cube.is_chunk()) {
+    } else if (code == NodeCode::kChunk && grid_.IsChunk(cube)) {
       const auto index = in_.Get<uint32_t>();
       if (index >= chunks_.size()) {
         return absl::InvalidArgumentError("a chunk is missing");
       }
       patches_.push_back({cube, chunks_[index]});
-      boxes_ += chunks_[index]->boxes.size();
+      AIRLANE_RETURN_IF_ERROR(
+          allowance_.Spend(chunks_[index]->boxes.size(), kBytesPerBox));
     } else if (code != NodeCode::kOpen) {
       return absl::InvalidArgumentError("an octree node is of the wrong kind");
     }
@@ -123,9 +156,9 @@ class TreeReader {
  private:
   ByteReader& in_;
   std::span<const ChunkPtr> chunks_;
+  const Grid& grid_;
   VoxelBox extent_;
-  size_t max_boxes_;
-  size_t boxes_ = 0;
+  Allowance& allowance_;
   std::vector<Patch> patches_;
 };
 
@@ -146,6 +179,32 @@ absl::StatusOr<Grid> ReadGrid(ByteReader& in, Level& level) {
   return Grid::Create(bounds, voxel_size, in.Get<Vec3>());
 }
 
+void WriteVolumes(const VolumePlan& plan, ByteWriter& out) {
+  out.Put(plan.gap);
+  out.Put(plan.gap_voxel_size);
+  out.Put<uint64_t>(plan.volumes.size());
+  for (const Volume& volume : plan.volumes) {
+    out.Put(volume.bounds);
+    out.Put(volume.voxel_size);
+    out.Put(static_cast<uint8_t>(volume.name.size()));
+    out.PutBytes(volume.name);
+  }
+}
+
+absl::Status ReadVolumes(ByteReader& in, Grid& grid) {
+  VolumePlan plan;
+  plan.gap = in.Get<Gap>();
+  plan.gap_voxel_size = in.Get<double>();
+  plan.volumes.resize(
+      std::min(in.GetCount(sizeof(Aabb)), limits::kVolumes + 1));
+  for (Volume& volume : plan.volumes) {
+    volume.bounds = in.Get<Aabb>();
+    volume.voxel_size = in.Get<double>();
+    volume.name = std::string(in.GetBytes(in.Get<uint8_t>()));
+  }
+  return grid.Divide(std::move(plan));
+}
+
 void WriteTriangles(const Level& level, ByteWriter& out) {
   out.Put(level.triangle_error);
   WriteList(level.triangles, out);
@@ -164,11 +223,18 @@ void WriteSolids(std::span<const Solid> solids, ByteWriter& out) {
   }
 }
 
-absl::StatusOr<std::vector<Solid>> ReadSolids(ByteReader& in) {
+absl::StatusOr<std::vector<Solid>> ReadSolids(ByteReader& in,
+                                              Allowance& allowance,
+                                              Interrupt interrupt) {
   std::vector<Solid> solids;
   for (size_t left = in.GetCount(sizeof(Pose)); left > 0; --left) {
     const auto pose = in.Get<Pose>();
     AIRLANE_ASSIGN_OR_RETURN(const Shape shape, ReadShape(in));
+    const auto* hull = std::get_if<Hull>(&shape);
+    AIRLANE_RETURN_IF_ERROR(allowance.Spend(
+        kBytesPerSolid +
+        (hull == nullptr ? 0 : hull->points.size() * kBytesPerHullPoint)));
+    if (interrupt()) return absl::CancelledError("interrupted");
     AIRLANE_ASSIGN_OR_RETURN(const Solid solid, Solid::Create(shape, pose));
     solids.push_back(solid);
   }
@@ -221,23 +287,19 @@ void WriteLayer(const Layer& layer, ByteWriter& out) {
 }
 
 absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid,
-                                size_t max_bytes, int threads) {
+                                Allowance& allowance, int threads,
+                                Interrupt interrupt) {
   const auto radius = in.Get<double>();
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("a layer's radius", radius));
 
-  std::vector<ChunkPtr> chunks(in.GetCount(sizeof(ChunkVoxels)));
-  const absl::string_view voxels =
-      in.GetBytes(chunks.size() * sizeof(ChunkVoxels));
-  ParallelFor(chunks.size(), threads, [&](size_t i) {
-    chunks[i] = std::make_shared<const Chunk>(
-        ByteReader(voxels.substr(i * sizeof(ChunkVoxels))).Get<ChunkVoxels>());
-  });
-
+  AIRLANE_ASSIGN_OR_RETURN(const std::vector<ChunkPtr> chunks,
+                           ReadChunks(in, allowance, threads, interrupt));
   const VoxelBox extent = grid.Extent(radius);
-  TreeReader tree(in, chunks, extent, max_bytes / kBytesPerBox);
+  TreeReader tree(in, chunks, grid, extent, allowance);
   AIRLANE_RETURN_IF_ERROR(tree.Read(grid.root()));
-  return Layer(radius, AssembleOctree(tree.patches(), grid.root(), extent),
-               threads);
+  return Layer::Build(radius,
+                      AssembleOctree(tree.patches(), grid.root(), extent),
+                      threads, interrupt);
 }
 
 }  // namespace airlane

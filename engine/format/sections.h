@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "engine/bake/map.h"
+#include "engine/format/allowance.h"
 #include "engine/format/bytes.h"
 #include "engine/graph/layer.h"
 #include "engine/octree/grid.h"
@@ -16,11 +17,16 @@ namespace airlane {
 void WriteGrid(const Map& map, ByteWriter& out);
 absl::StatusOr<Grid> ReadGrid(ByteReader& in, Level& level);
 
+void WriteVolumes(const VolumePlan& plan, ByteWriter& out);
+absl::Status ReadVolumes(ByteReader& in, Grid& grid);
+
 void WriteTriangles(const Level& level, ByteWriter& out);
 void ReadTriangles(ByteReader& in, Level& level);
 
 void WriteSolids(std::span<const Solid> solids, ByteWriter& out);
-absl::StatusOr<std::vector<Solid>> ReadSolids(ByteReader& in);
+absl::StatusOr<std::vector<Solid>> ReadSolids(ByteReader& in,
+                                              Allowance& allowance,
+                                              Interrupt interrupt);
 
 void WriteVoxelModel(const VoxelModel& model, ByteWriter& out);
 VoxelModel ReadVoxelModel(ByteReader& in);
@@ -28,6 +34,7 @@ VoxelModel ReadVoxelModel(ByteReader& in);
 // Only the octree is stored. Reading derives the rest of the layer.
 void WriteLayer(const Layer& layer, ByteWriter& out);
 absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid,
-                                size_t max_bytes, int threads);
+                                Allowance& allowance, int threads,
+                                Interrupt interrupt);
 
 }  // namespace airlane

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
 
 namespace airlane {
 namespace {
@@ -20,6 +21,18 @@ absl::Status CheckPoint(absl::string_view field, const Vec3& point) {
   return absl::InvalidArgumentError(
       absl::StrCat(field, " must be finite and within ", limits::kMagnitude,
                    " of zero, but is ", ToString(point)));
+}
+
+absl::Status CheckBox(absl::string_view field, const Aabb& box) {
+  AIRLANE_RETURN_IF_ERROR(
+      CheckPoint(absl::StrCat("the low corner of ", field), box.lo));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckPoint(absl::StrCat("the high corner of ", field), box.hi));
+  if (MinComponent(box.size()) > 0) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat("the low corner of ", field, " (", ToString(box.lo),
+                   ") must be below the high corner (", ToString(box.hi),
+                   ") on every axis"));
 }
 
 absl::Status CheckPositive(absl::string_view field, double value) {

@@ -12,6 +12,10 @@
 namespace airlane {
 
 absl::Status CheckPoint(absl::string_view field, const Vec3& point);
+
+// Also refuses a box with no volume.
+absl::Status CheckBox(absl::string_view field, const Aabb& box);
+
 absl::Status CheckPositive(absl::string_view field, double value);
 absl::Status CheckNotNegative(absl::string_view field, double value);
 

@@ -54,6 +54,18 @@ absl::StatusOr<Polytope> Polytope::Around(std::span<const Vec3> points) {
   return hull;
 }
 
+std::vector<Triangle> Polytope::Surface() const {
+  std::vector<Triangle> surface;
+  surface.reserve(faces_.size());
+  for (size_t i = 0; i < faces_.size(); ++i) {
+    auto& [a, b, c] = surface.emplace_back(faces_[i].triangle()).corners;
+    if (glm::dot(glm::cross(b - a, c - a), planes_[i].normal) < 0) {
+      std::swap(b, c);
+    }
+  }
+  return surface;
+}
+
 // The closest point lies on a face that `point` is in front of.
 Vec3 Polytope::ClosestPoint(const Vec3& point) const {
   Vec3 closest = point;

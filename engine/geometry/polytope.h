@@ -16,6 +16,9 @@ class Polytope {
 
   double SurfaceArea() const { return area_; }
 
+  // A closed mesh that faces outward.
+  std::vector<Triangle> Surface() const;
+
   // A point inside is its own closest point.
   Vec3 ClosestPoint(const Vec3& point) const;
 

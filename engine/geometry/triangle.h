@@ -19,11 +19,18 @@ struct Triangle {
   bool operator==(const Triangle&) const = default;
 };
 
+// Some of a list of triangles.
+struct TriangleRange {
+  size_t first = 0;
+  size_t count = 0;
+};
+
 // A triangle prepared for many queries.
 class Facet {
  public:
   explicit Facet(const Triangle& triangle);
 
+  const Triangle& triangle() const { return triangle_; }
   Aabb bounds() const { return triangle_.bounds(); }
   static double thickness() { return 0; }
   Vec3 ClosestPoint(const Vec3& point) const;

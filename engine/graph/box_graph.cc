@@ -6,7 +6,7 @@
 
 namespace airlane {
 
-BoxGraph::BoxGraph(const Octree& tree, int threads)
+BoxGraph::BoxGraph(const Octree& tree, int threads, Interrupt interrupt)
     : records_((tree.root() == nullptr ? 0 : tree.root()->boxes.end) + 1) {
   tree.ForEachBoxIn(tree.extent(),
                     [&](const Box& box) { records_[box.id].box = box; });
@@ -19,6 +19,7 @@ BoxGraph::BoxGraph(const Octree& tree, int threads)
   };
   std::vector<std::vector<Link>> lists((size() + kSlice - 1) / kSlice);
   ParallelFor(lists.size(), threads, [&](size_t slice) {
+    if (interrupt()) return;
     std::vector<Link> list;
     for (Record& record : slice_of(slice)) {
       record.first_neighbour = static_cast<uint32_t>(list.size());

@@ -39,7 +39,9 @@ class Link {
 // is not stored: it is the rectangle that two neighbours share. Immutable.
 class BoxGraph {
  public:
-  BoxGraph(const Octree& tree, int threads);
+  // Any of the threads may poll `interrupt`. Once it fires, portals are
+  // missing.
+  BoxGraph(const Octree& tree, int threads, Interrupt interrupt);
 
   BoxId size() const { return static_cast<BoxId>(records_.size() - 1); }
   const Box& box(BoxId id) const { return records_[id].box; }

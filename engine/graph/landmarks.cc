@@ -22,7 +22,7 @@ class Wavefront {
       : graph_(graph), arrivals_(graph.size()) {}
 
   // Returns the boxes of the source's component, nearest first.
-  const std::vector<BoxId>& Spread(BoxId source) {
+  const std::vector<BoxId>& Spread(BoxId source, Interrupt interrupt) {
     for (const BoxId box : settled_) arrivals_[box] = {};
     settled_.clear();
     arrivals_[source] = {glm::vec3(graph_.box(source).voxels.center()), 0, 0};
@@ -32,6 +32,7 @@ class Wavefront {
       queue_.pop();
       if (std::exchange(arrivals_[box].settled, true)) continue;
       settled_.push_back(box);
+      if (settled_.size() % 4096 == 0 && interrupt()) break;
       for (const Link next : graph_.neighbours(box)) {
         if (!arrivals_[next.id()].settled) Reach(box, next.id());
       }
@@ -83,14 +84,16 @@ class Wavefront {
 
 }  // namespace
 
-Landmarks::Landmarks(const BoxGraph& graph, const Regions& regions)
+Landmarks::Landmarks(const BoxGraph& graph, const Regions& regions,
+                     Interrupt interrupt)
     : distances_(graph.size()) {
   Wavefront wavefront(graph);
   // Each landmark is the box farthest from all those before it.
   for (BoxId landmark : regions.seeds()) {
     for (size_t i = 0; i < kCount; ++i) {
+      if (interrupt()) return;
       float farthest = -1;
-      for (const BoxId box : wavefront.Spread(landmark)) {
+      for (const BoxId box : wavefront.Spread(landmark, interrupt)) {
         auto& from = distances_[box].from;
         from[i] = wavefront.distance(box);
         const float nearest =

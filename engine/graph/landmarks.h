@@ -21,7 +21,7 @@ class Landmarks {
     std::array<float, kCount> from{};  // In voxels.
   };
 
-  Landmarks(const BoxGraph& graph, const Regions& regions);
+  Landmarks(const BoxGraph& graph, const Regions& regions, Interrupt interrupt);
 
   const Distances& at(BoxId box) const { return distances_[box]; }
   size_t MemoryBytes() const {

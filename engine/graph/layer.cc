@@ -12,12 +12,22 @@ constexpr size_t kBytesPerAllocation = 32;
 
 }  // namespace
 
-Layer::Layer(double radius, Octree tree, int threads)
+absl::StatusOr<Layer> Layer::Build(double radius, Octree tree, int threads,
+                                   Interrupt interrupt) {
+  BoxGraph graph(tree, threads, interrupt);
+  if (!interrupt()) {
+    Layer layer(radius, std::move(tree), std::move(graph), interrupt);
+    if (!interrupt()) return layer;
+  }
+  return absl::CancelledError("interrupted");
+}
+
+Layer::Layer(double radius, Octree tree, BoxGraph graph, Interrupt interrupt)
     : radius_(radius),
       tree_(std::move(tree)),
-      graph_(tree_, threads),
+      graph_(std::move(graph)),
       regions_(graph_),
-      landmarks_(graph_, regions_) {
+      landmarks_(graph_, regions_, interrupt) {
   absl::flat_hash_set<const Chunk*> counted;
   tree_.ForEachNode([&](const Node* node, const Cube& /*cube*/) {
     if (node == nullptr) return;

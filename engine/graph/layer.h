@@ -1,5 +1,6 @@
 #pragma once
 
+#include "absl/status/statusor.h"
 #include "engine/graph/box_graph.h"
 #include "engine/graph/landmarks.h"
 #include "engine/graph/regions.h"
@@ -11,7 +12,10 @@ namespace airlane {
 // that a search derives from it. Immutable, and shared by a map's worlds.
 class Layer {
  public:
-  Layer(double radius, Octree tree, int threads);
+  // Fails only if interrupted. Any of the threads may poll `interrupt`, which
+  // must stay true once it is.
+  static absl::StatusOr<Layer> Build(double radius, Octree tree, int threads,
+                                     Interrupt interrupt);
 
   double radius() const { return radius_; }  // In world units.
   const Octree& tree() const { return tree_; }
@@ -23,6 +27,8 @@ class Layer {
   size_t MemoryBytes() const;
 
  private:
+  Layer(double radius, Octree tree, BoxGraph graph, Interrupt interrupt);
+
   double radius_;
   Octree tree_;
   BoxGraph graph_;

@@ -82,8 +82,9 @@ void Regions::AddTierAbove(Tier below, int level) {
   std::vector<uint32_t> pending;
   uint32_t cube_end = below.begin;
   for (uint32_t first = below.begin; first < below.end; ++first) {
-    if (below.parent(first) != kNoRegion || !below.needs_parent(first))
+    if (below.parent(first) != kNoRegion || !below.needs_parent(first)) {
       continue;
+    }
     cube_end = std::max(cube_end, first);
     while (cube_end < below.end &&
            below.corner(cube_end) >> level == below.corner(first) >> level) {

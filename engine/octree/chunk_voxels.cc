@@ -6,7 +6,7 @@ namespace airlane {
 
 ChunkVoxels ChunkVoxels::Outside(const Cube& chunk, const VoxelBox& extent) {
   if (extent.Contains(chunk.voxels())) return {};
-  const VoxelBox inside = extent.Moved(-chunk.origin);
+  const VoxelBox inside = chunk.CellsOver(extent.Clipped(chunk.voxels()));
   ChunkVoxels voxels;
   ForEachVoxel(Cube().voxels(), kLeafSide, [&](const Voxel& corner) {
     const VoxelBox leaf{corner, corner + kLeafSide};

@@ -9,7 +9,8 @@ namespace airlane {
 
 // One bit for each of a chunk's 16³ voxels, as 64 leaves in Morton order. A
 // leaf holds 4×4×4 voxels, with voxel (x, y, z) in bit x + 4y + 16z.
-// Coordinates are relative to the chunk.
+// Coordinates are relative to the chunk, and count its cells, which are larger
+// than the grid's voxels in a coarse volume.
 struct ChunkVoxels {
   static constexpr int kLeafSide = 4;
   static constexpr uint64_t kFullLeaf = ~uint64_t{0};
@@ -17,7 +18,8 @@ struct ChunkVoxels {
   // rows[z][y] has voxel (x, y, z) in bit x.
   using Rows = std::array<std::array<uint16_t, kChunkSide>, kChunkSide>;
 
-  // The voxels of `chunk` that lie outside `extent`.
+  // The cells of `chunk` that lie wholly outside `extent`, which it must
+  // overlap.
   static ChunkVoxels Outside(const Cube& chunk, const VoxelBox& extent);
 
   static size_t LeafOf(const Voxel& v) {

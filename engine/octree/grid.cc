@@ -1,7 +1,13 @@
 #include "engine/octree/grid.h"
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
+#include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 
@@ -17,17 +23,8 @@ Voxel ClampToVoxel(const GridPoint& point, const VoxelBox& within) {
 absl::StatusOr<Grid> Grid::Create(const Aabb& bounds, double voxel_size,
                                   const Vec3& anchor) {
   AIRLANE_RETURN_IF_ERROR(CheckPositive("voxel size", voxel_size));
-  AIRLANE_RETURN_IF_ERROR(
-      CheckPoint("the low corner of the bounds", bounds.lo));
-  AIRLANE_RETURN_IF_ERROR(
-      CheckPoint("the high corner of the bounds", bounds.hi));
+  AIRLANE_RETURN_IF_ERROR(CheckBox("the bounds", bounds));
   AIRLANE_RETURN_IF_ERROR(CheckPoint("the grid's anchor", anchor));
-  if (MinComponent(bounds.size()) <= 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the low corner of the bounds (", ToString(bounds.lo),
-                     ") must be below the high corner (", ToString(bounds.hi),
-                     ") on every axis"));
-  }
   if (voxel_size < limits::kSmallestVoxel) {
     return absl::InvalidArgumentError(
         absl::StrCat("voxel size must be at least ", limits::kSmallestVoxel,
@@ -57,6 +54,75 @@ absl::StatusOr<Grid> Grid::Create(const Aabb& bounds, double voxel_size,
   }
   while (grid.root_.side() < across) ++grid.root_.level;
   return grid;
+}
+
+absl::Status Grid::Divide(VolumePlan plan) {
+  if (plan.volumes.empty() || plan.volumes.size() > limits::kVolumes) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a map may have 1 to ", limits::kVolumes,
+                     " volumes, but has ", plan.volumes.size()));
+  }
+  if (plan.gap != Gap::kFree && plan.gap != Gap::kBlocked) {
+    return absl::InvalidArgumentError("the gap must be free or blocked");
+  }
+  AIRLANE_ASSIGN_OR_RETURN(
+      gap_coarseness_, InContext("the gap", RoundDown(plan.gap_voxel_size)));
+  coarsest_ = gap_coarseness_;
+  zones_.clear();
+  absl::flat_hash_set<absl::string_view> names;
+  for (Volume& volume : plan.volumes) {
+    AIRLANE_RETURN_IF_ERROR(CheckName("a volume's name", volume.name));
+    const std::string which = absl::StrCat("volume \"", volume.name, "\"");
+    if (!names.insert(volume.name).second) {
+      return absl::InvalidArgumentError(absl::StrCat(which, " is named twice"));
+    }
+    AIRLANE_RETURN_IF_ERROR(CheckBox(which, volume.bounds));
+    AIRLANE_ASSIGN_OR_RETURN(const int coarseness,
+                             InContext(which, RoundDown(volume.voxel_size)));
+    // Shrunk a little, a volume that ends on a chunk's face stays out of it.
+    const Aabb inner = volume.bounds.Grown(-2 * kRounding * voxel_size_);
+    if (!inner.Touches(bounds_)) {
+      return absl::InvalidArgumentError(
+          absl::StrCat(which, " has no room within the bounds"));
+    }
+    zones_.push_back({VoxelsTouching(inner, root_.voxels()), coarseness});
+    coarsest_ = std::max(coarsest_, coarseness);
+  }
+  plan_ = std::move(plan);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<int> Grid::RoundDown(double& voxel_size) const {
+  AIRLANE_RETURN_IF_ERROR(CheckPositive("voxel size", voxel_size));
+  // 0.3 is a hair under twice 0.15000001, which is how a float holds 0.15.
+  const int power = std::ilogb(voxel_size / voxel_size_ * (1 + 1e-6));
+  if (power < 0 || power > limits::kCoarsening) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "voxel size ", voxel_size, " must be 1 to ", 1 << limits::kCoarsening,
+        " times the map's finest, ", voxel_size_));
+  }
+  voxel_size = std::ldexp(voxel_size_, power);
+  return power;
+}
+
+int Grid::CoarsenessIn(const Cube& cube) const {
+  int finest = coarsest_;
+  bool within_one = false;
+  for (const Zone& zone : zones_) {
+    if (!zone.voxels.Overlaps(cube.voxels())) continue;
+    finest = std::min(finest, zone.coarseness);
+    within_one = within_one || zone.voxels.Contains(cube.voxels());
+  }
+  return within_one || plan_.gap == Gap::kBlocked
+             ? finest
+             : std::min(finest, gap_coarseness_);
+}
+
+bool Grid::IsShut(const Cube& cube) const {
+  return plan_.gap == Gap::kBlocked &&
+         std::none_of(zones_.begin(), zones_.end(), [&](const Zone& zone) {
+           return zone.voxels.Overlaps(cube.voxels());
+         });
 }
 
 VoxelBox Grid::VoxelsTouching(const Aabb& box, const VoxelBox& within) const {

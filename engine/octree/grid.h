@@ -1,7 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "engine/geometry/vec.h"
+#include "engine/geometry/volume.h"
 #include "engine/octree/voxel.h"
 
 namespace airlane {
@@ -14,8 +17,14 @@ class Grid {
   static absl::StatusOr<Grid> Create(const Aabb& bounds, double voxel_size,
                                      const Vec3& anchor);
 
+  // Gives volumes, and the gap between them, voxel sizes of their own. Each
+  // must be at least the grid's, and is rounded down to that times a power of
+  // two.
+  absl::Status Divide(VolumePlan plan);
+
+  const VolumePlan& plan() const { return plan_; }
   const Aabb& bounds() const { return bounds_; }
-  double voxel_size() const { return voxel_size_; }
+  double voxel_size() const { return voxel_size_; }  // The finest.
   const Vec3& anchor() const { return anchor_; }
   Cube root() const { return root_; }
 
@@ -35,14 +44,37 @@ class Grid {
   // The voxels that lie wholly `radius` inside the bounds. May be empty.
   VoxelBox Extent(double radius) const;
 
+  // Whether a descent from the root ends at `cube`, because its cells are as
+  // fine as any volume that it overlaps asks for.
+  bool IsChunk(const Cube& cube) const {
+    return cube.coarseness() == 0 || (cube.coarseness() <= coarsest_ &&
+                                      cube.coarseness() <= CoarsenessIn(cube));
+  }
+
+  // Whether all of `cube` lies in a blocked gap.
+  bool IsShut(const Cube& cube) const;
+
  private:
+  struct Zone {
+    VoxelBox voxels;
+    int coarseness;
+  };
+
   Grid() = default;
+
+  // Returns the power of two.
+  absl::StatusOr<int> RoundDown(double& voxel_size) const;
+  int CoarsenessIn(const Cube& cube) const;
 
   Aabb bounds_;
   double voxel_size_ = 1;
   Vec3 anchor_{0};
   Vec3 origin_{0};
   Cube root_;
+  VolumePlan plan_;
+  std::vector<Zone> zones_;  // One for each volume.
+  int gap_coarseness_ = 0;
+  int coarsest_ = 0;
 };
 
 }  // namespace airlane

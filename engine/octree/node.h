@@ -2,7 +2,8 @@
 //
 // A tree is canonical: its form depends only on which voxels of its extent are
 // free. A cube with none of them free is a null pointer, one with all of them
-// free is an open node, and any other is a branch or, at 16³, a chunk node.
+// free is an open node, and any other is a branch or, where
+// Grid::IsChunk() says so, a chunk node.
 #pragma once
 
 #include <algorithm>

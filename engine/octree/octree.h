@@ -72,9 +72,13 @@ class Octree {
       absl::FunctionRef<void(const Node*, const Cube&)> visit) const;
 
  private:
-  static BoxId IdOf(const Node& node, size_t index) {
-    return node.is_baked() ? node.boxes.begin + static_cast<BoxId>(index)
-                           : kRebuiltBox;
+  // Only a coarse chunk's cells can straddle the edge of the extent.
+  Box BoxOf(const Node& chunk, const Cube& cube, size_t index) const {
+    const VoxelBox cells = chunk.chunk()->boxes[index].voxels();
+    return {cube.coarseness() == 0 ? cells.Moved(cube.origin)
+                                   : cube.VoxelsOf(cells).Clipped(extent_),
+            chunk.is_baked() ? chunk.boxes.begin + static_cast<BoxId>(index)
+                             : kRebuiltBox};
   }
 
   // A bit for each child of `cube` that overlaps `range`, given that `cube`
@@ -104,11 +108,11 @@ class Octree {
     } else if (node->is_open()) {
       visit(Box{cube.voxels().Clipped(extent_), node->boxes.begin});
     } else {
-      const LocalBox wanted(range.Clipped(cube.voxels()).Moved(-cube.origin));
+      const LocalBox wanted(cube.CellsOver(range.Clipped(cube.voxels())));
       const std::vector<LocalBox>& boxes = node->chunk()->boxes;
       for (size_t i = 0; i < boxes.size(); ++i) {
         if (boxes[i].Overlaps(wanted)) {
-          visit(Box{boxes[i].voxels().Moved(cube.origin), IdOf(*node, i)});
+          visit(BoxOf(*node, cube, i));
         }
       }
     }
@@ -148,12 +152,12 @@ class Octree::Cursor {
     if (node->is_open()) {
       return Box{cube.voxels().Clipped(tree_.extent_), node->boxes.begin};
     }
-    const Voxel local = voxel - cube.origin;
+    const Voxel local = (voxel - cube.origin) >> cube.coarseness();
     const LocalBox wanted({local, local + 1});
     const std::vector<LocalBox>& boxes = node->chunk()->boxes;
     for (size_t i = 0; i < boxes.size(); ++i) {
       if (boxes[i].Overlaps(wanted)) {
-        return Box{boxes[i].voxels().Moved(cube.origin), IdOf(*node, i)};
+        return tree_.BoxOf(*node, cube, i);
       }
     }
     return std::nullopt;

@@ -101,12 +101,14 @@ class Sweep {
       }
       return false;
     }
+    const VoxelBox near = Around(part).Clipped(range).Clipped(cube.voxels());
+    if (near.empty()) return false;
     bool hit = false;
-    ForEachVoxel(Around(part).Clipped(range).Clipped(cube.voxels()), 1,
-                 [&](const Voxel& v) {
-                   hit = hit || (node->chunk()->blocked.Test(v - cube.origin) &&
-                                 !Within({v, v + 1}, clearance_).empty());
-                 });
+    ForEachVoxel(cube.CellsOver(near), 1, [&](const Voxel& cell) {
+      hit =
+          hit || (node->chunk()->blocked.Test(cell) &&
+                  !Within(cube.VoxelsOf({cell, cell + 1}), clearance_).empty());
+    });
     return hit;
   }
 

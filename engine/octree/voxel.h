@@ -82,8 +82,21 @@ struct Cube {
   int level = kChunkLevel;
 
   int side() const { return 1 << level; }
-  bool is_chunk() const { return level == kChunkLevel; }
+
   VoxelBox voxels() const { return {origin, origin + side()}; }
+
+  // A chunk always has 16³ cells, so in a cube above kChunkLevel each of them
+  // is 2^coarseness() voxels a side. These two convert between the grid's
+  // voxels and a chunk's cells; the first rounds outward.
+  int coarseness() const { return level - kChunkLevel; }
+  VoxelBox CellsOver(const VoxelBox& box) const {
+    return {(box.lo - origin) >> coarseness(),
+            ((box.hi - origin - 1) >> coarseness()) + 1};
+  }
+  VoxelBox VoxelsOf(const VoxelBox& cells) const {
+    return {origin + (cells.lo << coarseness()),
+            origin + (cells.hi << coarseness())};
+  }
 
   // The cube covers the Morton keys from first_key() up to end_key().
   uint64_t first_key() const { return MortonKey(origin); }

@@ -37,6 +37,10 @@ struct PathRequest {
   bool allow_partial = false;
 
   Ignore ignore{};
+
+  // The most volumes of the map that the path may be in, those of its ends
+  // among them. Zero sets no limit.
+  uint32_t max_volumes = 0;
 };
 
 enum class PathStatus : uint8_t {

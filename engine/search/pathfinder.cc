@@ -9,6 +9,7 @@
 #include "engine/octree/sight.h"
 #include "engine/search/place.h"
 #include "engine/search/request_check.h"
+#include "engine/search/volume_limit.h"
 
 namespace airlane {
 
@@ -290,11 +291,16 @@ absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
   if (const absl::StatusOr<size_t> layer =
           CheckRequest(snapshot.map(), request);
       layer.ok()) {
+    const auto find = [&](const PathRequest& each,
+                          const VolumeSet& avoided) -> absl::StatusOr<Path> {
+      AIRLANE_ASSIGN_OR_RETURN(
+          const SpacePtr space,
+          snapshot.SpaceFor(*layer, each.ignore, avoided, interrupt));
+      return Query(*this, snapshot, *space, each, interrupt).Answer();
+    };
     AIRLANE_ASSIGN_OR_RETURN(
-        const SpacePtr space,
-        snapshot.SpaceFor(*layer, request.ignore, interrupt));
-    AIRLANE_ASSIGN_OR_RETURN(
-        path, Query(*this, snapshot, *space, request, interrupt).Answer());
+        path,
+        FindWithinVolumeLimit(snapshot.map().grid().plan(), request, find));
   } else {
     path.message = std::string(layer.status().message());
   }

@@ -51,7 +51,8 @@ class Rebuilder {
       if (cover(*obstacle) != Coverage::kNone) changed_here.push_back(obstacle);
     }
     if (changed_here.empty() || interrupted_) return current;
-    if (cube.is_chunk() && ++chunks_ % 64 == 0) interrupted_ = interrupt_();
+    const bool is_chunk = grid_.IsChunk(cube);
+    if (is_chunk && ++chunks_ % 64 == 0) interrupted_ = interrupt_();
 
     Obstacles present_here;
     for (const Obstacle* obstacle : present) {
@@ -59,7 +60,7 @@ class Rebuilder {
       if (coverage == Coverage::kFull) return Replace(baked, nullptr);
       if (coverage == Coverage::kPartial) present_here.push_back(obstacle);
     }
-    if (cube.is_chunk()) {
+    if (is_chunk) {
       return Replace(baked, UpdateChunk(cube, current, baked, present_here));
     }
     if (present_here.empty() && (current == nullptr || !current->is_branch())) {
@@ -131,15 +132,17 @@ class Rebuilder {
 
 // Takes one from `allowance` for each chunk that the surface crosses, and
 // returns false if that runs out.
-bool SurfaceFits(const Rasterizer& rasterizer, const Solid& solid,
-                 const Cube& cube, const VoxelBox& extent, size_t& allowance) {
+bool SurfaceFits(const Grid& grid, const Rasterizer& rasterizer,
+                 const Solid& solid, const Cube& cube, const VoxelBox& extent,
+                 size_t& allowance) {
   if (!cube.voxels().Overlaps(extent) ||
       rasterizer.Cover(solid, cube) != Coverage::kPartial) {
     return true;
   }
-  if (cube.is_chunk()) return allowance-- > 0;
+  if (grid.IsChunk(cube)) return allowance-- > 0;
   for (unsigned i = 0; i < 8; ++i) {
-    if (!SurfaceFits(rasterizer, solid, cube.Child(i), extent, allowance)) {
+    if (!SurfaceFits(grid, rasterizer, solid, cube.Child(i), extent,
+                     allowance)) {
       return false;
     }
   }
@@ -175,7 +178,7 @@ absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer,
   size_t allowance = limits::kChunksPerObstacle;
   if (chunks_across.x * chunks_across.y * chunks_across.z <=
           static_cast<double>(allowance) ||
-      SurfaceFits(Rasterizer(grid, radius), solid, grid.root(),
+      SurfaceFits(grid, Rasterizer(grid, radius), solid, grid.root(),
                   layer.tree().extent(), allowance)) {
     return absl::OkStatus();
   }

@@ -25,6 +25,9 @@ struct Space {
 };
 using SpacePtr = std::shared_ptr<const Space>;
 
+// Indices of a map's volumes, in rising order.
+using VolumeSet = std::vector<size_t>;
+
 // One revision of a world. Immutable, so any thread may search it, and it
 // keeps its map alive however long it outlasts its world.
 class Snapshot {
@@ -48,21 +51,26 @@ class Snapshot {
   // One of the map's layers, with every enabled obstacle.
   const View& view(size_t layer) const { return spaces_[layer]->view; }
 
-  // The layer less the obstacles to ignore. That costs what removing them
-  // would, unless a recent request ignored the same. Fails only if interrupted.
+  // The layer less the obstacles to ignore, and with what the volumes to avoid
+  // own blocked. That costs what removing and adding obstacles
+  // would, unless a recent request asked the same. Fails if interrupted, or
+  // with INVALID_ARGUMENT if a volume is too large to be an obstacle.
   absl::StatusOr<SpacePtr> SpaceFor(size_t layer, const Ignore& ignore,
+                                    const VolumeSet& avoided,
                                     Interrupt interrupt) const;
 
  private:
   struct PrivateSpace {
     size_t layer;
     Ignore ignore;
+    VolumeSet avoided;
     SpacePtr space;
   };
 
   Snapshot(const Snapshot& other, uint64_t revision, const Contents& contents);
 
-  SpacePtr Recall(size_t layer, const Ignore& ignore) const;
+  SpacePtr Recall(size_t layer, const Ignore& ignore,
+                  const VolumeSet& avoided) const;
 
   std::shared_ptr<const Map> map_;
   uint64_t revision_ = 0;

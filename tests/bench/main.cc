@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <iostream>
 
 #include "client/examples/city.h"
@@ -238,6 +239,43 @@ void Measure(benchmark::State& state, Subject subject) {
   }
 }
 
+// Rolling ground, with two triangles a square metre.
+Level Hills(int side) {
+  Heightmap hills{
+      static_cast<size_t>(side) + 1, static_cast<size_t>(side) + 1, {}};
+  ForEachVoxel({Voxel(0), {side + 1, side + 1, 1}}, 1, [&](const Voxel& at) {
+    hills.samples.push_back(static_cast<uint16_t>(
+        32'768 + 20'000 * std::sin(at.x / 17.0) * std::cos(at.y / 23.0)));
+  });
+  Level level;
+  level.triangles = hills.ToTriangles(1, {0, 20}, UpAxis::kY);
+  return level;
+}
+
+// Bakes two million triangles, and a tenth as many, on all cores.
+void MeasureScaling(benchmark::State& state) {
+  const auto bake = [](int side, double& megabytes) {
+    Level level = Hills(side);
+    std::shared_ptr<const Map> map;
+    const double micros = MicrosOf([&] {
+      map = Bake(std::move(level), {.voxel_size = 0.5, .radii = {0.5}}).value();
+    });
+    megabytes = static_cast<double>(map->MemoryBytes()) / 1e6;
+    return micros / 1e3;
+  };
+  while (state.KeepRunning()) {
+    double small_megabytes = 0;
+    double large_megabytes = 0;
+    const double before = bake(316, small_megabytes);
+    const double large = bake(1000, large_megabytes);
+    state.counters["bake_ms"] = large;
+    state.counters["map_MB"] = large_megabytes;
+    state.counters["time_ratio"] =
+        2 * large / (before + bake(316, small_megabytes));
+    state.counters["memory_ratio"] = large_megabytes / small_megabytes;
+  }
+}
+
 Subject CitySubject() {
   const City city(10);
   Subject subject{city.Build(), city.bake_options(), std::vector<Query>(1000)};
@@ -273,6 +311,9 @@ int main(int argc, char** argv) try {
       });
     }
   }
+  benchmark::RegisterBenchmark("scaling", airlane::MeasureScaling)
+      ->Iterations(1)
+      ->Unit(benchmark::kSecond);
   benchmark::RunSpecifiedBenchmarks();
   return 0;
 } catch (const std::exception& error) {

@@ -1,5 +1,5 @@
 #include "client/import/level_file.h"
-#include "client/import/mesh_file.h"
+#include "client/import/obj_file.h"
 #include "client/import/query_file.h"
 #include "client/import/voxel_file.h"
 #include "tests/support/matchers.h"
@@ -13,6 +13,10 @@ using testing::ElementsAre;
 const std::string kCorners = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
 const Triangle kTriangle{{Vec3(0), Vec3(1, 0, 0), Vec3(0, 1, 0)}};
 
+std::vector<Triangle> TrianglesIn(const std::string& obj) {
+  return *ParseObjFile(obj).value().objects.at(0).surfaces.at(0).triangles;
+}
+
 TEST(ObjFile, ReadsEverySpellingOfAFace) {
   for (const std::string& text : {
            kCorners + "f 1 2 3",
@@ -24,17 +28,13 @@ TEST(ObjFile, ReadsEverySpellingOfAFace) {
            std::string("\xEF\xBB\xBFv\t0 0 0 1\r\n\r\n  v +1 0 0 0.5 0.5 "
                        "0.5\rv 0 1e0 .0\r\nf 1 2 3 \r\n"),
        }) {
-    const auto triangles = ParseObjFile(text);
-    ASSERT_THAT(triangles, IsOk()) << text;
-    EXPECT_THAT(*triangles, ElementsAre(kTriangle)) << text;
+    EXPECT_THAT(TrianglesIn(text), ElementsAre(kTriangle)) << text;
   }
 }
 
 TEST(ObjFile, CoversAConcavePolygonAndNoMore) {
-  const auto triangles = ParseObjFile(
-                             "v 3 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\nv 0 0 0\nv 3 "
-                             "0 0\nf 1 2 3 4 5 6\n")
-                             .value();
+  const auto triangles = TrianglesIn(
+      "v 3 1 0\nv 1 1 0\nv 1 3 0\nv 0 3 0\nv 0 0 0\nv 3 0 0\nf 1 2 3 4 5 6\n");
   double area = 0;
   for (const Triangle& triangle : triangles) area += triangle.SurfaceArea();
   EXPECT_DOUBLE_EQ(area, 5);
@@ -50,7 +50,7 @@ TEST(ObjFile, NamesTheLineThatIsWrong) {
   }
   EXPECT_THAT(ParseObjFile(kCorners + "f 1 \\\n2 3\nv\n"),
               IsInvalid("line 6: "));
-  EXPECT_THAT(ParseObjFile(kCorners), IsInvalid("no faces"));
+
   EXPECT_THAT(ParseObjFile(std::string("v\0 \0", 4)), IsInvalid("UTF-16"));
 }
 
@@ -90,22 +90,23 @@ TEST(LevelFile, ScalesBeforeItOffsets) {
   EXPECT_EQ(voxels.Bounds(), (Aabb{{1e7, 0, -3}, {1e7 + 2, 4, 3}}));
 }
 
-TEST(LevelFile, OwnsUpToRoundingFarVertices) {
+TEST(LevelFile, KeepsFarVerticesExactly) {
   const TempDirectory directory;
   const Level level =
       ReadLevel(directory.Write("a.obj",
                                 "v 5000.0003 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n"))
           .value();
-  EXPECT_LE(std::abs(level.Bounds().hi.x - 5000.0003), level.triangle_error);
-  EXPECT_LT(level.triangle_error, 0.002);
+  EXPECT_EQ(level.Bounds().hi.x, 5000.0003);
 }
 
 TEST(LevelFile, NamesTheFile) {
   const TempDirectory directory;
   EXPECT_THAT(ReadLevel(directory.Write("a.obj", "v\n")),
               IsInvalid("a.obj: line 1"));
-  EXPECT_THAT(ReadLevel(directory.Write("a.png", "")),
-              IsInvalid("expected .obj or .3dmap"));
+  EXPECT_THAT(ReadLevel(directory.Write("a.obj", kCorners)),
+              IsInvalid("a.obj: the file has no faces"));
+  EXPECT_THAT(ReadLevel(directory.Write("a.blend", "")),
+              IsInvalid("a.blend: unknown level format"));
   EXPECT_THAT(ReadLevel(directory / "b.obj"),
               Fails(absl::StatusCode::kNotFound, "b.obj"));
 }

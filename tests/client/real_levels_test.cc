@@ -37,6 +37,75 @@ TEST_P(RealLevelPaths, AreFoundFlyableAndShort) {
   EXPECT_LE(ratios / complete, level.is_mesh ? 0.94 : 0.93);
 }
 
+class RealMeshes : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (RealLevel::DataDirectory().empty()) {
+      GTEST_SKIP() << "AIRLANE_DATA_DIR is not set; see docs/benchmark.md";
+    }
+  }
+
+  const std::string folder_ = RealLevel::DataDirectory() + "/levels/";
+};
+
+TEST_F(RealMeshes, AllBake) {
+  for (const auto& [name, triangles] : {std::pair("dungeon.gltf", 10'133),
+                                        {"proto-level.glb", 26'773},
+                                        {"dive_level.glb", 2245},
+                                        {"nav_test.obj", 1612},
+                                        {"undulating.obj", 5202}}) {
+    const ImportedLevel imported = ImportScene({.files = {{folder_ + name}},
+                                                .options = {.voxel_size = 0.5}})
+                                       .value();
+    EXPECT_EQ(imported.level.triangles.size() + imported.degenerate_triangles,
+              triangles)
+        << name;
+    EXPECT_THAT(Bake(imported.level, imported.options), IsOk()) << name;
+  }
+}
+
+TEST_F(RealMeshes, GiveTheSamePathsInAnyFormatAndFrame) {
+  const RealLevel dungeon{"dungeon", true, 1, 0.25, 0.5};
+  const Level original = dungeon.Read();
+  const Oracle oracle(original, original.Bounds().Grown(2.6));
+  const auto total_length = [&](const std::string& file,
+                                const std::string& engine, const Vec3& offset) {
+    const Frame frame =
+        engine.empty() ? Frame() : FrameOfEngine(engine).value();
+    const Snapshot snapshot(
+        Bake(ImportScene({.files = {{folder_ + file, {{Vec3(1), {offset}}}}},
+                          .engine = engine})
+                 .value()
+                 .level,
+             {.voxel_size = 0.25 / frame.metres, .radii = {0.5 / frame.metres}})
+            .value());
+    const auto there = [&](const Vec3& point) {
+      return Apply(Frame().To(frame), point) + offset;
+    };
+    double total = 0;
+    for (const Query& query : dungeon.Queries()) {
+      if (query.reference_length < 0) continue;
+      Path path =
+          Pathfinder().Find(snapshot, {there(query.start), there(query.goal)});
+      for (Vec3& point : path.points) {
+        point = Apply(frame.To(Frame()), point - offset);
+      }
+      EXPECT_TRUE(oracle.IsFlyable(path.points, 0.5))
+          << file << " " << engine << " row " << query.row;
+      total += LengthOf(path.points);
+    }
+    return total;
+  };
+  const double expected = total_length("dungeon.obj", "", Vec3(0));
+  EXPECT_NEAR(total_length("dungeon.obj", "", {5e6, 0, -3e6}) / expected, 1,
+              0.01);
+  for (const std::string& engine : EngineNames()) {
+    EXPECT_NEAR(total_length("dungeon.gltf", engine, Vec3(0)) / expected, 1,
+                0.01)
+        << engine;
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Data, RealLevelPaths, testing::ValuesIn(RealLevels()),
                          testing::PrintToStringParamName());
 

@@ -1,51 +1,18 @@
 // The real `airlane` command.
 
 #include <csignal>
-#include <nlohmann/json.hpp>
 
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "engine/format/file.h"
+#include "tests/e2e/command.h"
 #include "tests/e2e/live_server.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
 namespace {
 
-using Json = nlohmann::json;
 using testing::HasSubstr;
-
-std::vector<std::string> Command(const std::string& words) {
-  std::vector<std::string> command =
-      absl::StrSplit(words, ' ', absl::SkipEmpty());
-  command.insert(command.begin(), kAirlane);
-  return command;
-}
-
-Outcome Airlane(const std::string& words) {
-  return Process(Command(words)).Wait();
-}
-
-std::vector<Json> JsonLines(const std::string& words) {
-  const Outcome outcome = Airlane(words + " --json");
-  EXPECT_EQ(outcome.exit_code, 0) << words << ": " << outcome.err;
-  std::vector<Json> lines;
-  for (const absl::string_view line :
-       absl::StrSplit(outcome.out, '\n', absl::SkipEmpty())) {
-    lines.push_back(Json::parse(line));
-  }
-  return lines;
-}
-
-Json JsonOf(const std::string& words) { return JsonLines(words).at(0); }
-
-void ExpectFailure(const std::string& words, int exit_code,
-                   const std::string& cause) {
-  const Outcome outcome = Airlane(words);
-  EXPECT_EQ(outcome.exit_code, exit_code) << words;
-  EXPECT_THAT(outcome.err, HasSubstr(cause)) << words;
-  EXPECT_EQ(outcome.out, "") << words;
-}
 
 class CommandLine : public testing::Test {
  protected:
@@ -83,7 +50,7 @@ TEST_F(CommandLine, BakesAndRoutesWithNoServer) {
 TEST_F(CommandLine, DrivesAServer) {
   LiveServer server;
   const std::string at = " --server " + server.address();
-  JsonOf(bake_);
+  JsonOf(bake_ + " --voxel-size 0.25");
   const Json uploaded = JsonOf("map upload m " + map_ + at);
   EXPECT_EQ(JsonOf("map get m" + at), uploaded);
   EXPECT_EQ(JsonOf("world create w --map m --ephemeral" + at)["ephemeral"],
@@ -163,9 +130,9 @@ TEST_F(CommandLine, TheServerOptionOverridesTheEnvironment) {
 }
 
 TEST_F(CommandLine, WarnsOfARadiusThatFitsNowhere) {
-  EXPECT_THAT(Airlane(bake_ + " --radius 5").err,
+  EXPECT_THAT(Airlane(bake_ + " --voxel-size 0.25 --radius 5").err,
               HasSubstr("radius 5 fits nowhere"));
-  EXPECT_EQ(Airlane(bake_ + " --radius 1").err, "");
+  EXPECT_EQ(Airlane(bake_ + " --voxel-size 0.25 --radius 1").err, "");
 }
 
 TEST_F(CommandLine, AWriteThatRunsOutOfRoomKeepsTheOldFile) {

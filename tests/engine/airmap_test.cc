@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "engine/format/bytes.h"
 #include "engine/format/container.h"
 #include "engine/format/file.h"
 #include "engine/search/pathfinder.h"
@@ -18,7 +19,8 @@ std::string VersionOneFile() {
 }
 
 std::vector<Section> VersionOneSections() {
-  return UnpackSections(VersionOneFile(), 1 << 20).value();
+  Allowance allowance(1 << 20);
+  return UnpackSections(VersionOneFile(), allowance).value();
 }
 
 TEST(Airmap, OpensVersionOneWhole) {
@@ -73,6 +75,43 @@ TEST(Airmap, SkipsOnlyTheUnknownSectionsThatAreOptional) {
   sections.back().tag = "NOTE";
   EXPECT_THAT(DecodeAirmap(PackSections(sections).value()),
               IsInvalid("newer Airlane"));
+}
+
+// Each is a few kilobytes on disk, and would take over 64 MB.
+TEST(Airmap, RefusesWhatWouldSwellInMemory) {
+  ChunkVoxels chequer;
+  ForEachVoxel(Cube().voxels(), 1, [&](const Voxel& cell) {
+    if ((cell.x + cell.y + cell.z) % 2 == 0) chequer.Set(cell);
+  });
+  ByteWriter chunks;
+  chunks.Put(0.0);
+  chunks.Put<uint64_t>(5000);
+  for (int i = 0; i < 5000; ++i) chunks.Put(chequer);
+  chunks.Put<uint8_t>(1);
+
+  ByteWriter spheres;
+  spheres.Put<uint64_t>(150'000);
+  for (int i = 0; i < 150'000; ++i) {
+    spheres.Put(Pose());
+    spheres.Put<uint8_t>(1);
+    spheres.Put(1.0);
+  }
+
+  for (const Section& bomb :
+       {Section{"LAYR", 1, chunks.bytes()}, Section{"SOLI", 1, spheres.bytes()},
+        Section{"TRIS", 1, std::string(size_t{40} << 20, '\0')}}) {
+    const std::string file =
+        PackSections(std::vector{VersionOneSections().front(), bomb}).value();
+    EXPECT_LT(file.size(), 10'000);
+    EXPECT_THAT(DecodeAirmap(file, 1, size_t{48} << 20),
+                Fails(absl::StatusCode::kResourceExhausted, "memory"))
+        << bomb.tag;
+  }
+}
+
+TEST(Airmap, StopsDecodingWhenInterrupted) {
+  EXPECT_THAT(DecodeAirmap(VersionOneFile(), 1, 1 << 30, [] { return true; }),
+              Fails(absl::StatusCode::kCancelled, ""));
 }
 
 class DamagedAirmap : public SeededTest {};

@@ -19,6 +19,16 @@ void AddQuad(Level& level, const Vec3& corner, const Vec3& u, const Vec3& v) {
   level.triangles.push_back({{corner, corner + u + v, corner + v}});
 }
 
+void AddBoxMesh(Level& level, const Vec3& lo, const Vec3& hi) {
+  const Vec3 size = hi - lo;
+  const std::array<Vec3, 3> sides = {
+      {{size.x, 0, 0}, {0, size.y, 0}, {0, 0, size.z}}};
+  for (size_t i = 0; i < 3; ++i) {
+    AddQuad(level, lo, sides[(i + 2) % 3], sides[(i + 1) % 3]);
+    AddQuad(level, lo + sides[i], sides[(i + 1) % 3], sides[(i + 2) % 3]);
+  }
+}
+
 MapPtr BakeIn(const Vec3& size, Level level, std::vector<double> radii) {
   return Bake(std::move(level),
               {.radii = std::move(radii), .bounds = Aabb{Vec3(0), size}})

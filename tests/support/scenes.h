@@ -22,6 +22,9 @@ AddObstacle BoxObstacle(const std::string& name, const Vec3& lo,
 // Adds the parallelogram with a corner and two sides. It faces along u × v.
 void AddQuad(Level& level, const Vec3& corner, const Vec3& u, const Vec3& v);
 
+// Adds the twelve triangles of a box, facing outward.
+void AddBoxMesh(Level& level, const Vec3& lo, const Vec3& hi);
+
 // Bakes with unit voxels, in bounds from the origin to `size`.
 MapPtr BakeIn(const Vec3& size, Level level = {},
               std::vector<double> radii = {0});

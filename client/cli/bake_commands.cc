@@ -1,0 +1,183 @@
+// The bake command, with and without a server.
+
+#include <chrono>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "client/cli/commands.h"
+#include "client/cli/crash_notice.h"
+#include "client/cli/progress_bar.h"
+#include "client/import/model_file.h"
+#include "client/import/scene_file.h"
+#include "engine/base/status_macros.h"
+#include "engine/format/airmap.h"
+#include "engine/format/file.h"
+
+namespace airlane {
+namespace {
+
+template <typename T>
+void Append(const std::vector<T>& more, std::vector<T>& list) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+// Flags replace a scene's single values and its radii, and add to its other
+// lists.
+void Override(const LevelArguments& arguments, Scene& scene) {
+  const Scene& flags = arguments.scene;
+  if (!flags.engine.empty()) scene.engine = flags.engine;
+  if (flags.up) scene.up = flags.up;
+  scene.collision = arguments.collision.value_or(scene.collision);
+  scene.fill = scene.fill || flags.fill;
+  Append(flags.include, scene.include);
+  Append(flags.exclude, scene.exclude);
+
+  BakeOptions& options = scene.options;
+  if (flags.options.voxel_size) options.voxel_size = flags.options.voxel_size;
+  if (!flags.options.radii.empty()) options.radii = flags.options.radii;
+  if (flags.options.bounds) options.bounds = flags.options.bounds;
+  options.threads = flags.options.threads;
+  Append(flags.options.seeds, options.seeds);
+  for (Volume volume : flags.options.plan.volumes) {
+    volume.name = absl::StrCat("volume-", options.plan.volumes.size() + 1);
+    options.plan.volumes.push_back(std::move(volume));
+  }
+  options.plan.gap = arguments.gap.value_or(options.plan.gap);
+  if (const double size = flags.options.plan.gap_voxel_size; size != 0) {
+    options.plan.gap_voxel_size = size;
+  }
+}
+
+absl::StatusOr<Scene> SceneOf(const LevelArguments& arguments) {
+  AIRLANE_ASSIGN_OR_RETURN(const Instance instance,
+                           arguments.placement.ToInstance());
+  std::optional<Scene> scene;
+  std::vector<SceneSource> sources;
+  for (const std::filesystem::path path : arguments.files) {
+    if (ExtensionOf(path) != ".toml") {
+      sources.push_back({.path = path,
+                         .instances = {instance},
+                         .file_up = arguments.file_up,
+                         .heightmap = arguments.heightmap});
+      continue;
+    }
+    if (scene) {
+      return absl::InvalidArgumentError("a bake takes one scene file at most");
+    }
+    AIRLANE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
+    AIRLANE_ASSIGN_OR_RETURN(
+        scene,
+        InContext(path.string(), ParseSceneFile(text, path.parent_path())));
+  }
+  if (sources.empty() && (instance != Instance() || arguments.file_up ||
+                          arguments.heightmap != HeightmapLayout())) {
+    return absl::InvalidArgumentError(
+        "--scale, --offset, --file-up and the heightmap options concern the "
+        "files on the "
+        "command line; a scene's files have keys of their own");
+  }
+  Scene whole = std::move(scene).value_or(Scene());
+  Append(sources, whole.files);
+  Override(arguments, whole);
+  return whole;
+}
+
+// Tells the user how a bake goes, on standard error.
+class Commentary {
+ public:
+  void Follow(BakeOptions& options) {
+    options.progress = [this](double share) { bar_.Show(share); };
+    options.warn = [this](const std::string& warning) {
+      Say("warning: " + warning);
+      warnings_.push_back(warning);
+    };
+  }
+
+  void Say(const std::string& message) {
+    bar_.Clear();
+    absl::FPrintF(stderr, "airlane: %s\n", message);
+  }
+  void MakeRoom() { bar_.Clear(); }
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+ private:
+  ProgressBar bar_{"baking"};
+  std::vector<std::string> warnings_;
+};
+
+absl::StatusOr<ImportedLevel> Import(Scene scene, bool explain,
+                                     Commentary& commentary,
+                                     const Printer& printer) {
+  commentary.Follow(scene.options);
+  const CrashNotice notice(
+      "airlane: a level file is damaged, and its importer crashed; export it "
+      "again\n");
+  const auto show = [&](const PartReport& part) {
+    commentary.MakeRoom();
+    printer.Show(part);
+  };
+  AIRLANE_ASSIGN_OR_RETURN(
+      ImportedLevel imported,
+      explain ? ImportScene(scene, show) : ImportScene(scene));
+  const std::vector<Volume>& volumes = scene.options.plan.volumes;
+  const bool volumes_choose =
+      !volumes.empty() &&
+      std::all_of(volumes.begin(), volumes.end(),
+                  [](const Volume& volume) { return volume.voxel_size != 0; });
+  if (!scene.options.voxel_size && !volumes_choose &&
+      !imported.level.is_only_voxels() && !imported.level.Bounds().empty()) {
+    commentary.Say(
+        absl::StrFormat("chose voxel size %g; --voxel-size sets another",
+                        imported.options.voxel_size.value_or(0)));
+  }
+  return imported;
+}
+
+}  // namespace
+
+absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
+                     const Printer& printer) {
+  for (const std::string& file : arguments.files) {
+    AIRLANE_RETURN_IF_ERROR(CheckOutput(output, file));
+  }
+  AIRLANE_ASSIGN_OR_RETURN(const Scene scene, SceneOf(arguments));
+  for (const SceneSource& source : scene.files) {
+    AIRLANE_RETURN_IF_ERROR(CheckOutput(output, source.path));
+  }
+  Commentary commentary;
+  AIRLANE_ASSIGN_OR_RETURN(
+      ImportedLevel imported,
+      Import(scene, arguments.explain, commentary, printer));
+
+  const auto began = std::chrono::steady_clock::now();
+  AIRLANE_ASSIGN_OR_RETURN(const std::shared_ptr<const Map> map,
+                           Bake(std::move(imported.level), imported.options));
+  const auto time = std::chrono::steady_clock::now() - began;
+
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file, EncodeAirmap(*map));
+  AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(output, file));
+  commentary.MakeRoom();
+  printer.Show(BakeReport{*map, time, output, file.size(),
+                          imported.degenerate_triangles,
+                          commentary.warnings()});
+  return absl::OkStatus();
+}
+
+absl::Status RunRemoteBake(Client& client, const std::string& name,
+                           const LevelArguments& arguments,
+                           const Printer& printer) {
+  AIRLANE_ASSIGN_OR_RETURN(const Scene scene, SceneOf(arguments));
+  Commentary commentary;
+  AIRLANE_ASSIGN_OR_RETURN(
+      const ImportedLevel imported,
+      Import(scene, arguments.explain, commentary, printer));
+  AIRLANE_ASSIGN_OR_RETURN(
+      const MapInfo map,
+      client.BakeMap(name, imported.level, imported.options));
+  commentary.MakeRoom();
+  printer.Show(map);
+  return absl::OkStatus();
+}
+
+}  // namespace airlane

@@ -1,0 +1,262 @@
+#include "client/import/assimp_model.h"
+
+#include <assimp/config.h>
+#include <assimp/scene.h>
+
+#include <assimp/DefaultLogger.hpp>
+#include <assimp/Importer.hpp>
+#include <cmath>
+#include <glm/matrix.hpp>
+#include <utility>
+
+#include "absl/cleanup/cleanup.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "client/import/triangulate.h"
+#include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
+
+namespace airlane {
+namespace {
+
+// Each float that assimp parses or works out may be off by this share of
+// itself.
+constexpr double kFloatError = 2.0 / (1 << 24);
+
+// assimp goes on without geometry that it cannot read, and tells only its log.
+class LossLog final : public Assimp::Logger {
+ public:
+  const std::string& first_loss() const { return first_loss_; }
+
+  bool attachStream(Assimp::LogStream* /*stream*/,
+                    unsigned /*severity*/) override {
+    return false;
+  }
+  bool detachStream(Assimp::LogStream* /*stream*/,
+                    unsigned /*severity*/) override {
+    return false;
+  }
+
+ private:
+  void OnDebug(const char* /*message*/) override {}
+  void OnVerboseDebug(const char* /*message*/) override {}
+  void OnInfo(const char* /*message*/) override {}
+  void OnWarn(const char* message) override {
+    Note(message, {"dropped", "Unable to find geometry", "instanced node",
+                   "unrecognized geometry"});
+  }
+  void OnError(const char* message) override {
+    OnWarn(message);
+    Note(message, {"FBX-DOM", "FBX-Parser"});
+  }
+  void Note(const char* message, std::initializer_list<const char*> signs) {
+    for (const char* sign : signs) {
+      if (first_loss_.empty() && absl::StrContains(message, sign)) {
+        first_loss_ = message;
+      }
+    }
+  }
+
+  std::string first_loss_;
+};
+
+template <typename T>
+T MetadataOr(const aiMetadata* metadata, const char* key, T otherwise) {
+  if (metadata != nullptr) metadata->Get(key, otherwise);
+  return otherwise;
+}
+
+absl::StatusOr<Frame> FrameOfFbx(const aiMetadata* settings) {
+  Frame frame{.axes = glm::dmat3(0)};
+  // Versions of assimp differ in its type.
+  frame.metres =
+      MetadataOr<double>(settings, "UnitScaleFactor",
+                         MetadataOr(settings, "UnitScaleFactor", 1.0F)) /
+      100;
+  for (int row = 0;
+       const std::string key : {"CoordAxis", "UpAxis", "FrontAxis"}) {
+    const int axis = MetadataOr(settings, key.c_str(), row);
+    if (axis >= 0 && axis < 3) {
+      frame.axes[axis][row] = MetadataOr(settings, (key + "Sign").c_str(), 1);
+    }
+    ++row;
+  }
+  if (std::abs(glm::determinant(frame.axes)) == 1 && frame.metres > 0) {
+    return frame;
+  }
+  return absl::InvalidArgumentError("the file's axes or unit make no sense");
+}
+
+Transform TransformOf(const aiMatrix4x4& m) {
+  return {m.a1, m.b1, m.c1, 0, m.a2, m.b2, m.c2, 0,
+          m.a3, m.b3, m.c3, 0, m.a4, m.b4, m.c4, 1};
+}
+
+class SceneWalk {
+ public:
+  SceneWalk(const aiScene& scene, std::span<const NodeNote> notes)
+      : scene_(scene), notes_(notes) {}
+
+  absl::StatusOr<Model> Run() && {
+    for (const aiMesh* mesh : std::span(scene_.mMeshes, scene_.mNumMeshes)) {
+      AIRLANE_RETURN_IF_ERROR(AddMesh(*mesh));
+    }
+    if (scene_.mRootNode != nullptr) {
+      AIRLANE_RETURN_IF_ERROR(Visit(*scene_.mRootNode, {}));
+    }
+    return std::move(model_);
+  }
+
+ private:
+  // What a node inherits.
+  struct Above {
+    std::shared_ptr<const ModelNode> node;
+    Transform transform{1};
+    size_t depth = 0;
+    int roundings = 0;  // How many transforms came as floats.
+    double reach = 0;   // The sum of their translations' lengths.
+  };
+
+  absl::Status AddMesh(const aiMesh& mesh) {
+    std::vector<Triangle> triangles;
+    std::vector<Vec3> polygon;
+    double& radius = radii_.emplace_back(0);
+    for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
+      polygon.clear();
+      for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
+        if (index >= mesh.mNumVertices || mesh.mVertices == nullptr) {
+          return absl::InvalidArgumentError(
+              "a face names a vertex that does not exist");
+        }
+        const aiVector3D& vertex = mesh.mVertices[index];
+        radius = std::max(radius, glm::length(polygon.emplace_back(
+                                      vertex.x, vertex.y, vertex.z)));
+      }
+      Triangulate(polygon, triangles);
+    }
+    const std::string material =
+        mesh.mMaterialIndex < scene_.mNumMaterials
+            ? scene_.mMaterials[mesh.mMaterialIndex]->GetName().C_Str()
+            : "";
+    surfaces_.push_back(
+        {std::make_shared<const std::vector<Triangle>>(std::move(triangles)),
+         material == kNoMaterial ? "" : material, mesh.mName.C_Str()});
+    return absl::OkStatus();
+  }
+
+  NodeNote NoteOn(const aiNode& node) const {
+    absl::string_view name = node.mName.C_Str();
+    if (size_t index = 0; absl::ConsumePrefix(&name, "note-") &&
+                          absl::SimpleAtoi(name, &index) &&
+                          index < notes_.size()) {
+      return notes_[index];
+    }
+    return {node.mName.C_Str(),
+            MetadataOr(node.mMetaData, "layer", aiString()).C_Str()};
+  }
+
+  absl::Status Visit(const aiNode& node, Above here) {
+    NodeNote note = NoteOn(node);
+    const Transform local =
+        note.transform.value_or(TransformOf(node.mTransformation));
+    const bool is_own_root = node.mParent == nullptr && node.mNumMeshes == 0 &&
+                             node.mName.C_Str() == note.name;
+    if (!note.transform && !(is_own_root && local == Transform(1))) {
+      ++here.roundings;
+      here.reach += StretchOf(here.transform) * glm::length(Vec3(local[3]));
+    }
+    here.transform *= local;
+    // assimp makes nodes of its own, for the root and for an FBX's pivots.
+    if (!is_own_root && !absl::StrContains(note.name, "$AssimpFbx$")) {
+      if (++here.depth > limits::kNesting) return NestedTooDeep();
+      here.node = std::make_shared<const ModelNode>(
+          ModelNode{std::move(note.name), std::move(note.layer), here.node});
+    }
+    if (node.mNumMeshes > 0) AIRLANE_RETURN_IF_ERROR(AddObject(node, here));
+    for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
+      AIRLANE_RETURN_IF_ERROR(Visit(*child, here));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status AddObject(const aiNode& node, const Above& here) {
+    if (model_.objects.size() == limits::kLevelObjects) return TooManyNodes();
+    ModelObject object{
+        here.node != nullptr ? here.node : std::make_shared<const ModelNode>(),
+        {},
+        here.transform};
+    double radius = 0;
+    for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
+      if (mesh >= surfaces_.size()) {
+        return absl::InvalidArgumentError(
+            "a node names a mesh that does not exist");
+      }
+      object.surfaces.push_back(surfaces_[mesh]);
+      radius = std::max(radius, radii_[mesh]);
+    }
+    object.rounding = here.roundings * kFloatError *
+                      (here.reach + StretchOf(here.transform) * radius) * 2;
+    model_.objects.push_back(std::move(object));
+    return absl::OkStatus();
+  }
+
+  const aiScene& scene_;
+  std::span<const NodeNote> notes_;
+  std::vector<Surface> surfaces_;  // By mesh.
+  std::vector<double> radii_;
+  Model model_;
+};
+
+}  // namespace
+
+absl::StatusOr<Model> ReadWithAssimp(absl::string_view bytes,
+                                     const char* format,
+                                     std::span<const NodeNote> notes) {
+  auto* log = new LossLog();
+  Assimp::DefaultLogger::set(log);
+  const absl::Cleanup delete_log = Assimp::DefaultLogger::kill;
+
+  Assimp::Importer importer;
+  for (const char* unneeded :
+       {AI_CONFIG_IMPORT_FBX_READ_TEXTURES, AI_CONFIG_IMPORT_FBX_READ_CAMERAS,
+        AI_CONFIG_IMPORT_FBX_READ_LIGHTS, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS,
+        AI_CONFIG_IMPORT_FBX_READ_WEIGHTS}) {
+    importer.SetPropertyBool(unneeded, false);
+  }
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+  importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
+  const aiScene* scene =
+      importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, format);
+  if (scene == nullptr) {
+    return absl::InvalidArgumentError(
+        absl::StartsWith(importer.GetErrorString(), "No suitable reader") ||
+                bytes.empty()
+            ? absl::StrCat("it is not a .", format, " file")
+            : importer.GetErrorString());
+  }
+  if (!log->first_loss().empty()) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "some of its geometry cannot be read: ", log->first_loss()));
+  }
+  AIRLANE_ASSIGN_OR_RETURN(Model model, SceneWalk(*scene, notes).Run());
+  if (absl::string_view(format) == "fbx") {
+    AIRLANE_ASSIGN_OR_RETURN(model.frame, FrameOfFbx(scene->mMetaData));
+  }
+  return model;
+}
+
+absl::Status NestedTooDeep() {
+  return absl::InvalidArgumentError(
+      absl::StrCat("it is nested more than ", limits::kNesting,
+                   " deep, or a node is its own ancestor"));
+}
+
+absl::Status TooManyNodes() {
+  return absl::InvalidArgumentError(
+      absl::StrCat("it has more than ", limits::kLevelObjects,
+                   " nodes, with every instance counted"));
+}
+
+}  // namespace airlane

@@ -1,0 +1,141 @@
+#include "client/import/level_builder.h"
+
+#include <algorithm>
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "client/import/triangle_limit.h"
+#include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+#include "engine/geometry/polytope.h"
+
+namespace airlane {
+namespace {
+
+using Use = Verdict::Use;
+
+// Its corners are in line, but for rounding. It is judged before it is moved
+// far away, where that rounding is coarser.
+bool IsDegenerate(const Triangle& triangle, const glm::dmat3& linear) {
+  const auto& [a, b, c] = triangle.corners;
+  const Vec3 u = linear * (b - a);
+  const Vec3 v = linear * (c - a);
+  return glm::length(glm::cross(u, v)) <=
+         1e-9 * std::max(LengthSquared(u), LengthSquared(v));
+}
+
+// A flat object has no hull, and stays as it is.
+void ReplaceByHull(size_t first, std::vector<Triangle>& triangles) {
+  std::vector<Vec3> points;
+  for (const Triangle& triangle : std::span(triangles).subspan(first)) {
+    points.insert(points.end(), triangle.corners.begin(),
+                  triangle.corners.end());
+  }
+  const absl::StatusOr<Polytope> hull = Polytope::Around(points);
+  if (!hull.ok()) return;
+  const std::vector<Triangle> surface = hull->Surface();
+  triangles.resize(first);
+  triangles.insert(triangles.end(), surface.begin(), surface.end());
+}
+
+}  // namespace
+
+Transform TransformOf(const Instance& instance) {
+  const Rotation& r = instance.pose.rotation;
+  return glm::scale(
+      glm::translate(Transform(1), instance.pose.position) *
+          glm::mat4_cast(glm::normalize(glm::dquat(r.w, r.x, r.y, r.z))),
+      instance.scale);
+}
+
+absl::Status LevelBuilder::Add(std::span<const Verdict> model,
+                               std::span<const Transform> placements) {
+  auto count = static_cast<double>(level_.triangles.size());
+  for (const Verdict& verdict : model) {
+    if (verdict.use == Use::kNone) continue;
+    count += static_cast<double>(verdict.surface->triangles->size() *
+                                 placements.size());
+  }
+  AIRLANE_RETURN_IF_ERROR(CheckTriangleCount(count));
+  if (level_.triangles.empty()) {
+    level_.triangles.reserve(static_cast<size_t>(count));
+  }
+
+  for (const Transform& placement : placements) {
+    for (size_t first = 0, end = 0; first < model.size(); first = end) {
+      while (end < model.size() && model[end].object == model[first].object) {
+        ++end;
+      }
+      AIRLANE_RETURN_IF_ERROR(
+          AddObject(model.subspan(first, end - first), placement));
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status LevelBuilder::AddObject(std::span<const Verdict> surfaces,
+                                     const Transform& placement) {
+  const ModelObject& object = *surfaces.front().object;
+  const Transform transform = placement * object.transform;
+  const glm::dmat3 linear(transform);
+  std::vector<Triangle>& triangles = level_.triangles;
+  const size_t first = triangles.size();
+  Use use = Use::kNone;
+  for (const Verdict& verdict : surfaces) {
+    if (verdict.use == Use::kNone) continue;
+    use = verdict.use;
+    for (const Triangle& triangle : *verdict.surface->triangles) {
+      const Triangle placed = Apply(transform, triangle);
+      for (const Vec3& corner : placed.corners) {
+        if (const absl::Status status = CheckPoint("a vertex", corner);
+            !status.ok()) {
+          return object.node->name.empty()
+                     ? status
+                     : InContext(object.node->name, status);
+        }
+      }
+      if (IsDegenerate(triangle, linear)) {
+        ++degenerate_;
+      } else {
+        triangles.push_back(placed);
+      }
+    }
+  }
+  if (triangles.size() == first) return absl::OkStatus();
+  if (use == Use::kHull) ReplaceByHull(first, triangles);
+  if (use != Use::kSurface) {
+    filled_.push_back({first, triangles.size() - first});
+  }
+  level_.triangle_error =
+      std::max(level_.triangle_error, object.rounding * StretchOf(placement));
+  return absl::OkStatus();
+}
+
+absl::Status LevelBuilder::Add(VoxelModel model, const Instance& instance) {
+  const double scale = instance.scale.x;
+  if (!level_.voxels && scale > 0 &&
+      instance == Instance{Vec3(scale), {instance.pose.position}}) {
+    model.origin = instance.pose.position;
+    model.cell_size = scale;
+    level_.voxels = std::move(model);
+    return absl::OkStatus();
+  }
+  const Transform transform = TransformOf(instance);
+  for (const Aabb& block : model.SolidBlocks()) {
+    if (level_.solids.size() == limits::kLevelObjects) {
+      return absl::ResourceExhaustedError(absl::StrCat(
+          "the level has more than ", limits::kLevelObjects, " shapes"));
+    }
+    AIRLANE_ASSIGN_OR_RETURN(
+        Solid box,
+        Solid::Create(
+            Cuboid{block.size() * glm::abs(instance.scale)},
+            {Apply(transform, block.center()), instance.pose.rotation}));
+    level_.solids.push_back(std::move(box));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace airlane

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace airlane {
+
+// What a piece of geometry is called.
+struct Names {
+  std::vector<std::string> nodes{};  // Its own, its mesh's and its ancestors'.
+  std::vector<std::string> materials{};
+  std::vector<std::string> layers{};
+};
+
+// Chooses geometry by name.
+//
+// A pattern may use *, ? and [a-z], and ignores the case of ASCII letters. It
+// is tried on every kind of name, unless it starts with node:, material: or
+// layer:.
+class NameFilter {
+ public:
+  // With nothing to include, everything is.
+  NameFilter(const std::vector<std::string>& include,
+             const std::vector<std::string>& exclude);
+
+  // Says why, or gives nothing if the geometry stays.
+  std::optional<std::string> Rejects(const Names& names);
+
+  // Those that have matched nothing so far, such as: exclude "water".
+  std::vector<std::string> Unmatched() const;
+
+ private:
+  struct Pattern {
+    bool Matches(const Names& names) const;
+
+    bool excludes;
+    std::string text;
+    bool matched = false;
+  };
+
+  std::vector<Pattern> patterns_;
+  bool includes_all_;
+};
+
+}  // namespace airlane

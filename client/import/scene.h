@@ -1,0 +1,59 @@
+// A whole bake, as a scene file or the command line describes it.
+// docs/baking.md explains each field.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/import/collision.h"
+#include "client/import/heightmap_file.h"
+#include "engine/bake/bake_options.h"
+#include "engine/geometry/solid.h"
+
+namespace airlane {
+
+// A file is taken to the engine's frame, scaled, turned, and then moved.
+struct Instance {
+  Vec3 scale{1};  // A negative factor mirrors it.
+  Pose pose{};
+
+  bool operator==(const Instance&) const = default;
+};
+
+struct SceneSource {
+  std::filesystem::path path;
+  std::vector<Instance> instances = {Instance()};
+  std::string layer{};
+
+  // Absent means the scene's.
+  std::optional<Collision> collision{};
+  std::optional<bool> fill{};
+
+  std::optional<UpAxis> file_up{};  // For a format that declares no frame.
+  HeightmapLayout heightmap{};
+};
+
+struct SceneShape {
+  Solid solid;
+  std::string name{};
+  std::string layer{};
+};
+
+struct Scene {
+  std::vector<SceneSource> files{};
+  std::vector<SceneShape> shapes{};
+
+  std::string engine{};  // Empty keeps each file's own coordinates.
+  std::optional<UpAxis> up{};
+
+  Collision collision = Collision::kRender;
+  bool fill = false;
+  std::vector<std::string> include{};
+  std::vector<std::string> exclude{};
+
+  BakeOptions options{.voxel_size = std::nullopt};
+};
+
+}  // namespace airlane

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+
+#include "absl/status/status.h"
+
+namespace airlane {
+
+// The memory that reading a file may still take. A few kilobytes can describe
+// gigabytes, so a reader pays for things before it makes them.
+class Allowance {
+ public:
+  explicit Allowance(size_t bytes) : left_(bytes) {}
+
+  absl::Status Spend(size_t count, size_t bytes_each = 1) {
+    if (count > left_ / bytes_each) {
+      return absl::ResourceExhaustedError(
+          "the .airmap needs more memory than is available");
+    }
+    left_ -= count * bytes_each;
+    return absl::OkStatus();
+  }
+
+ private:
+  size_t left_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,150 @@
+#include "engine/geometry/closed_meshes.h"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
+
+namespace airlane {
+namespace {
+
+struct Edge {
+  std::pair<uint32_t, uint32_t> vertices;
+  uint32_t triangle;
+};
+
+// Equal edges are next to each other.
+std::vector<Edge> EdgesOf(std::span<const Triangle* const> object,
+                          double weld) {
+  absl::flat_hash_map<std::array<double, 3>, uint32_t> numbers;
+  const auto number_of = [&](const Vec3& corner) {
+    const Vec3 cell = glm::round(corner / weld);
+    return numbers
+        .try_emplace({cell.x, cell.y, cell.z},
+                     static_cast<uint32_t>(numbers.size()))
+        .first->second;
+  };
+  std::vector<Edge> edges;
+  for (uint32_t i = 0; i < object.size(); ++i) {
+    const auto& [a, b, c] = object[i]->corners;
+    const std::array vertices = {number_of(a), number_of(b), number_of(c)};
+    for (size_t side = 0; side < 3; ++side) {
+      const auto [low, high] =
+          std::minmax(vertices[side], vertices[(side + 1) % 3]);
+      if (low != high) edges.push_back({{low, high}, i});
+    }
+  }
+  std::sort(edges.begin(), edges.end(), [](const Edge& a, const Edge& b) {
+    return a.vertices < b.vertices;
+  });
+  return edges;
+}
+
+// Union-find over an object's triangles.
+class Groups {
+ public:
+  explicit Groups(size_t count) : above_(count) {
+    std::iota(above_.begin(), above_.end(), 0);
+  }
+
+  uint32_t Of(uint32_t item) {
+    while (above_[item] != item) item = above_[item] = above_[above_[item]];
+    return item;
+  }
+  void Join(uint32_t a, uint32_t b) { above_[Of(a)] = Of(b); }
+
+ private:
+  std::vector<uint32_t> above_;
+};
+
+// Whether the ray passes all three edges on the same hand.
+bool Pierces(const Vec3& from, const Vec3& to, const Triangle& triangle) {
+  const Vec3 a = triangle.corners[0] - from;
+  const Vec3 b = triangle.corners[1] - from;
+  const Vec3 c = triangle.corners[2] - from;
+  const auto side = [&](const Vec3& u, const Vec3& v) {
+    return glm::dot(glm::cross(u, v), to - from) > 0;
+  };
+  const bool ahead = glm::dot(glm::cross(a, b), c) > 0;
+  return side(a, b) == ahead && side(b, c) == ahead && side(c, a) == ahead;
+}
+
+}  // namespace
+
+ClosedMeshes::ClosedMeshes(std::span<const Triangle> triangles,
+                           std::span<const TriangleRange> objects,
+                           double weld) {
+  std::vector<const Triangle*> left;
+  for (const TriangleRange& range : objects) {
+    std::vector<const Triangle*> object;
+    for (size_t i = range.first;
+         i < triangles.size() && object.size() < range.count; ++i) {
+      object.push_back(&triangles[i]);
+    }
+    const std::vector<const Triangle*> open = AddObject(object, weld);
+    left.insert(left.end(), open.begin(), open.end());
+  }
+  if (objects.size() > 1) AddObject(left, weld);
+  for (const Face& face : faces_) bounds_.Include(face.triangle->bounds());
+  index_ = BoundsIndex(faces_.size(),
+                       [&](size_t i) { return faces_[i].triangle->bounds(); });
+}
+
+std::vector<const Triangle*> ClosedMeshes::AddObject(
+    std::span<const Triangle* const> object, double weld) {
+  const std::vector<Edge> edges = EdgesOf(object, weld);
+  Groups meshes(object.size());
+  std::vector<uint32_t> on_a_rim;
+  for (size_t first = 0, end = 0; first < edges.size(); first = end) {
+    for (; end < edges.size() && edges[end].vertices == edges[first].vertices;
+         ++end) {
+      meshes.Join(edges[end].triangle, edges[first].triangle);
+    }
+    if ((end - first) % 2 != 0) on_a_rim.push_back(edges[first].triangle);
+  }
+  absl::flat_hash_set<uint32_t> open;
+  for (const uint32_t triangle : on_a_rim) open.insert(meshes.Of(triangle));
+  open_count_ = static_cast<uint32_t>(open.size());
+
+  std::vector<const Triangle*> left;
+  absl::flat_hash_map<uint32_t, uint32_t> closed;
+  for (uint32_t i = 0; i < object.size(); ++i) {
+    if (open.contains(meshes.Of(i))) {
+      left.push_back(object[i]);
+      continue;
+    }
+    const auto [mesh, added] = closed.try_emplace(meshes.Of(i), closed_count_);
+    if (added) ++closed_count_;
+    faces_.push_back({object[i], mesh->second});
+  }
+  return left;
+}
+
+// A ray that grazes an edge may miscount, so three vote. No axis or diagonal is
+// near any of them.
+bool ClosedMeshes::Hold(const Vec3& point) const {
+  if (!bounds_.Contains(point)) return false;
+  const bool first = HoldAlong(point, {0.7313, 0.5407, 0.4159});
+  return first == HoldAlong(point, {-0.4523, 0.7919, -0.4103})
+             ? first
+             : HoldAlong(point, {0.3571, -0.4787, -0.8021});
+}
+
+bool ClosedMeshes::HoldAlong(const Vec3& point, const Vec3& direction) const {
+  const Vec3 outside = point + direction * (2 * glm::length(bounds_.size()));
+  absl::flat_hash_set<uint32_t> crossed_oddly;
+  index_.AnyAlong(point, outside, 0, [&](size_t i) {
+    const Face& face = faces_[i];
+    if (Pierces(point, outside, *face.triangle) &&
+        crossed_oddly.erase(face.mesh) == 0) {
+      crossed_oddly.insert(face.mesh);
+    }
+    return false;
+  });
+  return !crossed_oddly.empty();
+}
+
+}  // namespace airlane

@@ -1,0 +1,139 @@
+#include "proto/wire_maps.h"
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/status_macros.h"
+#include "proto/wire.h"
+
+namespace airlane {
+namespace {
+
+absl::Status AddTriangles(const v1::Mesh& mesh,
+                          std::vector<Triangle>& triangles) {
+  if (mesh.indices_size() % 3 != 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a mesh needs three indices for each triangle, but has ",
+                     mesh.indices_size()));
+  }
+  for (size_t corner = 0; const uint32_t index : mesh.indices()) {
+    if (index >= static_cast<uint32_t>(mesh.vertices_size())) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "a mesh uses vertex ", index, ", but has ", mesh.vertices_size()));
+    }
+    if (corner % 3 == 0) triangles.emplace_back();
+    triangles.back().corners[corner++ % 3] =
+        FromWire(mesh.vertices(static_cast<int>(index)));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void ToWire(const Aabb& box, v1::Bounds& out) {
+  ToWire(box.lo, *out.mutable_low());
+  ToWire(box.hi, *out.mutable_high());
+}
+
+Aabb FromWire(const v1::Bounds& box) {
+  return {FromWire(box.low()), FromWire(box.high())};
+}
+
+v1::UpAxis ToWire(UpAxis up) {
+  return up == UpAxis::kZ ? v1::UP_AXIS_Z : v1::UP_AXIS_Y;
+}
+
+UpAxis FromWire(v1::UpAxis up) {
+  return up == v1::UP_AXIS_Z ? UpAxis::kZ : UpAxis::kY;
+}
+
+void ToWire(const Volume& volume, v1::Volume& out) {
+  out.set_name(Sendable(volume.name));
+  ToWire(volume.bounds, *out.mutable_bounds());
+  out.set_voxel_size(volume.voxel_size);
+}
+
+Volume FromWire(const v1::Volume& volume) {
+  return {volume.name(), FromWire(volume.bounds()), volume.voxel_size()};
+}
+
+void ToWire(const VolumePlan& plan, v1::VolumePlan& out) {
+  if (plan == VolumePlan()) return;
+  for (const Volume& volume : plan.volumes) ToWire(volume, *out.add_volumes());
+  out.set_gap(plan.gap == Gap::kBlocked ? v1::GAP_BLOCKED : v1::GAP_FREE);
+  out.set_gap_voxel_size(plan.gap_voxel_size);
+}
+
+VolumePlan FromWire(const v1::VolumePlan& plan) {
+  VolumePlan out;
+  for (const v1::Volume& volume : plan.volumes()) {
+    out.volumes.push_back(FromWire(volume));
+  }
+  out.gap = plan.gap() == v1::GAP_BLOCKED ? Gap::kBlocked : Gap::kFree;
+  out.gap_voxel_size = plan.gap_voxel_size();
+  return out;
+}
+
+void ToWire(const BakeStatus& status, v1::Map& out) {
+  out.set_state(status.state == MapState::kReady    ? v1::MAP_STATE_READY
+                : status.state == MapState::kBaking ? v1::MAP_STATE_BAKING
+                                                    : v1::MAP_STATE_FAILED);
+  out.set_bake_progress(status.progress);
+  out.set_bake_failure(Sendable(status.failure));
+}
+
+BakeStatus BakeStatusOf(const v1::Map& map) {
+  return {map.state() == v1::MAP_STATE_BAKING   ? MapState::kBaking
+          : map.state() == v1::MAP_STATE_FAILED ? MapState::kFailed
+                                                : MapState::kReady,
+          map.bake_progress(), map.bake_failure()};
+}
+
+void ToWire(const Level& level, const BakeOptions& options,
+            v1::BakeSettings& out) {
+  out.set_up(ToWire(level.up));
+  out.set_engine(Sendable(level.engine));
+  out.set_triangle_error(level.triangle_error);
+  if (options.voxel_size) out.set_voxel_size(*options.voxel_size);
+  out.mutable_radii()->Assign(options.radii.begin(), options.radii.end());
+  if (options.bounds) ToWire(*options.bounds, *out.mutable_bounds());
+  ToWire(options.plan, *out.mutable_plan());
+  ToWire(options.seeds, *out.mutable_seeds());
+  for (const TriangleRange& range : options.filled) {
+    auto& filled = *out.add_filled();
+    filled.set_first(range.first);
+    filled.set_count(range.count);
+  }
+}
+
+void FromWire(const v1::BakeSettings& settings, Level& level,
+              BakeOptions& options) {
+  level.up = FromWire(settings.up());
+  level.engine = settings.engine();
+  level.triangle_error = settings.triangle_error();
+  options.voxel_size = settings.has_voxel_size()
+                           ? std::optional(settings.voxel_size())
+                           : std::nullopt;
+  if (!settings.radii().empty()) {
+    options.radii.assign(settings.radii().begin(), settings.radii().end());
+  }
+  if (settings.has_bounds()) options.bounds = FromWire(settings.bounds());
+  options.plan = FromWire(settings.plan());
+  options.seeds = FromWire(settings.seeds());
+  for (const auto& range : settings.filled()) {
+    options.filled.push_back({range.first(), range.count()});
+  }
+}
+
+absl::Status FromWire(const v1::Geometry& geometry, Level& level) {
+  for (const v1::Mesh& mesh : geometry.meshes()) {
+    AIRLANE_RETURN_IF_ERROR(AddTriangles(mesh, level.triangles));
+  }
+  for (const v1::PlacedShape& placed : geometry.shapes()) {
+    AIRLANE_ASSIGN_OR_RETURN(const Shape shape, FromWire(placed.shape()));
+    AIRLANE_ASSIGN_OR_RETURN(const Pose pose, FromWire(placed.pose()));
+    AIRLANE_ASSIGN_OR_RETURN(Solid solid, Solid::Create(shape, pose));
+    level.solids.push_back(std::move(solid));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace airlane

@@ -1,0 +1,36 @@
+// Converts what concerns maps and bakes, as wire.h does the rest.
+#pragma once
+
+#include "absl/status/status.h"
+#include "airlane/v1/bakes.pb.h"
+#include "engine/bake/bake_options.h"
+#include "engine/bake/bake_status.h"
+#include "engine/bake/level.h"
+
+namespace airlane {
+
+void ToWire(const Aabb& box, v1::Bounds& out);
+Aabb FromWire(const v1::Bounds& box);
+
+v1::UpAxis ToWire(UpAxis up);
+UpAxis FromWire(v1::UpAxis up);
+
+void ToWire(const Volume& volume, v1::Volume& out);
+Volume FromWire(const v1::Volume& volume);
+
+void ToWire(const VolumePlan& plan, v1::VolumePlan& out);
+VolumePlan FromWire(const v1::VolumePlan& plan);
+
+void ToWire(const BakeStatus& status, v1::Map& out);
+BakeStatus BakeStatusOf(const v1::Map& map);
+
+// All but the name and the geometry.
+void ToWire(const Level& level, const BakeOptions& options,
+            v1::BakeSettings& out);
+void FromWire(const v1::BakeSettings& settings, Level& level,
+              BakeOptions& options);
+
+// Adds it to `level`.
+absl::Status FromWire(const v1::Geometry& geometry, Level& level);
+
+}  // namespace airlane
