@@ -4,6 +4,7 @@
 #include "client/import/level_file.h"
 #include "client/import/scene_file.h"
 #include "engine/bake/bake.h"
+#include "engine/format/file.h"
 #include "tests/support/level_files.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"
@@ -114,6 +115,15 @@ TEST_F(Scenes, RecordAWholeBake) {
             (VolumePlan{{{"all", {Vec3(-99), Vec3(99)}}}, Gap::kBlocked}));
   EXPECT_THAT(warnings_,
               ElementsAre(HasSubstr("exclude \"ghost\" matches nothing")));
+}
+
+TEST_F(Scenes, TheGuidesExampleBakes) {
+  const std::string guide = ReadFile(AIRLANE_SOURCE_DIR "/docs/baking.md").value();
+  const size_t begin = guide.find('\n', guide.find("```toml"));
+  files_.Write("ground.r16", std::string(size_t{2} * 9 * 9, '\0'));
+  files_.Write("tower.obj", Boxes("Tower", {0}));
+  const ImportedLevel imported = Import(guide.substr(begin, guide.find("```", begin) - begin)).value();
+  EXPECT_EQ(Bake(imported.level, imported.options).value()->level().triangles.size(), 128 + 2 * 12);
 }
 
 TEST_F(Scenes, NameTheLineThatIsWrong) {
