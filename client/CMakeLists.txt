@@ -10,8 +10,8 @@ endif()
 
 # assimp stays on this side: a bad mesh must never be able to crash the server.
 airlane_library(airlane_import
-  SOURCES import/assimp_model.cc import/collada_file.cc import/collision.cc import/gltf_file.cc
-          import/heightmap_file.cc import/level_builder.cc import/level_file.cc
+  SOURCES import/assimp_model.cc import/collada_file.cc import/collision.cc import/fbx_file.cc
+          import/gltf_file.cc import/heightmap_file.cc import/level_builder.cc import/level_file.cc
           import/model_file.cc import/name_filter.cc import/scene_file.cc import/shape_file.cc
           import/toml_table.cc
   USES airlane_readers assimp::assimp nlohmann_json::nlohmann_json PkgConfig::toml PNG::PNG

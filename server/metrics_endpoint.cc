@@ -61,6 +61,14 @@ class Gauges : public prometheus::Collectable {
           registry_.maps().budget_bytes());
     gauge("airlane_bodies", "Bodies in all worlds.", bodies);
     gauge("airlane_maps", "Maps that worlds can be created from.", maps.size());
+    const auto unready = registry_.bakery().Unready();
+    const auto baking = static_cast<size_t>(std::count_if(
+        unready.begin(), unready.end(),
+        [](const auto& map) { return map.second.state == MapState::kBaking; }));
+    gauge("airlane_baking_maps", "Bakes that are arriving, waiting or running.",
+          baking);
+    gauge("airlane_failed_maps", "Names whose latest bake failed.",
+          unready.size() - baking);
     gauge("airlane_worlds", "Live worlds.", worlds.size());
     gauge("airlane_obstacles", "Obstacles in all worlds.", obstacles);
     family("airlane_build_info", "Always 1; the label gives the release.")

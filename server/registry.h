@@ -29,6 +29,7 @@ class Registry {
 
   MapStore& maps() const { return maps_; }
   Bakery& bakery() { return bakery_; }
+  const Bakery& bakery() const { return bakery_; }
 
   // These count the names that are baking or have failed, and say so.
   absl::StatusOr<MapEntry> FindMap(const std::string& name) const;

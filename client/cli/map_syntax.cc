@@ -34,7 +34,7 @@ void AddCoordinateOptions(CLI::App& command, LevelArguments& level) {
             .add_option("--engine", level.scene.engine,
                         "Convert to that engine's unit and axes (default: keep "
                         "the files' own)")
-            ->check(CLI::IsMember(EngineNames())),
+            ->transform(CLI::IsMember(EngineNames(), CLI::ignore_case)),
         AddChoice(command, "--file-up", level.file_up, axes,
                   "With --engine, the up axis of an OBJ, STL or PLY"),
         AddChoice(command, "--up", level.scene.up, axes,

@@ -2,13 +2,12 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "client/import/assimp_model.h"
 #include "client/import/collada_file.h"
+#include "client/import/fbx_file.h"
 #include "client/import/gltf_file.h"
 #include "client/import/obj_file.h"
 #include "client/import/ply_file.h"
 #include "client/import/stl_file.h"
-#include "client/import/text_rows.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
@@ -27,7 +26,7 @@ absl::StatusOr<Model> Parse(const std::filesystem::path& path,
   if (extension == ".ply") return ParsePlyFile(bytes);
   if (extension == ".dae") return ParseColladaFile(bytes);
   if (extension == ".fbx") {
-    return ReadWithAssimp(WithoutByteOrderMark(bytes), "fbx");
+    return ParseFbxFile(bytes);
   }
   return ParseGltfFile(bytes, path.parent_path());
 }

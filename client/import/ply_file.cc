@@ -102,8 +102,8 @@ absl::StatusOr<Header> ReadHeader(TextRows& rows) {
       header.encoding = Encoding::kLittleEndian;
     } else if (rows.Rest(0) == "format binary_big_endian 1.0") {
       header.encoding = Encoding::kBigEndian;
-    } else if (rows.Rest(0) != "format ascii 1.0" && keyword != "comment" &&
-               keyword != "obj_info") {
+    } else if (rows.Rest(0) != "format ascii 1.0" &&
+               !absl::StartsWith(keyword, "comment") && keyword != "obj_info") {
       return rows.Error("unknown PLY statement");
     }
   }

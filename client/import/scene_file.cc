@@ -1,8 +1,8 @@
 #include "client/import/scene_file.h"
 
 #include <algorithm>
-#include <string_view>
 
+#include "absl/strings/str_replace.h"
 #include "client/import/text_rows.h"
 #include "client/import/toml_table.h"
 #include "engine/base/status_macros.h"
@@ -128,7 +128,7 @@ absl::StatusOr<Scene> ParseSceneFile(absl::string_view text,
                                      const std::filesystem::path& folder) try {
   AIRLANE_RETURN_IF_ERROR(CheckIsText(text));
   const toml::table root =
-      toml::parse(std::string_view(text.data(), text.size()));
+      toml::parse(absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}}));
   absl::Status status;
   TomlTable table(root, status);
   if (double version = kSceneVersion;

@@ -11,6 +11,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "engine/geometry/shape.h"
@@ -47,7 +48,8 @@ class TomlTable {
                   const std::map<std::string, T>& choices, Value& value) {
     std::string name;
     if (!Read(key, name)) return;
-    if (const auto found = choices.find(name); found != choices.end()) {
+    if (const auto found = choices.find(absl::AsciiStrToLower(name));
+        found != choices.end()) {
       value = found->second;
       return;
     }

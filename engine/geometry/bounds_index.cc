@@ -5,35 +5,53 @@
 
 namespace airlane {
 
+// Small, because the build's time goes to moving these about. Centres only
+// steer the splits, so floats will do.
+struct BoundsIndex::Item {
+  glm::vec3 center;
+  uint32_t index;
+};
+
 BoundsIndex::BoundsIndex(size_t count,
                          absl::FunctionRef<Aabb(size_t)> bounds_of)
     : items_(count) {
-  std::vector<Aabb> bounds(count);
+  if (count == 0) return;
+  const Vec3 origin = bounds_of(0).center();
+  std::vector<Item> items(count);
   for (uint32_t i = 0; i < count; ++i) {
-    items_[i] = i;
-    bounds[i] = bounds_of(i);
+    items[i] = {glm::vec3(bounds_of(i).center() - origin), i};
   }
-  Build({0, 0, count}, bounds);
+  Build({0, 0, count}, items, bounds_of);
   nodes_.shrink_to_fit();
 }
 
-void BoundsIndex::Build(const Range& range, const std::vector<Aabb>& bounds) {
-  const auto items =
-      std::span(items_).subspan(range.begin, range.end - range.begin);
+Aabb BoundsIndex::Build(const Range& range, std::vector<Item>& items,
+                        absl::FunctionRef<Aabb(size_t)> bounds_of) {
   Aabb all;
-  for (const uint32_t item : items) all.Include(bounds[item]);
+  if (range.is_leaf()) {
+    for (size_t i = range.begin; i < range.end; ++i) {
+      all.Include(bounds_of(items_[i] = items[i].index));
+    }
+  } else {
+    const auto part =
+        std::span(items).subspan(range.begin, range.end - range.begin);
+    glm::vec3 lo = part.front().center;
+    glm::vec3 hi = lo;
+    for (const Item& item : part) {
+      lo = glm::min(lo, item.center);
+      hi = glm::max(hi, item.center);
+    }
+    int axis = 0;
+    while ((hi - lo)[axis] < MaxComponent(hi - lo)) ++axis;
+    std::nth_element(part.begin(), part.begin() + std::ssize(part) / 2,
+                     part.end(), [axis](const Item& a, const Item& b) {
+                       return a.center[axis] < b.center[axis];
+                     });
+    all = Build(range.left(), items, bounds_of);
+    all.Include(Build(range.right(), items, bounds_of));
+  }
   if (nodes_.size() <= range.node) nodes_.resize(range.node + 1);
-  nodes_[range.node] = all;
-  if (range.is_leaf()) return;
-
-  int axis = 0;
-  while (all.size()[axis] < MaxComponent(all.size())) ++axis;
-  std::nth_element(items.begin(), items.begin() + std::ssize(items) / 2,
-                   items.end(), [&](uint32_t a, uint32_t b) {
-                     return bounds[a].center()[axis] < bounds[b].center()[axis];
-                   });
-  Build(range.left(), bounds);
-  Build(range.right(), bounds);
+  return nodes_[range.node] = all;
 }
 
 template <typename Touches>

@@ -40,7 +40,11 @@ class BoundsIndex {
     Range right() const { return {2 * node + 2, (begin + end) / 2, end}; }
   };
 
-  void Build(const Range& range, const std::vector<Aabb>& bounds);
+  struct Item;
+
+  // Returns the bounds of the range's node.
+  Aabb Build(const Range& range, std::vector<Item>& items,
+             absl::FunctionRef<Aabb(size_t)> bounds_of);
   template <typename Touches>
   bool Any(const Range& range, Touches touches, Test test) const;
 

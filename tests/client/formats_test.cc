@@ -117,6 +117,10 @@ TEST_F(Formats, DecimalCommasNameTheLine) {
               IsInvalid("a.ply: line 12: "));
   EXPECT_THAT(Read("a.dae", Replaced(ColladaText(), "200.0", "200,0")),
               IsInvalid("a.dae: line 13: "));
+  EXPECT_THAT(Read("a.fbx", Replaced(FbxText(), "0,200,", "0,5,200,5,0,")),
+              IsInvalid("a.fbx: line 20: "));
+  EXPECT_THAT(Read("a.fbx", Replaced(FbxText(), "100,-300", "100,5,-300")),
+              IsInvalid("a.fbx: line 30: "));
   EXPECT_THAT(Read("a.gltf", Replaced(Embedded(GltfJson()), ": 48", ": 4,8")),
               IsInvalid("at line "));
 }

@@ -64,7 +64,7 @@ TEST_F(Scenes, RecordAWholeBake) {
   files_.Write("a.3dmap", "voxel 2 2 2\n1 1 1\n");
   const ImportedLevel imported = Import(R"(
     version = 1
-    up = "z"
+    up = "Z"
     radii = [0.5, 2]
     bounds = [[-100, -100, -100], [100, 100, 100.5]]
     seeds = [[1, 2, 3]]
@@ -118,12 +118,16 @@ TEST_F(Scenes, RecordAWholeBake) {
 }
 
 TEST_F(Scenes, TheGuidesExampleBakes) {
-  const std::string guide = ReadFile(AIRLANE_SOURCE_DIR "/docs/baking.md").value();
+  const std::string guide =
+      ReadFile(AIRLANE_SOURCE_DIR "/docs/baking.md").value();
   const size_t begin = guide.find('\n', guide.find("```toml"));
   files_.Write("ground.r16", std::string(size_t{2} * 9 * 9, '\0'));
   files_.Write("tower.obj", Boxes("Tower", {0}));
-  const ImportedLevel imported = Import(guide.substr(begin, guide.find("```", begin) - begin)).value();
-  EXPECT_EQ(Bake(imported.level, imported.options).value()->level().triangles.size(), 128 + 2 * 12);
+  const ImportedLevel imported =
+      Import(guide.substr(begin, guide.find("```", begin) - begin)).value();
+  EXPECT_EQ(
+      Bake(imported.level, imported.options).value()->level().triangles.size(),
+      128 + 2 * 12);
 }
 
 TEST_F(Scenes, NameTheLineThatIsWrong) {

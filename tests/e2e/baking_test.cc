@@ -160,6 +160,7 @@ TEST_F(Baking, SearchesGoOnUntilABakeIsCancelled) {
     EXPECT_EQ(client.GetMap("m").value().bake.state, MapState::kBaking);
     EXPECT_EQ(client.FindPath("w", kThroughTheDoor).value().value.status,
               PathStatus::kComplete);
+    EXPECT_EQ(server.Metric("airlane_baking_maps"), 1);
     EXPECT_THAT(client.CancelBake("m"), IsOk());
   };
   EXPECT_THAT(client.BakeMap("m", vast, {.progress = cancel_soon}),
@@ -177,6 +178,7 @@ TEST_F(Baking, SearchesGoOnUntilABakeIsCancelled) {
                               .interrupt = [&] { return begun; }}),
               Fails(StatusCode::kCancelled, "cancelled"));
   EXPECT_TRUE(has_failed("n"));
+  EXPECT_EQ(server.Metric("airlane_failed_maps"), 2);
 }
 
 TEST_F(Baking, AStreamThatIsWrongOrCutShortMakesNoMap) {
