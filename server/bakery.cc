@@ -148,11 +148,12 @@ void Bakery::Conclude(const std::string& name, const absl::Status& status) {
   jobs_.erase(name);
   if (!status.ok()) failures_.emplace_back(name, status.message());
   if (failures_.size() > kFailuresKept) failures_.pop_front();
+  changed_.notify_all();
 }
 
 absl::Status Bakery::Cancel(const std::string& name) {
   AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   const auto found = jobs_.find(name);
   if (found == jobs_.end()) {
     return absl::NotFoundError(
@@ -161,6 +162,9 @@ absl::Status Bakery::Cancel(const std::string& name) {
   found->second->cancelled = true;
   found->second->customer.Dismiss();
   changed_.notify_all();
+  changed_.wait(lock, [&] {
+    return !jobs_.contains(name) || !jobs_.at(name)->cancelled;
+  });
   return absl::OkStatus();
 }
 

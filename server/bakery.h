@@ -41,6 +41,7 @@ class Bakery {
   // Returns once the map is stored, or the bake has failed.
   absl::StatusOr<MapEntry> Bake(const std::string& name, Customer& customer);
 
+  // Returns once the bake has ended, so the name is free for another.
   absl::Status Cancel(const std::string& name);
 
   // The names that are not ready.

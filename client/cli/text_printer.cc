@@ -17,6 +17,10 @@ std::string Bytes(double count) {
 
 std::string Bytes(uint64_t bytes) { return Bytes(static_cast<double>(bytes)); }
 
+std::string Count(size_t count, absl::string_view noun) {
+  return absl::StrFormat("%d %s%s", count, noun, count == 1 ? "" : "s");
+}
+
 std::string Span(const Aabb& box) {
   return absl::StrFormat("%s to %s", ToString(box.lo), ToString(box.hi));
 }
@@ -91,22 +95,25 @@ void PrintPlan(const VolumePlan& plan) {
 
 void PrintOutline(const Map& map, size_t degenerate_triangles) {
   const Level& level = map.level();
-  absl::PrintF("  bounds %s, voxel size %g, %d triangles",
-               Span(map.grid().bounds()), map.grid().voxel_size(),
-               level.triangles.size() + degenerate_triangles);
+  absl::PrintF(
+      "  bounds %s, voxel size %g, %s", Span(map.grid().bounds()),
+      map.grid().voxel_size(),
+      Count(level.triangles.size() + degenerate_triangles, "triangle"));
   if (degenerate_triangles > 0) {
     absl::PrintF(" (%d with no area)", degenerate_triangles);
   }
-  if (!level.solids.empty()) absl::PrintF(", %d shapes", level.solids.size());
+  if (!level.solids.empty()) {
+    absl::PrintF(", %s", Count(level.solids.size(), "shape"));
+  }
   absl::PrintF(", %s up%s%s\n", level.up == UpAxis::kZ ? "z" : "y",
                level.engine.empty() ? "" : ", for ", level.engine);
   PrintPlan(map.grid().plan());
 }
 
 void PrintLayer(const LayerSummary& layer, size_t most_regions) {
-  absl::PrintF("radius %g: %d boxes, %d portals, %d connected region%s\n",
-               layer.radius, layer.boxes, layer.portals, layer.regions.size(),
-               layer.regions.size() == 1 ? "" : "s");
+  absl::PrintF("radius %g: %d boxes, %d portals, %s\n", layer.radius,
+               layer.boxes, layer.portals,
+               Count(layer.regions.size(), "connected region"));
   absl::PrintF(
       "  memory %s; a full octree would need %s, and a uniform grid %s\n",
       Bytes(layer.memory_bytes), Bytes(layer.full_octree_bytes),
@@ -138,7 +145,9 @@ class TextPrinter final : public Printer {
     if (!part.layers.empty()) {
       absl::PrintF(", layer %s", absl::StrJoin(part.layers, " and "));
     }
-    if (part.triangles > 0) absl::PrintF(", %d triangles", part.triangles);
+    if (part.triangles > 0) {
+      absl::PrintF(", %s", Count(part.triangles, "triangle"));
+    }
     absl::PrintF(": %s%s\n", part.use,
                  part.reason.empty() ? "" : " (" + part.reason + ")");
   }

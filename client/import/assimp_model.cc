@@ -94,10 +94,29 @@ Transform TransformOf(const aiMatrix4x4& m) {
           m.a3, m.b3, m.c3, 0, m.a4, m.b4, m.c4, 1};
 }
 
+bool AreNear(const glm::dmat3& a, const glm::dmat3& b) {
+  return StretchOf(Transform(a - b)) <= 1e-4 * StretchOf(Transform(a));
+}
+
+// An FBX node chooses how it takes on its parent's scale, but assimp always
+// multiplies the transforms. This tells whether that comes to the same.
+// `parent` is in world space.
+bool InheritsPlainly(const aiNode& node, const glm::dmat3& parent,
+                     const glm::dmat3& parent_local, const glm::dmat3& local) {
+  enum InheritType { kTurnsBeforeScaling = 0, kPlain = 1, kUnscaled = 2 };
+  const int type =
+      MetadataOr<int>(node.mMetaData, "InheritType", kTurnsBeforeScaling);
+  if (type == kPlain) return true;
+  const glm::dmat3 squared_scale = glm::transpose(parent) * parent;
+  return AreNear(squared_scale * local, local * squared_scale) &&
+         (type != kUnscaled ||
+          AreNear(glm::transpose(parent_local) * parent_local, glm::dmat3(1)));
+}
+
 class SceneWalk {
  public:
-  SceneWalk(const aiScene& scene, std::span<const NodeNote> notes)
-      : scene_(scene), notes_(notes) {}
+  SceneWalk(const aiScene& scene, std::span<const NodeNote> notes, bool is_fbx)
+      : scene_(scene), notes_(notes), is_fbx_(is_fbx) {}
 
   absl::StatusOr<Model> Run() && {
     for (const aiMesh* mesh : std::span(scene_.mMeshes, scene_.mNumMeshes)) {
@@ -117,6 +136,14 @@ class SceneWalk {
     size_t depth = 0;
     int roundings = 0;  // How many transforms came as floats.
     double reach = 0;   // The sum of their translations' lengths.
+    const char* flaw = nullptr;
+
+    // For an FBX, of which assimp makes several nodes where it has pivots: the
+    // last of the file's own nodes, in the world and within its parent, and
+    // what has come since.
+    glm::dmat3 parent{1};
+    glm::dmat3 parent_local{1};
+    glm::dmat3 since{1};
   };
 
   absl::Status AddMesh(const aiMesh& mesh) {
@@ -168,20 +195,41 @@ class SceneWalk {
       here.reach += StretchOf(here.transform) * glm::length(Vec3(local[3]));
     }
     here.transform *= local;
+    if (is_fbx_) FollowInheritance(node, glm::dmat3(local), here);
     // assimp makes nodes of its own, for the root and for an FBX's pivots.
     if (!is_own_root && !absl::StrContains(note.name, "$AssimpFbx$")) {
       if (++here.depth > limits::kNesting) return NestedTooDeep();
       here.node = std::make_shared<const ModelNode>(
           ModelNode{std::move(note.name), std::move(note.layer), here.node});
     }
-    if (node.mNumMeshes > 0) AIRLANE_RETURN_IF_ERROR(AddObject(node, here));
+    if (node.mNumMeshes > 0) {
+      AIRLANE_RETURN_IF_ERROR(AddObject(node, here, note.flaw));
+    }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
       AIRLANE_RETURN_IF_ERROR(Visit(*child, here));
     }
     return absl::OkStatus();
   }
 
-  absl::Status AddObject(const aiNode& node, const Above& here) {
+  static void FollowInheritance(const aiNode& node, const glm::dmat3& local,
+                                Above& here) {
+    const absl::string_view name = node.mName.C_Str();
+    if (absl::StrContains(name, "$AssimpFbx$_Geometric")) {
+      return;  // Not inherited.
+    }
+    here.since *= local;
+    if (absl::StrContains(name, "$AssimpFbx$")) return;
+    if (!InheritsPlainly(node, here.parent, here.parent_local, here.since)) {
+      here.flaw =
+          "it inherits a parent's scale in a way that is not supported "
+          "(InheritType); apply that scale, or export glTF";
+    }
+    here.parent_local = std::exchange(here.since, glm::dmat3(1));
+    here.parent *= here.parent_local;
+  }
+
+  absl::Status AddObject(const aiNode& node, const Above& here,
+                         const char* own_flaw) {
     if (model_.objects.size() == limits::kLevelObjects) return TooManyNodes();
     ModelObject object{
         here.node != nullptr ? here.node : std::make_shared<const ModelNode>(),
@@ -198,12 +246,14 @@ class SceneWalk {
     }
     object.rounding = here.roundings * kFloatError *
                       (here.reach + StretchOf(here.transform) * radius) * 2;
+    object.flaw = own_flaw != nullptr ? own_flaw : here.flaw;
     model_.objects.push_back(std::move(object));
     return absl::OkStatus();
   }
 
   const aiScene& scene_;
   std::span<const NodeNote> notes_;
+  bool is_fbx_;
   std::vector<Surface> surfaces_;  // By mesh.
   std::vector<double> radii_;
   Model model_;
@@ -240,8 +290,9 @@ absl::StatusOr<Model> ReadWithAssimp(absl::string_view bytes,
     return absl::InvalidArgumentError(absl::StrCat(
         "some of its geometry cannot be read: ", log->first_loss()));
   }
-  AIRLANE_ASSIGN_OR_RETURN(Model model, SceneWalk(*scene, notes).Run());
-  if (absl::string_view(format) == "fbx") {
+  const bool is_fbx = absl::string_view(format) == "fbx";
+  AIRLANE_ASSIGN_OR_RETURN(Model model, SceneWalk(*scene, notes, is_fbx).Run());
+  if (is_fbx) {
     AIRLANE_ASSIGN_OR_RETURN(model.frame, FrameOfFbx(scene->mMetaData));
   }
   return model;

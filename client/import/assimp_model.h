@@ -23,6 +23,7 @@ struct NodeNote {
   std::string name;
   std::string layer{};
   std::optional<Transform> transform{};  // Within its parent.
+  const char* flaw = nullptr;            // As in ModelObject.
 };
 
 // Reads a file through assimp, and refuses it if assimp leaves out any

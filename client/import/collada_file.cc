@@ -38,6 +38,16 @@ void AddDefaultMaterial(pugi::xml_node root) {
   material.append_child("instance_effect").append_attribute("url") = "#!effect";
 }
 
+// It likewise gives a symbol that an instance does not bind the first that it
+// does.
+void BindDefaultMaterial(pugi::xml_node instance) {
+  pugi::xml_node binding = instance.child("bind_material")
+                               .child("technique_common")
+                               .append_child("instance_material");
+  binding.append_attribute("symbol") = "!";
+  binding.append_attribute("target") = "#!";
+}
+
 class ColladaCleaner {
  public:
   explicit ColladaCleaner(absl::string_view text) : text_(text) {}
@@ -98,6 +108,19 @@ class ColladaCleaner {
     if (name == "ph") {
       return ErrorAt(element.offset_debug(),
                      "polygons with holes are not supported; export triangles");
+    }
+    if (name == "instance_geometry") {
+      if (element.attribute("url").value()[0] != '#') {
+        return ErrorAt(element.offset_debug(),
+                       "the geometry to instance is not in this file");
+      }
+      BindDefaultMaterial(element);
+    }
+    // assimp prefers a material whose id is the symbol to the one that is bound
+    // to it.
+    for (const char* key : {"material", "symbol"}) {
+      pugi::xml_attribute symbol = element.attribute(key);
+      symbol = absl::StrCat("#", symbol.value()).c_str();
     }
     if (name == "node") NoteNode(element);
     if (name == "effect") element.remove_children();

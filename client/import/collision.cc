@@ -1,6 +1,7 @@
 #include "client/import/collision.h"
 
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "absl/algorithm/container.h"
@@ -85,49 +86,74 @@ Aabb BoundsOf(const ModelObject& object) {
   return bounds;
 }
 
-// Instances may share a name, so a proxy stands only for one that it is nearest
-// to.
-void ReplaceByProxies(std::vector<Verdict>& verdicts) {
-  absl::flat_hash_map<std::string,
-                      std::vector<std::pair<const ModelObject*, Aabb>>>
-      drawn;
-  for (const ModelObject* last = nullptr; const Verdict& verdict : verdicts) {
-    const ModelObject* object = verdict.object;
-    if (std::exchange(last, object) != object && !ProxyOf(object->node->name)) {
-      drawn[object->node->name].emplace_back(object, BoundsOf(*object));
-    }
-  }
-  absl::flat_hash_map<const ModelObject*, std::string> replaced;
-  for (const Verdict& verdict : verdicts) {
-    const std::optional<Proxy> proxy = ProxyOf(verdict.object->node->name);
-    if (!proxy || verdict.use == Use::kNone) continue;
-    const Aabb bounds = BoundsOf(*verdict.object);
-    const ModelObject* nearest = nullptr;
-    for (const std::string& target : proxy->targets) {
-      double least = kInfinity;
-      for (const auto& [object, box] : drawn[target]) {
-        const double distance = glm::distance(box.center(), bounds.center());
-        if (!box.Touches(bounds) || distance >= least) continue;
-        least = distance;
-        nearest = object;
+// Finds the object that a proxy stands for. Instances may share a name, so that
+// is the nearest that it touches.
+class DrawnObjects {
+ public:
+  struct Drawn {
+    std::span<Verdict> surfaces;
+    Aabb bounds;
+  };
+
+  explicit DrawnObjects(std::span<Verdict> verdicts) {
+    for (size_t first = 0; first < verdicts.size();) {
+      const ModelObject& object = *verdicts[first].object;
+      if (!ProxyOf(object.node->name)) {
+        by_name_[object.node->name].push_back(
+            {verdicts.subspan(first, object.surfaces.size()),
+             BoundsOf(object)});
       }
-      if (nearest != nullptr) break;
+      first += object.surfaces.size();
     }
-    replaced.try_emplace(nearest, verdict.object->node->name);
   }
+
+  // Empty if there is none.
+  std::span<Verdict> BehindProxy(const Proxy& proxy, const Aabb& bounds) {
+    std::span<Verdict> nearest;
+    for (const std::string& target : proxy.targets) {
+      double least = kInfinity;
+      for (const Drawn& drawn : by_name_[target]) {
+        const double distance =
+            glm::distance(drawn.bounds.center(), bounds.center());
+        if (!drawn.bounds.Touches(bounds) || distance >= least) continue;
+        least = distance;
+        nearest = drawn.surfaces;
+      }
+      if (!nearest.empty()) break;
+    }
+    return nearest;
+  }
+
+ private:
+  absl::flat_hash_map<std::string, std::vector<Drawn>> by_name_;
+};
+
+// A proxy takes its object's place, or goes with it if all of that is excluded.
+void PairProxies(std::span<Verdict> verdicts) {
+  DrawnObjects drawn(verdicts);
   for (Verdict& verdict : verdicts) {
-    const auto found = replaced.find(verdict.object);
-    if (found == replaced.end() || verdict.use == Use::kNone) continue;
-    verdict.use = Use::kNone;
-    verdict.reason = absl::StrCat("replaced by ", found->second);
+    const std::string& name = verdict.object->node->name;
+    const std::optional<Proxy> proxy = ProxyOf(name);
+    if (!proxy || verdict.use == Use::kNone) continue;
+    const std::span<Verdict> surfaces =
+        drawn.BehindProxy(*proxy, BoundsOf(*verdict.object));
+    if (!surfaces.empty() && absl::c_all_of(surfaces, [](const Verdict& each) {
+          return each.is_excluded;
+        })) {
+      verdict.use = Use::kNone;
+      verdict.reason = absl::StrCat("its object is ", surfaces.front().reason);
+    }
+    for (Verdict& surface : surfaces) {
+      if (std::exchange(surface.use, Use::kNone) != Use::kNone) {
+        surface.reason = absl::StrCat("replaced by ", name);
+      }
+    }
   }
 }
 
 void Choose(const std::optional<Proxy>& proxy, Collision collision,
             Verdict& verdict) {
-  const bool wants_proxies =
-      collision == Collision::kProxies || collision == Collision::kOnlyProxies;
-  if (proxy && wants_proxies) {
+  if (proxy && UsesProxies(collision)) {
     verdict.use = proxy->use;
   } else if (proxy && !proxy->is_drawn) {
     verdict.reason = "a collision proxy";
@@ -163,15 +189,17 @@ std::vector<Verdict> Judge(const Model& model, const std::string& layer,
       if (proxy) {
         nodes.insert(nodes.end(), proxy->targets.begin(), proxy->targets.end());
       }
-      if (std::optional<std::string> reason = filter.Rejects(verdict.names)) {
-        verdict.reason = *std::move(reason);
+      if (const std::optional<Rejection> rejection =
+              filter.Rejects(verdict.names)) {
+        verdict.reason = rejection->reason;
+        verdict.is_excluded = rejection->is_excluded;
       } else {
         Choose(proxy, collision, verdict);
       }
       if (fill && verdict.use == Use::kSurface) verdict.use = Use::kFilled;
     }
   }
-  if (collision == Collision::kProxies) ReplaceByProxies(verdicts);
+  if (UsesProxies(collision)) PairProxies(verdicts);
   return verdicts;
 }
 

@@ -20,6 +20,11 @@ enum class Collision {
   kHulls,  // The convex hull of each object that is drawn.
 };
 
+inline bool UsesProxies(Collision collision) {
+  return collision == Collision::kProxies ||
+         collision == Collision::kOnlyProxies;
+}
+
 // As the command line and scene files spell them.
 const std::map<std::string, Collision>& CollisionsByName();
 
@@ -31,6 +36,7 @@ struct Verdict {
   Names names;
   Use use = Use::kNone;
   std::string reason{};  // Why it is not used.
+  bool is_excluded = false;
   bool is_unused_proxy = false;
 };
 

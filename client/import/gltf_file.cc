@@ -149,6 +149,18 @@ Transform TransformOf(const Json& node) {
       vector("scale", 1));
 }
 
+const char* FlawOf(const Json& node, const Json& meshes) {
+  if (!node.contains("mesh")) return nullptr;
+  const Json& mesh = meshes.at(node["mesh"].get<size_t>());
+  for (const double weight :
+       node.value("weights", mesh.value("weights", std::vector<double>()))) {
+    if (weight != 0) {
+      return "shape keys change it, and they are not supported; apply them";
+    }
+  }
+  return nullptr;
+}
+
 // assimp follows children by recursion. Returns the nodes with no parent.
 absl::StatusOr<std::vector<size_t>> CheckHierarchy(const Json& nodes) {
   std::vector<size_t> parents(nodes.size(), nodes.size());
@@ -191,7 +203,7 @@ absl::StatusOr<std::vector<NodeNote>> StripNodes(Json& file) {
     notes.push_back(
         {node.value("name", ""),
          layer.is_string() ? layer.get<std::string>() : layer.dump(),
-         TransformOf(node)});
+         TransformOf(node), FlawOf(node, file["meshes"])});
     node = Only(node, {"children", "mesh"});
     node["name"] = NodeNote::KeyOf(notes.size() - 1);
   }
@@ -213,8 +225,8 @@ absl::StatusOr<Model> Parse(const GlbParts& parts, bool is_glb,
     file.emplace(key, Json::array());
   }
   AIRLANE_RETURN_IF_ERROR(FindBuffers(file["buffers"], folder));
-  AIRLANE_RETURN_IF_ERROR(StripMeshes(file));
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<NodeNote> notes, StripNodes(file));
+  AIRLANE_RETURN_IF_ERROR(StripMeshes(file));
   file = Only(file, {"accessors", "buffers", "bufferViews", "materials",
                      "meshes", "nodes", "scene", "scenes"});
   file["asset"] = {{"version", "2.0"}};

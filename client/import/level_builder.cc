@@ -26,14 +26,24 @@ bool IsDegenerate(const Triangle& triangle, const glm::dmat3& linear) {
          1e-9 * std::max(LengthSquared(u), LengthSquared(v));
 }
 
-// A flat object has no hull, and stays as it is.
+// A flat object is given a hair of thickness.
 void ReplaceByHull(size_t first, std::vector<Triangle>& triangles) {
   std::vector<Vec3> points;
   for (const Triangle& triangle : std::span(triangles).subspan(first)) {
     points.insert(points.end(), triangle.corners.begin(),
                   triangle.corners.end());
   }
-  const absl::StatusOr<Polytope> hull = Polytope::Around(points);
+  absl::StatusOr<Polytope> hull = Polytope::Around(points);
+  if (!hull.ok()) {
+    const Vec3 normal = glm::normalize(
+        glm::cross(points[1] - points[0], points[2] - points[0]));
+    const Vec3 hair =
+        normal * (1e-5 * glm::length(triangles[first].bounds().size()));
+    for (size_t i = 0, count = points.size(); i < count; ++i) {
+      points.push_back(points[i] + hair);
+    }
+    hull = Polytope::Around(points);
+  }
   if (!hull.ok()) return;
   const std::vector<Triangle> surface = hull->Surface();
   triangles.resize(first);
@@ -85,6 +95,11 @@ absl::Status LevelBuilder::AddObject(std::span<const Verdict> surfaces,
   Use use = Use::kNone;
   for (const Verdict& verdict : surfaces) {
     if (verdict.use == Use::kNone) continue;
+    if (object.flaw != nullptr) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("node \"", object.node->name, "\": ", object.flaw,
+                       ", or exclude it"));
+    }
     use = verdict.use;
     for (const Triangle& triangle : *verdict.surface->triangles) {
       const Triangle placed = Apply(transform, triangle);

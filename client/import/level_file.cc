@@ -27,7 +27,8 @@ constexpr std::array<double, 2> kUnrealHeights = {-25'600,
 constexpr double kWantedPrecision = 1.0 / 16;
 
 PartReport ReportOn(const std::string& file, const Verdict& verdict) {
-  constexpr const char* kUses[] = {"left out", "surface", "filled", "hull"};
+  constexpr const char* kUses[] = {"left out", "surface", "solid where closed",
+                                   "hull"};
   std::string path = verdict.object->node->name;
   for (auto node = verdict.object->node->parent; node != nullptr;
        node = node->parent) {
@@ -137,9 +138,7 @@ class SceneImport {
         const Model model,
         ParseMeshFile(source.path, std::exchange(bytes, {})));
     const Collision collision = source.collision.value_or(scene_.collision);
-    if ((collision == Collision::kProxies ||
-         collision == Collision::kOnlyProxies) &&
-        !HasProxies(model)) {
+    if (UsesProxies(collision) && !HasProxies(model)) {
       Warn(absl::StrCat(
           source.path.string(),
           " has no collision proxy, such as UCX_Rock or Rock-colonly"));
@@ -152,13 +151,14 @@ class SceneImport {
                   const std::string& layer) {
     Names names{.nodes = {name}};
     if (!layer.empty()) names.layers = {layer};
-    const std::optional<std::string> reason = filter_.Rejects(names);
+    const std::optional<Rejection> rejection = filter_.Rejects(names);
     if (report_) {
-      report_({file, name, "", names.layers, 0, reason ? "left out" : "solid",
-               reason.value_or("")});
+      report_({file, name, "", names.layers, 0,
+               rejection ? "left out" : "solid",
+               rejection ? rejection->reason : ""});
     }
-    left_out_any_ = left_out_any_ || reason;
-    return !reason;
+    left_out_any_ = left_out_any_ || rejection;
+    return !rejection;
   }
 
   absl::StatusOr<Model> ReadTerrain(const SceneSource& source,

@@ -19,7 +19,8 @@ struct PartReport {
   std::string material;
   std::vector<std::string> layers;
   size_t triangles = 0;
-  std::string use;  // "surface", "filled", "hull", "solid" or "left out".
+  // "surface", "solid where closed", "hull", "solid" or "left out".
+  std::string use;
   std::string reason{};
 };
 

@@ -35,6 +35,10 @@ struct ModelObject {
 
   // How far reading it as floats may have moved a corner, once transformed.
   double rounding = 0;
+
+  // Why it may not be where its author saw it, if that is so. It must then not
+  // be baked.
+  const char* flaw = nullptr;
 };
 
 struct Model {

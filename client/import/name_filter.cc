@@ -43,18 +43,18 @@ NameFilter::NameFilter(const std::vector<std::string>& include,
   for (const std::string& text : exclude) patterns_.push_back({true, text});
 }
 
-std::optional<std::string> NameFilter::Rejects(const Names& names) {
+std::optional<Rejection> NameFilter::Rejects(const Names& names) {
   bool included = includes_all_;
-  std::optional<std::string> reason;
+  std::optional<Rejection> rejection;
   for (Pattern& pattern : patterns_) {
     if (!pattern.Matches(names)) continue;
     pattern.matched = true;
     included = included || !pattern.excludes;
-    if (pattern.excludes && !reason) {
-      reason = absl::StrCat("excluded by \"", pattern.text, "\"");
+    if (pattern.excludes && !rejection) {
+      rejection = {absl::StrCat("excluded by \"", pattern.text, "\""), true};
     }
   }
-  return reason || included ? reason : "not included";
+  return rejection || included ? rejection : Rejection{"not included", false};
 }
 
 std::vector<std::string> NameFilter::Unmatched() const {

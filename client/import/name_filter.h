@@ -13,6 +13,11 @@ struct Names {
   std::vector<std::string> layers{};
 };
 
+struct Rejection {
+  std::string reason;
+  bool is_excluded;  // Rather than only not included.
+};
+
 // Chooses geometry by name.
 //
 // A pattern may use *, ? and [a-z], and ignores the case of ASCII letters. It
@@ -24,8 +29,8 @@ class NameFilter {
   NameFilter(const std::vector<std::string>& include,
              const std::vector<std::string>& exclude);
 
-  // Says why, or gives nothing if the geometry stays.
-  std::optional<std::string> Rejects(const Names& names);
+  // Nothing if the geometry stays.
+  std::optional<Rejection> Rejects(const Names& names);
 
   // Those that have matched nothing so far, such as: exclude "water".
   std::vector<std::string> Unmatched() const;

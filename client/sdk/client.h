@@ -71,7 +71,8 @@ class Client {
   // Has the server bake a level, and returns when the map is ready. The
   // options' `progress` and `warn` are called on this thread, and `interrupt`
   // is polled with each message. The server decides threads and memory. A voxel
-  // level goes as boxes.
+  // level goes as boxes, so it bakes exactly only if its origin is on a
+  // multiple of the voxel size.
   absl::StatusOr<MapInfo> BakeMap(const std::string& name, const Level& level,
                                   const BakeOptions& options);
   absl::Status CancelBake(const std::string& name);

@@ -61,7 +61,7 @@ absl::Status OutOfMemory(const Grid& grid, const BakeOptions& options,
                          double chunks) {
   constexpr double kGiB = 1 << 30;
   return absl::ResourceExhaustedError(
-      absl::StrFormat("voxel size %g would need about %.3g GiB of memory or "
+      absl::StrFormat("voxel size %g would need about %.1f GiB of memory or "
                       "more, and %.3g GiB is "
                       "available; raise the voxel size or shrink the bounds",
                       grid.voxel_size(), chunks * kBytesPerChunk / kGiB,

@@ -17,6 +17,9 @@ constexpr double kGapCoarsening = 4;
 // A chosen voxel size aims at no more chunks of surface than these, which bake
 // in some seconds.
 constexpr double kComfortableChunks = 50'000;
+
+// With no radius to go by, it aims at a map that is quick to try.
+constexpr double kUnguidedChunks = 500;
 constexpr double kVoxelsAcross = 512;
 
 // The greatest of 1, 2, 2.5, 5, 10 and so on that is at most `size`.
@@ -90,12 +93,12 @@ void WarnOfUncovered(const Level& level, const Grid& grid,
   }
   if (count == 0) return;
   options.Warn(absl::StrFormat(
-      "no volume covers all of %d triangle%s or shape%s, between %s and %s; %s",
-      count, count == 1 ? "" : "s", count == 1 ? "" : "s",
-      ToString(uncovered.lo), ToString(uncovered.hi),
-      plan.gap == Gap::kBlocked
+      "%d of the level's triangles and shapes reach outside every volume, "
+      "between %s and %s; %s",
+      count, ToString(uncovered.lo), ToString(uncovered.hi),
+      plan.gap == Gap::kBlocked || !uncovered.Touches(grid.bounds())
           ? "nothing can fly there"
-          : absl::StrFormat("they block there at voxel size %g",
+          : absl::StrFormat("within the bounds, they block at voxel size %g",
                             plan.gap_voxel_size)));
 }
 
@@ -142,14 +145,17 @@ double ChooseVoxelSize(const Level& level, const BakeOptions& options) {
   for (const double radius : options.radii) {
     if (radius > 0) wanted = std::min(wanted, radius / 2);
   }
-  if (wanted == kInfinity) wanted = length / kVoxelsAcross;
+  const auto size_for = [area = level.AreaWithin(box)](double chunks) {
+    return std::sqrt(area / chunks) / kChunkSide;
+  };
+  if (wanted == kInfinity) {
+    wanted = std::max(length / kVoxelsAcross, size_for(kUnguidedChunks));
+  }
   if (level.voxels) wanted = std::min(wanted, level.voxels->cell_size);
 
   // Rounding down may halve it.
-  const double least =
-      2 * std::max(length / limits::kVoxelsPerAxis * 2,
-                   std::sqrt(level.AreaWithin(box) / kComfortableChunks) /
-                       kChunkSide);
+  const double least = 2 * std::max(length / limits::kVoxelsPerAxis * 2,
+                                    size_for(kComfortableChunks));
   const double size = std::max(wanted, least);
   return size >= limits::kSmallestVoxel && size <= limits::kMagnitude
              ? RoundNumberBelow(size)

@@ -38,9 +38,10 @@ Pruner::Pruner(const Level& level, const Grid& grid, const BakeOptions& options)
       filled_(level.triangles, options.filled, kClearance * grid.voxel_size()) {
   if (filled_.open_count() == 0) return;
   options.Warn(absl::StrFormat(
-      "%d of the %d meshes to fill are not closed, so only their surfaces "
-      "block",
-      filled_.open_count(), filled_.open_count() + filled_.closed_count()));
+      "%d of the %d connected pieces to fill are not closed, so only their "
+      "surfaces block; one has a hole near %s",
+      filled_.open_count(), filled_.open_count() + filled_.closed_count(),
+      ToString(filled_.first_hole())));
 }
 
 absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,

@@ -108,6 +108,9 @@ std::vector<const Triangle*> ClosedMeshes::AddObject(
   absl::flat_hash_set<uint32_t> open;
   for (const uint32_t triangle : on_a_rim) open.insert(meshes.Of(triangle));
   open_count_ = static_cast<uint32_t>(open.size());
+  if (!on_a_rim.empty()) {
+    first_hole_ = object[on_a_rim.front()]->bounds().center();
+  }
 
   std::vector<const Triangle*> left;
   absl::flat_hash_map<uint32_t, uint32_t> closed;

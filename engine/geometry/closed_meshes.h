@@ -25,6 +25,7 @@ class ClosedMeshes {
 
   uint32_t closed_count() const { return closed_count_; }
   uint32_t open_count() const { return open_count_; }
+  const Vec3& first_hole() const { return first_hole_; }  // If any is open.
 
   // Whether any of them holds `point`, which must not lie on one.
   bool Hold(const Vec3& point) const;
@@ -45,6 +46,7 @@ class ClosedMeshes {
   Aabb bounds_;
   uint32_t closed_count_ = 0;
   uint32_t open_count_ = 0;
+  Vec3 first_hole_{0};
 };
 
 }  // namespace airlane

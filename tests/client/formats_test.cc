@@ -4,6 +4,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "client/import/glb.h"
 #include "client/import/level_file.h"
@@ -161,6 +162,33 @@ TEST_F(Formats, GltfExtensionsThatCarryGeometryAreRefusedByName) {
   }
 }
 
+TEST_F(Formats, ANodeThatWouldBeMisplacedIsRefusedUnlessItIsExcluded) {
+  Json gltf = GltfJson();
+  gltf["meshes"][0]["weights"] = {0};
+  ExpectWallAndLake("a.gltf", Embedded(gltf));
+  gltf["nodes"][1]["weights"] = {0.5};
+  EXPECT_THAT(Read("a.gltf", Embedded(gltf)),
+              IsInvalid("node \"Lake\": shape keys"));
+  EXPECT_THAT(Read("a.gltf", Embedded(gltf), {.exclude = {"Lake"}}), IsOk());
+
+  const auto fbx = [&](int inherit_type, const std::string& parent_scale,
+                       int turn) {
+    const std::string lake =
+        absl::StrFormat(R"(P: "InheritType", "enum", "", "",%d
+        P: "PreRotation", "Vector3D", "Vector", "",0,0,%d
+        P: "layer")",
+                        inherit_type, turn);
+    return Read("a.fbx", Replaced(Replaced(FbxText(), "P: \"layer\"", lake),
+                                  "2,2,2", parent_scale));
+  };
+  EXPECT_THAT(fbx(0, "3,1,1", 90), IsInvalid("node \"Lake\": it inherits"));
+  EXPECT_THAT(fbx(2, "2,2,2", 0), IsInvalid("node \"Lake\": it inherits"));
+  for (const auto& harmless : {fbx(1, "3,1,1", 90), fbx(0, "3,1,1", 0),
+                               fbx(0, "2,2,2", 90), fbx(2, "1,1,1", 90)}) {
+    EXPECT_THAT(harmless, IsOk());
+  }
+}
+
 TEST_F(Formats, FarNodesAreExactOrOwnUpToTheirRounding) {
   Json gltf = GltfJson();
   gltf["nodes"][0]["translation"][0] = 5'000'000.3;
@@ -238,6 +266,23 @@ TEST_F(Formats, NodesAndLayersCanBeLeftOut) {
   }
   // A mesh with no material does not take on another's.
   EXPECT_EQ(Read("a.dae", ColladaText(), {.exclude = {"water"}})
+                .value()
+                .triangles.size(),
+            2);
+  const std::string bound_in_vain = Replaced(
+      ColladaText(), R"(url="#shape"/>)",
+      R"(url="#shape"><bind_material><technique_common><instance_material symbol="other" target="#a"/>
+         </technique_common></bind_material></instance_geometry>)");
+  const std::string bound =
+      Replaced(bound_in_vain, "<triangles", "<triangles material=\"other\"");
+  EXPECT_THAT(Read("a.dae", bound, {.exclude = {"water"}}).value().triangles,
+              testing::IsEmpty());
+  const std::string unbound =
+      Replaced(bound_in_vain, "<triangles", "<triangles material=\"a\"");
+  EXPECT_EQ(
+      Read("a.dae", unbound, {.exclude = {"water"}}).value().triangles.size(),
+      2);
+  EXPECT_EQ(Read("a.dae", bound_in_vain, {.exclude = {"water"}})
                 .value()
                 .triangles.size(),
             2);

@@ -187,12 +187,12 @@ TEST_F(Scenes, CollisionChoosesBetweenDrawnMeshesAndProxies) {
   // The far arch has no proxy of its own. The two pieces of the near one leave
   // its way open.
   EXPECT_FALSE(IsFree(with("proxies"), {2.2, 2, 2}));
-  EXPECT_THAT(uses_,
-              ElementsAre("left out", "filled", "surface", "surface", "hull"));
+  EXPECT_THAT(uses_, ElementsAre("left out", "solid where closed", "surface",
+                                 "surface", "hull"));
   EXPECT_TRUE(IsFree(with("proxies"), {12, 2, 2}));
   EXPECT_FALSE(IsFree(with("only-proxies"), {57, 2, 2}));
-  EXPECT_THAT(uses_,
-              ElementsAre("left out", "filled", "left out", "surface", "hull"));
+  EXPECT_THAT(uses_, ElementsAre("left out", "solid where closed", "left out",
+                                 "surface", "hull"));
   EXPECT_TRUE(IsFree(
       with("proxies",
            "exclude = [\"arch\"]\nbounds = [[-9, -9, -9], [99, 9, 9]]\n"),
@@ -202,6 +202,28 @@ TEST_F(Scenes, CollisionChoosesBetweenDrawnMeshesAndProxies) {
   EXPECT_FALSE(IsFree(with("render", "fill = true\n"), {2.2, 2, 2}));
   EXPECT_TRUE(
       IsFree(with("render", "fill = true\n") + "\nfill = false", {2.2, 2, 2}));
+}
+
+TEST_F(Scenes, AProxyGoesWithAnObjectThatIsExcludedByMaterial) {
+  files_.Write("a.obj", "usemtl leaves\n" + Boxes("Bush", {0}) +
+                            Boxes("UCX_Bush_01", {0}));
+  const std::string rest =
+      "\ncollision = \"proxies\"\n[[file]]\npath = \"a.obj\"";
+  EXPECT_THAT(
+      Import("exclude = [\"material:leaves\"]" + rest).value().level.triangles,
+      testing::IsEmpty());
+  EXPECT_EQ(
+      Import("include = [\"UCX_*\"]" + rest).value().level.triangles.size(),
+      12);
+}
+
+TEST_F(Scenes, TheHullOfAFlatObjectCoversItsNotch) {
+  files_.Write("a.obj",
+               "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 5 1 0\nv 0 9 0\nf 1 2 3 4 5\n");
+  EXPECT_TRUE(IsFree("[[file]]\npath = \"a.obj\"", {5, 7, 0.1}));
+  EXPECT_FALSE(
+      IsFree("[[file]]\npath = \"a.obj\"\ncollision = \"hulls\"", {5, 7, 0.1}));
+  EXPECT_THAT(warnings_, testing::IsEmpty());
 }
 
 TEST_F(Scenes, TooManyTrianglesAreRefusedBeforeTheyAreMade) {

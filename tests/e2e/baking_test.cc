@@ -49,7 +49,7 @@ TEST_F(Baking, SaysWhatItChoseAndWhatItLeftOut) {
   const Outcome outcome = Airlane(bake + " --explain");
   EXPECT_THAT(outcome.err, HasSubstr("chose voxel size 0.25"));
   EXPECT_THAT(outcome.out,
-              HasSubstr("a.fbx: Wall/Lake, layer fluids, 1 triangles: left out "
+              HasSubstr("a.fbx: Wall/Lake, layer fluids, 1 triangle: left out "
                         "(excluded by \"lake\")"));
   const Json baked = JsonOf(bake);
   EXPECT_EQ(baked["triangles"], 2);

@@ -53,9 +53,9 @@ TEST_F(Boxes, AreFilledIfTheyAreClosed) {
   options_.filled = {{0, 1000}};
   EXPECT_THAT(FreePlaces(),
               ElementsAre(true, false, false, false, false, true));
-  EXPECT_THAT(
-      warnings_,
-      ElementsAre(HasSubstr("1 of the 4 meshes to fill are not closed")));
+  EXPECT_THAT(warnings_,
+              ElementsAre(HasSubstr(
+                  "1 of the 4 connected pieces to fill are not closed")));
 }
 
 TEST_F(Boxes, AreFilledOnlyWhereAsked) {
@@ -111,7 +111,7 @@ TEST(ChooseVoxelSize, SuitsTheRadiusAndTheLevel) {
   };
   EXPECT_EQ(chosen(100, {2, 0.5}), 0.25);
   EXPECT_EQ(chosen(10'000, {0, 45}), 20);
-  EXPECT_EQ(chosen(100, {0}), 0.1);
+  EXPECT_EQ(chosen(100, {0}), 0.25);
   EXPECT_EQ(chosen(10'000, {0.5}), 5);
 
   Level voxels;

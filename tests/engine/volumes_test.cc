@@ -85,9 +85,10 @@ TEST_F(TwoCaves, ThirdVolumeThatTouchesBothJoinsThem) {
 TEST_F(TwoCaves, GeometryAndObstaclesInTheGapBlock) {
   AddQuad(level_, {250, -100, -100}, {0, 150, 0}, {0, 0, 200});
   World world(Bake(level_, options_).value());
-  EXPECT_THAT(warnings_, ElementsAre(HasSubstr(
-                             "no volume covers all of 2 triangles or shapes, "
-                             "between 250,-100,-100 and 250,50,100")));
+  EXPECT_THAT(warnings_,
+              ElementsAre(HasSubstr(
+                  "2 of the level's triangles and shapes reach outside every "
+                  "volume, between 250,-100,-100 and 250,50,100")));
   world.Apply(AddObstacle{"moon", Sphere{25}, {{380, 40, 15}}}).value();
   EXPECT_TRUE(
       Oracle(*world.snapshot())

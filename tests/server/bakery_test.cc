@@ -110,8 +110,8 @@ TEST_F(Bakes, CancellingLeavesTheOldMapAndLetsTheNextBakeRun) {
   queued.left = true;
   EXPECT_THAT(wait.get(), Fails(StatusCode::kCancelled, "cancelled"));
   EXPECT_THAT(bakery_.Cancel("m"), IsOk());
-  EXPECT_THAT(run.get(), Fails(StatusCode::kCancelled, "cancelled"));
   const MapEntry map = registry_.FindMap("m").value();
+  EXPECT_THAT(run.get(), Fails(StatusCode::kCancelled, "cancelled"));
   EXPECT_EQ(map.bake.state, MapState::kFailed);
   EXPECT_EQ(map.content_hash, hash);
 
