@@ -27,7 +27,8 @@ airlane_library(airlane_bake
   USES airlane_graph absl::btree)
 
 airlane_library(airlane_format
-  SOURCES format/airmap.cc format/container.cc format/file.cc format/sections.cc
+  SOURCES format/airmap.cc format/container.cc format/file.cc format/layer_section.cc
+          format/sections.cc
   USES airlane_bake absl::cleanup PkgConfig::xxhash PkgConfig::zstd)
 
 airlane_library(airlane_world

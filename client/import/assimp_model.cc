@@ -28,7 +28,7 @@ constexpr double kFloatError = 2.0 / (1 << 24);
 // assimp goes on without geometry that it cannot read, and tells only its log.
 class LossLog final : public Assimp::Logger {
  public:
-  const std::string& first_loss() const { return first_loss_; }
+  explicit LossLog(std::string& first_loss) : first_loss_(first_loss) {}
 
   bool attachStream(Assimp::LogStream* /*stream*/,
                     unsigned /*severity*/) override {
@@ -59,7 +59,7 @@ class LossLog final : public Assimp::Logger {
     }
   }
 
-  std::string first_loss_;
+  std::string& first_loss_;
 };
 
 template <typename T>
@@ -264,9 +264,11 @@ class SceneWalk {
 absl::StatusOr<Model> ReadWithAssimp(absl::string_view bytes,
                                      const char* format,
                                      std::span<const NodeNote> notes) {
-  auto* log = new LossLog();
-  Assimp::DefaultLogger::set(log);
+  std::string loss;
+  // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): assimp owns the log.
+  Assimp::DefaultLogger::set(new LossLog(loss));
   const absl::Cleanup delete_log = Assimp::DefaultLogger::kill;
+  // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
   Assimp::Importer importer;
   for (const char* unneeded :
@@ -286,9 +288,9 @@ absl::StatusOr<Model> ReadWithAssimp(absl::string_view bytes,
             ? absl::StrCat("it is not a .", format, " file")
             : importer.GetErrorString());
   }
-  if (!log->first_loss().empty()) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "some of its geometry cannot be read: ", log->first_loss()));
+  if (!loss.empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("some of its geometry cannot be read: ", loss));
   }
   const bool is_fbx = absl::string_view(format) == "fbx";
   AIRLANE_ASSIGN_OR_RETURN(Model model, SceneWalk(*scene, notes, is_fbx).Run());

@@ -10,6 +10,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/container.h"
+#include "engine/format/layer_section.h"
 #include "engine/format/sections.h"
 
 namespace airlane {

@@ -1,5 +1,6 @@
-// The payloads of an .airmap's sections. docs/airmap-format.md gives each
-// layout. A reader leaves a short payload for its caller to notice.
+// The payloads of an .airmap's sections, all but its layers.
+// docs/airmap-format.md gives each layout. A reader leaves a short payload for
+// its caller to notice.
 #pragma once
 
 #include <span>
@@ -9,7 +10,6 @@
 #include "engine/bake/map.h"
 #include "engine/format/allowance.h"
 #include "engine/format/bytes.h"
-#include "engine/graph/layer.h"
 #include "engine/octree/grid.h"
 
 namespace airlane {
@@ -30,11 +30,5 @@ absl::StatusOr<std::vector<Solid>> ReadSolids(ByteReader& in,
 
 void WriteVoxelModel(const VoxelModel& model, ByteWriter& out);
 VoxelModel ReadVoxelModel(ByteReader& in);
-
-// Only the octree is stored. Reading derives the rest of the layer.
-void WriteLayer(const Layer& layer, ByteWriter& out);
-absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid,
-                                Allowance& allowance, int threads,
-                                Interrupt interrupt);
 
 }  // namespace airlane

@@ -20,8 +20,9 @@ void RetiredBoxes::Assign(const BoxRange& range, bool retired) {
       const uint64_t bit = uint64_t{1} << id % 64;
       word = retired ? word | bit : word & ~bit;
     }
-    pages_[index] =
-        page == Page() ? nullptr : std::make_shared<const Page>(page);
+    const bool clear = std::all_of(page.begin(), page.end(),
+                                   [](uint64_t word) { return word == 0; });
+    pages_[index] = clear ? nullptr : std::make_shared<const Page>(page);
   }
 }
 

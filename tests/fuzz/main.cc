@@ -139,15 +139,18 @@ std::vector<std::string> MeshSeeds() {
       " 1.0\nelement vertex 3\nproperty uchar x\nproperty uchar y\nproperty "
       "uchar z\n"
       "element face 1\nproperty list uchar char vertex_indices\nend_header\n";
-  return {
-      "o a\ng b c\nusemtl d\nv 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nf 1/1 2 3 "
-      "\\\n-1\n",
+  const std::string stl =
       "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 "
-      "0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n",
-      std::string(80, ' ') + '\1' + std::string(53, '\0'),
-      "ply\nformat ascii" + ply + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
-      "ply\nformat binary_big_endian" + ply + "abcdefghi\3\1\2\1",
-      PackGlb({"{}", "data"})};
+      "0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n";
+  const std::string obj =
+      "o a\ng b c\nusemtl d\nv 0 0 0\nv 2 0 0\nv 1 1 0\nv 2 2 0\nf 1/1 2 3 "
+      "\\\n-1\n";
+  return {obj,
+          stl,
+          std::string(80, ' ') + '\1' + std::string(53, '\0'),
+          "ply\nformat ascii" + ply + "0 0 0\n1 0 0\n0 1 0\n3 0 1 2\n",
+          "ply\nformat binary_big_endian" + ply + "abcdefghi\3\1\2\1",
+          PackGlb({"{}", "data"})};
 }
 
 struct Target {
