@@ -302,7 +302,7 @@ int main(int argc, char** argv) try {
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   airlane::Register("city", airlane::CitySubject);
   if (RealLevel::DataDirectory().empty()) {
-    std::cerr << "AIRLANE_DATA_DIR is not set, so only the generated city is "
+    std::cerr << "AIRLANE_DATA_DIR is not set, so only generated levels are "
                  "measured.\n";
   } else {
     for (const RealLevel& level : airlane::RealLevels()) {
