@@ -5,9 +5,9 @@
 
 namespace airlane {
 
-Map::Map(Level level, const Grid& grid, std::vector<Layer> layers)
+Map::Map(Level level, Grid grid, std::vector<Layer> layers)
     : level_(std::move(level)),
-      grid_(grid),
+      grid_(std::move(grid)),
       layers_(std::move(layers)),
       triangle_index_(
           level_.triangles.size(),

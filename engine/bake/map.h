@@ -14,7 +14,7 @@ namespace airlane {
 class Map {
  public:
   // `layers` must not be empty, and must be in order of rising radius.
-  Map(Level level, const Grid& grid, std::vector<Layer> layers);
+  Map(Level level, Grid grid, std::vector<Layer> layers);
 
   const Level& level() const { return level_; }
   const Grid& grid() const { return grid_; }
