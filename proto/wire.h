@@ -40,6 +40,8 @@ std::chrono::nanoseconds FromWire(const google::protobuf::Duration& time);
 void ToWire(const Revision& revision, v1::Revision& out);
 Revision FromWire(const v1::Revision& revision);
 
+absl::StatusOr<Mesh> FromWire(const v1::Mesh& mesh);
+
 void ToWire(const Shape& shape, v1::Shape& out);
 absl::StatusOr<Shape> FromWire(const v1::Shape& shape);
 

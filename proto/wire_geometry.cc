@@ -15,20 +15,6 @@ void ToWire(const Mesh& mesh, v1::Mesh& out) {
   }
 }
 
-absl::StatusOr<Shape> FromWire(const v1::Mesh& mesh) {
-  const auto& indices = mesh.indices();
-  if (indices.size() % 3 != 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a mesh needs three indices for each triangle, but has ",
-                     indices.size()));
-  }
-  Mesh out{airlane::FromWire(mesh.vertices()), {}};
-  for (int i = 0; i < indices.size(); i += 3) {
-    out.triangles.push_back({indices[i], indices[i + 1], indices[i + 2]});
-  }
-  return out;
-}
-
 }  // namespace
 
 absl::Status Missing(absl::string_view field) {
@@ -88,6 +74,20 @@ void ToWire(const Revision& revision, v1::Revision& out) {
 
 Revision FromWire(const v1::Revision& revision) {
   return {revision.epoch(), revision.number()};
+}
+
+absl::StatusOr<Mesh> FromWire(const v1::Mesh& mesh) {
+  const auto& indices = mesh.indices();
+  if (indices.size() % 3 != 0) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a mesh needs three indices for each triangle, but has ",
+                     indices.size()));
+  }
+  Mesh out{FromWire(mesh.vertices()), {}};
+  for (int i = 0; i < indices.size(); i += 3) {
+    out.triangles.push_back({indices[i], indices[i + 1], indices[i + 2]});
+  }
+  return out;
 }
 
 void ToWire(const Shape& shape, v1::Shape& out) {

@@ -1,5 +1,7 @@
 #include "proto/wire_maps.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
 #include "proto/wire.h"
@@ -7,21 +9,16 @@
 namespace airlane {
 namespace {
 
-absl::Status AddTriangles(const v1::Mesh& mesh,
+absl::Status AddTriangles(const v1::Mesh& message,
                           std::vector<Triangle>& triangles) {
-  if (mesh.indices_size() % 3 != 0) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a mesh needs three indices for each triangle, but has ",
-                     mesh.indices_size()));
-  }
-  for (size_t corner = 0; const uint32_t index : mesh.indices()) {
-    if (index >= static_cast<uint32_t>(mesh.vertices_size())) {
+  AIRLANE_ASSIGN_OR_RETURN(const Mesh mesh, FromWire(message));
+  const std::vector<Vec3>& vertices = mesh.vertices;
+  for (const auto& [a, b, c] : mesh.triangles) {
+    if (const uint32_t last = std::max({a, b, c}); last >= vertices.size()) {
       return absl::InvalidArgumentError(absl::StrCat(
-          "a mesh uses vertex ", index, ", but has ", mesh.vertices_size()));
+          "a mesh uses vertex ", last, ", but has ", vertices.size()));
     }
-    if (corner % 3 == 0) triangles.emplace_back();
-    triangles.back().corners[corner++ % 3] =
-        FromWire(mesh.vertices(static_cast<int>(index)));
+    triangles.push_back({{vertices[a], vertices[b], vertices[c]}});
   }
   return absl::OkStatus();
 }
