@@ -4,6 +4,12 @@ airlane_library(airlane_readers
           import/stl_file.cc import/text_rows.cc import/triangulate.cc import/voxel_file.cc
   USES airlane::engine)
 
+# The part of the SDK that has no network in it.
+airlane_library(airlane_steering
+  SOURCES sdk/course.cc sdk/path_follower.cc
+  USES airlane_search)
+add_library(airlane::steering ALIAS airlane_steering)
+
 if(AIRLANE_ENGINE_ONLY)
   return()
 endif()
@@ -19,8 +25,8 @@ airlane_library(airlane_import
 
 airlane_library(airlane_client
   SOURCES sdk/bake_calls.cc sdk/catalog_calls.cc sdk/connection.cc sdk/flight_calls.cc
-          sdk/game_loop.cc sdk/tick_ledger.cc sdk/tick_stream.cc
-  USES airlane_wire)
+          sdk/game_loop.cc sdk/spatial_calls.cc sdk/tick_ledger.cc sdk/tick_stream.cc
+  USES airlane_steering airlane_wire)
 add_library(airlane::client ALIAS airlane_client)
 
 airlane_library(airlane_load
@@ -34,10 +40,11 @@ airlane_library(airlane_inspect
   USES airlane_readers nlohmann_json::nlohmann_json)
 
 airlane_program(airlane
-  SOURCES cli/bake_commands.cc cli/command_line.cc cli/crash_notice.cc cli/inspect_command.cc
-          cli/json_printer.cc cli/load_command.cc cli/main.cc cli/map_commands.cc
-          cli/map_syntax.cc cli/progress_bar.cc cli/route_commands.cc cli/text_printer.cc
-          cli/world_syntax.cc
+  SOURCES cli/answers_json.cc cli/answers_text.cc cli/bake_commands.cc cli/command_line.cc
+          cli/compare_command.cc cli/crash_notice.cc cli/inspect_command.cc cli/json_printer.cc
+          cli/load_command.cc cli/main.cc cli/map_commands.cc cli/map_syntax.cc cli/progress_bar.cc
+          cli/query_command.cc cli/query_syntax.cc cli/request_options.cc cli/route_commands.cc
+          cli/text_printer.cc cli/world_syntax.cc
   USES airlane_import airlane_inspect airlane_load absl::time CLI11::CLI11)
 
 airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)

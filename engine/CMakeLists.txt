@@ -7,7 +7,8 @@ airlane_library(airlane_base
 
 airlane_library(airlane_geometry
   SOURCES geometry/bounds_index.cc geometry/checks.cc geometry/closed_meshes.cc geometry/form.cc
-          geometry/polytope.cc geometry/solid.cc geometry/triangle.cc geometry/volume.cc
+          geometry/polytope.cc geometry/probe.cc geometry/solid.cc geometry/triangle.cc
+          geometry/volume.cc
   USES airlane_base absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::str_format glm::glm
        PkgConfig::qhull)
 
@@ -22,8 +23,8 @@ airlane_library(airlane_graph
   USES airlane_octree)
 
 airlane_library(airlane_bake
-  SOURCES bake/bake.cc bake/layout.cc bake/level.cc bake/map.cc bake/pruner.cc bake/rasterizer.cc
-          bake/voxel_model.cc bake/voxelize.cc
+  SOURCES bake/bake.cc bake/cell_index.cc bake/layout.cc bake/level.cc bake/map.cc bake/pruner.cc
+          bake/rasterizer.cc bake/voxel_model.cc bake/voxelize.cc
   USES airlane_graph absl::btree)
 
 airlane_library(airlane_format
@@ -32,19 +33,35 @@ airlane_library(airlane_format
   USES airlane_bake absl::cleanup PkgConfig::xxhash PkgConfig::zstd)
 
 airlane_library(airlane_world
-  SOURCES world/draft.cc world/obstacle.cc world/rebuild.cc world/snapshot.cc world/world.cc
+  SOURCES world/access.cc world/draft.cc world/obstacle.cc world/private_spaces.cc world/rebuild.cc
+          world/snapshot.cc world/tolls.cc world/world.cc
   USES airlane_bake absl::hash absl::inlined_vector)
 
-airlane_library(airlane_search
-  SOURCES search/corridor_search.cc search/path.cc search/pathfinder.cc search/place.cc
-          search/request_check.cc search/route_finder.cc search/string_puller.cc
-          search/volume_limit.cc
+airlane_library(airlane_curve
+  SOURCES curve/airspace.cc curve/flight_plan.cc curve/lead_in.cc curve/rounding.cc
+          curve/speed_profile.cc curve/track.cc curve/widen.cc
   USES airlane_world)
 
+airlane_library(airlane_search
+  SOURCES search/cell_graph.cc search/corridor_search.cc search/itinerary.cc search/leg.cc
+          search/path.cc search/pathfinder.cc search/place.cc search/pricing.cc
+          search/request_check.cc search/route_finder.cc search/shaping.cc search/string_puller.cc
+          search/volume_limit.cc search/waypoint_line.cc
+  USES airlane_curve)
+
 airlane_library(airlane_flight
-  SOURCES flight/path_tracker.cc flight/route_check.cc flight/segment_index.cc
+  SOURCES flight/path_tracker.cc flight/progress.cc flight/route_check.cc flight/segment_index.cc
+  USES airlane_search)
+
+airlane_library(airlane_spatial
+  SOURCES spatial/free_sampler.cc spatial/surveyor.cc
+  USES airlane_search)
+
+airlane_library(airlane_avoidance
+  SOURCES avoidance/avoid.cc avoidance/velocity_solver.cc
   USES airlane_search)
 
 add_library(airlane_engine INTERFACE)
-target_link_libraries(airlane_engine INTERFACE airlane_flight airlane_format)
+target_link_libraries(airlane_engine INTERFACE
+  airlane_avoidance airlane_flight airlane_format airlane_spatial)
 add_library(airlane::engine ALIAS airlane_engine)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,10 @@ using WirePoints = google::protobuf::RepeatedPtrField<v1::Vec3>;
 // INVALID_ARGUMENT, for a field that is required.
 absl::Status Missing(absl::string_view field);
 
+inline std::optional<double> IfPresent(bool present, double value) {
+  return present ? std::optional(value) : std::nullopt;
+}
+
 // Protocol Buffers cannot carry a string that is not UTF-8, and would fail the
 // whole message without saying why. These escape such a name, which the server
 // then refuses like any other wrong one.
@@ -32,6 +37,9 @@ Vec3 FromWire(const v1::Vec3& point);
 
 void ToWire(std::span<const Vec3> points, WirePoints& out);
 std::vector<Vec3> FromWire(const WirePoints& points);
+
+void ToWire(const Aabb& box, v1::Bounds& out);
+Aabb FromWire(const v1::Bounds& box);
 
 // Reading saturates, at over a century.
 void ToWire(std::chrono::nanoseconds time, google::protobuf::Duration& out);
@@ -59,6 +67,12 @@ absl::StatusOr<MoveObstacle> FromWire(const v1::MoveObstacleRequest& move);
 void ToWire(const SetBody& body, v1::Body& out);
 absl::StatusOr<SetBody> FromWire(const v1::Body& body);
 
+void ToWire(const AddZone& zone, v1::Zone& out);
+absl::StatusOr<AddZone> FromWire(const v1::Zone& zone);
+
+void ToWire(const MoveZone& move, v1::MoveZoneRequest& out);
+absl::StatusOr<MoveZone> FromWire(const v1::MoveZoneRequest& move);
+
 void ToWire(const RegisterShape& shape, v1::NamedShape& out);
 absl::StatusOr<RegisterShape> FromWire(const v1::NamedShape& shape);
 
@@ -69,7 +83,31 @@ absl::StatusOr<std::vector<Edit>> FromWire(const v1::Batch& batch);
 // the updates too, so two clients that choose the same id lose nothing.
 uint64_t KeyOf(const v1::Batch& batch);
 
+// wire_flight.cc
+
+void ToWire(const AltitudeBand& band, v1::AltitudeBand& out);
+AltitudeBand FromWire(const v1::AltitudeBand& band);
+
+void ToWire(const CurveRequest& request, v1::CurveRequest& out);
+CurveRequest FromWire(const v1::CurveRequest& request);
+
+void ToWire(const Curve& curve, v1::Curve& out);
+Curve FromWire(const v1::Curve& curve);
+
+void ToWire(const SearchOptions& options, v1::SearchOptions& out);
+absl::StatusOr<SearchOptions> FromWire(const v1::SearchOptions& options);
+
+void ToWire(const Trace& trace, v1::Trace& out);
+Trace FromWire(const v1::Trace& trace);
+
 // wire_paths.cc
+
+void ToWire(const Ignore& ignore, v1::Ignore& out);
+Ignore FromWire(const v1::Ignore& ignore);
+
+// A status from a newer server reads as kInvalid, never as success.
+v1::PathStatus ToWire(PathStatus status);
+PathStatus FromWire(v1::PathStatus status);
 
 void ToWire(const PathRequest& request, v1::PathQuery& out);
 absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query);

@@ -6,7 +6,7 @@
 namespace airlane {
 namespace {
 
-// Obstacles and bodies have these fields alike.
+// Obstacles, bodies and zones have these fields alike.
 template <typename Item, typename Message>
 void WritePlaced(const Item& item, Message& out) {
   out.set_name(Sendable(item.name));
@@ -25,8 +25,8 @@ absl::StatusOr<Item> ReadPlaced(const Message& message) {
   return item;
 }
 
-template <typename Message>
-void WriteMove(const MoveObstacle& move, Message& out) {
+template <typename Move, typename Message>
+void WriteMove(const Move& move, Message& out) {
   out.set_name(Sendable(move.name));
   if (move.rotation) {
     ToWire(Pose{move.position, *move.rotation}, *out.mutable_pose());
@@ -35,10 +35,10 @@ void WriteMove(const MoveObstacle& move, Message& out) {
   }
 }
 
-template <typename Message>
-absl::StatusOr<MoveObstacle> ReadMove(const Message& message) {
+template <typename Move, typename Message>
+absl::StatusOr<Move> ReadMove(const Message& message) {
   AIRLANE_ASSIGN_OR_RETURN(const Pose pose, FromWire(message.pose()));
-  MoveObstacle move{message.name(), pose.position};
+  Move move{message.name(), pose.position};
   if (message.pose().has_rotation()) move.rotation = pose.rotation;
   return move;
 }
@@ -76,7 +76,7 @@ absl::StatusOr<Edit> ReadUpdate(const v1::Update& update) {
     case v1::Update::kPutObstacle:
       return FromWire(update.put_obstacle());
     case v1::Update::kMoveObstacle:
-      return ReadMove(update.move_obstacle());
+      return ReadMove<MoveObstacle>(update.move_obstacle());
     case v1::Update::kChangeObstacle:
       return ReadChange(update.change_obstacle());
     case v1::Update::kRemoveObstacle:
@@ -89,6 +89,12 @@ absl::StatusOr<Edit> ReadUpdate(const v1::Update& update) {
       return FromWire(update.set_body());
     case v1::Update::kRemoveBody:
       return RemoveBody{update.remove_body()};
+    case v1::Update::kPutZone:
+      return FromWire(update.put_zone());
+    case v1::Update::kMoveZone:
+      return ReadMove<MoveZone>(update.move_zone());
+    case v1::Update::kRemoveZone:
+      return RemoveZone{update.remove_zone()};
     case v1::Update::KIND_NOT_SET:
       break;
   }
@@ -127,7 +133,7 @@ void ToWire(const MoveObstacle& move, v1::MoveObstacleRequest& out) {
 }
 
 absl::StatusOr<MoveObstacle> FromWire(const v1::MoveObstacleRequest& move) {
-  return ReadMove(move);
+  return ReadMove<MoveObstacle>(move);
 }
 
 void ToWire(const SetBody& body, v1::Body& out) {
@@ -141,6 +147,20 @@ absl::StatusOr<SetBody> FromWire(const v1::Body& body) {
   return set;
 }
 
+void ToWire(const AddZone& zone, v1::Zone& out) { WritePlaced(zone, out); }
+
+absl::StatusOr<AddZone> FromWire(const v1::Zone& zone) {
+  return ReadPlaced<AddZone>(zone);
+}
+
+void ToWire(const MoveZone& move, v1::MoveZoneRequest& out) {
+  WriteMove(move, out);
+}
+
+absl::StatusOr<MoveZone> FromWire(const v1::MoveZoneRequest& move) {
+  return ReadMove<MoveZone>(move);
+}
+
 void ToWire(const RegisterShape& shape, v1::NamedShape& out) {
   out.set_name(Sendable(shape.name));
   ToWire(shape.shape, *out.mutable_shape());
@@ -152,31 +172,38 @@ absl::StatusOr<RegisterShape> FromWire(const v1::NamedShape& shape) {
 }
 
 void ToWire(const Edit& edit, v1::Update& out) {
-  std::visit(Overloaded{[&](const AddObstacle& add) {
-                          ToWire(add, *out.mutable_put_obstacle());
-                        },
-                        [&](const MoveObstacle& move) {
-                          WriteMove(move, *out.mutable_move_obstacle());
-                        },
-                        [&](const ChangeObstacle& change) {
-                          WriteChange(change, *out.mutable_change_obstacle());
-                        },
-                        [&](const RemoveObstacle& remove) {
-                          out.set_remove_obstacle(Sendable(remove.name));
-                        },
-                        [&](const RegisterShape& shape) {
-                          ToWire(shape, *out.mutable_register_shape());
-                        },
-                        [&](const RemoveShape& remove) {
-                          out.set_remove_shape(Sendable(remove.name));
-                        },
-                        [&](const SetBody& body) {
-                          ToWire(body, *out.mutable_set_body());
-                        },
-                        [&](const RemoveBody& remove) {
-                          out.set_remove_body(Sendable(remove.name));
-                        }},
-             edit);
+  std::visit(
+      Overloaded{
+          [&](const AddObstacle& add) {
+            ToWire(add, *out.mutable_put_obstacle());
+          },
+          [&](const MoveObstacle& move) {
+            WriteMove(move, *out.mutable_move_obstacle());
+          },
+          [&](const ChangeObstacle& change) {
+            WriteChange(change, *out.mutable_change_obstacle());
+          },
+          [&](const RemoveObstacle& remove) {
+            out.set_remove_obstacle(Sendable(remove.name));
+          },
+          [&](const RegisterShape& shape) {
+            ToWire(shape, *out.mutable_register_shape());
+          },
+          [&](const RemoveShape& remove) {
+            out.set_remove_shape(Sendable(remove.name));
+          },
+          [&](const SetBody& body) { ToWire(body, *out.mutable_set_body()); },
+          [&](const RemoveBody& remove) {
+            out.set_remove_body(Sendable(remove.name));
+          },
+          [&](const AddZone& add) { ToWire(add, *out.mutable_put_zone()); },
+          [&](const MoveZone& move) {
+            WriteMove(move, *out.mutable_move_zone());
+          },
+          [&](const RemoveZone& remove) {
+            out.set_remove_zone(Sendable(remove.name));
+          }},
+      edit);
 }
 
 absl::StatusOr<std::vector<Edit>> FromWire(const v1::Batch& batch) {

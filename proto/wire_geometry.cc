@@ -54,6 +54,15 @@ std::vector<Vec3> FromWire(const WirePoints& points) {
   return out;
 }
 
+void ToWire(const Aabb& box, v1::Bounds& out) {
+  ToWire(box.lo, *out.mutable_low());
+  ToWire(box.hi, *out.mutable_high());
+}
+
+Aabb FromWire(const v1::Bounds& box) {
+  return {FromWire(box.low()), FromWire(box.high())};
+}
+
 void ToWire(std::chrono::nanoseconds time, google::protobuf::Duration& out) {
   const auto seconds = std::chrono::duration_cast<std::chrono::seconds>(time);
   out.set_seconds(seconds.count());

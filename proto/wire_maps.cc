@@ -25,15 +25,6 @@ absl::Status AddTriangles(const v1::Mesh& message,
 
 }  // namespace
 
-void ToWire(const Aabb& box, v1::Bounds& out) {
-  ToWire(box.lo, *out.mutable_low());
-  ToWire(box.hi, *out.mutable_high());
-}
-
-Aabb FromWire(const v1::Bounds& box) {
-  return {FromWire(box.low()), FromWire(box.high())};
-}
-
 v1::UpAxis ToWire(UpAxis up) {
   return up == UpAxis::kZ ? v1::UP_AXIS_Z : v1::UP_AXIS_Y;
 }

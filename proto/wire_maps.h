@@ -6,11 +6,9 @@
 #include "engine/bake/bake_options.h"
 #include "engine/bake/bake_status.h"
 #include "engine/bake/level.h"
+#include "proto/wire.h"
 
 namespace airlane {
-
-void ToWire(const Aabb& box, v1::Bounds& out);
-Aabb FromWire(const v1::Bounds& box);
 
 v1::UpAxis ToWire(UpAxis up);
 UpAxis FromWire(v1::UpAxis up);

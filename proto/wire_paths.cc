@@ -1,7 +1,8 @@
 #include <algorithm>
 #include <array>
 
-#include "proto/wire.h"
+#include "engine/base/status_macros.h"
+#include "proto/wire_access.h"
 
 namespace airlane {
 namespace {
@@ -14,35 +15,52 @@ constexpr std::array<v1::PathStatus, kPathStatusCount> kWireStatuses = {
     v1::PATH_STATUS_OUT_OF_BOUNDS, v1::PATH_STATUS_SUPERSEDED,
     v1::PATH_STATUS_INVALID};
 
-// Queries and routes say alike who flies.
-template <typename Flight, typename Message>
-void WriteAgent(const Flight& flight, Message& out) {
-  if (flight.radius) out.set_radius(*flight.radius);
-  const Ignore& ignore = flight.ignore;
-  if (ignore.empty()) return;
-  ToWire(ignore.names, *out.mutable_ignore()->mutable_names());
-  ToWire(ignore.tags, *out.mutable_ignore()->mutable_tags());
-}
-
-template <typename Message, typename Flight>
-void ReadAgent(const Message& message, Flight& out) {
-  if (message.has_radius()) out.radius = message.radius();
-  const v1::Ignore& ignore = message.ignore();
-  out.ignore = {{ignore.names().begin(), ignore.names().end()},
-                {ignore.tags().begin(), ignore.tags().end()}};
-}
-
 }  // namespace
+
+void ToWire(const Ignore& ignore, v1::Ignore& out) {
+  ToWire(ignore.names, *out.mutable_names());
+  ToWire(ignore.tags, *out.mutable_tags());
+}
+
+Ignore FromWire(const v1::Ignore& ignore) {
+  return {{ignore.names().begin(), ignore.names().end()},
+          {ignore.tags().begin(), ignore.tags().end()}};
+}
+
+v1::PathStatus ToWire(PathStatus status) {
+  return kWireStatuses[static_cast<size_t>(status)];
+}
+
+PathStatus FromWire(v1::PathStatus status) {
+  const auto* known =
+      std::find(kWireStatuses.begin(), kWireStatuses.end(), status);
+  return known == kWireStatuses.end()
+             ? PathStatus::kInvalid
+             : static_cast<PathStatus>(known - kWireStatuses.begin());
+}
 
 void ToWire(const PathRequest& request, v1::PathQuery& out) {
   ToWire(request.start, *out.mutable_start());
   ToWire(request.goal, *out.mutable_goal());
-  WriteAgent(request, out);
+  WriteAccess(request, out);
   out.set_snap_distance(request.snap_distance);
   out.set_goal_tolerance(request.goal_tolerance);
   out.set_max_expansions(request.max_expansions);
   out.set_allow_partial(request.allow_partial);
   out.set_max_volumes(request.max_volumes);
+  for (const ZoneCost& cost : request.zone_costs) {
+    v1::ZoneCost& each = *out.add_zone_costs();
+    each.set_tag(Sendable(cost.tag));
+    each.set_multiplier(cost.multiplier);
+  }
+  ToWire(request.other_goals, *out.mutable_other_goals());
+  ToWire(request.via, *out.mutable_via());
+  out.set_margin(request.margin);
+  out.set_report_clearances(request.report_clearances);
+  if (request.curve) ToWire(*request.curve, *out.mutable_curve());
+  if (request.search != SearchOptions())
+    ToWire(request.search, *out.mutable_search());
+  out.set_trace(request.trace);
 }
 
 absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
@@ -54,13 +72,25 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
                       .goal_tolerance = query.goal_tolerance(),
                       .max_expansions = query.max_expansions(),
                       .allow_partial = query.allow_partial(),
-                      .max_volumes = query.max_volumes()};
-  ReadAgent(query, request);
+                      .max_volumes = query.max_volumes(),
+                      .other_goals = FromWire(query.other_goals()),
+                      .via = FromWire(query.via()),
+                      .margin = query.margin(),
+                      .report_clearances = query.report_clearances(),
+                      .trace = query.trace()};
+  for (const v1::ZoneCost& cost : query.zone_costs()) {
+    request.zone_costs.push_back({cost.tag(), cost.multiplier()});
+  }
+  if (query.has_curve()) request.curve = FromWire(query.curve());
+  if (query.has_search()) {
+    AIRLANE_ASSIGN_OR_RETURN(request.search, FromWire(query.search()));
+  }
+  ReadAccess(query, request);
   return request;
 }
 
 void ToWire(const Path& path, v1::Path& out) {
-  out.set_status(kWireStatuses[static_cast<size_t>(path.status)]);
+  out.set_status(ToWire(path.status));
   ToWire(path.points, *out.mutable_points());
   out.set_length(path.length);
   out.set_start_snapped(path.start_snapped);
@@ -68,44 +98,55 @@ void ToWire(const Path& path, v1::Path& out) {
   if (!path.message.empty()) out.set_message(path.message);
   out.set_expansions(path.expansions);
   ToWire(path.search_time, *out.mutable_search_time());
+  out.set_cost(path.cost);
+  out.set_goal_index(path.goal_index);
+  out.mutable_via_indices()->Assign(path.via_indices.begin(),
+                                    path.via_indices.end());
+  out.mutable_clearances()->Assign(path.clearances.begin(),
+                                   path.clearances.end());
+  if (path.curve) ToWire(*path.curve, *out.mutable_curve());
+  if (path.trace) ToWire(*path.trace, *out.mutable_trace());
 }
 
 Path FromWire(const v1::Path& path, const v1::Revision& revision) {
-  Path out{.points = FromWire(path.points()),
-           .length = path.length(),
-           .start_snapped = path.start_snapped(),
-           .goal_snapped = path.goal_snapped(),
-           .message = path.message(),
-           .expansions = path.expansions(),
-           .revision = revision.number(),
-           .search_time = FromWire(path.search_time())};
-  // A status from a newer server reads as kInvalid, never as success.
-  const auto* known =
-      std::find(kWireStatuses.begin(), kWireStatuses.end(), path.status());
-  if (known != kWireStatuses.end()) {
-    out.status = static_cast<PathStatus>(known - kWireStatuses.begin());
-  }
+  Path out{
+      .status = FromWire(path.status()),
+      .points = FromWire(path.points()),
+      .length = path.length(),
+      .start_snapped = path.start_snapped(),
+      .goal_snapped = path.goal_snapped(),
+      .message = path.message(),
+      .expansions = path.expansions(),
+      .revision = revision.number(),
+      .search_time = FromWire(path.search_time()),
+      .cost = path.cost(),
+      .goal_index = path.goal_index(),
+      .via_indices = {path.via_indices().begin(), path.via_indices().end()},
+      .clearances = {path.clearances().begin(), path.clearances().end()}};
+  if (path.has_curve()) out.curve = FromWire(path.curve());
+  if (path.has_trace()) out.trace = FromWire(path.trace());
   return out;
 }
 
 void ToWire(const Route& route, v1::Route& out) {
   ToWire(route.points, *out.mutable_points());
-  WriteAgent(route, out);
+  WriteAccess(route, out);
 }
 
 Route FromWire(const v1::Route& route) {
   Route out{FromWire(route.points())};
-  ReadAgent(route, out);
+  ReadAccess(route, out);
   return out;
 }
 
 void ToWire(const Blockage& blockage, v1::Blockage& out) {
   out.set_segment(static_cast<uint32_t>(blockage.segment));
   out.set_obstacle(blockage.obstacle);
+  out.set_zone(blockage.zone);
 }
 
 Blockage FromWire(const v1::Blockage& blockage) {
-  return {blockage.segment(), blockage.obstacle()};
+  return {blockage.segment(), blockage.obstacle(), blockage.zone()};
 }
 
 }  // namespace airlane

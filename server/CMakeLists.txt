@@ -7,8 +7,8 @@ airlane_library(airlane_server_core
 if(NOT AIRLANE_ENGINE_ONLY)
   airlane_program(airlane-server
     SOURCES bake_service.cc call_queue.cc describe.cc main.cc map_service.cc metrics_endpoint.cc
-            obstacle_service.cc path_service.cc rpc_method.cc server.cc tick_service.cc
-            world_service.cc
+            obstacle_service.cc path_service.cc rpc_method.cc server.cc spatial_service.cc
+            tick_service.cc world_service.cc
     USES airlane_server_core airlane_wire CLI11::CLI11 gRPC::grpc++_reflection
          prometheus-cpp::pull)
 endif()

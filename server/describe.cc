@@ -27,6 +27,7 @@ void Describe(const LiveWorld& world, v1::World& out) {
   Stamp(world, snapshot->revision(), *out.mutable_revision());
   out.set_obstacle_count(static_cast<uint32_t>(snapshot->obstacles().size()));
   out.set_body_count(static_cast<uint32_t>(snapshot->contents().bodies.size()));
+  out.set_zone_count(static_cast<uint32_t>(snapshot->contents().zones.size()));
   out.set_ephemeral(settings.ephemeral);
   if (settings.lease.count() > 0) ToWire(settings.lease, *out.mutable_lease());
 }

@@ -122,8 +122,28 @@ Metrics::Metrics()
                       operation("register_shape"),
                       operation("remove_shape"),
                       operation("set_body"),
-                      operation("remove_body")};
+                      operation("remove_body"),
+                      operation("add_zone"),
+                      operation("move_zone"),
+                      operation("remove_zone")};
   expiries_ = operation("expire");
+
+  auto& queries = prometheus::BuildCounter()
+                      .Name("airlane_spatial_queries_total")
+                      .Help("Spatial queries answered.")
+                      .Register(*registry_);
+  const auto kind = [&](const char* name) {
+    return &queries.Add({{"kind", name}});
+  };
+  // In the order of SpatialQuery.
+  queries_ =
+      std::array{kind("cast"),      kind("is_free"),     kind("nearest_free"),
+                 kind("can_reach"), kind("path_length"), kind("random_points")};
+  avoidance_agents_ = &prometheus::BuildCounter()
+                           .Name("airlane_avoidance_agents_total")
+                           .Help("Velocities that avoidance has given.")
+                           .Register(*registry_)
+                           .Add({});
 }
 
 void Metrics::RecordQueueWait(std::chrono::nanoseconds time) {
@@ -138,6 +158,14 @@ void Metrics::RecordPath(const Path& path) {
   }
   search_time_.Observe(Seconds(path.search_time));
   expansions_.Observe(path.expansions);
+}
+
+void Metrics::RecordQuery(const SpatialQuery& query) {
+  queries_[query.index()]->Increment();
+}
+
+void Metrics::RecordAvoidance(size_t agents) {
+  avoidance_agents_->Increment(static_cast<double>(agents));
 }
 
 void Metrics::RecordEdits(std::span<const Edit> edits,

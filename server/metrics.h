@@ -10,6 +10,7 @@
 
 #include "absl/status/status.h"
 #include "engine/search/path.h"
+#include "engine/spatial/queries.h"
 #include "engine/world/edit.h"
 
 namespace prometheus {
@@ -46,6 +47,8 @@ class Metrics {
 
   void RecordQueueWait(std::chrono::nanoseconds time);
   void RecordPath(const Path& path);
+  void RecordQuery(const SpatialQuery& query);
+  void RecordAvoidance(size_t agents);
   void RecordEdits(std::span<const Edit> edits, const EditResult& result);
   void RecordExpiry(size_t obstacles, const EditResult& result);
   void RecordLapsedLease();
@@ -80,6 +83,9 @@ class Metrics {
   std::array<prometheus::Counter*, kPathStatusCount> paths_{};
   std::array<prometheus::Counter*, std::variant_size_v<Edit>> edits_{};
   prometheus::Counter* expiries_ = nullptr;
+  std::array<prometheus::Counter*, std::variant_size_v<SpatialQuery>>
+      queries_{};
+  prometheus::Counter* avoidance_agents_ = nullptr;
 };
 
 }  // namespace airlane

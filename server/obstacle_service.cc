@@ -49,30 +49,32 @@ class ObstacleService final : public v1::ObstacleService::Service {
  public:
   ObstacleService(Registry& registry, Metrics& metrics)
       : registry_(registry),
-
         add_(metrics, "AddObstacle"),
         move_(metrics, "MoveObstacle"),
         remove_(metrics, "RemoveObstacle"),
         update_(metrics, "UpdateWorld"),
         list_obstacles_(metrics, "ListObstacles"),
         list_bodies_(metrics, "ListBodies"),
-        list_shapes_(metrics, "ListShapes") {}
+        list_shapes_(metrics, "ListShapes"),
+        add_zone_(metrics, "AddZone"),
+        move_zone_(metrics, "MoveZone"),
+        remove_zone_(metrics, "RemoveZone"),
+        list_zones_(metrics, "ListZones") {}
 
   grpc::Status AddObstacle(grpc::ServerContext* context,
                            const v1::AddObstacleRequest* request,
                            v1::AddObstacleResponse* response) override {
-    return add_.Handle(*context, [&]() -> absl::Status {
-      AIRLANE_ASSIGN_OR_RETURN(const Edit edit, FromWire(request->obstacle()));
-      return Apply(*context, request->world(), edit, *response);
+    return add_.Handle(*context, [&] {
+      return Apply(*context, request->world(), FromWire(request->obstacle()),
+                   *response);
     });
   }
 
   grpc::Status MoveObstacle(grpc::ServerContext* context,
                             const v1::MoveObstacleRequest* request,
                             v1::MoveObstacleResponse* response) override {
-    return move_.Handle(*context, [&]() -> absl::Status {
-      AIRLANE_ASSIGN_OR_RETURN(const Edit edit, FromWire(*request));
-      return Apply(*context, request->world(), edit, *response);
+    return move_.Handle(*context, [&] {
+      return Apply(*context, request->world(), FromWire(*request), *response);
     });
   }
 
@@ -82,6 +84,32 @@ class ObstacleService final : public v1::ObstacleService::Service {
     return remove_.Handle(*context, [&] {
       return Apply(*context, request->world(),
                    airlane::RemoveObstacle{request->name()}, *response);
+    });
+  }
+
+  grpc::Status AddZone(grpc::ServerContext* context,
+                       const v1::AddZoneRequest* request,
+                       v1::AddZoneResponse* response) override {
+    return add_zone_.Handle(*context, [&] {
+      return Apply(*context, request->world(), FromWire(request->zone()),
+                   *response);
+    });
+  }
+
+  grpc::Status MoveZone(grpc::ServerContext* context,
+                        const v1::MoveZoneRequest* request,
+                        v1::MoveZoneResponse* response) override {
+    return move_zone_.Handle(*context, [&] {
+      return Apply(*context, request->world(), FromWire(*request), *response);
+    });
+  }
+
+  grpc::Status RemoveZone(grpc::ServerContext* context,
+                          const v1::RemoveZoneRequest* request,
+                          v1::RemoveZoneResponse* response) override {
+    return remove_zone_.Handle(*context, [&] {
+      return Apply(*context, request->world(),
+                   airlane::RemoveZone{request->name()}, *response);
     });
   }
 
@@ -138,12 +166,23 @@ class ObstacleService final : public v1::ObstacleService::Service {
     });
   }
 
+  grpc::Status ListZones(grpc::ServerContext* context,
+                         const v1::ListZonesRequest* request,
+                         v1::ListZonesResponse* response) override {
+    return list_zones_.Handle(*context, [&] {
+      return List(&Contents::zones, *request, *response, [&](const Zone& zone) {
+        return Written(zone.AsEdit(), response->add_zones());
+      });
+    });
+  }
+
  private:
   template <typename Response>
   absl::Status Apply(const grpc::ServerContext& context, const std::string& id,
-                     const Edit& edit, Response& response) {
+                     const absl::StatusOr<Edit>& edit, Response& response) {
+    AIRLANE_RETURN_IF_ERROR(edit.status());
     AIRLANE_ASSIGN_OR_RETURN(const auto world, registry_.UseWorld(id));
-    AIRLANE_ASSIGN_OR_RETURN(const EditResult result, world->Apply(edit, [&] {
+    AIRLANE_ASSIGN_OR_RETURN(const EditResult result, world->Apply(*edit, [&] {
       return context.IsCancelled();
     }));
     Report(*world, result, response);
@@ -170,6 +209,10 @@ class ObstacleService final : public v1::ObstacleService::Service {
   RpcMethod list_obstacles_;
   RpcMethod list_bodies_;
   RpcMethod list_shapes_;
+  RpcMethod add_zone_;
+  RpcMethod move_zone_;
+  RpcMethod remove_zone_;
+  RpcMethod list_zones_;
 };
 
 }  // namespace

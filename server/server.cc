@@ -13,7 +13,7 @@
 #include "engine/base/status_macros.h"
 #include "server/log.h"
 #include "server/metrics_endpoint.h"
-#include "server/path_service.h"
+#include "server/pooled_services.h"
 #include "server/services.h"
 #include "server/tick_service.h"
 
@@ -54,7 +54,7 @@ struct Server::Parts {
   std::unique_ptr<MetricsEndpoint> endpoint;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<CallQueue> queue;
-  std::unique_ptr<PathService> paths;
+  std::vector<std::unique_ptr<PooledService>> pooled_services;
   std::unique_ptr<TickService> ticks;
   std::unique_ptr<grpc::Server> grpc;
 };
@@ -101,8 +101,11 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
             .get());
   }
   parts->queue = std::make_unique<CallQueue>(builder);
-  parts->paths = std::make_unique<PathService>(
-      builder, *parts->queue, parts->registry, parts->pool, parts->metrics);
+  for (const auto make : {MakePathService, MakeSpatialService}) {
+    parts->pooled_services.push_back(
+        make(builder,
+             {*parts->queue, parts->registry, parts->pool, parts->metrics}));
+  }
   parts->ticks = std::make_unique<TickService>(
       builder, *parts->queue, parts->registry, parts->pool, parts->metrics);
   parts->grpc = builder.BuildAndStart();
@@ -110,10 +113,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
     return absl::UnavailableError(
         absl::StrCat("cannot listen on ", options.listen));
   }
-  parts->paths->Start();
+  for (const auto& service : parts->pooled_services) service->Start();
   parts->ticks->Start();
   for (const char* service :
-       {"Map", "Bake", "World", "Obstacle", "Path", "Tick"}) {
+       {"Map", "Bake", "World", "Obstacle", "Path", "Spatial", "Tick"}) {
     parts->grpc->GetHealthCheckService()->SetServingStatus(
         absl::StrCat("airlane.v1.", service, "Service"), true);
   }

@@ -34,9 +34,10 @@ absl::StatusOr<Tick> ReadTick(const v1::TickRequest& message) {
             .cancel = {message.cancel().begin(), message.cancel().end()},
             .release = {message.release().begin(), message.release().end()}};
   for (const v1::AgentPosition& each : message.positions()) {
-    tick.positions.push_back({each.agent(), each.has_position()
-                                                ? FromWire(each.position())
-                                                : Vec3(NAN)});
+    tick.positions.push_back(
+        {each.agent(),
+         each.has_position() ? FromWire(each.position()) : Vec3(NAN),
+         FromWire(each.velocity())});
   }
   const auto read = [&](const v1::PathAsk& wire, PathAsk& ask) {
     const absl::Status status = FromWire(wire, ask);

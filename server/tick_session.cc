@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
+#include "engine/flight/progress.h"
 #include "engine/geometry/checks.h"
 #include "engine/search/request_check.h"
 
@@ -13,13 +14,15 @@ namespace airlane {
 namespace {
 
 Route RouteOf(const PathAsk& ask, std::vector<Vec3> points) {
-  return {std::move(points), ask.request.radius, ask.request.ignore};
+  return {std::move(points), ask.request.radius, ask.request.ignore,
+          ask.request.forbidden_zones};
 }
 
 absl::Status CheckPositions(const std::vector<AgentPosition>& positions) {
   for (const AgentPosition& each : positions) {
-    if (const absl::Status status = CheckPoint("its position", each.position);
-        !status.ok()) {
+    absl::Status status = CheckPoint("its position", each.position);
+    status.Update(CheckPoint("its velocity", each.velocity));
+    if (!status.ok()) {
       return InContext(absl::StrCat("agent ", each.agent), status);
     }
   }
@@ -147,6 +150,10 @@ void TickSession::Resume() {
 }
 
 absl::Status TickSession::Admit(const PathAsk& ask) {
+  if (ask.request.trace) {
+    return absl::InvalidArgumentError(
+        "a trace is too large for a tick stream; ask PathService for it");
+  }
   if (ask.tracking != Tracking::kNone) {
     if (!ask.agent) {
       return absl::InvalidArgumentError("tracking needs an agent");
@@ -164,8 +171,9 @@ absl::Status TickSession::Admit(const PathAsk& ask) {
 
 void TickSession::Report(const AgentPosition& report) {
   const auto flyer = flyers_.find(report.agent);
-  if (flyer == flyers_.end() || !CheckPoint("", report.position).ok()) return;
+  if (flyer == flyers_.end() || !CheckPositions({report}).ok()) return;
   flyer->second.position = report.position;
+  flyer->second.velocity = report.velocity;
   flyer->second.reported = true;
   if (auto blockage = tracker_.Report(report.agent, report.position)) {
     Lose(report.agent, *std::move(blockage));
@@ -185,9 +193,8 @@ absl::Status TickSession::Restore(TrackedPath& path) {
   owed_repaths_.erase(*ask.agent);
   AIRLANE_ASSIGN_OR_RETURN(
       std::optional<Blockage> blockage,
-      tracker_.Adopt(*ask.agent, RouteOf(ask, std::move(path.points)),
-                     ask.request.start));
-  Watch(ask, std::move(blockage));
+      tracker_.Adopt(*ask.agent, RouteOf(ask, path.points), ask.request.start));
+  Watch(ask, path.points, std::move(blockage));
   return absl::OkStatus();
 }
 
@@ -211,8 +218,8 @@ void TickSession::DeliverOutcomes() {
     if (was_searched) owed_repaths_.erase(*ask.agent);
     if (has_path) Untrack(*ask.agent);
     if (points.empty()) continue;
-    Watch(ask, tracker_.Track(*ask.agent, RouteOf(ask, std::move(points)),
-                              *snapshot));
+    Watch(ask, points,
+          tracker_.Track(*ask.agent, RouteOf(ask, points), *snapshot));
   }
 }
 
@@ -222,9 +229,14 @@ void TickSession::CatchUp(SnapshotPtr snapshot) {
   }
 }
 
-void TickSession::Watch(const PathAsk& ask, std::optional<Blockage> blockage) {
+void TickSession::Watch(const PathAsk& ask, const std::vector<Vec3>& points,
+                        std::optional<Blockage> blockage) {
   Flyer& flyer = flyers_.at(ask.agent.value_or(0));
-  if (!flyer.reported) flyer.position = ask.request.start;
+  if (!flyer.reported) {
+    flyer.position = ask.request.start;
+    flyer.velocity = ask.request.curve.value_or(CurveRequest()).velocity;
+  }
+  flyer.via_path = ask.request.via.empty() ? std::vector<Vec3>() : points;
   if (blockage) {
     Block(ask, *std::move(blockage));
     return;
@@ -263,7 +275,9 @@ void TickSession::Repath(bool may_repath) {
   for (auto& [agent, ask] : std::exchange(owed_repaths_, {})) {
     if (searches_.IsBusy(agent)) continue;
     if (may_repath) {
-      ask.request.start = flyers_.at(agent).position;
+      const Flyer& flyer = flyers_.at(agent);
+      ResumeFrom({agent, flyer.position, flyer.velocity}, flyer.via_path,
+                 ask.request);
       requests.push_back({std::move(ask), tracker_.snapshot(), true});
     } else {
       Refuse(ask,

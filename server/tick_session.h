@@ -67,8 +67,10 @@ class TickSession {
   // An agent that has asked for tracking. It lasts until it is released.
   struct Flyer {
     Vec3 position{0};
+    Vec3 velocity{0};
     bool reported = false;  // Since its last request.
     std::optional<PathAsk> tracked{};
+    std::vector<Vec3> via_path{};  // Its last path, if that had via points.
   };
 
   void Resume();
@@ -80,7 +82,8 @@ class TickSession {
   void CatchUp(SnapshotPtr snapshot);
 
   // Takes note of a path that was given to the tracker, and of its verdict.
-  void Watch(const PathAsk& ask, std::optional<Blockage> blockage);
+  void Watch(const PathAsk& ask, const std::vector<Vec3>& points,
+             std::optional<Blockage> blockage);
   void Lose(AgentId agent, Blockage blockage);
   void Untrack(AgentId agent);
   void Block(const PathAsk& ask, Blockage blockage);

@@ -2,7 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "client/cli/printer.h"
@@ -37,13 +40,24 @@ struct QueryArguments {
   size_t every = 1;
 };
 
-struct RouteArguments {
+// What a command works on: a file, or else a world on the server.
+struct Venue {
   std::string map_file;
   std::string world;
+  uint64_t min_revision = 0;
+};
+
+struct CompareArguments {
+  std::string map_file;
+  QueryArguments queries;
+  std::vector<std::pair<std::string, SearchOptions>> settings;  // With names.
+};
+
+struct RouteArguments {
+  Venue venue;
   QueryArguments queries;
   int threads = 1;
   size_t batch = 128;
-  uint64_t min_revision = 0;
 };
 
 struct InspectArguments {
@@ -89,6 +103,14 @@ absl::Status RunLocalRoute(const RouteArguments& arguments,
                            const Printer& printer);
 absl::Status RunRemoteRoute(Client& client, const RouteArguments& arguments,
                             const Printer& printer);
+
+absl::Status RunCompare(const CompareArguments& arguments,
+                        const Printer& printer);
+
+// `client` is null for a map's file. Answers are numbered as `rows` has them.
+absl::Status RunQueries(Client* client, const Venue& venue,
+                        std::span<const SpatialQuery> queries,
+                        const QueryArguments& rows, const Printer& printer);
 
 absl::Status RunLoad(Client& client, const LoadArguments& arguments,
                      const Printer& printer);

@@ -1,6 +1,6 @@
 #include <iostream>
-#include <nlohmann/json.hpp>
 
+#include "client/cli/answers_json.h"
 #include "client/cli/printer.h"
 #include "client/load/ramp.h"
 #include "engine/base/overloaded.h"
@@ -8,17 +8,9 @@
 namespace airlane {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using airlane::ToJson;
 
-Json ToJson(const Vec3& point) { return {point.x, point.y, point.z}; }
-Json ToJson(const Aabb& box) { return {ToJson(box.lo), ToJson(box.hi)}; }
 Json ToJson(const Rotation& r) { return {r.x, r.y, r.z, r.w}; }
-
-Json ToJson(const std::vector<Vec3>& points) {
-  Json list = Json::array();
-  for (const Vec3& point : points) list.push_back(ToJson(point));
-  return list;
-}
 
 Json Named(const std::string& name, const Shape& shape) {
   Json json = {{"name", name}};
@@ -217,6 +209,7 @@ class JsonPrinter final : public Printer {
                   {"map_hash", world.map.content_hash},
                   {"obstacles", world.obstacle_count},
                   {"bodies", world.body_count},
+                  {"zones", world.zone_count},
                   {"ephemeral", world.ephemeral},
                   {"lease", Seconds(world.lease).count()}},
                  world.revision);
@@ -251,6 +244,10 @@ class JsonPrinter final : public Printer {
     PrintStamped(json, revision);
   }
 
+  void Show(const AddZone& zone, const Revision& revision) const override {
+    PrintStamped(Placed(zone), revision);
+  }
+
   void Show(const RegisterShape& shape,
             const Revision& revision) const override {
     PrintStamped(Named(shape.name, shape.shape), revision);
@@ -260,8 +257,9 @@ class JsonPrinter final : public Printer {
             const Revision& revision) const override {
     Json json = {{"free", !blockage}};
     if (blockage) {
-      json.update(
-          {{"segment", blockage->segment}, {"obstacle", blockage->obstacle}});
+      json.update({{"segment", blockage->segment},
+                   {"obstacle", blockage->obstacle},
+                   {"zone", blockage->zone}});
     }
     PrintStamped(json, revision);
   }
@@ -269,17 +267,17 @@ class JsonPrinter final : public Printer {
   void Show(const Path& path) const override { ShowRow(0, path); }
 
   void ShowRow(size_t row, const Path& path) const override {
-    Json json = {{"row", row},
-                 {"status", std::string(ToString(path.status))},
-                 {"points", ToJson(path.points)},
-                 {"length", path.length},
-                 {"start_snapped", path.start_snapped},
-                 {"goal_snapped", path.goal_snapped},
-                 {"expansions", path.expansions},
-                 {"micros", Micros(path.search_time)},
-                 {"revision", path.revision}};
-    if (!path.message.empty()) json["message"] = path.message;
+    Json json = {{"row", row}};
+    json.update(ToJson(path));
     Print(json);
+  }
+
+  void Show(const AnsweredQuery& answered) const override {
+    Print(ToJson(answered));
+  }
+
+  void Show(const std::vector<SettingResult>& comparison) const override {
+    for (const SettingResult& result : comparison) Print(ToJson(result));
   }
 
   void Show(const LoadReport& report) const override {

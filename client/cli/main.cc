@@ -7,70 +7,14 @@
 #include "client/cli/command_line.h"
 #include "client/cli/commands.h"
 #include "client/cli/map_syntax.h"
+#include "client/cli/query_syntax.h"
+#include "client/cli/request_options.h"
 #include "client/cli/world_syntax.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
 namespace {
-
-void AddAgentOptions(CLI::App& command, std::optional<double>& radius,
-                     Ignore& ignore) {
-  command.add_option("--radius", radius,
-                     "The agent's (default: the map's smallest)");
-  command
-      .add_option("--ignore", ignore.names,
-                  "An obstacle to fly through; may be repeated")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
-  command
-      .add_option("--ignore-tag", ignore.tags,
-                  "Fly through obstacles with this tag; may be repeated")
-      ->type_name("TAG")
-      ->allow_extra_args(false);
-}
-
-// Returns the --queries option.
-CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
-  PathRequest& request = queries.request;
-  CLI::Option* file =
-      command
-          .add_option("--queries", queries.file,
-                      "A .3dscen, or rows of `sx sy sz gx gy gz`")
-          ->type_name("FILE")
-          ->check(CLI::Validator(
-              [](const std::string& path) {
-                return std::string(path.empty() ? "expected a file name" : "");
-              },
-              ""));
-  command.add_option("--every", queries.every, "Take rows 0, N, 2N and so on")
-      ->check(Between(1, 1e9))
-      ->needs(file);
-  AddAgentOptions(command, request.radius, request.ignore);
-  command.add_option("--snap", request.snap_distance,
-                     "How far a blocked end may move to free space");
-  command.add_option("--tolerance", request.goal_tolerance,
-                     "Stop this near the goal");
-  command
-      .add_option("--budget", request.max_expansions,
-                  "The most expansions (default: 0, no limit)")
-      ->check(Between(0, 4e9));
-  command
-      .add_option("--max-volumes", request.max_volumes,
-                  "The most volumes to be in (default: 0, no limit)")
-      ->check(Between(0, 4e9));
-  command.add_flag("--partial", request.allow_partial,
-                   "Get as near as possible if there is no whole path");
-  return file;
-}
-
-// Returns the --from option.
-CLI::Option* AddEndpoints(CLI::App& command, PathRequest& request) {
-  CLI::Option* from = AddPoint(command, "--from", request.start, "The start");
-  CLI::Option* to = AddPoint(command, "--to", request.goal, "The goal");
-  to->needs(from);
-  return from->needs(to);
-}
 
 void DeclareInspect(CommandLine& line) {
   auto& inspect = line.Keep<InspectArguments>();
@@ -101,32 +45,71 @@ void DeclareInspect(CommandLine& line) {
   from->each(
       [&](const std::string& /*point*/) { inspect.has_endpoints = true; });
   AddQueryOptions(command, inspect.queries)->needs(file)->excludes(from);
+  AddShapingOptions(command, inspect.queries.request);
 }
 
 void DeclareRoute(CommandLine& line) {
   auto& route = line.Keep<RouteArguments>();
   CLI::App& command =
       line.RemoteCommand(line.root(), "route", "Find paths", [&] {
-        return route.map_file.empty()
+        return route.venue.map_file.empty()
                    ? RunRemoteRoute(line.client(), route, line.printer())
                    : RunLocalRoute(route, line.printer());
       });
-  line.RequireOneOf(
-      command,
-      {command.add_option("--map", route.map_file,
-                          "An .airmap to search, with no server"),
-       command.add_option("--world", route.world, "A world on the server")});
-  command
-      .add_option("--min-revision", route.min_revision,
-                  "Wait, briefly, for the world to reach it")
-      ->check(Between(0, 9e15))
-      ->needs("--world");
+  AddVenueOptions(line, command, route.venue);
   CLI::Option* from = AddEndpoints(command, route.queries.request);
   line.RequireOneOf(command, {from, AddQueryOptions(command, route.queries)});
+  AddShapingOptions(command, route.queries.request);
+  AddSearchOptions(command, route.queries.request.search);
+  command
+      .add_flag("--trace", route.queries.request.trace,
+                "Give the cells expanded, and the path before smoothing")
+      ->group("Search");
   command.add_option("--batch", route.batch, "Paths a call (default: 128)")
       ->check(Between(1, limits::kPathsPerBatch));
   command.add_option("--threads", route.threads, "Default: 1")
       ->check(Between(1, limits::kThreads));
+}
+
+void DeclareCompare(CommandLine& line) {
+  // Each changes one or two things.
+  static constexpr const char* kUsualSettings[] = {
+      "default",
+      "weight=1",
+      "heuristic=euclidean",
+      "heuristic=manhattan",
+      "algorithm=greedy",
+      "algorithm=dijkstra",
+      "unit-cost",
+      "bias=1",
+      "smoothing=string",
+      "smoothing=none",
+      "waypoints=centers,smoothing=none",
+      "graph=leaves",
+      "graph=leaves,waypoints=centers",
+      "graph=voxels"};
+  auto& compare = line.Keep<CompareArguments>();
+  const auto add = [&](const std::string& setting) {
+    compare.settings.emplace_back(setting, ParseSetting(setting));
+  };
+  CLI::App& command =
+      line.Command(line.root(), "compare",
+                   "Run queries under several search settings", [&, add] {
+                     if (compare.settings.empty()) {
+                       for (const char* setting : kUsualSettings) add(setting);
+                     }
+                     return RunCompare(compare, line.printer());
+                   });
+  command.add_option("--map", compare.map_file, "An .airmap")->required();
+  CLI::Option* from = AddEndpoints(command, compare.queries.request);
+  line.RequireOneOf(command, {from, AddQueryOptions(command, compare.queries)});
+  command
+      .add_option_function<std::string>(
+          "--setting", add,
+          "Search options of `route`, such as graph=leaves,unit-cost, or "
+          "`default`; may be repeated (default: a survey of them)")
+      ->type_name("OPTIONS")
+      ->trigger_on_parse();
 }
 
 void DeclareCheck(CommandLine& line) {
@@ -146,7 +129,7 @@ void DeclareCheck(CommandLine& line) {
       [&](const Numbers& n) { route.points.emplace_back(n[0], n[1], n[2]); })
       ->required()
       ->trigger_on_parse();
-  AddAgentOptions(command, route.radius, route.ignore);
+  AddAgentOptions(command, route.radius, route.ignore, route.forbidden_zones);
 }
 
 // Returns the --agents option.
@@ -193,6 +176,7 @@ void DeclareLoad(CommandLine& line) {
   command.add_option("--report", load.report_file, "Write a page of plots")
       ->type_name("FILE.html");
   CLI::Option* queries = AddQueryOptions(command, load.queries);
+  AddShapingOptions(command, load.queries.request);
   CLI::Option* agents = AddSwarmOptions(command, load.swarm);
   line.RequireAnyOf(command, {queries, agents});
 
@@ -229,10 +213,13 @@ int main(int argc, char** argv) try {
   airlane::DeclareMap(line);
   airlane::DeclareWorld(line);
   airlane::DeclareObstacle(line);
+  airlane::DeclareZone(line);
   airlane::DeclareShape(line);
   airlane::DeclareBody(line);
   airlane::DeclareRoute(line);
   airlane::DeclareCheck(line);
+  airlane::DeclareQuery(line);
+  airlane::DeclareCompare(line);
   airlane::DeclareLoad(line);
   return line.Run(argc, argv);
 } catch (const std::bad_alloc&) {

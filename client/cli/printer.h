@@ -12,6 +12,7 @@
 #include "engine/bake/map.h"
 #include "engine/flight/route.h"
 #include "engine/search/path.h"
+#include "engine/spatial/queries.h"
 #include "engine/world/edit.h"
 
 namespace airlane {
@@ -30,6 +31,31 @@ struct Inspection {
   std::vector<LayerSummary> layers;
   size_t most_regions;  // To list, of each layer.
 };
+
+struct AnsweredQuery {
+  std::optional<size_t> row;  // Of a file.
+  const absl::StatusOr<SpatialAnswer>& answer;
+  uint64_t revision;
+  std::optional<std::chrono::nanoseconds> time{};  // Known with no server only.
+};
+
+// One row of `compare`.
+struct SettingResult {
+  std::string setting;
+  double cells = 0;  // In the whole graph.
+  size_t queries = 0;
+  size_t complete = 0;
+  double expansions = 0;  // These two are means over all the queries.
+  double micros = 0;
+  double length = 0;  // The mean over those that are complete.
+
+  // The mean over the first setting's, where both are complete, or else 0.
+  double length_ratio = 0;
+};
+
+inline double Micros(std::chrono::nanoseconds time) {
+  return std::chrono::duration<double, std::micro>(time).count();
+}
 
 // Writes the results of commands to standard output.
 class Printer {
@@ -50,18 +76,16 @@ class Printer {
   virtual void Show(const AddObstacle& obstacle,
                     const Revision& revision) const = 0;
   virtual void Show(const SetBody& body, const Revision& revision) const = 0;
+  virtual void Show(const AddZone& zone, const Revision& revision) const = 0;
   virtual void Show(const RegisterShape& shape,
                     const Revision& revision) const = 0;
   virtual void Show(const std::optional<Blockage>& blockage,
                     const Revision& revision) const = 0;
   virtual void Show(const Path& path) const = 0;
   virtual void ShowRow(size_t row, const Path& path) const = 0;
+  virtual void Show(const AnsweredQuery& answered) const = 0;
+  virtual void Show(const std::vector<SettingResult>& comparison) const = 0;
   virtual void Show(const LoadReport& report) const = 0;
-
- protected:
-  static double Micros(std::chrono::nanoseconds time) {
-    return std::chrono::duration<double, std::micro>(time).count();
-  }
 };
 
 // For people. Its wording may change.

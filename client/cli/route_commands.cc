@@ -71,7 +71,8 @@ absl::Status RunLocalRoute(const RouteArguments& arguments,
                            const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
-  AIRLANE_ASSIGN_OR_RETURN(const auto map, ReadMapFile(arguments.map_file));
+  AIRLANE_ASSIGN_OR_RETURN(const auto map,
+                           ReadMapFile(arguments.venue.map_file));
   const Snapshot snapshot(map);
   std::vector<Pathfinder> pathfinders(static_cast<size_t>(arguments.threads));
   return RouteAll(
@@ -89,15 +90,16 @@ absl::Status RunRemoteRoute(Client& client, const RouteArguments& arguments,
                             const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
-  return RouteAll(requests, arguments, printer,
-                  [&](size_t /*thread*/, std::span<const PathRequest> batch)
-                      -> absl::StatusOr<std::vector<Path>> {
-                    AIRLANE_ASSIGN_OR_RETURN(
-                        auto reply,
-                        client.FindPaths(arguments.world, batch,
-                                         {.number = arguments.min_revision}));
-                    return std::move(reply.value);
-                  });
+  return RouteAll(
+      requests, arguments, printer,
+      [&](size_t /*thread*/, std::span<const PathRequest> batch)
+          -> absl::StatusOr<std::vector<Path>> {
+        AIRLANE_ASSIGN_OR_RETURN(
+            auto reply,
+            client.FindPaths(arguments.venue.world, batch,
+                             {.number = arguments.venue.min_revision}));
+        return std::move(reply.value);
+      });
 }
 
 }  // namespace airlane

@@ -1,5 +1,6 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
+#include "client/cli/answers_text.h"
 #include "client/cli/printer.h"
 #include "client/load/ramp.h"
 #include "engine/base/overloaded.h"
@@ -237,6 +238,11 @@ class TextPrinter final : public Printer {
     absl::PrintF(", velocity %s\n", ToString(body.velocity));
   }
 
+  void Show(const AddZone& zone, const Revision& /*revision*/) const override {
+    PrintPlaced(zone);
+    absl::PrintF("\n");
+  }
+
   void Show(const RegisterShape& shape,
             const Revision& /*revision*/) const override {
     absl::PrintF("%s: %s\n", shape.name, Describe(shape.shape));
@@ -248,23 +254,26 @@ class TextPrinter final : public Printer {
       absl::PrintF("free at revision %d\n", revision.number);
       return;
     }
+    std::string what =
+        blockage->zone.empty() ? blockage->obstacle : "zone " + blockage->zone;
+    if (what.empty()) what = "the level or its bounds";
     absl::PrintF("segment %d is blocked by %s at revision %d\n",
-                 blockage->segment,
-                 blockage->obstacle.empty() ? "the level or its bounds"
-                                            : blockage->obstacle,
-                 revision.number);
+                 blockage->segment, what, revision.number);
   }
 
-  void Show(const Path& path) const override {
-    Summarize(path);
-    for (const Vec3& point : path.points) {
-      absl::PrintF("  %.3f,%.3f,%.3f\n", point.x, point.y, point.z);
-    }
-  }
+  void Show(const Path& path) const override { PrintWhole(path); }
 
   void ShowRow(size_t row, const Path& path) const override {
     absl::PrintF("row %d: ", row);
-    Summarize(path);
+    PrintSummary(path);
+  }
+
+  void Show(const AnsweredQuery& answered) const override {
+    PrintAnswer(answered);
+  }
+
+  void Show(const std::vector<SettingResult>& comparison) const override {
+    PrintComparison(comparison);
   }
 
   void Show(const LoadReport& report) const override {
@@ -293,18 +302,6 @@ class TextPrinter final : public Printer {
     }
     if (report.swarm) PrintSwarm(*report.swarm);
     if (!report.ramp.empty()) PrintRamp(report.ramp);
-  }
-
- private:
-  static void Summarize(const Path& path) {
-    absl::PrintF("%s", ToString(path.status));
-    if (!path.message.empty()) absl::PrintF(" (%s)", path.message);
-    absl::PrintF(": ");
-    if (!path.points.empty()) absl::PrintF("length %.2f, ", path.length);
-    absl::PrintF("%s%s%d expansions, %.0f µs, revision %d\n",
-                 path.start_snapped ? "start snapped, " : "",
-                 path.goal_snapped ? "goal snapped, " : "", path.expansions,
-                 Micros(path.search_time), path.revision);
   }
 };
 

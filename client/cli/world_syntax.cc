@@ -115,6 +115,24 @@ void AddPose(CLI::App& command, MoveObstacle& placed) {
              });
 }
 
+// Returns the --tag option.
+CLI::Option* AddPlacedShape(CommandLine& line, CLI::App& command,
+                            MoveObstacle& placed, ShapeChoice& choice,
+                            Tags& tags) {
+  AddPose(command, placed);
+  std::vector<CLI::Option*> shapes = AddShapeOptions(command, choice);
+  shapes.push_back(
+      command
+          .add_option_function<std::string>(
+              "--shape",
+              [&](const std::string& name) { choice.shape = ShapeName{name}; },
+              "A shape that the world has registered")
+          ->type_name("NAME"));
+  line.RequireOneOf(command, shapes);
+  return command.add_option("--tag", tags, "A tag; may be repeated")
+      ->allow_extra_args(false);
+}
+
 }  // namespace
 
 void DeclareWorld(CommandLine& line) {
@@ -173,17 +191,7 @@ void DeclareObstacle(CommandLine& line) {
         AIRLANE_ASSIGN_OR_RETURN(obstacle.shape, choice.Read());
         return obstacle;
       });
-  AddPose(add, placed);
-  std::vector<CLI::Option*> shapes = AddShapeOptions(add, choice);
-  shapes.push_back(
-      add.add_option_function<std::string>(
-             "--shape",
-             [&](const std::string& name) { choice.shape = ShapeName{name}; },
-             "A shape that the world has registered")
-          ->type_name("NAME"));
-  line.RequireOneOf(add, shapes);
-  add.add_option("--tag", obstacle.tags, "A tag; may be repeated")
-      ->allow_extra_args(false);
+  AddPlacedShape(line, add, placed, choice, obstacle.tags);
   add.add_flag_callback(
       "--disabled", [&] { obstacle.enabled = false; },
       "Block nothing until it is enabled");
@@ -210,6 +218,35 @@ void DeclareObstacle(CommandLine& line) {
     return RemoveObstacle{name};
   });
   commands.Listing("List a world's obstacles", &Client::ListObstacles);
+}
+
+void DeclareZone(CommandLine& line) {
+  auto& placed = line.Keep<MoveObstacle>();
+  auto& choice = line.Keep<ShapeChoice>();
+  auto& tags = line.Keep<Tags>();
+  ItemCommands commands(
+      line, "zone",
+      "Add, move, remove and list zones that paths price or forbid");
+  CLI::App& add = commands.Editing(
+      "add", "Add a zone",
+      [&](const std::string& name) -> absl::StatusOr<Edit> {
+        AIRLANE_ASSIGN_OR_RETURN(Shape shape, choice.Read());
+        return AddZone{name,
+                       std::move(shape),
+                       {placed.position, placed.rotation.value_or(Rotation())},
+                       tags};
+      });
+  AddPlacedShape(line, add, placed, choice, tags)->required();
+  add.get_option("--mesh")->group("");  // Hidden, since it is always refused.
+  AddPose(commands.Editing(
+              "move", "Move a zone",
+              [&](const std::string& name) {
+                return MoveZone{name, placed.position, placed.rotation};
+              }),
+          placed);
+  commands.Editing("remove", "Remove a zone",
+                   [](const std::string& name) { return RemoveZone{name}; });
+  commands.Listing("List a world's zones", &Client::ListZones);
 }
 
 void DeclareShape(CommandLine& line) {

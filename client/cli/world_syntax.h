@@ -7,6 +7,7 @@ namespace airlane {
 
 void DeclareWorld(CommandLine& line);
 void DeclareObstacle(CommandLine& line);
+void DeclareZone(CommandLine& line);
 void DeclareShape(CommandLine& line);
 void DeclareBody(CommandLine& line);
 

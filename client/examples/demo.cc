@@ -1,6 +1,7 @@
 // airlane-demo [HOST:PORT]: a game loop in miniature. It bakes a city, and
 // flies NPCs through it on a running server while airships drift across their
-// paths.
+// paths. With --save STEM it only writes the city, as STEM.airmap, and flights
+// through it, as STEM.queries.
 
 #include <cmath>
 #include <thread>
@@ -13,6 +14,7 @@
 #include "client/sdk/client.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/airmap.h"
+#include "engine/format/file.h"
 
 namespace airlane {
 namespace {
@@ -185,16 +187,34 @@ absl::Status RunDemo(const std::string& server) {
   return status;
 }
 
+absl::Status SaveCity(const std::string& stem) {
+  const City city(10);
+  AIRLANE_ASSIGN_OR_RETURN(const auto map,
+                           Bake(city.Build(), city.bake_options()));
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file, EncodeAirmap(*map));
+  AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(stem + ".airmap", file));
+  std::string rows;
+  std::mt19937 random;
+  for (int end = 0; end < 2 * 1000; ++end) {
+    const Vec3 point = city.RandomCrossing(random);
+    absl::StrAppendFormat(&rows, "%.17g %.17g %.17g%c", point.x, point.y,
+                          point.z, end % 2 == 0 ? ' ' : '\n');
+  }
+  return WriteFileAtomically(stem + ".queries", rows);
+}
+
 }  // namespace
 }  // namespace airlane
 
 int main(int argc, char** argv) {
-  if (argc > 2 || (argc == 2 && argv[1][0] == '-')) {
-    absl::FPrintF(stderr, "usage: airlane-demo [HOST:PORT]\n");
+  const bool saves = argc == 3 && std::string(argv[1]) == "--save";
+  if (!saves && (argc > 2 || (argc == 2 && argv[1][0] == '-'))) {
+    absl::FPrintF(stderr, "usage: airlane-demo [HOST:PORT | --save STEM]\n");
     return 2;
   }
   const absl::Status status =
-      airlane::RunDemo(argc == 2 ? argv[1] : airlane::kDefaultServer);
+      saves ? airlane::SaveCity(argv[2])
+            : airlane::RunDemo(argc == 2 ? argv[1] : airlane::kDefaultServer);
   if (!status.ok()) {
     absl::FPrintF(stderr, "airlane-demo: %s\n", status.message());
   }

@@ -66,7 +66,8 @@ void PathVerifier::Work(const std::stop_token& stop) {
 absl::Status PathVerifier::Check(std::span<const Sample> samples) {
   std::vector<Route> routes;
   for (const Sample& sample : samples) {
-    routes.push_back({sample.points, scene_.query.radius, scene_.query.ignore});
+    routes.push_back({sample.points, scene_.query.radius, scene_.query.ignore,
+                      scene_.query.forbidden_zones});
   }
   AIRLANE_ASSIGN_OR_RETURN(const auto verdicts,
                            client_.CheckPaths(still_world_, routes));

@@ -59,7 +59,9 @@ absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
 
   const PathRequest plain{.radius = query.radius,
                           .snap_distance = query.snap_distance,
-                          .ignore = query.ignore};
+                          .ignore = query.ignore,
+                          .forbidden_zones = query.forbidden_zones,
+                          .altitude = query.altitude};
   AIRLANE_ASSIGN_OR_RETURN(
       const std::vector<Path> trivial,
       Reach(client, world.id, plain, std::nullopt, samples));

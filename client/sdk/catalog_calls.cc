@@ -23,7 +23,8 @@ WorldInfo InfoOf(const v1::World& world) {
           .obstacle_count = world.obstacle_count(),
           .ephemeral = world.ephemeral(),
           .lease = FromWire(world.lease()),
-          .body_count = world.body_count()};
+          .body_count = world.body_count(),
+          .zone_count = world.zone_count()};
 }
 
 template <typename Messages>

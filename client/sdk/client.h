@@ -18,10 +18,12 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "client/sdk/replies.h"
+#include "engine/avoidance/swarm.h"
 #include "engine/bake/bake_options.h"
 #include "engine/bake/level.h"
 #include "engine/flight/route.h"
 #include "engine/search/path.h"
+#include "engine/spatial/queries.h"
 #include "engine/world/edit.h"
 
 namespace airlane {
@@ -46,11 +48,14 @@ struct ClientOptions {
 class Client {
  public:
   using PathsReply = absl::StatusOr<Stamped<std::vector<Path>>>;
+  using AnswersReply =
+      absl::StatusOr<Stamped<std::vector<absl::StatusOr<SpatialAnswer>>>>;
+  using VelocitiesReply = absl::StatusOr<Stamped<std::vector<Vec3>>>;
 
   explicit Client(const std::string& address = kDefaultServer,
                   const ClientOptions& options = {});
 
-  // Waits for the callbacks of FindPathsAsync().
+  // Waits for the callbacks of the calls that return at once.
   ~Client();
 
   const std::string& address() const;
@@ -91,8 +96,8 @@ class Client {
   absl::StatusOr<WorldInfo> GetWorld(const std::string& id);
   absl::StatusOr<Revision> DeleteWorld(const std::string& id);
 
-  // Unlike a batch, refuses to add an obstacle that exists or to remove one
-  // that does not.
+  // Unlike a batch, refuses to add an obstacle or a zone that exists, or to
+  // remove one that does not.
   absl::StatusOr<Stamped<EditResult>> Apply(const std::string& world,
                                             const Edit& edit);
 
@@ -111,6 +116,9 @@ class Client {
   absl::StatusOr<Stamped<std::vector<RegisterShape>>> ListShapes(
       const std::string& world);
 
+  absl::StatusOr<Stamped<std::vector<AddZone>>> ListZones(
+      const std::string& world);
+
   // These wait, briefly, for the world to reach `min_revision`.
   absl::StatusOr<Stamped<Path>> FindPath(const std::string& world,
                                          const PathRequest& request,
@@ -126,13 +134,45 @@ class Client {
       const std::string& world, std::span<const Route> routes,
       const Revision& min_revision = {});
 
-  // Returns at once. Callbacks run one at a time on the client's own thread,
-  // and should be brief.
+  // One spatial query, with the answer of its own kind:
+  //
+  //   auto sight = client.Query("match-7", Cast{.from = eye, .to = target});
+  template <typename Kind>
+  absl::StatusOr<Stamped<typename Kind::Answer>> Query(
+      const std::string& world, const Kind& query,
+      const Revision& min_revision = {}) {
+    auto reply = QueryAny(world, query, min_revision);
+    if (!reply.ok()) return reply.status();
+    return Stamped<typename Kind::Answer>{
+        std::get<typename Kind::Answer>(std::move(reply->value)),
+        reply->revision};
+  }
+
+  // At most limits::kPathsPerBatch queries, of any kinds. Each gets the answer
+  // of its kind, or INVALID_ARGUMENT.
+  AnswersReply QueryBatch(const std::string& world,
+                          std::span<const SpatialQuery> queries,
+                          const Revision& min_revision = {});
+
+  // One step of local avoidance: a velocity for each agent.
+  VelocitiesReply Avoid(const std::string& world, const Swarm& swarm,
+                        const Revision& min_revision = {});
+
+  // These return at once. Callbacks run one at a time on the client's own
+  // thread, and should be brief.
   void FindPathsAsync(const std::string& world,
                       std::span<const PathRequest> requests,
                       std::function<void(PathsReply)> done);
+  void QueryBatchAsync(const std::string& world,
+                       std::span<const SpatialQuery> queries,
+                       std::function<void(AnswersReply)> done);
+  void AvoidAsync(const std::string& world, const Swarm& swarm,
+                  std::function<void(VelocitiesReply)> done);
 
  private:
+  absl::StatusOr<Stamped<SpatialAnswer>> QueryAny(const std::string& world,
+                                                  const SpatialQuery& query,
+                                                  const Revision& min_revision);
   std::unique_ptr<Connection> connection_;
 };
 

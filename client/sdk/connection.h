@@ -14,6 +14,7 @@
 #include "airlane/v1/maps.grpc.pb.h"
 #include "airlane/v1/obstacles.grpc.pb.h"
 #include "airlane/v1/paths.grpc.pb.h"
+#include "airlane/v1/spatial.grpc.pb.h"
 #include "airlane/v1/ticks.grpc.pb.h"
 #include "airlane/v1/worlds.grpc.pb.h"
 #include "client/sdk/client.h"
@@ -39,6 +40,7 @@ class Connection {
   v1::WorldService::Stub& worlds() { return worlds_; }
   v1::ObstacleService::Stub& obstacles() { return obstacles_; }
   v1::PathService::Stub& paths() { return paths_; }
+  v1::SpatialService::Stub& spatial() { return spatial_; }
   v1::TickService::Stub& ticks() { return ticks_; }
   const std::string& address() const { return address_; }
   const ClientOptions& options() const { return options_; }
@@ -75,6 +77,39 @@ class Connection {
     return Call(stub, method, request, world);
   }
 
+  // The same, but it returns at once. `done` gets a StatusOr of the response,
+  // on the polling thread.
+  template <typename Stub, typename Request, typename Response, typename Done>
+  void StartIn(const std::string& world, Stub& stub,
+               std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (
+                   Stub::*method)(grpc::ClientContext*, const Request&,
+                                  grpc::CompletionQueue*),
+               Request request, Done done) {
+    struct Pending {
+      grpc::ClientContext context;
+      std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> reader;
+      Response response;
+      grpc::Status status;
+    };
+    // A bad id goes out empty, so that its refusal arrives like any other
+    // reply.
+    const absl::Status id_status = CheckWorldId(world);
+    request.set_world(id_status.ok() ? world : "");
+    const auto call = std::make_shared<Pending>();
+    Prepare(call->context, request.world());
+    call->reader = (stub.*method)(&call->context, request, &queue());
+    call->reader->Finish(
+        &call->response, &call->status,
+        new Completion(
+            [this, call, id_status, callback = std::move(done)](bool /*ok*/) {
+              const absl::Status status =
+                  id_status.ok() ? Convert(call->status) : id_status;
+              callback(status.ok()
+                           ? absl::StatusOr<Response>(std::move(call->response))
+                           : status);
+            }));
+  }
+
  private:
   std::string address_;
   ClientOptions options_;
@@ -84,6 +119,7 @@ class Connection {
   v1::WorldService::Stub worlds_{channel_};
   v1::ObstacleService::Stub obstacles_{channel_};
   v1::PathService::Stub paths_{channel_};
+  v1::SpatialService::Stub spatial_{channel_};
   v1::TickService::Stub ticks_{channel_};
   grpc::CompletionQueue queue_;
   std::once_flag poller_started_;

@@ -1,4 +1,4 @@
-// The client's calls about obstacles and paths.
+// The client's calls about obstacles, zones and paths.
 
 #include <utility>
 
@@ -86,6 +86,21 @@ absl::StatusOr<Stamped<EditResult>> Client::Apply(const std::string& world,
     request.set_name(Sendable(remove->name));
     return send(&ObstacleStub::RemoveObstacle, request);
   }
+  if (const auto* add = std::get_if<AddZone>(&edit)) {
+    v1::AddZoneRequest request;
+    ToWire(*add, *request.mutable_zone());
+    return send(&ObstacleStub::AddZone, request);
+  }
+  if (const auto* move = std::get_if<MoveZone>(&edit)) {
+    v1::MoveZoneRequest request;
+    ToWire(*move, request);
+    return send(&ObstacleStub::MoveZone, request);
+  }
+  if (const auto* remove = std::get_if<RemoveZone>(&edit)) {
+    v1::RemoveZoneRequest request;
+    request.set_name(Sendable(remove->name));
+    return send(&ObstacleStub::RemoveZone, request);
+  }
   return ApplyBatch(world, std::span(&edit, 1));
 }
 
@@ -120,6 +135,12 @@ absl::StatusOr<Stamped<std::vector<RegisterShape>>> Client::ListShapes(
     const std::string& world) {
   return ListAll<RegisterShape>(*connection_, world, &ObstacleStub::ListShapes,
                                 &v1::ListShapesResponse::shapes);
+}
+
+absl::StatusOr<Stamped<std::vector<AddZone>>> Client::ListZones(
+    const std::string& world) {
+  return ListAll<AddZone>(*connection_, world, &ObstacleStub::ListZones,
+                          &v1::ListZonesResponse::zones);
 }
 
 absl::StatusOr<Stamped<Path>> Client::FindPath(const std::string& world,
@@ -170,31 +191,12 @@ Client::CheckPaths(const std::string& world, std::span<const Route> routes,
 void Client::FindPathsAsync(const std::string& world,
                             std::span<const PathRequest> requests,
                             std::function<void(PathsReply)> done) {
-  struct Pending {
-    grpc::ClientContext context;
-    std::unique_ptr<grpc::ClientAsyncResponseReader<v1::FindPathsResponse>>
-        reader;
-    v1::FindPathsResponse response;
-    grpc::Status status;
-  };
-  // A bad id goes out empty, so that its refusal arrives like any other reply.
-  const absl::Status id_status = CheckWorldId(world);
-  const std::string id = id_status.ok() ? world : "";
-  const auto call = std::make_shared<Pending>();
-  connection_->Prepare(call->context, id);
-  v1::FindPathsRequest batch = BatchOf(requests);
-  batch.set_world(id);
-  call->reader = connection_->paths().AsyncFindPaths(&call->context, batch,
-                                                     &connection_->queue());
-  call->reader->Finish(
-      &call->response, &call->status,
-      new Connection::Completion([connection = connection_.get(), call,
-                                  id_status, count = requests.size(),
-                                  callback = std::move(done)](bool /*ok*/) {
-        const absl::Status status =
-            id_status.ok() ? connection->Convert(call->status) : id_status;
-        callback(status.ok() ? PathsOf(call->response, count) : status);
-      }));
+  connection_->StartIn(
+      world, connection_->paths(), &PathStub::AsyncFindPaths, BatchOf(requests),
+      [count = requests.size(), callback = std::move(done)](
+          const absl::StatusOr<v1::FindPathsResponse>& response) {
+        callback(response.ok() ? PathsOf(*response, count) : response.status());
+      });
 }
 
 }  // namespace airlane

@@ -72,9 +72,11 @@ class WorldLink {
   // The request is answered with CANCELLED, unless it is too late.
   void Cancel(RequestId id);
 
-  // Says how far an agent has flown along its tracked path.
-  void Report(AgentId agent, const Vec3& position) {
-    work_.positions.push_back({agent, position});
+  // Says how far an agent has flown along its tracked path. The curve of a
+  // repath starts with the velocity.
+  void Report(AgentId agent, const Vec3& position,
+              const Vec3& velocity = Vec3(0)) {
+    work_.positions.push_back({agent, position, velocity});
   }
 
   // For an agent that is gone: cancels its requests, and stops tracking it.

@@ -42,6 +42,7 @@ struct WorldInfo {
   bool ephemeral = false;
   std::chrono::nanoseconds lease{0};
   uint32_t body_count = 0;
+  uint32_t zone_count = 0;
 };
 
 }  // namespace airlane

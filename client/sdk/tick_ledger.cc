@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
+#include "engine/flight/progress.h"
 #include "engine/geometry/checks.h"
 #include "proto/wire.h"
 
@@ -40,6 +41,8 @@ v1::TickRequest MessageOf(const TickWork& work, uint64_t number,
     v1::AgentPosition& out = *message.add_positions();
     out.set_agent(report.agent);
     ToWire(report.position, *out.mutable_position());
+    if (report.velocity != Vec3(0))
+      ToWire(report.velocity, *out.mutable_velocity());
   }
   for (const PathAsk& ask : work.asks) ToWire(ask, *message.add_requests());
   return message;
@@ -142,10 +145,11 @@ void TickLedger::Record(const TickWork& work) {
   }
   for (const AgentPosition& report : work.positions) {
     const auto found = flights_.find(report.agent);
-    if (found == flights_.end() || !CheckPoint("", report.position).ok()) {
+    if (found == flights_.end() || !CheckPoint("", report.position).ok() ||
+        !CheckPoint("", report.velocity).ok()) {
       continue;
     }
-    found->second.ask.request.start = report.position;
+    ResumeFrom(report, found->second.points, found->second.ask.request);
   }
   for (const PathAsk& ask : work.asks) unanswered_[ask.id] = {ask, ticks_};
 }

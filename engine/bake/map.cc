@@ -17,6 +17,7 @@ Map::Map(Level level, Grid grid, std::vector<Layer> layers)
       solid_index_(level_.solids.size(),
                    [&](size_t i) { return level_.solids[i].bounds(); }) {
   level_.triangles.shrink_to_fit();
+  if (level_.voxels) cell_index_ = CellIndex(*level_.voxels);
 }
 
 double Map::SurfaceThickness() const {
@@ -42,10 +43,19 @@ bool Map::WallBetween(const Vec3& from, const Vec3& to,
          (level_.voxels && level_.voxels->Enters(from, to));
 }
 
+void Map::Examine(Probe& probe) const {
+  triangle_index_.Descend(
+      probe, [&](size_t i) { probe.TryTriangle(level_.triangles[i]); });
+  solid_index_.Descend(probe,
+                       [&](size_t i) { level_.solids[i].Examine(probe); });
+  if (level_.voxels) cell_index_.Examine(*level_.voxels, probe);
+}
+
 size_t Map::MemoryBytes() const {
   size_t bytes = sizeof(Map) + level_.triangles.capacity() * sizeof(Triangle) +
                  level_.solids.capacity() * (sizeof(Solid) + sizeof(Form)) +
-                 triangle_index_.MemoryBytes() + solid_index_.MemoryBytes();
+                 triangle_index_.MemoryBytes() + solid_index_.MemoryBytes() +
+                 cell_index_.MemoryBytes();
   if (level_.voxels) {
     bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);
   }

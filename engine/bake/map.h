@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "engine/bake/cell_index.h"
 #include "engine/bake/level.h"
 #include "engine/geometry/bounds_index.h"
 #include "engine/graph/layer.h"
@@ -28,6 +29,9 @@ class Map {
   bool WallBetween(const Vec3& from, const Vec3& to,
                    FromSurface from_surface) const;
 
+  // Shows the probe the level's triangles, solids and solid cells.
+  void Examine(Probe& probe) const;
+
   size_t MemoryBytes() const;
 
  private:
@@ -39,6 +43,7 @@ class Map {
   std::vector<Layer> layers_;
   BoundsIndex triangle_index_;
   BoundsIndex solid_index_;
+  CellIndex cell_index_;
 };
 
 }  // namespace airlane

@@ -10,28 +10,17 @@ namespace {
 
 uint64_t ChunkKey(const Voxel& cell) { return MortonKey(cell & -kChunkSide); }
 
-void CollectBlocks(const VoxelModel& model, const Cube& cube,
-                   std::vector<Aabb>& blocks) {
-  const VoxelBox all{Voxel(0), model.size};
-  const auto add = [&](const VoxelBox& cells) {
-    const VoxelBox kept = cells.Clipped(all);
-    if (kept.empty()) return;
-    blocks.push_back({model.origin + Vec3(kept.lo) * model.cell_size,
-                      model.origin + Vec3(kept.hi) * model.cell_size});
-  };
+void VisitParts(const VoxelModel& model, const Cube& cube,
+                VoxelModel::VisitPart visit) {
   const auto first = model.listed.lower_bound(cube.first_key());
   if (first == model.listed.end() || first->first >= cube.end_key()) {
-    if (model.lists_free_cells) add(cube.voxels());
+    if (model.lists_free_cells) visit(cube, nullptr);
   } else if (cube.level == kChunkLevel) {
-    const ChunkVoxels free =
-        model.lists_free_cells ? first->second : ~first->second;
-    for (const LocalBox& box : MergeFreeVoxels(free)) {
-      add(box.voxels().Moved(cube.origin));
-    }
+    const ChunkVoxels solid =
+        model.lists_free_cells ? ~first->second : first->second;
+    visit(cube, &solid);
   } else {
-    for (unsigned i = 0; i < 8; ++i) {
-      CollectBlocks(model, cube.Child(i), blocks);
-    }
+    for (unsigned i = 0; i < 8; ++i) VisitParts(model, cube.Child(i), visit);
   }
 }
 
@@ -48,9 +37,25 @@ bool VoxelModel::IsSolid(const Voxel& cell) const {
          lists_free_cells;
 }
 
+void VoxelModel::ForEachPart(VisitPart visit) const {
+  VisitParts(*this, {Voxel(0), limits::kAxisBits}, visit);
+}
+
 std::vector<Aabb> VoxelModel::SolidBlocks() const {
   std::vector<Aabb> blocks;
-  CollectBlocks(*this, {Voxel(0), limits::kAxisBits}, blocks);
+  const auto add = [&](const VoxelBox& cells) {
+    const VoxelBox kept = cells.Clipped({Voxel(0), size});
+    if (!kept.empty()) blocks.push_back(ToWorld(kept));
+  };
+  ForEachPart([&](const Cube& cube, const ChunkVoxels* solid) {
+    if (solid == nullptr) {
+      add(cube.voxels());
+      return;
+    }
+    for (const LocalBox& box : MergeFreeVoxels(~*solid)) {
+      add(box.voxels().Moved(cube.origin));
+    }
+  });
   return blocks;
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "absl/container/btree_map.h"
+#include "absl/functional/function_ref.h"
 #include "engine/geometry/vec.h"
 #include "engine/octree/chunk_voxels.h"
 
@@ -17,6 +18,16 @@ struct VoxelModel {
   void List(const Voxel& cell);
   bool IsSolid(const Voxel& cell) const;
   Aabb bounds() const { return {origin, origin + Vec3(size) * cell_size}; }
+
+  Aabb ToWorld(const VoxelBox& cells) const {
+    return {origin + Vec3(cells.lo) * cell_size,
+            origin + Vec3(cells.hi) * cell_size};
+  }
+
+  // Visits each listed chunk with its solid cells, and each cube that is solid
+  // for not being listed with null. Both may reach beyond `size`.
+  using VisitPart = absl::FunctionRef<void(const Cube&, const ChunkVoxels*)>;
+  void ForEachPart(VisitPart visit) const;
 
   // Disjoint boxes, in world space, whose union is the solid cells.
   std::vector<Aabb> SolidBlocks() const;

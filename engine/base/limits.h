@@ -15,6 +15,7 @@ inline constexpr int64_t kVoxelsPerAxis = int64_t{1} << kAxisBits;
 // products of such numbers are far from overflow.
 inline constexpr double kMagnitude = 1e12;
 inline constexpr double kSmallestVoxel = 1e-6;
+inline constexpr double kSlowest = 1e-9;  // A speed, acceleration or time step.
 
 // How far a map may lie from the origin, in voxels. Within it, the rounding of
 // a double is a thousandth of the clearance that paths keep.
@@ -38,10 +39,11 @@ inline constexpr size_t kBakes = 8;
 inline constexpr size_t kNameLength = 128;
 inline constexpr size_t kObstaclesPerWorld = 100'000;
 inline constexpr size_t kBodiesPerWorld = 100'000;
+inline constexpr size_t kZonesPerWorld = 10'000;
 inline constexpr size_t kShapesPerWorld = 10'000;
 inline constexpr size_t kHullPoints = 1024;
 inline constexpr size_t kMeshTriangles = 50'000;
-inline constexpr size_t kTags = 16;      // Of one obstacle or body.
+inline constexpr size_t kTags = 16;      // Of one obstacle, body or zone.
 inline constexpr size_t kIgnored = 256;  // Names and tags in one request.
 inline constexpr size_t kPointsPerRoute = 65'536;
 
@@ -59,6 +61,24 @@ inline constexpr int kSnapCandidates = 4096;
 
 // Searches that one request may make for a route through few enough volumes.
 inline constexpr size_t kVolumeSearches = 16;
+
+// Of one request.
+inline constexpr size_t kZoneRules = 64;  // Tags with a cost, or forbidden.
+inline constexpr size_t kGoals = 256;
+inline constexpr size_t kViaPoints = 256;
+inline constexpr size_t kTracedCells = 65'536;
+inline constexpr size_t kRandomPoints = 4096;
+inline constexpr double kMultiplier = 1e6;  // Of a zone, a weight or a bias.
+
+// Of a search over cells that it works out as it goes, and has to store.
+inline constexpr uint32_t kCellExpansions = 1'000'000;
+
+// Of one avoidance step.
+inline constexpr size_t kSwarmAgents = 32'768;
+inline constexpr size_t kNeighbours = 64;  // That one agent plans around.
+
+// Traces, curves and random points can make a reply far larger than its call.
+inline constexpr size_t kReplyBytes = size_t{128} << 20;
 
 inline constexpr size_t kPathsPerBatch = 4096;
 inline constexpr size_t kItemsPerPage = 10'000;

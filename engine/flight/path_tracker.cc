@@ -4,36 +4,24 @@
 
 #include "absl/container/btree_map.h"
 #include "engine/base/status_macros.h"
+#include "engine/flight/progress.h"
 #include "engine/flight/route_check.h"
 
 namespace airlane {
 namespace {
 
-// Only an obstacle that came or changed can block what was free.
-void ForEachArrival(const Snapshot& before, const Snapshot& after,
-                    absl::FunctionRef<void(const Obstacle&)> visit) {
+// Only what came or changed can block what was free.
+void ForEachArrival(
+    const Snapshot& before, const Snapshot& after,
+    absl::FunctionRef<void(const Blocker&, const Aabb&)> visit) {
   after.obstacles().ForEachChangeSince(
       before.obstacles(), [&](const Obstacle* /*old*/, const Obstacle* now) {
-        if (now != nullptr && now->enabled) visit(*now);
+        if (now != nullptr && now->enabled) visit(now, now->solid.bounds());
       });
-}
-
-// How many segments an agent has flown. Where the route passes it twice at much
-// the same distance, that is the earlier, so that too much is watched rather
-// than too little.
-double ProgressAlong(const std::vector<Vec3>& points, const Vec3& position) {
-  const auto nearest_on = [&](size_t i) {
-    return ClosestOnSegment(points[i], points[i + 1], position);
-  };
-  double least = kInfinity;
-  for (size_t i = 0; i + 1 < points.size(); ++i) {
-    least = std::min(least, glm::distance(nearest_on(i), position));
-  }
-  size_t i = 0;
-  while (glm::distance(nearest_on(i), position) > 2 * least) ++i;
-  const double flown = glm::distance(points[i], nearest_on(i));
-  return static_cast<double>(i) +
-         (flown == 0 ? 0 : flown / glm::distance(points[i], points[i + 1]));
+  after.contents().zones.ForEachChangeSince(
+      before.contents().zones, [&](const Zone* /*old*/, const Zone* now) {
+        if (now != nullptr) visit(now, now->solid.bounds());
+      });
 }
 
 // The route from that far along, and the number of its first segment.
@@ -58,9 +46,10 @@ std::optional<Blockage> PathTracker::Track(uint64_t agent, Route route,
   Forget(agent);
   const double clearance = ClearanceOf(snapshot_->map(), route);
   std::optional<Blockage> blockage;
-  ForEachArrival(free_in, *snapshot_, [&](const Obstacle& obstacle) {
-    FindBlockage(obstacle, route, clearance, blockage);
-  });
+  ForEachArrival(free_in, *snapshot_,
+                 [&](const Blocker& blocker, const Aabb& /*bounds*/) {
+                   FindBlockage(blocker, route, clearance, blockage);
+                 });
   const Vec3 start = route.points.front();
   if (!blockage) Keep(agent, {std::move(route), clearance, start});
   return blockage;
@@ -119,30 +108,31 @@ std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
   const SnapshotPtr before = std::exchange(snapshot_, std::move(later));
   if (flights_.empty()) return {};
 
-  absl::btree_map<uint64_t, std::vector<const Obstacle*>> culprits;
+  absl::btree_map<uint64_t, std::vector<Blocker>> culprits;
   std::vector<uint64_t> near;
-  ForEachArrival(*before, *snapshot_, [&](const Obstacle& obstacle) {
-    near.clear();
-    index_.ForEachNear(obstacle.solid.bounds(),
-                       [&](uint64_t agent) { near.push_back(agent); });
-    std::sort(near.begin(), near.end());
-    near.erase(std::unique(near.begin(), near.end()), near.end());
-    for (const uint64_t agent : near) {
-      const Flight& flight = flights_.at(agent);
-      std::optional<Blockage> anywhere;
-      FindBlockage(obstacle, flight.route, flight.clearance, anywhere);
-      if (anywhere) culprits[agent].push_back(&obstacle);
-    }
-  });
+  ForEachArrival(
+      *before, *snapshot_, [&](const Blocker& blocker, const Aabb& bounds) {
+        near.clear();
+        index_.ForEachNear(bounds,
+                           [&](uint64_t agent) { near.push_back(agent); });
+        std::sort(near.begin(), near.end());
+        near.erase(std::unique(near.begin(), near.end()), near.end());
+        for (const uint64_t agent : near) {
+          const Flight& flight = flights_.at(agent);
+          std::optional<Blockage> anywhere;
+          FindBlockage(blocker, flight.route, flight.clearance, anywhere);
+          if (anywhere) culprits[agent].push_back(blocker);
+        }
+      });
 
   std::vector<std::pair<uint64_t, Blockage>> blocked;
-  for (const auto& [agent, obstacles] : culprits) {
+  for (const auto& [agent, blockers] : culprits) {
     Flight& flight = flights_.at(agent);
     flight.free_from = ProgressAlong(flight.route.points, flight.position);
     const auto [ahead, first] = Ahead(flight.route, flight.free_from);
     std::optional<Blockage> blockage;
-    for (const Obstacle* obstacle : obstacles) {
-      FindBlockage(*obstacle, ahead, flight.clearance, blockage);
+    for (const Blocker& blocker : blockers) {
+      FindBlockage(blocker, ahead, flight.clearance, blockage);
     }
     if (!blockage) continue;
     blockage->segment += first;

@@ -45,7 +45,7 @@ class PathTracker {
   std::optional<Blockage> Report(uint64_t agent, const Vec3& position);
 
   // Moves on to a later snapshot, and returns the routes that it blocks, in
-  // order of agent. The work follows the obstacles that changed.
+  // order of agent. The work follows the obstacles and zones that changed.
   std::vector<std::pair<uint64_t, Blockage>> Advance(SnapshotPtr later);
 
  private:

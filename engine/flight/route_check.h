@@ -1,11 +1,12 @@
 // Whether a route is still free.
 //
-// An obstacle blocks a route if its true shape, at its present pose, comes
-// within the radius. The level is judged by its baked voxels, which every path
-// from the pathfinder clears.
+// An obstacle or a forbidden zone blocks a route if its true shape, at its
+// present pose, comes within the radius. The level is judged by its baked
+// voxels, which every path from the pathfinder clears.
 #pragma once
 
 #include <optional>
+#include <variant>
 
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
@@ -26,9 +27,12 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(
 // blocks an agent of radius 0.
 double ClearanceOf(const Map& map, const Route& route);
 
-// Notes where `obstacle` blocks the route, unless `blockage` already comes
-// before that. Ties go by name.
-void FindBlockage(const Obstacle& obstacle, const Route& route,
-                  double clearance, std::optional<Blockage>& blockage);
+// Something that may block routes.
+using Blocker = std::variant<const Obstacle*, const Zone*>;
+
+// Notes where it blocks the route, unless `blockage` already comes before that.
+// Ties go to the level, then to obstacles, then by name.
+void FindBlockage(const Blocker& blocker, const Route& route, double clearance,
+                  std::optional<Blockage>& blockage);
 
 }  // namespace airlane

@@ -40,6 +40,7 @@ struct TrackedPath {
 struct AgentPosition {
   AgentId agent = 0;
   Vec3 position{0};
+  Vec3 velocity{0};  // From which a repath's curve starts.
 };
 
 inline Path SupersededPath(uint64_t revision = 0) {

@@ -26,6 +26,15 @@ class BoundsIndex {
   // The same for the items whose bounds touch `box`.
   bool AnyIn(const Aabb& box, Test test) const;
 
+  // Visits the items that may beat a seeker's score, the likelier ones first.
+  // The seeker has Bound() and score() as a Probe does.
+  template <typename Seeker, typename Visit>
+  void Descend(const Seeker& seeker, Visit visit) const {
+    if (!items_.empty() && seeker.Bound(nodes_[0]) < seeker.score()) {
+      Descend({0, 0, items_.size()}, seeker, visit);
+    }
+  }
+
   size_t MemoryBytes() const;
 
  private:
@@ -47,6 +56,22 @@ class BoundsIndex {
              absl::FunctionRef<Aabb(size_t)> bounds_of);
   template <typename Touches>
   bool Any(const Range& range, Touches touches, Test test) const;
+
+  template <typename Seeker, typename Visit>
+  void Descend(const Range& range, const Seeker& seeker, Visit& visit) const {
+    if (range.is_leaf()) {
+      for (size_t i = range.begin; i < range.end; ++i) visit(size_t{items_[i]});
+      return;
+    }
+    const double left = seeker.Bound(nodes_[range.left().node]);
+    const double right = seeker.Bound(nodes_[range.right().node]);
+    if (std::min(left, right) < seeker.score()) {
+      Descend(left <= right ? range.left() : range.right(), seeker, visit);
+    }
+    if (std::max(left, right) < seeker.score()) {
+      Descend(left <= right ? range.right() : range.left(), seeker, visit);
+    }
+  }
 
   std::vector<uint32_t> items_;
   std::vector<Aabb> nodes_;

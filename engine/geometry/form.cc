@@ -8,6 +8,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/overloaded.h"
 #include "engine/base/status_macros.h"
+#include "engine/geometry/capsule_clip.h"
 #include "engine/geometry/checks.h"
 
 namespace airlane {
@@ -146,6 +147,27 @@ Vec3 Form::ClosestPoint(const Vec3& point) const {
   return std::holds_alternative<Cuboid>(shape_)
              ? glm::clamp(point, bounds_.lo, bounds_.hi)
              : hull_.ClosestPoint(point);
+}
+
+double Form::Depth(const Vec3& point) const {
+  if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
+    return std::max(
+        0.0,
+        capsule->radius - glm::distance(point, ClosestOnAxis(*capsule, point)));
+  }
+  return std::holds_alternative<Cuboid>(shape_)
+             ? std::max(0.0, MinComponent(bounds_.hi - glm::abs(point)))
+             : hull_.Depth(point);
+}
+
+Interval Form::Clip(const Vec3& from, const Vec3& to) const {
+  if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
+    const Vec3 end(0, capsule->length / 2, 0);
+    return ClipToCapsule(from, to, -end, end, capsule->radius);
+  }
+  return std::holds_alternative<Cuboid>(shape_)
+             ? ClipSegment(from, to - from, bounds_.lo, bounds_.hi)
+             : hull_.Clip(from, to, 0);
 }
 
 // Tests a slightly smaller form, which puts the surface outside.

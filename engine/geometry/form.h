@@ -37,6 +37,9 @@ class Form {
   // Of a convex form only. A point inside is its own closest point.
   Vec3 ClosestPoint(const Vec3& point) const;
 
+  // Of a convex form only: how far inside the point is, or 0 if it is not.
+  double Depth(const Vec3& point) const;
+
   // Whether the segment goes into a convex form from outside or from its
   // surface, or passes through a triangle of a mesh.
   bool IsEnteredBy(const Vec3& from, const Vec3& to) const;
@@ -48,6 +51,15 @@ class Form {
   // all that touch `box`, and a few more.
   bool AnyTriangleIn(const Aabb& box,
                      absl::FunctionRef<bool(const Triangle&)> test) const;
+
+  // Of a mesh only. See BoundsIndex::Descend().
+  template <typename Seeker, typename Visit>
+  void Descend(const Seeker& seeker, Visit visit) const {
+    triangles_.Descend(seeker, [&](size_t i) { visit(TriangleAt(i)); });
+  }
+
+  // Of a convex form only: the part of a segment that is inside.
+  Interval Clip(const Vec3& from, const Vec3& to) const;
 
  private:
   explicit Form(Shape shape) : shape_(std::move(shape)) {}

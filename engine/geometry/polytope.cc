@@ -85,6 +85,14 @@ Vec3 Polytope::ClosestPoint(const Vec3& point) const {
   return closest;
 }
 
+double Polytope::Depth(const Vec3& point) const {
+  double depth = kInfinity;
+  for (const Plane& plane : planes_) {
+    depth = std::min(depth, -plane.Height(point));
+  }
+  return std::max(0.0, depth);
+}
+
 Interval Polytope::Clip(const Vec3& from, const Vec3& to, double depth) const {
   Interval inside;
   for (const Plane& plane : planes_) {

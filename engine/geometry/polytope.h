@@ -22,6 +22,9 @@ class Polytope {
   // A point inside is its own closest point.
   Vec3 ClosestPoint(const Vec3& point) const;
 
+  // How far inside the point is, or 0 if it is not.
+  double Depth(const Vec3& point) const;
+
   // The part of a segment that lies at least `depth` inside.
   Interval Clip(const Vec3& from, const Vec3& to, double depth) const;
 

@@ -44,8 +44,18 @@ Solid::Solid(FormPtr form, const Pose& pose)
       axes_(std::holds_alternative<Sphere>(shape())
                 ? glm::dmat3(1)
                 : glm::mat3_cast(glm::normalize(ToQuaternion(pose.rotation)))),
-      bounds_(Turned(form_->bounds().size() * 0.5, axes_,
-                     pose.position + axes_ * form_->bounds().center())) {}
+      bounds_(ToWorld(form_->bounds())) {}
+
+Aabb Solid::ToWorld(const Aabb& box) const {
+  return Turned(box.size() * 0.5, axes_, pose_.position + axes_ * box.center());
+}
+
+Triangle Solid::ToWorld(Triangle triangle) const {
+  for (Vec3& corner : triangle.corners) {
+    corner = pose_.position + axes_ * corner;
+  }
+  return triangle;
+}
 
 Vec3 Solid::ClosestPoint(const Vec3& point) const {
   const Vec3 local = ToLocal(point);
@@ -65,12 +75,30 @@ bool Solid::AnyTriangleIn(const Aabb& box,
                           absl::FunctionRef<bool(const Triangle&)> test) const {
   return form_->AnyTriangleIn(
       Turned(box.size() * 0.5, glm::transpose(axes_), ToLocal(box.center())),
-      [&](Triangle triangle) {
-        for (Vec3& corner : triangle.corners) {
-          corner = pose_.position + axes_ * corner;
-        }
-        return test(triangle);
-      });
+      [&](const Triangle& triangle) { return test(ToWorld(triangle)); });
+}
+
+bool Solid::Examine(Probe& probe) const {
+  struct InPlace {
+    double Bound(const Aabb& box) const {
+      return probe.Bound(solid.ToWorld(box));
+    }
+    double score() const { return probe.score(); }
+
+    const Solid& solid;
+    const Probe& probe;
+  };
+  const double before = probe.score();
+  if (probe.Bound(bounds_) >= before) return false;
+  if (form_->is_convex()) {
+    probe.Try([this](const Vec3& point) { return ClosestPoint(point); },
+              bounds_);
+  } else {
+    form_->Descend(InPlace{*this, probe}, [&](const Triangle& triangle) {
+      probe.TryTriangle(ToWorld(triangle));
+    });
+  }
+  return probe.score() < before;
 }
 
 // A turn by θ moves a point by at most 2 sin(θ/2) of its distance from the

@@ -1,4 +1,4 @@
-// Shapes in place. One type serves baked levels, obstacles and bodies.
+// Shapes in place. One type serves baked levels, obstacles, bodies and zones.
 //
 //   absl::StatusOr<Solid> crate =
 //       Solid::Create(Cuboid{.size = {2, 1, 2}}, {.position = {0, 5, 0}});
@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "engine/geometry/form.h"
+#include "engine/geometry/probe.h"
 #include "engine/geometry/shape.h"
 
 namespace airlane {
@@ -26,10 +27,17 @@ class Solid {
   double thickness() const { return form_->thickness(); }
 
   Vec3 ClosestPoint(const Vec3& point) const;
+  double Depth(const Vec3& point) const { return form_->Depth(ToLocal(point)); }
+  Interval Clip(const Vec3& from, const Vec3& to) const {
+    return form_->Clip(ToLocal(from), ToLocal(to));
+  }
   bool IsEnteredBy(const Vec3& from, const Vec3& to) const;
   bool IsNear(const Vec3& from, const Vec3& to, double distance) const;
   bool AnyTriangleIn(const Aabb& box,
                      absl::FunctionRef<bool(const Triangle&)> test) const;
+
+  // Shows the probe its pieces, and returns whether it kept one.
+  bool Examine(Probe& probe) const;
 
   // Every point of this solid is within that distance of `other`, which must
   // have the same shape.
@@ -41,6 +49,9 @@ class Solid {
   Vec3 ToLocal(const Vec3& point) const {
     return (point - pose_.position) * axes_;
   }
+
+  Aabb ToWorld(const Aabb& box) const;
+  Triangle ToWorld(Triangle triangle) const;
 
   FormPtr form_;
   Pose pose_;

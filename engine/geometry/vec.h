@@ -5,6 +5,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/vec3.hpp>
@@ -29,6 +30,27 @@ auto MaxComponent(const Vector& v) {
 template <typename Vector>
 auto MinComponent(const Vector& v) {
   return std::min(v.x, std::min(v.y, v.z));
+}
+
+template <typename Vector>
+Vector UnitOrZero(const Vector& v) {
+  const double length = glm::length(v);
+  return length > 0 ? v / length : Vector(0);
+}
+
+// `v`, shortened to `most` if it is longer.
+template <typename Vector>
+Vector Limited(const Vector& v, double most) {
+  const double length = glm::length(v);
+  return length > most ? v * (most / length) : v;
+}
+
+// A unit vector at right angles to `v`. That of `-v` is its opposite.
+template <typename Vector>
+Vector Across(const Vector& v) {
+  return UnitOrZero(std::abs(v.y) > 4 * (std::abs(v.x) + std::abs(v.z))
+                        ? Vector(v.y, -v.x, 0)
+                        : Vector(v.z, 0, -v.x));
 }
 
 template <typename Points>
@@ -95,9 +117,10 @@ inline bool Aabb::IsCrossedBy(const Vec3& from, const Vec3& to) const {
   return !ClipSegment(from, to - from, lo, hi).empty();
 }
 
-inline Vec3 ClosestOnSegment(const Vec3& from, const Vec3& to,
-                             const Vec3& point) {
-  const Vec3 delta = to - from;
+template <typename Vector>
+Vector ClosestOnSegment(const Vector& from, const Vector& to,
+                        const Vector& point) {
+  const Vector delta = to - from;
   const double along = glm::dot(point - from, delta);
   if (along <= 0) return from;
   const double length_squared = LengthSquared(delta);

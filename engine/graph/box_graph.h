@@ -16,8 +16,7 @@ inline constexpr float kSmallVolume = 8;  // The least of each, in voxels.
 inline constexpr float kLargeVolume = 216;
 
 inline Bulk BulkOf(const VoxelBox& box) {
-  const GridPoint size(box.hi - box.lo);
-  const double volume = size.x * size.y * size.z;
+  const double volume = box.volume();
   if (volume < kSmallVolume) return Bulk::kSpeck;
   return volume < kLargeVolume ? Bulk::kSmall : Bulk::kLarge;
 }

@@ -6,14 +6,14 @@
 
 namespace airlane {
 
-// The rectangle that two neighbouring boxes share, less kInset at its edges.
+// The rectangle that two neighbouring boxes share, less an inset at its edges.
 class Portal {
  public:
-  Portal(const VoxelBox& from, const VoxelBox& to) {
+  Portal(const VoxelBox& from, const VoxelBox& to, double inset = kInset) {
     const VoxelBox shared = from.Clipped(to);
     axis_ = shared.lo.x == shared.hi.x ? 0 : shared.lo.y == shared.hi.y ? 1 : 2;
-    lo_ = GridPoint(shared.lo) + kInset;
-    hi_ = GridPoint(shared.hi) - kInset;
+    lo_ = GridPoint(shared.lo) + inset;
+    hi_ = GridPoint(shared.hi) - inset;
     lo_[axis_] = hi_[axis_] = shared.lo[axis_];
   }
 

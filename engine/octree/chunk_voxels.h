@@ -7,6 +7,8 @@
 
 namespace airlane {
 
+enum class Fill : uint8_t { kNone, kSome, kAll };
+
 // One bit for each of a chunk's 16³ voxels, as 64 leaves in Morton order. A
 // leaf holds 4×4×4 voxels, with voxel (x, y, z) in bit x + 4y + 16z.
 // Coordinates are relative to the chunk, and count its cells, which are larger
@@ -35,6 +37,22 @@ struct ChunkVoxels {
   }
   void Set(const Voxel& v) { leaves[LeafOf(v)] |= BitOf(v); }
   bool full() const;
+
+  // How many bits are set in an aligned cube that is smaller than the chunk.
+  Fill FillOf(const Cube& cube) const {
+    const size_t first = LeafOf(cube.origin);
+    const uint64_t mask = cube.level >= 2   ? kFullLeaf
+                          : cube.level == 1 ? BitOf(cube.origin) * 0x330033
+                                            : BitOf(cube.origin);
+    uint64_t any = leaves[first] & mask;
+    uint64_t all = any;
+    for (size_t i = 1; cube.level == 3 && i < 8; ++i) {
+      any |= leaves[first + i];
+      all &= leaves[first + i];
+    }
+    if (any == 0) return Fill::kNone;
+    return all == mask ? Fill::kAll : Fill::kSome;
+  }
   Rows ToRows() const;
 
   ChunkVoxels operator~() const;

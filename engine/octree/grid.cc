@@ -68,7 +68,7 @@ absl::Status Grid::Divide(VolumePlan plan) {
   AIRLANE_ASSIGN_OR_RETURN(
       gap_coarseness_, InContext("the gap", RoundDown(plan.gap_voxel_size)));
   coarsest_ = gap_coarseness_;
-  zones_.clear();
+  plots_.clear();
   absl::flat_hash_set<absl::string_view> names;
   for (Volume& volume : plan.volumes) {
     AIRLANE_RETURN_IF_ERROR(CheckName("a volume's name", volume.name));
@@ -85,7 +85,7 @@ absl::Status Grid::Divide(VolumePlan plan) {
       return absl::InvalidArgumentError(
           absl::StrCat(which, " has no room within the bounds"));
     }
-    zones_.push_back({VoxelsTouching(inner, root_.voxels()), coarseness});
+    plots_.push_back({VoxelsTouching(inner, root_.voxels()), coarseness});
     coarsest_ = std::max(coarsest_, coarseness);
   }
   plan_ = std::move(plan);
@@ -108,10 +108,10 @@ absl::StatusOr<int> Grid::RoundDown(double& voxel_size) const {
 int Grid::CoarsenessIn(const Cube& cube) const {
   int finest = coarsest_;
   bool within_one = false;
-  for (const Zone& zone : zones_) {
-    if (!zone.voxels.Overlaps(cube.voxels())) continue;
-    finest = std::min(finest, zone.coarseness);
-    within_one = within_one || zone.voxels.Contains(cube.voxels());
+  for (const Plot& plot : plots_) {
+    if (!plot.voxels.Overlaps(cube.voxels())) continue;
+    finest = std::min(finest, plot.coarseness);
+    within_one = within_one || plot.voxels.Contains(cube.voxels());
   }
   return within_one || plan_.gap == Gap::kBlocked
              ? finest
@@ -120,8 +120,8 @@ int Grid::CoarsenessIn(const Cube& cube) const {
 
 bool Grid::IsShut(const Cube& cube) const {
   return plan_.gap == Gap::kBlocked &&
-         std::none_of(zones_.begin(), zones_.end(), [&](const Zone& zone) {
-           return zone.voxels.Overlaps(cube.voxels());
+         std::none_of(plots_.begin(), plots_.end(), [&](const Plot& plot) {
+           return plot.voxels.Overlaps(cube.voxels());
          });
 }
 

@@ -55,7 +55,7 @@ class Grid {
   bool IsShut(const Cube& cube) const;
 
  private:
-  struct Zone {
+  struct Plot {
     VoxelBox voxels;
     int coarseness;
   };
@@ -72,7 +72,7 @@ class Grid {
   Vec3 origin_{0};
   Cube root_;
   VolumePlan plan_;
-  std::vector<Zone> zones_;  // One for each volume.
+  std::vector<Plot> plots_;  // One for each volume.
   int gap_coarseness_ = 0;
   int coarsest_ = 0;
 };

@@ -16,6 +16,36 @@ void VisitNodes(const Node* node, const Cube& cube, const VoxelBox& extent,
   }
 }
 
+struct LeafWalk {
+  void Descend(const Node* node, const Cube& cube) const {
+    if (node == nullptr || !cube.voxels().Overlaps(range)) return;
+    if (node->is_open()) {
+      visit(cube.voxels().Clipped(extent));
+    } else if (node->is_branch()) {
+      for (unsigned i = 0; i < 8; ++i) {
+        Descend(node->children()[i].get(), cube.Child(i));
+      }
+    } else {
+      DescendCells(node->chunk()->blocked, cube, Cube());
+    }
+  }
+
+  void DescendCells(const ChunkVoxels& blocked, const Cube& chunk,
+                    const Cube& cells) const {
+    for (unsigned i = 0; i < 8; ++i) {
+      const VoxelBox voxels = chunk.VoxelsOf(cells.Child(i).voxels());
+      if (!voxels.Overlaps(range)) continue;
+      const Fill fill = blocked.FillOf(cells.Child(i));
+      if (fill == Fill::kNone) visit(voxels.Clipped(extent));
+      if (fill == Fill::kSome) DescendCells(blocked, chunk, cells.Child(i));
+    }
+  }
+
+  VoxelBox range;
+  VoxelBox extent;
+  absl::FunctionRef<void(const VoxelBox&)> visit;
+};
+
 // A node yet to be opened or, if `node` is null, a box yet to be offered.
 struct Candidate {
   double distance_squared;
@@ -37,14 +67,22 @@ std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
   return Cursor(*this).BoxAt(voxel);
 }
 
+void Octree::ForEachLeafIn(
+    const VoxelBox& range,
+    absl::FunctionRef<void(const VoxelBox&)> visit) const {
+  LeafWalk{range.Clipped(extent_), extent_, visit}.Descend(root_.get(), cube_);
+}
+
 std::optional<Box> Octree::NearestBox(
     const GridPoint& point, double reach,
-    absl::FunctionRef<bool(const Box&)> accept, Interrupt interrupt) const {
+    absl::FunctionRef<bool(const Box&)> accept, Interrupt interrupt,
+    const Band& band) const {
   std::priority_queue<Candidate> queue;
   uint32_t arrivals = 0;
   const auto add = [&](const Node* node, const Cube& cube, const Box& box) {
+    if (!box.voxels.Overlaps(band.voxels())) return;
     const double distance_squared =
-        LengthSquared(box.voxels.NearestInside(point) - point);
+        LengthSquared(band.NearestIn(box.voxels, point) - point);
     if (distance_squared <= reach * reach) {
       queue.push({distance_squared, arrivals++, node, cube, box});
     }

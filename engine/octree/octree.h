@@ -8,6 +8,7 @@
 #include "absl/functional/function_ref.h"
 #include "engine/base/interrupt.h"
 #include "engine/base/limits.h"
+#include "engine/octree/band.h"
 #include "engine/octree/node.h"
 #include "engine/octree/voxel.h"
 
@@ -59,12 +60,18 @@ class Octree {
                                     visit);
   }
 
+  // Visits the free leaves that overlap `range`: the largest cubes of the
+  // octree's subdivision that are wholly free, clipped to the extent.
+  void ForEachLeafIn(const VoxelBox& range,
+                     absl::FunctionRef<void(const VoxelBox&)> visit) const;
+
   // Offers boxes to `accept` until it takes one, nearest to `point` first, as
-  // measured to VoxelBox::NearestInside(). Boxes beyond `reach` are left out.
-  // It gives up, with nothing, once `interrupt` returns true.
+  // measured to Band::NearestIn(). Boxes beyond `reach` or outside the band are
+  // left out. It gives up, with nothing, once `interrupt` returns true.
   std::optional<Box> NearestBox(const GridPoint& point, double reach,
                                 absl::FunctionRef<bool(const Box&)> accept,
-                                Interrupt interrupt = NeverInterrupt) const;
+                                Interrupt interrupt = NeverInterrupt,
+                                const Band& band = {}) const;
 
   // Visits every cube that reaches into the extent, parents first, with its
   // node or with null where it is blocked.

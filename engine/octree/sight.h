@@ -11,8 +11,8 @@ namespace airlane {
 // The box that holds `point`, if the point is clear.
 std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point);
 
-// Whether every point of the segment is clear. A lesser `clearance` must stay
-// well above kRounding.
+// Whether every point of the segment is clear. Another `clearance` must stay
+// well above kRounding, and below half a voxel.
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance = kClearance);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "engine/geometry/vec.h"
 
@@ -12,6 +13,9 @@ using Voxel = glm::ivec3;
 // A position measured in voxels. The qualifier changes no arithmetic; it makes
 // a type that does not mix with the world's Vec3.
 using GridPoint = glm::vec<3, double, glm::mediump>;
+
+// A polyline.
+using Line = std::vector<GridPoint>;
 
 // Every point of a path keeps this far, in voxels and along each axis, from
 // all blocked voxels. So a path never touches one, nor slips between two that
@@ -48,11 +52,15 @@ struct VoxelBox {
   }
   VoxelBox Grown(int by) const { return {lo - by, hi + by}; }
   VoxelBox Moved(const Voxel& by) const { return {lo + by, hi + by}; }
+  double volume() const {
+    const GridPoint size(hi - lo);
+    return size.x * size.y * size.z;
+  }
   GridPoint center() const { return GridPoint(lo + hi) * 0.5; }
 
   // The nearest place to `point` for a waypoint in this box.
-  GridPoint NearestInside(const GridPoint& point) const {
-    return glm::clamp(point, GridPoint(lo) + kInset, GridPoint(hi) - kInset);
+  GridPoint NearestInside(const GridPoint& point, double inset = kInset) const {
+    return glm::clamp(point, GridPoint(lo) + inset, GridPoint(hi) - inset);
   }
 
   bool SharesFaceWith(const VoxelBox& other) const {

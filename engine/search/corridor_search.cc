@@ -19,17 +19,21 @@ uint64_t KeyOf(float priority, uint64_t index) {
 }  // namespace
 
 void CorridorSearch::Begin(const View& view, const Place& start,
-                           const Target& target, const SearchCost& cost) {
+                           const Target& target, const SearchCost& cost,
+                           const Terms& terms) {
   if (exits_.capacity() > kMostGroupsKept) *this = CorridorSearch();
   visits_.clear();
   exits_.clear();
   priorities_.clear();
   offers_.clear();
   fans_.clear();
+  cells_.clear();
   closed_.Reset(view.layer().graph().size());
   expansions_ = 0;
 
   view_ = &view;
+  terms_ = terms;
+  exhausted_ = false;
   start_box_ = start.box;
   target_ = target;
   origin_ = Voxel(start.point);
@@ -52,7 +56,8 @@ CorridorSearch::State CorridorSearch::Continue(uint32_t limit) {
     Expand(expansions_++);
     if (expansions_ == next_hastening_) Hasten();
     while (visits_.size() == expansions_) {
-      if (offers_.empty()) return State::kExhausted;
+      exhausted_ = offers_.empty();
+      if (exhausted_) return State::kExhausted;
       TakeCheapestOffer();
     }
   }
@@ -62,14 +67,16 @@ CorridorSearch::State CorridorSearch::Continue(uint32_t limit) {
 void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
                            uint32_t parent) {
   const float straight = cost_.straight_weight * glm::distance(entry, goal_);
-  const float guided = guide_weight_ * guide_.Estimate(box, entry);
+  const float guided =
+      guide_weight_ > 0 ? guide_weight_ * guide_.Estimate(box, entry) : 0;
   visits_.push_back({&box, entry, cost, std::max(straight, guided),
                      guided > straight, parent});
   closed_.Insert(box);
 }
 
 void CorridorSearch::Expand(uint32_t index) {
-  const Bulk least_bulky = haste_ > 1 ? Bulk::kLarge : Bulk::kSmall;
+  Bulk least_bulky = haste_ > 1 ? Bulk::kLarge : Bulk::kSmall;
+  if (!cost_.prefers_bulk) least_bulky = Bulk::kSpeck;
   const bool any_lesser =
       PriceFan(fans_.emplace_back(Fan{index, least_bulky, false}));
   OfferCheapestExit(static_cast<uint32_t>(fans_.size() - 1));
@@ -78,10 +85,9 @@ void CorridorSearch::Expand(uint32_t index) {
   OfferCheapestExit(static_cast<uint32_t>(fans_.size() - 1));
 }
 
-[[gnu::flatten]] bool CorridorSearch::PriceFan(Fan& fan) {
+size_t CorridorSearch::GatherBoxes(const Fan& fan, size_t& open) {
   const Visit& visit = visits_[fan.visit];
   size_t count = 0;
-  size_t open = 0;
   view_->ForEachNeighbour(*visit.box, [&](const Neighbour& next) {
     if (count == neighbours_.size()) neighbours_.resize(2 * count + 16);
     neighbours_[count] = next.box;
@@ -98,16 +104,43 @@ void CorridorSearch::Expand(uint32_t index) {
         &view_->layer().landmarks().at(view_->BakedBoxAt(*neighbours_[i])));
   }
 
+  return count;
+}
+
+[[gnu::noinline]] size_t CorridorSearch::GatherCells(const Fan& fan,
+                                                     size_t& open) {
+  neighbours_.clear();
+  terms_.cells->ForEachNeighbour(
+      visits_[fan.visit].box->voxels, [&](const Box& cell) {
+        if (closed_.Contains(cell, cell.id)) return;
+        ++open;
+        if ((BulkOf(cell.voxels) < fan.least_bulky) == fan.into_lesser) {
+          neighbours_.push_back(&cells_.emplace_back(cell));
+        }
+      });
+  return neighbours_.size();
+}
+
+[[gnu::flatten]] bool CorridorSearch::PriceFan(Fan& fan) {
+  const Visit& visit = visits_[fan.visit];
+  size_t open = 0;
+  const size_t count =
+      terms_.cells == nullptr ? GatherBoxes(fan, open) : GatherCells(fan, open);
+
   fan.priced = true;
   fan.first_group = static_cast<uint32_t>(exits_.size());
   for (size_t first = 0; first < count; first += kLanes) {
     const auto neighbour = [&](size_t lane) {
       return neighbours_[std::min(first + lane, count - 1)];
     };
-    const Crossings& exits = exits_.emplace_back(
+    Crossings& exits = exits_.emplace_back(
         visit.box->voxels,
         std::array{neighbour(0), neighbour(1), neighbour(2), neighbour(3)},
         origin_, visit.entry, goal_);
+    if (terms_.pricing != nullptr) {
+      terms_.pricing->Adjust(origin_, visit.entry,
+                             std::min(kLanes, count - first), exits);
+    }
 
     const auto in_use = Lanes{0, 1, 2, 3} < static_cast<float>(count - first);
     priorities_.push_back(in_use ? Price(fan, exits) : Splat(kTaken));
@@ -135,7 +168,8 @@ Lanes CorridorSearch::Price(const Fan& fan, const Crossings& exits) const {
                   ? Splat(cost_.small_box_weight)
                   : Splat(1);
   }
-  return visit.cost + exits.step + remaining * weight;
+  return (visit.cost + exits.step) * cost_.travelled_weight +
+         remaining * weight;
 }
 
 // The price of an exit that gains on the target all that the box allows.
@@ -229,20 +263,29 @@ void CorridorSearch::TakeCheapestOffer() {
         fan.visit);
 }
 
-void CorridorSearch::GetCorridor(std::vector<VoxelBox>& corridor) const {
+void CorridorSearch::GetCorridor(std::vector<VoxelBox>& corridor,
+                                 Line& entries) const {
+  // Once all is searched, or where there is no estimate, distance is the guide.
+  const auto left = [&](const Visit& visit) {
+    return exhausted_ || cost_.straight_weight == 0
+               ? glm::distance(target_.EndIn(visit.box->voxels), target_.center)
+               : visit.remaining;
+  };
   const Visit* visit = &visits_.back();
   if (!target_.IsMetIn(visit->box->voxels)) {
-    visit = &*std::min_element(visits_.begin(), visits_.end(),
-                               [](const Visit& a, const Visit& b) {
-                                 return a.remaining < b.remaining;
-                               });
+    visit = &*std::min_element(
+        visits_.begin(), visits_.end(),
+        [&](const Visit& a, const Visit& b) { return left(a) < left(b); });
   }
-  corridor = {visit->box->voxels};
-  while (visit != visits_.data()) {
-    visit = &visits_[visit->parent];
+  corridor.clear();
+  entries.clear();
+  for (;; visit = &visits_[visit->parent]) {
     corridor.push_back(visit->box->voxels);
+    entries.push_back(GridPoint(visit->entry) + GridPoint(origin_));
+    if (visit == visits_.data()) break;
   }
   std::reverse(corridor.begin(), corridor.end());
+  std::reverse(entries.begin(), entries.end());
 }
 
 }  // namespace airlane

@@ -1,13 +1,16 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 #include "engine/graph/view.h"
+#include "engine/search/cell_graph.h"
 #include "engine/search/closed_boxes.h"
 #include "engine/search/crossings.h"
 #include "engine/search/landmark_guide.h"
 #include "engine/search/place.h"
+#include "engine/search/pricing.h"
 #include "engine/search/search_cost.h"
 
 namespace airlane {
@@ -26,9 +29,15 @@ class CorridorSearch {
  public:
   enum class State { kSearching, kArrived, kExhausted };
 
-  // `view` must outlive the search.
+  // What a search may use in place of the view's boxes, and of plain distances.
+  struct Terms {
+    CellGraph* cells = nullptr;  // The two ends must then be in its cells.
+    const Pricing* pricing = nullptr;
+  };
+
+  // `view` and the terms must outlive the search.
   void Begin(const View& view, const Place& start, const Target& target,
-             const SearchCost& cost);
+             const SearchCost& cost, const Terms& terms);
 
   // Searches on until expansions() reaches `limit`.
   State Continue(uint32_t limit);
@@ -37,7 +46,12 @@ class CorridorSearch {
 
   // The neighbouring boxes from the start to the target or, before it arrives,
   // to the box that seems nearest.
-  void GetCorridor(std::vector<VoxelBox>& corridor) const;
+  // Where the search entered each goes into `entries`.
+  void GetCorridor(std::vector<VoxelBox>& corridor, Line& entries) const;
+
+  const VoxelBox& expanded(uint32_t index) const {
+    return visits_[index].box->voxels;
+  }
 
  private:
   // A box that the search has entered. All but the last are expanded.
@@ -76,6 +90,10 @@ class CorridorSearch {
   void Expand(uint32_t index);
   // Returns whether the visit has any open exit that is not in the fan.
   bool PriceFan(Fan& fan);
+  // Lists the fan's open neighbours in neighbours_, and returns how many.
+  // Counts all that are open in `open`.
+  size_t GatherBoxes(const Fan& fan, size_t& open);
+  size_t GatherCells(const Fan& fan, size_t& open);
   Lanes Price(const Fan& fan, const Crossings& exits) const;
   float Bound(const Fan& fan) const;
   float WeightOf(const Fan& fan) const;
@@ -92,6 +110,8 @@ class CorridorSearch {
   SearchPoint goal_{0};
 
   SearchCost cost_;
+  Terms terms_;
+  bool exhausted_ = false;
   float guide_weight_ = 1;
   float haste_ = 1;
   uint32_t expansions_ = 0;
@@ -104,6 +124,7 @@ class CorridorSearch {
   std::vector<Offer> offers_;      // A heap.
   ClosedBoxes closed_;
   std::vector<const Box*> neighbours_;
+  std::deque<Box> cells_;  // Those of terms_.cells that an exit leads into.
 };
 
 }  // namespace airlane

@@ -83,6 +83,12 @@ struct Crossings {
     return {points[0][lane], points[1][lane], points[2][lane]};
   }
 
+  void Set(size_t lane, const SearchPoint& at, float its_step, float its_rest) {
+    for (size_t i = 0; i < 3; ++i) points[i][lane] = at[static_cast<int>(i)];
+    step[lane] = its_step;
+    rest[lane] = its_rest;
+  }
+
   std::array<const Box*, kLanes> into;
   std::array<Lanes, 3> points{};
   Lanes step{};  // The distance from the entry.

@@ -9,8 +9,10 @@
 #include <vector>
 
 #include "absl/strings/string_view.h"
+#include "engine/curve/curve.h"
 #include "engine/geometry/vec.h"
-#include "engine/world/ignore.h"
+#include "engine/search/search_options.h"
+#include "engine/world/access.h"
 
 namespace airlane {
 
@@ -30,7 +32,7 @@ struct PathRequest {
   // It is a plain distance, so it reaches through walls.
   double goal_tolerance = 0;
 
-  // The most boxes that the search may expand. Zero sets no limit.
+  // The most cells that the searches may expand. Zero sets no limit.
   uint32_t max_expansions = 0;
 
   // Asks for a path towards the goal where there is none all the way.
@@ -41,6 +43,41 @@ struct PathRequest {
   // The most volumes of the map that the path may be in, those of its ends
   // among them. Zero sets no limit.
   uint32_t max_volumes = 0;
+
+  std::vector<ZoneCost> zone_costs{};
+
+  // Zones with any of these tags block the path as obstacles do.
+  Tags forbidden_zones{};
+
+  AltitudeBand altitude{};
+
+  // The path goes to whichever of these and `goal` costs least to reach.
+  std::vector<Vec3> other_goals{};
+
+  // The path passes through these first, in order. They snap as its ends do.
+  std::vector<Vec3> via{};
+
+  // Room to keep beyond the radius, where the route has it.
+  double margin = 0;
+
+  // Asks for Path::clearances, as a margin or a curve does.
+  bool report_clearances = false;
+
+  std::optional<CurveRequest> curve{};
+
+  SearchOptions search{};
+  bool trace = false;
+};
+
+// What the searches of a request did. It is for looking at, not for flying.
+struct Trace {
+  // Those expanded, in order, up to limits::kTracedCells.
+  std::vector<Aabb> cells{};
+
+  // The waypoints before smoothing.
+  std::vector<Vec3> raw_points{};
+
+  bool operator==(const Trace&) const = default;
 };
 
 enum class PathStatus : uint8_t {
@@ -76,6 +113,21 @@ struct Path {
   uint32_t expansions = 0;
   uint64_t revision = 0;
   std::chrono::nanoseconds search_time{0};
+
+  double cost = 0;  // The length, with zones' multipliers.
+
+  // 0 for the request's `goal`, and 1 for the first of its `other_goals`.
+  uint32_t goal_index = 0;
+
+  // Which of `points` each via point that was reached is.
+  std::vector<uint32_t> via_indices{};
+
+  // For each segment, how far the agent may stray from it and still keep its
+  // radius from all that blocks it.
+  std::vector<double> clearances{};
+
+  std::optional<Curve> curve{};
+  std::optional<Trace> trace{};
 };
 
 }  // namespace airlane

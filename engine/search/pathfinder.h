@@ -27,7 +27,9 @@ class Pathfinder {
                             const PathRequest& request, Interrupt interrupt);
 
  private:
-  class Query;
+  // Fails with INVALID_ARGUMENT or CANCELLED.
+  absl::StatusOr<Path> Answer(const Snapshot& snapshot,
+                              const PathRequest& request, Interrupt interrupt);
 
   RouteFinder finder_;
   Line line_;

@@ -5,10 +5,11 @@
 #include <vector>
 
 #include "engine/base/limits.h"
+#include "engine/octree/sight.h"
 
 namespace airlane {
 
-void Target::Trim(std::vector<GridPoint>& points) const {
+void Target::Trim(Line& points) const {
   if (tolerance == 0) return;
   const double reach = std::max(0.0, tolerance - kRounding);
   for (size_t i = 1; i < points.size(); ++i) {
@@ -32,9 +33,20 @@ void Target::Trim(std::vector<GridPoint>& points) const {
   }
 }
 
+std::optional<Place> PlaceAt(const Octree& tree, const Band& band,
+                             const GridPoint& point) {
+  const std::optional<Box> box = ClearBoxAt(tree, point);
+  if (!box || !band.Contains(point)) return std::nullopt;
+  if (band.voxels().Contains(Voxel(point))) return Place{point, *box};
+  const GridPoint moved = band.NearestIn(band.voxels(), point);
+  if (!InSight(tree, point, moved)) return std::nullopt;
+  return Place{moved, tree.BoxAt(Voxel(moved)).value_or(*box)};
+}
+
 std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
-                          const Ignore& ignore, const Vec3& point,
-                          double distance, Interrupt interrupt) {
+                          const Ignore& ignore, const Band& band,
+                          const Vec3& point, double distance,
+                          Interrupt interrupt) {
   if (distance == 0) return std::nullopt;
   const Map& map = snapshot.map();
   const GridPoint center = map.grid().ToGrid(point);
@@ -52,17 +64,18 @@ std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
     int candidates = 0;
     const auto on_same_side = [&](const Box& box) {
       if (++candidates > limits::kSnapCandidates) return true;
-      const Vec3 free = map.grid().ToWorld(box.voxels.NearestInside(center));
+      const Vec3 free = map.grid().ToWorld(band.NearestIn(box.voxels, center));
       return !map.WallBetween(point, free, rule) &&
              std::none_of(obstacles.begin(), obstacles.end(),
                           [&](const Solid* solid) {
                             return solid->IsEnteredBy(point, free);
                           });
     };
-    const std::optional<Box> box = view.tree().NearestBox(
-        center, distance / map.grid().voxel_size(), on_same_side, interrupt);
+    const std::optional<Box> box =
+        view.tree().NearestBox(center, distance / map.grid().voxel_size(),
+                               on_same_side, interrupt, band);
     if (box && candidates <= limits::kSnapCandidates) {
-      return Place{box->voxels.NearestInside(center), *box};
+      return Place{band.NearestIn(box->voxels, center), *box};
     }
   }
   return std::nullopt;

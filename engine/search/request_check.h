@@ -12,9 +12,15 @@ namespace airlane {
 
 absl::StatusOr<size_t> CheckRequest(const Map& map, const PathRequest& request);
 
-// Checks only who flies.
+// These check only who flies, and where it may.
+absl::StatusOr<size_t> CheckAccess(const Map& map, const Access& access);
 absl::StatusOr<size_t> CheckAgent(const Map& map,
                                   std::optional<double> asked_radius,
                                   const Ignore& ignore);
+
+// Parts of those checks, which choose no layer.
+absl::Status CheckIgnore(const Ignore& ignore);
+absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
+                         const AltitudeBand& altitude);
 
 }  // namespace airlane

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <optional>
 
+#include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
+#include "engine/search/waypoint_line.h"
 
 namespace airlane {
 namespace {
@@ -19,13 +21,57 @@ constexpr double kLongestMend = 1.01;
 
 }  // namespace
 
-absl::StatusOr<bool> RouteFinder::Find(const View& view, const Place& start,
-                                       const Target& target,
-                                       Interrupt interrupt, Line& line) {
-  AIRLANE_ASSIGN_OR_RETURN(const bool arrived,
-                           Search(view, start, target, kNoLimit, interrupt));
-  line.swap(Pull(view, start, target));
-  return arrived;
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
+    const View& view, const Place& start, const Target& target, Zones zones,
+    Interrupt interrupt, Line& line) {
+  const SearchOptions& options = *manner_.options;
+  const Tolls* tolls = zones == Zones::kPriced ? manner_.tolls : nullptr;
+  CorridorSearch::Terms terms;
+  Place from = start;
+  Target to = target;
+  std::optional<CellGraph> cells;
+  if (options.graph != Graph::kBoxes || target.band.is_limited() ||
+      tolls != nullptr) {
+    terms.cells =
+        &cells.emplace(view.tree(), options.graph, target.band, tolls);
+    from.box = terms.cells->CellAt(Voxel(from.point));
+    to.place.box = terms.cells->CellAt(Voxel(to.place.point));
+  }
+  const Pricing pricing(options, tolls, to);
+  if (Pricing::IsNeeded(options, tolls)) terms.pricing = &pricing;
+
+  AIRLANE_ASSIGN_OR_RETURN(
+      const Outcome outcome,
+      Search(view, from, to, WeightsFor(cost_, options, tolls != nullptr),
+             terms, cells ? limits::kCellExpansions : kNoLimit, interrupt));
+  Smooth(LeewayOf(view, from, to), zones, line);
+  to.Trim(line);
+  return outcome;
+}
+
+void RouteFinder::Smooth(const Leeway& leeway, Zones zones, Line& line) {
+  const SearchOptions& options = *manner_.options;
+  const bool pulls =
+      options.smoothing == Smoothing::kFull && zones == Zones::kOverlooked;
+  if (!pulls || manner_.record != nullptr) {
+    line = ThroughWaypoints(leeway, corridor_, entries_, options.waypoints);
+    if (manner_.record != nullptr) manner_.record->raw_line = line;
+  }
+  if (pulls) {
+    line.swap(puller_.Pull(leeway, corridor_));
+  } else if (options.smoothing == Smoothing::kFull) {
+    airlane::Economize(leeway, *manner_.tolls, line);
+  } else if (options.smoothing == Smoothing::kStringPulling) {
+    SkipWaypoints(leeway, *manner_.tolls, line);
+  }
+}
+
+void RouteFinder::Economize(const View& view, const Target& target,
+                            Line& line) const {
+  airlane::Economize(
+      {view.tree(), target.band, line.front(), line.back(), manner_.roomy},
+      *manner_.tolls, line);
+  target.Trim(line);
 }
 
 bool RouteFinder::Mend(const View& view,
@@ -46,10 +92,11 @@ bool RouteFinder::Mend(const View& view,
     }
     const Place from{mended_.back(), *before};
     const Target to = Target::At({line[i], *after});
-    if (!Search(view, from, to, kDetourBudget, interrupt).value_or(false)) {
+    if (Search(view, from, to, cost_, {}, kDetourBudget, interrupt)
+            .value_or(Outcome::kOutOfBudget) != Outcome::kArrived) {
       return false;
     }
-    const Line& detour = Pull(view, from, to);
+    const Line& detour = puller_.Pull(LeewayOf(view, from, to), corridor_);
     mended_.insert(mended_.end(), detour.begin() + 1, detour.end());
   }
   if (LengthOf(mended_) > kLongestMend * LengthOf(line)) return false;
@@ -57,31 +104,31 @@ bool RouteFinder::Mend(const View& view,
   return true;
 }
 
-absl::StatusOr<bool> RouteFinder::Search(const View& view, const Place& start,
-                                         const Target& target,
-                                         uint32_t most_expansions,
-                                         Interrupt interrupt) {
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(
+    const View& view, const Place& start, const Target& target,
+    const SearchCost& cost, const CorridorSearch::Terms& terms,
+    uint32_t most_expansions, Interrupt interrupt) {
   using State = CorridorSearch::State;
-  const uint32_t limit = std::min(most_expansions, budget_ - spent_);
-  search_.Begin(view, start, target, cost_);
-  while (!interrupt()) {
+  const uint32_t limit = std::min(most_expansions, manner_.budget - spent_);
+  search_.Begin(view, start, target, cost, terms);
+  State state = State::kSearching;
+  do {
+    if (interrupt()) return absl::CancelledError("search interrupted");
     const uint32_t done = search_.expansions();
-    const State state = search_.Continue(done + std::min(kRound, limit - done));
-    if (state != State::kSearching || search_.expansions() == limit) {
-      spent_ += search_.expansions();
-      return state == State::kArrived;
+    state = search_.Continue(done + std::min(kRound, limit - done));
+  } while (state == State::kSearching && search_.expansions() < limit);
+
+  spent_ += search_.expansions();
+  search_.GetCorridor(corridor_, entries_);
+  if (manner_.record != nullptr) {
+    std::vector<VoxelBox>& cells = manner_.record->cells;
+    for (uint32_t i = 0;
+         i < search_.expansions() && cells.size() < limits::kTracedCells; ++i) {
+      cells.push_back(search_.expanded(i));
     }
   }
-  return absl::CancelledError("search interrupted");
-}
-
-Line& RouteFinder::Pull(const View& view, const Place& start,
-                        const Target& target) {
-  search_.GetCorridor(corridor_);
-  Line& line = puller_.Pull(view.tree(), corridor_, start.point,
-                            target.EndIn(corridor_.back()));
-  target.Trim(line);
-  return line;
+  if (state == State::kSearching) return Outcome::kOutOfBudget;
+  return state == State::kArrived ? Outcome::kArrived : Outcome::kExhausted;
 }
 
 void KeepClearPart(const Octree& tree, Line& line) {

@@ -12,19 +12,34 @@
 
 namespace airlane {
 
-// A polyline in grid space.
-using Line = std::vector<GridPoint>;
-
-// Finds clear lines between places. All the searches of one request draw on one
+// Finds clear lines between places. All the searches of one leg draw on one
 // budget. It reuses its memory. One thread at a time.
 class RouteFinder {
  public:
   static constexpr uint32_t kNoLimit = std::numeric_limits<uint32_t>::max();
 
+  // A Trace, in grid space.
+  struct Record {
+    std::vector<VoxelBox> cells;
+    Line raw_line;
+  };
+
+  // How one leg's searches go. What it points to must outlast them.
+  struct Manner {
+    uint32_t budget = kNoLimit;
+    const SearchOptions* options = nullptr;
+    const Tolls* tolls = nullptr;
+    bool roomy = false;        // See Leeway.
+    Record* record = nullptr;  // Null for none.
+  };
+
+  enum class Outcome { kArrived, kOutOfBudget, kExhausted };
+  enum class Zones { kOverlooked, kPriced };
+
   explicit RouteFinder(const SearchCost& cost) : cost_(cost) {}
 
-  void ResetBudget(uint32_t expansions) {
-    budget_ = expansions;
+  void Begin(const Manner& manner) {
+    manner_ = manner;
     spent_ = 0;
   }
   uint32_t spent() const { return spent_; }
@@ -32,11 +47,11 @@ class RouteFinder {
   // By the search that is running, for its interrupt to read.
   uint32_t expanded() const { return search_.expansions(); }
 
-  // Returns whether it arrived. If the budget ran out first, `line` leads as
-  // near to the target as the search got. Fails only if interrupted.
-  absl::StatusOr<bool> Find(const View& view, const Place& start,
-                            const Target& target, Interrupt interrupt,
-                            Line& line);
+  // Unless it arrives, `line` leads as near to the target as the search got.
+  // Fails only if interrupted.
+  absl::StatusOr<Outcome> Find(const View& view, const Place& start,
+                               const Target& target, Zones zones,
+                               Interrupt interrupt, Line& line);
 
   // Gives each stretch of `line` that is blocked in `view` a detour, and
   // returns true, if they are all quick to find and add little to its length.
@@ -44,20 +59,31 @@ class RouteFinder {
   bool Mend(const View& view, absl::FunctionRef<bool()> may_be_reached,
             Interrupt interrupt, Line& line);
 
- private:
-  absl::StatusOr<bool> Search(const View& view, const Place& start,
-                              const Target& target, uint32_t most_expansions,
-                              Interrupt interrupt);
+  // Lowers what a clear line to the target costs among the zones.
+  void Economize(const View& view, const Target& target, Line& line) const;
 
-  // Through the last search's corridor.
-  Line& Pull(const View& view, const Place& start, const Target& target);
+ private:
+  // Leaves the corridor that it found in corridor_ and entries_.
+  absl::StatusOr<Outcome> Search(const View& view, const Place& start,
+                                 const Target& target, const SearchCost& cost,
+                                 const CorridorSearch::Terms& terms,
+                                 uint32_t most_expansions, Interrupt interrupt);
+
+  // For the line through that corridor.
+  Leeway LeewayOf(const View& view, const Place& start,
+                  const Target& target) const {
+    return {view.tree(), target.band, start.point,
+            target.EndIn(corridor_.back()), manner_.roomy};
+  }
+  void Smooth(const Leeway& leeway, Zones zones, Line& line);
 
   CorridorSearch search_;
   StringPuller puller_;
   std::vector<VoxelBox> corridor_;
+  Line entries_;
   Line mended_;
   SearchCost cost_;
-  uint32_t budget_ = kNoLimit;
+  Manner manner_;
   uint32_t spent_ = 0;
 };
 

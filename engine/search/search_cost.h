@@ -30,6 +30,12 @@ struct SearchCost {
   // From the first such step, this weight takes the place of `speck_weight`,
   // and applies to Bulk::kSmall too.
   float small_box_weight = 1.6F;
+
+  // Whether the weights for lesser boxes apply at all.
+  bool prefers_bulk = true;
+
+  // Multiplies the cost so far. At 0 the search is greedy.
+  float travelled_weight = 1;
 };
 
 }  // namespace airlane

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "engine/octree/sight.h"
-
 namespace airlane {
 namespace {
 
@@ -16,19 +14,19 @@ double LengthVia(const GridPoint& from, const GridPoint& via,
 }
 
 // Slides a corner along its leg to `along`, as far as `other` stays in sight.
-GridPoint Slide(const Octree& tree, GridPoint corner, const GridPoint& along,
+GridPoint Slide(const Leeway& leeway, GridPoint corner, const GridPoint& along,
                 const GridPoint& other, double least_gain) {
   for (GridPoint step = (along - corner) * 0.5;; step *= 0.5) {
     const double gain = LengthVia(along, corner, other) -
                         LengthVia(along, corner + step, other);
     if (gain <= least_gain) return corner;
-    if (InSight(tree, corner + step, other)) corner += step;
+    if (leeway.Sees(corner + step, other)) corner += step;
   }
 }
 
 // Extends `line` to a corner, or else to the ends of a clear cut across it.
-void Bevel(const Octree& tree, const GridPoint& corner, const GridPoint& next,
-           double least_gain, std::vector<GridPoint>& line) {
+void Bevel(const Leeway& leeway, const GridPoint& corner, const GridPoint& next,
+           double least_gain, Line& line) {
   const GridPoint back = line.back() - corner;
   const GridPoint ahead = next - corner;
   for (double depth = std::min(glm::length(back), glm::length(ahead)) / 2;
@@ -36,7 +34,7 @@ void Bevel(const Octree& tree, const GridPoint& corner, const GridPoint& next,
     const GridPoint from = corner + glm::normalize(back) * depth;
     const GridPoint to = corner + glm::normalize(ahead) * depth;
     if (2 * depth - glm::distance(from, to) <= least_gain) break;
-    if (InSight(tree, from, to)) {
+    if (leeway.Sees(from, to)) {
       line.insert(line.end(), {from, to});
       return;
     }
@@ -46,20 +44,18 @@ void Bevel(const Octree& tree, const GridPoint& corner, const GridPoint& next,
 
 }  // namespace
 
-std::vector<GridPoint>& StringPuller::Pull(const Octree& tree,
-                                           std::span<const VoxelBox> corridor,
-                                           const GridPoint& start,
-                                           const GridPoint& end) {
+Line& StringPuller::Pull(const Leeway& leeway,
+                         std::span<const VoxelBox> corridor) {
   portals_.clear();
   for (size_t i = 1; i < corridor.size(); ++i) {
-    portals_.emplace_back(corridor[i - 1], corridor[i]);
+    portals_.emplace_back(corridor[i - 1], corridor[i], leeway.inset());
   }
-  Relax(start, end);
-  LayOut(corridor);
-  SkipBends(tree);
+  Relax(leeway.start(), leeway.end());
+  LayOut(leeway, corridor);
+  SkipBends(leeway);
   const double least_gain = LengthOf(points_) * kWorthwhileGain;
-  SlideCorners(tree, least_gain);
-  BevelCorners(tree, least_gain);
+  SlideCorners(leeway, least_gain);
+  BevelCorners(leeway, least_gain);
   return points_;
 }
 
@@ -110,23 +106,24 @@ void StringPuller::Tighten(size_t first, size_t last) {
 // Each box gets its own copy of the points at which the line enters and leaves
 // it, moved just inside. Every segment then lies well within one box, or
 // passes squarely through one portal.
-void StringPuller::LayOut(std::span<const VoxelBox> corridor) {
+void StringPuller::LayOut(const Leeway& leeway,
+                          std::span<const VoxelBox> corridor) {
   points_ = {crossings_.front()};
   for (size_t i = 0; i < corridor.size(); ++i) {
-    points_.push_back(corridor[i].NearestInside(crossings_[i]));
-    points_.push_back(corridor[i].NearestInside(crossings_[i + 1]));
+    points_.push_back(leeway.Within(corridor[i], crossings_[i]));
+    points_.push_back(leeway.Within(corridor[i], crossings_[i + 1]));
   }
   points_.push_back(crossings_.back());
 }
 
 // Flies from each point to the last bend in sight.
-void StringPuller::SkipBends(const Octree& tree) {
+void StringPuller::SkipBends(const Leeway& leeway) {
   const auto point_past = [&](size_t bend) { return 2 * bends_[bend] + 1; };
   size_t kept = 0;
   size_t next_bend = 1;
   for (size_t at = 0; at + 1 < points_.size();) {
     const auto sees = [&](size_t i) {
-      return InSight(tree, points_[i], points_[at]);
+      return leeway.Sees(points_[i], points_[at]);
     };
     while (point_past(next_bend) <= at) ++next_bend;
     size_t seen = at;
@@ -146,14 +143,15 @@ void StringPuller::SkipBends(const Octree& tree) {
 }
 
 // A portal's edge is often a seam in open air, with room to cut inside it.
-void StringPuller::SlideCorners(const Octree& tree, double least_gain) {
+void StringPuller::SlideCorners(const Leeway& leeway, double least_gain) {
   size_t kept = 0;
   for (size_t i = 1; i + 1 < points_.size(); ++i) {
     const GridPoint before = points_[kept];
     const GridPoint after = points_[i + 1];
-    if (InSight(tree, before, after)) continue;
-    const GridPoint corner = Slide(tree, points_[i], before, after, least_gain);
-    points_[++kept] = Slide(tree, corner, after, before, least_gain);
+    if (leeway.Sees(before, after)) continue;
+    const GridPoint corner =
+        Slide(leeway, points_[i], before, after, least_gain);
+    points_[++kept] = Slide(leeway, corner, after, before, least_gain);
   }
   points_[++kept] = points_.back();
   points_.resize(kept + 1);
@@ -161,10 +159,10 @@ void StringPuller::SlideCorners(const Octree& tree, double least_gain) {
 
 // Both legs of a corner may graze a round thing, which leaves room between
 // them.
-void StringPuller::BevelCorners(const Octree& tree, double least_gain) {
+void StringPuller::BevelCorners(const Leeway& leeway, double least_gain) {
   bevelled_ = {points_.front()};
   for (size_t i = 1; i + 1 < points_.size(); ++i) {
-    Bevel(tree, points_[i], points_[i + 1], least_gain, bevelled_);
+    Bevel(leeway, points_[i], points_[i + 1], least_gain, bevelled_);
   }
   bevelled_.push_back(points_.back());
   points_.swap(bevelled_);

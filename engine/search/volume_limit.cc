@@ -99,10 +99,12 @@ class LimitedSearch {
   }
 
   void Branch(const VolumeSet& avoided, const Path& path) {
+    const bool end_may_move =
+        request_.goal_tolerance > 0 || !request_.other_goals.empty();
     VolumeSet needed;
-    for (const Vec3& end : {path.points.front(), request_.goal_tolerance > 0
-                                                     ? path.points.front()
-                                                     : path.points.back()}) {
+    for (const Vec3& end :
+         {path.points.front(),
+          end_may_move ? path.points.front() : path.points.back()}) {
       const std::optional<size_t> owner = plan_.OwnerOf(end);
       if (owner && !absl::c_linear_search(needed, *owner)) {
         needed.push_back(*owner);
@@ -134,6 +136,9 @@ class LimitedSearch {
       path.status = PathStatus::kPartial;
       path.points.push_back(one_too_many.just_before);
     }
+    std::erase_if(path.via_indices, [&](uint32_t index) {
+      return index + 1 >= path.points.size();
+    });
     path.length = LengthOf(path.points);
     return path;
   }
@@ -147,6 +152,15 @@ class LimitedSearch {
 };
 
 }  // namespace
+
+VolumeSet VolumesAlong(const VolumePlan& plan,
+                       const std::vector<Vec3>& points) {
+  VolumeSet volumes;
+  for (const Entry& entry : EntriesOf(plan, points))
+    volumes.push_back(entry.volume);
+  absl::c_sort(volumes);
+  return volumes;
+}
 
 absl::StatusOr<Path> FindWithinVolumeLimit(const VolumePlan& plan,
                                            const PathRequest& request,

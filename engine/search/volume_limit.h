@@ -9,6 +9,9 @@
 
 namespace airlane {
 
+// The volumes that a polyline is in.
+VolumeSet VolumesAlong(const VolumePlan& plan, const std::vector<Vec3>& points);
+
 // Answers a request, with no limit, in the space that avoids some volumes.
 using FindAvoiding = absl::FunctionRef<absl::StatusOr<Path>(const PathRequest&,
                                                             const VolumeSet&)>;

@@ -35,6 +35,13 @@ absl::Status CheckRoom(const NameTable<Item>& table, const std::string& name,
       absl::StrCat("a world holds at most ", most, " ", items));
 }
 
+template <typename Move>
+absl::StatusOr<Solid> Moved(const Solid& solid, const Move& move) {
+  return Solid::Place(
+      solid.form(),
+      {move.position, move.rotation.value_or(solid.pose().rotation)});
+}
+
 std::string NameIn(const Shape& shape) {
   const auto* named = std::get_if<ShapeName>(&shape);
   return named == nullptr ? "" : named->name;
@@ -76,11 +83,7 @@ absl::Status Draft::Do(const MoveObstacle& move) {
   const Obstacle* old = contents_.obstacles.Find(move.name);
   if (old == nullptr) return NoSuch("obstacle", move.name);
   Obstacle obstacle = *old;
-  AIRLANE_ASSIGN_OR_RETURN(
-      obstacle.solid,
-      Solid::Place(
-          old->solid.form(),
-          {move.position, move.rotation.value_or(old->solid.pose().rotation)}));
+  AIRLANE_ASSIGN_OR_RETURN(obstacle.solid, Moved(old->solid, move));
   return Store(std::move(obstacle));
 }
 
@@ -129,6 +132,7 @@ absl::Status Draft::Do(const RemoveShape& remove) {
   };
   contents_.obstacles.ForEach(note);
   contents_.bodies.ForEach(note);
+  contents_.zones.ForEach(note);
   if (!user.empty()) {
     return absl::FailedPreconditionError(absl::StrCat(
         "shape \"", remove.name, "\" is in use by \"", user, "\""));
@@ -155,6 +159,42 @@ absl::Status Draft::Do(const SetBody& body) {
 absl::Status Draft::Do(const RemoveBody& remove) {
   contents_.bodies.Erase(remove.name);
   return CheckName("body name", remove.name);
+}
+
+absl::Status Draft::Do(const AddZone& add) {
+  AIRLANE_RETURN_IF_ERROR(CheckName("zone name", add.name));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckRoom(contents_.zones, add.name, limits::kZonesPerWorld, "zones"));
+  AIRLANE_RETURN_IF_ERROR(CheckTags(add.tags));
+  if (add.tags.empty()) {
+    return absl::InvalidArgumentError(
+        "a zone needs a tag, by which requests price or forbid it");
+  }
+  const Zone* old = contents_.zones.Find(add.name);
+  AIRLANE_ASSIGN_OR_RETURN(
+      Solid solid,
+      Place(add.shape, add.pose, old == nullptr ? nullptr : &old->solid));
+  if (!solid.form()->is_convex()) {
+    return absl::InvalidArgumentError(
+        "a zone cannot be a mesh, which has no inside; use a hull");
+  }
+  contents_.zones.Put(
+      {add.name, NameIn(add.shape), std::move(solid), add.tags});
+  return absl::OkStatus();
+}
+
+absl::Status Draft::Do(const MoveZone& move) {
+  const Zone* old = contents_.zones.Find(move.name);
+  if (old == nullptr) return NoSuch("zone", move.name);
+  Zone zone = *old;
+  AIRLANE_ASSIGN_OR_RETURN(zone.solid, Moved(old->solid, move));
+  contents_.zones.Put(std::move(zone));
+  return absl::OkStatus();
+}
+
+absl::Status Draft::Do(const RemoveZone& remove) {
+  contents_.zones.Erase(remove.name);
+  return CheckName("zone name", remove.name);
 }
 
 size_t Draft::Expire() {

@@ -38,6 +38,9 @@ class Draft {
   absl::Status Do(const RemoveShape& remove);
   absl::Status Do(const SetBody& body);
   absl::Status Do(const RemoveBody& remove);
+  absl::Status Do(const AddZone& add);
+  absl::Status Do(const MoveZone& move);
+  absl::Status Do(const RemoveZone& remove);
 
   // Saves preparing the shape again if `old` has it already.
   absl::StatusOr<Solid> Place(const Shape& shape, const Pose& pose,

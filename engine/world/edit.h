@@ -54,7 +54,7 @@ struct RemoveObstacle {
   std::string name;
 };
 
-// Lets obstacles and bodies share one shape, through a ShapeName.
+// Lets obstacles, bodies and zones share one shape, through a ShapeName.
 struct RegisterShape {
   std::string name;
   Shape shape;
@@ -81,9 +81,31 @@ struct RemoveBody {
   std::string name;
 };
 
-using Edit =
-    std::variant<AddObstacle, MoveObstacle, RemoveObstacle, ChangeObstacle,
-                 RegisterShape, RemoveShape, SetBody, RemoveBody>;
+// A filled shape that blocks nothing by itself: a request gives its tags a
+// cost, or forbids them. In a batch, it replaces any zone of the same name.
+struct AddZone {
+  std::string name;
+  Shape shape;  // Any but a mesh, which has no inside.
+  Pose pose;
+  Tags tags{};
+
+  bool operator==(const AddZone&) const = default;
+};
+
+struct MoveZone {
+  std::string name;
+  Vec3 position{0};
+  std::optional<Rotation> rotation{};  // Absent keeps the present one.
+};
+
+// In a batch, the zone need not exist.
+struct RemoveZone {
+  std::string name;
+};
+
+using Edit = std::variant<AddObstacle, MoveObstacle, RemoveObstacle,
+                          ChangeObstacle, RegisterShape, RemoveShape, SetBody,
+                          RemoveBody, AddZone, MoveZone, RemoveZone>;
 
 struct EditResult {
   uint64_t revision = 0;      // The first that has the change.

@@ -20,6 +20,11 @@ class NameTable {
  public:
   size_t size() const { return size_; }
 
+  // True only if they hold the very same items. It looks at none of them.
+  bool IsCopyOf(const NameTable& other) const {
+    return buckets_ == other.buckets_;
+  }
+
   const Item* Find(absl::string_view name) const {
     const Key key = KeyOf(name);
     const Bucket& entries = bucket(key.first % kBuckets);

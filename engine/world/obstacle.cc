@@ -12,11 +12,7 @@ Shape ShapeOf(const std::string& shape_name, const Solid& solid) {
 }  // namespace
 
 bool Obstacle::InForce(const Ignore& ignore) const {
-  return enabled &&
-         std::find(ignore.names.begin(), ignore.names.end(), name) ==
-             ignore.names.end() &&
-         std::find_first_of(tags.begin(), tags.end(), ignore.tags.begin(),
-                            ignore.tags.end()) == tags.end();
+  return enabled && !ignore.Covers(name, tags);
 }
 
 AddObstacle Obstacle::AsEdit(Instant now) const {
@@ -28,6 +24,15 @@ AddObstacle Obstacle::AsEdit(Instant now) const {
   edit.movement_threshold = threshold;
   if (baked.pose() != solid.pose()) edit.baked_pose = baked.pose();
   return edit;
+}
+
+bool Zone::HasAny(const Tags& wanted) const {
+  return std::find_first_of(tags.begin(), tags.end(), wanted.begin(),
+                            wanted.end()) != tags.end();
+}
+
+AddZone Zone::AsEdit() const {
+  return {name, ShapeOf(shape_name, solid), solid.pose(), tags};
 }
 
 SetBody Body::AsEdit() const {

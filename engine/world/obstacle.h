@@ -44,6 +44,16 @@ struct Body {
   SetBody AsEdit() const;
 };
 
+struct Zone {
+  std::string name;
+  std::string shape_name;
+  Solid solid;
+  Tags tags{};
+
+  bool HasAny(const Tags& wanted) const;
+  AddZone AsEdit() const;
+};
+
 struct NamedShape {
   std::string name;
   FormPtr form;
@@ -54,6 +64,7 @@ struct Contents {
   NameTable<Obstacle> obstacles;
   NameTable<Body> bodies;
   NameTable<NamedShape> shapes;
+  NameTable<Zone> zones;
 };
 
 }  // namespace airlane

@@ -13,6 +13,11 @@ namespace {
 
 using Obstacles = absl::InlinedVector<const Obstacle*, 8>;
 
+bool BlockAlike(const Obstacle& a, const Obstacle& b) {
+  return a.threshold == b.threshold && a.baked.form() == b.baked.form() &&
+         a.baked.pose() == b.baked.pose();
+}
+
 const NodePtr& RebuiltOpenNode() {
   static const NodePtr kOpen = MakeOpenNode();
   return kOpen;
@@ -150,6 +155,21 @@ bool SurfaceFits(const Grid& grid, const Rasterizer& rasterizer,
 }
 
 }  // namespace
+
+std::vector<const Obstacle*> ChangedObstacles(const Contents& before,
+                                              const Contents& now,
+                                              const Ignore& ignore) {
+  std::vector<const Obstacle*> changed;
+  now.obstacles.ForEachChangeSince(
+      before.obstacles, [&](const Obstacle* old, const Obstacle* latest) {
+        const bool blocked = old != nullptr && old->InForce(ignore);
+        const bool blocks = latest != nullptr && latest->InForce(ignore);
+        if (blocked && blocks && BlockAlike(*old, *latest)) return;
+        if (blocked) changed.push_back(old);
+        if (blocks) changed.push_back(latest);
+      });
+  return changed;
+}
 
 absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
                                 ObstacleSpan present, ObstacleSpan changed,

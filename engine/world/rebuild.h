@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
@@ -17,6 +18,12 @@ struct Rebuilt {
   View view;
   size_t chunks = 0;  // How many were dirty.
 };
+
+// The old and the new versions of the obstacles that block differently in
+// `now`, for a request that ignores those in `ignore`.
+std::vector<const Obstacle*> ChangedObstacles(const Contents& before,
+                                              const Contents& now,
+                                              const Ignore& ignore);
 
 // Returns the view that holds exactly the obstacles in `present`. They must
 // differ from those in `before` only by those in `changed`, each of which came

@@ -2,31 +2,17 @@
 
 #include <cstdint>
 #include <memory>
-#include <mutex>
-#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/bake/map.h"
 #include "engine/base/interrupt.h"
-#include "engine/graph/connectivity.h"
-#include "engine/graph/view.h"
 #include "engine/world/obstacle.h"
+#include "engine/world/private_spaces.h"
+#include "engine/world/solid_index.h"
+#include "engine/world/space.h"
 
 namespace airlane {
-
-// A view, and what searches have learnt of its connectivity. Revisions share
-// one for as long as no voxel of it changes.
-struct Space {
-  explicit Space(View of) : view(std::move(of)) {}
-
-  View view;
-  Connectivity connectivity;
-};
-using SpacePtr = std::shared_ptr<const Space>;
-
-// Indices of a map's volumes, in rising order.
-using VolumeSet = std::vector<size_t>;
 
 // One revision of a world. Immutable, so any thread may search it, and it
 // keeps its map alive however long it outlasts its world.
@@ -51,34 +37,45 @@ class Snapshot {
   // One of the map's layers, with every enabled obstacle.
   const View& view(size_t layer) const { return spaces_[layer]->view; }
 
-  // The layer less the obstacles to ignore, and with what the volumes to avoid
-  // own blocked. That costs what removing and adding obstacles
-  // would, unless a recent request asked the same. Fails if interrupted, or
-  // with INVALID_ARGUMENT if a volume is too large to be an obstacle.
-  absl::StatusOr<SpacePtr> SpaceFor(size_t layer, const Ignore& ignore,
-                                    const VolumeSet& avoided,
+  // Anything but a whole layer costs what removing and adding obstacles would,
+  // unless a recent request asked the same. Fails if interrupted, or with
+  // INVALID_ARGUMENT if a zone or a volume is too large to be an obstacle.
+  absl::StatusOr<SpacePtr> SpaceFor(const SpaceKey& key,
                                     Interrupt interrupt) const;
 
+  // These visit what may beat a seeker's score: see BoundsIndex::Descend().
+  void DescendObstacles(const auto& seeker, auto visit) const {
+    obstacle_index_->Descend(contents_.obstacles, seeker, visit);
+  }
+  void DescendBodies(const auto& seeker, auto visit) const {
+    body_index_->Descend(contents_.bodies, seeker, visit);
+  }
+  void DescendZones(const auto& seeker, auto visit) const {
+    zone_index_->Descend(contents_.zones, seeker, visit);
+  }
+
  private:
-  struct PrivateSpace {
-    size_t layer;
-    Ignore ignore;
-    VolumeSet avoided;
-    SpacePtr space;
-  };
+  using Precedents = RecentSpaces<Precedent, 16>;
+  template <typename Item>
+  using IndexPtr = std::shared_ptr<const SolidIndex<Item>>;
 
   Snapshot(const Snapshot& other, uint64_t revision, const Contents& contents);
-
-  SpacePtr Recall(size_t layer, const Ignore& ignore,
-                  const VolumeSet& avoided) const;
 
   std::shared_ptr<const Map> map_;
   uint64_t revision_ = 0;
   Contents contents_;
   std::vector<SpacePtr> spaces_;  // By layer.
 
-  mutable std::mutex mutex_;
-  mutable std::vector<PrivateSpace> recent_;  // The last used is first.
+  // Revisions share each for as long as its table stays the same.
+  IndexPtr<Obstacle> obstacle_index_;
+  IndexPtr<Body> body_index_;
+  IndexPtr<Zone> zone_index_;
+
+  mutable RecentSpaces<Space, 128> private_spaces_;
+
+  // Shared by a world's revisions, so that each need not block a large zone
+  // afresh.
+  std::shared_ptr<Precedents> precedents_;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

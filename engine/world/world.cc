@@ -11,17 +11,27 @@
 namespace airlane {
 namespace {
 
-absl::Status CheckExistence(const Snapshot& snapshot, const Edit& edit) {
-  if (const auto* add = std::get_if<AddObstacle>(&edit);
-      add != nullptr && snapshot.obstacles().Find(add->name) != nullptr) {
+template <typename Add, typename Remove, typename Item>
+absl::Status CheckExistence(absl::string_view kind,
+                            const NameTable<Item>& table, const Edit& edit) {
+  if (const auto* add = std::get_if<Add>(&edit);
+      add != nullptr && table.Find(add->name) != nullptr) {
     return absl::AlreadyExistsError(
-        absl::StrCat("obstacle \"", add->name, "\" already exists"));
+        absl::StrCat(kind, " \"", add->name, "\" already exists"));
   }
-  if (const auto* remove = std::get_if<RemoveObstacle>(&edit);
-      remove != nullptr && snapshot.obstacles().Find(remove->name) == nullptr) {
-    return NoSuch("obstacle", remove->name);
+  if (const auto* remove = std::get_if<Remove>(&edit);
+      remove != nullptr && table.Find(remove->name) == nullptr) {
+    return NoSuch(kind, remove->name);
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckExistence(const Snapshot& snapshot, const Edit& edit) {
+  absl::Status status = CheckExistence<AddObstacle, RemoveObstacle>(
+      "obstacle", snapshot.obstacles(), edit);
+  status.Update(CheckExistence<AddZone, RemoveZone>(
+      "zone", snapshot.contents().zones, edit));
+  return status;
 }
 
 }  // namespace

@@ -44,8 +44,8 @@ class World {
                                    uint64_t key = 0,
                                    Interrupt interrupt = NeverInterrupt);
 
-  // Unlike a batch, refuses to add an obstacle that exists or to remove one
-  // that does not.
+  // Unlike a batch, refuses to add an obstacle or a zone that exists, or to
+  // remove one that does not.
   absl::StatusOr<EditResult> Apply(const Edit& edit,
                                    Interrupt interrupt = NeverInterrupt);
 

@@ -3,7 +3,6 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <iostream>
 
@@ -12,7 +11,9 @@
 #include "engine/format/container.h"
 #include "engine/search/pathfinder.h"
 #include "engine/world/world.h"
+#include "tests/bench/flight.h"
 #include "tests/bench/grid_astar.h"
+#include "tests/bench/timing.h"
 #include "tests/support/real_levels.h"
 
 namespace airlane {
@@ -25,30 +26,6 @@ struct Subject {
   Level level;
   BakeOptions options;
   std::vector<Query> queries;
-};
-
-template <typename Work>
-double MicrosOf(Work work) {
-  const auto began = std::chrono::steady_clock::now();
-  work();
-  return std::chrono::duration<double, std::micro>(
-             std::chrono::steady_clock::now() - began)
-      .count();
-}
-
-double MicrosOf(const Path& path) {
-  return std::chrono::duration<double, std::micro>(path.search_time).count();
-}
-
-struct Mean {
-  void Add(double sample) {
-    sum += sample;
-    ++count;
-  }
-  double value() const { return sum / count; }
-
-  double sum = 0;
-  double count = 0;
 };
 
 double Percentile(std::vector<double> values, double share) {
@@ -232,6 +209,7 @@ void Measure(benchmark::State& state, Subject subject) {
     state.counters["map_MB"] = static_cast<double>(map->MemoryBytes()) / 1e6;
     const std::vector<Path> paths =
         MeasureSearch(Snapshot(map), subject.queries, state);
+    MeasureFlight(Snapshot(map), subject.queries, paths, state);
     MeasureMoves(map, paths, state);
     MeasureSealedRooms(map, subject.queries, state);
     MeasureDoor(subject, *map, state);
@@ -312,6 +290,9 @@ int main(int argc, char** argv) try {
     }
   }
   benchmark::RegisterBenchmark("scaling", airlane::MeasureScaling)
+      ->Iterations(1)
+      ->Unit(benchmark::kSecond);
+  benchmark::RegisterBenchmark("swap", airlane::MeasureSwap)
       ->Iterations(1)
       ->Unit(benchmark::kSecond);
   benchmark::RunSpecifiedBenchmarks();

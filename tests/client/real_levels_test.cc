@@ -1,6 +1,7 @@
 #include "tests/support/real_levels.h"
 
 #include "engine/search/pathfinder.h"
+#include "tests/support/flight.h"
 #include "tests/support/matchers.h"
 #include "tests/support/oracle.h"
 
@@ -10,12 +11,19 @@ void PrintTo(const RealLevel& level, std::ostream* out) { *out << level.name; }
 
 namespace {
 
-class RealLevelPaths : public testing::TestWithParam<RealLevel> {};
+class NeedsData : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (RealLevel::DataDirectory().empty()) {
+      GTEST_SKIP() << "AIRLANE_DATA_DIR is not set; see docs/benchmark.md";
+    }
+  }
+};
+
+class RealLevelPaths : public NeedsData,
+                       public testing::WithParamInterface<RealLevel> {};
 
 TEST_P(RealLevelPaths, AreFoundFlyableAndShort) {
-  if (RealLevel::DataDirectory().empty()) {
-    GTEST_SKIP() << "AIRLANE_DATA_DIR is not set; see docs/benchmark.md";
-  }
   const RealLevel& level = GetParam();
   const Snapshot snapshot(Bake(level.Read(), level.options()).value());
   const Oracle oracle(snapshot);
@@ -37,14 +45,31 @@ TEST_P(RealLevelPaths, AreFoundFlyableAndShort) {
   EXPECT_LE(ratios / complete, level.is_mesh ? 0.94 : 0.93);
 }
 
-class RealMeshes : public testing::Test {
- protected:
-  void SetUp() override {
-    if (RealLevel::DataDirectory().empty()) {
-      GTEST_SKIP() << "AIRLANE_DATA_DIR is not set; see docs/benchmark.md";
+TEST_P(RealLevelPaths, MakeCurvesThatKeepToTheirLimitsAndAreLittleLonger) {
+  const RealLevel& level = GetParam();
+  const Snapshot snapshot(Bake(level.Read(), level.options()).value());
+  const Oracle oracle(snapshot);
+  Pathfinder pathfinder;
+  double ratios = 0;
+  int curves = 0;
+  for (const Query& query : level.Queries()) {
+    SCOPED_TRACE(query.row);
+    if (query.reference_length <= 0) continue;
+    const Path curve = pathfinder.Find(
+        snapshot,
+        {.start = query.start, .goal = query.goal, .curve = CurveRequest()});
+    ASSERT_TRUE(KeepsToItsLimits(curve));
+    ratios += curve.length /
+              pathfinder.Find(snapshot, {query.start, query.goal}).length;
+    if (++curves % (level.is_mesh ? 10 : 200) == 0) {
+      ASSERT_TRUE(oracle.IsFlyable(curve.points, level.radius));
     }
   }
+  EXPECT_LE(ratios / curves, 1.03);
+}
 
+class RealMeshes : public NeedsData {
+ protected:
   const std::string folder_ = RealLevel::DataDirectory() + "/levels/";
 };
 
@@ -103,6 +128,30 @@ TEST_F(RealMeshes, GiveTheSamePathsInAnyFormatAndFrame) {
     EXPECT_NEAR(total_length("dungeon.gltf", engine, Vec3(0)) / expected, 1,
                 0.01)
         << engine;
+  }
+}
+
+TEST_F(RealMeshes, TwoHundredAgentsFollowTheirPathsThroughTheDungeon) {
+  const RealLevel dungeon{"dungeon", true, 1, 0.25, 0.5};
+  const Snapshot snapshot(Bake(dungeon.Read(), dungeon.options()).value());
+  const Oracle oracle(snapshot);
+  std::vector<Query> queries = dungeon.Queries();
+  std::erase_if(queries,
+                [](const Query& query) { return query.reference_length <= 0; });
+  for (size_t agent = 0; agent < 200; ++agent) {
+    SCOPED_TRACE(agent);
+    const Query& query = queries[agent % queries.size()];
+    PathRequest request{.start = query.start,
+                        .goal = query.goal,
+                        .margin = agent % 3 == 0 ? 0 : 0.4,
+                        .report_clearances = true};
+    if (agent >= queries.size()) std::swap(request.start, request.goal);
+    if (agent % 2 == 0) request.curve.emplace();
+    Pilot pilot{PathFollower({}), {request.start}};
+    pilot.follower.Follow(Pathfinder().Find(snapshot, request));
+    ASSERT_EQ(pilot.Fly(120), FollowState::kArrived);
+    ASSERT_LE(glm::distance(pilot.trail.back(), request.goal), 0.1);
+    ASSERT_TRUE(oracle.IsFlyable(pilot.trail, dungeon.radius));
   }
 }
 

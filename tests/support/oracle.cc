@@ -187,6 +187,24 @@ double Oracle::Clearance(const Vec3& point) const {
   return least;
 }
 
+double Oracle::ClearanceAlong(const Vec3& from, const Vec3& to,
+                              double most) const {
+  const Aabb near = Aabb{glm::min(from, to), glm::max(from, to)}.Grown(most);
+  double least = std::min({most, ToBounds(from), ToBounds(to)});
+  for (const Piece& piece : pieces_) {
+    // No point of the segment is nearer than its middle, less half its
+    // length.
+    if (piece.bounds.Touches(near) &&
+        ToSegment(piece.bounds.center(), from, to) <=
+            glm::length(piece.bounds.size()) / 2 + least &&
+        piece.distance((from + to) / 2.0) - glm::distance(from, to) / 2 <=
+            least) {
+      least = std::min(least, LeastAlong(from, to, piece.distance));
+    }
+  }
+  return least;
+}
+
 testing::AssertionResult Oracle::IsFlyable(std::span<const Vec3> points,
                                            double radius) const {
   if (points.size() < 2) {
@@ -196,20 +214,7 @@ testing::AssertionResult Oracle::IsFlyable(std::span<const Vec3> points,
   for (size_t i = 1; i < points.size(); ++i) {
     const Vec3& from = points[i - 1];
     const Vec3& to = points[i];
-    const Aabb near =
-        Aabb{glm::min(from, to), glm::max(from, to)}.Grown(needed);
-    double least = std::min(ToBounds(from), ToBounds(to));
-    for (const Piece& piece : pieces_) {
-      // No point of the segment is nearer than its middle, less half its
-      // length.
-      if (piece.bounds.Touches(near) &&
-          ToSegment(piece.bounds.center(), from, to) <=
-              glm::length(piece.bounds.size()) / 2 + needed &&
-          piece.distance((from + to) / 2.0) - glm::distance(from, to) / 2 <=
-              needed) {
-        least = std::min(least, LeastAlong(from, to, piece.distance));
-      }
-    }
+    const double least = ClearanceAlong(from, to, needed);
     if (!(least >= needed)) {
       return testing::AssertionFailure()
              << "the segment from " << ToString(from) << " to " << ToString(to)

@@ -24,6 +24,9 @@ class Oracle {
 
   double Clearance(const Vec3& point) const;
 
+  // The least along a segment, or `most` if that is less.
+  double ClearanceAlong(const Vec3& from, const Vec3& to, double most) const;
+
   // Whether every point of the polyline keeps `radius` away, and touches
   // nothing.
   testing::AssertionResult IsFlyable(std::span<const Vec3> points,

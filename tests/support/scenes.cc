@@ -186,6 +186,24 @@ AddObstacle SeededTest::RandomObstacle(const std::string& name,
           RandomPose(bounds.Grown(size / 10))};
 }
 
+AddZone SeededTest::RandomZone(const std::string& name, const Aabb& bounds) {
+  return {
+      name,
+      RandomShape(UniformInt(0, kShapeKinds - 2), MaxComponent(bounds.size())),
+      RandomPose(bounds),
+      {name}};
+}
+
+std::unique_ptr<World> SeededTest::RandomWorld() {
+  const MapPtr map = RandomMap();
+  auto world = std::make_unique<World>(map);
+  for (int left = UniformInt(0, 4); left > 0; --left) {
+    world->Apply(RandomObstacle(std::to_string(left), map->grid().bounds()))
+        .value();
+  }
+  return world;
+}
+
 PathRequest SeededTest::RandomRequest(const Map& map) {
   const Grid& grid = map.grid();
   const double voxel = grid.voxel_size();
@@ -211,7 +229,10 @@ PathRequest SeededTest::RandomRequest(const Map& map) {
 testing::AssertionResult SameAnswer(const Path& a, const Path& b) {
   if (a.status == b.status && a.points == b.points && a.length == b.length &&
       a.expansions == b.expansions && a.message == b.message &&
-      a.start_snapped == b.start_snapped && a.goal_snapped == b.goal_snapped) {
+      a.start_snapped == b.start_snapped && a.goal_snapped == b.goal_snapped &&
+      a.cost == b.cost && a.goal_index == b.goal_index &&
+      a.via_indices == b.via_indices && a.clearances == b.clearances &&
+      a.curve == b.curve && a.trace == b.trace) {
     return testing::AssertionSuccess();
   }
   const auto describe = [](const Path& path) {

@@ -9,7 +9,7 @@
 
 #include "engine/bake/bake.h"
 #include "engine/search/path.h"
-#include "engine/world/edit.h"
+#include "engine/world/world.h"
 
 namespace airlane {
 
@@ -71,7 +71,13 @@ class SeededTest : public testing::TestWithParam<int> {
   // Of any kind. Some lie outside `bounds`.
   AddObstacle RandomObstacle(const std::string& name, const Aabb& bounds);
 
-  // Uses every option some of the time.
+  // Of any kind but a mesh, with its name as its tag.
+  AddZone RandomZone(const std::string& name, const Aabb& bounds);
+
+  // A random map with up to four obstacles.
+  std::unique_ptr<World> RandomWorld();
+
+  // Uses each option about its two ends some of the time.
   PathRequest RandomRequest(const Map& map);
 
  private:

@@ -1,0 +1,214 @@
+#include "client/sdk/path_follower.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace airlane {
+namespace {
+
+// Of a clearance, the share that it aims within, and that it stays within.
+constexpr double kAimShare = 0.5;
+constexpr double kSafeShare = 0.9;
+
+// It looks this many stopping distances ahead.
+constexpr double kLookAhead = 1.25;
+
+// What a course's sums may lose to rounding, as a share of its length.
+constexpr double kHair = 1e-12;
+
+}  // namespace
+
+void PathFollower::Follow(const Path& path) {
+  Course course;
+  if (!course_.empty() && path.points.size() >= 2) {
+    const double ahead =
+        progress_ + kLookAhead * StoppingDistance(options_.max_speed, 0);
+    const Course::Nearest fork =
+        course_.NearestTo(path.points.front(), {0, progress_});
+    if (fork.excess <= 0) {
+      course = course_.Reversed({fork.along, ahead});
+      course.Append(
+          {course_.PointAt(fork.along), path.points.front(), -fork.excess});
+    }
+    progress_ = std::max(0.0, std::min(ahead, course_.length()) - progress_);
+  }
+  path_start_ = course.length();
+  progress_ = std::min(progress_, path_start_);
+
+  const size_t count = path.points.size();
+  const bool has_speeds = path.curve && path.curve->speeds.size() == count;
+  std::vector<double> distances = {path_start_};
+  for (size_t i = 1; i < count; ++i) {
+    Course::Segment segment{path.points[i - 1], path.points[i],
+                            path.clearances.size() + 1 == count
+                                ? path.clearances[i - 1]
+                                : options_.assumed_clearance};
+    if (has_speeds) {
+      segment.from_speed = path.curve->speeds[i - 1];
+      segment.to_speed = path.curve->speeds[i];
+    }
+    course.Append(segment);
+    distances.push_back(course.length());
+  }
+  vias_.clear();
+  for (auto via = path.via_indices.rbegin(); via != path.via_indices.rend();
+       ++via) {
+    if (*via < count) vias_.push_back(distances[*via]);
+  }
+  course_ = std::move(course);
+  last_via_ = 0;
+  last_position_.reset();
+  milestone_ = -kInfinity;
+}
+
+Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
+                             double seconds) {
+  Steering steering{.velocity = velocity, .aim = position};
+  if (!(seconds > 0)) seconds = 0;
+  const double most_change = options_.max_acceleration * seconds;
+  const Vec3 braked = velocity - Limited(velocity, most_change);
+  const auto finish = [&](const Vec3& chosen) {
+    steering.velocity = chosen;
+    if (seconds > 0) steering.acceleration = (chosen - velocity) / seconds;
+    return steering;
+  };
+  if (course_.empty()) return finish(braked);
+
+  const double speed = glm::length(velocity);
+  const double look_ahead =
+      kLookAhead *
+          StoppingDistance(
+              std::min(options_.max_speed, speed + 2 * most_change), seconds) +
+      options_.arrival_distance;
+  const Course::Nearest nearest = Locate(position, look_ahead);
+  const double aim =
+      nearest.excess > 0 ? progress_ : AimFrom(position, look_ahead);
+  steering.aim = course_.PointAt(aim);
+  steering.distance_left = course_.length() - progress_;
+  const double reach = options_.arrival_distance;
+  steering.state = StateAt(
+      nearest,
+      vias_.empty() && steering.distance_left <= reach &&
+          glm::distance(position, course_.PointAt(kInfinity)) <= reach &&
+          StoppingDistance(speed, 0) <= reach,
+      seconds);
+
+  const Vec3 wished =
+      velocity + Limited(Wish(position, aim, seconds) - velocity, most_change);
+  if (nearest.excess > 0) return finish(wished);
+  for (const double share : {1.0, 0.6, 0.3, 0.1}) {
+    const Vec3 chosen = braked + (wished - braked) * share;
+    const double distance = StoppingDistance(glm::length(chosen), seconds);
+    if (course_.Holds(position, position + UnitOrZero(chosen) * distance,
+                      kSafeShare, Around(2 * look_ahead))) {
+      return finish(chosen);
+    }
+  }
+  return finish(braked);
+}
+
+double PathFollower::StoppingDistance(double speed, double seconds) const {
+  return speed * seconds + speed * speed / (2 * options_.max_acceleration);
+}
+
+double PathFollower::SpeedToStopWithin(double distance, double seconds) const {
+  const double change = options_.max_acceleration * seconds;
+  return std::sqrt(change * change + 2 * options_.max_acceleration * distance) -
+         change;
+}
+
+Course::Window PathFollower::Around(double distance) const {
+  const double from = progress_ - distance;
+  return {from < path_start_ ? 0 : from,
+          std::max(progress_, path_start_) + distance};
+}
+
+Course::Nearest PathFollower::Locate(const Vec3& position, double look_ahead) {
+  // A new path may have begun some way back, and a game may move an agent.
+  const double flown = glm::distance(
+      position, last_position_.value_or(course_.PointAt(path_start_)));
+  last_position_ = position;
+  const auto nearest_from = [&](double first) {
+    const double from = std::max(progress_, first);
+    return course_.NearestTo(
+        position,
+        {std::max({first, last_via_, from - 2 * flown - look_ahead}),
+         std::min(from + 2 * flown + look_ahead, next_stop() * (1 - kHair))});
+  };
+  Course::Nearest nearest = nearest_from(path_start_);
+  if (nearest.excess > 0 && path_start_ > 0 && last_via_ == 0) {
+    const Course::Nearest back =
+        course_.NearestTo(position, {0, path_start_ * (1 - kHair)});
+    if (back.excess < nearest.excess) nearest = back;
+  }
+  progress_ = nearest.along;
+
+  // An agent at speed may step over a via point.
+  while (!vias_.empty() &&
+         vias_.back() - progress_ <= options_.arrival_distance + flown &&
+         glm::distance(position, course_.PointAt(vias_.back())) <=
+             options_.arrival_distance + flown) {
+    progress_ = last_via_ = vias_.back();
+    vias_.pop_back();
+  }
+  return nearest;
+}
+
+// The farthest place that a straight flight within the tube reaches.
+double PathFollower::AimFrom(const Vec3& position, double look_ahead) const {
+  double unseen =
+      std::min(std::max(progress_, path_start_) + look_ahead, next_stop());
+  const Course::Window window = Around(look_ahead);
+  const auto sees = [&](double along) {
+    return course_.Holds(position, course_.PointAt(along), kAimShare, window);
+  };
+  if (sees(unseen)) return unseen;
+  // The capsule that holds the agent holds the way to its own end too.
+  double seen = std::min(unseen, course_.SegmentAt(progress_).end);
+  if (!sees(seen)) seen = progress_;
+  for (int halving = 0; halving < 6; ++halving) {
+    const double middle = (seen + unseen) / 2;
+    (sees(middle) ? seen : unseen) = middle;
+  }
+  return seen;
+}
+
+Vec3 PathFollower::Wish(const Vec3& position, double aim,
+                        double seconds) const {
+  const Vec3 offset = course_.PointAt(aim) - position;
+  double distance = glm::length(offset);
+  if (!vias_.empty() && aim == vias_.back()) {
+    // It need not stop at a via point, the less so the straighter the way on.
+    const Course::Segment& next = course_.SegmentAt(aim);
+    const double straightness = std::max(
+        0.0, glm::dot(UnitOrZero(offset), UnitOrZero(next.to - next.from)));
+    distance += straightness * straightness *
+                std::min(StoppingDistance(options_.max_speed, seconds),
+                         course_.length() - aim);
+  }
+  // A curve's speed is 0 where it starts and stops, so it reads a little ahead.
+  const double planned = std::max({course_.SpeedAt(progress_),
+                                   course_.SpeedAt((progress_ + aim) / 2),
+                                   options_.max_acceleration * seconds});
+  return UnitOrZero(offset) * std::min({options_.max_speed, planned,
+                                        SpeedToStopWithin(distance, seconds)});
+}
+
+FollowState PathFollower::StateAt(const Course::Nearest& nearest,
+                                  bool has_arrived, double seconds) {
+  seconds_since_milestone_ += seconds;
+  if (has_arrived ||
+      std::abs(progress_ - milestone_) >= options_.arrival_distance) {
+    milestone_ = progress_;
+    seconds_since_milestone_ = 0;
+  }
+  if (has_arrived) return FollowState::kArrived;
+  if (nearest.excess > options_.off_course_distance)
+    return FollowState::kOffCourse;
+  return seconds_since_milestone_ >= options_.stuck_seconds
+             ? FollowState::kStuck
+             : FollowState::kFollowing;
+}
+
+}  // namespace airlane

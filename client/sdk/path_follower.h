@@ -1,0 +1,109 @@
+// Steers an agent along a path. It uses no network and no map.
+//
+//   PathFollower follower({.max_speed = 8, .max_acceleration = 20});
+//   follower.Follow(path);
+//   each tick:
+//     const Steering steering = follower.Steer(position, velocity, seconds);
+//     velocity = steering.velocity;
+//     position += velocity * seconds;
+//
+// It takes only velocities from which the agent could brake to a stop within
+// the path's clearances. So an agent that flies as it is told stays within
+// them, and is slower where they are small: ask for a margin.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "client/sdk/course.h"
+#include "engine/search/path.h"
+
+namespace airlane {
+
+// World units and seconds. The defaults suit metres. All must be positive.
+struct FollowerOptions {
+  double max_speed = 5;
+  double max_acceleration = 10;
+
+  // How near to come to the end, and to each via point.
+  double arrival_distance = 0.1;
+
+  // How far beyond the clearance the agent may be before it is off course.
+  double off_course_distance = 0.1;
+
+  // It is stuck after this long without gaining an arrival distance.
+  double stuck_seconds = 2;
+
+  // Stands in for the clearances of a path that has none. Paths graze corners,
+  // so the agent may then be this far into its radius.
+  double assumed_clearance = 0.01;
+};
+
+enum class FollowState : uint8_t {
+  kIdle,  // It has no path, and brakes.
+  kFollowing,
+  kArrived,  // At the path's end, and slow enough to stop there.
+
+  // With these two it still steers for the path, but the game should ask for a
+  // new one. Off course, nothing says that the way back is clear.
+  kStuck,
+  kOffCourse,
+};
+
+struct Steering {
+  Vec3 velocity{0};      // To fly for this step.
+  Vec3 acceleration{0};  // That gives it.
+  Vec3 aim{0};           // The point of the path that it heads for.
+  double distance_left = 0;
+  FollowState state = FollowState::kIdle;
+};
+
+// One thread at a time.
+class PathFollower {
+ public:
+  explicit PathFollower(const FollowerOptions& options) : options_(options) {}
+
+  // Takes the place of any earlier path, with no jump in velocity. If the agent
+  // has flown on since it asked, it comes across within the clearances of both.
+  // A path without points makes it idle. It keeps to a curve's speeds.
+  void Follow(const Path& path);
+
+  Steering Steer(const Vec3& position, const Vec3& velocity, double seconds);
+
+  // The via points that it has still to pass are the last so many.
+  size_t vias_left() const { return vias_.size(); }
+
+ private:
+  // Including a step at that speed.
+  double StoppingDistance(double speed, double seconds) const;
+  double SpeedToStopWithin(double distance, double seconds) const;
+
+  Course::Nearest Locate(const Vec3& position, double look_ahead);
+  double AimFrom(const Vec3& position, double look_ahead) const;
+  Vec3 Wish(const Vec3& position, double aim, double seconds) const;
+  FollowState StateAt(const Course::Nearest& nearest, bool has_arrived,
+                      double seconds);
+
+  // That far to either side of the agent, with the whole way back if it is
+  // near.
+  Course::Window Around(double distance) const;
+  double next_stop() const {
+    return vias_.empty() ? course_.length() : vias_.back();
+  }
+
+  FollowerOptions options_;
+
+  // It starts with the way back along the earlier path, if there was one.
+  Course course_;
+  double path_start_ = 0;
+  std::vector<double> vias_;  // The next is last.
+  double last_via_ = 0;
+
+  double progress_ = 0;
+  std::optional<Vec3> last_position_;
+  double milestone_ = 0;
+  double seconds_since_milestone_ = 0;
+};
+
+}  // namespace airlane

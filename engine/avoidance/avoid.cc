@@ -1,0 +1,270 @@
+#include "engine/avoidance/avoid.h"
+
+#include <algorithm>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "engine/avoidance/neighbourhood.h"
+#include "engine/avoidance/velocity_solver.h"
+#include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+#include "engine/octree/sight.h"
+#include "engine/search/request_check.h"
+#include "engine/world/barriers.h"
+
+namespace airlane {
+namespace {
+
+constexpr double kDefaultHorizon = 2;
+constexpr size_t kDefaultNeighbours = 10;
+
+// An agent closes on a wall no faster than would take it there in this many
+// steps, so it eases off rather than stops dead.
+constexpr double kStepsToWall = 3;
+
+// The walls that an agent may slide along at once, before it just stops short.
+constexpr int kMostWalls = 5;
+
+absl::Status CheckAgent(const SwarmAgent& agent) {
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("position", agent.position));
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("velocity", agent.velocity));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckPoint("preferred_velocity", agent.preferred_velocity));
+  AIRLANE_RETURN_IF_ERROR(CheckPositive("radius", agent.radius));
+  return CheckNotNegative("max_speed", agent.max_speed);
+}
+
+absl::Status CheckSwarm(const Map& map, const Swarm& swarm) {
+  if (swarm.agents.size() > limits::kSwarmAgents) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a swarm may have at most ", limits::kSwarmAgents,
+                     " agents, but has ", swarm.agents.size()));
+  }
+  if (swarm.neighbours > limits::kNeighbours) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("neighbours may be at most ", limits::kNeighbours));
+  }
+  AIRLANE_RETURN_IF_ERROR(CheckPositive("time_step", swarm.time_step));
+  if (swarm.time_step < limits::kSlowest) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("time_step must be at least ", limits::kSlowest));
+  }
+  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("horizon", swarm.horizon));
+  for (size_t i = 0; i < swarm.agents.size(); ++i) {
+    if (const absl::Status status = CheckAgent(swarm.agents[i]); !status.ok()) {
+      return InContext(absl::StrCat("agent ", i), status);
+    }
+  }
+  AIRLANE_RETURN_IF_ERROR(CheckIgnore(swarm.ignore));
+  return CheckBarred(map, swarm.forbidden_zones, swarm.altitude);
+}
+
+// ORCA's half-spaces can leave no velocity in a crowd, so they are only
+// preferred. What keeps agents apart is required: each may use half of the gap
+// to another in one step. Standing still always meets that.
+class Avoider {
+ public:
+  Avoider(const Snapshot& snapshot, const Swarm& swarm)
+      : snapshot_(snapshot),
+        swarm_(swarm),
+        horizon_(std::max(swarm.time_step,
+                          swarm.horizon > 0 ? swarm.horizon : kDefaultHorizon)),
+        wanted_(swarm.neighbours > 0 ? swarm.neighbours : kDefaultNeighbours),
+        barriers_{snapshot, swarm.ignore, swarm.forbidden_zones},
+        band_(swarm.altitude.InWorld(snapshot.map())),
+        index_(swarm.agents.size(), [&](size_t i) {
+          const SwarmAgent& agent = swarm.agents[i];
+          return Aabb{agent.position, agent.position}.Grown(agent.radius);
+        }) {
+    for (const SwarmAgent& agent : swarm.agents) {
+      balls_.push_back({agent.position, agent.radius});
+      fastest_ = std::max(fastest_, agent.max_speed);
+      if (!agent.body.empty()) own_bodies_.insert(agent.body);
+    }
+    snapshot.contents().bodies.ForEach([&](const Body& body) {
+      if (!IsForeign(body)) return;
+      has_bodies_ = true;
+      fastest_ = std::max(fastest_, glm::length(body.velocity));
+    });
+  }
+
+  Vec3 VelocityOf(size_t index) {
+    const SwarmAgent& agent = swarm_.agents[index];
+    if (agent.max_speed == 0) return Vec3(0);
+    solver_.Reset(agent.max_speed);
+    HeedAgents(index);
+    if (has_bodies_) HeedBodies(agent);
+
+    Vec3 wish = Limited(agent.preferred_velocity, agent.max_speed);
+    Vec3 velocity = solver_.Solve(wish);
+    // Agents that meet squarely would only slow down, and wait for each other.
+    // So one that is held up bears to its right.
+    if (const double full = LengthSquared(wish),
+        made = glm::dot(velocity, wish);
+        made < full / 2) {
+      wish +=
+          Across(wish) * glm::length(wish) * std::min(1.0, 1 - 2 * made / full);
+      velocity = solver_.Solve(wish);
+    }
+    return KeptOffWalls(agent, wish, velocity);
+  }
+
+ private:
+  struct Ball {
+    Vec3 center;
+    double radius;
+  };
+
+  bool IsForeign(const Body& body) const {
+    return !own_bodies_.contains(body.name) &&
+           !swarm_.ignore.Covers(body.name, body.tags);
+  }
+
+  void LookAround(const SwarmAgent& agent) {
+    near_.Reset(
+        agent.position, agent.radius + 2 * agent.max_speed * swarm_.time_step,
+        agent.radius + (agent.max_speed + fastest_) * horizon_, wanted_);
+  }
+
+  void HeedAgents(size_t index) {
+    const SwarmAgent& agent = swarm_.agents[index];
+    LookAround(agent);
+    index_.Descend(near_, [&](size_t i) {
+      const double squared = LengthSquared(balls_[i].center - agent.position);
+      const double reach = near_.reach() + balls_[i].radius;
+      if (i != index && squared < reach * reach) {
+        near_.Offer(std::sqrt(squared) - balls_[i].radius, i);
+      }
+    });
+    size_t rank = 0;
+    for (const auto& [distance, i] : near_.entries()) {
+      const SwarmAgent& other = swarm_.agents[i];
+      Vec3 offset = other.position - agent.position;
+      // Two at one point part along x.
+      if (offset == Vec3(0))
+        offset.x = (i > index ? 1e-9 : -1e-9) * agent.radius;
+      Approach(agent, glm::normalize(offset),
+               (distance - agent.radius) / (2 * swarm_.time_step));
+      if (rank++ >= wanted_) continue;
+      solver_.Prefer(
+          AvoidBall(agent.velocity, offset, agent.velocity - other.velocity,
+                    agent.radius + other.radius, horizon_, swarm_.time_step,
+                    other.max_speed > 0 ? 0.5 : 1));
+    }
+  }
+
+  // A body counts as the ball that touches its surface from within, at the
+  // point nearest to the agent.
+  void HeedBodies(const SwarmAgent& agent) {
+    struct Sighting {
+      const Body* body;
+      Vec3 toward;
+    };
+    std::vector<Sighting> sightings;
+    LookAround(agent);
+    snapshot_.DescendBodies(near_, [&](const Body& body) {
+      if (near_.Bound(body.solid.bounds()) >= near_.score() || !IsForeign(body))
+        return;
+      GapProbe probe(agent.position, agent.position, near_.reach());
+      if (!body.solid.Examine(probe)) return;
+      near_.Offer(probe.score(), sightings.size());
+      sightings.push_back(
+          {&body,
+           probe.normal() == Vec3(0)
+               ? UnitOrZero(body.solid.bounds().center() - agent.position)
+               : -probe.normal()});
+    });
+    for (const auto& [distance, i] : near_.entries()) {
+      const auto& [body, toward] = sightings[i];
+      if (toward == Vec3(0)) continue;
+      Approach(agent, toward,
+               (distance - agent.radius) / swarm_.time_step +
+                   glm::dot(body->velocity, toward));
+      const double depth = body->solid.thickness() / 2;
+      solver_.Prefer(AvoidBall(agent.velocity, toward * (distance + depth),
+                               agent.velocity - body->velocity,
+                               agent.radius + depth, horizon_, swarm_.time_step,
+                               1));
+    }
+  }
+
+  // Limits the agent's speed in one direction.
+  void Approach(const SwarmAgent& agent, const Vec3& toward, double most) {
+    if (most < agent.max_speed)
+      solver_.Require({-toward, -std::max(0.0, most)});
+  }
+
+  // Each wall that the velocity would meet becomes a half-space. The last word
+  // is always that of a sweep along the velocity that is returned.
+  Vec3 KeptOffWalls(const SwarmAgent& agent, const Vec3& wish, Vec3 velocity) {
+    const Map& map = snapshot_.map();
+    const double time = kStepsToWall * swarm_.time_step;
+    const double skin = kClearance / 2 * map.grid().voxel_size();
+    const double radius = agent.radius + map.level().triangle_error + skin;
+    for (int walls = 0;; ++walls) {
+      const Vec3 end = agent.position + velocity * time;
+      if (velocity == Vec3(0) || IsOpenAir(agent, end)) return velocity;
+      SweepProbe probe(agent.position, end, radius,
+                       SweepProbe::Overlap::kMayBeLeft);
+      barriers_.Examine(probe);
+      probe.TryOutside(band_.Grown(radius));
+      if (!probe.found()) return velocity;
+      if (walls == kMostWalls) {
+        return velocity * (probe.score() / glm::distance(agent.position, end));
+      }
+      // An extra skin, or else a slight tilt away, lets the next sweep pass.
+      const double gap = glm::length(probe.start_offset()) - radius - skin;
+      const Vec3 away = glm::normalize(probe.start_offset());
+      const Vec3 along = UnitOrZero(velocity - away * glm::dot(velocity, away));
+      Approach(agent, gap > 0 ? -away : glm::normalize(along * 1e-3 - away),
+               gap / time);
+      velocity = solver_.Solve(wish);
+    }
+  }
+
+  // The octree answers far sooner than the true shapes.
+  bool IsOpenAir(const SwarmAgent& agent, const Vec3& end) const {
+    const Map& map = snapshot_.map();
+    if (!swarm_.forbidden_zones.empty() || !band_.Contains(end)) return false;
+    for (size_t layer = 0; layer < map.layers().size(); ++layer) {
+      if (map.layers()[layer].radius() < agent.radius) continue;
+      return InSight(snapshot_.view(layer).tree(),
+                     map.grid().ToGrid(agent.position), map.grid().ToGrid(end));
+    }
+    return false;
+  }
+
+  const Snapshot& snapshot_;
+  const Swarm& swarm_;
+  const double horizon_;
+  const size_t wanted_;
+  const Barriers barriers_;
+  const Aabb band_;
+  const BoundsIndex index_;
+  std::vector<Ball> balls_;  // The agents, packed for the search.
+  absl::flat_hash_set<absl::string_view> own_bodies_;
+  double fastest_ = 0;
+  bool has_bodies_ = false;
+  Neighbourhood near_;
+  VelocitySolver solver_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
+                                        const Swarm& swarm,
+                                        Interrupt interrupt) {
+  AIRLANE_RETURN_IF_ERROR(CheckSwarm(snapshot.map(), swarm));
+  Avoider avoider(snapshot, swarm);
+  std::vector<Vec3> velocities;
+  velocities.reserve(swarm.agents.size());
+  for (size_t i = 0; i < swarm.agents.size(); ++i) {
+    if (i % 16 == 0 && interrupt())
+      return absl::CancelledError("avoidance interrupted");
+    velocities.push_back(avoider.VelocityOf(i));
+  }
+  return velocities;
+}
+
+}  // namespace airlane

@@ -1,0 +1,24 @@
+// Local avoidance in three dimensions, by optimal reciprocal collision
+// avoidance (ORCA: van den Berg, Guy, Lin and Manocha, 2011).
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/avoidance/swarm.h"
+#include "engine/base/interrupt.h"
+#include "engine/world/snapshot.h"
+
+namespace airlane {
+
+// A velocity for each agent, near its preferred one. If they all fly theirs for
+// the time step, no two come to overlap, and none comes within its radius of
+// the level, the bounds, an obstacle or a forbidden zone. One that is already
+// too near gets no nearer. Bodies are avoided too, but may run into an agent.
+//
+// Any thread may call it. Fails with INVALID_ARGUMENT or CANCELLED.
+absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
+                                        const Swarm& swarm,
+                                        Interrupt interrupt = NeverInterrupt);
+
+}  // namespace airlane

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+
+#include "absl/functional/function_ref.h"
+#include "engine/octree/octree.h"
+#include "engine/world/barriers.h"
+#include "engine/world/tolls.h"
+
+namespace airlane {
+
+// Judges the changes that a margin or a curve makes to a path. Lengths are in
+// voxels. What it refers to must outlive it.
+struct Airspace {
+  using Stretch = std::span<const GridPoint>;
+
+  // What a stretch must do to take the place of another.
+  struct Standard {
+    double room = 0;
+    double toll = kInfinity;
+  };
+
+  struct Room {
+    double size;     // Beyond the agent's radius, by the true shapes.
+    GridPoint away;  // From the nearest barrier. Zero if none is that near.
+  };
+
+  // Looks no farther than `most`.
+  Room RoomAlong(const GridPoint& from, const GridPoint& to, double most) const;
+
+  // The margin, or nearly the stretch's room if that is less; and a toll that
+  // is little above its own.
+  Standard StandardOf(Stretch stretch) const;
+
+  // Whether a stretch is clear, within the band, and up to the standard. For
+  // the samples of an arc, `stray` is how far that bulges beyond them.
+  bool Admits(Stretch stretch, const Standard& standard,
+              double stray = 0) const;
+
+  const Octree& tree;
+  const Band& band;
+  Barriers barriers;
+  const Tolls& tolls;
+  absl::FunctionRef<bool(Stretch)> keeps_to_volumes;
+  double radius;
+  double margin;
+};
+
+}  // namespace airlane

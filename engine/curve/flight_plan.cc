@@ -1,0 +1,178 @@
+#include "engine/curve/flight_plan.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "engine/curve/lead_in.h"
+#include "engine/curve/speed_profile.h"
+
+namespace airlane {
+namespace {
+
+// Each of these costs a rounding of the whole path, or a search.
+constexpr int kMostRoundings = 12;
+constexpr int kMostReroutes = 3;
+
+bool HasStop(const Track& track) {
+  return std::any_of(track.begin(), track.end(),
+                     [](const Sample& sample) { return sample.stop; });
+}
+
+// Equal points in a row have no direction between them.
+Anchors WithoutRepeats(const Anchors& anchors) {
+  Anchors kept;
+  for (const Anchor& anchor : anchors) {
+    if (!kept.empty() && kept.back().point == anchor.point) {
+      kept.back().vias += anchor.vias;
+    } else {
+      kept.push_back(anchor);
+    }
+  }
+  return kept;
+}
+
+class Planner {
+ public:
+  Planner(const Airspace& airspace, const FlightLimits& limits, double speed)
+      : airspace_(airspace), limits_(limits), speed_(speed) {}
+
+  FlightPlan FromRest(const Anchors& anchors) const {
+    FlightPlan plan{{{anchors.front().point}}, {}};
+    Round(airspace_, limits_, anchors, plan.track);
+    plan.speeds = PlanSpeeds(limits_, 0, plan.track).value_or(plan.speeds);
+    return plan;
+  }
+
+  // Continues `flown`, which ends at the first anchor.
+  std::optional<FlightPlan> Join(const LeadIn& flown, const Anchors& anchors) {
+    std::optional<FlightPlan> with_stop;
+    for (const LeadIn& lead :
+         LeadInsTo(anchors, flown.exit, flown.speed, limits_)) {
+      if (roundings_ >= kMostRoundings) break;
+      const GridPoint& aim = anchors[lead.aim].point;
+      if (!IsClear(lead.track) || !IsFair(lead, anchors)) continue;
+
+      // The first corner's lift turns the leg to it. This one takes up the
+      // turn.
+      Anchors rest = {{lead.exit.point}};
+      if (lead.speed > 0 && lead.aim + 1 < anchors.size()) {
+        rest.push_back(
+            {lead.exit.point + (aim - lead.exit.point) * 0.25, 0, true});
+      }
+      rest.insert(rest.end(),
+                  anchors.begin() + static_cast<ptrdiff_t>(lead.aim),
+                  anchors.end());
+      FlightPlan plan{flown.track, {}};
+      if (lead.aim > 0) plan.track.back().vias += anchors.front().vias;
+      plan.track.insert(plan.track.end(), lead.track.begin() + 1,
+                        lead.track.end());
+      ++roundings_;
+      Round(airspace_, limits_, WithoutRepeats(rest), plan.track);
+      auto speeds = PlanSpeeds(limits_, speed_, plan.track);
+      if (!speeds) continue;
+      plan.speeds = *std::move(speeds);
+      if (limits_.min_speed == 0 || !HasStop(plan.track)) return plan;
+      if (!with_stop) with_stop = std::move(plan);
+    }
+    return with_stop;
+  }
+
+  std::optional<FlightPlan> Evade(const Heading& heading, Reroute reroute) {
+    int reroutes = 0;
+    for (const LeadIn& evasion : Evasions(heading, speed_, limits_)) {
+      if (evasion.track.size() == 1 || !IsClear(evasion.track)) continue;
+      if (++reroutes > kMostReroutes) break;
+      const std::optional<Anchors> anchors = reroute(evasion.exit.point);
+      if (!anchors) continue;
+      if (evasion.speed == 0) {
+        FlightPlan plan{evasion.track, {}};
+        Round(airspace_, limits_, WithoutRepeats(*anchors), plan.track);
+        plan.speeds =
+            PlanSpeeds(limits_, speed_, plan.track).value_or(plan.speeds);
+        if (!plan.speeds.empty()) return plan;
+        continue;
+      }
+      roundings_ = 0;
+      if (auto plan = Join(evasion, WithoutRepeats(*anchors))) return plan;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  // Momentum leaves no choice of margin or of zones.
+  bool IsClear(const Track& track) const {
+    const auto arc =
+        std::find_if(track.begin(), track.end(),
+                     [](const Sample& sample) { return sample.curvature > 0; });
+    const auto admits = [&](auto first, auto end, double stray) {
+      Line points;
+      for (; first != end; ++first) points.push_back(first->point);
+      return airspace_.Admits(points, {}, stray);
+    };
+    return admits(track.begin(), arc, 0) &&
+           admits(arc - 1, track.end(), BulgeOf(track));
+  }
+
+  // A slight turn needs less than kStray, which a start beside a wall may lack.
+  static double BulgeOf(const Track& track) {
+    const Sample& last = track.back();
+    if (last.curvature == 0) return 0;
+    double longest = 0;
+    for (size_t i = 1; i < track.size(); ++i) {
+      if (track[i].curvature == 0) continue;
+      longest =
+          std::max(longest, glm::distance(track[i - 1].point, track[i].point));
+    }
+    return std::min(kStray, longest * longest * last.curvature / 7);
+  }
+
+  // Whether the leg from the exit is clear, and pays little more toll than the
+  // polyline does from there.
+  bool IsFair(const LeadIn& lead, const Anchors& anchors) const {
+    Line skipped = {lead.exit.point};
+    for (size_t i = 0; i <= lead.aim; ++i) skipped.push_back(anchors[i].point);
+    return airspace_.Admits(std::array{skipped.front(), skipped.back()},
+                            {0, airspace_.StandardOf(skipped).toll});
+  }
+
+  const Airspace& airspace_;
+  const FlightLimits& limits_;
+  double speed_;
+  int roundings_ = 0;
+};
+
+}  // namespace
+
+FlightPlan PlanFlight(const Airspace& airspace, const FlightLimits& limits,
+                      const Anchors& anchors, const GridPoint& velocity,
+                      Reroute reroute) {
+  const Anchors distinct = WithoutRepeats(anchors);
+  const double speed = glm::length(velocity);
+  Planner planner(airspace, limits, speed);
+  std::optional<FlightPlan> plan;
+  if (speed > 0) {
+    const Heading heading{distinct.front().point, velocity / speed};
+    plan = planner.Join({{{heading.point}}, heading, speed}, distinct);
+    if (!plan) plan = planner.Evade(heading, reroute);
+  }
+  if (!plan) {
+    plan = planner.FromRest(distinct);
+    if (speed > 0) {
+      plan->breach =
+          "no way was found to brake or turn in time, so the curve starts from "
+          "rest";
+      return *std::move(plan);
+    }
+  }
+  if (speed > limits.max_speed * (1 + 1e-6)) {
+    plan->breach = "the agent starts above max_speed, and brakes at once";
+  } else if (limits.min_speed > 0 && HasStop(plan->track)) {
+    plan->breach =
+        "a corner is too tight to fly at min_speed, so the curve stops there "
+        "to turn";
+  }
+  return *std::move(plan);
+}
+
+}  // namespace airlane

@@ -1,0 +1,28 @@
+// How an agent that is already moving gets onto a path. All in voxels.
+#pragma once
+
+#include <vector>
+
+#include "engine/curve/rounding.h"
+
+namespace airlane {
+
+// Brakes in a straight line, and then turns on one circle.
+struct LeadIn {
+  Track track;  // From the agent's position.
+  Heading exit;
+  double speed = 0;  // The most that it has at the exit.
+  size_t aim = 0;    // The anchor that the exit points at.
+};
+
+// Those that leave the agent pointing at an early anchor, the quickest first.
+// None has been checked against the airspace.
+std::vector<LeadIn> LeadInsTo(const Anchors& anchors, const Heading& heading,
+                              double speed, const FlightLimits& limits);
+
+// For when none of those will do: a stop, and swerves to each side. They have
+// no aim.
+std::vector<LeadIn> Evasions(const Heading& heading, double speed,
+                             const FlightLimits& limits);
+
+}  // namespace airlane

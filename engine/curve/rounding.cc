@@ -1,0 +1,303 @@
+#include "engine/curve/rounding.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+namespace airlane {
+namespace {
+
+// The share of a leg that its two arcs may take.
+constexpr double kUsable = 0.96;
+
+// Of each try at an arc, over that of the try before.
+constexpr double kShrink = 0.7;
+
+// The least tangent length. Tinier arcs would be lost in rounding.
+constexpr double kSmallest = 1.0 / 256;
+
+// The turn at a point of a polyline.
+struct Turn {
+  Turn(const GridPoint& before, const GridPoint& at, const GridPoint& after)
+      : in(UnitOrZero(at - before)),
+        out(UnitOrZero(after - at)),
+        sine(glm::length(out - in) / 2),
+        cosine(glm::length(out + in) / 2) {}
+
+  // An arc of radius r starts r times this before the corner.
+  double tangent() const { return sine / std::max(cosine, 1e-6); }
+  bool is_straight() const { return sine < 1e-7; }
+
+  GridPoint in;
+  GridPoint out;
+  double sine;  // Both are of half the angle.
+  double cosine;
+};
+
+Turn TurnAt(const Anchors& anchors, size_t i) {
+  return {anchors[i - 1].point, anchors[i].point, anchors[i + 1].point};
+}
+
+// Where two legs would meet if they went on past the corners `b` and `c`,
+// unless that is far off.
+std::optional<GridPoint> Meeting(const GridPoint& a, const GridPoint& b,
+                                 const GridPoint& c, const GridPoint& d) {
+  const GridPoint u = UnitOrZero(b - a);
+  const GridPoint w = UnitOrZero(c - d);
+  const GridPoint gap = c - b;
+  const double cosine = glm::dot(u, w);
+  const double skew = 1 - cosine * cosine;
+  if (skew < 1e-9) return std::nullopt;
+  const double s = (glm::dot(gap, u) - cosine * glm::dot(gap, w)) / skew;
+  const double t = (cosine * glm::dot(gap, u) - glm::dot(gap, w)) / skew;
+  if (s < 0 || t < 0 || s + t > 1.8 * glm::length(gap)) return std::nullopt;
+  return (b + u * s + c + w * t) * 0.5;
+}
+
+// Makes one corner of the pair at `i`, and returns whether it could.
+bool MergePair(const Airspace& airspace, size_t i, Anchors& anchors) {
+  const std::array old = {anchors[i - 1].point, anchors[i].point,
+                          anchors[i + 1].point, anchors[i + 2].point};
+  const GridPoint middle = (old[1] + old[2]) * 0.5;
+  const Turn turn(old[0], middle, old[3]);
+  const GridPoint outward =
+      UnitOrZero(turn.in - turn.out) * glm::distance(old[1], old[2]);
+  const Airspace::Standard standard = airspace.StandardOf(old);
+  for (const GridPoint& corner :
+       {middle, old[1], old[2],
+        Meeting(old[0], old[1], old[2], old[3]).value_or(middle),
+        middle + outward * 0.25, middle + outward * 0.6}) {
+    // It keeps some of the slack that arcs will need.
+    if (airspace.Admits(std::array{old[0], corner, old[3]}, standard, 0.05)) {
+      anchors[i].point = corner;
+      anchors.erase(anchors.begin() + static_cast<ptrdiff_t>(i) + 1);
+      return true;
+    }
+  }
+  return false;
+}
+
+// A line wraps round an edge in many small corners, which leave each other no
+// room for arcs. This merges them, the most crowded first.
+void MergeCrowded(const Airspace& airspace, double wanted_radius,
+                  Anchors& anchors) {
+  const auto is_free = [](const Anchor& anchor) {
+    return anchor.vias == 0 && !anchor.pinned;
+  };
+  std::vector<bool> failed(anchors.size());
+  while (true) {
+    size_t pair = 0;
+    double least = wanted_radius;
+    for (size_t i = 1; i + 2 < anchors.size(); ++i) {
+      if (failed[i] || !is_free(anchors[i]) || !is_free(anchors[i + 1]))
+        continue;
+      const double radius =
+          glm::distance(anchors[i].point, anchors[i + 1].point) /
+          (TurnAt(anchors, i).tangent() + TurnAt(anchors, i + 1).tangent() +
+           1e-9);
+      if (radius < least) {
+        least = radius;
+        pair = i;
+      }
+    }
+    if (pair == 0) return;
+    if (MergePair(airspace, pair, anchors)) {
+      failed.erase(failed.begin() + static_cast<ptrdiff_t>(pair));
+      failed[pair - 1] = failed[pair] = false;
+    } else {
+      failed[pair] = true;
+    }
+  }
+}
+
+// Starts with every arc at its largest, and lifts or shrinks those that fail
+// until none does. At worst that ends with the polyline, which is clear.
+class Rounder {
+ public:
+  Rounder(const Airspace& airspace, const Anchors& anchors, double least_radius,
+          double wanted_radius)
+      : airspace_(airspace), least_radius_(least_radius) {
+    for (const Anchor& anchor : anchors)
+      corners_.push_back({anchor, anchor.point});
+    const size_t last = anchors.size() - 1;
+    std::vector<double> wishes(anchors.size());
+    for (size_t i = 1; i < last; ++i) {
+      const double tangent = TurnAt(anchors, i).tangent();
+      wishes[i] = wanted_radius * std::max(tangent, 0.1);
+      corners_[i].shortest = std::max(kSmallest, 1.1 * least_radius * tangent);
+      corners_[i].tangent_length = wishes[i];
+    }
+    for (size_t i = 1; i <= last; ++i) {
+      const std::array leg = {anchors[i - 1].point, anchors[i].point};
+      corners_[i].standard = airspace.StandardOf(leg);
+      const double share =
+          kUsable * LengthOf(leg) / (wishes[i - 1] + wishes[i] + 1e-300);
+      for (const size_t end : {i - 1, i}) {
+        double& length = corners_[end].tangent_length;
+        length = std::min(length, share * wishes[end]);
+      }
+    }
+    for (Corner& corner : corners_) {
+      corner.Resize(corner.tangent_length);
+    }
+  }
+
+  void Run(Track& track) {
+    do {
+      Settle();
+    } while (!CheckAll());
+
+    for (size_t i = 1; i < corners_.size(); ++i) {
+      const Corner& corner = corners_[i];
+      if (corner.is_sharp()) {
+        Extend(track, {corner.apex}, 0);
+        track.back().stop = i + 1 < corners_.size() && !TurnOf(i).is_straight();
+        track.back().vias += corner.anchor.vias;
+        continue;
+      }
+      Extend(track, {corner.arc.front()}, 0);
+      Extend(track, corner.arc, TurnOf(i).tangent() / corner.tangent_length);
+      track[track.size() - 1 - corner.arc.size() / 2].vias +=
+          corner.anchor.vias;
+    }
+  }
+
+ private:
+  struct Corner {
+    bool is_sharp() const { return tangent_length == 0; }
+    double lifted_by() const { return glm::distance(apex, anchor.point); }
+
+    void Resize(double length) {
+      tangent_length = length < kSmallest ? 0 : length;
+      lift = anchor.vias > 0 ? 1 : 0;
+    }
+    void Shrink() {
+      Resize(tangent_length <= shortest
+                 ? 0
+                 : std::max(shortest, tangent_length * kShrink));
+    }
+    void Retry() {
+      if (lift < 1 && !anchor.pinned) {
+        lift += 0.5;
+      } else {
+        Shrink();
+      }
+    }
+
+    Anchor anchor;
+    GridPoint apex;                 // Where its legs meet, once it is lifted.
+    double tangent_length = 0;      // From there to either end of the arc.
+    double shortest = 0;            // That still gives the least radius.
+    double lift = 0;                // At 1 the arc passes through the anchor.
+    Airspace::Standard standard{};  // Of the leg that leads here.
+    Line arc{};
+  };
+
+  Turn TurnOf(size_t i) const {
+    return {corners_[i - 1].apex, corners_[i].apex, corners_[i + 1].apex};
+  }
+
+  // A lift changes the neighbours' angles, and so their lifts.
+  void Settle() {
+    for (int round = 0; round < 64; ++round) {
+      double most_moved = 0;
+      for (size_t i = 1; i + 1 < corners_.size(); ++i) {
+        Corner& corner = corners_[i];
+        const Turn turn = TurnOf(i);
+        const GridPoint apex =
+            corner.anchor.point +
+            (turn.in - turn.out) *
+                (corner.lift * corner.tangent_length / (2 + 2 * turn.cosine));
+        most_moved = std::max(most_moved, glm::distance(apex, corner.apex));
+        corner.apex = apex;
+      }
+      if (most_moved < 1e-9) return;
+    }
+  }
+
+  // Changes the corners that are to blame, and returns whether there were none.
+  bool CheckAll() {
+    std::vector<bool> to_shrink(corners_.size());
+    std::vector<bool> to_retry(corners_.size());
+    for (size_t i = 1; i < corners_.size(); ++i) {
+      if (!IsLegGood(i)) {
+        const auto blame = [&](size_t end) {
+          return std::pair(corners_[end].lifted_by(),
+                           corners_[end].tangent_length);
+        };
+        to_shrink[blame(i - 1) > blame(i) ? i - 1 : i] = true;
+      }
+      to_retry[i] = !corners_[i].is_sharp() && !DrawArc(i);
+    }
+    bool all_good = true;
+    for (size_t i = 0; i < corners_.size(); ++i) {
+      // A neighbour that shrinks may well cure an arc.
+      const bool waits = (i > 0 && to_shrink[i - 1]) ||
+                         (i + 1 < corners_.size() && to_shrink[i + 1]);
+      if (to_shrink[i]) {
+        corners_[i].Shrink();
+      } else if (to_retry[i] && !waits) {
+        corners_[i].Retry();
+      }
+      all_good = all_good && !to_shrink[i] && !to_retry[i];
+    }
+    return all_good;
+  }
+
+  bool IsLegGood(size_t i) const {
+    const Corner& from = corners_[i - 1];
+    const Corner& to = corners_[i];
+    if (from.lifted_by() == 0 && to.lifted_by() == 0) return true;
+    const GridPoint leg = to.apex - from.apex;
+    const GridPoint way = UnitOrZero(leg);
+
+    return from.tangent_length + to.tangent_length <= 0.99 * glm::length(leg) &&
+           airspace_.Admits(std::array{from.apex + way * from.tangent_length,
+                                       to.apex - way * to.tangent_length},
+                            to.standard);
+  }
+
+  bool DrawArc(size_t i) {
+    Corner& corner = corners_[i];
+    const Turn turn = TurnOf(i);
+    const double radius = corner.tangent_length / turn.tangent();
+    if (radius < std::max(least_radius_, kSmallest)) return false;
+    const Heading from{corner.apex - turn.in * corner.tangent_length, turn.in};
+    corner.arc = {from.point};
+    SampleArc(from, {corner.apex + turn.out * corner.tangent_length, turn.out},
+              corner.arc);
+    if (corner.anchor.vias > 0) {
+      GridPoint& middle = corner.arc[corner.arc.size() / 2];
+      if (glm::distance(middle, corner.anchor.point) > kRounding / 16)
+        return false;
+      middle = corner.anchor.point;
+    }
+    const Airspace::Standard& before = corner.standard;
+    const Airspace::Standard& after = corners_[i + 1].standard;
+    return airspace_.Admits(
+        corner.arc,
+        {std::min(before.room, after.room), before.toll + after.toll},
+        turn.is_straight() ? 0 : kStray);
+  }
+
+  const Airspace& airspace_;
+  double least_radius_;
+  std::vector<Corner> corners_;
+};
+
+}  // namespace
+
+void Round(const Airspace& airspace, const FlightLimits& limits,
+           Anchors anchors, Track& track) {
+  // Some acceleration is then left to change speed with.
+  const double wanted_radius = 1.5 * limits.RadiusAt(limits.max_speed);
+  const double least_radius = limits.RadiusAt(limits.min_speed);
+  MergeCrowded(airspace, std::max(wanted_radius / 2, 2 * least_radius),
+               anchors);
+  track.back().vias += anchors.front().vias;
+  Rounder(airspace, anchors, least_radius, std::max(wanted_radius, 1.0))
+      .Run(track);
+}
+
+}  // namespace airlane

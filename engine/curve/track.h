@@ -1,0 +1,36 @@
+// A curve of straight lines and circular arcs, held as samples in grid space.
+// Only sums, products and square roots go into it, so that every processor
+// gives the same one.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/octree/voxel.h"
+
+namespace airlane {
+
+// The most that an arc bulges beyond its samples, in voxels.
+inline constexpr double kStray = 1.0 / 128;
+
+struct Sample {
+  GridPoint point{0};
+  double curvature = 0;  // On the way here from the sample before.
+  bool stop = false;     // The agent has to stop here to turn.
+  uint32_t vias = 0;     // How many via points this is.
+};
+using Track = std::vector<Sample>;
+
+// A place on a curve, and its unit direction there.
+struct Heading {
+  GridPoint point;
+  GridPoint direction;
+};
+
+// Appends the samples of an arc of at most half a circle, but for the one at
+// its start. They turn by at most 9° each, and one of them is the arc's middle.
+void SampleArc(const Heading& from, const Heading& to, Line& samples);
+
+void Extend(Track& track, const Line& samples, double curvature);
+
+}  // namespace airlane

@@ -1,0 +1,134 @@
+#include "engine/geometry/probe.h"
+
+#include <cmath>
+
+namespace airlane {
+namespace {
+
+// Both searches at least halve their error with each step.
+constexpr int kMostSteps = 64;
+
+constexpr double kGapPrecision = 1e-4;
+
+}  // namespace
+
+Probe::Probe(const Vec3& from, const Vec3& to, double score_to_beat)
+    : noise_(NoiseIn({from, to})), score_(score_to_beat) {}
+
+void Probe::Keep(double score, const Vec3& point, const Vec3& normal) {
+  if (score >= score_) return;
+  score_ = score;
+  found_ = true;
+  point_ = point;
+  normal_ = normal;
+}
+
+void Probe::TryBox(const Aabb& box) {
+  Weigh([&](const Vec3& point) { return glm::clamp(point, box.lo, box.hi); },
+        noise_);
+}
+
+void Probe::TryTriangle(const Triangle& triangle) {
+  if (Bound(triangle.bounds()) >= score_) return;
+  const Facet facet(triangle);
+  Try([&](const Vec3& point) { return facet.ClosestPoint(point); },
+      triangle.bounds());
+}
+
+void Probe::TryOutside(const Aabb& box) {
+  for (int axis = 0; axis < 3; ++axis) {
+    Aabb below{Vec3(-kInfinity), Vec3(kInfinity)};
+    Aabb above = below;
+    below.hi[axis] = box.lo[axis];
+    above.lo[axis] = box.hi[axis];
+    if (std::isfinite(box.lo[axis])) TryBox(below);
+    if (std::isfinite(box.hi[axis])) TryBox(above);
+  }
+}
+
+SweepProbe::SweepProbe(const Vec3& from, const Vec3& to, double radius,
+                       Overlap overlap)
+    : Probe(from, to, std::nextafter(glm::distance(from, to), kInfinity)),
+      from_(from),
+      direction_(UnitOrZero(to - from)),
+      reach_(radius + noise()),
+      radius_(radius),
+      overlap_(overlap) {
+  for (int axis = 0; axis < 3; ++axis) {
+    // A huge slope stands for none: it puts a plane beyond either end.
+    inverse_[axis] =
+        std::abs(direction_[axis]) < 1e-100 ? 1e100 : 1 / direction_[axis];
+  }
+}
+
+double SweepProbe::Bound(const Aabb& box) const {
+  const Vec3 a = (box.lo - reach_ - from_) * inverse_;
+  const Vec3 b = (box.hi + reach_ - from_) * inverse_;
+  const double enter = std::max(0.0, MaxComponent(glm::min(a, b)));
+  return enter <= MinComponent(glm::max(a, b)) ? enter : kInfinity;
+}
+
+// The piece lies behind the plane through its closest point, so the sphere can
+// always go on as far as that plane.
+void SweepProbe::Weigh(Convex closest_to, double noise) {
+  Vec3 normal(0);
+  Vec3 start_offset(0);
+  double travelled = 0;
+  for (int step = 0; travelled < score(); ++step) {
+    const Vec3 center = from_ + direction_ * travelled;
+    const Vec3 closest = closest_to(center);
+    const double gap = glm::length(center - closest);
+    if (gap > noise) normal = (center - closest) / gap;
+    const double closing = -glm::dot(direction_, normal);
+    if (step == 0) {
+      start_offset = center - closest;
+      if (overlap_ == Overlap::kMayBeLeft && closing <= 0) return;
+    }
+    if (gap <= radius_ + noise || step == kMostSteps) {
+      Keep(travelled, closest, normal);
+      start_offset_ = start_offset;
+      return;
+    }
+    if (closing <= 0) return;
+    travelled += (gap - radius_) / closing;
+  }
+}
+
+double GapProbe::Bound(const Aabb& box) const {
+  const double apart = glm::length(glm::max(
+      glm::max(box.lo - glm::max(from_, to_), glm::min(from_, to_) - box.hi),
+      0.0));
+  if (apart >= score() || from_ == to_) return apart;
+  // The segment lies behind the plane through its closest point to the centre.
+  const Vec3 offset =
+      glm::abs(box.center() - ClosestOnSegment(from_, to_, box.center()));
+  return std::max(apart,
+                  glm::dot(offset - box.size() * 0.5, UnitOrZero(offset)));
+}
+
+// The distance is convex along the segment, so its slope in the middle tells
+// which half to keep, and how low it can get there.
+void GapProbe::Weigh(Convex closest_to, double noise) {
+  Vec3 from = from_;
+  Vec3 to = to_;
+  for (int step = 0;; ++step) {
+    const Vec3 middle = (from + to) * 0.5;
+    const Vec3 closest = closest_to(middle);
+    const double gap = glm::length(middle - closest);
+    if (gap <= noise) {
+      Keep(0, closest, Vec3(0));
+      return;
+    }
+    const Vec3 normal = (middle - closest) / gap;
+    const double rise = glm::dot(to - middle, normal);
+    const double least = gap - std::abs(rise);
+    if (least >= score()) return;
+    if (std::abs(rise) <= gap * kGapPrecision || step == kMostSteps) {
+      Keep(std::max(0.0, least), closest, normal);
+      return;
+    }
+    (rise > 0 ? to : from) = middle;
+  }
+}
+
+}  // namespace airlane

@@ -1,0 +1,380 @@
+#include "engine/search/leg.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
+#include "engine/octree/sight.h"
+#include "engine/search/place.h"
+
+namespace airlane {
+namespace {
+
+using Outcome = RouteFinder::Outcome;
+using Zones = RouteFinder::Zones;
+
+class Leg {
+ public:
+  Leg(const LegSetting& setting, const PathRequest& request,
+      RouteFinder& finder, Line& line)
+      : finder_(finder),
+        line_(line),
+        snapshot_(setting.snapshot),
+        grid_(snapshot_.map().grid()),
+        view_(setting.space.view),
+        connectivity_(setting.space.connectivity),
+        tolls_(setting.tolls),
+        request_(request),
+        band_(request.altitude.InGrid(snapshot_.map())),
+        interrupt_{setting.interrupt} {}
+
+  absl::StatusOr<Path> Answer() && {
+    StartCounting();
+    AIRLANE_RETURN_IF_ERROR(Solve());
+    path_.expansions = finder_.spent();
+    if (request_.trace) path_.trace = TraceOf(record_);
+    // A lookup that was cut short has found nothing, which is no answer.
+    if (interrupt_.fired) return absl::CancelledError("search interrupted");
+    return std::move(path_);
+  }
+
+ private:
+  // The expansions after which it is worth asking whether there is a route.
+  static constexpr uint32_t kLongSearch = 256;
+
+  // Remembers that the caller's interrupt has fired.
+  struct StickyInterrupt {
+    bool operator()() const { return fired = fired || poll(); }
+
+    Interrupt poll;
+    mutable bool fired = false;
+  };
+
+  void StartCounting() {
+    record_ = {};
+    finder_.Begin({request_.max_expansions == 0 ? RouteFinder::kNoLimit
+                                                : request_.max_expansions,
+                   &request_.search, &tolls_, request_.curve.has_value(),
+                   request_.trace ? &record_ : nullptr});
+  }
+
+  absl::Status Solve() {
+    const std::optional<Place> start =
+        Locate(request_.start, path_.start_snapped);
+    if (!start) {
+      Blocked(PathStatus::kStartBlocked, "start", request_.start);
+      return absl::OkStatus();
+    }
+    start_ = *start;
+    if (const std::optional<Target> target = Aim()) {
+      AIRLANE_RETURN_IF_ERROR(Travel(*target));
+    }
+    const bool no_way = path_.status == PathStatus::kUnreachable ||
+                        path_.status == PathStatus::kGoalBlocked;
+    return no_way && request_.allow_partial ? Approach() : absl::OkStatus();
+  }
+
+  std::optional<Place> Locate(const Vec3& point, bool& snapped) const {
+    const GridPoint in_grid = grid_.ToGrid(point);
+    if (auto place = PlaceAt(view_.tree(), band_, in_grid)) return place;
+    std::optional<Place> place =
+        Snap(snapshot_, view_, request_.ignore, band_, point,
+             request_.snap_distance, interrupt_);
+    snapped = place.has_value();
+    return place;
+  }
+
+  // Returns the target, or else sets the status that says why there is none.
+  std::optional<Target> Aim() {
+    const std::optional<Place> goal = Locate(request_.goal, path_.goal_snapped);
+    goal_is_free_ = goal && !path_.goal_snapped;
+    goal_ = goal ? goal->point : grid_.ToGrid(request_.goal);
+    const double tolerance = request_.goal_tolerance / grid_.voxel_size();
+    if (goal && view_.SameComponent(start_.box, goal->box)) {
+      return Target{*goal, goal_, tolerance, band_};
+    }
+    if (glm::distance(start_.point, goal_) <= tolerance) {
+      return Target{start_, goal_, tolerance, band_};
+    }
+
+    bool any_free = goal.has_value();
+    const auto joins_start = [&](const Box& box) {
+      any_free = true;
+      return view_.SameComponent(start_.box, box);
+    };
+    const std::optional<Box> near = view_.tree().NearestBox(
+        goal_, tolerance, joins_start, interrupt_, band_);
+    if (near) {
+      return Target{{band_.NearestIn(near->voxels, goal_), *near},
+                    goal_,
+                    tolerance,
+                    band_};
+    }
+    if (any_free) {
+      Unreachable();
+    } else {
+      Blocked(PathStatus::kGoalBlocked, "goal", request_.goal);
+    }
+    return std::nullopt;
+  }
+
+  absl::Status Travel(const Target& target) {
+    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindLine(target));
+    if (outcome == Outcome::kArrived) {
+      Deliver(PathStatus::kComplete);
+    } else if (outcome == Outcome::kOutOfBudget) {
+      OutOfBudget();
+    } else if (line_.empty()) {
+      Unreachable();
+    } else {
+      path_.status = PathStatus::kUnreachable;
+      path_.message =
+          "no route within the altitude band joins the start and the goal";
+      if (request_.allow_partial) Deliver(PathStatus::kPartial);
+    }
+    return absl::OkStatus();
+  }
+
+  // Leaves it in line_, which is empty if the target is known to be sealed.
+  //
+  // Most routes pass no costly zone, and pricing zones is slow. So it is done
+  // only for a route that does, which is kept if it is the cheaper after all.
+  absl::StatusOr<Outcome> FindLine(const Target& target) {
+    if (request_.search != SearchOptions()) {
+      return Search(target,
+                    tolls_.empty() ? Zones::kOverlooked : Zones::kPriced);
+    }
+    AIRLANE_ASSIGN_OR_RETURN(Outcome outcome, FindShortLine(target));
+    if (outcome != Outcome::kArrived || tolls_.Along(line_) == 0)
+      return outcome;
+    Line direct = line_;
+    finder_.Economize(view_, target, direct);
+    AIRLANE_ASSIGN_OR_RETURN(
+        outcome,
+        finder_.Find(view_, start_, target, Zones::kPriced, interrupt_, line_));
+    if (outcome == Outcome::kArrived &&
+        tolls_.CostOf(direct) <= tolls_.CostOf(line_)) {
+      line_ = std::move(direct);
+    }
+    return outcome;
+  }
+
+  absl::StatusOr<Outcome> FindShortLine(const Target& target) {
+    if (SeesStraightTo(view_, target)) return Outcome::kArrived;
+    if (connectivity_.knows_enclosures() && IsKnownSealed(target))
+      return Sealed();
+    if (view_.has_obstacles() && !band_.is_limited()) {
+      if (const std::optional<Outcome> settled = Reconnoitre(target))
+        return *settled;
+    }
+    return Search(target, Zones::kOverlooked);
+  }
+
+  absl::StatusOr<Outcome> Search(const Target& target, Zones zones) {
+    if (view_.has_obstacles() && !Connects(target)) return Sealed();
+    return finder_.Find(view_, start_, target, zones, interrupt_, line_);
+  }
+
+  // Takes no account of the band.
+  bool Connects(const Target& target) {
+    if (!connected_) {
+      connected_ =
+          connectivity_.Connects(view_, start_.box, BoxesOf(target), interrupt_)
+              .value_or(false);
+    }
+    return *connected_;
+  }
+
+  Outcome Sealed() {
+    line_.clear();
+    return Outcome::kExhausted;
+  }
+
+  // Obstacles break the sky into many boxes, yet lie on few routes. So this
+  // takes the route through the bare level and mends it, or else asks whether
+  // there is any route at all. Returns nothing unless that settles it.
+  std::optional<Outcome> Reconnoitre(const Target& target) {
+    const auto connects = [&] { return Connects(target); };
+    const View baked(view_.layer());
+    bool arrived = true;
+    if (!SeesStraightTo(baked, target)) {
+      const auto in_baked = [&](const Place& place) {
+        return Place{place.point,
+                     baked.tree().BoxAt(Voxel(place.point)).value_or(Box())};
+      };
+      const Target aim{in_baked(target.place), target.center, target.tolerance};
+      const auto in_vain = [&] {
+        return interrupt_() ||
+               (finder_.expanded() >= kLongSearch && !connects());
+      };
+      arrived = finder_
+                    .Find(baked, in_baked(start_), aim, Zones::kOverlooked,
+                          in_vain, line_)
+                    .value_or(Outcome::kOutOfBudget) == Outcome::kArrived;
+      if (interrupt_.fired) return Sealed();
+      if (arrived && finder_.Mend(view_, connects, interrupt_, line_)) {
+        return Outcome::kArrived;
+      }
+    }
+    if (!connects()) return Sealed();
+    if (arrived) return std::nullopt;
+    KeepClearPart(view_.tree(), line_);
+    return Outcome::kOutOfBudget;
+  }
+
+  // Leaves that line in line_.
+  bool SeesStraightTo(const View& view, const Target& target) {
+    line_ = {start_.point, target.place.point};
+    target.Trim(line_);
+    return InSight(view.tree(), line_[0], line_[1]);
+  }
+
+  bool IsKnownSealed(const Target& target) const {
+    const auto may_connect = [&](const Box& box) {
+      return connectivity_.MayConnect(view_, start_.box, box);
+    };
+    if (may_connect(target.place.box)) return false;
+    const std::vector<Box> boxes = BoxesOf(target);
+    return std::none_of(boxes.begin(), boxes.end(), may_connect);
+  }
+
+  std::vector<Box> BoxesOf(const Target& target) const {
+    std::vector<Box> boxes = {target.place.box};
+    if (target.tolerance == 0) return boxes;
+    const Vec3 center = grid_.ToWorld(target.center);
+    const Aabb around =
+        Aabb{center, center}.Grown(target.tolerance * grid_.voxel_size());
+    view_.tree().ForEachBoxIn(
+        grid_.VoxelsTouching(around, view_.tree().extent()),
+        [&](const Box& box) {
+          if (target.IsMetIn(box.voxels)) boxes.push_back(box);
+        });
+    return boxes;
+  }
+
+  // Flies to the place nearest the goal that can be reached at all.
+  absl::Status Approach() {
+    absl::StatusOr<bool> connected = false;
+    const auto joins_start = [&](const Box& box) {
+      if (!connectivity_.MayConnect(view_, start_.box, box)) return false;
+      connected = connectivity_.Connects(view_, start_.box, std::span(&box, 1),
+                                         interrupt_);
+      return connected.value_or(true);
+    };
+    const std::optional<Box> nearest = view_.tree().NearestBox(
+        goal_, kInfinity, joins_start, interrupt_, band_);
+    AIRLANE_RETURN_IF_ERROR(connected.status());
+    const Box box = nearest.value_or(start_.box);
+    std::string reason = std::move(path_.message);
+    connected_ = true;
+    AIRLANE_RETURN_IF_ERROR(
+        Travel(Target::At({band_.NearestIn(box.voxels, goal_), box}, band_)));
+    path_.status = PathStatus::kPartial;
+    path_.message = std::move(reason);
+    return absl::OkStatus();
+  }
+
+  void Deliver(PathStatus status) {
+    path_.status = status;
+    const bool ends_at_goal = goal_is_free_ && line_.back() == goal_;
+    if (!path_.start_snapped) Restore(request_.start, line_.begin(), line_[1]);
+    if (ends_at_goal)
+      Restore(request_.goal, line_.end() - 1, line_[line_.size() - 2]);
+    path_.points = ToWorld(line_);
+    // The caller gets its own endpoints back, to the last bit.
+    if (!path_.start_snapped) path_.points.front() = request_.start;
+    if (ends_at_goal) path_.points.back() = request_.goal;
+    path_.length = LengthOf(path_.points);
+    path_.cost = path_.length + tolls_.Along(line_) * grid_.voxel_size();
+    if (request_.trace && record_.raw_line.empty()) record_.raw_line = line_;
+  }
+
+  // Takes an end of line_ back to where it was, if PlaceAt() moved it.
+  void Restore(const Vec3& original, Line::iterator end,
+               const GridPoint& beside) {
+    const GridPoint point = grid_.ToGrid(original);
+    if (*end == point) return;
+    if (InSight(view_.tree(), point, beside)) {
+      *end = point;
+    } else {
+      line_.insert(end == line_.begin() ? end : line_.end(), point);
+    }
+  }
+
+  std::vector<Vec3> ToWorld(const Line& line) const {
+    return InWorld(snapshot_.map(), request_.altitude, line);
+  }
+
+  Trace TraceOf(const RouteFinder::Record& record) const {
+    Trace trace{.raw_points = ToWorld(record.raw_line)};
+    for (const VoxelBox& cell : record.cells) {
+      trace.cells.push_back(grid_.ToWorld(cell));
+    }
+    return trace;
+  }
+
+  void OutOfBudget() {
+    path_.status = PathStatus::kBudgetExhausted;
+    path_.message =
+        finder_.spent() == request_.max_expansions
+            ? absl::StrCat("the budget of ", request_.max_expansions,
+                           " expansions is spent")
+            : absl::StrCat("a search with these options stops after ",
+                           limits::kCellExpansions, " expansions");
+    if (request_.allow_partial) Deliver(PathStatus::kPartial);
+  }
+
+  // It counts no expansions, because an earlier request may have spared it all.
+  void Unreachable() {
+    StartCounting();
+    path_.status = PathStatus::kUnreachable;
+    path_.message = "no route joins the start and the goal";
+  }
+
+  void Blocked(PathStatus status, absl::string_view end, const Vec3& point) {
+    const bool in_bounds = grid_.bounds().Contains(point);
+    path_.status = in_bounds ? status : PathStatus::kOutOfBounds;
+    path_.message = absl::StrCat(
+        "the ", end, " is ",
+        in_bounds ? WhyBlocked(point) : "outside the map's bounds");
+  }
+
+  absl::string_view WhyBlocked(const Vec3& point) const {
+    if (!band_.Contains(grid_.ToGrid(point)))
+      return "outside the altitude band";
+    return request_.forbidden_zones.empty()
+               ? "inside or too near geometry, an obstacle or the bounds"
+               : "inside or too near geometry, an obstacle, a forbidden zone "
+                 "or the bounds";
+  }
+
+  RouteFinder& finder_;
+  Line& line_;
+  const Snapshot& snapshot_;
+  const Grid& grid_;
+  const View& view_;
+  const Connectivity& connectivity_;
+  const Tolls& tolls_;
+  const PathRequest& request_;
+  const Band band_;
+  StickyInterrupt interrupt_;
+  Place start_;
+  GridPoint goal_{0};  // After any snap.
+  bool goal_is_free_ = false;
+  std::optional<bool> connected_;
+  RouteFinder::Record record_;
+  Path path_;
+};
+
+}  // namespace
+
+absl::StatusOr<Path> FindLeg(const LegSetting& setting,
+                             const PathRequest& request, RouteFinder& finder,
+                             Line& line) {
+  return Leg(setting, request, finder, line).Answer();
+}
+
+}  // namespace airlane

@@ -1,0 +1,41 @@
+// Answers spatial queries.
+//
+//   Surveyor surveyor(*snapshot, pathfinder);
+//   auto sight = surveyor.Answer(Cast{.from = eye, .to = target});
+//   if (sight.ok() && !sight->hit) Shoot();
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "engine/base/interrupt.h"
+#include "engine/search/pathfinder.h"
+#include "engine/spatial/queries.h"
+
+namespace airlane {
+
+// It only refers to its arguments, so it costs nothing to make. Each answer
+// fails with INVALID_ARGUMENT or CANCELLED. One thread at a time.
+class Surveyor {
+ public:
+  Surveyor(const Snapshot& snapshot, Pathfinder& pathfinder,
+           Interrupt interrupt = NeverInterrupt)
+      : snapshot_(snapshot), pathfinder_(pathfinder), interrupt_(interrupt) {}
+
+  absl::StatusOr<Cast::Answer> Answer(const Cast& query) const;
+  absl::StatusOr<IsFree::Answer> Answer(const IsFree& query) const;
+  absl::StatusOr<NearestFree::Answer> Answer(const NearestFree& query) const;
+  absl::StatusOr<CanReach::Answer> Answer(const CanReach& query) const;
+  absl::StatusOr<PathLength::Answer> Answer(const PathLength& query) const;
+  absl::StatusOr<RandomPoints::Answer> Answer(const RandomPoints& query) const;
+
+  absl::StatusOr<SpatialAnswer> AnswerAny(const SpatialQuery& query) const;
+
+ private:
+  absl::StatusOr<SpacePtr> SpaceFor(const Access& access) const;
+  absl::StatusOr<Path> Find(const PathRequest& request) const;
+
+  const Snapshot& snapshot_;
+  Pathfinder& pathfinder_;
+  Interrupt interrupt_;
+};
+
+}  // namespace airlane

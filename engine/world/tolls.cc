@@ -1,0 +1,107 @@
+#include "engine/world/tolls.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "absl/algorithm/container.h"
+#include "absl/container/inlined_vector.h"
+
+namespace airlane {
+namespace {
+
+// However large a zone is, about this many cells cover its surface.
+constexpr double kCellsOnSurface = 1024;
+
+bool Straddles(const Solid& solid, const Aabb& box) {
+  const Vec3 offset = glm::abs(box.center() - solid.ClosestPoint(box.center()));
+  if (glm::dot(offset - box.size() * 0.5, offset) > 0) return false;
+  for (unsigned i = 0; i < 8; ++i) {
+    const Vec3 corner = box.lo + box.size() * Vec3(i & 1, i >> 1 & 1, i >> 2);
+    if (solid.Depth(corner) == 0) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Tolls::Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs)
+    : grid_(snapshot.map().grid()) {
+  if (costs.empty()) return;
+  for (const Zone* zone : snapshot.contents().zones.SortedByName()) {
+    double rate = 0;
+    for (const ZoneCost& cost : costs) {
+      if (absl::c_linear_search(zone->tags, cost.tag)) {
+        rate = std::max(rate, cost.multiplier - 1);
+      }
+    }
+    if (rate == 0) continue;
+    const double area =
+        std::min(zone->solid.form()->SurfaceArea(),
+                 zone->solid.bounds().Clipped(grid_.bounds()).SurfaceArea());
+    zones_.push_back({&zone->solid, rate,
+                      std::sqrt(area / kCellsOnSurface) / grid_.voxel_size()});
+  }
+  index_ = BoundsIndex(zones_.size(),
+                       [&](size_t i) { return zones_[i].solid->bounds(); });
+}
+
+double Tolls::Along(const GridPoint& from, const GridPoint& to) const {
+  struct Stretch {
+    Interval span;
+    double rate;
+  };
+  absl::InlinedVector<Stretch, 4> stretches;
+  absl::InlinedVector<double, 8> cuts;
+  const Vec3 a = grid_.ToWorld(from);
+  const Vec3 b = grid_.ToWorld(to);
+  index_.AnyAlong(a, b, 0, [&](size_t i) {
+    if (const Interval span = zones_[i].solid->Clip(a, b); !span.empty()) {
+      stretches.push_back({span, zones_[i].rate});
+      cuts.insert(cuts.end(), {span.enter, span.leave});
+    }
+    return false;
+  });
+  absl::c_sort(cuts);
+  double toll = 0;
+  for (size_t i = 1; i < cuts.size(); ++i) {
+    double rate = 0;
+    for (const Stretch& each : stretches) {
+      if (each.span.enter <= cuts[i - 1] && cuts[i] <= each.span.leave) {
+        rate = std::max(rate, each.rate);
+      }
+    }
+    toll += rate * (cuts[i] - cuts[i - 1]);
+  }
+  return toll * glm::distance(from, to);
+}
+
+double Tolls::Along(std::span<const GridPoint> line) const {
+  double toll = 0;
+  for (size_t i = 1; i < line.size() && !empty(); ++i) {
+    toll += Along(line[i - 1], line[i]);
+  }
+  return toll;
+}
+
+Tolls::Core Tolls::CoreAt(const GridPoint& point) const {
+  Core dearest;
+  for (const Priced& zone : zones_) {
+    const Core core{
+        zone.solid->Depth(grid_.ToWorld(point)) / grid_.voxel_size(),
+        zone.rate};
+    if (core.radius * core.rate > dearest.radius * dearest.rate) dearest = core;
+  }
+  return dearest;
+}
+
+bool Tolls::AsksToSplit(const VoxelBox& box) const {
+  const int side = MaxComponent(box.hi - box.lo);
+  const Aabb bounds = grid_.ToWorld(box);
+  return side > 1 && index_.AnyIn(bounds, [&](size_t i) {
+    const Priced& zone = zones_[i];
+    return side > 2 * zone.detail && zone.solid->bounds().Touches(bounds) &&
+           Straddles(*zone.solid, bounds);
+  });
+}
+
+}  // namespace airlane

@@ -1,0 +1,34 @@
+// The fields that several messages have alike, to say who flies and where it
+// may. Private to the conversions.
+#pragma once
+
+#include "proto/wire.h"
+
+namespace airlane {
+
+template <typename Flight, typename Message>
+void WriteAccess(const Flight& flight, Message& out) {
+  if constexpr (requires { flight.radius; }) {
+    if (flight.radius) out.set_radius(*flight.radius);
+  }
+  if (!flight.ignore.empty()) ToWire(flight.ignore, *out.mutable_ignore());
+  ToWire(flight.forbidden_zones, *out.mutable_forbidden_zones());
+  if constexpr (requires { flight.altitude; }) {
+    if (flight.altitude.is_limited())
+      ToWire(flight.altitude, *out.mutable_altitude());
+  }
+}
+
+template <typename Message, typename Flight>
+void ReadAccess(const Message& message, Flight& out) {
+  if constexpr (requires { out.radius; }) {
+    out.radius = IfPresent(message.has_radius(), message.radius());
+  }
+  out.ignore = FromWire(message.ignore());
+  out.forbidden_zones.assign(message.forbidden_zones().begin(),
+                             message.forbidden_zones().end());
+  if constexpr (requires { out.altitude; })
+    out.altitude = FromWire(message.altitude());
+}
+
+}  // namespace airlane

@@ -1,0 +1,207 @@
+#include <cmath>
+#include <numbers>
+
+#include "engine/avoidance/avoid.h"
+#include "engine/avoidance/velocity_solver.h"
+#include "tests/support/matchers.h"
+#include "tests/support/oracle.h"
+#include "tests/support/scenes.h"
+
+namespace airlane {
+namespace {
+
+// Agents that head straight for their goals, and fly what avoidance gives them.
+struct Crowd {
+  void Add(const Vec3& position, const Vec3& goal, double radius = 0.5,
+           double max_speed = 2) {
+    swarm.agents.push_back(
+        {.position = position, .radius = radius, .max_speed = max_speed});
+    goals.push_back(goal);
+  }
+
+  // Returns how many have still to arrive.
+  size_t Step(const Snapshot& snapshot) {
+    std::vector<SwarmAgent>& agents = swarm.agents;
+    for (size_t i = 0; i < agents.size(); ++i) {
+      agents[i].preferred_velocity = (goals[i] - agents[i].position) * 2.0;
+    }
+    const std::vector<Vec3> velocities = Avoid(snapshot, swarm).value();
+    size_t away = 0;
+    for (size_t i = 0; i < agents.size(); ++i) {
+      EXPECT_LE(glm::length(velocities[i]), agents[i].max_speed * (1 + 1e-9));
+      agents[i].velocity = velocities[i];
+      agents[i].position += velocities[i] * swarm.time_step;
+      away += glm::distance(agents[i].position, goals[i]) > 0.1 ? 1 : 0;
+      for (size_t j = 0; j < i; ++j) {
+        least_gap = std::min(
+            least_gap, glm::distance(agents[i].position, agents[j].position) -
+                           agents[i].radius - agents[j].radius);
+      }
+    }
+    return away;
+  }
+
+  // Returns the seconds until all have arrived, or `most`.
+  double Fly(const Snapshot& snapshot, double most) {
+    double seconds = 0;
+    while (seconds < most && Step(snapshot) > 0) seconds += swarm.time_step;
+    return std::min(seconds, most);
+  }
+
+  Swarm swarm{.time_step = 0.1};
+  std::vector<Vec3> goals{};
+  double least_gap = kInfinity;
+};
+
+TEST(Avoidance, FiveHundredSwapPlacesAcrossASphere) {
+  constexpr int kAgents = 500;
+  Crowd crowd;
+  for (int i = 0; i < kAgents; ++i) {
+    const double height = 1 - (2 * i + 1.0) / kAgents;
+    const double angle = i * 2 * std::numbers::pi / std::numbers::phi;
+    const Vec3 out = Vec3(std::cos(angle), 0, std::sin(angle)) *
+                         std::sqrt(1 - height * height) +
+                     Vec3(0, height, 0);
+    crowd.Add(Vec3(32) + out * 20.0, Vec3(32) - out * 20.0);
+  }
+  // Alone, each would take 21 s.
+  EXPECT_LT(crowd.Fly(Snapshot(BakeIn(Vec3(64))), 60), 60);
+  EXPECT_GE(crowd.least_gap, -1e-9);
+}
+
+TEST(Avoidance, AgentsThatMeetSquarelyPassEachOther) {
+  const Snapshot snapshot(BakeIn(Vec3(64)));
+  for (const Vec3& out : {Vec3(10, 0, 0), Vec3(0, 10, 0)}) {
+    Crowd crowd;
+    crowd.Add(Vec3(32) + out, Vec3(32) - out);
+    crowd.Add(Vec3(32) - out, Vec3(32) + out);
+    EXPECT_LT(crowd.Fly(snapshot, 14), 14);
+    EXPECT_GE(crowd.least_gap, -1e-9);
+  }
+}
+
+TEST(Avoidance, ALoneAgentGetsItsWishAndTwoAtOnePointPart) {
+  const Snapshot snapshot(BakeIn(Vec3(64)));
+  const SwarmAgent agent{Vec3(32), Vec3(0), {1, 2, 2}, 0.5, 5};
+  EXPECT_THAT(Avoid(snapshot, {{agent}, 0.1}).value(),
+              testing::ElementsAre(Vec3(1, 2, 2)));
+  const std::vector<Vec3> velocities =
+      Avoid(snapshot, {{agent, agent}, 0.1}).value();
+  EXPECT_GT(glm::distance(velocities[0], velocities[1]), 5);
+}
+
+TEST(Avoidance, SlidesAlongAWallThatItIsToldToFlyInto) {
+  Crowd crowd;
+  crowd.Add({28, 5, 5}, {40, 20, 5});
+  crowd.Fly(Snapshot(TwoRooms()), 20);
+  EXPECT_LT(glm::distance(crowd.swarm.agents[0].position, {29.5, 20, 5}), 0.05);
+}
+
+TEST(Avoidance, DodgesABodyButNotItsOwn) {
+  World world(BakeIn(Vec3(64)));
+  Crowd crowd;
+  crowd.Add(Vec3(32), Vec3(32), 0.5, 4);
+  crowd.swarm.agents[0].body = "self";
+  double farthest = 0;
+  for (int step = 0; step < 200; ++step) {
+    const Vec3 ship(12 + 0.2 * step, 32.3, 32);
+    const Vec3 position = crowd.swarm.agents[0].position;
+    world.Apply(SetBody{"self", Sphere{0.5}, {position}}).value();
+    world.Apply(SetBody{"ship", Capsule{2, 1}, {ship}, {2, 0, 0}}).value();
+    ASSERT_GT(glm::distance(position, ship), 2.5);
+    ASSERT_TRUE(step > 10 || position == Vec3(32));
+    farthest = std::max(farthest, glm::distance(position, Vec3(32)));
+    crowd.Step(*world.snapshot());
+  }
+  EXPECT_GT(farthest, 2);
+  EXPECT_EQ(crowd.Step(*world.snapshot()), 0);
+}
+
+TEST(Avoidance, RefusesWrongInput) {
+  const Snapshot snapshot(BakeIn(Vec3(16)));
+  const SwarmAgent agent{.radius = 1};
+  EXPECT_THAT(Avoid(snapshot, {{agent}}), IsInvalid("time_step"));
+  EXPECT_THAT(Avoid(snapshot, {{agent, {}}, 1}), IsInvalid("agent 1: radius"));
+  EXPECT_THAT(Avoid(snapshot, {{{.velocity = Vec3(NAN)}}, 1}),
+              IsInvalid("velocity"));
+  EXPECT_THAT(Avoid(snapshot, {{agent}, 1, 1, 65}), IsInvalid("neighbours"));
+}
+
+class RandomCrowds : public SeededTest {};
+
+TEST_P(RandomCrowds, NeverTouchGeometryOrEachOther) {
+  const auto world = RandomWorld();
+  const Map& map = world->snapshot()->map();
+  const Aabb& bounds = map.grid().bounds();
+  const double voxel = map.grid().voxel_size();
+  const AddZone zone = RandomZone("z", bounds);
+  world->Apply(zone).value();
+  const SnapshotPtr snapshot = world->snapshot();
+  Oracle oracle(*snapshot);
+  Crowd crowd;
+  if (Chance(0.5)) {
+    crowd.swarm.forbidden_zones = {"z"};
+    oracle.Add(zone.shape, zone.pose);
+  }
+  const double ceiling = bounds.center().y + 9 * voxel;
+  crowd.swarm.altitude.highest = ceiling;
+  crowd.swarm.neighbours = static_cast<uint32_t>(UniformInt(1, 8));
+
+  // They all press towards one point, which may be behind walls or the bounds.
+  const Vec3 goal = PointIn(bounds.Grown(5 * voxel));
+  std::vector<SwarmAgent>& agents = crowd.swarm.agents;
+  for (int tries = 0; tries < 2000 && agents.size() < 40; ++tries) {
+    const Vec3 position = PointIn(bounds);
+    const double radius = Uniform(0.1, 2) * voxel;
+    const auto touches = [&](const SwarmAgent& other) {
+      return glm::distance(other.position, position) < other.radius + radius;
+    };
+    if (position.y < ceiling && oracle.Clearance(position) > radius &&
+        std::none_of(agents.begin(), agents.end(), touches)) {
+      crowd.Add(position, goal, radius, Uniform(2, 30) * voxel);
+    }
+  }
+  ASSERT_FALSE(agents.empty());
+  for (int step = 0; step < 60; ++step) {
+    const std::vector<SwarmAgent> before = agents;
+    crowd.Step(*snapshot);
+    for (size_t i = 0; i < agents.size(); ++i) {
+      ASSERT_TRUE(oracle.IsFlyable(
+          std::array{before[i].position, agents[i].position}, agents[i].radius))
+          << step << " " << i;
+      ASSERT_LE(agents[i].position.y, ceiling + 1e-6 * voxel);
+    }
+  }
+  EXPECT_GE(crowd.least_gap, -1e-6 * voxel);
+}
+
+TEST_P(RandomCrowds, TheSolverFindsTheNearestAllowedVelocity) {
+  const Aabb cube{Vec3(-1), Vec3(1)};
+  VelocitySolver solver;
+  solver.Reset(1);
+  std::vector<HalfSpace> spaces;
+  for (int left = UniformInt(1, 12); left > 0; --left) {
+    solver.Require(spaces.emplace_back(
+        HalfSpace{glm::normalize(PointIn(cube)), Uniform(-0.7, 0)}));
+  }
+  const auto allows = [&](const Vec3& velocity) {
+    return glm::length(velocity) <= 1 + 1e-9 &&
+           std::all_of(
+               spaces.begin(), spaces.end(), [&](const HalfSpace& space) {
+                 return glm::dot(space.normal, velocity) >= space.offset - 1e-9;
+               });
+  };
+  const Vec3 wish = PointIn(cube) * 2.0;
+  const Vec3 best = solver.Solve(wish);
+  ASSERT_TRUE(allows(best));
+  for (int i = 0; i < 20'000; ++i) {
+    const Vec3 other = best + PointIn(cube) * Uniform(0, 0.5);
+    ASSERT_TRUE(!allows(other) ||
+                glm::distance(other, wish) >= glm::distance(best, wish) - 1e-7);
+  }
+}
+
+AIRLANE_RUN_WITH_SEEDS(RandomCrowds, 12);
+
+}  // namespace
+}  // namespace airlane
