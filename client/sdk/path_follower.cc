@@ -119,6 +119,7 @@ double PathFollower::SpeedToStopWithin(double distance, double seconds) const {
 }
 
 Course::Window PathFollower::Around(double distance) const {
+  distance += 2 * off_path_;
   const double from = progress_ - distance;
   return {from < path_start_ ? 0 : from,
           std::max(progress_, path_start_) + distance};
@@ -143,6 +144,13 @@ Course::Nearest PathFollower::Locate(const Vec3& position, double look_ahead) {
     if (back.excess < nearest.excess) nearest = back;
   }
   progress_ = nearest.along;
+  off_path_ = nearest.distance;
+  // It may swing wide of a via point, in the capsules on its other side.
+  if (nearest.excess > 0) {
+    nearest.excess =
+        std::min(nearest.excess,
+                 course_.NearestTo(position, Around(2 * look_ahead)).excess);
+  }
 
   // An agent at speed may step over a via point.
   while (!vias_.empty() &&

@@ -101,6 +101,7 @@ class PathFollower {
   double last_via_ = 0;
 
   double progress_ = 0;
+  double off_path_ = 0;
   std::optional<Vec3> last_position_;
   double milestone_ = 0;
   double seconds_since_milestone_ = 0;

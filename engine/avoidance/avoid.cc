@@ -17,11 +17,11 @@ namespace airlane {
 namespace {
 
 constexpr double kDefaultHorizon = 2;
-constexpr size_t kDefaultNeighbours = 10;
+constexpr size_t kDefaultNeighbours = 8;
 
 // An agent closes on a wall no faster than would take it there in this many
 // steps, so it eases off rather than stops dead.
-constexpr double kStepsToWall = 3;
+constexpr double kStepsToWall = 2;
 
 // The walls that an agent may slide along at once, before it just stops short.
 constexpr int kMostWalls = 5;
@@ -89,6 +89,9 @@ class Avoider {
     });
   }
 
+  // Agents that are near in it see much the same, which suits the caches.
+  std::span<const uint32_t> order() const { return index_.order(); }
+
   Vec3 VelocityOf(size_t index) {
     const SwarmAgent& agent = swarm_.agents[index];
     if (agent.max_speed == 0) return Vec3(0);
@@ -137,21 +140,27 @@ class Avoider {
         near_.Offer(std::sqrt(squared) - balls_[i].radius, i);
       }
     });
-    size_t rank = 0;
-    for (const auto& [distance, i] : near_.entries()) {
-      const SwarmAgent& other = swarm_.agents[i];
-      Vec3 offset = other.position - agent.position;
+    const auto offset_to = [&](size_t i) {
+      const Vec3 offset = balls_[i].center - agent.position;
       // Two at one point part along x.
-      if (offset == Vec3(0))
-        offset.x = (i > index ? 1e-9 : -1e-9) * agent.radius;
-      Approach(agent, glm::normalize(offset),
-               (distance - agent.radius) / (2 * swarm_.time_step));
-      if (rank++ >= wanted_) continue;
-      solver_.Prefer(
-          AvoidBall(agent.velocity, offset, agent.velocity - other.velocity,
-                    agent.radius + other.radius, horizon_, swarm_.time_step,
-                    other.max_speed > 0 ? 0.5 : 1));
+      return offset != Vec3(0)
+                 ? offset
+                 : Vec3((i > index ? 1e-9 : -1e-9) * agent.radius, 0, 0);
+    };
+    for (const size_t i : near_.close()) {
+      const Vec3 offset = offset_to(i);
+      const double distance = glm::length(offset);
+      Approach(agent, offset / distance,
+               (distance - agent.radius - balls_[i].radius) /
+                   (2 * swarm_.time_step));
     }
+    near_.ForEachOfNearest([&](size_t i) {
+      const SwarmAgent& other = swarm_.agents[i];
+      solver_.Prefer(AvoidBall(
+          agent.velocity, offset_to(i), agent.velocity - other.velocity,
+          agent.radius + other.radius, horizon_, swarm_.time_step,
+          other.max_speed > 0 ? 0.5 : 1));
+    });
   }
 
   // A body counts as the ball that touches its surface from within, at the
@@ -160,6 +169,7 @@ class Avoider {
     struct Sighting {
       const Body* body;
       Vec3 toward;
+      double distance;
     };
     std::vector<Sighting> sightings;
     LookAround(agent);
@@ -168,25 +178,25 @@ class Avoider {
         return;
       GapProbe probe(agent.position, agent.position, near_.reach());
       if (!body.solid.Examine(probe)) return;
-      near_.Offer(probe.score(), sightings.size());
-      sightings.push_back(
-          {&body,
-           probe.normal() == Vec3(0)
-               ? UnitOrZero(body.solid.bounds().center() - agent.position)
-               : -probe.normal()});
-    });
-    for (const auto& [distance, i] : near_.entries()) {
-      const auto& [body, toward] = sightings[i];
-      if (toward == Vec3(0)) continue;
+      const Vec3 toward =
+          probe.normal() == Vec3(0)
+              ? UnitOrZero(body.solid.bounds().center() - agent.position)
+              : -probe.normal();
+      if (toward == Vec3(0)) return;
       Approach(agent, toward,
-               (distance - agent.radius) / swarm_.time_step +
-                   glm::dot(body->velocity, toward));
+               (probe.score() - agent.radius) / swarm_.time_step +
+                   glm::dot(body.velocity, toward));
+      near_.Offer(probe.score(), sightings.size());
+      sightings.push_back({&body, toward, probe.score()});
+    });
+    near_.ForEachOfNearest([&](size_t i) {
+      const auto& [body, toward, distance] = sightings[i];
       const double depth = body->solid.thickness() / 2;
       solver_.Prefer(AvoidBall(agent.velocity, toward * (distance + depth),
                                agent.velocity - body->velocity,
                                agent.radius + depth, horizon_, swarm_.time_step,
                                1));
-    }
+    });
   }
 
   // Limits the agent's speed in one direction.
@@ -257,12 +267,12 @@ absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
                                         Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(CheckSwarm(snapshot.map(), swarm));
   Avoider avoider(snapshot, swarm);
-  std::vector<Vec3> velocities;
-  velocities.reserve(swarm.agents.size());
-  for (size_t i = 0; i < swarm.agents.size(); ++i) {
-    if (i % 16 == 0 && interrupt())
+  std::vector<Vec3> velocities(swarm.agents.size());
+  size_t done = 0;
+  for (const uint32_t agent : avoider.order()) {
+    if (done++ % 16 == 0 && interrupt())
       return absl::CancelledError("avoidance interrupted");
-    velocities.push_back(avoider.VelocityOf(i));
+    velocities[agent] = avoider.VelocityOf(agent);
   }
   return velocities;
 }

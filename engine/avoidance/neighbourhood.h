@@ -1,63 +1,74 @@
 #pragma once
 
-#include <cstddef>
+#include <array>
+#include <bit>
+#include <cstdint>
 #include <span>
 #include <vector>
 
+#include "engine/base/limits.h"
 #include "engine/geometry/vec.h"
 
 namespace airlane {
 
-// Gathers what is near one agent, as a seeker for BoundsIndex::Descend(): the
+// Gathers what is round one agent, as a seeker for BoundsIndex::Descend(): the
 // nearest few within a far range, and everything within a near one. Distances
 // are from the agent's centre to the other's surface.
 class Neighbourhood {
  public:
-  struct Entry {
-    double distance;
-    size_t item;
-  };
-
   void Reset(const Vec3& center, double near, double far, size_t wanted) {
     center_ = center;
     near_ = near;
-    reach_ = std::max(near, far);
+    none_ = std::max(near, far);
     wanted_ = wanted;
-    entries_.clear();
+    std::fill_n(nearest_.begin(), wanted, none_);
+    close_.clear();
   }
 
   // Both are squared.
   double Bound(const Aabb& box) const {
     return LengthSquared(glm::clamp(center_, box.lo, box.hi) - center_);
   }
-  double score() const { return reach_ * reach_; }
+  double score() const { return reach() * reach(); }
 
-  double reach() const { return reach_; }
+  // Nothing farther matters.
+  double reach() const { return std::max(near_, nearest_[wanted_ - 1]); }
 
+  // The item rides in the low bits of its distance, so that keeping the nearest
+  // in order takes no branch. Most of the time would go to mispredicted ones.
   void Offer(double distance, size_t item) {
-    if (distance >= reach_) return;
-    size_t at = entries_.size();
-    entries_.emplace_back();
-    for (; at > 0 && entries_[at - 1].distance > distance; --at) {
-      entries_[at] = entries_[at - 1];
-    }
-    entries_[at] = {distance, item};
-    if (entries_.size() < wanted_) return;
-    reach_ = std::max(near_, entries_[wanted_ - 1].distance);
-    if (entries_.size() > wanted_ && entries_.back().distance >= near_) {
-      entries_.pop_back();
+    if (distance < near_) close_.push_back(item);
+    auto key = std::bit_cast<double>(
+        (std::bit_cast<uint64_t>(std::max(distance, near_ / 1024)) &
+         ~kItemBits) |
+        item);
+    for (size_t i = 0; i < wanted_; ++i) {
+      const double kept = nearest_[i];
+      nearest_[i] = std::min(kept, key);
+      key = std::max(kept, key);
     }
   }
 
   // The nearest is first.
-  std::span<const Entry> entries() const { return entries_; }
+  void ForEachOfNearest(auto visit) const {
+    for (size_t i = 0; i < wanted_ && nearest_[i] < none_; ++i) {
+      visit(size_t{std::bit_cast<uint64_t>(nearest_[i]) & kItemBits});
+    }
+  }
+
+  std::span<const size_t> close() const { return close_; }
 
  private:
+  static constexpr uint64_t kItemBits = (1 << 20) - 1;
+  static_assert(std::max(limits::kSwarmAgents, limits::kBodiesPerWorld) <=
+                kItemBits);
+
   Vec3 center_{0};
   double near_ = 0;
-  double reach_ = 0;
-  size_t wanted_ = 0;
-  std::vector<Entry> entries_;
+  double none_ = 0;
+  size_t wanted_ = 1;
+  std::array<double, limits::kNeighbours> nearest_{};
+  std::vector<size_t> close_;
 };
 
 }  // namespace airlane

@@ -30,7 +30,7 @@ struct Swarm {
   // How far ahead they look for each other and for bodies. Zero means 2 s.
   double horizon = 0;
 
-  // The nearest that each plans around. Zero means 10. It never runs into the
+  // The nearest that each plans around. Zero means 8. It never runs into the
   // others either.
   uint32_t neighbours = 0;
 

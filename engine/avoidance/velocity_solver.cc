@@ -1,6 +1,7 @@
 #include "engine/avoidance/velocity_solver.h"
 
 #include <cmath>
+#include <optional>
 
 namespace airlane {
 
@@ -36,21 +37,22 @@ HalfSpace AvoidBall(const Vec3& velocity, const Vec3& offset,
 
 void VelocitySolver::Reset(double max_speed) {
   max_speed_ = max_speed;
+  slack_ = 0;
   required_.clear();
   preferred_.clear();
 }
 
 Vec3 VelocitySolver::Solve(const Vec3& wish) {
   Vec3 velocity(0);
-  if (SolveWithSlack(0, wish, velocity)) return velocity;
+  if (SolveWithSlack(slack_, wish, velocity)) return velocity;
 
   // With this much slack, standing still is allowed.
   double enough = 0;
   for (const HalfSpace& space : preferred_)
     enough = std::max(enough, space.offset);
-  double too_little = 0;
-  Vec3 best(0);
-  for (int halving = 0; halving < 5; ++halving) {
+  double too_little = slack_;
+  std::optional<Vec3> best;
+  for (int halving = 0; halving < 3; ++halving) {
     const double slack = (too_little + enough) / 2;
     if (SolveWithSlack(slack, wish, velocity)) {
       enough = slack;
@@ -59,7 +61,9 @@ Vec3 VelocitySolver::Solve(const Vec3& wish) {
       too_little = slack;
     }
   }
-  return best;
+  slack_ = enough;
+  if (best) return *best;
+  return SolveWithSlack(enough, wish, velocity) ? velocity : Vec3(0);
 }
 
 // If the best velocity so far breaks the next half-space, the new best lies on
@@ -110,13 +114,13 @@ bool VelocitySolver::SolveOnLine(size_t plane, size_t other, const Vec3& wish,
   for (size_t i = 0; i < other; ++i) {
     const double slope = glm::dot(all_[i].normal, direction);
     const double lack = all_[i].offset - glm::dot(all_[i].normal, nearest);
-    if (std::abs(slope) < 1e-12) {
-      if (Breaks(i, nearest)) return false;
-    } else if (slope > 0) {
-      allowed.enter = std::max(allowed.enter, lack / slope);
-    } else {
-      allowed.leave = std::min(allowed.leave, lack / slope);
-    }
+    // A plane that is parallel to the line cuts it far off, on the one side or
+    // the other.
+    const double cut = (lack - 1e-12 * max_speed_) / (std::abs(slope) + 1e-100);
+    allowed.enter =
+        std::max(allowed.enter, std::min(cut, std::copysign(kInfinity, slope)));
+    allowed.leave = std::min(allowed.leave,
+                             std::max(-cut, std::copysign(kInfinity, slope)));
   }
   if (allowed.empty()) return false;
   velocity = nearest + direction * std::clamp(glm::dot(wish, direction),

@@ -45,6 +45,7 @@ class VelocitySolver {
   }
 
   double max_speed_ = 0;
+  double slack_ = 0;  // What the preferred ones gave the last time.
   std::vector<HalfSpace> required_;
   std::vector<HalfSpace> preferred_;
   std::vector<HalfSpace> all_;

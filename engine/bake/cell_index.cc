@@ -1,7 +1,6 @@
 #include "engine/bake/cell_index.h"
 
-#include <array>
-#include <utility>
+#include <bit>
 
 namespace airlane {
 namespace {
@@ -19,38 +18,32 @@ class ChunkWalk {
   void Run() { Descend({origin_, kChunkLevel}); }
 
  private:
-  Fill SolidIn(const Cube& cube) const {
-    const Fill listed = listed_.FillOf({cube.origin - origin_, cube.level});
-    if (listed == Fill::kSome || !model_.lists_free_cells) return listed;
-    return listed == Fill::kAll ? Fill::kNone : Fill::kAll;
-  }
-
-  Aabb BoundsOf(const Cube& cube) const {
-    return model_.ToWorld(cube.voxels().Clipped(cells_));
+  Cube Local(const Cube& cube) const {
+    return {cube.origin - origin_, cube.level};
   }
 
   void Descend(const Cube& cube) {
-    std::array<std::pair<double, unsigned>, 8> order;
-    size_t count = 0;
-    for (unsigned i = 0; i < 8; ++i) {
-      const Cube child = cube.Child(i);
-      if (SolidIn(child) == Fill::kNone || !child.voxels().Overlaps(cells_)) {
-        continue;
+    Probe::Eighths bounds;
+    const unsigned wanted =
+        listed_.EighthsWith(!model_.lists_free_cells, Local(cube));
+    for (unsigned left =
+             probe_.BoundEighths(model_.ToWorld(cube.voxels()), wanted, bounds);
+         left != 0;) {
+      auto nearest = static_cast<unsigned>(std::countr_zero(left));
+      for (unsigned others = left & (left - 1); others != 0;
+           others &= others - 1) {
+        const auto i = static_cast<unsigned>(std::countr_zero(others));
+        nearest = bounds[i] < bounds[nearest] ? i : nearest;
       }
-      const double bound = probe_.Bound(BoundsOf(child));
-      if (bound >= probe_.score()) continue;
-      size_t at = count++;
-      for (; at > 0 && order[at - 1].first > bound; --at) {
-        order[at] = order[at - 1];
-      }
-      order[at] = {bound, i};
-    }
-    for (size_t i = 0; i < count && order[i].first < probe_.score(); ++i) {
-      const Cube child = cube.Child(order[i].second);
-      if (SolidIn(child) == Fill::kAll) {
-        probe_.TryBox(BoundsOf(child));
-      } else {
+      if (bounds[nearest] >= probe_.score()) return;
+      left ^= 1U << nearest;
+
+      const Cube child = cube.Child(nearest);
+      if (listed_.FillOf(Local(child)) == Fill::kSome) {
         Descend(child);
+      } else if (const VoxelBox solid = child.voxels().Clipped(cells_);
+                 !solid.empty()) {
+        probe_.TryBox(model_.ToWorld(solid));
       }
     }
   }
@@ -84,7 +77,8 @@ CellIndex::CellIndex(const VoxelModel& model) {
   });
   parts_.shrink_to_fit();
   index_ = BoundsIndex(
-      parts_.size(), [&](size_t i) { return model.ToWorld(parts_[i].cells); });
+      parts_.size(), [&](size_t i) { return model.ToWorld(parts_[i].cells); },
+      2);
 }
 
 void CellIndex::Examine(const VoxelModel& model, Probe& probe) const {

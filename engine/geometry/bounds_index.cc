@@ -13,8 +13,9 @@ struct BoundsIndex::Item {
 };
 
 BoundsIndex::BoundsIndex(size_t count,
-                         absl::FunctionRef<Aabb(size_t)> bounds_of)
-    : items_(count) {
+                         absl::FunctionRef<Aabb(size_t)> bounds_of,
+                         size_t leaf_size)
+    : leaf_size_(leaf_size), items_(count) {
   if (count == 0) return;
   const Vec3 origin = bounds_of(0).center();
   std::vector<Item> items(count);
@@ -28,7 +29,7 @@ BoundsIndex::BoundsIndex(size_t count,
 Aabb BoundsIndex::Build(const Range& range, std::vector<Item>& items,
                         absl::FunctionRef<Aabb(size_t)> bounds_of) {
   Aabb all;
-  if (range.is_leaf()) {
+  if (IsLeaf(range)) {
     for (size_t i = range.begin; i < range.end; ++i) {
       all.Include(bounds_of(items_[i] = items[i].index));
     }
@@ -57,7 +58,7 @@ Aabb BoundsIndex::Build(const Range& range, std::vector<Item>& items,
 template <typename Touches>
 bool BoundsIndex::Any(const Range& range, Touches touches, Test test) const {
   if (items_.empty() || !touches(nodes_[range.node])) return false;
-  if (!range.is_leaf()) {
+  if (!IsLeaf(range)) {
     return Any(range.left(), touches, test) ||
            Any(range.right(), touches, test);
   }

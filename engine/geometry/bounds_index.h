@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -14,7 +15,10 @@ namespace airlane {
 class BoundsIndex {
  public:
   BoundsIndex() = default;
-  BoundsIndex(size_t count, absl::FunctionRef<Aabb(size_t)> bounds_of);
+
+  // Smaller leaves answer sooner, and take more memory.
+  BoundsIndex(size_t count, absl::FunctionRef<Aabb(size_t)> bounds_of,
+              size_t leaf_size = 16);
 
   using Test = absl::FunctionRef<bool(size_t)>;
 
@@ -35,6 +39,9 @@ class BoundsIndex {
     }
   }
 
+  // All the items. Those that are near in it are near in space.
+  std::span<const uint32_t> order() const { return items_; }
+
   size_t MemoryBytes() const;
 
  private:
@@ -44,12 +51,15 @@ class BoundsIndex {
     size_t begin;
     size_t end;
 
-    bool is_leaf() const { return end - begin <= 16; }
     Range left() const { return {2 * node + 1, begin, (begin + end) / 2}; }
     Range right() const { return {2 * node + 2, (begin + end) / 2, end}; }
   };
 
   struct Item;
+
+  bool IsLeaf(const Range& range) const {
+    return range.end - range.begin <= leaf_size_;
+  }
 
   // Returns the bounds of the range's node.
   Aabb Build(const Range& range, std::vector<Item>& items,
@@ -59,7 +69,7 @@ class BoundsIndex {
 
   template <typename Seeker, typename Visit>
   void Descend(const Range& range, const Seeker& seeker, Visit& visit) const {
-    if (range.is_leaf()) {
+    if (IsLeaf(range)) {
       for (size_t i = range.begin; i < range.end; ++i) visit(size_t{items_[i]});
       return;
     }
@@ -73,6 +83,7 @@ class BoundsIndex {
     }
   }
 
+  size_t leaf_size_ = 1;
   std::vector<uint32_t> items_;
   std::vector<Aabb> nodes_;
 };

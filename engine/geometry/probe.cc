@@ -1,5 +1,6 @@
 #include "engine/geometry/probe.h"
 
+#include <bit>
 #include <cmath>
 
 namespace airlane {
@@ -21,6 +22,19 @@ void Probe::Keep(double score, const Vec3& point, const Vec3& normal) {
   found_ = true;
   point_ = point;
   normal_ = normal;
+}
+
+unsigned Probe::BoundEighths(const Aabb& box, unsigned wanted,
+                             Eighths& bounds) const {
+  const Vec3 half = box.size() * 0.5;
+  unsigned hopeful = 0;
+  for (; wanted != 0; wanted &= wanted - 1) {
+    const auto i = static_cast<unsigned>(std::countr_zero(wanted));
+    const Vec3 lo = box.lo + half * Vec3(i & 1, i >> 1 & 1, i >> 2);
+    bounds[i] = Bound({lo, lo + half});
+    hopeful |= (bounds[i] < score_ ? 1U : 0U) << i;
+  }
+  return hopeful;
 }
 
 void Probe::TryBox(const Aabb& box) {
@@ -66,6 +80,31 @@ double SweepProbe::Bound(const Aabb& box) const {
   const Vec3 b = (box.hi + reach_ - from_) * inverse_;
   const double enter = std::max(0.0, MaxComponent(glm::min(a, b)));
   return enter <= MinComponent(glm::max(a, b)) ? enter : kInfinity;
+}
+
+// The eighths share their planes, and all eight take no branch.
+unsigned SweepProbe::BoundEighths(const Aabb& box, unsigned wanted,
+                                  Eighths& bounds) const {
+  const Vec3 middle = box.center();
+  const auto span = [&](const Vec3& lo, const Vec3& hi) {
+    const Vec3 a = (lo - reach_ - from_) * inverse_;
+    const Vec3 b = (hi + reach_ - from_) * inverse_;
+    return Aabb{glm::max(glm::min(a, b), 0.0),
+                glm::min(glm::max(a, b), score())};
+  };
+  const std::array halves = {span(box.lo, middle), span(middle, box.hi)};
+  unsigned hopeful = 0;
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < 8; ++i) {
+    const Aabb& x = halves[i & 1];
+    const Aabb& y = halves[i >> 1 & 1];
+    const Aabb& z = halves[i >> 2];
+    bounds[i] = MaxComponent(Vec3(x.lo.x, y.lo.y, z.lo.z));
+    hopeful |=
+        (bounds[i] <= MinComponent(Vec3(x.hi.x, y.hi.y, z.hi.z)) ? 1U : 0U)
+        << i;
+  }
+  return hopeful & wanted;
 }
 
 // The piece lies behind the plane through its closest point, so the sphere can

@@ -7,6 +7,8 @@
 //   if (ray.found()) Mark(ray.point());
 #pragma once
 
+#include <array>
+
 #include "absl/functional/function_ref.h"
 #include "engine/geometry/triangle.h"
 #include "engine/geometry/vec.h"
@@ -22,6 +24,12 @@ class Probe {
 
   // Nothing within `box` scores less.
   virtual double Bound(const Aabb& box) const = 0;
+
+  // The same for the eighths of `box` that have a bit in `wanted`, numbered as
+  // an octree's children. Returns the bits of those that may beat the score.
+  using Eighths = std::array<double, 8>;
+  virtual unsigned BoundEighths(const Aabb& box, unsigned wanted,
+                                Eighths& bounds) const;
 
   // Of equal pieces, the first is kept.
   void Try(Convex closest_to, const Aabb& bounds) {
@@ -72,6 +80,9 @@ class SweepProbe final : public Probe {
              Overlap overlap = Overlap::kStops);
 
   double Bound(const Aabb& box) const override;
+
+  unsigned BoundEighths(const Aabb& box, unsigned wanted,
+                        Eighths& bounds) const override;
 
   const Vec3& direction() const { return direction_; }  // Zero if it stays.
 

@@ -45,6 +45,9 @@ class Leg {
   // The expansions after which it is worth asking whether there is a route.
   static constexpr uint32_t kLongSearch = 256;
 
+  // A toll, as a share of the length, that is not worth another search.
+  static constexpr double kTrifle = 1e-3;
+
   // Remembers that the caller's interrupt has fired.
   struct StickyInterrupt {
     bool operator()() const { return fired = fired || poll(); }
@@ -139,27 +142,38 @@ class Leg {
   }
 
   // Leaves it in line_, which is empty if the target is known to be sealed.
-  //
-  // Most routes pass no costly zone, and pricing zones is slow. So it is done
-  // only for a route that does, which is kept if it is the cheaper after all.
   absl::StatusOr<Outcome> FindLine(const Target& target) {
     if (request_.search != SearchOptions()) {
       return Search(target,
                     tolls_.empty() ? Zones::kOverlooked : Zones::kPriced);
     }
-    AIRLANE_ASSIGN_OR_RETURN(Outcome outcome, FindShortLine(target));
+    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindShortLine(target));
+    // Pricing zones is slow, and most routes pass none.
     if (outcome != Outcome::kArrived || tolls_.Along(line_) == 0)
       return outcome;
-    Line direct = line_;
-    finder_.Economize(view_, target, direct);
-    AIRLANE_ASSIGN_OR_RETURN(
-        outcome,
-        finder_.Find(view_, start_, target, Zones::kPriced, interrupt_, line_));
-    if (outcome == Outcome::kArrived &&
-        tolls_.CostOf(direct) <= tolls_.CostOf(line_)) {
-      line_ = std::move(direct);
+    return FindCheaperLine(target);
+  }
+
+  // A search knows what a route costs only to within a tenth or so, until it is
+  // smoothed. So the short line, the priced one and one that goes round the
+  // zones are all smoothed, and then compared.
+  absl::StatusOr<Outcome> FindCheaperLine(const Target& target) {
+    Line best = line_;
+    finder_.Economize(view_, target, best);
+    for (const Zones zones : {Zones::kPriced, Zones::kShunned}) {
+      AIRLANE_ASSIGN_OR_RETURN(
+          const Outcome outcome,
+          finder_.Find(view_, start_, target, zones, interrupt_, line_));
+      if (outcome != Outcome::kArrived) {
+        if (zones == Zones::kPriced) return outcome;
+        break;
+      }
+      const bool went_round = tolls_.Along(line_) < kTrifle * LengthOf(line_);
+      if (tolls_.CostOf(line_) < tolls_.CostOf(best)) best = line_;
+      if (went_round) break;
     }
-    return outcome;
+    line_ = std::move(best);
+    return Outcome::kArrived;
   }
 
   absl::StatusOr<Outcome> FindShortLine(const Target& target) {

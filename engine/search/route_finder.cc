@@ -19,13 +19,22 @@ constexpr uint32_t kRound = 128;
 constexpr uint32_t kDetourBudget = 96;
 constexpr double kLongestMend = 1.01;
 
+// What a search for a way round zones may take, beyond what the leg has so far.
+constexpr uint32_t kShunningBudget = 2048;
+
 }  // namespace
 
 absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
     const View& view, const Place& start, const Target& target, Zones zones,
     Interrupt interrupt, Line& line) {
   const SearchOptions& options = *manner_.options;
-  const Tolls* tolls = zones == Zones::kPriced ? manner_.tolls : nullptr;
+  const Tolls* tolls = zones == Zones::kOverlooked ? nullptr : manner_.tolls;
+  std::optional<Tolls> prohibitive;
+  uint32_t most_cells = limits::kCellExpansions;
+  if (zones == Zones::kShunned) {
+    tolls = &prohibitive.emplace(manner_.tolls->Prohibitive());
+    most_cells = std::min(most_cells, kShunningBudget + spent_);
+  }
   CorridorSearch::Terms terms;
   Place from = start;
   Target to = target;
@@ -43,16 +52,18 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
   AIRLANE_ASSIGN_OR_RETURN(
       const Outcome outcome,
       Search(view, from, to, WeightsFor(cost_, options, tolls != nullptr),
-             terms, cells ? limits::kCellExpansions : kNoLimit, interrupt));
-  Smooth(LeewayOf(view, from, to), zones, line);
+             terms, cells ? most_cells : kNoLimit, interrupt));
+  const Leeway leeway = LeewayOf(view, from, to);
+  Smooth(leeway, tolls, line);
+  // Only now, or a shortcut through the zone would beat the raw way round.
+  if (prohibitive) airlane::Economize(leeway, *manner_.tolls, line);
   to.Trim(line);
   return outcome;
 }
 
-void RouteFinder::Smooth(const Leeway& leeway, Zones zones, Line& line) {
+void RouteFinder::Smooth(const Leeway& leeway, const Tolls* tolls, Line& line) {
   const SearchOptions& options = *manner_.options;
-  const bool pulls =
-      options.smoothing == Smoothing::kFull && zones == Zones::kOverlooked;
+  const bool pulls = options.smoothing == Smoothing::kFull && tolls == nullptr;
   if (!pulls || manner_.record != nullptr) {
     line = ThroughWaypoints(leeway, corridor_, entries_, options.waypoints);
     if (manner_.record != nullptr) manner_.record->raw_line = line;
@@ -60,7 +71,7 @@ void RouteFinder::Smooth(const Leeway& leeway, Zones zones, Line& line) {
   if (pulls) {
     line.swap(puller_.Pull(leeway, corridor_));
   } else if (options.smoothing == Smoothing::kFull) {
-    airlane::Economize(leeway, *manner_.tolls, line);
+    airlane::Economize(leeway, *tolls, line);
   } else if (options.smoothing == Smoothing::kStringPulling) {
     SkipWaypoints(leeway, *manner_.tolls, line);
   }

@@ -34,7 +34,11 @@ class RouteFinder {
   };
 
   enum class Outcome { kArrived, kOutOfBudget, kExhausted };
-  enum class Zones { kOverlooked, kPriced };
+  enum class Zones {
+    kOverlooked,
+    kPriced,
+    kShunned,  // A brief search for a way round them. Its line is priced.
+  };
 
   explicit RouteFinder(const SearchCost& cost) : cost_(cost) {}
 
@@ -75,7 +79,7 @@ class RouteFinder {
     return {view.tree(), target.band, start.point,
             target.EndIn(corridor_.back()), manner_.roomy};
   }
-  void Smooth(const Leeway& leeway, Zones zones, Line& line);
+  void Smooth(const Leeway& leeway, const Tolls* tolls, Line& line);
 
   CorridorSearch search_;
   StringPuller puller_;

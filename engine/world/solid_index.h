@@ -21,8 +21,9 @@ class SolidIndex {
     if (table.size() == 0) return;
     std::call_once(built_, [&] {
       items_ = table.SortedByName();
-      index_ = BoundsIndex(items_.size(),
-                           [&](size_t i) { return items_[i]->solid.bounds(); });
+      index_ = BoundsIndex(
+          items_.size(), [&](size_t i) { return items_[i]->solid.bounds(); },
+          4);
     });
     index_.Descend(seeker, [&](size_t i) { visit(*items_[i]); });
   }

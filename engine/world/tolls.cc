@@ -45,6 +45,12 @@ Tolls::Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs)
                        [&](size_t i) { return zones_[i].solid->bounds(); });
 }
 
+Tolls Tolls::Prohibitive() const {
+  Tolls dear = *this;
+  for (Priced& zone : dear.zones_) zone.rate = std::max(zone.rate, 1000.0);
+  return dear;
+}
+
 double Tolls::Along(const GridPoint& from, const GridPoint& to) const {
   struct Stretch {
     Interval span;

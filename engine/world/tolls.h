@@ -18,6 +18,9 @@ class Tolls {
 
   bool empty() const { return zones_.empty(); }
 
+  // The same zones, so dear that a search goes round them if it can.
+  Tolls Prohibitive() const;
+
   double Along(const GridPoint& from, const GridPoint& to) const;
   double Along(std::span<const GridPoint> line) const;
   double CostOf(std::span<const GridPoint> line) const {

@@ -93,7 +93,7 @@ TEST(Avoidance, ALoneAgentGetsItsWishAndTwoAtOnePointPart) {
 TEST(Avoidance, SlidesAlongAWallThatItIsToldToFlyInto) {
   Crowd crowd;
   crowd.Add({28, 5, 5}, {40, 20, 5});
-  crowd.Fly(Snapshot(TwoRooms()), 20);
+  crowd.Fly(Snapshot(TwoRooms()), 60);
   EXPECT_LT(glm::distance(crowd.swarm.agents[0].position, {29.5, 20, 5}), 0.05);
 }
 

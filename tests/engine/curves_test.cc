@@ -141,7 +141,8 @@ TEST(Margin, IsKeptWhereThereIsRoomAndTheMiddleWhereNot) {
   const Path roomy = Find(TwoRooms(), request);
   EXPECT_GE(*absl::c_min_element(roomy.clearances), 2);
 
-  // The doorway is 8 wide, and the ends are 5 from the bounds.
+  // The doorway is 8 wide.
+  request.goal.x = 59;
   request.margin = 4.5;
   const Path narrow = Find(TwoRooms(), request);
   EXPECT_GT(*absl::c_min_element(narrow.clearances), 3.2);

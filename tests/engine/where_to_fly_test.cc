@@ -38,12 +38,12 @@ class Zones : public testing::Test {
 TEST_F(Zones, ACostlyOneIsCrossedOnlyWhileThatIsCheaperThanTheDetour) {
   // Crossing costs 88 + 8 (m - 1), and flying over it 108. They tie at m = 3.5.
   world_.Apply(Slab({60, -1, -1}, {68, 40, 129})).value();
-  for (const double multiplier : {1.0, 1.5, 2.5, 3.2}) {
+  for (const double multiplier : {1.0, 1.5, 2.5, 3.4}) {
     const Path path = Across(multiplier);
     EXPECT_NEAR(path.length, 88, 0.01) << multiplier;
     EXPECT_NEAR(path.cost, 88 + 8 * (multiplier - 1), 0.01) << multiplier;
   }
-  for (const double multiplier : {4.0, 6.0, 100.0, 1e6}) {
+  for (const double multiplier : {3.6, 6.0, 100.0, 1e6}) {
     const Path path = Across(multiplier);
     EXPECT_NEAR(path.length, 108, 0.5) << multiplier;
     EXPECT_NEAR(path.cost, 108, 0.5) << multiplier;
