@@ -50,16 +50,19 @@ class Gauges : public prometheus::Collectable {
     const std::vector<LiveWorldPtr> worlds = registry_.ListWorlds();
     size_t obstacles = 0;
     size_t bodies = 0;
+    size_t zones = 0;
     for (const LiveWorldPtr& world : worlds) {
       count(world->map());
       const SnapshotPtr snapshot = world->snapshot();
       obstacles += snapshot->obstacles().size();
       bodies += snapshot->contents().bodies.size();
+      zones += snapshot->contents().zones.size();
     }
     gauge("airlane_map_memory_budget_bytes",
           "The most that loaded maps may take.",
           registry_.maps().budget_bytes());
     gauge("airlane_bodies", "Bodies in all worlds.", bodies);
+    gauge("airlane_zones", "Zones in all worlds.", zones);
     gauge("airlane_maps", "Maps that worlds can be created from.", maps.size());
     const auto unready = registry_.bakery().Unready();
     const auto baking = static_cast<size_t>(std::count_if(

@@ -4,6 +4,9 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+
 namespace airlane {
 namespace {
 
@@ -17,7 +20,34 @@ constexpr double kLookAhead = 1.25;
 // What a course's sums may lose to rounding, as a share of its length.
 constexpr double kHair = 1e-12;
 
+// Speeding up gets only what turning leaves, or the agent would miss its aim.
+Vec3 Toward(const Vec3& wish, const Vec3& velocity, double most_change) {
+  const Vec3 way = UnitOrZero(wish);
+  const double gain = glm::dot(wish - velocity, way);
+  if (gain <= 0 || glm::dot(velocity, way) < 0)
+    return velocity + Limited(wish - velocity, most_change);
+  const Vec3 turn = Limited(wish - velocity - way * gain, most_change);
+  const double left =
+      std::sqrt(std::max(0.0, most_change * most_change - LengthSquared(turn)));
+  const Vec3 turned = velocity + turn + way * std::min(gain, left);
+  return Limited(turned, std::max(glm::length(wish), glm::length(velocity)));
+}
+
 }  // namespace
+
+absl::StatusOr<PathFollower> PathFollower::Create(
+    const FollowerOptions& options) {
+  for (const auto& [name, value] :
+       {std::pair("max_speed", options.max_speed),
+        {"max_acceleration", options.max_acceleration},
+        {"arrival_distance", options.arrival_distance},
+        {"off_course_distance", options.off_course_distance},
+        {"stuck_seconds", options.stuck_seconds},
+        {"assumed_clearance", options.assumed_clearance}}) {
+    AIRLANE_RETURN_IF_ERROR(CheckPositive(name, value));
+  }
+  return PathFollower(options);
+}
 
 void PathFollower::Follow(const Path& path) {
   Course course;
@@ -57,15 +87,19 @@ void PathFollower::Follow(const Path& path) {
     if (*via < count) vias_.push_back(distances[*via]);
   }
   course_ = std::move(course);
-  last_via_ = 0;
+  leg_start_ = path_start_;
   last_position_.reset();
   milestone_ = -kInfinity;
 }
 
 Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
                              double seconds) {
+  if (!std::isfinite(LengthSquared(position) + LengthSquared(velocity) +
+                     seconds)) {
+    return {.state = FollowState::kOffCourse};
+  }
   Steering steering{.velocity = velocity, .aim = position};
-  if (!(seconds > 0)) seconds = 0;
+  seconds = std::max(seconds, 0.0);
   const double most_change = options_.max_acceleration * seconds;
   const Vec3 braked = velocity - Limited(velocity, most_change);
   const auto finish = [&](const Vec3& chosen) {
@@ -92,10 +126,10 @@ Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
       vias_.empty() && steering.distance_left <= reach &&
           glm::distance(position, course_.PointAt(kInfinity)) <= reach &&
           StoppingDistance(speed, 0) <= reach,
-      seconds);
+      speed, seconds);
 
   const Vec3 wished =
-      velocity + Limited(Wish(position, aim, seconds) - velocity, most_change);
+      Toward(Wish(position, velocity, aim, seconds), velocity, most_change);
   if (nearest.excess > 0) return finish(wished);
   for (const double share : {1.0, 0.6, 0.3, 0.1}) {
     const Vec3 chosen = braked + (wished - braked) * share;
@@ -122,7 +156,7 @@ Course::Window PathFollower::Around(double distance) const {
   distance += 2 * off_path_;
   const double from = progress_ - distance;
   return {from < path_start_ ? 0 : from,
-          std::max(progress_, path_start_) + distance};
+          std::max(progress_, leg_start_) + distance};
 }
 
 Course::Nearest PathFollower::Locate(const Vec3& position, double look_ahead) {
@@ -130,22 +164,19 @@ Course::Nearest PathFollower::Locate(const Vec3& position, double look_ahead) {
   const double flown = glm::distance(
       position, last_position_.value_or(course_.PointAt(path_start_)));
   last_position_ = position;
-  const auto nearest_from = [&](double first) {
-    const double from = std::max(progress_, first);
-    return course_.NearestTo(
-        position,
-        {std::max({first, last_via_, from - 2 * flown - look_ahead}),
-         std::min(from + 2 * flown + look_ahead, next_stop() * (1 - kHair))});
-  };
-  Course::Nearest nearest = nearest_from(path_start_);
-  if (nearest.excess > 0 && path_start_ > 0 && last_via_ == 0) {
+  const Course::Window near = Around(2 * flown + look_ahead);
+  Course::Nearest nearest = course_.NearestTo(
+      position, {std::max(near.from, leg_start_),
+                 std::min(near.to, next_stop() * (1 - kHair))});
+  // It may not have reached the leg's own capsules yet.
+  if (nearest.excess > 0 && near.from < leg_start_ && leg_start_ > 0) {
     const Course::Nearest back =
-        course_.NearestTo(position, {0, path_start_ * (1 - kHair)});
+        course_.NearestTo(position, {near.from, leg_start_ * (1 - kHair)});
     if (back.excess < nearest.excess) nearest = back;
   }
   progress_ = nearest.along;
   off_path_ = nearest.distance;
-  // It may swing wide of a via point, in the capsules on its other side.
+  // It may swing wide of a via point, into the capsules beyond it.
   if (nearest.excess > 0) {
     nearest.excess =
         std::min(nearest.excess,
@@ -157,7 +188,7 @@ Course::Nearest PathFollower::Locate(const Vec3& position, double look_ahead) {
          vias_.back() - progress_ <= options_.arrival_distance + flown &&
          glm::distance(position, course_.PointAt(vias_.back())) <=
              options_.arrival_distance + flown) {
-    progress_ = last_via_ = vias_.back();
+    leg_start_ = vias_.back();
     vias_.pop_back();
   }
   return nearest;
@@ -166,7 +197,7 @@ Course::Nearest PathFollower::Locate(const Vec3& position, double look_ahead) {
 // The farthest place that a straight flight within the tube reaches.
 double PathFollower::AimFrom(const Vec3& position, double look_ahead) const {
   double unseen =
-      std::min(std::max(progress_, path_start_) + look_ahead, next_stop());
+      std::min(std::max(progress_, leg_start_) + look_ahead, next_stop());
   const Course::Window window = Around(look_ahead);
   const auto sees = [&](double along) {
     return course_.Holds(position, course_.PointAt(along), kAimShare, window);
@@ -182,11 +213,13 @@ double PathFollower::AimFrom(const Vec3& position, double look_ahead) const {
   return seen;
 }
 
-Vec3 PathFollower::Wish(const Vec3& position, double aim,
+Vec3 PathFollower::Wish(const Vec3& position, const Vec3& velocity, double aim,
                         double seconds) const {
   const Vec3 offset = course_.PointAt(aim) - position;
   double distance = glm::length(offset);
-  if (!vias_.empty() && aim == vias_.back()) {
+  const double miss = glm::length(glm::cross(offset, UnitOrZero(velocity)));
+  if (!vias_.empty() && aim == vias_.back() &&
+      miss <= options_.arrival_distance) {
     // It need not stop at a via point, the less so the straighter the way on.
     const Course::Segment& next = course_.SegmentAt(aim);
     const double straightness = std::max(
@@ -198,25 +231,26 @@ Vec3 PathFollower::Wish(const Vec3& position, double aim,
   // A curve's speed is 0 where it starts and stops, so it reads a little ahead.
   const double planned = std::max({course_.SpeedAt(progress_),
                                    course_.SpeedAt((progress_ + aim) / 2),
+                                   SpeedToStopWithin(off_path_, seconds),
                                    options_.max_acceleration * seconds});
   return UnitOrZero(offset) * std::min({options_.max_speed, planned,
                                         SpeedToStopWithin(distance, seconds)});
 }
 
 FollowState PathFollower::StateAt(const Course::Nearest& nearest,
-                                  bool has_arrived, double seconds) {
-  seconds_since_milestone_ += seconds;
-  if (has_arrived ||
-      std::abs(progress_ - milestone_) >= options_.arrival_distance) {
-    milestone_ = progress_;
-    seconds_since_milestone_ = 0;
+                                  bool has_arrived, double speed,
+                                  double seconds) {
+  patience_ -= seconds;
+  if (const double gained = progress_ - off_path_;
+      has_arrived || gained >= milestone_ + options_.arrival_distance) {
+    milestone_ = gained;
+    // It may have to brake, and come back, before it gains again.
+    patience_ = options_.stuck_seconds + 3 * speed / options_.max_acceleration;
   }
   if (has_arrived) return FollowState::kArrived;
   if (nearest.excess > options_.off_course_distance)
     return FollowState::kOffCourse;
-  return seconds_since_milestone_ >= options_.stuck_seconds
-             ? FollowState::kStuck
-             : FollowState::kFollowing;
+  return patience_ <= 0 ? FollowState::kStuck : FollowState::kFollowing;
 }
 
 }  // namespace airlane

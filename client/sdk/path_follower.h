@@ -1,6 +1,6 @@
 // Steers an agent along a path. It uses no network and no map.
 //
-//   PathFollower follower({.max_speed = 8, .max_acceleration = 20});
+//   PathFollower follower = PathFollower::Create({.max_speed = 8}).value();
 //   follower.Follow(path);
 //   each tick:
 //     const Steering steering = follower.Steer(position, velocity, seconds);
@@ -16,6 +16,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "client/sdk/course.h"
 #include "engine/search/path.h"
 
@@ -32,7 +33,9 @@ struct FollowerOptions {
   // How far beyond the clearance the agent may be before it is off course.
   double off_course_distance = 0.1;
 
-  // It is stuck after this long without gaining an arrival distance.
+  // It is stuck after this long without gaining an arrival distance, and the
+  // time
+  // that turning back would take.
   double stuck_seconds = 2;
 
   // Stands in for the clearances of a path that has none. Paths graze corners,
@@ -62,28 +65,34 @@ struct Steering {
 // One thread at a time.
 class PathFollower {
  public:
-  explicit PathFollower(const FollowerOptions& options) : options_(options) {}
+  // Fails with INVALID_ARGUMENT, naming the option.
+  static absl::StatusOr<PathFollower> Create(const FollowerOptions& options);
 
   // Takes the place of any earlier path, with no jump in velocity. If the agent
   // has flown on since it asked, it comes across within the clearances of both.
   // A path without points makes it idle. It keeps to a curve's speeds.
   void Follow(const Path& path);
 
+  // With a position or a velocity that is not finite, it says off course and
+  // gives no velocity.
   Steering Steer(const Vec3& position, const Vec3& velocity, double seconds);
 
   // The via points that it has still to pass are the last so many.
   size_t vias_left() const { return vias_.size(); }
 
  private:
+  explicit PathFollower(const FollowerOptions& options) : options_(options) {}
+
   // Including a step at that speed.
   double StoppingDistance(double speed, double seconds) const;
   double SpeedToStopWithin(double distance, double seconds) const;
 
   Course::Nearest Locate(const Vec3& position, double look_ahead);
   double AimFrom(const Vec3& position, double look_ahead) const;
-  Vec3 Wish(const Vec3& position, double aim, double seconds) const;
+  Vec3 Wish(const Vec3& position, const Vec3& velocity, double aim,
+            double seconds) const;
   FollowState StateAt(const Course::Nearest& nearest, bool has_arrived,
-                      double seconds);
+                      double speed, double seconds);
 
   // That far to either side of the agent, with the whole way back if it is
   // near.
@@ -98,13 +107,13 @@ class PathFollower {
   Course course_;
   double path_start_ = 0;
   std::vector<double> vias_;  // The next is last.
-  double last_via_ = 0;
+  double leg_start_ = 0;  // The last that it passed, or else the path's start.
 
   double progress_ = 0;
   double off_path_ = 0;
   std::optional<Vec3> last_position_;
   double milestone_ = 0;
-  double seconds_since_milestone_ = 0;
+  double patience_ = 0;  // The seconds that are left to gain on it.
 };
 
 }  // namespace airlane

@@ -12,6 +12,9 @@ namespace airlane {
 // reads the cells off the model's own bits. Immutable.
 class CellIndex {
  public:
+  // The most that it takes for each of VoxelModel::ForEachPart().
+  static constexpr size_t kBytesPerPart = 256;
+
   CellIndex() = default;
   explicit CellIndex(const VoxelModel& model);
 

@@ -55,6 +55,12 @@ absl::Status Level::Check() const {
         absl::StrCat("a voxel level must have 1 to ", limits::kVoxelsPerAxis,
                      " cells on each axis"));
   }
+  for (const auto& [key, cells] : voxels->listed) {
+    if (key % Cube().end_key() != 0) {
+      return absl::InvalidArgumentError(
+          "a chunk of the voxel level is not aligned");
+    }
+  }
   AIRLANE_RETURN_IF_ERROR(
       CheckPositive("the voxel level's cell size", voxels->cell_size));
   return CheckPoint("the voxel level's origin", voxels->origin);

@@ -28,6 +28,7 @@ Airspace::Standard Airspace::StandardOf(Stretch stretch) const {
 
 bool Airspace::Admits(Stretch stretch, const Standard& standard,
                       double stray) const {
+  if (interrupt()) return false;
   for (size_t i = 0; i < stretch.size(); ++i) {
     GridPoint outermost = stretch[i];
     if (stray > 0 && i > 0 && i + 1 < stretch.size()) {

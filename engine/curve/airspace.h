@@ -44,6 +44,9 @@ struct Airspace {
   absl::FunctionRef<bool(Stretch)> keeps_to_volumes;
   double radius;
   double margin;
+
+  // Once it fires, nothing is admitted, so every change soon ends.
+  Interrupt interrupt;
 };
 
 }  // namespace airlane

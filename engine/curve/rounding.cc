@@ -86,7 +86,7 @@ void MergeCrowded(const Airspace& airspace, double wanted_radius,
     return anchor.vias == 0 && !anchor.pinned;
   };
   std::vector<bool> failed(anchors.size());
-  while (true) {
+  while (!airspace.interrupt()) {
     size_t pair = 0;
     double least = wanted_radius;
     for (size_t i = 1; i + 2 < anchors.size(); ++i) {

@@ -159,10 +159,10 @@ class Widener {
 
 }  // namespace
 
-void Widen(const Airspace& airspace, Interrupt interrupt, Line& line) {
+void Widen(const Airspace& airspace, Line& line) {
   Widener widener(airspace, line);
   for (int pass = 0; pass < kPasses && widener.Pass(); ++pass) {
-    if (interrupt()) return;
+    if (airspace.interrupt()) return;
   }
   line = widener.Simplified();
 }

@@ -65,7 +65,13 @@ class MapReader {
       AIRLANE_ASSIGN_OR_RETURN(level_.solids,
                                ReadSolids(in, allowance_, interrupt_));
     } else if (section.tag == kVoxels) {
-      level_.voxels = ReadVoxelModel(in);
+      size_t parts = 0;
+      level_.voxels.emplace(ReadVoxelModel(in))
+          .ForEachPart([&](const Cube& /*cube*/, const ChunkVoxels* /*solid*/) {
+            ++parts;
+          });
+      AIRLANE_RETURN_IF_ERROR(
+          allowance_.Spend(parts, CellIndex::kBytesPerPart));
     } else {
       AIRLANE_RETURN_IF_ERROR(AddLayer(in, *grid_));
     }

@@ -98,7 +98,10 @@ class Itinerary {
     }
     AIRLANE_ASSIGN_OR_RETURN(Path leg, find_(leg_));
     if (is_spent && leg.expansions > 0) leg = Unstarted(leg);
-    if (leg.status == PathStatus::kBudgetExhausted && budget != 0) {
+    // The leg knows only of what was left of the budget.
+    if (budget != 0 && whole_.expansions + leg.expansions >= budget &&
+        (leg.status == PathStatus::kBudgetExhausted ||
+         leg.status == PathStatus::kPartial)) {
       leg.message =
           absl::StrCat("the budget of ", budget, " expansions is spent");
     }

@@ -84,8 +84,8 @@ class Leg {
     const GridPoint in_grid = grid_.ToGrid(point);
     if (auto place = PlaceAt(view_.tree(), band_, in_grid)) return place;
     std::optional<Place> place =
-        Snap(snapshot_, view_, request_.ignore, band_, point,
-             request_.snap_distance, interrupt_);
+        Snap({snapshot_, request_.ignore, request_.forbidden_zones}, view_,
+             band_, point, request_.snap_distance, interrupt_);
     snapped = place.has_value();
     return place;
   }

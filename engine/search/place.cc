@@ -43,18 +43,25 @@ std::optional<Place> PlaceAt(const Octree& tree, const Band& band,
   return Place{moved, tree.BoxAt(Voxel(moved)).value_or(*box)};
 }
 
-std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
-                          const Ignore& ignore, const Band& band,
-                          const Vec3& point, double distance,
+std::optional<Place> Snap(const Barriers& barriers, const View& view,
+                          const Band& band, const Vec3& point, double distance,
                           Interrupt interrupt) {
   if (distance == 0) return std::nullopt;
+  const Snapshot& snapshot = barriers.snapshot;
   const Map& map = snapshot.map();
   const GridPoint center = map.grid().ToGrid(point);
   const Aabb reach = Aabb{point, point}.Grown(distance);
-  std::vector<const Solid*> obstacles;
+  std::vector<const Solid*> solids;
   snapshot.obstacles().ForEach([&](const Obstacle& obstacle) {
-    if (obstacle.solid.bounds().Touches(reach) && obstacle.InForce(ignore)) {
-      obstacles.push_back(&obstacle.solid);
+    if (obstacle.solid.bounds().Touches(reach) &&
+        obstacle.InForce(barriers.ignore)) {
+      solids.push_back(&obstacle.solid);
+    }
+  });
+  snapshot.contents().zones.ForEach([&](const Zone& zone) {
+    if (zone.HasAny(barriers.forbidden_zones) &&
+        zone.solid.bounds().Touches(reach)) {
+      solids.push_back(&zone.solid);
     }
   });
 
@@ -66,7 +73,7 @@ std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
       if (++candidates > limits::kSnapCandidates) return true;
       const Vec3 free = map.grid().ToWorld(band.NearestIn(box.voxels, center));
       return !map.WallBetween(point, free, rule) &&
-             std::none_of(obstacles.begin(), obstacles.end(),
+             std::none_of(solids.begin(), solids.end(),
                           [&](const Solid* solid) {
                             return solid->IsEnteredBy(point, free);
                           });

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/octree/octree.h"
-#include "engine/world/snapshot.h"
+#include "engine/world/barriers.h"
 
 namespace airlane {
 
@@ -49,10 +49,10 @@ std::optional<Place> PlaceAt(const Octree& tree, const Band& band,
                              const GridPoint& point);
 
 // The nearest free place within `distance` of a blocked `point` that has no
-// wall or obstacle between the two. World units. Nothing if interrupted.
-std::optional<Place> Snap(const Snapshot& snapshot, const View& view,
-                          const Ignore& ignore, const Band& band,
-                          const Vec3& point, double distance,
+// wall, obstacle or forbidden zone between the two. World units. Nothing if
+// interrupted.
+std::optional<Place> Snap(const Barriers& barriers, const View& view,
+                          const Band& band, const Vec3& point, double distance,
                           Interrupt interrupt);
 
 }  // namespace airlane

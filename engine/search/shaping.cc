@@ -29,7 +29,8 @@ class Shaper {
             setting.tolls,
             volume_test_,
             request.radius.value_or(map_.layers().front().radius()) / voxel_,
-            request.margin / voxel_},
+            request.margin / voxel_,
+            setting.interrupt},
         path_(path) {}
 
   void Run(FindPolyline find) {
@@ -72,7 +73,7 @@ class Shaper {
           to_via ? path.via_indices[leg] : path.points.size() - 1;
       Line line;
       for (size_t i = first; i <= last; ++i) line.push_back(at(i));
-      if (request_.margin > 0) Widen(airspace_, setting_.interrupt, line);
+      if (request_.margin > 0) Widen(airspace_, line);
       for (size_t i = 1; i < line.size(); ++i) anchors.push_back({line[i]});
       anchors.back().vias += to_via ? 1 : 0;
       first = last;
@@ -88,7 +89,7 @@ class Shaper {
         .start = InWorld(map_, request_.altitude, {point}).front(),
         .goal = path_.points.back(),
         .max_expansions = budget == 0 ? 0 : budget - path_.expansions,
-        .forbidden_zones = request_.forbidden_zones,
+
         .altitude = request_.altitude,
         .curve = request_.curve,
         .search = request_.search};

@@ -98,8 +98,8 @@ absl::StatusOr<NearestFree::Answer> Surveyor::Answer(
   Line found;
   if (query.same_side) {
     if (const std::optional<Place> place =
-            Snap(snapshot_, space->view, query.access.ignore, band, query.point,
-                 reach, interrupt_)) {
+            Snap({snapshot_, query.access.ignore, query.access.forbidden_zones},
+                 space->view, band, query.point, reach, interrupt_)) {
       found = {place->point};
     }
   } else if (const std::optional<Box> box = tree.NearestBox(

@@ -23,8 +23,13 @@ class Difference {
       (obstacle.InForce(key_.ignore) ? present_ : changed_)
           .push_back(&obstacle);
     });
-    for (const Zone* zone : contents.zones.SortedByName()) {
-      if (!zone->HasAny(key_.forbidden_zones)) continue;
+    std::vector<const Zone*> zones;
+    contents.zones.ForEach([&](const Zone& zone) {
+      if (zone.HasAny(key_.forbidden_zones)) zones.push_back(&zone);
+    });
+    std::sort(zones.begin(), zones.end(),
+              [](const Zone* a, const Zone* b) { return a->name < b->name; });
+    for (const Zone* zone : zones) {
       if (const absl::Status status = Block(zone->solid, 0); !status.ok()) {
         return InContext(
             absl::StrCat("zone \"", zone->name, "\" cannot be forbidden"),

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/container/inlined_vector.h"
@@ -27,20 +28,19 @@ bool Straddles(const Solid& solid, const Aabb& box) {
 Tolls::Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs)
     : grid_(snapshot.map().grid()) {
   if (costs.empty()) return;
-  for (const Zone* zone : snapshot.contents().zones.SortedByName()) {
+  snapshot.contents().zones.ForEach([&](const Zone& zone) {
     double rate = 0;
     for (const ZoneCost& cost : costs) {
-      if (absl::c_linear_search(zone->tags, cost.tag)) {
+      if (absl::c_linear_search(zone.tags, cost.tag))
         rate = std::max(rate, cost.multiplier - 1);
-      }
     }
-    if (rate == 0) continue;
+    if (rate == 0) return;
     const double area =
-        std::min(zone->solid.form()->SurfaceArea(),
-                 zone->solid.bounds().Clipped(grid_.bounds()).SurfaceArea());
-    zones_.push_back({&zone->solid, rate,
+        std::min(zone.solid.form()->SurfaceArea(),
+                 zone.solid.bounds().Clipped(grid_.bounds()).SurfaceArea());
+    zones_.push_back({&zone.solid, rate,
                       std::sqrt(area / kCellsOnSurface) / grid_.voxel_size()});
-  }
+  });
   index_ = BoundsIndex(zones_.size(),
                        [&](size_t i) { return zones_[i].solid->bounds(); });
 }
@@ -95,7 +95,10 @@ Tolls::Core Tolls::CoreAt(const GridPoint& point) const {
     const Core core{
         zone.solid->Depth(grid_.ToWorld(point)) / grid_.voxel_size(),
         zone.rate};
-    if (core.radius * core.rate > dearest.radius * dearest.rate) dearest = core;
+    if (std::pair(core.radius * core.rate, core.rate) >
+        std::pair(dearest.radius * dearest.rate, dearest.rate)) {
+      dearest = core;
+    }
   }
   return dearest;
 }

@@ -147,7 +147,7 @@ TEST_F(RealMeshes, TwoHundredAgentsFollowTheirPathsThroughTheDungeon) {
                         .report_clearances = true};
     if (agent >= queries.size()) std::swap(request.start, request.goal);
     if (agent % 2 == 0) request.curve.emplace();
-    Pilot pilot{PathFollower({}), {request.start}};
+    Pilot pilot{PathFollower::Create({}).value(), {request.start}};
     pilot.follower.Follow(Pathfinder().Find(snapshot, request));
     ASSERT_EQ(pilot.Fly(120), FollowState::kArrived);
     ASSERT_LE(glm::distance(pilot.trail.back(), request.goal), 0.1);

@@ -14,7 +14,7 @@ Path Tube(std::vector<Vec3> points, double clearance) {
 }
 
 Pilot PilotOn(const Path& path, const FollowerOptions& options = {}) {
-  Pilot pilot{PathFollower(options), {path.points.front()}};
+  Pilot pilot{PathFollower::Create(options).value(), {path.points.front()}};
   pilot.follower.Follow(path);
   return pilot;
 }
@@ -82,7 +82,7 @@ TEST(PathFollower, SwitchesSmoothlyToAPathThatForksBehindIt) {
 }
 
 TEST(PathFollower, ReportsThatItIsIdleStuckOrOffCourse) {
-  PathFollower follower({});
+  PathFollower follower = PathFollower::Create({}).value();
   const Steering idle = follower.Steer(Vec3(0), {3, 0, 0}, 0.1);
   EXPECT_EQ(idle.state, FollowState::kIdle);
   EXPECT_EQ(idle.velocity, Vec3(2, 0, 0));
@@ -99,6 +99,15 @@ TEST(PathFollower, ReportsThatItIsIdleStuckOrOffCourse) {
   EXPECT_EQ(lost.state, FollowState::kOffCourse);
   EXPECT_EQ(lost.aim, Vec3(30, 0, 0));
   EXPECT_EQ(lost.distance_left, 20);
+}
+
+TEST(PathFollower, RefusesWrongOptionsAndOutlivesAWrongPosition) {
+  EXPECT_THAT(PathFollower::Create({.max_acceleration = 0}),
+              IsInvalid("max_acceleration"));
+  Pilot pilot = PilotOn(Tube({{0, 0, 0}, {50, 0, 0}}, 1));
+  EXPECT_EQ(pilot.follower.Steer(Vec3(NAN), Vec3(0), 1).state,
+            FollowState::kOffCourse);
+  EXPECT_EQ(pilot.Fly(60), FollowState::kArrived);
 }
 
 class RandomCourses : public SeededTest {};

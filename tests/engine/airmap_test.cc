@@ -109,6 +109,23 @@ TEST(Airmap, RefusesWhatWouldSwellInMemory) {
   }
 }
 
+TEST(Airmap, RefusesAChunkOfCellsThatIsNotAligned) {
+  Level level;
+  level.voxels.emplace().size = Voxel(16);
+  level.voxels->List(Voxel(3));
+  Allowance allowance(1 << 20);
+  std::vector<Section> sections =
+      UnpackSections(EncodeAirmap(*Bake(level, {}).value()).value(), allowance)
+          .value();
+  for (Section& section : sections) {
+    // The last chunk's key comes just before its cells.
+    if (section.tag == "VOXL")
+      section.payload[section.payload.size() - sizeof(ChunkVoxels) - 8] = 1;
+  }
+  EXPECT_THAT(DecodeAirmap(PackSections(sections).value()),
+              IsInvalid("not aligned"));
+}
+
 TEST(Airmap, StopsDecodingWhenInterrupted) {
   EXPECT_THAT(DecodeAirmap(VersionOneFile(), 1, 1 << 30, [] { return true; }),
               Fails(absl::StatusCode::kCancelled, ""));

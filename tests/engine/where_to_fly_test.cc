@@ -105,6 +105,16 @@ TEST_F(Zones, AreAddedMovedAndRemovedLikeObstacles) {
               Fails(absl::StatusCode::kNotFound, "zone"));
 }
 
+TEST_F(Zones, ASnapDoesNotCrossAForbiddenOne) {
+  world_.Apply(Slab({60.85, -1, -1}, {60.9, 129, 129})).value();
+  const Path path = Find(world_, {.start = {60.8, 10, 10},
+                                  .goal = {20, 10, 10},
+                                  .snap_distance = 2,
+                                  .forbidden_zones = {"storm"}});
+  ASSERT_EQ(path.status, PathStatus::kComplete);
+  EXPECT_NEAR(path.points.front().x, 60, 0.01);
+}
+
 TEST_F(Zones, WrongOnesAreRefused) {
   EXPECT_THAT(world_.Apply(AddZone{"z", Sphere{1}, {}}),
               IsInvalid("needs a tag"));

@@ -47,7 +47,9 @@ void Use(const std::shared_ptr<const Map>& map) {
              .goal = bounds.hi - bounds.size() * 0.2,
              .snap_distance = 3 * voxel,
              .allow_partial = true,
-             .max_volumes = 1},
+             .max_volumes = 1,
+             .margin = voxel,
+             .curve = CurveRequest()},
             [&] { return ++polls > 20; })
       .IgnoreError();
 }

@@ -55,7 +55,8 @@ testing::AssertionResult KeepsToItsLimits(const Path& path,
   for (size_t i = 1; i < points.size(); ++i) {
     const Vec3 step = points[i] - points[i - 1];
     const double length = glm::length(step);
-    if (length == 0 && points.size() == 2) break;
+    // The two ends of a path that goes nowhere may differ by a rounding.
+    if (points.size() == 2 && length <= 1e-14 * glm::length(points[0])) break;
     const double seconds = times[i] - times[i - 1];
     if (!(std::abs((speeds[i - 1] + speeds[i]) / 2 * seconds / length - 1) <
           1e-3)) {
@@ -66,14 +67,17 @@ testing::AssertionResult KeepsToItsLimits(const Path& path,
         (breach.empty() && speeds[i] * kForgiven < least)) {
       return fault(i, "the speed", speeds[i]);
     }
-    // A segment whose ends bend alike is a part of one arc.
-    const double fastest = std::max(speeds[i - 1], speeds[i]);
-    const double acceleration =
+    double acceleration =
         std::max(speeds[i] * speeds[i] * bend(i),
-                 std::hypot((speeds[i] - speeds[i - 1]) / seconds,
-                            std::abs(bend(i) - bend(i - 1)) < 1e-3 * bend(i)
-                                ? fastest * fastest * bend(i)
-                                : 0));
+                 std::abs(speeds[i] - speeds[i - 1]) / seconds);
+    if (i + 1 < points.size()) {
+      // Turning and changing speed together, from the points and times alone.
+      const Vec3 next_velocity =
+          (points[i + 1] - points[i]) / (times[i + 1] - times[i]);
+      acceleration = std::max(acceleration,
+                              2 * glm::distance(next_velocity, step / seconds) /
+                                  (times[i + 1] - times[i - 1]));
+    }
     if (acceleration > limits.max_acceleration * kForgiven)
       return fault(i, "the acceleration", acceleration);
     if (speeds[i] == 0 || i + 1 == points.size()) continue;
