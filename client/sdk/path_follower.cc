@@ -242,7 +242,10 @@ FollowState PathFollower::StateAt(const Course::Nearest& nearest,
                                   double seconds) {
   patience_ -= seconds;
   if (const double gained = progress_ - off_path_;
-      has_arrived || gained >= milestone_ + options_.arrival_distance) {
+      has_arrived ||
+      gained >= milestone_ +
+                    std::min(options_.arrival_distance,
+                             options_.max_speed * options_.stuck_seconds / 8)) {
     milestone_ = gained;
     // It may have to brake, and come back, before it gains again.
     patience_ = options_.stuck_seconds + 3 * speed / options_.max_acceleration;

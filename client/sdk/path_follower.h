@@ -33,9 +33,8 @@ struct FollowerOptions {
   // How far beyond the clearance the agent may be before it is off course.
   double off_course_distance = 0.1;
 
-  // It is stuck after this long without gaining an arrival distance, and the
-  // time
-  // that turning back would take.
+  // It is stuck after this long with next to no gain along the path, and the
+  // time that turning back would take.
   double stuck_seconds = 2;
 
   // Stands in for the clearances of a path that has none. Paths graze corners,

@@ -60,6 +60,18 @@ absl::Status CheckSwarm(const Map& map, const Swarm& swarm) {
   return CheckBarred(map, swarm.forbidden_zones, swarm.altitude);
 }
 
+// An agent that is held up bears to its right, the more the worse that is, up
+// to a little backwards. Each also climbs or dives by a share of its own, which
+// breaks up a crowd that flies at one height.
+Vec3 Sidestep(const Vec3& wish, double held_up, size_t agent) {
+  const double climb = (agent % 2 == 0 ? 1 : -1) *
+                       (0.7 + static_cast<double>(agent * 21 % 55) / 55);
+  const Vec3 right = Across(wish);
+  return wish * (1 - 1.2 * held_up) +
+         (right * glm::length(wish) + glm::cross(wish, right) * climb) *
+             held_up;
+}
+
 // ORCA's half-spaces can leave no velocity in a crowd, so they are only
 // preferred. What keeps agents apart is required: each may use half of the gap
 // to another in one step. Standing still always meets that.
@@ -102,12 +114,10 @@ class Avoider {
     Vec3 wish = Limited(agent.preferred_velocity, agent.max_speed);
     Vec3 velocity = solver_.Solve(wish);
     // Agents that meet squarely would only slow down, and wait for each other.
-    // So one that is held up bears to its right.
     if (const double full = LengthSquared(wish),
         made = glm::dot(velocity, wish);
         made < full / 2) {
-      wish +=
-          Across(wish) * glm::length(wish) * std::min(1.0, 1 - 2 * made / full);
+      wish = Sidestep(wish, std::min(1.0, 1 - 2 * made / full), index);
       velocity = solver_.Solve(wish);
     }
     return KeptOffWalls(agent, wish, velocity);

@@ -18,7 +18,9 @@ HalfSpace AvoidBall(const Vec3& velocity, const Vec3& offset,
   const double along = glm::dot(from_tip, offset);
   Vec3 normal(0);
   double needed = 0;
-  if (overlaps || (along < 0 &&
+  // Giving way to a ball that will not is no use: it only comes on.
+  const bool must_dodge = share == 1 && glm::length(from_tip) < radius / time;
+  if (overlaps || (!must_dodge && along < 0 &&
                    along * along > radius * radius * LengthSquared(from_tip))) {
     normal = UnitOrZero(from_tip == Vec3(0) ? -offset : from_tip);
     needed = radius / time - glm::length(from_tip);

@@ -13,8 +13,7 @@ Map::Map(Level level, Grid grid, std::vector<Layer> layers)
           level_.triangles.size(),
           [&](size_t i) {
             return level_.triangles[i].bounds().Grown(SurfaceThickness());
-          },
-          8),
+          }),
       solid_index_(level_.solids.size(),
                    [&](size_t i) { return level_.solids[i].bounds(); }) {
   level_.triangles.shrink_to_fit();

@@ -17,13 +17,12 @@ Airspace::Room Airspace::RoomAlong(const GridPoint& from, const GridPoint& to,
           GridPoint(probe.normal())};
 }
 
-Airspace::Standard Airspace::StandardOf(Stretch stretch) const {
+double Airspace::RoomToKeep(Stretch stretch) const {
   double room = margin;
   for (size_t i = 1; i < stretch.size() && margin > 0; ++i) {
     room = RoomAlong(stretch[i - 1], stretch[i], room).size;
   }
-  return {room < margin ? 0.85 * room : margin,
-          1.05 * tolls.Along(stretch) + 0.01};
+  return room < margin ? 0.85 * room : margin;
 }
 
 bool Airspace::Admits(Stretch stretch, const Standard& standard,

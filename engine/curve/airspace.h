@@ -14,6 +14,8 @@ namespace airlane {
 struct Airspace {
   using Stretch = std::span<const GridPoint>;
 
+  static constexpr double kPettyToll = 0.05;
+
   // What a stretch must do to take the place of another.
   struct Standard {
     double room = 0;
@@ -28,9 +30,12 @@ struct Airspace {
   // Looks no farther than `most`.
   Room RoomAlong(const GridPoint& from, const GridPoint& to, double most) const;
 
-  // The margin, or nearly the stretch's room if that is less; and a toll that
-  // is little above its own.
-  Standard StandardOf(Stretch stretch) const;
+  // For what takes the place of a stretch: the margin, or nearly the stretch's
+  // room if that is less; and little more than its toll.
+  double RoomToKeep(Stretch stretch) const;
+  double TollToKeep(Stretch stretch) const {
+    return 1.03 * tolls.Along(stretch) + kPettyToll;
+  }
 
   // Whether a stretch is clear, within the band, and up to the standard. For
   // the samples of an arc, `stray` is how far that bulges beyond them.

@@ -39,7 +39,7 @@ class Planner {
 
   FlightPlan FromRest(const Anchors& anchors) const {
     FlightPlan plan{{{anchors.front().point}}, {}};
-    Round(airspace_, limits_, anchors, plan.track);
+    Follow(anchors, plan.track);
     plan.speeds = PlanSpeeds(limits_, 0, plan.track).value_or(plan.speeds);
     return plan;
   }
@@ -50,25 +50,10 @@ class Planner {
     for (const LeadIn& lead :
          LeadInsTo(anchors, flown.exit, flown.speed, limits_)) {
       if (roundings_ >= kMostRoundings) break;
-      const GridPoint& aim = anchors[lead.aim].point;
-      if (!IsClear(lead.track) || !IsFair(lead, anchors)) continue;
-
-      // The first corner's lift turns the leg to it. This one takes up the
-      // turn.
-      Anchors rest = {{lead.exit.point}};
-      if (lead.speed > 0 && lead.aim + 1 < anchors.size()) {
-        rest.push_back(
-            {lead.exit.point + (aim - lead.exit.point) * 0.25, 0, true});
-      }
-      rest.insert(rest.end(),
-                  anchors.begin() + static_cast<ptrdiff_t>(lead.aim),
-                  anchors.end());
+      if (!IsGood(lead, anchors)) continue;
       FlightPlan plan{flown.track, {}};
-      if (lead.aim > 0) plan.track.back().vias += anchors.front().vias;
-      plan.track.insert(plan.track.end(), lead.track.begin() + 1,
-                        lead.track.end());
       ++roundings_;
-      Round(airspace_, limits_, WithoutRepeats(rest), plan.track);
+      Follow(Take(lead, anchors, plan.track), plan.track);
       auto speeds = PlanSpeeds(limits_, speed_, plan.track);
       if (!speeds) continue;
       plan.speeds = *std::move(speeds);
@@ -87,7 +72,7 @@ class Planner {
       if (!anchors) continue;
       if (evasion.speed == 0) {
         FlightPlan plan{evasion.track, {}};
-        Round(airspace_, limits_, WithoutRepeats(*anchors), plan.track);
+        Follow(WithoutRepeats(*anchors), plan.track);
         plan.speeds =
             PlanSpeeds(limits_, speed_, plan.track).value_or(plan.speeds);
         if (!plan.speeds.empty()) return plan;
@@ -100,6 +85,47 @@ class Planner {
   }
 
  private:
+  // Rounds the corners. Where one is too sharp for an agent that cannot stop,
+  // it flies on past, and comes round in a loop.
+  void Follow(Anchors anchors, Track& track) const {
+    size_t loops_left = 2 * anchors.size();  // Each loop adds a corner.
+    while ((anchors = Round(airspace_, limits_, std::move(anchors), track))
+               .size() > 1) {
+      if (loops_left == 0) continue;
+      --loops_left;
+      const GridPoint corner = track.back().point;
+      const Heading heading{
+          corner, glm::normalize(corner - track[track.size() - 2].point)};
+      for (const LeadIn& loop :
+           LeadInsTo(anchors, heading, limits_.min_speed, limits_)) {
+        if (!IsGood(loop, anchors)) continue;
+        track.back().stop = false;
+        anchors = Take(loop, anchors, track);
+        break;
+      }
+    }
+  }
+
+  // Adds the lead-in to `track`, and returns the anchors from its exit on.
+  static Anchors Take(const LeadIn& lead, const Anchors& anchors,
+                      Track& track) {
+    if (lead.aim > 0) track.back().vias += anchors.front().vias;
+    track.insert(track.end(), lead.track.begin() + 1, lead.track.end());
+    const GridPoint& exit = lead.exit.point;
+    Anchors rest = {{exit}};
+    // The first corner's lift turns the leg to it. This one takes up the turn.
+    if (lead.speed > 0 && lead.aim + 1 < anchors.size()) {
+      rest.push_back({exit + (anchors[lead.aim].point - exit) * 0.25, 0, true});
+    }
+    rest.insert(rest.end(), anchors.begin() + static_cast<ptrdiff_t>(lead.aim),
+                anchors.end());
+    return WithoutRepeats(rest);
+  }
+
+  bool IsGood(const LeadIn& lead, const Anchors& anchors) const {
+    return IsClear(lead.track) && IsFair(lead, anchors);
+  }
+
   // Momentum leaves no choice of margin or of zones.
   bool IsClear(const Track& track) const {
     const auto arc =
@@ -133,7 +159,7 @@ class Planner {
     Line skipped = {lead.exit.point};
     for (size_t i = 0; i <= lead.aim; ++i) skipped.push_back(anchors[i].point);
     return airspace_.Admits(std::array{skipped.front(), skipped.back()},
-                            {0, airspace_.StandardOf(skipped).toll});
+                            {0, airspace_.TollToKeep(skipped)});
   }
 
   const Airspace& airspace_;

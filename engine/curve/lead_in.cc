@@ -41,11 +41,15 @@ void Turn(const GridPoint& side, double forward, double sideways, double radius,
   Extend(lead.track, samples, 1 / radius);
 }
 
-// No circle that is larger than a map can be is worth sampling.
+// No circle that is larger than a map can be, or farther off, is worth
+// sampling.
 std::optional<double> RadiusFor(const LeadIn& lead,
                                 const FlightLimits& limits) {
   const double radius = std::max(kSpare * limits.RadiusAt(lead.speed), kStray);
-  return radius < limits::kVoxelsPerAxis ? std::optional(radius) : std::nullopt;
+  return std::max(radius, MaxComponent(glm::abs(lead.exit.point))) <=
+                 limits::kVoxelsPerAxis
+             ? std::optional(radius)
+             : std::nullopt;
 }
 
 // Returns false if the aim is inside the circle.
@@ -92,6 +96,13 @@ std::vector<double> SpeedsToTry(double speed, const FlightLimits& limits) {
   return speeds;
 }
 
+// A stop to turn takes no time, so it would often be the quickest. Yet an agent
+// that is heading roughly the right way should not make one.
+bool StopsNeedlessly(const LeadIn& lead, const Heading& heading) {
+  return lead.speed == 0 &&
+         glm::dot(lead.exit.direction, heading.direction) > 0.25;
+}
+
 // Roughly, to the end of the path.
 double TimeOf(const LeadIn& lead, const Anchors& anchors, double speed,
               const FlightLimits& limits) {
@@ -114,15 +125,17 @@ double TimeOf(const LeadIn& lead, const Anchors& anchors, double speed,
 
 std::vector<LeadIn> LeadInsTo(const Anchors& anchors, const Heading& heading,
                               double speed, const FlightLimits& limits) {
-  std::vector<std::pair<double, LeadIn>> timed;
+  using Rank = std::pair<bool, double>;
+  std::vector<std::pair<Rank, LeadIn>> timed;
   for (size_t aim = std::min<size_t>(1, anchors.size() - 1);
        aim < anchors.size() && aim <= kAimsTried; ++aim) {
     for (const double to_speed : SpeedsToTry(speed, limits)) {
       LeadIn lead = Brake(heading, speed, to_speed, limits);
       lead.aim = aim;
       if (!TurnTo(anchors[aim].point, limits, lead)) continue;
-      const double time = TimeOf(lead, anchors, speed, limits);
-      timed.emplace_back(time, std::move(lead));
+      const Rank rank(StopsNeedlessly(lead, heading),
+                      TimeOf(lead, anchors, speed, limits));
+      timed.emplace_back(rank, std::move(lead));
     }
     if (anchors[aim].vias > 0) break;
   }

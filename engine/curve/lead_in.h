@@ -15,7 +15,7 @@ struct LeadIn {
   size_t aim = 0;    // The anchor that the exit points at.
 };
 
-// Those that leave the agent pointing at an early anchor, the quickest first.
+// Those that leave the agent pointing at an early anchor, the best first.
 // None has been checked against the airspace.
 std::vector<LeadIn> LeadInsTo(const Anchors& anchors, const Heading& heading,
                               double speed, const FlightLimits& limits);

@@ -63,7 +63,9 @@ bool MergePair(const Airspace& airspace, size_t i, Anchors& anchors) {
   const Turn turn(old[0], middle, old[3]);
   const GridPoint outward =
       UnitOrZero(turn.in - turn.out) * glm::distance(old[1], old[2]);
-  const Airspace::Standard standard = airspace.StandardOf(old);
+  const Airspace::Standard standard{
+      airspace.RoomToKeep(old),
+      airspace.tolls.Along(old) + Airspace::kPettyToll};
   for (const GridPoint& corner :
        {middle, old[1], old[2],
         Meeting(old[0], old[1], old[2], old[3]).value_or(middle),
@@ -130,7 +132,7 @@ class Rounder {
     }
     for (size_t i = 1; i <= last; ++i) {
       const std::array leg = {anchors[i - 1].point, anchors[i].point};
-      corners_[i].standard = airspace.StandardOf(leg);
+      corners_[i].room = airspace.RoomToKeep(leg);
       const double share =
           kUsable * LengthOf(leg) / (wishes[i - 1] + wishes[i] + 1e-300);
       for (const size_t end : {i - 1, i}) {
@@ -143,7 +145,8 @@ class Rounder {
     }
   }
 
-  void Run(Track& track) {
+  // Returns the corner at which it ended.
+  size_t Run(bool ends_at_stop, Track& track) {
     do {
       Settle();
     } while (!CheckAll());
@@ -154,6 +157,7 @@ class Rounder {
         Extend(track, {corner.apex}, 0);
         track.back().stop = i + 1 < corners_.size() && !TurnOf(i).is_straight();
         track.back().vias += corner.anchor.vias;
+        if (ends_at_stop && track.back().stop) return i;
         continue;
       }
       Extend(track, {corner.arc.front()}, 0);
@@ -161,6 +165,7 @@ class Rounder {
       track[track.size() - 1 - corner.arc.size() / 2].vias +=
           corner.anchor.vias;
     }
+    return corners_.size() - 1;
   }
 
  private:
@@ -186,16 +191,23 @@ class Rounder {
     }
 
     Anchor anchor;
-    GridPoint apex;                 // Where its legs meet, once it is lifted.
-    double tangent_length = 0;      // From there to either end of the arc.
-    double shortest = 0;            // That still gives the least radius.
-    double lift = 0;                // At 1 the arc passes through the anchor.
-    Airspace::Standard standard{};  // Of the leg that leads here.
+    GridPoint apex;             // Where its legs meet, once it is lifted.
+    double tangent_length = 0;  // From there to either end of the arc.
+    double shortest = 0;        // That still gives the least radius.
+    double lift = 0;            // At 1 the arc passes through the anchor.
+    double room = 0;            // To keep on the leg that leads here.
     Line arc{};
   };
 
   Turn TurnOf(size_t i) const {
     return {corners_[i - 1].apex, corners_[i].apex, corners_[i + 1].apex};
+  }
+
+  // Where a corner's arc would end on the polyline, towards a neighbour.
+  GridPoint OnLeg(size_t corner, size_t neighbour) const {
+    const GridPoint& point = corners_[corner].anchor.point;
+    return point + UnitOrZero(corners_[neighbour].anchor.point - point) *
+                       corners_[corner].tangent_length;
   }
 
   // A lift changes the neighbours' angles, and so their lifts.
@@ -255,7 +267,8 @@ class Rounder {
     return from.tangent_length + to.tangent_length <= 0.99 * glm::length(leg) &&
            airspace_.Admits(std::array{from.apex + way * from.tangent_length,
                                        to.apex - way * to.tangent_length},
-                            to.standard);
+                            {to.room, airspace_.TollToKeep(std::array{
+                                          OnLeg(i - 1, i), OnLeg(i, i - 1)})});
   }
 
   bool DrawArc(size_t i) {
@@ -273,12 +286,12 @@ class Rounder {
         return false;
       middle = corner.anchor.point;
     }
-    const Airspace::Standard& before = corner.standard;
-    const Airspace::Standard& after = corners_[i + 1].standard;
-    return airspace_.Admits(
-        corner.arc,
-        {std::min(before.room, after.room), before.toll + after.toll},
-        turn.is_straight() ? 0 : kStray);
+    const std::array replaced = {OnLeg(i, i - 1), corner.anchor.point,
+                                 OnLeg(i, i + 1)};
+    return airspace_.Admits(corner.arc,
+                            {std::min(corner.room, corners_[i + 1].room),
+                             airspace_.TollToKeep(replaced)},
+                            turn.is_straight() ? 0 : kStray);
   }
 
   const Airspace& airspace_;
@@ -288,16 +301,20 @@ class Rounder {
 
 }  // namespace
 
-void Round(const Airspace& airspace, const FlightLimits& limits,
-           Anchors anchors, Track& track) {
+Anchors Round(const Airspace& airspace, const FlightLimits& limits,
+              Anchors anchors, Track& track) {
   // Some acceleration is then left to change speed with.
   const double wanted_radius = 1.5 * limits.RadiusAt(limits.max_speed);
   const double least_radius = limits.RadiusAt(limits.min_speed);
   MergeCrowded(airspace, std::max(wanted_radius / 2, 2 * least_radius),
                anchors);
   track.back().vias += anchors.front().vias;
-  Rounder(airspace, anchors, least_radius, std::max(wanted_radius, 1.0))
-      .Run(track);
+  const size_t end =
+      Rounder(airspace, anchors, least_radius, std::max(wanted_radius, 1.0))
+          .Run(limits.min_speed > 0, track);
+  anchors.erase(anchors.begin(), anchors.begin() + static_cast<ptrdiff_t>(end));
+  anchors.front().vias = 0;
+  return anchors;
 }
 
 }  // namespace airlane

@@ -26,7 +26,10 @@ using Anchors = std::vector<Anchor>;
 // A taut line has no room inside its corners. So an arc is lifted outward, at
 // most until it passes through the corner, and the legs go with it, like a belt
 // round a pulley.
-void Round(const Airspace& airspace, const FlightLimits& limits,
-           Anchors anchors, Track& track);
+//
+// For an agent with a least speed, it ends at the first stop. It returns the
+// anchors that are then left, from that one on.
+Anchors Round(const Airspace& airspace, const FlightLimits& limits,
+              Anchors anchors, Track& track);
 
 }  // namespace airlane

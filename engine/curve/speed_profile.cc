@@ -6,7 +6,8 @@
 namespace airlane {
 namespace {
 
-// A new sample keeps this far from the old ones.
+// A new sample keeps this far from the old ones, unless the agent would crawl
+// without it.
 constexpr double kLeastSpacing = 1.0 / 64;
 
 // All speeds here are squared, since those change linearly with distance.
@@ -71,18 +72,16 @@ std::optional<std::vector<double>> PlanSpeeds(const FlightLimits& limits,
       speeds.push_back(std::sqrt(square));
     };
     if (track[i].curvature == 0 && peak >= std::max(first, last)) {
-      const double top =
-          std::max(kLeastSpacing, (peak - first) / (2 * acceleration));
+      const double rise = (peak - first) / (2 * acceleration);
+      const double top = std::max(kLeastSpacing, rise);
       const double drop =
           length - std::max(kLeastSpacing, (peak - last) / (2 * acceleration));
       if (drop - top > kLeastSpacing) {
         if (peak > first) insert(top, peak);
         if (peak > last) insert(drop, peak);
-      } else if (const double along = (peak - first) / (2 * acceleration);
-                 first + last == 0) {
-        insert(length / 2, peak);
-      } else if (along > kLeastSpacing && along < length - kLeastSpacing) {
-        insert(along, peak);
+      } else if (peak > 4 * std::max(first, last) ||
+                 std::min(rise, length - rise) > kLeastSpacing) {
+        insert(std::max(rise, std::min(kLeastSpacing, length / 2)), peak);
       }
     }
     timed.push_back(track[i]);

@@ -5,29 +5,32 @@ namespace {
 
 constexpr double kSharpestStep = 0.1569;  // 2 sin(9° / 2)
 
-void Bisect(const Heading& from, const Heading& to, bool must_split,
-            Line& samples) {
+// That is enough for an arc as large as any map. One beyond the map may never
+// get fine, since its middle can round to an end.
+constexpr int kDeepest = 16;
+
+void Bisect(const Heading& from, const Heading& to, int depth, Line& samples) {
   const GridPoint chord = to.point - from.point;
   const GridPoint turn = from.direction - to.direction;
   // Half the chord, times the tangent of a quarter of the turn.
   const GridPoint bulge =
       turn * (glm::length(chord) /
               (4 + 2 * glm::length(from.direction + to.direction)));
-  const bool is_fine = !must_split && glm::length(turn) <= kSharpestStep &&
+  const bool is_fine = depth > 0 && glm::length(turn) <= kSharpestStep &&
                        glm::length(bulge) <= kStray;
-  if (is_fine || chord == GridPoint(0)) {
+  if (is_fine || depth == kDeepest || chord == GridPoint(0)) {
     samples.push_back(to.point);
     return;
   }
   const Heading middle{from.point + chord * 0.5 + bulge, glm::normalize(chord)};
-  Bisect(from, middle, false, samples);
-  Bisect(middle, to, false, samples);
+  Bisect(from, middle, depth + 1, samples);
+  Bisect(middle, to, depth + 1, samples);
 }
 
 }  // namespace
 
 void SampleArc(const Heading& from, const Heading& to, Line& samples) {
-  Bisect(from, to, true, samples);
+  Bisect(from, to, 0, samples);
 }
 
 void Extend(Track& track, const Line& samples, double curvature) {

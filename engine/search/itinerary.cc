@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 
@@ -43,8 +44,9 @@ class Itinerary {
       leg.goal_snapped = false;
       Append(leg);
       if (leg.status != PathStatus::kComplete) {
-        whole_.message =
-            absl::StrCat("on the leg to via point ", i, ", ", leg.message);
+        whole_.message = absl::StrCat(
+            "on the leg to via point ", i, " (counting from 0), ",
+            absl::StrReplaceAll(leg.message, {{"the goal", "that point"}}));
         return std::move(whole_);
       }
       whole_.via_indices.push_back(

@@ -22,6 +22,9 @@ constexpr double kLongestMend = 1.01;
 // What a search for a way round zones may take, beyond what the leg has so far.
 constexpr uint32_t kShunningBudget = 2048;
 
+// The most that a roomy line may cost, over a tight one.
+constexpr double kDearestRoom = 1.02;
+
 }  // namespace
 
 absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
@@ -53,11 +56,22 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
       const Outcome outcome,
       Search(view, from, to, WeightsFor(cost_, options, tolls != nullptr),
              terms, cells ? most_cells : kNoLimit, interrupt));
-  const Leeway leeway = LeewayOf(view, from, to);
-  Smooth(leeway, tolls, line);
-  // Only now, or a shortcut through the zone would beat the raw way round.
-  if (prohibitive) airlane::Economize(leeway, *manner_.tolls, line);
-  to.Trim(line);
+  const auto smooth = [&](bool roomy, Line& smoothed) {
+    const Leeway leeway = LeewayOf(view, from, to, roomy);
+    Smooth(leeway, tolls, smoothed);
+    // Only now, or a shortcut through the zone would beat the raw way round.
+    if (prohibitive) airlane::Economize(leeway, *manner_.tolls, smoothed);
+    to.Trim(smoothed);
+  };
+  smooth(manner_.roomy, line);
+  // Room for a curve is not worth being pushed into a zone.
+  if (manner_.roomy && tolls != nullptr && tolls->Along(line) > 0) {
+    Line tight;
+    smooth(false, tight);
+    if (kDearestRoom * manner_.tolls->CostOf(tight) <
+        manner_.tolls->CostOf(line))
+      line.swap(tight);
+  }
   return outcome;
 }
 
@@ -107,7 +121,8 @@ bool RouteFinder::Mend(const View& view,
             .value_or(Outcome::kOutOfBudget) != Outcome::kArrived) {
       return false;
     }
-    const Line& detour = puller_.Pull(LeewayOf(view, from, to), corridor_);
+    const Line& detour =
+        puller_.Pull(LeewayOf(view, from, to, manner_.roomy), corridor_);
     mended_.insert(mended_.end(), detour.begin() + 1, detour.end());
   }
   if (LengthOf(mended_) > kLongestMend * LengthOf(line)) return false;

@@ -74,10 +74,10 @@ class RouteFinder {
                                  uint32_t most_expansions, Interrupt interrupt);
 
   // For the line through that corridor.
-  Leeway LeewayOf(const View& view, const Place& start,
-                  const Target& target) const {
+  Leeway LeewayOf(const View& view, const Place& start, const Target& target,
+                  bool roomy) const {
     return {view.tree(), target.band, start.point,
-            target.EndIn(corridor_.back()), manner_.roomy};
+            target.EndIn(corridor_.back()), roomy};
   }
   void Smooth(const Leeway& leeway, const Tolls* tolls, Line& line);
 

@@ -69,14 +69,35 @@ TEST(Avoidance, FiveHundredSwapPlacesAcrossASphere) {
   EXPECT_GE(crowd.least_gap, -1e-9);
 }
 
-TEST(Avoidance, AgentsThatMeetSquarelyPassEachOther) {
+TEST(Avoidance, RingsThatMeetSquarelyPassEachOtherEvenInAThinBand) {
   const Snapshot snapshot(BakeIn(Vec3(64)));
-  for (const Vec3& out : {Vec3(10, 0, 0), Vec3(0, 10, 0)}) {
+  for (const int count : {2, 3, 4, 6, 8, 12, 24}) {
+    for (const int plane : {0, 1, 2}) {
+      Crowd crowd;
+      if (plane == 2) crowd.swarm.altitude = {31.9, 32.1};
+      for (int i = 0; i < count; ++i) {
+        const double angle = i * 2 * std::numbers::pi / count;
+        const Vec3 out = plane == 0 ? Vec3(std::sin(angle), std::cos(angle), 0)
+                                    : Vec3(std::cos(angle), 0, std::sin(angle));
+        crowd.Add(Vec3(32) + out * 15.0, Vec3(32) - out * 15.0, 1, 5);
+      }
+      // Alone, each would take 7 s.
+      EXPECT_LT(crowd.Fly(snapshot, 30), 30) << count << " " << plane;
+      EXPECT_GE(crowd.least_gap, -1e-9);
+    }
+  }
+}
+
+TEST(Avoidance, TwoFormationsSwapPlacesAndSettle) {
+  for (const double spacing : {2.2, 2.5, 3.0}) {
     Crowd crowd;
-    crowd.Add(Vec3(32) + out, Vec3(32) - out);
-    crowd.Add(Vec3(32) - out, Vec3(32) + out);
-    EXPECT_LT(crowd.Fly(snapshot, 14), 14);
-    EXPECT_GE(crowd.least_gap, -1e-9);
+    ForEachVoxel({Voxel(0), {3, 1, 3}}, 1, [&](const Voxel& slot) {
+      const Vec3 west = Vec3(10, 32, 30) + Vec3(slot) * spacing;
+      const Vec3 east = west + Vec3(30, 0, 0);
+      crowd.Add(west, east, 1, 5);
+      crowd.Add(east, west, 1, 5);
+    });
+    EXPECT_LT(crowd.Fly(Snapshot(BakeIn(Vec3(64))), 40), 40) << spacing;
   }
 }
 
@@ -104,7 +125,7 @@ TEST(Avoidance, DodgesABodyButNotItsOwn) {
   crowd.swarm.agents[0].body = "self";
   double farthest = 0;
   for (int step = 0; step < 200; ++step) {
-    const Vec3 ship(12 + 0.2 * step, 32.3, 32);
+    const Vec3 ship(12 + 0.2 * step, 32, 32);
     const Vec3 position = crowd.swarm.agents[0].position;
     world.Apply(SetBody{"self", Sphere{0.5}, {position}}).value();
     world.Apply(SetBody{"ship", Capsule{2, 1}, {ship}, {2, 0, 0}}).value();
@@ -113,7 +134,7 @@ TEST(Avoidance, DodgesABodyButNotItsOwn) {
     farthest = std::max(farthest, glm::distance(position, Vec3(32)));
     crowd.Step(*world.snapshot());
   }
-  EXPECT_GT(farthest, 2);
+  EXPECT_THAT(farthest, testing::AllOf(testing::Gt(2), testing::Lt(5)));
   EXPECT_EQ(crowd.Step(*world.snapshot()), 0);
 }
 

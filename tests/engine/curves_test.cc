@@ -92,6 +92,58 @@ TEST(Curve, AnAgentThatCannotHoverTurnsBackInALoop) {
   EXPECT_GT(path.length, 40 + 12 * 3.14);
 }
 
+TEST(Curve, AnAgentThatCannotHoverLoopsRoundASharpViaPoint) {
+  const Vec3 velocity(10, 0, 0);
+  for (const double radius : {0.5, 5.0, 10.0}) {
+    const Path path =
+        Find(BakeIn(Vec3(128)),
+             {.start = {30, 64, 64},
+              .goal = {30, 64, 66},
+              .via = {{60, 64, 64}},
+              .curve = CurveRequest{20, 40, radius, 5, velocity}});
+    EXPECT_TRUE(KeepsToItsLimits(path, velocity));
+    EXPECT_EQ(path.curve.value().breach, "") << radius;
+    EXPECT_EQ(path.points.at(path.via_indices.at(0)), Vec3(60, 64, 64));
+  }
+}
+
+TEST(Curve, TurnsGentlyFromAnyVelocityWithNoStopAndNoCrawl) {
+  const MapPtr map = BakeIn(Vec3(128));
+  for (const double speed : {1e-12, 1e-6, 1e-3, 1.0, 5.0}) {
+    for (const Vec3& way :
+         {Vec3(1, 0, 0.2), Vec3(1, 0, 1), Vec3(0, 1, 0), Vec3(-1, 0, 0)}) {
+      const Path path =
+          Find(map, {.start = {30, 64, 64},
+                     .goal = {90, 64, 64},
+                     .curve = CurveRequest{20, 40, 5, 0, way * speed}});
+      EXPECT_TRUE(KeepsToItsLimits(path, way * speed));
+      EXPECT_LT(path.curve.value().times.back(), 4.2)
+          << speed;  // 3.5 from rest.
+      EXPECT_TRUE(way.x <= 0 || StopsOf(path) == 0) << speed;
+    }
+  }
+}
+
+TEST(Curve, OutlivesAnyNumbersThatItAccepts) {
+  const MapPtr map = TwoRooms();
+  const Oracle oracle{Snapshot(map)};
+  const std::array sizes = {1e-9, 1e-3, 10.0, 1e4, 1e9, 1e12};
+  for (const double speed : sizes) {
+    for (const double top : sizes) {
+      for (const double acceleration : sizes) {
+        for (const double radius : {0.0, 1e5, 1e12}) {
+          PathRequest request = kThroughTheDoor;
+          request.curve = CurveRequest{
+              top, acceleration, radius, radius == 0 ? top : 0, {speed, 0, 0}};
+          const Path path = Find(map, request);
+          ASSERT_TRUE(oracle.IsFlyable(path.points, 0));
+          ASSERT_TRUE(std::isfinite(path.curve.value().times.back()));
+        }
+      }
+    }
+  }
+}
+
 TEST(Curve, SaysSoWhenItsLimitsCannotBeKept) {
   const MapPtr map = TwoRooms();
   PathRequest request{.start = {28, 5, 5},

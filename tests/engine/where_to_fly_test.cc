@@ -73,6 +73,17 @@ TEST_F(Zones, APathBendsToCrossOneSquarely) {
   EXPECT_NEAR(path.cost, best, 0.01 * best);
 }
 
+TEST_F(Zones, ACurveKeepsOutOfOneEvenWhereThatLeavesItNoRoom) {
+  // The only free lane is a tenth of a voxel high, on top of a wall.
+  world_.Apply(BoxObstacle("wall", {60, -1, -1}, {68, 20, 129})).value();
+  world_.Apply(Slab({60, 20.1, -1}, {68, 129, 129})).value();
+  const Path path = Find(world_, {.start = {20, 10, 10},
+                                  .goal = {108, 10, 10},
+                                  .zone_costs = {{"storm", 50}},
+                                  .curve = CurveRequest()});
+  EXPECT_NEAR(path.cost, 2 * std::hypot(40, 10) + 8, 1);
+}
+
 TEST_F(Zones, TheDearestCountsWhereTheyOverlap) {
   world_.Apply(Slab({40, -1, -1}, {60, 129, 129})).value();
   world_.Apply(AddZone{"fog", Cuboid{{20, 300, 300}}, {{60, 0, 0}}, {"fog"}})
@@ -325,6 +336,9 @@ TEST_P(RandomRules, TheCostIsTrueAndNoMoreThanThatOfTheShortPath) {
     const Path path = Find(world, request);
     EXPECT_NEAR(path.cost, cost_of(path.points), 0.005 * path.cost);
     EXPECT_LE(path.cost, 1.005 * cost_of({request.start, request.goal}));
+    PathRequest curved = request;
+    curved.curve.emplace();
+    EXPECT_LE(Find(world, curved).cost, 1.05 * path.cost);
   }
 }
 
