@@ -38,13 +38,13 @@ airlane_library(airlane_world
   USES airlane_bake absl::hash absl::inlined_vector)
 
 airlane_library(airlane_curve
-  SOURCES curve/airspace.cc curve/flight_plan.cc curve/lead_in.cc curve/rounding.cc
-          curve/speed_profile.cc curve/track.cc curve/widen.cc
+  SOURCES curve/airspace.cc curve/corner_merge.cc curve/flight_plan.cc curve/lead_in.cc
+          curve/rounding.cc curve/speed_profile.cc curve/track.cc curve/widen.cc
   USES airlane_world)
 
 airlane_library(airlane_search
   SOURCES search/cell_graph.cc search/corridor_search.cc search/itinerary.cc search/leg.cc
-          search/path.cc search/pathfinder.cc search/place.cc search/pricing.cc
+          search/passage.cc search/path.cc search/pathfinder.cc search/place.cc search/pricing.cc
           search/request_check.cc search/route_finder.cc search/shaping.cc search/string_puller.cc
           search/volume_limit.cc search/waypoint_line.cc
   USES airlane_curve)

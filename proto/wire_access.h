@@ -14,8 +14,9 @@ void WriteAccess(const Flight& flight, Message& out) {
   if (!flight.ignore.empty()) ToWire(flight.ignore, *out.mutable_ignore());
   ToWire(flight.forbidden_zones, *out.mutable_forbidden_zones());
   if constexpr (requires { flight.altitude; }) {
-    if (flight.altitude.is_limited())
+    if (flight.altitude.is_limited()) {
       ToWire(flight.altitude, *out.mutable_altitude());
+    }
   }
 }
 
@@ -27,8 +28,9 @@ void ReadAccess(const Message& message, Flight& out) {
   out.ignore = FromWire(message.ignore());
   out.forbidden_zones.assign(message.forbidden_zones().begin(),
                              message.forbidden_zones().end());
-  if constexpr (requires { out.altitude; })
+  if constexpr (requires { out.altitude; }) {
     out.altitude = FromWire(message.altitude());
+  }
 }
 
 }  // namespace airlane

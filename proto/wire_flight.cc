@@ -32,8 +32,9 @@ AltitudeBand FromWire(const v1::AltitudeBand& band) {
 
 void ToWire(const CurveRequest& request, v1::CurveRequest& out) {
   if (request.max_speed) out.set_max_speed(*request.max_speed);
-  if (request.max_acceleration)
+  if (request.max_acceleration) {
     out.set_max_acceleration(*request.max_acceleration);
+  }
   if (request.turn_radius) out.set_turn_radius(*request.turn_radius);
   out.set_min_speed(request.min_speed);
   ToWire(request.velocity, *out.mutable_velocity());
@@ -86,8 +87,9 @@ absl::StatusOr<SearchOptions> FromWire(const v1::SearchOptions& options) {
          "a kind of waypoints"},
         {Options::Smoothing_IsValid(options.smoothing()),
          "a kind of smoothing"}}) {
-    if (!is_known)
+    if (!is_known) {
       return Missing(std::string(what) + " that this server knows");
+    }
   }
   return SearchOptions{static_cast<Algorithm>(options.algorithm()),
                        static_cast<Heuristic>(options.heuristic()),
@@ -106,8 +108,9 @@ void ToWire(const Trace& trace, v1::Trace& out) {
 
 Trace FromWire(const v1::Trace& trace) {
   Trace out{.raw_points = FromWire(trace.raw_points())};
-  for (const v1::Bounds& cell : trace.cells())
+  for (const v1::Bounds& cell : trace.cells()) {
     out.cells.push_back(FromWire(cell));
+  }
   return out;
 }
 

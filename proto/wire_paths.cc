@@ -58,8 +58,9 @@ void ToWire(const PathRequest& request, v1::PathQuery& out) {
   out.set_margin(request.margin);
   out.set_report_clearances(request.report_clearances);
   if (request.curve) ToWire(*request.curve, *out.mutable_curve());
-  if (request.search != SearchOptions())
+  if (request.search != SearchOptions()) {
     ToWire(request.search, *out.mutable_search());
+  }
   out.set_trace(request.trace);
 }
 

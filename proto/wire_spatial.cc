@@ -201,8 +201,9 @@ absl::StatusOr<SpatialAnswer> FromWire(const v1::SpatialAnswer& answer) {
   if (answer.has_cast()) return Read(answer.cast());
   if (answer.has_is_free()) return IsFree::Answer{answer.is_free().free()};
   if (answer.has_nearest_free()) return Read(answer.nearest_free());
-  if (answer.has_can_reach())
+  if (answer.has_can_reach()) {
     return CanReach::Answer{FromWire(answer.can_reach().status())};
+  }
   if (answer.has_path_length()) return Read(answer.path_length());
   if (answer.has_random_points()) {
     return RandomPoints::Answer{FromWire(answer.random_points().points())};

@@ -17,8 +17,9 @@ std::string Rounded(const Vec3& point) {
 std::string Extent(double length, double cost, uint32_t goal_index) {
   std::string text = absl::StrFormat("length %.2f", length);
   if (cost > length) absl::StrAppendFormat(&text, ", cost %.2f", cost);
-  if (goal_index > 0)
+  if (goal_index > 0) {
     absl::StrAppendFormat(&text, ", to other goal %d", goal_index);
+  }
   return text;
 }
 
@@ -68,12 +69,14 @@ void PrintSummary(const Path& path) {
   absl::PrintF("%s", ToString(path.status));
   if (!path.message.empty()) absl::PrintF(" (%s)", path.message);
   absl::PrintF(": ");
-  if (!path.points.empty())
+  if (!path.points.empty()) {
     absl::PrintF("%s, ", Extent(path.length, path.cost, path.goal_index));
+  }
   if (path.curve && !path.curve->times.empty()) {
     absl::PrintF("%.2f s of flight, ", path.curve->times.back());
-    if (!path.curve->breach.empty())
+    if (!path.curve->breach.empty()) {
       absl::PrintF("beyond its limits (%s), ", path.curve->breach);
+    }
   }
   absl::PrintF("%s%s%d expansions, %.0f µs, revision %d\n",
                path.start_snapped ? "start snapped, " : "",
@@ -88,15 +91,17 @@ void PrintWhole(const Path& path) {
     if (path.curve && i < path.curve->speeds.size()) {
       absl::PrintF("  speed %.3f", path.curve->speeds[i]);
     }
-    if (i < path.clearances.size())
+    if (i < path.clearances.size()) {
       absl::PrintF("  clearance %.3f", path.clearances[i]);
+    }
     absl::PrintF("%s\n",
                  absl::c_linear_search(path.via_indices, i) ? "  via" : "");
   }
   if (!path.trace) return;
   absl::PrintF("before smoothing:\n");
-  for (const Vec3& point : path.trace->raw_points)
+  for (const Vec3& point : path.trace->raw_points) {
     absl::PrintF("  %s\n", Rounded(point));
+  }
   absl::PrintF("cells expanded:\n");
   for (const Aabb& cell : path.trace->cells) {
     absl::PrintF("  %s to %s\n", ToString(cell.lo), ToString(cell.hi));

@@ -29,8 +29,9 @@ class QueryCommands {
           AIRLANE_ASSIGN_OR_RETURN(const auto requests, RequestsOf(rows_));
           std::vector<SpatialQuery> queries;
           queries.reserve(requests.size());
-          for (const PathRequest& each : requests)
+          for (const PathRequest& each : requests) {
             queries.push_back(make(each));
+          }
           return RunQueries(venue_.map_file.empty() ? &line_.client() : nullptr,
                             venue_, queries, rows_, line_.printer());
         });

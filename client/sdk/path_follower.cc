@@ -24,8 +24,9 @@ constexpr double kHair = 1e-12;
 Vec3 Toward(const Vec3& wish, const Vec3& velocity, double most_change) {
   const Vec3 way = UnitOrZero(wish);
   const double gain = glm::dot(wish - velocity, way);
-  if (gain <= 0 || glm::dot(velocity, way) < 0)
+  if (gain <= 0 || glm::dot(velocity, way) < 0) {
     return velocity + Limited(wish - velocity, most_change);
+  }
   const Vec3 turn = Limited(wish - velocity - way * gain, most_change);
   const double left =
       std::sqrt(std::max(0.0, most_change * most_change - LengthSquared(turn)));
@@ -82,9 +83,8 @@ void PathFollower::Follow(const Path& path) {
     distances.push_back(course.length());
   }
   vias_.clear();
-  for (auto via = path.via_indices.rbegin(); via != path.via_indices.rend();
-       ++via) {
-    if (*via < count) vias_.push_back(distances[*via]);
+  for (const uint32_t via : path.via_indices) {
+    if (via < count) vias_.insert(vias_.begin(), distances[via]);
   }
   course_ = std::move(course);
   leg_start_ = path_start_;
@@ -251,8 +251,9 @@ FollowState PathFollower::StateAt(const Course::Nearest& nearest,
     patience_ = options_.stuck_seconds + 3 * speed / options_.max_acceleration;
   }
   if (has_arrived) return FollowState::kArrived;
-  if (nearest.excess > options_.off_course_distance)
+  if (nearest.excess > options_.off_course_distance) {
     return FollowState::kOffCourse;
+  }
   return patience_ <= 0 ? FollowState::kStuck : FollowState::kFollowing;
 }
 

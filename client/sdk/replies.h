@@ -1,5 +1,5 @@
-// What a server says about its maps and worlds. proto/airlane/v1 documents
-// each field.
+// What a server says about its maps and worlds. proto/airlane/v1 documents each
+// field.
 #pragma once
 
 #include <chrono>

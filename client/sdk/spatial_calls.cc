@@ -31,13 +31,15 @@ Client::AnswersReply AnswersOf(
     const absl::StatusOr<v1::QueryBatchResponse>& response,
     const std::vector<size_t>& kinds) {
   AIRLANE_RETURN_IF_ERROR(response.status());
-  if (static_cast<size_t>(response->answers_size()) != kinds.size())
+  if (static_cast<size_t>(response->answers_size()) != kinds.size()) {
     return Mismatch();
+  }
   std::vector<absl::StatusOr<SpatialAnswer>> answers;
   for (const v1::SpatialAnswer& message : response->answers()) {
     const auto& answer = answers.emplace_back(FromWire(message));
-    if (answer.ok() && answer->index() != kinds[answers.size() - 1])
+    if (answer.ok() && answer->index() != kinds[answers.size() - 1]) {
       return Mismatch();
+    }
   }
   return Stamped<decltype(answers)>{std::move(answers),
                                     FromWire(response->revision())};
@@ -52,8 +54,9 @@ v1::AvoidRequest StepOf(const Swarm& swarm) {
 Client::VelocitiesReply VelocitiesOf(
     const absl::StatusOr<v1::AvoidResponse>& response, size_t agents) {
   AIRLANE_RETURN_IF_ERROR(response.status());
-  if (static_cast<size_t>(response->velocities_size()) != agents)
+  if (static_cast<size_t>(response->velocities_size()) != agents) {
     return Mismatch();
+  }
   return Stamped<std::vector<Vec3>>{FromWire(response->velocities()),
                                     FromWire(response->revision())};
 }

@@ -41,8 +41,9 @@ v1::TickRequest MessageOf(const TickWork& work, uint64_t number,
     v1::AgentPosition& out = *message.add_positions();
     out.set_agent(report.agent);
     ToWire(report.position, *out.mutable_position());
-    if (report.velocity != Vec3(0))
+    if (report.velocity != Vec3(0)) {
       ToWire(report.velocity, *out.mutable_velocity());
+    }
   }
   for (const PathAsk& ask : work.asks) ToWire(ask, *message.add_requests());
   return message;

@@ -184,8 +184,10 @@ class Avoider {
     std::vector<Sighting> sightings;
     LookAround(agent);
     snapshot_.DescendBodies(near_, [&](const Body& body) {
-      if (near_.Bound(body.solid.bounds()) >= near_.score() || !IsForeign(body))
+      if (near_.Bound(body.solid.bounds()) >= near_.score() ||
+          !IsForeign(body)) {
         return;
+      }
       GapProbe probe(agent.position, agent.position, near_.reach());
       if (!body.solid.Examine(probe)) return;
       const Vec3 toward =
@@ -211,8 +213,9 @@ class Avoider {
 
   // Limits the agent's speed in one direction.
   void Approach(const SwarmAgent& agent, const Vec3& toward, double most) {
-    if (most < agent.max_speed)
+    if (most < agent.max_speed) {
       solver_.Require({-toward, -std::max(0.0, most)});
+    }
   }
 
   // Each wall that the velocity would meet becomes a half-space. The last word
@@ -280,8 +283,9 @@ absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
   std::vector<Vec3> velocities(swarm.agents.size());
   size_t done = 0;
   for (const uint32_t agent : avoider.order()) {
-    if (done++ % 16 == 0 && interrupt())
+    if (done++ % 16 == 0 && interrupt()) {
       return absl::CancelledError("avoidance interrupted");
+    }
     velocities[agent] = avoider.VelocityOf(agent);
   }
   return velocities;

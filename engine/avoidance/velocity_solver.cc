@@ -50,8 +50,9 @@ Vec3 VelocitySolver::Solve(const Vec3& wish) {
 
   // With this much slack, standing still is allowed.
   double enough = 0;
-  for (const HalfSpace& space : preferred_)
+  for (const HalfSpace& space : preferred_) {
     enough = std::max(enough, space.offset);
+  }
   double too_little = slack_;
   std::optional<Vec3> best;
   for (int halving = 0; halving < 3; ++halving) {
@@ -92,8 +93,9 @@ bool VelocitySolver::SolveOnPlane(size_t plane, const Vec3& wish,
   velocity = normal * offset +
              Limited(wish - normal * glm::dot(wish, normal), std::sqrt(room));
   for (size_t i = 0; i < plane; ++i) {
-    if (Breaks(i, velocity) && !SolveOnLine(plane, i, wish, velocity))
+    if (Breaks(i, velocity) && !SolveOnLine(plane, i, wish, velocity)) {
       return false;
+    }
   }
   return true;
 }

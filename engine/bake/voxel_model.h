@@ -10,9 +10,9 @@
 
 namespace airlane {
 
-// A level made of solid cubes, called cells to tell them from the voxels of
-// the bake, whose size may differ. Sparse: it lists either the solid cells or
-// the free ones.
+// A level made of solid cubes, called cells to tell them from the voxels of the
+// bake, whose size may differ. Sparse: it lists either the solid cells or the
+// free ones.
 struct VoxelModel {
   // `cell` must lie within `size`.
   void List(const Voxel& cell);

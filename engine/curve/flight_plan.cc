@@ -154,12 +154,14 @@ class Planner {
   }
 
   // Whether the leg from the exit is clear, and pays little more toll than the
-  // polyline does from there.
+  // polyline does from there. It may skip corners only if it keeps their
+  // margin.
   bool IsFair(const LeadIn& lead, const Anchors& anchors) const {
     Line skipped = {lead.exit.point};
     for (size_t i = 0; i <= lead.aim; ++i) skipped.push_back(anchors[i].point);
     return airspace_.Admits(std::array{skipped.front(), skipped.back()},
-                            {0, airspace_.TollToKeep(skipped)});
+                            {lead.aim > 1 ? airspace_.RoomToKeep(skipped) : 0,
+                             airspace_.TollToKeep(skipped)});
   }
 
   const Airspace& airspace_;

@@ -30,7 +30,7 @@ LeadIn Brake(const Heading& heading, double speed, double to_speed,
 
 // Turns towards `side` until the direction is `forward` and `sideways` parts of
 // the old one and of that. Up to half a circle.
-void Turn(const GridPoint& side, double forward, double sideways, double radius,
+void Veer(const GridPoint& side, double forward, double sideways, double radius,
           LeadIn& lead) {
   const Heading from = lead.exit;
   lead.exit = {
@@ -77,10 +77,10 @@ bool TurnTo(const GridPoint& aim, const FlightLimits& limits, LeadIn& lead) {
   const GridPoint side =
       y > 1e-9 * std::abs(x) ? off_line / y : Across(lead.exit.direction);
   if (sideways >= 0) {
-    Turn(side, forward, sideways, r, lead);
+    Veer(side, forward, sideways, r, lead);
   } else {
-    Turn(side, -1, 0, r, lead);
-    Turn(-side, -forward, -sideways, r, lead);
+    Veer(side, -1, 0, r, lead);
+    Veer(-side, -forward, -sideways, r, lead);
   }
   return true;
 }
@@ -162,7 +162,7 @@ std::vector<LeadIn> Evasions(const Heading& heading, double speed,
        {std::pair(0.0, 1.0), {0.6, 0.8}, {12.0 / 13, 5.0 / 13}}) {
     for (const GridPoint& side : {right, -right, up, -up, right + up,
                                   right - up, up - right, -right - up}) {
-      Turn(glm::normalize(side), forward, sideways, *radius,
+      Veer(glm::normalize(side), forward, sideways, *radius,
            evasions.emplace_back(unbraked));
     }
   }

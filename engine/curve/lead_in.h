@@ -3,7 +3,9 @@
 
 #include <vector>
 
-#include "engine/curve/rounding.h"
+#include "engine/curve/anchors.h"
+#include "engine/curve/curve.h"
+#include "engine/curve/track.h"
 
 namespace airlane {
 

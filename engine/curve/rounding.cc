@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
 #include <utility>
+
+#include "engine/curve/corner_merge.h"
 
 namespace airlane {
 namespace {
@@ -17,102 +18,6 @@ constexpr double kShrink = 0.7;
 // The least tangent length. Tinier arcs would be lost in rounding.
 constexpr double kSmallest = 1.0 / 256;
 
-// The turn at a point of a polyline.
-struct Turn {
-  Turn(const GridPoint& before, const GridPoint& at, const GridPoint& after)
-      : in(UnitOrZero(at - before)),
-        out(UnitOrZero(after - at)),
-        sine(glm::length(out - in) / 2),
-        cosine(glm::length(out + in) / 2) {}
-
-  // An arc of radius r starts r times this before the corner.
-  double tangent() const { return sine / std::max(cosine, 1e-6); }
-  bool is_straight() const { return sine < 1e-7; }
-
-  GridPoint in;
-  GridPoint out;
-  double sine;  // Both are of half the angle.
-  double cosine;
-};
-
-Turn TurnAt(const Anchors& anchors, size_t i) {
-  return {anchors[i - 1].point, anchors[i].point, anchors[i + 1].point};
-}
-
-// Where two legs would meet if they went on past the corners `b` and `c`,
-// unless that is far off.
-std::optional<GridPoint> Meeting(const GridPoint& a, const GridPoint& b,
-                                 const GridPoint& c, const GridPoint& d) {
-  const GridPoint u = UnitOrZero(b - a);
-  const GridPoint w = UnitOrZero(c - d);
-  const GridPoint gap = c - b;
-  const double cosine = glm::dot(u, w);
-  const double skew = 1 - cosine * cosine;
-  if (skew < 1e-9) return std::nullopt;
-  const double s = (glm::dot(gap, u) - cosine * glm::dot(gap, w)) / skew;
-  const double t = (cosine * glm::dot(gap, u) - glm::dot(gap, w)) / skew;
-  if (s < 0 || t < 0 || s + t > 1.8 * glm::length(gap)) return std::nullopt;
-  return (b + u * s + c + w * t) * 0.5;
-}
-
-// Makes one corner of the pair at `i`, and returns whether it could.
-bool MergePair(const Airspace& airspace, size_t i, Anchors& anchors) {
-  const std::array old = {anchors[i - 1].point, anchors[i].point,
-                          anchors[i + 1].point, anchors[i + 2].point};
-  const GridPoint middle = (old[1] + old[2]) * 0.5;
-  const Turn turn(old[0], middle, old[3]);
-  const GridPoint outward =
-      UnitOrZero(turn.in - turn.out) * glm::distance(old[1], old[2]);
-  const Airspace::Standard standard{
-      airspace.RoomToKeep(old),
-      airspace.tolls.Along(old) + Airspace::kPettyToll};
-  for (const GridPoint& corner :
-       {middle, old[1], old[2],
-        Meeting(old[0], old[1], old[2], old[3]).value_or(middle),
-        middle + outward * 0.25, middle + outward * 0.6}) {
-    // It keeps some of the slack that arcs will need.
-    if (airspace.Admits(std::array{old[0], corner, old[3]}, standard, 0.05)) {
-      anchors[i].point = corner;
-      anchors.erase(anchors.begin() + static_cast<ptrdiff_t>(i) + 1);
-      return true;
-    }
-  }
-  return false;
-}
-
-// A line wraps round an edge in many small corners, which leave each other no
-// room for arcs. This merges them, the most crowded first.
-void MergeCrowded(const Airspace& airspace, double wanted_radius,
-                  Anchors& anchors) {
-  const auto is_free = [](const Anchor& anchor) {
-    return anchor.vias == 0 && !anchor.pinned;
-  };
-  std::vector<bool> failed(anchors.size());
-  while (!airspace.interrupt()) {
-    size_t pair = 0;
-    double least = wanted_radius;
-    for (size_t i = 1; i + 2 < anchors.size(); ++i) {
-      if (failed[i] || !is_free(anchors[i]) || !is_free(anchors[i + 1]))
-        continue;
-      const double radius =
-          glm::distance(anchors[i].point, anchors[i + 1].point) /
-          (TurnAt(anchors, i).tangent() + TurnAt(anchors, i + 1).tangent() +
-           1e-9);
-      if (radius < least) {
-        least = radius;
-        pair = i;
-      }
-    }
-    if (pair == 0) return;
-    if (MergePair(airspace, pair, anchors)) {
-      failed.erase(failed.begin() + static_cast<ptrdiff_t>(pair));
-      failed[pair - 1] = failed[pair] = false;
-    } else {
-      failed[pair] = true;
-    }
-  }
-}
-
 // Starts with every arc at its largest, and lifts or shrinks those that fail
 // until none does. At worst that ends with the polyline, which is clear.
 class Rounder {
@@ -120,8 +25,9 @@ class Rounder {
   Rounder(const Airspace& airspace, const Anchors& anchors, double least_radius,
           double wanted_radius)
       : airspace_(airspace), least_radius_(least_radius) {
-    for (const Anchor& anchor : anchors)
+    for (const Anchor& anchor : anchors) {
       corners_.push_back({anchor, anchor.point});
+    }
     const size_t last = anchors.size() - 1;
     std::vector<double> wishes(anchors.size());
     for (size_t i = 1; i < last; ++i) {
@@ -282,8 +188,9 @@ class Rounder {
               corner.arc);
     if (corner.anchor.vias > 0) {
       GridPoint& middle = corner.arc[corner.arc.size() / 2];
-      if (glm::distance(middle, corner.anchor.point) > kRounding / 16)
+      if (glm::distance(middle, corner.anchor.point) > kRounding / 16) {
         return false;
+      }
       middle = corner.anchor.point;
     }
     const std::array replaced = {OnLeg(i, i - 1), corner.anchor.point,

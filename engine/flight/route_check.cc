@@ -72,11 +72,13 @@ void FindBlockage(const Blocker& blocker, const Route& route, double clearance,
     const size_t end =
         blockage ? blockage->segment + 1 : route.points.size() - 1;
     for (size_t i = 0; i < end; ++i) {
-      if (!solid.IsNear(route.points[i], route.points[i + 1], clearance))
+      if (!solid.IsNear(route.points[i], route.points[i + 1], clearance)) {
         continue;
+      }
       Blockage found{i, std::string(obstacle), std::string(zone)};
-      if (!blockage || order(found) < order(*blockage))
+      if (!blockage || order(found) < order(*blockage)) {
         blockage = std::move(found);
+      }
       return;
     }
   };

@@ -34,8 +34,8 @@ class Link {
   uint32_t bits_;
 };
 
-// The boxes of a baked octree and their neighbours, in flat arrays. A portal
-// is not stored: it is the rectangle that two neighbours share. Immutable.
+// The boxes of a baked octree and their neighbours, in flat arrays. A portal is
+// not stored: it is the rectangle that two neighbours share. Immutable.
 class BoxGraph {
  public:
   // Any of the threads may poll `interrupt`. Once it fires, portals are

@@ -21,8 +21,8 @@ class Portal {
     return glm::clamp(point, lo_, hi_);
   }
 
-  // The point of the portal on the shortest way, or very nearly, from `from`
-  // to `to`.
+  // The point of the portal on the shortest way, or very nearly, from `from` to
+  // `to`.
   GridPoint Crossing(const GridPoint& from, const GridPoint& to) const {
     const GridPoint on_plane =
         Between(from, to, std::abs(from[axis_] - lo_[axis_]),

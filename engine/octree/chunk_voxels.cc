@@ -29,8 +29,9 @@ unsigned ChunkVoxels::EighthsWith(bool value, const Cube& cube) const {
   const uint64_t* first = &leaves[LeafOf(cube.origin)];
   unsigned eighths = 0;
   const auto mark = [&](auto bits_of) {
-    for (unsigned i = 0; i < 8; ++i)
+    for (unsigned i = 0; i < 8; ++i) {
       eighths |= (bits_of(i) != 0 ? 1U : 0U) << i;
+    }
   };
   if (cube.level == kChunkLevel) {
     mark([&](size_t i) {

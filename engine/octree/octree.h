@@ -130,8 +130,8 @@ class Octree {
   VoxelBox extent_;
 };
 
-// Finds boxes along a walk. Each lookup descends from the lowest node that
-// also held the one before. The tree must outlive it.
+// Finds boxes along a walk. Each lookup descends from the lowest node that also
+// held the one before. The tree must outlive it.
 class Octree::Cursor {
  public:
   explicit Cursor(const Octree& tree) : tree_(tree), level_(tree.cube_.level) {

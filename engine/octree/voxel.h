@@ -17,9 +17,9 @@ using GridPoint = glm::vec<3, double, glm::mediump>;
 // A polyline.
 using Line = std::vector<GridPoint>;
 
-// Every point of a path keeps this far, in voxels and along each axis, from
-// all blocked voxels. So a path never touches one, nor slips between two that
-// share only an edge.
+// Every point of a path keeps this far, in voxels and along each axis, from all
+// blocked voxels. So a path never touches one, nor slips between two that share
+// only an edge.
 inline constexpr double kClearance = 1.0 / 1024;
 
 // Waypoints are placed this far inside free boxes, so that segments between

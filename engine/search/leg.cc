@@ -1,6 +1,5 @@
 #include "engine/search/leg.h"
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -8,13 +7,11 @@
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
-#include "engine/search/place.h"
 
 namespace airlane {
 namespace {
 
 using Outcome = RouteFinder::Outcome;
-using Zones = RouteFinder::Zones;
 
 class Leg {
  public:
@@ -24,6 +21,7 @@ class Leg {
         line_(line),
         snapshot_(setting.snapshot),
         grid_(snapshot_.map().grid()),
+        space_(setting.space),
         view_(setting.space.view),
         connectivity_(setting.space.connectivity),
         tolls_(setting.tolls),
@@ -42,12 +40,6 @@ class Leg {
   }
 
  private:
-  // The expansions after which it is worth asking whether there is a route.
-  static constexpr uint32_t kLongSearch = 256;
-
-  // A toll, as a share of the length, that is not worth another search.
-  static constexpr double kTrifle = 1e-3;
-
   // Remembers that the caller's interrupt has fired.
   struct StickyInterrupt {
     bool operator()() const { return fired = fired || poll(); }
@@ -125,7 +117,10 @@ class Leg {
   }
 
   absl::Status Travel(const Target& target) {
-    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindLine(target));
+    AIRLANE_ASSIGN_OR_RETURN(
+        const Outcome outcome,
+        FindPassage({snapshot_, space_, tolls_, interrupt_}, start_, target,
+                    finder_, line_));
     if (outcome == Outcome::kArrived) {
       Deliver(PathStatus::kComplete);
     } else if (outcome == Outcome::kOutOfBudget) {
@@ -139,134 +134,6 @@ class Leg {
       if (request_.allow_partial) Deliver(PathStatus::kPartial);
     }
     return absl::OkStatus();
-  }
-
-  // Leaves it in line_, which is empty if the target is known to be sealed.
-  absl::StatusOr<Outcome> FindLine(const Target& target) {
-    if (request_.search != SearchOptions()) {
-      return Search(target,
-                    tolls_.empty() ? Zones::kOverlooked : Zones::kPriced);
-    }
-    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindShortLine(target));
-    // Pricing zones is slow, and most routes pass none.
-    if (outcome != Outcome::kArrived || tolls_.Along(line_) == 0)
-      return outcome;
-    return FindCheaperLine(target);
-  }
-
-  // A search knows what a route costs only to within a tenth or so, until it is
-  // smoothed. So the short line, the priced one and one that goes round the
-  // zones are all smoothed, and then compared.
-  absl::StatusOr<Outcome> FindCheaperLine(const Target& target) {
-    Line best = line_;
-    finder_.Economize(view_, target, best);
-    for (const Zones zones : {Zones::kPriced, Zones::kShunned}) {
-      AIRLANE_ASSIGN_OR_RETURN(
-          const Outcome outcome,
-          finder_.Find(view_, start_, target, zones, interrupt_, line_));
-      if (outcome != Outcome::kArrived) {
-        if (zones == Zones::kPriced) return outcome;
-        break;
-      }
-      const bool went_round = tolls_.Along(line_) < kTrifle * LengthOf(line_);
-      if (tolls_.CostOf(line_) < tolls_.CostOf(best)) best = line_;
-      if (went_round) break;
-    }
-    line_ = std::move(best);
-    return Outcome::kArrived;
-  }
-
-  absl::StatusOr<Outcome> FindShortLine(const Target& target) {
-    if (SeesStraightTo(view_, target)) return Outcome::kArrived;
-    if (connectivity_.knows_enclosures() && IsKnownSealed(target))
-      return Sealed();
-    if (view_.has_obstacles() && !band_.is_limited()) {
-      if (const std::optional<Outcome> settled = Reconnoitre(target))
-        return *settled;
-    }
-    return Search(target, Zones::kOverlooked);
-  }
-
-  absl::StatusOr<Outcome> Search(const Target& target, Zones zones) {
-    if (view_.has_obstacles() && !Connects(target)) return Sealed();
-    return finder_.Find(view_, start_, target, zones, interrupt_, line_);
-  }
-
-  // Takes no account of the band.
-  bool Connects(const Target& target) {
-    if (!connected_) {
-      connected_ =
-          connectivity_.Connects(view_, start_.box, BoxesOf(target), interrupt_)
-              .value_or(false);
-    }
-    return *connected_;
-  }
-
-  Outcome Sealed() {
-    line_.clear();
-    return Outcome::kExhausted;
-  }
-
-  // Obstacles break the sky into many boxes, yet lie on few routes. So this
-  // takes the route through the bare level and mends it, or else asks whether
-  // there is any route at all. Returns nothing unless that settles it.
-  std::optional<Outcome> Reconnoitre(const Target& target) {
-    const auto connects = [&] { return Connects(target); };
-    const View baked(view_.layer());
-    bool arrived = true;
-    if (!SeesStraightTo(baked, target)) {
-      const auto in_baked = [&](const Place& place) {
-        return Place{place.point,
-                     baked.tree().BoxAt(Voxel(place.point)).value_or(Box())};
-      };
-      const Target aim{in_baked(target.place), target.center, target.tolerance};
-      const auto in_vain = [&] {
-        return interrupt_() ||
-               (finder_.expanded() >= kLongSearch && !connects());
-      };
-      arrived = finder_
-                    .Find(baked, in_baked(start_), aim, Zones::kOverlooked,
-                          in_vain, line_)
-                    .value_or(Outcome::kOutOfBudget) == Outcome::kArrived;
-      if (interrupt_.fired) return Sealed();
-      if (arrived && finder_.Mend(view_, connects, interrupt_, line_)) {
-        return Outcome::kArrived;
-      }
-    }
-    if (!connects()) return Sealed();
-    if (arrived) return std::nullopt;
-    KeepClearPart(view_.tree(), line_);
-    return Outcome::kOutOfBudget;
-  }
-
-  // Leaves that line in line_.
-  bool SeesStraightTo(const View& view, const Target& target) {
-    line_ = {start_.point, target.place.point};
-    target.Trim(line_);
-    return InSight(view.tree(), line_[0], line_[1]);
-  }
-
-  bool IsKnownSealed(const Target& target) const {
-    const auto may_connect = [&](const Box& box) {
-      return connectivity_.MayConnect(view_, start_.box, box);
-    };
-    if (may_connect(target.place.box)) return false;
-    const std::vector<Box> boxes = BoxesOf(target);
-    return std::none_of(boxes.begin(), boxes.end(), may_connect);
-  }
-
-  std::vector<Box> BoxesOf(const Target& target) const {
-    std::vector<Box> boxes = {target.place.box};
-    if (target.tolerance == 0) return boxes;
-    const Vec3 center = grid_.ToWorld(target.center);
-    const Aabb around =
-        Aabb{center, center}.Grown(target.tolerance * grid_.voxel_size());
-    view_.tree().ForEachBoxIn(
-        grid_.VoxelsTouching(around, view_.tree().extent()),
-        [&](const Box& box) {
-          if (target.IsMetIn(box.voxels)) boxes.push_back(box);
-        });
-    return boxes;
   }
 
   // Flies to the place nearest the goal that can be reached at all.
@@ -283,7 +150,6 @@ class Leg {
     AIRLANE_RETURN_IF_ERROR(connected.status());
     const Box box = nearest.value_or(start_.box);
     std::string reason = std::move(path_.message);
-    connected_ = true;
     AIRLANE_RETURN_IF_ERROR(
         Travel(Target::At({band_.NearestIn(box.voxels, goal_), box}, band_)));
     path_.status = PathStatus::kPartial;
@@ -295,8 +161,9 @@ class Leg {
     path_.status = status;
     const bool ends_at_goal = goal_is_free_ && line_.back() == goal_;
     if (!path_.start_snapped) Restore(request_.start, line_.begin(), line_[1]);
-    if (ends_at_goal)
+    if (ends_at_goal) {
       Restore(request_.goal, line_.end() - 1, line_[line_.size() - 2]);
+    }
     path_.points = ToWorld(line_);
     // The caller gets its own endpoints back, to the last bit.
     if (!path_.start_snapped) path_.points.front() = request_.start;
@@ -357,8 +224,9 @@ class Leg {
   }
 
   absl::string_view WhyBlocked(const Vec3& point) const {
-    if (!band_.Contains(grid_.ToGrid(point)))
+    if (!band_.Contains(grid_.ToGrid(point))) {
       return "outside the altitude band";
+    }
     return request_.forbidden_zones.empty()
                ? "inside or too near geometry, an obstacle or the bounds"
                : "inside or too near geometry, an obstacle, a forbidden zone "
@@ -369,6 +237,7 @@ class Leg {
   Line& line_;
   const Snapshot& snapshot_;
   const Grid& grid_;
+  const Space& space_;
   const View& view_;
   const Connectivity& connectivity_;
   const Tolls& tolls_;
@@ -378,7 +247,6 @@ class Leg {
   Place start_;
   GridPoint goal_{0};  // After any snap.
   bool goal_is_free_ = false;
-  std::optional<bool> connected_;
   RouteFinder::Record record_;
   Path path_;
 };

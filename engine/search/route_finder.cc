@@ -69,8 +69,9 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
     Line tight;
     smooth(false, tight);
     if (kDearestRoom * manner_.tolls->CostOf(tight) <
-        manner_.tolls->CostOf(line))
+        manner_.tolls->CostOf(line)) {
       line.swap(tight);
+    }
   }
   return outcome;
 }

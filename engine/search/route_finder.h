@@ -46,6 +46,7 @@ class RouteFinder {
     manner_ = manner;
     spent_ = 0;
   }
+  const SearchOptions& options() const { return *manner_.options; }
   uint32_t spent() const { return spent_; }
 
   // By the search that is running, for its interrupt to read.

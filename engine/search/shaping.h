@@ -4,7 +4,7 @@
 
 #include "absl/status/status.h"
 #include "engine/search/itinerary.h"
-#include "engine/search/leg.h"
+#include "engine/search/passage.h"
 
 namespace airlane {
 

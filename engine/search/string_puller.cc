@@ -104,8 +104,8 @@ void StringPuller::Tighten(size_t first, size_t last) {
 }
 
 // Each box gets its own copy of the points at which the line enters and leaves
-// it, moved just inside. Every segment then lies well within one box, or
-// passes squarely through one portal.
+// it, moved just inside. Every segment then lies well within one box, or passes
+// squarely through one portal.
 void StringPuller::LayOut(const Leeway& leeway,
                           std::span<const VoxelBox> corridor) {
   points_ = {crossings_.front()};

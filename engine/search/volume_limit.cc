@@ -156,8 +156,9 @@ class LimitedSearch {
 VolumeSet VolumesAlong(const VolumePlan& plan,
                        const std::vector<Vec3>& points) {
   VolumeSet volumes;
-  for (const Entry& entry : EntriesOf(plan, points))
+  for (const Entry& entry : EntriesOf(plan, points)) {
     volumes.push_back(entry.volume);
+  }
   absl::c_sort(volumes);
   return volumes;
 }

@@ -56,8 +56,8 @@ void Cut(const Leeway& leeway, const Tolls& tolls, const GridPoint& corner,
          const GridPoint& next, double least_gain, Line& line) {
   const GridPoint back = line.back() - corner;
   const GridPoint ahead = next - corner;
-  for (double depth = std::min(glm::length(back), glm::length(ahead)) / 2;
-       depth > least_gain + kInset; depth /= 2) {
+  double depth = std::min(glm::length(back), glm::length(ahead));
+  while ((depth /= 2) > least_gain + kInset) {
     const GridPoint from = corner + glm::normalize(back) * depth;
     const GridPoint to = corner + glm::normalize(ahead) * depth;
     if (CostOf(tolls, {from, to}) <

@@ -46,8 +46,9 @@ Vec3 FreeSampler::Draw() {
                        Uniform() * volume_up_to_.back());
   const Aabb& part = parts_[static_cast<size_t>(end - volume_up_to_.begin())];
   Vec3 point = part.lo;
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     point[axis] += Uniform() * part.size()[axis];
+  }
   return point;
 }
 

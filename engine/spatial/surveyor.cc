@@ -176,8 +176,9 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::Answer(
       if (glm::distance(center, point) > distance) continue;
       AIRLANE_ASSIGN_OR_RETURN(const Path path,
                                Find(RequestFor(center, point, query.access)));
-      if (path.status != PathStatus::kComplete || path.length > distance)
+      if (path.status != PathStatus::kComplete || path.length > distance) {
         continue;
+      }
       if (interrupt_()) return Interrupted();
     }
     answer.points.push_back(point);
@@ -205,8 +206,9 @@ absl::StatusOr<SpacePtr> Surveyor::SpaceFor(const Access& access) const {
 absl::StatusOr<Path> Surveyor::Find(const PathRequest& request) const {
   AIRLANE_ASSIGN_OR_RETURN(Path path,
                            pathfinder_.Find(snapshot_, request, interrupt_));
-  if (path.status == PathStatus::kInvalid)
+  if (path.status == PathStatus::kInvalid) {
     return absl::InvalidArgumentError(path.message);
+  }
   return path;
 }
 

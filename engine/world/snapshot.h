@@ -14,8 +14,8 @@
 
 namespace airlane {
 
-// One revision of a world. Immutable, so any thread may search it, and it
-// keeps its map alive however long it outlasts its world.
+// One revision of a world. Immutable, so any thread may search it, and it keeps
+// its map alive however long it outlasts its world.
 class Snapshot {
  public:
   // Revision 0: the map with no obstacles.

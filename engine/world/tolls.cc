@@ -31,8 +31,9 @@ Tolls::Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs)
   snapshot.contents().zones.ForEach([&](const Zone& zone) {
     double rate = 0;
     for (const ZoneCost& cost : costs) {
-      if (absl::c_linear_search(zone.tags, cost.tag))
+      if (absl::c_linear_search(zone.tags, cost.tag)) {
         rate = std::max(rate, cost.multiplier - 1);
+      }
     }
     if (rate == 0) return;
     const double area =

@@ -51,8 +51,9 @@ double MeasureCrowd(const Snapshot& snapshot, std::span<const Query> queries) {
     goals.push_back(query.goal);
   }
   Mean micros;
-  for (int step = 0; step < 100; ++step)
+  for (int step = 0; step < 100; ++step) {
     micros.Add(Step(snapshot, goals, swarm));
+  }
   return micros.value();
 }
 

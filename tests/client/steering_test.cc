@@ -135,8 +135,9 @@ TEST_P(RandomCourses, AreFlownToTheEndWithinTheirClearances) {
     ASSERT_EQ(pilot.Fly(200), FollowState::kArrived);
     EXPECT_LE(pilot.fastest, options.max_speed * (1 + 1e-9));
     EXPECT_LE(pilot.hardest, options.max_acceleration * (1 + 1e-9));
-    for (const Vec3& point : pilot.trail)
+    for (const Vec3& point : pilot.trail) {
       ASSERT_LE(ExcessOver(path, point), 1e-9);
+    }
   }
 }
 

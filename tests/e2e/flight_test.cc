@@ -141,10 +141,12 @@ TEST_F(Flight, ARepathKeepsTheVelocityAndSkipsViaPointsThatArePassed) {
     link.Flush();
     return Eventually([&] {
       for (const GameEvent& event : link.Poll()) {
-        if (const auto* answer = std::get_if<PathAnswer>(&event))
+        if (const auto* answer = std::get_if<PathAnswer>(&event)) {
           paths.push_back(answer->path.value());
-        if (const auto* blocked = std::get_if<PathBlocked>(&event))
+        }
+        if (const auto* blocked = std::get_if<PathBlocked>(&event)) {
           blockages.push_back(blocked->blockage);
+        }
       }
       return paths.size() == count;
     });

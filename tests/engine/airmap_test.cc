@@ -119,8 +119,9 @@ TEST(Airmap, RefusesAChunkOfCellsThatIsNotAligned) {
           .value();
   for (Section& section : sections) {
     // The last chunk's key comes just before its cells.
-    if (section.tag == "VOXL")
+    if (section.tag == "VOXL") {
       section.payload[section.payload.size() - sizeof(ChunkVoxels) - 8] = 1;
+    }
   }
   EXPECT_THAT(DecodeAirmap(PackSections(sections).value()),
               IsInvalid("not aligned"));

@@ -202,6 +202,14 @@ TEST(Margin, IsKeptWhereThereIsRoomAndTheMiddleWhereNot) {
   EXPECT_GE(narrow.clearances.back(), 4.5);
 }
 
+TEST(Margin, IsKeptByACurveThatStartsWithAVelocity) {
+  PathRequest request = kThroughTheDoor;
+  request.margin = 2;
+  request.curve = CurveRequest{.velocity = {6, 5, 5}};
+  const Path path = Find(TwoRooms(), request);
+  EXPECT_GE(*absl::c_min_element(path.clearances), 1.7);
+}
+
 class RandomFlights : public SeededTest {};
 
 TEST_P(RandomFlights, AreFlyableWithinTheirLimitsAndReportTrueClearances) {

@@ -147,8 +147,9 @@ TEST_P(RandomTrees, LeafNeighboursEqualBruteForceAdjacency) {
           const Voxel out =
               glm::abs(voxel - glm::clamp(voxel, leaf.lo, leaf.hi - 1));
           const auto other = leaf_of.find(MortonKey(voxel));
-          if (out.x + out.y + out.z == 1 && other != leaf_of.end())
+          if (out.x + out.y + out.z == 1 && other != leaf_of.end()) {
             expected.insert(other->second);
+          }
         });
     std::vector<uint64_t> found;
     graph.ForEachNeighbour(leaf, [&](const Box& cell) {

@@ -104,8 +104,9 @@ double MisfitOf(const std::vector<Vec3>& points, const VoxelBox& range,
     ++bins[MortonKey(voxel / side)].first;
     ++volume;
   });
-  for (const Vec3& point : points)
+  for (const Vec3& point : points) {
     ++bins[MortonKey(Voxel(point) / side)].second;
+  }
   double misfit = 0;
   for (const auto& [key, bin] : bins) {
     const double expected =

@@ -253,18 +253,21 @@ TEST_P(RandomRules, ForbiddenZonesAndBandsAreNeverViolated) {
         return Chance(0.4) ? 0 : Uniform(0, 9) * voxel;
       };
       if (Chance(0.2)) request.goal.y = request.start.y + voxel / 50;
-      if (Chance(0.7))
+      if (Chance(0.7)) {
         request.altitude.lowest =
             std::min(request.start.y, request.goal.y) - slack();
-      if (Chance(0.7))
+      }
+      if (Chance(0.7)) {
         request.altitude.highest =
             std::max(request.start.y, request.goal.y) + slack();
+      }
       if (Chance(0.2)) request.other_goals = {PointIn(bounds), PointIn(bounds)};
       if (Chance(0.2)) request.via = {PointIn(bounds)};
       if (Chance(0.3)) request.margin = 2 * voxel;
-      if (Chance(0.4))
+      if (Chance(0.4)) {
         request.curve =
             CurveRequest{.velocity = PointIn({Vec3(-9), Vec3(9)}) * voxel};
+      }
       const Path path = Pathfinder().Find(*snapshot, request);
       ASSERT_TRUE(SameAnswer(path, Pathfinder().Find(fresh, request)));
       if (path.points.empty()) continue;

@@ -33,7 +33,9 @@ testing::AssertionResult KeepsToItsLimits(const Path& path,
       path.curve->times.size() != points.size()) {
     return testing::AssertionFailure() << "there is no speed for each point";
   }
-  const auto& [speeds, times, limits, breach] = *path.curve;
+  const std::vector<double>& speeds = path.curve->speeds;
+  const std::vector<double>& times = path.curve->times;
+  const FlightLimits& limits = path.curve->limits;
   const auto fault = [&](size_t i, const char* what, double value) {
     return testing::AssertionFailure()
            << "at point " << i << " of " << points.size() << ", " << what
@@ -46,8 +48,9 @@ testing::AssertionResult KeepsToItsLimits(const Path& path,
       speeds[0] > 0 && angle > kSharpest / 2) {
     return fault(0, "the angle to the velocity", angle);
   }
-  if (speeds.back() > limits.min_speed * kForgiven)
+  if (speeds.back() > limits.min_speed * kForgiven) {
     return fault(points.size() - 1, "the speed", speeds.back());
+  }
 
   const auto bend = [&](size_t i) {
     return speeds[i] > 0 ? CurvatureAt(points, i) : 0;
@@ -64,7 +67,7 @@ testing::AssertionResult KeepsToItsLimits(const Path& path,
     }
     const double least = std::min(limits.min_speed, speeds[i - 1]);
     if (speeds[i] > limits.max_speed * (1 + 1e-9) ||
-        (breach.empty() && speeds[i] * kForgiven < least)) {
+        (path.curve->breach.empty() && speeds[i] * kForgiven < least)) {
       return fault(i, "the speed", speeds[i]);
     }
     double acceleration =
@@ -78,15 +81,17 @@ testing::AssertionResult KeepsToItsLimits(const Path& path,
                               2 * glm::distance(next_velocity, step / seconds) /
                                   (times[i + 1] - times[i - 1]));
     }
-    if (acceleration > limits.max_acceleration * kForgiven)
+    if (acceleration > limits.max_acceleration * kForgiven) {
       return fault(i, "the acceleration", acceleration);
+    }
     if (speeds[i] == 0 || i + 1 == points.size()) continue;
     if (const double angle = AngleBetween(step, points[i + 1] - points[i]);
         angle > kSharpest) {
       return fault(i, "the turn", angle);
     }
-    if (bend(i) * limits.turn_radius > kForgiven)
+    if (bend(i) * limits.turn_radius > kForgiven) {
       return fault(i, "the radius", 1 / bend(i));
+    }
   }
   return testing::AssertionSuccess();
 }

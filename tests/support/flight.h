@@ -35,8 +35,9 @@ struct Pilot {
   // Until it stops following, or for that many seconds.
   FollowState Fly(double most_seconds) {
     FollowState state = Step();
-    while (state == FollowState::kFollowing && seconds() < most_seconds)
+    while (state == FollowState::kFollowing && seconds() < most_seconds) {
       state = Step();
+    }
     return state;
   }
 

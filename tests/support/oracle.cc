@@ -192,8 +192,7 @@ double Oracle::ClearanceAlong(const Vec3& from, const Vec3& to,
   const Aabb near = Aabb{glm::min(from, to), glm::max(from, to)}.Grown(most);
   double least = std::min({most, ToBounds(from), ToBounds(to)});
   for (const Piece& piece : pieces_) {
-    // No point of the segment is nearer than its middle, less half its
-    // length.
+    // No point of the segment is nearer than its middle, less half its length.
     if (piece.bounds.Touches(near) &&
         ToSegment(piece.bounds.center(), from, to) <=
             glm::length(piece.bounds.size()) / 2 + least &&

@@ -29,8 +29,8 @@ void AddBoxMesh(Level& level, const Vec3& lo, const Vec3& hi);
 MapPtr BakeIn(const Vec3& size, Level level = {},
               std::vector<double> radii = {0});
 
-// A 64³ space cut in two by a wall at x = 30 to 34, which has a doorway from
-// 28 to 36 on both other axes.
+// A 64³ space cut in two by a wall at x = 30 to 34, which has a doorway from 28
+// to 36 on both other axes.
 MapPtr TwoRooms(std::vector<double> radii = {0});
 
 AddObstacle Door();  // Shuts that doorway.

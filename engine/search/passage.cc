@@ -1,0 +1,188 @@
+#include "engine/search/passage.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "engine/base/status_macros.h"
+#include "engine/octree/sight.h"
+
+namespace airlane {
+namespace {
+
+using Outcome = RouteFinder::Outcome;
+using Zones = RouteFinder::Zones;
+
+// The expansions after which it is worth asking whether there is a route.
+constexpr uint32_t kLongSearch = 256;
+
+// A toll, as a share of the length, that is not worth another search.
+constexpr double kTrifle = 1e-3;
+
+class Passage {
+ public:
+  Passage(const LegSetting& setting, const Place& start, const Target& target,
+          RouteFinder& finder, Line& line)
+      : grid_(setting.snapshot.map().grid()),
+        view_(setting.space.view),
+        connectivity_(setting.space.connectivity),
+        tolls_(setting.tolls),
+        interrupt_(setting.interrupt),
+        start_(start),
+        target_(target),
+        finder_(finder),
+        line_(line) {}
+
+  absl::StatusOr<Outcome> FindLine() {
+    if (finder_.options() != SearchOptions()) {
+      return Search(tolls_.empty() ? Zones::kOverlooked : Zones::kPriced);
+    }
+    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindShortLine());
+    // Pricing zones is slow, and most routes pass none.
+    if (outcome != Outcome::kArrived || tolls_.Along(line_) == 0) {
+      return outcome;
+    }
+    return FindCheaperLine();
+  }
+
+ private:
+  // A search knows what a route costs only to within a tenth or so, until it is
+  // smoothed. So the short line, the priced one and one that goes round the
+  // zones are all smoothed, and then compared.
+  absl::StatusOr<Outcome> FindCheaperLine() {
+    Line best = line_;
+    finder_.Economize(view_, target_, best);
+    for (const Zones zones : {Zones::kPriced, Zones::kShunned}) {
+      AIRLANE_ASSIGN_OR_RETURN(
+          const Outcome outcome,
+          finder_.Find(view_, start_, target_, zones, interrupt_, line_));
+      if (outcome != Outcome::kArrived) {
+        if (zones == Zones::kPriced) return outcome;
+        break;
+      }
+      const bool went_round = tolls_.Along(line_) < kTrifle * LengthOf(line_);
+      if (tolls_.CostOf(line_) < tolls_.CostOf(best)) best = line_;
+      if (went_round) break;
+    }
+    line_ = std::move(best);
+    return Outcome::kArrived;
+  }
+
+  absl::StatusOr<Outcome> FindShortLine() {
+    if (SeesStraightTo(view_)) return Outcome::kArrived;
+    if (connectivity_.knows_enclosures() && IsKnownSealed()) {
+      return Sealed();
+    }
+    if (view_.has_obstacles() && !target_.band.is_limited()) {
+      if (const std::optional<Outcome> settled = Reconnoitre()) {
+        return *settled;
+      }
+    }
+    return Search(Zones::kOverlooked);
+  }
+
+  absl::StatusOr<Outcome> Search(Zones zones) {
+    if (view_.has_obstacles() && !Connects()) return Sealed();
+    return finder_.Find(view_, start_, target_, zones, interrupt_, line_);
+  }
+
+  // Takes no account of the band.
+  bool Connects() {
+    if (!connected_) {
+      connected_ =
+          connectivity_.Connects(view_, start_.box, BoxesOf(), interrupt_)
+              .value_or(false);
+    }
+    return *connected_;
+  }
+
+  Outcome Sealed() {
+    line_.clear();
+    return Outcome::kExhausted;
+  }
+
+  // Obstacles break the sky into many boxes, yet lie on few routes. So this
+  // takes the route through the bare level and mends it, or else asks whether
+  // there is any route at all. Returns nothing unless that settles it.
+  std::optional<Outcome> Reconnoitre() {
+    const auto connects = [this] { return Connects(); };
+    const View baked(view_.layer());
+    bool arrived = true;
+    if (!SeesStraightTo(baked)) {
+      const auto in_baked = [&](const Place& place) {
+        return Place{place.point,
+                     baked.tree().BoxAt(Voxel(place.point)).value_or(Box())};
+      };
+      const Target aim{in_baked(target_.place), target_.center,
+                       target_.tolerance};
+      const auto in_vain = [&] {
+        return interrupt_() ||
+               (finder_.expanded() >= kLongSearch && !connects());
+      };
+      arrived = finder_
+                    .Find(baked, in_baked(start_), aim, Zones::kOverlooked,
+                          in_vain, line_)
+                    .value_or(Outcome::kOutOfBudget) == Outcome::kArrived;
+      if (interrupt_()) return Sealed();
+      if (arrived && finder_.Mend(view_, connects, interrupt_, line_)) {
+        return Outcome::kArrived;
+      }
+    }
+    if (!connects()) return Sealed();
+    if (arrived) return std::nullopt;
+    KeepClearPart(view_.tree(), line_);
+    return Outcome::kOutOfBudget;
+  }
+
+  // Leaves that line in line_.
+  bool SeesStraightTo(const View& view) {
+    line_ = {start_.point, target_.place.point};
+    target_.Trim(line_);
+    return InSight(view.tree(), line_[0], line_[1]);
+  }
+
+  bool IsKnownSealed() const {
+    const auto may_connect = [&](const Box& box) {
+      return connectivity_.MayConnect(view_, start_.box, box);
+    };
+    if (may_connect(target_.place.box)) return false;
+    const std::vector<Box> boxes = BoxesOf();
+    return std::none_of(boxes.begin(), boxes.end(), may_connect);
+  }
+
+  std::vector<Box> BoxesOf() const {
+    std::vector<Box> boxes = {target_.place.box};
+    if (target_.tolerance == 0) return boxes;
+    const Vec3 center = grid_.ToWorld(target_.center);
+    const Aabb around =
+        Aabb{center, center}.Grown(target_.tolerance * grid_.voxel_size());
+    view_.tree().ForEachBoxIn(
+        grid_.VoxelsTouching(around, view_.tree().extent()),
+        [&](const Box& box) {
+          if (target_.IsMetIn(box.voxels)) boxes.push_back(box);
+        });
+    return boxes;
+  }
+
+  const Grid& grid_;
+  const View& view_;
+  const Connectivity& connectivity_;
+  const Tolls& tolls_;
+  Interrupt interrupt_;
+  const Place& start_;
+  const Target& target_;
+  RouteFinder& finder_;
+  Line& line_;
+  std::optional<bool> connected_;
+};
+
+}  // namespace
+
+absl::StatusOr<Outcome> FindPassage(const LegSetting& setting,
+                                    const Place& start, const Target& target,
+                                    RouteFinder& finder, Line& line) {
+  return Passage(setting, start, target, finder, line).FindLine();
+}
+
+}  // namespace airlane

@@ -1,0 +1,28 @@
+// Chooses the searches that lead from one place to a target.
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "engine/base/interrupt.h"
+#include "engine/search/route_finder.h"
+#include "engine/world/snapshot.h"
+
+namespace airlane {
+
+// What all the legs of one request have in common.
+struct LegSetting {
+  const Snapshot& snapshot;
+  const Space& space;
+  const Tolls& tolls;
+  Interrupt interrupt;
+};
+
+// Leaves a line as RouteFinder::Find() does, or none if the target proves to be
+// sealed off without a search. An interrupt may look like that too, so it must
+// stay true once it is.
+absl::StatusOr<RouteFinder::Outcome> FindPassage(const LegSetting& setting,
+                                                 const Place& start,
+                                                 const Target& target,
+                                                 RouteFinder& finder,
+                                                 Line& line);
+
+}  // namespace airlane
