@@ -5,7 +5,7 @@
 
 #include "engine/search/pathfinder.h"
 #include "engine/world/world.h"
-#include "tests/support/gate.h"
+#include "tests/support/latch.h"
 #include "tests/support/matchers.h"
 #include "tests/support/oracle.h"
 #include "tests/support/scenes.h"
@@ -23,8 +23,8 @@ struct Pause {
     return false;
   }
 
-  mutable Gate reached;
-  mutable Gate released;
+  mutable Latch reached;
+  mutable Latch released;
 };
 
 TEST(Concurrency, ASearchEndsWhileAnUpdateIsStuck) {

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "server/worker_pool.h"
-#include "tests/support/gate.h"
+#include "tests/support/latch.h"
 
 namespace airlane {
 
@@ -18,7 +18,7 @@ struct TestJob : WorkerPool::Job {
 
   std::function<void()> during;
   std::atomic<size_t> ran = 0;  // A bit for each task.
-  Gate finished;
+  Latch finished;
 };
 
 // Its first task holds a worker until `released`.
@@ -30,8 +30,8 @@ struct StuckJob : TestJob {
     };
   }
 
-  Gate started;
-  Gate released;
+  Latch started;
+  Latch released;
 };
 
 }  // namespace airlane

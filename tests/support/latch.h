@@ -6,7 +6,7 @@
 namespace airlane {
 
 // Lets one thread wait for another. Once open, it stays open.
-class Gate {
+class Latch {
  public:
   void Open() {
     const std::lock_guard lock(mutex_);
