@@ -6,7 +6,7 @@ airlane_library(airlane_readers
 
 # The part of the SDK that has no network in it.
 airlane_library(airlane_steering
-  SOURCES sdk/course.cc sdk/path_follower.cc
+  SOURCES sdk/course.cc sdk/foot_arc.cc sdk/path_follower.cc
   USES airlane_search)
 add_library(airlane::steering ALIAS airlane_steering)
 

@@ -22,10 +22,16 @@ airlane_library(airlane_graph
           graph/regions.cc graph/retired_boxes.cc graph/view.cc
   USES airlane_octree)
 
+airlane_library(airlane_surface
+  SOURCES surface/drape.cc surface/erosion.cc surface/face.cc surface/ground.cc surface/holds.cc
+          surface/slabs.cc surface/span_field.cc surface/surfaces.cc surface/taut_walk.cc
+          surface/tile.cc surface/walker.cc
+  USES airlane_octree)
+
 airlane_library(airlane_bake
   SOURCES bake/bake.cc bake/cell_index.cc bake/layout.cc bake/level.cc bake/map.cc bake/pruner.cc
           bake/rasterizer.cc bake/voxel_model.cc bake/voxelize.cc
-  USES airlane_graph absl::btree)
+  USES airlane_graph airlane_surface absl::btree)
 
 airlane_library(airlane_format
   SOURCES format/airmap.cc format/container.cc format/file.cc format/layer_section.cc
@@ -43,10 +49,12 @@ airlane_library(airlane_curve
   USES airlane_world)
 
 airlane_library(airlane_search
-  SOURCES search/cell_graph.cc search/corridor_search.cc search/itinerary.cc search/leg.cc
-          search/passage.cc search/path.cc search/pathfinder.cc search/place.cc search/pricing.cc
+  SOURCES search/cell_graph.cc search/corridor_search.cc search/feet.cc search/itinerary.cc
+          search/leg.cc search/mixed_graph.cc search/mixed_route.cc search/passage.cc search/path.cc
+          search/pathfinder.cc search/perches.cc search/place.cc search/pricing.cc
           search/request_check.cc search/route_finder.cc search/shaping.cc search/string_puller.cc
-          search/volume_limit.cc search/waypoint_line.cc
+          search/taut_prices.cc search/volume_limit.cc search/walk.cc search/walk_finder.cc
+          search/waypoint_line.cc
   USES airlane_curve)
 
 airlane_library(airlane_flight
@@ -54,7 +62,8 @@ airlane_library(airlane_flight
   USES airlane_search)
 
 airlane_library(airlane_spatial
-  SOURCES spatial/free_sampler.cc spatial/surveyor.cc
+  SOURCES spatial/foothold_search.cc spatial/free_sampler.cc spatial/surface_survey.cc
+          spatial/surveyor.cc
   USES airlane_search)
 
 airlane_library(airlane_avoidance

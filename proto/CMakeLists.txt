@@ -4,7 +4,7 @@ file(MAKE_DIRECTORY ${generated})
 set(protos)
 set(sources)
 set(headers)
-foreach(subject bakes flight geometry maps obstacles paths spatial ticks worlds)
+foreach(subject bakes flight geometry maps obstacles paths spatial surfaces ticks walkers worlds)
   set(stem ${generated}/airlane/v1/${subject})
   list(APPEND protos ${CMAKE_CURRENT_SOURCE_DIR}/airlane/v1/${subject}.proto)
   list(APPEND sources ${stem}.pb.cc ${stem}.grpc.pb.cc)
@@ -25,5 +25,5 @@ target_link_libraries(airlane_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 
 airlane_library(airlane_wire
   SOURCES wire_edits.cc wire_flight.cc wire_geometry.cc wire_maps.cc wire_paths.cc wire_spatial.cc
-          wire_ticks.cc
+          wire_surfaces.cc wire_ticks.cc
   USES airlane_proto airlane_flight)

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
 #include "proto/wire.h"
+#include "proto/wire_surfaces.h"
 
 namespace airlane {
 namespace {
@@ -85,6 +86,7 @@ void ToWire(const Level& level, const BakeOptions& options,
   if (options.bounds) ToWire(*options.bounds, *out.mutable_bounds());
   ToWire(options.plan, *out.mutable_plan());
   ToWire(options.seeds, *out.mutable_seeds());
+  ToWire(options.walkers, *out.mutable_walkers());
   for (const TriangleRange& range : options.filled) {
     auto& filled = *out.add_filled();
     filled.set_first(range.first);
@@ -106,6 +108,7 @@ void FromWire(const v1::BakeSettings& settings, Level& level,
   if (settings.has_bounds()) options.bounds = FromWire(settings.bounds());
   options.plan = FromWire(settings.plan());
   options.seeds = FromWire(settings.seeds());
+  options.walkers = FromWire(settings.walkers());
   for (const auto& range : settings.filled()) {
     options.filled.push_back({range.first(), range.count()});
   }

@@ -3,6 +3,7 @@
 
 #include "engine/base/status_macros.h"
 #include "proto/wire_access.h"
+#include "proto/wire_surfaces.h"
 
 namespace airlane {
 namespace {
@@ -62,6 +63,7 @@ void ToWire(const PathRequest& request, v1::PathQuery& out) {
     ToWire(request.search, *out.mutable_search());
   }
   out.set_trace(request.trace);
+  WriteWalking(request, out);
 }
 
 absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
@@ -87,6 +89,7 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
     AIRLANE_ASSIGN_OR_RETURN(request.search, FromWire(query.search()));
   }
   ReadAccess(query, request);
+  AIRLANE_RETURN_IF_ERROR(ReadWalking(query, request));
   return request;
 }
 
@@ -107,6 +110,7 @@ void ToWire(const Path& path, v1::Path& out) {
                                    path.clearances.end());
   if (path.curve) ToWire(*path.curve, *out.mutable_curve());
   if (path.trace) ToWire(*path.trace, *out.mutable_trace());
+  WriteLegs(path, out);
 }
 
 Path FromWire(const v1::Path& path, const v1::Revision& revision) {
@@ -126,6 +130,7 @@ Path FromWire(const v1::Path& path, const v1::Revision& revision) {
       .clearances = {path.clearances().begin(), path.clearances().end()}};
   if (path.has_curve()) out.curve = FromWire(path.curve());
   if (path.has_trace()) out.trace = FromWire(path.trace());
+  ReadLegs(path, out);
   return out;
 }
 

@@ -3,6 +3,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
 #include "proto/wire_access.h"
+#include "proto/wire_surfaces.h"
 
 namespace airlane {
 namespace {
@@ -190,6 +191,9 @@ absl::StatusOr<SpatialQuery> FromWire(const v1::SpatialQuery& query) {
   if (query.has_can_reach()) return Read(query.can_reach());
   if (query.has_path_length()) return Read(query.path_length());
   if (query.has_random_points()) return Read(query.random_points());
+  if (query.has_nearest_footholds()) return Read(query.nearest_footholds());
+  if (query.has_landing_places()) return Read(query.landing_places());
+  if (query.has_distance_field()) return Read(query.distance_field());
   return Missing("a kind of query that this server knows");
 }
 
@@ -208,6 +212,9 @@ absl::StatusOr<SpatialAnswer> FromWire(const v1::SpatialAnswer& answer) {
   if (answer.has_random_points()) {
     return RandomPoints::Answer{FromWire(answer.random_points().points())};
   }
+  if (answer.has_nearest_footholds()) return Read(answer.nearest_footholds());
+  if (answer.has_landing_places()) return Read(answer.landing_places());
+  if (answer.has_distance_field()) return Read(answer.distance_field());
   return absl::InvalidArgumentError(answer.invalid());
 }
 

@@ -2,6 +2,7 @@
 
 #include "proto/wire.h"
 #include "proto/wire_maps.h"
+#include "proto/wire_surfaces.h"
 
 namespace airlane {
 
@@ -15,6 +16,7 @@ void Describe(const MapEntry& map, v1::Map& out) {
   ToWire(outline.plan, *out.mutable_plan());
   out.set_voxel_size(outline.voxel_size);
   out.mutable_radii()->Assign(outline.radii.begin(), outline.radii.end());
+  ToWire(outline.walkers, *out.mutable_walkers());
   out.set_up(ToWire(outline.up));
   out.set_memory_bytes(map.memory_bytes);
 }

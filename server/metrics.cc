@@ -136,9 +136,15 @@ Metrics::Metrics()
     return &queries.Add({{"kind", name}});
   };
   // In the order of SpatialQuery.
-  queries_ =
-      std::array{kind("cast"),      kind("is_free"),     kind("nearest_free"),
-                 kind("can_reach"), kind("path_length"), kind("random_points")};
+  queries_ = std::array{kind("cast"),
+                        kind("is_free"),
+                        kind("nearest_free"),
+                        kind("can_reach"),
+                        kind("path_length"),
+                        kind("random_points"),
+                        kind("nearest_footholds"),
+                        kind("landing_places"),
+                        kind("distance_field")};
   avoidance_agents_ = &prometheus::BuildCounter()
                            .Name("airlane_avoidance_agents_total")
                            .Help("Velocities that avoidance has given.")

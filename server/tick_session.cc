@@ -158,6 +158,9 @@ absl::Status TickSession::Admit(const PathAsk& ask) {
     if (!ask.agent) {
       return absl::InvalidArgumentError("tracking needs an agent");
     }
+    if (ask.request.locomotion != Locomotion::kFly) {
+      return absl::InvalidArgumentError("only a flight can be tracked");
+    }
     if (flyers_.size() >= limits::kTrackedPerStream &&
         !flyers_.contains(*ask.agent)) {
       return absl::ResourceExhaustedError(

@@ -39,6 +39,39 @@ Json Fields(const RandomPoints::Answer& random) {
   return {{"points", ToJson(random.points)}};
 }
 
+Json Fields(const NearestFootholds::Answer& nearest) {
+  Json list = Json::array();
+  for (const Foothold& foothold : nearest.footholds) {
+    list.push_back({{"point", ToJson(foothold.point)},
+                    {"normal", ToJson(foothold.normal)},
+                    {"distance", foothold.distance}});
+  }
+  return {{"footholds", list}, {"measured", nearest.measured}};
+}
+
+Json Fields(const LandingPlaces::Answer& places) {
+  Json list = Json::array();
+  for (const Landing& landing : places.landings) {
+    list.push_back(
+        {{"point", ToJson(landing.point)}, {"hover", ToJson(landing.hover)}});
+  }
+  return {{"landings", list}};
+}
+
+Json Fields(const DistanceField::Answer& field) {
+  Json list = Json::array();
+  for (const Bearing& bearing : field.bearings) {
+    Json json = {{"status", std::string(ToString(bearing.status))}};
+    if (bearing.status == PathStatus::kComplete) {
+      json["distance"] = bearing.distance;
+      json["next"] = ToJson(bearing.next);
+      json["direction"] = ToJson(bearing.direction);
+    }
+    list.push_back(json);
+  }
+  return {{"bearings", list}};
+}
+
 Json Fields(const Curve& curve) {
   Json json = {{"speeds", curve.speeds},
                {"times", curve.times},
@@ -84,6 +117,11 @@ Json ToJson(const Path& path) {
   if (!path.clearances.empty()) json["clearances"] = path.clearances;
   if (path.curve) json["curve"] = Fields(*path.curve);
   if (path.trace) json["trace"] = Fields(*path.trace);
+  for (const PathLeg& leg : path.legs) {
+    json["legs"].push_back({{"kind", std::string(ToString(leg.kind))},
+                            {"first", leg.first},
+                            {"last", leg.last}});
+  }
   return json;
 }
 

@@ -55,12 +55,45 @@ std::string Describe(const PathLength::Answer& length) {
               : "");
 }
 
+// One line for each.
+template <typename Item, typename Line>
+std::string Listed(const std::vector<Item>& items, const char* if_none,
+                   Line line) {
+  if (items.empty()) return if_none;
+  return absl::StrJoin(items, "\n", [&](std::string* out, const Item& item) {
+    out->append(line(item));
+  });
+}
+
 std::string Describe(const RandomPoints::Answer& random) {
-  if (random.points.empty()) return "no free point";
-  return absl::StrJoin(random.points, "\n",
-                       [](std::string* out, const Vec3& point) {
-                         out->append(ToString(point));
-                       });
+  return Listed(random.points, "no free point",
+                [](const Vec3& point) { return ToString(point); });
+}
+
+std::string Describe(const NearestFootholds::Answer& nearest) {
+  return Listed(nearest.footholds, "no foothold", [](const Foothold& foothold) {
+    return absl::StrFormat("%s, normal %s, %.3f away", Rounded(foothold.point),
+                           Rounded(foothold.normal), foothold.distance);
+  });
+}
+
+std::string Describe(const LandingPlaces::Answer& places) {
+  return Listed(places.landings, "no place to land",
+                [](const Landing& landing) {
+                  return absl::StrFormat("%s, from a hover at %s",
+                                         ToString(landing.point),
+                                         ToString(landing.hover));
+                });
+}
+
+std::string Describe(const DistanceField::Answer& field) {
+  return Listed(field.bearings, "no walker", [](const Bearing& bearing) {
+    if (bearing.status != PathStatus::kComplete)
+      return std::string(ToString(bearing.status));
+    return absl::StrFormat("distance %.2f, direction %s, to the corner at %s",
+                           bearing.distance, Rounded(bearing.direction),
+                           Rounded(bearing.next));
+  });
 }
 
 }  // namespace
@@ -93,6 +126,9 @@ void PrintWhole(const Path& path) {
     }
     if (i < path.clearances.size()) {
       absl::PrintF("  clearance %.3f", path.clearances[i]);
+    }
+    for (const PathLeg& leg : path.legs) {
+      if (leg.first == i) absl::PrintF("  %s", ToString(leg.kind));
     }
     absl::PrintF("%s\n",
                  absl::c_linear_search(path.via_indices, i) ? "  via" : "");

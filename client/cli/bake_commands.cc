@@ -22,8 +22,8 @@ void Append(const std::vector<T>& more, std::vector<T>& list) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-// Flags replace a scene's single values and its radii, and add to its other
-// lists.
+// Flags replace a scene's single values, radii and walkers, and add to its
+// other lists.
 void Override(const LevelArguments& arguments, Scene& scene) {
   const Scene& flags = arguments.scene;
   if (!flags.engine.empty()) scene.engine = flags.engine;
@@ -36,6 +36,10 @@ void Override(const LevelArguments& arguments, Scene& scene) {
   BakeOptions& options = scene.options;
   if (flags.options.voxel_size) options.voxel_size = flags.options.voxel_size;
   if (!flags.options.radii.empty()) options.radii = flags.options.radii;
+  if (!flags.options.walkers.empty()) options.walkers = flags.options.walkers;
+  for (Walker& walker : options.walkers) {
+    walker.max_slope = arguments.max_slope.value_or(walker.max_slope);
+  }
   if (flags.options.bounds) options.bounds = flags.options.bounds;
   options.threads = flags.options.threads;
   Append(flags.options.seeds, options.seeds);
@@ -80,6 +84,9 @@ absl::StatusOr<Scene> SceneOf(const LevelArguments& arguments) {
   Scene whole = std::move(scene).value_or(Scene());
   Append(sources, whole.files);
   Override(arguments, whole);
+  if (arguments.max_slope && whole.options.walkers.empty()) {
+    return absl::InvalidArgumentError("--max-slope needs a --walker");
+  }
   return whole;
 }
 

@@ -24,6 +24,7 @@ struct LevelArguments {
   Scene scene{.options = {.voxel_size = std::nullopt, .radii = {}}};
   std::optional<Collision> collision;
   std::optional<Gap> gap;
+  std::optional<double> max_slope;  // Of every walker.
 
   // For the files that are not scenes.
   Placement placement;

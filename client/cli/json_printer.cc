@@ -80,6 +80,13 @@ Json ToJson(const VolumePlan& plan) {
   return json;
 }
 
+Json ToJson(const Walker& walker) {
+  return {{"radius", walker.radius},
+          {"height", walker.height},
+          {"step", walker.step},
+          {"max_slope", walker.max_slope}};
+}
+
 Json ToJson(const Map& map) {
   size_t nodes = 0;
   size_t boxes = 0;
@@ -100,6 +107,13 @@ Json ToJson(const Map& map) {
                {"up", NameOf(map.level().up)},
                {"engine", map.level().engine}};
   json.update(ToJson(map.grid().plan()));
+  for (size_t i = 0; i < map.walkers().size(); ++i) {
+    const Ground::Totals& totals = map.surfaces()->ground(i).totals();
+    Json walker = ToJson(map.walkers()[i]);
+    walker["surface_cells"] = totals.cells;
+    walker["merged_cells"] = totals.slabs;
+    json["walkers"].push_back(walker);
+  }
   return json;
 }
 
@@ -186,6 +200,9 @@ class JsonPrinter final : public Printer {
                  {"up", NameOf(map.up)},
                  {"state", kStates[static_cast<size_t>(map.bake.state)]}};
     json.update(ToJson(map.plan));
+    for (const Walker& walker : map.walkers) {
+      json["walkers"].push_back(ToJson(walker));
+    }
     if (map.bake.state == MapState::kBaking) {
       json["bake_progress"] = map.bake.progress;
     }

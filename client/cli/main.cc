@@ -60,6 +60,7 @@ void DeclareRoute(CommandLine& line) {
   CLI::Option* from = AddEndpoints(command, route.queries.request);
   line.RequireOneOf(command, {from, AddQueryOptions(command, route.queries)});
   AddShapingOptions(command, route.queries.request);
+  AddWalkingOptions(command, route.queries.request);
   AddSearchOptions(command, route.queries.request.search);
   command
       .add_flag("--trace", route.queries.request.trace,

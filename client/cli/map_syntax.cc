@@ -130,6 +130,15 @@ void AddLevelOptions(CLI::App& command, LevelArguments& level) {
       .add_option("--radius", options.radii,
                   "An agent radius; repeat it for more layers (default: 0)")
       ->allow_extra_args(false);
+  AddNumbers(command, "--walker", "RADIUS,HEIGHT,STEP",
+             "Bake surfaces for a walker; repeat it for more",
+             [&](const Numbers& n) {
+               options.walkers.push_back({n[0], n[1], n[2]});
+             })
+      ->trigger_on_parse();
+  command.add_option(
+      "--max-slope", level.max_slope,
+      "The steepest that walkers climb, in degrees (default: 45)");
   AddBox(command, "--bounds", options.bounds, "Where agents may fly");
   AddCoordinateOptions(command, level);
   AddBlockingOptions(command, level);

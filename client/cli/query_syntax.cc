@@ -14,26 +14,36 @@ class QueryCommands {
  public:
   explicit QueryCommands(CommandLine& line)
       : line_(line),
-        group_(
-            line.Group("query", "Cast rays, and ask what is free or in reach")),
+        group_(line.Group(
+            "query", "Cast rays, and ask what is free, in reach or underfoot")),
         venue_(line.Keep<Venue>()),
         rows_(line.Keep<QueryArguments>()) {}
 
   QueryArguments& rows() const { return rows_; }
   PathRequest& request() const { return rows_.request; }
 
+  // For a kind that makes one query of each row.
   CLI::App& Add(const char* verb, const char* help,
                 std::function<SpatialQuery(const PathRequest&)> make_query) {
-    CLI::App& command = line_.RemoteCommand(
-        group_, verb, help, [*this, make = std::move(make_query)] {
-          AIRLANE_ASSIGN_OR_RETURN(const auto requests, RequestsOf(rows_));
+    return AddForAll(
+        verb, help,
+        [make = std::move(make_query)](const std::vector<PathRequest>& rows) {
           std::vector<SpatialQuery> queries;
-          queries.reserve(requests.size());
-          for (const PathRequest& each : requests) {
-            queries.push_back(make(each));
-          }
+          queries.reserve(rows.size());
+          for (const PathRequest& row : rows) queries.push_back(make(row));
+          return queries;
+        });
+  }
+
+  CLI::App& AddForAll(
+      const char* verb, const char* help,
+      std::function<std::vector<SpatialQuery>(const std::vector<PathRequest>&)>
+          make_queries) {
+    CLI::App& command = line_.RemoteCommand(
+        group_, verb, help, [*this, make = std::move(make_queries)] {
+          AIRLANE_ASSIGN_OR_RETURN(const auto requests, RequestsOf(rows_));
           return RunQueries(venue_.map_file.empty() ? &line_.client() : nullptr,
-                            venue_, queries, rows_, line_.printer());
+                            venue_, make(requests), rows_, line_.printer());
         });
     AddVenueOptions(line_, command, venue_);
     return command;
@@ -124,6 +134,72 @@ void DeclareRandom(CommandLine& line, QueryCommands& commands) {
   commands.TakeAccess(command);
 }
 
+void DeclareFoothold(CommandLine& line, QueryCommands& commands) {
+  auto& nearest = line.Keep<NearestFootholds>();
+  auto& floors = line.Keep<bool>();
+  CLI::App& command =
+      commands.Add("foothold", "Find the nearest points of any surface",
+                   [&](const PathRequest& row) {
+                     nearest.point = row.start;
+                     if (floors && !nearest.max_slope)
+                       nearest.max_slope = kDefaultSlope;
+                     return nearest;
+                   });
+  commands.TakePoint(command);
+  command.add_option("--count", nearest.count, "Default: 1")
+      ->check(Between(1, limits::kFootholds));
+  command.add_option("--distance", nearest.max_distance,
+                     "The farthest to look (default: any)");
+  command.add_flag("--floors", floors, "Leave out walls and ceilings");
+  command.add_option("--max-slope", nearest.max_slope,
+                     "Of those floors, in degrees (default: 45)");
+  AddIgnoreOptions(command, nearest.ignore);
+}
+
+void DeclareLanding(CommandLine& line, QueryCommands& commands) {
+  auto& places = line.Keep<LandingPlaces>();
+  CLI::App& command =
+      commands.Add("landing", "Find places to land near a point",
+                   [&](const PathRequest& row) {
+                     places.point = row.start;
+                     return places;
+                   });
+  commands.TakePoint(command);
+  command.add_option("--distance", places.max_distance, "The farthest to look")
+      ->required();
+  command.add_option("--count", places.count, "Default: 1")
+      ->check(Between(1, limits::kLandings));
+  command.add_option("--spacing", places.spacing,
+                     "The least between two (default: the creature's width)");
+  AddNumbers(command, "--from", "X,Y,Z",
+             "Where the creature flies now (default: at the point)",
+             [&](const Numbers& n) { places.from.emplace(n[0], n[1], n[2]); });
+  AddAgentOptions(command, places.radius, places.ignore,
+                  places.forbidden_zones);
+  AddWalkerChoice(command, places.walker);
+}
+
+void DeclareField(CommandLine& line, QueryCommands& commands) {
+  auto& field = line.Keep<DistanceField>();
+  CLI::App& command = commands.AddForAll(
+      "field", "Give many walkers their distance and direction to one goal",
+      [&](const std::vector<PathRequest>& rows) {
+        if (field.positions.empty()) {
+          for (const PathRequest& row : rows)
+            field.positions.push_back(row.start);
+        }
+        return std::vector<SpatialQuery>{field};
+      });
+  AddPoint(command, "--to", field.goal, "The goal")->required();
+  line.RequireOneOf(command,
+                    {AddPoints(command, "--from", field.positions, "A walker"),
+                     AddQueryFile(command, commands.rows())});
+  command.add_option("--snap", field.snap_distance,
+                     "How far a point may move to walkable ground");
+  AddBarrierOptions(command, field.ignore, field.forbidden_zones);
+  AddWalkerChoice(command, field.walker);
+}
+
 }  // namespace
 
 void DeclareQuery(CommandLine& line) {
@@ -154,8 +230,12 @@ void DeclareQuery(CommandLine& line) {
   line.RequireOneOf(length, {AddEndpoints(length, commands.request()),
                              AddQueryOptions(length, commands.rows())});
   AddShapingOptions(length, commands.request());
+  AddWalkingOptions(length, commands.request());
 
   DeclareRandom(line, commands);
+  DeclareFoothold(line, commands);
+  DeclareLanding(line, commands);
+  DeclareField(line, commands);
 }
 
 }  // namespace airlane

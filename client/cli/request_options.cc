@@ -25,13 +25,6 @@ CLI::Option* AddChoice(CLI::App& command, const std::string& name, Enum& choice,
       ->check(CLI::IsMember(names));
 }
 
-void AddPoints(CLI::App& command, const std::string& name,
-               std::vector<Vec3>& points, const std::string& help) {
-  AddNumbers(command, name, "X,Y,Z", help + "; may be repeated",
-             [&](const Numbers& n) { points.emplace_back(n[0], n[1], n[2]); })
-      ->trigger_on_parse();
-}
-
 ZoneCost ParseZoneCost(const std::string& text) {
   const std::pair<std::string, std::string> parts =
       absl::StrSplit(text, absl::MaxSplits('=', 1));
@@ -45,6 +38,14 @@ ZoneCost ParseZoneCost(const std::string& text) {
 }
 
 }  // namespace
+
+CLI::Option* AddPoints(CLI::App& command, const std::string& name,
+                       std::vector<Vec3>& points, const std::string& help) {
+  return AddNumbers(
+             command, name, "X,Y,Z", help + "; may be repeated",
+             [&](const Numbers& n) { points.emplace_back(n[0], n[1], n[2]); })
+      ->trigger_on_parse();
+}
 
 void AddIgnoreOptions(CLI::App& command, Ignore& ignore) {
   command
@@ -63,6 +64,11 @@ void AddAgentOptions(CLI::App& command, std::optional<double>& radius,
                      Ignore& ignore, Tags& forbidden_zones) {
   command.add_option("--radius", radius,
                      "The agent's (default: the map's smallest)");
+  AddBarrierOptions(command, ignore, forbidden_zones);
+}
+
+void AddBarrierOptions(CLI::App& command, Ignore& ignore,
+                       Tags& forbidden_zones) {
   AddIgnoreOptions(command, ignore);
   command
       .add_option("--forbid", forbidden_zones,
@@ -168,6 +174,46 @@ void AddShapingOptions(CLI::App& command, PathRequest& request) {
         command.add_flag("--clearances", request.report_clearances,
                          "Give each segment's room beyond the radius")}) {
     option->group("Flight");
+  }
+}
+
+void AddWalkerChoice(CLI::App& command, WalkerChoice& choice) {
+  AddNumbers(command, "--walker", "RADIUS,HEIGHT,STEP",
+             "Use a walker at least this large (default: the map's smallest)",
+             [&](const Numbers& n) {
+               choice = {n[0], n[1], n[2], choice.max_slope};
+             })
+      ->group("Walking");
+  command
+      .add_option("--max-slope", choice.max_slope,
+                  "Use a walker that climbs no more, in degrees")
+      ->group("Walking");
+}
+
+void AddWalkingOptions(CLI::App& command, PathRequest& request) {
+  const auto way = [&](const char* name, Locomotion locomotion,
+                       const char* help) {
+    return command
+        .add_flag_callback(
+            name, [&request, locomotion] { request.locomotion = locomotion; },
+            help)
+        ->group("Walking");
+  };
+  CLI::Option* walk =
+      way("--walk", Locomotion::kWalk, "Go on foot; points are at the feet");
+  CLI::Option* mixed = way("--mixed", Locomotion::kMixed,
+                           "Fly and walk; --radius is that in the air")
+                           ->excludes(walk);
+  AddWalkerChoice(command, request.walker);
+  MixedCosts& costs = request.mixed_costs;
+  for (CLI::Option* option :
+       {command.add_option("--fly-cost", costs.fly,
+                           "Multiplies lengths flown (default: 1)"),
+        command.add_option("--walk-cost", costs.walk,
+                           "Multiplies lengths walked (default: 1)"),
+        command.add_option("--take-off-cost", costs.take_off,
+                           "Is added for each take-off (default: 0)")}) {
+    option->needs(mixed)->group("Walking");
   }
 }
 

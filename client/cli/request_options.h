@@ -2,15 +2,21 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "client/cli/command_line.h"
 #include "client/cli/commands.h"
 
 namespace airlane {
 
+CLI::Option* AddPoints(CLI::App& command, const std::string& name,
+                       std::vector<Vec3>& points, const std::string& help);
+
 void AddIgnoreOptions(CLI::App& command, Ignore& ignore);
 void AddAgentOptions(CLI::App& command, std::optional<double>& radius,
                      Ignore& ignore, Tags& forbidden_zones);
+void AddBarrierOptions(CLI::App& command, Ignore& ignore,
+                       Tags& forbidden_zones);
 void AddAltitudeOptions(CLI::App& command, AltitudeBand& altitude);
 
 // Returns the --from option.
@@ -23,6 +29,12 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries);
 
 // Margins and curves.
 void AddShapingOptions(CLI::App& command, PathRequest& request);
+
+// Adds --walker and --max-slope.
+void AddWalkerChoice(CLI::App& command, WalkerChoice& choice);
+
+// Walks and mixed routes.
+void AddWalkingOptions(CLI::App& command, PathRequest& request);
 
 void AddSearchOptions(CLI::App& command, SearchOptions& search);
 

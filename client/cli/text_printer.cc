@@ -109,6 +109,12 @@ void PrintOutline(const Map& map, size_t degenerate_triangles) {
   absl::PrintF(", %s up%s%s\n", level.up == UpAxis::kZ ? "z" : "y",
                level.engine.empty() ? "" : ", for ", level.engine);
   PrintPlan(map.grid().plan());
+  for (size_t i = 0; i < map.walkers().size(); ++i) {
+    const Ground::Totals& totals = map.surfaces()->ground(i).totals();
+    absl::PrintF("  walker %s: %s, merged into %d\n",
+                 ToString(map.walkers()[i]),
+                 Count(totals.cells, "surface cell"), totals.slabs);
+  }
 }
 
 void PrintLayer(const LayerSummary& layer, size_t most_regions) {
@@ -189,6 +195,9 @@ class TextPrinter final : public Printer {
         Span(map.bounds), map.voxel_size, absl::StrJoin(map.radii, " and "),
         map.memory_bytes == 0 ? "not loaded" : Bytes(map.memory_bytes));
     PrintPlan(map.plan);
+    for (const Walker& walker : map.walkers) {
+      absl::PrintF("  walker %s\n", ToString(walker));
+    }
   }
 
   void CancelledBake(const std::string& name) const override {

@@ -108,6 +108,21 @@ void ReadVolume(TomlTable& table, std::vector<Volume>& volumes) {
   volumes.push_back(volume);
 }
 
+void ReadWalker(TomlTable& table, std::vector<Walker>& walkers) {
+  Walker walker;
+  const bool has_radius = table.Read("radius", walker.radius);
+  const bool has_height = table.Read("height", walker.height);
+  const bool has_step = table.Read("step", walker.step);
+  table.Read("max_slope", walker.max_slope);
+  table.RefuseOtherKeys();
+  if (!has_radius || !has_height || !has_step) {
+    table.Fail("a walker needs `radius`, `height` and `step`");
+  } else if (const absl::Status status = CheckWalker(walker); !status.ok()) {
+    table.Fail(status.message());
+  }
+  walkers.push_back(walker);
+}
+
 void ReadOptions(TomlTable& table, BakeOptions& options) {
   table.Read("voxel_size", options.voxel_size);
   table.Read("radii", options.radii);
@@ -120,6 +135,8 @@ void ReadOptions(TomlTable& table, BakeOptions& options) {
   table.ForEach("volume", [&](TomlTable& each) {
     ReadVolume(each, options.plan.volumes);
   });
+  table.ForEach("walker",
+                [&](TomlTable& each) { ReadWalker(each, options.walkers); });
 }
 
 }  // namespace

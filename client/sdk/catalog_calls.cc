@@ -4,6 +4,7 @@
 #include "engine/base/name.h"
 #include "proto/wire.h"
 #include "proto/wire_maps.h"
+#include "proto/wire_surfaces.h"
 
 namespace airlane {
 namespace {
@@ -58,7 +59,8 @@ MapInfo MapInfoOf(const v1::Map& map) {
           .up = FromWire(map.up()),
           .memory_bytes = map.memory_bytes(),
           .plan = FromWire(map.plan()),
-          .bake = BakeStatusOf(map)};
+          .bake = BakeStatusOf(map),
+          .walkers = FromWire(map.walkers())};
 }
 
 absl::StatusOr<MapInfo> Client::UploadMap(

@@ -11,6 +11,7 @@
 #include "engine/geometry/up_axis.h"
 #include "engine/geometry/vec.h"
 #include "engine/geometry/volume.h"
+#include "engine/surface/walker.h"
 #include "engine/world/revision.h"
 
 namespace airlane {
@@ -32,6 +33,7 @@ struct MapInfo {
   uint64_t memory_bytes = 0;
   VolumePlan plan{};
   BakeStatus bake{};
+  std::vector<Walker> walkers{};
 };
 
 struct WorldInfo {

@@ -68,6 +68,16 @@ absl::Status OutOfMemory(const Grid& grid, const BakeOptions& options,
                       static_cast<double>(options.memory_limit_bytes) / kGiB));
 }
 
+void WarnOfIdleWalkers(const Map& map, const BakeOptions& options) {
+  for (size_t i = 0; i < map.walkers().size(); ++i) {
+    if (map.surfaces()->ground(i).totals().cells > 0) continue;
+    options.Warn(absl::StrFormat(
+        "walker %s can stand nowhere; check that %s is up, and that the floors "
+        "are within the bounds",
+        ToString(map.walkers()[i]), map.level().up == UpAxis::kZ ? "z" : "y"));
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
@@ -76,6 +86,9 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<double> radii,
                            DistinctRadii(options.radii));
   AIRLANE_RETURN_IF_ERROR(CheckSeeds(options.seeds));
+  for (const Walker& walker : options.walkers) {
+    AIRLANE_RETURN_IF_ERROR(CheckWalker(walker));
+  }
   AIRLANE_RETURN_IF_ERROR(CheckFilled(options.filled));
   AIRLANE_ASSIGN_OR_RETURN(const Grid grid, LayOutGrid(level, options));
   if (grid.Extent(radii.back()).empty()) {
@@ -84,8 +97,13 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
                      " at voxel size ", grid.voxel_size()));
   }
 
+  AIRLANE_ASSIGN_OR_RETURN(std::vector<Walker> walkers,
+                           ArrangeWalkers(options.walkers, grid.voxel_size()));
+
+  // Surfaces count as one more layer.
   const Voxelizer voxelizer(level, grid);
-  const auto layer_count = static_cast<double>(radii.size());
+  const auto layer_count =
+      static_cast<double>(radii.size() + (walkers.empty() ? 0 : 1));
   const double max_chunks =
       static_cast<double>(options.memory_limit_bytes) / kBytesPerChunk;
   if (const double chunks = voxelizer.EstimateChunks() * layer_count;
@@ -103,7 +121,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
     return options.interrupt && options.interrupt();
   };
   const Pruner pruner(level, grid, options);
-  for (const double radius : radii) {
+  const auto tree_for = [&](double radius) -> absl::StatusOr<Octree> {
     absl::StatusOr<Octree> drawn = voxelizer.Run(
         radius, static_cast<size_t>(max_chunks / layer_count), options.threads,
         [&](double share) { report(share * kVoxelShare); }, interrupt);
@@ -111,8 +129,10 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
       return OutOfMemory(grid, options, max_chunks);
     }
     AIRLANE_RETURN_IF_ERROR(drawn.status());
-    AIRLANE_ASSIGN_OR_RETURN(
-        Octree tree, pruner.Prune(*std::move(drawn), radius, interrupt));
+    return pruner.Prune(*std::move(drawn), radius, interrupt);
+  };
+  for (const double radius : radii) {
+    AIRLANE_ASSIGN_OR_RETURN(Octree tree, tree_for(radius));
     AIRLANE_ASSIGN_OR_RETURN(
         Layer layer,
         Layer::Build(radius, std::move(tree), options.threads, interrupt));
@@ -123,7 +143,23 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
     layers.push_back(std::move(layer));
     report(0);
   }
-  return std::make_shared<const Map>(std::move(level), grid, std::move(layers));
+  if (walkers.empty()) {
+    return std::make_shared<const Map>(std::move(level), grid,
+                                       std::move(layers));
+  }
+
+  AIRLANE_ASSIGN_OR_RETURN(
+      Octree solids, radii.front() == 0 ? layers.front().tree() : tree_for(0));
+  const auto map =
+      std::make_shared<Map>(std::move(level), grid, std::move(layers));
+  AIRLANE_RETURN_IF_ERROR(map->AddSurfaces(
+      std::move(solids), std::move(walkers), options.threads,
+      options.memory_limit_bytes -
+          std::min(options.memory_limit_bytes, map->MemoryBytes()),
+      interrupt));
+  WarnOfIdleWalkers(*map, options);
+  if (options.progress) options.progress(1);
+  return map;
 }
 
 }  // namespace airlane

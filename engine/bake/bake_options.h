@@ -8,6 +8,7 @@
 #include "engine/base/machine.h"
 #include "engine/geometry/triangle.h"
 #include "engine/geometry/volume.h"
+#include "engine/surface/walker.h"
 
 namespace airlane {
 
@@ -19,6 +20,9 @@ struct BakeOptions {
 
   // One layer is baked for each.
   std::vector<double> radii = {0};
+
+  // With any, the map also gets surfaces: footholds, and ground for each.
+  std::vector<Walker> walkers{};
 
   // Where agents may fly. By default the box round the volumes, or else round
   // the level. That is padded by the largest radius and eight voxels, unless

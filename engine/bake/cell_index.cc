@@ -94,4 +94,39 @@ void CellIndex::Examine(const VoxelModel& model, Probe& probe) const {
   });
 }
 
+void CellIndex::ForEachPillarIn(
+    const VoxelModel& model, const Aabb& box, int axis,
+    absl::FunctionRef<void(const Aabb&)> visit) const {
+  const auto cell_at = [&](const Vec3& point) {
+    return Voxel(glm::clamp((point - model.origin) / model.cell_size, Vec3(0),
+                            Vec3(model.size)));
+  };
+  const VoxelBox range{cell_at(box.lo), cell_at(box.hi) + 1};
+  index_.AnyIn(box, [&](size_t i) {
+    const VoxelBox cells = parts_[i].cells.Clipped(range);
+    if (cells.empty()) return false;
+    if (parts_[i].all_solid) {
+      visit(model.ToWorld(cells));
+      return false;
+    }
+    const ChunkVoxels& listed =
+        model.listed.at(MortonKey(cells.lo & -kChunkSide));
+    const auto is_solid = [&](const Voxel& cell) {
+      return cell[axis] < cells.hi[axis] &&
+             listed.Test(cell % kChunkSide) != model.lists_free_cells;
+    };
+    VoxelBox bases = cells;
+    bases.hi[axis] = bases.lo[axis] + 1;
+    ForEachVoxel(bases, 1, [&](Voxel cell) {
+      for (; cell[axis] < cells.hi[axis]; ++cell[axis]) {
+        VoxelBox pillar{cell, cell + 1};
+        while (is_solid(cell)) ++cell[axis];
+        pillar.hi[axis] = cell[axis];
+        if (!pillar.empty()) visit(model.ToWorld(pillar));
+      }
+    });
+    return false;
+  });
+}
+
 }  // namespace airlane

@@ -21,6 +21,11 @@ class CellIndex {
   // `model` must equal the one that it was made from.
   void Examine(const VoxelModel& model, Probe& probe) const;
 
+  // Covers the solid cells that touch `box`, and a few more, with blocks that
+  // are as long as can be along `axis`. World space.
+  void ForEachPillarIn(const VoxelModel& model, const Aabb& box, int axis,
+                       absl::FunctionRef<void(const Aabb&)> visit) const;
+
   size_t MemoryBytes() const {
     return parts_.capacity() * sizeof(Part) + index_.MemoryBytes();
   }

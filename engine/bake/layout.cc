@@ -145,6 +145,10 @@ double ChooseVoxelSize(const Level& level, const BakeOptions& options) {
   for (const double radius : options.radii) {
     if (radius > 0) wanted = std::min(wanted, radius / 2);
   }
+  for (const Walker& walker : options.walkers) {
+    wanted = std::min(wanted, walker.height / 4);
+    if (walker.radius > 0) wanted = std::min(wanted, walker.radius / 2);
+  }
   const auto size_for = [area = level.AreaWithin(box)](double chunks) {
     return std::sqrt(area / chunks) / kChunkSide;
   };

@@ -9,8 +9,9 @@
 namespace airlane {
 
 // A voxel level's own cell size. Otherwise a round number: up to half the
-// smallest radius above zero, or larger where that would make too large a map.
-// With no such radius, one that makes a small map.
+// smallest radius above zero and a quarter of the shortest walker, or larger
+// where that would make too large a map. With neither, one that makes a small
+// map.
 double ChooseVoxelSize(const Level& level, const BakeOptions& options);
 
 // The level and the radii must have been checked. It warns of voxel sizes that

@@ -22,7 +22,7 @@ struct Level {
   // importer rounded them. The bake keeps that much farther away.
   double triangle_error = 0;
 
-  // Recorded for the map's users. They change no coordinate and no flight path.
+  // They change no coordinate. Walkers and altitude bands go by the axis.
   UpAxis up = UpAxis::kY;
   std::string
       engine;  // Whose coordinates these are, such as "unreal", or empty.

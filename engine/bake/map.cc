@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/base/status_macros.h"
+
 namespace airlane {
 
 Map::Map(Level level, Grid grid, std::vector<Layer> layers)
@@ -18,6 +20,46 @@ Map::Map(Level level, Grid grid, std::vector<Layer> layers)
                    [&](size_t i) { return level_.solids[i].bounds(); }) {
   level_.triangles.shrink_to_fit();
   if (level_.voxels) cell_index_ = CellIndex(*level_.voxels);
+}
+
+absl::Status Map::AddSurfaces(Octree solids, std::vector<Walker> walkers,
+                              int threads, size_t most_bytes,
+                              Interrupt interrupt) {
+  AIRLANE_ASSIGN_OR_RETURN(
+      surfaces_, Surfaces::Bake(site(), std::move(solids), std::move(walkers),
+                                threads, most_bytes, interrupt));
+  return absl::OkStatus();
+}
+
+Site Map::site() const {
+  return {grid_, Axes(level_.up), [this](SpanField& field) { Draw(field); }};
+}
+
+void Map::Draw(SpanField& field) const {
+  const Aabb surroundings = field.Surroundings();
+  triangle_index_.AnyIn(surroundings, [&](size_t i) {
+    const Triangle& triangle = level_.triangles[i];
+    if (triangle.bounds().Grown(level_.triangle_error).Touches(surroundings)) {
+      field.Add(triangle, level_.triangle_error);
+    }
+    return false;
+  });
+  solid_index_.AnyIn(surroundings, [&](size_t i) {
+    field.Add(Prop{&level_.solids[i]});
+    return false;
+  });
+  if (!level_.voxels) return;
+  const int up = Axes(level_.up).up();
+  cell_index_.ForEachPillarIn(
+      *level_.voxels, surroundings, up,
+      [&](const Aabb& pillar) { field.AddBlock(pillar, true); });
+  // A mesh's bounds only limit where feet go, but a voxel level ends in a wall.
+  if (level_.is_only_voxels()) {
+    Aabb lid = grid_.bounds();
+    lid.lo[up] = lid.hi[up];
+    lid.hi[up] += grid_.voxel_size();
+    field.AddBlock(lid, false);
+  }
 }
 
 double Map::SurfaceThickness() const {
@@ -60,6 +102,7 @@ size_t Map::MemoryBytes() const {
     bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);
   }
   for (const Layer& layer : layers_) bytes += layer.MemoryBytes();
+  if (surfaces_ != nullptr) bytes += surfaces_->MemoryBytes();
   return bytes;
 }
 

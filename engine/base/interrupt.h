@@ -1,6 +1,7 @@
 #pragma once
 
 #include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
 
 namespace airlane {
 
@@ -9,5 +10,21 @@ namespace airlane {
 using Interrupt = absl::FunctionRef<bool()>;
 
 inline bool NeverInterrupt() { return false; }
+
+// Remembers that an interrupt has fired. A lookup that it cut short has found
+// nothing, which is no answer.
+struct StickyInterrupt {
+  bool operator()() const { return fired = fired || poll(); }
+
+  // The result, unless it has fired.
+  template <typename T>
+  absl::StatusOr<T> Unless(absl::StatusOr<T> result) const {
+    if (fired) return absl::CancelledError("search interrupted");
+    return result;
+  }
+
+  Interrupt poll;
+  mutable bool fired = false;
+};
 
 }  // namespace airlane

@@ -25,6 +25,11 @@ inline constexpr size_t kLayers = 16;
 inline constexpr size_t kVolumes = 256;
 inline constexpr size_t kSeeds = 4096;
 
+inline constexpr size_t kWalkers = 8;
+inline constexpr int kWalkerRadius = 32;  // These two are in voxels.
+inline constexpr int kWalkerHeight = 4096;
+inline constexpr double kSlope = 85;  // In degrees.
+
 // A map's coarsest voxel is at most 2 to this power times its finest.
 inline constexpr int kCoarsening = 12;
 
@@ -56,6 +61,12 @@ inline constexpr size_t kRememberedBatches = 4096;
 // Chunks of one layer that the surface of one obstacle may cross.
 inline constexpr size_t kChunksPerObstacle = 100'000;
 
+// Tiles of walkable ground that one obstacle may be over.
+inline constexpr size_t kTilesPerObstacle = 16'384;
+
+// Footholds that a map, or one revision's obstacles, keep ready.
+inline constexpr size_t kCachedHolds = 1'000'000;
+
 // Free boxes that one snap may consider before it gives up.
 inline constexpr int kSnapCandidates = 4096;
 
@@ -68,6 +79,9 @@ inline constexpr size_t kGoals = 256;
 inline constexpr size_t kViaPoints = 256;
 inline constexpr size_t kTracedCells = 65'536;
 inline constexpr size_t kRandomPoints = 4096;
+inline constexpr size_t kFootholds = 256;
+inline constexpr size_t kLandings = 256;
+inline constexpr size_t kFieldWalkers = 32'768;
 inline constexpr double kMultiplier = 1e6;  // Of a zone, a weight or a bias.
 
 // Of a search over cells that it works out as it goes, and has to store.

@@ -23,6 +23,7 @@ constexpr absl::string_view kTriangles = "TRIS";
 constexpr absl::string_view kSolids = "SOLI";
 constexpr absl::string_view kVoxels = "VOXL";
 constexpr absl::string_view kLayer = "LAYR";
+constexpr absl::string_view kSurfaces = "surf";
 
 // Geometry takes this many times its payload, with its copies and its index.
 constexpr size_t kGeometryGrowth = 3;
@@ -32,7 +33,7 @@ bool IsKnown(const Section& section) {
          (section.tag == kGrid || section.tag == kTriangles ||
           section.tag == kSolids || section.tag == kVoxels ||
           section.tag == kLayer || section.tag == kVolumes ||
-          section.tag == kEngine);
+          section.tag == kEngine || section.tag == kSurfaces);
 }
 
 class MapReader {
@@ -45,14 +46,14 @@ class MapReader {
     if ((section.tag == kGrid) == grid_.has_value()) {
       return absl::InvalidArgumentError("the grid must come first, and once");
     }
-    if (section.tag != kLayer) {
+    if (section.tag != kLayer && section.tag != kSurfaces) {
       AIRLANE_RETURN_IF_ERROR(
           allowance_.Spend(section.payload.size(), kGeometryGrowth));
     }
     if (!grid_) {
       AIRLANE_ASSIGN_OR_RETURN(grid_, ReadGrid(in, level_));
     } else if (section.tag == kVolumes) {
-      if (!layers_.empty() || !grid_->plan().volumes.empty()) {
+      if (!layers_.empty() || solids_ || !grid_->plan().volumes.empty()) {
         return absl::InvalidArgumentError(
             "the volumes must come before the layers, and once");
       }
@@ -72,6 +73,10 @@ class MapReader {
           });
       AIRLANE_RETURN_IF_ERROR(
           allowance_.Spend(parts, CellIndex::kBytesPerPart));
+    } else if (section.tag == kSurfaces) {
+      AIRLANE_ASSIGN_OR_RETURN(walkers_, ReadWalkers(in, *grid_));
+      AIRLANE_ASSIGN_OR_RETURN(
+          solids_, ReadTree(in, *grid_, 0, allowance_, threads_, interrupt_));
     } else {
       AIRLANE_RETURN_IF_ERROR(AddLayer(in, *grid_));
     }
@@ -85,8 +90,14 @@ class MapReader {
       return absl::InvalidArgumentError("it has no layer");
     }
     AIRLANE_RETURN_IF_ERROR(level_.Check());
-    return std::make_shared<const Map>(std::move(level_), *grid_,
-                                       std::move(layers_));
+    const auto map =
+        std::make_shared<Map>(std::move(level_), *grid_, std::move(layers_));
+    if (solids_) {
+      AIRLANE_RETURN_IF_ERROR(map->AddSurfaces(*std::move(solids_),
+                                               std::move(walkers_), threads_,
+                                               allowance_.left(), interrupt_));
+    }
+    return map;
   }
 
  private:
@@ -110,6 +121,8 @@ class MapReader {
   std::optional<Grid> grid_;
   Level level_;
   std::vector<Layer> layers_;
+  std::vector<Walker> walkers_;
+  std::optional<Octree> solids_;
 };
 
 absl::Status AsCorruption(const absl::Status& status) {
@@ -138,6 +151,7 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
   if (!level.solids.empty()) add(kSolids, WriteSolids, level.solids);
   if (level.voxels) add(kVoxels, WriteVoxelModel, *level.voxels);
   for (const Layer& layer : map.layers()) add(kLayer, WriteLayer, layer);
+  if (map.surfaces() != nullptr) add(kSurfaces, WriteSurfaces, *map.surfaces());
   return PackSections(sections);
 }
 
@@ -156,6 +170,11 @@ absl::StatusOr<MapOutline> OutlineAirmap(absl::string_view file,
     if (section.tag == kGrid) grid = ReadGrid(in, level);
     if (section.tag == kVolumes && grid.ok()) {
       AIRLANE_RETURN_IF_ERROR(AsCorruption(ReadVolumes(in, *grid)));
+    }
+    if (section.tag == kSurfaces && grid.ok()) {
+      absl::StatusOr<std::vector<Walker>> walkers = ReadWalkers(in, *grid);
+      AIRLANE_RETURN_IF_ERROR(AsCorruption(walkers.status()));
+      outline.walkers = *std::move(walkers);
     }
   }
   AIRLANE_RETURN_IF_ERROR(AsCorruption(grid.status()));

@@ -21,6 +21,7 @@ struct MapOutline {
   std::vector<double> radii;
   UpAxis up = UpAxis::kY;
   VolumePlan plan;
+  std::vector<Walker> walkers{};
 };
 
 // Checks the file's checksum, but is far quicker than decoding it.

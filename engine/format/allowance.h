@@ -12,6 +12,8 @@ class Allowance {
  public:
   explicit Allowance(size_t bytes) : left_(bytes) {}
 
+  size_t left() const { return left_; }
+
   absl::Status Spend(size_t count, size_t bytes_each = 1) {
     if (count > left_ / bytes_each) {
       return absl::ResourceExhaustedError(

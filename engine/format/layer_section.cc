@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -96,13 +97,11 @@ class TreeReader {
   std::vector<Patch> patches_;
 };
 
-}  // namespace
-
-void WriteLayer(const Layer& layer, ByteWriter& out) {
+void WriteTree(const Octree& tree, ByteWriter& out) {
   ByteWriter chunks;
   ByteWriter nodes;
   absl::flat_hash_map<const Chunk*, uint32_t> index_of;
-  layer.tree().ForEachNode([&](const Node* node, const Cube& /*cube*/) {
+  tree.ForEachNode([&](const Node* node, const Cube& /*cube*/) {
     if (node == nullptr) return nodes.Put(NodeCode::kBlocked);
     if (node->is_open()) return nodes.Put(NodeCode::kOpen);
     if (node->is_branch()) return nodes.Put(NodeCode::kBranch);
@@ -112,10 +111,17 @@ void WriteLayer(const Layer& layer, ByteWriter& out) {
     nodes.Put(NodeCode::kChunk);
     nodes.Put(entry->second);
   });
-  out.Put(layer.radius());
+
   out.Put<uint64_t>(index_of.size());
   out.PutBytes(chunks.bytes());
   out.PutBytes(nodes.bytes());
+}
+
+}  // namespace
+
+void WriteLayer(const Layer& layer, ByteWriter& out) {
+  out.Put(layer.radius());
+  WriteTree(layer.tree(), out);
 }
 
 absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid,
@@ -123,15 +129,35 @@ absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid,
                                 Interrupt interrupt) {
   const auto radius = in.Get<double>();
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("a layer's radius", radius));
+  AIRLANE_ASSIGN_OR_RETURN(
+      Octree tree, ReadTree(in, grid, radius, allowance, threads, interrupt));
+  return Layer::Build(radius, std::move(tree), threads, interrupt);
+}
 
+void WriteSurfaces(const Surfaces& surfaces, ByteWriter& out) {
+  out.Put<uint64_t>(surfaces.walkers().size());
+  for (const Walker& walker : surfaces.walkers()) out.Put(walker);
+  WriteTree(surfaces.solids(), out);
+}
+
+absl::StatusOr<std::vector<Walker>> ReadWalkers(ByteReader& in,
+                                                const Grid& grid) {
+  static_assert(sizeof(Walker) == 4 * sizeof(double));
+  std::vector<Walker> walkers(in.GetCount(sizeof(Walker)));
+  for (Walker& walker : walkers) walker = in.Get<Walker>();
+  if (walkers.empty()) return absl::InvalidArgumentError("it lists no walker");
+  return ArrangeWalkers(std::move(walkers), grid.voxel_size());
+}
+
+absl::StatusOr<Octree> ReadTree(ByteReader& in, const Grid& grid, double radius,
+                                Allowance& allowance, int threads,
+                                Interrupt interrupt) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<ChunkPtr> chunks,
                            ReadChunks(in, allowance, threads, interrupt));
   const VoxelBox extent = grid.Extent(radius);
   TreeReader tree(in, chunks, grid, extent, allowance);
   AIRLANE_RETURN_IF_ERROR(tree.Read(grid.root()));
-  return Layer::Build(radius,
-                      AssembleOctree(tree.patches(), grid.root(), extent),
-                      threads, interrupt);
+  return AssembleOctree(tree.patches(), grid.root(), extent);
 }
 
 }  // namespace airlane

@@ -48,6 +48,12 @@ absl::Status CheckNotNegative(absl::string_view field, double value) {
       field, " must be from 0 to ", limits::kMagnitude, ", but is ", value));
 }
 
+absl::Status CheckCount(absl::string_view field, size_t count, size_t most) {
+  if (count >= 1 && count <= most) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(field, " must be from 1 to ", most, ", but is ", count));
+}
+
 absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life) {
   if (life.count() >= 0 && life <= limits::kLongestLife) {
     return absl::OkStatus();

@@ -19,6 +19,9 @@ absl::Status CheckBox(absl::string_view field, const Aabb& box);
 absl::Status CheckPositive(absl::string_view field, double value);
 absl::Status CheckNotNegative(absl::string_view field, double value);
 
+// Refuses 0 too.
+absl::Status CheckCount(absl::string_view field, size_t count, size_t most);
+
 // For a time to live or a lease, which may be zero.
 absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life);
 

@@ -160,6 +160,22 @@ double Form::Depth(const Vec3& point) const {
              : hull_.Depth(point);
 }
 
+std::vector<Triangle> Form::Faces() const {
+  if (!std::holds_alternative<Cuboid>(shape_)) return hull_.Surface();
+  std::vector<Triangle> faces;
+  for (int axis = 0; axis < 3; ++axis) {
+    Vec3 u(0);
+    Vec3 v(0);
+    u[(axis + 1) % 3] = bounds_.size()[(axis + 1) % 3];
+    v[(axis + 2) % 3] = bounds_.size()[(axis + 2) % 3];
+    for (const Vec3& corner : {bounds_.lo, bounds_.hi - u - v}) {
+      faces.push_back({{corner, corner + u, corner + u + v}});
+      faces.push_back({{corner, corner + u + v, corner + v}});
+    }
+  }
+  return faces;
+}
+
 Interval Form::Clip(const Vec3& from, const Vec3& to) const {
   if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
     const Vec3 end(0, capsule->length / 2, 0);

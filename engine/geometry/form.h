@@ -3,6 +3,7 @@
 #include <memory>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/geometry/bounds_index.h"
@@ -57,6 +58,9 @@ class Form {
   void Descend(const Seeker& seeker, Visit visit) const {
     triangles_.Descend(seeker, [&](size_t i) { visit(TriangleAt(i)); });
   }
+
+  // Of a box or a hull only. They face either way.
+  std::vector<Triangle> Faces() const;
 
   // Of a convex form only: the part of a segment that is inside.
   Interval Clip(const Vec3& from, const Vec3& to) const;

@@ -78,6 +78,23 @@ bool Solid::AnyTriangleIn(const Aabb& box,
       [&](const Triangle& triangle) { return test(ToWorld(triangle)); });
 }
 
+std::optional<Solid::Round> Solid::AsRound() const {
+  if (const auto* sphere = std::get_if<Sphere>(&shape())) {
+    return Round{pose_.position, pose_.position, sphere->radius};
+  }
+  if (const auto* capsule = std::get_if<Capsule>(&shape())) {
+    const Vec3 half = axes_[1] * (capsule->length / 2);
+    return Round{pose_.position - half, pose_.position + half, capsule->radius};
+  }
+  return std::nullopt;
+}
+
+std::vector<Triangle> Solid::Faces() const {
+  std::vector<Triangle> faces = form_->Faces();
+  for (Triangle& face : faces) face = ToWorld(face);
+  return faces;
+}
+
 bool Solid::Examine(Probe& probe) const {
   struct InPlace {
     double Bound(const Aabb& box) const {

@@ -5,6 +5,8 @@
 #pragma once
 
 #include <glm/mat3x3.hpp>
+#include <optional>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/geometry/form.h"
@@ -35,6 +37,17 @@ class Solid {
   bool IsNear(const Vec3& from, const Vec3& to, double distance) const;
   bool AnyTriangleIn(const Aabb& box,
                      absl::FunctionRef<bool(const Triangle&)> test) const;
+
+  // A sphere or a capsule is all that is within a radius of a line.
+  struct Round {
+    Vec3 from;
+    Vec3 to;
+    double radius;
+  };
+  std::optional<Round> AsRound() const;
+
+  // Of a box or a hull only.
+  std::vector<Triangle> Faces() const;
 
   // Shows the probe its pieces, and returns whether it kept one.
   bool Examine(Probe& probe) const;

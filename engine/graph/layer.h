@@ -23,7 +23,7 @@ class Layer {
   const Regions& regions() const { return regions_; }
   const Landmarks& landmarks() const { return landmarks_; }
 
-  size_t node_count() const { return node_count_; }
+  size_t node_count() const { return tree_size_.nodes; }
   size_t MemoryBytes() const;
 
  private:
@@ -34,8 +34,7 @@ class Layer {
   BoxGraph graph_;
   Regions regions_;
   Landmarks landmarks_;
-  size_t node_count_ = 0;
-  size_t tree_bytes_ = 0;
+  Octree::Size tree_size_;
 };
 
 }  // namespace airlane

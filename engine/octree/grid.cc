@@ -118,6 +118,12 @@ int Grid::CoarsenessIn(const Cube& cube) const {
              : std::min(finest, gap_coarseness_);
 }
 
+double Grid::VoxelSizeAt(const Voxel& voxel) const {
+  int level = std::min(kChunkLevel + coarsest_, root_.level);
+  while (!IsChunk({voxel >> level << level, level})) --level;
+  return voxel_size_ * (1 << (level - kChunkLevel));
+}
+
 bool Grid::IsShut(const Cube& cube) const {
   return plan_.gap == Gap::kBlocked &&
          std::none_of(plots_.begin(), plots_.end(), [&](const Plot& plot) {

@@ -25,6 +25,8 @@ class Grid {
   const VolumePlan& plan() const { return plan_; }
   const Aabb& bounds() const { return bounds_; }
   double voxel_size() const { return voxel_size_; }  // The finest.
+  double coarsest_voxel_size() const { return voxel_size_ * (1 << coarsest_); }
+  double VoxelSizeAt(const Voxel& voxel) const;  // That of its chunk's cells.
   const Vec3& anchor() const { return anchor_; }
   Cube root() const { return root_; }
 

@@ -27,6 +27,10 @@ inline constexpr BoxId kRebuiltBox = std::numeric_limits<BoxId>::max();
 // Is set in that id. A view may put a baked box's id in the bits below it.
 inline constexpr BoxId kRebuiltFlag = BoxId{1} << 31;
 
+// The top three bits in the id of a slab of walkable ground, which a search
+// takes as a box too. The rest are its index in its tile.
+inline constexpr BoxId kSlabFlags = BoxId{6} << 29;
+
 // The ids of all boxes under a baked node.
 struct BoxRange {
   BoxId begin = kRebuiltBox;

@@ -3,8 +3,13 @@
 #include <queue>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
+
 namespace airlane {
 namespace {
+
+// A shared pointer's counts and the allocator's header.
+constexpr size_t kBytesPerAllocation = 32;
 
 void VisitNodes(const Node* node, const Cube& cube, const VoxelBox& extent,
                 absl::FunctionRef<void(const Node*, const Cube&)> visit) {
@@ -67,6 +72,28 @@ std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
   return Cursor(*this).BoxAt(voxel);
 }
 
+bool Octree::AnyFreeIn(const VoxelBox& range) const {
+  const VoxelBox within = range.Clipped(extent_);
+  return !within.empty() && AnyFreeIn(root_.get(), cube_, within);
+}
+
+bool Octree::AnyFreeIn(const Node* node, const Cube& cube,
+                       const VoxelBox& range) {
+  if (node == nullptr || node->is_open()) return node != nullptr;
+  if (!node->is_branch()) {
+    const LocalBox wanted(cube.CellsOver(range.Clipped(cube.voxels())));
+    const std::vector<LocalBox>& boxes = node->chunk()->boxes;
+    return std::any_of(boxes.begin(), boxes.end(), [&](const LocalBox& box) {
+      return box.Overlaps(wanted);
+    });
+  }
+  for (unsigned left = ChildrenIn(cube, range); left != 0; left &= left - 1) {
+    const auto i = static_cast<unsigned>(std::countr_zero(left));
+    if (AnyFreeIn(node->children()[i].get(), cube.Child(i), range)) return true;
+  }
+  return false;
+}
+
 void Octree::ForEachLeafIn(
     const VoxelBox& range,
     absl::FunctionRef<void(const VoxelBox&)> visit) const {
@@ -113,6 +140,28 @@ std::optional<Box> Octree::NearestBox(
 void Octree::ForEachNode(
     absl::FunctionRef<void(const Node*, const Cube&)> visit) const {
   VisitNodes(root_.get(), cube_, extent_, visit);
+}
+
+Octree::Size Octree::Measure() const {
+  Size size;
+  absl::flat_hash_set<const Chunk*> counted;
+  ForEachNode([&](const Node* node, const Cube& /*cube*/) {
+    if (node == nullptr) return;
+    ++size.nodes;
+    size.bytes += kBytesPerAllocation;
+    if (node->is_open()) {
+      size.bytes += sizeof(Node);
+    } else if (node->is_branch()) {
+      size.bytes += sizeof(BranchNode);
+    } else {
+      size.bytes += sizeof(ChunkNode);
+      if (counted.insert(node->chunk().get()).second) {
+        size.bytes += sizeof(Chunk) + 2 * kBytesPerAllocation +
+                      node->chunk()->boxes.capacity() * sizeof(LocalBox);
+      }
+    }
+  });
+  return size;
 }
 
 }  // namespace airlane

@@ -21,12 +21,15 @@ struct Box {
   BoxId id = kRebuiltBox;
 
   bool is_baked() const { return id < kRebuiltFlag; }
+  bool is_slab() const { return id >> 29 == kSlabFlags >> 29; }
+  uint32_t slab_index() const { return id ^ kSlabFlags; }
 
-  // The low corner, in 63 bits.
+  // The low corner, in 63 bits. The last tells a slab from the air beside it.
   uint64_t key() const {
     const glm::vec<3, uint64_t> corner(voxels.lo);
     return corner.x | corner.y << limits::kAxisBits |
-           corner.z << (2 * limits::kAxisBits);
+           corner.z << (2 * limits::kAxisBits) |
+           (is_slab() ? uint64_t{1} << 63 : 0);
   }
 };
 
@@ -45,6 +48,8 @@ class Octree {
 
   // Nothing if the voxel is blocked.
   std::optional<Box> BoxAt(const Voxel& voxel) const;
+
+  bool AnyFreeIn(const VoxelBox& range) const;
 
   // Visits the boxes that overlap `range`, in Morton order.
   template <typename Visit>
@@ -78,6 +83,12 @@ class Octree {
   void ForEachNode(
       absl::FunctionRef<void(const Node*, const Cube&)> visit) const;
 
+  struct Size {
+    size_t nodes = 0;
+    size_t bytes = 0;
+  };
+  Size Measure() const;  // It visits every node.
+
  private:
   // Only a coarse chunk's cells can straddle the edge of the extent.
   Box BoxOf(const Node& chunk, const Cube& cube, size_t index) const {
@@ -98,6 +109,9 @@ class Octree {
     };
     return halves(0, 0x55) & halves(1, 0x33) & halves(2, 0x0f);
   }
+
+  static bool AnyFreeIn(const Node* node, const Cube& cube,
+                        const VoxelBox& range);
 
   template <bool kSkipBaked, typename Visit>
   void VisitBoxes(const Node* node, const Cube& cube, const VoxelBox& range,

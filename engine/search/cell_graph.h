@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "absl/functional/function_ref.h"
 #include "engine/octree/octree.h"
 #include "engine/search/search_options.h"
+#include "engine/search/search_terms.h"
 #include "engine/world/tolls.h"
 
 namespace airlane {
@@ -15,18 +15,19 @@ namespace airlane {
 // its voxels. They are clipped to a band, and halved along the surfaces of
 // costly zones. Cells are disjoint, and neighbours share part of a face. The
 // arguments must outlive it. One thread at a time.
-class CellGraph {
+class CellGraph final : public Cells {
  public:
   CellGraph(const Octree& tree, Graph kind, const Band& band,
             const Tolls* tolls)
       : tree_(tree), kind_(kind), within_(band.voxels()), tolls_(tolls) {}
 
-  using Visit = absl::FunctionRef<void(const Box&)>;
-
   // The voxel must be free, and within the band.
   Box CellAt(const Voxel& voxel);
 
   void ForEachNeighbour(const VoxelBox& cell, Visit visit);
+  void VisitNeighbours(const Box& cell, Visit visit) override {
+    ForEachNeighbour(cell.voxels, visit);
+  }
 
   // Of a whole tree. A double, since voxels can outnumber any integer.
   static double CountCells(const Octree& tree, Graph kind);

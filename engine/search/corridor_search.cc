@@ -9,6 +9,9 @@ namespace {
 
 constexpr float kTaken = std::numeric_limits<float>::infinity();
 
+// Expansions between two polls of an interrupt.
+constexpr uint32_t kRound = 128;
+
 // A rare, huge search should not keep its memory for good.
 constexpr size_t kMostGroupsKept = size_t{1} << 17;
 
@@ -18,9 +21,9 @@ uint64_t KeyOf(float priority, uint64_t index) {
 
 }  // namespace
 
-void CorridorSearch::Begin(const View& view, const Place& start,
+void CorridorSearch::Begin(const View* view, const Place& start,
                            const Target& target, const SearchCost& cost,
-                           const Terms& terms) {
+                           const SearchTerms& terms) {
   if (exits_.capacity() > kMostGroupsKept) *this = CorridorSearch();
   visits_.clear();
   exits_.clear();
@@ -28,21 +31,22 @@ void CorridorSearch::Begin(const View& view, const Place& start,
   offers_.clear();
   fans_.clear();
   cells_.clear();
-  closed_.Reset(view.layer().graph().size());
+  closed_.Reset(view == nullptr ? 0 : view->layer().graph().size());
   expansions_ = 0;
 
-  view_ = &view;
+  view_ = view;
   terms_ = terms;
   exhausted_ = false;
   start_box_ = start.box;
   target_ = target;
   origin_ = Voxel(start.point);
   goal_ = SearchPoint(target.center - GridPoint(origin_));
-  guide_ = LandmarkGuide(view, target, origin_);
+  const bool has_guide = view != nullptr && cost.landmark_weight > 0;
+  if (has_guide) guide_ = LandmarkGuide(*view, target, origin_);
 
   const SearchPoint entry(start.point - GridPoint(origin_));
-  const bool winding =
-      guide_.Estimate(start_box_, entry) > glm::distance(entry, goal_);
+  const bool winding = has_guide && guide_.Estimate(start_box_, entry) >
+                                        glm::distance(entry, goal_);
   cost_ = cost;
   haste_ = 1;
   next_hastening_ = winding ? cost_.patience / 4 : cost_.patience;
@@ -51,7 +55,7 @@ void CorridorSearch::Begin(const View& view, const Place& start,
 }
 
 CorridorSearch::State CorridorSearch::Continue(uint32_t limit) {
-  while (!target_.IsMetIn(visits_.back().box->voxels)) {
+  while (!IsTarget(*visits_.back().box)) {
     if (expansions_ >= limit) return State::kSearching;
     Expand(expansions_++);
     if (expansions_ == next_hastening_) Hasten();
@@ -62,6 +66,16 @@ CorridorSearch::State CorridorSearch::Continue(uint32_t limit) {
     }
   }
   return State::kArrived;
+}
+
+absl::StatusOr<CorridorSearch::State> CorridorSearch::Continue(
+    uint32_t limit, Interrupt interrupt) {
+  State state = State::kSearching;
+  do {
+    if (interrupt()) return absl::CancelledError("search interrupted");
+    state = Continue(expansions_ + std::min(kRound, limit - expansions_));
+  } while (state == State::kSearching && expansions_ < limit);
+  return state;
 }
 
 void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
@@ -110,14 +124,13 @@ size_t CorridorSearch::GatherBoxes(const Fan& fan, size_t& open) {
 [[gnu::noinline]] size_t CorridorSearch::GatherCells(const Fan& fan,
                                                      size_t& open) {
   neighbours_.clear();
-  terms_.cells->ForEachNeighbour(
-      visits_[fan.visit].box->voxels, [&](const Box& cell) {
-        if (closed_.Contains(cell, cell.id)) return;
-        ++open;
-        if ((BulkOf(cell.voxels) < fan.least_bulky) == fan.into_lesser) {
-          neighbours_.push_back(&cells_.emplace_back(cell));
-        }
-      });
+  terms_.cells->VisitNeighbours(*visits_[fan.visit].box, [&](const Box& cell) {
+    if (closed_.Contains(cell, cell.id)) return;
+    ++open;
+    if ((BulkOf(cell.voxels) < fan.least_bulky) == fan.into_lesser) {
+      neighbours_.push_back(&cells_.emplace_back(cell));
+    }
+  });
   return neighbours_.size();
 }
 
@@ -138,7 +151,7 @@ size_t CorridorSearch::GatherBoxes(const Fan& fan, size_t& open) {
         std::array{neighbour(0), neighbour(1), neighbour(2), neighbour(3)},
         origin_, visit.entry, goal_);
     if (terms_.pricing != nullptr) {
-      terms_.pricing->Adjust(origin_, visit.entry,
+      terms_.pricing->Adjust(*visit.box, origin_, visit.entry,
                              std::min(kLanes, count - first), exits);
     }
 
@@ -263,27 +276,29 @@ void CorridorSearch::TakeCheapestOffer() {
         fan.visit);
 }
 
-void CorridorSearch::GetCorridor(std::vector<VoxelBox>& corridor,
-                                 Line& entries) const {
+uint32_t CorridorSearch::Foremost() const {
+  if (IsTarget(*visits_.back().box)) return entered() - 1;
   // Once all is searched, or where there is no estimate, distance is the guide.
   const auto left = [&](const Visit& visit) {
     return exhausted_ || cost_.straight_weight == 0
                ? glm::distance(target_.EndIn(visit.box->voxels), target_.center)
                : visit.remaining;
   };
-  const Visit* visit = &visits_.back();
-  if (!target_.IsMetIn(visit->box->voxels)) {
-    visit = &*std::min_element(
-        visits_.begin(), visits_.end(),
-        [&](const Visit& a, const Visit& b) { return left(a) < left(b); });
-  }
+  return static_cast<uint32_t>(
+      std::min_element(
+          visits_.begin(), visits_.end(),
+          [&](const Visit& a, const Visit& b) { return left(a) < left(b); }) -
+      visits_.begin());
+}
+
+void CorridorSearch::GetCorridor(std::vector<VoxelBox>& corridor,
+                                 Line& entries) const {
   corridor.clear();
   entries.clear();
-  for (;; visit = &visits_[visit->parent]) {
-    corridor.push_back(visit->box->voxels);
-    entries.push_back(GridPoint(visit->entry) + GridPoint(origin_));
-    if (visit == visits_.data()) break;
-  }
+  TraceBack(Foremost(), [&](const Box& each, const GridPoint& entry) {
+    corridor.push_back(each.voxels);
+    entries.push_back(entry);
+  });
   std::reverse(corridor.begin(), corridor.end());
   std::reverse(entries.begin(), entries.end());
 }

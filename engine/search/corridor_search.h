@@ -4,14 +4,14 @@
 #include <deque>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "engine/graph/view.h"
-#include "engine/search/cell_graph.h"
 #include "engine/search/closed_boxes.h"
 #include "engine/search/crossings.h"
 #include "engine/search/landmark_guide.h"
 #include "engine/search/place.h"
-#include "engine/search/pricing.h"
 #include "engine/search/search_cost.h"
+#include "engine/search/search_terms.h"
 
 namespace airlane {
 
@@ -29,29 +29,43 @@ class CorridorSearch {
  public:
   enum class State { kSearching, kArrived, kExhausted };
 
-  // What a search may use in place of the view's boxes, and of plain distances.
-  struct Terms {
-    CellGraph* cells = nullptr;  // The two ends must then be in its cells.
-    const Pricing* pricing = nullptr;
-  };
-
-  // `view` and the terms must outlive the search.
-  void Begin(const View& view, const Place& start, const Target& target,
-             const SearchCost& cost, const Terms& terms);
+  // `view` and the terms must outlive the search. The view may be null if the
+  // terms have cells, none of them baked, and no landmark has any weight.
+  void Begin(const View* view, const Place& start, const Target& target,
+             const SearchCost& cost, const SearchTerms& terms);
 
   // Searches on until expansions() reaches `limit`.
   State Continue(uint32_t limit);
 
+  // The same, but polls `interrupt` as it goes. Fails only if that fires.
+  absl::StatusOr<State> Continue(uint32_t limit, Interrupt interrupt);
+
   uint32_t expansions() const { return expansions_; }
 
-  // The neighbouring boxes from the start to the target or, before it arrives,
-  // to the box that seems nearest.
-  // Where the search entered each goes into `entries`.
-  void GetCorridor(std::vector<VoxelBox>& corridor, Line& entries) const;
-
-  const VoxelBox& expanded(uint32_t index) const {
-    return visits_[index].box->voxels;
+  // The boxes that it has entered are numbered from 0, the start's, in order.
+  uint32_t entered() const { return static_cast<uint32_t>(visits_.size()); }
+  const Box& box(uint32_t visit) const { return *visits_[visit].box; }
+  uint32_t parent(uint32_t visit) const { return visits_[visit].parent; }
+  float cost(uint32_t visit) const { return visits_[visit].cost; }
+  GridPoint entry(uint32_t visit) const {
+    return GridPoint(visits_[visit].entry) + GridPoint(origin_);
   }
+
+  // That of the target or, before it arrives, the one that seems nearest.
+  uint32_t Foremost() const;
+
+  // Shows `step` each box from that one back to the start's, and where the
+  // search entered it.
+  template <typename Step>
+  void TraceBack(uint32_t visit, Step step) const {
+    for (;; visit = visits_[visit].parent) {
+      step(box(visit), entry(visit));
+      if (visit == 0) return;
+    }
+  }
+
+  // The neighbouring boxes from the start to the foremost, and those entries.
+  void GetCorridor(std::vector<VoxelBox>& corridor, Line& entries) const;
 
  private:
   // A box that the search has entered. All but the last are expanded.
@@ -85,6 +99,10 @@ class CorridorSearch {
     bool operator<(const Offer& other) const { return key > other.key; }
   };
 
+  bool IsTarget(const Box& box) const {
+    return target_.IsMetIn(box.voxels) &&
+           box.is_slab() == target_.place.box.is_slab();
+  }
   void Enter(const Box& box, const SearchPoint& entry, float cost,
              uint32_t parent);
   void Expand(uint32_t index);
@@ -110,7 +128,7 @@ class CorridorSearch {
   SearchPoint goal_{0};
 
   SearchCost cost_;
-  Terms terms_;
+  SearchTerms terms_;
   bool exhausted_ = false;
   float guide_weight_ = 1;
   float haste_ = 1;

@@ -135,6 +135,7 @@ class Itinerary {
     if (stops_here && whole_.status != PathStatus::kPartial) {
       whole_.points.clear();
       whole_.via_indices.clear();
+      whole_.legs.clear();
       whole_.length = whole_.cost = 0;
     }
     if (stops_here) return;
@@ -142,6 +143,12 @@ class Itinerary {
                             const std::vector<Vec3>& more) {
       line.insert(line.end(), more.begin() + (is_first ? 0 : 1), more.end());
     };
+    const auto offset =
+        static_cast<uint32_t>(is_first ? 0 : whole_.points.size() - 1);
+    for (const PathLeg& part : leg.legs) {
+      whole_.legs.push_back(
+          {part.kind, part.first + offset, part.last + offset});
+    }
     extend(whole_.points, leg.points);
     if (whole_.trace && leg.trace) {
       extend(whole_.trace->raw_points, leg.trace->raw_points);

@@ -34,20 +34,10 @@ class Leg {
     AIRLANE_RETURN_IF_ERROR(Solve());
     path_.expansions = finder_.spent();
     if (request_.trace) path_.trace = TraceOf(record_);
-    // A lookup that was cut short has found nothing, which is no answer.
-    if (interrupt_.fired) return absl::CancelledError("search interrupted");
-    return std::move(path_);
+    return interrupt_.Unless<Path>(std::move(path_));
   }
 
  private:
-  // Remembers that the caller's interrupt has fired.
-  struct StickyInterrupt {
-    bool operator()() const { return fired = fired || poll(); }
-
-    Interrupt poll;
-    mutable bool fired = false;
-  };
-
   void StartCounting() {
     record_ = {};
     finder_.Begin({request_.max_expansions == 0 ? RouteFinder::kNoLimit

@@ -26,4 +26,9 @@ absl::string_view ToString(PathStatus status) {
   return "invalid";
 }
 
+absl::string_view ToString(PathLeg::Kind kind) {
+  constexpr absl::string_view kNames[] = {"fly", "land", "walk", "take_off"};
+  return kNames[static_cast<size_t>(kind)];
+}
+
 }  // namespace airlane

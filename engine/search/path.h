@@ -12,9 +12,25 @@
 #include "engine/curve/curve.h"
 #include "engine/geometry/vec.h"
 #include "engine/search/search_options.h"
+#include "engine/surface/walker.h"
 #include "engine/world/access.h"
 
 namespace airlane {
+
+enum class Locomotion : uint8_t {
+  kFly,
+  kWalk,   // Its points are at the feet.
+  kMixed,  // Flies and walks, whichever costs less.
+};
+
+// What a mixed route weighs.
+struct MixedCosts {
+  double fly = 1;  // These two multiply lengths, and are at least 1.
+  double walk = 1;
+  double take_off = 0;  // Is added each time.
+
+  bool operator==(const MixedCosts&) const = default;
+};
 
 struct PathRequest {
   Vec3 start{0};
@@ -67,6 +83,14 @@ struct PathRequest {
 
   SearchOptions search{};
   bool trace = false;
+
+  // docs/surfaces.md lists the fields above that only flight takes.
+  Locomotion locomotion = Locomotion::kFly;
+
+  // For a walk, the walker must also cover `radius`. In a mixed route, that is
+  // the radius in the air.
+  WalkerChoice walker{};
+  MixedCosts mixed_costs{};
 };
 
 // What the searches of a request did. It is for looking at, not for flying.
@@ -97,6 +121,22 @@ inline constexpr size_t kPathStatusCount =
 // The spelling in JSON and in metrics, such as "budget_exhausted".
 absl::string_view ToString(PathStatus status);
 
+// A part of a mixed route. Its points are the creature's centre while it flies
+// and its feet while it walks. Landing and taking off go straight between the
+// two.
+struct PathLeg {
+  enum class Kind : uint8_t { kFly, kLand, kWalk, kTakeOff };
+
+  Kind kind = Kind::kFly;
+  uint32_t first = 0;  // Indices of the path's points. Each leg starts at the
+  uint32_t last = 0;   // last point of the one before.
+
+  bool operator==(const PathLeg&) const = default;
+};
+
+// The spelling in JSON, such as "take_off".
+absl::string_view ToString(PathLeg::Kind kind);
+
 struct Path {
   PathStatus status = PathStatus::kInvalid;
 
@@ -114,7 +154,7 @@ struct Path {
   uint64_t revision = 0;
   std::chrono::nanoseconds search_time{0};
 
-  double cost = 0;  // The length, with zones' multipliers.
+  double cost = 0;  // The length, with the request's costs.
 
   // 0 for the request's `goal`, and 1 for the first of its `other_goals`.
   uint32_t goal_index = 0;
@@ -128,6 +168,8 @@ struct Path {
 
   std::optional<Curve> curve{};
   std::optional<Trace> trace{};
+
+  std::vector<PathLeg> legs{};  // Of a mixed route.
 };
 
 }  // namespace airlane

@@ -5,9 +5,11 @@
 #include "engine/base/status_macros.h"
 #include "engine/search/itinerary.h"
 #include "engine/search/leg.h"
+#include "engine/search/mixed_route.h"
 #include "engine/search/request_check.h"
 #include "engine/search/shaping.h"
 #include "engine/search/volume_limit.h"
+#include "engine/search/walk.h"
 
 namespace airlane {
 
@@ -32,6 +34,9 @@ absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
                                         Interrupt interrupt) {
   AIRLANE_ASSIGN_OR_RETURN(const size_t layer,
                            CheckRequest(snapshot.map(), request));
+  if (request.locomotion != Locomotion::kFly) {
+    return AnswerOnFoot(snapshot, request, layer, interrupt);
+  }
   const Tolls tolls(snapshot, request.zone_costs);
   const auto space_avoiding = [&](const VolumeSet& volumes) {
     return snapshot.SpaceFor(
@@ -56,6 +61,38 @@ absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
         [&](const PathRequest& each) { return find(each, {}); }, path));
   }
   return path;
+}
+
+absl::StatusOr<Path> Pathfinder::AnswerOnFoot(const Snapshot& snapshot,
+                                              const PathRequest& request,
+                                              size_t layer,
+                                              Interrupt interrupt) {
+  AIRLANE_ASSIGN_OR_RETURN(const size_t walker,
+                           CheckWalking(snapshot.map(), request));
+  AIRLANE_ASSIGN_OR_RETURN(
+      const Surfaces::Ptr surfaces,
+      snapshot.SurfacesFor(request.ignore, request.forbidden_zones, interrupt));
+  const Ground& ground = surfaces->ground(walker);
+  const StickyInterrupt sticky{interrupt};
+  const auto walk = [&](const PathRequest& leg) {
+    return FindWalk(snapshot, ground, leg, walk_finder_, sticky);
+  };
+  if (request.locomotion == Locomotion::kWalk) {
+    return sticky.Unless(FindItinerary(request, walk));
+  }
+
+  AIRLANE_ASSIGN_OR_RETURN(
+      const SpacePtr space,
+      snapshot.SpaceFor({layer, request.ignore, request.forbidden_zones},
+                        interrupt));
+  const Tolls tolls(snapshot, {});
+  const auto fly = [&](const PathRequest& leg) {
+    return FindLeg({snapshot, *space, tolls, sticky}, leg, finder_, line_);
+  };
+  return sticky.Unless(FindItinerary(request, [&](const PathRequest& leg) {
+    return FindMixedRoute({snapshot, space->view, ground, fly, walk, sticky},
+                          leg, walk_finder_.search());
+  }));
 }
 
 }  // namespace airlane

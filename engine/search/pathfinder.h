@@ -1,4 +1,4 @@
-// Finds flight paths.
+// Finds paths through the air and over the ground.
 //
 //   Pathfinder pathfinder;
 //   Path path = pathfinder.Find(*world.snapshot(), {.start = a, .goal = b});
@@ -9,6 +9,7 @@
 #include "engine/base/interrupt.h"
 #include "engine/search/path.h"
 #include "engine/search/route_finder.h"
+#include "engine/search/walk_finder.h"
 #include "engine/world/snapshot.h"
 
 namespace airlane {
@@ -26,12 +27,19 @@ class Pathfinder {
   absl::StatusOr<Path> Find(const Snapshot& snapshot,
                             const PathRequest& request, Interrupt interrupt);
 
+  // For distance fields.
+  WalkFinder& walk_finder() { return walk_finder_; }
+
  private:
   // Fails with INVALID_ARGUMENT or CANCELLED.
   absl::StatusOr<Path> Answer(const Snapshot& snapshot,
                               const PathRequest& request, Interrupt interrupt);
+  absl::StatusOr<Path> AnswerOnFoot(const Snapshot& snapshot,
+                                    const PathRequest& request, size_t layer,
+                                    Interrupt interrupt);
 
   RouteFinder finder_;
+  WalkFinder walk_finder_;
   Line line_;
 };
 

@@ -50,8 +50,9 @@ bool Pricing::IsNeeded(const SearchOptions& options, const Tolls* tolls) {
          options.waypoints == Waypoints::kCenters;
 }
 
-void Pricing::Adjust(const Voxel& origin, const SearchPoint& entry,
-                     size_t count, Crossings& exits) const {
+void Pricing::Adjust(const Box& /*cell*/, const Voxel& origin,
+                     const SearchPoint& entry, size_t count,
+                     Crossings& exits) const {
   const GridPoint from = GridPoint(entry) + GridPoint(origin);
   for (size_t lane = 0; lane < count; ++lane) {
     const VoxelBox& cell = exits.into[lane]->voxels;

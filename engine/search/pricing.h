@@ -1,10 +1,10 @@
 // Turns a request's options and zones into the terms of the one A*.
 #pragma once
 
-#include "engine/search/crossings.h"
 #include "engine/search/place.h"
 #include "engine/search/search_cost.h"
 #include "engine/search/search_options.h"
+#include "engine/search/search_terms.h"
 #include "engine/world/tolls.h"
 
 namespace airlane {
@@ -15,7 +15,7 @@ SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
 
 // Works out the steps and the estimates of one search, where they are not plain
 // distances. The arguments must outlive it.
-class Pricing {
+class Pricing final : public Prices {
  public:
   // `tolls` may be null.
   Pricing(const SearchOptions& options, const Tolls* tolls,
@@ -23,9 +23,9 @@ class Pricing {
 
   static bool IsNeeded(const SearchOptions& options, const Tolls* tolls);
 
-  // Rewrites the first `count` exits from `entry`.
-  void Adjust(const Voxel& origin, const SearchPoint& entry, size_t count,
-              Crossings& exits) const;
+  void Adjust(const Box& /*cell*/, const Voxel& origin,
+              const SearchPoint& entry, size_t count,
+              Crossings& exits) const override;
 
  private:
   double Estimate(const GridPoint& point, const VoxelBox& cell) const;

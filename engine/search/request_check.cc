@@ -9,7 +9,7 @@
 namespace airlane {
 namespace {
 
-absl::Status CheckCount(absl::string_view field, size_t count, size_t most) {
+absl::Status CheckLength(absl::string_view field, size_t count, size_t most) {
   if (count <= most) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrFormat(
       "%s may hold at most %d, but has %d", field, most, count));
@@ -25,13 +25,13 @@ absl::Status CheckFactor(absl::string_view field, double value, double least) {
 absl::Status CheckPlaces(const PathRequest& request) {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("start", request.start));
   AIRLANE_RETURN_IF_ERROR(CheckPoint("goal", request.goal));
-  AIRLANE_RETURN_IF_ERROR(CheckCount("other_goals", request.other_goals.size(),
-                                     limits::kGoals - 1));
+  AIRLANE_RETURN_IF_ERROR(CheckLength("other_goals", request.other_goals.size(),
+                                      limits::kGoals - 1));
   for (const Vec3& goal : request.other_goals) {
     AIRLANE_RETURN_IF_ERROR(CheckPoint("each of other_goals", goal));
   }
   AIRLANE_RETURN_IF_ERROR(
-      CheckCount("via", request.via.size(), limits::kViaPoints));
+      CheckLength("via", request.via.size(), limits::kViaPoints));
   for (const Vec3& via : request.via) {
     AIRLANE_RETURN_IF_ERROR(CheckPoint("each via point", via));
   }
@@ -42,7 +42,7 @@ absl::Status CheckPlaces(const PathRequest& request) {
 
 absl::Status CheckCosts(const PathRequest& request) {
   AIRLANE_RETURN_IF_ERROR(
-      CheckCount("zone_costs", request.zone_costs.size(), limits::kZoneRules));
+      CheckLength("zone_costs", request.zone_costs.size(), limits::kZoneRules));
   for (const ZoneCost& cost : request.zone_costs) {
     AIRLANE_RETURN_IF_ERROR(CheckName("a zone's tag", cost.tag));
     AIRLANE_RETURN_IF_ERROR(
@@ -73,6 +73,31 @@ absl::Status CheckCurve(const CurveRequest& curve, double voxel_size) {
   return CheckPoint("velocity", curve.velocity);
 }
 
+// The first field that is set, of those that this request's way of moving
+// cannot honour. Null if there is none.
+const char* UnsupportedField(const PathRequest& request) {
+  const SearchOptions& search = request.search;
+  const bool mixed = request.locomotion == Locomotion::kMixed;
+  const std::pair<bool, const char*> fields[] = {
+      {request.curve.has_value(), "a curve"},
+      {request.margin != 0, "a margin"},
+      {request.report_clearances, "clearances"},
+      {request.altitude.is_limited(), "an altitude band"},
+      {request.max_volumes != 0, "max_volumes"},
+      {!request.zone_costs.empty(), "zone_costs"},
+      {search.graph != Graph::kBoxes, "another graph"},
+      {search.waypoints != Waypoints::kFaces, "other waypoints"},
+      {search.smoothing != Smoothing::kFull, "other smoothing"},
+      {mixed && search != SearchOptions(), "search options"},
+      {mixed && request.trace, "a trace"},
+      {mixed && request.goal_tolerance != 0, "a goal_tolerance"},
+      {mixed && request.allow_partial, "allow_partial"}};
+  for (const auto& [is_set, name] : fields) {
+    if (is_set) return name;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 absl::StatusOr<size_t> CheckRequest(const Map& map,
@@ -86,7 +111,41 @@ absl::StatusOr<size_t> CheckRequest(const Map& map,
   }
   AIRLANE_RETURN_IF_ERROR(
       CheckBarred(map, request.forbidden_zones, request.altitude));
-  return CheckAgent(map, request.radius, request.ignore);
+  if (request.locomotion == Locomotion::kFly &&
+      request.walker != WalkerChoice()) {
+    return absl::InvalidArgumentError(
+        "a walker is for a walk or a mixed route, but this request flies");
+  }
+  if (request.locomotion != Locomotion::kMixed &&
+      request.mixed_costs != MixedCosts()) {
+    return absl::InvalidArgumentError("mixed_costs are for a mixed route only");
+  }
+  return CheckAgent(
+      map,
+      request.locomotion == Locomotion::kWalk ? std::nullopt : request.radius,
+      request.ignore);
+}
+
+absl::StatusOr<size_t> CheckWalking(const Map& map,
+                                    const PathRequest& request) {
+  const bool mixed = request.locomotion == Locomotion::kMixed;
+  if (const char* field = UnsupportedField(request)) {
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "a %s cannot have %s", mixed ? "mixed route" : "walk", field));
+  }
+  const MixedCosts& costs = request.mixed_costs;
+  AIRLANE_RETURN_IF_ERROR(CheckFactor("the cost of flying", costs.fly, 1));
+  AIRLANE_RETURN_IF_ERROR(CheckFactor("the cost of walking", costs.walk, 1));
+  AIRLANE_RETURN_IF_ERROR(
+      CheckNotNegative("the cost of taking off", costs.take_off));
+  WalkerChoice choice = request.walker;
+  if (!mixed && request.radius) {
+    AIRLANE_RETURN_IF_ERROR(CheckNotNegative("radius", *request.radius));
+    AIRLANE_RETURN_IF_ERROR(
+        CheckNotNegative("a walker's radius", choice.radius));
+    choice.radius = std::max(choice.radius, *request.radius);
+  }
+  return ChooseWalker(map.walkers(), choice);
 }
 
 absl::StatusOr<size_t> CheckAccess(const Map& map, const Access& access) {
@@ -97,8 +156,8 @@ absl::StatusOr<size_t> CheckAccess(const Map& map, const Access& access) {
 
 absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
                          const AltitudeBand& altitude) {
-  AIRLANE_RETURN_IF_ERROR(CheckCount("forbidden_zones", forbidden_zones.size(),
-                                     limits::kZoneRules));
+  AIRLANE_RETURN_IF_ERROR(CheckLength("forbidden_zones", forbidden_zones.size(),
+                                      limits::kZoneRules));
   for (const std::string& tag : forbidden_zones) {
     AIRLANE_RETURN_IF_ERROR(CheckName("a forbidden tag", tag));
   }

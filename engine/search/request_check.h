@@ -12,6 +12,9 @@ namespace airlane {
 
 absl::StatusOr<size_t> CheckRequest(const Map& map, const PathRequest& request);
 
+// Of a request that walks, this returns the index of its walker instead.
+absl::StatusOr<size_t> CheckWalking(const Map& map, const PathRequest& request);
+
 // These check only who flies, and where it may.
 absl::StatusOr<size_t> CheckAccess(const Map& map, const Access& access);
 absl::StatusOr<size_t> CheckAgent(const Map& map,

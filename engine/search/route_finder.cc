@@ -6,13 +6,12 @@
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
+#include "engine/search/cell_graph.h"
+#include "engine/search/pricing.h"
 #include "engine/search/waypoint_line.h"
 
 namespace airlane {
 namespace {
-
-// Expansions between two polls of the interrupt.
-constexpr uint32_t kRound = 128;
 
 // The expansions that one detour may take, and how many times as long all of
 // them may make a line.
@@ -38,7 +37,7 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
     tolls = &prohibitive.emplace(manner_.tolls->Prohibitive());
     most_cells = std::min(most_cells, kShunningBudget + spent_);
   }
-  CorridorSearch::Terms terms;
+  SearchTerms terms;
   Place from = start;
   Target to = target;
   std::optional<CellGraph> cells;
@@ -46,8 +45,8 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
       tolls != nullptr) {
     terms.cells =
         &cells.emplace(view.tree(), options.graph, target.band, tolls);
-    from.box = terms.cells->CellAt(Voxel(from.point));
-    to.place.box = terms.cells->CellAt(Voxel(to.place.point));
+    from.box = cells->CellAt(Voxel(from.point));
+    to.place.box = cells->CellAt(Voxel(to.place.point));
   }
   const Pricing pricing(options, tolls, to);
   if (Pricing::IsNeeded(options, tolls)) terms.pricing = &pricing;
@@ -133,25 +132,20 @@ bool RouteFinder::Mend(const View& view,
 
 absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(
     const View& view, const Place& start, const Target& target,
-    const SearchCost& cost, const CorridorSearch::Terms& terms,
-    uint32_t most_expansions, Interrupt interrupt) {
+    const SearchCost& cost, const SearchTerms& terms, uint32_t most_expansions,
+    Interrupt interrupt) {
   using State = CorridorSearch::State;
   const uint32_t limit = std::min(most_expansions, manner_.budget - spent_);
-  search_.Begin(view, start, target, cost, terms);
-  State state = State::kSearching;
-  do {
-    if (interrupt()) return absl::CancelledError("search interrupted");
-    const uint32_t done = search_.expansions();
-    state = search_.Continue(done + std::min(kRound, limit - done));
-  } while (state == State::kSearching && search_.expansions() < limit);
-
+  search_.Begin(&view, start, target, cost, terms);
+  AIRLANE_ASSIGN_OR_RETURN(const State state,
+                           search_.Continue(limit, interrupt));
   spent_ += search_.expansions();
   search_.GetCorridor(corridor_, entries_);
   if (manner_.record != nullptr) {
     std::vector<VoxelBox>& cells = manner_.record->cells;
     for (uint32_t i = 0;
          i < search_.expansions() && cells.size() < limits::kTracedCells; ++i) {
-      cells.push_back(search_.expanded(i));
+      cells.push_back(search_.box(i).voxels);
     }
   }
   if (state == State::kSearching) return Outcome::kOutOfBudget;

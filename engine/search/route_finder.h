@@ -8,7 +8,9 @@
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
 #include "engine/search/corridor_search.h"
+#include "engine/search/search_options.h"
 #include "engine/search/string_puller.h"
+#include "engine/world/tolls.h"
 
 namespace airlane {
 
@@ -71,7 +73,7 @@ class RouteFinder {
   // Leaves the corridor that it found in corridor_ and entries_.
   absl::StatusOr<Outcome> Search(const View& view, const Place& start,
                                  const Target& target, const SearchCost& cost,
-                                 const CorridorSearch::Terms& terms,
+                                 const SearchTerms& terms,
                                  uint32_t most_expansions, Interrupt interrupt);
 
   // For the line through that corridor.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/search/path.h"
+#include "engine/spatial/surface_queries.h"
 
 namespace airlane {
 
@@ -115,11 +116,14 @@ struct RandomPoints {
 };
 
 using SpatialQuery =
-    std::variant<Cast, IsFree, NearestFree, CanReach, PathLength, RandomPoints>;
+    std::variant<Cast, IsFree, NearestFree, CanReach, PathLength, RandomPoints,
+                 NearestFootholds, LandingPlaces, DistanceField>;
 
 // In the same order.
 using SpatialAnswer =
     std::variant<Cast::Answer, IsFree::Answer, NearestFree::Answer,
-                 CanReach::Answer, PathLength::Answer, RandomPoints::Answer>;
+                 CanReach::Answer, PathLength::Answer, RandomPoints::Answer,
+                 NearestFootholds::Answer, LandingPlaces::Answer,
+                 DistanceField::Answer>;
 
 }  // namespace airlane

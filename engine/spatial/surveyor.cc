@@ -27,11 +27,8 @@ PathRequest RequestFor(const Vec3& from, const Vec3& to, const Access& access) {
 }
 
 absl::Status Check(const RandomPoints& query) {
-  if (query.count == 0 || query.count > limits::kRandomPoints) {
-    return absl::InvalidArgumentError(absl::StrCat("count must be from 1 to ",
-                                                   limits::kRandomPoints,
-                                                   ", but is ", query.count));
-  }
+  AIRLANE_RETURN_IF_ERROR(
+      CheckCount("count", query.count, limits::kRandomPoints));
   if (query.within) AIRLANE_RETURN_IF_ERROR(CheckBox("within", *query.within));
   if (!query.reach) return absl::OkStatus();
   AIRLANE_RETURN_IF_ERROR(CheckPoint("center", query.reach->center));

@@ -27,6 +27,14 @@ class Surveyor {
   absl::StatusOr<PathLength::Answer> Answer(const PathLength& query) const;
   absl::StatusOr<RandomPoints::Answer> Answer(const RandomPoints& query) const;
 
+  // These are in surface_survey.cc.
+  absl::StatusOr<NearestFootholds::Answer> Answer(
+      const NearestFootholds& query) const;
+  absl::StatusOr<LandingPlaces::Answer> Answer(
+      const LandingPlaces& query) const;
+  absl::StatusOr<DistanceField::Answer> Answer(
+      const DistanceField& query) const;
+
   absl::StatusOr<SpatialAnswer> AnswerAny(const SpatialQuery& query) const;
 
  private:

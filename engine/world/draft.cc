@@ -237,6 +237,7 @@ absl::Status Draft::Store(Obstacle obstacle) {
   for (const Layer& layer : map_.layers()) {
     AIRLANE_RETURN_IF_ERROR(CheckObstacleSize(map_.grid(), layer, obstacle));
   }
+  AIRLANE_RETURN_IF_ERROR(CheckFootprint(map_, obstacle));
   first_expiry_ = std::min(first_expiry_, obstacle.expiry);
   contents_.obstacles.Put(std::move(obstacle));
   return absl::OkStatus();

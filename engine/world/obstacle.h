@@ -30,6 +30,10 @@ struct Obstacle {
 
   bool InForce(const Ignore& ignore) const;
 
+  // Whether it can be stood on. With a threshold it is not where the surfaces
+  // have it, and one with no name stands in for a zone.
+  bool is_firm() const { return threshold == 0 && !name.empty(); }
+
   // The edit that would restore it exactly.
   AddObstacle AsEdit(Instant now) const;
 };

@@ -14,7 +14,10 @@ namespace {
 class Difference {
  public:
   Difference(const Map& map, const SpaceKey& key)
-      : grid_(map.grid()), layer_(map.layers()[key.layer]), key_(key) {}
+      : map_(map),
+        grid_(map.grid()),
+        layer_(map.layers()[key.layer == SpaceKey::kSurfaces ? 0 : key.layer]),
+        key_(key) {}
 
   // Counts as changed what the shared space has otherwise.
   absl::Status Take(const Contents& contents) {
@@ -72,6 +75,12 @@ class Difference {
     return std::make_shared<const Space>(std::move(rebuilt.view));
   }
 
+  absl::StatusOr<Surfaces::Ptr> ApplyTo(const Surfaces::Ptr& surfaces,
+                                        Interrupt interrupt) const {
+    if (changed_.empty()) return surfaces;
+    return Rebuild(map_, *surfaces, present_, changed_, interrupt);
+  }
+
  private:
   const Obstacle& StandIn(const Solid& solid, double threshold) {
     return stand_ins_.emplace_back(Obstacle{"", "", solid, solid, threshold});
@@ -81,9 +90,13 @@ class Difference {
     const Obstacle& obstacle = StandIn(solid, threshold);
     present_.push_back(&obstacle);
     changed_.push_back(&obstacle);
+    if (key_.layer == SpaceKey::kSurfaces) {
+      AIRLANE_RETURN_IF_ERROR(CheckFootprint(map_, obstacle));
+    }
     return CheckObstacleSize(grid_, layer_, obstacle);
   }
 
+  const Map& map_;
   const Grid& grid_;
   const Layer& layer_;
   const SpaceKey& key_;
@@ -102,6 +115,19 @@ absl::StatusOr<SpacePtr> BuildPrivateSpace(
   if (precedent == nullptr) return difference.ApplyTo(shared, interrupt);
   difference.Compare(precedent->contents, contents);
   return difference.ApplyTo(precedent->space, interrupt);
+}
+
+absl::StatusOr<Surfaces::Ptr> BuildPrivateSurfaces(const Map& map,
+                                                   const Contents& contents,
+                                                   const SpaceKey& key,
+                                                   const Surfaces::Ptr& shared,
+                                                   const Precedent* precedent,
+                                                   Interrupt interrupt) {
+  Difference difference(map, key);
+  AIRLANE_RETURN_IF_ERROR(difference.Take(contents));
+  if (precedent != nullptr) difference.Compare(precedent->contents, contents);
+  return difference.ApplyTo(precedent == nullptr ? shared : precedent->surfaces,
+                            interrupt);
 }
 
 }  // namespace airlane

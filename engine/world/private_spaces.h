@@ -46,10 +46,11 @@ class RecentSpaces {
   std::vector<std::pair<SpaceKey, std::shared_ptr<const Value>>> entries_;
 };
 
-// A key's space at some revision, and what the world then held.
+// A key's space or surfaces at some revision, and what the world then held.
 struct Precedent {
   Contents contents;
   SpacePtr space;
+  Surfaces::Ptr surfaces{};
 };
 
 // Makes the space for `key` out of `shared`, its layer with all the enabled
@@ -58,5 +59,13 @@ struct Precedent {
 absl::StatusOr<SpacePtr> BuildPrivateSpace(
     const Map& map, const Contents& contents, const SpaceKey& key,
     const SpacePtr& shared, const Precedent* precedent, Interrupt interrupt);
+
+// The same for surfaces.
+absl::StatusOr<Surfaces::Ptr> BuildPrivateSurfaces(const Map& map,
+                                                   const Contents& contents,
+                                                   const SpaceKey& key,
+                                                   const Surfaces::Ptr& shared,
+                                                   const Precedent* precedent,
+                                                   Interrupt interrupt);
 
 }  // namespace airlane

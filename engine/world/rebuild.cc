@@ -31,11 +31,12 @@ const NodePtr& ChildOf(const NodePtr& node, unsigned index) {
 
 class Rebuilder {
  public:
-  Rebuilder(const Grid& grid, const View& before, Interrupt interrupt)
+  Rebuilder(const Grid& grid, double radius, RetiredBoxes retired,
+            Interrupt interrupt)
       : grid_(grid),
-        radius_(before.layer().radius()),
-        extent_(before.tree().extent()),
-        retired_(before.retired()),
+        radius_(radius),
+        extent_(grid.Extent(radius)),
+        retired_(std::move(retired)),
         interrupt_(interrupt) {}
 
   // Returns the new node for `cube`: `baked` itself if no obstacle changes it.
@@ -154,6 +155,17 @@ bool SurfaceFits(const Grid& grid, const Rasterizer& rasterizer,
   return true;
 }
 
+Prop PropOf(const Obstacle& obstacle) {
+  return {&obstacle.baked, obstacle.threshold, obstacle.is_firm()};
+}
+
+std::vector<Prop> PropsOf(ObstacleSpan obstacles) {
+  std::vector<Prop> props;
+  props.reserve(obstacles.size());
+  for (const Obstacle* obstacle : obstacles) props.push_back(PropOf(*obstacle));
+  return props;
+}
+
 }  // namespace
 
 std::vector<const Obstacle*> ChangedObstacles(const Contents& before,
@@ -176,7 +188,7 @@ absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
                                 Interrupt interrupt) {
   const Layer& layer = before.layer();
   const Octree& tree = before.tree();
-  Rebuilder rebuilder(grid, before, interrupt);
+  Rebuilder rebuilder(grid, layer.radius(), before.retired(), interrupt);
   NodePtr root = rebuilder.Update(tree.cube(), tree.root(), layer.tree().root(),
                                   changed, present);
   if (rebuilder.interrupted()) {
@@ -186,6 +198,28 @@ absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
       View(layer, Octree(std::move(root), tree.cube(), tree.extent()),
            std::move(rebuilder.retired())),
       rebuilder.chunks()};
+}
+
+absl::StatusOr<Surfaces::Ptr> Rebuild(const Map& map, const Surfaces& before,
+                                      ObstacleSpan present,
+                                      ObstacleSpan changed,
+                                      Interrupt interrupt) {
+  const Surfaces& baked = *map.surfaces();
+  const Octree& tree = before.solids();
+  Rebuilder rebuilder(map.grid(), 0, {}, interrupt);
+  NodePtr root = rebuilder.Update(tree.cube(), tree.root(),
+                                  baked.solids().root(), changed, present);
+  if (rebuilder.interrupted()) {
+    return absl::CancelledError("update interrupted");
+  }
+  return before.Update(map.site(), baked,
+                       Octree(std::move(root), tree.cube(), tree.extent()),
+                       PropsOf(present), PropsOf(changed), interrupt);
+}
+
+absl::Status CheckFootprint(const Map& map, const Obstacle& obstacle) {
+  if (map.surfaces() == nullptr) return absl::OkStatus();
+  return map.surfaces()->CheckSize(map.site(), PropOf(obstacle));
 }
 
 absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer,

@@ -1,10 +1,11 @@
-// Rebuilds the dirty subtrees of a view.
+// Rebuilds the dirty parts of a view, and of surfaces.
 #pragma once
 
 #include <span>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/bake/map.h"
 #include "engine/base/interrupt.h"
 #include "engine/graph/view.h"
 #include "engine/octree/grid.h"
@@ -35,9 +36,18 @@ absl::StatusOr<Rebuilt> Rebuild(const Grid& grid, const View& before,
                                 ObstacleSpan present, ObstacleSpan changed,
                                 Interrupt interrupt);
 
+// The same for the surfaces of a map that has them.
+absl::StatusOr<Surfaces::Ptr> Rebuild(const Map& map, const Surfaces& before,
+                                      ObstacleSpan present,
+                                      ObstacleSpan changed,
+                                      Interrupt interrupt);
+
 // Refuses an obstacle whose surface crosses more chunks of `layer` than
 // limits::kChunksPerObstacle.
 absl::Status CheckObstacleSize(const Grid& grid, const Layer& layer,
                                const Obstacle& obstacle);
+
+// Refuses one that is over too much of the map's ground, if it has any.
+absl::Status CheckFootprint(const Map& map, const Obstacle& obstacle);
 
 }  // namespace airlane

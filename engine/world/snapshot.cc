@@ -20,6 +20,7 @@ std::shared_ptr<const SolidIndex<Item>> IndexFor(
 
 Snapshot::Snapshot(std::shared_ptr<const Map> map)
     : map_(std::move(map)),
+      surfaces_(map_->surfaces()),
       obstacle_index_(std::make_shared<SolidIndex<Obstacle>>()),
       body_index_(std::make_shared<SolidIndex<Body>>()),
       zone_index_(std::make_shared<SolidIndex<Zone>>()),
@@ -40,6 +41,7 @@ Snapshot::Snapshot(const Snapshot& other, uint64_t revision,
       revision_(revision),
       contents_(contents),
       spaces_(other.spaces_),
+      surfaces_(other.surfaces_),
       obstacle_index_(IndexFor(contents.obstacles, other.contents_.obstacles,
                                other.obstacle_index_)),
       body_index_(
@@ -70,6 +72,11 @@ absl::StatusOr<SnapshotPtr> Snapshot::Next(const Contents& contents,
       space = std::make_shared<const Space>(std::move(rebuilt.view));
     }
   }
+  if (surfaces_ != nullptr) {
+    AIRLANE_ASSIGN_OR_RETURN(
+        next->surfaces_,
+        Rebuild(*map_, *surfaces_, present, changed, interrupt));
+  }
   return next;
 }
 
@@ -90,6 +97,26 @@ absl::StatusOr<SpacePtr> Snapshot::SpaceFor(const SpaceKey& key,
                       std::make_shared<Precedent>(Precedent{contents_, space}));
   }
   return space;
+}
+
+absl::StatusOr<Surfaces::Ptr> Snapshot::SurfacesFor(const Ignore& ignore,
+                                                    const Tags& forbidden_zones,
+                                                    Interrupt interrupt) const {
+  if (ignore.empty() && forbidden_zones.empty()) return surfaces_;
+  const SpaceKey key{SpaceKey::kSurfaces, ignore, forbidden_zones};
+  if (Surfaces::Ptr known = private_surfaces_.Recall(key)) return known;
+
+  const auto precedent = key.blocks_more() ? precedents_->Recall(key) : nullptr;
+  AIRLANE_ASSIGN_OR_RETURN(
+      Surfaces::Ptr surfaces,
+      BuildPrivateSurfaces(*map_, contents_, key, surfaces_, precedent.get(),
+                           interrupt));
+  private_surfaces_.Keep(key, surfaces);
+  if (key.blocks_more() && surfaces != surfaces_) {
+    precedents_->Keep(key, std::make_shared<Precedent>(
+                               Precedent{contents_, nullptr, surfaces}));
+  }
+  return surfaces;
 }
 
 }  // namespace airlane

@@ -43,6 +43,11 @@ class Snapshot {
   absl::StatusOr<SpacePtr> SpaceFor(const SpaceKey& key,
                                     Interrupt interrupt) const;
 
+  // The same for the map's surfaces, which it must have.
+  absl::StatusOr<Surfaces::Ptr> SurfacesFor(const Ignore& ignore,
+                                            const Tags& forbidden_zones,
+                                            Interrupt interrupt) const;
+
   // These visit what may beat a seeker's score: see BoundsIndex::Descend().
   void DescendObstacles(const auto& seeker, auto visit) const {
     obstacle_index_->Descend(contents_.obstacles, seeker, visit);
@@ -65,6 +70,7 @@ class Snapshot {
   uint64_t revision_ = 0;
   Contents contents_;
   std::vector<SpacePtr> spaces_;  // By layer.
+  Surfaces::Ptr surfaces_;
 
   // Revisions share each for as long as its table stays the same.
   IndexPtr<Obstacle> obstacle_index_;
@@ -72,6 +78,7 @@ class Snapshot {
   IndexPtr<Zone> zone_index_;
 
   mutable RecentSpaces<Space, 128> private_spaces_;
+  mutable RecentSpaces<Surfaces, 128> private_surfaces_;
 
   // Shared by a world's revisions, so that each need not block a large zone
   // afresh.

@@ -26,6 +26,9 @@ using VolumeSet = std::vector<size_t>;
 
 // Which of a snapshot's spaces a request needs.
 struct SpaceKey {
+  // Takes the place of a layer, for the surfaces.
+  static constexpr size_t kSurfaces = ~size_t{0};
+
   size_t layer = 0;
   Ignore ignore{};
   Tags forbidden_zones{};

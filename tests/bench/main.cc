@@ -14,6 +14,7 @@
 #include "tests/bench/flight.h"
 #include "tests/bench/grid_astar.h"
 #include "tests/bench/timing.h"
+#include "tests/bench/walking.h"
 #include "tests/support/real_levels.h"
 
 namespace airlane {
@@ -287,6 +288,15 @@ int main(int argc, char** argv) try {
       airlane::Register(level.name, [level] {
         return airlane::Subject{level.Read(), level.options(), level.Queries()};
       });
+    }
+    for (const std::string name : {"nav_test", "dungeon"}) {
+      benchmark::RegisterBenchmark(
+          ("walk/" + name).c_str(),
+          [name](benchmark::State& state) {
+            airlane::MeasureWalking(RealLevel{name, true}.Read(), state);
+          })
+          ->Iterations(1)
+          ->Unit(benchmark::kSecond);
     }
   }
   benchmark::RegisterBenchmark("scaling", airlane::MeasureScaling)

@@ -3,6 +3,7 @@
 #include "engine/search/pathfinder.h"
 #include "tests/support/flight.h"
 #include "tests/support/matchers.h"
+#include "tests/support/needs_data.h"
 #include "tests/support/oracle.h"
 
 namespace airlane {
@@ -10,15 +11,6 @@ namespace airlane {
 void PrintTo(const RealLevel& level, std::ostream* out) { *out << level.name; }
 
 namespace {
-
-class NeedsData : public testing::Test {
- protected:
-  void SetUp() override {
-    if (RealLevel::DataDirectory().empty()) {
-      GTEST_SKIP() << "AIRLANE_DATA_DIR is not set; see docs/benchmark.md";
-    }
-  }
-};
 
 class RealLevelPaths : public NeedsData,
                        public testing::WithParamInterface<RealLevel> {};

@@ -91,7 +91,7 @@ std::vector<std::string> AirmapSeeds() {
   std::vector<std::string> seeds;
   for (const BakeOptions& options :
        {BakeOptions{.radii = {0, 1}, .bounds = bounds},
-        BakeOptions{.bounds = bounds, .plan = plan}}) {
+        BakeOptions{.walkers = {{1, 3, 1}}, .bounds = bounds, .plan = plan}}) {
     const std::string file =
         EncodeAirmap(*Bake(level, options).value()).value();
     Allowance allowance(kMemoryLimit);

@@ -10,6 +10,7 @@
 #include "tests/support/matchers.h"
 #include "tests/support/oracle.h"
 #include "tests/support/scenes.h"
+#include "tests/support/walking.h"
 
 namespace airlane {
 namespace {
@@ -96,6 +97,19 @@ TEST_F(Session, ARefusedTickRefusesItsRequestsAndTheStreamGoesOn) {
   EXPECT_THAT(ticks.at(0).status, Fails(StatusCode::kNotFound, "update 1"));
   EXPECT_FALSE(ticks.at(0).applied);
   EXPECT_THAT(ticks.at(1).status, IsInvalid("agent 4"));
+}
+
+TEST_F(Session, AWalkIsAnsweredButNotTracked) {
+  Open(BakeYard(Yard()));
+  const PathRequest walk = WalkBetween({2, 0, 10}, {18, 0, 10});
+  Send({.asks = {{1, walk},
+                 {.id = 2,
+                  .request = walk,
+                  .agent = 7,
+                  .tracking = Tracking::kNotify}}});
+  Settle();
+  EXPECT_THAT(log_.Answers(), testing::UnorderedElementsAre(
+                                  "1:complete", "2:INVALID_ARGUMENT"));
 }
 
 TEST_F(Session, ANewRequestTakesItsAgentsPlaceAndPriorityGoesFirst) {

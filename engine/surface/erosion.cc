@@ -1,0 +1,96 @@
+#include "engine/surface/erosion.h"
+
+#include <algorithm>
+
+namespace airlane {
+namespace {
+
+constexpr uint32_t kNone = CellGrid::kNone;
+
+class Disc {
+ public:
+  Disc(const CellGrid& floors, const Gait& gait)
+      : joined_(floors.Join(gait)),
+        row_(static_cast<size_t>(gait.reach()) + 1) {
+    const double radius = gait.radius - kRounding;
+    for (int y = 0; y <= gait.reach(); ++y) {
+      const double across = std::max(0, y - 1);
+      const double along =
+          std::sqrt(std::max(0.0, radius * radius - across * across));
+      widths_.push_back(radius > 0 ? static_cast<size_t>(std::ceil(along)) : 0);
+    }
+    ceilings_.reserve(floors.cells.size());
+    for (const FloorCell& cell : floors.cells) {
+      // A ledge may run through a cell that is not whole.
+      const bool sound = cell.whole || IsSurrounded(floors.IndexOf(cell));
+      ceilings_.push_back(sound ? cell.ceiling : 0);
+    }
+  }
+
+  // The lowest ceiling round a cell. It is 0 unless all the ground there is
+  // sound, and joined up.
+  Height CeilingAround(uint32_t cell) {
+    Height ceiling = kSky;
+    for (size_t side = 0; side < kSides && ceiling > 0; ++side) {
+      ceiling = std::min(ceiling, CeilingIn(cell, side, (side + 1) % kSides));
+    }
+    return ceiling;
+  }
+
+ private:
+  bool IsSurrounded(uint32_t cell) const {
+    for (size_t side = 0; side < kSides; ++side) {
+      const uint32_t beside = joined_[cell][side];
+      if (beside == kNone || joined_[beside][(side + 1) % kSides] == kNone) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  // The same for the quarter of the disc between two sides.
+  Height CeilingIn(uint32_t center, size_t along, size_t across) {
+    Height ceiling = kSky;
+    for (size_t y = 0; y < widths_.size(); ++y) {
+      for (size_t x = 0; x <= widths_[y]; ++x) {
+        uint32_t cell = y == 0 ? center : joined_[row_[x]][across];
+        if (x > 0) {
+          const uint32_t onward = joined_[row_[x - 1]][along];
+          if (y > 0 && onward != cell) return 0;
+          cell = onward;
+        }
+        if (cell == kNone) return 0;
+        row_[x] = cell;
+        ceiling = std::min(ceiling, ceilings_[cell]);
+      }
+    }
+    return ceiling;
+  }
+
+  std::vector<CellGrid::Neighbours> joined_;
+  std::vector<Height> ceilings_;
+  std::vector<size_t> widths_;  // The last column of each row of a quarter.
+  std::vector<uint32_t> row_;
+};
+
+}  // namespace
+
+CellGrid Erode(const CellGrid& floors, const Rect& core, const Gait& gait) {
+  Disc disc(floors, gait);
+  CellGrid kept{core};
+  core.ForEach([&](const Column& column) {
+    if (floors.rect.Contains(column)) {
+      for (const FloorCell& cell : floors.At(column)) {
+        const Height ceiling = disc.CeilingAround(floors.IndexOf(cell));
+        if (ceiling - cell.top < gait.height) continue;
+        kept.cells.emplace_back(cell).ceiling = ceiling;
+      }
+    }
+    kept.EndColumn();
+  });
+  kept.starts.shrink_to_fit();
+  kept.cells.shrink_to_fit();
+  return kept;
+}
+
+}  // namespace airlane

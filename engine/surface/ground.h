@@ -1,0 +1,128 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
+#include "engine/base/interrupt.h"
+#include "engine/surface/tile_map.h"
+
+namespace airlane {
+
+// A cell, and where it is. It lasts as long as its ground.
+struct Stance {
+  const Slab& slab() const { return tile->slabs()[cell->slab]; }
+
+  const Tile* tile = nullptr;
+  const FloorCell* cell = nullptr;
+  Column column{0};
+};
+
+// A point on the ground, at least kInset inside its cell.
+struct Footing {
+  Stance stance;
+  GridPoint point{0};
+};
+
+// All the places where one walker may stand, in grid space. Immutable and cheap
+// to copy, so any thread may query it.
+class Ground {
+ public:
+  struct Totals {
+    size_t cells = 0;
+    size_t slabs = 0;
+    size_t bytes = 0;
+  };
+
+  // With no tile yet. `extent` is that of the map's voxels.
+  Ground(const Gait& gait, const Axes& axes, const Cube& root,
+         const VoxelBox& extent)
+      : gait_(gait), axes_(axes), extent_(axes.Flat(extent)), tiles_(root) {}
+
+  // A copy in which some tiles have other floors, or none.
+  using Change = std::pair<Column, FloorsPtr>;
+  Ground With(std::span<const Change> changes, int threads) const;
+
+  const Gait& gait() const { return gait_; }
+  const Axes& axes() const { return axes_; }
+  const Rect& extent() const { return extent_; }
+  const TileMap& tiles() const { return tiles_; }
+  const Totals& totals() const { return totals_; }
+
+  // Of one of its slabs.
+  const Tile& TileOf(const Box& slab) const {
+    return *tiles_.At(axes_.Flat(slab.voxels).lo >> kTileBits);
+  }
+  std::span<const Gate> GatesOf(const Box& slab) const {
+    return TileOf(slab).GatesOf(slab.slab_index());
+  }
+
+  // The two must be neighbours.
+  const Gate& GateBetween(const Box& from, const Box& to) const {
+    const Gate* gate = GatesOf(from).data();
+    while (gate->into.voxels.lo != to.voxels.lo) ++gate;
+    return *gate;
+  }
+
+  // The place in a slab, or in a cell, that is nearest to `point` in the plan.
+  Footing FootingIn(const Box& slab, const PlanPoint& point) const;
+  Footing FootingIn(const Stance& stance, const PlanPoint& point) const;
+
+  // Moves to the cell that is joined on that side. False if there is none.
+  bool Step(Stance& stance, size_t side) const {
+    const Column next = stance.column + StepTo(side);
+    const Tile* tile = stance.tile->grid().rect.Contains(next)
+                           ? stance.tile
+                           : tiles_.At(next >> kTileBits);
+    if (tile == nullptr) return false;
+    const FloorCell* cell =
+        gait_.JoinedAmong(*stance.cell, tile->grid().At(next));
+    if (cell != nullptr) stance = {tile, cell, next};
+    return cell != nullptr;
+  }
+
+  // The nearest ground straight below the point, by up to `drop` voxels, or
+  // above it by up to a step or a voxel.
+  std::optional<Footing> Under(const GridPoint& point, double drop) const;
+
+  // Offers the nearest point of each cell within `reach` to `accept`, the
+  // nearest first, until it takes one. Slabs that are not `wanted` are left
+  // out. It gives up, with nothing, once `interrupt` returns true.
+  std::optional<Footing> Nearest(const GridPoint& point, double reach,
+                                 absl::FunctionRef<bool(const Box&)> wanted,
+                                 absl::FunctionRef<bool(const Footing&)> accept,
+                                 Interrupt interrupt) const;
+
+  // Whether there is a walk between two slabs. The first call labels them all.
+  bool Connects(const Box& a, const Box& b) const;
+  bool is_labelled() const { return labels_->done; }
+  void Label() const;
+
+ private:
+  struct Labels {
+    std::once_flag once;
+    std::atomic<bool> done = false;
+    absl::flat_hash_map<const Tile*, size_t> firsts;
+    std::vector<uint32_t> components;  // By a tile's first and a slab's index.
+  };
+
+  uint32_t& ComponentOf(const Box& slab) const {
+    return labels_
+        ->components[labels_->firsts.at(&TileOf(slab)) + slab.slab_index()];
+  }
+
+  Gait gait_;
+  Axes axes_;
+  Rect extent_;
+  TileMap tiles_;
+  Totals totals_;
+  std::shared_ptr<Labels> labels_ = std::make_shared<Labels>();
+};
+
+}  // namespace airlane

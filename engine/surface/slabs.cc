@@ -1,0 +1,136 @@
+#include "engine/surface/slabs.h"
+
+#include <algorithm>
+
+namespace airlane {
+namespace {
+
+constexpr uint32_t kNone = CellGrid::kNone;
+
+class Merger {
+ public:
+  Merger(CellGrid& floors, const Gait& gait)
+      : floors_(floors),
+        joined_(floors.Join(gait)),
+        // So two slabs of one column never start in the same voxel, by which
+        // the search tells them apart.
+        most_climb_(gait.height - kPerVoxel),
+        members_(floors.rect.area()) {
+    for (FloorCell& cell : floors.cells) cell.slab = kNone;
+  }
+
+  struct Seed {
+    uint32_t cell;
+    Column column;
+    int room = 1;  // The steps from it to the nearest edge.
+  };
+
+  // The roomiest come first.
+  std::vector<Seed> Seeds() const {
+    std::vector<Seed> seeds;
+    seeds.reserve(floors_.cells.size());
+    const auto room_from = [&](uint32_t cell, size_t side) {
+      const uint32_t beside = joined_[cell][side];
+      return beside == kNone ? 1 : seeds[beside].room + 1;
+    };
+    floors_.rect.ForEach([&](const Column& column) {
+      for (const FloorCell& each : floors_.At(column)) {
+        const uint32_t cell = floors_.IndexOf(each);
+        seeds.push_back(
+            {cell, column, std::min(room_from(cell, 2), room_from(cell, 3))});
+      }
+    });
+    for (auto cell = static_cast<uint32_t>(seeds.size()); cell-- > 0;) {
+      seeds[cell].room =
+          std::min({seeds[cell].room, room_from(cell, 0), room_from(cell, 1)});
+    }
+    std::stable_sort(
+        seeds.begin(), seeds.end(),
+        [](const Seed& a, const Seed& b) { return a.room > b.room; });
+    return seeds;
+  }
+
+  // Grows a slab on all four sides in turn.
+  void Grow(const Seed& seed, uint32_t slab) {
+    slab_ = slab;
+    rect_ = {seed.column, seed.column + 1};
+    lowest_ = highest_ = floors_.cells[seed.cell].top;
+    Take(seed.column, seed.cell);
+    for (unsigned open = (1U << kSides) - 1; open != 0;) {
+      for (size_t side = 0; side < kSides; ++side) {
+        if ((open >> side & 1) != 0 && !AddRow(side)) open ^= 1U << side;
+      }
+    }
+  }
+
+  const Rect& rect() const { return rect_; }
+  Height lowest() const { return lowest_; }
+  Height highest() const { return highest_; }
+
+ private:
+  void Take(const Column& column, uint32_t cell) {
+    members_[floors_.rect.IndexOf(column)] = cell;
+    floors_.cells[cell].slab = slab_;
+  }
+
+  bool AddRow(size_t side) {
+    const Rect edge = rect_.Edge(side);
+    const auto beyond = [&](const Column& column) {
+      return joined_[members_[floors_.rect.IndexOf(column)]][side];
+    };
+    const size_t along = 1 - side % 2;
+    Height lowest = lowest_;
+    Height highest = highest_;
+    uint32_t last = kNone;
+    for (Column at = edge.lo; edge.Contains(at); at += StepTo(along)) {
+      const uint32_t cell = beyond(at);
+      if (cell == kNone || floors_.cells[cell].slab != kNone ||
+          (last != kNone && joined_[last][along] != cell)) {
+        return false;
+      }
+      lowest = std::min(lowest, floors_.cells[cell].top);
+      highest = std::max(highest, floors_.cells[cell].top);
+      last = cell;
+    }
+    if (highest - lowest > most_climb_) return false;
+    lowest_ = lowest;
+    highest_ = highest;
+    edge.ForEach(
+        [&](const Column& at) { Take(at + StepTo(side), beyond(at)); });
+    (side < 2 ? rect_.hi : rect_.lo) += StepTo(side);
+    return true;
+  }
+
+  CellGrid& floors_;
+  std::vector<CellGrid::Neighbours> joined_;
+  Height most_climb_;
+
+  // Of the slab that is growing.
+  std::vector<uint32_t> members_;  // By column.
+  uint32_t slab_ = 0;
+  Rect rect_;
+  Height lowest_ = 0;
+  Height highest_ = 0;
+};
+
+}  // namespace
+
+std::vector<Slab> MergeCells(CellGrid& floors, const Gait& gait,
+                             const Axes& axes) {
+  Merger merger(floors, gait);
+  std::vector<Slab> slabs;
+  for (const Merger::Seed& seed : merger.Seeds()) {
+    if (floors.cells[seed.cell].slab != kNone) continue;
+    const auto index = static_cast<uint32_t>(slabs.size());
+    merger.Grow(seed, index);
+    slabs.push_back(
+        {merger.rect(),
+         {axes.Raise(merger.rect(), merger.lowest() / kPerVoxel,
+                     (merger.highest() + gait.step) / kPerVoxel + 2),
+          kSlabFlags | index}});
+  }
+  slabs.shrink_to_fit();
+  return slabs;
+}
+
+}  // namespace airlane

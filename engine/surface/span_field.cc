@@ -1,0 +1,231 @@
+#include "engine/surface/span_field.h"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <utility>
+
+#include "engine/base/limits.h"
+#include "engine/surface/face.h"
+
+namespace airlane {
+namespace {
+
+constexpr int kSearchSteps = 40;
+
+// Where a concave function is greatest, from 0 to 1.
+template <typename Function>
+double Peak(Function value_at) {
+  double from = 0;
+  double to = 1;
+  for (int step = 0; step < kSearchSteps; ++step) {
+    const double left = from + (to - from) * 0.45;
+    const double right = from + (to - from) * 0.55;
+    if (value_at(left) < value_at(right)) {
+      from = left;
+    } else {
+      to = right;
+    }
+  }
+  return (from + to) / 2;
+}
+
+}  // namespace
+
+Aabb SpanField::Surroundings() const {
+  Aabb box = grid_.ToWorld(axes_.Raise(window_, 0, 0))
+                 .Grown(2 * kRounding * grid_.voxel_size());
+  box.lo[axes_.up()] = -kInfinity;
+  box.hi[axes_.up()] = kInfinity;
+  return box.Clipped(
+      grid_.bounds().Grown((InVoxels(gait_.height) + 1) * grid_.voxel_size()));
+}
+
+SpanField::Sliver& SpanField::AddSliver(const Column& column, double low,
+                                        double top) {
+  const Height base = HeightBelow(low);
+  return slivers_.emplace_back(
+      Sliver{static_cast<uint32_t>(window_.IndexOf(column)), HeightAbove(top),
+             base, base});
+}
+
+void SpanField::Add(const Prop& prop) {
+  const Solid& solid = *prop.solid;
+  const Aabb surroundings = Surroundings().Grown(prop.growth);
+  if (!solid.bounds().Touches(surroundings)) return;
+  if (const std::optional<Solid::Round> round = solid.AsRound()) {
+    AddRound(round->from, round->to, round->radius + prop.growth, prop.firm);
+  } else if (solid.form()->is_convex()) {
+    const size_t first = slivers_.size();
+    const bool thick = solid.thickness() > kClearance * grid_.voxel_size();
+    for (const Triangle& face : solid.Faces()) AddFace(face, prop, thick);
+    Fill(first);
+  } else {
+    solid.AnyTriangleIn(surroundings, [&](const Triangle& triangle) {
+      AddFace(triangle, prop, false);
+      return false;
+    });
+  }
+}
+
+void SpanField::AddFace(const Triangle& triangle, const Prop& prop,
+                        bool of_filled) {
+  const Face face(grid_, axes_, triangle);
+  const double growth = prop.growth / grid_.voxel_size();
+  const bool gentle = prop.firm && face.upness() >= gait_.upness;
+
+  // As with voxels, what is thin blocks the columns that it only touches, and
+  // what is broad does not. That keeps aligned floors and boxes exact.
+  const bool broad = of_filled || (gentle && face.breadth() > kClearance);
+  face.ForEachPart(
+      window_, growth + (broad ? -kRounding : kRounding),
+      [&](const Face::Part& part) {
+        Sliver& sliver =
+            AddSliver(part.column, part.low - growth, part.top + growth);
+        sliver.firm = prop.firm;
+        if (!gentle) return;
+        sliver.gentle = true;
+        sliver.corners = part.corners;
+        sliver.rise = {static_cast<int16_t>(face.rise().x * kPerVoxel),
+                       static_cast<int16_t>(face.rise().y * kPerVoxel)};
+      });
+}
+
+void SpanField::Fill(size_t first) {
+  const std::span<Sliver> shape = std::span(slivers_).subspan(first);
+  bases_.resize(window_.area());
+  for (const Sliver& sliver : shape) bases_[sliver.column] = kSky;
+  for (const Sliver& sliver : shape) {
+    bases_[sliver.column] = std::min(bases_[sliver.column], sliver.base);
+  }
+  for (Sliver& sliver : shape) sliver.base = bases_[sliver.column];
+}
+
+// A capsule is the balls round the points of a line. Within a column, how high
+// each reaches is concave along that line.
+void SpanField::AddRound(const Vec3& from, const Vec3& to, double radius,
+                         bool firm) {
+  const GridPoint a = grid_.ToGrid(from);
+  const GridPoint b = grid_.ToGrid(to);
+  const double reach = radius / grid_.voxel_size();
+  const Rect near = window_.Touching(axes_.Flat(glm::min(a, b)) - reach,
+                                     axes_.Flat(glm::max(a, b)) + reach);
+  near.ForEach([&](const Column& column) {
+    const auto gap_at = [&](double along) {
+      const PlanPoint center = axes_.Flat(a + (b - a) * along);
+      return glm::distance(
+          center, glm::clamp(center, PlanPoint(column), PlanPoint(column + 1)));
+    };
+    const auto bulge_at = [&](double along) {
+      const double gap = gap_at(along);
+      return std::sqrt(std::max(0.0, reach * reach - gap * gap));
+    };
+    const auto height_at = [&](double along, double way) {
+      return (a + (b - a) * along)[axes_.up()] + way * bulge_at(along);
+    };
+    const auto farthest = [&](double way) {
+      if (a == b) return 0.0;
+      return Peak([&](double along) {
+        const double gap = gap_at(along);
+        return gap > reach ? -limits::kMagnitude * (1 + gap)
+                           : way * height_at(along, way);
+      });
+    };
+    const double nearest =
+        a == b ? 0 : Peak([&](double along) { return -gap_at(along); });
+    if (gap_at(nearest) > reach) return;
+    const double highest = farthest(1);
+    const double top = std::max(height_at(highest, 1), height_at(nearest, 1));
+    Sliver& sliver = AddSliver(column, top, top);
+    sliver.base = HeightBelow(
+        std::min(height_at(farthest(-1), -1), height_at(nearest, -1)));
+    sliver.firm = firm;
+    sliver.gentle = firm && bulge_at(highest) >= gait_.upness * reach;
+  });
+}
+
+void SpanField::AddBlock(const Aabb& block, bool firm) {
+  const GridPoint lo = grid_.ToGrid(block.lo);
+  const GridPoint hi = grid_.ToGrid(block.hi);
+  const double slack = std::min(kRounding, MinComponent(hi - lo) / 4);
+  window_.Touching(axes_.Flat(lo) + slack, axes_.Flat(hi) - slack)
+      .ForEach([&](const Column& column) {
+        Sliver& sliver = AddSliver(column, hi[axes_.up()], hi[axes_.up()]);
+        sliver.base = HeightBelow(lo[axes_.up()]);
+        sliver.gentle = sliver.firm = firm;
+        sliver.corners = CornersWhere(column, [&](const PlanPoint& corner) {
+          return corner == glm::clamp(corner, axes_.Flat(lo), axes_.Flat(hi));
+        });
+      });
+}
+
+void SpanField::Sort() {
+  std::vector<uint32_t> ends(window_.area() + 1);
+  for (const Sliver& sliver : slivers_) ++ends[sliver.column + 1];
+  std::partial_sum(ends.begin(), ends.end(), ends.begin());
+  std::vector<Sliver> sorted(slivers_.size());
+  for (const Sliver& sliver : slivers_) sorted[ends[sliver.column]++] = sliver;
+  uint32_t begin = 0;
+  for (const uint32_t end : ends) {
+    std::sort(sorted.begin() + begin, sorted.begin() + end,
+              [](const Sliver& a, const Sliver& b) {
+                return std::tie(b.top, a.low, a.rise) <
+                       std::tie(a.top, b.low, b.rise);
+              });
+    begin = end;
+  }
+  slivers_ = std::move(sorted);
+}
+
+// Something steep may be stood on if it is within a step of something gentle:
+// that is the edge of a stair, or a stone on a floor. What is not firm may not,
+// however low, unless the ground covers it.
+bool SpanField::MeasureTop(std::span<const Sliver> span,
+                           FloorCell& cell) const {
+  cell.top = span.front().top;
+  Height low = cell.top;
+  unsigned corners = 0;
+  bool gentle = false;
+  for (const Sliver& sliver : span) {
+    if (sliver.top < low - gait_.step) break;
+    if (!sliver.firm && (!gentle || sliver.top >= low - 2)) return false;
+    if (!sliver.gentle) continue;
+    gentle = true;
+    corners |= sliver.corners;
+    // Only a face that carries on from the top is part of its slope.
+    if (sliver.top < low - 2) continue;
+    if (low == cell.top) cell.rise = sliver.rise;
+    low = std::min(low, sliver.low);
+  }
+  cell.depth = static_cast<int16_t>(std::min(cell.top - low, 32 * kPerVoxel));
+  cell.whole = corners == kAllCorners;
+  return gentle;
+}
+
+CellGrid SpanField::Floors(
+    absl::FunctionRef<bool(const Column&, const FloorCell&)> keep) && {
+  Sort();
+  CellGrid floors{window_};
+  auto next = slivers_.cbegin();
+  window_.ForEach([&](const Column& column) {
+    const auto in_column = [&] {
+      return next != slivers_.cend() && next->column == window_.IndexOf(column);
+    };
+    for (Height ceiling = kSky; in_column();) {
+      // A gap with no head room is as good as solid.
+      const auto first = next;
+      Height base = next->base;
+      for (; in_column() && next->top > base - gait_.height; ++next) {
+        base = std::min(base, next->base);
+      }
+      FloorCell cell{.ceiling = std::exchange(ceiling, base)};
+      if (MeasureTop({first, next}, cell) && keep(column, cell)) {
+        floors.cells.push_back(cell);
+      }
+    }
+    floors.EndColumn();
+  });
+  return floors;
+}
+
+}  // namespace airlane

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "engine/surface/ground.h"
+
+namespace airlane {
+
+// Whether the walker could also pass on the other side of a corner: from
+// `stance`, first to `aside` and then `onward`, to arrive beside `next`.
+inline bool CanPassCorner(const Ground& ground, Stance stance, Stance next,
+                          size_t aside, size_t onward) {
+  return ground.Step(stance, aside) && ground.Step(stance, onward) &&
+         ground.Step(next, aside) && stance.cell == next.cell;
+}
+
+// Walks a straight line of the plan from cell to joined cell, and returns
+// whether it gets to the end, where it leaves `stance`. The line must keep
+// `clearance` voxels from the corners of what cannot be walked.
+//
+// `visit` is shown each cell, with the shares of the line at which it enters
+// and leaves.
+template <typename Visit>
+bool Stride(const Ground& ground, Stance& stance, const PlanPoint& from,
+            const PlanPoint& to, double clearance, Visit visit) {
+  const PlanPoint delta = to - from;
+  const PlanPoint inverse = 1.0 / delta;
+  const Column last = ColumnAt(to);
+  const auto exit_along = [&](int axis) {
+    if (stance.column[axis] == last[axis]) return kInfinity;
+    const int line = stance.column[axis] + (delta[axis] > 0 ? 1 : 0);
+    return (line - from[axis]) * inverse[axis];
+  };
+  double entered = 0;
+  for (PlanPoint exits(exit_along(0), exit_along(1)); stance.column != last;) {
+    const int axis = exits.x <= exits.y ? 0 : 1;
+    const int other = 1 - axis;
+    const double left = exits[axis];
+    visit(stance, entered, left);
+    entered = left;
+
+    const auto side = static_cast<size_t>(axis + (delta[axis] > 0 ? 0 : 2));
+    const Stance before = stance;
+    if (!ground.Step(stance, side)) return false;
+    const double within =
+        from[other] + delta[other] * left - stance.column[other];
+    if (clearance > 0 && std::abs(within - 0.5) > 0.5 - clearance &&
+        !CanPassCorner(ground, before, stance,
+                       static_cast<size_t>(other + (within > 0.5 ? 0 : 2)),
+                       side)) {
+      return false;
+    }
+    exits[axis] = exit_along(axis);
+  }
+  visit(stance, entered, 1.0);
+  return true;
+}
+
+}  // namespace airlane

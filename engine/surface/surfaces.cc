@@ -1,0 +1,192 @@
+#include "engine/surface/surfaces.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <set>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
+#include "engine/base/parallel_for.h"
+#include "engine/surface/crust.h"
+#include "engine/surface/erosion.h"
+
+namespace airlane {
+namespace {
+
+// Of a tile with one storey.
+constexpr size_t kTileBytes = (sizeof(FloorCell) + sizeof(uint32_t))
+                              << (2 * kTileBits);
+
+using TileKey = std::pair<int, int>;
+
+absl::Status TooLarge() {
+  return absl::ResourceExhaustedError(
+      "the walkers' surfaces need more memory than is available; raise the "
+      "voxel size or shrink the bounds");
+}
+
+// Whether a cell is in the map's free space. That rules out the inside of what
+// is filled, what no seed reaches, and a blocked gap.
+bool IsInTheOpen(const Site& site, const Octree& solids, const Column& column,
+                 const FloorCell& cell) {
+  const int up = site.axes.up();
+  const int level = cell.top / kPerVoxel;
+  if (cell.top < solids.extent().lo[up] * kPerVoxel ||
+      !solids.AnyFreeIn(site.axes.Raise({column, column + 1}, level,
+                                        cell.ceiling / kPerVoxel))) {
+    return false;
+  }
+  const VolumePlan& plan = site.grid.plan();
+  return plan.gap != Gap::kBlocked ||
+         plan.OwnerOf(site.grid.ToWorld(site.axes.Raise(
+                          PlanPoint(column) + 0.5, InVoxels(cell.top) + 0.5)))
+             .has_value();
+}
+
+// Null if the walker can stand nowhere in the tile.
+FloorsPtr BuildFloors(const Site& site, const Octree& baked,
+                      const Ground& ground, const Column& tile,
+                      std::span<const Prop> props) {
+  const Gait& gait = ground.gait();
+  const Rect core = ColumnsOf(tile);
+  SpanField field(site.grid, site.axes, gait,
+                  core.Grown(ErosionMargin(gait)).Clipped(ground.extent()));
+  site.draw(field);
+  for (const Prop& prop : props) field.Add(prop);
+  CellGrid cells = Erode(
+      std::move(field).Floors([&](const Column& column, const FloorCell& cell) {
+        return IsInTheOpen(site, baked, column, cell);
+      }),
+      core, gait);
+  if (cells.cells.empty()) return nullptr;
+  std::vector<Slab> slabs = MergeCells(cells, gait, site.axes);
+  return std::make_shared<const Floors>(
+      Floors{std::move(cells), std::move(slabs)});
+}
+
+// Those whose floors the prop may change.
+Rect TilesNear(const Site& site, const Ground& ground, const Prop& prop) {
+  const Aabb bounds = prop.bounds();
+  const double margin = ErosionMargin(ground.gait()) + kInset;
+  return TilesOver(ground.extent().Touching(
+      site.axes.Flat(site.grid.ToGrid(bounds.lo)) - margin,
+      site.axes.Flat(site.grid.ToGrid(bounds.hi)) + margin));
+}
+
+// The dirty tiles, and the props that are near each.
+std::map<TileKey, std::vector<Prop>> DirtyTiles(const Site& site,
+                                                const Ground& ground,
+                                                std::span<const Prop> present,
+                                                std::span<const Prop> changed) {
+  std::map<TileKey, std::vector<Prop>> dirty;
+  for (const Prop& prop : changed) {
+    TilesNear(site, ground, prop).ForEach([&](const Column& tile) {
+      dirty.try_emplace({tile.x, tile.y});
+    });
+  }
+  for (const Prop& prop : present) {
+    const Rect near = TilesNear(site, ground, prop);
+    for (int x = near.lo.x; x < near.hi.x; ++x) {
+      const auto end = dirty.lower_bound({x, near.hi.y});
+      for (auto tile = dirty.lower_bound({x, near.lo.y}); tile != end; ++tile) {
+        tile->second.push_back(prop);
+      }
+    }
+  }
+  return dirty;
+}
+
+}  // namespace
+
+absl::StatusOr<Surfaces::Ptr> Surfaces::Bake(const Site& site, Octree solids,
+                                             std::vector<Walker> walkers,
+                                             int threads, size_t most_bytes,
+                                             Interrupt interrupt) {
+  const size_t most_tiles = most_bytes / kTileBytes / walkers.size();
+  std::set<TileKey> tiles;
+  const bool fits = ForEachCrustChunk(
+      site.grid, solids, solids.root().get(), solids.cube(),
+      [&](const Cube& chunk) {
+        const Rect under =
+            TilesOver(site.axes.Flat(chunk.voxels().Clipped(solids.extent())));
+        if (under.area() > most_tiles || interrupt()) return false;
+        under.ForEach([&](const Column& at) { tiles.emplace(at.x, at.y); });
+        return tiles.size() <= most_tiles;
+      });
+  if (interrupt()) return absl::CancelledError("interrupted");
+  if (!fits) return TooLarge();
+
+  std::vector<Ground::Change> changes;
+  changes.reserve(tiles.size());
+  for (const auto& [x, y] : tiles) changes.emplace_back(Column(x, y), nullptr);
+  const std::shared_ptr<Surfaces> surfaces(
+      new Surfaces(std::move(solids), std::move(walkers)));
+  const Octree& tree = surfaces->solids_;
+  std::atomic<size_t> bytes = 0;
+  for (const Walker& walker : surfaces->walkers_) {
+    const Ground bare({walker, site.grid.voxel_size()}, site.axes, tree.cube(),
+                      tree.extent());
+    ParallelFor(changes.size(), threads, [&](size_t i) {
+      if (bytes > most_bytes || interrupt()) return;
+      FloorsPtr& floors = changes[i].second;
+      floors = BuildFloors(site, tree, bare, changes[i].first, {});
+      if (floors == nullptr) return;
+      bytes += floors->grid.cells.size() * sizeof(FloorCell) +
+               floors->slabs.size() * (sizeof(Slab) + kSides * sizeof(Gate));
+    });
+    if (interrupt()) return absl::CancelledError("interrupted");
+    if (bytes > most_bytes) return TooLarge();
+    surfaces->grounds_.emplace_back(bare.With(changes, threads)).Label();
+  }
+  return surfaces;
+}
+
+absl::StatusOr<Surfaces::Ptr> Surfaces::Update(const Site& site,
+                                               const Surfaces& baked,
+                                               Octree solids,
+                                               std::span<const Prop> present,
+                                               std::span<const Prop> changed,
+                                               Interrupt interrupt) const {
+  const std::shared_ptr<Surfaces> next(
+      new Surfaces(std::move(solids), walkers_));
+  for (size_t walker = 0; walker < grounds_.size(); ++walker) {
+    const Ground& ground = grounds_[walker];
+    std::vector<Ground::Change> changes;
+    for (const auto& [key, props] :
+         DirtyTiles(site, ground, present, changed)) {
+      if (interrupt()) return absl::CancelledError("update interrupted");
+      const Column at(key.first, key.second);
+      FloorsPtr& floors = changes.emplace_back(at, nullptr).second;
+      if (!props.empty()) {
+        floors = BuildFloors(site, baked.solids_, ground, at, props);
+      } else if (const Tile* tile = baked.ground(walker).tiles().At(at)) {
+        floors = tile->floors();
+      }
+    }
+    next->grounds_.push_back(changes.empty() ? ground
+                                             : ground.With(changes, 1));
+  }
+  return next;
+}
+
+absl::Status Surfaces::CheckSize(const Site& site, const Prop& prop) const {
+  if (TilesNear(site, grounds_.back(), prop).area() <=
+      limits::kTilesPerObstacle) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat(
+      "the obstacle is too large for a map with walkers: it is over more than ",
+      limits::kTilesPerObstacle, " tiles of ", 1 << kTileBits,
+      " voxels a side; make it smaller, or bake the map with larger voxels"));
+}
+
+size_t Surfaces::MemoryBytes() const {
+  size_t bytes = solids_.Measure().bytes;
+  for (const Ground& ground : grounds_) {
+    bytes += ground.totals().bytes + ground.totals().slabs * sizeof(uint32_t);
+  }
+  return bytes;
+}
+
+}  // namespace airlane

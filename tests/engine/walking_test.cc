@@ -1,0 +1,375 @@
+// What a walker can and cannot do, in levels built to order.
+
+#include "tests/support/walking.h"
+
+#include <glm/trigonometric.hpp>
+
+#include "engine/format/airmap.h"
+#include "engine/search/pathfinder.h"
+#include "tests/support/matchers.h"
+
+namespace airlane {
+namespace {
+
+using testing::HasSubstr;
+
+const PathRequest kAcross = WalkBetween({2, 0, 10}, {18, 0, 10});
+
+// Also judges the path, if there is one.
+Path Walk(const Snapshot& snapshot, const PathRequest& request,
+          const Walker& walker = kPerson) {
+  Path path = Pathfinder().Find(snapshot, request);
+  if (!path.points.empty()) {
+    EXPECT_TRUE(WalkJudge(snapshot, walker).IsWalkable(path.points));
+  }
+  return path;
+}
+
+Path Walk(Level level, const PathRequest& request,
+          const Walker& walker = kPerson) {
+  return Walk(Snapshot(BakeYard(std::move(level), {walker})), request, walker);
+}
+
+Level YardWithBox(const Vec3& lo, const Vec3& hi) {
+  Level level = Yard();
+  AddBoxMesh(level, lo, hi);
+  return level;
+}
+
+// It rises along x, from x = 6 to a deck.
+Level YardWithRamp(double degrees) {
+  const Vec3 slope(3 / std::tan(glm::radians(degrees)), 3, 0);
+  Level level = Yard();
+  AddQuad(level, {6, 0, 8}, {0, 0, 4}, slope);
+  AddQuad(level, Vec3(6, 0, 8) + slope, {0, 0, 4}, {14 - slope.x, 0, 0});
+  return level;
+}
+
+TEST(Walking, AFlatFloorIsAFewNodesAndAWalkOnItIsStraight) {
+  const Snapshot snapshot(BakeYard(Yard()));
+  const Ground::Totals& totals = snapshot.map().surfaces()->ground(0).totals();
+  EXPECT_EQ(totals.cells, 76 * 76);  // Two columns are lost at each ledge.
+  EXPECT_EQ(totals.slabs, 9);
+
+  const Path path = Walk(snapshot, kAcross);
+  EXPECT_EQ(path.points, std::vector({kAcross.start, kAcross.goal}));
+  EXPECT_FALSE(path.start_snapped || path.goal_snapped);
+}
+
+TEST(Walking, GoesRoundAWallThatAFlyerCrosses) {
+  const Snapshot snapshot(BakeYard(YardWithBox({9.5, 0, -2}, {10.5, 2, 16})));
+  const Path flight =
+      Pathfinder().Find(snapshot, {.start = {2, 1, 10}, .goal = {18, 1, 10}});
+  EXPECT_LT(flight.length, 17);
+
+  // Round the wall's two corners, by the radius or by a voxel more.
+  const Path walk = Walk(snapshot, kAcross);
+  EXPECT_GT(walk.length, 2 * std::hypot(7.5, 6.4) + 1);
+  EXPECT_LT(walk.length, 2 * std::hypot(7.1, 6.8) + 2);
+  for (const Vec3& point : walk.points) EXPECT_EQ(point.y, 0);
+}
+
+TEST(Walking, ClimbsStairsAsARampOverTheirEdges) {
+  Level level = Yard();
+  for (int stair = 0; stair < 10; ++stair) {
+    AddBoxMesh(level, {6 + 0.37 * stair, 0, 8}, {20, 0.31 * (stair + 1), 12});
+  }
+  const PathRequest up = WalkBetween({2, 0, 10}, {18, 3.1, 10});
+  const Path path = Walk(level, up);
+  ASSERT_EQ(path.status, PathStatus::kComplete);
+  EXPECT_EQ(path.points.back(), up.goal);
+  EXPECT_LT(path.length, 12.3 + std::hypot(3.7, 3.1) + 0.5);
+  EXPECT_EQ(Walk(level, WalkBetween(up.goal, up.start)).status,
+            PathStatus::kComplete);
+}
+
+// In this test and the next, one voxel holds both heights.
+TEST(Walking, RefusesAStepThatIsTooHigh) {
+  const auto onto = [](double height) {
+    return Walk(YardWithBox({10, 0, 0}, {20, height, 20}),
+                WalkBetween({2, 0, 10}, {18, height, 10}))
+        .status;
+  };
+  EXPECT_EQ(onto(0.4), PathStatus::kComplete);
+  EXPECT_EQ(onto(0.41), PathStatus::kUnreachable);
+}
+
+TEST(Walking, DoesNotFitUnderALowBeam) {
+  const auto under = [](double height) {
+    return Walk(YardWithBox({10, height, -2}, {10.2, height + 0.1, 22}),
+                kAcross)
+        .status;
+  };
+  EXPECT_EQ(under(1.81), PathStatus::kComplete);
+  EXPECT_EQ(under(1.79), PathStatus::kUnreachable);
+  EXPECT_EQ(under(0.2), PathStatus::kComplete);  // It steps over that.
+}
+
+TEST(Walking, ClimbsRampsUpToItsSlope) {
+  const PathRequest up = WalkBetween({2, 0, 10}, {18, 3, 10});
+  const Path gentle = Walk(YardWithRamp(45), up);
+  EXPECT_NEAR(gentle.length, 13 + std::hypot(3, 3), 0.05);
+  EXPECT_EQ(Walk(YardWithRamp(46), up).status, PathStatus::kUnreachable);
+  EXPECT_EQ(Walk(YardWithRamp(55), up, {0.4, 1.8, 0.4, 60}).status,
+            PathStatus::kComplete);
+  // A wheel takes no step at all.
+  EXPECT_EQ(Walk(YardWithRamp(30), up, {0.4, 1.8, 0}).status,
+            PathStatus::kComplete);
+}
+
+TEST(Walking, TellsAFloorFromTheOneAboveIt) {
+  const Snapshot snapshot(BakeYard(YardWithRamp(30)));
+  EXPECT_EQ(Walk(snapshot, WalkBetween({16, 0, 2}, {16, 0, 18})).length, 16);
+  const Path up = Walk(snapshot, WalkBetween({16, 0, 10}, {16, 3, 10}));
+  EXPECT_EQ(up.status, PathStatus::kComplete);
+  EXPECT_GT(up.length, 20);
+}
+
+TEST(Walking, KeepsItsRadiusFromALedge) {
+  // Two floors, and a bridge between their far ends whose edges are not on the
+  // lines of the grid.
+  Level level;
+  AddQuad(level, Vec3(0), {0, 0, 20}, {7.9, 0, 0});
+  AddQuad(level, {12.1, 0, 0}, {0, 0, 20}, {7.9, 0, 0});
+  EXPECT_EQ(Walk(level, kAcross).status, PathStatus::kUnreachable);
+  AddQuad(level, {7.9, 0, 16.1}, {0, 0, 1.8}, {4.2, 0, 0});
+  const Path path = Walk(level, kAcross);
+  ASSERT_EQ(path.points.size(), 4);
+  for (const Vec3& corner : {path.points[1], path.points[2]}) {
+    EXPECT_GE(corner.z, 16.1 + kPerson.radius);
+  }
+}
+
+TEST(Walking, StepsOverTheCracksBetweenPlanks) {
+  Level level;
+  for (int plank = 0; plank < 60; ++plank) {
+    AddQuad(level, {plank / 3.0, 0, 8}, {0, 0, 4}, {0.3, 0, 0});
+  }
+  EXPECT_EQ(Walk(level, kAcross).length, 16);
+}
+
+TEST(Walking, AVoxelLevelIsExact) {
+  Level level;
+  VoxelModel& model = level.voxels.emplace();
+  model.size = {40, 6, 3};
+  for (int x = 0; x < 40; ++x) model.List({x, x < 20 ? 0 : 1, 1});
+  const Walker walker{0, 2, 1};
+  const Snapshot snapshot(Bake(level, {.walkers = {walker}}).value());
+  const Path path =
+      Walk(snapshot, WalkBetween({0.5, 1, 1.5}, {39.5, 2, 1.5}), walker);
+  EXPECT_EQ(path.status, PathStatus::kComplete);
+  EXPECT_EQ(snapshot.map().surfaces()->ground(0).totals().cells, 40);
+}
+
+TEST(Walking, GoesByTheMapsUpAxis) {
+  const auto turned = [](const Vec3& point) {
+    return Vec3(point.x, point.z, point.y);
+  };
+  Level level = YardWithRamp(30);
+  const PathRequest request = WalkBetween({16, 0, 10}, {16, 3, 10});
+  const Path upright = Walk(level, request);
+  for (Triangle& triangle : level.triangles) {
+    for (Vec3& corner : triangle.corners) corner = turned(corner);
+  }
+  level.up = UpAxis::kZ;
+  const Snapshot snapshot(
+      Bake(level, {.voxel_size = kYardVoxel, .walkers = {kPerson}}).value());
+  const Path path = Pathfinder().Find(
+      snapshot, WalkBetween(turned(request.start), turned(request.goal)));
+  EXPECT_NEAR(path.length, upright.length, 0.01);
+}
+
+TEST(Walking, CrossesVolumesOfAnySizeButNoBlockedGap) {
+  BakeOptions options{.walkers = {kPerson},
+                      .plan = {{{"fine", {{0, -1, 0}, {8, 6, 20}}, 0.25},
+                                {"coarse", {{12, -1, 0}, {20, 6, 20}}, 0.5}}}};
+  EXPECT_EQ(Walk(Snapshot(Bake(Yard(), options).value()), kAcross).length, 16);
+  options.plan.gap = Gap::kBlocked;
+  EXPECT_EQ(Walk(Snapshot(Bake(Yard(), options).value()), kAcross).status,
+            PathStatus::kUnreachable);
+}
+
+TEST(Walking, NobodyStandsInsideWhatIsFilled) {
+  const Level level = YardWithBox({8, -1, 8}, {12, 4, 12});
+  const PathRequest inside = WalkBetween({9.5, 0, 10}, {10.5, 0, 10});
+  EXPECT_EQ(Walk(level, inside).status, PathStatus::kComplete);
+  const Snapshot filled(Bake(level, {.voxel_size = kYardVoxel,
+                                     .walkers = {kPerson},
+                                     .filled = {{2, 12}}})
+                            .value());
+  EXPECT_EQ(Walk(filled, inside).status, PathStatus::kStartBlocked);
+}
+
+TEST(Walking, EndsDropToTheGroundAndSnapOnTheirOwnSideOfAWall) {
+  Level level = Yard();
+  AddQuad(level, {10.01, 0, 0}, {0, 3, 0}, {0, 0, 20});
+  const Snapshot snapshot(BakeYard(level));
+  const Path dropped = Walk(snapshot, WalkBetween({2.1, 1, 10.1}, {5, 0, 10}));
+  EXPECT_TRUE(dropped.start_snapped);
+  EXPECT_LT(glm::distance(dropped.points.front(), Vec3(2.1, 0, 10.1)), 1e-9);
+  EXPECT_EQ(Walk(snapshot, WalkBetween({2, 5, 10}, {5, 0, 10})).status,
+            PathStatus::kStartBlocked);
+  EXPECT_EQ(Walk(snapshot, WalkBetween({2, 0, 10}, {50, 0, 10})).status,
+            PathStatus::kOutOfBounds);
+
+  // The nearest ground is on the far side.
+  PathRequest request = WalkBetween({18, 0, 10}, {10.05, 0, 10});
+  EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kGoalBlocked);
+  request.snap_distance = 1;
+  const Path snapped = Walk(snapshot, request);
+  ASSERT_EQ(snapped.status, PathStatus::kComplete);
+  EXPECT_NEAR(snapped.points.back().x, 10.75, 0.01);
+}
+
+TEST(Walking, TakesBudgetsTolerancesAndItineraries) {
+  Level level = YardWithBox({9.5, 0, -2}, {10.5, 3, 16});
+  AddBoxMesh(level, {15, 0, 2}, {19, 1, 6});
+  const Snapshot snapshot(BakeYard(level));
+  PathRequest request = kAcross;
+  request.max_expansions = 1;
+  EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kBudgetExhausted);
+  request.allow_partial = true;
+  EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kPartial);
+
+  request = WalkBetween(kAcross.start, {17, 1, 4});
+  EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kUnreachable);
+  request.allow_partial = true;
+  const Path partial = Walk(snapshot, request);
+  EXPECT_EQ(partial.status, PathStatus::kPartial);
+  EXPECT_LT(glm::distance(partial.points.back(), request.goal), 3);
+  request.goal_tolerance = 4;
+  const Path near = Walk(snapshot, request);
+  EXPECT_EQ(near.status, PathStatus::kComplete);
+  EXPECT_NEAR(glm::distance(near.points.back(), request.goal), 4, 0.01);
+
+  request = kAcross;
+  request.via = {{2, 0, 2}};
+  request.other_goals = {{7, 0, 2}};
+  const Path tour = Walk(snapshot, request);
+  EXPECT_EQ(tour.goal_index, 1);
+  EXPECT_EQ(tour.length, 13);
+}
+
+TEST(Walking, DijkstraExpandsMoreAndIsNoLonger) {
+  const Snapshot snapshot(BakeYard(YardWithBox({9.5, 0, 6}, {10.5, 3, 13})));
+  PathRequest request = kAcross;
+  request.trace = true;
+  const Path star = Walk(snapshot, request);
+  request.search.algorithm = Algorithm::kDijkstra;
+  const Path dijkstra = Walk(snapshot, request);
+  EXPECT_GT(dijkstra.expansions, star.expansions);
+  EXPECT_LE(dijkstra.length, star.length + 1e-9);
+  EXPECT_EQ(dijkstra.trace.value().cells.size(), dijkstra.expansions);
+}
+
+TEST(Walking, ARequestChoosesAmongTheMapsWalkers) {
+  const Walker rat{0.1, 0.3, 0.1};
+  const Snapshot snapshot(
+      BakeYard(YardWithBox({10, 1, -2}, {11, 2, 22}), {kPerson, rat}));
+  PathRequest request = kAcross;
+  EXPECT_EQ(Walk(snapshot, request, rat).status, PathStatus::kComplete);
+  request.radius = 0.4F;
+  EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kUnreachable);
+  request.walker.step = 0.2;
+  EXPECT_THAT(Walk(snapshot, request).message, HasSubstr("it has 0.1,0.3,0.1"));
+}
+
+TEST(Walking, WrongWalkersAndRequestsAreNamed) {
+  const auto bake = [](const Walker& walker) {
+    return Bake(Yard(), {.voxel_size = kYardVoxel, .walkers = {walker}});
+  };
+  EXPECT_THAT(bake({-1, 2, 0.5}), IsInvalid("radius"));
+  EXPECT_THAT(bake({1, std::nan(""), 0.5}), IsInvalid("height"));
+  EXPECT_THAT(bake({1, 2, 2}), IsInvalid("step"));
+  EXPECT_THAT(bake({1, 2, 1, 90}), IsInvalid("max_slope"));
+  EXPECT_THAT(bake({9, 2, 1}), IsInvalid("raise the voxel size"));
+  EXPECT_THAT(bake({0, 0.2, 0}), IsInvalid("lower the voxel size"));
+
+  EXPECT_THAT(
+      Pathfinder().Find(Snapshot(BakeYard(Yard(), {})), kAcross).message,
+      HasSubstr("--walker"));
+  PathRequest request = kAcross;
+  request.curve.emplace();
+  EXPECT_EQ(Walk(Yard(), request).message, "a walk cannot have a curve");
+}
+
+TEST(Walking, SurfacesAreStoredOnlyIfAskedForAndSurviveAFile) {
+  const MapPtr map = BakeYard(YardWithRamp(30));
+  const std::string file = EncodeAirmap(*map).value();
+  const MapPtr loaded = DecodeAirmap(file).value();
+  const PathRequest request = WalkBetween({16, 0, 10}, {16, 3, 10});
+  EXPECT_TRUE(SameAnswer(Walk(Snapshot(loaded), request),
+                         Walk(Snapshot(map), request)));
+  EXPECT_EQ(OutlineAirmap(file).value().walkers, std::vector({kPerson}));
+  EXPECT_EQ(EncodeAirmap(*loaded).value(), file);
+
+  const MapPtr plain = BakeYard(YardWithRamp(30), {});
+  EXPECT_EQ(plain->surfaces(), nullptr);
+  EXPECT_EQ(plain->MemoryBytes(),
+            map->MemoryBytes() - map->surfaces()->MemoryBytes());
+  EXPECT_THAT(EncodeAirmap(*plain).value(), testing::Not(HasSubstr("surf")));
+}
+
+TEST(Walking, ACrateBlocksACorridorAndItsTopCanBeStoodOn) {
+  Level level;
+  AddQuad(level, {0, 0, 9}, {0, 0, 2}, {20, 0, 0});
+  World world(BakeYard(level));
+  const PathRequest on_top = WalkBetween({9.6, 1, 10}, {10.4, 1, 10});
+  AddObstacle crate = BoxObstacle("crate", {9, 0, 9}, {11, 1, 11});
+  ASSERT_THAT(world.Apply(crate), IsOk());
+  EXPECT_EQ(Walk(*world.snapshot(), kAcross).status, PathStatus::kUnreachable);
+  EXPECT_EQ(Walk(*world.snapshot(), on_top).points,
+            std::vector({on_top.start, on_top.goal}));
+
+  PathRequest ghost = kAcross;
+  ghost.ignore.names = {"crate"};
+  EXPECT_EQ(Pathfinder().Find(*world.snapshot(), ghost).length, 16);
+
+  // Sunk to a step, it is crossed by its top.
+  ASSERT_THAT(world.Apply(MoveObstacle{"crate", {10, -0.125, 10}}), IsOk());
+  const Path over = Walk(*world.snapshot(), kAcross);
+  EXPECT_THAT(over.points,
+              testing::Contains(testing::Truly(
+                  [](const Vec3& point) { return point.y == 0.375; })));
+
+  ASSERT_THAT(world.Apply(RemoveObstacle{"crate"}), IsOk());
+  EXPECT_EQ(Walk(*world.snapshot(), kAcross).length, 16);
+}
+
+TEST(Walking, NeitherAZoneNorAnObstacleWithAThresholdIsStoodOn) {
+  World world(BakeYard(Yard()));
+  AddObstacle cart = BoxObstacle("cart", {8, 0, 2}, {12, 1, 6});
+  cart.movement_threshold = 0.5;
+  ASSERT_THAT(world.Apply(cart), IsOk());
+  EXPECT_EQ(
+      Walk(*world.snapshot(), WalkBetween({10, 1.5, 4}, {10, 1.5, 4})).status,
+      PathStatus::kStartBlocked);
+
+  PathRequest request = kAcross;
+  request.forbidden_zones = {"lava"};
+  ASSERT_THAT(world.Apply(AddZone{
+                  "pool", Cuboid{{2, 0.1, 40}}, {{10, 0, 10}}, {"lava"}}),
+              IsOk());
+  EXPECT_EQ(Walk(*world.snapshot(), kAcross).length, 16);
+  EXPECT_EQ(Walk(*world.snapshot(), request).status, PathStatus::kUnreachable);
+  ASSERT_THAT(world.Apply(MoveZone{"pool", {30, 0, 10}}), IsOk());
+  EXPECT_EQ(Walk(*world.snapshot(), request).length, 16);
+}
+
+TEST(Walking, AZoneBlocksIfItIsFlushWithTheFloorButNotIfItIsBuried) {
+  PathRequest request = kAcross;
+  request.forbidden_zones = {"lava"};
+  const auto with_top_at = [&](double top) {
+    World world(BakeYard(Yard()));
+    world
+        .Apply(AddZone{
+            "pool", Cuboid{{2, 1, 40}}, {{10, top - 0.5, 10}}, {"lava"}})
+        .value();
+    return Pathfinder().Find(*world.snapshot(), request).status;
+  };
+  EXPECT_EQ(with_top_at(0), PathStatus::kUnreachable);
+  EXPECT_EQ(with_top_at(-0.05), PathStatus::kComplete);
+}
+
+}  // namespace
+}  // namespace airlane

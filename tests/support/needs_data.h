@@ -1,0 +1,19 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include "tests/support/real_levels.h"
+
+namespace airlane {
+
+// For the tests on public levels.
+class NeedsData : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (RealLevel::DataDirectory().empty()) {
+      GTEST_SKIP() << "AIRLANE_DATA_DIR is not set; see docs/benchmark.md";
+    }
+  }
+};
+
+}  // namespace airlane
