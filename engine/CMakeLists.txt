@@ -23,9 +23,9 @@ airlane_library(airlane_graph
   USES airlane_octree)
 
 airlane_library(airlane_surface
-  SOURCES surface/drape.cc surface/erosion.cc surface/face.cc surface/ground.cc surface/holds.cc
-          surface/slabs.cc surface/span_field.cc surface/surfaces.cc surface/taut_walk.cc
-          surface/tile.cc surface/walker.cc
+  SOURCES surface/bevels.cc surface/drape.cc surface/erosion.cc surface/face.cc surface/ground.cc
+          surface/holds.cc surface/slabs.cc surface/span_field.cc surface/surfaces.cc
+          surface/taut_walk.cc surface/tile.cc surface/walker.cc
   USES airlane_octree)
 
 airlane_library(airlane_bake

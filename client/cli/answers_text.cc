@@ -88,8 +88,9 @@ std::string Describe(const LandingPlaces::Answer& places) {
 
 std::string Describe(const DistanceField::Answer& field) {
   return Listed(field.bearings, "no walker", [](const Bearing& bearing) {
-    if (bearing.status != PathStatus::kComplete)
+    if (bearing.status != PathStatus::kComplete) {
       return std::string(ToString(bearing.status));
+    }
     return absl::StrFormat("distance %.2f, direction %s, to the corner at %s",
                            bearing.distance, Rounded(bearing.direction),
                            Rounded(bearing.next));

@@ -141,8 +141,9 @@ void DeclareFoothold(CommandLine& line, QueryCommands& commands) {
       commands.Add("foothold", "Find the nearest points of any surface",
                    [&](const PathRequest& row) {
                      nearest.point = row.start;
-                     if (floors && !nearest.max_slope)
+                     if (floors && !nearest.max_slope) {
                        nearest.max_slope = kDefaultSlope;
+                     }
                      return nearest;
                    });
   commands.TakePoint(command);
@@ -185,8 +186,9 @@ void DeclareField(CommandLine& line, QueryCommands& commands) {
       "field", "Give many walkers their distance and direction to one goal",
       [&](const std::vector<PathRequest>& rows) {
         if (field.positions.empty()) {
-          for (const PathRequest& row : rows)
+          for (const PathRequest& row : rows) {
             field.positions.push_back(row.start);
+          }
         }
         return std::vector<SpatialQuery>{field};
       });

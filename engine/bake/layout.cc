@@ -7,6 +7,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
+#include "engine/surface/plan.h"
 
 namespace airlane {
 namespace {
@@ -188,9 +189,15 @@ absl::StatusOr<Grid> LayOutGrid(const Level& level,
     return absl::InvalidArgumentError(
         "the level has no geometry, so it needs bounds");
   }
-  const double padding =
-      level.is_only_voxels() ? 0 : radius + kPaddingVoxels * voxel_size;
-  return Grid::Create(bounds.Grown(padding), voxel_size, anchor);
+  if (level.is_only_voxels()) return Grid::Create(bounds, voxel_size, anchor);
+  Aabb padded = bounds.Grown(radius + kPaddingVoxels * voxel_size);
+  // So that an obstacle as tall as a walker can be stood on anywhere.
+  double tallest = 0;
+  for (const Walker& walker : options.walkers) {
+    tallest = std::max(tallest, walker.height);
+  }
+  padded.hi[Axes(level.up).up()] += tallest;
+  return Grid::Create(padded, voxel_size, anchor);
 }
 
 }  // namespace airlane

@@ -1,5 +1,7 @@
 #include "engine/search/feet.h"
 
+#include <algorithm>
+
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 
@@ -9,28 +11,54 @@ namespace {
 // A point within this many voxels of its footing counts as there already.
 constexpr double kOnTheGround = 1.0 / 64;
 
-bool IsClear(const Barriers& barriers, const Vec3& from, const Vec3& to) {
+SweepProbe Look(const Barriers& barriers, const Vec3& from, const Vec3& to) {
   SweepProbe probe(from, to, 0, SweepProbe::Overlap::kMayBeLeft);
   barriers.Examine(probe);
-  return !probe.found();
+  return probe;
 }
 
-// It looks from a hair above the point, since one on a floor belongs on top of
-// it, and then from a step above, to see over a kerb.
+bool IsClear(const Barriers& barriers, const Vec3& from, const Vec3& to) {
+  return !Look(barriers, from, to).found();
+}
+
+// A point may be sunk into the ground by a voxel, or by a step if no surface is
+// in between. Otherwise it is under a ceiling.
+std::optional<Footing> DropToGround(const Barriers& barriers,
+                                    const Ground& ground, const Vec3& point) {
+  const Grid& grid = barriers.snapshot.map().grid();
+  const GridPoint in_grid = grid.ToGrid(point);
+  const double height = InVoxels(ground.gait().height);
+  const std::optional<Footing> nearest = ground.Under(
+      in_grid, height, std::max(1.0, InVoxels(ground.gait().step)));
+  if (!nearest) return std::nullopt;
+  const double lift = (nearest->point - in_grid)[ground.axes().up()];
+  return lift <= 1 || IsClear(barriers, point, grid.ToWorld(nearest->point))
+             ? nearest
+             : ground.Under(in_grid, height, 1);
+}
+
+// A point belongs with the ground that it can see from a step above, so over a
+// kerb but not over a fence. One that is in the air first sinks to that height.
 std::optional<Footing> SnapToGround(const Barriers& barriers,
                                     const Ground& ground, const Vec3& point,
                                     double distance, Interrupt interrupt) {
   const Grid& grid = barriers.snapshot.map().grid();
-  const Vec3 voxel_up(ground.axes().Raise(PlanPoint(0), grid.voxel_size()));
-  const Vec3 step = voxel_up * (InVoxels(ground.gait().step) + 0.5);
-  const Vec3 low = point + voxel_up * kOnTheGround;
-  const bool has_step_room = IsClear(barriers, low, point + step);
+  const Vec3 up(ground.axes().Raise(PlanPoint(0), 1));
+  const double step = (InVoxels(ground.gait().step) + 0.5) * grid.voxel_size();
+  const double hair = kOnTheGround * grid.voxel_size();
+  const Vec3 low = point + up * hair;  // One on a floor belongs on top of it.
+  const double most_rise =
+      IsClear(barriers, low, point + up * step) ? step : hair;
+  const double least_rise =
+      step - Look(barriers, low, low - up * distance).score();
   int candidates = 0;
   const auto on_same_side = [&](const Footing& footing) {
     if (++candidates > limits::kSnapCandidates) return true;
-    const Vec3 there = grid.ToWorld(footing.point) + step;
-    return IsClear(barriers, low, there) ||
-           (has_step_room && IsClear(barriers, point + step, there));
+    const Vec3 there = grid.ToWorld(footing.point) + up * step;
+    const double level = glm::dot(there - point, up);
+    const double rise = std::min(most_rise, std::max(least_rise, level));
+    return IsClear(barriers, point + up * rise, there) ||
+           (level > hair && IsClear(barriers, low, there));
   };
   const std::optional<Footing> nearest = ground.Nearest(
       grid.ToGrid(point), distance / grid.voxel_size(),
@@ -45,8 +73,7 @@ std::optional<Feet> LocateFeet(const Barriers& barriers, const Ground& ground,
                                Interrupt interrupt) {
   const Grid& grid = barriers.snapshot.map().grid();
   const GridPoint in_grid = grid.ToGrid(point);
-  std::optional<Footing> footing =
-      ground.Under(in_grid, InVoxels(ground.gait().height));
+  std::optional<Footing> footing = DropToGround(barriers, ground, point);
   if (!footing && snap_distance > 0) {
     footing = SnapToGround(barriers, ground, point, snap_distance, interrupt);
   }

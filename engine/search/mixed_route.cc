@@ -92,7 +92,9 @@ class MixedRoute {
     const GridPoint in_grid = grid_.ToGrid(point);
     const Interrupt interrupt = setting_.interrupt;
     std::optional<Place> air = PlaceAt(setting_.air.tree(), {}, in_grid);
-    if (air && !setting_.ground.Under(in_grid, 1)) return End{*air, point};
+    if (air && !setting_.ground.Under(in_grid, 1, kInset)) {
+      return End{*air, point};
+    }
     const auto on_foot = [](const Feet& feet) {
       return End{{feet.footing.point, feet.footing.stance.slab().box},
                  feet.point,
@@ -154,8 +156,9 @@ class MixedRoute {
   // air where staying on one costs less.
   absl::Status TryOneWay(const End& start, const End& goal) {
     const bool on_foot = start.place.box.is_slab();
-    if (on_foot != goal.place.box.is_slab() || path_.expansions == budget())
+    if (on_foot != goal.place.box.is_slab() || path_.expansions == budget()) {
       return absl::OkStatus();
+    }
     AIRLANE_ASSIGN_OR_RETURN(const Path leg,
                              Find(start.point, goal.point, on_foot));
     path_.expansions += leg.expansions;

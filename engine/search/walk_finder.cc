@@ -70,8 +70,9 @@ class Field {
                     interrupt));
     for (const Gate& gate : ground_.GatesOf(slab)) {
       const auto beside = visits_.find(gate.into.key());
-      if (beside == visits_.end() || search_.cost(beside->second) > least)
+      if (beside == visits_.end() || search_.cost(beside->second) > least) {
         continue;
+      }
       const double distance = prices_.DistanceFrom(beside->second, walker);
       if (distance < least - kInset) {
         best = beside->second;

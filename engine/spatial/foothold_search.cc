@@ -170,8 +170,9 @@ void FootholdSearch::ForEachHold(
     absl::FunctionRef<void(const Hold&)> visit) const {
   for (const Owner owner : {Owner::kLevel, Owner::kObstacles}) {
     const Octree& tree = SurfacesOf(owner).solids();
-    if (owner == Owner::kObstacles && &surfaces_ == map_.surfaces().get())
+    if (owner == Owner::kObstacles && &surfaces_ == map_.surfaces().get()) {
       break;
+    }
     ForEachCrustChunk(map_.grid(), tree, tree.root().get(), tree.cube(),
                       [&](const Cube& chunk) {
                         const auto holds = HoldsOf(owner, chunk);

@@ -1,9 +1,11 @@
 // Where a walker may stand: a column's free space above solid ground.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <numbers>
 #include <span>
 #include <vector>
 
@@ -38,8 +40,13 @@ struct FloorCell {
   int16_t depth = 0;
   std::array<int16_t, 2> rise{};
 
-  bool whole = false;  // Whether there is ground at all four corners.
-  uint32_t slab = 0;   // Its index in the tile.
+  // How far `top` is above the gentle ground, where it is on something steep.
+  uint16_t heap : 15 = 0;
+
+  bool whole : 1 = false;  // Whether there is ground at all four corners.
+  uint32_t slab = 0;       // Its index in the tile.
+
+  Height gentle_top() const { return top - heap; }
 
   // In voxels, at that offset from the middle of the column.
   double HeightAt(const PlanPoint& offset) const {
@@ -55,7 +62,8 @@ struct Gait {
         height(HeightAbove(walker.height / voxel_size)),
         // A step is measured between two rounded heights.
         step(HeightAbove(walker.step / voxel_size) + 2),
-        upness(UpnessOf(walker.max_slope)) {}
+        upness(UpnessOf(walker.max_slope)),
+        bevel(BevelOf(walker.step / voxel_size, upness)) {}
 
   // How many columns the radius reaches beyond the walker's own.
   int reach() const { return static_cast<int>(std::ceil(radius - kRounding)); }
@@ -65,7 +73,9 @@ struct Gait {
   bool Joins(const FloorCell& a, const FloorCell& b) const {
     const FloorCell& higher = a.top > b.top ? a : b;
     const Height climb = std::abs(a.top - b.top);
-    return climb - higher.depth <= step && climb < height &&
+    const Height gentle_climb = std::abs(a.gentle_top() - b.gentle_top());
+    return std::max(climb, gentle_climb) - higher.depth <= step &&
+           climb < height &&
            std::min(a.ceiling, b.ceiling) - higher.top >= height;
   }
 
@@ -81,6 +91,15 @@ struct Gait {
   Height height;
   Height step;
   double upness;
+  int bevel;  // The most columns in a row that the steep face of a step covers.
+
+ private:
+  // The face may lie across the columns' diagonal.
+  static int BevelOf(double step, double upness) {
+    const double run = step * upness / std::sqrt(1 - upness * upness);
+    return static_cast<int>(
+        std::ceil(std::numbers::sqrt2 * std::min({run, 2 * step, 16.0})));
+  }
 };
 
 // The cells of a rectangle of columns, each column's from the top down.

@@ -94,11 +94,10 @@ Footing Ground::FootingIn(const Stance& stance, const PlanPoint& point) const {
   return {stance, axes_.Raise(inside, height)};
 }
 
-std::optional<Footing> Ground::Under(const GridPoint& point,
-                                     double drop) const {
+std::optional<Footing> Ground::Under(const GridPoint& point, double drop,
+                                     double lift) const {
   const PlanPoint flat = axes_.Flat(point);
   const double height = point[axes_.up()];
-  const double lift = std::max(1.0, InVoxels(gait_.step));
   std::optional<Footing> best;
   double least = kInfinity;
   // A point on the line between two columns is in both.
@@ -109,8 +108,9 @@ std::optional<Footing> Ground::Under(const GridPoint& point,
         for (const FloorCell& cell : tile->grid().At(column)) {
           const Footing footing = FootingIn({tile, &cell, column}, flat);
           const double above = height - footing.point[axes_.up()];
-          if (above < -lift || above > drop || std::abs(above) >= least)
+          if (above < -lift || above > drop || std::abs(above) >= least) {
             continue;
+          }
           least = std::abs(above);
           best = footing;
         }

@@ -88,8 +88,9 @@ class Ground {
   }
 
   // The nearest ground straight below the point, by up to `drop` voxels, or
-  // above it by up to a step or a voxel.
-  std::optional<Footing> Under(const GridPoint& point, double drop) const;
+  // above it by up to `lift`.
+  std::optional<Footing> Under(const GridPoint& point, double drop,
+                               double lift) const;
 
   // Offers the nearest point of each cell within `reach` to `accept`, the
   // nearest first, until it takes one. Slabs that are not `wanted` are left

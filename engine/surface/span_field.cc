@@ -6,12 +6,14 @@
 #include <utility>
 
 #include "engine/base/limits.h"
+#include "engine/surface/bevels.h"
 #include "engine/surface/face.h"
 
 namespace airlane {
 namespace {
 
 constexpr int kSearchSteps = 40;
+constexpr Height kMostHeap = 0x7fff;
 
 // Where a concave function is greatest, from 0 to 1.
 template <typename Function>
@@ -180,17 +182,21 @@ void SpanField::Sort() {
 // Something steep may be stood on if it is within a step of something gentle:
 // that is the edge of a stair, or a stone on a floor. What is not firm may not,
 // however low, unless the ground covers it.
-bool SpanField::MeasureTop(std::span<const Sliver> span,
-                           FloorCell& cell) const {
+SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
+                                     FloorCell& cell) const {
   cell.top = span.front().top;
   Height low = cell.top;
   unsigned corners = 0;
   bool gentle = false;
   for (const Sliver& sliver : span) {
     if (sliver.top < low - gait_.step) break;
-    if (!sliver.firm && (!gentle || sliver.top >= low - 2)) return false;
+    if (!sliver.firm && (!gentle || sliver.top >= low - 2)) {
+      return Top::kNotFirm;
+    }
     if (!sliver.gentle) continue;
-    gentle = true;
+    if (!std::exchange(gentle, true)) {
+      cell.heap = std::min(cell.top - sliver.top, kMostHeap) & kMostHeap;
+    }
     corners |= sliver.corners;
     // Only a face that carries on from the top is part of its slope.
     if (sliver.top < low - 2) continue;
@@ -199,13 +205,14 @@ bool SpanField::MeasureTop(std::span<const Sliver> span,
   }
   cell.depth = static_cast<int16_t>(std::min(cell.top - low, 32 * kPerVoxel));
   cell.whole = corners == kAllCorners;
-  return gentle;
+  return gentle ? Top::kGentle : Top::kSteep;
 }
 
 CellGrid SpanField::Floors(
     absl::FunctionRef<bool(const Column&, const FloorCell&)> keep) && {
   Sort();
   CellGrid floors{window_};
+  std::vector<bool> steep;
   auto next = slivers_.cbegin();
   window_.ForEach([&](const Column& column) {
     const auto in_column = [&] {
@@ -219,13 +226,15 @@ CellGrid SpanField::Floors(
         base = std::min(base, next->base);
       }
       FloorCell cell{.ceiling = std::exchange(ceiling, base)};
-      if (MeasureTop({first, next}, cell) && keep(column, cell)) {
+      const Top top = MeasureTop({first, next}, cell);
+      if (top != Top::kNotFirm && keep(column, cell)) {
         floors.cells.push_back(cell);
+        steep.push_back(top == Top::kSteep);
       }
     }
     floors.EndColumn();
   });
-  return floors;
+  return DropCliffs(floors, steep, gait_);
 }
 
 }  // namespace airlane

@@ -37,7 +37,8 @@ class SpanField {
   void Add(const Prop& prop);
   void AddBlock(const Aabb& block, bool firm);
 
-  // The tops that are gentle and have head room, of those that `keep` accepts.
+  // The tops that are gentle or the face of a step, and have head room, of
+  // those that `keep` accepts.
   CellGrid Floors(
       absl::FunctionRef<bool(const Column&, const FloorCell&)> keep) &&;
 
@@ -64,8 +65,9 @@ class SpanField {
   // Leaves the slivers by column, and each column's from the top down.
   void Sort();
 
-  // Describes the top of a solid span, and returns whether it may be stood on.
-  bool MeasureTop(std::span<const Sliver> span, FloorCell& cell) const;
+  // Describes the top of a solid span.
+  enum class Top { kGentle, kSteep, kNotFirm };
+  Top MeasureTop(std::span<const Sliver> span, FloorCell& cell) const;
 
   const Grid& grid_;
   Axes axes_;

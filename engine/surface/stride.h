@@ -4,6 +4,10 @@
 
 namespace airlane {
 
+inline size_t SideOf(int axis, bool is_high) {
+  return static_cast<size_t>(axis) + (is_high ? 0 : 2);
+}
+
 // Whether the walker could also pass on the other side of a corner: from
 // `stance`, first to `aside` and then `onward`, to arrive beside `next`.
 inline bool CanPassCorner(const Ground& ground, Stance stance, Stance next,
@@ -37,14 +41,13 @@ bool Stride(const Ground& ground, Stance& stance, const PlanPoint& from,
     visit(stance, entered, left);
     entered = left;
 
-    const auto side = static_cast<size_t>(axis + (delta[axis] > 0 ? 0 : 2));
+    const auto side = SideOf(axis, delta[axis] > 0);
     const Stance before = stance;
     if (!ground.Step(stance, side)) return false;
     const double within =
         from[other] + delta[other] * left - stance.column[other];
     if (clearance > 0 && std::abs(within - 0.5) > 0.5 - clearance &&
-        !CanPassCorner(ground, before, stance,
-                       static_cast<size_t>(other + (within > 0.5 ? 0 : 2)),
+        !CanPassCorner(ground, before, stance, SideOf(other, within > 0.5),
                        side)) {
       return false;
     }

@@ -44,6 +44,9 @@ bool IsInTheOpen(const Site& site, const Octree& solids, const Column& column,
              .has_value();
 }
 
+// How many columns beyond a tile its floors depend on.
+int MarginOf(const Gait& gait) { return ErosionMargin(gait) + gait.bevel; }
+
 // Null if the walker can stand nowhere in the tile.
 FloorsPtr BuildFloors(const Site& site, const Octree& baked,
                       const Ground& ground, const Column& tile,
@@ -51,7 +54,7 @@ FloorsPtr BuildFloors(const Site& site, const Octree& baked,
   const Gait& gait = ground.gait();
   const Rect core = ColumnsOf(tile);
   SpanField field(site.grid, site.axes, gait,
-                  core.Grown(ErosionMargin(gait)).Clipped(ground.extent()));
+                  core.Grown(MarginOf(gait)).Clipped(ground.extent()));
   site.draw(field);
   for (const Prop& prop : props) field.Add(prop);
   CellGrid cells = Erode(
@@ -68,7 +71,7 @@ FloorsPtr BuildFloors(const Site& site, const Octree& baked,
 // Those whose floors the prop may change.
 Rect TilesNear(const Site& site, const Ground& ground, const Prop& prop) {
   const Aabb bounds = prop.bounds();
-  const double margin = ErosionMargin(ground.gait()) + kInset;
+  const double margin = MarginOf(ground.gait()) + kInset;
   return TilesOver(ground.extent().Touching(
       site.axes.Flat(site.grid.ToGrid(bounds.lo)) - margin,
       site.axes.Flat(site.grid.ToGrid(bounds.hi)) + margin));
@@ -171,8 +174,10 @@ absl::StatusOr<Surfaces::Ptr> Surfaces::Update(const Site& site,
 }
 
 absl::Status Surfaces::CheckSize(const Site& site, const Prop& prop) const {
-  if (TilesNear(site, grounds_.back(), prop).area() <=
-      limits::kTilesPerObstacle) {
+  if (std::ranges::all_of(grounds_, [&](const Ground& ground) {
+        return TilesNear(site, ground, prop).area() <=
+               limits::kTilesPerObstacle;
+      })) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(

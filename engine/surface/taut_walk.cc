@@ -16,10 +16,10 @@ void Overlook(const Stance& /*stance*/, double /*enter*/, double /*leave*/) {}
 bool IsInTheOpen(const Ground& ground, const Footing& corner) {
   const PlanPoint within =
       ground.axes().Flat(corner.point) - PlanPoint(corner.stance.column);
-  const size_t onward = within.x > 0.5 ? 0 : 2;
+  const size_t onward = SideOf(0, within.x > 0.5);
   Stance next = corner.stance;
   return ground.Step(next, onward) &&
-         CanPassCorner(ground, corner.stance, next, within.y > 0.5 ? 1 : 3,
+         CanPassCorner(ground, corner.stance, next, SideOf(1, within.y > 0.5),
                        onward);
 }
 

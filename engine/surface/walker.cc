@@ -102,8 +102,11 @@ absl::StatusOr<size_t> ChooseWalker(std::span<const Walker> walkers,
     }
   }
   return absl::InvalidArgumentError(absl::StrCat(
-      "the map has no walker that is as large as the one asked for and climbs "
-      "no more; it has ",
+      "the map has no walker with at least radius ", choice.radius,
+      " and height ", choice.height,
+      choice.step || choice.max_slope ? " that climbs no more than was asked"
+                                      : "",
+      "; it has ",
       absl::StrJoin(walkers, ", and ",
                     [](std::string* out, const Walker& each) {
                       out->append(ToString(each));

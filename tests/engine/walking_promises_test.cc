@@ -25,8 +25,9 @@ TEST_P(WalkingPromises, EveryPointHasGroundUnderItAndRoomAboveIt) {
     PathRequest request = RandomWalk();
     request.allow_partial = true;
     if (Chance(0.2)) request.goal_tolerance = Uniform(0, 3);
-    if (Chance(0.2))
+    if (Chance(0.2)) {
       request.max_expansions = static_cast<uint32_t>(UniformInt(1, 9));
+    }
     if (Chance(0.2)) request.search.algorithm = Algorithm::kGreedy;
     const Path path = pathfinder_.Find(*snapshot, request);
     ASSERT_NE(path.status, PathStatus::kInvalid) << path.message;

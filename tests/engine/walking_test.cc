@@ -105,6 +105,33 @@ TEST(Walking, DoesNotFitUnderALowBeam) {
   EXPECT_EQ(under(0.2), PathStatus::kComplete);  // It steps over that.
 }
 
+TEST(Walking, AStepCountsByItsHeightWhateverTheSlantOfItsFace) {
+  const auto onto = [](double height, double run, double turn, double voxel) {
+    const Vec3 onward(std::cos(turn), 0, std::sin(turn));
+    const Vec3 across(-4 * onward.z, 0, 4 * onward.x);
+    const Vec3 face = onward * run + Vec3(0, height, 0);
+    const Vec3 foot(0.03, 0, 0.01);
+    Level level;
+    AddQuad(level, foot, across, onward * -3.0);
+    AddQuad(level, foot, across, face);
+    AddQuad(level, foot + face, across, onward * 3.0);
+    const Vec3 middle = foot + across / 2.0;
+    return Walk(
+               Snapshot(Bake(level, {.voxel_size = voxel, .walkers = {kPerson}})
+                            .value()),
+               WalkBetween(middle - onward * 2.0, middle + face + onward * 2.0))
+        .status;
+  };
+  for (const double voxel : {0.05, 0.2}) {
+    for (const double turn : {0.0, 0.8, 2.0, 4.4}) {
+      for (const double run : {0.1, 0.35}) {
+        EXPECT_EQ(onto(0.39, run, turn, voxel), PathStatus::kComplete);
+        EXPECT_EQ(onto(0.42, run, turn, voxel), PathStatus::kUnreachable);
+      }
+    }
+  }
+}
+
 TEST(Walking, ClimbsRampsUpToItsSlope) {
   const PathRequest up = WalkBetween({2, 0, 10}, {18, 3, 10});
   const Path gentle = Walk(YardWithRamp(45), up);
@@ -221,6 +248,42 @@ TEST(Walking, EndsDropToTheGroundAndSnapOnTheirOwnSideOfAWall) {
   EXPECT_NEAR(snapped.points.back().x, 10.75, 0.01);
 }
 
+TEST(Walking, AnEndInTheAirDoesNotSnapOverAFence) {
+  Level level = Yard();
+  AddQuad(level, {19.4, 0, 0}, {0, 1.1, 0}, {0, 0, 20});
+  const Snapshot snapshot(BakeYard(level));
+  for (const double height : {0.0, 0.9, 1.7}) {
+    PathRequest request = WalkBetween({19.6, height, 10}, {2, 0, 10});
+    request.snap_distance = 4;
+    EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kStartBlocked);
+    request.start.x = 19.2;
+    EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kComplete);
+  }
+}
+
+TEST(Walking, AnEndIsNotLiftedThroughACeiling) {
+  Level level = Yard();
+  AddQuad(level, {0, 3, 0}, {0, 0, 20}, {20, 0, 0});
+  const Snapshot snapshot(BakeYard(level, {kPerson}, 0));
+  PathRequest request = WalkBetween({2, 2.9, 10}, {18, 3, 10});
+  EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kComplete);
+  request.start.y = 2.7;
+  EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kStartBlocked);
+  request.locomotion = Locomotion::kMixed;
+  request.goal.y = 1;
+  EXPECT_EQ(Pathfinder().Find(snapshot, request).points,
+            std::vector({request.start, request.goal}));
+}
+
+TEST(Walking, DefaultBoundsTakeInACrateAsTallAsTheWalker) {
+  World world(Bake(Yard(), {.voxel_size = 0.1, .walkers = {kPerson}}).value());
+  ASSERT_THAT(world.Apply(BoxObstacle("crate", {8, 0, 8}, {12, 1.8, 12})),
+              IsOk());
+  EXPECT_EQ(
+      Walk(*world.snapshot(), WalkBetween({9, 1.8, 10}, {11, 1.8, 10})).length,
+      2);
+}
+
 TEST(Walking, TakesBudgetsTolerancesAndItineraries) {
   Level level = YardWithBox({9.5, 0, -2}, {10.5, 3, 16});
   AddBoxMesh(level, {15, 0, 2}, {19, 1, 6});
@@ -272,6 +335,8 @@ TEST(Walking, ARequestChoosesAmongTheMapsWalkers) {
   EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kUnreachable);
   request.walker.step = 0.2;
   EXPECT_THAT(Walk(snapshot, request).message, HasSubstr("it has 0.1,0.3,0.1"));
+  request.radius = 1;
+  EXPECT_THAT(Walk(snapshot, request).message, HasSubstr("at least radius 1 "));
 }
 
 TEST(Walking, WrongWalkersAndRequestsAreNamed) {

@@ -182,8 +182,9 @@ std::optional<std::vector<Vec3>> RecastPeer::Find(const Vec3& start,
   int length = 0;
   query_->findPath(polygons[0], polygons[1], &ends[0].x, &ends[1].x, &filter,
                    corridor.data(), &length, kMostPolygons);
-  if (length == 0 || corridor[static_cast<size_t>(length - 1)] != polygons[1])
+  if (length == 0 || corridor[static_cast<size_t>(length - 1)] != polygons[1]) {
     return std::nullopt;
+  }
 
   std::array<glm::vec3, kMostPolygons> corners;
   int count = 0;

@@ -75,8 +75,9 @@ const char* WalkJudge::FaultAt(const Vec3& feet) const {
 
 testing::AssertionResult WalkJudge::IsWalkable(
     std::span<const Vec3> points) const {
-  if (points.size() < 2)
+  if (points.size() < 2) {
     return testing::AssertionFailure() << "there is no path";
+  }
   for (size_t i = 1; i < points.size(); ++i) {
     const Vec3 delta = points[i] - points[i - 1];
     const int samples = static_cast<int>(2 * glm::length(delta) / voxel_) + 1;
@@ -119,8 +120,9 @@ testing::AssertionResult WalkJudge::IsSound(const Path& route,
     }
     if (!result) return result << ", on a leg of kind " << ToString(leg.kind);
   }
-  if (at > 0 && at + 1 == route.points.size())
+  if (at > 0 && at + 1 == route.points.size()) {
     return testing::AssertionSuccess();
+  }
   return testing::AssertionFailure() << "the legs do not cover the points";
 }
 
@@ -140,8 +142,9 @@ void RandomYardTest::AddRandomStructure(Level& level, const Walker& walker) {
       at += slope;
       break;
     }
-    case 2: {  // Stairs, which may be too high.
-      const Vec3 riser = kUp * (walker.step * Uniform(0.4, 1.2));
+    case 2: {  // Stairs, which may be too high, and whose risers may slant.
+      Vec3 riser = kUp * (walker.step * Uniform(0.4, 1.2));
+      if (Chance(0.4)) riser += onward * Uniform(0, riser.y);
       const Vec3 tread = onward * Uniform(0.4, 0.8);
       for (int stair = UniformInt(2, 8); stair > 0; --stair) {
         AddQuad(level, at, across, riser);
