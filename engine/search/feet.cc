@@ -21,8 +21,18 @@ bool IsClear(const Barriers& barriers, const Vec3& from, const Vec3& to) {
   return !Look(barriers, from, to).found();
 }
 
-// A point may be sunk into the ground by a voxel, or by a step if no surface is
-// in between. Otherwise it is under a ceiling.
+// It stops short of the bounds, which are a barrier too.
+bool HasNothingBeneath(const Barriers& barriers, const Axes& axes,
+                       const Vec3& point) {
+  const Grid& grid = barriers.snapshot.map().grid();
+  Vec3 bottom = point;
+  bottom[axes.up()] =
+      grid.bounds().lo[axes.up()] + kOnTheGround * grid.voxel_size();
+  return IsClear(barriers, point, bottom);
+}
+
+// A point may be sunk into the ground by a voxel. It may be by a step unless it
+// is under a ceiling: with a surface in between, and another beneath it.
 std::optional<Footing> DropToGround(const Barriers& barriers,
                                     const Ground& ground, const Vec3& point) {
   const Grid& grid = barriers.snapshot.map().grid();
@@ -32,9 +42,10 @@ std::optional<Footing> DropToGround(const Barriers& barriers,
       in_grid, height, std::max(1.0, InVoxels(ground.gait().step)));
   if (!nearest) return std::nullopt;
   const double lift = (nearest->point - in_grid)[ground.axes().up()];
-  return lift <= 1 || IsClear(barriers, point, grid.ToWorld(nearest->point))
-             ? nearest
-             : ground.Under(in_grid, height, 1);
+  const bool is_under_a_ceiling =
+      lift > 1 && !IsClear(barriers, point, grid.ToWorld(nearest->point)) &&
+      !HasNothingBeneath(barriers, ground.axes(), point);
+  return is_under_a_ceiling ? ground.Under(in_grid, height, 1) : nearest;
 }
 
 // A point belongs with the ground that it can see from a step above, so over a

@@ -1,6 +1,7 @@
 #include "engine/surface/span_field.h"
 
 #include <algorithm>
+#include <limits>
 #include <numeric>
 #include <tuple>
 #include <utility>
@@ -14,6 +15,7 @@ namespace {
 
 constexpr int kSearchSteps = 40;
 constexpr Height kMostHeap = 0x7fff;
+constexpr Height kAbyss = std::numeric_limits<Height>::min();
 
 // Where a concave function is greatest, from 0 to 1.
 template <typename Function>
@@ -186,7 +188,8 @@ SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
                                      FloorCell& cell) const {
   cell.top = span.front().top;
   Height low = cell.top;
-  unsigned corners = 0;
+  // At each corner, ground that reaches it is at least this high.
+  std::array<Height, 4> under{kAbyss, kAbyss, kAbyss, kAbyss};
   bool gentle = false;
   for (const Sliver& sliver : span) {
     if (sliver.top < low - gait_.step) break;
@@ -197,14 +200,20 @@ SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
     if (!std::exchange(gentle, true)) {
       cell.heap = std::min(cell.top - sliver.top, kMostHeap) & kMostHeap;
     }
-    corners |= sliver.corners;
+    for (size_t i = 0; i < under.size(); ++i) {
+      if ((sliver.corners >> i & 1) == 0) continue;
+      under[i] = std::max(under[i], sliver.low);
+    }
     // Only a face that carries on from the top is part of its slope.
     if (sliver.top < low - 2) continue;
     if (low == cell.top) cell.rise = sliver.rise;
     low = std::min(low, sliver.low);
   }
-  cell.depth = static_cast<int16_t>(std::min(cell.top - low, 32 * kPerVoxel));
-  cell.whole = corners == kAllCorners;
+  // A slope ends where it dives under other ground.
+  const Height covered = std::ranges::min(under);
+  cell.depth = static_cast<int16_t>(
+      std::min(cell.top - std::max(low, covered), 32 * kPerVoxel));
+  cell.whole = covered != kAbyss;
   return gentle ? Top::kGentle : Top::kSteep;
 }
 

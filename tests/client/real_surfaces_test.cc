@@ -40,6 +40,7 @@ TEST_P(BesideRecast, WalksAgreeOnReachAndAreNearlyAsShort) {
     if ((ours.status == PathStatus::kComplete) != theirs.has_value()) {
       // Recast lets a walker nearer to ground that is too steep. Nothing else
       // may part the two, and finer voxels must not help.
+      SCOPED_TRACE(ToString(request.start) + " to " + ToString(request.goal));
       EXPECT_TRUE(theirs.has_value());
       EXPECT_EQ(pathfinder.Find(steeper, request).status,
                 PathStatus::kComplete);

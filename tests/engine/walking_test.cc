@@ -132,6 +132,17 @@ TEST(Walking, AStepCountsByItsHeightWhateverTheSlantOfItsFace) {
   }
 }
 
+TEST(Walking, FeetStayAboveAFloorThatASlopeDivesUnder) {
+  Level level = Yard();
+  AddQuad(level, {4, -1, 12}, {8, 0, -8}, {2.2, 3, 2.2});
+  const Snapshot snapshot(BakeYard(level));
+  for (double x = 8; x < 9.5; x += 0.03) {
+    const Path path = Walk(snapshot, WalkBetween({x, 1, x}, {2, 0, 2}));
+    ASSERT_EQ(path.status, PathStatus::kComplete) << x;
+    for (const Vec3& point : path.points) EXPECT_GT(point.y, -0.01) << x;
+  }
+}
+
 TEST(Walking, ClimbsRampsUpToItsSlope) {
   const PathRequest up = WalkBetween({2, 0, 10}, {18, 3, 10});
   const Path gentle = Walk(YardWithRamp(45), up);
@@ -273,6 +284,15 @@ TEST(Walking, AnEndIsNotLiftedThroughACeiling) {
   request.goal.y = 1;
   EXPECT_EQ(Pathfinder().Find(snapshot, request).points,
             std::vector({request.start, request.goal}));
+}
+
+TEST(Walking, AnEndMayBeSunkByAStepIntoTheLowestGround) {
+  const Snapshot snapshot(BakeYard(Yard()));
+  const Path path = Walk(snapshot, WalkBetween({2, -0.39, 10}, {18, 0, 10}));
+  ASSERT_EQ(path.status, PathStatus::kComplete);
+  EXPECT_NEAR(path.points.front().y, 0, 0.01);
+  EXPECT_EQ(Walk(snapshot, WalkBetween({2, -0.5, 10}, {18, 0, 10})).status,
+            PathStatus::kStartBlocked);
 }
 
 TEST(Walking, DefaultBoundsTakeInACrateAsTallAsTheWalker) {
