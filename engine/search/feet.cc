@@ -21,18 +21,23 @@ bool IsClear(const Barriers& barriers, const Vec3& from, const Vec3& to) {
   return !Look(barriers, from, to).found();
 }
 
-// It stops short of the bounds, which are a barrier too.
-bool HasNothingBeneath(const Barriers& barriers, const Axes& axes,
-                       const Vec3& point) {
+// Whether there is a surface between a point and the ground `lift` voxels above
+// it, and another one beneath it.
+bool IsUnderACeiling(const Barriers& barriers, const Axes& axes,
+                     const Vec3& point, double lift) {
   const Grid& grid = barriers.snapshot.map().grid();
+  const Vec3 voxel_up(axes.Raise(PlanPoint(0), grid.voxel_size()));
   Vec3 bottom = point;
-  bottom[axes.up()] =
-      grid.bounds().lo[axes.up()] + kOnTheGround * grid.voxel_size();
-  return IsClear(barriers, point, bottom);
+  bottom[axes.up()] = grid.bounds().lo[axes.up()];
+  // A point on a floor belongs on top of it, and the bounds are a barrier too.
+  const Vec3 hair = voxel_up * kOnTheGround;
+  // The ground as measured may be a little below the true one.
+  return !IsClear(barriers, point + hair, point + voxel_up * (lift + 1)) &&
+         !IsClear(barriers, point + hair, bottom + hair);
 }
 
-// A point may be sunk into the ground by a voxel. It may be by a step unless it
-// is under a ceiling: with a surface in between, and another beneath it.
+// A point may be sunk into the ground by a voxel, or by a step unless that puts
+// it under a ceiling.
 std::optional<Footing> DropToGround(const Barriers& barriers,
                                     const Ground& ground, const Vec3& point) {
   const Grid& grid = barriers.snapshot.map().grid();
@@ -42,10 +47,9 @@ std::optional<Footing> DropToGround(const Barriers& barriers,
       in_grid, height, std::max(1.0, InVoxels(ground.gait().step)));
   if (!nearest) return std::nullopt;
   const double lift = (nearest->point - in_grid)[ground.axes().up()];
-  const bool is_under_a_ceiling =
-      lift > 1 && !IsClear(barriers, point, grid.ToWorld(nearest->point)) &&
-      !HasNothingBeneath(barriers, ground.axes(), point);
-  return is_under_a_ceiling ? ground.Under(in_grid, height, 1) : nearest;
+  return lift > 1 && IsUnderACeiling(barriers, ground.axes(), point, lift)
+             ? ground.Under(in_grid, height, 1)
+             : nearest;
 }
 
 // A point belongs with the ground that it can see from a step above, so over a

@@ -87,9 +87,9 @@ void SpanField::AddFace(const Triangle& triangle, const Prop& prop,
         Sliver& sliver =
             AddSliver(part.column, part.low - growth, part.top + growth);
         sliver.firm = prop.firm;
+        sliver.corners = part.corners;
         if (!gentle) return;
         sliver.gentle = true;
-        sliver.corners = part.corners;
         sliver.rise = {static_cast<int16_t>(face.rise().x * kPerVoxel),
                        static_cast<int16_t>(face.rise().y * kPerVoxel)};
       });
@@ -145,6 +145,13 @@ void SpanField::AddRound(const Vec3& from, const Vec3& to, double radius,
         std::min(height_at(farthest(-1), -1), height_at(nearest, -1)));
     sliver.firm = firm;
     sliver.gentle = firm && bulge_at(highest) >= gait_.upness * reach;
+    if (sliver.gentle) return;
+    sliver.corners = CornersWhere(column, [&](const PlanPoint& corner) {
+      const Vec3 at(corner, 0);
+      return glm::distance(at, ClosestOnSegment({axes_.Flat(a), 0},
+                                                {axes_.Flat(b), 0}, at)) <
+             reach;
+    });
   });
 }
 
@@ -181,9 +188,33 @@ void SpanField::Sort() {
   slivers_ = std::move(sorted);
 }
 
-// Something steep may be stood on if it is within a step of something gentle:
-// that is the edge of a stair, or a stone on a floor. What is not firm may not,
-// however low, unless the ground covers it.
+// The column's corners stand for its area. So among steep faces, a gentle one
+// counts only if it lies open at a corner: not buried, nor a hairline ledge.
+const SpanField::Sliver* SpanField::TreadAmong(std::span<const Sliver> near) {
+  const auto is_buried_at = [&](const Sliver& tread, unsigned corner) {
+    return std::ranges::any_of(near, [&](const Sliver& other) {
+      return !other.gentle && (other.corners & corner) != 0 &&
+             other.top > tread.top + 2;
+    });
+  };
+  const bool has_steep = std::ranges::any_of(near, [](const Sliver& sliver) {
+    return !sliver.gentle && sliver.corners != 0;
+  });
+  for (const Sliver& sliver : near) {
+    if (!sliver.gentle) continue;
+    if (!has_steep) return &sliver;
+    for (const unsigned corner : {1U, 2U, 4U, 8U}) {
+      if ((sliver.corners & corner) != 0 && !is_buried_at(sliver, corner)) {
+        return &sliver;
+      }
+    }
+  }
+  return nullptr;
+}
+
+// Something steep may be stood on if it is within a step of a tread: that is
+// the edge of a stair, or a stone on a floor. What is not firm may not, however
+// low, unless the ground covers it.
 SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
                                      FloorCell& cell) const {
   cell.top = span.front().top;
@@ -191,15 +222,14 @@ SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
   // At each corner, ground that reaches it is at least this high.
   std::array<Height, 4> under{kAbyss, kAbyss, kAbyss, kAbyss};
   bool gentle = false;
-  for (const Sliver& sliver : span) {
-    if (sliver.top < low - gait_.step) break;
+  size_t near = 0;
+  for (; near < span.size() && span[near].top >= low - gait_.step; ++near) {
+    const Sliver& sliver = span[near];
     if (!sliver.firm && (!gentle || sliver.top >= low - 2)) {
       return Top::kNotFirm;
     }
     if (!sliver.gentle) continue;
-    if (!std::exchange(gentle, true)) {
-      cell.heap = std::min(cell.top - sliver.top, kMostHeap) & kMostHeap;
-    }
+    gentle = true;
     for (size_t i = 0; i < under.size(); ++i) {
       if ((sliver.corners >> i & 1) == 0) continue;
       under[i] = std::max(under[i], sliver.low);
@@ -214,7 +244,11 @@ SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
   cell.depth = static_cast<int16_t>(
       std::min(cell.top - std::max(low, covered), 32 * kPerVoxel));
   cell.whole = covered != kAbyss;
-  return gentle ? Top::kGentle : Top::kSteep;
+
+  const Sliver* tread = TreadAmong(span.first(near));
+  if (tread == nullptr) return Top::kSteep;
+  cell.heap = std::min(cell.top - tread->top, kMostHeap) & kMostHeap;
+  return Top::kGentle;
 }
 
 CellGrid SpanField::Floors(

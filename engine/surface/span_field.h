@@ -65,6 +65,10 @@ class SpanField {
   // Leaves the slivers by column, and each column's from the top down.
   void Sort();
 
+  // The highest gentle ground that a foot can find among the slivers near the
+  // top of a span. Null if there is none.
+  static const Sliver* TreadAmong(std::span<const Sliver> near);
+
   // Describes the top of a solid span.
   enum class Top { kGentle, kSteep, kNotFirm };
   Top MeasureTop(std::span<const Sliver> span, FloorCell& cell) const;

@@ -3,6 +3,7 @@
 #include "tests/support/walking.h"
 
 #include <glm/trigonometric.hpp>
+#include <numbers>
 
 #include "engine/format/airmap.h"
 #include "engine/search/pathfinder.h"
@@ -129,6 +130,35 @@ TEST(Walking, AStepCountsByItsHeightWhateverTheSlantOfItsFace) {
         EXPECT_EQ(onto(0.42, run, turn, voxel), PathStatus::kUnreachable);
       }
     }
+  }
+}
+
+// Climbs ten courses, each 0.3 high, that lean back by 0.2 and then have a
+// ledge of depth `ledge`. Each has a level top that runs on behind the next.
+PathStatus ClimbCourses(double ledge, double turn) {
+  const Vec3 onward(std::cos(turn), 0, std::sin(turn));
+  const Vec3 across(-4 * onward.z, 0, 4 * onward.x);
+  const Vec3 face = onward * 0.2 + Vec3(0, 0.3, 0);
+  Vec3 at(0.03, 0, 0.01);
+  const Vec3 start = at + across / 2.0 - onward * 2.0;
+  Level level;
+  AddQuad(level, at, across, onward * -3.0);
+  for (int course = 0; course < 10; ++course) {
+    AddQuad(level, at, across, face);
+    AddQuad(level, at + face, across, onward * 3.0);
+    at += face + onward * ledge;
+  }
+  return Walk(Snapshot(Bake(level, {.voxel_size = 0.2, .walkers = {kPerson}})
+                           .value()),
+              WalkBetween(start, at + across / 2.0 + onward))
+      .status;
+}
+
+TEST(Walking, BuriedFacesAndHairlineLedgesMakeNoStairs) {
+  for (const double turn : {0.0, 0.35, std::numbers::pi / 4, 4.4}) {
+    EXPECT_EQ(ClimbCourses(0, turn), PathStatus::kUnreachable) << turn;
+    EXPECT_EQ(ClimbCourses(0.002, turn), PathStatus::kUnreachable) << turn;
+    EXPECT_EQ(ClimbCourses(0.3, turn), PathStatus::kComplete) << turn;
   }
 }
 
@@ -284,6 +314,19 @@ TEST(Walking, AnEndIsNotLiftedThroughACeiling) {
   request.goal.y = 1;
   EXPECT_EQ(Pathfinder().Find(snapshot, request).points,
             std::vector({request.start, request.goal}));
+}
+
+TEST(Walking, AnEndIsNotLiftedOutOfACrawlSpace) {
+  for (const double gap : {0.3, 0.35, 0.37, 0.39}) {
+    Level level = Yard();
+    AddQuad(level, {0, gap, 0}, {0, 0, 20}, {20, 0, 0});
+    const Snapshot snapshot(BakeYard(level));
+    for (const double height : {0.0, 0.02}) {
+      EXPECT_EQ(
+          Walk(snapshot, WalkBetween({2, height, 10}, {18, gap, 10})).status,
+          PathStatus::kStartBlocked);
+    }
+  }
 }
 
 TEST(Walking, AnEndMayBeSunkByAStepIntoTheLowestGround) {
