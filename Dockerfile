@@ -6,7 +6,7 @@ RUN ./run build
 FROM debian:12-slim
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-       libabsl20220623 libassimp5 libgrpc++1.51 libprometheus-cpp-pull1.0 \
+       libabsl20220623 libassimp5 libcpp-httplib0.11 libgrpc++1.51 libprometheus-cpp-pull1.0 \
        libpng16-16 libprotobuf32 libpugixml1v5 libqhull-r8.0 libspdlog1.10 \
        libtomlplusplus3 libxxhash0 libzstd1 \
     && rm -rf /var/lib/apt/lists/* \

@@ -39,14 +39,18 @@ airlane_library(airlane_inspect
   SOURCES inspect/layer_summary.cc inspect/overlay.cc inspect/overlay_file.cc
   USES airlane_readers nlohmann_json::nlohmann_json)
 
+add_subdirectory(bridge)
+
 airlane_program(airlane
   SOURCES cli/answers_json.cc cli/answers_text.cc cli/bake_commands.cc cli/command_line.cc
           cli/compare_command.cc cli/crash_notice.cc cli/inspect_command.cc cli/json_printer.cc
           cli/load_command.cc cli/main.cc cli/map_commands.cc cli/map_syntax.cc cli/progress_bar.cc
           cli/query_command.cc cli/query_syntax.cc cli/request_options.cc cli/route_commands.cc
-          cli/text_printer.cc cli/world_syntax.cc
-  USES airlane_import airlane_inspect airlane_load absl::time CLI11::CLI11)
+          cli/text_printer.cc cli/view_command.cc cli/world_syntax.cc
+  USES airlane_bridge airlane_import airlane_inspect airlane_load absl::time CLI11::CLI11)
 
 airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)
-airlane_program(airlane-demo SOURCES examples/demo.cc USES airlane_city airlane_load)
+airlane_program(airlane-demo
+  SOURCES examples/demo.cc examples/hunt.cc examples/hunt_host.cc examples/rush_hour.cc
+  USES airlane_bridge airlane_city airlane_load CLI11::CLI11)
 airlane_program(airlane-game-loop SOURCES examples/game_loop.cc USES airlane::client)

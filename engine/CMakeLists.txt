@@ -2,8 +2,8 @@
 # gRPC, Protocol Buffers, Prometheus or flags.
 
 airlane_library(airlane_base
-  SOURCES base/machine.cc base/name.cc base/parallel_for.cc
-  USES absl::function_ref absl::status absl::statusor absl::strings Threads::Threads)
+  SOURCES base/listen_address.cc base/machine.cc base/name.cc base/parallel_for.cc
+  USES absl::cleanup absl::function_ref absl::status absl::statusor absl::strings Threads::Threads)
 
 airlane_library(airlane_geometry
   SOURCES geometry/bounds_index.cc geometry/checks.cc geometry/closed_meshes.cc geometry/form.cc
@@ -40,7 +40,7 @@ airlane_library(airlane_format
 
 airlane_library(airlane_world
   SOURCES world/access.cc world/draft.cc world/obstacle.cc world/private_spaces.cc world/rebuild.cc
-          world/snapshot.cc world/tolls.cc world/world.cc
+          world/revision.cc world/snapshot.cc world/tolls.cc world/world.cc
   USES airlane_bake absl::hash absl::inlined_vector)
 
 airlane_library(airlane_curve
@@ -70,7 +70,11 @@ airlane_library(airlane_avoidance
   SOURCES avoidance/avoid.cc avoidance/velocity_solver.cc
   USES airlane_search)
 
+airlane_library(airlane_inspection
+  SOURCES inspect/cell_pages.cc inspect/family.cc inspect/scenery.cc
+  USES airlane_world)
+
 add_library(airlane_engine INTERFACE)
 target_link_libraries(airlane_engine INTERFACE
-  airlane_avoidance airlane_flight airlane_format airlane_spatial)
+  airlane_avoidance airlane_flight airlane_format airlane_inspection airlane_spatial)
 add_library(airlane::engine ALIAS airlane_engine)

@@ -4,7 +4,8 @@ file(MAKE_DIRECTORY ${generated})
 set(protos)
 set(sources)
 set(headers)
-foreach(subject bakes flight geometry maps obstacles paths spatial surfaces ticks walkers worlds)
+foreach(subject bakes flight geometry inspection maps obstacles paths spatial surfaces ticks walkers
+                worlds)
   set(stem ${generated}/airlane/v1/${subject})
   list(APPEND protos ${CMAKE_CURRENT_SOURCE_DIR}/airlane/v1/${subject}.proto)
   list(APPEND sources ${stem}.pb.cc ${stem}.grpc.pb.cc)
@@ -24,6 +25,6 @@ target_include_directories(airlane_proto SYSTEM PUBLIC ${generated})
 target_link_libraries(airlane_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 
 airlane_library(airlane_wire
-  SOURCES wire_edits.cc wire_flight.cc wire_geometry.cc wire_maps.cc wire_paths.cc wire_spatial.cc
-          wire_surfaces.cc wire_ticks.cc
-  USES airlane_proto airlane_flight)
+  SOURCES wire_edits.cc wire_flight.cc wire_geometry.cc wire_inspection.cc wire_maps.cc wire_paths.cc
+          wire_spatial.cc wire_surfaces.cc wire_ticks.cc
+  USES airlane_proto airlane_flight airlane_inspection)

@@ -27,6 +27,7 @@ class AgentSearches {
   struct Outcome {
     Request request;
     absl::StatusOr<Path> path;
+    std::chrono::nanoseconds latency{0};  // From its start to its outcome.
   };
 
   // The pool and the metrics must outlast its searches. `wake` is called, on

@@ -1,6 +1,5 @@
 #include "server/live_world.h"
 
-#include <random>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -8,16 +7,6 @@
 #include "engine/base/status_macros.h"
 
 namespace airlane {
-namespace {
-
-// Never zero, and exact as a JSON number.
-uint64_t NewEpoch() {
-  std::random_device entropy;
-  return std::uniform_int_distribution<uint64_t>(
-      1, (uint64_t{1} << 53) - 1)(entropy);
-}
-
-}  // namespace
 
 LiveWorld::LiveWorld(WorldSettings settings, MapEntry map,
                      const Snapshot& origin, Executor& executor,

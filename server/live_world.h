@@ -14,6 +14,7 @@
 #include "server/executor.h"
 #include "server/map_store.h"
 #include "server/metrics.h"
+#include "server/traffic.h"
 
 namespace airlane {
 
@@ -44,6 +45,8 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   const MapEntry& map() const { return map_; }
   uint64_t epoch() const { return epoch_; }
   SnapshotPtr snapshot() const { return world_.snapshot(); }
+
+  WorldTraffic& traffic() { return traffic_; }
 
   void RenewLease() { last_use_ = Instant::clock::now(); }
 
@@ -87,6 +90,7 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   Executor& executor_;
   Metrics& metrics_;
   World world_;
+  WorldTraffic traffic_;
   Callback lapsed_;
   std::atomic<Instant> last_use_ = Instant::clock::now();
   std::atomic<bool> closed_ = false;

@@ -4,6 +4,7 @@
 #include <csignal>
 
 #include "engine/base/limits.h"
+#include "engine/base/stop_signals.h"
 #include "server/log.h"
 #include "server/server.h"
 
@@ -41,14 +42,8 @@ void DeclareFlags(CLI::App& app, ServerOptions& options) {
 }
 
 int Serve(const ServerOptions& options) {
-  // Blocked before any thread starts, so that only sigwait() sees them.
-  sigset_t stop_signals;
-  sigemptyset(&stop_signals);
-  sigaddset(&stop_signals, SIGTERM);
-  sigaddset(&stop_signals, SIGINT);
-  pthread_sigmask(SIG_BLOCK, &stop_signals, nullptr);
+  const StopSignals stop;
   // A write that cannot be done should fail, not end the process.
-  std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
   absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(options);
@@ -56,9 +51,8 @@ int Serve(const ServerOptions& options) {
     LogError(server.status().message());
     return 1;
   }
-  int signal = 0;
-  sigwait(&stop_signals, &signal);
-  LogInfo(signal == SIGTERM ? "draining on SIGTERM" : "draining on SIGINT");
+  LogInfo(stop.Wait() == SIGTERM ? "draining on SIGTERM"
+                                 : "draining on SIGINT");
   server->reset();
   LogInfo("stopped");
   return 0;

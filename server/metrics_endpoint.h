@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "server/listen_address.h"
+#include "engine/base/listen_address.h"
 #include "server/metrics.h"
 #include "server/registry.h"
 #include "server/worker_pool.h"

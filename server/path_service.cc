@@ -18,6 +18,8 @@ absl::Status Search(const v1::PathQuery& query, const Workspace& workspace,
                                                workspace.interrupt)
                    : Path{.message = std::string(request.status().message())});
   workspace.metrics.RecordPath(path);
+  workspace.world.traffic().RecordSearch(RpcMethod::Clock::now() -
+                                         workspace.arrived);
   ToWire(path, out);
   return absl::OkStatus();
 }

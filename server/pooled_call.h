@@ -16,10 +16,12 @@ namespace airlane {
 
 // What a worker has to answer one item of a call.
 struct Workspace {
+  LiveWorld& world;
   const Snapshot& snapshot;
   Pathfinder& pathfinder;
   Metrics& metrics;
   Interrupt interrupt;
+  RpcMethod::Clock::time_point arrived;
 };
 
 // One call, from listening for it to its end. It deletes itself. Its events all
@@ -28,7 +30,8 @@ struct Workspace {
 // `Rpc` says how the method differs. It has the types Request, Response and
 // Slot; kListen, which asks its service for a call; Count(), the items of a
 // request; AddSlot(), which makes room for one answer; and Answer(), which
-// fills that. A failure to answer any item fails the call.
+// fills that. A failure to answer any item fails the call. If it has
+// kOnlyWatches, the call does not renew the world's lease.
 template <typename Rpc>
 class PooledCall final : public WorkerPool::Job {
  public:
@@ -44,6 +47,8 @@ class PooledCall final : public WorkerPool::Job {
   }
 
  private:
+  static constexpr bool kOnlyWatches = requires { Rpc::kOnlyWatches; };
+
   PooledCall(const PoolAccess& access, RpcMethod& method)
       : hold_(access.queue), access_(access), method_(method) {}
 
@@ -55,32 +60,34 @@ class PooledCall final : public WorkerPool::Job {
     arrived_ = RpcMethod::Clock::now();
     listen_again_();
     const absl::StatusOr<LiveWorldPtr> world =
-        access_.registry.UseWorld(request_.world());
+        kOnlyWatches ? access_.registry.FindWorld(request_.world())
+                     : access_.registry.UseWorld(request_.world());
     if (!world.ok()) {
       Reply(world.status());
       return;
     }
     (*world)->WhenReached(FromWire(request_.min_revision()),
                           [this, reached = *world](absl::Status status) {
-                            if (status.ok()) status = Admit(*reached);
+                            if (status.ok()) status = Admit(reached);
                             if (!status.ok()) Reply(status);
                           });
   }
 
-  absl::Status Admit(const LiveWorld& world) {
+  absl::Status Admit(const LiveWorldPtr& world) {
     const auto count = static_cast<size_t>(Rpc::Count(request_));
     if (count > limits::kPathsPerBatch) {
       return absl::InvalidArgumentError(
           absl::StrCat("a batch may hold at most ", limits::kPathsPerBatch,
                        " queries, but has ", count));
     }
-    snapshot_ = world.snapshot();
-    ToWire(Revision{world.epoch(), snapshot_->revision()},
+    world_ = world;
+    snapshot_ = world->snapshot();
+    ToWire(Revision{world->epoch(), snapshot_->revision()},
            *response_.mutable_revision());
     for (size_t i = 0; i < count; ++i) {
       slots_.push_back(Rpc::AddSlot(response_));
     }
-    if (count > 0) return access_.pool.Submit(*this, count, {world.epoch()});
+    if (count > 0) return access_.pool.Submit(*this, count, {world->epoch()});
     Finish();
     return absl::OkStatus();
   }
@@ -91,7 +98,8 @@ class PooledCall final : public WorkerPool::Job {
     const auto abandoned = [this] { return Abandoned(); };
     const absl::Status status = Rpc::Answer(
         request_, static_cast<int>(task),
-        {*snapshot_, pathfinder, access_.metrics, abandoned}, *slots_[task]);
+        {*world_, *snapshot_, pathfinder, access_.metrics, abandoned, arrived_},
+        *slots_[task]);
     reply_bytes_ += slots_[task]->ByteSizeLong();
     if (status.ok()) return;
     const std::lock_guard lock(failure_mutex_);
@@ -102,7 +110,9 @@ class PooledCall final : public WorkerPool::Job {
   }
 
   void Finish() override {
-    snapshot_.reset();  // Here, so that the queue's thread seldom frees one.
+    // Here, so that the queue's thread seldom frees one.
+    snapshot_.reset();
+    world_.reset();
     if (reply_bytes_ > limits::kReplyBytes) {
       failure_ = absl::ResourceExhaustedError(
           absl::StrCat("the reply would pass ", limits::kReplyBytes >> 20,
@@ -147,6 +157,7 @@ class PooledCall final : public WorkerPool::Job {
   grpc::ServerAsyncResponseWriter<typename Rpc::Response> responder_{&context_};
 
   RpcMethod::Clock::time_point arrived_;
+  LiveWorldPtr world_;
   SnapshotPtr snapshot_;
   std::vector<typename Rpc::Slot*> slots_;  // Each is filled by one worker.
   std::atomic<bool> abandoned_ = false;

@@ -32,4 +32,7 @@ std::unique_ptr<PooledService> MakePathService(grpc::ServerBuilder& builder,
 std::unique_ptr<PooledService> MakeSpatialService(grpc::ServerBuilder& builder,
                                                   const PoolAccess& access);
 
+std::unique_ptr<PooledService> MakeInspectionService(
+    grpc::ServerBuilder& builder, const PoolAccess& access);
+
 }  // namespace airlane

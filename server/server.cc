@@ -101,7 +101,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
             .get());
   }
   parts->queue = std::make_unique<CallQueue>(builder);
-  for (const auto make : {MakePathService, MakeSpatialService}) {
+  for (const auto make :
+       {MakePathService, MakeSpatialService, MakeInspectionService}) {
     parts->pooled_services.push_back(
         make(builder,
              {*parts->queue, parts->registry, parts->pool, parts->metrics}));
@@ -115,8 +116,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   }
   for (const auto& service : parts->pooled_services) service->Start();
   parts->ticks->Start();
-  for (const char* service :
-       {"Map", "Bake", "World", "Obstacle", "Path", "Spatial", "Tick"}) {
+  for (const char* service : {"Map", "Bake", "World", "Obstacle", "Path",
+                              "Spatial", "Inspection", "Tick"}) {
     parts->grpc->GetHealthCheckService()->SetServingStatus(
         absl::StrCat("airlane.v1.", service, "Service"), true);
   }

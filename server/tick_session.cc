@@ -178,6 +178,7 @@ void TickSession::Report(const AgentPosition& report) {
   flyer->second.position = report.position;
   flyer->second.velocity = report.velocity;
   flyer->second.reported = true;
+  board_->Move(report.agent, report.position);
   if (auto blockage = tracker_.Report(report.agent, report.position)) {
     Lose(report.agent, *std::move(blockage));
   }
@@ -211,6 +212,9 @@ void TickSession::DeliverOutcomes() {
     const auto& [ask, snapshot, repath] = outcome.request;
     const bool was_searched = outcome.path.ok();
     const bool has_path = was_searched && !outcome.path->points.empty();
+    if (was_searched && outcome.path->status != PathStatus::kSuperseded) {
+      world_->traffic().RecordSearch(outcome.latency);
+    }
     std::vector<Vec3> points;
     if (has_path && ask.tracking != Tracking::kNone) {
       points = outcome.path->points;
@@ -245,6 +249,9 @@ void TickSession::Watch(const PathAsk& ask, const std::vector<Vec3>& points,
     return;
   }
   flyer.tracked = ask;
+  board_->Post({ask.agent.value_or(0), flyer.position,
+                ask.request.radius.value_or(0),
+                std::make_shared<const std::vector<Vec3>>(points)});
   metrics_.CountTrackedPaths(1);
 }
 
@@ -259,6 +266,7 @@ void TickSession::Untrack(AgentId agent) {
   if (flyer == flyers_.end() || !flyer->second.tracked) return;
   flyer->second.tracked.reset();
   tracker_.Forget(agent);
+  board_->Erase(agent);
   metrics_.CountTrackedPaths(-1);
 }
 

@@ -98,6 +98,7 @@ class TickSession {
   const std::shared_ptr<const LiveWorld::Callback> wake_;
   AgentSearches searches_;
   PathTracker tracker_;
+  const std::shared_ptr<FlightBoard> board_ = world_->traffic().OpenBoard();
   absl::flat_hash_map<AgentId, Flyer> flyers_;
   std::optional<Held> held_;
   absl::btree_map<AgentId, PathAsk> owed_repaths_;

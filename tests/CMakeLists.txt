@@ -24,7 +24,8 @@ airlane_tests(engine_tests
   SOURCES client/steering_test.cc engine/airmap_test.cc engine/avoidance_test.cc
           engine/bake_options_test.cc engine/bake_test.cc engine/concurrency_test.cc
           engine/connectivity_test.cc engine/curves_test.cc engine/footholds_test.cc
-          engine/live_world_test.cc engine/mixed_routes_test.cc engine/octree_test.cc
+          engine/inspection_test.cc engine/live_world_test.cc engine/mixed_routes_test.cc
+          engine/octree_test.cc
           engine/pathfinder_test.cc engine/pitfalls_test.cc engine/promises_test.cc
           engine/search_options_test.cc engine/shapes_test.cc engine/spatial_test.cc
           engine/volumes_test.cc engine/walking_promises_test.cc engine/walking_test.cc
@@ -49,9 +50,21 @@ airlane_tests(service_tests
           client/scene_test.cc client/tick_ledger_test.cc client/triangulate_test.cc
           e2e/baking_test.cc e2e/command.cc e2e/command_line_test.cc e2e/flight_test.cc
           e2e/game_loop_test.cc e2e/live_server.cc e2e/overload_test.cc e2e/process.cc
-          e2e/protocol_test.cc e2e/service_test.cc e2e/walking_test.cc support/level_files.cc
-  USES airlane_import airlane_load airlane_recast_peer nlohmann_json::nlohmann_json)
+          e2e/protocol_test.cc e2e/service_test.cc e2e/viewing_test.cc e2e/walking_test.cc
+          support/level_files.cc
+  USES airlane_bridge airlane_import airlane_load airlane_recast_peer nlohmann_json::nlohmann_json)
 add_dependencies(service_tests airlane airlane-demo airlane-game-loop airlane-server)
+
+# The browser draws in software, on every core that it can get.
+if(AIRLANE_VIEWER AND NPM)
+  foreach(subject live overlays paths)
+    add_test(NAME Viewer.${subject}
+      COMMAND ${NPM} --silent test -- ${subject}.test.ts --output test-results/${subject}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/client/viewer)
+    set_tests_properties(Viewer.${subject} PROPERTIES
+      ENVIRONMENT AIRLANE_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY} RUN_SERIAL ON TIMEOUT 1200)
+  endforeach()
+endif()
 
 find_package(benchmark CONFIG REQUIRED)
 airlane_program(airlane-bench

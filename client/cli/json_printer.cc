@@ -216,6 +216,8 @@ class JsonPrinter final : public Printer {
     Print({{"name", name}});
   }
 
+  void Viewing(const std::string& url) const override { Print({{"url", url}}); }
+
   void DeletedMap(const std::string& name) const override {
     Print({{"name", name}});
   }

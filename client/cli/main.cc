@@ -9,6 +9,7 @@
 #include "client/cli/map_syntax.h"
 #include "client/cli/query_syntax.h"
 #include "client/cli/request_options.h"
+#include "client/cli/view_command.h"
 #include "client/cli/world_syntax.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
@@ -222,6 +223,7 @@ int main(int argc, char** argv) try {
   airlane::DeclareQuery(line);
   airlane::DeclareCompare(line);
   airlane::DeclareLoad(line);
+  airlane::DeclareView(line);
   return line.Run(argc, argv);
 } catch (const std::bad_alloc&) {
   std::cerr << "airlane: out of memory\n";

@@ -86,6 +86,7 @@ class Printer {
   virtual void Show(const AnsweredQuery& answered) const = 0;
   virtual void Show(const std::vector<SettingResult>& comparison) const = 0;
   virtual void Show(const LoadReport& report) const = 0;
+  virtual void Viewing(const std::string& url) const = 0;
 };
 
 // For people. Its wording may change.

@@ -204,6 +204,10 @@ class TextPrinter final : public Printer {
     absl::PrintF("cancelled the bake of map %s\n", name);
   }
 
+  void Viewing(const std::string& url) const override {
+    absl::PrintF("open %s in a browser; Ctrl-C ends the viewer\n", url);
+  }
+
   void DeletedMap(const std::string& name) const override {
     absl::PrintF("deleted map %s\n", name);
   }

@@ -1,190 +1,85 @@
-// airlane-demo [HOST:PORT]: a game loop in miniature. It bakes a city, and
-// flies NPCs through it on a running server while airships drift across their
-// paths. With --save STEM it only writes the city, as STEM.airmap, and flights
-// through it, as STEM.queries.
+// airlane-demo: times a rush hour on a running server, and then plays a hunt
+// there that a browser can watch and join.
 
-#include <cmath>
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
 #include <thread>
-#include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "client/bridge/bridge.h"
 #include "client/examples/city.h"
-#include "client/load/latency_histogram.h"
-#include "client/sdk/client.h"
+#include "client/examples/hunt_host.h"
+#include "client/examples/rush_hour.h"
 #include "engine/base/status_macros.h"
+#include "engine/base/stop_signals.h"
 #include "engine/format/airmap.h"
 #include "engine/format/file.h"
 
 namespace airlane {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-constexpr const char* kName = "airlane-demo";  // Of both the map and the world.
-constexpr size_t kNpcs = 400;
-constexpr size_t kAirships = 12;
-constexpr size_t kTicksPerSecond = 20;
-constexpr size_t kSeconds = 6;
-constexpr size_t kTicksBetweenPaths = 5;
-constexpr double kMetresPerTick = 2.5;
-
-struct Npc {
-  Vec3 position;
-  Vec3 goal;
-  std::vector<Vec3> ahead{};  // The next waypoint is last.
-
-  void Fly() {
-    for (double left = kMetresPerTick; !ahead.empty(); ahead.pop_back()) {
-      const double distance = glm::distance(position, ahead.back());
-      if (distance > left) {
-        position += (ahead.back() - position) * (left / distance);
-        return;
-      }
-      position = ahead.back();
-      left -= distance;
-    }
-  }
+struct DemoOptions {
+  std::string server = kDefaultServer;
+  std::string listen = "127.0.0.1:0";
+  double seconds =
+      isatty(STDIN_FILENO) && isatty(STDOUT_FILENO) ? kInfinity : 5;
+  bool hunt_only = false;
 };
 
-class Game {
- public:
-  Game(Client& client, const City& city) : client_(client), city_(city) {
-    while (npcs_.size() < kNpcs) {
-      npcs_.push_back(
-          {city.RandomCrossing(random_), city.RandomCrossing(random_)});
-    }
-    while (moorings_.size() < kAirships) {
-      moorings_.push_back(city.RandomCrossing(random_));
-    }
-  }
-
-  absl::Status Play() {
-    const Clock::time_point began = Clock::now();
-    for (size_t tick = 0; tick < kSeconds * kTicksPerSecond; ++tick) {
-      std::this_thread::sleep_until(
-          began + std::chrono::milliseconds(tick * 1000 / kTicksPerSecond));
-      AIRLANE_RETURN_IF_ERROR(MoveAirships(tick));
-      AIRLANE_RETURN_IF_ERROR(Repath(tick));
-      FlyNpcs();
-      if ((tick + 1) % kTicksPerSecond == 0) {
-        absl::PrintF("  %d s: %d paths found, %d NPCs arrived\n",
-                     (tick + 1) / kTicksPerSecond, complete_, arrivals_);
-      }
-    }
-    return absl::OkStatus();
-  }
-
-  void Report() const {
-    const auto print = [](absl::string_view label,
-                          const LatencyHistogram& times) {
-      absl::PrintF("%-36s p50 %.3f ms, p99 %.3f ms\n", label,
-                   times.Percentile(0.5).count(),
-                   times.Percentile(0.99).count());
-    };
+absl::Status RunHunt(Client& client, const DemoOptions& options,
+                     Interrupt interrupt) {
+  HuntHost host(client);
+  AIRLANE_RETURN_IF_ERROR(host.Open());
+  std::unique_ptr<Bridge> bridge;
+  if (Bridge::HasPage()) {
+    AIRLANE_ASSIGN_OR_RETURN(
+        bridge, Bridge::ToWorld(client, HuntHost::kWorld,
+                                {.listen = options.listen,
+                                 .allow_edits = true,
+                                 .demo = [&](const std::string& json) {
+                                   return host.Answer(json);
+                                 }}));
+    absl::PrintF("watch the hunt, and fly in it, at %s\n", bridge->url());
+  } else {
     absl::PrintF(
-        "\n%d of %d paths were complete, with %.0f expansions a search\n",
-        complete_, asked_,
-        static_cast<double>(expansions_) / static_cast<double>(asked_));
-    print("search latency:", search_times_);
-    print(absl::StrCat("call latency, ", kNpcs / kTicksBetweenPaths,
-                       " paths a call:"),
-          call_times_);
-    print("rebuild after the airships move:", rebuild_times_);
+        "there is no viewer: this program was built without Node.js\n");
   }
+  absl::PrintF(
+      "it ends %s\n",
+      options.seconds == kInfinity
+          ? "on Ctrl-C"
+          : absl::StrFormat("in %g s; --seconds sets that", options.seconds));
+  std::fflush(stdout);
 
- private:
-  absl::Status MoveAirships(size_t tick) {
-    std::vector<Edit> edits;
-    for (size_t i = 0; i < kAirships; ++i) {
-      const std::string name = absl::StrCat("airship-", i);
-      const double phase =
-          static_cast<double>(tick) / 30 + static_cast<double>(i);
-      const Vec3 position = moorings_[i] + Vec3(40 * std::sin(phase), 0, 0);
-      const Rotation heading{.y = 0.2 * std::cos(phase)};
-      edits.emplace_back(
-          AddObstacle{name, Cuboid{{16, 5, 5}}, {position, heading}});
-    }
-    AIRLANE_ASSIGN_OR_RETURN(const auto applied,
-                             client_.ApplyBatch(kName, edits));
-    rebuild_times_.Record(applied.value.rebuild_time);
-    return absl::OkStatus();
+  constexpr std::chrono::milliseconds kTick(33);
+  constexpr double kTickSeconds = std::chrono::duration<double>(kTick).count();
+  auto due = std::chrono::steady_clock::now();
+  for (double played = 0; played < options.seconds && !interrupt();
+       played += kTickSeconds) {
+    AIRLANE_RETURN_IF_ERROR(host.Tick(kTickSeconds));
+    due = std::max(due + kTick, std::chrono::steady_clock::now());
+    std::this_thread::sleep_until(due);
   }
+  const Hunt::Score score = host.score();
+  absl::PrintF("small hunters took %d pickups, and large ones %d\n",
+               score.small, score.large);
+  return absl::OkStatus();
+}
 
-  // The NPCs take turns, and each tick's requests go in one call.
-  absl::Status Repath(size_t tick) {
-    std::vector<Npc*> asking;
-    std::vector<PathRequest> requests;
-    for (size_t i = tick % kTicksBetweenPaths; i < kNpcs;
-         i += kTicksBetweenPaths) {
-      asking.push_back(&npcs_[i]);
-      // An airship may have drifted onto either end.
-      requests.push_back({.start = npcs_[i].position,
-                          .goal = npcs_[i].goal,
-                          .radius = City::kAgentRadius,
-                          .snap_distance = 6});
-    }
-    const Clock::time_point sent = Clock::now();
-    AIRLANE_ASSIGN_OR_RETURN(const auto reply,
-                             client_.FindPaths(kName, requests));
-    call_times_.Record(Clock::now() - sent);
-
-    for (size_t i = 0; i < asking.size(); ++i) {
-      const Path& path = reply.value[i];
-      asking[i]->ahead.assign(path.points.rbegin(), path.points.rend());
-      ++asked_;
-      complete_ += path.status == PathStatus::kComplete ? 1 : 0;
-      expansions_ += path.expansions;
-      search_times_.Record(path.search_time);
-    }
-    return absl::OkStatus();
+absl::Status RunDemo(const DemoOptions& options) {
+  const StopSignals signals;
+  bool stopped = false;
+  const auto interrupt = [&] { return stopped = stopped || signals.Take(); };
+  Client client(options.server);
+  absl::Status status;
+  if (!options.hunt_only) {
+    status = RunRushHour(client, interrupt);
+    absl::PrintF("\n");
   }
-
-  void FlyNpcs() {
-    for (Npc& npc : npcs_) {
-      npc.Fly();
-      if (npc.position != npc.goal) continue;
-      ++arrivals_;
-      npc.goal = city_.RandomCrossing(random_);
-    }
-  }
-
-  Client& client_;
-  const City& city_;
-  std::mt19937 random_;
-  std::vector<Npc> npcs_;
-  std::vector<Vec3> moorings_;
-
-  size_t asked_ = 0;
-  size_t complete_ = 0;
-  size_t arrivals_ = 0;
-  size_t expansions_ = 0;
-  LatencyHistogram search_times_;
-  LatencyHistogram call_times_;
-  LatencyHistogram rebuild_times_;
-};
-
-absl::Status RunDemo(const std::string& server) {
-  const City city(10);
-  const Clock::time_point began = Clock::now();
-  AIRLANE_ASSIGN_OR_RETURN(const auto map,
-                           Bake(city.Build(), city.bake_options()));
-  absl::PrintF("baked a city of %d shapes into %d boxes in %.2f s\n",
-               map->level().solids.size(), map->layers()[0].graph().size(),
-               std::chrono::duration<double>(Clock::now() - began).count());
-
-  Client client(server);
-  AIRLANE_ASSIGN_OR_RETURN(const std::string file, EncodeAirmap(*map));
-  AIRLANE_RETURN_IF_ERROR(client.UploadMap(kName, file).status());
-  AIRLANE_RETURN_IF_ERROR(
-      client.CreateWorld(kName, kName, /*ephemeral=*/true).status());
-  absl::PrintF("flying %d NPCs among %d moving airships\n", kNpcs, kAirships);
-  Game game(client, city);
-  absl::Status status = game.Play();
-  if (status.ok()) game.Report();
-  status.Update(client.DeleteWorld(kName).status());
-  status.Update(client.DeleteMap(kName));
-  return status;
+  if (status.ok()) status = RunHunt(client, options, interrupt);
+  // Ctrl-C may have ended the server too.
+  return interrupt() ? absl::OkStatus() : status;
 }
 
 absl::Status SaveCity(const std::string& stem) {
@@ -206,17 +101,38 @@ absl::Status SaveCity(const std::string& stem) {
 }  // namespace
 }  // namespace airlane
 
-int main(int argc, char** argv) {
-  const bool saves = argc == 3 && std::string(argv[1]) == "--save";
-  if (!saves && (argc > 2 || (argc == 2 && argv[1][0] == '-'))) {
-    absl::FPrintF(stderr, "usage: airlane-demo [HOST:PORT | --save STEM]\n");
-    return 2;
+int main(int argc, char** argv) try {
+  airlane::DemoOptions options;
+  std::string stem;
+  CLI::App app("Flies NPCs through a generated city, on a running server.",
+               "airlane-demo");
+  app.add_option("SERVER", options.server, "Its HOST:PORT")
+      ->capture_default_str();
+  app.add_option("--listen", options.listen,
+                 "Where to serve the viewer (default: a free loopback port)")
+      ->type_name("HOST:PORT");
+  app.add_option(
+         "--seconds", options.seconds,
+         "How long the hunt lasts (default: 5, or until Ctrl-C on a terminal)")
+      ->check(CLI::NonNegativeNumber);
+  app.add_flag("--hunt-only", options.hunt_only, "Leave out the timed flights");
+  const CLI::Option* save =
+      app.add_option("--save", stem,
+                     "Only write a city and flights through it, as STEM.airmap "
+                     "and STEM.queries")
+          ->type_name("STEM");
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
   }
   const absl::Status status =
-      saves ? airlane::SaveCity(argv[2])
-            : airlane::RunDemo(argc == 2 ? argv[1] : airlane::kDefaultServer);
+      save->empty() ? airlane::RunDemo(options) : airlane::SaveCity(stem);
   if (!status.ok()) {
     absl::FPrintF(stderr, "airlane-demo: %s\n", status.message());
   }
   return status.ok() ? 0 : 1;
+} catch (const std::exception& error) {
+  absl::FPrintF(stderr, "airlane-demo: %s\n", error.what());
+  return 1;
 }

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "airlane/v1/bakes.grpc.pb.h"
+#include "airlane/v1/inspection.grpc.pb.h"
 #include "airlane/v1/maps.grpc.pb.h"
 #include "airlane/v1/obstacles.grpc.pb.h"
 #include "airlane/v1/paths.grpc.pb.h"
@@ -41,6 +42,7 @@ class Connection {
   v1::ObstacleService::Stub& obstacles() { return obstacles_; }
   v1::PathService::Stub& paths() { return paths_; }
   v1::SpatialService::Stub& spatial() { return spatial_; }
+  v1::InspectionService::Stub& inspection() { return inspection_; }
   v1::TickService::Stub& ticks() { return ticks_; }
   const std::string& address() const { return address_; }
   const ClientOptions& options() const { return options_; }
@@ -120,6 +122,7 @@ class Connection {
   v1::ObstacleService::Stub obstacles_{channel_};
   v1::PathService::Stub paths_{channel_};
   v1::SpatialService::Stub spatial_{channel_};
+  v1::InspectionService::Stub inspection_{channel_};
   v1::TickService::Stub ticks_{channel_};
   grpc::CompletionQueue queue_;
   std::once_flag poller_started_;

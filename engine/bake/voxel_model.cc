@@ -8,10 +8,15 @@
 namespace airlane {
 namespace {
 
+const Cube kEverything{Voxel(0), limits::kAxisBits};
+
 uint64_t ChunkKey(const Voxel& cell) { return MortonKey(cell & -kChunkSide); }
 
+// It skips the cubes that are not `wanted`.
 void VisitParts(const VoxelModel& model, const Cube& cube,
+                absl::FunctionRef<bool(const Cube&)> wanted,
                 VoxelModel::VisitPart visit) {
+  if (!wanted(cube)) return;
   const auto first = model.listed.lower_bound(cube.first_key());
   if (first == model.listed.end() || first->first >= cube.end_key()) {
     if (model.lists_free_cells) visit(cube, nullptr);
@@ -20,7 +25,9 @@ void VisitParts(const VoxelModel& model, const Cube& cube,
         model.lists_free_cells ? ~first->second : first->second;
     visit(cube, &solid);
   } else {
-    for (unsigned i = 0; i < 8; ++i) VisitParts(model, cube.Child(i), visit);
+    for (unsigned i = 0; i < 8; ++i) {
+      VisitParts(model, cube.Child(i), wanted, visit);
+    }
   }
 }
 
@@ -38,25 +45,40 @@ bool VoxelModel::IsSolid(const Voxel& cell) const {
 }
 
 void VoxelModel::ForEachPart(VisitPart visit) const {
-  VisitParts(*this, {Voxel(0), limits::kAxisBits}, visit);
+  VisitParts(
+      *this, kEverything, [](const Cube& /*cube*/) { return true; }, visit);
 }
 
 std::vector<Aabb> VoxelModel::SolidBlocks() const {
   std::vector<Aabb> blocks;
+  AddSolidBlocks(0, blocks.max_size(), blocks);
+  return blocks;
+}
+
+uint64_t VoxelModel::AddSolidBlocks(uint64_t from, size_t enough,
+                                    std::vector<Aabb>& blocks) const {
+  uint64_t next = 0;
+  size_t work = 0;
+  const auto wanted = [&](const Cube& cube) {
+    if (next == 0 && work >= enough) next = cube.first_key();
+    return next == 0 && cube.end_key() > from;
+  };
   const auto add = [&](const VoxelBox& cells) {
     const VoxelBox kept = cells.Clipped({Voxel(0), size});
     if (!kept.empty()) blocks.push_back(ToWorld(kept));
+    ++work;
   };
-  ForEachPart([&](const Cube& cube, const ChunkVoxels* solid) {
-    if (solid == nullptr) {
-      add(cube.voxels());
-      return;
-    }
-    for (const LocalBox& box : MergeFreeVoxels(~*solid)) {
-      add(box.voxels().Moved(cube.origin));
-    }
-  });
-  return blocks;
+  VisitParts(*this, kEverything, wanted,
+             [&](const Cube& cube, const ChunkVoxels* solid) {
+               if (solid == nullptr) {
+                 add(cube.voxels());
+                 return;
+               }
+               for (const LocalBox& box : MergeFreeVoxels(~*solid)) {
+                 add(box.voxels().Moved(cube.origin));
+               }
+             });
+  return next;
 }
 
 bool VoxelModel::Enters(const Vec3& from, const Vec3& to) const {

@@ -32,6 +32,12 @@ struct VoxelModel {
   // Disjoint boxes, in world space, whose union is the solid cells.
   std::vector<Aabb> SolidBlocks() const;
 
+  // Adds some of those, for the parts from Morton key `from` on, and stops
+  // after the part that makes them `enough`. Returns the key to go on from, or
+  // 0.
+  uint64_t AddSolidBlocks(uint64_t from, size_t enough,
+                          std::vector<Aabb>& blocks) const;
+
   // Whether the segment goes into a solid cell from a free one.
   bool Enters(const Vec3& from, const Vec3& to) const;
 

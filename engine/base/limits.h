@@ -91,6 +91,11 @@ inline constexpr uint32_t kCellExpansions = 1'000'000;
 inline constexpr size_t kSwarmAgents = 32'768;
 inline constexpr size_t kNeighbours = 64;  // That one agent plans around.
 
+// A page of an inspection ends once it has looked at this many cells, triangles
+// or points. A list of things, flights or neighbours ends at the second figure.
+inline constexpr size_t kInspectedPerPage = 32'768;
+inline constexpr size_t kInspectedItems = 4096;
+
 // Traces, curves and random points can make a reply far larger than its call.
 inline constexpr size_t kReplyBytes = size_t{128} << 20;
 

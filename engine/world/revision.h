@@ -11,4 +11,7 @@ struct Revision {
   bool operator==(const Revision&) const = default;
 };
 
+// Never zero, and exact as a JSON number.
+uint64_t NewEpoch();
+
 }  // namespace airlane

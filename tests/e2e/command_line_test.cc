@@ -293,7 +293,9 @@ TEST(Demo, FliesItsNpcs) {
   EXPECT_EQ(demo.exit_code, 0) << demo.err;
   EXPECT_THAT(demo.out, HasSubstr("expansions a search"));
   EXPECT_GT(server.Metric("airlane_paths_total{status=\"complete\"}"), 9000);
+  EXPECT_THAT(demo.out, HasSubstr("small hunters took"));
   EXPECT_EQ(server.Metric("airlane_worlds"), 0);
+  EXPECT_TRUE(server.client().ListMaps().value().empty());
 }
 
 }  // namespace

@@ -12,10 +12,11 @@ struct ListenAddress {
   int port = 0;      // 0 lets the system choose.
 
   std::string ToString() const;
+  std::string bare_host() const;  // Without brackets.
 };
 
-// Parses HOST:PORT, and checks that it can be bound. gRPC and the metrics
-// library report every such failure alike; this names the cause.
+// Parses HOST:PORT, and checks that it can be bound. The libraries that
+// listen report every such failure alike; this names the cause.
 absl::StatusOr<ListenAddress> CheckListenAddress(absl::string_view text);
 
 }  // namespace airlane

@@ -1,4 +1,4 @@
-#include "server/listen_address.h"
+#include "engine/base/listen_address.h"
 
 #include <netdb.h>
 #include <sys/socket.h>
@@ -33,6 +33,10 @@ std::string ListenAddress::ToString() const {
   return absl::StrCat(host, ":", port);
 }
 
+std::string ListenAddress::bare_host() const {
+  return std::string(absl::StripSuffix(absl::StripPrefix(host, "["), "]"));
+}
+
 absl::StatusOr<ListenAddress> CheckListenAddress(absl::string_view text) {
   const size_t colon = text.rfind(':');
   ListenAddress address{std::string(text.substr(0, colon))};
@@ -43,8 +47,7 @@ absl::StatusOr<ListenAddress> CheckListenAddress(absl::string_view text) {
         "expected HOST:PORT, such as 127.0.0.1:50051, but got \"", text, "\""));
   }
 
-  const std::string host(
-      absl::StripSuffix(absl::StripPrefix(address.host, "["), "]"));
+  const std::string host = address.bare_host();
   const std::string context = absl::StrCat("cannot listen on ", text);
   addrinfo hints{};
   hints.ai_socktype = SOCK_STREAM;

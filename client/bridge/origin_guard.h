@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "absl/strings/string_view.h"
+
+namespace airlane {
+
+// Keeps the pages of other sites from using the bridge through the user's
+// browser, whether they call it outright or point a name of theirs at it.
+class OriginGuard {
+ public:
+  // That of --listen. An IPv6 address has its brackets.
+  explicit OriginGuard(absl::string_view listen_host);
+
+  bool is_loopback_only() const;
+  bool listens_everywhere() const;
+
+  // Takes the two headers. The port is not judged, so that tunnels work.
+  bool Admits(absl::string_view host,
+              std::optional<absl::string_view> origin) const;
+
+ private:
+  std::string listen_host_;
+};
+
+}  // namespace airlane

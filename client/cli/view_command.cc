@@ -1,0 +1,59 @@
+#include "client/cli/view_command.h"
+
+#include <cstdio>
+
+#include "absl/strings/str_format.h"
+#include "client/bridge/bridge.h"
+#include "client/cli/commands.h"
+#include "engine/base/stop_signals.h"
+
+namespace airlane {
+namespace {
+
+Bridge::Started Open(CommandLine& line, const Venue& venue,
+                     const BridgeOptions& options) {
+  if (venue.map_file.empty()) {
+    return Bridge::ToWorld(line.client(), venue.world, options);
+  }
+  AIRLANE_ASSIGN_OR_RETURN(auto map, ReadMapFile(venue.map_file));
+  return Bridge::ToMap(std::move(map), venue.map_file, options);
+}
+
+absl::Status RunView(CommandLine& line, const Venue& venue,
+                     const BridgeOptions& options) {
+  const StopSignals stop;
+  AIRLANE_ASSIGN_OR_RETURN(const auto bridge, Open(line, venue, options));
+  if (!bridge->is_loopback_only()) {
+    absl::FPrintF(stderr,
+                  "warning: the viewer asks for no password, so anyone who can "
+                  "reach %s can use it\n",
+                  options.listen);
+  }
+  line.printer().Viewing(bridge->url());
+  std::fflush(stdout);
+  stop.Wait();
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void DeclareView(CommandLine& line) {
+  auto& venue = line.Keep<Venue>();
+  auto& options = line.Keep<BridgeOptions>();
+  CLI::App& command = line.RemoteCommand(
+      line.root(), "view", "Show a map or a live world in a browser",
+      [&] { return RunView(line, venue, options); });
+  line.RequireOneOf(
+      command,
+      {command.add_option("--map", venue.map_file,
+                          "An .airmap to show, with no server"),
+       command.add_option("--world", venue.world, "A world on the server")});
+  command.add_option("--listen", options.listen, "Port 0 takes a free one")
+      ->type_name("HOST:PORT")
+      ->capture_default_str();
+  command.add_flag(
+      "--allow-edits", options.allow_edits,
+      "Let the page add, move and remove a live world's obstacles");
+}
+
+}  // namespace airlane

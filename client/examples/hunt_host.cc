@@ -1,0 +1,115 @@
+#include "client/examples/hunt_host.h"
+
+#include <algorithm>
+#include <array>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "engine/base/status_macros.h"
+
+namespace airlane {
+namespace {
+
+constexpr int kBlocks = 5;
+constexpr std::array kVoxelSizes = {0.5, 1.0, 2.0};
+
+// So that the craft stops if the page goes while a key is down.
+constexpr std::chrono::milliseconds kSteeringHolds(600);
+
+struct Order {
+  std::optional<Vec3> steering{};
+  std::optional<double> voxel_size{};
+  bool new_city = false;
+};
+
+absl::StatusOr<Order> ReadOrder(const std::string& text) try {
+  const auto json = nlohmann::json::parse(text);
+  Order order{.new_city = json.value("new_city", false)};
+  if (json.contains("steer")) {
+    const auto [x, y, z] = json["steer"].get<std::array<double, 3>>();
+    const Vec3 wish = glm::clamp(Vec3(x, y, z), -1.0, 1.0);
+    order.steering = wish / std::max(1.0, glm::length(wish));
+  }
+  if (json.contains("voxel_size")) {
+    order.voxel_size = json["voxel_size"].get<double>();
+    if (std::count(kVoxelSizes.begin(), kVoxelSizes.end(), order.voxel_size) ==
+        0) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "voxel_size must be one of ", absl::StrJoin(kVoxelSizes, ", ")));
+    }
+  }
+  return order;
+} catch (const nlohmann::json::exception& error) {
+  return absl::InvalidArgumentError(error.what());
+}
+
+}  // namespace
+
+HuntHost::~HuntHost() {
+  const std::lock_guard lock(mutex_);
+  Clear();
+}
+
+void HuntHost::Clear() {
+  if (hunt_ != nullptr) client_.DeleteWorld(kWorld).IgnoreError();
+  hunt_ = nullptr;
+  if (!map_.empty()) client_.DeleteMap(map_).IgnoreError();
+}
+
+absl::Status HuntHost::Rebuild(bool new_city, double voxel_size) {
+  const std::lock_guard rebuilding(rebuild_mutex_);
+  if (new_city) ++seed_;
+  const City city(kBlocks,
+                  {.seed = seed_, .tallest = 52, .widest = 18, .walled = true});
+  const std::string map = absl::StrCat(kWorld, "-", ++bakes_);
+  const BakeOptions options{
+      .voxel_size = voxel_size,
+      .radii = {Hunt::kSmallRadius, Hunt::kLargeRadius},
+      .walkers = {{.radius = 0.5, .height = 2, .step = 0.5}},
+      .bounds = city.bounds()};
+  AIRLANE_RETURN_IF_ERROR(client_.BakeMap(map, city.Build(), options).status());
+
+  const std::lock_guard lock(mutex_);
+  Clear();
+  map_ = map;
+  AIRLANE_RETURN_IF_ERROR(
+      client_.CreateWorld(kWorld, map, /*ephemeral=*/true).status());
+  hunt_ = std::make_unique<Hunt>(client_, kWorld, city);
+  return absl::OkStatus();
+}
+
+absl::Status HuntHost::Tick(double seconds) {
+  const std::lock_guard lock(mutex_);
+  if (hunt_ == nullptr) return absl::AbortedError("the new city got no world");
+  const bool holds =
+      std::chrono::steady_clock::now() < steered_ + kSteeringHolds;
+  return hunt_->Tick(holds ? steering_ : Vec3(0), seconds);
+}
+
+Hunt::Score HuntHost::score() const {
+  const std::lock_guard lock(mutex_);
+  return hunt_ == nullptr ? Hunt::Score() : hunt_->score();
+}
+
+absl::StatusOr<std::string> HuntHost::Answer(const std::string& json) {
+  AIRLANE_ASSIGN_OR_RETURN(const Order order, ReadOrder(json));
+  if (order.voxel_size) {
+    AIRLANE_RETURN_IF_ERROR(Rebuild(order.new_city, *order.voxel_size));
+  }
+  if (order.steering) {
+    const std::lock_guard lock(mutex_);
+    steering_ = *order.steering;
+    steered_ = std::chrono::steady_clock::now();
+  }
+  const Hunt::Score now = score();
+  return nlohmann::json{{"small", now.small},
+                        {"large", now.large},
+                        {"caught", now.caught},
+                        {"chasing", now.chasing},
+                        {"voxel_sizes", kVoxelSizes}}
+      .dump();
+}
+
+}  // namespace airlane

@@ -1,0 +1,45 @@
+import { Plane, Vector3, type Ray } from "three";
+import { ask } from "../bridge";
+import type { Viewer } from "../viewer";
+
+export interface Aim {
+  point: Vector3;
+  /** Zero in the open air. */
+  normal: Vector3;
+}
+
+/** The part of a ray that is inside the map, and that the section leaves. */
+function spanOf({ space, stage }: Viewer, ray: Ray): [Vector3, Vector3] | undefined {
+  const box = space.bounds.clone().expandByScalar(1).intersect(stage.lighting.kept);
+  const from = box.containsPoint(ray.origin) ? ray.origin : ray.intersectBox(box, new Vector3());
+  const back = ray.clone().recast(ray.origin.distanceTo(box.getCenter(new Vector3())) + space.diagonal + 4);
+  back.direction.negate();
+  const to = back.intersectBox(box, new Vector3());
+  return from && to ? [from, to] : undefined;
+}
+
+/**
+ * The surface that a ray from the camera meets. If there is none, it is where the ray passes the height of the
+ * camera's target, or else its middle. It is undefined if the ray misses the map.
+ */
+export async function aim(viewer: Viewer, ray: Ray): Promise<Aim | undefined> {
+  const { space, stage } = viewer;
+  const span = spanOf(viewer, ray);
+  if (!span) return undefined;
+  const [from, to] = span;
+  const { hit } = await ask("cast", { from: space.toWorld(from), to: space.toWorld(to), ignoreBodies: true });
+  if (hit?.normal) return { point: space.toGrid(hit.point), normal: new Vector3().copy(hit.normal) };
+  const level = ray.intersectPlane(
+    new Plane().setFromNormalAndCoplanarPoint(space.up, stage.target),
+    new Vector3(),
+  );
+  const isInside = level && space.bounds.containsPoint(level) && stage.lighting.kept.containsPoint(level);
+  return { point: isInside ? level : from.clone().lerp(to, 0.5), normal: new Vector3() };
+}
+
+/** The same, but a miss is an error. */
+export async function aimInside(viewer: Viewer, ray: Ray): Promise<Aim> {
+  const found = await aim(viewer, ray);
+  if (!found) throw new Error("That is outside the map.");
+  return found;
+}

@@ -1,0 +1,102 @@
+import { PathStatus, type Path } from "../../generated/airlane/v1/paths_pb";
+import { findPath, inspect, pages } from "../bridge";
+import { Chore, sleep } from "../chore";
+import { CHOICES } from "../settings";
+import { element } from "../ui/dom";
+import { count, duration, length } from "../ui/format";
+import type { Viewer } from "../viewer";
+import { QUERY_SETTINGS, queryOf } from "./path_query";
+
+// A search of the grid may be long, and the viewer must not hold a worker for that.
+const BUDGET = 250_000;
+const SETTLE_MS = 200;
+
+const COLUMNS = ["Graph", "Cells", "Expanded", "Time", "Length"];
+const TITLES = { boxes: "Boxes", leaves: "Leaves", voxels: "Grid" };
+type Graph = keyof typeof TITLES;
+
+function figuresOf(path: Path): string[] {
+  const outcome = path.status === PathStatus.BUDGET_EXHAUSTED ? "gave up" : "none";
+  return [
+    count(path.expansions),
+    duration(path.searchTime),
+    path.status === PathStatus.COMPLETE ? length(path.length) : outcome,
+  ];
+}
+
+/** The same search on merged boxes, on the octree's leaves and on a uniform grid. */
+export class GraphTable {
+  private readonly body = element("tbody");
+  readonly element = element(
+    "table",
+    "",
+    element("thead", "", element("tr", "", ...COLUMNS.map((title) => element("th", "", title)))),
+    this.body,
+  );
+  private paths: [Graph, Path][] = [];
+  // By layer. Each is taken once, with the obstacles of that moment.
+  private readonly censuses = new Map<number, Record<Graph, number>>();
+  private readonly counting = new Chore(() => this.takeCensus());
+
+  constructor(private readonly viewer: Viewer) {
+    const { settings, world, setup } = viewer;
+    const searching = new Chore((isStale) => this.search(isStale), setup.live ? 5000 : 0);
+    settings.watch(QUERY_SETTINGS, () => {
+      this.element.ariaBusy = "true";
+      searching.restart();
+    });
+    world.changed.listen(searching.repeat);
+    world.recovered.listen(searching.restart);
+    this.show();
+  }
+
+  private async search(isStale: () => boolean): Promise<void> {
+    const { settings, space } = this.viewer;
+    await sleep(SETTLE_MS);
+    const { now } = settings;
+    const paths: [Graph, Path][] = [];
+    try {
+      for (const graph of now.locomotion === "walk" ? (["boxes"] as const) : CHOICES.graph) {
+        const query = queryOf({ ...now, graph }, space);
+        if (query && !isStale()) paths.push([graph, await findPath({ ...query, maxExpansions: BUDGET })]);
+      }
+    } finally {
+      if (!isStale()) {
+        this.paths = paths;
+        this.element.ariaBusy = "false";
+        this.show();
+      }
+    }
+  }
+
+  private show(): void {
+    const { settings, space } = this.viewer;
+    const { locomotion, walker, radius, graph: chosen } = settings.now;
+    const walks = locomotion === "walk";
+    const census = this.censuses.get(space.layerFor(radius));
+    const rows = this.paths.map(([graph, path]) => {
+      const cells = walks ? Number(space.outline.slabs[walker]) : census?.[graph];
+      if (cells === undefined) this.counting.repeat();
+      const figures = [cells === undefined ? "…" : count(cells), ...figuresOf(path)];
+      return element(
+        "tr",
+        !walks && graph === chosen ? "chosen" : "",
+        element("th", "", walks ? "Ground" : TITLES[graph]),
+        ...figures.map((text) => element("td", "", text)),
+      );
+    });
+    this.body.replaceChildren(...rows);
+    this.element.hidden = rows.length === 0;
+  }
+
+  private async takeCensus(): Promise<void> {
+    const layer = this.viewer.space.layerFor(this.viewer.settings.now.radius);
+    if (this.censuses.has(layer)) return;
+    const sums = { boxes: 0, leaves: 0, voxels: 0 };
+    for await (const page of pages((next) => inspect("census", { layer, page: next }))) {
+      for (const graph of CHOICES.graph) sums[graph] += Number(page[graph]);
+    }
+    this.censuses.set(layer, sums);
+    this.show();
+  }
+}

@@ -1,0 +1,136 @@
+import type { Color } from "three";
+import type { Path } from "../../generated/airlane/v1/paths_pb";
+import type { WorldPoint } from "../space";
+import { BoxBatch, BoxList } from "../stage/box_batch";
+import { Marker } from "../stage/marker";
+import { PALETTE } from "../stage/palette";
+import { Strokes } from "../stage/strokes";
+import { button, element, row } from "../ui/dom";
+import { Fields, input } from "../ui/fields";
+import { count } from "../ui/format";
+import type { Viewer } from "../viewer";
+import { Craft } from "./craft";
+
+export interface Outcome {
+  /** With its trace. */
+  path: Path;
+  curved?: Path;
+  /** Of a search that failed: as near as it got. */
+  partial?: Path;
+  failedAt?: WorldPoint;
+}
+
+const REPLAY_SECONDS = 4;
+
+const LINES = [
+  { flag: "raw", label: "Raw", colour: PALETTE.raw, pixels: 2 },
+  { flag: "smoothed", label: "Smoothed", colour: PALETTE.smoothed, pixels: 6 },
+  { flag: "curve", label: "Curve", colour: PALETTE.curve, pixels: 3 },
+] as const;
+
+function colourOfTurn(share: number): Color {
+  return PALETTE.expandedFirst.clone().lerp(PALETTE.expandedLast, share);
+}
+
+/** Draws what a search did, and plays it back. */
+export class PathDrawing {
+  readonly controls;
+  private readonly lines;
+  private readonly failedLine;
+  private readonly failure;
+  private readonly cells;
+  private readonly craft;
+  private readonly explainCells;
+  private readonly explainLines;
+  private readonly progress = Object.assign(input("range"), {
+    max: "1",
+    step: "any",
+    value: "1",
+    ariaLabel: "Expanded so far",
+  });
+  private outcome: Outcome | undefined;
+  private expanded = 0;
+
+  constructor(private readonly viewer: Viewer) {
+    const { stage, settings, legend } = viewer;
+    this.lines = LINES.map((line, order) => ({
+      ...line,
+      strokes: new Strokes(stage, line.pixels, 1 + order),
+    }));
+    this.failedLine = new Strokes(stage, 4, 4);
+    this.failure = new Marker(stage, "!", PALETTE.failure, { raised: true });
+    this.cells = new BoxBatch(stage, { faces: 0.035, edges: 0.55 });
+    this.craft = new Craft(stage);
+    this.explainLines = legend.place();
+    this.explainCells = legend.place();
+
+    const fields = new Fields(settings);
+    const replay = button("Replay", () => {
+      settings.set({ expanded: true });
+      this.progress.value = "0";
+      stage.animate(this.replay);
+    });
+    this.progress.addEventListener("input", () => this.showProgress());
+    this.controls = element(
+      "div",
+      "",
+      row(fields.check("expanded", "Cells"), ...LINES.map(({ flag, label }) => fields.check(flag, label))),
+      row(
+        button("Fly it", () => this.craft.launch()),
+        replay,
+        this.progress,
+      ),
+    );
+    settings.watch(["expanded", "raw", "smoothed", "curve"], () => this.show(this.outcome));
+  }
+
+  /** For a new query: all its cells will show, and the craft will fly it. */
+  rewind(): void {
+    this.progress.value = "1";
+    this.craft.launch();
+  }
+
+  show(outcome?: Outcome): void {
+    const { settings, space } = this.viewer;
+    const { path, curved, partial, failedAt } = outcome ?? {};
+    const { cells = [], rawPoints = [] } = (partial ?? path)?.trace ?? {};
+    const inGrid = (points: WorldPoint[] = []) => points.map((point) => space.toGrid(point));
+    const points = { raw: rawPoints, smoothed: path?.points ?? [], curve: curved?.points ?? [] };
+    this.outcome = outcome;
+    this.controls.hidden = !outcome;
+
+    const list = [];
+    for (const { flag, label, colour, strokes } of this.lines) {
+      const isShown = settings.now[flag] && points[flag].length > 0;
+      strokes.show(isShown ? [{ points: inGrid(points[flag]), colour }] : []);
+      if (isShown) list.push({ colour, label: label.toLowerCase() });
+    }
+    if (failedAt)
+      list.push({ colour: PALETTE.failure, label: partial ? "as near as it gets" : "where it fails" });
+    this.failedLine.show([{ points: inGrid(partial?.points), colour: PALETTE.failure }]);
+    this.failure.place(failedAt && space.toGrid(failedAt));
+    this.explainLines(list.length > 0 ? { title: "Path", list } : undefined);
+    this.craft.follow(inGrid((curved ?? path)?.points), curved?.curve?.times);
+
+    const boxes = new BoxList();
+    if (settings.now.expanded)
+      cells.forEach((cell, i) => boxes.add(space.boxToGrid(cell), colourOfTurn(i / cells.length)));
+    this.cells.show(boxes);
+    this.expanded = boxes.count;
+    this.showProgress();
+  }
+
+  private readonly replay = (seconds: number): boolean => {
+    this.progress.valueAsNumber += seconds / REPLAY_SECONDS;
+    this.showProgress();
+    return this.progress.valueAsNumber < 1;
+  };
+
+  private showProgress(): void {
+    const shown = Math.round(this.progress.valueAsNumber * this.expanded);
+    this.cells.showFirst(shown);
+    const note = shown < this.expanded ? `${count(shown)} of ${count(this.expanded)}` : count(shown);
+    const scale = ["first", "", "", "last"].map((label, i) => ({ colour: colourOfTurn(i / 3), label }));
+    this.explainCells(this.expanded > 0 ? { title: "Expanded cells", note, scale } : undefined);
+  }
+}

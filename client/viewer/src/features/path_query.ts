@@ -1,0 +1,85 @@
+// The path test's settings, as a query and as the command that asks the same.
+
+import { Locomotion } from "../../generated/airlane/v1/walkers_pb";
+import type { PathQuery } from "../bridge";
+import { CHOICES, type Values } from "../settings";
+import { spell, type Space } from "../space";
+
+export const QUERY_SETTINGS = [
+  "from",
+  "to",
+  "locomotion",
+  "radius",
+  "walker",
+  "snap",
+  "algorithm",
+  "heuristic",
+  "weight",
+  "unitCost",
+  "bias",
+  "graph",
+  "waypoints",
+  "smoothing",
+] as const;
+
+/** A walk takes only the search's first two. */
+const SEARCH_CHOICES = ["algorithm", "heuristic", "graph", "waypoints", "smoothing"] as const;
+
+function searchChoicesOf(now: Values): readonly (typeof SEARCH_CHOICES)[number][] {
+  return now.locomotion === "walk" ? SEARCH_CHOICES.slice(0, 2) : SEARCH_CHOICES;
+}
+
+/** Undefined until both ends are placed. */
+export function queryOf(now: Values, space: Space): PathQuery | undefined {
+  if (!now.from || !now.to) return undefined;
+  const choices = searchChoicesOf(now).map((key): [string, number] => [
+    key,
+    CHOICES[key].findIndex((word) => word === now[key]),
+  ]);
+  const query = {
+    start: now.from,
+    goal: now.to,
+    snapDistance: now.snap,
+    search: {
+      ...Object.fromEntries(choices),
+      weight: now.weight,
+      unitCost: now.unitCost,
+      largeCellBias: now.bias,
+    },
+  };
+  if (now.locomotion === "fly") return { ...query, radius: now.radius };
+  const { radius, height, step, maxSlope } = space.outline.walkers[now.walker] ?? {};
+  return { ...query, locomotion: Locomotion.WALK, walker: { radius, height, step, maxSlope } };
+}
+
+function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}
+
+export function commandOf(now: Values, space: Space, venue: string[]): string | undefined {
+  if (!now.from || !now.to) return undefined;
+  const words: (string | number)[] = [
+    "airlane",
+    "route",
+    ...venue,
+    "--from",
+    spell(now.from),
+    "--to",
+    spell(now.to),
+  ];
+  const walker = space.outline.walkers[now.walker];
+  if (now.locomotion === "fly") words.push("--radius", now.radius);
+  else words.push("--walk");
+  if (now.locomotion === "walk" && walker) {
+    words.push("--walker", [walker.radius, walker.height, walker.step].join());
+    if (walker.maxSlope !== undefined) words.push("--max-slope", walker.maxSlope);
+  }
+  if (now.snap > 0) words.push("--snap", now.snap);
+  for (const key of searchChoicesOf(now)) {
+    if (now[key] !== CHOICES[key][0]) words.push(`--${key}`, now[key]);
+  }
+  if (now.weight !== undefined) words.push("--weight", now.weight);
+  if (now.unitCost) words.push("--unit-cost");
+  if (now.bias > 0) words.push("--bias", now.bias);
+  return words.map((word) => quoted(String(word))).join(" ");
+}

@@ -1,0 +1,183 @@
+import type { Ray, Vector3 } from "three";
+import { PathStatus, type Path } from "../../generated/airlane/v1/paths_pb";
+import { findPath, type PathQuery } from "../bridge";
+import { Chore } from "../chore";
+import { Marker } from "../stage/marker";
+import { PALETTE } from "../stage/palette";
+import type { Tool } from "../stage/pointer";
+import { addControls, addReadings, button, element, folder, row } from "../ui/dom";
+import { Fields } from "../ui/fields";
+import { length, messageOf } from "../ui/format";
+import { reportFailure } from "../ui/notice";
+import type { Viewer } from "../viewer";
+import { aim, aimInside, type Aim } from "./aim";
+import { GraphTable } from "./graph_table";
+import { newTrip } from "./new_trip";
+import { PathDrawing, type Outcome } from "./path_drawing";
+import { QUERY_SETTINGS, queryOf } from "./path_query";
+
+type End = "from" | "to";
+
+/** The path, and where a search that failed came to grief. */
+async function search({ space, settings }: Viewer, query: PathQuery): Promise<Outcome> {
+  const { from, to, locomotion } = settings.now;
+  const path = await findPath({ ...query, trace: true });
+  switch (path.status) {
+    case PathStatus.COMPLETE:
+      return { path, curved: locomotion === "fly" ? await findPath({ ...query, curve: {} }) : undefined };
+    case PathStatus.START_BLOCKED:
+      return { path, failedAt: from };
+    case PathStatus.GOAL_BLOCKED:
+      return { path, failedAt: to };
+    case PathStatus.OUT_OF_BOUNDS:
+      return { path, failedAt: space.bounds.containsPoint(space.toGrid(from)) ? to : from };
+    default: {
+      const partial = await findPath({ ...query, allowPartial: true, trace: true });
+      return { path, partial, failedAt: partial.points.at(-1) ?? from };
+    }
+  }
+}
+
+function verdictOf(path: Path): HTMLElement {
+  const status = PathStatus[path.status].toLowerCase().replaceAll("_", " ");
+  if (path.status !== PathStatus.COMPLETE)
+    return element("p", "bad", element("b", "", `No path: ${status}. `), path.message);
+  const moved = [path.startSnapped ? ["start"] : [], path.goalSnapped ? ["goal"] : []].flat();
+  return element(
+    "p",
+    "",
+    element("b", "good", "Complete: "),
+    `${length(path.length)} long, with ${path.points.length} points.`,
+    moved.length > 0 ? ` The ${moved.join(" and the ")} snapped to free space.` : "",
+  );
+}
+
+/** Lets the user put one end of the path, and drag it. */
+function addEnd(viewer: Viewer, end: End, marker: Marker): (ray: Ray) => Promise<void> {
+  const { settings, space, pointer } = viewer;
+  const put = (point: Vector3): void => {
+    settings.set({ [end]: space.toWorld(point) });
+  };
+  // A flyer stands clear of the surface and of the bounds, by as much as the bake may have added.
+  const putAt = ({ point, normal }: Aim): void => {
+    const room = settings.now.locomotion === "fly" ? space.toVoxels(settings.now.radius) + 2 : 0;
+    const inner = space.bounds.clone().expandByScalar(-room);
+    point.addScaledVector(normal, room);
+    put(inner.isEmpty() ? point : inner.clampPoint(point, point));
+  };
+
+  let dragRay: Ray | undefined;
+  const walking = new Chore(async () => {
+    const found = dragRay && (await aim(viewer, dragRay));
+    if (found) putAt(found);
+  });
+  const move = (point: Vector3, ray?: Ray): void => {
+    dragRay = ray;
+    if (ray && settings.now.locomotion === "walk") walking.restart();
+    else put(point);
+  };
+  pointer.addGrips(({ ray }) =>
+    marker.isUnder(ray) ? { position: space.toGrid(settings.now[end]), move } : undefined,
+  );
+  settings.watch([end], (now) => marker.place(now[end] && space.toGrid(now[end])));
+  return async (ray) => putAt(await aimInside(viewer, ray));
+}
+
+function addEnds(viewer: Viewer): void {
+  const { stage, pointer, settings } = viewer;
+  const putStart = addEnd(viewer, "from", new Marker(stage, "S", PALETTE.start));
+  const putGoal = addEnd(viewer, "to", new Marker(stage, "G", PALETTE.goal));
+  const dragging = "Drag moves it, and Shift-drag lifts it.";
+  const goal: Tool = { name: "Place the goal", hint: `Click to place the goal. ${dragging}`, click: putGoal };
+  pointer.addTool({
+    name: "Place the start",
+    hint: `Click to place the start. ${dragging}`,
+    click: (ray) => {
+      if (!settings.now.to) pointer.choose(goal);
+      return putStart(ray);
+    },
+  });
+  pointer.addTool(goal);
+}
+
+function addQueryControls(viewer: Viewer): void {
+  const { settings, space } = viewer;
+  const { walkers } = space.outline;
+  const fields = new Fields(settings);
+  const radius = fields.number("radius", "Radius");
+  const walker = fields.index(
+    "walker",
+    "Walker",
+    walkers.map((each) => `${each.radius} by ${each.height}, step ${each.step}`),
+  );
+  const flightOnly = element(
+    "fieldset",
+    "",
+    fields.choice("graph", "Graph", ["Merged boxes", "Octree leaves", "Uniform grid"]),
+    fields.choice("waypoints", "Waypoints", ["On faces", "At centres"]),
+    fields.choice("smoothing", "Smoothing", ["Full", "String pulling", "None"]),
+  );
+  addControls(
+    "Path test",
+    true,
+    row(
+      button("New trip", () => void newTrip(viewer).catch(reportFailure)),
+      button("Clear", () => settings.set({ from: undefined, to: undefined })),
+    ),
+    fields.choice("locomotion", "Travel", ["Fly", "Walk"]),
+    radius,
+    walker,
+    folder(
+      "Search options",
+      false,
+      fields.number("snap", "Snap within"),
+      fields.choice("algorithm", "Algorithm", ["A*", "Greedy", "Dijkstra"]),
+      fields.choice("heuristic", "Heuristic", ["Landmarks", "Euclidean", "Manhattan"]),
+      fields.number("weight", "Weight"),
+      fields.number("bias", "Size bias"),
+      fields.check("unitCost", "Unit cost"),
+      flightOnly,
+    ),
+  );
+  settings.watch(["locomotion"], (now) => {
+    radius.hidden = flightOnly.disabled = now.locomotion === "walk";
+    walker.hidden = now.locomotion === "fly" || walkers.length === 0;
+  });
+}
+
+/** Two ends, and the path between them, which follows the world as it changes. */
+export function addPathTest(viewer: Viewer): void {
+  const { settings, space, world, setup } = viewer;
+  const drawing = new PathDrawing(viewer);
+  const table = new GraphTable(viewer);
+  const verdict = Object.assign(element("div"), { role: "status", ariaLabel: "Verdict" });
+  addEnds(viewer);
+  addQueryControls(viewer);
+  addReadings("Path", verdict, table.element, drawing.controls);
+
+  const searching = new Chore(
+    async (isStale) => {
+      const query = queryOf(settings.now, space);
+      try {
+        const outcome = query && (await search(viewer, query));
+        // A drag is followed with the latest that there is.
+        if (isStale() && !queryOf(settings.now, space)) return;
+        verdict.replaceChildren(
+          outcome
+            ? verdictOf(outcome.path)
+            : element("p", "help", "Place a start and a goal, or take a new trip."),
+        );
+        drawing.show(outcome);
+      } catch (error) {
+        verdict.replaceChildren(element("p", "bad", messageOf(error)));
+        drawing.show();
+      }
+    },
+    setup.live ? 250 : 0,
+  );
+  settings.watch(QUERY_SETTINGS, () => {
+    drawing.rewind();
+    searching.restart();
+  });
+  world.changed.listen(searching.repeat);
+}

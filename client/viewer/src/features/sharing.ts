@@ -1,0 +1,24 @@
+import { button, byId } from "../ui/dom";
+import { showNotice } from "../ui/notice";
+import type { Viewer } from "../viewer";
+import { commandOf } from "./path_query";
+
+/** A page that is not on loopback has no clipboard, so the user is then given the text to copy. */
+async function copy(text: string): Promise<void> {
+  try {
+    await navigator.clipboard.writeText(text);
+    showNotice(`Copied ${text}`);
+  } catch {
+    prompt("Copy this:", text);
+  }
+}
+
+export function addSharing({ settings, space, setup }: Viewer): void {
+  const command = (): string | undefined => commandOf(settings.now, space, setup.venue);
+  const commandButton = button("Copy the route command", () => void copy(command() ?? ""));
+  byId("sharing").append(
+    button("Copy a link", () => void copy(settings.save())),
+    commandButton,
+  );
+  settings.watch(["from", "to"], () => (commandButton.disabled = command() === undefined));
+}

@@ -1,0 +1,71 @@
+import { inspect, sendJson, type Setup } from "./bridge";
+import { sleep } from "./chore";
+import { addDemo } from "./features/demo";
+import { addNodeInspector } from "./features/node_inspector";
+import { addObstacleEditor } from "./features/obstacle_editor";
+import { Overlays } from "./features/overlays";
+import { addPathTest } from "./features/path_test";
+import { addRebuildFlash } from "./features/rebuild_flash";
+import { addScenery } from "./features/scenery";
+import { addSharing } from "./features/sharing";
+import { Things } from "./features/things";
+import { addTraffic } from "./features/traffic";
+import { Settings } from "./settings";
+import { Space } from "./space";
+import { Cameras } from "./stage/cameras";
+import { Pointer } from "./stage/pointer";
+import { Stage } from "./stage/stage";
+import { byId } from "./ui/dom";
+import { Legend } from "./ui/legend";
+import { reportFailure, showLostLink } from "./ui/notice";
+import type { Viewer } from "./viewer";
+import { World } from "./world";
+
+async function patiently<Result>(call: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    try {
+      return await call();
+    } catch (error) {
+      showLostLink(error);
+      await sleep(1000);
+    }
+  }
+}
+
+async function start(): Promise<void> {
+  const setup = (await patiently(() => sendJson("/setup"))) as Setup;
+  document.title = `${setup.title} · Airlane`;
+  byId("title").textContent = setup.title;
+  const outline = await patiently(() => inspect("outline", {}));
+  const kind = setup.live ? `live${setup.editable ? "" : ", read-only"}` : "file";
+  byId("facts").textContent = `${kind} · voxel ${outline.voxelSize}`;
+
+  const space = new Space(outline);
+  const settings = new Settings(space);
+  const world = new World(outline, setup.live);
+  const stage = new Stage(space, settings);
+  const cameras = new Cameras(stage, space, settings);
+  const pointer = new Pointer(stage, space);
+  const viewer: Viewer = { setup, space, settings, world, stage, pointer, legend: new Legend() };
+
+  // Their order is that of the panels and the tools.
+  if (setup.demo) addDemo(viewer, cameras);
+  addScenery(viewer, cameras);
+  const overlays = new Overlays(viewer);
+  const things = new Things(viewer);
+  if (setup.live) addTraffic(viewer);
+  addPathTest(viewer);
+  if (setup.editable) addObstacleEditor(viewer, things);
+  addNodeInspector(viewer, overlays);
+  addRebuildFlash(viewer, overlays.refresh);
+  addSharing(viewer);
+  viewer.legend.mount();
+
+  world.replaced.listen(() => {
+    settings.save();
+    location.reload();
+  });
+  world.refresh();
+}
+
+start().catch(reportFailure);

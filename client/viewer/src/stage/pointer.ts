@@ -1,0 +1,126 @@
+import { Plane, Raycaster, Vector2, Vector3, type Ray } from "three";
+import { reportFailure } from "../ui/notice";
+import type { Space } from "../space";
+import { button, byId } from "../ui/dom";
+import type { Stage } from "./stage";
+
+export interface Tool {
+  name: string;
+  hint: string;
+  click: (ray: Ray) => Promise<void>;
+}
+
+/** Something that the pointer has taken hold of. */
+export interface Grip {
+  position: Vector3;
+  /** `ray` is the pointer's, unless the move is straight up or down. */
+  move: (position: Vector3, ray?: Ray) => void;
+  take?: () => void;
+}
+
+// A press that moves less is a click.
+const SLOP_PIXELS = 4;
+
+/** Gives clicks to the chosen tool, and drags to what is under them. The cameras get the other drags. */
+export class Pointer {
+  private readonly buttons = new Map<Tool, HTMLElement>();
+  private readonly finders: ((caster: Raycaster) => Grip | undefined)[] = [];
+  private tool: Tool | undefined;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly space: Space,
+  ) {
+    byId("stage").addEventListener("pointerdown", (event) => this.press(event), { capture: true });
+    stage.canvas.addEventListener("pointermove", (event) => {
+      if (event.buttons === 0) stage.canvas.style.cursor = this.gripAt(event) ? "grab" : "crosshair";
+    });
+  }
+
+  addTool(tool: Tool): void {
+    this.buttons.set(tool, byId("tools").appendChild(button(tool.name, () => this.choose(tool))));
+    this.choose(this.tool ?? tool);
+  }
+
+  choose(chosen: Tool): void {
+    this.tool = chosen;
+    byId("hint").textContent = chosen.hint;
+    for (const [tool, element] of this.buttons) element.ariaPressed = String(tool === chosen);
+  }
+
+  /** Those that are added first are asked first. */
+  addGrips(find: (caster: Raycaster) => Grip | undefined): void {
+    this.finders.push(find);
+  }
+
+  private casterAt(event: PointerEvent): Raycaster {
+    const { left, top, width, height } = this.stage.canvas.getBoundingClientRect();
+    const caster = new Raycaster();
+    this.stage.camera.updateMatrixWorld();
+    caster.setFromCamera(
+      new Vector2(((event.clientX - left) / width) * 2 - 1, 1 - ((event.clientY - top) / height) * 2),
+      this.stage.camera,
+    );
+    return caster;
+  }
+
+  private gripAt(event: PointerEvent): Grip | undefined {
+    const caster = this.casterAt(event);
+    return this.finders.reduce<Grip | undefined>((grip, find) => grip ?? find(caster), undefined);
+  }
+
+  private press(press: PointerEvent): void {
+    if (press.button !== 0) return;
+    const grip = this.gripAt(press);
+    if (grip) {
+      press.stopPropagation();
+      this.stage.canvas.setPointerCapture(press.pointerId);
+      grip.take?.();
+    }
+    const pressed = new AbortController();
+    const during = { signal: pressed.signal };
+    const position = grip?.position.clone();
+    let last = press;
+    addEventListener(
+      "pointermove",
+      (event) => {
+        if (
+          last === press &&
+          Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) < SLOP_PIXELS
+        )
+          return;
+        if (grip && position) this.drag(grip, position, last, event);
+        last = event;
+      },
+      during,
+    );
+    addEventListener("pointercancel", () => pressed.abort(), during);
+    addEventListener(
+      "pointerup",
+      () => {
+        pressed.abort();
+        if (!grip && last === press) this.tool?.click(this.casterAt(press).ray).catch(reportFailure);
+      },
+      during,
+    );
+  }
+
+  /** Along the ground or, with Shift, up and down. Seen from the side, it goes across the picture. */
+  private drag(grip: Grip, position: Vector3, from: PointerEvent, to: PointerEvent): void {
+    const { up, bounds } = this.space;
+    const { ray } = this.casterAt(to);
+    if (to.shiftKey) {
+      position.addScaledVector(up, (from.clientY - to.clientY) * this.stage.pixelAt(position));
+    } else {
+      const gaze = this.stage.camera.getWorldDirection(new Vector3());
+      const plane = new Plane().setFromNormalAndCoplanarPoint(
+        Math.abs(gaze.dot(up)) > 0.2 ? up : gaze,
+        position,
+      );
+      const before = this.casterAt(from).ray.intersectPlane(plane, new Vector3());
+      const after = ray.intersectPlane(plane, new Vector3());
+      if (before && after) position.add(after).sub(before);
+    }
+    grip.move(bounds.clampPoint(position, new Vector3()), to.shiftKey ? undefined : ray);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Color } from "three";
+import { addReadings, element } from "./dom";
+
+export interface Key {
+  colour: Color;
+  label: string;
+}
+
+export interface Entry {
+  title: string;
+  /** How many are drawn, or the like. */
+  note?: string;
+  /** One colour stands before the title. A scale stands under it as a bar, and a list as lines. */
+  colour?: Color;
+  scale?: Key[];
+  list?: Key[];
+  warning?: string;
+}
+
+function painted(className: string, colour: Color, text = ""): HTMLElement {
+  const made = element("span", className, text);
+  made.style.background = `#${colour.getHexString()}`;
+  return made;
+}
+
+function draw({ title, note = "", colour, scale = [], list = [], warning }: Entry): HTMLElement[] {
+  const line = (key: Key): HTMLElement => element("span", "key", painted("swatch", key.colour), key.label);
+  return [
+    element("div", "heading", colour ? line({ colour, label: title }) : title, element("span", "note", note)),
+    element("div", "scale", ...scale.map((key) => painted("", key.colour, key.label))),
+    element("div", "list", ...list.map(line)),
+    element("div", "warning", warning ?? ""),
+  ];
+}
+
+/** Says what each colour in the picture means. */
+export class Legend {
+  private readonly entries = element("ul", "legend");
+
+  /** Keeps a place, and returns what fills it or, with no entry, empties it. */
+  place(): (entry?: Entry) => void {
+    const item = this.entries.appendChild(element("li"));
+    let shown: string | undefined;
+    return (entry) => {
+      const text = entry && JSON.stringify(entry);
+      if (text !== shown) item.replaceChildren(...(entry ? draw(entry) : []));
+      shown = text;
+    };
+  }
+
+  mount(): void {
+    addReadings("Legend", this.entries);
+  }
+}

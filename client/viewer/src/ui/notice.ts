@@ -1,0 +1,31 @@
+import { LinkError, type Stamp } from "../bridge";
+import { byId } from "./dom";
+import { messageOf } from "./format";
+
+let clearing: number | undefined;
+
+/** A line under the picture, for a few seconds. */
+export function showNotice(text: string, isFailure = false): void {
+  const notice = byId("notice");
+  notice.textContent = notice.title = text;
+  notice.className = isFailure ? "bad" : "";
+  clearTimeout(clearing);
+  clearing = window.setTimeout(() => (notice.textContent = ""), isFailure ? 12_000 : 4_000);
+}
+
+/** A lost link is left to the header, which says so until it is back. */
+export function reportFailure(error: unknown): void {
+  if (!(error instanceof LinkError)) showNotice(messageOf(error), true);
+}
+
+export function showLink({ revision }: Stamp): void {
+  const link = byId("link");
+  link.className = "good";
+  link.textContent = link.title = `revision ${revision}`;
+}
+
+export function showLostLink(error: unknown): void {
+  const link = byId("link");
+  link.className = "bad";
+  link.textContent = link.title = `Lost the world, and trying again: ${messageOf(error)}`;
+}

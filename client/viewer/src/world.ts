@@ -1,0 +1,69 @@
+import type { Outline_Answer, Things_Answer } from "../generated/airlane/v1/inspection_pb";
+import { inspect, type Stamp } from "./bridge";
+import { Chore, sleep } from "./chore";
+import { Signal } from "./signal";
+import { showLink, showLostLink } from "./ui/notice";
+
+/** Follows the world that the page shows, through restarts of its server. */
+export class World {
+  /** The world has a new revision, or the link to it is back. */
+  readonly changed = new Signal();
+  /** The link is back, so whatever failed meanwhile should be done again. */
+  readonly recovered = new Signal();
+  /** After each look at the world, changed or not. */
+  readonly polled = new Signal();
+  /** It is another map now. */
+  readonly replaced = new Signal();
+
+  things: Pick<Things_Answer, "things" | "omitted"> = { things: [], omitted: 0 };
+  private epoch: bigint;
+  private revision = -1n;
+  private lost = false;
+  private readonly poll: Chore;
+
+  constructor(
+    private readonly outline: Outline_Answer & Stamp,
+    live: boolean,
+  ) {
+    this.epoch = outline.epoch;
+    this.poll = new Chore(() => this.look(), live ? 40 : 1000);
+  }
+
+  /** Starts to follow it, or looks again at once, as after an edit. */
+  refresh(): void {
+    this.poll.restart();
+  }
+
+  private async look(): Promise<void> {
+    this.poll.repeat();
+    let found: Things_Answer & Stamp;
+    try {
+      found = await inspect("things", {});
+      if (found.epoch !== this.epoch) await this.adopt();
+    } catch (error) {
+      this.lost = true;
+      showLostLink(error);
+      await sleep(500);
+      return;
+    }
+    const { lost, revision } = this;
+    this.lost = false;
+    this.things = found;
+    this.revision = found.revision;
+    showLink(found);
+    if (lost) this.recovered.emit();
+    if (lost || revision !== found.revision) this.changed.emit();
+    this.polled.emit();
+  }
+
+  /** Takes up a new world of the same name. */
+  private async adopt(): Promise<void> {
+    const { contentHash, epoch } = await inspect("outline", {});
+    this.epoch = epoch;
+    this.lost = true;
+    if (contentHash === "" || contentHash !== this.outline.contentHash) {
+      this.replaced.emit();
+      throw new Error("it has another map now");
+    }
+  }
+}

@@ -1,0 +1,129 @@
+import { test as base, expect, type Page } from "@playwright/test";
+import { PerspectiveCamera, Vector3 } from "three";
+import { Programs } from "./programs";
+
+/** The page, as its user knows it. */
+export class Screen {
+  constructor(readonly page: Page) {}
+
+  async open(url: string, link: Record<string, string | number> = {}) {
+    await this.page.goto(
+      `${url}#${Object.entries(link)
+        .map((pair) => pair.join("="))
+        .join("&")}`,
+    );
+    await expect(this.connection).toContainText("revision");
+  }
+
+  get connection() {
+    return this.page.getByLabel("Connection");
+  }
+
+  get verdict() {
+    return this.page.getByLabel("Verdict");
+  }
+
+  press(name: string) {
+    return this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  control(label: string) {
+    return this.page.getByLabel(label, { exact: true });
+  }
+
+  legend(title: string) {
+    return this.page.locator(".legend li", { has: this.page.locator(".heading", { hasText: title }) });
+  }
+
+  /** The number beside a title of the legend, or 0. */
+  async counted(title: string) {
+    const [note = ""] = await this.legend(title).locator(".note").allTextContents();
+    return parseInt(note.replaceAll(",", "")) || 0;
+  }
+
+  async fact(name: string) {
+    return (await this.page.locator(`dt:text-is("${name}") + dd`).allTextContents())[0] ?? "";
+  }
+
+  async pathLength() {
+    return Number((await this.verdict.textContent()).match(/Complete: ([\d.]+) long/)?.[1]);
+  }
+
+  /** The picture, once it has stopped changing. */
+  async picture() {
+    let [before, now] = ["", "-"];
+    await expect(async () => {
+      [before, now] = [now, (await this.page.locator("canvas").screenshot()).toString("base64")];
+      expect(now === before).toBe(true);
+    }).toPass({ intervals: [100] });
+    return now;
+  }
+
+  async drawCalls() {
+    await this.picture();
+    return parseInt(await this.page.locator("#draws").textContent());
+  }
+
+  async copied(button: string) {
+    await this.press(button);
+    await expect(this.page.getByRole("alert")).toContainText(
+      button.includes("link") ? "Copied http" : "Copied airlane",
+    );
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  /** A setting, as numbers, from the link that the page copies. */
+  async setting(name: string) {
+    const link = new URLSearchParams((await this.copied("Copy a link")).split("#")[1]);
+    return link.get(name)?.split(",").map(Number);
+  }
+
+  /** Where a point of the world is on the screen. The address must give the camera, and y must be up. */
+  async pixelOf(point: number[]): Promise<[number, number]> {
+    const link = new URLSearchParams(this.page.url().split("#")[1]);
+    const vector = (name: string) => new Vector3(...link.get(name).split(",").map(Number));
+    const { x, y, width, height } = await this.page.locator("canvas").boundingBox();
+    const camera = new PerspectiveCamera(45, width / height);
+    camera.position.copy(vector("eye"));
+    camera.lookAt(vector("target"));
+    camera.updateMatrixWorld();
+    const seen = new Vector3(...point).project(camera);
+    return [x + ((1 + seen.x) * width) / 2, y + ((1 - seen.y) * height) / 2];
+  }
+
+  async click(point: number[]) {
+    await this.page.mouse.click(...(await this.pixelOf(point)));
+  }
+
+  async drag(from: number[], to: number[]) {
+    await this.page.mouse.move(...(await this.pixelOf(from)));
+    await this.page.mouse.down();
+    await this.page.mouse.move(...(await this.pixelOf(to)), { steps: 4 });
+    await this.page.mouse.up();
+  }
+}
+
+/** Every test fails on an error in the console, on a dialog, and on a request to anywhere but loopback. */
+export const test = base.extend<{ programs: Programs; screen: Screen }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern.
+  programs: async ({}, use) => {
+    const programs = new Programs();
+    await use(programs);
+    await programs.stopAll();
+  },
+  // It takes `programs` so that they outlast the page.
+  screen: async ({ page, programs }, use) => {
+    const faults: string[] = [];
+    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    page.on("pageerror", (error) => faults.push(String(error.stack)));
+    page.on("dialog", (dialog) => faults.push(dialog.message()));
+    page.on(
+      "request",
+      (request) => request.url().startsWith("http://127.0.0.1:") || faults.push(request.url()),
+    );
+    await use(new Screen(page));
+    expect(faults, `with the files of ${programs.folder}`).toEqual([]);
+  },
+});
+
+export { expect };

@@ -1,0 +1,125 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "./fixtures";
+import { bakeYard, FROM_ABOVE, hostYard } from "./yard";
+
+test("each overlay comes and goes", async ({ programs, screen }) => {
+  await programs.server();
+  hostYard(programs);
+  programs.write("rock.obj", "v 0 0 0\nv 6 0 0\nv 0 6 0\nv 0 0 6\nf 1 2 3\nf 1 2 4\nf 1 3 4\nf 2 3 4\n");
+  programs.shell("airlane obstacle add rock --world yard --at 45,1,30 --hull rock.obj");
+  programs.shell("airlane zone add fog --world yard --at 15,5,15 --sphere 6 --tag fog");
+
+  await screen.open(await programs.viewWorld("yard"), { ...FROM_ABOVE, zones: 0, obstacles: 0 });
+  await expect(screen.legend("Level")).toContainText("60 pieces");
+  const plain = await screen.picture();
+
+  for (const [box, title = box, wanted] of [
+    ["Free nodes"],
+    ["Solid nodes"],
+    ["Boxes", "Merged boxes"],
+    ["Portals"],
+    ["Regions", "Connected regions", 2],
+    ["Walkable"],
+    ["Volumes", "Volumes", 1],
+    ["Zones", "Zones", 1],
+    ["Obstacles", "Obstacles", 1],
+  ] as [string, string?, number?][]) {
+    const check = screen.page.getByRole("checkbox", { name: box });
+    await check.check();
+    await expect.poll(() => screen.counted(title), box).toBeGreaterThan(0);
+    if (wanted) expect(await screen.counted(title), box).toBe(wanted);
+    expect((await screen.picture()) === plain, box).toBe(false);
+    await check.uncheck();
+    await expect(screen.legend(title)).toHaveCount(0);
+    expect((await screen.picture()) === plain, box).toBe(true);
+  }
+});
+
+test("more nodes take no more draw calls", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), {
+    ...FROM_ABOVE,
+    free: 1,
+    solid: 1,
+    finest: 4,
+  });
+  await expect.poll(() => screen.counted("Free nodes")).toBeGreaterThan(0);
+  await expect.poll(() => screen.counted("Solid nodes")).toBeGreaterThan(0);
+  const [few, calls] = [await screen.counted("Free nodes"), await screen.drawCalls()];
+  await screen.control("Finest level").fill("1");
+  await expect.poll(() => screen.counted("Free nodes")).toBeGreaterThan(100 * few);
+  expect(await screen.drawCalls()).toBe(calls);
+
+  const many = await screen.counted("Free nodes");
+  await screen.control("Extent").selectOption("slice");
+  await expect(screen.control("Section")).toHaveValue("y");
+  await expect.poll(() => screen.counted("Free nodes")).toBeLessThan(many / 4);
+});
+
+test("a click gives a node, and leads to its family", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), FROM_ABOVE);
+  await screen.press("Inspect a node");
+  await screen.click([21, 0, 21]);
+  // Voxel 42, 2, 42 is in leaf 10, 0, 10, whose bits interleave to 101 000 101 000.
+  await expect.poll(() => screen.fact("Morton code")).toBe("0xa28");
+  expect(await screen.fact("Level")).toBe("2, mixed");
+  expect(await screen.fact("Low corner")).toBe("20,-1,20");
+  await expect(screen.page.locator(".leaf i")).toHaveCount(64);
+
+  await screen.press("Parent");
+  await expect.poll(() => screen.fact("Morton code")).toBe("0x145");
+  await screen.press("7");
+  await expect.poll(() => screen.fact("Morton code")).toBe("0xa2f");
+  expect(await screen.fact("Level")).toBe("2, free");
+  await screen.press("Close");
+  await expect(screen.legend("Node")).toHaveCount(0);
+});
+
+test("the cameras orbit, zoom and fly, and the section cuts", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), { eye: "32,40,90", target: "32,0,24" });
+  const whole = await screen.picture();
+  await screen.control("Section").selectOption("x");
+  expect((await screen.picture()) === whole).toBe(false);
+
+  await screen.drag([32, 0, 24], [44, 0, 24]);
+  expect(await screen.setting("target")).toEqual([32, 0, 24]);
+  const eye = await screen.setting("eye");
+  expect(eye[0]).toBeLessThan(20);
+
+  await screen.control("Camera").selectOption("fly");
+  await screen.drag([32, 0, 24], [32, 8, 24]);
+  expect(await screen.setting("eye")).toEqual(eye);
+  expect((await screen.setting("target"))[1]).toBeGreaterThan(5);
+  await screen.page.keyboard.down("e");
+  await expect.poll(async () => (await screen.setting("eye"))[1]).toBeGreaterThan(eye[1] + 2);
+});
+
+test("names stay text", async ({ programs, screen }) => {
+  const name = "<b>it's $HOME.airmap";
+  bakeYard(programs);
+  programs.shell('airlane bake yard.toml -o "<b>it\'s \\$HOME.airmap"');
+  await screen.open(await programs.viewMap(name), { from: "10,3,24", to: "20,3,24" });
+  await expect(screen.page.locator("#title")).toHaveText(name);
+  expect(programs.shell(await screen.copied("Copy the route command")).length).toBe(10);
+});
+
+for (const [level, flags] of [
+  ["warframe/BA1.3dmap", ""],
+  ["levels/zdm2.obj", "--scale 0.125 --voxel-size 0.25 --radius 0.4"],
+]) {
+  test(`${level} takes under 10 MB to show`, async ({ programs, screen }) => {
+    const file = join(process.env.AIRLANE_DATA_DIR ?? "", level);
+    test.skip(!existsSync(file), "AIRLANE_DATA_DIR does not have it");
+    programs.shell(`airlane bake '${file}' ${flags} -o real.airmap`);
+    await screen.open(await programs.viewMap("real.airmap"));
+    await expect(screen.legend("Level")).toContainText("pieces");
+    const bytes = await screen.page.evaluate(() =>
+      performance
+        .getEntries()
+        .reduce((sum, entry) => sum + ((entry as PerformanceResourceTiming).transferSize ?? 0), 0),
+    );
+    console.log(`${level}: ${bytes} bytes for the page and the whole level`);
+    expect(bytes).toBeGreaterThan(500_000);
+    expect(bytes).toBeLessThan(10_000_000);
+  });
+}

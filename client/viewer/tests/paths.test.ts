@@ -1,0 +1,156 @@
+import { expect, test } from "./fixtures";
+import { ACROSS, bakeYard, DOOR, EAST, FROM_ABOVE, SEALED, WEST } from "./yard";
+
+test("two clicks give the path that the copied command gives", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), FROM_ABOVE);
+  await screen.click(WEST);
+  await screen.click(EAST);
+  await expect(screen.verdict).toContainText("Complete");
+  // By way of the door, where a straight line would be 44 long.
+  expect(await screen.pathLength()).toBeGreaterThan(50);
+  expect(await screen.pathLength()).toBeLessThan(53);
+
+  await screen.page.getByText("Search options").click();
+  await screen.control("Radius").fill("2");
+  await screen.control("Radius").blur();
+  await screen.control("Graph").selectOption("leaves");
+  await screen.control("Smoothing").selectOption("none");
+  const route = programs.shell(await screen.copied("Copy the route command"));
+  expect(route.length).toBeGreaterThan(54);
+  await expect.poll(() => screen.pathLength()).toBeCloseTo(route.length, 1);
+  await expect.poll(() => screen.counted("Expanded cells")).toBe(route.expansions);
+});
+
+test("the table has what `compare` finds on each graph", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), ACROSS);
+  const rows = screen.page.locator("tbody tr");
+  await expect(rows).toHaveCount(3);
+  await expect(rows.first()).not.toContainText("…");
+  for (const [i, graph] of ["boxes", "leaves", "voxels"].entries()) {
+    const wanted = programs.shell(
+      `airlane compare --map yard.airmap --from ${ACROSS.from} --to ${ACROSS.to} --setting graph=${graph}`,
+    );
+    const [cells, expansions, , length] = (await rows.nth(i).locator("td").allTextContents()).map((text) =>
+      Number(text.replaceAll(",", "")),
+    );
+    expect([cells, expansions]).toEqual([wanted.cells, wanted.expansions]);
+    expect(length).toBeCloseTo(wanted.length, 1);
+  }
+});
+
+test("an obstacle changes the path when it is dropped, dragged and removed", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), ACROSS);
+  await expect(screen.verdict).toContainText("Complete");
+  const clear = await screen.pathLength();
+
+  await screen.press("Add an obstacle");
+  await screen.control("Width").fill("8");
+  await screen.click([21, 0, 17]);
+  await expect.poll(() => screen.pathLength()).toBeGreaterThan(clear + 0.5);
+  await expect.poll(() => screen.counted("Chunks last rebuilt")).toBeGreaterThan(0);
+
+  await screen.drag([21, 4, 17], [50, 4, 40]);
+  await expect.poll(() => screen.pathLength()).toBe(clear);
+  await screen.drag([50, 4, 40], [43, 4, 17]);
+  await expect.poll(() => screen.pathLength()).toBeGreaterThan(clear + 0.5);
+
+  await screen.page.keyboard.press("Delete");
+  await expect.poll(() => screen.pathLength()).toBe(clear);
+  await expect(screen.legend("Obstacles")).toHaveCount(0);
+});
+
+test("an end can be dragged along and lifted", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), ACROSS);
+  await screen.drag([54, 3, 24], [20, 3, 24]);
+  await expect.poll(() => screen.pathLength()).toBeCloseTo(10, 0);
+  await screen.page.keyboard.down("Shift");
+  await screen.drag([20, 3, 24], [20, 3, 30]);
+  await screen.page.keyboard.up("Shift");
+  const [x, y] = await screen.setting("to");
+  expect(x).toBeCloseTo(20, 0);
+  expect(y).toBeGreaterThan(7);
+  expect(await screen.setting("eye")).toEqual([32, 90, 4]);
+});
+
+test("a failure says why, and marks where", async ({ programs, screen }) => {
+  const url = await programs.viewMap(bakeYard(programs));
+  for (const [to, why, mark] of [
+    [SEALED.join(), "unreachable", "as near as it gets"],
+    ["32,5,30", "goal blocked", "where it fails"],
+    ["99,5,30", "out of bounds", "where it fails"],
+  ]) {
+    await screen.open(url, { ...ACROSS, to, snap: 0 });
+    await expect(screen.verdict).toContainText(`No path: ${why}`);
+    await expect(screen.legend("Path")).toContainText(mark);
+  }
+});
+
+test("a walk keeps to the ground, and its command finds the same", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), FROM_ABOVE);
+  await screen.control("Travel").selectOption("walk");
+  await screen.click(WEST);
+  await screen.click(DOOR);
+  await expect(screen.verdict).toContainText("Complete");
+  const route = programs.shell(await screen.copied("Copy the route command"));
+  expect(await screen.pathLength()).toBeCloseTo(route.length, 1);
+  for (const [, height] of route.points) expect(height).toBeCloseTo(0, 1);
+  await expect(screen.page.locator("tbody th")).toHaveText(["Ground"]);
+});
+
+test("each part of a search can be hidden, and its cells replayed", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), { ...ACROSS, graph: "leaves" });
+  await expect(screen.verdict).toContainText("Complete");
+  const all = await screen.counted("Expanded cells");
+  await screen.control("Expanded so far").fill("0.5");
+  expect(await screen.counted("Expanded cells")).toBe(Math.round(all / 2));
+  await screen.press("Replay");
+  await expect(screen.legend("Expanded cells")).toContainText(" of ");
+  await expect.poll(() => screen.counted("Expanded cells")).toBe(all);
+
+  for (const part of ["Cells", "Raw", "Curve", "Smoothed"]) {
+    const before = await screen.picture();
+    await screen.control(part).uncheck();
+    expect((await screen.picture()) === before, part).toBe(false);
+  }
+  const still = await screen.picture();
+  await screen.press("Fly it");
+  expect((await screen.page.locator("canvas").screenshot()).toString("base64") === still).toBe(false);
+});
+
+test("a link restores the camera and the query", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)));
+  await screen.press("New trip");
+  await expect(screen.verdict).toContainText("Complete");
+  await screen.control("Section").selectOption("y");
+  await screen.page.mouse.move(300, 120);
+  await screen.page.mouse.wheel(0, -300);
+  const [link, length] = [await screen.copied("Copy a link"), await screen.pathLength()];
+  const eye = await screen.setting("eye");
+  expect(eye).toHaveLength(3);
+
+  await screen.page.goto("about:blank");
+  await screen.page.goto(link);
+  await expect.poll(() => screen.pathLength()).toBe(length);
+  await expect(screen.control("Section")).toHaveValue("y");
+  // The camera records where it is only once it moves.
+  await screen.page.mouse.move(300, 120);
+  await screen.page.mouse.wheel(0, -1);
+  (await screen.setting("eye")).forEach((each, i) => expect(each).toBeCloseTo(eye[i], 0));
+});
+
+test("nonsense in a link gives the defaults", async ({ programs, screen }) => {
+  const nonsense = {
+    eye: "1,2",
+    from: "a,b,c",
+    to: "1e99,0,0",
+    layer: 7,
+    finest: -3,
+    graph: "x",
+    radius: "NaN",
+  };
+  await screen.open(await programs.viewMap(bakeYard(programs)), nonsense);
+  await expect(screen.verdict).toContainText("Place a start");
+  await expect(screen.control("Radius")).toHaveValue("0.5");
+  await expect(screen.control("Layer")).toHaveValue("1");
+  await expect(screen.control("Finest level")).toHaveValue("0");
+});

@@ -1,0 +1,107 @@
+// The real programs, on free loopback ports.
+
+import { execFileSync, spawn, type ChildProcess } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { expect } from "@playwright/test";
+
+export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+const BIN = process.env.AIRLANE_BIN_DIR ?? join(ROOT, "build/bin");
+
+export class Running {
+  output = "";
+  private readonly child: ChildProcess;
+  private readonly ended;
+
+  constructor(program: string, words: string[]) {
+    this.child = spawn(join(BIN, program), words, { stdio: ["ignore", "pipe", "pipe"] });
+    this.ended = once(this.child, "close");
+    for (const stream of [this.child.stdout, this.child.stderr])
+      stream.on("data", (text) => (this.output += text));
+  }
+
+  /** Waits for the pattern, and returns its group. */
+  async printed(pattern: RegExp) {
+    await expect.poll(() => this.output).toMatch(pattern);
+    return this.output.match(pattern)[1];
+  }
+
+  url() {
+    return this.printed(/(http:\S+\/)\s/);
+  }
+
+  /** Returns its exit code. */
+  async stop(signal: NodeJS.Signals = "SIGTERM") {
+    this.child.kill(signal);
+    return (await this.ended)[0];
+  }
+}
+
+export class Programs {
+  readonly folder = mkdtempSync(join(tmpdir(), "airlane-viewer-"));
+  private readonly running: Running[] = [];
+  private address = "127.0.0.1:0";
+
+  start(program: string, ...words: string[]) {
+    this.running.push(new Running(program, words));
+    return this.running.at(-1);
+  }
+
+  /** Runs a line of shell that starts with `airlane`, and returns its lines of JSON. */
+  list(line: string) {
+    const env = { ...process.env, PATH: `${BIN}:${process.env.PATH}`, AIRLANE_SERVER: this.address };
+    const printed = execFileSync("sh", ["-c", `${line} --json`], { cwd: this.folder, env, stdio: "pipe" });
+    return printed
+      .toString()
+      .split("\n")
+      .filter(Boolean)
+      .map((each) => JSON.parse(each));
+  }
+
+  /** The same, but only the last. */
+  shell(line: string) {
+    return this.list(line).at(-1);
+  }
+
+  write(name: string, text: string) {
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  /** A second one takes the address of the first. */
+  async server() {
+    const server = this.start("airlane-server", "--listen", this.address, "--metrics-listen", "127.0.0.1:0");
+    this.address = await server.printed(/grpc=(\S+) /);
+    return Object.assign(server, { address: this.address });
+  }
+
+  viewMap(file: string) {
+    return this.start("airlane", "view", "--map", join(this.folder, file), "--listen", "127.0.0.1:0").url();
+  }
+
+  viewWorld(world: string, ...flags: string[]) {
+    return this.start(
+      "airlane",
+      "view",
+      "--world",
+      world,
+      "--server",
+      this.address,
+      "--listen",
+      "127.0.0.1:0",
+      ...flags,
+    ).url();
+  }
+
+  async demo() {
+    const { address } = await this.server();
+    return this.start("airlane-demo", address, "--hunt-only", "--seconds", "300");
+  }
+
+  async stopAll() {
+    for (const each of this.running.reverse()) await each.stop("SIGKILL");
+    rmSync(this.folder, { recursive: true });
+  }
+}

@@ -1,0 +1,20 @@
+// Takes the README's picture.
+
+import { join } from "node:path";
+import { expect, test } from "./fixtures";
+import { ROOT } from "./programs";
+
+test.use({ viewport: { width: 1440, height: 860 } });
+
+test("the demo, with a path through the holes", async ({ programs, screen }) => {
+  const demo = await programs.demo();
+  await screen.open(await demo.url(), {
+    eye: "290,135,175",
+    target: "112,-8,108",
+    from: "192,7,163",
+    to: "10,16,44",
+  });
+  await expect(screen.page.locator("tbody tr")).toHaveCount(3);
+  await expect(screen.page.locator("tbody")).not.toContainText("…");
+  await screen.page.screenshot({ path: join(ROOT, "docs/viewer.png") });
+});

@@ -1,0 +1,51 @@
+// Reads the navigation data out in pages of bounded work, for people to look
+// at. All is in grid space, and any thread may call these.
+// proto/airlane/v1/inspection.proto says what each kind of cell is.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "engine/graph/view.h"
+#include "engine/surface/ground.h"
+
+namespace airlane {
+
+struct CellQuery {
+  VoxelBox within;
+  int finest_level = 0;
+  int coarsest_level = limits::kAxisBits;
+  uint64_t page = 0;  // 0 for the first, and then the `next` of the last.
+  size_t work = limits::kInspectedPerPage;  // It must be at least 256.
+};
+
+struct CellPage {
+  struct Cell {
+    GridPoint lo;
+    GridPoint hi;
+    uint32_t value;
+
+    bool operator==(const Cell&) const = default;
+  };
+
+  std::vector<Cell> cells;
+  uint64_t next = 0;  // 0 on the last page.
+};
+
+CellPage ListFreeNodes(const View& view, const CellQuery& query);
+CellPage ListSolidNodes(const View& view, const CellQuery& query);
+CellPage ListBoxes(const View& view, const CellQuery& query);
+CellPage ListPortals(const View& view, const CellQuery& query);
+CellPage ListRebuiltChunks(const View& view, const CellQuery& query);
+CellPage ListGround(const Ground& ground, const CellQuery& query);
+
+struct CensusPage {
+  uint64_t boxes = 0;
+  uint64_t leaves = 0;
+  double voxels = 0;
+  uint64_t next = 0;
+};
+
+CensusPage TakeCensus(const Octree& tree, uint64_t page);
+
+}  // namespace airlane

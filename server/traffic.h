@@ -1,0 +1,63 @@
+// What a world's clients are doing, kept for those who watch it.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "engine/flight/tick.h"
+
+namespace airlane {
+
+struct PostedFlight {
+  AgentId agent = 0;
+  Vec3 position{0};
+  double radius = 0;
+  std::shared_ptr<const std::vector<Vec3>> points;
+};
+
+// Where one stream posts the paths that it tracks. Thread-safe.
+class FlightBoard {
+ public:
+  void Post(PostedFlight flight);
+  void Move(AgentId agent, const Vec3& position);
+  void Erase(AgentId agent);
+
+  // Appends until `flights` has `most`, and returns how many the board has.
+  size_t Read(size_t most, std::vector<PostedFlight>& flights) const;
+
+ private:
+  mutable std::mutex mutex_;
+  absl::flat_hash_map<AgentId, PostedFlight> flights_;
+};
+
+// Thread-safe.
+class WorldTraffic {
+ public:
+  // Bucket i counts up to 2^(i/2) microseconds, and the last has no limit.
+  static constexpr size_t kBuckets = 46;
+
+  struct Reading {
+    std::vector<PostedFlight> flights;  // Up to limits::kInspectedItems.
+    size_t tracked_paths = 0;
+    std::array<uint64_t, kBuckets> searches{};
+  };
+
+  // Its flights count for as long as the caller keeps it.
+  std::shared_ptr<FlightBoard> OpenBoard();
+
+  void RecordSearch(std::chrono::nanoseconds latency);
+
+  Reading Read() const;
+
+ private:
+  std::array<std::atomic<uint64_t>, kBuckets> searches_{};
+  mutable std::mutex mutex_;
+  std::vector<std::weak_ptr<const FlightBoard>> boards_;
+};
+
+}  // namespace airlane
