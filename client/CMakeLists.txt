@@ -24,8 +24,9 @@ airlane_library(airlane_import
        pugixml::pugixml)
 
 airlane_library(airlane_client
-  SOURCES sdk/bake_calls.cc sdk/catalog_calls.cc sdk/connection.cc sdk/flight_calls.cc
-          sdk/game_loop.cc sdk/spatial_calls.cc sdk/tick_ledger.cc sdk/tick_stream.cc
+  SOURCES sdk/backup_calls.cc sdk/bake_calls.cc sdk/catalog_calls.cc sdk/connection.cc
+          sdk/flight_calls.cc sdk/game_loop.cc sdk/spatial_calls.cc sdk/tick_ledger.cc
+          sdk/tick_stream.cc
   USES airlane_steering airlane_wire)
 add_library(airlane::client ALIAS airlane_client)
 
@@ -42,11 +43,12 @@ airlane_library(airlane_inspect
 add_subdirectory(bridge)
 
 airlane_program(airlane
-  SOURCES cli/answers_json.cc cli/answers_text.cc cli/bake_commands.cc cli/command_line.cc
-          cli/compare_command.cc cli/crash_notice.cc cli/inspect_command.cc cli/json_printer.cc
-          cli/load_command.cc cli/main.cc cli/map_commands.cc cli/map_syntax.cc cli/progress_bar.cc
-          cli/query_command.cc cli/query_syntax.cc cli/request_options.cc cli/route_commands.cc
-          cli/text_printer.cc cli/view_command.cc cli/world_syntax.cc
+  SOURCES cli/answers_json.cc cli/answers_text.cc cli/backup_commands.cc cli/bake_commands.cc
+          cli/command_line.cc cli/compare_command.cc cli/crash_notice.cc cli/inspect_command.cc
+          cli/json_printer.cc cli/load_command.cc cli/main.cc cli/map_commands.cc cli/map_syntax.cc
+          cli/progress_bar.cc cli/query_command.cc cli/query_syntax.cc cli/request_options.cc
+          cli/route_commands.cc cli/server_options.cc cli/text_printer.cc cli/view_command.cc
+          cli/world_syntax.cc
   USES airlane_bridge airlane_import airlane_inspect airlane_load absl::time CLI11::CLI11)
 
 airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)

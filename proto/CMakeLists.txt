@@ -1,30 +1,34 @@
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 file(MAKE_DIRECTORY ${generated})
 
-set(protos)
-set(sources)
-set(headers)
-foreach(subject bakes flight geometry inspection maps obstacles paths spatial surfaces ticks walkers
-                worlds)
-  set(stem ${generated}/airlane/v1/${subject})
-  list(APPEND protos ${CMAKE_CURRENT_SOURCE_DIR}/airlane/v1/${subject}.proto)
-  list(APPEND sources ${stem}.pb.cc ${stem}.grpc.pb.cc)
-  list(APPEND headers ${stem}.pb.h ${stem}.grpc.pb.h)
-endforeach()
+# proto_library(NAME ROOT STEM...), where each STEM is a path from ROOT without its ".proto".
+function(proto_library name root)
+  foreach(stem IN LISTS ARGN)
+    list(APPEND protos ${root}/${stem}.proto)
+    list(APPEND sources ${generated}/${stem}.pb.cc ${generated}/${stem}.grpc.pb.cc)
+    list(APPEND headers ${generated}/${stem}.pb.h ${generated}/${stem}.grpc.pb.h)
+  endforeach()
+  add_custom_command(
+    OUTPUT ${sources} ${headers}
+    COMMAND protobuf::protoc -I ${root} --cpp_out=${generated} --grpc_out=${generated}
+            --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
+    DEPENDS ${protos}
+    COMMENT "Generating ${name}")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} SYSTEM PUBLIC ${generated})
+  target_link_libraries(${name} PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+endfunction()
 
-add_custom_command(
-  OUTPUT ${sources} ${headers}
-  COMMAND protobuf::protoc -I ${CMAKE_CURRENT_SOURCE_DIR}
-          --cpp_out=${generated} --grpc_out=${generated}
-          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
-  DEPENDS ${protos}
-  COMMENT "Generating airlane.v1")
+set(subjects backups bakes flight geometry inspection maps obstacles paths spatial surfaces ticks
+             walkers worlds)
+list(TRANSFORM subjects PREPEND airlane/v1/)
+proto_library(airlane_proto ${CMAKE_CURRENT_SOURCE_DIR} ${subjects})
 
-add_library(airlane_proto STATIC ${sources})
-target_include_directories(airlane_proto SYSTEM PUBLIC ${generated})
-target_link_libraries(airlane_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)
+proto_library(airlane_grpc_proto ${GRPC_PROTO_DIR}
+  grpc/health/v1/health grpc/reflection/v1alpha/reflection)
 
 airlane_library(airlane_wire
-  SOURCES wire_edits.cc wire_flight.cc wire_geometry.cc wire_inspection.cc wire_maps.cc wire_paths.cc
-          wire_spatial.cc wire_surfaces.cc wire_ticks.cc
-  USES airlane_proto airlane_flight airlane_inspection)
+  SOURCES wire_edits.cc wire_flight.cc wire_geometry.cc wire_inspection.cc wire_maps.cc
+          wire_paths.cc wire_records.cc wire_spatial.cc wire_surfaces.cc wire_ticks.cc
+  USES airlane_proto airlane_flight airlane_inspection PkgConfig::xxhash)

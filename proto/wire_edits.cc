@@ -1,3 +1,5 @@
+#include <xxhash.h>
+
 #include "absl/strings/str_cat.h"
 #include "engine/base/overloaded.h"
 #include "engine/base/status_macros.h"
@@ -220,7 +222,9 @@ absl::StatusOr<std::vector<Edit>> FromWire(const v1::Batch& batch) {
 
 uint64_t KeyOf(const v1::Batch& batch) {
   if (batch.id() == 0) return 0;
-  return std::hash<std::string>()(batch.SerializeAsString()) | 1;
+  // Stores keep it, so every release must work it out alike.
+  const std::string bytes = batch.SerializeAsString();
+  return XXH3_64bits(bytes.data(), bytes.size()) | 1;
 }
 
 }  // namespace airlane

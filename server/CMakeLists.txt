@@ -1,14 +1,27 @@
 # What needs no gRPC, so that it builds and is tested under the sanitizers too.
 airlane_library(airlane_server_core
-  SOURCES agent_searches.cc bakery.cc data_directory.cc executor.cc live_world.cc log.cc
-          map_store.cc metrics.cc registry.cc tick_session.cc traffic.cc worker_pool.cc
-  USES airlane::engine absl::node_hash_map prometheus-cpp::core spdlog::spdlog)
+  SOURCES agent_searches.cc bakery.cc executor.cc follower.cc live_world.cc log.cc map_store.cc
+          metrics.cc registry.cc registry_maps.cc store/data_directory.cc store/sqlite.cc
+          tick_session.cc tokens.cc traffic.cc worker_pool.cc world_log.cc
+  USES airlane::engine absl::node_hash_map nlohmann_json::nlohmann_json OpenSSL::Crypto
+       prometheus-cpp::core spdlog::spdlog SQLite::SQLite3)
 
-if(NOT AIRLANE_ENGINE_ONLY)
-  airlane_program(airlane-server
-    SOURCES bake_service.cc call_queue.cc describe.cc inspection_service.cc main.cc map_service.cc
-            metrics_endpoint.cc obstacle_service.cc path_service.cc rpc_method.cc server.cc
-            spatial_service.cc tick_service.cc world_service.cc
-    USES airlane_server_core airlane_wire CLI11::CLI11 gRPC::grpc++_reflection
-         prometheus-cpp::pull)
+if(AIRLANE_ENGINE_ONLY)
+  return()
 endif()
+
+file(READ store/redis_store.lua redis_script)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS store/redis_store.lua)
+configure_file(store/redis_script.h.in generated/server/store/redis_script.h @ONLY)
+
+airlane_library(airlane_stores
+  SOURCES store/redis.cc store/redis_store.cc store/sqlite_store.cc
+  USES airlane_server_core airlane_wire PkgConfig::hiredis)
+target_include_directories(airlane_stores SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
+airlane_program(airlane-server
+  SOURCES backup_service.cc bake_service.cc call_queue.cc describe.cc flags.cc inspection_service.cc
+          main.cc map_service.cc metrics_endpoint.cc obstacle_service.cc path_service.cc
+          reflection_service.cc rpc_method.cc server.cc spatial_service.cc tick_service.cc tls.cc
+          world_service.cc
+  USES airlane_grpc_proto airlane_stores civetweb::civetweb-cpp CLI11::CLI11 prometheus-cpp::pull)

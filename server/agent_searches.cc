@@ -72,7 +72,7 @@ class AgentSearches::Search final : public WorkerPool::Job {
         metrics_(metrics) {}
 
   void Run(size_t /*task*/, Pathfinder& pathfinder) override {
-    metrics_.RecordQueueWait(age());
+    metrics_.RecordQueueWait(Instant::clock::now() - arrived_);
     path = pathfinder.Find(*request.snapshot, request.ask.request,
                            [this] { return settled.load(); });
   }
@@ -82,9 +82,6 @@ class AgentSearches::Search final : public WorkerPool::Job {
     std::exchange(mailbox_, nullptr)->Deliver(std::move(self));
   }
 
-  std::chrono::nanoseconds age() const {
-    return Instant::clock::now() - arrived_;
-  }
   Order order() const { return {request.ask.priority, ~place()}; }
 
   const Request request;
@@ -233,7 +230,7 @@ void AgentSearches::Settle(Search& search, absl::StatusOr<Path> path) {
     return;
   }
   if (path.ok()) metrics_.RecordPath(*path);
-  outcomes_.push_back({search.request, std::move(path), search.age()});
+  outcomes_.push_back({search.request, std::move(path)});
 }
 
 void AgentSearches::Retire(const SearchPtr& search, absl::StatusOr<Path> path) {

@@ -22,12 +22,12 @@ class AgentSearches {
     PathAsk ask;
     SnapshotPtr snapshot;  // What it searches.
     bool repath = false;
+    Instant arrived = Instant::clock::now();  // When its tick was read.
   };
 
   struct Outcome {
     Request request;
     absl::StatusOr<Path> path;
-    std::chrono::nanoseconds latency{0};  // From its start to its outcome.
   };
 
   // The pool and the metrics must outlast its searches. `wake` is called, on

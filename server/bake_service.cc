@@ -75,14 +75,15 @@ class BakeCall final : public Bakery::Customer {
 
 class BakeService final : public v1::BakeService::Service {
  public:
-  BakeService(Bakery& bakery, Metrics& metrics)
+  BakeService(Bakery& bakery, const Reception& reception)
       : bakery_(bakery),
-        bake_(metrics, "BakeMap"),
-        cancel_(metrics, "CancelBake") {}
+        bake_(reception, "BakeMap", Role::kAdmin),
+        cancel_(reception, "CancelBake", Role::kAdmin) {}
 
   grpc::Status BakeMap(grpc::ServerContext* context,
                        BakeStream* stream) override {
-    return bake_.Handle(*context, [&]() -> absl::Status {
+    return bake_.Handle(*context, [&](const Caller& caller) -> absl::Status {
+      AIRLANE_RETURN_IF_ERROR(caller.grant->CheckAllWorlds());
       v1::BakeMapRequest first;
       if (!stream->Read(&first) || !first.has_settings()) {
         return absl::InvalidArgumentError(
@@ -102,8 +103,10 @@ class BakeService final : public v1::BakeService::Service {
   grpc::Status CancelBake(grpc::ServerContext* context,
                           const v1::CancelBakeRequest* request,
                           v1::CancelBakeResponse* /*response*/) override {
-    return cancel_.Handle(*context,
-                          [&] { return bakery_.Cancel(request->name()); });
+    return cancel_.Handle(*context, [&](const Caller& caller) {
+      AIRLANE_RETURN_IF_ERROR(caller.grant->CheckAllWorlds());
+      return bakery_.Cancel(request->name());
+    });
   }
 
  private:
@@ -115,8 +118,8 @@ class BakeService final : public v1::BakeService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeBakeService(Registry& registry,
-                                               Metrics& metrics) {
-  return std::make_unique<BakeService>(registry.bakery(), metrics);
+                                               const Reception& reception) {
+  return std::make_unique<BakeService>(registry.bakery(), reception);
 }
 
 }  // namespace airlane

@@ -21,17 +21,20 @@ void Describe(const MapEntry& map, v1::Map& out) {
   out.set_memory_bytes(map.memory_bytes);
 }
 
-void Describe(const LiveWorld& world, v1::World& out) {
-  const SnapshotPtr snapshot = world.snapshot();
-  const WorldSettings& settings = world.settings();
+void Describe(const WorldHead& world, const MapEntry& map, v1::World& out) {
+  const WorldSettings& settings = world.settings;
   out.set_id(settings.id);
-  Describe(world.map(), *out.mutable_map());
-  Stamp(world, snapshot->revision(), *out.mutable_revision());
-  out.set_obstacle_count(static_cast<uint32_t>(snapshot->obstacles().size()));
-  out.set_body_count(static_cast<uint32_t>(snapshot->contents().bodies.size()));
-  out.set_zone_count(static_cast<uint32_t>(snapshot->contents().zones.size()));
+  Describe(map, *out.mutable_map());
+  ToWire(world.revision, *out.mutable_revision());
+  out.set_obstacle_count(static_cast<uint32_t>(world.tally.obstacles));
+  out.set_body_count(static_cast<uint32_t>(world.tally.bodies));
+  out.set_zone_count(static_cast<uint32_t>(world.tally.zones));
   out.set_ephemeral(settings.ephemeral);
   if (settings.lease.count() > 0) ToWire(settings.lease, *out.mutable_lease());
+}
+
+void Describe(const LiveWorld& world, v1::World& out) {
+  Describe(world.Head(), world.map(), out);
 }
 
 void Stamp(const LiveWorld& world, uint64_t revision, v1::Revision& out) {

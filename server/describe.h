@@ -7,6 +7,7 @@
 namespace airlane {
 
 void Describe(const MapEntry& map, v1::Map& out);
+void Describe(const WorldHead& world, const MapEntry& map, v1::World& out);
 void Describe(const LiveWorld& world, v1::World& out);
 void Stamp(const LiveWorld& world, uint64_t revision, v1::Revision& out);
 

@@ -20,6 +20,8 @@ void WriteTraffic(const Grid& grid, const WorldTraffic::Reading& traffic,
     ToWire(grid, std::span(&flight.position, 1), *message.mutable_position());
     ToWire(grid, *flight.points, *message.mutable_points());
   }
+  out.set_tick_seconds(
+      std::chrono::duration<double>(traffic.tick_time).count());
   out.set_tracked_paths(static_cast<uint32_t>(traffic.tracked_paths));
   out.mutable_searches()->Assign(traffic.searches.begin(),
                                  traffic.searches.end());
@@ -63,7 +65,7 @@ class InspectionService final : public PooledService {
 
  private:
   const PoolAccess access_;
-  RpcMethod inspect_{access_.metrics, "Inspect"};
+  RpcMethod inspect_{access_.reception, "Inspect", Role::kQuery};
   Service service_;
 };
 

@@ -7,25 +7,52 @@
 #include "engine/base/status_macros.h"
 
 namespace airlane {
+namespace {
+
+// For upkeep that found the store away.
+constexpr std::chrono::milliseconds kRetryPause(500);
+
+constexpr int kMostConflicts = 64;
+
+}  // namespace
 
 LiveWorld::LiveWorld(WorldSettings settings, MapEntry map,
                      const Snapshot& origin, Executor& executor,
-                     Metrics& metrics)
+                     Metrics& metrics, const WorldIdentity& identity)
     : settings_(std::move(settings)),
       map_(std::move(map)),
-      epoch_(NewEpoch()),
+      epoch_(identity.epoch),
       executor_(executor),
       metrics_(metrics),
-      world_(origin) {}
+      log_(identity.store == nullptr
+               ? nullptr
+               : std::make_unique<WorldLog>(*identity.store, settings_.id,
+                                            epoch_, metrics)),
+      world_(origin, log_.get()) {}
 
-void LiveWorld::Start(Callback lapsed) {
+void LiveWorld::Start(Callback lapsed, Callback gone) {
   lapsed_ = std::move(lapsed);
-  if (settings_.lease.count() > 0) {
+  gone_ = std::move(gone);
+  if (settings_.lease.count() > 0 && !is_shared()) {
     const std::lock_guard lock(mutex_);
     lease_alarm_ =
         CallAt(last_use_.load() + settings_.lease, &LiveWorld::CheckLease);
   }
   Changed();  // A clone may have obstacles that expire.
+}
+
+WorldHead LiveWorld::Head() const {
+  const SnapshotPtr latest = snapshot();
+  return {settings_,
+          map_.name,
+          map_.content_hash,
+          {epoch_, latest->revision()},
+          TallyOf(*latest)};
+}
+
+bool LiveWorld::HasReached(const Revision& revision) const {
+  return (revision.epoch == 0 || revision.epoch == epoch_) &&
+         (revision.number == 0 || revision.number <= snapshot()->revision());
 }
 
 void LiveWorld::Close() {
@@ -45,21 +72,69 @@ absl::Status LiveWorld::Deleted() const {
 
 absl::StatusOr<EditResult> LiveWorld::Apply(std::span<const Edit> edits,
                                             uint64_t key, Interrupt interrupt) {
-  AIRLANE_ASSIGN_OR_RETURN(const EditResult result,
-                           world_.Apply(edits, key, interrupt));
-  if (result.repeated) return result;
-  metrics_.RecordEdits(edits, result);
-  Changed();
-  return result;
+  return Announce(edits,
+                  InTurn([&] { return world_.Apply(edits, key, interrupt); }));
 }
 
 absl::StatusOr<EditResult> LiveWorld::Apply(const Edit& edit,
-                                            Interrupt interrupt) {
-  AIRLANE_ASSIGN_OR_RETURN(const EditResult result,
-                           world_.Apply(edit, interrupt));
-  metrics_.RecordEdits(std::span(&edit, 1), result);
-  Changed();
+                                            Interrupt interrupt, uint64_t key) {
+  return Announce(std::span(&edit, 1),
+                  InTurn([&] { return world_.Apply(edit, interrupt, key); }));
+}
+
+absl::StatusOr<EditResult> LiveWorld::InTurn(
+    absl::FunctionRef<absl::StatusOr<EditResult>()> update) {
+  for (int conflicts = 0; conflicts < kMostConflicts; ++conflicts) {
+    absl::StatusOr<EditResult> result = update();
+    if (!absl::IsAborted(result.status())) return result;
+    AIRLANE_RETURN_IF_ERROR(CatchUp());
+  }
+  return absl::UnavailableError(
+      absl::StrCat("other replicas keep updating world \"", settings_.id,
+                   "\" first; route its calls by their airlane-world header"));
+}
+
+absl::StatusOr<EditResult> LiveWorld::Announce(
+    std::span<const Edit> edits, absl::StatusOr<EditResult> result) {
+  if (result.ok() && !result->repeated) {
+    metrics_.RecordEdits(edits, *result);
+    Changed();
+  }
   return result;
+}
+
+absl::Status LiveWorld::CatchUp() {
+  const absl::StatusOr<bool> moved = log_->CatchUp(world_);
+  if (moved.value_or(false)) Changed();
+  if (!absl::IsNotFound(moved.status())) return moved.status();
+  gone_();
+  return Deleted();
+}
+
+void LiveWorld::CatchUpSoon() {
+  if (notices_++ > 0) return;
+  const std::lock_guard lock(mutex_);
+  CallAt(Instant(), &LiveWorld::Follow);
+}
+
+void LiveWorld::Follow() {
+  for (int heeded = notices_; heeded > 0 && !closed_;
+       heeded = notices_ -= heeded) {
+    const absl::Status status = CatchUp();
+    if (absl::IsUnavailable(status)) {
+      const std::lock_guard lock(mutex_);
+      CallAt(Instant::clock::now() + kRetryPause, &LiveWorld::Follow);
+      return;
+    }
+    // Loading it again says what is wrong.
+    if (absl::IsDataLoss(status)) gone_();
+  }
+}
+
+bool LiveWorld::IsWatched() {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(watchers_, [](const auto& each) { return each.expired(); });
+  return !watchers_.empty();
 }
 
 void LiveWorld::Watch(std::weak_ptr<const Callback> watcher) {
@@ -76,7 +151,7 @@ void LiveWorld::WhenReached(const Revision& least,
         settings_.id, "\" has epoch ", epoch_, ": it is not the same world")));
     return;
   }
-  if (least.number == 0 || least.number <= snapshot()->revision()) {
+  if (HasReached(least)) {
     done(absl::OkStatus());
     return;
   }
@@ -128,7 +203,10 @@ void LiveWorld::Changed() {
   {
     const std::lock_guard lock(mutex_);
     watchers = watchers_;
-    if (const Instant due = world_.next_expiry();
+    if (is_stored() && log_->ClaimCheckpoint()) {
+      CallAt(Instant(), &LiveWorld::Compact);
+    }
+    if (const Instant due = std::max(world_.next_expiry(), expiry_pause_);
         due < expiry_alarm_.first && !closed_) {
       executor_.Cancel(expiry_alarm_);
       expiry_alarm_ = CallAt(due, &LiveWorld::Expire);
@@ -141,22 +219,27 @@ void LiveWorld::Changed() {
 }
 
 void LiveWorld::CheckLease() {
-  const Instant end = last_use_.load() + settings_.lease;
+  Instant end = last_use_.load() + settings_.lease;
   if (end <= Instant::clock::now()) {
     lapsed_();
-    return;
+    end = Instant::clock::now() + kRetryPause;
   }
   const std::lock_guard lock(mutex_);
   lease_alarm_ = CallAt(end, &LiveWorld::CheckLease);
 }
 
 void LiveWorld::Expire() {
-  const World::Expired expired = world_.Expire(Instant::clock::now());
-  if (expired.obstacles > 0) {
-    metrics_.RecordExpiry(expired.obstacles, expired.result);
-  }
+  const auto outcome = InTurn([&]() -> absl::StatusOr<EditResult> {
+    const World::Expired expired = world_.Expire(Instant::clock::now());
+    AIRLANE_RETURN_IF_ERROR(expired.status);
+    if (expired.obstacles > 0) {
+      metrics_.RecordExpiry(expired.obstacles, expired.result);
+    }
+    return expired.result;
+  });
   {
     const std::lock_guard lock(mutex_);
+    if (!outcome.ok()) expiry_pause_ = Instant::clock::now() + kRetryPause;
     if (!closed_) executor_.Cancel(std::exchange(expiry_alarm_, {kNever, 0}));
   }
   Changed();

@@ -15,13 +15,13 @@
 #include "server/map_store.h"
 #include "server/metrics.h"
 #include "server/traffic.h"
+#include "server/world_log.h"
 
 namespace airlane {
 
-struct WorldSettings {
-  std::string id;
-  bool ephemeral = false;
-  std::chrono::nanoseconds lease{0};  // Zero is for ever.
+struct WorldIdentity {
+  uint64_t epoch = NewEpoch();
+  WorldStore* store = nullptr;  // Null if it is only in memory.
 };
 
 // A world on a server: it has a name and a clock, and tells of its changes.
@@ -30,12 +30,18 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
  public:
   using Callback = std::function<void()>;
 
-  // Starts as a clone of `origin`. The last two must last until Close().
+  // Starts as a clone of `origin`. The rest must last until Close().
   LiveWorld(WorldSettings settings, MapEntry map, const Snapshot& origin,
-            Executor& executor, Metrics& metrics);
+            Executor& executor, Metrics& metrics,
+            const WorldIdentity& identity = {});
 
-  // Starts its clocks. `lapsed` is called if the lease runs out.
-  void Start(Callback lapsed);
+  // For one that is in the store already, before it starts.
+  absl::Status Restore() { return log_->Restore(world_); }
+
+  // Starts its clocks. `lapsed` is called if the lease runs out, and again
+  // until the world is closed. `gone` is called if the store no longer has it.
+  void Start(
+      Callback lapsed, Callback gone = [] {});
 
   // Stops them, and fails whatever waits for a revision.
   void Close();
@@ -46,14 +52,28 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   uint64_t epoch() const { return epoch_; }
   SnapshotPtr snapshot() const { return world_.snapshot(); }
 
+  WorldHead Head() const;
+  bool is_stored() const { return log_ != nullptr; }
+  bool is_shared() const { return is_stored() && log_->is_shared(); }
+
+  // Whether it is at that revision or beyond. One with no epoch is of any.
+  bool HasReached(const Revision& revision) const;
+
+  // Take in the updates of other replicas. The second returns at once.
+  absl::Status CatchUp();
+  void CatchUpSoon();
+
   WorldTraffic& traffic() { return traffic_; }
 
   void RenewLease() { last_use_ = Instant::clock::now(); }
+  Instant last_use() const { return last_use_; }
+  bool IsWatched();
 
-  // As in World.
+  // As in World. They fail with UNAVAILABLE if the store cannot take them.
   absl::StatusOr<EditResult> Apply(std::span<const Edit> edits, uint64_t key,
                                    Interrupt interrupt);
-  absl::StatusOr<EditResult> Apply(const Edit& edit, Interrupt interrupt);
+  absl::StatusOr<EditResult> Apply(const Edit& edit, Interrupt interrupt,
+                                   uint64_t key = 0);
 
   // For as long as it lives, `watcher` is called after each update and after
   // Close(), on the thread that made them. It must be brief.
@@ -74,7 +94,15 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
     std::function<void(absl::Status)> done;
   };
 
+  // Calls `update` again for as long as other replicas get in first.
+  absl::StatusOr<EditResult> InTurn(
+      absl::FunctionRef<absl::StatusOr<EditResult>()> update);
+  absl::StatusOr<EditResult> Announce(std::span<const Edit> edits,
+                                      absl::StatusOr<EditResult> result);
+
   void Changed();
+  void Compact() { log_->Compact(world_); }
+  void Follow();
   void CheckLease();
   void Expire();
 
@@ -89,9 +117,12 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   const uint64_t epoch_;
   Executor& executor_;
   Metrics& metrics_;
+  const std::unique_ptr<WorldLog> log_;
   World world_;
   WorldTraffic traffic_;
   Callback lapsed_;
+  Callback gone_;
+  std::atomic<int> notices_ = 0;  // That Follow() has yet to act on.
   std::atomic<Instant> last_use_ = Instant::clock::now();
   std::atomic<bool> closed_ = false;
 
@@ -100,6 +131,7 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   std::vector<Waiter> waiters_;
   Executor::Alarm lease_alarm_{kNever, 0};
   Executor::Alarm expiry_alarm_{kNever, 0};
+  Instant expiry_pause_;  // Its end.
 };
 
 using LiveWorldPtr = std::shared_ptr<LiveWorld>;

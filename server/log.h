@@ -5,6 +5,9 @@
 
 namespace airlane {
 
+// From then on, each line is an object with `time`, `level` and `message`.
+void LogAsJson();
+
 void LogInfo(absl::string_view message);
 void LogWarning(absl::string_view message);
 void LogError(absl::string_view message);

@@ -56,17 +56,18 @@ absl::StatusOr<Aabb> BoxOf(const v1::FindVolumesRequest& request) {
 
 class MapService final : public v1::MapService::Service {
  public:
-  MapService(Registry& registry, Metrics& metrics)
+  MapService(Registry& registry, const Reception& reception)
       : registry_(registry),
-        upload_(metrics, "UploadMap"),
-        list_(metrics, "ListMaps"),
-        get_(metrics, "GetMap"),
-        delete_(metrics, "DeleteMap"),
-        find_volumes_(metrics, "FindVolumes") {}
+        upload_(reception, "UploadMap", Role::kAdmin),
+        list_(reception, "ListMaps", Role::kQuery),
+        get_(reception, "GetMap", Role::kQuery),
+        delete_(reception, "DeleteMap", Role::kAdmin),
+        find_volumes_(reception, "FindVolumes", Role::kQuery) {}
 
   grpc::Status UploadMap(grpc::ServerContext* context, UploadReader* reader,
                          v1::UploadMapResponse* response) override {
-    return upload_.Handle(*context, [&]() -> absl::Status {
+    return upload_.Handle(*context, [&](const Caller& caller) -> absl::Status {
+      AIRLANE_RETURN_IF_ERROR(caller.grant->CheckAllWorlds());
       AIRLANE_ASSIGN_OR_RETURN(const std::string name, ReceiveName(*reader));
       AIRLANE_ASSIGN_OR_RETURN(const std::string file, ReceiveFile(*reader));
       if (context->IsCancelled()) {
@@ -88,7 +89,7 @@ class MapService final : public v1::MapService::Service {
   grpc::Status ListMaps(grpc::ServerContext* context,
                         const v1::ListMapsRequest* /*request*/,
                         v1::ListMapsResponse* response) override {
-    return list_.Handle(*context, [&] {
+    return list_.Handle(*context, [&](const Caller&) {
       for (const MapEntry& map : registry_.ListMaps()) {
         Describe(map, *response->add_maps());
       }
@@ -99,7 +100,7 @@ class MapService final : public v1::MapService::Service {
   grpc::Status GetMap(grpc::ServerContext* context,
                       const v1::GetMapRequest* request,
                       v1::GetMapResponse* response) override {
-    return get_.Handle(*context, [&]() -> absl::Status {
+    return get_.Handle(*context, [&](const Caller&) -> absl::Status {
       AIRLANE_ASSIGN_OR_RETURN(const MapEntry map,
                                registry_.FindMap(request->name()));
       Describe(map, *response->mutable_map());
@@ -110,14 +111,16 @@ class MapService final : public v1::MapService::Service {
   grpc::Status DeleteMap(grpc::ServerContext* context,
                          const v1::DeleteMapRequest* request,
                          v1::DeleteMapResponse* /*response*/) override {
-    return delete_.Handle(*context,
-                          [&] { return registry_.DeleteMap(request->name()); });
+    return delete_.Handle(*context, [&](const Caller& caller) {
+      AIRLANE_RETURN_IF_ERROR(caller.grant->CheckAllWorlds());
+      return registry_.DeleteMap(request->name());
+    });
   }
 
   grpc::Status FindVolumes(grpc::ServerContext* context,
                            const v1::FindVolumesRequest* request,
                            v1::FindVolumesResponse* response) override {
-    return find_volumes_.Handle(*context, [&]() -> absl::Status {
+    return find_volumes_.Handle(*context, [&](const Caller&) -> absl::Status {
       AIRLANE_ASSIGN_OR_RETURN(const Aabb box, BoxOf(*request));
       AIRLANE_RETURN_IF_ERROR(registry_.CheckMapExists(request->map()));
       AIRLANE_ASSIGN_OR_RETURN(const MapEntry map,
@@ -141,8 +144,8 @@ class MapService final : public v1::MapService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeMapService(Registry& registry,
-                                              Metrics& metrics) {
-  return std::make_unique<MapService>(registry, metrics);
+                                              const Reception& reception) {
+  return std::make_unique<MapService>(registry, reception);
 }
 
 }  // namespace airlane

@@ -5,10 +5,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/container.h"
-#include "engine/format/file.h"
 #include "server/log.h"
 
 namespace airlane {
@@ -24,6 +24,12 @@ absl::Status OverBudget(const std::string& name, size_t bytes, size_t left) {
       "worlds of another map, or raise --map-memory",
       name, static_cast<double>(bytes) / kMiB,
       static_cast<double>(left) / kMiB));
+}
+
+// A damaged file is not the caller's mistake.
+absl::Status Damaged(const std::string& name, absl::string_view reason) {
+  return absl::InternalError(absl::StrCat("cannot load map \"", name,
+                                          "\": ", reason, "; upload it again"));
 }
 
 template <typename T>
@@ -44,23 +50,50 @@ absl::StatusOr<MapEntry> EntryOf(const std::string& name,
 
 }  // namespace
 
-MapStore::MapStore(std::unique_ptr<DataDirectory> directory,
-                   size_t budget_bytes)
-    : directory_(std::move(directory)), budget_bytes_(budget_bytes) {
-  if (directory_ == nullptr) return;
-  for (const std::string& name : directory_->initial_maps()) {
-    if (const absl::Status status = Restore(name); !status.ok()) {
-      LogError(absl::StrCat("skipped ", directory_->MapPath(name).string(),
-                            ": ", status.message()));
-    }
+MapStore::MapStore(std::shared_ptr<MapArchive> archive, size_t budget_bytes)
+    : archive_(std::move(archive)), budget_bytes_(budget_bytes) {
+  if (archive_ == nullptr) return;
+  if (const absl::Status status = Scan(); !status.ok()) {
+    LogError(absl::StrCat("cannot list the maps: ", status.message()));
   }
 }
 
-absl::Status MapStore::Restore(const std::string& name) {
+absl::Status MapStore::Refresh() {
+  return archive_ != nullptr && archive_->is_shared() ? Scan()
+                                                      : absl::OkStatus();
+}
+
+absl::Status MapStore::Scan() {
+  const std::lock_guard using_disk(disk_mutex_);
+  AIRLANE_ASSIGN_OR_RETURN(const auto listed, archive_->ListMaps());
+  if (listed == scanned_) return absl::OkStatus();
+  for (const auto& [name, hash] : listed) {
+    const auto known = scanned_.find(name);
+    if (known != scanned_.end() && known->second == hash) continue;
+    const absl::Status status = Restore(name, hash);
+    if (absl::IsUnavailable(status)) return status;
+    if (status.ok()) continue;
+    LogError(absl::StrCat("skipped map ", name, ": ", status.message()));
+    const std::lock_guard lock(mutex_);
+    maps_.erase(name);
+  }
+  scanned_ = listed;
+  {
+    const std::lock_guard lock(mutex_);
+    absl::erase_if(
+        maps_, [&](const auto& map) { return !listed.contains(map.first); });
+  }
+  ReleaseNameless();
+  return absl::OkStatus();
+}
+
+absl::Status MapStore::Restore(const std::string& name,
+                               const std::string& hash) {
   AIRLANE_ASSIGN_OR_RETURN(const std::string file,
-                           ReadFile(directory_->MapPath(name)));
+                           archive_->ReadMap(name, hash));
   AIRLANE_ASSIGN_OR_RETURN(MapEntry entry,
                            EntryOf(name, file, UsableMemoryBytes()));
+  const std::lock_guard lock(mutex_);
   maps_[name] = {std::move(entry)};
   return absl::OkStatus();
 }
@@ -89,10 +122,15 @@ absl::StatusOr<MapEntry> MapStore::Put(const std::string& name,
   if (interrupt()) return absl::CancelledError("upload interrupted");
 
   Stored stored{entry};
-  if (directory_ == nullptr) {
+  if (!Lookup(name).ok() && List().size() >= limits::kMaps) {
+    return absl::ResourceExhaustedError(
+        absl::StrCat("there are already ", limits::kMaps, " maps; delete one"));
+  }
+  if (archive_ == nullptr) {
     stored.file = std::make_shared<const std::string>(file);
   } else {
-    AIRLANE_RETURN_IF_ERROR(directory_->SaveMap(name, file));
+    AIRLANE_RETURN_IF_ERROR(archive_->SaveMap(name, entry.content_hash, file));
+    scanned_[name] = entry.content_hash;
   }
   {
     const std::lock_guard lock(mutex_);
@@ -119,8 +157,9 @@ size_t MapStore::WorkingBytes() const {
 absl::Status MapStore::Delete(const std::string& name) {
   const std::lock_guard using_disk(disk_mutex_);
   AIRLANE_RETURN_IF_ERROR(Lookup(name).status());
-  if (directory_ != nullptr) {
-    AIRLANE_RETURN_IF_ERROR(directory_->DeleteMap(name));
+  if (archive_ != nullptr) {
+    AIRLANE_RETURN_IF_ERROR(archive_->DeleteMap(name));
+    scanned_.erase(name);
   }
   {
     const std::lock_guard lock(mutex_);
@@ -146,39 +185,61 @@ std::vector<MapEntry> MapStore::List() const {
 }
 
 absl::StatusOr<LoadedMap> MapStore::Load(const std::string& name) {
-  // The second look, with the disk in hand, finds what another thread loaded.
-  for (std::unique_lock using_disk(disk_mutex_, std::defer_lock);;
-       using_disk.lock()) {
-    AIRLANE_ASSIGN_OR_RETURN(Stored stored, Lookup(name));
-    std::shared_ptr<const Map> map = UseCopy(stored.entry.content_hash);
-    if (map == nullptr) {
-      if (!using_disk.owns_lock()) continue;
-      AIRLANE_ASSIGN_OR_RETURN(map, ReadMap(stored));
-      AIRLANE_RETURN_IF_ERROR(Admit(stored.entry, map));
-    }
-    stored.entry.memory_bytes = map->MemoryBytes();
-    return LoadedMap{std::move(stored.entry), std::move(map)};
+  while (true) {
+    AIRLANE_ASSIGN_OR_RETURN(const MapEntry entry, Find(name));
+    absl::StatusOr<LoadedMap> loaded = LoadVersion(name, entry.content_hash);
+    if (loaded.ok()) return loaded;
+    // It may have been replaced meanwhile.
+    AIRLANE_ASSIGN_OR_RETURN(const MapEntry now, Find(name));
+    if (now.content_hash == entry.content_hash) return loaded;
   }
 }
 
-absl::StatusOr<std::shared_ptr<const Map>> MapStore::ReadMap(
-    const Stored& stored) const {
-  if (stored.file != nullptr) return DecodeAirmap(*stored.file, kLoadThreads);
-  // A damaged file is not the caller's mistake.
-  const auto damaged = [&](absl::string_view reason) {
-    return absl::InternalError(absl::StrCat("cannot load map \"",
-                                            stored.entry.name, "\": ", reason,
-                                            "; upload it again"));
-  };
-  const absl::StatusOr<std::string> file =
-      ReadFile(directory_->MapPath(stored.entry.name));
-  if (!file.ok()) return damaged(file.status().message());
-  if (ContentHash(*file) != stored.entry.content_hash) {
-    return damaged("its file has changed");
+absl::StatusOr<LoadedMap> MapStore::LoadVersion(const std::string& name,
+                                                const std::string& hash,
+                                                absl::string_view file) {
+  LoadedMap loaded{Find(name).value_or(MapEntry()), UseCopy(hash)};
+  if (loaded.map == nullptr || loaded.entry.content_hash != hash) {
+    const std::lock_guard using_disk(disk_mutex_);
+    const bool is_given = !file.empty();
+    std::string kept;
+    if (!is_given) {
+      AIRLANE_ASSIGN_OR_RETURN(kept, FileOf(name, hash));
+      file = kept;
+    }
+    const size_t memory = is_given ? WorkingBytes() : UsableMemoryBytes();
+    const auto decode = [&]() -> absl::Status {
+      AIRLANE_ASSIGN_OR_RETURN(loaded.entry, EntryOf(name, file, memory));
+      // Another thread may have loaded it meanwhile.
+      loaded.map = UseCopy(loaded.entry.content_hash);
+      if (loaded.map != nullptr) return absl::OkStatus();
+      AIRLANE_ASSIGN_OR_RETURN(loaded.map,
+                               DecodeAirmap(file, kLoadThreads, memory));
+      return Admit(loaded.entry, loaded.map);
+    };
+    const absl::Status status = decode();
+    if (absl::IsInvalidArgument(status) && !is_given) {
+      return Damaged(name, status.message());
+    }
+    AIRLANE_RETURN_IF_ERROR(status);
+    ReleaseNameless();
   }
-  auto map = DecodeAirmap(*file, kLoadThreads);
-  return absl::IsInvalidArgument(map.status()) ? damaged(map.status().message())
-                                               : map;
+  loaded.entry.memory_bytes = loaded.map->MemoryBytes();
+  return loaded;
+}
+
+absl::StatusOr<std::string> MapStore::FileOf(const std::string& name,
+                                             const std::string& hash) const {
+  absl::StatusOr<std::string> file = absl::NotFoundError("it has gone");
+  if (archive_ != nullptr) {
+    file = archive_->ReadMap(name, hash);
+  } else if (const auto stored = Lookup(name); stored.ok()) {
+    file = *stored->file;
+  }
+  if (absl::IsUnavailable(file.status())) return file;
+  if (!file.ok()) return Damaged(name, file.status().message());
+  if (ContentHash(*file) != hash) return Damaged(name, "its file has changed");
+  return file;
 }
 
 absl::StatusOr<MapStore::Stored> MapStore::Lookup(

@@ -11,7 +11,7 @@
 #include "engine/bake/bake_status.h"
 #include "engine/base/interrupt.h"
 #include "engine/format/airmap.h"
-#include "server/data_directory.h"
+#include "server/store/map_archive.h"
 
 namespace airlane {
 
@@ -36,9 +36,12 @@ struct LoadedMap {
 // the loaded ones within a budget. Only changes and loads wait for the disk.
 class MapStore {
  public:
-  // With no directory, the files are kept in memory. A stored file that is
+  // With no archive, the files are kept in memory. A stored file that is
   // damaged is logged, and left alone.
-  MapStore(std::unique_ptr<DataDirectory> directory, size_t budget_bytes);
+  MapStore(std::shared_ptr<MapArchive> archive, size_t budget_bytes);
+
+  // Takes in what other servers have done to a shared archive.
+  absl::Status Refresh();
 
   // Whoever holds a map of the same name keeps it. `map`, if it is given, must
   // be what `file` decodes to.
@@ -53,6 +56,16 @@ class MapStore {
   // Fails with RESOURCE_EXHAUSTED if the maps in use leave it no room.
   absl::StatusOr<LoadedMap> Load(const std::string& name);
 
+  // The same for a version that may have lost its name. It comes from `file`,
+  // if that is given, and else from the archive.
+  absl::StatusOr<LoadedMap> LoadVersion(const std::string& name,
+                                        const std::string& hash,
+                                        absl::string_view file = {});
+
+  // The file of that version, if it is still kept.
+  absl::StatusOr<std::string> FileOf(const std::string& name,
+                                     const std::string& hash) const;
+
   size_t budget_bytes() const { return budget_bytes_; }
 
   // What decoding or baking one map may take at its peak.
@@ -61,7 +74,7 @@ class MapStore {
  private:
   struct Stored {
     MapEntry entry;
-    std::shared_ptr<const std::string> file{};  // If there is no directory.
+    std::shared_ptr<const std::string> file{};  // If there is no archive.
   };
 
   // A map in memory. One that has lost its name lasts only while it is held.
@@ -72,9 +85,8 @@ class MapStore {
     uint64_t last_use = 0;
   };
 
-  absl::Status Restore(const std::string& name);
-  absl::StatusOr<std::shared_ptr<const Map>> ReadMap(
-      const Stored& stored) const;
+  absl::Status Scan();
+  absl::Status Restore(const std::string& name, const std::string& hash);
 
   // Each of these takes mutex_.
   absl::StatusOr<Stored> Lookup(const std::string& name) const;
@@ -85,15 +97,16 @@ class MapStore {
 
   MapEntry WithMemory(MapEntry entry) const;  // Needs mutex_.
 
-  const std::unique_ptr<DataDirectory> directory_;
+  const std::shared_ptr<MapArchive> archive_;
   const size_t budget_bytes_;
 
   // Lets one upload at a time take its working memory, without holding up
   // loads.
   std::mutex upload_mutex_;
 
-  // Orders changes and loads, so that the directory and `maps_` agree.
+  // Orders changes and loads, so that the archive and `maps_` agree.
   std::mutex disk_mutex_;
+  absl::btree_map<std::string, std::string> scanned_;  // Hashes, by name.
 
   mutable std::mutex mutex_;  // Guards the rest. Taken last.
   absl::btree_map<std::string, Stored> maps_;

@@ -150,7 +150,42 @@ Metrics::Metrics()
                            .Help("Velocities that avoidance has given.")
                            .Register(*registry_)
                            .Add({});
+  AddStoreSeries();
 }
+
+void Metrics::AddStoreSeries() {
+  const auto counter = [&](const char* name, const char* help) {
+    return &Counters(*registry_, name, help).Add({});
+  };
+  store_write_time_ =
+      &Histograms(*registry_, "airlane_store_write_duration_seconds",
+                  "Time that an update waited for the store.")
+           .Add({}, TimeBuckets());
+  store_failures_ = counter("airlane_store_failures_total",
+                            "Updates that the store could not take.");
+  store_conflicts_ =
+      counter("airlane_store_conflicts_total",
+              "Updates redone because another replica was first.");
+  replayed_updates_ = counter("airlane_replayed_updates_total",
+                              "Updates taken in from other replicas.");
+  store_up_ = &Gauges(*registry_, "airlane_store_up",
+                      "0 while a shared store cannot be reached.")
+                   .Add({});
+  SetStoreUp(true);
+}
+
+void Metrics::RecordStoreWrite(const absl::Status& status,
+                               std::chrono::nanoseconds time) {
+  store_write_time_->Observe(Seconds(time));
+  if (absl::IsAborted(status)) store_conflicts_->Increment();
+  if (absl::IsUnavailable(status)) store_failures_->Increment();
+}
+
+void Metrics::RecordReplay(size_t updates) {
+  replayed_updates_->Increment(static_cast<double>(updates));
+}
+
+void Metrics::SetStoreUp(bool is_up) { store_up_->Set(is_up ? 1 : 0); }
 
 void Metrics::RecordQueueWait(std::chrono::nanoseconds time) {
   queue_wait_.Observe(Seconds(time));

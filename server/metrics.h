@@ -53,6 +53,12 @@ class Metrics {
   void RecordExpiry(size_t obstacles, const EditResult& result);
   void RecordLapsedLease();
 
+  // Of an update. ABORTED is a conflict with another replica.
+  void RecordStoreWrite(const absl::Status& status,
+                        std::chrono::nanoseconds time);
+  void RecordReplay(size_t updates);
+  void SetStoreUp(bool is_up);
+
   // These concern tick streams. The last two take a change, up or down.
   void RecordTick(std::chrono::nanoseconds time);
   void RecordRefusedRequest();
@@ -65,6 +71,7 @@ class Metrics {
   }
 
  private:
+  void AddStoreSeries();
   void RecordRebuild(const EditResult& result);
 
   std::shared_ptr<prometheus::Registry> registry_;
@@ -86,6 +93,11 @@ class Metrics {
   std::array<prometheus::Counter*, std::variant_size_v<SpatialQuery>>
       queries_{};
   prometheus::Counter* avoidance_agents_ = nullptr;
+  prometheus::Histogram* store_write_time_ = nullptr;
+  prometheus::Counter* store_failures_ = nullptr;
+  prometheus::Counter* store_conflicts_ = nullptr;
+  prometheus::Counter* replayed_updates_ = nullptr;
+  prometheus::Gauge* store_up_ = nullptr;
 };
 
 }  // namespace airlane

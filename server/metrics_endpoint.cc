@@ -1,9 +1,11 @@
 #include "server/metrics_endpoint.h"
 
+#include <CivetServer.h>
 #include <prometheus/exposer.h>
 #include <prometheus/gauge.h>
 #include <prometheus/registry.h>
 
+#include <atomic>
 #include <exception>
 #include <set>
 #include <utility>
@@ -12,6 +14,20 @@
 
 namespace airlane {
 namespace {
+
+// The HTTP library gives its callbacks no place for this.
+std::atomic<bool> is_ready = false;
+
+// Returns 0 for a request that is another's to answer.
+int AnswerProbe(mg_connection* connection) {
+  const char* path = mg_get_request_info(connection)->local_uri;
+  if (path == nullptr || absl::string_view(path) != "/ready") return 0;
+  const bool ready = is_ready;
+  mg_printf(connection,
+            "HTTP/1.1 %s\r\nContent-Length: 0\r\nConnection: close\r\n\r\n",
+            ready ? "200 OK" : "503 Service Unavailable");
+  return ready ? 200 : 503;
+}
 
 class Gauges : public prometheus::Collectable {
  public:
@@ -73,6 +89,9 @@ class Gauges : public prometheus::Collectable {
     gauge("airlane_failed_maps", "Names whose latest bake failed.",
           unready.size() - baking);
     gauge("airlane_worlds", "Live worlds.", worlds.size());
+    gauge("airlane_unloadable_worlds",
+          "Stored worlds that could not be loaded.",
+          registry_.unloadable_worlds());
     gauge("airlane_obstacles", "Obstacles in all worlds.", obstacles);
     family("airlane_build_info", "Always 1; the label gives the release.")
         .Add({{"version", AIRLANE_VERSION}})
@@ -95,9 +114,12 @@ absl::StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(
     const Registry& registry, const WorkerPool& pool) {
   std::unique_ptr<MetricsEndpoint> endpoint(new MetricsEndpoint());
   endpoint->gauges_ = std::make_shared<Gauges>(registry, pool);
+  constexpr size_t kThreads = 4;
+  CivetCallbacks callbacks;
+  callbacks.begin_request = AnswerProbe;
   try {
-    endpoint->exposer_ =
-        std::make_unique<prometheus::Exposer>(address.ToString());
+    endpoint->exposer_ = std::make_unique<prometheus::Exposer>(
+        address.ToString(), kThreads, &callbacks);
   } catch (const std::exception& error) {
     return absl::UnavailableError(absl::StrCat(
         "cannot serve metrics on ", address.ToString(), ": ", error.what()));
@@ -106,6 +128,8 @@ absl::StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(
   endpoint->exposer_->RegisterCollectable(endpoint->gauges_);
   return endpoint;
 }
+
+void MetricsEndpoint::SetReady(bool ready) { is_ready = ready; }
 
 int MetricsEndpoint::port() const {
   return exposer_->GetListeningPorts().front();

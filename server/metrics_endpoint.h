@@ -24,6 +24,9 @@ class MetricsEndpoint {
       const Registry& registry, const WorkerPool& pool);
   ~MetricsEndpoint();
 
+  // Sets what /ready answers, for the whole process: 200 or 503.
+  static void SetReady(bool ready);
+
   int port() const;
 
  private:

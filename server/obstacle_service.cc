@@ -47,153 +47,179 @@ void Report(const LiveWorld& world, const EditResult& result,
 
 class ObstacleService final : public v1::ObstacleService::Service {
  public:
-  ObstacleService(Registry& registry, Metrics& metrics)
+  ObstacleService(Registry& registry, const Reception& reception)
       : registry_(registry),
-        add_(metrics, "AddObstacle"),
-        move_(metrics, "MoveObstacle"),
-        remove_(metrics, "RemoveObstacle"),
-        update_(metrics, "UpdateWorld"),
-        list_obstacles_(metrics, "ListObstacles"),
-        list_bodies_(metrics, "ListBodies"),
-        list_shapes_(metrics, "ListShapes"),
-        add_zone_(metrics, "AddZone"),
-        move_zone_(metrics, "MoveZone"),
-        remove_zone_(metrics, "RemoveZone"),
-        list_zones_(metrics, "ListZones") {}
+        add_(reception, "AddObstacle", Role::kUpdate),
+        move_(reception, "MoveObstacle", Role::kUpdate),
+        remove_(reception, "RemoveObstacle", Role::kUpdate),
+        update_(reception, "UpdateWorld", Role::kUpdate),
+        list_obstacles_(reception, "ListObstacles", Role::kQuery),
+        list_bodies_(reception, "ListBodies", Role::kQuery),
+        list_shapes_(reception, "ListShapes", Role::kQuery),
+        add_zone_(reception, "AddZone", Role::kUpdate),
+        move_zone_(reception, "MoveZone", Role::kUpdate),
+        remove_zone_(reception, "RemoveZone", Role::kUpdate),
+        list_zones_(reception, "ListZones", Role::kQuery) {}
 
   grpc::Status AddObstacle(grpc::ServerContext* context,
                            const v1::AddObstacleRequest* request,
                            v1::AddObstacleResponse* response) override {
-    return add_.Handle(*context, [&] {
-      return Apply(*context, request->world(), FromWire(request->obstacle()),
-                   *response);
+    return add_.HandleIn(*context, request->world(), [&](const Caller& caller) {
+      return Apply(*context, caller, request->world(),
+                   FromWire(request->obstacle()), *response);
     });
   }
 
   grpc::Status MoveObstacle(grpc::ServerContext* context,
                             const v1::MoveObstacleRequest* request,
                             v1::MoveObstacleResponse* response) override {
-    return move_.Handle(*context, [&] {
-      return Apply(*context, request->world(), FromWire(*request), *response);
-    });
+    return move_.HandleIn(*context, request->world(),
+                          [&](const Caller& caller) {
+                            return Apply(*context, caller, request->world(),
+                                         FromWire(*request), *response);
+                          });
   }
 
   grpc::Status RemoveObstacle(grpc::ServerContext* context,
                               const v1::RemoveObstacleRequest* request,
                               v1::RemoveObstacleResponse* response) override {
-    return remove_.Handle(*context, [&] {
-      return Apply(*context, request->world(),
-                   airlane::RemoveObstacle{request->name()}, *response);
-    });
+    return remove_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) {
+          return Apply(*context, caller, request->world(),
+                       airlane::RemoveObstacle{request->name()}, *response);
+        });
   }
 
   grpc::Status AddZone(grpc::ServerContext* context,
                        const v1::AddZoneRequest* request,
                        v1::AddZoneResponse* response) override {
-    return add_zone_.Handle(*context, [&] {
-      return Apply(*context, request->world(), FromWire(request->zone()),
-                   *response);
-    });
+    return add_zone_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) {
+          return Apply(*context, caller, request->world(),
+                       FromWire(request->zone()), *response);
+        });
   }
 
   grpc::Status MoveZone(grpc::ServerContext* context,
                         const v1::MoveZoneRequest* request,
                         v1::MoveZoneResponse* response) override {
-    return move_zone_.Handle(*context, [&] {
-      return Apply(*context, request->world(), FromWire(*request), *response);
-    });
+    return move_zone_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) {
+          return Apply(*context, caller, request->world(), FromWire(*request),
+                       *response);
+        });
   }
 
   grpc::Status RemoveZone(grpc::ServerContext* context,
                           const v1::RemoveZoneRequest* request,
                           v1::RemoveZoneResponse* response) override {
-    return remove_zone_.Handle(*context, [&] {
-      return Apply(*context, request->world(),
-                   airlane::RemoveZone{request->name()}, *response);
-    });
+    return remove_zone_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) {
+          return Apply(*context, caller, request->world(),
+                       airlane::RemoveZone{request->name()}, *response);
+        });
   }
 
   grpc::Status UpdateWorld(grpc::ServerContext* context,
                            const v1::UpdateWorldRequest* request,
                            v1::UpdateWorldResponse* response) override {
-    return update_.Handle(*context, [&]() -> absl::Status {
-      AIRLANE_ASSIGN_OR_RETURN(const auto world,
-                               registry_.UseWorld(request->world()));
-      AIRLANE_ASSIGN_OR_RETURN(const auto edits, FromWire(request->batch()));
-      AIRLANE_ASSIGN_OR_RETURN(
-          const EditResult result,
-          world->Apply(edits, KeyOf(request->batch()),
-                       [&] { return context->IsCancelled(); }));
-      Report(*world, result, *response);
-      response->set_repeated(result.repeated);
-      return absl::OkStatus();
-    });
+    return update_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) -> absl::Status {
+          AIRLANE_ASSIGN_OR_RETURN(const auto world,
+                                   Use(request->world(), caller));
+          AIRLANE_ASSIGN_OR_RETURN(const auto edits,
+                                   FromWire(request->batch()));
+          AIRLANE_ASSIGN_OR_RETURN(
+              const EditResult result,
+              world->Apply(edits,
+                           request->batch().id() == 0 ? caller.call_id
+                                                      : KeyOf(request->batch()),
+                           [&] { return context->IsCancelled(); }));
+          Report(*world, result, *response);
+          response->set_repeated(result.repeated);
+          return absl::OkStatus();
+        });
   }
 
   grpc::Status ListObstacles(grpc::ServerContext* context,
                              const v1::ListObstaclesRequest* request,
                              v1::ListObstaclesResponse* response) override {
-    return list_obstacles_.Handle(*context, [&] {
-      const Instant now = Instant::clock::now();
-      return List(&Contents::obstacles, *request, *response,
-                  [&](const Obstacle& obstacle) {
-                    return Written(obstacle.AsEdit(now),
-                                   response->add_obstacles());
-                  });
-    });
+    return list_obstacles_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) {
+          const Instant now = Instant::clock::now();
+          return List(caller, &Contents::obstacles, *request, *response,
+                      [&](const Obstacle& obstacle) {
+                        return Written(obstacle.AsEdit(now),
+                                       response->add_obstacles());
+                      });
+        });
   }
 
   grpc::Status ListBodies(grpc::ServerContext* context,
                           const v1::ListBodiesRequest* request,
                           v1::ListBodiesResponse* response) override {
-    return list_bodies_.Handle(*context, [&] {
-      return List(&Contents::bodies, *request, *response,
-                  [&](const Body& body) {
-                    return Written(body.AsEdit(), response->add_bodies());
-                  });
-    });
+    return list_bodies_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) {
+          return List(caller, &Contents::bodies, *request, *response,
+                      [&](const Body& body) {
+                        return Written(body.AsEdit(), response->add_bodies());
+                      });
+        });
   }
 
   grpc::Status ListShapes(grpc::ServerContext* context,
                           const v1::ListShapesRequest* request,
                           v1::ListShapesResponse* response) override {
-    return list_shapes_.Handle(*context, [&] {
-      return List(
-          &Contents::shapes, *request, *response, [&](const NamedShape& shape) {
-            return Written(RegisterShape{shape.name, shape.form->shape()},
-                           response->add_shapes());
-          });
-    });
+    return list_shapes_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) {
+          return List(caller, &Contents::shapes, *request, *response,
+                      [&](const NamedShape& shape) {
+                        return Written(
+                            RegisterShape{shape.name, shape.form->shape()},
+                            response->add_shapes());
+                      });
+        });
   }
 
   grpc::Status ListZones(grpc::ServerContext* context,
                          const v1::ListZonesRequest* request,
                          v1::ListZonesResponse* response) override {
-    return list_zones_.Handle(*context, [&] {
-      return List(&Contents::zones, *request, *response, [&](const Zone& zone) {
-        return Written(zone.AsEdit(), response->add_zones());
-      });
-    });
+    return list_zones_.HandleIn(
+        *context, request->world(), [&](const Caller& caller) {
+          return List(caller, &Contents::zones, *request, *response,
+                      [&](const Zone& zone) {
+                        return Written(zone.AsEdit(), response->add_zones());
+                      });
+        });
   }
 
  private:
+  absl::StatusOr<LiveWorldPtr> Use(const std::string& id,
+                                   const Caller& caller) {
+    AIRLANE_ASSIGN_OR_RETURN(LiveWorldPtr world,
+                             registry_.FetchWorld(id, caller.seen));
+    world->RenewLease();
+    return world;
+  }
+
   template <typename Response>
-  absl::Status Apply(const grpc::ServerContext& context, const std::string& id,
-                     const absl::StatusOr<Edit>& edit, Response& response) {
+  absl::Status Apply(const grpc::ServerContext& context, const Caller& caller,
+                     const std::string& id, const absl::StatusOr<Edit>& edit,
+                     Response& response) {
     AIRLANE_RETURN_IF_ERROR(edit.status());
-    AIRLANE_ASSIGN_OR_RETURN(const auto world, registry_.UseWorld(id));
-    AIRLANE_ASSIGN_OR_RETURN(const EditResult result, world->Apply(*edit, [&] {
-      return context.IsCancelled();
-    }));
+    AIRLANE_ASSIGN_OR_RETURN(const auto world, Use(id, caller));
+    AIRLANE_ASSIGN_OR_RETURN(
+        const EditResult result,
+        world->Apply(
+            *edit, [&] { return context.IsCancelled(); }, caller.call_id));
     Report(*world, result, response);
     return absl::OkStatus();
   }
 
   template <typename Item, typename Request, typename Response, typename Write>
-  absl::Status List(NameTable<Item> Contents::*table, const Request& request,
-                    Response& response, Write write) {
-    AIRLANE_ASSIGN_OR_RETURN(const auto world,
-                             registry_.UseWorld(request.world()));
+  absl::Status List(const Caller& caller, NameTable<Item> Contents::*table,
+                    const Request& request, Response& response, Write write) {
+    AIRLANE_ASSIGN_OR_RETURN(const auto world, Use(request.world(), caller));
     const SnapshotPtr snapshot = world->snapshot();
     Stamp(*world, snapshot->revision(), *response.mutable_revision());
     FillPage(snapshot->contents().*table, request, response, write);
@@ -218,8 +244,8 @@ class ObstacleService final : public v1::ObstacleService::Service {
 }  // namespace
 
 std::unique_ptr<grpc::Service> MakeObstacleService(Registry& registry,
-                                                   Metrics& metrics) {
-  return std::make_unique<ObstacleService>(registry, metrics);
+                                                   const Reception& reception) {
+  return std::make_unique<ObstacleService>(registry, reception);
 }
 
 }  // namespace airlane

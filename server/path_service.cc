@@ -91,9 +91,9 @@ class PathService final : public PooledService {
 
  private:
   const PoolAccess access_;
-  RpcMethod find_path_{access_.metrics, "FindPath"};
-  RpcMethod find_paths_{access_.metrics, "FindPaths"};
-  RpcMethod check_paths_{access_.metrics, "CheckPaths"};
+  RpcMethod find_path_{access_.reception, "FindPath", Role::kQuery};
+  RpcMethod find_paths_{access_.reception, "FindPaths", Role::kQuery};
+  RpcMethod check_paths_{access_.reception, "CheckPaths", Role::kQuery};
   Service service_;
 };
 

@@ -59,13 +59,25 @@ class PooledCall final : public WorkerPool::Job {
     }
     arrived_ = RpcMethod::Clock::now();
     listen_again_();
-    const absl::StatusOr<LiveWorldPtr> world =
-        kOnlyWatches ? access_.registry.FindWorld(request_.world())
-                     : access_.registry.UseWorld(request_.world());
+    const absl::StatusOr<Caller> caller = method_.Admit(context_);
+    const absl::Status status =
+        caller.ok() ? caller->grant->CheckWorld(request_.world())
+                    : caller.status();
+    if (!status.ok()) {
+      Reply(status);
+      return;
+    }
+    access_.registry.WithWorld(
+        request_.world(), caller->seen, FromWire(request_.min_revision()),
+        [this](const Registry::Found& world) { Await(world); });
+  }
+
+  void Await(const Registry::Found& world) {
     if (!world.ok()) {
       Reply(world.status());
       return;
     }
+    if (!kOnlyWatches) (*world)->RenewLease();
     (*world)->WhenReached(FromWire(request_.min_revision()),
                           [this, reached = *world](absl::Status status) {
                             if (status.ok()) status = Admit(reached);
@@ -93,13 +105,15 @@ class PooledCall final : public WorkerPool::Job {
   }
 
   void Run(size_t task, Pathfinder& pathfinder) override {
-    access_.metrics.RecordQueueWait(RpcMethod::Clock::now() - arrived_);
+    access_.reception.metrics.RecordQueueWait(RpcMethod::Clock::now() -
+                                              arrived_);
     if (Abandoned() || reply_bytes_ > limits::kReplyBytes) return;
     const auto abandoned = [this] { return Abandoned(); };
-    const absl::Status status = Rpc::Answer(
-        request_, static_cast<int>(task),
-        {*world_, *snapshot_, pathfinder, access_.metrics, abandoned, arrived_},
-        *slots_[task]);
+    const absl::Status status =
+        Rpc::Answer(request_, static_cast<int>(task),
+                    {*world_, *snapshot_, pathfinder, access_.reception.metrics,
+                     abandoned, arrived_},
+                    *slots_[task]);
     reply_bytes_ += slots_[task]->ByteSizeLong();
     if (status.ok()) return;
     const std::lock_guard lock(failure_mutex_);

@@ -5,17 +5,17 @@
 #include <memory>
 
 #include "server/call_queue.h"
-#include "server/metrics.h"
 #include "server/registry.h"
+#include "server/rpc_method.h"
 #include "server/worker_pool.h"
 
 namespace airlane {
 
 struct PoolAccess {
   CallQueue& queue;
-  const Registry& registry;
+  Registry& registry;
   WorkerPool& pool;
-  Metrics& metrics;
+  Reception reception;
 };
 
 class PooledService {

@@ -1,10 +1,10 @@
 #include "server/registry.h"
 
-#include <algorithm>
-
 #include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
+#include "engine/format/container.h"
 #include "engine/geometry/checks.h"
 #include "server/log.h"
 
@@ -16,119 +16,238 @@ absl::Status CheckSettings(const WorldSettings& settings) {
   return CheckLife("lease", settings.lease);
 }
 
+absl::Status Taken(const std::string& id) {
+  return absl::AlreadyExistsError(
+      absl::StrCat("world \"", id, "\" already exists"));
+}
+
 }  // namespace
+
+Registry::Registry(MapStore& maps, Metrics& metrics, size_t max_worlds,
+                   WorldStore* store)
+    : maps_(maps),
+      bakery_(maps),
+      metrics_(metrics),
+      max_worlds_(max_worlds),
+      store_(store) {
+  if (store_ == nullptr || store_->shared() != nullptr) return;
+  const auto heads = store_->List();
+  if (!heads.ok()) {
+    LogError(
+        absl::StrCat("cannot list the worlds: ", heads.status().message()));
+    return;
+  }
+  for (const WorldHead& head : *heads) {
+    const std::lock_guard turn(TurnOf(head.settings.id));
+    Load(head).IgnoreError();
+  }
+}
 
 Registry::~Registry() {
   for (const LiveWorldPtr& world : ListWorlds()) world->Close();
 }
 
-// Bakes are read first, so one that ends meanwhile is not missed.
-absl::StatusOr<MapEntry> Registry::FindMap(const std::string& name) const {
-  const auto unready = bakery_.Unready();
-  absl::StatusOr<MapEntry> map = maps_.Find(name);
-  if (const auto bake = unready.find(name); bake != unready.end()) {
-    if (!map.ok()) map = MapEntry{name, "", {}};
-    map->bake = bake->second;
-  }
-  return map;
+std::mutex& Registry::TurnOf(const std::string& id) {
+  return turns_[std::hash<std::string>()(id) % turns_.size()];
 }
 
-std::vector<MapEntry> Registry::ListMaps() const {
-  auto unready = bakery_.Unready();
-  std::vector<MapEntry> maps = maps_.List();
-  for (MapEntry& map : maps) {
-    if (auto bake = unready.extract(map.name)) map.bake = bake.mapped();
-  }
-  for (const auto& [name, bake] : unready) {
-    maps.push_back({name, "", {}, 0, bake});
-  }
-  std::sort(maps.begin(), maps.end(), [](const MapEntry& a, const MapEntry& b) {
-    return a.name < b.name;
-  });
-  return maps;
-}
-
-absl::Status Registry::CheckMapExists(const std::string& name) const {
-  AIRLANE_ASSIGN_OR_RETURN(const MapEntry map, FindMap(name));
-  if (!map.content_hash.empty()) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      absl::StrCat("map \"", name,
-                   map.bake.state == MapState::kBaking ? "\" is still baking"
-                                                       : "\" failed to bake: ",
-                   map.bake.failure));
-}
-
-absl::Status Registry::DeleteMap(const std::string& name) {
-  AIRLANE_ASSIGN_OR_RETURN(const MapEntry map, FindMap(name));
-  if (map.bake.state == MapState::kBaking) {
-    return absl::FailedPreconditionError(
-        absl::StrCat("map \"", name, "\" is baking; cancel the bake first"));
-  }
-  for (const LiveWorldPtr& world : ListWorlds()) {
-    if (world->map().name != name) continue;
-    return absl::FailedPreconditionError(
-        absl::StrCat("map \"", name, "\" is in use by world \"",
-                     world->settings().id, "\"; delete its worlds first"));
-  }
-  bakery_.ForgetFailure(name);
-  return map.content_hash.empty() ? absl::OkStatus() : maps_.Delete(name);
-}
-
-absl::StatusOr<LiveWorldPtr> Registry::CreateWorld(
-    const WorldSettings& settings, const std::string& map_name) {
+Registry::Found Registry::CreateWorld(const WorldSettings& settings,
+                                      const std::string& map_name,
+                                      uint64_t epoch) {
   AIRLANE_RETURN_IF_ERROR(CheckSettings(settings));
   AIRLANE_RETURN_IF_ERROR(CheckMapExists(map_name));
   AIRLANE_ASSIGN_OR_RETURN(const LoadedMap loaded, maps_.Load(map_name));
-  return Add(settings, loaded.entry, Snapshot(loaded.map));
+  return Add(settings, loaded.entry, Snapshot(loaded.map), epoch);
 }
 
-absl::StatusOr<LiveWorldPtr> Registry::CloneWorld(
-    const WorldSettings& settings, const std::string& source_id) {
+Registry::Found Registry::CloneWorld(const WorldSettings& settings,
+                                     const std::string& source_id,
+                                     uint64_t epoch) {
   AIRLANE_RETURN_IF_ERROR(CheckSettings(settings));
-  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr source, UseWorld(source_id));
-  return Add(settings, source->map(), *source->snapshot());
+  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr source, FetchWorld(source_id));
+  source->RenewLease();
+  return Add(settings, source->map(), *source->snapshot(), epoch);
 }
 
-absl::StatusOr<LiveWorldPtr> Registry::Add(const WorldSettings& settings,
-                                           const MapEntry& map,
-                                           const Snapshot& origin) {
-  const auto world =
-      std::make_shared<LiveWorld>(settings, map, origin, upkeep_, metrics_);
+Registry::Found Registry::ImportWorld(const WorldHead& head,
+                                      std::span<const Edit> edits,
+                                      absl::string_view map_file) {
+  AIRLANE_RETURN_IF_ERROR(CheckSettings(head.settings));
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", head.map_name));
+  if (map_file.empty()) {
+    AIRLANE_ASSIGN_OR_RETURN(const MapEntry map, FindMap(head.map_name));
+    if (map.content_hash != head.map_hash) {
+      return absl::FailedPreconditionError(
+          absl::StrCat("the world was exported without its map, and map \"",
+                       head.map_name, "\" is another version here"));
+    }
+  }
+  AIRLANE_ASSIGN_OR_RETURN(
+      const LoadedMap loaded,
+      maps_.LoadVersion(
+          head.map_name,
+          map_file.empty() ? head.map_hash : ContentHash(map_file), map_file));
+  World draft(loaded.map);
+  AIRLANE_RETURN_IF_ERROR(draft.Apply(edits).status());
+  return Add(head.settings, loaded.entry, *draft.snapshot(), NewEpoch(),
+             map_file);
+}
+
+Registry::Found Registry::Add(const WorldSettings& settings,
+                              const MapEntry& map, const Snapshot& origin,
+                              uint64_t epoch, absl::string_view map_file) {
+  const Found old = FetchWorld(settings.id);
+  if (old.ok()) return (*old)->epoch() == epoch ? old : Taken(settings.id);
+  // An ephemeral world needs no store.
+  if (absl::IsUnavailable(old.status()) && !settings.ephemeral) return old;
+  if (!absl::IsNotFound(old.status()) && !absl::IsUnavailable(old.status())) {
+    return Taken(settings.id);
+  }
+
+  const std::lock_guard turn(TurnOf(settings.id));
   {
     const std::lock_guard lock(mutex_);
-    if (worlds_.contains(settings.id)) {
-      return absl::AlreadyExistsError(
-          absl::StrCat("world \"", settings.id, "\" already exists"));
-    }
-    if (worlds_.size() >= max_worlds_) {
-      return absl::ResourceExhaustedError(
-          absl::StrCat("the server already has ", max_worlds_,
-                       " worlds; delete one, or raise --max-worlds"));
-    }
-    worlds_[settings.id] = world;
+    if (worlds_.contains(settings.id)) return Taken(settings.id);
+    AIRLANE_RETURN_IF_ERROR(CheckRoom());
   }
-  LogInfo(absl::StrCat("created world ", settings.id, " map=", map.name,
-                       " epoch=", world->epoch()));
-  world->Start([this, lapsed = world.get()] {
-    if (!Remove(*lapsed)) return;
-    metrics_.RecordLapsedLease();
-    LogInfo(absl::StrCat("deleted world ", lapsed->settings().id,
-                         ": its lease ran out"));
-  });
-  return world;
+  const auto world = std::make_shared<LiveWorld>(
+      settings, map, origin, upkeep_, metrics_,
+      WorldIdentity{epoch, settings.ephemeral ? nullptr : store_});
+  if (world->is_stored()) AIRLANE_RETURN_IF_ERROR(Store(*world, map_file));
+  Found admitted = Admit(world);
+  if (admitted.ok()) {
+    LogInfo(absl::StrCat("created world ", settings.id, " map=", map.name,
+                         " epoch=", epoch));
+  } else if (world->is_stored()) {
+    store_->Delete(settings.id, epoch).IgnoreError();
+  }
+  return admitted;
 }
 
-absl::StatusOr<LiveWorldPtr> Registry::FindWorld(const std::string& id) const {
+absl::Status Registry::Store(LiveWorld& world, absl::string_view map_file) {
+  const SnapshotPtr snapshot = world.snapshot();
+  const Change checkpoint{.edits = EditsToRestore(snapshot->contents())};
+  WorldHead head = world.Head();
+  absl::Status status = store_->Create(head, checkpoint, map_file);
+  if (!absl::IsFailedPrecondition(status)) return status;
+  // Only memory has that version now, as for the clone of an ephemeral world.
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file,
+                           EncodeAirmap(snapshot->map()));
+  head.map_hash = ContentHash(file);
+  return store_->Create(head, checkpoint, file);
+}
+
+Registry::Found Registry::Load(const WorldHead& head) {
+  const std::string& id = head.settings.id;
+  const auto load = [&]() -> Found {
+    AIRLANE_ASSIGN_OR_RETURN(const LoadedMap loaded,
+                             maps_.LoadVersion(head.map_name, head.map_hash));
+    const auto world = std::make_shared<LiveWorld>(
+        head.settings, loaded.entry, Snapshot(loaded.map), upkeep_, metrics_,
+        WorldIdentity{head.revision.epoch, store_});
+    AIRLANE_RETURN_IF_ERROR(world->Restore());
+    return Admit(world);
+  };
+  Found world = load();
+  if (absl::IsNotFound(world.status()) || absl::IsUnavailable(world.status())) {
+    return world;
+  }
+  const std::lock_guard lock(mutex_);
+  if (world.ok()) {
+    unloadable_.erase(id);
+    LogInfo(absl::StrCat("loaded world ", id,
+                         " revision=", (*world)->snapshot()->revision()));
+    return world;
+  }
+  absl::Status failure =
+      InContext(absl::StrCat("cannot load world \"", id, "\""), world.status());
+  if (unloadable_.insert(id).second) LogError(failure.message());
+  return failure;
+}
+
+absl::Status Registry::CheckRoom() const {
+  if (worlds_.size() < max_worlds_) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      absl::StrCat("the server already has ", max_worlds_,
+                   " worlds; delete one, or raise --max-worlds"));
+}
+
+Registry::Found Registry::Admit(const LiveWorldPtr& world) {
+  const auto lapsed = [this, id = world->settings().id,
+                       epoch = world->epoch()] {
+    if (!Remove(id, epoch).ok()) return;
+    metrics_.RecordLapsedLease();
+    LogInfo(absl::StrCat("deleted world ", id, ": its lease ran out"));
+  };
+  world->Start(lapsed, [this, gone = world.get()] { Unload(*gone); });
+  const std::lock_guard lock(mutex_);
+  if (const absl::Status status = CheckRoom(); !status.ok()) {
+    world->Close();
+    return status;
+  }
+  return worlds_[world->settings().id] = world;
+}
+
+Registry::Found Registry::FindWorld(const std::string& id) const {
   const std::lock_guard lock(mutex_);
   const auto found = worlds_.find(id);
   if (found == worlds_.end()) return NoSuch("world", id);
   return found->second;
 }
 
-absl::StatusOr<LiveWorldPtr> Registry::UseWorld(const std::string& id) const {
+Registry::Found Registry::UseWorld(const std::string& id) const {
   AIRLANE_ASSIGN_OR_RETURN(LiveWorldPtr world, FindWorld(id));
   world->RenewLease();
   return world;
+}
+
+Registry::Found Registry::FetchWorld(const std::string& id,
+                                     const Revision& seen) {
+  Found held = FindWorld(id);
+  if (store_ == nullptr || (held.ok() && !(*held)->is_shared()) ||
+      !CheckName("", id).ok()) {
+    return held;
+  }
+  if (held.ok()) {
+    const absl::Status status = (*held)->CatchUp();
+    if (status.ok() ||
+        (absl::IsUnavailable(status) && (*held)->HasReached(seen))) {
+      return held;
+    }
+    if (!absl::IsNotFound(status)) return status;
+  }
+  std::unique_lock turn(TurnOf(id));
+  if (FindWorld(id).ok()) {  // Another thread has loaded it.
+    turn.unlock();
+    return FetchWorld(id, seen);
+  }
+  AIRLANE_ASSIGN_OR_RETURN(const WorldHead head, store_->Find(id));
+  Found world = Load(head);
+  // It has missed the notices that came while it was loading.
+  if (world.ok() && (*world)->is_shared()) (*world)->CatchUpSoon();
+  return world;
+}
+
+void Registry::WithWorld(const std::string& id, const Revision& seen,
+                         const Revision& least,
+                         std::function<void(Found)> done) {
+  Found held = FindWorld(id);
+  const auto will_do = [&](const LiveWorld& world) {
+    return !world.is_shared() ||
+           (world.HasReached(seen) && world.HasReached(least));
+  };
+  if (held.ok() ? will_do(**held) : store_ == nullptr) {
+    done(std::move(held));
+  } else if (++lookups_ > limits::kStoreLookups) {
+    --lookups_;
+    done(absl::UnavailableError("too many calls are waiting for the store"));
+  } else {
+    upkeep_.Post([this, id, seen, callback = std::move(done)] {
+      Found world = FetchWorld(id, seen);
+      --lookups_;
+      callback(std::move(world));
+    });
+  }
 }
 
 std::vector<LiveWorldPtr> Registry::ListWorlds() const {
@@ -139,22 +258,62 @@ std::vector<LiveWorldPtr> Registry::ListWorlds() const {
   return worlds;
 }
 
-absl::StatusOr<LiveWorldPtr> Registry::DeleteWorld(const std::string& id) {
-  AIRLANE_ASSIGN_OR_RETURN(LiveWorldPtr world, FindWorld(id));
-  if (!Remove(*world)) return NoSuch("world", id);
-  LogInfo(absl::StrCat("deleted world ", id));
-  return world;
+absl::StatusOr<std::vector<WorldHead>> Registry::ListAllWorlds() const {
+  std::vector<WorldHead> heads;
+  if (store_ != nullptr) {
+    AIRLANE_ASSIGN_OR_RETURN(heads, store_->List());
+  }
+  for (const LiveWorldPtr& world : ListWorlds()) {
+    if (!world->is_stored()) heads.push_back(world->Head());
+  }
+  std::sort(heads.begin(), heads.end(), [](const auto& a, const auto& b) {
+    return a.settings.id < b.settings.id;
+  });
+  return heads;
 }
 
-bool Registry::Remove(LiveWorld& world) {
+size_t Registry::unloadable_worlds() const {
+  const std::lock_guard lock(mutex_);
+  return unloadable_.size();
+}
+
+absl::StatusOr<Revision> Registry::DeleteWorld(const std::string& id) {
+  // One that cannot be loaded can still be deleted.
+  const Found held = FindWorld(id);
+  const bool asks_store = held.ok()
+                              ? (*held)->is_stored()
+                              : store_ != nullptr && CheckName("", id).ok();
+  if (!asks_store) AIRLANE_RETURN_IF_ERROR(held.status());
+  AIRLANE_ASSIGN_OR_RETURN(const WorldHead head,
+                           asks_store ? store_->Find(id) : (*held)->Head());
+  AIRLANE_RETURN_IF_ERROR(Remove(id, head.revision.epoch));
+  LogInfo(absl::StrCat("deleted world ", id));
+  return head.revision;
+}
+
+absl::Status Registry::Remove(const std::string& id, uint64_t epoch) {
+  const std::lock_guard turn(TurnOf(id));
+  const LiveWorldPtr held = FindWorld(id).value_or(nullptr);
+  if (held != nullptr ? held->is_stored() : store_ != nullptr) {
+    AIRLANE_RETURN_IF_ERROR(store_->Delete(id, epoch));
+  } else if (held == nullptr || held->epoch() != epoch) {
+    return NoSuch("world", id);
+  }
+  if (held != nullptr) Unload(*held);
+  const std::lock_guard lock(mutex_);
+  unloadable_.erase(id);
+  return absl::OkStatus();
+}
+
+void Registry::Unload(LiveWorld& world) {
   {
     const std::lock_guard lock(mutex_);
     const auto found = worlds_.find(world.settings().id);
-    if (found == worlds_.end() || found->second.get() != &world) return false;
-    worlds_.erase(found);
+    if (found != worlds_.end() && found->second.get() == &world) {
+      worlds_.erase(found);
+    }
   }
   world.Close();
-  return true;
 }
 
 }  // namespace airlane

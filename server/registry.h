@@ -1,11 +1,15 @@
 #pragma once
 
+#include <array>
+#include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <vector>
 
 #include "absl/container/btree_map.h"
+#include "absl/container/btree_set.h"
 #include "absl/status/statusor.h"
 #include "server/bakery.h"
 #include "server/executor.h"
@@ -15,16 +19,15 @@
 
 namespace airlane {
 
-// A server's worlds, by id. Thread-safe. Looking one up never waits for a disk
-// or for a map to load, and what it returns stays usable after a deletion.
+// A server's worlds, by id: those in memory, and those that it can fetch from
+// its store. Thread-safe. What it returns stays usable after a deletion.
 class Registry {
  public:
-  // Both must outlive it.
-  Registry(MapStore& maps, Metrics& metrics, size_t max_worlds)
-      : maps_(maps),
-        bakery_(maps),
-        metrics_(metrics),
-        max_worlds_(max_worlds) {}
+  using Found = absl::StatusOr<LiveWorldPtr>;
+
+  // All must outlive it. With a store of its own, it loads every world now.
+  Registry(MapStore& maps, Metrics& metrics, size_t max_worlds,
+           WorldStore* store = nullptr);
   ~Registry();
 
   MapStore& maps() const { return maps_; }
@@ -41,32 +44,67 @@ class Registry {
   // Refuses while a world uses the map, or while it is baking.
   absl::Status DeleteMap(const std::string& name);
 
-  absl::StatusOr<LiveWorldPtr> CreateWorld(const WorldSettings& settings,
-                                           const std::string& map_name);
-  absl::StatusOr<LiveWorldPtr> CloneWorld(const WorldSettings& settings,
-                                          const std::string& source_id);
+  // If the world exists with that very epoch, the call is a retry and gets it.
+  Found CreateWorld(const WorldSettings& settings, const std::string& map_name,
+                    uint64_t epoch = NewEpoch());
+  Found CloneWorld(const WorldSettings& settings, const std::string& source_id,
+                   uint64_t epoch = NewEpoch());
 
-  // The second also renews the world's lease.
-  absl::StatusOr<LiveWorldPtr> FindWorld(const std::string& id) const;
-  absl::StatusOr<LiveWorldPtr> UseWorld(const std::string& id) const;
+  // The world gets the map's file if one is given, though no name does.
+  Found ImportWorld(const WorldHead& head, std::span<const Edit> edits,
+                    absl::string_view map_file);
 
+  // These know only what is in memory, and never wait. The second also renews
+  // the world's lease.
+  Found FindWorld(const std::string& id) const;
+  Found UseWorld(const std::string& id) const;
   std::vector<LiveWorldPtr> ListWorlds() const;
-  absl::StatusOr<LiveWorldPtr> DeleteWorld(const std::string& id);
+
+  // The world as the store has it now. While that is away, the one in memory
+  // will do if it has reached `seen`. It renews no lease.
+  Found FetchWorld(const std::string& id, const Revision& seen = {});
+
+  // The same, but one in memory that has reached both revisions is taken as it
+  // is. It never waits: `done` is called now, or later on another thread.
+  void WithWorld(const std::string& id, const Revision& seen,
+                 const Revision& least, std::function<void(Found)> done);
+
+  // In order of id.
+  absl::StatusOr<std::vector<WorldHead>> ListAllWorlds() const;
+
+  absl::StatusOr<Revision> DeleteWorld(const std::string& id);
+
+  // Lets go of it, and leaves the store alone.
+  void Unload(LiveWorld& world);
+
+  // Stored worlds that could not be loaded when that was last tried.
+  size_t unloadable_worlds() const;
 
  private:
-  absl::StatusOr<LiveWorldPtr> Add(const WorldSettings& settings,
-                                   const MapEntry& map, const Snapshot& origin);
+  Found Add(const WorldSettings& settings, const MapEntry& map,
+            const Snapshot& origin, uint64_t epoch,
+            absl::string_view map_file = {});
+  absl::Status Store(LiveWorld& world, absl::string_view map_file);
+  Found Load(const WorldHead& head);
+  absl::Status CheckRoom() const;  // Needs mutex_.
+  Found Admit(const LiveWorldPtr& world);
+  absl::Status Remove(const std::string& id, uint64_t epoch);
 
-  // Returns whether it was still there.
-  bool Remove(LiveWorld& world);
+  // Orders the creations, loads and deletions of one id. Taken before mutex_.
+  std::mutex& TurnOf(const std::string& id);
 
   MapStore& maps_;
   Bakery bakery_;
   Metrics& metrics_;
   const size_t max_worlds_;
+  WorldStore* const store_;
+
+  std::array<std::mutex, 64> turns_;
+  std::atomic<int> lookups_ = 0;
 
   mutable std::mutex mutex_;
   absl::btree_map<std::string, LiveWorldPtr> worlds_;
+  absl::btree_set<std::string> unloadable_;
   Executor upkeep_;  // Last, so that its tasks end first.
 };
 

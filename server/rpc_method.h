@@ -8,30 +8,53 @@
 #include <string>
 
 #include "absl/functional/function_ref.h"
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "engine/world/revision.h"
 #include "server/metrics.h"
+#include "server/tokens.h"
 
 namespace airlane {
 
-// Ends every call of one RPC method alike: times it, logs trouble that an
-// operator should know of, and converts its status. Thread-safe.
+// What every call passes through.
+struct Reception {
+  const Tokens& tokens;
+  Metrics& metrics;
+};
+
+// What a call's headers say.
+struct Caller {
+  const Grant* grant = nullptr;
+  Revision seen{};       // The last of the world that the caller knows of.
+  uint64_t call_id = 0;  // The same for each retry, or else 0.
+};
+
+// Starts and ends every call of one RPC method alike: checks its token, times
+// it, logs trouble that an operator should know of, and converts its status.
+// Thread-safe.
 class RpcMethod {
  public:
   using Clock = std::chrono::steady_clock;
+  using Work = absl::FunctionRef<absl::Status(const Caller&)>;
 
-  RpcMethod(Metrics& metrics, std::string name)
-      : latency_(metrics, std::move(name)) {}
+  RpcMethod(const Reception& reception, std::string name, Role role)
+      : tokens_(reception.tokens),
+        role_(role),
+        latency_(reception.metrics, std::move(name)) {}
+
+  // It leaves the check of the world to whoever knows that.
+  absl::StatusOr<Caller> Admit(const grpc::ServerContext& context) const;
 
   grpc::Status Conclude(const grpc::ServerContext& context,
                         Clock::time_point arrived, absl::Status status);
 
-  grpc::Status Handle(const grpc::ServerContext& context,
-                      absl::FunctionRef<absl::Status()> work) {
-    const Clock::time_point arrived = Clock::now();
-    return Conclude(context, arrived, work());
-  }
+  // Both, round `work`. The second also checks the world.
+  grpc::Status Handle(const grpc::ServerContext& context, Work work);
+  grpc::Status HandleIn(const grpc::ServerContext& context,
+                        const std::string& world, Work work);
 
  private:
+  const Tokens& tokens_;
+  const Role role_;
   Metrics::Method latency_;
   std::atomic<Clock::time_point> next_log_{};
 };

@@ -1,20 +1,23 @@
 #include "server/server.h"
 
 #include <grpc/support/log.h>
-#include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/health_check_service_interface.h>
-#include <grpcpp/security/server_credentials.h>
 #include <grpcpp/server.h>
 
+#include <thread>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
+#include "engine/format/file.h"
+#include "server/follower.h"
 #include "server/log.h"
 #include "server/metrics_endpoint.h"
 #include "server/pooled_services.h"
 #include "server/services.h"
+#include "server/store/stores.h"
 #include "server/tick_service.h"
 
 namespace airlane {
@@ -30,27 +33,98 @@ void ConfigureTransport(grpc::ServerBuilder& builder) {
   builder.AddChannelArgument(
       GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
 
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
+                             limits::kCallsPerConnection);
+
   // Updates, uploads and bakes each hold a thread. Past this many, they are
   // refused with RESOURCE_EXHAUSTED.
   grpc::ResourceQuota quota;
   builder.SetResourceQuota(quota.SetMaxThreads(512));
 }
 
+absl::StatusOr<Tokens> ReadTokens(const ServerOptions& options,
+                                  const ListenAddress& address) {
+  if (options.tokens_file.empty()) {
+    if (address.is_loopback || options.allow_unauthenticated ||
+        !options.tls.client_authority.empty()) {
+      return Tokens(options.max_rate);
+    }
+    return absl::FailedPreconditionError(
+        absl::StrCat("anyone who can reach ", options.listen,
+                     " could use this server; give --tokens or "
+                     "--tls-client-ca, or else --allow-unauthenticated"));
+  }
+  if (!address.is_loopback && options.tls.certificate.empty()) {
+    LogWarning("no --tls-cert: tokens will cross the network in the clear");
+  }
+  AIRLANE_ASSIGN_OR_RETURN(
+      const std::string text,
+      InContext("--tokens", ReadFile(options.tokens_file)));
+  return InContext(options.tokens_file, Tokens::Parse(text, options.max_rate));
+}
+
+absl::StatusOr<Stores> OpenStores(const ServerOptions& options) {
+  if (!options.store.empty()) {
+    if (!options.data_dir.empty()) {
+      LogWarning("--data-dir is not used, since there is a --store");
+    }
+    return InContext("--store", OpenRedisStores(options.store));
+  }
+  if (!options.data_dir.empty()) return OpenSqliteStores(options.data_dir);
+  LogWarning(
+      "no --data-dir or --store: maps and worlds will be lost when the server "
+      "stops");
+  return Stores();
+}
+
+std::vector<std::string> ServiceNames() {
+  std::vector<std::string> names;
+  for (const char* subject : {"Backup", "Bake", "Inspection", "Map", "Obstacle",
+                              "Path", "Spatial", "Tick", "World"}) {
+    names.push_back(absl::StrCat("airlane.v1.", subject, "Service"));
+  }
+  return names;
+}
+
 }  // namespace
 
 // In the order that they start, and the reverse of that in which they stop.
 struct Server::Parts {
-  Parts(const ServerOptions& options, std::unique_ptr<DataDirectory> directory)
-      : drain_time(options.drain_seconds),
-        maps(std::move(directory), options.map_memory_mib << 20),
-        registry(maps, metrics, options.max_worlds),
-        pool(options.workers, options.max_queue) {}
+  Parts(ServerOptions given, Tokens known, Stores opened)
+      : options(std::move(given)),
+        tokens(std::move(known)),
+        stores(std::move(opened)) {
+    if (stores.worlds != nullptr && stores.worlds->shared() != nullptr) {
+      follower = std::make_unique<Follower>(*stores.worlds->shared(), registry,
+                                            metrics);
+    }
+  }
 
-  std::chrono::seconds drain_time;
+  void AddServices(grpc::ServerBuilder& builder) {
+    const Reception reception{tokens, metrics};
+    for (const auto make : {MakeMapService, MakeBakeService, MakeWorldService,
+                            MakeObstacleService, MakeBackupService}) {
+      services.push_back(make(registry, reception));
+    }
+    services.push_back(MakeReflectionService(ServiceNames(), reception));
+    for (const auto& service : services) builder.RegisterService(service.get());
+    queue = std::make_unique<CallQueue>(builder);
+    const PoolAccess access{*queue, registry, pool, reception};
+    for (const auto make :
+         {MakePathService, MakeSpatialService, MakeInspectionService}) {
+      pooled_services.push_back(make(builder, access));
+    }
+    ticks = std::make_unique<TickService>(builder, access, options.max_streams);
+  }
+
+  const ServerOptions options;
+  const Tokens tokens;
+  const Stores stores;
   Metrics metrics;
-  MapStore maps;
-  Registry registry;
-  WorkerPool pool;
+  MapStore maps{stores.maps, options.map_memory_mib << 20};
+  Registry registry{maps, metrics, options.max_worlds, stores.worlds.get()};
+  WorkerPool pool{options.workers, options.max_queue};
+  std::unique_ptr<Follower> follower;
   std::unique_ptr<MetricsEndpoint> endpoint;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<CallQueue> queue;
@@ -68,15 +142,13 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
       ListenAddress metrics_address,
       InContext("--metrics-listen",
                 CheckListenAddress(options.metrics_listen)));
-  std::unique_ptr<DataDirectory> directory;
-  if (options.data_dir.empty()) {
-    LogWarning(
-        "no --data-dir: uploaded maps will be lost when the server stops");
-  } else {
-    AIRLANE_ASSIGN_OR_RETURN(directory, DataDirectory::Open(options.data_dir));
-  }
+  AIRLANE_ASSIGN_OR_RETURN(const auto credentials,
+                           ReadCredentials(options.tls));
+  AIRLANE_ASSIGN_OR_RETURN(Tokens tokens, ReadTokens(options, address));
+  AIRLANE_ASSIGN_OR_RETURN(Stores stores, OpenStores(options));
 
-  auto parts = std::make_unique<Parts>(options, std::move(directory));
+  auto parts =
+      std::make_unique<Parts>(options, std::move(tokens), std::move(stores));
   AIRLANE_ASSIGN_OR_RETURN(
       parts->endpoint, MetricsEndpoint::Start(metrics_address, parts->metrics,
                                               parts->registry, parts->pool));
@@ -89,26 +161,11 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
     LogWarning(absl::StrCat("gRPC: ", log->message));
   });
   grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+
   grpc::ServerBuilder builder;
   ConfigureTransport(builder);
-  builder.AddListeningPort(address.ToString(),
-                           grpc::InsecureServerCredentials(), &address.port);
-  for (const auto make : {MakeMapService, MakeBakeService, MakeWorldService,
-                          MakeObstacleService}) {
-    builder.RegisterService(
-        parts->services.emplace_back(make(parts->registry, parts->metrics))
-            .get());
-  }
-  parts->queue = std::make_unique<CallQueue>(builder);
-  for (const auto make :
-       {MakePathService, MakeSpatialService, MakeInspectionService}) {
-    parts->pooled_services.push_back(
-        make(builder,
-             {*parts->queue, parts->registry, parts->pool, parts->metrics}));
-  }
-  parts->ticks = std::make_unique<TickService>(
-      builder, *parts->queue, parts->registry, parts->pool, parts->metrics);
+  builder.AddListeningPort(address.ToString(), credentials, &address.port);
+  parts->AddServices(builder);
   parts->grpc = builder.BuildAndStart();
   if (parts->grpc == nullptr) {
     return absl::UnavailableError(
@@ -116,11 +173,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   }
   for (const auto& service : parts->pooled_services) service->Start();
   parts->ticks->Start();
-  for (const char* service : {"Map", "Bake", "World", "Obstacle", "Path",
-                              "Spatial", "Inspection", "Tick"}) {
-    parts->grpc->GetHealthCheckService()->SetServingStatus(
-        absl::StrCat("airlane.v1.", service, "Service"), true);
+  for (const std::string& service : ServiceNames()) {
+    parts->grpc->GetHealthCheckService()->SetServingStatus(service, true);
   }
+  MetricsEndpoint::SetReady(true);
   LogInfo(absl::StrCat("serving grpc=", address.ToString(), " metrics=",
                        metrics_address.ToString(), " workers=", options.workers,
                        " version=", AIRLANE_VERSION));
@@ -131,8 +187,12 @@ Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
 Server::~Server() {
   parts_->grpc->GetHealthCheckService()->Shutdown();
+  MetricsEndpoint::SetReady(false);
+  std::this_thread::sleep_for(
+      std::chrono::duration<double>(parts_->options.unready_seconds));
   parts_->ticks->Drain();
-  parts_->grpc->Shutdown(std::chrono::system_clock::now() + parts_->drain_time);
+  parts_->grpc->Shutdown(std::chrono::system_clock::now() +
+                         std::chrono::seconds(parts_->options.drain_seconds));
   parts_->queue->AwaitIdle();
 }
 

@@ -5,18 +5,27 @@
 
 #include "absl/status/statusor.h"
 #include "engine/base/machine.h"
+#include "server/tls.h"
 
 namespace airlane {
 
 struct ServerOptions {
   std::string listen = "127.0.0.1:50051";
   std::string metrics_listen = "127.0.0.1:9464";
-  std::string data_dir;  // Empty keeps maps in memory only.
+  std::string data_dir;  // With neither of these two, nothing is stored.
+  std::string store;
   int workers = UsableCores();
   size_t max_queue = 16'384;  // In searches.
   size_t max_worlds = 10'000;
+  size_t max_streams = 20'000;
+  int max_rate = 1'000'000;  // For each token.
   size_t map_memory_mib = UsableMemoryBytes() / 2 >> 20;
+  int unready_seconds = 0;
   int drain_seconds = 10;
+
+  TlsFiles tls;
+  std::string tokens_file;
+  bool allow_unauthenticated = false;
 };
 
 // The whole service, listening.
@@ -25,8 +34,8 @@ class Server {
   static absl::StatusOr<std::unique_ptr<Server>> Start(
       const ServerOptions& options);
 
-  // Fails health checks, refuses new calls, gives running ones `drain_seconds`
-  // to end, and cancels the rest.
+  // Fails health checks, serves on for `unready_seconds`, refuses new calls,
+  // gives running ones `drain_seconds` to end, and cancels the rest.
   ~Server();
 
  private:

@@ -88,9 +88,9 @@ class SpatialService final : public PooledService {
 
  private:
   const PoolAccess access_;
-  RpcMethod query_{access_.metrics, "Query"};
-  RpcMethod query_batch_{access_.metrics, "QueryBatch"};
-  RpcMethod avoid_{access_.metrics, "Avoid"};
+  RpcMethod query_{access_.reception, "Query", Role::kQuery};
+  RpcMethod query_batch_{access_.reception, "QueryBatch", Role::kQuery};
+  RpcMethod avoid_{access_.reception, "Avoid", Role::kQuery};
   Service service_;
 };
 

@@ -64,11 +64,12 @@ grpc::ByteBuffer Serialize(const v1::TickResponse& message) {
 
 struct TickService::Shared {
   CallQueue& queue;
-  const Registry& registry;
+  Registry& registry;
   WorkerPool& pool;
-  Metrics& metrics;
+  Reception reception;
+  size_t max_streams;
 
-  RpcMethod method{metrics, "Tick"};
+  RpcMethod method{reception, "Tick", Role::kQuery};
   // Raw, because gRPC would pass off a message that does not parse as the end.
   v1::TickService::WithRawMethod_Tick<v1::TickService::Service> service{};
   std::atomic<bool> draining = false;
@@ -127,7 +128,10 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
 
   void Step(unsigned signals) {
     const auto raised = [&](unsigned any) { return (signals & any) != 0; };
-    if (raised(kArrived)) arrived_ = RpcMethod::Clock::now();
+    if (raised(kArrived)) {
+      arrived_ = RpcMethod::Clock::now();
+      if (absl::Status status = Greet(); !status.ok()) End(std::move(status));
+    }
     done_ = done_ || raised(kDone);
     if (!arrived_) return;
     if (raised(kRead | kReadEnded)) reading_ = false;
@@ -148,6 +152,18 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     if (done_ && !reading_ && !writing_) Drop();
   }
 
+  absl::Status Greet() {
+    AIRLANE_ASSIGN_OR_RETURN(caller_, shared_.method.Admit(context_));
+    const std::lock_guard lock(shared_.mutex);
+    // One more is always listening.
+    if (shared_.streams.size() <= shared_.max_streams + 1) {
+      return absl::OkStatus();
+    }
+    return absl::ResourceExhaustedError(
+        absl::StrCat("the server already has ", shared_.max_streams,
+                     " streams; see --max-streams"));
+  }
+
   absl::Status TakeTick() {
     v1::TickRequest request;
     if (!grpc::SerializationTraits<v1::TickRequest>::Deserialize(&incoming_,
@@ -156,10 +172,12 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
       return absl::InvalidArgumentError("a message is not a TickRequest");
     }
     if (!session_) {
-      AIRLANE_ASSIGN_OR_RETURN(LiveWorldPtr world,
-                               shared_.registry.UseWorld(request.world()));
+      AIRLANE_RETURN_IF_ERROR(caller_.grant->CheckWorld(request.world()));
+      AIRLANE_ASSIGN_OR_RETURN(
+          LiveWorldPtr world,
+          shared_.registry.FetchWorld(request.world(), caller_.seen));
       session_.emplace(std::move(world), shared_.pool, shared_.executor,
-                       shared_.metrics, [weak = weak_from_this()] {
+                       shared_.reception.metrics, [weak = weak_from_this()] {
                          if (const auto stream = weak.lock()) stream->Wake();
                        });
     }
@@ -171,6 +189,11 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
                        "\"; open another for each world"));
     }
     AIRLANE_ASSIGN_OR_RETURN(Tick tick, ReadTick(request));
+    absl::Status refusal = caller_.grant->Spend(RpcMethod::Clock::now());
+    if (request.updates().updates_size() > 0) {
+      refusal.Update(caller_.grant->CheckRole(Role::kUpdate));
+    }
+    if (!refusal.ok()) tick.edits = refusal;
     session_->Take(std::move(tick), [this] { return (signals_ & kDone) != 0; });
     return absl::OkStatus();
   }
@@ -228,6 +251,7 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
   std::atomic<unsigned> signals_ = 0;
 
   std::optional<RpcMethod::Clock::time_point> arrived_;
+  Caller caller_;
   grpc::ByteBuffer incoming_;
   std::optional<TickSession> session_;
   TickOutbox outbox_;
@@ -254,10 +278,10 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
   CallQueue::Event on_done_ = [this](bool /*ok*/) { Raise(kDone); };
 };
 
-TickService::TickService(grpc::ServerBuilder& builder, CallQueue& queue,
-                         const Registry& registry, WorkerPool& pool,
-                         Metrics& metrics)
-    : shared_(new Shared{queue, registry, pool, metrics}) {
+TickService::TickService(grpc::ServerBuilder& builder, const PoolAccess& access,
+                         size_t max_streams)
+    : shared_(new Shared{access.queue, access.registry, access.pool,
+                         access.reception, max_streams}) {
   builder.RegisterService(&shared_->service);
 }
 

@@ -2,10 +2,7 @@
 
 #include <memory>
 
-#include "server/call_queue.h"
-#include "server/metrics.h"
-#include "server/registry.h"
-#include "server/worker_pool.h"
+#include "server/pooled_services.h"
 
 namespace airlane {
 
@@ -14,8 +11,8 @@ namespace airlane {
 // own, so a long rebuild or a slow reader holds up no other.
 class TickService {
  public:
-  TickService(grpc::ServerBuilder& builder, CallQueue& queue,
-              const Registry& registry, WorkerPool& pool, Metrics& metrics);
+  TickService(grpc::ServerBuilder& builder, const PoolAccess& access,
+              size_t max_streams);
   ~TickService();
 
   // Call once the gRPC server has started.

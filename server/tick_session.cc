@@ -69,7 +69,8 @@ void TickSession::Take(Tick tick, Interrupt interrupt) {
   done.applied = done.status.ok();
 
   const auto wait = std::make_shared<Wait>();
-  if (done.applied && tick.min_revision != Revision()) {
+  if ((done.applied || absl::IsUnavailable(done.status)) &&
+      tick.min_revision != Revision()) {
     world_->WhenReached(tick.min_revision,
                         [wait, wake = wake_](absl::Status status) {
                           wait->status = std::move(status);
@@ -98,8 +99,12 @@ void TickSession::Resume() {
   Held held = *std::exchange(held_, std::nullopt);
   Tick& tick = held.tick;
   TickDone& done = held.done;
-  done.status.Update(held.wait->status);
-  done.status.Update(CheckPositions(tick.positions));
+  // Trouble with the store stops updates, but not searches.
+  absl::Status refusal =
+      absl::IsUnavailable(done.status) ? absl::OkStatus() : done.status;
+  refusal.Update(held.wait->status);
+  refusal.Update(CheckPositions(tick.positions));
+  done.status.Update(refusal);
 
   // What is finished counts as answered before the tick. Agents that have gone
   // or flown on are not told of the tick's obstacles.
@@ -129,9 +134,9 @@ void TickSession::Resume() {
   for (auto& [ask, why] : tick.unreadable) Refuse(ask, std::move(why));
   std::vector<AgentSearches::Request> requests;
   for (PathAsk& ask : tick.asks) {
-    if (!done.status.ok()) {
+    if (!refusal.ok()) {
       Refuse(ask, absl::AbortedError(absl::StrCat("its tick was refused: ",
-                                                  done.status.message())));
+                                                  refusal.message())));
     } else if (const auto layer = CheckRequest(snapshot->map(), ask.request);
                !layer.ok()) {
       // Answered here, so that it supersedes nothing.
@@ -142,11 +147,13 @@ void TickSession::Resume() {
     } else if (absl::Status status = Admit(ask); !status.ok()) {
       Refuse(ask, std::move(status));
     } else {
-      requests.push_back({std::move(ask), snapshot});
+      requests.push_back({std::move(ask), snapshot, false, held.arrived});
     }
   }
   searches_.Start(std::move(requests));
-  metrics_.RecordTick(Instant::clock::now() - held.arrived);
+  const auto time = Instant::clock::now() - held.arrived;
+  metrics_.RecordTick(time);
+  world_->traffic().RecordTick(time);
 }
 
 absl::Status TickSession::Admit(const PathAsk& ask) {
@@ -209,11 +216,11 @@ void TickSession::Refuse(const PathAsk& ask, absl::Status why, bool repath) {
 
 void TickSession::DeliverOutcomes() {
   for (AgentSearches::Outcome& outcome : searches_.Collect()) {
-    const auto& [ask, snapshot, repath] = outcome.request;
+    const auto& [ask, snapshot, repath, arrived] = outcome.request;
     const bool was_searched = outcome.path.ok();
     const bool has_path = was_searched && !outcome.path->points.empty();
     if (was_searched && outcome.path->status != PathStatus::kSuperseded) {
-      world_->traffic().RecordSearch(outcome.latency);
+      world_->traffic().RecordSearch(Instant::clock::now() - arrived);
     }
     std::vector<Vec3> points;
     if (has_path && ask.tracking != Tracking::kNone) {

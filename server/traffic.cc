@@ -50,7 +50,8 @@ void WorldTraffic::RecordSearch(std::chrono::nanoseconds latency) {
 }
 
 WorldTraffic::Reading WorldTraffic::Read() const {
-  Reading reading;
+  Reading reading{.flights = {},
+                  .tick_time = std::chrono::nanoseconds(tick_nanos_)};
   std::copy(searches_.begin(), searches_.end(), reading.searches.begin());
   const std::lock_guard lock(mutex_);
   for (const auto& each : boards_) {

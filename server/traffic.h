@@ -45,17 +45,22 @@ class WorldTraffic {
     std::vector<PostedFlight> flights;  // Up to limits::kInspectedItems.
     size_t tracked_paths = 0;
     std::array<uint64_t, kBuckets> searches{};
+    std::chrono::nanoseconds tick_time{0};
   };
 
   // Its flights count for as long as the caller keeps it.
   std::shared_ptr<FlightBoard> OpenBoard();
 
   void RecordSearch(std::chrono::nanoseconds latency);
+  void RecordTick(std::chrono::nanoseconds time) {
+    tick_nanos_ += time.count();
+  }
 
   Reading Read() const;
 
  private:
   std::array<std::atomic<uint64_t>, kBuckets> searches_{};
+  std::atomic<int64_t> tick_nanos_ = 0;
   mutable std::mutex mutex_;
   std::vector<std::weak_ptr<const FlightBoard>> boards_;
 };

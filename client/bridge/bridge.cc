@@ -134,14 +134,17 @@ struct Bridge::Parts {
 
   absl::StatusOr<std::string> Post(const std::string& path,
                                    const std::string& body) const {
-    if (path == "/rpc/Inspect")
+    if (path == "/rpc/Inspect") {
       return Forward<v1::InspectRequest>(*backend, body);
-    if (path == "/rpc/FindPath")
+    }
+    if (path == "/rpc/FindPath") {
       return Forward<v1::FindPathRequest>(*backend, body);
+    }
     if (path == "/rpc/Query") return Forward<v1::QueryRequest>(*backend, body);
     if (path == "/rpc/UpdateWorld") {
-      if (options.allow_edits)
+      if (options.allow_edits) {
         return Forward<v1::UpdateWorldRequest>(*backend, body);
+      }
       return absl::PermissionDeniedError(
           "this world is read-only; start the viewer with --allow-edits");
     }

@@ -6,10 +6,16 @@
 namespace airlane {
 namespace {
 
+// The page tries again by itself, and says so meanwhile.
+ClientOptions WithoutRetries(ClientOptions options) {
+  options.retry_time = {};
+  return options;
+}
+
 class RemoteBackend final : public Backend {
  public:
   RemoteBackend(const Client& client, std::string world)
-      : connection_(client.address(), client.options()),
+      : connection_(client.address(), WithoutRetries(client.options())),
         world_(std::move(world)) {}
 
   absl::StatusOr<v1::InspectResponse> Call(

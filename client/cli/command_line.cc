@@ -37,9 +37,6 @@ CommandLine::CommandLine()
   app_.set_version_flag("--version", AIRLANE_VERSION);
   app_.require_subcommand(1);
   app_.failure_message(UsageError);
-  // CLI11 would read it for every subcommand, and so override --server.
-  const char* server = std::getenv("AIRLANE_SERVER");
-  if (server != nullptr && *server != '\0') server_ = server;
 }
 
 CLI::App& CommandLine::Group(const std::string& name, const std::string& help) {
@@ -59,31 +56,18 @@ CLI::App& CommandLine::Command(CLI::App& parent, const std::string& name,
 CLI::App& CommandLine::RemoteCommand(CLI::App& parent, const std::string& name,
                                      const std::string& help,
                                      std::function<absl::Status()> action) {
-  CLI::App& command = Command(parent, name, help, std::move(action));
-  command
-      .add_option("--server", server_,
-                  "The server to call; AIRLANE_SERVER sets the default")
-      ->type_name("HOST:PORT")
-      ->check([](const std::string& address) {
-        return std::string(CheckServerAddress(address).message());
-      })
-      ->capture_default_str();
-  command
-      .add_option("--timeout", timeout_seconds_,
-                  "How long to wait for each call")
-      ->type_name("SECONDS")
-      ->check(Between(0.001, 86'400))
-      ->capture_default_str();
+  CLI::App& command =
+      Command(parent, name, help, [this, run = std::move(action)] {
+        AIRLANE_ASSIGN_OR_RETURN(client_options_, server_.ReadOptions());
+        return run();
+      });
+  server_.Declare(command);
   return command;
 }
 
 Client& CommandLine::client() {
   if (client_ == nullptr) {
-    const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(
-        std::chrono::duration<double>(timeout_seconds_));
-    ClientOptions options{.timeout = timeout};
-    options.upload_timeout = std::max(options.upload_timeout, timeout);
-    client_ = std::make_unique<Client>(server_, options);
+    client_ = std::make_unique<Client>(server_.address(), client_options_);
   }
   return *client_;
 }

@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "client/cli/printer.h"
+#include "client/cli/server_options.h"
 #include "client/sdk/client.h"
 #include "engine/base/status_macros.h"
 
@@ -22,7 +23,7 @@ class CommandLine {
 
   CLI::App& Group(const std::string& name, const std::string& help);
 
-  // A command takes --json and, if it is remote, --server and --timeout.
+  // A command takes --json and, if it is remote, those of ServerChoice.
   CLI::App& Command(CLI::App& parent, const std::string& name,
                     const std::string& help,
                     std::function<absl::Status()> action);
@@ -61,8 +62,8 @@ class CommandLine {
   std::vector<std::function<void()>> late_checks_;
   std::function<absl::Status()> chosen_;
   bool json_ = false;
-  std::string server_ = kDefaultServer;
-  double timeout_seconds_ = 30;
+  ServerChoice server_;
+  ClientOptions client_options_;
   std::unique_ptr<Client> client_;
   std::unique_ptr<Printer> json_printer_ = MakeJsonPrinter();
   std::unique_ptr<Printer> text_printer_ = MakeTextPrinter();

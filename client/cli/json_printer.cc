@@ -216,6 +216,14 @@ class JsonPrinter final : public Printer {
     Print({{"name", name}});
   }
 
+  void Wrote(const std::string& file, size_t bytes) const override {
+    Print({{"file", file}, {"bytes", bytes}});
+  }
+
+  void KeptWorld(const std::string& id) const override {
+    Print({{"id", id}, {"kept", true}});
+  }
+
   void Viewing(const std::string& url) const override { Print({{"url", url}}); }
 
   void DeletedMap(const std::string& name) const override {

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <new>
 
+#include "client/cli/backup_commands.h"
 #include "client/cli/command_line.h"
 #include "client/cli/commands.h"
 #include "client/cli/map_syntax.h"
@@ -224,6 +225,7 @@ int main(int argc, char** argv) try {
   airlane::DeclareCompare(line);
   airlane::DeclareLoad(line);
   airlane::DeclareView(line);
+  airlane::DeclareBackups(line);
   return line.Run(argc, argv);
 } catch (const std::bad_alloc&) {
   std::cerr << "airlane: out of memory\n";

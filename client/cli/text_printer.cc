@@ -204,6 +204,14 @@ class TextPrinter final : public Printer {
     absl::PrintF("cancelled the bake of map %s\n", name);
   }
 
+  void Wrote(const std::string& file, size_t bytes) const override {
+    absl::PrintF("wrote %s: %d bytes\n", file, bytes);
+  }
+
+  void KeptWorld(const std::string& id) const override {
+    absl::PrintF("world %s exists, and is left as it is\n", id);
+  }
+
   void Viewing(const std::string& url) const override {
     absl::PrintF("open %s in a browser; Ctrl-C ends the viewer\n", url);
   }

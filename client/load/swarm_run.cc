@@ -24,9 +24,9 @@ constexpr double kSnapDistance = 8;
 
 constexpr Seconds kPollInterval(0.05);
 
-absl::StatusOr<SwarmScene> MakeScene(Client& client, const SwarmVenue& venue,
+absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
+                                     const SwarmVenue& venue,
                                      size_t obstacles) {
-  AIRLANE_ASSIGN_OR_RETURN(const WorldInfo world, client.GetWorld(venue.world));
   const double voxel = world.map.voxel_size;
   SwarmScene scene{voxel,
                    venue.query.radius.value_or(world.map.radii.front()),
@@ -62,7 +62,7 @@ LoadReport Play(Client& client, const SwarmVenue& venue,
   SwarmCounts& counts =
       report.swarm.emplace(SwarmCounts{options.agents, options.worlds});
   PathVerifier verifier(client, worlds.front(), scene, options.verified_share);
-  GameLoop loop(client.address());
+  GameLoop loop(client.address(), client.options());
   std::deque<Flock> flocks;
   for (size_t i = 0; i < options.worlds; ++i) {
     flocks.emplace_back(loop.Join(worlds[i + 1]), scene, verifier, report,
@@ -116,8 +116,9 @@ absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmVenue& venue,
                                     const SwarmOptions& options,
                                     LoadProgress progress,
                                     Interrupt interrupt) {
+  AIRLANE_ASSIGN_OR_RETURN(const WorldInfo world, client.GetWorld(venue.world));
   AIRLANE_ASSIGN_OR_RETURN(const SwarmScene scene,
-                           MakeScene(client, venue, options.obstacles));
+                           MakeScene(client, world, venue, options.obstacles));
   const std::string prefix =
       absl::StrCat("swarm-", absl::Hex(std::random_device()()), "-");
   std::vector<std::string> worlds;
@@ -126,7 +127,7 @@ absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmVenue& venue,
     const std::string id = absl::StrCat(prefix, worlds.size());
     status = client
                  .CloneWorld(id, worlds.empty() ? venue.world : worlds.front(),
-                             /*ephemeral=*/true, kLease)
+                             world.ephemeral, kLease)
                  .status();
     if (status.ok()) worlds.push_back(id);
   }

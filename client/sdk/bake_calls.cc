@@ -74,8 +74,7 @@ absl::StatusOr<MapInfo> Client::BakeMap(const std::string& name,
                                         const BakeOptions& options) {
   AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
   grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() +
-                       connection_->options().upload_timeout);
+  connection_->PrepareTransfer(context);
   const auto stream = connection_->bakes().BakeMap(&context);
   const auto heed_interrupt = [&] {
     if (options.interrupt && options.interrupt()) context.TryCancel();

@@ -12,21 +12,9 @@ namespace {
 using MapStub = v1::MapService::Stub;
 using WorldStub = v1::WorldService::Stub;
 
-// Well under gRPC's limit of 4 MiB a message.
-constexpr size_t kUploadPartBytes = size_t{1} << 20;
-
 MapInfo InfoOf(const v1::Map& map) { return MapInfoOf(map); }
 
-WorldInfo InfoOf(const v1::World& world) {
-  return {.id = world.id(),
-          .map = InfoOf(world.map()),
-          .revision = FromWire(world.revision()),
-          .obstacle_count = world.obstacle_count(),
-          .ephemeral = world.ephemeral(),
-          .lease = FromWire(world.lease()),
-          .body_count = world.body_count(),
-          .zone_count = world.zone_count()};
-}
+WorldInfo InfoOf(const v1::World& world) { return WorldInfoOf(world); }
 
 template <typename Messages>
 auto InfosOf(const Messages& messages) {
@@ -63,13 +51,23 @@ MapInfo MapInfoOf(const v1::Map& map) {
           .walkers = FromWire(map.walkers())};
 }
 
+WorldInfo WorldInfoOf(const v1::World& world) {
+  return {.id = world.id(),
+          .map = InfoOf(world.map()),
+          .revision = FromWire(world.revision()),
+          .obstacle_count = world.obstacle_count(),
+          .ephemeral = world.ephemeral(),
+          .lease = FromWire(world.lease()),
+          .body_count = world.body_count(),
+          .zone_count = world.zone_count()};
+}
+
 absl::StatusOr<MapInfo> Client::UploadMap(
     const std::string& name, absl::string_view file,
     const std::function<void(double)>& progress) {
   AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
   grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() +
-                       connection_->options().upload_timeout);
+  connection_->PrepareTransfer(context);
   v1::UploadMapResponse response;
   const auto writer = connection_->maps().UploadMap(&context, &response);
 

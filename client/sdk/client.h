@@ -36,15 +36,36 @@ absl::Status CheckServerAddress(absl::string_view address);
 
 class Connection;
 
+// PEM text, not paths.
+struct TlsOptions {
+  std::string authority{};  // Empty trusts the system's.
+
+  // For a server that asks its clients for a certificate.
+  std::string certificate{};
+  std::string key{};
+
+  std::string server_name{};  // If its certificate lacks that of the address.
+};
+
 struct ClientOptions {
   std::chrono::milliseconds timeout = std::chrono::seconds(30);
-  // Also that of a bake.
+  // Also that of a bake, a download, an export and an import.
   std::chrono::milliseconds upload_timeout = std::chrono::minutes(30);
+
+  // How long, within its timeout, a call is tried again after UNAVAILABLE.
+  std::chrono::milliseconds retry_time = std::chrono::seconds(5);
+
+  std::string token{};
+  std::optional<TlsOptions> tls{};
 };
 
 // Thread-safe. Each client has a connection of its own, which it opens on the
 // first call and reopens as needed. Failures carry the server's gRPC code, or
-// UNAVAILABLE if it cannot be reached. Nothing is retried.
+// UNAVAILABLE if it cannot be reached.
+//
+// Once it has reached its server, it retries with backoff all but deletions of
+// maps and worlds, bakes, and calls that move files. No update is applied
+// twice. It never gets an older revision of a world than the last that it saw.
 class Client {
  public:
   using PathsReply = absl::StatusOr<Stamped<std::vector<Path>>>;
@@ -95,6 +116,14 @@ class Client {
   absl::StatusOr<std::vector<WorldInfo>> ListWorlds();
   absl::StatusOr<WorldInfo> GetWorld(const std::string& id);
   absl::StatusOr<Revision> DeleteWorld(const std::string& id);
+
+  // The bytes of an .airmap or of an .airworld. See backups.proto.
+  absl::StatusOr<std::string> DownloadMap(const std::string& name);
+  absl::StatusOr<std::string> ExportWorld(const std::string& id,
+                                          bool omit_map = false);
+  absl::StatusOr<WorldInfo> ImportWorld(const std::string& id,
+                                        absl::string_view file,
+                                        bool ephemeral = false);
 
   // Unlike a batch, refuses to add an obstacle or a zone that exists, or to
   // remove one that does not.

@@ -3,14 +3,69 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/security/credentials.h>
 
+#include <algorithm>
+#include <random>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/name.h"
+#include "proto/headers.h"
 
 namespace airlane {
 namespace {
 
-std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
+using std::chrono::milliseconds;
+using std::chrono::system_clock;
+
+constexpr milliseconds kLeastBackoff(20);
+constexpr milliseconds kMostBackoff(500);
+constexpr size_t kMostWorldsSeen = 100'000;
+
+uint64_t Random() {
+  thread_local std::mt19937_64 random = [] {
+    std::random_device entropy;
+    std::seed_seq seed{entropy(), entropy(), entropy(), entropy()};
+    return std::mt19937_64(seed);
+  }();
+  return random();
+}
+
+// gRPC would end the process for some of these.
+absl::Status CheckOptions(const std::string& address,
+                          const ClientOptions& options) {
+  AIRLANE_RETURN_IF_ERROR(CheckServerAddress(address));
+  if (!std::all_of(options.token.begin(), options.token.end(),
+                   absl::ascii_isgraph)) {
+    return absl::InvalidArgumentError(
+        "a token has only visible ASCII characters, and no spaces");
+  }
+  const TlsOptions tls = options.tls.value_or(TlsOptions());
+  if (tls.certificate.empty() != tls.key.empty()) {
+    return absl::InvalidArgumentError(
+        "a client certificate and its key must be given together");
+  }
+  for (const auto& [name, pem] : {std::pair("authority", &tls.authority),
+                                  {"certificate", &tls.certificate},
+                                  {"key", &tls.key}}) {
+    if (pem->empty() || absl::StrContains(*pem, "-----BEGIN ")) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat("the TLS ", name, " is not PEM text"));
+  }
+  return absl::OkStatus();
+}
+
+// A proxy resets the calls of a server that it has lost.
+bool IsTransient(const grpc::Status& status) {
+  return status.error_code() == grpc::UNAVAILABLE ||
+         status.error_code() == grpc::CANCELLED ||
+         absl::StrContains(status.error_message(), "RST_STREAM");
+}
+
+std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
+                                           const ClientOptions& options,
+                                           bool is_sound) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   // Channels with equal arguments would otherwise share one connection.
@@ -23,11 +78,18 @@ std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address) {
   arguments.SetInt(GRPC_ARG_MAX_RECONNECT_BACKOFF_MS, 2'000);
   arguments.SetInt(GRPC_ARG_KEEPALIVE_TIME_MS, 30'000);
   // With no credentials, a channel fails its calls and dials nothing.
-  return grpc::CreateCustomChannel(address,
-                                   CheckServerAddress(address).ok()
-                                       ? grpc::InsecureChannelCredentials()
-                                       : nullptr,
-                                   arguments);
+  std::shared_ptr<grpc::ChannelCredentials> credentials;
+  if (is_sound && options.tls) {
+    const TlsOptions& tls = *options.tls;
+    if (!tls.server_name.empty()) {
+      arguments.SetSslTargetNameOverride(tls.server_name);
+    }
+    credentials =
+        grpc::SslCredentials({tls.authority, tls.key, tls.certificate});
+  } else if (is_sound) {
+    credentials = grpc::InsecureChannelCredentials();
+  }
+  return grpc::CreateCustomChannel(address, credentials, arguments);
 }
 
 }  // namespace
@@ -54,9 +116,23 @@ const std::string& Client::address() const { return connection_->address(); }
 const ClientOptions& Client::options() const { return connection_->options(); }
 
 Connection::Connection(const std::string& address, const ClientOptions& options)
-    : address_(address), options_(options), channel_(OpenChannel(address)) {}
+    : address_(address),
+      options_(options),
+      options_status_(CheckOptions(address, options)),
+      channel_(OpenChannel(address, options, options_status_.ok())) {}
 
-Connection::~Connection() { queue_.Shutdown(); }
+Connection::~Connection() {
+  std::unique_lock lock(mutex_);
+  is_closing_ = true;
+  none_pending_.wait(lock, [this] { return pending_ == 0; });
+  queue_.Shutdown();
+}
+
+void Connection::CountPending(int change) {
+  const std::lock_guard lock(mutex_);
+  pending_ += change;
+  if (pending_ == 0) none_pending_.notify_all();
+}
 
 grpc::CompletionQueue& Connection::queue() {
   std::call_once(poller_started_, [this] {
@@ -72,20 +148,79 @@ grpc::CompletionQueue& Connection::queue() {
   return queue_;
 }
 
+Attempts Connection::Begin(const std::string& world, bool may_repeat) const {
+  const system_clock::time_point now = system_clock::now();
+  return {
+      world, now + options_.timeout,
+      may_repeat ? now + std::min(options_.timeout, options_.retry_time) : now,
+      Random() | 1};
+}
+
 void Connection::Prepare(grpc::ClientContext& context,
-                         const std::string& world) const {
-  context.set_deadline(std::chrono::system_clock::now() + options_.timeout);
-  if (!world.empty()) Label(context, world);
+                         const Attempts& attempts) {
+  context.set_deadline(attempts.deadline);
+  context.AddMetadata(headers::kCallId, std::to_string(attempts.id));
+  Label(context, attempts.world);
+}
+
+void Connection::PrepareTransfer(grpc::ClientContext& context,
+                                 const std::string& world) {
+  context.set_deadline(system_clock::now() + options_.upload_timeout);
+  Label(context, world);
 }
 
 void Connection::Label(grpc::ClientContext& context, const std::string& world) {
-  context.AddMetadata("airlane-world", world);
+  // gRPC reconnects only while some thread polls, and calls that fail at once
+  // do not.
+  if (channel_->GetState(false) == GRPC_CHANNEL_TRANSIENT_FAILURE) queue();
+  if (!options_.token.empty() && options_status_.ok()) {
+    context.AddMetadata(headers::kAuthorization, "Bearer " + options_.token);
+  }
+  if (world.empty()) return;
+  context.AddMetadata(headers::kWorld, world);
+  const std::lock_guard lock(mutex_);
+  if (const auto seen = seen_.find(world); seen != seen_.end()) {
+    context.AddMetadata(
+        headers::kRevision,
+        absl::StrCat(seen->second.epoch, ".", seen->second.number));
+  }
+}
+
+void Connection::See(const std::string& world, const Revision& revision) {
+  if (revision.epoch == 0) return;
+  const std::lock_guard lock(mutex_);
+  if (seen_.size() >= kMostWorldsSeen && !seen_.contains(world)) {
+    seen_.erase(seen_.begin());
+  }
+  Revision& seen = seen_[world];
+  if (seen.epoch != revision.epoch || seen.number < revision.number) {
+    seen = revision;
+  }
+}
+
+std::optional<system_clock::time_point> Connection::NextAttempt(
+    Attempts& attempts, const grpc::Status& status) {
+  const std::lock_guard lock(mutex_);
+  // So that a wrong address fails at once.
+  has_reached_server_ = has_reached_server_ || !IsTransient(status) ||
+                        channel_->GetState(false) == GRPC_CHANNEL_READY;
+  if (!IsTransient(status) || !has_reached_server_ || is_closing_) {
+    return std::nullopt;
+  }
+  attempts.backoff =
+      std::clamp(2 * attempts.backoff, kLeastBackoff, kMostBackoff);
+  const auto jitter =
+      attempts.backoff * static_cast<int>(Random() % 512) / 1024;
+  const auto again = system_clock::now() + attempts.backoff - jitter;
+  return again < attempts.last_retry ? std::optional(again) : std::nullopt;
 }
 
 absl::Status Connection::Convert(const grpc::Status& status) const {
-  if (!status.ok()) AIRLANE_RETURN_IF_ERROR(CheckServerAddress(address_));
+  if (!status.ok()) AIRLANE_RETURN_IF_ERROR(options_status_);
   const auto code = static_cast<absl::StatusCode>(status.error_code());
-  if (code == absl::StatusCode::kUnavailable) {
+  // With a sound connection, it is the server that says so.
+  if (code == absl::StatusCode::kUnavailable &&
+      channel_->GetState(false) != GRPC_CHANNEL_READY) {
     return {code, absl::StrCat("cannot reach the server at ", address_, ": ",
                                status.error_message())};
   }

@@ -1,15 +1,20 @@
 // Private to the SDK, whose public headers do not include gRPC.
 #pragma once
 
+#include <grpcpp/alarm.h>
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 #include <grpcpp/completion_queue.h>
 
+#include <condition_variable>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <thread>
 
+#include "absl/container/flat_hash_map.h"
+#include "airlane/v1/backups.grpc.pb.h"
 #include "airlane/v1/bakes.grpc.pb.h"
 #include "airlane/v1/inspection.grpc.pb.h"
 #include "airlane/v1/maps.grpc.pb.h"
@@ -27,6 +32,19 @@ namespace airlane {
 absl::Status CheckWorldId(const std::string& id);
 
 MapInfo MapInfoOf(const v1::Map& map);
+WorldInfo WorldInfoOf(const v1::World& world);
+
+// Well under gRPC's limit of 4 MiB a message.
+inline constexpr size_t kUploadPartBytes = size_t{1} << 20;
+
+// One call, through all of its attempts.
+struct Attempts {
+  std::string world;  // Empty if it is about none.
+  std::chrono::system_clock::time_point deadline;
+  std::chrono::system_clock::time_point last_retry;
+  uint64_t id = 0;
+  std::chrono::milliseconds backoff{0};
+};
 
 class Connection {
  public:
@@ -37,6 +55,7 @@ class Connection {
   ~Connection();
 
   v1::MapService::Stub& maps() { return maps_; }
+  v1::BackupService::Stub& backups() { return backups_; }
   v1::BakeService::Stub& bakes() { return bakes_; }
   v1::WorldService::Stub& worlds() { return worlds_; }
   v1::ObstacleService::Stub& obstacles() { return obstacles_; }
@@ -48,11 +67,15 @@ class Connection {
   const ClientOptions& options() const { return options_; }
   grpc::CompletionQueue& queue();
 
-  // Sets the header by which a proxy can keep a world's calls on one server.
-  static void Label(grpc::ClientContext& context, const std::string& world);
+  // Sets the token and, for a call about a world, the headers about that.
+  void Label(grpc::ClientContext& context, const std::string& world);
 
-  // Also sets the deadline. A call about no world gets no header.
-  void Prepare(grpc::ClientContext& context, const std::string& world) const;
+  // Also sets the deadline of a call that moves a file.
+  void PrepareTransfer(grpc::ClientContext& context,
+                       const std::string& world = "");
+
+  // Later calls about the world ask for no less.
+  void See(const std::string& world, const Revision& revision);
 
   absl::Status Convert(const grpc::Status& status) const;
 
@@ -61,19 +84,22 @@ class Connection {
       Stub& stub,
       grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
                                    Response*),
-      const Request& request, const std::string& world = "") const {
-    grpc::ClientContext context;
-    Prepare(context, world);
-    Response response;
-    AIRLANE_RETURN_IF_ERROR(
-        Convert((stub.*method)(&context, request, &response)));
-    return response;
+      const Request& request, const std::string& world = "") {
+    for (Attempts attempts = Begin(world, kMayRepeat<Request>);;) {
+      grpc::ClientContext context;
+      Prepare(context, attempts);
+      Response response;
+      const grpc::Status status = (stub.*method)(&context, request, &response);
+      const auto again = NextAttempt(attempts, status);
+      if (!again) return Conclude(world, status, std::move(response));
+      std::this_thread::sleep_until(*again);
+    }
   }
 
   // For a request that has a field `world`.
   template <typename Stub, typename Method, typename Request>
   auto CallIn(const std::string& world, Stub& stub, Method method,
-              Request& request) const -> decltype(Call(stub, method, request)) {
+              Request& request) -> decltype(Call(stub, method, request)) {
     AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
     request.set_world(world);
     return Call(stub, method, request, world);
@@ -87,36 +113,105 @@ class Connection {
                    Stub::*method)(grpc::ClientContext*, const Request&,
                                   grpc::CompletionQueue*),
                Request request, Done done) {
-    struct Pending {
-      grpc::ClientContext context;
-      std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> reader;
-      Response response;
-      grpc::Status status;
-    };
     // A bad id goes out empty, so that its refusal arrives like any other
     // reply.
     const absl::Status id_status = CheckWorldId(world);
     request.set_world(id_status.ok() ? world : "");
-    const auto call = std::make_shared<Pending>();
-    Prepare(call->context, request.world());
-    call->reader = (stub.*method)(&call->context, request, &queue());
-    call->reader->Finish(
-        &call->response, &call->status,
-        new Completion(
-            [this, call, id_status, callback = std::move(done)](bool /*ok*/) {
-              const absl::Status status =
-                  id_status.ok() ? Convert(call->status) : id_status;
-              callback(status.ok()
-                           ? absl::StatusOr<Response>(std::move(call->response))
-                           : status);
-            }));
+    const auto call = std::make_shared<Pending<Response>>();
+    call->attempts = Begin(request.world(), /*may_repeat=*/true);
+    call->start = [this, &stub, method,
+                   message = std::move(request)](grpc::ClientContext& context) {
+      return (stub.*method)(&context, message, &queue());
+    };
+    call->done = [id_status, callback = std::move(done)](
+                     absl::StatusOr<Response> response) {
+      callback(id_status.ok() ? std::move(response) : id_status);
+    };
+    CountPending(1);
+    Attempt(call);
   }
 
  private:
-  std::string address_;
-  ClientOptions options_;
+  // A repeat of one of these could take away what another has made since.
+  template <typename Request>
+  static constexpr bool kMayRepeat =
+      !std::is_same_v<Request, v1::DeleteWorldRequest> &&
+      !std::is_same_v<Request, v1::DeleteMapRequest> &&
+      !std::is_same_v<Request, v1::CancelBakeRequest>;
+
+  template <typename Response>
+  struct Pending {
+    using Reader = std::unique_ptr<grpc::ClientAsyncResponseReader<Response>>;
+
+    Attempts attempts;
+    std::function<Reader(grpc::ClientContext&)> start;
+    std::function<void(absl::StatusOr<Response>)> done;
+
+    std::optional<grpc::ClientContext> context;  // These are of one attempt.
+    Reader reader;
+    Response response;
+    grpc::Status status;
+    std::optional<grpc::Alarm> pause;
+  };
+
+  // The polling thread deletes each tag, out of the analyser's sight.
+  // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
+  template <typename Response>
+  void Attempt(const std::shared_ptr<Pending<Response>>& call) {
+    call->reader = nullptr;
+    Prepare(call->context.emplace(), call->attempts);
+    call->reader = call->start(*call->context);
+    call->reader->Finish(
+        &call->response, &call->status,
+        new Completion([this, call](bool /*ok*/) {
+          if (const auto again = NextAttempt(call->attempts, call->status)) {
+            call->pause.emplace().Set(
+                &queue(), *again,
+                new Completion([this, call](bool /*ok*/) { Attempt(call); }));
+            return;
+          }
+          call->done(Conclude(call->attempts.world, call->status,
+                              std::move(call->response)));
+          CountPending(-1);
+        }));
+  }
+  // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
+
+  template <typename Response>
+  absl::StatusOr<Response> Conclude(const std::string& world,
+                                    const grpc::Status& status,
+                                    Response response) {
+    AIRLANE_RETURN_IF_ERROR(Convert(status));
+    if constexpr (requires { response.revision(); }) {
+      See(world, {response.revision().epoch(), response.revision().number()});
+    } else if constexpr (requires { response.world(); }) {
+      See(world, WorldInfoOf(response.world()).revision);
+    }
+    return response;
+  }
+
+  Attempts Begin(const std::string& world, bool may_repeat) const;
+  void Prepare(grpc::ClientContext& context, const Attempts& attempts);
+
+  // When to try again, if at all.
+  std::optional<std::chrono::system_clock::time_point> NextAttempt(
+      Attempts& attempts, const grpc::Status& status);
+  void CountPending(int change);
+
+  const std::string address_;
+  const ClientOptions options_;
+  const absl::Status options_status_;  // If it is bad, so is every call.
+
+  std::mutex mutex_;  // Guards the next four.
+  absl::flat_hash_map<std::string, Revision> seen_;
+  int pending_ = 0;
+  bool is_closing_ = false;
+  bool has_reached_server_ = false;
+  std::condition_variable none_pending_;
+
   std::shared_ptr<grpc::Channel> channel_;
   v1::MapService::Stub maps_{channel_};
+  v1::BackupService::Stub backups_{channel_};
   v1::BakeService::Stub bakes_{channel_};
   v1::WorldService::Stub worlds_{channel_};
   v1::ObstacleService::Stub obstacles_{channel_};

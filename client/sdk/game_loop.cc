@@ -60,9 +60,9 @@ struct GameLoop::Doorbell {
   bool rung = false;
 };
 
-GameLoop::GameLoop(const std::string& address)
+GameLoop::GameLoop(const std::string& address, const ClientOptions& options)
     : doorbell_(std::make_unique<Doorbell>()),
-      connection_(std::make_unique<Connection>(address, ClientOptions())) {}
+      connection_(std::make_unique<Connection>(address, options)) {}
 
 GameLoop::~GameLoop() = default;
 

@@ -107,7 +107,9 @@ class WorldLink {
 // its own. One thread at a time. Work that is not settled ends with it.
 class GameLoop {
  public:
-  explicit GameLoop(const std::string& address = kDefaultServer);
+  // Of the options, it uses the token and TLS.
+  explicit GameLoop(const std::string& address = kDefaultServer,
+                    const ClientOptions& options = {});
   ~GameLoop();
 
   // The link lasts until Leave(). Joining again gives the same one.

@@ -251,11 +251,11 @@ void TickLedger::Receive(const v1::TickResponse& response) {
 
 void TickLedger::Take(TickDone done) {
   if (std::exchange(state_, State::kConnected) != State::kConnected) {
-    const uint64_t before = std::exchange(epoch_, done.revision.epoch);
-    events_.emplace_back(
-        Connected{done.revision, before != 0 && before != epoch_});
+    events_.emplace_back(Connected{
+        done.revision, seen_.epoch != 0 && seen_.epoch != done.revision.epoch});
     told_loss_.reset();
   }
+  seen_ = done.revision;
   const auto batch = unconfirmed_.extract(done.number);
   if (batch) backlog_bytes_ -= batch.mapped().ByteSizeLong();
   if (batch || !done.status.ok()) events_.emplace_back(std::move(done));

@@ -33,6 +33,9 @@ class TickLedger {
   void Receive(const v1::TickResponse& response);
   void Lose(const absl::Status& status);
 
+  // The latest that it has been told of.
+  const Revision& seen() const { return seen_; }
+
   // Whether the present stream has been answered.
   bool connected() const { return state_ == State::kConnected; }
 
@@ -72,7 +75,7 @@ class TickLedger {
   const uint64_t first_batch_id_;
   State state_ = State::kClosed;
   uint64_t ticks_ = 0;
-  uint64_t epoch_ = 0;
+  Revision seen_;
   std::optional<absl::StatusCode> told_loss_;
   std::chrono::steady_clock::time_point last_sent_;
 

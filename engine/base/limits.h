@@ -117,4 +117,14 @@ inline constexpr size_t kStreamOutboxBytes = size_t{4} << 20;
 inline constexpr size_t kMapFileBytes = size_t{2} << 30;
 inline constexpr int kThreads = 1024;
 
+// A server's, or those of all the replicas together.
+inline constexpr size_t kMaps = 10'000;
+inline constexpr size_t kSharedWorlds = 1'000'000;
+
+// Calls that wait at once for a world to be fetched from the store.
+inline constexpr int kStoreLookups = 128;
+
+inline constexpr size_t kTokens = 1024;
+inline constexpr int kCallsPerConnection = 32'768;
+
 }  // namespace airlane::limits

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstring>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/numbers.h"
@@ -13,6 +14,15 @@
 
 namespace airlane {
 namespace {
+
+bool IsLoopback(const sockaddr& address) {
+  if (address.sa_family == AF_INET6) {
+    const auto& six = reinterpret_cast<const sockaddr_in6&>(address).sin6_addr;
+    return std::memcmp(&six, &in6addr_loopback, sizeof(six)) == 0;
+  }
+  const auto& four = reinterpret_cast<const sockaddr_in&>(address).sin_addr;
+  return ntohl(four.s_addr) >> 24 == IN_LOOPBACKNET;
+}
 
 // Returns 0 or the errno.
 int TryBind(const addrinfo& address) {
@@ -63,10 +73,12 @@ absl::StatusOr<ListenAddress> CheckListenAddress(absl::string_view text) {
   // its addresses is taken, some clients would reach the other program.
   int error = 0;
   bool usable = false;
+  address.is_loopback = true;
   for (const addrinfo* each = found; each != nullptr && error != EADDRINUSE;
        each = each->ai_next) {
     error = TryBind(*each);
     usable = usable || error == 0;
+    address.is_loopback = address.is_loopback && IsLoopback(*each->ai_addr);
   }
   if (usable && error != EADDRINUSE) return address;
   return absl::ErrnoToStatus(error, context);

@@ -8,8 +8,9 @@
 namespace airlane {
 
 struct ListenAddress {
-  std::string host;  // An IPv6 address keeps its brackets.
-  int port = 0;      // 0 lets the system choose.
+  std::string host;          // An IPv6 address keeps its brackets.
+  int port = 0;              // 0 lets the system choose.
+  bool is_loopback = false;  // Whether all of the host's addresses are.
 
   std::string ToString() const;
   std::string bare_host() const;  // Without brackets.

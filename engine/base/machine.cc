@@ -13,18 +13,24 @@ namespace airlane {
 // A control-group file that is absent, or says "max", fails to parse and so
 // sets no limit.
 
-int UsableCores() {
-  cpu_set_t allowed;
-  int cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
-                  ? CPU_COUNT(&allowed)
-                  : 1;
+int CpuQuota(const std::string& control_group) {
   double quota = 0;
   double period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period &&
-      period > 0) {
-    cores = std::min(cores, static_cast<int>(std::ceil(quota / period)));
+  if (!(std::ifstream(control_group + "/cpu.max") >> quota >> period)) {
+    std::ifstream(control_group + "/cpu/cpu.cfs_quota_us") >> quota;
+    std::ifstream(control_group + "/cpu/cpu.cfs_period_us") >> period;
   }
-  return std::max(cores, 1);
+  return quota > 0 && period > 0 ? static_cast<int>(std::ceil(quota / period))
+                                 : 0;
+}
+
+int UsableCores() {
+  cpu_set_t allowed;
+  const int cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
+                        ? CPU_COUNT(&allowed)
+                        : 1;
+  const int quota = CpuQuota("/sys/fs/cgroup");
+  return std::max(1, quota == 0 ? cores : std::min(cores, quota));
 }
 
 size_t UsableMemoryBytes() {

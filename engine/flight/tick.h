@@ -53,7 +53,7 @@ inline Path SupersededPath(uint64_t revision = 0) {
 struct TickDone {
   uint64_t number = 0;
   Revision revision{};    // What its requests see.
-  absl::Status status{};  // If not OK, its requests were refused.
+  absl::Status status{};  // Any failure but UNAVAILABLE refuses its requests.
   bool applied = true;    // Whether its updates are in the world.
   size_t rebuilt_chunks = 0;
   std::chrono::nanoseconds rebuild_time{0};

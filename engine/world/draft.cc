@@ -197,18 +197,18 @@ absl::Status Draft::Do(const RemoveZone& remove) {
   return CheckName("zone name", remove.name);
 }
 
-size_t Draft::Expire() {
-  std::vector<std::string> expired;
+std::vector<Edit> Draft::Expire() {
+  std::vector<Edit> expired;
 
   contents_.obstacles.ForEach([&](const Obstacle& obstacle) {
     if (obstacle.expiry <= now_) {
-      expired.push_back(obstacle.name);
+      expired.emplace_back(RemoveObstacle{obstacle.name});
     } else {
       first_expiry_ = std::min(first_expiry_, obstacle.expiry);
     }
   });
-  for (const std::string& name : expired) contents_.obstacles.Erase(name);
-  return expired.size();
+  for (const Edit& removal : expired) Apply(removal).IgnoreError();
+  return expired;
 }
 
 absl::StatusOr<Solid> Draft::Place(const Shape& shape, const Pose& pose,

@@ -21,8 +21,8 @@ class Draft {
 
   absl::Status Apply(const Edit& edit);
 
-  // Removes the obstacles whose time is up, and returns how many.
-  size_t Expire();
+  // Removes the obstacles whose time is up, and returns those edits.
+  std::vector<Edit> Expire();
 
   const Contents& contents() const { return contents_; }
 

@@ -13,5 +13,6 @@ struct Revision {
 
 // Never zero, and exact as a JSON number.
 uint64_t NewEpoch();
+uint64_t EpochFrom(uint64_t random);
 
 }  // namespace airlane

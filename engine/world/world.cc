@@ -34,10 +34,38 @@ absl::Status CheckExistence(const Snapshot& snapshot, const Edit& edit) {
   return status;
 }
 
+absl::Status ApplyAll(std::span<const Edit> edits, Draft& draft) {
+  for (size_t i = 0; i < edits.size(); ++i) {
+    if (const absl::Status status = draft.Apply(edits[i]); !status.ok()) {
+      return InContext(absl::StrCat("update ", i), status);
+    }
+  }
+  return absl::OkStatus();
+}
+
 }  // namespace
 
-World::World(const Snapshot& original)
-    : latest_(std::make_shared<const Snapshot>(original, 0)) {
+std::vector<Edit> EditsToRestore(const Contents& contents) {
+  const Instant now = Instant::clock::now();
+  std::vector<Edit> edits;
+  for (const NamedShape* shape : contents.shapes.SortedByName()) {
+    edits.emplace_back(RegisterShape{shape->name, shape->form->shape()});
+  }
+  for (const Obstacle* obstacle : contents.obstacles.SortedByName()) {
+    edits.emplace_back(obstacle->AsEdit(now));
+  }
+  for (const Body* body : contents.bodies.SortedByName()) {
+    edits.emplace_back(body->AsEdit());
+  }
+  for (const Zone* zone : contents.zones.SortedByName()) {
+    edits.emplace_back(zone->AsEdit());
+  }
+  return edits;
+}
+
+World::World(const Snapshot& original, Journal* journal)
+    : journal_(journal),
+      latest_(std::make_shared<const Snapshot>(original, 0)) {
   original.obstacles().ForEach([this](const Obstacle& obstacle) {
     next_expiry_ = std::min(next_expiry_.load(), obstacle.expiry);
   });
@@ -50,44 +78,35 @@ SnapshotPtr World::snapshot() const {
 
 absl::StatusOr<EditResult> World::Apply(std::span<const Edit> edits,
                                         uint64_t key, Interrupt interrupt) {
+  return Update(edits, key, /*alone=*/false, interrupt);
+}
+
+absl::StatusOr<EditResult> World::Apply(const Edit& edit, Interrupt interrupt,
+                                        uint64_t key) {
+  return Update(std::span(&edit, 1), key, /*alone=*/true, interrupt);
+}
+
+absl::StatusOr<EditResult> World::Update(std::span<const Edit> edits,
+                                         uint64_t key, bool alone,
+                                         Interrupt interrupt) {
   const std::lock_guard updating(update_mutex_);
   if (const auto known = outcomes_.find(key); known != outcomes_.end()) {
     AIRLANE_RETURN_IF_ERROR(known->second.status);
     return EditResult{.revision = known->second.revision, .repeated = true};
   }
-  absl::StatusOr<EditResult> result = ApplyBatch(edits, interrupt);
-  if (key == 0 || absl::IsCancelled(result.status())) return result;
-
-  outcomes_[key] = {result.status(), result.ok() ? result->revision : 0};
-  keys_.push_back(key);
-  if (keys_.size() > limits::kRememberedBatches) {
-    outcomes_.erase(keys_.front());
-    keys_.pop_front();
-  }
-  return result;
-}
-
-absl::StatusOr<EditResult> World::ApplyBatch(std::span<const Edit> edits,
-                                             Interrupt interrupt) {
   const Instant began = Instant::clock::now();
   const SnapshotPtr before = snapshot();
   Draft draft(before->map(), before->contents(), began);
-  for (size_t i = 0; i < edits.size(); ++i) {
-    if (const absl::Status status = draft.Apply(edits[i]); !status.ok()) {
-      return InContext(absl::StrCat("update ", i), status);
-    }
-  }
-  return Commit(*before, draft, began, interrupt);
-}
+  absl::Status refusal =
+      alone ? CheckExistence(*before, edits[0]) : ApplyAll(edits, draft);
+  if (alone && refusal.ok()) refusal = draft.Apply(edits[0]);
+  if (refusal.ok()) return Commit(*before, draft, edits, key, began, interrupt);
 
-absl::StatusOr<EditResult> World::Apply(const Edit& edit, Interrupt interrupt) {
-  const std::lock_guard updating(update_mutex_);
-  const Instant began = Instant::clock::now();
-  const SnapshotPtr before = snapshot();
-  AIRLANE_RETURN_IF_ERROR(CheckExistence(*before, edit));
-  Draft draft(before->map(), before->contents(), began);
-  AIRLANE_RETURN_IF_ERROR(draft.Apply(edit));
-  return Commit(*before, draft, began, interrupt);
+  if (journal_ != nullptr) {
+    AIRLANE_RETURN_IF_ERROR(journal_->ConfirmLatest(before->revision()));
+  }
+  Remember(key, {refusal});
+  return refusal;
 }
 
 World::Expired World::Expire(Instant now) {
@@ -95,14 +114,22 @@ World::Expired World::Expire(Instant now) {
   const Instant began = Instant::clock::now();
   const SnapshotPtr before = snapshot();
   Draft draft(before->map(), before->contents(), now);
-  const size_t count = draft.Expire();
+  const std::vector<Edit> removals = draft.Expire();
+  Expired expired;
+  if (!removals.empty()) {
+    const auto result =
+        Commit(*before, draft, removals, 0, began, NeverInterrupt);
+    if (!result.ok()) return {.status = result.status()};
+    expired = {removals.size(), *result};
+  }
   next_expiry_ = draft.first_expiry();
-  if (count == 0) return {};
-  return {count, *Commit(*before, draft, began, NeverInterrupt)};
+  return expired;
 }
 
 absl::StatusOr<EditResult> World::Commit(const Snapshot& before,
-                                         const Draft& draft, Instant began,
+                                         const Draft& draft,
+                                         std::span<const Edit> edits,
+                                         uint64_t key, Instant began,
                                          Interrupt interrupt) {
   EditResult result;
   AIRLANE_ASSIGN_OR_RETURN(
@@ -111,11 +138,87 @@ absl::StatusOr<EditResult> World::Commit(const Snapshot& before,
   result.revision = after->revision();
   result.rebuild_time = Instant::clock::now() - began;
   if (interrupt()) return absl::CancelledError("update interrupted");
-  next_expiry_ = std::min(next_expiry_.load(), draft.first_expiry());
-  // The caller holds `before`, so it is not freed under the lock.
-  const std::lock_guard lock(latest_mutex_);
-  latest_ = std::move(after);
+  if (journal_ != nullptr) {
+    AIRLANE_RETURN_IF_ERROR(journal_->Write(edits, key, *after));
+  }
+  Remember(key, {absl::OkStatus(), result.revision});
+  Publish(std::move(after), draft);
   return result;
+}
+
+absl::StatusOr<size_t> World::Replay(const History& history) {
+  const std::lock_guard updating(update_mutex_);
+  const SnapshotPtr before = snapshot();
+  std::span<const Change> changes = history.changes;
+  const bool afresh = history.starts_with_checkpoint && !changes.empty() &&
+                      changes.back().revision >= before->revision();
+  while (!afresh && !changes.empty() &&
+         changes[0].revision <= before->revision()) {
+    changes = changes.subspan(1);
+  }
+  if (changes.empty()) return 0;
+
+  Draft draft(before->map(), afresh ? Contents() : before->contents(),
+              Instant::clock::now());
+  uint64_t due = afresh ? changes[0].revision : before->revision() + 1;
+  for (const Change& change : changes) {
+    const absl::Status status = change.revision == due
+                                    ? ApplyAll(change.edits, draft)
+                                    : absl::NotFoundError("it is missing");
+    if (!status.ok()) {
+      return absl::DataLossError(
+          absl::StrCat("cannot replay revision ", due, ": ", status.message()));
+    }
+    ++due;
+  }
+  size_t chunks = 0;
+  AIRLANE_ASSIGN_OR_RETURN(
+      SnapshotPtr after,
+      before->Next(draft.contents(), chunks, NeverInterrupt));
+  if (after->revision() != changes.back().revision) {
+    after = std::make_shared<const Snapshot>(*after, changes.back().revision);
+  }
+  for (const Change& change : changes) {
+    for (const AppliedBatch& batch : change.batches) {
+      Remember(batch.key, {absl::OkStatus(), batch.revision});
+    }
+  }
+  Publish(std::move(after), draft);
+  return changes.size();
+}
+
+Change World::Checkpoint() {
+  Change checkpoint;
+  std::unique_lock updating(update_mutex_);
+  const SnapshotPtr latest = snapshot();
+  for (const uint64_t key : keys_) {
+    const Outcome& outcome = outcomes_.at(key);
+    if (outcome.status.ok()) {
+      checkpoint.batches.push_back({key, outcome.revision});
+    }
+  }
+  updating.unlock();
+  checkpoint.revision = latest->revision();
+  checkpoint.edits = EditsToRestore(latest->contents());
+  return checkpoint;
+}
+
+// The caller holds the last snapshot, so that is not freed under the lock.
+void World::Publish(SnapshotPtr snapshot, const Draft& draft) {
+  next_expiry_ = std::min(next_expiry_.load(), draft.first_expiry());
+  const std::lock_guard lock(latest_mutex_);
+  latest_ = std::move(snapshot);
+}
+
+void World::Remember(uint64_t key, Outcome outcome) {
+  if (key == 0 || !outcomes_.insert_or_assign(key, std::move(outcome)).second) {
+    return;
+  }
+  keys_.push_back(key);
+  if (keys_.size() > limits::kRememberedBatches) {
+    outcomes_.erase(keys_.front());
+    keys_.pop_front();
+  }
 }
 
 }  // namespace airlane

@@ -15,6 +15,7 @@
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
 #include "engine/world/edit.h"
+#include "engine/world/journal.h"
 #include "engine/world/snapshot.h"
 
 namespace airlane {
@@ -28,8 +29,9 @@ class World {
   explicit World(std::shared_ptr<const Map> map)
       : latest_(std::make_shared<const Snapshot>(std::move(map))) {}
 
-  // A clone, at revision 0. It shares the memory of `original`.
-  explicit World(const Snapshot& original);
+  // A clone, at revision 0. It shares the memory of `original`. A journal must
+  // outlive it.
+  explicit World(const Snapshot& original, Journal* journal = nullptr);
 
   SnapshotPtr snapshot() const;
 
@@ -47,11 +49,13 @@ class World {
   // Unlike a batch, refuses to add an obstacle or a zone that exists, or to
   // remove one that does not.
   absl::StatusOr<EditResult> Apply(const Edit& edit,
-                                   Interrupt interrupt = NeverInterrupt);
+                                   Interrupt interrupt = NeverInterrupt,
+                                   uint64_t key = 0);
 
   struct Expired {
     size_t obstacles = 0;  // If none, there is no new revision.
-    EditResult result;
+    EditResult result{};
+    absl::Status status{};  // The journal's. After a failure, try again later.
   };
 
   // Removes the obstacles whose time to live has run out by `now`. Nothing else
@@ -59,16 +63,27 @@ class World {
   Expired Expire(Instant now);
   Instant next_expiry() const { return next_expiry_; }
 
+  // Catches up with what a journal was told, in one rebuild, and returns how
+  // many changes were new to it. Fails with DATA_LOSS if they do not fit.
+  absl::StatusOr<size_t> Replay(const History& history);
+
+  Change Checkpoint();
+
  private:
   struct Outcome {
     absl::Status status;
     uint64_t revision = 0;
   };
 
-  absl::StatusOr<EditResult> ApplyBatch(std::span<const Edit> edits,
-                                        Interrupt interrupt);
+  absl::StatusOr<EditResult> Update(std::span<const Edit> edits, uint64_t key,
+                                    bool alone, Interrupt interrupt);
   absl::StatusOr<EditResult> Commit(const Snapshot& before, const Draft& draft,
+                                    std::span<const Edit> edits, uint64_t key,
                                     Instant began, Interrupt interrupt);
+  void Publish(SnapshotPtr snapshot, const Draft& draft);
+  void Remember(uint64_t key, Outcome outcome);
+
+  Journal* const journal_ = nullptr;
 
   std::mutex update_mutex_;                          // Guards the next two.
   absl::flat_hash_map<uint64_t, Outcome> outcomes_;  // By key.
@@ -79,5 +94,8 @@ class World {
   mutable std::mutex latest_mutex_;  // Held only to copy or swap the pointer.
   SnapshotPtr latest_;
 };
+
+// The edits that give a bare map these contents.
+std::vector<Edit> EditsToRestore(const Contents& contents);
 
 }  // namespace airlane

@@ -1,6 +1,7 @@
 #include "tests/e2e/live_server.h"
 
 #include "absl/strings/match.h"
+#include "engine/base/listen_address.h"
 #include "engine/format/airmap.h"
 
 namespace airlane {
@@ -17,8 +18,8 @@ std::vector<std::string> ServerCommand(const std::vector<std::string>& flags,
 }  // namespace
 
 LiveServer::LiveServer(const std::vector<std::string>& flags,
-                       const std::string& address)
-    : process_(ServerCommand(flags, address)) {}
+                       const std::string& address, const ClientOptions& options)
+    : process_(ServerCommand(flags, address)), client_(address_, options) {}
 
 std::string LiveServer::AwaitLogged(const std::string& key) const {
   if (!Eventually(
@@ -40,10 +41,7 @@ void LiveServer::Host(const std::string& name, const MapPtr& map) {
 }
 
 std::string LiveServer::Scrape() const {
-  return Process({"curl", "--silent", "--fail", "--noproxy", "*",
-                  metrics_address_ + "/metrics"})
-      .Wait()
-      .out;
+  return HttpGet(metrics_address_ + "/metrics");
 }
 
 double LiveServer::Metric(const std::string& series) const {
@@ -54,11 +52,34 @@ double LiveServer::Metric(const std::string& series) const {
              : std::stod(page.substr(line + series.size() + 2));
 }
 
+Outcome RunServer(const std::vector<std::string>& flags) {
+  return Process(ServerCommand(flags, "127.0.0.1:0")).Wait();
+}
+
+std::string HttpGet(const std::string& url) {
+  return Process({"curl", "--silent", "--fail", "--noproxy", "*", url})
+      .Wait()
+      .out;
+}
+
+// From below the range that the system hands out, so that no other test's
+// connection takes it while its program restarts.
+std::string FreePort() {
+  std::random_device random;
+  while (true) {
+    std::string port = std::to_string(15'000 + random() % 15'000);
+    if (CheckListenAddress("127.0.0.1:" + port).ok()) return port;
+  }
+}
+
+std::string Tool(const std::string& name) {
+  const std::string fetched = AIRLANE_BINARY_DIR "/tools/" + name;
+  return std::filesystem::exists(fetched) ? fetched : name;
+}
+
 Outcome RunPromtool(std::vector<std::string> arguments,
                     const std::string& input) {
-  const std::string fetched = AIRLANE_BINARY_DIR "/tools/promtool";
-  arguments.insert(arguments.begin(),
-                   std::filesystem::exists(fetched) ? fetched : "promtool");
+  arguments.insert(arguments.begin(), Tool("promtool"));
   Outcome outcome = Process(arguments, input).Wait();
   if (outcome.exit_code == 127) {
     outcome.err = "promtool is not installed; `./run test` fetches it";

@@ -17,7 +17,8 @@ inline constexpr const char* kAirlaneServer =
 class LiveServer {
  public:
   explicit LiveServer(const std::vector<std::string>& flags = {},
-                      const std::string& address = "127.0.0.1:0");
+                      const std::string& address = "127.0.0.1:0",
+                      const ClientOptions& options = {});
 
   Process& process() { return process_; }
   Client& client() { return client_; }
@@ -39,11 +40,22 @@ class LiveServer {
   Process process_;
   std::string address_ = AwaitLogged(" grpc=");
   std::string metrics_address_ = AwaitLogged(" metrics=");
-  Client client_{address_};
+  Client client_;
 };
 
-// Runs promtool from the PATH, or the copy that ./run fetched.
+// For a server that is to refuse to start.
+Outcome RunServer(const std::vector<std::string>& flags);
+
+// The copy that ./run fetched, or else the name, for the PATH.
+std::string Tool(const std::string& name);
+
 Outcome RunPromtool(std::vector<std::string> arguments,
                     const std::string& input = "");
+
+// Its body, or nothing if that fails.
+std::string HttpGet(const std::string& url);
+
+// For a program that cannot choose a loopback port itself.
+std::string FreePort();
 
 }  // namespace airlane

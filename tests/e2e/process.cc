@@ -58,6 +58,13 @@ std::string Process::ErrorsSoFar() const {
   return ReadFile(files_ / "err").value();
 }
 
+void Process::LimitFileSize(uint64_t bytes) const {
+  const rlimit limit{bytes, RLIM_INFINITY};
+  if (prlimit(id_, RLIMIT_FSIZE, &limit, nullptr) != 0) {
+    throw std::runtime_error("cannot limit a process");
+  }
+}
+
 double Process::ResidentBytes() const {
   double pages = 0;
   std::ifstream("/proc/" + std::to_string(id_) + "/statm") >> pages >> pages;

@@ -32,6 +32,9 @@ class Process {
   std::string ErrorsSoFar() const;
   double ResidentBytes() const;
 
+  // Writes beyond it then fail, much as on a full disk.
+  void LimitFileSize(uint64_t bytes) const;
+
  private:
   TempDirectory files_;
   pid_t id_ = 0;

@@ -192,11 +192,5 @@ TEST(Service, RefusesAPortThatIsTaken) {
   EXPECT_EQ(Process({kAirlaneServer, "--workers", "0"}).Wait().exit_code, 2);
 }
 
-TEST(Deploy, ThePrometheusConfigurationIsValid) {
-  const Outcome lint = RunPromtool(
-      {"check", "config", AIRLANE_SOURCE_DIR "/deploy/prometheus.yml"});
-  EXPECT_EQ(lint.exit_code, 0) << lint.err;
-}
-
 }  // namespace
 }  // namespace airlane

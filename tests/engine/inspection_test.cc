@@ -161,15 +161,17 @@ TEST_P(RandomInspection, AFamilyIsTheNodesRoundAVoxel) {
       EXPECT_TRUE(family.parent->voxels().Contains(voxels));
     }
     double in_children = 0;
-    for (const Octant& child : family.children)
+    for (const Octant& child : family.children) {
       in_children += child.voxels().volume();
+    }
     EXPECT_EQ(in_children,
               family.node.blocked() == Fill::kSome ? voxels.volume() : 0);
 
     std::vector<VoxelBox> wanted;
     for (const CellPage::Cell& node : nodes) {
-      if (VoxelsOf(node).SharesFaceWith(voxels))
+      if (VoxelsOf(node).SharesFaceWith(voxels)) {
         wanted.push_back(VoxelsOf(node));
+      }
     }
     std::vector<VoxelBox> found;
     for (const Octant& each : family.neighbours) found.push_back(each.voxels());

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "server/store/data_directory.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"
 #include "tests/support/temp_directory.h"

@@ -15,7 +15,7 @@ import { Space } from "./space";
 import { Cameras } from "./stage/cameras";
 import { Pointer } from "./stage/pointer";
 import { Stage } from "./stage/stage";
-import { byId } from "./ui/dom";
+import { byId, returnFocusTo } from "./ui/dom";
 import { Legend } from "./ui/legend";
 import { reportFailure, showLostLink } from "./ui/notice";
 import type { Viewer } from "./viewer";
@@ -61,6 +61,7 @@ async function start(): Promise<void> {
   addSharing(viewer);
   viewer.legend.mount();
 
+  returnFocusTo(stage.canvas);
   world.replaced.listen(() => {
     settings.save();
     location.reload();

@@ -8,6 +8,7 @@ import { showLink, showLostLink } from "./ui/notice";
 export class World {
   /** The world has a new revision, or the link to it is back. */
   readonly changed = new Signal();
+  readonly lost = new Signal();
   /** The link is back, so whatever failed meanwhile should be done again. */
   readonly recovered = new Signal();
   /** After each look at the world, changed or not. */
@@ -18,7 +19,7 @@ export class World {
   things: Pick<Things_Answer, "things" | "omitted"> = { things: [], omitted: 0 };
   private epoch: bigint;
   private revision = -1n;
-  private lost = false;
+  private isLost = false;
   private readonly poll: Chore;
 
   constructor(
@@ -41,13 +42,14 @@ export class World {
       found = await inspect("things", {});
       if (found.epoch !== this.epoch) await this.adopt();
     } catch (error) {
-      this.lost = true;
+      this.isLost = true;
+      this.lost.emit();
       showLostLink(error);
       await sleep(500);
       return;
     }
-    const { lost, revision } = this;
-    this.lost = false;
+    const { isLost: lost, revision } = this;
+    this.isLost = false;
     this.things = found;
     this.revision = found.revision;
     showLink(found);
@@ -60,7 +62,7 @@ export class World {
   private async adopt(): Promise<void> {
     const { contentHash, epoch } = await inspect("outline", {});
     this.epoch = epoch;
-    this.lost = true;
+    this.isLost = true;
     if (contentHash === "" || contentHash !== this.outline.contentHash) {
       this.replaced.emit();
       throw new Error("it has another map now");

@@ -56,6 +56,10 @@ test("it loses the server, and recovers", async ({ programs, screen }) => {
   await expect(screen.connection).toHaveText("revision 1");
   await expect.poll(() => screen.pathLength()).toBeGreaterThan(clear + 0.5);
   await expect.poll(() => screen.counted("Merged boxes")).toBeGreaterThan(0);
+
+  programs.shell("airlane obstacle add door --world yard --at 32,7,8 --box 4,20,12");
+  await expect(screen.verdict).toContainText("unreachable");
+  await expect(screen.page.locator("tbody td:last-child")).toHaveText(["none", "none", "none"]);
 });
 
 test("a live world takes edits only with --allow-edits", async ({ programs, screen }) => {

@@ -86,7 +86,9 @@ test("the cameras orbit, zoom and fly, and the section cuts", async ({ programs,
   const eye = await screen.setting("eye");
   expect(eye[0]).toBeLessThan(20);
 
+  await screen.control("Camera").focus();
   await screen.control("Camera").selectOption("fly");
+  await expect(screen.page.locator("canvas")).toBeFocused();
   await screen.drag([32, 0, 24], [32, 8, 24]);
   expect(await screen.setting("eye")).toEqual(eye);
   expect((await screen.setting("target"))[1]).toBeGreaterThan(5);

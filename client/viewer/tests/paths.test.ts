@@ -47,7 +47,7 @@ test("an obstacle changes the path when it is dropped, dragged and removed", asy
   await screen.control("Width").fill("8");
   await screen.click([21, 0, 17]);
   await expect.poll(() => screen.pathLength()).toBeGreaterThan(clear + 0.5);
-  await expect.poll(() => screen.counted("Chunks last rebuilt")).toBeGreaterThan(0);
+  await expect.poll(() => screen.counted("Chunks changed")).toBeGreaterThan(0);
 
   await screen.drag([21, 4, 17], [50, 4, 40]);
   await expect.poll(() => screen.pathLength()).toBe(clear);
@@ -83,6 +83,13 @@ test("a failure says why, and marks where", async ({ programs, screen }) => {
     await expect(screen.verdict).toContainText(`No path: ${why}`);
     await expect(screen.legend("Path")).toContainText(mark);
   }
+});
+
+test("a long search is stopped, and says so", async ({ programs, screen }) => {
+  const link = { ...ACROSS, to: "62,13,46", algorithm: "dijkstra", graph: "voxels", expanded: 0 };
+  await screen.open(await programs.viewMap(bakeYard(programs)), link);
+  await expect(screen.verdict).toContainText("the viewer stops a search at 250,000 expansions");
+  expect(programs.shell(await screen.copied("Copy the route command")).status).toBe("complete");
 });
 
 test("a walk keeps to the ground, and its command finds the same", async ({ programs, screen }) => {

@@ -20,6 +20,8 @@ interface Report {
   voxel_sizes: number[];
 }
 
+const FOLLOW_UNITS = 70;
+
 export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void {
   const voxelSize = menu([]);
   const follow = input("checkbox");
@@ -72,6 +74,6 @@ export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void
     const craft = world.things.things.find(({ role, name }) => role === Things_Role.BODY && name === "craft");
     const position = craft && space.toGrid(craft.pose?.position);
     marker.place(position);
-    if (position && follow.checked) cameras.shift(position.sub(stage.target).multiplyScalar(0.3));
+    if (position && follow.checked) cameras.follow(position, FOLLOW_UNITS / space.outline.voxelSize);
   });
 }

@@ -7,8 +7,6 @@ import { count, duration, length } from "../ui/format";
 import type { Viewer } from "../viewer";
 import { QUERY_SETTINGS, queryOf } from "./path_query";
 
-// A search of the grid may be long, and the viewer must not hold a worker for that.
-const BUDGET = 250_000;
 const SETTLE_MS = 200;
 
 const COLUMNS = ["Graph", "Cells", "Expanded", "Time", "Length"];
@@ -34,20 +32,31 @@ export class GraphTable {
     this.body,
   );
   private paths: [Graph, Path][] = [];
-  // By layer. Each is taken once, with the obstacles of that moment.
+  private readonly searching: Chore;
+  // By layer.
   private readonly censuses = new Map<number, Record<Graph, number>>();
   private readonly counting = new Chore(() => this.takeCensus());
 
   constructor(private readonly viewer: Viewer) {
-    const { settings, world, setup } = viewer;
-    const searching = new Chore((isStale) => this.search(isStale), setup.live ? 5000 : 0);
-    settings.watch(QUERY_SETTINGS, () => {
+    this.searching = new Chore((isStale) => this.search(isStale), viewer.setup.live ? 1500 : 0);
+    viewer.settings.watch(QUERY_SETTINGS, () => {
       this.element.ariaBusy = "true";
-      searching.restart();
+      this.searching.restart();
     });
-    world.changed.listen(searching.repeat);
-    world.recovered.listen(searching.restart);
+    viewer.world.recovered.listen(this.searching.restart);
+    viewer.world.changed.listen(() => {
+      // A game changes its world too often for that.
+      if (viewer.setup.live) return;
+      this.censuses.clear();
+      this.searching.repeat();
+    });
     this.show();
+  }
+
+  /** For when the world has changed the path. The figures are faint until they are of the new one. */
+  outdate(): void {
+    this.element.ariaBusy = "true";
+    this.searching.repeat();
   }
 
   private async search(isStale: () => boolean): Promise<void> {
@@ -58,7 +67,7 @@ export class GraphTable {
     try {
       for (const graph of now.locomotion === "walk" ? (["boxes"] as const) : CHOICES.graph) {
         const query = queryOf({ ...now, graph }, space);
-        if (query && !isStale()) paths.push([graph, await findPath({ ...query, maxExpansions: BUDGET })]);
+        if (query && !isStale()) paths.push([graph, await findPath(query)]);
       }
     } finally {
       if (!isStale()) {

@@ -6,6 +6,7 @@ import type { Viewer } from "../viewer";
 import { queryOf } from "./path_query";
 
 const TRIES = 8;
+const MOST_ROUNDS = 5;
 
 /** From a free point to one beside a surface, where paths are worth a look, or on a floor for a walk. */
 async function placeNear({ settings, space, stage }: Viewer, point: WorldPoint): Promise<WorldPoint> {
@@ -30,8 +31,8 @@ async function placeNear({ settings, space, stage }: Viewer, point: WorldPoint):
   return space.toWorld(space.toGrid(place ?? point));
 }
 
-/** Tries a few random trips, and takes the one with the longest detour. */
-export async function newTrip(viewer: Viewer): Promise<void> {
+/** The one with the longest detour among a few random trips. It is worth 0 if it is straight, and less if it fails. */
+async function bestOfSome(viewer: Viewer) {
   const { settings, space, stage } = viewer;
   const within = { low: space.toWorld(stage.occupied.min), high: space.toWorld(stage.occupied.max) };
   const seed = BigInt(Math.floor(Math.random() * 2 ** 48));
@@ -47,10 +48,19 @@ export async function newTrip(viewer: Viewer): Promise<void> {
       const to = places.at(i - 1);
       const path = await findPath({ ...queryOf({ ...settings.now, from, to }, space), search: {} });
       const straight = space.toUnits(space.toGrid(from).distanceTo(space.toGrid(to)));
-      return { from, to, worth: path.status === PathStatus.COMPLETE ? path.length - 0.97 * straight : -1 };
+      const worth = path.points.length > 2 ? Math.abs(path.length - 0.97 * straight) : 0;
+      return { from, to, worth: path.status === PathStatus.COMPLETE ? worth : -1 };
     }),
   );
-  const [best] = trips.sort((a, b) => b.worth - a.worth);
+  return trips.sort((a, b) => b.worth - a.worth)[0];
+}
+
+export async function newTrip(viewer: Viewer): Promise<void> {
+  let best = await bestOfSome(viewer);
   if (!best) throw new Error("The map has no free space for that radius.");
-  settings.set({ from: best.from, to: best.to });
+  for (let round = 1; round < MOST_ROUNDS && best.worth <= 0; round++) {
+    const other = await bestOfSome(viewer);
+    if (other && other.worth > best.worth) best = other;
+  }
+  viewer.settings.set({ from: best.from, to: best.to });
 }

@@ -167,6 +167,7 @@ export function addNodeInspector(viewer: Viewer, overlays: Overlays): void {
   const inspector = new NodeInspector(viewer);
   viewer.pointer.addTool({
     name: "Inspect a node",
+    clicksThrough: true,
     hint: "Click a node that is drawn, or a surface for the leaf there.",
     click: async (ray) => {
       const { point, normal } = await aimInside(viewer, ray);

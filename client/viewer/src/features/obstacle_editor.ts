@@ -91,13 +91,13 @@ class ObstacleEditor {
   private select(name: string | undefined): void {
     this.selected = name;
     this.remover.disabled = name === undefined;
-    this.selection.textContent = name ?? "Click one to choose it.";
+    this.selection.textContent = name ?? "Click or drag one first.";
     this.things.highlight(name);
   }
 
   private async apply(edit: Update): Promise<void> {
     const { rebuild } = await update(edit);
-    this.outcome.textContent = `Rebuilt ${count(Number(rebuild?.chunks ?? 0))} chunks in ${duration(rebuild?.time)}.`;
+    this.outcome.textContent = `Rebuilt ${count(Number(rebuild?.chunks ?? 0))} chunks of all layers in ${duration(rebuild?.time)}.`;
     this.viewer.world.refresh();
   }
 }

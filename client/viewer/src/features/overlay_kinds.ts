@@ -4,7 +4,7 @@ import { Box3, Vector3, type Color } from "three";
 import { CellList_Kind, type CellList_Answer } from "../../generated/airlane/v1/inspection_pb";
 import type { Flag } from "../settings";
 import { BoxList, type Look } from "../stage/box_batch";
-import { PALETTE, ramp, series } from "../stage/palette";
+import { coolRamp, PALETTE, ramp, series, warmRamp } from "../stage/palette";
 import { count } from "../ui/format";
 import type { Entry } from "../ui/legend";
 
@@ -52,9 +52,9 @@ function listOf(cells: Cells, colourOf: (value: number, size: Vector3) => Color 
   return list;
 }
 
-function byLevel(shade: number): OverlayKind["paint"] {
+function byLevel(scale: (share: number) => Color): OverlayKind["paint"] {
   return (cells, { root }) => {
-    const colourOf = (level: number) => ramp(level / Math.max(1, root - 1)).multiplyScalar(shade);
+    const colourOf = (level: number) => scale(level / Math.max(1, root - 1));
     const levels = [...new Set(cells.values)].sort((a, b) => a - b);
     return {
       lists: [listOf(cells, colourOf)],
@@ -81,7 +81,7 @@ function byRegion(cells: Cells, { finest }: Levels): Painting {
     region === regions[0] && Math.min(...size) >= 2 ** finest ? series(0) : undefined,
   );
   const others = listOf(cells, (region) => (region === regions[0] ? undefined : colours.get(region)));
-  const list = ["largest", "2nd", "3rd", "4th"]
+  const list = ["largest", "2nd", "3rd", "4th", "5th", "6th", "7th", "8th, and round again"]
     .slice(0, regions.length)
     .map((label, rank) => ({ colour: series(rank), label }));
   return { lists: [largest, others], entry: { note: count(regions.length), list } };
@@ -113,14 +113,14 @@ export const OVERLAY_KINDS: OverlayKind[] = [
     kind: CellList_Kind.FREE_NODES,
     looks: [WIRES],
     tiles: true,
-    paint: byLevel(1),
+    paint: byLevel(coolRamp),
   },
   {
     flag: "solid",
     title: "Solid nodes, by level",
     kind: CellList_Kind.SOLID_NODES,
     looks: [{ faces: 1, edges: 1, rank: 1 }],
-    paint: byLevel(0.65),
+    paint: byLevel(warmRamp),
   },
   {
     flag: "boxes",

@@ -95,7 +95,11 @@ export class PathDrawing {
     const { path, curved, partial, failedAt } = outcome ?? {};
     const { cells = [], rawPoints = [] } = (partial ?? path)?.trace ?? {};
     const inGrid = (points: WorldPoint[] = []) => points.map((point) => space.toGrid(point));
-    const points = { raw: rawPoints, smoothed: path?.points ?? [], curve: curved?.points ?? [] };
+    const points = {
+      raw: partial ? [] : rawPoints,
+      smoothed: path?.points ?? [],
+      curve: curved?.points ?? [],
+    };
     this.outcome = outcome;
     this.controls.hidden = !outcome;
 
@@ -131,6 +135,8 @@ export class PathDrawing {
     this.cells.showFirst(shown);
     const note = shown < this.expanded ? `${count(shown)} of ${count(this.expanded)}` : count(shown);
     const scale = ["first", "", "", "last"].map((label, i) => ({ colour: colourOfTurn(i / 3), label }));
-    this.explainCells(this.expanded > 0 ? { title: "Expanded cells", note, scale } : undefined);
+    const { expansions = 0 } = this.outcome?.partial ?? this.outcome?.path ?? {};
+    const warning = expansions > this.expanded ? `These are the first of ${count(expansions)}.` : "";
+    this.explainCells(this.expanded > 0 ? { title: "Expanded cells", note, scale, warning } : undefined);
   }
 }

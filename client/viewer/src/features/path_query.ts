@@ -5,6 +5,9 @@ import type { PathQuery } from "../bridge";
 import { CHOICES, type Values } from "../settings";
 import { spell, type Space } from "../space";
 
+/** The most that any search of the page may expand, so that it holds no worker for long. */
+export const BUDGET = 250_000;
+
 export const QUERY_SETTINGS = [
   "from",
   "to",
@@ -40,6 +43,7 @@ export function queryOf(now: Values, space: Space): PathQuery | undefined {
     start: now.from,
     goal: now.to,
     snapDistance: now.snap,
+    maxExpansions: BUDGET,
     search: {
       ...Object.fromEntries(choices),
       weight: now.weight,

@@ -1,20 +1,20 @@
 import type { Ray, Vector3 } from "three";
 import { PathStatus, type Path } from "../../generated/airlane/v1/paths_pb";
-import { findPath, type PathQuery } from "../bridge";
+import { findPath, LinkError, type PathQuery } from "../bridge";
 import { Chore } from "../chore";
 import { Marker } from "../stage/marker";
 import { PALETTE } from "../stage/palette";
 import type { Tool } from "../stage/pointer";
 import { addControls, addReadings, button, element, folder, row } from "../ui/dom";
 import { Fields } from "../ui/fields";
-import { length, messageOf } from "../ui/format";
+import { count, length, messageOf } from "../ui/format";
 import { reportFailure } from "../ui/notice";
 import type { Viewer } from "../viewer";
 import { aim, aimInside, type Aim } from "./aim";
 import { GraphTable } from "./graph_table";
 import { newTrip } from "./new_trip";
 import { PathDrawing, type Outcome } from "./path_drawing";
-import { QUERY_SETTINGS, queryOf } from "./path_query";
+import { BUDGET, QUERY_SETTINGS, queryOf } from "./path_query";
 
 type End = "from" | "to";
 
@@ -40,8 +40,13 @@ async function search({ space, settings }: Viewer, query: PathQuery): Promise<Ou
 
 function verdictOf(path: Path): HTMLElement {
   const status = PathStatus[path.status].toLowerCase().replaceAll("_", " ");
-  if (path.status !== PathStatus.COMPLETE)
-    return element("p", "bad", element("b", "", `No path: ${status}. `), path.message);
+  if (path.status !== PathStatus.COMPLETE) {
+    const why =
+      path.status === PathStatus.BUDGET_EXHAUSTED
+        ? `the viewer stops a search at ${count(BUDGET)} expansions; the route command goes on`
+        : path.message;
+    return element("p", "bad", element("b", "", `No path: ${status}`), ` (${why})`);
+  }
   const moved = [path.startSnapped ? ["start"] : [], path.goalSnapped ? ["goal"] : []].flat();
   return element(
     "p",
@@ -88,9 +93,15 @@ function addEnds(viewer: Viewer): void {
   const putStart = addEnd(viewer, "from", new Marker(stage, "S", PALETTE.start));
   const putGoal = addEnd(viewer, "to", new Marker(stage, "G", PALETTE.goal));
   const dragging = "Drag moves it, and Shift-drag lifts it.";
-  const goal: Tool = { name: "Place the goal", hint: `Click to place the goal. ${dragging}`, click: putGoal };
+  const goal: Tool = {
+    name: "Place the goal",
+    hint: `Click to place the goal. ${dragging}`,
+    click: putGoal,
+    clicksThrough: true,
+  };
   pointer.addTool({
     name: "Place the start",
+    clicksThrough: true,
     hint: `Click to place the start. ${dragging}`,
     click: (ray) => {
       if (!settings.now.to) pointer.choose(goal);
@@ -104,6 +115,9 @@ function addQueryControls(viewer: Viewer): void {
   const { settings, space } = viewer;
   const { walkers } = space.outline;
   const fields = new Fields(settings);
+  const travel = element("fieldset", "", fields.choice("locomotion", "Travel", ["Fly", "Walk"]));
+  travel.disabled = walkers.length === 0;
+  travel.title = travel.disabled ? "The map was baked without --walker" : "";
   const radius = fields.number("radius", "Radius");
   const walker = fields.index(
     "walker",
@@ -124,7 +138,7 @@ function addQueryControls(viewer: Viewer): void {
       button("New trip", () => void newTrip(viewer).catch(reportFailure)),
       button("Clear", () => settings.set({ from: undefined, to: undefined })),
     ),
-    fields.choice("locomotion", "Travel", ["Fly", "Walk"]),
+    travel,
     radius,
     walker,
     folder(
@@ -139,8 +153,11 @@ function addQueryControls(viewer: Viewer): void {
       flightOnly,
     ),
   );
+  // The overlays then show what is searched.
+  radius.addEventListener("change", () => settings.set({ layer: space.layerFor(settings.now.radius) }));
   settings.watch(["locomotion"], (now) => {
-    radius.hidden = flightOnly.disabled = now.locomotion === "walk";
+    if (walkers.length === 0) settings.set({ locomotion: "fly" });
+    radius.hidden = flightOnly.disabled = now.locomotion === "walk" && walkers.length > 0;
     walker.hidden = now.locomotion === "fly" || walkers.length === 0;
   });
 }
@@ -150,11 +167,12 @@ export function addPathTest(viewer: Viewer): void {
   const { settings, space, world, setup } = viewer;
   const drawing = new PathDrawing(viewer);
   const table = new GraphTable(viewer);
-  const verdict = Object.assign(element("div"), { role: "status", ariaLabel: "Verdict" });
+  const verdict = Object.assign(element("div", "", "Searching…"), { role: "status", ariaLabel: "Verdict" });
   addEnds(viewer);
   addQueryControls(viewer);
   addReadings("Path", verdict, table.element, drawing.controls);
 
+  let described = "";
   const searching = new Chore(
     async (isStale) => {
       const query = queryOf(settings.now, space);
@@ -168,14 +186,21 @@ export function addPathTest(viewer: Viewer): void {
             : element("p", "help", "Place a start and a goal, or take a new trip."),
         );
         drawing.show(outcome);
+        const description = `${outcome?.path.length ?? 0} ${outcome?.path.expansions ?? 0}`;
+        if (described !== description && !isStale()) table.outdate();
+        described = description;
       } catch (error) {
-        verdict.replaceChildren(element("p", "bad", messageOf(error)));
+        verdict.replaceChildren(
+          element("p", "bad", error instanceof LinkError ? "Waiting for the world." : messageOf(error)),
+        );
         drawing.show();
       }
+      if (!isStale()) verdict.ariaBusy = "false";
     },
     setup.live ? 250 : 0,
   );
   settings.watch(QUERY_SETTINGS, () => {
+    verdict.ariaBusy = "true";
     drawing.rewind();
     searching.restart();
   });

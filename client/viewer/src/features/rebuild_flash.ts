@@ -55,7 +55,7 @@ export function addRebuildFlash(
       rebuilt();
       if (!settings.now.obstacles) return;
       batch.show(boxes);
-      explain({ title: "Chunks last rebuilt", colour: PALETTE.rebuilt, note: count(boxes.count) });
+      explain({ title: "Chunks changed in this layer", colour: PALETTE.rebuilt, note: count(boxes.count) });
       glow = 1;
       stage.animate(fade);
     },

@@ -97,7 +97,10 @@ class Scenery {
     this.roundBatch.show();
     this.blockBatch.show(shown ? this.blocks : undefined);
     const isCutShort = this.nextPage !== undefined && this.pieces >= MOST_PIECES;
-    const note = this.nextPage === undefined || isCutShort ? `${count(this.pieces)} pieces` : "loading";
+    const note =
+      this.nextPage === undefined || isCutShort
+        ? `${count(this.pieces)} ${this.pieces === 1 ? "piece" : "pieces"}`
+        : "loading";
     const warning = isCutShort ? "The rest is too much to draw. Solid nodes show all of it." : "";
     this.explain(shown ? { title: "Level", colour: PALETTE.level, note, warning } : undefined);
   }

@@ -10,6 +10,7 @@ import { count, micros } from "../ui/format";
 import type { Viewer } from "../viewer";
 
 const WINDOW_MS = 3000;
+const BEHIND = 0.8;
 const AGENT = new OctahedronGeometry();
 
 /** From the agent to the path's end. */
@@ -34,15 +35,23 @@ function aheadOf(flight: Traffic_Flight): Vector3[] {
 
 /** The searches of the last few seconds, from readings of the world's running totals. */
 class SearchWindow {
-  private readings: { time: number; totals: number[] }[] = [];
+  private readings: { time: number; totals: number[]; tickSeconds: number }[] = [];
 
-  add(searches: bigint[]): void {
+  add({ searches, tickSeconds }: Traffic_Answer): void {
     const time = performance.now();
     const totals = searches.map(Number);
     // A world that has been made anew counts from zero.
     if (this.readings.at(-1)?.totals.some((total, i) => total > (totals[i] ?? 0))) this.readings = [];
-    this.readings.push({ time, totals });
+    this.readings.push({ time, totals, tickSeconds });
     while ((this.readings[1]?.time ?? time) < time - WINDOW_MS) this.readings.shift();
+  }
+
+  /** The share of the time that streams have spent on ticks. */
+  tickLoad(): number {
+    const [first, last] = [this.readings[0], this.readings.at(-1)];
+    return first && last && first !== last
+      ? (1000 * (last.tickSeconds - first.tickSeconds)) / (last.time - first.time)
+      : 0;
   }
 
   describe(): [string, string][] {
@@ -60,6 +69,7 @@ class SearchWindow {
       ["Paths a second", seconds > 0 ? count(searches / seconds) : "–"],
       ["Latency, p50", percentile(0.5)],
       ["Latency, p99", percentile(0.99)],
+      ["Busy with ticks", `${count(100 * this.tickLoad())}%`],
     ];
   }
 }
@@ -99,11 +109,18 @@ export function addTraffic({ stage, settings, space, world, legend }: Viewer): v
   let drawn = 0;
   const reading = new Chore(async () => {
     const traffic = await inspect("traffic", {});
-    recent.add(traffic.searches);
-    figures.replaceChildren(facts([...recent.describe(), ["Tracked paths", count(traffic.trackedPaths)]]));
+    recent.add(traffic);
+    figures.ariaBusy = "false";
+    figures.replaceChildren(
+      facts([...recent.describe(), ["Tracked paths", count(traffic.trackedPaths)]]),
+      recent.tickLoad() > BEHIND
+        ? element("p", "warning", "Ticks may be queueing. Their wait is not in the latency.")
+        : "",
+    );
     // A quiet world needs no frames.
     if (drawn + traffic.flights.length > 0) draw(traffic);
     drawn = traffic.flights.length;
   }, 30);
   world.polled.listen(reading.repeat);
+  world.lost.listen(() => (figures.ariaBusy = "true"));
 }

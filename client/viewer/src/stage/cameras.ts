@@ -37,8 +37,15 @@ export class Cameras {
     this.frameMap();
   }
 
+  /** Moves part of the way to look at a point, from no farther than `distance`. */
+  follow(point: Vector3, distance: number): void {
+    const { camera, target } = this.stage;
+    camera.position.lerp(target, 0.2 * Math.max(0, 1 - distance / camera.position.distanceTo(target)));
+    this.shift(point.clone().sub(target).multiplyScalar(0.3));
+  }
+
   /** Moves the eye and its target together. */
-  shift(by: Vector3): void {
+  private shift(by: Vector3): void {
     this.stage.camera.position.add(by);
     this.stage.target.add(by);
     this.record();

@@ -14,7 +14,7 @@ export const PALETTE = {
   selected: new Color("#ffffff"),
   rebuilt: new Color("#ffe9a8"),
   start: new Color("#3ddc84"),
-  goal: new Color("#ff5fa2"),
+  goal: new Color("#ffffff"),
   raw: new Color("#c79bff"),
   smoothed: new Color("#ffffff"),
   curve: new Color("#ffd23f"),
@@ -28,19 +28,25 @@ export const PALETTE = {
   blocked: new Color("#ff6b57"),
 };
 
-const RAMP = ["#ff5d73", "#ffa94d", "#f5e663", "#69db7c", "#38d9d9", "#5c9dff", "#b197fc"].map(
-  (hex) => new Color(hex),
-);
+/** A scale from 0 to 1 through these colours. */
+function rampOf(...stops: string[]): (share: number) => Color {
+  const colours = stops.map((hex) => new Color(hex));
+  return (share) => {
+    const at = Math.min(1, Math.max(0, share)) * (colours.length - 1);
+    const [low = PALETTE.level, high = low] = colours.slice(Math.floor(at));
+    return low.clone().lerp(high, at % 1);
+  };
+}
+
+export const ramp = rampOf("#ff5d73", "#ffa94d", "#f5e663", "#69db7c", "#38d9d9", "#5c9dff", "#b197fc");
+
+/** These two share no hue, so free space and solid are never confused. */
+export const coolRamp = rampOf("#d9f99d", "#4ade80", "#22d3ee", "#5c8dff", "#b197fc");
+export const warmRamp = rampOf("#ffc078", "#e8743b", "#c9382f", "#a8326b", "#7d5a50");
+
 const SERIES = ["#35d6ed", "#ff6b9d", "#9be564", "#b197fc", "#ffd23f", "#5c9dff", "#20c997", "#f5a97f"].map(
   (hex) => new Color(hex),
 );
-
-/** From red at 0 to violet at 1. */
-export function ramp(share: number): Color {
-  const at = Math.min(1, Math.max(0, share)) * (RAMP.length - 1);
-  const [low = PALETTE.level, high = low] = RAMP.slice(Math.floor(at));
-  return low.clone().lerp(high, at % 1);
-}
 
 /** For things that have no order. */
 export function series(index: number): Color {

@@ -8,6 +8,8 @@ export interface Tool {
   name: string;
   hint: string;
   click: (ray: Ray) => Promise<void>;
+  /** It also gets the clicks that choose something, such as an obstacle. */
+  clicksThrough?: boolean;
 }
 
 /** Something that the pointer has taken hold of. */
@@ -99,7 +101,8 @@ export class Pointer {
       "pointerup",
       () => {
         pressed.abort();
-        if (!grip && last === press) this.tool?.click(this.casterAt(press).ray).catch(reportFailure);
+        if (last === press && (!grip || (grip.take && this.tool?.clicksThrough)))
+          this.tool?.click(this.casterAt(press).ray).catch(reportFailure);
       },
       during,
     );

@@ -61,3 +61,14 @@ export function isTyping(event: KeyboardEvent): boolean {
     target instanceof HTMLSelectElement || (target instanceof HTMLInputElement && target.type !== "checkbox");
   return takesKeys || event.ctrlKey || event.metaKey || event.altKey;
 }
+
+/** A menu or a slider would keep the keys that fly. Someone who tabs through them keeps the focus. */
+export function returnFocusTo(home: HTMLElement): void {
+  let usesPointer = false;
+  addEventListener("pointerdown", () => (usesPointer = true), { capture: true });
+  addEventListener("keydown", ({ key }) => (usesPointer &&= key !== "Tab"));
+  addEventListener("change", ({ target }) => {
+    const isTyped = target instanceof HTMLInputElement && target.type === "number";
+    if (usesPointer && !isTyped) home.focus();
+  });
+}

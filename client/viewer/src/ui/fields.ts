@@ -2,6 +2,7 @@
 
 import { CHOICES, type Amount, type Choice, type Flag, type Settings } from "../settings";
 import { element, type Child } from "./dom";
+import { showNotice } from "./notice";
 
 export function labelled(label: string, control: HTMLElement, ...after: Child[]): HTMLElement {
   control.ariaLabel = label;
@@ -49,6 +50,10 @@ export class Fields {
   number(key: Amount, label: string): HTMLElement {
     const field = this.ranged(key, "number");
     field.placeholder = "default";
+    field.addEventListener("change", () => {
+      if (field.validity.valid) return;
+      showNotice(`${label} must be from ${field.min} to ${field.max} on this map.`, true);
+    });
     return labelled(label, this.tie(key, field, "change"));
   }
 

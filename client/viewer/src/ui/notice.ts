@@ -27,5 +27,7 @@ export function showLink({ revision }: Stamp): void {
 export function showLostLink(error: unknown): void {
   const link = byId("link");
   link.className = "bad";
-  link.textContent = link.title = `Lost the world, and trying again: ${messageOf(error)}`;
+  link.title = messageOf(error);
+  // What follows a colon and a space is gRPC's detail.
+  link.textContent = `Lost the world, and trying again: ${link.title.split(": ")[0] ?? ""}`;
 }

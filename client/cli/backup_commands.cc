@@ -1,0 +1,162 @@
+#include "client/cli/backup_commands.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_split.h"
+#include "engine/format/container.h"
+#include "engine/format/file.h"
+
+namespace airlane {
+namespace {
+
+namespace fs = std::filesystem;
+
+// It is written last, and lists the files. So a backup that has it is whole.
+constexpr const char* kIndex = "INDEX";
+constexpr absl::string_view kFormat = "airlane-backup 1";
+
+absl::Status Save(const CommandLine& line, const fs::path& path,
+                  const absl::StatusOr<std::string>& file) {
+  AIRLANE_RETURN_IF_ERROR(file.status());
+  AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(path, *file));
+  line.printer().Wrote(path, file->size());
+  return absl::OkStatus();
+}
+
+absl::Status Import(CommandLine& line, const std::string& id,
+                    const fs::path& path, bool ephemeral) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file, ReadFile(path));
+  return Show(line, InContext("cannot import " + path.string(),
+                              line.client().ImportWorld(id, file, ephemeral)));
+}
+
+absl::Status RunBackup(CommandLine& line, const fs::path& folder) {
+  Client& client = line.client();
+  AIRLANE_ASSIGN_OR_RETURN(const auto maps, client.ListMaps());
+  AIRLANE_ASSIGN_OR_RETURN(const auto worlds, client.ListWorlds());
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error || !fs::is_empty(folder, error)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot back up to ", folder.string(), ": ",
+                     error ? error.message() : "it is not empty"));
+  }
+
+  std::string index = absl::StrCat(kFormat, "\n");
+  absl::Status first_failure;
+  // What has been deleted meanwhile is no loss. What is damaged stops no other.
+  const auto keep =
+      [&](const std::string& name,
+          const absl::StatusOr<std::string>& file) -> absl::Status {
+    if (absl::IsNotFound(file.status())) return absl::OkStatus();
+    if (absl::IsInternal(file.status()) || absl::IsDataLoss(file.status())) {
+      first_failure.Update(
+          InContext("the backup lacks " + name, file.status()));
+      return absl::OkStatus();
+    }
+    absl::StrAppend(&index, name, "\n");
+    return Save(line, folder / name, file);
+  };
+  absl::flat_hash_map<std::string, std::string> hashes;
+  for (const MapInfo& map : maps) {
+    if (map.content_hash.empty()) continue;
+    const absl::StatusOr<std::string> file = client.DownloadMap(map.name);
+    if (file.ok()) hashes[map.name] = ContentHash(*file);
+    AIRLANE_RETURN_IF_ERROR(keep(map.name + ".airmap", file));
+  }
+  for (const WorldInfo& world : worlds) {
+    if (world.ephemeral) continue;
+    const bool has_map = hashes[world.map.name] == world.map.content_hash;
+    AIRLANE_RETURN_IF_ERROR(
+        keep(world.id + ".airworld", client.ExportWorld(world.id, has_map)));
+  }
+  AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(folder / kIndex, index));
+  return first_failure;
+}
+
+// It replaces nothing, so it can be run again after a failure.
+absl::Status RestoreFile(CommandLine& line, const fs::path& path) {
+  Client& client = line.client();
+  const std::string name = path.stem().string();
+  if (path.extension() == ".airworld") {
+    absl::Status status = Import(line, name, path, /*ephemeral=*/false);
+    if (!absl::IsAlreadyExists(status)) return status;
+    line.printer().KeptWorld(name);
+    return absl::OkStatus();
+  }
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file, ReadFile(path));
+  const absl::StatusOr<MapInfo> old = client.GetMap(name);
+  if (absl::IsNotFound(old.status())) {
+    return Show(line, InContext(path.string(), client.UploadMap(name, file)));
+  }
+  if (!old.ok() || old->content_hash == ContentHash(file)) {
+    return Show(line, old);
+  }
+  return absl::AlreadyExistsError(
+      absl::StrCat("the server has another version of map \"", name,
+                   "\"; delete that first"));
+}
+
+absl::Status RunRestore(CommandLine& line, const fs::path& folder) {
+  AIRLANE_ASSIGN_OR_RETURN(
+      const std::string index,
+      InContext("not a whole backup", ReadFile(folder / kIndex)));
+  const std::vector<std::string> lines =
+      absl::StrSplit(index, absl::ByAnyChar("\r\n"), absl::SkipEmpty());
+  const auto is_a_file = [](const fs::path& name) {
+    return !name.has_parent_path() &&
+           (name.extension() == ".airmap" || name.extension() == ".airworld");
+  };
+  if (lines.empty() || lines[0] != kFormat ||
+      !std::all_of(lines.begin() + 1, lines.end(), is_a_file)) {
+    return absl::InvalidArgumentError(absl::StrCat((folder / kIndex).string(),
+                                                   " is not \"", kFormat,
+                                                   "\" and a list of files"));
+  }
+  for (size_t i = 1; i < lines.size(); ++i) {
+    AIRLANE_RETURN_IF_ERROR(RestoreFile(line, folder / lines[i]));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+void DeclareBackups(CommandLine& line) {
+  auto& name = line.Keep<std::string>();
+  auto& path = line.Keep<std::string>();
+  auto& ephemeral = line.Keep<bool>();
+  line.RemoteCommand(line.root(), "backup",
+                     "Save a running server's maps and stored worlds",
+                     [&] { return RunBackup(line, path); })
+      .add_option("DIR", path, "A new or empty directory")
+      ->required();
+  line.RemoteCommand(line.root(), "restore",
+                     "Give a server the maps and worlds of a backup",
+                     [&] { return RunRestore(line, path); })
+      .add_option("DIR", path, "What `backup` wrote")
+      ->required();
+
+  CLI::App& download = line.RemoteCommand(
+      *line.root().get_subcommand("map"), "download", "Save a map's file",
+      [&] { return Save(line, path, line.client().DownloadMap(name)); });
+  download.add_option("NAME", name, "The map's name")->required();
+  download.add_option("-o,--output", path, "The .airmap to write")->required();
+
+  CLI::App& worlds = *line.root().get_subcommand("world");
+  CLI::App& exporting = line.RemoteCommand(
+      worlds, "export", "Save a world, with its map",
+      [&] { return Save(line, path, line.client().ExportWorld(name)); });
+  exporting.add_option("ID", name, "The world's id")->required();
+  exporting.add_option("-o,--output", path, "The .airworld to write")
+      ->required();
+  CLI::App& importing =
+      line.RemoteCommand(worlds, "import", "Create a world from an export",
+                         [&] { return Import(line, name, path, ephemeral); });
+  importing.add_option("ID", name, "The new world's id")->required();
+  importing.add_option("FILE", path, "An .airworld")->required();
+  importing.add_flag("--ephemeral", ephemeral, "Never store the world");
+}
+
+}  // namespace airlane

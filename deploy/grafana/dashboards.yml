@@ -1,0 +1,5 @@
+apiVersion: 1
+providers:
+  - name: Airlane
+    options:
+      path: /etc/airlane

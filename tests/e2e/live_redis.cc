@@ -1,0 +1,33 @@
+#include "tests/e2e/live_redis.h"
+
+#include "absl/strings/ascii.h"
+#include "tests/e2e/live_server.h"
+
+namespace airlane {
+
+void LiveRedis::Start() {
+  constexpr const char* kConfiguration =
+      AIRLANE_SOURCE_DIR "/deploy/redis.conf";
+  if (port_.empty()) port_ = FreePort();
+  process_.emplace(std::vector<std::string>{
+      Tool("redis-server"), kConfiguration, "--bind", "127.0.0.1", "--port",
+      port_, "--dir", files_ / "", "--requirepass", kPassword});
+  if (!Eventually([&] { return Ask({"PING"}) == "PONG"; })) {
+    throw std::runtime_error("Redis did not start; `./run test` installs it");
+  }
+}
+
+std::vector<std::string> LiveRedis::ServerFlags() const {
+  return {"--store", "redis://:p%40ss%2Fword@127.0.0.1:" + port_ + "/3"};
+}
+
+std::string LiveRedis::Ask(const std::vector<std::string>& words) const {
+  std::vector<std::string> command = {
+      "redis-cli", "-h", "127.0.0.1",         "-p", port_,
+      "-n",        "3",  "--no-auth-warning", "-a", kPassword};
+  command.insert(command.end(), words.begin(), words.end());
+  return std::string(
+      absl::StripTrailingAsciiWhitespace(Process(command).Wait().out));
+}
+
+}  // namespace airlane

@@ -1,0 +1,369 @@
+#include <google/protobuf/descriptor.pb.h>
+#include <grpcpp/create_channel.h>
+#include <grpcpp/generic/generic_stub.h>
+#include <grpcpp/security/credentials.h>
+
+#include <csignal>
+#include <set>
+
+#include "absl/strings/match.h"
+#include "absl/strings/str_split.h"
+#include "client/bridge/backends.h"
+#include "client/sdk/game_loop.h"
+#include "engine/format/file.h"
+#include "grpc/reflection/v1alpha/reflection.grpc.pb.h"
+#include "tests/e2e/command.h"
+#include "tests/e2e/live_server.h"
+#include "tests/support/matchers.h"
+
+namespace airlane {
+namespace {
+
+namespace reflection = grpc::reflection::v1alpha;
+using absl::StatusCode;
+using testing::HasSubstr;
+
+// Each token says what it is.
+constexpr const char* kTokens = R"(airlane-tokens 1
+token-for-any-query  query
+token-for-any-update update
+token-for-any-admin  admin
+token-for-red-admin  admin  red- rose
+)";
+
+class Bearers : public testing::Test {
+ protected:
+  Bearers() { server_.Host("w", TwoRooms()); }
+
+  // As /package.Service/Method, all that reflection tells of.
+  std::vector<std::string> Methods() {
+    grpc::ClientContext context;
+    context.AddMetadata("authorization", "Bearer token-for-any-query");
+    const auto stub = reflection::ServerReflection::NewStub(channel_);
+    const auto stream = stub->ServerReflectionInfo(&context);
+    const auto ask = [&](const reflection::ServerReflectionRequest& request) {
+      reflection::ServerReflectionResponse response;
+      EXPECT_TRUE(stream->Write(request) && stream->Read(&response));
+      return response;
+    };
+    reflection::ServerReflectionRequest request;
+    request.set_list_services("");
+    const auto listed = ask(request).list_services_response();
+    std::vector<std::string> methods;
+    for (const auto& service : listed.service()) {
+      request.set_file_containing_symbol(service.name());
+      google::protobuf::FileDescriptorProto file;
+      EXPECT_TRUE(file.ParseFromString(
+          ask(request).file_descriptor_response().file_descriptor_proto(0)));
+      for (const auto& method : file.service(0).method()) {
+        methods.push_back("/" + service.name() + "/" + method.name());
+      }
+    }
+    stream->WritesDone();
+    EXPECT_TRUE(stream->Finish().ok());
+    return methods;
+  }
+
+  // Sends one message, whose first field names the world or the map "w".
+  grpc::StatusCode Call(const std::string& method, const std::string& token) {
+    grpc::ClientContext context;
+    if (!token.empty()) context.AddMetadata("authorization", "Bearer " + token);
+    grpc::CompletionQueue queue;
+    const auto await = [&] {
+      void* tag = nullptr;
+      bool ok = false;
+      return queue.Next(&tag, &ok) && ok;
+    };
+    const auto call =
+        grpc::GenericStub(channel_).PrepareCall(&context, method, &queue);
+    call->StartCall(&queue);
+    await();
+    const grpc::Slice message(
+        std::string(absl::StrContains(method, "Health") ? "" : "\x0a\x01w"));
+    call->WriteLast({&message, 1}, {}, &queue);
+    await();
+    grpc::ByteBuffer reply;
+    do {
+      call->Read(&reply, &queue);
+    } while (await());
+    grpc::Status status;
+    call->Finish(&status, &queue);
+    await();
+    return status.error_code();
+  }
+
+  Client ClientWith(const std::string& token) {
+    return Client(server_.address(), {.token = token});
+  }
+
+  const TempDirectory files_;
+  LiveServer server_{{"--tokens", files_.Write("tokens", kTokens)},
+                     "127.0.0.1:0",
+                     {.token = "token-for-any-admin"}};
+  const std::shared_ptr<grpc::Channel> channel_ = grpc::CreateChannel(
+      server_.address(), grpc::InsecureChannelCredentials());
+};
+
+// The role goes by a method's verb, so a new one with a new verb needs the
+// most.
+int RoleNeededBy(const std::string& method) {
+  const std::string name = method.substr(method.rfind('/') + 1);
+  const auto starts_with_any = [&](std::initializer_list<const char*> verbs) {
+    return std::any_of(verbs.begin(), verbs.end(), [&](const char* verb) {
+      return absl::StartsWith(name, verb);
+    });
+  };
+  if (starts_with_any({"Avoid", "Check", "Find", "Get", "Inspect", "List",
+                       "Query", "Renew", "ServerReflection", "Tick"})) {
+    return 0;
+  }
+  return starts_with_any({"Add", "Clone", "Create", "DeleteWorld", "Move",
+                          "Remove", "Update"})
+             ? 1
+             : 2;
+}
+
+TEST_F(Bearers, EveryRpcRefusesAMissingTokenAWrongOneAndTooWeakARole) {
+  const std::vector<std::string> methods = Methods();
+  size_t ours = 0;
+  for (const auto& file : std::filesystem::directory_iterator(
+           AIRLANE_SOURCE_DIR "/proto/airlane/v1")) {
+    ours += std::vector<std::string>(
+                absl::StrSplit(ReadFile(file.path()).value(), "\n  rpc "))
+                .size() -
+            1;
+  }
+  ASSERT_EQ(methods.size(), ours + 3);  // Reflection has one, and health two.
+
+  const std::vector<std::string> by_role = {
+      "token-for-any-query", "token-for-any-update", "token-for-any-admin"};
+  const std::set<std::string> of_no_world = {"FindVolumes", "GetMap",
+                                             "ListMaps", "ListWorlds",
+                                             "ServerReflectionInfo"};
+  for (const std::string& method : methods) {
+    SCOPED_TRACE(method);
+    if (absl::StartsWith(method, "/grpc.health.")) continue;
+    for (const char* token :
+         {"", "token-for-any-admi", "token-for-any-admin2"}) {
+      EXPECT_EQ(Call(method, token), grpc::UNAUTHENTICATED);
+    }
+    EXPECT_EQ(Call(method, "token-for-red-admin") == grpc::PERMISSION_DENIED,
+              !of_no_world.contains(method.substr(method.rfind('/') + 1)));
+    for (int role = 0; role < 3; ++role) {
+      const grpc::StatusCode code =
+          Call(method, by_role[static_cast<size_t>(role)]);
+      EXPECT_NE(code, grpc::UNAUTHENTICATED);
+      EXPECT_EQ(code == grpc::PERMISSION_DENIED, role < RoleNeededBy(method));
+    }
+  }
+  EXPECT_EQ(Call("/grpc.health.v1.Health/Check", ""), grpc::OK);
+  EXPECT_THAT(server_.process().ErrorsSoFar(),
+              HasSubstr("needs a bearer token"));
+  EXPECT_THAT(server_.process().ErrorsSoFar() + server_.Scrape(),
+              testing::Not(HasSubstr("token-for")));
+}
+
+TEST_F(Bearers, AStreamThatMayOnlyQueryCannotUpdate) {
+  GameLoop loop(server_.address(), {.token = "token-for-any-query"});
+  WorldLink& link = loop.Join("w");
+  link.Update(Door());
+  link.Flush();
+  link.Ask({.request = kThroughTheDoor});
+  link.Flush();
+  ASSERT_TRUE(Eventually([&] { return link.settled(); }));
+  const std::vector<GameEvent> events = link.Poll();
+  EXPECT_THAT(std::get<TickDone>(events.at(1)).status,
+              Fails(StatusCode::kPermissionDenied, "role update"));
+  EXPECT_EQ(std::get<PathAnswer>(events.at(2)).path.value().status,
+            PathStatus::kComplete);
+}
+
+TEST_F(Bearers, PrefixesKeepATokenToItsWorlds) {
+  Client red = ClientWith("token-for-red-admin");
+  ASSERT_THAT(red.CreateWorld("red-1", "w"), IsOk());
+  EXPECT_THAT(red.CloneWorld("rose", "red-1"), IsOk());
+  EXPECT_THAT(red.CloneWorld("red-2", "w"),
+              Fails(StatusCode::kPermissionDenied, "red- or rose"));
+  EXPECT_THAT(red.CloneWorld("blue", "red-1"),
+              Fails(StatusCode::kPermissionDenied, "red- or rose"));
+  EXPECT_EQ(red.ListWorlds().value().size(), 2);
+  EXPECT_THAT(ClientWith("two\nlines").ListMaps(), IsInvalid("token"));
+}
+
+class Tls : public testing::Test {
+ protected:
+  Tls() {
+    Issue("authority", "");
+    Issue("stranger", "");
+    Issue("server", "authority");
+    Issue("client", "authority");
+  }
+
+  void Issue(const std::string& name, const std::string& issuer) {
+    std::vector<std::string> command = absl::StrSplit(
+        "openssl req -x509 -nodes -days 1 -newkey ec -pkeyopt "
+        "ec_paramgen_curve:P-256 -addext subjectAltName=DNS:airlane.test",
+        ' ');
+    command.insert(command.end(), {"-subj", "/CN=" + name, "-out", Crt(name),
+                                   "-keyout", Key(name)});
+    if (!issuer.empty()) {
+      command.insert(command.end(),
+                     {"-CA", Crt(issuer), "-CAkey", Key(issuer)});
+    }
+    const Outcome outcome = Process(command).Wait();
+    ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
+  }
+
+  std::string Crt(const std::string& name) const {
+    return files_ / (name + ".crt");
+  }
+  std::string Key(const std::string& name) const {
+    return files_ / (name + ".key");
+  }
+
+  TlsOptions Trusting(const std::string& authority,
+                      const std::string& as = "") const {
+    return {ReadFile(Crt(authority)).value(), ReadFile(Crt(as)).value_or(""),
+            ReadFile(Key(as)).value_or(""), "airlane.test"};
+  }
+
+  const TempDirectory files_;
+};
+
+TEST_F(Tls, OnlyAClientThatTrustsTheServerGetsThrough) {
+  LiveServer server({"--tls-cert", Crt("server"), "--tls-key", Key("server")},
+                    "127.0.0.1:0", {.tls = Trusting("authority")});
+  EXPECT_THAT(server.client().ListMaps(), IsOk());
+  TlsOptions misnamed = Trusting("authority");
+  misnamed.server_name = "other.test";
+  for (const ClientOptions& options :
+       {ClientOptions(), {.tls = Trusting("stranger")}, {.tls = misnamed}}) {
+    EXPECT_THAT(Client(server.address(), options).ListMaps(),
+                Fails(StatusCode::kUnavailable, "cannot reach"));
+  }
+}
+
+TEST_F(Tls, TheSdkTheCommandAndTheBridgeTakeCertificatesAndTokens) {
+  const ClientOptions options{.token = "token-for-any-admin",
+                              .tls = Trusting("authority", "client")};
+  LiveServer server({"--tls-cert", Crt("server"), "--tls-key", Key("server"),
+                     "--tls-client-ca", Crt("authority"), "--tokens",
+                     files_.Write("tokens", kTokens)},
+                    "127.0.0.1:0", options);
+  server.Host("w", TwoRooms());
+  for (const char* as : {"", "stranger"}) {
+    EXPECT_THAT(Client(server.address(), {.token = options.token,
+                                          .tls = Trusting("authority", as)})
+                    .ListMaps(),
+                Fails(StatusCode::kUnavailable, "cannot reach"));
+  }
+  v1::InspectRequest outline;
+  outline.mutable_outline();
+  EXPECT_THAT(MakeRemoteBackend(server.client(), "w")->Call(outline), IsOk());
+
+  const std::string tls = " --server " + server.address() +
+                          " --tls-name airlane.test --tls-ca " +
+                          Crt("authority") + " --tls-cert " + Crt("client");
+  const std::string all = tls + " --tls-key " + Key("client") +
+                          " --token-file " +
+                          files_.Write("token", "token-for-any-admin\n");
+  const Json swarm = JsonOf("load --world w --agents 5 --duration 0.3" + all);
+  EXPECT_GT(swarm["completed"], 0);
+  EXPECT_EQ(swarm["failed"], 0);
+  ExpectFailure("map list" + tls + " --tls-key " + Key("client"), 1,
+                "needs a bearer token");
+  ExpectFailure("map list" + tls, 1, "together");
+  ExpectFailure("map list" + tls + " --tls-key missing.key", 1, "missing.key");
+}
+
+TEST_F(Tls, AWrongFileIsNamed) {
+  EXPECT_THAT(RunServer({"--tls-cert", Crt("server")}).err,
+              HasSubstr("--tls-key"));
+  EXPECT_THAT(RunServer({"--tls-client-ca", Crt("authority")}).err,
+              HasSubstr("--tls-cert"));
+  EXPECT_THAT(
+      RunServer({"--tls-cert", Key("server"), "--tls-key", Key("server")}).err,
+      HasSubstr("no PEM certificate"));
+  EXPECT_THAT(
+      RunServer({"--tls-cert", Crt("server"), "--tls-key", Key("client")}).err,
+      HasSubstr("is not the unencrypted PEM key"));
+}
+
+TEST(Settings, ListeningBeyondLoopbackNeedsAuthenticationOrAFlag) {
+  const Outcome outcome = RunServer({"--listen", "0.0.0.0:0"});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("--allow-unauthenticated"));
+}
+
+TEST(Settings, FlagsWinOverTheEnvironmentAndThatOverTheFile) {
+  const TempDirectory files;
+  const std::string config =
+      files.Write("airlane.toml", R"(listen = "127.0.0.1:0"
+metrics-listen = "127.0.0.1:0"
+log-format = "json"
+workers = 3
+)");
+  const auto first_lines = [&](std::vector<std::string> command) {
+    command.insert(command.begin(), {"env", "AIRLANE_SERVER_CONFIG=" + config});
+    Process server(command);
+    EXPECT_TRUE(Eventually(
+        [&] { return absl::StrContains(server.ErrorsSoFar(), "serving"); }));
+    server.Signal(SIGTERM);
+    std::string messages;
+    const std::string log = server.Wait().err;
+    for (const absl::string_view line :
+         absl::StrSplit(log, '\n', absl::SkipEmpty())) {
+      const Json entry = Json::parse(line);
+      EXPECT_TRUE(entry.contains("time") && entry.contains("level"));
+      messages += entry["message"];
+    }
+    return messages;
+  };
+  EXPECT_THAT(first_lines({kAirlaneServer}), HasSubstr("workers=3"));
+  EXPECT_THAT(first_lines({"AIRLANE_SERVER_WORKERS=4", kAirlaneServer}),
+              HasSubstr("workers=4"));
+  EXPECT_THAT(first_lines({"AIRLANE_SERVER_WORKERS=4", kAirlaneServer,
+                           "--workers", "5"}),
+              HasSubstr("workers=5"));
+  EXPECT_THAT(
+      RunServer({"--config", files.Write("typo.toml", "wrokers = 3")}).err,
+      HasSubstr("wrokers"));
+  EXPECT_THAT(RunServer({"--config", files / "missing.toml"}).err,
+              HasSubstr("missing.toml"));
+}
+
+TEST(Settings, StreamsAndCallsAreLimited) {
+  LiveServer server({"--max-streams", "1", "--max-rate", "50"});
+  server.Host("w", TwoRooms());
+  GameLoop first(server.address());
+  WorldLink& link = first.Join("w");
+  ASSERT_TRUE(Eventually([&] { return !link.Poll().empty(); }));
+  GameLoop second(server.address());
+  std::vector<GameEvent> events;
+  ASSERT_TRUE(
+      Eventually([&] { return !(events = second.Join("w").Poll()).empty(); }));
+  EXPECT_THAT(std::get<Disconnected>(events[0]).status,
+              Fails(StatusCode::kResourceExhausted, "--max-streams"));
+  EXPECT_TRUE(Eventually([&] {
+    return absl::StrContains(server.client().ListMaps().status().message(),
+                             "--max-rate");
+  }));
+}
+
+TEST(Settings, AStoppingServerIsUnreadyButServesOn) {
+  LiveServer server({"--unready-seconds", "60"});
+  const auto is_ready = [&] {
+    return Process({"env",
+                    "AIRLANE_SERVER_METRICS_LISTEN=" + server.metrics_address(),
+                    AIRLANE_SOURCE_DIR "/deploy/airlane-ready"})
+               .Wait()
+               .exit_code == 0;
+  };
+  EXPECT_TRUE(is_ready());
+  server.process().Signal(SIGTERM);
+  EXPECT_TRUE(Eventually([&] { return !is_ready(); }));
+  EXPECT_THAT(server.client().ListMaps(), IsOk());
+}
+
+}  // namespace
+}  // namespace airlane
