@@ -81,8 +81,8 @@ grpc::Status RpcMethod::Conclude(const grpc::ServerContext& context,
     Clock::time_point due = next_log_;
     if (now >= due &&
         next_log_.compare_exchange_strong(due, now + kLogInterval)) {
-      LogWarning(absl::StrCat(latency_.name(), " refused ", context.peer(),
-                              ": ", status.message()));
+      LogWarning(absl::StrCat(latency_.name(), " refused: ", status.message(),
+                              " (from ", context.peer(), ")"));
     }
   }
   return {static_cast<grpc::StatusCode>(status.code()),

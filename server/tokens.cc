@@ -9,6 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "engine/base/limits.h"
@@ -89,11 +90,12 @@ absl::StatusOr<Tokens> Tokens::Parse(absl::string_view text,
   Tokens tokens;
   bool has_format = false;
   int number = 0;
-  for (const absl::string_view line :
-       absl::StrSplit(absl::StripPrefix(text, "\xEF\xBB\xBF"), '\n')) {
+  const std::string lines = absl::StrReplaceAll(
+      absl::StripPrefix(text, "\xEF\xBB\xBF"), {{"\r\n", "\n"}, {"\r", "\n"}});
+  for (const absl::string_view line : absl::StrSplit(lines, '\n')) {
     ++number;
     std::vector<absl::string_view> words =
-        absl::StrSplit(line, absl::ByAnyChar(" \t\r"), absl::SkipEmpty());
+        absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty());
     words.erase(
         std::find_if(words.begin(), words.end(),
                      [](absl::string_view word) { return word[0] == '#'; }),
@@ -132,6 +134,11 @@ absl::Status Tokens::Add(const std::vector<absl::string_view>& words,
   }
   const std::vector<std::string> prefixes(words.begin() + 2, words.end());
   for (const std::string& prefix : prefixes) {
+    // Refusals quote the prefixes, and one of these would be a token.
+    if (std::count(kRoles.begin(), kRoles.end(), prefix) > 0) {
+      return absl::InvalidArgumentError(
+          "a line may have only one token and one role");
+    }
     if (!CheckName("", prefix).ok()) {
       return absl::InvalidArgumentError(
           "a prefix must be the start of a world's id, with no wildcard");

@@ -362,10 +362,40 @@ TEST_P(Durability, BackupsAndExportsMoveToAnotherServer) {
               IsInvalid("cut short"));
   EXPECT_THAT(client().ImportWorld("../x", file), IsInvalid("world id"));
   EXPECT_THAT(client().ImportWorld("x", ""), IsInvalid("not an .airworld"));
-  EXPECT_THAT(client().ImportWorld("x", file.replace(14, 1, "2")),
-              IsInvalid("version"));
+  file[14] = '2';
+  EXPECT_THAT(client().ImportWorld("x", file), IsInvalid("version"));
   std::filesystem::remove(backup + "/INDEX");
   ExpectFailure("restore " + backup + there(), 1, "not a whole backup");
+}
+
+// The samples are never written again: each version of a format gets its own.
+TEST_P(Durability, WhatVersion1StoredStillOpens) {
+  const std::filesystem::path samples =
+      AIRLANE_SOURCE_DIR "/tests/data/stored-1";
+  server_.reset();
+  if (redis_) redis_->Kill();
+  const std::string folder =
+      redis_ ? redis_->files() / "appendonlydir" : files_ / "data";
+  std::filesystem::remove_all(folder);
+  std::filesystem::copy(samples / (redis_ ? "redis" : "directory"), folder,
+                        std::filesystem::copy_options::recursive);
+  if (redis_) redis_->Start();
+  Restart();
+
+  ASSERT_THAT(client().ImportWorld(
+                  "copy", ReadFile(samples / "match.airworld").value()),
+              IsOk());
+  EXPECT_EQ(client().GetWorld("match").value().revision.number, 2);
+  EXPECT_EQ(client().GetMap("yard").value().bounds.hi.y, 30);
+  for (const char* world : {"match", "copy"}) {
+    EXPECT_THAT(client().ListObstacles(world).value().value,
+                testing::ElementsAre(AddObstacle{
+                    "stone", ShapeName{"rock"}, {{6, 7, 8}}, {"grey"}}));
+    EXPECT_THAT(
+        client().ListZones(world).value().value,
+        testing::ElementsAre(AddZone{"fog", Sphere{4}, {{9, 9, 9}}, {"slow"}}));
+    EXPECT_THAT(client().Apply(world, RemoveObstacle{"stone"}), IsOk());
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(Store, Durability, testing::Values("Sqlite", "Redis"),

@@ -38,6 +38,8 @@ TEST(Tokens, AMistakeIsNamedByItsLineAndNeverQuoted) {
         {"admin secret-secret-secret", "line 2: expected"},
         {"secret-secret-secret", "line 2: expected"},
         {"secret-secret-secret admin secret*", "wildcard"},
+        {"secret-secret-secret query secret-secret-other admin",
+         "only one token"},
         {"secret-secret-secret query\nsecret-secret-secret admin",
          "line 3: an earlier line"}}) {
     const absl::Status status = Parse(lines).status();

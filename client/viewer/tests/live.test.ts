@@ -86,6 +86,14 @@ test("the demo's hunters collect pickups, and chase the craft", async ({ program
   await expect(screen.legend("Bodies")).toContainText(/large-hunter.*pickup.*small-hunter.*your-craft/);
   await expect.poll(() => screen.fact("Pickups")).toMatch(/^[1-9]\d* by small, [1-9]\d* by large$/);
 
+  // Either side of a wall, at the height of its middle hole.
+  const across = (radius: number) =>
+    programs.shell(
+      `airlane route --world airlane-hunt --from 173,13.25,160 --to 187,13.25,160 --radius ${radius}`,
+    ).length;
+  expect(across(0.75)).toBe(14);
+  expect(across(3.5)).toBeGreaterThan(40);
+
   const craft = () =>
     programs.list("airlane body list --world airlane-hunt").find(({ name }) => name === "craft");
   // From its corner, across the roofs to the middle.
