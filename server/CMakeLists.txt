@@ -24,4 +24,5 @@ airlane_program(airlane-server
           main.cc map_service.cc metrics_endpoint.cc obstacle_service.cc path_service.cc
           reflection_service.cc rpc_method.cc server.cc spatial_service.cc tick_service.cc tls.cc
           world_service.cc
-  USES airlane_grpc_proto airlane_stores civetweb::civetweb-cpp CLI11::CLI11 prometheus-cpp::pull)
+  USES airlane_grpc_proto airlane_stores civetweb::civetweb-cpp CLI11::CLI11 PkgConfig::toml
+       prometheus-cpp::pull)

@@ -53,7 +53,7 @@ class BackupService final : public v1::BackupService::Service {
         *context, request->id(), [&](const Caller& caller) -> absl::Status {
           AIRLANE_ASSIGN_OR_RETURN(
               const LiveWorldPtr world,
-              registry_.FetchWorld(request->id(), caller.seen));
+              registry_.PeekAtWorld(request->id(), caller.seen));
           AIRLANE_ASSIGN_OR_RETURN(const std::string file,
                                    Export(*world, request->omit_map()));
           return Send(file, *writer);

@@ -76,12 +76,18 @@ absl::Status MapStore::Scan() {
     LogError(absl::StrCat("skipped map ", name, ": ", status.message()));
     const std::lock_guard lock(mutex_);
     maps_.erase(name);
+    if (CheckName("", name).ok()) {
+      damaged_[name] = Damaged(name, status.message());
+    }
   }
   scanned_ = listed;
   {
     const std::lock_guard lock(mutex_);
-    absl::erase_if(
-        maps_, [&](const auto& map) { return !listed.contains(map.first); });
+    const auto has_gone = [&](const auto& map) {
+      return !listed.contains(map.first);
+    };
+    absl::erase_if(maps_, has_gone);
+    absl::erase_if(damaged_, has_gone);
   }
   ReleaseNameless();
   return absl::OkStatus();
@@ -95,6 +101,7 @@ absl::Status MapStore::Restore(const std::string& name,
                            EntryOf(name, file, UsableMemoryBytes()));
   const std::lock_guard lock(mutex_);
   maps_[name] = {std::move(entry)};
+  damaged_.erase(name);
   return absl::OkStatus();
 }
 
@@ -135,6 +142,7 @@ absl::StatusOr<MapEntry> MapStore::Put(const std::string& name,
   {
     const std::lock_guard lock(mutex_);
     std::swap(maps_[name], stored);
+    damaged_.erase(name);
   }
   LogInfo(absl::StrCat("stored map ", name, " hash=", entry.content_hash));
   ReleaseNameless();
@@ -156,7 +164,9 @@ size_t MapStore::WorkingBytes() const {
 
 absl::Status MapStore::Delete(const std::string& name) {
   const std::lock_guard using_disk(disk_mutex_);
-  AIRLANE_RETURN_IF_ERROR(Lookup(name).status());
+  if (!ListDamaged().contains(name)) {
+    AIRLANE_RETURN_IF_ERROR(Lookup(name).status());
+  }
   if (archive_ != nullptr) {
     AIRLANE_RETURN_IF_ERROR(archive_->DeleteMap(name));
     scanned_.erase(name);
@@ -164,6 +174,7 @@ absl::Status MapStore::Delete(const std::string& name) {
   {
     const std::lock_guard lock(mutex_);
     maps_.erase(name);
+    damaged_.erase(name);
   }
   ReleaseNameless();
   LogInfo(absl::StrCat("deleted map ", name));
@@ -182,6 +193,11 @@ std::vector<MapEntry> MapStore::List() const {
     entries.push_back(WithMemory(stored.entry));
   }
   return entries;
+}
+
+absl::btree_map<std::string, absl::Status> MapStore::ListDamaged() const {
+  const std::lock_guard lock(mutex_);
+  return damaged_;
 }
 
 absl::StatusOr<LoadedMap> MapStore::Load(const std::string& name) {

@@ -53,6 +53,9 @@ class MapStore {
   absl::StatusOr<MapEntry> Find(const std::string& name) const;
   std::vector<MapEntry> List() const;
 
+  // Those two leave these out. They can be replaced or deleted.
+  absl::btree_map<std::string, absl::Status> ListDamaged() const;
+
   // Fails with RESOURCE_EXHAUSTED if the maps in use leave it no room.
   absl::StatusOr<LoadedMap> Load(const std::string& name);
 
@@ -111,6 +114,7 @@ class MapStore {
   mutable std::mutex mutex_;  // Guards the rest. Taken last.
   absl::btree_map<std::string, Stored> maps_;
   absl::btree_map<std::string, Copy> copies_;  // By content hash.
+  absl::btree_map<std::string, absl::Status> damaged_;
   uint64_t uses_ = 0;
 };
 

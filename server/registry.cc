@@ -21,6 +21,15 @@ absl::Status Taken(const std::string& id) {
       absl::StrCat("world \"", id, "\" already exists"));
 }
 
+// For a world that has all that the store has.
+Registry::Found UnlessBehind(const LiveWorldPtr& world, const Revision& seen) {
+  if (seen.epoch != world->epoch() || world->HasReached(seen)) return world;
+  return absl::DataLossError(absl::StrCat(
+      "the store has lost updates of world \"", world->settings().id,
+      "\": the caller has seen revision ", seen.number, ", and it is at ",
+      world->snapshot()->revision()));
+}
+
 }  // namespace
 
 Registry::Registry(MapStore& maps, Metrics& metrics, size_t max_worlds,
@@ -137,18 +146,20 @@ absl::Status Registry::Store(LiveWorld& world, absl::string_view map_file) {
   return store_->Create(head, checkpoint, file);
 }
 
+Registry::Found Registry::Read(const WorldHead& head) {
+  AIRLANE_ASSIGN_OR_RETURN(const LoadedMap loaded,
+                           maps_.LoadVersion(head.map_name, head.map_hash));
+  auto world = std::make_shared<LiveWorld>(
+      head.settings, loaded.entry, Snapshot(loaded.map), upkeep_, metrics_,
+      WorldIdentity{head.revision.epoch, store_});
+  AIRLANE_RETURN_IF_ERROR(world->Restore());
+  return world;
+}
+
 Registry::Found Registry::Load(const WorldHead& head) {
   const std::string& id = head.settings.id;
-  const auto load = [&]() -> Found {
-    AIRLANE_ASSIGN_OR_RETURN(const LoadedMap loaded,
-                             maps_.LoadVersion(head.map_name, head.map_hash));
-    const auto world = std::make_shared<LiveWorld>(
-        head.settings, loaded.entry, Snapshot(loaded.map), upkeep_, metrics_,
-        WorldIdentity{head.revision.epoch, store_});
-    AIRLANE_RETURN_IF_ERROR(world->Restore());
-    return Admit(world);
-  };
-  Found world = load();
+  Found world = Read(head);
+  if (world.ok()) world = Admit(LiveWorldPtr(*world));
   if (absl::IsNotFound(world.status()) || absl::IsUnavailable(world.status())) {
     return world;
   }
@@ -210,10 +221,8 @@ Registry::Found Registry::FetchWorld(const std::string& id,
   }
   if (held.ok()) {
     const absl::Status status = (*held)->CatchUp();
-    if (status.ok() ||
-        (absl::IsUnavailable(status) && (*held)->HasReached(seen))) {
-      return held;
-    }
+    if (status.ok()) return UnlessBehind(*held, seen);
+    if (absl::IsUnavailable(status) && (*held)->HasReached(seen)) return held;
     if (!absl::IsNotFound(status)) return status;
   }
   std::unique_lock turn(TurnOf(id));
@@ -222,10 +231,23 @@ Registry::Found Registry::FetchWorld(const std::string& id,
     return FetchWorld(id, seen);
   }
   AIRLANE_ASSIGN_OR_RETURN(const WorldHead head, store_->Find(id));
-  Found world = Load(head);
+  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr world, Load(head));
   // It has missed the notices that came while it was loading.
-  if (world.ok() && (*world)->is_shared()) (*world)->CatchUpSoon();
-  return world;
+  if (world->is_shared()) world->CatchUpSoon();
+  return UnlessBehind(world, seen);
+}
+
+Registry::Found Registry::PeekAtWorld(const std::string& id,
+                                      const Revision& seen) {
+  Found held = FindWorld(id);
+  if (store_ == nullptr || !CheckName("", id).ok() ||
+      (held.ok() && (*held)->is_stored())) {
+    return FetchWorld(id, seen);
+  }
+  const absl::StatusOr<WorldHead> head = store_->Find(id);
+  if (!head.ok()) return held.ok() ? held : head.status();
+  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr world, Read(*head));
+  return UnlessBehind(world, seen);
 }
 
 void Registry::WithWorld(const std::string& id, const Revision& seen,

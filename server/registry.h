@@ -64,8 +64,12 @@ class Registry {
   // will do if it has reached `seen`. It renews no lease.
   Found FetchWorld(const std::string& id, const Revision& seen = {});
 
-  // The same, but one in memory that has reached both revisions is taken as it
-  // is. It never waits: `done` is called now, or later on another thread.
+  // The same, only to be read: it keeps none in memory, and prefers a stored
+  // world to an ephemeral one that has the same id.
+  Found PeekAtWorld(const std::string& id, const Revision& seen);
+
+  // As FetchWorld(), but one in memory that has reached both revisions is taken
+  // as it is. It never waits: `done` is called now, or later on another thread.
   void WithWorld(const std::string& id, const Revision& seen,
                  const Revision& least, std::function<void(Found)> done);
 
@@ -81,10 +85,13 @@ class Registry {
   size_t unloadable_worlds() const;
 
  private:
+  absl::btree_map<std::string, BakeStatus> UnreadyMaps() const;
+
   Found Add(const WorldSettings& settings, const MapEntry& map,
             const Snapshot& origin, uint64_t epoch,
             absl::string_view map_file = {});
   absl::Status Store(LiveWorld& world, absl::string_view map_file);
+  Found Read(const WorldHead& head);
   Found Load(const WorldHead& head);
   absl::Status CheckRoom() const;  // Needs mutex_.
   Found Admit(const LiveWorldPtr& world);

@@ -8,10 +8,19 @@
 
 namespace airlane {
 
+absl::btree_map<std::string, BakeStatus> Registry::UnreadyMaps() const {
+  auto unready = bakery_.Unready();
+  for (const auto& [name, status] : maps_.ListDamaged()) {
+    unready.try_emplace(
+        name, BakeStatus{MapState::kFailed, 0, std::string(status.message())});
+  }
+  return unready;
+}
+
 // Bakes are read first, so one that ends meanwhile is not missed.
 absl::StatusOr<MapEntry> Registry::FindMap(const std::string& name) const {
-  const auto unready = bakery_.Unready();
   const absl::Status refreshed = maps_.Refresh();
+  const auto unready = UnreadyMaps();
   absl::StatusOr<MapEntry> map = maps_.Find(name);
   if (!map.ok() && !refreshed.ok()) map = refreshed;
   if (const auto bake = unready.find(name); bake != unready.end()) {
@@ -22,8 +31,8 @@ absl::StatusOr<MapEntry> Registry::FindMap(const std::string& name) const {
 }
 
 std::vector<MapEntry> Registry::ListMaps() const {
-  auto unready = bakery_.Unready();
   maps_.Refresh().IgnoreError();  // Then it lists what it last knew.
+  auto unready = UnreadyMaps();
   std::vector<MapEntry> maps = maps_.List();
   for (MapEntry& map : maps) {
     if (auto bake = unready.extract(map.name)) map.bake = bake.mapped();
@@ -40,6 +49,7 @@ std::vector<MapEntry> Registry::ListMaps() const {
 absl::Status Registry::CheckMapExists(const std::string& name) const {
   AIRLANE_ASSIGN_OR_RETURN(const MapEntry map, FindMap(name));
   if (!map.content_hash.empty()) return absl::OkStatus();
+  if (auto damage = maps_.ListDamaged().extract(name)) return damage.mapped();
   return absl::FailedPreconditionError(
       absl::StrCat("map \"", name,
                    map.bake.state == MapState::kBaking ? "\" is still baking"
@@ -62,7 +72,9 @@ absl::Status Registry::DeleteMap(const std::string& name) {
                      world.settings.id, "\"; delete its worlds first"));
   }
   bakery_.ForgetFailure(name);
-  return map.content_hash.empty() ? absl::OkStatus() : maps_.Delete(name);
+  const bool has_file =
+      !map.content_hash.empty() || maps_.ListDamaged().contains(name);
+  return has_file ? maps_.Delete(name) : absl::OkStatus();
 }
 
 }  // namespace airlane

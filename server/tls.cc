@@ -4,6 +4,7 @@
 
 #include "engine/base/status_macros.h"
 #include "engine/format/file.h"
+#include "server/log.h"
 
 namespace airlane {
 namespace {
@@ -27,7 +28,12 @@ Owned<Item> FirstIn(const std::string& pem,
 absl::StatusOr<std::string> ReadCertificates(const char* flag,
                                              const std::string& path) {
   AIRLANE_ASSIGN_OR_RETURN(std::string pem, InContext(flag, ReadFile(path)));
-  if (FirstIn(pem, PEM_read_bio_X509, X509_free) != nullptr) return pem;
+  if (const auto first = FirstIn(pem, PEM_read_bio_X509, X509_free)) {
+    if (X509_cmp_current_time(X509_get0_notAfter(first.get())) < 0) {
+      LogWarning(absl::StrCat(flag, ": ", path, " has expired"));
+    }
+    return pem;
+  }
   return absl::InvalidArgumentError(
       absl::StrCat(flag, ": ", path, " has no PEM certificate"));
 }

@@ -4,18 +4,22 @@
 #include <filesystem>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "engine/base/name.h"
 #include "engine/format/container.h"
 #include "engine/format/file.h"
+#include "proto/wire_records.h"
 
 namespace airlane {
 namespace {
 
 namespace fs = std::filesystem;
 
-// It is written last, and lists the files. So a backup that has it is whole.
+// It is written last, and lists the files, and those that could not be had.
 constexpr const char* kIndex = "INDEX";
 constexpr absl::string_view kFormat = "airlane-backup 1";
+constexpr absl::string_view kLacking = "lacks ";
 
 absl::Status Save(const CommandLine& line, const fs::path& path,
                   const absl::StatusOr<std::string>& file) {
@@ -46,14 +50,19 @@ absl::Status RunBackup(CommandLine& line, const fs::path& folder) {
 
   std::string index = absl::StrCat(kFormat, "\n");
   absl::Status first_failure;
-  // What has been deleted meanwhile is no loss. What is damaged stops no other.
+  // What has been deleted meanwhile, or was never baked, is no loss. What is
+  // damaged stops no other.
   const auto keep =
       [&](const std::string& name,
           const absl::StatusOr<std::string>& file) -> absl::Status {
-    if (absl::IsNotFound(file.status())) return absl::OkStatus();
+    if (absl::IsNotFound(file.status()) ||
+        absl::IsFailedPrecondition(file.status())) {
+      return absl::OkStatus();
+    }
     if (absl::IsInternal(file.status()) || absl::IsDataLoss(file.status())) {
       first_failure.Update(
           InContext("the backup lacks " + name, file.status()));
+      absl::StrAppend(&index, kLacking, name, "\n");
       return absl::OkStatus();
     }
     absl::StrAppend(&index, name, "\n");
@@ -61,7 +70,6 @@ absl::Status RunBackup(CommandLine& line, const fs::path& folder) {
   };
   absl::flat_hash_map<std::string, std::string> hashes;
   for (const MapInfo& map : maps) {
-    if (map.content_hash.empty()) continue;
     const absl::StatusOr<std::string> file = client.DownloadMap(map.name);
     if (file.ok()) hashes[map.name] = ContentHash(*file);
     AIRLANE_RETURN_IF_ERROR(keep(map.name + ".airmap", file));
@@ -76,27 +84,41 @@ absl::Status RunBackup(CommandLine& line, const fs::path& folder) {
   return first_failure;
 }
 
+// For when the server has another version of the map under its name.
+absl::StatusOr<std::string> WithItsMap(const std::string& file,
+                                       const fs::path& folder) {
+  AIRLANE_ASSIGN_OR_RETURN(v1::WorldFile world, DecodeWorldFile(file));
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", world.map()));
+  AIRLANE_ASSIGN_OR_RETURN(*world.mutable_map_file(),
+                           ReadFile(folder / (world.map() + ".airmap")));
+  if (ContentHash(world.map_file()) != world.map_hash()) {
+    return absl::DataLossError("the backup lacks that version of its map");
+  }
+  return EncodeWorldFile(world);
+}
+
 // It replaces nothing, so it can be run again after a failure.
 absl::Status RestoreFile(CommandLine& line, const fs::path& path) {
   Client& client = line.client();
   const std::string name = path.stem().string();
-  if (path.extension() == ".airworld") {
-    absl::Status status = Import(line, name, path, /*ephemeral=*/false);
-    if (!absl::IsAlreadyExists(status)) return status;
-    line.printer().KeptWorld(name);
+  AIRLANE_ASSIGN_OR_RETURN(std::string file, ReadFile(path));
+  if (path.extension() == ".airmap") {
+    const absl::StatusOr<MapInfo> old = client.GetMap(name);
+    if (!old.ok() && !absl::IsNotFound(old.status())) return old.status();
+    if (!old.ok() || old->content_hash.empty()) {
+      return Show(line, client.UploadMap(name, file));
+    }
+    line.printer().Kept("map", name);
     return absl::OkStatus();
   }
-  AIRLANE_ASSIGN_OR_RETURN(const std::string file, ReadFile(path));
-  const absl::StatusOr<MapInfo> old = client.GetMap(name);
-  if (absl::IsNotFound(old.status())) {
-    return Show(line, InContext(path.string(), client.UploadMap(name, file)));
+  absl::StatusOr<WorldInfo> world = client.ImportWorld(name, file);
+  if (absl::IsFailedPrecondition(world.status())) {
+    AIRLANE_ASSIGN_OR_RETURN(file, WithItsMap(file, path.parent_path()));
+    world = client.ImportWorld(name, file);
   }
-  if (!old.ok() || old->content_hash == ContentHash(file)) {
-    return Show(line, old);
-  }
-  return absl::AlreadyExistsError(
-      absl::StrCat("the server has another version of map \"", name,
-                   "\"; delete that first"));
+  if (!absl::IsAlreadyExists(world.status())) return Show(line, world);
+  line.printer().Kept("world", name);
+  return absl::OkStatus();
 }
 
 absl::Status RunRestore(CommandLine& line, const fs::path& folder) {
@@ -115,10 +137,18 @@ absl::Status RunRestore(CommandLine& line, const fs::path& folder) {
                                                    " is not \"", kFormat,
                                                    "\" and a list of files"));
   }
+  std::string lacking;
   for (size_t i = 1; i < lines.size(); ++i) {
-    AIRLANE_RETURN_IF_ERROR(RestoreFile(line, folder / lines[i]));
+    if (absl::StartsWith(lines[i], kLacking)) {
+      absl::StrAppend(&lacking, ", but the backup ", lines[i]);
+    } else {
+      AIRLANE_RETURN_IF_ERROR(
+          InContext(lines[i], RestoreFile(line, folder / lines[i])));
+    }
   }
-  return absl::OkStatus();
+  return lacking.empty()
+             ? absl::OkStatus()
+             : absl::DataLossError("all else is restored" + lacking);
 }
 
 }  // namespace

@@ -220,8 +220,8 @@ class JsonPrinter final : public Printer {
     Print({{"file", file}, {"bytes", bytes}});
   }
 
-  void KeptWorld(const std::string& id) const override {
-    Print({{"id", id}, {"kept", true}});
+  void Kept(const std::string& kind, const std::string& name) const override {
+    Print({{kind, name}, {"kept", true}});
   }
 
   void Viewing(const std::string& url) const override { Print({{"url", url}}); }

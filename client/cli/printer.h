@@ -87,7 +87,7 @@ class Printer {
   virtual void Show(const std::vector<SettingResult>& comparison) const = 0;
   virtual void Show(const LoadReport& report) const = 0;
   virtual void Wrote(const std::string& file, size_t bytes) const = 0;
-  virtual void KeptWorld(const std::string& id) const = 0;
+  virtual void Kept(const std::string& kind, const std::string& name) const = 0;
   virtual void Viewing(const std::string& url) const = 0;
 };
 

@@ -208,8 +208,8 @@ class TextPrinter final : public Printer {
     absl::PrintF("wrote %s: %d bytes\n", file, bytes);
   }
 
-  void KeptWorld(const std::string& id) const override {
-    absl::PrintF("world %s exists, and is left as it is\n", id);
+  void Kept(const std::string& kind, const std::string& name) const override {
+    absl::PrintF("%s %s exists, and is left as it is\n", kind, name);
   }
 
   void Viewing(const std::string& url) const override {

@@ -97,16 +97,22 @@ void Flock::Ask(AgentId id, Seconds due) {
 void Flock::Listen(Seconds now) {
   SwarmCounts& counts = report_.swarm.value();
   for (const GameEvent& event : link_.Poll()) {
-    std::visit(
-        Overloaded{[&](const Connected&) { link_trouble_ = absl::OkStatus(); },
-                   [&](const Disconnected& lost) {
-                     ++counts.disconnects;
-                     link_trouble_ = lost.status;
-                   },
-                   [&](const TickDone& done) { Take(done); },
-                   [&](const PathAnswer& answer) { Take(answer, now); },
-                   [&](const PathBlocked&) { ++counts.blocked; }},
-        event);
+    std::visit(Overloaded{[&](const Connected&) {
+                            link_trouble_ = absl::OkStatus();
+                            for (const Seconds due :
+                                 std::exchange(superseded_offline_, {})) {
+                              report_.RecordPath(now, now - due,
+                                                 SupersededPath());
+                            }
+                          },
+                          [&](const Disconnected& lost) {
+                            ++counts.disconnects;
+                            link_trouble_ = lost.status;
+                          },
+                          [&](const TickDone& done) { Take(done); },
+                          [&](const PathAnswer& answer) { Take(answer, now); },
+                          [&](const PathBlocked&) { ++counts.blocked; }},
+               event);
   }
 }
 
@@ -123,13 +129,14 @@ void Flock::Take(const PathAnswer& answer, Seconds now) {
   if (answer.repath) {
     ++report_.swarm.value().repaths;
   } else if (const auto due = asked_.extract(answer.id)) {
-    // With no stream, only the link itself answers.
-    const absl::Status& status =
-        link_trouble_.ok() ? answer.path.status() : link_trouble_;
-    if (status.ok()) {
+    if (!answer.path.ok()) {
+      report_.RecordFailure(
+          now, now - due.mapped(),
+          link_trouble_.ok() ? answer.path.status() : link_trouble_, 1);
+    } else if (link_trouble_.ok()) {
       report_.RecordPath(now, now - due.mapped(), *answer.path);
     } else {
-      report_.RecordFailure(now, now - due.mapped(), status, 1);
+      superseded_offline_.push_back(due.mapped());
     }
   }
   if (answer.path.ok() && answer.path->status != PathStatus::kSuperseded) {
@@ -155,6 +162,9 @@ void Flock::Follow(Agent& agent, const Path& path) {
 }
 
 void Flock::GiveUp(Seconds now) {
+  for (const Seconds due : std::exchange(superseded_offline_, {})) {
+    report_.RecordFailure(now, now - due, link_trouble_, 1);
+  }
   for (const auto& [id, due] : std::exchange(asked_, {})) {
     report_.RecordFailure(now, now - due,
                           link_trouble_.ok()

@@ -63,6 +63,10 @@ class Flock {
   std::mt19937 random_;
 
   absl::Status link_trouble_;  // Why it has no stream.
+
+  // When the requests were due that the link itself has superseded meanwhile.
+  // They count as answered only if a stream comes back.
+  std::vector<Seconds> superseded_offline_;
   std::vector<Agent> agents_;
   absl::flat_hash_map<RequestId, Seconds> asked_;  // When each was due.
   absl::flat_hash_map<uint64_t, uint64_t> tick_of_flush_;

@@ -11,7 +11,6 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/name.h"
-#include "proto/headers.h"
 
 namespace airlane {
 namespace {
@@ -56,11 +55,23 @@ absl::Status CheckOptions(const std::string& address,
   return absl::OkStatus();
 }
 
-// A proxy resets the calls of a server that it has lost.
+// A proxy resets the calls of a server that it has lost, or ends them with no
+// status.
 bool IsTransient(const grpc::Status& status) {
   return status.error_code() == grpc::UNAVAILABLE ||
          status.error_code() == grpc::CANCELLED ||
+         status.error_code() == grpc::UNKNOWN ||
          absl::StrContains(status.error_message(), "RST_STREAM");
+}
+
+// gRPC's words for these do not mention TLS.
+const char* TlsHint(const std::string& message, const ClientOptions& options) {
+  if (options.tls && absl::StrContains(message, "empty address list")) {
+    return " (is the TLS key that of the certificate?)";
+  }
+  if (!absl::StrContains(message, "Socket closed")) return "";
+  return options.tls ? " (does it want another client certificate?)"
+                     : " (does it want TLS?)";
 }
 
 std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
@@ -221,8 +232,12 @@ absl::Status Connection::Convert(const grpc::Status& status) const {
   // With a sound connection, it is the server that says so.
   if (code == absl::StatusCode::kUnavailable &&
       channel_->GetState(false) != GRPC_CHANNEL_READY) {
-    return {code, absl::StrCat("cannot reach the server at ", address_, ": ",
-                               status.error_message())};
+    return {code,
+            absl::StrCat("cannot reach the server at ", address_, ": ",
+                         status.error_message(),
+                         has_reached_server_
+                             ? ""
+                             : TlsHint(status.error_message(), options_))};
   }
   if (code == absl::StatusCode::kDeadlineExceeded) {
     return {code, absl::StrCat("the server at ", address_,

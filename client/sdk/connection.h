@@ -6,6 +6,7 @@
 #include <grpcpp/client_context.h>
 #include <grpcpp/completion_queue.h>
 
+#include <atomic>
 #include <condition_variable>
 #include <functional>
 #include <memory>
@@ -25,6 +26,7 @@
 #include "airlane/v1/worlds.grpc.pb.h"
 #include "client/sdk/client.h"
 #include "engine/base/status_macros.h"
+#include "proto/headers.h"
 
 namespace airlane {
 
@@ -181,6 +183,9 @@ class Connection {
   absl::StatusOr<Response> Conclude(const std::string& world,
                                     const grpc::Status& status,
                                     Response response) {
+    if (status.error_code() == grpc::DATA_LOSS) {
+      See(world, headers::kLostRevision);
+    }
     AIRLANE_RETURN_IF_ERROR(Convert(status));
     if constexpr (requires { response.revision(); }) {
       See(world, {response.revision().epoch(), response.revision().number()});
@@ -206,8 +211,9 @@ class Connection {
   absl::flat_hash_map<std::string, Revision> seen_;
   int pending_ = 0;
   bool is_closing_ = false;
-  bool has_reached_server_ = false;
   std::condition_variable none_pending_;
+
+  std::atomic<bool> has_reached_server_ = false;
 
   std::shared_ptr<grpc::Channel> channel_;
   v1::MapService::Stub maps_{channel_};

@@ -8,6 +8,7 @@
 #include "engine/base/limits.h"
 #include "engine/flight/progress.h"
 #include "engine/geometry/checks.h"
+#include "proto/headers.h"
 #include "proto/wire.h"
 
 namespace airlane {
@@ -226,6 +227,9 @@ std::optional<v1::TickRequest> TickLedger::NextMessage() {
 
 void TickLedger::Lose(const absl::Status& status) {
   state_ = State::kClosed;
+  if (absl::IsDataLoss(status) && seen_.epoch != 0) {
+    seen_ = headers::kLostRevision;
+  }
   while (NextMessage()) {
   }
   if (std::exchange(told_loss_, status.code()) != status.code()) {

@@ -149,6 +149,11 @@ absl::Status DataDirectory::Pin(const std::string& name,
   return AsStorageError(WriteFileAtomically(PinPath(hash), file));
 }
 
+bool DataDirectory::HasPins() const {
+  std::error_code error;
+  return !fs::is_empty(root_ / "pinned", error);
+}
+
 void DataDirectory::UnpinAllBut(const std::set<std::string>& hashes) {
   for (const fs::path& file :
        FilesIn(root_ / "pinned").value_or(std::vector<fs::path>())) {

@@ -32,6 +32,7 @@ class DataDirectory final : public MapArchive {
   // it copies the named one, or fails with FAILED_PRECONDITION.
   absl::Status Pin(const std::string& name, const std::string& hash,
                    absl::string_view file);
+  bool HasPins() const;
   void UnpinAllBut(const std::set<std::string>& hashes);
 
   std::filesystem::path DatabasePath() const { return root_ / "worlds.sqlite"; }

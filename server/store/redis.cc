@@ -193,8 +193,12 @@ absl::StatusOr<RedisReply> Redis::Attempt(const Words& words, bool may_repeat) {
   if (is_new ||
       (link == nullptr && may_repeat && absl::IsUnavailable(reply.status()))) {
     absl::StatusOr<Link> dialled = Dial();
-    if (dialled.ok()) link = *std::move(dialled);
-    reply = link == nullptr ? dialled.status() : Exchange(link, words);
+    if (dialled.ok()) {
+      link = *std::move(dialled);
+      reply = Exchange(link, words);
+    } else {
+      reply = dialled.status();
+    }
   }
   if (!reply.ok()) reply = absl::UnavailableError(reply.status().message());
   const std::lock_guard lock(mutex_);

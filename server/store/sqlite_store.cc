@@ -1,5 +1,6 @@
 #include <set>
 
+#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
@@ -48,14 +49,26 @@ struct WorldRow {
   uint64_t log_bytes;
 };
 
-absl::Status PrepareSchema(Sqlite& database) {
+absl::Status PrepareSchema(Sqlite& database, bool has_had_worlds) {
   uint64_t version = 0;
   AIRLANE_RETURN_IF_ERROR(
       database.Query("PRAGMA user_version", {}, [&](const Row& row) {
         version = row.Number(0);
         return absl::OkStatus();
       }));
-  if (version == kSchemaVersion) return absl::OkStatus();
+  if (version == kSchemaVersion) {
+    return database.Query("PRAGMA quick_check(1)", {}, [](const Row& row) {
+      return row.Bytes(0) == "ok" ? absl::OkStatus()
+                                  : absl::DataLossError(absl::StrCat(
+                                        "worlds.sqlite is damaged: ",
+                                        absl::CEscape(row.Bytes(0))));
+    });
+  }
+  if (version == 0 && has_had_worlds) {
+    return absl::DataLossError(
+        "worlds.sqlite is missing or empty, but pinned/ shows that it had "
+        "worlds; put it back, or empty pinned/ to do without them");
+  }
   if (version != 0) {
     return absl::FailedPreconditionError(
         absl::StrCat("worlds.sqlite has schema ", version,
@@ -254,8 +267,9 @@ absl::StatusOr<Stores> OpenSqliteStores(const std::filesystem::path& data_dir) {
   AIRLANE_ASSIGN_OR_RETURN(
       std::unique_ptr<Sqlite> database,
       InContext(context, Sqlite::Open(directory->DatabasePath())));
-  AIRLANE_RETURN_IF_ERROR(InContext(
-      context, database->Transact([&] { return PrepareSchema(*database); })));
+  AIRLANE_RETURN_IF_ERROR(InContext(context, database->Transact([&] {
+    return PrepareSchema(*database, directory->HasPins());
+  })));
   return Stores{directory,
                 std::make_shared<SqliteStore>(directory, std::move(database))};
 }

@@ -319,6 +319,13 @@ TEST_P(Durability, ADamagedMapFailsAloneUntilItIsUploadedAgain) {
   EXPECT_THAT(client().FindPath("kept", kThroughTheDoor),
               Fails(StatusCode::kInternal, "upload it again"));
   EXPECT_THAT(client().DeleteWorld("dropped"), IsOk());
+  EXPECT_EQ(client().GetMap("spoilt").value().bake.state, MapState::kFailed);
+  const std::string there = files_ / "backup --server " + server().address();
+  for (const char* command : {"backup ", "restore "}) {
+    const Outcome outcome = Airlane(command + there);
+    EXPECT_EQ(outcome.exit_code, 1);
+    EXPECT_THAT(outcome.err, testing::HasSubstr("lacks spoilt.airmap"));
+  }
   EXPECT_EQ(server().Metric("airlane_unloadable_worlds"), 1);
 
   ASSERT_THAT(client().UploadMap("spoilt", file), IsOk());
@@ -349,6 +356,14 @@ TEST_P(Durability, BackupsAndExportsMoveToAnotherServer) {
   ExpectFailure("world import x " + backup + "/new.airworld" + there(), 1,
                 "no map");
   JsonOf("world import copy " + exported + there());
+  // Worlds come back on the backup's map, whatever has its name by now.
+  ASSERT_THAT(client().UploadMap("w", EncodeAirmap(*BakeIn(Vec3(20))).value()),
+              IsOk());
+  JsonLines("restore " + backup + there());
+  EXPECT_EQ(client().GetMap("w").value().bounds.hi.x, 20);
+  ASSERT_THAT(client().DeleteWorld("new"), IsOk());
+  ASSERT_THAT(client().UploadMap("w", ReadFile(backup + "/w.airmap").value()),
+              IsOk());
   JsonLines("restore " + backup + there());
   EXPECT_EQ(JsonLines("restore " + backup + there()).back()["kept"], true);
 
@@ -419,6 +434,18 @@ TEST(Stores, WhatCannotBeOpenedIsNamedAndLeftAlone) {
   EXPECT_THAT(RunServer({"--data-dir", data / ""}).err,
               testing::HasSubstr("not a database"));
   EXPECT_EQ(ReadFile(data / "worlds.sqlite").value(), rubbish);
+
+  const std::string used = data / "used";
+  std::filesystem::copy(AIRLANE_SOURCE_DIR "/tests/data/stored-1/directory",
+                        used, std::filesystem::copy_options::recursive);
+  std::string database = ReadFile(used + "/worlds.sqlite").value();
+  std::fill_n(database.begin() + 4096, 4096, 'x');
+  data.Write("used/worlds.sqlite", database);
+  EXPECT_EQ(RunServer({"--data-dir", used}).exit_code, 1);
+  std::filesystem::remove(used + "/worlds.sqlite");
+  EXPECT_THAT(RunServer({"--data-dir", used}).err,
+              testing::HasSubstr("missing or empty"));
+  EXPECT_FALSE(std::filesystem::is_empty(used + "/pinned"));
 
   const LiveRedis redis;
   redis.Ask({"SET", "airlane:format", "airlane-redis 2"});

@@ -26,10 +26,11 @@ class Replicas : public testing::Test {
     a().Host("w", TwoRooms());
   }
 
-  void Start(size_t i) {
+  void Start(size_t i, const std::string& unready_seconds = "0") {
     std::vector<std::string> flags = redis_.ServerFlags();
     flags.insert(flags.end(),
-                 {"--metrics-listen", "127.0.0.1:" + metrics_ports_[i]});
+                 {"--metrics-listen", "127.0.0.1:" + metrics_ports_[i],
+                  "--unready-seconds", unready_seconds});
     servers_[i].reset();
     servers_[i].emplace(flags, "127.0.0.1:" + ports_[i],
                         ClientOptions{.retry_time = {}});
@@ -217,6 +218,32 @@ TEST_F(Replicas, AWorldThatRedisHasRolledBackGetsANewEpoch) {
   }));
   EXPECT_NE(now.epoch, lost.epoch);
   EXPECT_EQ(now.number, 0);
+
+  // With no replica that knew better, the client is told, once.
+  copy("appendonlydir", "saved");
+  ASSERT_TRUE(Eventually([&] { return a().client().Apply("w", Door()).ok(); }));
+  Client client(a().address());
+  ASSERT_THAT(client.GetWorld("w"), IsOk());
+  servers_[0].reset();
+  copy("saved", "appendonlydir");
+  Start(0);
+  EXPECT_THAT(client.FindPath("w", kThroughTheDoor),
+              Fails(StatusCode::kDataLoss, "lost"));
+  EXPECT_THAT(client.FindPath("w", kThroughTheDoor), IsOk());
+}
+
+TEST_F(Replicas, AnExportIsOfTheStoredWorldAndDoesNotLoadIt) {
+  ASSERT_THAT(b().client().CreateWorld("twin", "w", /*ephemeral=*/true),
+              IsOk());
+  ASSERT_THAT(a().client().CreateWorld("twin", "w"), IsOk());
+  ASSERT_THAT(a().client().Apply("twin", Door()), IsOk());
+  ASSERT_THAT(b().client().ExportWorld("w"), IsOk());
+  EXPECT_EQ(b().Metric("airlane_worlds"), 1);
+  EXPECT_EQ(a().client()
+                .ImportWorld("copy", b().client().ExportWorld("twin").value())
+                .value()
+                .obstacle_count,
+            1);
 }
 
 TEST_F(Replicas, UseOfEitherKeepsALease) {
@@ -387,6 +414,41 @@ TEST_F(Proxied, GamesOutliveEitherReplicaAndRedis) {
   redis_.Start();
   ASSERT_TRUE(AllPlayOn());
   ExpectNothingLost();
+}
+
+TEST_F(Proxied, GamesLeaveAReplicaThatHangs) {
+  ASSERT_TRUE(AllPlayOn());
+  b().process().Signal(SIGSTOP);
+  ASSERT_TRUE(AllPlayOn());
+  // It may now act on old messages, but those have been applied elsewhere.
+  b().process().Signal(SIGCONT);
+  ASSERT_TRUE(ProxyHasTakenBack(1));
+  ASSERT_TRUE(AllPlayOn());
+  ExpectNothingLost();
+}
+
+TEST_F(Proxied, AReplicaThatIsStoppingKeepsItsStreamsButGetsNoMore) {
+  games_.clear();
+  servers_[1].reset();
+  Start(1, "60");
+  ASSERT_TRUE(ProxyHasTakenBack(1));
+  GameLoop loop(address_);
+  for (size_t i = 0; i < kGames; ++i) loop.Join(WorldOf(i));
+  ASSERT_TRUE(Eventually([&] {
+    return a().Metric("airlane_streams") + b().Metric("airlane_streams") ==
+           kGames;
+  }));
+  const double streams = b().Metric("airlane_streams");
+  ASSERT_GT(streams, 0);
+  b().process().Signal(SIGTERM);
+  ASSERT_TRUE(Eventually([&] {
+    return absl::StrContains(proxy_.ErrorsSoFar(), "replicas/b is stopping");
+  })) << proxy_.ErrorsSoFar();
+  GameLoop later(address_);
+  for (size_t i = 0; i < kGames; ++i) later.Join(WorldOf(i));
+  EXPECT_TRUE(Eventually(
+      [&] { return a().Metric("airlane_streams") == 2 * kGames - streams; }));
+  EXPECT_EQ(b().Metric("airlane_streams"), streams);
 }
 
 TEST_F(Proxied, ARollingStopFailsNoRequest) {

@@ -328,6 +328,15 @@ workers = 3
   EXPECT_THAT(
       RunServer({"--config", files.Write("typo.toml", "wrokers = 3")}).err,
       HasSubstr("wrokers"));
+  EXPECT_THAT(
+      RunServer({"--config", files.Write("cut.toml", "\ndata-dir = \"d")}).err,
+      HasSubstr("cut.toml:2"));
+  EXPECT_THAT(RunServer({"--tokens", ""}).err, HasSubstr("expected a path"));
+  for (const char* flag : {"--stor", "--workers", "--data-dir"}) {
+    const Outcome outcome = RunServer({flag, "redis://:secret@127.0.0.1"});
+    EXPECT_EQ(outcome.exit_code, 2);
+    EXPECT_THAT(outcome.err, testing::Not(HasSubstr("secret")));
+  }
   EXPECT_THAT(RunServer({"--config", files / "missing.toml"}).err,
               HasSubstr("missing.toml"));
 }
