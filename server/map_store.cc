@@ -70,7 +70,7 @@ absl::Status MapStore::Scan() {
   for (const auto& [name, hash] : listed) {
     const auto known = scanned_.find(name);
     if (known != scanned_.end() && known->second == hash) continue;
-    const absl::Status status = Restore(name, hash);
+    absl::Status status = Restore(name, hash);
     if (absl::IsUnavailable(status)) return status;
     if (status.ok()) continue;
     LogError(absl::StrCat("skipped map ", name, ": ", status.message()));

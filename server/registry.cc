@@ -105,7 +105,7 @@ Registry::Found Registry::ImportWorld(const WorldHead& head,
 Registry::Found Registry::Add(const WorldSettings& settings,
                               const MapEntry& map, const Snapshot& origin,
                               uint64_t epoch, absl::string_view map_file) {
-  const Found old = FetchWorld(settings.id);
+  Found old = FetchWorld(settings.id);
   if (old.ok()) return (*old)->epoch() == epoch ? old : Taken(settings.id);
   // An ephemeral world needs no store.
   if (absl::IsUnavailable(old.status()) && !settings.ephemeral) return old;
