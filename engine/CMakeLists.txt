@@ -14,7 +14,7 @@ airlane_library(airlane_geometry
 
 airlane_library(airlane_octree
   SOURCES octree/assemble.cc octree/box_merge.cc octree/chunk_voxels.cc octree/grid.cc
-          octree/octree.cc octree/sight.cc
+          octree/node.cc octree/octree.cc octree/sight.cc
   USES airlane_geometry)
 
 airlane_library(airlane_graph

@@ -63,6 +63,10 @@ struct Node {
 
   Kind kind;
   BoxRange boxes;
+
+  // Cuts the cube into 4×4×4 parts, and has bit x + 4y + 16z for each that
+  // holds a blocked voxel. A chunk's parts are its leaves.
+  uint64_t blocked_parts = 0;
 };
 
 struct ChunkNode : Node {
@@ -81,19 +85,9 @@ inline const Children& Node::children() const {
   return static_cast<const BranchNode*>(this)->below;
 }
 
-inline NodePtr MakeOpenNode(BoxRange boxes = {}) {
-  return std::make_shared<Node>(Node{Node::Kind::kOpen, boxes});
-}
-
-inline NodePtr MakeChunkNode(ChunkPtr chunk, BoxRange boxes = {}) {
-  return std::make_shared<ChunkNode>(
-      ChunkNode{{Node::Kind::kChunk, boxes}, std::move(chunk)});
-}
-
-inline NodePtr MakeBranchNode(Children children, BoxRange boxes = {}) {
-  return std::make_shared<BranchNode>(
-      BranchNode{{Node::Kind::kBranch, boxes}, std::move(children)});
-}
+NodePtr MakeOpenNode(BoxRange boxes = {});
+NodePtr MakeChunkNode(ChunkPtr chunk, BoxRange boxes = {});
+NodePtr MakeBranchNode(Children children, BoxRange boxes = {});
 
 // Whether the children of `cube` leave nothing of `extent` blocked.
 inline bool AllOpen(const Children& children, const Cube& cube,

@@ -1,7 +1,8 @@
 #include "engine/octree/sight.h"
 
-#include <algorithm>
-#include <cmath>
+#include <bit>
+
+#include "engine/octree/part_sieve.h"
 
 namespace airlane {
 namespace {
@@ -12,111 +13,105 @@ bool WithinExtent(const Octree& tree, const GridPoint& point,
          MinComponent(GridPoint(tree.extent().hi) - point) > clearance;
 }
 
-// The largest box that spans two neighbours and lies within their union.
-VoxelBox Bridge(const VoxelBox& a, const VoxelBox& b) {
-  VoxelBox bridge = a.Clipped(b);
-  for (int axis = 0; axis < 3; ++axis) {
-    if (bridge.lo[axis] == bridge.hi[axis]) {
-      bridge.lo[axis] = std::min(a.lo[axis], b.lo[axis]);
-      bridge.hi[axis] = std::max(a.hi[axis], b.hi[axis]);
-      break;
-    }
-  }
-  return bridge;
+// Of the child that holds a voxel, given that voxel's bits at the child's
+// level.
+size_t ChildAt(const Voxel& bits) {
+  return static_cast<size_t>((bits.x & 1) | (bits.y & 1) << 1 |
+                             (bits.z & 1) << 2);
 }
 
-// Walks a segment from box to box. The stretches that lie well inside a box
-// are clear by convexity. Each gap between two stretches is proved clear on
-// its own, so the walk cannot skip anything, however it finds its boxes.
+// Looks for a blocked voxel that a segment comes too near. It descends two
+// levels at a time, into those parts alone that are both near the segment and
+// not wholly free.
 class Sweep {
  public:
-  // Both ends must be within the extent, which keeps coordinates positive.
-  Sweep(const Octree& tree, const GridPoint& from, const GridPoint& to,
-        double clearance)
-      : tree_(tree), from_(from), delta_(to - from), clearance_(clearance) {
-    for (int axis = 0; axis < 3; ++axis) {
-      // A huge slope stands for none: it puts a plane beyond either end.
-      inverse_[axis] =
-          std::abs(delta_[axis]) < 1e-100 ? 1e100 : 1 / delta_[axis];
-    }
-  }
+  Sweep(const GridPoint& from, const GridPoint& to, double clearance)
+      : sieve_(from, to, clearance),
+        from_(from),
+        to_(to),
+        clearance_(clearance),
+        forward_(glm::dot(to - from, GridPoint(1, 4, 16)) >= 0) {}
 
-  bool IsClear() const {
-    double proved = 0;
-    VoxelBox previous;
-    Octree::Cursor cursor(tree_);
-    for (double t = 0;;) {
-      const std::optional<Box> box = cursor.BoxAt(Voxel(At(t)));
-      if (!box) return false;
-      const Interval core = Within(box->voxels, -clearance_);
-      if (!core.empty() && core.leave > proved) {
-        const Interval gap{proved, core.enter};
-        if (core.enter > proved &&
-            !Bridge(previous, box->voxels).Contains(Around(gap)) && Hits(gap)) {
-          return false;
-        }
-        proved = core.leave;
-        previous = box->voxels;
-      }
-      if (proved >= 1) return true;
-      t = Within(box->voxels, kRounding).leave;
-      if (t >= 1) return !Hits({proved, 1});
+  // Both ends must be within the extent, which keeps coordinates positive.
+  bool Hits(const Octree& tree) const {
+    const Voxel lo(glm::min(from_, to_) - clearance_);
+    const Voxel apart = lo ^ Voxel(glm::max(from_, to_) + clearance_);
+    const int differing = apart.x | apart.y | apart.z;
+    const Node* node = tree.root().get();
+    int level = tree.cube().level;
+    while (node != nullptr && node->is_branch() &&
+           differing >> (level - 1) == 0) {
+      node = node->children()[ChildAt(lo >> --level)].get();
     }
+    return Hits(node, {lo >> level << level, level});
   }
 
  private:
-  GridPoint At(double t) const { return from_ + delta_ * t; }
-
-  Interval Within(const VoxelBox& box, double grown_by) const {
-    const GridPoint a = (GridPoint(box.lo) - grown_by - from_) * inverse_;
-    const GridPoint b = (GridPoint(box.hi) + grown_by - from_) * inverse_;
-    return {std::max(0.0, MaxComponent(glm::min(a, b))),
-            std::min(1.0, MinComponent(glm::max(a, b)))};
+  static Cube PartOf(const Cube& cube, const Voxel& part) {
+    return {cube.origin + (part << (cube.level - 2)), cube.level - 2};
   }
 
-  // The voxels near enough to matter to a part of the segment.
-  VoxelBox Around(const Interval& part) const {
-    const GridPoint a = At(part.enter);
-    const GridPoint b = At(part.leave);
-    return {Voxel(glm::min(a, b) - clearance_),
-            Voxel(glm::max(a, b) + clearance_) + 1};
+  // Takes out the part that is likely to come first along the segment.
+  Voxel TakeNext(uint64_t& parts) const {
+    const int bit =
+        forward_ ? std::countr_zero(parts) : 63 - std::countl_zero(parts);
+    parts ^= uint64_t{1} << bit;
+    return {bit & 3, bit >> 2 & 3, bit >> 4};
   }
 
-  bool Hits(const Interval& part) const {
-    return Hits(tree_.root().get(), tree_.cube(), Around(part));
+  bool Hits(const Node* node, const Cube& cube) const {
+    if (node == nullptr) return Touches(cube);
+    const uint64_t parts = node->blocked_parts & sieve_.PartsNear(cube);
+    if (parts == 0) return false;
+    return node->is_branch() ? HitsBranch(node->children(), cube, parts)
+                             : HitsChunk(node->chunk()->blocked, cube, parts);
   }
 
-  // Whether the segment comes too near a blocked voxel of `range`.
-  bool Hits(const Node* node, const Cube& cube, const VoxelBox& range) const {
-    if (!cube.voxels().Overlaps(range) ||
-        (node != nullptr && node->is_open())) {
-      return false;
-    }
-    const Interval part = Within(cube.voxels(), clearance_);
-    if (part.empty()) return false;
-    if (node == nullptr) return true;
-    if (node->is_branch()) {
-      for (unsigned i = 0; i < 8; ++i) {
-        if (Hits(node->children()[i].get(), cube.Child(i), range)) return true;
+  bool HitsBranch(const Children& children, const Cube& cube,
+                  uint64_t parts) const {
+    while (parts != 0) {
+      const Voxel part = TakeNext(parts);
+      const Node* node = children[ChildAt(part >> 1)].get();
+      Cube below = PartOf(cube, part);
+      if (node != nullptr && node->is_branch()) {
+        node = node->children()[ChildAt(part)].get();
+      } else {
+        below = {PartOf(cube, part & 2).origin, cube.level - 1};
+        parts &= ~(ChunkVoxels::BitOf(part & 2) * ChunkVoxels::kTwoCubed);
       }
-      return false;
+      if (Hits(node, below)) return true;
     }
-    const VoxelBox near = Around(part).Clipped(range).Clipped(cube.voxels());
-    if (near.empty()) return false;
-    bool hit = false;
-    ForEachVoxel(cube.CellsOver(near), 1, [&](const Voxel& cell) {
-      hit =
-          hit || (node->chunk()->blocked.Test(cell) &&
-                  !Within(cube.VoxelsOf({cell, cell + 1}), clearance_).empty());
-    });
-    return hit;
+    return false;
   }
 
-  const Octree& tree_;
+  bool HitsChunk(const ChunkVoxels& blocked, const Cube& cube,
+                 uint64_t parts) const {
+    while (parts != 0) {
+      const Voxel part = TakeNext(parts);
+      const Cube leaf = PartOf(cube, part);
+      uint64_t cells =
+          blocked.leaves[ChunkVoxels::LeafOf(part * ChunkVoxels::kLeafSide)] &
+          sieve_.PartsNear(leaf);
+      while (cells != 0) {
+        if (Touches(PartOf(leaf, TakeNext(cells)))) return true;
+      }
+    }
+    return false;
+  }
+
+  // The exact test, which has the last word.
+  bool Touches(const Cube& cube) const {
+    const VoxelBox box = cube.voxels();
+    return !ClipSegment(from_, to_ - from_, GridPoint(box.lo) - clearance_,
+                        GridPoint(box.hi) + clearance_)
+                .empty();
+  }
+
+  PartSieve sieve_;
   GridPoint from_;
-  GridPoint delta_;
+  GridPoint to_;
   double clearance_;
-  GridPoint inverse_{0};
+  bool forward_;  // Whether it runs, on the whole, toward the higher bits.
 };
 
 }  // namespace
@@ -136,7 +131,7 @@ bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance) {
   return WithinExtent(tree, from, clearance) &&
          WithinExtent(tree, to, clearance) &&
-         Sweep(tree, from, to, clearance).IsClear();
+         !Sweep(from, to, clearance).Hits(tree);
 }
 
 }  // namespace airlane

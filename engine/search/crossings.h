@@ -3,8 +3,8 @@
 #include <array>
 #include <cstring>
 
+#include "engine/base/lanes.h"
 #include "engine/octree/octree.h"
-#include "engine/search/lanes.h"
 
 namespace airlane {
 

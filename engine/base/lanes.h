@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstddef>
 
@@ -15,7 +16,9 @@ using IntLanes = int __attribute__((vector_size(16)));
 inline Lanes Splat(float value) { return Lanes{value, value, value, value}; }
 inline Lanes Min(Lanes a, Lanes b) { return a < b ? a : b; }
 inline Lanes Max(Lanes a, Lanes b) { return a > b ? a : b; }
-inline Lanes Abs(Lanes a) { return Max(a, -a); }
+inline Lanes Abs(Lanes a) {
+  return std::bit_cast<Lanes>(std::bit_cast<IntLanes>(a) & 0x7fffffff);
+}
 inline Lanes ToFloat(IntLanes a) { return __builtin_convertvector(a, Lanes); }
 
 // Result i holds lane i of each of the four.
