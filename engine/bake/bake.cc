@@ -101,7 +101,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
                            ArrangeWalkers(options.walkers, grid.voxel_size()));
 
   // Surfaces count as one more layer.
-  const Voxelizer voxelizer(level, grid);
+  const Voxelizer voxelizer(level, grid, radii.back());
   const auto layer_count =
       static_cast<double>(radii.size() + (walkers.empty() ? 0 : 1));
   const double max_chunks =

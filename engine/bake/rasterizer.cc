@@ -130,6 +130,16 @@ Coverage Rasterizer::Cover(const Aabb& block, const Cube& cube) const {
   return corners_blocked ? Coverage::kFull : Coverage::kPartial;
 }
 
+Coverage Rasterizer::Cover(const VoxelModel& model, const Cube& cube) {
+  if (model.ListsAnyIn(cube)) return Coverage::kPartial;
+  return model.lists_free_cells ? Coverage::kFull : Coverage::kNone;
+}
+
+void Rasterizer::Draw(const VoxelModel& model, const Cube& chunk,
+                      ChunkVoxels& blocked) {
+  blocked |= model.SolidCellsOf(chunk);
+}
+
 void Rasterizer::Draw(const Triangle& triangle, const Cube& chunk,
                       ChunkVoxels& blocked) const {
   DrawConvex(Facet(triangle), chunk, blocked);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/bake/voxel_model.h"
 #include "engine/geometry/solid.h"
 #include "engine/geometry/triangle.h"
 #include "engine/octree/chunk_voxels.h"
@@ -30,6 +31,11 @@ class Rasterizer {
             ChunkVoxels& blocked) const;
   void Draw(const Solid& solid, const Cube& chunk, ChunkVoxels& blocked) const;
   void Draw(const Aabb& block, const Cube& chunk, ChunkVoxels& blocked) const;
+
+  // These two are for radius 0, and a model whose cells are the grid's voxels.
+  static Coverage Cover(const VoxelModel& model, const Cube& cube);
+  static void Draw(const VoxelModel& model, const Cube& chunk,
+                   ChunkVoxels& blocked);
 
   // Geometry whose bounds miss this box blocks nothing in `cube`.
   Aabb Surroundings(const Cube& cube) const {

@@ -17,12 +17,10 @@ void VisitParts(const VoxelModel& model, const Cube& cube,
                 absl::FunctionRef<bool(const Cube&)> wanted,
                 VoxelModel::VisitPart visit) {
   if (!wanted(cube)) return;
-  const auto first = model.listed.lower_bound(cube.first_key());
-  if (first == model.listed.end() || first->first >= cube.end_key()) {
+  if (!model.ListsAnyIn(cube)) {
     if (model.lists_free_cells) visit(cube, nullptr);
   } else if (cube.level == kChunkLevel) {
-    const ChunkVoxels solid =
-        model.lists_free_cells ? ~first->second : first->second;
+    const ChunkVoxels solid = model.SolidCellsOf(cube);
     visit(cube, &solid);
   } else {
     for (unsigned i = 0; i < 8; ++i) {
@@ -42,6 +40,16 @@ bool VoxelModel::IsSolid(const Voxel& cell) const {
   const auto chunk = listed.find(ChunkKey(cell));
   return (chunk != listed.end() && chunk->second.Test(cell % kChunkSide)) !=
          lists_free_cells;
+}
+
+bool VoxelModel::ListsAnyIn(const Cube& cube) const {
+  const auto first = listed.lower_bound(cube.first_key());
+  return first != listed.end() && first->first < cube.end_key();
+}
+
+ChunkVoxels VoxelModel::SolidCellsOf(const Cube& chunk) const {
+  const ChunkVoxels& cells = listed.at(chunk.first_key());
+  return lists_free_cells ? ~cells : cells;
 }
 
 void VoxelModel::ForEachPart(VisitPart visit) const {

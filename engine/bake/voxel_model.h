@@ -17,6 +17,8 @@ struct VoxelModel {
   // `cell` must lie within `size`.
   void List(const Voxel& cell);
   bool IsSolid(const Voxel& cell) const;
+  bool ListsAnyIn(const Cube& cube) const;
+  ChunkVoxels SolidCellsOf(const Cube& chunk) const;  // It must be listed.
   Aabb bounds() const { return {origin, origin + Vec3(size) * cell_size}; }
 
   Aabb ToWorld(const VoxelBox& cells) const {

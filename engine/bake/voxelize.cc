@@ -18,20 +18,29 @@ namespace {
 constexpr size_t kBinsWanted = 512;
 
 // A cube and the geometry that may block part of it. Pieces are numbered
-// through the blocks, then the solids, then the triangles.
+// through the blocks, then the solids, then the triangles. A voxel model that
+// is copied is one more.
 struct Bin {
   Cube cube;
   std::vector<uint32_t> pieces;
   bool full = false;
 };
 
+bool IsGridOf(const VoxelModel& model, const Grid& grid) {
+  return grid.plan().volumes.empty() && grid.voxel_size() == model.cell_size &&
+         grid.ToWorld(GridPoint(0)) == model.origin &&
+         grid.Extent(0) == VoxelBox{Voxel(0), model.size};
+}
+
 // Bins the geometry down the octree, and draws the chunks at the bottom.
 class LayerBake {
  public:
-  LayerBake(const Level& level, std::span<const Aabb> blocks, const Grid& grid,
-            double radius, size_t max_chunks, Interrupt interrupt)
+  LayerBake(const Level& level, const VoxelModel* copied,
+            std::span<const Aabb> blocks, const Grid& grid, double radius,
+            size_t max_chunks, Interrupt interrupt)
       : level_(level),
         grid_(grid),
+        copied_(copied),
         blocks_(blocks),
         extent_(grid.Extent(radius)),
         exact_(grid, radius),
@@ -45,7 +54,8 @@ class LayerBake {
   std::vector<Bin> Plan(const Cube& root) const {
     std::vector<Bin> bins = {{root, {}}};
     bins[0].pieces.resize(blocks_.size() + level_.solids.size() +
-                          level_.triangles.size());
+                          level_.triangles.size() +
+                          (copied_ == nullptr ? 0 : 1));
     std::iota(bins[0].pieces.begin(), bins[0].pieces.end(), 0);
     for (int level = root.level;
          level > kChunkLevel && bins.size() < kBinsWanted; --level) {
@@ -91,7 +101,9 @@ class LayerBake {
   template <typename Use>
   void WithPiece(size_t piece, Use use) const {
     const size_t first_triangle = blocks_.size() + level_.solids.size();
-    if (piece >= first_triangle) {
+    if (piece == first_triangle + level_.triangles.size()) {
+      use(exact_, *copied_);
+    } else if (piece >= first_triangle) {
       use(padded_, level_.triangles[piece - first_triangle]);
     } else if (piece >= blocks_.size()) {
       use(exact_, level_.solids[piece - blocks_.size()]);
@@ -124,6 +136,7 @@ class LayerBake {
 
   const Level& level_;
   const Grid& grid_;
+  const VoxelModel* copied_;
   std::span<const Aabb> blocks_;
   VoxelBox extent_;
   Rasterizer exact_;
@@ -136,9 +149,14 @@ class LayerBake {
 
 }  // namespace
 
-Voxelizer::Voxelizer(const Level& level, const Grid& grid)
+Voxelizer::Voxelizer(const Level& level, const Grid& grid,
+                     double largest_radius)
     : level_(level), grid_(grid) {
-  if (level.voxels) blocks_ = level.voxels->SolidBlocks();
+  if (level.voxels && largest_radius == 0 && IsGridOf(*level.voxels, grid)) {
+    copied_ = &*level.voxels;
+  } else if (level.voxels) {
+    blocks_ = level.voxels->SolidBlocks();
+  }
   if (grid.plan().gap == Gap::kBlocked) {
     const std::vector<Aabb> gap =
         grid.plan().GapWithin(grid.bounds(), kRounding * grid.voxel_size());
@@ -158,7 +176,8 @@ double Voxelizer::EstimateChunks() const {
   };
   const VolumePlan& plan = grid_.plan();
   if (plan.volumes.empty()) {
-    return chunks_in(grid_.bounds(), grid_.voxel_size());
+    return chunks_in(grid_.bounds(), grid_.voxel_size()) +
+           static_cast<double>(copied_ == nullptr ? 0 : copied_->listed.size());
   }
 
   const auto [finest, coarsest] =
@@ -178,7 +197,8 @@ absl::StatusOr<Octree> Voxelizer::Run(double radius, size_t max_chunks,
                                       int threads,
                                       absl::FunctionRef<void(double)> progress,
                                       Interrupt interrupt) const {
-  LayerBake bake(level_, blocks_, grid_, radius, max_chunks, interrupt);
+  LayerBake bake(level_, copied_, blocks_, grid_, radius, max_chunks,
+                 interrupt);
   const std::vector<Bin> bins = bake.Plan(grid_.root());
   std::vector<std::vector<Patch>> filled(bins.size());
   std::mutex mutex;

@@ -14,7 +14,7 @@ namespace airlane {
 // must outlive it.
 class Voxelizer {
  public:
-  Voxelizer(const Level& level, const Grid& grid);
+  Voxelizer(const Level& level, const Grid& grid, double largest_radius);
 
   // A quick, rough count of the chunks that the level's surfaces cross.
   double EstimateChunks() const;
@@ -29,7 +29,8 @@ class Voxelizer {
  private:
   const Level& level_;
   const Grid& grid_;
-  std::vector<Aabb> blocks_;  // Solid cells, and a blocked gap.
+  const VoxelModel* copied_ = nullptr;  // If its cells are the grid's voxels.
+  std::vector<Aabb> blocks_;            // Other solid cells, and a blocked gap.
 };
 
 }  // namespace airlane

@@ -45,7 +45,7 @@ class BoxGraph {
   BoxId size() const { return static_cast<BoxId>(records_.size() - 1); }
   const Box& box(BoxId id) const { return records_[id].box; }
 
-  // The boxes that share part of a face with box `id`.
+  // The boxes that share part of a face with box `id`, the bulkiest first.
   std::span<const Link> neighbours(BoxId id) const {
     return {neighbours_.data() + records_[id].first_neighbour,
             neighbours_.data() + records_[id + 1].first_neighbour};

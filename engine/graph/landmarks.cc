@@ -1,110 +1,199 @@
 #include "engine/graph/landmarks.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
 #include <limits>
 #include <queue>
+#include <span>
 #include <utility>
 
-#include "engine/graph/portal.h"
+#include "engine/base/parallel_for.h"
+#include "engine/graph/skeleton.h"
 
 namespace airlane {
 namespace {
 
 constexpr float kUnreached = std::numeric_limits<float>::infinity();
 
-// Spreads any-angle distances over a component. Each box remembers the last
-// bend on the way to it, and hands that bend on to the neighbours it can see.
-// Summing steps from centre to centre would measure a staircase instead.
+// How many landmarks are chosen, and then measured from, at a time.
+constexpr size_t kAtOnce = 2;
+static_assert(Landmarks::kCount % kAtOnce == 0);
+
+// The last bend on the way to a hub.
+struct Arrival {
+  float DistanceTo(const glm::vec3& point) const {
+    return to_bend + glm::distance(bend, point);
+  }
+
+  glm::vec3 bend{0};
+  float to_bend = 0;
+};
+
+// A point of the portal near the shortest way through it. This is rougher than
+// Portal::Crossing(), but has no branches. The second step moves it along an
+// edge.
+glm::vec3 Crossing(const Skeleton::Joint& portal, const glm::vec3& from,
+                   const glm::vec3& to) {
+  const auto between = [&](float before, float after) {
+    return glm::clamp(from + (to - from) * (before / (before + after + 1e-6F)),
+                      portal.lo, portal.hi);
+  };
+  const glm::vec3 normal(glm::equal(portal.lo, portal.hi));
+  const glm::vec3 first = between(std::abs(glm::dot(from - portal.lo, normal)),
+                                  std::abs(glm::dot(to - portal.lo, normal)));
+  return between(glm::distance(from, first), glm::distance(first, to));
+}
+
+struct Terrain {
+  const Skeleton& skeleton;
+  std::vector<glm::vec3> centers;  // Of the hubs.
+  std::vector<ComponentId> components;
+};
+
+// Spreads any-angle distances from one source in each component. Each hub hands
+// its last bend on to the neighbours that can see it. Summing steps from centre
+// to centre would measure a staircase instead.
 class Wavefront {
  public:
-  explicit Wavefront(const BoxGraph& graph)
-      : graph_(graph), arrivals_(graph.size()) {}
+  explicit Wavefront(const Terrain& terrain)
+      : terrain_(terrain),
+        arrivals_(terrain.centers.size()),
+        to_center_(terrain.centers.size(), kUnreached) {}
 
-  // Returns the boxes of the source's component, nearest first.
-  const std::vector<BoxId>& Spread(BoxId source, Interrupt interrupt) {
-    for (const BoxId box : settled_) arrivals_[box] = {};
-    settled_.clear();
-    arrivals_[source] = {glm::vec3(graph_.box(source).voxels.center()), 0, 0};
-    queue_.emplace(0, source);
-    while (!queue_.empty()) {
-      const BoxId box = queue_.top().second;
+  std::vector<Arrival> Spread(std::span<const HubId> sources,
+                              Interrupt interrupt) && {
+    for (const HubId source : sources) {
+      Offer(source, {terrain_.centers[source], 0}, 0);
+    }
+    for (size_t step = 1; !queue_.empty(); ++step) {
+      if (step % 4096 == 0 && interrupt()) break;
+      const auto hub = static_cast<HubId>(queue_.top());
       queue_.pop();
-      if (std::exchange(arrivals_[box].settled, true)) continue;
-      settled_.push_back(box);
-      if (settled_.size() % 4096 == 0 && interrupt()) break;
-      for (const Link next : graph_.neighbours(box)) {
-        if (!arrivals_[next.id()].settled) Reach(box, next.id());
+      if (std::exchange(to_center_[hub], kSettled) == kSettled) continue;
+      for (const Skeleton::Joint& joint : terrain_.skeleton.joints(hub)) {
+        Reach(arrivals_[hub], joint);
       }
     }
-    return settled_;
+    return std::move(arrivals_);
   }
-
-  float distance(BoxId box) const { return arrivals_[box].to_center; }
 
  private:
-  struct Arrival {
-    glm::vec3 bend{0};
-    float to_bend = 0;
-    float to_center = kUnreached;
-    bool settled = false;
-  };
+  static constexpr float kSettled = -1;
 
-  void Reach(BoxId from, BoxId to) {
-    const VoxelBox& voxels = graph_.box(to).voxels;
-    const Arrival& before = arrivals_[from];
-    const GridPoint bend(before.bend);
-    const GridPoint center = voxels.center();
-    const double straight = glm::distance(bend, center);
-    if (before.to_bend + straight >= arrivals_[to].to_center) return;
+  void Reach(const Arrival& before, const Skeleton::Joint& joint) {
+    const glm::vec3& center = terrain_.centers[joint.hub];
+    if (to_center_[joint.hub] == kSettled) return;
 
-    const GridPoint crossing =
-        Portal(graph_.box(from).voxels, voxels).Crossing(bend, center);
-    const double to_crossing = glm::distance(bend, crossing);
-    const double through = to_crossing + glm::distance(crossing, center);
-    Arrival after = before;
-    after.settled = false;
-    after.to_center = before.to_bend + static_cast<float>(through);
-    if (after.to_center >= arrivals_[to].to_center) return;
-    if (through > straight + kInset) {
-      after.bend = glm::vec3(crossing);
-      after.to_bend += static_cast<float>(to_crossing);
-    }
-    arrivals_[to] = after;
-    queue_.emplace(after.to_center, to);
+    const glm::vec3 crossing = Crossing(joint, before.bend, center);
+    const Arrival bent{crossing, before.DistanceTo(crossing)};
+    const float through = bent.DistanceTo(center);
+    if (through >= to_center_[joint.hub]) return;
+    Offer(joint.hub,
+          through > before.DistanceTo(center) + kInset ? bent : before,
+          through);
   }
 
-  using Entry = std::pair<float, BoxId>;
+  void Offer(HubId hub, const Arrival& arrival, float to_center) {
+    arrivals_[hub] = arrival;
+    to_center_[hub] = to_center;
+    const std::span<const Skeleton::Joint> joints =
+        terrain_.skeleton.joints(hub);
+    __builtin_prefetch(joints.data());
+    __builtin_prefetch(joints.data() + joints.size() / 2);
+    __builtin_prefetch(joints.data() + joints.size());
+    queue_.push(uint64_t{std::bit_cast<uint32_t>(to_center)} << 32 | hub);
+  }
 
-  const BoxGraph& graph_;
+  const Terrain& terrain_;
   std::vector<Arrival> arrivals_;
-  std::vector<BoxId> settled_;
-  std::priority_queue<Entry, std::vector<Entry>, std::greater<>> queue_;
+  std::vector<float> to_center_;
+  std::priority_queue<uint64_t, std::vector<uint64_t>, std::greater<>> queue_;
+};
+
+// Picks each landmark as far as can be from those of its component before it.
+class Spacing {
+ public:
+  Spacing(const Terrain& terrain, size_t components)
+      : terrain_(terrain),
+        components_(components),
+        nearest_(terrain.centers.size(), kUnreached) {}
+
+  // One for each component. `pending` are landmarks that are not yet measured
+  // from, for which the straight distance stands in.
+  std::vector<HubId> Farthest(
+      std::span<const std::vector<HubId>> pending) const {
+    std::vector<HubId> best(components_);
+    std::vector<float> farthest(components_, -1);
+    for (HubId hub = 0; hub < nearest_.size(); ++hub) {
+      const ComponentId component = terrain_.components[hub];
+      float distance = nearest_[hub];
+      for (const std::vector<HubId>& other : pending) {
+        distance = std::min(distance,
+                            glm::distance(terrain_.centers[hub],
+                                          terrain_.centers[other[component]]));
+      }
+      if (distance > farthest[component]) {
+        farthest[component] = distance;
+        best[component] = hub;
+      }
+    }
+    return best;
+  }
+
+  void Note(std::span<const Arrival> arrivals) {
+    for (size_t hub = 0; hub < nearest_.size(); ++hub) {
+      nearest_[hub] = std::min(nearest_[hub],
+                               arrivals[hub].DistanceTo(terrain_.centers[hub]));
+    }
+  }
+
+ private:
+  const Terrain& terrain_;
+  size_t components_;
+  std::vector<float> nearest_;  // From each hub to a landmark.
 };
 
 }  // namespace
 
-Landmarks::Landmarks(const BoxGraph& graph, const Regions& regions,
+Landmarks::Landmarks(const BoxGraph& graph, const Regions& regions, int threads,
                      Interrupt interrupt)
     : distances_(graph.size()) {
-  Wavefront wavefront(graph);
-  // Each landmark is the box farthest from all those before it.
-  for (BoxId landmark : regions.seeds()) {
-    for (size_t i = 0; i < kCount; ++i) {
-      if (interrupt()) return;
-      float farthest = -1;
-      for (const BoxId box : wavefront.Spread(landmark, interrupt)) {
-        auto& from = distances_[box].from;
-        from[i] = wavefront.distance(box);
-        const float nearest =
-            *std::min_element(from.begin(), from.begin() + i + 1);
-        if (nearest > farthest) {
-          farthest = nearest;
-          landmark = box;
-        }
+  const auto center_of = [&](BoxId box) {
+    return glm::vec3(graph.box(box).voxels.center());
+  };
+  const Skeleton skeleton(graph, threads);
+  Terrain terrain{skeleton, {}, {}};
+  for (HubId hub = 0; hub < skeleton.size(); ++hub) {
+    terrain.centers.push_back(center_of(skeleton.box(hub)));
+    terrain.components.push_back(regions.component_of(skeleton.box(hub)));
+  }
+
+  Spacing spacing(terrain, regions.seeds().size());
+  std::array<std::vector<Arrival>, kCount> arrivals;
+  for (size_t first = 0; first < kCount; first += kAtOnce) {
+    std::vector<std::vector<HubId>> sources;
+    while (sources.size() < kAtOnce) {
+      sources.push_back(spacing.Farthest(sources));
+    }
+    ParallelFor(kAtOnce, threads, [&](size_t i) {
+      arrivals[first + i] = Wavefront(terrain).Spread(sources[i], interrupt);
+    });
+    if (interrupt()) return;
+    for (size_t i = 0; i < kAtOnce; ++i) spacing.Note(arrivals[first + i]);
+  }
+
+  constexpr size_t kSlice = 4096;
+  ParallelFor(graph.size() / kSlice + 1, threads, [&](size_t slice) {
+    for (auto box = static_cast<BoxId>(slice * kSlice);
+         box < graph.size() && box / kSlice == slice; ++box) {
+      const glm::vec3 center = center_of(box);
+      for (size_t i = 0; i < kCount; ++i) {
+        distances_[box].from[i] =
+            arrivals[i][skeleton.hub_of(box)].DistanceTo(center);
       }
     }
-  }
+  });
 }
 
 }  // namespace airlane

@@ -8,7 +8,7 @@
 
 namespace airlane {
 
-// Flight distances from a few far-apart boxes to the centre of every box.
+// Rough flight distances from a few far-apart boxes to the centre of every box.
 //
 // Two boxes are at least as far apart as their distances from a landmark
 // differ. That estimate sees walls, which a straight line does not. Obstacles
@@ -21,7 +21,10 @@ class Landmarks {
     std::array<float, kCount> from{};  // In voxels.
   };
 
-  Landmarks(const BoxGraph& graph, const Regions& regions, Interrupt interrupt);
+  // The result is the same on any number of threads. Any of them may poll
+  // `interrupt`.
+  Landmarks(const BoxGraph& graph, const Regions& regions, int threads,
+            Interrupt interrupt);
 
   const Distances& at(BoxId box) const { return distances_[box]; }
   size_t MemoryBytes() const {

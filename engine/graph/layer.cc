@@ -8,18 +8,19 @@ absl::StatusOr<Layer> Layer::Build(double radius, Octree tree, int threads,
                                    Interrupt interrupt) {
   BoxGraph graph(tree, threads, interrupt);
   if (!interrupt()) {
-    Layer layer(radius, std::move(tree), std::move(graph), interrupt);
+    Layer layer(radius, std::move(tree), std::move(graph), threads, interrupt);
     if (!interrupt()) return layer;
   }
   return absl::CancelledError("interrupted");
 }
 
-Layer::Layer(double radius, Octree tree, BoxGraph graph, Interrupt interrupt)
+Layer::Layer(double radius, Octree tree, BoxGraph graph, int threads,
+             Interrupt interrupt)
     : radius_(radius),
       tree_(std::move(tree)),
       graph_(std::move(graph)),
       regions_(graph_),
-      landmarks_(graph_, regions_, interrupt),
+      landmarks_(graph_, regions_, threads, interrupt),
       tree_size_(tree_.Measure()) {}
 
 size_t Layer::MemoryBytes() const {

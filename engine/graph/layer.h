@@ -27,7 +27,8 @@ class Layer {
   size_t MemoryBytes() const;
 
  private:
-  Layer(double radius, Octree tree, BoxGraph graph, Interrupt interrupt);
+  Layer(double radius, Octree tree, BoxGraph graph, int threads,
+        Interrupt interrupt);
 
   double radius_;
   Octree tree_;
