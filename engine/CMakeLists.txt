@@ -49,12 +49,12 @@ airlane_library(airlane_curve
   USES airlane_world)
 
 airlane_library(airlane_search
-  SOURCES search/cell_graph.cc search/corridor_search.cc search/feet.cc search/itinerary.cc
-          search/leg.cc search/mixed_graph.cc search/mixed_route.cc search/passage.cc search/path.cc
-          search/pathfinder.cc search/perches.cc search/place.cc search/pricing.cc
-          search/request_check.cc search/route_finder.cc search/shaping.cc search/string_puller.cc
-          search/taut_prices.cc search/volume_limit.cc search/walk.cc search/walk_finder.cc
-          search/waypoint_line.cc
+  SOURCES search/cell_graph.cc search/corridor_search.cc search/feet.cc search/group_routes.cc
+          search/itinerary.cc search/leg.cc search/mixed_graph.cc search/mixed_route.cc
+          search/passage.cc search/path.cc search/pathfinder.cc search/perches.cc search/place.cc
+          search/pricing.cc search/request_check.cc search/route_finder.cc search/shaping.cc
+          search/splice.cc search/string_puller.cc search/taut_prices.cc search/volume_limit.cc
+          search/walk.cc search/walk_finder.cc search/waypoint_line.cc
   USES airlane_curve)
 
 airlane_library(airlane_flight

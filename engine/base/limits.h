@@ -77,6 +77,7 @@ inline constexpr size_t kVolumeSearches = 16;
 inline constexpr size_t kZoneRules = 64;  // Tags with a cost, or forbidden.
 inline constexpr size_t kGoals = 256;
 inline constexpr size_t kViaPoints = 256;
+inline constexpr size_t kEarlierPoints = 4096;
 inline constexpr size_t kTracedCells = 65'536;
 inline constexpr size_t kRandomPoints = 4096;
 inline constexpr size_t kFootholds = 256;

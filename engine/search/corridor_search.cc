@@ -15,8 +15,10 @@ constexpr uint32_t kRound = 128;
 // A rare, huge search should not keep its memory for good.
 constexpr size_t kMostGroupsKept = size_t{1} << 17;
 
-uint64_t KeyOf(float priority, uint64_t index) {
-  return uint64_t{std::bit_cast<uint32_t>(priority)} << 32 | index;
+// The bits of a priority, which sort as the float does, above the exit's place.
+// Places depend on the view alone, so they break ties reproducibly.
+uint64_t KeyOf(float priority, uint64_t place) {
+  return uint64_t{std::bit_cast<uint32_t>(priority)} << 32 | place;
 }
 
 }  // namespace
@@ -27,9 +29,8 @@ void CorridorSearch::Begin(const View* view, const Place& start,
   if (exits_.capacity() > kMostGroupsKept) *this = CorridorSearch();
   visits_.clear();
   exits_.clear();
-  priorities_.clear();
   offers_.clear();
-  fans_.clear();
+  ranks_.Reset();
   cells_.clear();
   closed_.Reset(view == nullptr ? 0 : view->layer().graph().size());
   expansions_ = 0;
@@ -60,7 +61,7 @@ CorridorSearch::State CorridorSearch::Continue(uint32_t limit) {
     Expand(expansions_++);
     if (expansions_ == next_hastening_) Hasten();
     while (visits_.size() == expansions_) {
-      exhausted_ = offers_.empty();
+      exhausted_ = ranks_.least() >= KeyOf(kTaken, 0);
       if (exhausted_) return State::kExhausted;
       TakeCheapestOffer();
     }
@@ -91,57 +92,74 @@ void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
 void CorridorSearch::Expand(uint32_t index) {
   Bulk least_bulky = haste_ > 1 ? Bulk::kLarge : Bulk::kSmall;
   if (!cost_.prefers_bulk) least_bulky = Bulk::kSpeck;
-  const bool any_lesser =
-      PriceFan(fans_.emplace_back(Fan{index, least_bulky, false}));
-  OfferCheapestExit(static_cast<uint32_t>(fans_.size() - 1));
-  if (!any_lesser) return;
-  fans_.push_back({index, least_bulky, true});
-  OfferCheapestExit(static_cast<uint32_t>(fans_.size() - 1));
+  if (!PriceFan({index, least_bulky, false})) return;
+  const Fan lesser{index, least_bulky, true};
+  Add({Lanes{Bound(lesser), kTaken, kTaken, kTaken}, lesser, Offer::kUnpriced});
 }
 
-size_t CorridorSearch::GatherBoxes(const Fan& fan, size_t& open) {
+size_t CorridorSearch::GatherBaked(const Fan& fan, bool& any_lesser) {
   const Visit& visit = visits_[fan.visit];
+  const BoxGraph& graph = view_->layer().graph();
+  const Landmarks& landmarks = view_->layer().landmarks();
+  const std::span<const Link> links = graph.neighbours(visit.box->id);
+  if (neighbours_.size() < links.size()) neighbours_.resize(links.size());
   size_t count = 0;
-  view_->ForEachNeighbour(*visit.box, [&](const Neighbour& next) {
-    if (count == neighbours_.size()) neighbours_.resize(2 * count + 16);
-    neighbours_[count] = next.box;
-    // No branches, which would be hard to predict.
-    const size_t is_open = closed_.Contains(*next.box, next.id) ? 0 : 1;
-    open += is_open;
-    count +=
-        is_open & ((next.bulk < fan.least_bulky) == fan.into_lesser ? 1U : 0U);
-  });
-  // Fetched together, the boxes and landmarks cost one wait rather than many.
-  for (size_t i = 0; i < count; ++i) __builtin_prefetch(neighbours_[i]);
-  for (size_t i = 0; visit.guided && i < count; ++i) {
-    __builtin_prefetch(
-        &view_->layer().landmarks().at(view_->BakedBoxAt(*neighbours_[i])));
+  const auto gather = [&, guided = visit.guided](Link link) {
+    // Fetched together, the boxes and landmarks cost one wait rather than many.
+    neighbours_[count] = &graph.box(link.id());
+    __builtin_prefetch(neighbours_[count]);
+    if (guided) __builtin_prefetch(&landmarks.at(link.id()));
+    count += closed_.Contains(*neighbours_[count], link.id()) ? 0U : 1U;
+  };
+  const Bulk least = fan.least_bulky;
+  if (fan.into_lesser) {
+    for (auto at = links.rbegin(); at != links.rend() && at->bulk() < least;
+         ++at) {
+      gather(*at);
+    }
+  } else {
+    for (auto at = links.begin(); at != links.end() && at->bulk() >= least;
+         ++at) {
+      gather(*at);
+    }
   }
-
+  any_lesser = !links.empty() && links.back().bulk() < least;
   return count;
 }
 
+[[gnu::noinline]] size_t CorridorSearch::GatherBoxes(const Fan& fan,
+                                                     bool& any_lesser) {
+  neighbours_.clear();
+  view_->ForEachNeighbour(*visits_[fan.visit].box, [&](const Neighbour& next) {
+    if (closed_.Contains(*next.box, next.id)) return;
+    const bool lesser = next.bulk < fan.least_bulky;
+    any_lesser |= lesser;
+    if (lesser == fan.into_lesser) neighbours_.push_back(next.box);
+  });
+  return neighbours_.size();
+}
+
 [[gnu::noinline]] size_t CorridorSearch::GatherCells(const Fan& fan,
-                                                     size_t& open) {
+                                                     bool& any_lesser) {
   neighbours_.clear();
   terms_.cells->VisitNeighbours(*visits_[fan.visit].box, [&](const Box& cell) {
     if (closed_.Contains(cell, cell.id)) return;
-    ++open;
-    if ((BulkOf(cell.voxels) < fan.least_bulky) == fan.into_lesser) {
+    const bool lesser = BulkOf(cell.voxels) < fan.least_bulky;
+    any_lesser |= lesser;
+    if (lesser == fan.into_lesser) {
       neighbours_.push_back(&cells_.emplace_back(cell));
     }
   });
   return neighbours_.size();
 }
 
-[[gnu::flatten]] bool CorridorSearch::PriceFan(Fan& fan) {
+[[gnu::flatten, gnu::noinline]] bool CorridorSearch::PriceFan(const Fan& fan) {
   const Visit& visit = visits_[fan.visit];
-  size_t open = 0;
-  const size_t count =
-      terms_.cells == nullptr ? GatherBoxes(fan, open) : GatherCells(fan, open);
+  bool any_lesser = false;
+  const size_t count = terms_.cells != nullptr  ? GatherCells(fan, any_lesser)
+                       : view_->has_obstacles() ? GatherBoxes(fan, any_lesser)
+                                                : GatherBaked(fan, any_lesser);
 
-  fan.priced = true;
-  fan.first_group = static_cast<uint32_t>(exits_.size());
   for (size_t first = 0; first < count; first += kLanes) {
     const auto neighbour = [&](size_t lane) {
       return neighbours_[std::min(first + lane, count - 1)];
@@ -156,10 +174,10 @@ size_t CorridorSearch::GatherBoxes(const Fan& fan, size_t& open) {
     }
 
     const auto in_use = Lanes{0, 1, 2, 3} < static_cast<float>(count - first);
-    priorities_.push_back(in_use ? Price(fan, exits) : Splat(kTaken));
+    Add({in_use ? Price(fan, exits) : Splat(kTaken), fan,
+         static_cast<uint32_t>(exits_.size() - 1)});
   }
-  fan.end_group = static_cast<uint32_t>(exits_.size());
-  return open > count;
+  return any_lesser;
 }
 
 float CorridorSearch::WeightOf(const Fan& fan) const {
@@ -207,73 +225,44 @@ float CorridorSearch::Bound(const Fan& fan) const {
 [[gnu::flatten]] void CorridorSearch::Hasten() {
   haste_ = std::min(haste_ * cost_.haste_step, cost_.most_haste);
   next_hastening_ = haste_ < cost_.most_haste ? 4 * expansions_ : 0;
-  offers_.clear();
-  for (uint32_t index = 0; index < fans_.size(); ++index) {
-    const Fan& fan = fans_[index];
-    for (uint32_t group = fan.first_group; group < fan.end_group; ++group) {
-      priorities_[group] = priorities_[group] < kTaken
-                               ? Price(fan, exits_[group])
-                               : priorities_[group];
-    }
-    OfferCheapestExit(index);
+  for (size_t index = 0; index < offers_.size(); ++index) {
+    const Offer& offer = offers_[index];
+    const Lanes anew = offer.exits == Offer::kUnpriced
+                           ? Splat(Bound(offer.fan))
+                           : Price(offer.fan, exits_[offer.exits]);
+    Rank(index, offer.priorities < kTaken ? anew : offer.priorities);
   }
 }
 
-void CorridorSearch::OfferCheapestExit(uint32_t index) {
-  const Fan& fan = fans_[index];
-  if (!fan.priced) {
-    Push(KeyOf(Bound(fan), ~index), index);
-    return;
-  }
-  Lanes least = Splat(kTaken);
-  IntLanes least_group{};
-  for (uint32_t group = fan.first_group; group < fan.end_group; ++group) {
-    least_group = priorities_[group] < least
-                      ? IntLanes{} + static_cast<int>(group)
-                      : least_group;
-    least = Min(priorities_[group], least);
-  }
+void CorridorSearch::Add(const Offer& offer) {
+  offers_.push_back(offer);
+  Rank(offers_.size() - 1, offer.priorities);
+}
+
+void CorridorSearch::Rank(size_t offer, Lanes priorities) {
+  offers_[offer].priorities = priorities;
   const auto key_of = [&](size_t lane) {
-    return KeyOf(least[lane],
-                 static_cast<uint64_t>(least_group[lane]) * kLanes + lane);
+    return KeyOf(priorities[lane], offer * kLanes + lane);
   };
-  const uint64_t key = std::min({key_of(0), key_of(1), key_of(2), key_of(3)});
-  if (key >= KeyOf(kTaken, 0)) return;
-  Push(key, index);
-
-  const auto exit = static_cast<uint32_t>(key);
-  if (const Box& next = *exits_[exit / kLanes].into[exit % kLanes];
-      next.is_baked()) {
-    __builtin_prefetch(&view_->layer().landmarks().at(next.id));
-    __builtin_prefetch(view_->layer().graph().neighbours(next.id).data());
-  }
+  ranks_.Set(offer, std::min(std::min(key_of(0), key_of(1)),
+                             std::min(key_of(2), key_of(3))));
 }
 
-void CorridorSearch::Push(uint64_t key, uint32_t fan) {
-  offers_.push_back({key, fan});
-  std::push_heap(offers_.begin(), offers_.end());
-}
-
-void CorridorSearch::TakeCheapestOffer() {
-  std::pop_heap(offers_.begin(), offers_.end());
-  const Offer offer = offers_.back();
-  offers_.pop_back();
-  Fan& fan = fans_[offer.fan];
-  if (!fan.priced) {
-    PriceFan(fan);
-    OfferCheapestExit(offer.fan);
+[[gnu::flatten]] void CorridorSearch::TakeCheapestOffer() {
+  const auto place = static_cast<uint32_t>(ranks_.least());
+  const size_t lane = place % kLanes;
+  const Offer offer = offers_[place / kLanes];
+  const auto taken = IntLanes{0, 1, 2, 3} == static_cast<int>(lane);
+  Rank(place / kLanes, taken ? Splat(kTaken) : offer.priorities);
+  if (offer.exits == Offer::kUnpriced) {
+    PriceFan(offer.fan);
     return;
   }
-  const size_t group = static_cast<uint32_t>(offer.key) / kLanes;
-  const size_t lane = offer.key % kLanes;
-  priorities_[group][lane] = kTaken;
-  OfferCheapestExit(offer.fan);
-
-  const Crossings& exits = exits_[group];
+  const Crossings& exits = exits_[offer.exits];
   const Box& next = *exits.into[lane];
   if (closed_.Contains(next, next.id)) return;
-  Enter(next, exits.point(lane), visits_[fan.visit].cost + exits.step[lane],
-        fan.visit);
+  Enter(next, exits.point(lane),
+        visits_[offer.fan.visit].cost + exits.step[lane], offer.fan.visit);
 }
 
 uint32_t CorridorSearch::Foremost() const {

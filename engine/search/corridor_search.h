@@ -12,6 +12,7 @@
 #include "engine/search/place.h"
 #include "engine/search/search_cost.h"
 #include "engine/search/search_terms.h"
+#include "engine/search/tournament.h"
 
 namespace airlane {
 
@@ -20,9 +21,9 @@ namespace airlane {
 // lengths however large the boxes are.
 //
 // Most portals are never taken, so they get the least work. An expansion prices
-// the exits into bulky boxes four at a time and queues only the cheapest; the
-// next is queued when that one is taken. The exits into lesser boxes are queued
-// as one, at a bound on their prices, and are looked at only if that comes up.
+// the exits into bulky boxes four at a time, and queues each four as one. The
+// exits into lesser boxes are all queued as one, at a bound on their prices,
+// and are looked at only if that comes up.
 //
 // It owns its memory and reuses it from search to search. One thread at a time.
 class CorridorSearch {
@@ -83,20 +84,15 @@ class CorridorSearch {
     uint32_t visit;
     Bulk least_bulky;  // What counted as bulky at the expansion.
     bool into_lesser;
-    bool priced = false;
-    uint32_t first_group = 0;  // In exits_ and priorities_.
-    uint32_t end_group = 0;
   };
 
-  // The cheapest exit of a fan that has not been taken, or a fan with no prices
-  // yet.
+  // Up to four exits of a fan, or all of a fan that has no prices yet.
   struct Offer {
-    // The bits of its priority, which sort as the float does, above its index.
-    // Indices depend on the view alone, so they break ties reproducibly.
-    uint64_t key;
-    uint32_t fan;
+    static constexpr uint32_t kUnpriced = ~uint32_t{0};
 
-    bool operator<(const Offer& other) const { return key > other.key; }
+    Lanes priorities;  // Infinite once taken.
+    Fan fan;
+    uint32_t exits;  // In exits_.
   };
 
   bool IsTarget(const Box& box) const {
@@ -106,18 +102,18 @@ class CorridorSearch {
   void Enter(const Box& box, const SearchPoint& entry, float cost,
              uint32_t parent);
   void Expand(uint32_t index);
-  // Returns whether the visit has any open exit that is not in the fan.
-  bool PriceFan(Fan& fan);
-  // Lists the fan's open neighbours in neighbours_, and returns how many.
-  // Counts all that are open in `open`.
-  size_t GatherBoxes(const Fan& fan, size_t& open);
-  size_t GatherCells(const Fan& fan, size_t& open);
+  // Returns whether the visit may have an open exit into a lesser box.
+  bool PriceFan(const Fan& fan);
+  // These list the fan's open neighbours in neighbours_, and return how many.
+  size_t GatherBaked(const Fan& fan, bool& any_lesser);  // With no obstacles.
+  size_t GatherBoxes(const Fan& fan, bool& any_lesser);
+  size_t GatherCells(const Fan& fan, bool& any_lesser);
   Lanes Price(const Fan& fan, const Crossings& exits) const;
   float Bound(const Fan& fan) const;
   float WeightOf(const Fan& fan) const;
   void Hasten();
-  void OfferCheapestExit(uint32_t index);
-  void Push(uint64_t key, uint32_t fan);
+  void Add(const Offer& offer);
+  void Rank(size_t offer, Lanes priorities);
   void TakeCheapestOffer();
 
   LandmarkGuide guide_;
@@ -136,10 +132,9 @@ class CorridorSearch {
   uint32_t next_hastening_ = 0;
 
   std::vector<Visit> visits_;
-  std::vector<Fan> fans_;
   std::vector<Crossings> exits_;
-  std::vector<Lanes> priorities_;  // Infinite once taken.
-  std::vector<Offer> offers_;      // A heap.
+  std::vector<Offer> offers_;
+  Tournament ranks_;  // Of the cheapest exit of each offer.
   ClosedBoxes closed_;
   std::vector<const Box*> neighbours_;
   std::deque<Box> cells_;  // Those of terms_.cells that an exit leads into.

@@ -132,6 +132,7 @@ class Itinerary {
     whole_.start_snapped = whole_.start_snapped || leg.start_snapped;
     whole_.goal_snapped = leg.goal_snapped;
     whole_.goal_index = leg.goal_index;
+    whole_.reused = whole_.reused || leg.reused;
     if (stops_here && whole_.status != PathStatus::kPartial) {
       whole_.points.clear();
       whole_.via_indices.clear();

@@ -25,6 +25,7 @@ class Leg {
         view_(setting.space.view),
         connectivity_(setting.space.connectivity),
         tolls_(setting.tolls),
+        group_(setting.group),
         request_(request),
         band_(request.altitude.InGrid(snapshot_.map())),
         interrupt_{setting.interrupt} {}
@@ -55,7 +56,7 @@ class Leg {
     }
     start_ = *start;
     if (const std::optional<Target> target = Aim()) {
-      AIRLANE_RETURN_IF_ERROR(Travel(*target));
+      AIRLANE_RETURN_IF_ERROR(Travel(*target, {EarlierLine(), group_}));
     }
     const bool no_way = path_.status == PathStatus::kUnreachable ||
                         path_.status == PathStatus::kGoalBlocked;
@@ -72,9 +73,31 @@ class Leg {
     return place;
   }
 
+  std::optional<Place> LocateGoal() {
+    if (group_ == nullptr) return Locate(request_.goal, path_.goal_snapped);
+    std::optional<GroupRoutes::Goal>& goal = group_->goal();
+    if (!goal) {
+      goal.emplace();
+      goal->place = Locate(request_.goal, goal->snapped);
+    }
+    path_.goal_snapped = goal->snapped;
+    return goal->place;
+  }
+
+  // A curve needs more room than a line is sure to have, and detours know no
+  // band.
+  Line EarlierLine() const {
+    Line line;
+    if (request_.curve || band_.is_limited()) return line;
+    for (const Vec3& point : request_.earlier_path) {
+      line.push_back(grid_.ToGrid(point));
+    }
+    return line;
+  }
+
   // Returns the target, or else sets the status that says why there is none.
   std::optional<Target> Aim() {
-    const std::optional<Place> goal = Locate(request_.goal, path_.goal_snapped);
+    const std::optional<Place> goal = LocateGoal();
     goal_is_free_ = goal && !path_.goal_snapped;
     goal_ = goal ? goal->point : grid_.ToGrid(request_.goal);
     const double tolerance = request_.goal_tolerance / grid_.voxel_size();
@@ -106,11 +129,12 @@ class Leg {
     return std::nullopt;
   }
 
-  absl::Status Travel(const Target& target) {
+  absl::Status Travel(const Target& target, Precedents precedents = {}) {
     AIRLANE_ASSIGN_OR_RETURN(
         const Outcome outcome,
         FindPassage({snapshot_, space_, tolls_, interrupt_}, start_, target,
-                    finder_, line_));
+                    precedents, finder_, line_));
+    path_.reused = precedents.used;
     if (outcome == Outcome::kArrived) {
       Deliver(PathStatus::kComplete);
     } else if (outcome == Outcome::kOutOfBudget) {
@@ -231,6 +255,7 @@ class Leg {
   const View& view_;
   const Connectivity& connectivity_;
   const Tolls& tolls_;
+  GroupRoutes* group_;
   const PathRequest& request_;
   const Band band_;
   StickyInterrupt interrupt_;

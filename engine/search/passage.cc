@@ -7,6 +7,7 @@
 
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
+#include "engine/search/splice.h"
 
 namespace airlane {
 namespace {
@@ -17,13 +18,18 @@ using Zones = RouteFinder::Zones;
 // The expansions after which it is worth asking whether there is a route.
 constexpr uint32_t kLongSearch = 256;
 
+// How many times as long detours may make the route through the bare level, and
+// an earlier path. A search of the whole would often do no better for either.
+constexpr double kLongestMend = 1.01;
+constexpr double kLongestRepath = 1.05;
+
 // A toll, as a share of the length, that is not worth another search.
 constexpr double kTrifle = 1e-3;
 
 class Passage {
  public:
   Passage(const LegSetting& setting, const Place& start, const Target& target,
-          RouteFinder& finder, Line& line)
+          Precedents& precedents, RouteFinder& finder, Line& line)
       : grid_(setting.snapshot.map().grid()),
         view_(setting.space.view),
         connectivity_(setting.space.connectivity),
@@ -31,6 +37,7 @@ class Passage {
         interrupt_(setting.interrupt),
         start_(start),
         target_(target),
+        precedents_(precedents),
         finder_(finder),
         line_(line) {}
 
@@ -43,6 +50,7 @@ class Passage {
     if (outcome != Outcome::kArrived || tolls_.Along(line_) == 0) {
       return outcome;
     }
+    precedents_.used = false;
     return FindCheaperLine();
   }
 
@@ -74,6 +82,29 @@ class Passage {
     if (connectivity_.knows_enclosures() && IsKnownSealed()) {
       return Sealed();
     }
+    GroupRoutes* group = precedents_.group;
+    precedents_.used =
+        group != nullptr
+            ? group->Join(view_.tree(), start_.point, target_, line_)
+            : MendEarlierPath();
+    if (precedents_.used) return Outcome::kArrived;
+    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, SearchAfresh());
+    if (group != nullptr && outcome == Outcome::kArrived) group->Add(line_);
+    return outcome;
+  }
+
+  bool MendEarlierPath() {
+    const auto connects = [this] { return Connects(); };
+    if (precedents_.earlier.empty() ||
+        !Splice(precedents_.earlier, start_.point, target_, line_) ||
+        !finder_.Mend(view_, kLongestRepath, connects, interrupt_, line_)) {
+      return false;
+    }
+    finder_.Shorten(view_, target_, line_);
+    return true;
+  }
+
+  absl::StatusOr<Outcome> SearchAfresh() {
     if (view_.has_obstacles() && !target_.band.is_limited()) {
       if (const std::optional<Outcome> settled = Reconnoitre()) {
         return *settled;
@@ -125,7 +156,8 @@ class Passage {
                           in_vain, line_)
                     .value_or(Outcome::kOutOfBudget) == Outcome::kArrived;
       if (interrupt_()) return Sealed();
-      if (arrived && finder_.Mend(view_, connects, interrupt_, line_)) {
+      if (arrived &&
+          finder_.Mend(view_, kLongestMend, connects, interrupt_, line_)) {
         return Outcome::kArrived;
       }
     }
@@ -172,6 +204,7 @@ class Passage {
   Interrupt interrupt_;
   const Place& start_;
   const Target& target_;
+  Precedents& precedents_;
   RouteFinder& finder_;
   Line& line_;
   std::optional<bool> connected_;
@@ -181,8 +214,9 @@ class Passage {
 
 absl::StatusOr<Outcome> FindPassage(const LegSetting& setting,
                                     const Place& start, const Target& target,
-                                    RouteFinder& finder, Line& line) {
-  return Passage(setting, start, target, finder, line).FindLine();
+                                    Precedents& precedents, RouteFinder& finder,
+                                    Line& line) {
+  return Passage(setting, start, target, precedents, finder, line).FindLine();
 }
 
 }  // namespace airlane

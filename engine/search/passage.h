@@ -3,6 +3,7 @@
 
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
+#include "engine/search/group_routes.h"
 #include "engine/search/route_finder.h"
 #include "engine/world/snapshot.h"
 
@@ -14,15 +15,21 @@ struct LegSetting {
   const Space& space;
   const Tolls& tolls;
   Interrupt interrupt;
+  GroupRoutes* group = nullptr;  // Null for a request on its own.
+};
+
+// What may spare a passage its search.
+struct Precedents {
+  Line earlier{};
+  GroupRoutes* group = nullptr;  // It is told of each route that is found.
+  bool used = false;
 };
 
 // Leaves a line as RouteFinder::Find() does, or none if the target proves to be
 // sealed off without a search. An interrupt may look like that too, so it must
 // stay true once it is.
-absl::StatusOr<RouteFinder::Outcome> FindPassage(const LegSetting& setting,
-                                                 const Place& start,
-                                                 const Target& target,
-                                                 RouteFinder& finder,
-                                                 Line& line);
+absl::StatusOr<RouteFinder::Outcome> FindPassage(
+    const LegSetting& setting, const Place& start, const Target& target,
+    Precedents& precedents, RouteFinder& finder, Line& line);
 
 }  // namespace airlane

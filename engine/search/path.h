@@ -91,6 +91,19 @@ struct PathRequest {
   // the radius in the air.
   WalkerChoice walker{};
   MixedCosts mixed_costs{};
+
+  // The points of the agent's last path. What is still free of them is kept,
+  // and only the rest is searched. docs/swarms.md says when they go unused.
+  std::vector<Vec3> earlier_path{};
+};
+
+// Flyers that are alike and share a goal. A few are searched for, and the rest
+// join their routes.
+struct GroupRequest {
+  std::vector<Vec3> starts{};
+
+  // Its start is not read. docs/swarms.md lists the fields that it may have.
+  PathRequest each{};
 };
 
 // What the searches of a request did. It is for looking at, not for flying.
@@ -170,6 +183,9 @@ struct Path {
   std::optional<Trace> trace{};
 
   std::vector<PathLeg> legs{};  // Of a mixed route.
+
+  // Whether it was made from the earlier path, or from another of its group.
+  bool reused = false;
 };
 
 }  // namespace airlane

@@ -5,6 +5,8 @@
 //   if (path.status == PathStatus::kComplete) Fly(path.points);
 #pragma once
 
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
 #include "engine/search/path.h"
@@ -13,6 +15,8 @@
 #include "engine/world/snapshot.h"
 
 namespace airlane {
+
+class GroupRoutes;
 
 // Owns the memory that searches reuse, so give each thread its own. It serves
 // any snapshot of any map, and an answer never depends on earlier requests.
@@ -27,13 +31,26 @@ class Pathfinder {
   absl::StatusOr<Path> Find(const Snapshot& snapshot,
                             const PathRequest& request, Interrupt interrupt);
 
+  // A path for each start, in order. Each depends on the whole group. A wrong
+  // start gets the status kInvalid, and anything else that is wrong fails with
+  // INVALID_ARGUMENT.
+  absl::StatusOr<std::vector<Path>> FindGroup(
+      const Snapshot& snapshot, const GroupRequest& group,
+      Interrupt interrupt = NeverInterrupt);
+
   // For distance fields.
   WalkFinder& walk_finder() { return walk_finder_; }
 
  private:
-  // Fails with INVALID_ARGUMENT or CANCELLED.
+  // Times the answer, and stamps it. `group` may be null.
+  absl::StatusOr<Path> Find(const Snapshot& snapshot,
+                            const PathRequest& request, GroupRoutes* group,
+                            Interrupt interrupt);
+
+  // These fail with INVALID_ARGUMENT or CANCELLED.
   absl::StatusOr<Path> Answer(const Snapshot& snapshot,
-                              const PathRequest& request, Interrupt interrupt);
+                              const PathRequest& request, GroupRoutes* group,
+                              Interrupt interrupt);
   absl::StatusOr<Path> AnswerOnFoot(const Snapshot& snapshot,
                                     const PathRequest& request, size_t layer,
                                     Interrupt interrupt);

@@ -35,6 +35,15 @@ absl::Status CheckPlaces(const PathRequest& request) {
   for (const Vec3& via : request.via) {
     AIRLANE_RETURN_IF_ERROR(CheckPoint("each via point", via));
   }
+  const size_t earlier = request.earlier_path.size();
+  if (earlier == 1) {
+    return absl::InvalidArgumentError("earlier_path needs two or more points");
+  }
+  AIRLANE_RETURN_IF_ERROR(
+      CheckLength("earlier_path", earlier, limits::kEarlierPoints));
+  for (const Vec3& point : request.earlier_path) {
+    AIRLANE_RETURN_IF_ERROR(CheckPoint("each point of earlier_path", point));
+  }
   AIRLANE_RETURN_IF_ERROR(
       CheckNotNegative("snap_distance", request.snap_distance));
   return CheckNotNegative("goal_tolerance", request.goal_tolerance);
@@ -124,6 +133,31 @@ absl::StatusOr<size_t> CheckRequest(const Map& map,
       map,
       request.locomotion == Locomotion::kWalk ? std::nullopt : request.radius,
       request.ignore);
+}
+
+absl::Status CheckGroup(const Map& map, const GroupRequest& group) {
+  AIRLANE_RETURN_IF_ERROR(
+      CheckLength("starts", group.starts.size(), limits::kPathsPerBatch));
+  PathRequest each = group.each;
+  const std::pair<bool, const char*> fields[] = {
+      {each.locomotion != Locomotion::kFly,
+       "walkers, which have distance fields"},
+      {each.curve.has_value(), "a curve"},
+      {!each.via.empty(), "via points"},
+      {!each.other_goals.empty(), "other_goals"},
+      {each.max_volumes != 0, "max_volumes"},
+      {!each.zone_costs.empty(), "zone_costs"},
+      {each.search != SearchOptions(), "search options"},
+      {each.trace, "a trace"},
+      {!each.earlier_path.empty(), "an earlier_path"}};
+  for (const auto& [is_set, name] : fields) {
+    if (is_set) {
+      return absl::InvalidArgumentError(
+          absl::StrFormat("a group cannot have %s", name));
+    }
+  }
+  each.start = Vec3(0);
+  return CheckRequest(map, each).status();
 }
 
 absl::StatusOr<size_t> CheckWalking(const Map& map,

@@ -21,6 +21,9 @@ absl::StatusOr<size_t> CheckAgent(const Map& map,
                                   std::optional<double> asked_radius,
                                   const Ignore& ignore);
 
+// Leaves each start to CheckRequest(), and chooses no layer.
+absl::Status CheckGroup(const Map& map, const GroupRequest& group);
+
 // Parts of those checks, which choose no layer.
 absl::Status CheckIgnore(const Ignore& ignore);
 absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,

@@ -13,10 +13,8 @@
 namespace airlane {
 namespace {
 
-// The expansions that one detour may take, and how many times as long all of
-// them may make a line.
+// The expansions that one detour may take.
 constexpr uint32_t kDetourBudget = 96;
-constexpr double kLongestMend = 1.01;
 
 // What a search for a way round zones may take, beyond what the leg has so far.
 constexpr uint32_t kShunningBudget = 2048;
@@ -99,7 +97,14 @@ void RouteFinder::Economize(const View& view, const Target& target,
   target.Trim(line);
 }
 
-bool RouteFinder::Mend(const View& view,
+void RouteFinder::Shorten(const View& view, const Target& target, Line& line) {
+  puller_.Shorten(
+      {view.tree(), target.band, line.front(), line.back(), manner_.roomy},
+      line);
+  target.Trim(line);
+}
+
+bool RouteFinder::Mend(const View& view, double longest,
                        absl::FunctionRef<bool()> may_be_reached,
                        Interrupt interrupt, Line& line) {
   const Octree& tree = view.tree();
@@ -125,7 +130,7 @@ bool RouteFinder::Mend(const View& view,
         puller_.Pull(LeewayOf(view, from, to, manner_.roomy), corridor_);
     mended_.insert(mended_.end(), detour.begin() + 1, detour.end());
   }
-  if (LengthOf(mended_) > kLongestMend * LengthOf(line)) return false;
+  if (LengthOf(mended_) > longest * LengthOf(line)) return false;
   line.swap(mended_);
   return true;
 }

@@ -61,10 +61,15 @@ class RouteFinder {
                                Interrupt interrupt, Line& line);
 
   // Gives each stretch of `line` that is blocked in `view` a detour, and
-  // returns true, if they are all quick to find and add little to its length.
-  // Before a detour to the very end, it asks whether that `may_be_reached`.
-  bool Mend(const View& view, absl::FunctionRef<bool()> may_be_reached,
-            Interrupt interrupt, Line& line);
+  // returns true, if they are all quick to find and make it at most `longest`
+  // times as long. Before a detour to the very end, it asks whether that
+  // `may_be_reached`.
+  bool Mend(const View& view, double longest,
+            absl::FunctionRef<bool()> may_be_reached, Interrupt interrupt,
+            Line& line);
+
+  // Takes the slack out of a clear line to the target.
+  void Shorten(const View& view, const Target& target, Line& line);
 
   // Lowers what a clear line to the target costs among the zones.
   void Economize(const View& view, const Target& target, Line& line) const;

@@ -8,7 +8,7 @@ namespace airlane {
 // the distance left; with all of them at 1 it looks for the shortest corridor.
 struct SearchCost {
   float straight_weight = 1.1F;
-  float landmark_weight = 1.18F;
+  float landmark_weight = 1.1F;
 
   // Replaces `landmark_weight` when the landmarks show, from the very start,
   // that the route must wind. Such routes have few alternatives to weigh.

@@ -6,7 +6,7 @@ namespace airlane {
 namespace {
 
 // A corner is not worth a sight test for less than this share of the path.
-constexpr double kWorthwhileGain = 3e-4;
+constexpr double kWorthwhileGain = 1.5e-4;
 
 double LengthVia(const GridPoint& from, const GridPoint& via,
                  const GridPoint& to) {
@@ -16,12 +16,22 @@ double LengthVia(const GridPoint& from, const GridPoint& via,
 // Slides a corner along its leg to `along`, as far as `other` stays in sight.
 GridPoint Slide(const Leeway& leeway, GridPoint corner, const GridPoint& along,
                 const GridPoint& other, double least_gain) {
-  for (GridPoint step = (along - corner) * 0.5;; step *= 0.5) {
-    const double gain = LengthVia(along, corner, other) -
-                        LengthVia(along, corner + step, other);
-    if (gain <= least_gain) return corner;
+  const auto gains = [&](const GridPoint& step) {
+    return LengthVia(along, corner, other) -
+               LengthVia(along, corner + step, other) >
+           least_gain;
+  };
+  // Most corners are tight already, which the least step shows in one test.
+  GridPoint least = (along - corner) * 0.5;
+  if (!gains(least)) return corner;
+  while (gains(least * 0.5)) least *= 0.5;
+  if (!leeway.Sees(corner + least, other)) return corner;
+  corner += least;
+
+  for (GridPoint step = (along - corner) * 0.5; gains(step); step *= 0.5) {
     if (leeway.Sees(corner + step, other)) corner += step;
   }
+  return corner;
 }
 
 // Extends `line` to a corner, or else to the ends of a clear cut across it.
@@ -57,6 +67,12 @@ Line& StringPuller::Pull(const Leeway& leeway,
   SlideCorners(leeway, least_gain);
   BevelCorners(leeway, least_gain);
   return points_;
+}
+
+void StringPuller::Shorten(const Leeway& leeway, Line& line) {
+  points_.swap(line);
+  SlideCorners(leeway, LengthOf(points_) * kWorthwhileGain);
+  points_.swap(line);
 }
 
 // Finds a short line through the portals, without leaving the corridor.

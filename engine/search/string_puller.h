@@ -18,6 +18,9 @@ class StringPuller {
   // lasts until the next call.
   Line& Pull(const Leeway& leeway, std::span<const VoxelBox> corridor);
 
+  // Drops and slides the corners of any clear line.
+  void Shorten(const Leeway& leeway, Line& line);
+
  private:
   void Relax(const GridPoint& start, const GridPoint& end);
   void Tighten(size_t first, size_t last);

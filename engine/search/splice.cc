@@ -1,0 +1,50 @@
+#include "engine/search/splice.h"
+
+#include <algorithm>
+
+namespace airlane {
+namespace {
+
+// How far the two ends may be off the stretch in all, as a share of its length.
+constexpr double kFarthestOff = 0.1;
+
+struct Foot {
+  size_t segment = 0;
+  GridPoint point{0};
+  double distance = kInfinity;
+};
+
+// The nearest place to `point` on the segments from `first` on.
+Foot FootOn(const Line& line, size_t first, const GridPoint& point) {
+  Foot best{first, line[first]};
+  for (size_t i = first; i + 1 < line.size(); ++i) {
+    const GridPoint on = ClosestOnSegment(line[i], line[i + 1], point);
+    if (const double distance = glm::distance(on, point);
+        distance <= best.distance) {
+      best = {i, on, distance};
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+bool Splice(const Line& earlier, const GridPoint& start, const Target& target,
+            Line& line) {
+  const Foot from = FootOn(earlier, 0, start);
+  const Foot to = FootOn(earlier, from.segment, target.center);
+  line = {from.point};
+  for (size_t i = from.segment; i < to.segment; ++i) {
+    line.push_back(earlier[i + 1]);
+  }
+  line.push_back(to.point);
+  const double off =
+      from.distance + std::max(0.0, to.distance - target.tolerance);
+  if (off > kFarthestOff * LengthOf(line)) return false;
+  line.front() = start;
+  line.back() = target.place.point;
+  target.Trim(line);
+  return true;
+}
+
+}  // namespace airlane

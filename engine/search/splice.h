@@ -1,0 +1,13 @@
+#pragma once
+
+#include "engine/search/place.h"
+
+namespace airlane {
+
+// Makes `line` lead from `start` to the target by the stretch of `earlier` that
+// lies between them, with no test of whether it is clear. Returns false if they
+// are too far off it for that to be a good way.
+bool Splice(const Line& earlier, const GridPoint& start, const Target& target,
+            Line& line);
+
+}  // namespace airlane

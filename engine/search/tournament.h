@@ -1,0 +1,53 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <vector>
+
+namespace airlane {
+
+// Keeps the least of a row of keys. Changing one always takes the same steps,
+// so unlike a heap it gives the processor no branch to guess.
+class Tournament {
+ public:
+  static constexpr uint64_t kNone = std::numeric_limits<uint64_t>::max();
+
+  // Makes every key kNone. Call it before anything else.
+  void Reset() {
+    width_ = kFirstWidth;
+    winners_.assign(2 * width_, kNone);
+  }
+
+  uint64_t least() const { return winners_[1]; }
+
+  void Set(size_t slot, uint64_t key) {
+    while (slot >= width_) Widen();
+    uint64_t* winners = winners_.data();
+    for (size_t at = width_ + slot; at > 1; at /= 2) {
+      winners[at] = key;
+      key = std::min(key, winners[at ^ 1]);
+    }
+    winners[1] = key;
+  }
+
+ private:
+  static constexpr size_t kFirstWidth = 256;
+
+  // Each round moves down, to be the left half of the one below.
+  [[gnu::noinline]] void Widen() {
+    winners_.resize(4 * width_, kNone);
+    for (size_t round = width_; round > 0; round /= 2) {
+      uint64_t* first = winners_.data() + round;
+      std::copy_n(first, round, first + round);
+      std::fill_n(first + 2 * round, round, kNone);
+    }
+    width_ *= 2;
+  }
+
+  // Entry i is the lesser of 2i and 2i + 1. The keys start at `width_`.
+  std::vector<uint64_t> winners_;
+  size_t width_ = 0;
+};
+
+}  // namespace airlane
