@@ -1,8 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
-project(Airlane VERSION 0.1.0 LANGUAGES C CXX)
+project(Airlane VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Pathfinding service for things that fly")
 
 option(AIRLANE_ENGINE_ONLY "Build only the engine and its tests" OFF)
 option(AIRLANE_FUZZ "Build the fuzzers, which need Clang, in place of the tests" OFF)
+option(AIRLANE_BUILD_PROGRAMS "Build the server and the command, beside the libraries"
+  ${PROJECT_IS_TOP_LEVEL})
 option(AIRLANE_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(AIRLANE_WARNINGS_AS_ERRORS "Fail on compiler warnings" ${PROJECT_IS_TOP_LEVEL})
 
@@ -12,6 +15,7 @@ endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON) # Games link the libraries into plugins.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_program(CCACHE ccache)
@@ -21,12 +25,12 @@ endif()
 
 # Fused multiply-adds would make paths differ between processors. The GLM
 # setting stops world and grid coordinates from converting silently.
-add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition)
 add_compile_definitions(GLM_FORCE_EXPLICIT_CTOR AIRLANE_VERSION="${PROJECT_VERSION}")
 
 function(airlane_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
     $<$<BOOL:${AIRLANE_WARNINGS_AS_ERRORS}>:-Werror>)
@@ -50,12 +54,7 @@ endfunction()
 
 find_package(absl CONFIG REQUIRED)
 find_package(glm CONFIG REQUIRED)
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(prometheus-cpp CONFIG REQUIRED)
-find_package(spdlog CONFIG REQUIRED)
-find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(qhull REQUIRED IMPORTED_TARGET qhull_r)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -66,6 +65,20 @@ if(NOT AIRLANE_ENGINE_ONLY)
   # Debian's Protobuf has no CMake configuration, and gRPC's needs it found first.
   find_package(Protobuf MODULE REQUIRED)
   find_package(gRPC CONFIG REQUIRED)
+  add_subdirectory(proto)
+endif()
+add_subdirectory(client/sdk)
+
+if(NOT AIRLANE_BUILD_PROGRAMS)
+  return()
+endif()
+
+find_package(nlohmann_json CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(prometheus-cpp CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_package(SQLite3 REQUIRED)
+if(NOT AIRLANE_ENGINE_ONLY)
   find_package(assimp CONFIG REQUIRED)
   find_package(CLI11 CONFIG REQUIRED)
   find_package(civetweb CONFIG REQUIRED)
@@ -74,11 +87,13 @@ if(NOT AIRLANE_ENGINE_ONLY)
   pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
   pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
   pkg_check_modules(toml REQUIRED IMPORTED_TARGET tomlplusplus)
-  add_subdirectory(proto)
 endif()
 add_subdirectory(client)
 add_subdirectory(server)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT AIRLANE_ENGINE_ONLY)
+  include(deploy/package/install.cmake)
+endif()
 if(AIRLANE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

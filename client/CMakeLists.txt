@@ -4,12 +4,6 @@ airlane_library(airlane_readers
           import/stl_file.cc import/text_rows.cc import/triangulate.cc import/voxel_file.cc
   USES airlane::engine)
 
-# The part of the SDK that has no network in it.
-airlane_library(airlane_steering
-  SOURCES sdk/course.cc sdk/foot_arc.cc sdk/path_follower.cc
-  USES airlane_search)
-add_library(airlane::steering ALIAS airlane_steering)
-
 if(AIRLANE_ENGINE_ONLY)
   return()
 endif()
@@ -23,17 +17,10 @@ airlane_library(airlane_import
   USES airlane_readers assimp::assimp nlohmann_json::nlohmann_json PkgConfig::toml PNG::PNG
        pugixml::pugixml)
 
-airlane_library(airlane_client
-  SOURCES sdk/backup_calls.cc sdk/bake_calls.cc sdk/catalog_calls.cc sdk/connection.cc
-          sdk/flight_calls.cc sdk/game_loop.cc sdk/spatial_calls.cc sdk/tick_ledger.cc
-          sdk/tick_stream.cc
-  USES airlane_steering airlane_wire)
-add_library(airlane::client ALIAS airlane_client)
-
 airlane_library(airlane_load
-  SOURCES load/drifters.cc load/flock.cc load/html_report.cc load/latency_histogram.cc
-          load/load_report.cc load/load_run.cc load/path_verifier.cc load/ramp.cc load/spots.cc
-          load/svg_chart.cc load/swarm_run.cc
+  SOURCES load/drifters.cc load/flock.cc load/html_page.cc load/html_report.cc
+          load/latency_histogram.cc load/load_report.cc load/load_run.cc load/path_verifier.cc
+          load/ramp.cc load/spots.cc load/svg_chart.cc load/swarm_run.cc
   USES airlane::client)
 
 airlane_library(airlane_inspect
@@ -44,11 +31,11 @@ add_subdirectory(bridge)
 
 airlane_program(airlane
   SOURCES cli/answers_json.cc cli/answers_text.cc cli/backup_commands.cc cli/bake_commands.cc
-          cli/command_line.cc cli/compare_command.cc cli/crash_notice.cc cli/inspect_command.cc
-          cli/json_printer.cc cli/load_command.cc cli/main.cc cli/map_commands.cc cli/map_syntax.cc
-          cli/progress_bar.cc cli/query_command.cc cli/query_syntax.cc cli/request_options.cc
-          cli/route_commands.cc cli/server_options.cc cli/text_printer.cc cli/view_command.cc
-          cli/world_syntax.cc
+          cli/command_line.cc cli/compare_command.cc cli/crash_notice.cc cli/help_examples.cc
+          cli/inspect_command.cc cli/json_printer.cc cli/load_command.cc cli/main.cc
+          cli/map_commands.cc cli/map_syntax.cc cli/progress_bar.cc cli/query_command.cc
+          cli/query_syntax.cc cli/request_options.cc cli/route_commands.cc cli/server_options.cc
+          cli/text_printer.cc cli/view_command.cc cli/world_syntax.cc
   USES airlane_bridge airlane_import airlane_inspect airlane_load absl::time CLI11::CLI11)
 
 airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)
@@ -56,3 +43,4 @@ airlane_program(airlane-demo
   SOURCES examples/demo.cc examples/hunt.cc examples/hunt_host.cc examples/rush_hour.cc
   USES airlane_bridge airlane_city airlane_load CLI11::CLI11)
 airlane_program(airlane-game-loop SOURCES examples/game_loop.cc USES airlane::client)
+airlane_program(airlane-embedded SOURCES examples/embedded.cc USES airlane::engine)

@@ -15,7 +15,7 @@ function(proto_library name root)
     DEPENDS ${protos}
     COMMENT "Generating ${name}")
   add_library(${name} STATIC ${sources})
-  target_include_directories(${name} SYSTEM PUBLIC ${generated})
+  target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
   target_link_libraries(${name} PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 endfunction()
 
@@ -24,9 +24,11 @@ set(subjects backups bakes flight geometry inspection maps obstacles paths spati
 list(TRANSFORM subjects PREPEND airlane/v1/)
 proto_library(airlane_proto ${CMAKE_CURRENT_SOURCE_DIR} ${subjects})
 
-find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)
-proto_library(airlane_grpc_proto ${GRPC_PROTO_DIR}
-  grpc/health/v1/health grpc/reflection/v1alpha/reflection)
+if(AIRLANE_BUILD_PROGRAMS)
+  find_path(GRPC_PROTO_DIR grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)
+  proto_library(airlane_grpc_proto ${GRPC_PROTO_DIR}
+    grpc/health/v1/health grpc/reflection/v1alpha/reflection)
+endif()
 
 airlane_library(airlane_wire
   SOURCES wire_edits.cc wire_flight.cc wire_geometry.cc wire_inspection.cc wire_maps.cc

@@ -112,6 +112,9 @@ PathStatus FromWire(v1::PathStatus status);
 void ToWire(const PathRequest& request, v1::PathQuery& out);
 absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query);
 
+void ToWire(const GroupRequest& group, v1::FindGroupPathsRequest& out);
+absl::StatusOr<GroupRequest> FromWire(const v1::FindGroupPathsRequest& request);
+
 // The revision travels beside a path, not in it.
 void ToWire(const Path& path, v1::Path& out);
 Path FromWire(const v1::Path& path, const v1::Revision& revision);

@@ -64,6 +64,7 @@ void ToWire(const PathRequest& request, v1::PathQuery& out) {
   }
   out.set_trace(request.trace);
   WriteWalking(request, out);
+  ToWire(request.earlier_path, *out.mutable_earlier_path());
 }
 
 absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
@@ -80,7 +81,8 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
                       .via = FromWire(query.via()),
                       .margin = query.margin(),
                       .report_clearances = query.report_clearances(),
-                      .trace = query.trace()};
+                      .trace = query.trace(),
+                      .earlier_path = FromWire(query.earlier_path())};
   for (const v1::ZoneCost& cost : query.zone_costs()) {
     request.zone_costs.push_back({cost.tag(), cost.multiplier()});
   }
@@ -91,6 +93,24 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
   ReadAccess(query, request);
   AIRLANE_RETURN_IF_ERROR(ReadWalking(query, request));
   return request;
+}
+
+void ToWire(const GroupRequest& group, v1::FindGroupPathsRequest& out) {
+  ToWire(group.each, *out.mutable_query());
+  out.mutable_query()->clear_start();
+  ToWire(group.starts, *out.mutable_starts());
+}
+
+absl::StatusOr<GroupRequest> FromWire(
+    const v1::FindGroupPathsRequest& request) {
+  v1::PathQuery query = request.query();
+  if (query.has_start()) {
+    return absl::InvalidArgumentError(
+        "a group's query takes no start; put each in starts");
+  }
+  query.mutable_start();
+  AIRLANE_ASSIGN_OR_RETURN(PathRequest each, FromWire(query));
+  return GroupRequest{FromWire(request.starts()), std::move(each)};
 }
 
 void ToWire(const Path& path, v1::Path& out) {
@@ -111,6 +131,7 @@ void ToWire(const Path& path, v1::Path& out) {
   if (path.curve) ToWire(*path.curve, *out.mutable_curve());
   if (path.trace) ToWire(*path.trace, *out.mutable_trace());
   WriteLegs(path, out);
+  out.set_reused(path.reused);
 }
 
 Path FromWire(const v1::Path& path, const v1::Revision& revision) {
@@ -127,7 +148,8 @@ Path FromWire(const v1::Path& path, const v1::Revision& revision) {
       .cost = path.cost(),
       .goal_index = path.goal_index(),
       .via_indices = {path.via_indices().begin(), path.via_indices().end()},
-      .clearances = {path.clearances().begin(), path.clearances().end()}};
+      .clearances = {path.clearances().begin(), path.clearances().end()},
+      .reused = path.reused()};
   if (path.has_curve()) out.curve = FromWire(path.curve());
   if (path.has_trace()) out.trace = FromWire(path.trace());
   ReadLegs(path, out);

@@ -22,7 +22,12 @@ namespace {
 constexpr const char* kFooter =
     "Each option can also be a key of the config file, or a variable such as\n"
     "AIRLANE_SERVER_DATA_DIR. Options win over variables, and those over the "
-    "file.";
+    "file.\n\n"
+    "Examples:\n"
+    "  airlane-server --data-dir /var/lib/airlane\n"
+    "  airlane-server --listen 0.0.0.0:50051 --tokens tokens \\\n"
+    "      --tls-cert server.pem --tls-key server.key --store "
+    "redis://redis:6379";
 
 // An unset shell variable must not switch a safeguard off.
 std::string IsPath(const std::string& text) {

@@ -9,6 +9,13 @@ namespace {
 
 using Service = v1::PathService::AsyncService;
 
+void Deliver(const Path& path, const Workspace& workspace, v1::Path& out) {
+  workspace.metrics.RecordPath(path);
+  workspace.world.traffic().RecordSearch(RpcMethod::Clock::now() -
+                                         workspace.arrived);
+  ToWire(path, out);
+}
+
 absl::Status Search(const v1::PathQuery& query, const Workspace& workspace,
                     v1::Path& out) {
   const absl::StatusOr<PathRequest> request = FromWire(query);
@@ -17,10 +24,7 @@ absl::Status Search(const v1::PathQuery& query, const Workspace& workspace,
       request.ok() ? workspace.pathfinder.Find(workspace.snapshot, *request,
                                                workspace.interrupt)
                    : Path{.message = std::string(request.status().message())});
-  workspace.metrics.RecordPath(path);
-  workspace.world.traffic().RecordSearch(RpcMethod::Clock::now() -
-                                         workspace.arrived);
-  ToWire(path, out);
+  Deliver(path, workspace, out);
   return absl::OkStatus();
 }
 
@@ -55,6 +59,26 @@ struct ManyPaths {
   }
 };
 
+struct GroupPaths {
+  using Request = v1::FindGroupPathsRequest;
+  using Response = v1::FindGroupPathsResponse;
+  using Slot = Response;
+  static constexpr auto kListen = &Service::RequestFindGroupPaths;
+
+  static int Count(const Request& /*request*/) { return 1; }
+  static Slot* AddSlot(Response& response) { return &response; }
+  static absl::Status Answer(const Request& request, int /*item*/,
+                             const Workspace& workspace, Slot& out) {
+    AIRLANE_ASSIGN_OR_RETURN(const GroupRequest group, FromWire(request));
+    AIRLANE_ASSIGN_OR_RETURN(
+        const std::vector<Path> paths,
+        workspace.pathfinder.FindGroup(workspace.snapshot, group,
+                                       workspace.interrupt));
+    for (const Path& path : paths) Deliver(path, workspace, *out.add_paths());
+    return absl::OkStatus();
+  }
+};
+
 struct ManyChecks {
   using Request = v1::CheckPathsRequest;
   using Response = v1::CheckPathsResponse;
@@ -86,6 +110,7 @@ class PathService final : public PooledService {
   void Start() override {
     PooledCall<OnePath>::Listen(access_, service_, find_path_);
     PooledCall<ManyPaths>::Listen(access_, service_, find_paths_);
+    PooledCall<GroupPaths>::Listen(access_, service_, find_group_paths_);
     PooledCall<ManyChecks>::Listen(access_, service_, check_paths_);
   }
 
@@ -93,6 +118,8 @@ class PathService final : public PooledService {
   const PoolAccess access_;
   RpcMethod find_path_{access_.reception, "FindPath", Role::kQuery};
   RpcMethod find_paths_{access_.reception, "FindPaths", Role::kQuery};
+  RpcMethod find_group_paths_{access_.reception, "FindGroupPaths",
+                              Role::kQuery};
   RpcMethod check_paths_{access_.reception, "CheckPaths", Role::kQuery};
   Service service_;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <google/protobuf/arena.h>
 #include <grpcpp/support/async_unary_call.h>
 
 #include <atomic>
@@ -47,6 +48,8 @@ class PooledCall final : public WorkerPool::Job {
   }
 
  private:
+  using Arena = google::protobuf::Arena;
+
   static constexpr bool kOnlyWatches = requires { Rpc::kOnlyWatches; };
 
   PooledCall(const PoolAccess& access, RpcMethod& method)
@@ -166,8 +169,11 @@ class PooledCall final : public WorkerPool::Job {
   RpcMethod& method_;
   std::function<void()> listen_again_;
   grpc::ServerContext context_;
-  typename Rpc::Request request_;
-  typename Rpc::Response response_;
+  Arena arena_;  // A batch is thousands of small messages.
+  typename Rpc::Request& request_ =
+      *Arena::CreateMessage<typename Rpc::Request>(&arena_);
+  typename Rpc::Response& response_ =
+      *Arena::CreateMessage<typename Rpc::Response>(&arena_);
   grpc::ServerAsyncResponseWriter<typename Rpc::Response> responder_{&context_};
 
   RpcMethod::Clock::time_point arrived_;

@@ -113,6 +113,7 @@ Json ToJson(const Path& path) {
                {"micros", Micros(path.search_time)},
                {"revision", path.revision}};
   if (!path.message.empty()) json["message"] = path.message;
+  if (path.reused) json["reused"] = true;
   if (!path.via_indices.empty()) json["via_indices"] = path.via_indices;
   if (!path.clearances.empty()) json["clearances"] = path.clearances;
   if (path.curve) json["curve"] = Fields(*path.curve);

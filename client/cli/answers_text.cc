@@ -112,7 +112,8 @@ void PrintSummary(const Path& path) {
       absl::PrintF("beyond its limits (%s), ", path.curve->breach);
     }
   }
-  absl::PrintF("%s%s%d expansions, %.0f µs, revision %d\n",
+  absl::PrintF("%s%s%s%d expansions, %.0f µs, revision %d\n",
+               path.reused ? "reused, " : "",
                path.start_snapped ? "start snapped, " : "",
                path.goal_snapped ? "goal snapped, " : "", path.expansions,
                Micros(path.search_time), path.revision);

@@ -59,6 +59,7 @@ struct RouteArguments {
   QueryArguments queries;
   int threads = 1;
   size_t batch = 128;
+  std::optional<Vec3> group_goal;  // Takes the place of each row's own.
 };
 
 struct InspectArguments {

@@ -7,6 +7,7 @@
 #include "client/cli/backup_commands.h"
 #include "client/cli/command_line.h"
 #include "client/cli/commands.h"
+#include "client/cli/help_examples.h"
 #include "client/cli/map_syntax.h"
 #include "client/cli/query_syntax.h"
 #include "client/cli/request_options.h"
@@ -60,7 +61,16 @@ void DeclareRoute(CommandLine& line) {
       });
   AddVenueOptions(line, command, route.venue);
   CLI::Option* from = AddEndpoints(command, route.queries.request);
-  line.RequireOneOf(command, {from, AddQueryOptions(command, route.queries)});
+  CLI::Option* file = AddQueryOptions(command, route.queries);
+  line.RequireOneOf(command, {from, file});
+  AddPoints(command, "--earlier", route.queries.request.earlier_path,
+            "A point of the last path, to keep where it is free")
+      ->needs(from);
+  AddNumbers(
+      command, "--group-to", "X,Y,Z",
+      "Fly the rows' starts to this goal, as a group",
+      [&](const Numbers& n) { route.group_goal.emplace(n[0], n[1], n[2]); })
+      ->needs(file);
   AddShapingOptions(command, route.queries.request);
   AddWalkingOptions(command, route.queries.request);
   AddSearchOptions(command, route.queries.request.search);
@@ -68,7 +78,9 @@ void DeclareRoute(CommandLine& line) {
       .add_flag("--trace", route.queries.request.trace,
                 "Give the cells expanded, and the path before smoothing")
       ->group("Search");
-  command.add_option("--batch", route.batch, "Paths a call (default: 128)")
+  command
+      .add_option("--batch", route.batch,
+                  "Paths a call, or in a group (default: 128)")
       ->check(Between(1, limits::kPathsPerBatch));
   command.add_option("--threads", route.threads, "Default: 1")
       ->check(Between(1, limits::kThreads));
@@ -226,6 +238,7 @@ int main(int argc, char** argv) try {
   airlane::DeclareLoad(line);
   airlane::DeclareView(line);
   airlane::DeclareBackups(line);
+  airlane::AddHelpExamples(line.root());
   return line.Run(argc, argv);
 } catch (const std::bad_alloc&) {
   std::cerr << "airlane: out of memory\n";

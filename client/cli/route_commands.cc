@@ -25,8 +25,10 @@ absl::Status RouteAll(const std::vector<PathRequest>& requests,
       static_cast<size_t>(arguments.threads));
   for (size_t done = 0; done < requests.size();) {
     const std::span<const PathRequest> left = std::span(requests).subspan(done);
-    const size_t size = std::min(
-        arguments.batch, (left.size() + batches.size() - 1) / batches.size());
+    // A path depends on its group, which must not depend on the threads.
+    const size_t share = (left.size() + batches.size() - 1) / batches.size();
+    const size_t size = arguments.group_goal ? arguments.batch
+                                             : std::min(arguments.batch, share);
     const size_t count =
         std::min(batches.size(), (left.size() + size - 1) / size);
     ParallelFor(count, arguments.threads, [&](size_t i) {
@@ -50,6 +52,15 @@ absl::Status RouteAll(const std::vector<PathRequest>& requests,
     bar.Show(static_cast<double>(done) / static_cast<double>(requests.size()));
   }
   return absl::OkStatus();
+}
+
+GroupRequest GroupOf(std::span<const PathRequest> batch, const Vec3& goal) {
+  GroupRequest group{.each = batch.front()};
+  group.each.goal = goal;
+  for (const PathRequest& request : batch) {
+    group.starts.push_back(request.start);
+  }
+  return group;
 }
 
 }  // namespace
@@ -78,6 +89,10 @@ absl::Status RunLocalRoute(const RouteArguments& arguments,
   return RouteAll(
       requests, arguments, printer,
       [&](size_t thread, std::span<const PathRequest> batch) {
+        if (arguments.group_goal) {
+          return pathfinders[thread].FindGroup(
+              snapshot, GroupOf(batch, *arguments.group_goal));
+        }
         std::vector<Path> paths;
         for (const PathRequest& request : batch) {
           paths.push_back(pathfinders[thread].Find(snapshot, request));
@@ -94,10 +109,14 @@ absl::Status RunRemoteRoute(Client& client, const RouteArguments& arguments,
       requests, arguments, printer,
       [&](size_t /*thread*/, std::span<const PathRequest> batch)
           -> absl::StatusOr<std::vector<Path>> {
+        const std::string& world = arguments.venue.world;
+        const Revision least{.number = arguments.venue.min_revision};
         AIRLANE_ASSIGN_OR_RETURN(
             auto reply,
-            client.FindPaths(arguments.venue.world, batch,
-                             {.number = arguments.venue.min_revision}));
+            arguments.group_goal
+                ? client.FindGroupPaths(
+                      world, GroupOf(batch, *arguments.group_goal), least)
+                : client.FindPaths(world, batch, least));
         return std::move(reply.value);
       });
 }

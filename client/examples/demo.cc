@@ -106,6 +106,8 @@ int main(int argc, char** argv) try {
   std::string stem;
   CLI::App app("Flies NPCs through a generated city, on a running server.",
                "airlane-demo");
+  app.set_version_flag("--version", AIRLANE_VERSION);
+  app.footer("Example:\n  airlane-demo 127.0.0.1:50051");
   app.add_option("SERVER", options.server, "Its HOST:PORT")
       ->capture_default_str();
   app.add_option("--listen", options.listen,

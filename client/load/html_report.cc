@@ -4,34 +4,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "client/load/html_page.h"
 #include "client/load/ramp.h"
 #include "client/load/svg_chart.h"
 
 namespace airlane {
 namespace {
-
-constexpr absl::string_view kHead = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Airlane load test</title>
-<style>
-:root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif }
-body { max-width: 1200px; margin: 2em auto; padding: 0 1em }
-main { display: grid; gap: 1em 3em;
-       grid-template-columns: repeat(auto-fit, minmax(min(28em, 100%), 1fr)) }
-h2 { font-size: 1.1em; border-bottom: 1px solid #8884 }
-th { text-align: left; font-weight: normal; opacity: .7; padding-right: 2em }
-td { overflow-wrap: anywhere }
-</style>
-<h1>Airlane load test</h1>
-)";
-
-std::string Section(absl::string_view title, absl::string_view body) {
-  return absl::StrCat("<section><h2>", title, "</h2>", body, "</section>\n");
-}
 
 std::string Table(const Facts& facts) {
   std::string rows;
@@ -98,9 +76,9 @@ std::string OverTime(const Timeline& timeline) {
     }
     time += width;
   }
-  return Section("Latency over time", LineChart(latency, "seconds", "ms")) +
-         Section("Throughput over time",
-                 LineChart(rates, "seconds", "paths a second"));
+  return HtmlSection("Latency over time", LineChart(latency, "seconds", "ms")) +
+         HtmlSection("Throughput over time",
+                     LineChart(rates, "seconds", "paths a second"));
 }
 
 std::vector<Bar> Percentiles(const LatencyHistogram& latency) {
@@ -159,16 +137,19 @@ std::vector<Bar> RampBars(std::vector<RampStep> steps) {
 }  // namespace
 
 std::string HtmlReport(const LoadReport& report, const Facts& setup) {
-  return absl::StrCat(
-      kHead, "<main>\n", Section("Outcome", Table(Outcome(report))),
-      Section("Set-up", Table(setup)), OverTime(report.timeline),
-      Section("Latency percentiles", BarChart(Percentiles(report.latency))),
-      Section("Statuses", BarChart(Statuses(report))),
-      Section("Searches, by their expansions", BarChart(Expansions(report))),
-      report.ramp.empty()
-          ? ""
-          : Section("Ramp: p99 at each rate", BarChart(RampBars(report.ramp))),
-      "</main>\n</html>\n");
+  return HtmlPage(
+      "Airlane load test",
+      absl::StrCat(
+          HtmlSection("Outcome", Table(Outcome(report))),
+          HtmlSection("Set-up", Table(setup)), OverTime(report.timeline),
+          HtmlSection("Latency percentiles",
+                      BarChart(Percentiles(report.latency))),
+          HtmlSection("Statuses", BarChart(Statuses(report))),
+          HtmlSection("Searches, by their expansions",
+                      BarChart(Expansions(report))),
+          report.ramp.empty() ? ""
+                              : HtmlSection("Ramp: p99 at each rate",
+                                            BarChart(RampBars(report.ramp)))));
 }
 
 }  // namespace airlane

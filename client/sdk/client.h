@@ -158,6 +158,10 @@ class Client {
                        std::span<const PathRequest> requests,
                        const Revision& min_revision = {});
 
+  // Cheaper than that for flyers near each other that share a goal.
+  PathsReply FindGroupPaths(const std::string& world, const GroupRequest& group,
+                            const Revision& min_revision = {});
+
   // Gives, for each route, what blocks it first, or nothing if it is free.
   absl::StatusOr<Stamped<std::vector<std::optional<Blockage>>>> CheckPaths(
       const std::string& world, std::span<const Route> routes,
@@ -192,6 +196,8 @@ class Client {
   void FindPathsAsync(const std::string& world,
                       std::span<const PathRequest> requests,
                       std::function<void(PathsReply)> done);
+  void FindGroupPathsAsync(const std::string& world, const GroupRequest& group,
+                           std::function<void(PathsReply)> done);
   void QueryBatchAsync(const std::string& world,
                        std::span<const SpatialQuery> queries,
                        std::function<void(AnswersReply)> done);

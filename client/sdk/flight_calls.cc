@@ -19,8 +19,14 @@ v1::FindPathsRequest BatchOf(std::span<const PathRequest> requests) {
   return batch;
 }
 
-Client::PathsReply PathsOf(const v1::FindPathsResponse& response,
-                           size_t expected) {
+v1::FindGroupPathsRequest MessageOf(const GroupRequest& group) {
+  v1::FindGroupPathsRequest message;
+  ToWire(group, message);
+  return message;
+}
+
+template <typename Response>
+Client::PathsReply PathsOf(const Response& response, size_t expected) {
   Stamped<std::vector<Path>> reply{{}, FromWire(response.revision())};
   reply.value.reserve(expected);
   for (const v1::Path& path : response.paths()) {
@@ -167,6 +173,18 @@ Client::PathsReply Client::FindPaths(const std::string& world,
   return PathsOf(response, requests.size());
 }
 
+Client::PathsReply Client::FindGroupPaths(const std::string& world,
+                                          const GroupRequest& group,
+                                          const Revision& min_revision) {
+  v1::FindGroupPathsRequest message = MessageOf(group);
+  ToWire(min_revision, *message.mutable_min_revision());
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto response,
+      connection_->CallIn(world, connection_->paths(),
+                          &PathStub::FindGroupPaths, message));
+  return PathsOf(response, group.starts.size());
+}
+
 absl::StatusOr<Stamped<std::vector<std::optional<Blockage>>>>
 Client::CheckPaths(const std::string& world, std::span<const Route> routes,
                    const Revision& min_revision) {
@@ -195,6 +213,18 @@ void Client::FindPathsAsync(const std::string& world,
       world, connection_->paths(), &PathStub::AsyncFindPaths, BatchOf(requests),
       [count = requests.size(), callback = std::move(done)](
           const absl::StatusOr<v1::FindPathsResponse>& response) {
+        callback(response.ok() ? PathsOf(*response, count) : response.status());
+      });
+}
+
+void Client::FindGroupPathsAsync(const std::string& world,
+                                 const GroupRequest& group,
+                                 std::function<void(PathsReply)> done) {
+  connection_->StartIn(
+      world, connection_->paths(), &PathStub::AsyncFindGroupPaths,
+      MessageOf(group),
+      [count = group.starts.size(), callback = std::move(done)](
+          const absl::StatusOr<v1::FindGroupPathsResponse>& response) {
         callback(response.ok() ? PathsOf(*response, count) : response.status());
       });
 }

@@ -1,0 +1,33 @@
+# find_package(Airlane) gives airlane::engine, airlane::steering and airlane::client.
+# With `COMPONENTS engine` it leaves the last out, and needs no gRPC.
+include(CMakeFindDependencyMacro)
+
+foreach(_airlane_component IN LISTS Airlane_FIND_COMPONENTS)
+  if(Airlane_FIND_REQUIRED_${_airlane_component}
+     AND NOT _airlane_component MATCHES "^(client|engine|steering)$")
+    set(Airlane_FOUND FALSE)
+    set(Airlane_NOT_FOUND_MESSAGE
+      "There is no component ${_airlane_component}: choose among client, engine and steering.")
+    return()
+  endif()
+endforeach()
+
+find_dependency(absl CONFIG)
+find_dependency(glm CONFIG)
+find_dependency(PkgConfig)
+find_dependency(Threads)
+pkg_check_modules(qhull QUIET IMPORTED_TARGET qhull_r)
+pkg_check_modules(xxhash QUIET IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd QUIET IMPORTED_TARGET libzstd)
+if(NOT (qhull_FOUND AND xxhash_FOUND AND zstd_FOUND))
+  set(Airlane_FOUND FALSE)
+  set(Airlane_NOT_FOUND_MESSAGE "It needs libqhull-dev, libxxhash-dev and libzstd-dev.")
+  return()
+endif()
+include(${CMAKE_CURRENT_LIST_DIR}/AirlaneEngine.cmake)
+
+if(NOT Airlane_FIND_COMPONENTS OR "client" IN_LIST Airlane_FIND_COMPONENTS)
+  find_dependency(Protobuf MODULE)
+  find_dependency(gRPC CONFIG)
+  include(${CMAKE_CURRENT_LIST_DIR}/AirlaneClient.cmake)
+endif()

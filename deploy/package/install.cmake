@@ -1,0 +1,53 @@
+# What `cmake --install` lays down, and the Debian package that CPack makes of it.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+set(here ${CMAKE_CURRENT_LIST_DIR})
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/airlane)
+set(configuration ${CMAKE_INSTALL_LIBDIR}/cmake/Airlane)
+
+# export_libraries(NAME TARGET...), where airlane_x is to be known as airlane::x.
+function(export_libraries name)
+  foreach(target IN LISTS ARGN)
+    string(REPLACE airlane_ "" short ${target})
+    set_target_properties(${target} PROPERTIES EXPORT_NAME ${short})
+  endforeach()
+  install(TARGETS ${ARGN} EXPORT ${name}
+    ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/airlane INCLUDES DESTINATION ${headers})
+  install(EXPORT ${name} NAMESPACE airlane:: DESTINATION ${configuration})
+endfunction()
+
+# Two sets, so that a game which embeds the engine needs no gRPC.
+get_directory_property(engine_targets DIRECTORY engine BUILDSYSTEM_TARGETS)
+export_libraries(AirlaneEngine ${engine_targets} airlane_steering)
+export_libraries(AirlaneClient airlane_client airlane_proto airlane_wire)
+write_basic_package_version_file(AirlaneConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${here}/AirlaneConfig.cmake ${PROJECT_BINARY_DIR}/AirlaneConfigVersion.cmake
+  DESTINATION ${configuration})
+
+install(DIRECTORY engine DESTINATION ${headers} FILES_MATCHING PATTERN *.h)
+foreach(header chaser client course foot_arc game_loop path_follower replies)
+  install(FILES client/sdk/${header}.h DESTINATION ${headers}/client/sdk)
+endforeach()
+
+install(TARGETS airlane airlane-server)
+install(DIRECTORY proto/airlane DESTINATION ${CMAKE_INSTALL_DATADIR}/airlane/proto)
+install(FILES ${here}/airlane-server.service DESTINATION lib/systemd/system)
+install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/airlane)
+install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/airlane)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_NAME airlane)
+set(CPACK_PACKAGE_DESCRIPTION
+  "The server, the command that bakes levels, the protos, and the C++ libraries.")
+set(CPACK_PACKAGE_CONTACT "Airlane maintainers")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION net)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${here}/postinst ${here}/prerm)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+# What it takes to build against the libraries.
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS
+  cmake g++ libabsl-dev libglm-dev libgrpc++-dev libprotobuf-dev libqhull-dev libxxhash-dev
+  libzstd-dev pkgconf protobuf-compiler-grpc)
+include(CPack)

@@ -1,0 +1,75 @@
+#!/usr/bin/env bash
+# check.sh PACKAGE.deb: uses the package as a newcomer would, away from the checkout, and runs every example
+# against its server. It unpacks the package, so it needs no root and leaves the machine as it was.
+set -euo pipefail
+
+package=$(realpath "$1")
+checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+folder=$(mktemp -d)
+server=
+cd "$folder"
+
+clean_up() {
+  if [[ -n $server ]] && kill "$server" 2>/dev/null; then wait "$server" || true; fi
+  rm -rf "$folder"
+}
+trap clean_up EXIT
+
+fail() {
+  echo "check.sh: $*" >&2
+  exit 1
+}
+
+# prints PATTERN COMMAND...
+prints() {
+  local pattern=$1 output
+  shift
+  output=$("$@") || fail "$* failed: $output"
+  [[ $output =~ $pattern ]] || fail "$* printed: $output"
+  echo "ok: $*"
+}
+
+# builds_examples FOLDER CMAKE_OPTION...
+builds_examples() {
+  cmake -S examples -B "$@" -G Ninja --log-level=WARNING >/dev/null
+  cmake --build "$1" --parallel "$(nproc)" --target embedded game-loop >build.log || fail "$(<build.log)"
+  prints 'wall: 90\..*balloon too: 9[01]\.' "$1/embedded"
+  prints 'all 3 bats have arrived' "$1/game-loop" "$AIRLANE_SERVER" sky
+}
+
+dpkg-deb --extract "$package" root
+PATH=$folder/root/usr/bin:$PATH
+protos=$folder/root/usr/share/airlane/proto
+prints 'libgrpc\+\+' dpkg-deb --field "$package" Depends
+prints '^ExecStart=airlane-server$' grep ExecStart root/usr/lib/systemd/system/airlane-server.service
+for program in airlane airlane-server; do
+  prints "^$(dpkg-deb --field "$package" Version)$" $program --version
+  prints "Examples:.*  $program " $program --help
+done
+
+airlane-server --listen 127.0.0.1:0 --metrics-listen 127.0.0.1:0 --data-dir data 2>server.log &
+server=$!
+until [[ $(cat server.log 2>/dev/null) =~ grpc=([^ ]+)\  ]]; do
+  kill -0 "$server" 2>/dev/null || fail "the server did not start: $(<server.log)"
+  sleep 0.05
+done
+export AIRLANE_SERVER=${BASH_REMATCH[1]}
+
+printf 'v 0 1 0\nv 100 1 0\nv 100 1 100\nv 0 1 100\nf 1 2 3 4\n' >floor.obj
+prints 'baked' airlane bake floor.obj -o sky.airmap --voxel-size 1 --bounds 0,0,0,100,100,100
+prints 'map sky' airlane map upload sky sky.airmap
+prints 'world w' airlane world create w --map sky
+prints 'complete: length 50\.00' airlane route --world w --from 10,10,10 --to 40,50,10
+
+mkdir examples generated
+tar -C "$checkout/client/examples" --exclude node_modules -c . | tar -C examples -x
+protoc -I "$protos" --python_out=generated --grpc_python_out=generated \
+  --plugin=protoc-gen-grpc_python="$(command -v grpc_python_plugin)" "$protos"/airlane/v1/*.proto
+PYTHONPATH=generated prints 'COMPLETE: 8[34] m.*COMPLETE: 80 m' \
+  /usr/bin/python3 examples/python/route.py "$AIRLANE_SERVER" sky
+
+npm --prefix examples/node ci --omit=dev --no-audit --no-fund --loglevel=error >/dev/null
+prints 'COMPLETE: 8[34] m.*COMPLETE: 8[12] m' node examples/node/route.js "$AIRLANE_SERVER" sky "$protos"
+
+builds_examples installed -D CMAKE_PREFIX_PATH="$folder/root/usr"
+builds_examples fetched -D AIRLANE_GIT="file://$checkout"
