@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
+#include <vector>
 
 #include "engine/search/path.h"
 
@@ -17,6 +19,12 @@ double MicrosOf(Work work) {
 
 inline double MicrosOf(const Path& path) {
   return std::chrono::duration<double, std::micro>(path.search_time).count();
+}
+
+inline double Percentile(std::vector<double> values, double share) {
+  std::sort(values.begin(), values.end());
+  return values[static_cast<size_t>(share *
+                                    static_cast<double>(values.size() - 1))];
 }
 
 struct Mean {

@@ -34,7 +34,7 @@ TEST_P(RealLevelPaths, AreFoundFlyableAndShort) {
       ASSERT_TRUE(oracle.IsFlyable(path.points, level.radius));
     }
   }
-  EXPECT_LE(ratios / complete, level.is_mesh ? 0.94 : 0.93);
+  EXPECT_LE(ratios / complete, level.most_length);
 }
 
 TEST_P(RealLevelPaths, MakeCurvesThatKeepToTheirLimitsAndAreLittleLonger) {

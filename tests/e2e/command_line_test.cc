@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "engine/format/file.h"
@@ -296,6 +297,34 @@ TEST(Demo, FliesItsNpcs) {
   EXPECT_THAT(demo.out, HasSubstr("small hunters took"));
   EXPECT_EQ(server.Metric("airlane_worlds"), 0);
   EXPECT_TRUE(server.client().ListMaps().value().empty());
+}
+
+// None of the files or worlds is there, so an example that parses gives 0 or 1.
+TEST(Help, EveryCommandHasExamplesThatParse) {
+  const LiveServer server;
+  const TempDirectory folder;
+  const auto lines_after = [](const std::string& words, const char* title) {
+    const std::string help = Airlane(words + " --help").out;
+    const size_t begin = std::min(help.find(title), help.size());
+    std::vector<std::string> lines = absl::StrSplit(
+        help.substr(begin, help.find("\n\n", begin) - begin), "\n  ");
+    lines.erase(lines.begin());
+    return lines;
+  };
+  const std::vector<std::string> commands = lines_after("", "Subcommands:");
+  ASSERT_GT(commands.size(), 10);
+  for (const std::string& line : commands) {
+    const std::string name = line.substr(0, line.find(' '));
+    const std::vector<std::string> examples = lines_after(name, "Examples:");
+    EXPECT_FALSE(examples.empty()) << name;
+    for (const std::string& example : examples) {
+      std::vector<std::string> command = Command(std::string(
+          absl::StripAsciiWhitespace(example.substr(example.find(' ')))));
+      command.insert(command.begin(), {"env", "-C", folder / ".",
+                                       "AIRLANE_SERVER=" + server.address()});
+      EXPECT_LE(Process(command).Wait().exit_code, 1) << example;
+    }
+  }
 }
 
 }  // namespace

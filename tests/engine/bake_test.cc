@@ -152,6 +152,19 @@ TEST_P(BakedVoxels, AreBlockedNearGeometryAndOnlyThere) {
   }
 }
 
+// A second radius makes it draw the cells, where it would otherwise copy them.
+TEST_P(BakedVoxels, OfAVoxelLevelAreItsCellsWhetherCopiedOrDrawn) {
+  Level level;
+  const VoxelModel& model = level.voxels.emplace(RandomVoxelModel());
+  const MapPtr copied = Bake(level, {}).value();
+  const Octree& tree = copied->layers()[0].tree();
+  ForEachVoxel({Voxel(0), model.size}, 1, [&](const Voxel& cell) {
+    ASSERT_NE(tree.BoxAt(cell).has_value(), model.IsSolid(cell));
+  });
+  const MapPtr drawn = Bake(level, {.radii = {0, 0.5}}).value();
+  EXPECT_EQ(BoxesOf(tree), BoxesOf(drawn->layers()[0].tree()));
+}
+
 AIRLANE_RUN_WITH_SEEDS(BakedVoxels, 8);
 
 }  // namespace

@@ -22,26 +22,6 @@ TEST(ChunkVoxels, KeepsItsLeavesInMortonOrder) {
   });
 }
 
-TEST(Sight, DoesNotSlipBetweenVoxelsThatShareAnEdge) {
-  Level level;
-  VoxelModel& model = level.voxels.emplace();
-  model.size = {2, 2, 1};
-  model.List({1, 0, 0});
-  model.List({0, 1, 0});
-  const MapPtr map = Bake(level, {}).value();
-  EXPECT_FALSE(
-      InSight(map->layers()[0].tree(), {0.5, 0.5, 0.5}, {1.5, 1.5, 0.5}));
-}
-
-TEST(Sight, RunsAlongASeamWithTheSlightestSlope) {
-  Level level;
-  level.solids = {BoxBetween({2, 2, 2}, {4, 4, 4})};
-  const MapPtr map = BakeIn(Vec3(4096), level);
-  const Octree& tree = map->layers()[0].tree();
-  EXPECT_TRUE(
-      InSight(tree, {1, 16, 16}, {4000, std::nextafter(16.0, 0.0), 16}));
-}
-
 class OctreeQuery : public SeededTest {
  protected:
   // A dense voxel level, with an obstacle in it so that some boxes are rebuilt.

@@ -19,6 +19,9 @@ struct RealLevel {
   double voxel_size = 1;
   double radius = 0;
 
+  // What paths may come to on average, as a share of the reference lengths.
+  double most_length = is_mesh ? 0.94 : 0.93;
+
   // Empty if it is not set.
   static std::string DataDirectory() {
     const char* directory = std::getenv("AIRLANE_DATA_DIR");
@@ -50,6 +53,7 @@ inline std::vector<RealLevel> RealLevels() {
           {"A1"},
           {"DB1"},
           {"BA1"},
+          {.name = "BC1", .most_length = 0.95},
           {"dungeon", true, 1, 0.25, 0.5},
           {"zdm2", true, 0.125, 0.25, 0.4}};
 }

@@ -232,7 +232,8 @@ testing::AssertionResult SameAnswer(const Path& a, const Path& b) {
       a.start_snapped == b.start_snapped && a.goal_snapped == b.goal_snapped &&
       a.cost == b.cost && a.goal_index == b.goal_index &&
       a.via_indices == b.via_indices && a.clearances == b.clearances &&
-      a.curve == b.curve && a.trace == b.trace && a.legs == b.legs) {
+      a.curve == b.curve && a.trace == b.trace && a.legs == b.legs &&
+      a.reused == b.reused) {
     return testing::AssertionSuccess();
   }
   const auto describe = [](const Path& path) {

@@ -1,0 +1,101 @@
+#include "tests/bench/scaling.h"
+
+#include <cmath>
+
+#include "client/examples/city.h"
+#include "client/import/heightmap_file.h"
+#include "engine/search/pathfinder.h"
+#include "tests/bench/timing.h"
+#include "tests/bench/worlds.h"
+
+namespace airlane {
+namespace {
+
+// Rolling ground, with two triangles a square metre.
+Level Hills(int side) {
+  Heightmap hills{
+      static_cast<size_t>(side) + 1, static_cast<size_t>(side) + 1, {}};
+  ForEachVoxel({Voxel(0), {side + 1, side + 1, 1}}, 1, [&](const Voxel& at) {
+    hills.samples.push_back(static_cast<uint16_t>(
+        32'768 + 20'000 * std::sin(at.x / 17.0) * std::cos(at.y / 23.0)));
+  });
+  Level level;
+  level.triangles = hills.ToTriangles(1, {0, 20}, UpAxis::kY);
+  return level;
+}
+
+struct Town {
+  explicit Town(int blocks)
+      : city(blocks), map(Bake(city.Build(), city.bake_options()).value()) {}
+
+  // Each query crosses one block from corner to corner, and is new.
+  void Measure() {
+    const Snapshot snapshot(map);
+    std::vector<Path> paths;
+    while (paths.size() < 1000) {
+      const Vec3 start = city.RandomCrossing(random);
+      const Vec3 goal = start + Vec3(City::kBlock, 0, City::kBlock);
+      if (goal.x + City::kBlock / 2 > city.bounds().hi.x ||
+          goal.z + City::kBlock / 2 > city.bounds().hi.z) {
+        continue;
+      }
+      paths.push_back(pathfinder.Find(snapshot, {start, goal}));
+      query_micros.Add(MicrosOf(paths.back()));
+    }
+    move_micros.Add(MicrosToMove(map, paths));
+  }
+
+  City city;
+  std::shared_ptr<const Map> map;
+  std::mt19937 random;
+  Pathfinder pathfinder;
+  Mean query_micros;
+  Mean move_micros;
+};
+
+}  // namespace
+
+void MeasureBakeScaling(benchmark::State& state) {
+  const auto bake = [](int side, double& megabytes) {
+    Level level = Hills(side);
+    std::shared_ptr<const Map> map;
+    const double micros = MicrosOf([&] {
+      map = Bake(std::move(level), {.voxel_size = 0.5, .radii = {0.5}}).value();
+    });
+    megabytes = static_cast<double>(map->MemoryBytes()) / 1e6;
+    return micros / 1e3;
+  };
+  while (state.KeepRunning()) {
+    double small_megabytes = 0;
+    double large_megabytes = 0;
+    const double before = bake(316, small_megabytes);
+    const double large = bake(1000, large_megabytes);
+    state.counters["bake_ms"] = large;
+    state.counters["map_MB"] = large_megabytes;
+    state.counters["time_ratio"] =
+        2 * large / (before + bake(316, small_megabytes));
+    state.counters["memory_ratio"] = large_megabytes / small_megabytes;
+  }
+}
+
+void MeasureLocalWork(benchmark::State& state) {
+  Town small(10);
+  Town large(32);
+  while (state.KeepRunning()) {
+    for (int round = 0; round < 5; ++round) {
+      small.Measure();
+      large.Measure();
+    }
+  }
+  state.counters["query_us"] = large.query_micros.value();
+  state.counters["query_ratio"] =
+      large.query_micros.value() / small.query_micros.value();
+  state.counters["move_us"] = large.move_micros.value();
+  state.counters["move_ratio"] =
+      large.move_micros.value() / small.move_micros.value();
+  state.counters["memory_ratio"] =
+      static_cast<double>(large.map->MemoryBytes()) /
+      static_cast<double>(small.map->MemoryBytes());
+}
+
+}  // namespace airlane
