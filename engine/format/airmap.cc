@@ -66,13 +66,7 @@ class MapReader {
       AIRLANE_ASSIGN_OR_RETURN(level_.solids,
                                ReadSolids(in, allowance_, interrupt_));
     } else if (section.tag == kVoxels) {
-      size_t parts = 0;
-      level_.voxels.emplace(ReadVoxelModel(in))
-          .ForEachPart([&](const Cube& /*cube*/, const ChunkVoxels* /*solid*/) {
-            ++parts;
-          });
-      AIRLANE_RETURN_IF_ERROR(
-          allowance_.Spend(parts, CellIndex::kBytesPerPart));
+      level_.voxels = ReadVoxelModel(in);
     } else if (section.tag == kSurfaces) {
       AIRLANE_ASSIGN_OR_RETURN(walkers_, ReadWalkers(in, *grid_));
       AIRLANE_ASSIGN_OR_RETURN(
@@ -90,6 +84,13 @@ class MapReader {
       return absl::InvalidArgumentError("it has no layer");
     }
     AIRLANE_RETURN_IF_ERROR(level_.Check());
+    if (level_.voxels) {
+      size_t parts = 0;
+      level_.voxels->ForEachPart(
+          [&](const Cube& /*cube*/, const ChunkVoxels* /*solid*/) { ++parts; });
+      AIRLANE_RETURN_IF_ERROR(
+          allowance_.Spend(parts, CellIndex::kBytesPerPart));
+    }
     const auto map =
         std::make_shared<Map>(std::move(level_), *grid_, std::move(layers_));
     if (solids_) {
