@@ -7,6 +7,7 @@ option(AIRLANE_FUZZ "Build the fuzzers, which need Clang, in place of the tests"
 option(AIRLANE_BUILD_PROGRAMS "Build the server and the command, beside the libraries"
   ${PROJECT_IS_TOP_LEVEL})
 option(AIRLANE_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(AIRLANE_UNITY_BUILD "Compile sources in batches, which parse their headers once" ON)
 option(AIRLANE_WARNINGS_AS_ERRORS "Fail on compiler warnings" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -17,6 +18,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON) # Games link the libraries into plugins.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(CMAKE_UNITY_BUILD ${AIRLANE_UNITY_BUILD})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12)
 
 find_program(CCACHE ccache)
 if(CCACHE)

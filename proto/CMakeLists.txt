@@ -7,6 +7,8 @@ function(proto_library name root)
     list(APPEND protos ${root}/${stem}.proto)
     list(APPEND sources ${generated}/${stem}.pb.cc ${generated}/${stem}.grpc.pb.cc)
     list(APPEND headers ${generated}/${stem}.pb.h ${generated}/${stem}.grpc.pb.h)
+    # protoc gives the tables of every file the same names.
+    set_property(SOURCE ${generated}/${stem}.pb.cc PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   endforeach()
   add_custom_command(
     OUTPUT ${sources} ${headers}

@@ -8,7 +8,7 @@
 namespace airlane {
 namespace {
 
-void ToWire(const Mesh& mesh, v1::Mesh& out) {
+void MeshToWire(const Mesh& mesh, v1::Mesh& out) {
   airlane::ToWire(mesh.vertices, *out.mutable_vertices());
   for (const auto& triangle : mesh.triangles) {
     out.mutable_indices()->Add(triangle.begin(), triangle.end());
@@ -101,23 +101,24 @@ absl::StatusOr<Mesh> FromWire(const v1::Mesh& mesh) {
 
 void ToWire(const Shape& shape, v1::Shape& out) {
   std::visit(
-      Overloaded{[&](const Sphere& sphere) {
-                   out.mutable_sphere()->set_radius(sphere.radius);
-                 },
-                 [&](const Cuboid& cuboid) {
-                   ToWire(cuboid.size, *out.mutable_box()->mutable_size());
-                 },
-                 [&](const Capsule& capsule) {
-                   out.mutable_capsule()->set_radius(capsule.radius);
-                   out.mutable_capsule()->set_length(capsule.length);
-                 },
-                 [&](const Hull& hull) {
-                   ToWire(hull.points, *out.mutable_hull()->mutable_points());
-                 },
-                 [&](const Mesh& mesh) { ToWire(mesh, *out.mutable_mesh()); },
-                 [&](const ShapeName& named) {
-                   out.set_registered(Sendable(named.name));
-                 }},
+      Overloaded{
+          [&](const Sphere& sphere) {
+            out.mutable_sphere()->set_radius(sphere.radius);
+          },
+          [&](const Cuboid& cuboid) {
+            ToWire(cuboid.size, *out.mutable_box()->mutable_size());
+          },
+          [&](const Capsule& capsule) {
+            out.mutable_capsule()->set_radius(capsule.radius);
+            out.mutable_capsule()->set_length(capsule.length);
+          },
+          [&](const Hull& hull) {
+            ToWire(hull.points, *out.mutable_hull()->mutable_points());
+          },
+          [&](const Mesh& mesh) { MeshToWire(mesh, *out.mutable_mesh()); },
+          [&](const ShapeName& named) {
+            out.set_registered(Sendable(named.name));
+          }},
       shape);
 }
 

@@ -6,7 +6,7 @@
 namespace airlane {
 namespace {
 
-using Service = v1::InspectionService::AsyncService;
+using AsyncInspection = v1::InspectionService::AsyncService;
 
 void WriteTraffic(const Grid& grid, const WorldTraffic::Reading& traffic,
                   v1::Traffic::Answer& out) {
@@ -31,7 +31,7 @@ struct OneInspection {
   using Request = v1::InspectRequest;
   using Response = v1::InspectResponse;
   using Slot = Response;
-  static constexpr auto kListen = &Service::RequestInspect;
+  static constexpr auto kListen = &AsyncInspection::RequestInspect;
 
   // An open viewer must not keep a crashed match alive.
   static constexpr bool kOnlyWatches = true;
@@ -66,7 +66,7 @@ class InspectionService final : public PooledService {
  private:
   const PoolAccess access_;
   RpcMethod inspect_{access_.reception, "Inspect", Role::kQuery};
-  Service service_;
+  AsyncInspection service_;
 };
 
 }  // namespace

@@ -7,7 +7,7 @@
 namespace airlane {
 namespace {
 
-using Service = v1::PathService::AsyncService;
+using AsyncPaths = v1::PathService::AsyncService;
 
 void Deliver(const Path& path, const Workspace& workspace, v1::Path& out) {
   workspace.metrics.RecordPath(path);
@@ -32,7 +32,7 @@ struct OnePath {
   using Request = v1::FindPathRequest;
   using Response = v1::FindPathResponse;
   using Slot = v1::Path;
-  static constexpr auto kListen = &Service::RequestFindPath;
+  static constexpr auto kListen = &AsyncPaths::RequestFindPath;
 
   static int Count(const Request& /*request*/) { return 1; }
   static Slot* AddSlot(Response& response) { return response.mutable_path(); }
@@ -49,7 +49,7 @@ struct ManyPaths {
   using Request = v1::FindPathsRequest;
   using Response = v1::FindPathsResponse;
   using Slot = v1::Path;
-  static constexpr auto kListen = &Service::RequestFindPaths;
+  static constexpr auto kListen = &AsyncPaths::RequestFindPaths;
 
   static int Count(const Request& request) { return request.queries_size(); }
   static Slot* AddSlot(Response& response) { return response.add_paths(); }
@@ -63,7 +63,7 @@ struct GroupPaths {
   using Request = v1::FindGroupPathsRequest;
   using Response = v1::FindGroupPathsResponse;
   using Slot = Response;
-  static constexpr auto kListen = &Service::RequestFindGroupPaths;
+  static constexpr auto kListen = &AsyncPaths::RequestFindGroupPaths;
 
   static int Count(const Request& /*request*/) { return 1; }
   static Slot* AddSlot(Response& response) { return &response; }
@@ -83,7 +83,7 @@ struct ManyChecks {
   using Request = v1::CheckPathsRequest;
   using Response = v1::CheckPathsResponse;
   using Slot = Response::Verdict;
-  static constexpr auto kListen = &Service::RequestCheckPaths;
+  static constexpr auto kListen = &AsyncPaths::RequestCheckPaths;
 
   static int Count(const Request& request) { return request.routes_size(); }
   static Slot* AddSlot(Response& response) { return response.add_verdicts(); }
@@ -121,7 +121,7 @@ class PathService final : public PooledService {
   RpcMethod find_group_paths_{access_.reception, "FindGroupPaths",
                               Role::kQuery};
   RpcMethod check_paths_{access_.reception, "CheckPaths", Role::kQuery};
-  Service service_;
+  AsyncPaths service_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace airlane {
 namespace {
 
-using Service = v1::SpatialService::AsyncService;
+using AsyncSpatial = v1::SpatialService::AsyncService;
 
 absl::Status Survey(const v1::SpatialQuery& message, const Workspace& workspace,
                     v1::SpatialAnswer& out) {
@@ -26,7 +26,7 @@ struct OneQuery {
   using Request = v1::QueryRequest;
   using Response = v1::QueryResponse;
   using Slot = v1::SpatialAnswer;
-  static constexpr auto kListen = &Service::RequestQuery;
+  static constexpr auto kListen = &AsyncSpatial::RequestQuery;
 
   static int Count(const Request& /*request*/) { return 1; }
   static Slot* AddSlot(Response& response) { return response.mutable_answer(); }
@@ -40,7 +40,7 @@ struct ManyQueries {
   using Request = v1::QueryBatchRequest;
   using Response = v1::QueryBatchResponse;
   using Slot = v1::SpatialAnswer;
-  static constexpr auto kListen = &Service::RequestQueryBatch;
+  static constexpr auto kListen = &AsyncSpatial::RequestQueryBatch;
 
   static int Count(const Request& request) { return request.queries_size(); }
   static Slot* AddSlot(Response& response) { return response.add_answers(); }
@@ -57,7 +57,7 @@ struct SwarmStep {
   using Request = v1::AvoidRequest;
   using Response = v1::AvoidResponse;
   using Slot = Response;
-  static constexpr auto kListen = &Service::RequestAvoid;
+  static constexpr auto kListen = &AsyncSpatial::RequestAvoid;
 
   static int Count(const Request& /*request*/) { return 1; }
   static Slot* AddSlot(Response& response) { return &response; }
@@ -91,7 +91,7 @@ class SpatialService final : public PooledService {
   RpcMethod query_{access_.reception, "Query", Role::kQuery};
   RpcMethod query_batch_{access_.reception, "QueryBatch", Role::kQuery};
   RpcMethod avoid_{access_.reception, "Avoid", Role::kQuery};
-  Service service_;
+  AsyncSpatial service_;
 };
 
 }  // namespace

@@ -19,7 +19,7 @@
 namespace airlane {
 namespace {
 
-constexpr absl::string_view kFormat = "airlane-tokens 1";
+constexpr absl::string_view kTokensFormat = "airlane-tokens 1";
 constexpr absl::string_view kScheme = "Bearer ";
 constexpr std::array<absl::string_view, 3> kRoles = {"query", "update",
                                                      "admin"};
@@ -104,9 +104,10 @@ absl::StatusOr<Tokens> Tokens::Parse(absl::string_view text,
     if (std::exchange(has_format, true)) {
       AIRLANE_RETURN_IF_ERROR(InContext(absl::StrCat("line ", number),
                                         tokens.Add(words, calls_a_second)));
-    } else if (absl::StrJoin(words, " ") != kFormat) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "line ", number, ": the file must start with \"", kFormat, "\""));
+    } else if (absl::StrJoin(words, " ") != kTokensFormat) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("line ", number, ": the file must start with \"",
+                       kTokensFormat, "\""));
     }
   }
   if (tokens.digests_.empty()) {

@@ -81,8 +81,8 @@ std::string OverTime(const Timeline& timeline) {
                      LineChart(rates, "seconds", "paths a second"));
 }
 
-std::vector<Bar> Percentiles(const LatencyHistogram& latency) {
-  std::vector<Bar> bars;
+std::vector<ChartBar> Percentiles(const LatencyHistogram& latency) {
+  std::vector<ChartBar> bars;
   for (const double percent : {50.0, 75.0, 90.0, 95.0, 99.0, 99.9, 100.0}) {
     const double millis = latency.Percentile(percent / 100).count();
     bars.push_back({percent < 100 ? absl::StrCat("p", percent) : "max", millis,
@@ -91,12 +91,12 @@ std::vector<Bar> Percentiles(const LatencyHistogram& latency) {
   return bars;
 }
 
-Bar CountBar(absl::string_view label, uint64_t count) {
+ChartBar CountBar(absl::string_view label, uint64_t count) {
   return {std::string(label), static_cast<double>(count), absl::StrCat(count)};
 }
 
-std::vector<Bar> Statuses(const LoadReport& report) {
-  std::vector<Bar> bars;
+std::vector<ChartBar> Statuses(const LoadReport& report) {
+  std::vector<ChartBar> bars;
   for (size_t i = 0; i < kPathStatusCount; ++i) {
     bars.push_back(
         CountBar(ToString(static_cast<PathStatus>(i)), report.statuses[i]));
@@ -107,8 +107,8 @@ std::vector<Bar> Statuses(const LoadReport& report) {
   return bars;
 }
 
-std::vector<Bar> Expansions(const LoadReport& report) {
-  std::vector<Bar> bars;
+std::vector<ChartBar> Expansions(const LoadReport& report) {
+  std::vector<ChartBar> bars;
   for (size_t bits = 0; bits < report.searches_by_size.size(); ++bits) {
     const uint64_t most = (uint64_t{1} << bits) - 1;
     bars.push_back(CountBar(bits < 2 ? absl::StrCat(most)
@@ -119,11 +119,11 @@ std::vector<Bar> Expansions(const LoadReport& report) {
   return bars;
 }
 
-std::vector<Bar> RampBars(std::vector<RampStep> steps) {
+std::vector<ChartBar> RampBars(std::vector<RampStep> steps) {
   std::sort(
       steps.begin(), steps.end(),
       [](const RampStep& a, const RampStep& b) { return a.rate < b.rate; });
-  std::vector<Bar> bars;
+  std::vector<ChartBar> bars;
   bars.reserve(steps.size());
   for (const RampStep& step : steps) {
     bars.push_back({absl::StrFormat("%.0f paths a second", step.rate),

@@ -18,6 +18,9 @@ namespace airlane {
 
 using Seconds = std::chrono::duration<double>;
 
+// How soon a waiting thread notices that the test should stop.
+inline constexpr Seconds kPollInterval(0.05);
+
 // A test's answers by when they came, in at most a few hundred intervals.
 class Timeline {
  public:

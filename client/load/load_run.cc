@@ -19,9 +19,6 @@ using Clock = std::chrono::steady_clock;
 // by it still counts its latency from when it was due.
 constexpr uint64_t kMostCallsInFlight = 10'000;
 
-// How soon a waiting thread notices that the test should stop.
-constexpr Seconds kPollInterval(0.05);
-
 // How often a game would send its moves.
 constexpr double kTicksPerSecond = 30;
 

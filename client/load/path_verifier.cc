@@ -9,7 +9,7 @@ namespace airlane {
 namespace {
 
 constexpr std::chrono::milliseconds kPause(250);
-constexpr size_t kBatch = 128;
+constexpr size_t kChecksInACall = 128;
 
 // Beyond this many, samples are passed over.
 constexpr size_t kMostWaiting = 50'000;
@@ -52,9 +52,9 @@ void PathVerifier::Work(const std::stop_token& stop) {
                               ? client_.RenewLease(still_world_).status()
                               : absl::OkStatus();
     for (size_t first = 0; first < samples.size() && status.ok();
-         first += kBatch) {
+         first += kChecksInACall) {
       status = Check(std::span(samples).subspan(
-          first, std::min(kBatch, samples.size() - first)));
+          first, std::min(kChecksInACall, samples.size() - first)));
     }
     // An overloaded server only makes the sample smaller.
     if (!samples.empty() && !absl::IsResourceExhausted(status)) {

@@ -10,7 +10,7 @@ namespace airlane {
 namespace {
 
 constexpr size_t kSamples = 2048;
-constexpr size_t kBatch = 64;  // Small enough for a busy server.
+constexpr size_t kProbesInACall = 64;  // Small enough for a busy server.
 constexpr size_t kHubsTried = 8;
 
 // The complete paths to each of `goals`, from `start` or else from the goal
@@ -26,7 +26,7 @@ absl::StatusOr<std::vector<Path>> Reach(Client& client,
     query.start = start.value_or(goal);
     query.goal = goal;
     requests.push_back(query);
-    if (requests.size() < kBatch && &goal != &goals.back()) continue;
+    if (requests.size() < kProbesInACall && &goal != &goals.back()) continue;
     AIRLANE_ASSIGN_OR_RETURN(
         auto reply, client.FindPaths(world, std::exchange(requests, {})));
     for (Path& path : reply.value) {
@@ -99,7 +99,7 @@ absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
                      path.points.end() - 1);
     }
   }
-  return corners.size() < kBatch ? samples : corners;
+  return corners.size() < kProbesInACall ? samples : corners;
 }
 
 }  // namespace airlane

@@ -109,16 +109,16 @@ std::string LineChart(const std::vector<Series>& lines,
   return Svg(kBottom + 44, body);
 }
 
-std::string BarChart(const std::vector<Bar>& bars) {
+std::string BarChart(const std::vector<ChartBar>& bars) {
   constexpr double kRow = 24;
   constexpr double kLabels = 170;
   constexpr double kLongest = 260;
   double most = 0;
-  for (const Bar& bar : bars) most = std::max(most, bar.value);
+  for (const ChartBar& bar : bars) most = std::max(most, bar.value);
 
   std::string body;
   double y = 0;
-  for (const Bar& bar : bars) {
+  for (const ChartBar& bar : bars) {
     const double length =
         bar.value > 0 ? std::max(1.0, kLongest * bar.value / most) : 0;
     absl::StrAppendFormat(

@@ -20,12 +20,12 @@ struct Series {
 std::string LineChart(const std::vector<Series>& lines,
                       absl::string_view x_label, absl::string_view y_label);
 
-struct Bar {
+struct ChartBar {
   std::string label;
   double value = 0;
   std::string caption;
 };
 
-std::string BarChart(const std::vector<Bar>& bars);
+std::string BarChart(const std::vector<ChartBar>& bars);
 
 }  // namespace airlane

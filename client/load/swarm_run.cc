@@ -22,8 +22,6 @@ constexpr std::chrono::seconds kLease(60);
 constexpr double kLargestOrbiter = 3;
 constexpr double kSnapDistance = 8;
 
-constexpr Seconds kPollInterval(0.05);
-
 absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
                                      const SwarmVenue& venue,
                                      size_t obstacles) {

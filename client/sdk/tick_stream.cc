@@ -8,8 +8,8 @@
 namespace airlane {
 namespace {
 
-constexpr std::chrono::milliseconds kLeastBackoff(25);
-constexpr std::chrono::milliseconds kMostBackoff(1000);
+constexpr std::chrono::milliseconds kLeastReconnectDelay(25);
+constexpr std::chrono::milliseconds kMostReconnectDelay(1000);
 
 }  // namespace
 
@@ -123,9 +123,10 @@ void TickStream::WriteNext() {
 }
 
 void TickStream::Finished(bool /*ok*/) {
-  backoff_ = ledger_.connected()
-                 ? kLeastBackoff
-                 : std::clamp(2 * backoff_, kLeastBackoff, kMostBackoff);
+  backoff_ =
+      ledger_.connected()
+          ? kLeastReconnectDelay
+          : std::clamp(2 * backoff_, kLeastReconnectDelay, kMostReconnectDelay);
   ledger_.Lose(call_->status.ok()
                    ? absl::UnavailableError("the server ended the stream")
                    : connection_.Convert(call_->status));

@@ -11,7 +11,7 @@ namespace airlane {
 namespace {
 
 // About as many boxes as one thread takes at a time.
-constexpr size_t kSlice = 1024;
+constexpr size_t kBoxesInASlice = 1024;
 
 // A chunk or an open node.
 struct Cell {
@@ -23,7 +23,8 @@ std::vector<std::vector<Cell>> SlicesOf(const Octree& tree) {
   std::vector<std::vector<Cell>> slices;
   tree.ForEachNode([&](const Node* node, const Cube& cube) {
     if (node == nullptr || node->is_branch()) return;
-    if (node->boxes.begin >= slices.size() * kSlice) slices.emplace_back();
+    if (node->boxes.begin >= slices.size() * kBoxesInASlice)
+      slices.emplace_back();
     slices.back().push_back({cube, node->boxes});
   });
   return slices;

@@ -12,7 +12,7 @@ namespace {
 constexpr HubId kNoHub = std::numeric_limits<HubId>::max();
 
 // The hubs that one thread takes at a time.
-constexpr size_t kSlice = 512;
+constexpr size_t kHubsInASlice = 512;
 
 float AreaOf(const Skeleton::Joint& joint) {
   const glm::vec3 size = joint.hi - joint.lo;
@@ -25,12 +25,13 @@ Skeleton::Skeleton(const BoxGraph& graph, int threads)
     : hub_of_(graph.size(), kNoHub) {
   ChooseHubs(graph);
   joints_.resize(size());
-  slices_.resize((size() + kSlice - 1) / kSlice);
+  slices_.resize((size() + kHubsInASlice - 1) / kHubsInASlice);
   ParallelFor(slices_.size(), threads, [&](size_t slice) {
-    const size_t first = slice * kSlice;
+    const size_t first = slice * kHubsInASlice;
     std::vector<Joint> joints;
     std::vector<size_t> ends = {0};
-    for (size_t hub = first; hub < first + kSlice && hub < size(); ++hub) {
+    for (size_t hub = first; hub < first + kHubsInASlice && hub < size();
+         ++hub) {
       AddJoints(graph, static_cast<HubId>(hub), joints);
       ends.push_back(joints.size());
     }

@@ -10,7 +10,7 @@ namespace airlane {
 namespace {
 
 // A change is not worth making for less than this share of the line's cost.
-constexpr double kWorthwhileGain = 1e-4;
+constexpr double kWorthwhileSaving = 1e-4;
 constexpr int kRounds = 6;
 
 // A search's waypoints zigzag, so sight may come back after it is first lost.
@@ -147,7 +147,7 @@ void Economize(const Leeway& leeway, const Tolls& tolls, Line& line) {
   SkipWaypoints(leeway, tolls, line);
   for (int round = 0; round < kRounds; ++round) {
     const double cost = tolls.CostOf(line);
-    const double least_gain = cost * kWorthwhileGain;
+    const double least_gain = cost * kWorthwhileSaving;
     for (size_t i = 1; i + 1 < line.size(); ++i) {
       line[i] = Nudged(leeway, tolls, line[i - 1], line[i], line[i + 1],
                        least_gain / 4);

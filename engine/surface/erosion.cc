@@ -5,8 +5,6 @@
 namespace airlane {
 namespace {
 
-constexpr uint32_t kNone = CellGrid::kNone;
-
 class Disc {
  public:
   Disc(const CellGrid& floors, const Gait& gait)
@@ -41,7 +39,8 @@ class Disc {
   bool IsSurrounded(uint32_t cell) const {
     for (size_t side = 0; side < kSides; ++side) {
       const uint32_t beside = joined_[cell][side];
-      if (beside == kNone || joined_[beside][(side + 1) % kSides] == kNone) {
+      if (beside == CellGrid::kNone ||
+          joined_[beside][(side + 1) % kSides] == CellGrid::kNone) {
         return false;
       }
     }
@@ -59,7 +58,7 @@ class Disc {
           if (y > 0 && onward != cell) return 0;
           cell = onward;
         }
-        if (cell == kNone) return 0;
+        if (cell == CellGrid::kNone) return 0;
         row_[x] = cell;
         ceiling = std::min(ceiling, ceilings_[cell]);
       }

@@ -5,8 +5,6 @@
 namespace airlane {
 namespace {
 
-constexpr uint32_t kNone = CellGrid::kNone;
-
 class Merger {
  public:
   Merger(CellGrid& floors, const Gait& gait)
@@ -16,7 +14,7 @@ class Merger {
         // the search tells them apart.
         most_climb_(gait.height - kPerVoxel),
         members_(floors.rect.area()) {
-    for (FloorCell& cell : floors.cells) cell.slab = kNone;
+    for (FloorCell& cell : floors.cells) cell.slab = CellGrid::kNone;
   }
 
   struct Seed {
@@ -31,7 +29,7 @@ class Merger {
     seeds.reserve(floors_.cells.size());
     const auto room_from = [&](uint32_t cell, size_t side) {
       const uint32_t beside = joined_[cell][side];
-      return beside == kNone ? 1 : seeds[beside].room + 1;
+      return beside == CellGrid::kNone ? 1 : seeds[beside].room + 1;
     };
     floors_.rect.ForEach([&](const Column& column) {
       for (const FloorCell& each : floors_.At(column)) {
@@ -81,11 +79,12 @@ class Merger {
     const size_t along = 1 - side % 2;
     Height lowest = lowest_;
     Height highest = highest_;
-    uint32_t last = kNone;
+    uint32_t last = CellGrid::kNone;
     for (Column at = edge.lo; edge.Contains(at); at += StepTo(along)) {
       const uint32_t cell = beyond(at);
-      if (cell == kNone || floors_.cells[cell].slab != kNone ||
-          (last != kNone && joined_[last][along] != cell)) {
+      if (cell == CellGrid::kNone ||
+          floors_.cells[cell].slab != CellGrid::kNone ||
+          (last != CellGrid::kNone && joined_[last][along] != cell)) {
         return false;
       }
       lowest = std::min(lowest, floors_.cells[cell].top);
@@ -120,7 +119,7 @@ std::vector<Slab> MergeCells(CellGrid& floors, const Gait& gait,
   Merger merger(floors, gait);
   std::vector<Slab> slabs;
   for (const Merger::Seed& seed : merger.Seeds()) {
-    if (floors.cells[seed.cell].slab != kNone) continue;
+    if (floors.cells[seed.cell].slab != CellGrid::kNone) continue;
     const auto index = static_cast<uint32_t>(slabs.size());
     merger.Grow(seed, index);
     slabs.push_back(

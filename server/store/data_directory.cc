@@ -20,7 +20,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr absl::string_view kFormat = "airlane-data 1";
+constexpr absl::string_view kDirectoryFormat = "airlane-data 1";
 
 absl::Status Unusable(const fs::path& path, int error) {
   return absl::ErrnoToStatus(
@@ -76,15 +76,16 @@ DataDirectory::~DataDirectory() { close(lock_); }
 absl::Status DataDirectory::CheckFormat() const {
   const absl::StatusOr<std::string> format = ReadFile(root_ / "FORMAT");
   if (absl::IsNotFound(format.status())) {
-    return WriteFileAtomically(root_ / "FORMAT", absl::StrCat(kFormat, "\n"));
+    return WriteFileAtomically(root_ / "FORMAT",
+                               absl::StrCat(kDirectoryFormat, "\n"));
   }
   AIRLANE_RETURN_IF_ERROR(format.status());
   const absl::string_view found = absl::StripAsciiWhitespace(*format);
-  if (found == kFormat) return absl::OkStatus();
+  if (found == kDirectoryFormat) return absl::OkStatus();
   return absl::FailedPreconditionError(
       absl::StrCat("the data directory ", root_.string(), " has format \"",
                    absl::CHexEscape(found.substr(0, 40)),
-                   "\", and this release reads \"", kFormat, "\""));
+                   "\", and this release reads \"", kDirectoryFormat, "\""));
 }
 
 fs::path DataDirectory::MapPath(absl::string_view name) const {

@@ -103,7 +103,7 @@ void RegisterRealLevels() {
   }
 }
 
-int Run(int argc, char** argv) {
+int RunBenchmarks(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   std::string plot_file;
   for (absl::string_view word : std::span(argv + 1, argv + argc)) {
@@ -137,7 +137,7 @@ int Run(int argc, char** argv) {
 }  // namespace airlane
 
 int main(int argc, char** argv) try {
-  return airlane::Run(argc, argv);
+  return airlane::RunBenchmarks(argc, argv);
 } catch (const std::exception& error) {
   std::cerr << "airlane-bench: " << error.what() << '\n';
   return 1;

@@ -11,7 +11,7 @@ namespace {
 using Run = benchmark::BenchmarkReporter::Run;
 
 std::string PeersOn(const Run& run) {
-  std::vector<Bar> bars;
+  std::vector<ChartBar> bars;
   for (const auto& [key, label] :
        {std::pair<std::string, const char*>("boxes", "Airlane"),
         {"leaves", "Airlane, on leaves"},
@@ -51,7 +51,7 @@ std::string PlottingReporter::Page() const {
         {"map_MB", "Memory, in MB"},
         {"served_per_s", "Paths served a second"},
         {"flock_time", "A flock's time, over separate searches'"}}) {
-    std::vector<Bar> bars;
+    std::vector<ChartBar> bars;
     for (const Run& run : runs_) {
       if (!run.counters.contains("search_us") || !run.counters.contains(key)) {
         continue;

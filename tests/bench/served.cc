@@ -12,7 +12,7 @@
 namespace airlane {
 namespace {
 
-constexpr int kRounds = 4;  // The two take turns.
+constexpr int kTurnsEach = 4;
 constexpr Seconds kTurn(0.5);
 constexpr size_t kBatch = 128;
 
@@ -44,7 +44,7 @@ void MeasureServed(const Trial& trial) {
   server.Host("bench", trial.map);
   Mean engine;
   Mean served;
-  for (int round = 0; round < kRounds; ++round) {
+  for (int turn = 0; turn < kTurnsEach; ++turn) {
     engine.Add(EngineRate(Snapshot(trial.map), requests));
     const LoadReport report =
         RunLoadTest(

@@ -11,13 +11,13 @@ using Millis = LatencyHistogram::Millis;
 using testing::HasSubstr;
 using testing::Not;
 
-const Path kPath{.status = PathStatus::kComplete, .expansions = 40};
+const Path kFoundPath{.status = PathStatus::kComplete, .expansions = 40};
 
 TEST(Timeline, KeepsEveryAnswerInBoundedRoom) {
   LoadReport report;
   for (int second = 0; second < 100'000; ++second) {
     report.RecordPath(Seconds(second), Millis(second == 99'999 ? 500 : 1),
-                      kPath);
+                      kFoundPath);
   }
   const auto& intervals = report.timeline.intervals();
   uint64_t completed = 0;
@@ -35,7 +35,8 @@ TEST(Ramp, FindsTheRateAtWhichLatencyOrRefusalsBegin) {
     for (const bool refuses : {false, true}) {
       const auto test = [&](double rate) -> absl::StatusOr<LoadReport> {
         LoadReport report{.seconds = rate};
-        report.RecordPath({}, Millis(rate > knee && !refuses ? 50 : 5), kPath);
+        report.RecordPath({}, Millis(rate > knee && !refuses ? 50 : 5),
+                          kFoundPath);
         if (rate > knee && refuses) {
           report.RecordFailure({}, {}, absl::ResourceExhaustedError(""), 1);
         }
@@ -52,7 +53,7 @@ TEST(Ramp, FindsTheRateAtWhichLatencyOrRefusalsBegin) {
 
 TEST(HtmlReport, KeepsNamesAsTextAndLoadsNothing) {
   LoadReport report{.seconds = 1};
-  report.RecordPath(Seconds(0.6), Millis(3), kPath);
+  report.RecordPath(Seconds(0.6), Millis(3), kFoundPath);
   const std::string page =
       HtmlReport(report, {{"queries", "<script>alert('&')</script>"}});
   EXPECT_THAT(page, HasSubstr("&lt;script&gt;alert(&#39;&amp;&#39;)"));

@@ -13,10 +13,6 @@ namespace {
 
 using testing::HasSubstr;
 
-Path Find(const MapPtr& map, const PathRequest& request) {
-  return Pathfinder().Find(Snapshot(map), request);
-}
-
 size_t StopsOf(const Path& path) {
   const std::vector<double> speeds = path.curve.value().speeds;
   return static_cast<size_t>(

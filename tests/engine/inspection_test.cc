@@ -6,6 +6,7 @@
 #include "engine/inspect/cell_pages.h"
 #include "engine/inspect/family.h"
 #include "engine/inspect/scenery.h"
+#include "engine/octree/chunk_voxels.h"
 #include "engine/search/cell_graph.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"
@@ -20,15 +21,6 @@ constexpr size_t kLeastWork = 256;
 
 VoxelBox VoxelsOf(const CellPage::Cell& cell) {
   return {Voxel(cell.lo), Voxel(cell.hi)};
-}
-
-template <typename Visit>
-void ForEachVoxel(const VoxelBox& box, Visit visit) {
-  for (Voxel at = box.lo; at.z < box.hi.z; ++at.z) {
-    for (at.y = box.lo.y; at.y < box.hi.y; ++at.y) {
-      for (at.x = box.lo.x; at.x < box.hi.x; ++at.x) visit(at);
-    }
-  }
 }
 
 template <typename Source>
@@ -48,7 +40,7 @@ absl::flat_hash_map<uint64_t, uint32_t> ValuesByVoxel(const Cells& cells) {
   absl::flat_hash_map<uint64_t, uint32_t> values;
   size_t twice = 0;
   for (const CellPage::Cell& cell : cells) {
-    ForEachVoxel(VoxelsOf(cell), [&](const Voxel& voxel) {
+    ForEachVoxel(VoxelsOf(cell), 1, [&](const Voxel& voxel) {
       twice += values.emplace(MortonKey(voxel), cell.value).second ? 0 : 1;
     });
   }
@@ -82,7 +74,7 @@ TEST_P(RandomInspection, NodesAndBoxesTileTheSpaceOfTheirKind) {
   const auto boxes = ValuesByVoxel(List(ListBoxes));
   const auto coarse = ValuesByVoxel(List(ListSolidNodes, 3));
   size_t wrong = 0;
-  ForEachVoxel(tree_.extent(), [&](const Voxel& voxel) {
+  ForEachVoxel(tree_.extent(), 1, [&](const Voxel& voxel) {
     const uint64_t key = MortonKey(voxel);
     const bool is_free = tree_.BoxAt(voxel).has_value();
     const bool is_right =
@@ -138,7 +130,7 @@ TEST_P(RandomInspection, EachSharedFaceIsOnePortal) {
 TEST_P(RandomInspection, RebuiltChunksHoldAllThatObstaclesBlock) {
   const auto rebuilt = ValuesByVoxel(List(ListRebuiltChunks));
   size_t missed = 0;
-  ForEachVoxel(tree_.extent(), [&](const Voxel& voxel) {
+  ForEachVoxel(tree_.extent(), 1, [&](const Voxel& voxel) {
     const bool differs = tree_.BoxAt(voxel).has_value() !=
                          view_.layer().tree().BoxAt(voxel).has_value();
     missed += differs && !rebuilt.contains(MortonKey(voxel)) ? 1 : 0;
@@ -216,7 +208,7 @@ TEST_P(RandomInspection, BlocksAreTheSolidCellsOfAVoxelLevel) {
   }
   const auto covered = ValuesByVoxel(blocks);
   size_t wrong = 0;
-  ForEachVoxel({Voxel(0), model.size}, [&](const Voxel& cell) {
+  ForEachVoxel({Voxel(0), model.size}, 1, [&](const Voxel& cell) {
     wrong += covered.contains(MortonKey(cell)) == model.IsSolid(cell) ? 0 : 1;
   });
   EXPECT_EQ(wrong, 0);

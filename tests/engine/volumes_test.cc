@@ -11,10 +11,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Path Find(const MapPtr& map, const PathRequest& request) {
-  return Pathfinder().Find(Snapshot(map), request);
-}
-
 // A hollow cube whose only mouth is a slot along the top of its low or high x
 // side.
 void AddCave(Level& level, const Vec3& lo, double side, double mouth,

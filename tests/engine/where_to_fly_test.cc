@@ -16,10 +16,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-Path Find(const World& world, const PathRequest& request) {
-  return Pathfinder().Find(*world.snapshot(), request);
-}
-
 AddZone Slab(const Vec3& lo, const Vec3& hi) {
   return {"storm", Cuboid{hi - lo}, {(lo + hi) / 2.0}, {"storm"}};
 }

@@ -3,6 +3,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "engine/search/pathfinder.h"
+
 namespace airlane {
 
 Solid BoxBetween(const Vec3& lo, const Vec3& hi) {
@@ -224,6 +226,14 @@ PathRequest SeededTest::RandomRequest(const Map& map) {
           .max_expansions =
               Chance(0.2) ? static_cast<uint32_t>(UniformInt(1, 30)) : 0,
           .allow_partial = Chance(0.3)};
+}
+
+Path Find(const MapPtr& map, const PathRequest& request) {
+  return Pathfinder().Find(Snapshot(map), request);
+}
+
+Path Find(const World& world, const PathRequest& request) {
+  return Pathfinder().Find(*world.snapshot(), request);
 }
 
 testing::AssertionResult SameAnswer(const Path& a, const Path& b) {

@@ -88,6 +88,10 @@ class SeededTest : public testing::TestWithParam<int> {
   INSTANTIATE_TEST_SUITE_P(Seed, suite, SeededTest::Seeds(count), \
                            testing::PrintToStringParamName())
 
+// With a new pathfinder.
+Path Find(const MapPtr& map, const PathRequest& request);
+Path Find(const World& world, const PathRequest& request);
+
 // All but the time and the revision.
 testing::AssertionResult SameAnswer(const Path& a, const Path& b);
 
