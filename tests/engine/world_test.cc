@@ -16,7 +16,7 @@ AddObstacle Ball(const std::string& name, const Vec3& at, double radius = 2) {
   return {name, Sphere{radius}, {at}};
 }
 
-bool IsFree(const World& world, const Voxel& voxel) {
+bool IsVoxelFree(const World& world, const Voxel& voxel) {
   return world.snapshot()->view(0).tree().BoxAt(voxel).has_value();
 }
 
@@ -40,9 +40,9 @@ TEST(World, RemovingOneObstacleLeavesThoseItOverlapped) {
   ASSERT_THAT(world.Apply(Ball("big", {28, 10, 10}, 9)), IsOk());
   ASSERT_THAT(world.Apply(Ball("small", {24, 10, 10})), IsOk());
   ASSERT_THAT(world.Apply(RemoveObstacle{"big"}), IsOk());
-  EXPECT_FALSE(IsFree(world, {24, 10, 10}));
-  EXPECT_FALSE(IsFree(world, {31, 10, 10}));
-  EXPECT_TRUE(IsFree(world, {24, 16, 10}));
+  EXPECT_FALSE(IsVoxelFree(world, {24, 10, 10}));
+  EXPECT_FALSE(IsVoxelFree(world, {31, 10, 10}));
+  EXPECT_TRUE(IsVoxelFree(world, {24, 16, 10}));
 }
 
 TEST(World, KeepsAnObstacleThatIsOutsideTheBounds) {
@@ -50,7 +50,7 @@ TEST(World, KeepsAnObstacleThatIsOutsideTheBounds) {
   EXPECT_EQ(world.Apply(Ball("ball", Vec3(-1e9))).value().rebuilt_chunks, 0);
   EXPECT_EQ(world.snapshot()->obstacles().size(), 1);
   ASSERT_THAT(world.Apply(MoveObstacle{"ball", Vec3(8)}), IsOk());
-  EXPECT_FALSE(IsFree(world, Voxel(8)));
+  EXPECT_FALSE(IsVoxelFree(world, Voxel(8)));
   ASSERT_THAT(world.Apply(MoveObstacle{"ball", Vec3(1e9)}), IsOk());
   EXPECT_THAT(world.Apply(RemoveObstacle{"ball"}), IsOk());
 }
@@ -92,7 +92,7 @@ TEST(World, ADoorBlocksOnlyWhileItIsEnabled) {
   EXPECT_EQ(world.Apply(MoveObstacle{"door", Vec3(24)}).value().rebuilt_chunks,
             0);
   ASSERT_THAT(world.Apply(ChangeObstacle{"door", true}), IsOk());
-  EXPECT_FALSE(IsFree(world, Voxel(24)));
+  EXPECT_FALSE(IsVoxelFree(world, Voxel(24)));
   ASSERT_THAT(world.Apply(ChangeObstacle{"door", false}), IsOk());
   EXPECT_FALSE(world.snapshot()->view(0).has_obstacles());
 }
@@ -104,8 +104,8 @@ TEST(World, MovesWithinTheThresholdRebuildNothing) {
                                       .pose = {Vec3(32)},
                                       .movement_threshold = 3}),
               IsOk());
-  EXPECT_FALSE(IsFree(world, {35, 32, 32}));
-  EXPECT_TRUE(IsFree(world, {37, 32, 32}));
+  EXPECT_FALSE(IsVoxelFree(world, {35, 32, 32}));
+  EXPECT_TRUE(IsVoxelFree(world, {37, 32, 32}));
   const auto chunks = [&](double x, double angle) {
     const Rotation turn{.z = std::sin(angle / 2), .w = std::cos(angle / 2)};
     return world.Apply(MoveObstacle{"beam", {x, 32, 32}, turn})
@@ -136,10 +136,10 @@ TEST(World, AnObstacleExpiresUnlessItIsGivenMoreTime) {
   EXPECT_EQ(world.Expire(began).obstacles, 0);
   EXPECT_EQ(world.snapshot()->revision(), 3);
   EXPECT_EQ(world.Expire(began + hours(2)).obstacles, 1);
-  EXPECT_FALSE(IsFree(world, Voxel(8)));
+  EXPECT_FALSE(IsVoxelFree(world, Voxel(8)));
   EXPECT_GT(world.next_expiry(), began + hours(3));
   EXPECT_EQ(world.Expire(began + hours(4)).result.revision, 5);
-  EXPECT_TRUE(IsFree(world, Voxel(8)));
+  EXPECT_TRUE(IsVoxelFree(world, Voxel(8)));
   EXPECT_EQ(world.next_expiry(), kNever);
 }
 
@@ -156,7 +156,7 @@ TEST(World, ARegisteredShapeIsHeldOnceAndKeptWhileInUse) {
   const auto snapshot = world.snapshot();
   EXPECT_EQ(snapshot->obstacles().Find("a")->solid.form(),
             snapshot->contents().bodies.Find("b")->solid.form());
-  EXPECT_FALSE(IsFree(world, {8, 11, 8}));
+  EXPECT_FALSE(IsVoxelFree(world, {8, 11, 8}));
   EXPECT_THAT(world.Apply(RegisterShape{"pod", Sphere{1}}),
               Fails(StatusCode::kAlreadyExists, "pod"));
   ASSERT_THAT(world.Apply(RemoveObstacle{"a"}), IsOk());
@@ -188,8 +188,8 @@ TEST(World, ACloneGoesItsOwnWay) {
   EXPECT_EQ(clone.snapshot()->revision(), 0);
   EXPECT_EQ(&clone.snapshot()->view(0), &original.snapshot()->view(0));
   ASSERT_THAT(clone.Apply(MoveObstacle{"ball", Vec3(40)}), IsOk());
-  EXPECT_TRUE(IsFree(clone, Voxel(8)));
-  EXPECT_FALSE(IsFree(original, Voxel(8)));
+  EXPECT_TRUE(IsVoxelFree(clone, Voxel(8)));
+  EXPECT_FALSE(IsVoxelFree(original, Voxel(8)));
   EXPECT_EQ(
       original.snapshot()->obstacles().Find("ball")->solid.pose().position,
       Vec3(8));
@@ -202,9 +202,9 @@ TEST(World, ARotatedBoxBlocksItsShapeAndKeepsItsRotation) {
                   "beam", Cuboid{{60, 2, 2}}, {Vec3(30), eighth_turn}}),
               IsOk());
   ASSERT_THAT(world.Apply(MoveObstacle{"beam", Vec3(32)}), IsOk());
-  EXPECT_FALSE(IsFree(world, {48, 48, 32}));
-  EXPECT_TRUE(IsFree(world, {48, 16, 32}));
-  EXPECT_TRUE(IsFree(world, {48, 32, 32}));
+  EXPECT_FALSE(IsVoxelFree(world, {48, 48, 32}));
+  EXPECT_TRUE(IsVoxelFree(world, {48, 16, 32}));
+  EXPECT_TRUE(IsVoxelFree(world, {48, 32, 32}));
 }
 
 TEST(World, AnObstacleMaySwallowTheMap) {
