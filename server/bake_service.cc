@@ -43,7 +43,8 @@ class BakeCall final : public Bakery::Customer {
         return absl::InvalidArgumentError(
             "only geometry and an end may follow a bake's settings");
       }
-      if ((bytes += BytesOf(part.geometry())) > most_bytes) {
+      bytes += BytesOf(part.geometry());
+      if (bytes > most_bytes) {
         return absl::ResourceExhaustedError(absl::StrFormat(
             "the level is too large: this server takes about %d triangles for "
             "a "

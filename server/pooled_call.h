@@ -170,9 +170,9 @@ class PooledCall final : public WorkerPool::Job {
   std::function<void()> listen_again_;
   grpc::ServerContext context_;
   Arena arena_;  // A batch is thousands of small messages.
-  typename Rpc::Request& request_ =
+  Rpc::Request& request_ =
       *Arena::CreateMessage<typename Rpc::Request>(&arena_);
-  typename Rpc::Response& response_ =
+  Rpc::Response& response_ =
       *Arena::CreateMessage<typename Rpc::Response>(&arena_);
   grpc::ServerAsyncResponseWriter<typename Rpc::Response> responder_{&context_};
 

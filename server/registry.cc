@@ -192,7 +192,7 @@ Registry::Found Registry::Admit(const LiveWorldPtr& world) {
   };
   world->Start(lapsed, [this, gone = world.get()] { Unload(*gone); });
   const std::lock_guard lock(mutex_);
-  if (const absl::Status status = CheckRoom(); !status.ok()) {
+  if (absl::Status status = CheckRoom(); !status.ok()) {
     world->Close();
     return status;
   }
@@ -220,7 +220,7 @@ Registry::Found Registry::FetchWorld(const std::string& id,
     return held;
   }
   if (held.ok()) {
-    const absl::Status status = (*held)->CatchUp();
+    absl::Status status = (*held)->CatchUp();
     if (status.ok()) return UnlessBehind(*held, seen);
     if (absl::IsUnavailable(status) && (*held)->HasReached(seen)) return held;
     if (!absl::IsNotFound(status)) return status;

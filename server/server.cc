@@ -185,6 +185,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
+// Waking a stream throws only if nothing owns it, and Drain() holds its owner.
+// NOLINTNEXTLINE(bugprone-exception-escape)
 Server::~Server() {
   parts_->grpc->GetHealthCheckService()->Shutdown();
   MetricsEndpoint::SetReady(false);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <mutex>
 #include <optional>
+#include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
@@ -22,7 +23,7 @@ absl::StatusOr<Tick> ReadTick(const v1::TickRequest& message) {
   const int items = message.cancel_size() + message.release_size() +
                     message.positions_size() + message.track_size() +
                     message.requests_size();
-  if (static_cast<size_t>(items) > limits::kItemsPerTick) {
+  if (std::cmp_greater(items, limits::kItemsPerTick)) {
     return absl::InvalidArgumentError(absl::StrCat("a tick may hold at most ",
                                                    limits::kItemsPerTick,
                                                    " items, but has ", items));

@@ -46,6 +46,7 @@ void OnPngError(png_structp png, const char* message) {
 
 // libpng fails by a jump, so `calls` must own nothing.
 absl::Status TryPng(png_structp png, absl::FunctionRef<void()> calls) {
+  // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp)
   if (setjmp(png_jmpbuf(png)) != 0) {
     return absl::InvalidArgumentError(
         static_cast<PngSource*>(png_get_error_ptr(png))->error);

@@ -57,6 +57,7 @@ absl::Status Drifters::Move(size_t count) {
 absl::Status Drifters::Remove() {
   if (drifters_.empty()) return absl::OkStatus();
   std::vector<Edit> edits;
+  edits.reserve(drifters_.size());
   for (const Drifter& drifter : drifters_) {
     edits.emplace_back(RemoveObstacle{drifter.name});
   }

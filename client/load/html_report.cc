@@ -97,6 +97,7 @@ ChartBar CountBar(absl::string_view label, uint64_t count) {
 
 std::vector<ChartBar> Statuses(const LoadReport& report) {
   std::vector<ChartBar> bars;
+  bars.reserve(kPathStatusCount);
   for (size_t i = 0; i < kPathStatusCount; ++i) {
     bars.push_back(
         CountBar(ToString(static_cast<PathStatus>(i)), report.statuses[i]));

@@ -180,7 +180,7 @@ absl::StatusOr<LoadReport> RunLoadTest(Client& client,
   AIRLANE_RETURN_IF_ERROR(client.FindPath(world.id, requests.front()).status());
 
   Drifters drifters(client, world);
-  if (const absl::Status added =
+  if (absl::Status added =
           options.moves > 0 ? drifters.Add(requests) : absl::OkStatus();
       !added.ok()) {
     drifters.Remove().IgnoreError();

@@ -41,7 +41,8 @@ bool SendShapes(const Level& level, Send send) {
     v1::PlacedShape& placed = *part.mutable_geometry()->add_shapes();
     ToWire(shape, *placed.mutable_shape());
     ToWire(pose, *placed.mutable_pose());
-    if ((bytes += placed.ByteSizeLong()) < kShapeBytesPerPart) return true;
+    bytes += placed.ByteSizeLong();
+    if (bytes < kShapeBytesPerPart) return true;
     bytes = 0;
     return send(std::exchange(part, {}));
   };

@@ -54,7 +54,7 @@ v1::AvoidRequest StepOf(const Swarm& swarm) {
 Client::VelocitiesReply VelocitiesOf(
     const absl::StatusOr<v1::AvoidResponse>& response, size_t agents) {
   AIRLANE_RETURN_IF_ERROR(response.status());
-  if (static_cast<size_t>(response->velocities_size()) != agents) {
+  if (std::cmp_not_equal(response->velocities_size(), agents)) {
     return Mismatch();
   }
   return Stamped<std::vector<Vec3>>{FromWire(response->velocities()),

@@ -150,8 +150,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
 
   AIRLANE_ASSIGN_OR_RETURN(
       Octree solids, radii.front() == 0 ? layers.front().tree() : tree_for(0));
-  const auto map =
-      std::make_shared<Map>(std::move(level), grid, std::move(layers));
+  auto map = std::make_shared<Map>(std::move(level), grid, std::move(layers));
   AIRLANE_RETURN_IF_ERROR(map->AddSurfaces(
       std::move(solids), std::move(walkers), options.threads,
       options.memory_limit_bytes -

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <thread>
+#include <utility>
 #include <vector>
 
 namespace airlane {
@@ -13,7 +14,7 @@ void ParallelFor(size_t count, int threads,
     for (size_t index = next++; index < count; index = next++) body(index);
   };
   std::vector<std::jthread> helpers;
-  for (int i = 1; i < threads && static_cast<size_t>(i) < count; ++i) {
+  for (int i = 1; i < threads && std::cmp_less(i, count); ++i) {
     helpers.emplace_back(work);
   }
   work();

@@ -91,7 +91,7 @@ class MapReader {
       AIRLANE_RETURN_IF_ERROR(
           allowance_.Spend(parts, CellIndex::kBytesPerPart));
     }
-    const auto map =
+    auto map =
         std::make_shared<Map>(std::move(level_), *grid_, std::move(layers_));
     if (solids_) {
       AIRLANE_RETURN_IF_ERROR(map->AddSurfaces(*std::move(solids_),

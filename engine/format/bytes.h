@@ -37,7 +37,7 @@ class ByteReader {
 
   template <typename T>
   requires std::is_trivially_copyable_v<T> T Get() {
-    T value{};
+    T value{};  // NOLINT(bugprone-invalid-enum-default-initialization)
     const absl::string_view bytes = GetBytes(sizeof(T));
     if (ok_) std::memcpy(&value, bytes.data(), sizeof(T));
     return value;

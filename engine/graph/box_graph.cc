@@ -23,8 +23,9 @@ std::vector<std::vector<Cell>> SlicesOf(const Octree& tree) {
   std::vector<std::vector<Cell>> slices;
   tree.ForEachNode([&](const Node* node, const Cube& cube) {
     if (node == nullptr || node->is_branch()) return;
-    if (node->boxes.begin >= slices.size() * kBoxesInASlice)
+    if (node->boxes.begin >= slices.size() * kBoxesInASlice) {
       slices.emplace_back();
+    }
     slices.back().push_back({cube, node->boxes});
   });
   return slices;
@@ -98,8 +99,8 @@ class Vicinity {
     tree.ForEachBoxIn(cube.voxels().Grown(1), [&](const Box& box) {
       by_bulk_[static_cast<size_t>(BulkOf(box.voxels))].push_back(box);
     });
-    for (auto each = by_bulk_.rbegin(); each != by_bulk_.rend(); ++each) {
-      boxes_.insert(boxes_.end(), each->begin(), each->end());
+    for (size_t bulk = by_bulk_.size(); bulk-- > 0;) {
+      boxes_.insert(boxes_.end(), by_bulk_[bulk].begin(), by_bulk_[bulk].end());
     }
     for (const Box& box : boxes_) links_.emplace_back(box);
     for (size_t i = 0; i < boxes_.size(); i += FaceSets::kMostBoxes) {

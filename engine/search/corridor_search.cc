@@ -244,8 +244,9 @@ void CorridorSearch::Rank(size_t offer, Lanes priorities) {
   const auto key_of = [&](size_t lane) {
     return KeyOf(priorities[lane], offer * kLanes + lane);
   };
-  ranks_.Set(offer, std::min(std::min(key_of(0), key_of(1)),
-                             std::min(key_of(2), key_of(3))));
+  const auto low = std::min(key_of(0), key_of(1));
+  const auto high = std::min(key_of(2), key_of(3));
+  ranks_.Set(offer, std::min(low, high));
 }
 
 [[gnu::flatten]] void CorridorSearch::TakeCheapestOffer() {

@@ -123,7 +123,7 @@ absl::StatusOr<Surfaces::Ptr> Surfaces::Bake(const Site& site, Octree solids,
   std::vector<Ground::Change> changes;
   changes.reserve(tiles.size());
   for (const auto& [x, y] : tiles) changes.emplace_back(Column(x, y), nullptr);
-  const std::shared_ptr<Surfaces> surfaces(
+  std::shared_ptr<Surfaces> surfaces(
       new Surfaces(std::move(solids), std::move(walkers)));
   const Octree& tree = surfaces->solids_;
   std::atomic<size_t> bytes = 0;
@@ -151,8 +151,7 @@ absl::StatusOr<Surfaces::Ptr> Surfaces::Update(const Site& site,
                                                std::span<const Prop> present,
                                                std::span<const Prop> changed,
                                                Interrupt interrupt) const {
-  const std::shared_ptr<Surfaces> next(
-      new Surfaces(std::move(solids), walkers_));
+  std::shared_ptr<Surfaces> next(new Surfaces(std::move(solids), walkers_));
   for (size_t walker = 0; walker < grounds_.size(); ++walker) {
     const Ground& ground = grounds_[walker];
     std::vector<Ground::Change> changes;

@@ -25,7 +25,8 @@ const NodePtr& RebuiltOpenNode() {
 
 // Also looks inside blocked and open nodes, whose parts are like the whole.
 const NodePtr& ChildOf(const NodePtr& node, unsigned index) {
-  if (node == nullptr) return node;
+  static const NodePtr kBlocked;
+  if (node == nullptr) return kBlocked;
   return node->is_branch() ? node->children()[index] : RebuiltOpenNode();
 }
 

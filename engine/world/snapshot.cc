@@ -55,8 +55,7 @@ absl::StatusOr<SnapshotPtr> Snapshot::Next(const Contents& contents,
                                            Interrupt interrupt) const {
   const std::vector<const Obstacle*> changed =
       ChangedObstacles(contents_, contents, {});
-  const std::shared_ptr<Snapshot> next(
-      new Snapshot(*this, revision_ + 1, contents));
+  std::shared_ptr<Snapshot> next(new Snapshot(*this, revision_ + 1, contents));
   if (changed.empty()) return next;
 
   std::vector<const Obstacle*> present;

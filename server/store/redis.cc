@@ -56,7 +56,7 @@ RedisReply Convert(const redisReply& reply) {
 }  // namespace
 
 absl::StatusOr<RedisAddress> RedisAddress::Parse(absl::string_view url) {
-  const absl::Status wrong = absl::InvalidArgumentError(
+  absl::Status wrong = absl::InvalidArgumentError(
       "expected redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]");
   if (absl::StartsWith(url, "rediss://")) {
     return absl::InvalidArgumentError(

@@ -9,6 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 
+// NOLINTNEXTLINE(readability-identifier-naming)
 struct redisContext;
 
 namespace airlane {

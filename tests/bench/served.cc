@@ -37,6 +37,7 @@ double EngineRate(const Snapshot& snapshot,
 
 void MeasureServed(const Trial& trial) {
   std::vector<PathRequest> requests;
+  requests.reserve(trial.subject.queries.size());
   for (const Query& query : trial.subject.queries) {
     requests.push_back({query.start, query.goal});
   }

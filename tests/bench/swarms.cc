@@ -69,6 +69,7 @@ void MeasureGroups(const Trial& trial) {
     if (trial.paths[i].length > 0) queries.push_back(trial.subject.queries[i]);
   }
   std::vector<Vec3> everywhere;
+  everywhere.reserve(kMembers);
   for (size_t i = 0; i < kMembers; ++i) {
     everywhere.push_back(
         round_about(queries[i % queries.size()].start, 1, i).at(0));

@@ -66,7 +66,7 @@ TEST_F(BusyServer, RefusesWhatTheQueueCannotHoldButStillTakesUpdates) {
 TEST_F(BusyServer, AnswersAQuietWorldAheadOfAFlood) {
   Start("0");
   ASSERT_THAT(client().CloneWorld("quiet", "w"), IsOk());
-  auto flood = Send(client(), kBatch / 2);
+  [[maybe_unused]] const auto flood = Send(client(), kBatch / 2);
   ASSERT_TRUE(AwaitBusy());
   EXPECT_THAT(Send(client(), kBatch / 4).get(),
               Fails(StatusCode::kResourceExhausted, "for this world"));

@@ -26,10 +26,11 @@ Process::Process(std::vector<std::string> command, const std::string& input) {
   id_ = fork();
   if (id_ < 0) throw std::runtime_error("cannot start " + command[0]);
   if (id_ > 0) return;
-  prctl(PR_SET_PDEATHSIG,
-        SIGKILL);  // A test that crashes leaves nothing running.
+  // A test that crashes leaves nothing running.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   for (int stream = 0; stream < 3; ++stream) {
-    dup2(open(streams[stream].c_str(), O_RDWR | O_CLOEXEC), stream);
+    const int file = open(streams[stream].c_str(), O_RDWR | O_CLOEXEC);
+    if (file < 0 || dup2(file, stream) < 0) _exit(127);
   }
   execvp(arguments[0], arguments.data());
   _exit(127);

@@ -97,6 +97,7 @@ TEST(Service, ABatchGetsTheEnginesAnswersInOrder) {
   const MapPtr map = TwoRooms({0, 1});
   server.Host("w", map);
   std::vector<PathRequest> requests;
+  requests.reserve(600);
   for (uint32_t i = 0; i < 600; ++i) {
     requests.push_back({.start = {i % 67, 5, 5},
                         .goal = {60, i % 61, i % 59},

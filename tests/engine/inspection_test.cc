@@ -166,6 +166,7 @@ TEST_P(RandomInspection, AFamilyIsTheNodesRoundAVoxel) {
       }
     }
     std::vector<VoxelBox> found;
+    found.reserve(family.neighbours.size());
     for (const Octant& each : family.neighbours) found.push_back(each.voxels());
     EXPECT_THAT(found, testing::UnorderedElementsAreArray(wanted));
 

@@ -32,7 +32,7 @@ class Promise : public SeededTest {
   // `present`.
   Edit RandomEdit(std::map<std::string, AddObstacle>& present,
                   const Grid& grid) {
-    const AddObstacle fresh =
+    AddObstacle fresh =
         RandomObstacle(std::to_string(UniformInt(0, 7)), grid.bounds());
     const auto [entry, added] = present.try_emplace(fresh.name, fresh);
     if (added) return fresh;

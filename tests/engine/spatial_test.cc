@@ -13,7 +13,7 @@ namespace {
 const Aabb kEverywhere{Vec3(-1e9), Vec3(1e9)};
 
 template <typename Query>
-typename Query::Answer Ask(const Snapshot& snapshot, const Query& query) {
+Query::Answer Ask(const Snapshot& snapshot, const Query& query) {
   Pathfinder pathfinder;
   return Surveyor(snapshot, pathfinder).Answer(query).value();
 }

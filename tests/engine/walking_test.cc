@@ -166,7 +166,8 @@ TEST(Walking, FeetStayAboveAFloorThatASlopeDivesUnder) {
   Level level = Yard();
   AddQuad(level, {4, -1, 12}, {8, 0, -8}, {2.2, 3, 2.2});
   const Snapshot snapshot(BakeYard(level));
-  for (double x = 8; x < 9.5; x += 0.03) {
+  for (int step = 0; step < 50; ++step) {
+    const double x = 8 + 0.03 * step;
     const Path path = Walk(snapshot, WalkBetween({x, 1, x}, {2, 0, 2}));
     ASSERT_EQ(path.status, PathStatus::kComplete) << x;
     for (const Vec3& point : path.points) EXPECT_GT(point.y, -0.01) << x;

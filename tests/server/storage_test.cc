@@ -112,6 +112,7 @@ TEST(Sqlite, WritersShareCommitsAndARefusalSparesTheRest) {
   int shared = 0;  // Only a thread that commits runs the work of another.
   {
     std::vector<std::jthread> writers;
+    writers.reserve(kThreads);
     for (uint64_t thread = 0; thread < kThreads; ++thread) {
       writers.emplace_back([&] {
         for (uint64_t n = 0; n < kEach; ++n) {

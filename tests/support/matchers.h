@@ -11,9 +11,7 @@
 
 namespace airlane {
 
-inline const absl::Status& StatusOf(const absl::Status& status) {
-  return status;
-}
+inline absl::Status StatusOf(const absl::Status& status) { return status; }
 
 template <typename T>
 const absl::Status& StatusOf(const absl::StatusOr<T>& result) {

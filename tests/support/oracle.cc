@@ -136,7 +136,7 @@ Oracle::Oracle(const Snapshot& snapshot)
 }
 
 void Oracle::Add(const Shape& shape, const Pose& pose) {
-  const auto add = [&](double reach, auto distance) {
+  const auto add = [&](double reach, const auto& distance) {
     const Rotation undo{pose.rotation.x, pose.rotation.y, pose.rotation.z,
                         -pose.rotation.w};
     pieces_.push_back(

@@ -10,8 +10,8 @@
 #include "engine/search/path.h"
 #include "engine/surface/walker.h"
 
-class dtNavMesh;
-class dtNavMeshQuery;
+class dtNavMesh;       // NOLINT(readability-identifier-naming)
+class dtNavMeshQuery;  // NOLINT(readability-identifier-naming)
 
 namespace airlane {
 
