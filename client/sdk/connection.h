@@ -1,6 +1,7 @@
 // Private to the SDK, whose public headers do not include gRPC.
 #pragma once
 
+#include <google/protobuf/arena.h>
 #include <grpcpp/alarm.h>
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
@@ -93,7 +94,10 @@ class Connection {
       Response response;
       const grpc::Status status = (stub.*method)(&context, request, &response);
       const auto again = NextAttempt(attempts, status);
-      if (!again) return Conclude(world, status, std::move(response));
+      if (!again) {
+        AIRLANE_RETURN_IF_ERROR(Conclude(world, status, response));
+        return response;
+      }
       std::this_thread::sleep_until(*again);
     }
   }
@@ -107,14 +111,15 @@ class Connection {
     return Call(stub, method, request, world);
   }
 
-  // The same, but it returns at once. `done` gets a StatusOr of the response,
-  // on the polling thread.
-  template <typename Stub, typename Request, typename Response, typename Done>
+  // The same, but it returns at once. On the polling thread, `done` gets what
+  // `read` makes of the response, or else the failure.
+  template <typename Stub, typename Request, typename Response, typename Read,
+            typename Reply>
   void StartIn(const std::string& world, Stub& stub,
                std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (
                    Stub::*method)(grpc::ClientContext*, const Request&,
                                   grpc::CompletionQueue*),
-               Request request, Done done) {
+               Request request, Read read, std::function<void(Reply)> done) {
     // A bad id goes out empty, so that its refusal arrives like any other
     // reply.
     const absl::Status id_status = CheckWorldId(world);
@@ -125,9 +130,11 @@ class Connection {
                    message = std::move(request)](grpc::ClientContext& context) {
       return (stub.*method)(&context, message, &queue());
     };
-    call->done = [id_status, callback = std::move(done)](
-                     absl::StatusOr<Response> response) {
-      callback(id_status.ok() ? std::move(response) : id_status);
+    call->done = [id_status, reader = std::move(read),
+                  callback = std::move(done)](absl::Status status,
+                                              const Response& response) {
+      if (!id_status.ok()) status = id_status;
+      callback(status.ok() ? reader(response) : Reply(std::move(status)));
     };
     CountPending(1);
     Attempt(call);
@@ -147,11 +154,14 @@ class Connection {
 
     Attempts attempts;
     std::function<Reader(grpc::ClientContext&)> start;
-    std::function<void(absl::StatusOr<Response>)> done;
+    std::function<void(absl::Status, const Response&)> done;
+
+    google::protobuf::Arena arena;  // A batch is thousands of small messages.
+    Response& response =
+        *google::protobuf::Arena::CreateMessage<Response>(&arena);
 
     std::optional<grpc::ClientContext> context;  // These are of one attempt.
     Reader reader;
-    Response response;
     grpc::Status status;
     std::optional<grpc::Alarm> pause;
   };
@@ -172,17 +182,17 @@ class Connection {
                 new Completion([this, call](bool /*ok*/) { Attempt(call); }));
             return;
           }
-          call->done(Conclude(call->attempts.world, call->status,
-                              std::move(call->response)));
+          call->done(
+              Conclude(call->attempts.world, call->status, call->response),
+              call->response);
           CountPending(-1);
         }));
   }
   // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
   template <typename Response>
-  absl::StatusOr<Response> Conclude(const std::string& world,
-                                    const grpc::Status& status,
-                                    Response response) {
+  absl::Status Conclude(const std::string& world, const grpc::Status& status,
+                        const Response& response) {
     if (status.error_code() == grpc::DATA_LOSS) {
       See(world, headers::kLostRevision);
     }
@@ -192,7 +202,7 @@ class Connection {
     } else if constexpr (requires { response.world(); }) {
       See(world, WorldInfoOf(response.world()).revision);
     }
-    return response;
+    return absl::OkStatus();
   }
 
   Attempts Begin(const std::string& world, bool may_repeat) const;

@@ -211,10 +211,10 @@ void Client::FindPathsAsync(const std::string& world,
                             std::function<void(PathsReply)> done) {
   connection_->StartIn(
       world, connection_->paths(), &PathStub::AsyncFindPaths, BatchOf(requests),
-      [count = requests.size(), callback = std::move(done)](
-          const absl::StatusOr<v1::FindPathsResponse>& response) {
-        callback(response.ok() ? PathsOf(*response, count) : response.status());
-      });
+      [count = requests.size()](const auto& response) {
+        return PathsOf(response, count);
+      },
+      std::move(done));
 }
 
 void Client::FindGroupPathsAsync(const std::string& world,
@@ -223,10 +223,10 @@ void Client::FindGroupPathsAsync(const std::string& world,
   connection_->StartIn(
       world, connection_->paths(), &PathStub::AsyncFindGroupPaths,
       MessageOf(group),
-      [count = group.starts.size(), callback = std::move(done)](
-          const absl::StatusOr<v1::FindGroupPathsResponse>& response) {
-        callback(response.ok() ? PathsOf(*response, count) : response.status());
-      });
+      [count = group.starts.size()](const auto& response) {
+        return PathsOf(response, count);
+      },
+      std::move(done));
 }
 
 }  // namespace airlane

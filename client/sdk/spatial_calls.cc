@@ -27,22 +27,20 @@ std::vector<size_t> KindsOf(std::span<const SpatialQuery> queries) {
   return kinds;
 }
 
-Client::AnswersReply AnswersOf(
-    const absl::StatusOr<v1::QueryBatchResponse>& response,
-    const std::vector<size_t>& kinds) {
-  AIRLANE_RETURN_IF_ERROR(response.status());
-  if (static_cast<size_t>(response->answers_size()) != kinds.size()) {
+Client::AnswersReply AnswersOf(const v1::QueryBatchResponse& response,
+                               const std::vector<size_t>& kinds) {
+  if (static_cast<size_t>(response.answers_size()) != kinds.size()) {
     return Mismatch();
   }
   std::vector<absl::StatusOr<SpatialAnswer>> answers;
-  for (const v1::SpatialAnswer& message : response->answers()) {
+  for (const v1::SpatialAnswer& message : response.answers()) {
     const auto& answer = answers.emplace_back(FromWire(message));
     if (answer.ok() && answer->index() != kinds[answers.size() - 1]) {
       return Mismatch();
     }
   }
   return Stamped<decltype(answers)>{std::move(answers),
-                                    FromWire(response->revision())};
+                                    FromWire(response.revision())};
 }
 
 v1::AvoidRequest StepOf(const Swarm& swarm) {
@@ -51,14 +49,13 @@ v1::AvoidRequest StepOf(const Swarm& swarm) {
   return request;
 }
 
-Client::VelocitiesReply VelocitiesOf(
-    const absl::StatusOr<v1::AvoidResponse>& response, size_t agents) {
-  AIRLANE_RETURN_IF_ERROR(response.status());
-  if (std::cmp_not_equal(response->velocities_size(), agents)) {
+Client::VelocitiesReply VelocitiesOf(const v1::AvoidResponse& response,
+                                     size_t agents) {
+  if (std::cmp_not_equal(response.velocities_size(), agents)) {
     return Mismatch();
   }
-  return Stamped<std::vector<Vec3>>{FromWire(response->velocities()),
-                                    FromWire(response->revision())};
+  return Stamped<std::vector<Vec3>>{FromWire(response.velocities()),
+                                    FromWire(response.revision())};
 }
 
 }  // namespace
@@ -83,9 +80,10 @@ Client::AnswersReply Client::QueryBatch(const std::string& world,
                                         const Revision& min_revision) {
   v1::QueryBatchRequest batch = BatchOf(queries);
   ToWire(min_revision, *batch.mutable_min_revision());
-  return AnswersOf(connection_->CallIn(world, connection_->spatial(),
-                                       &Stub::QueryBatch, batch),
-                   KindsOf(queries));
+  AIRLANE_ASSIGN_OR_RETURN(const auto response,
+                           connection_->CallIn(world, connection_->spatial(),
+                                               &Stub::QueryBatch, batch));
+  return AnswersOf(response, KindsOf(queries));
 }
 
 void Client::QueryBatchAsync(const std::string& world,
@@ -93,8 +91,10 @@ void Client::QueryBatchAsync(const std::string& world,
                              std::function<void(AnswersReply)> done) {
   connection_->StartIn(
       world, connection_->spatial(), &Stub::AsyncQueryBatch, BatchOf(queries),
-      [kinds = KindsOf(queries), callback = std::move(done)](
-          const auto& response) { callback(AnswersOf(response, kinds)); });
+      [kinds = KindsOf(queries)](const auto& response) {
+        return AnswersOf(response, kinds);
+      },
+      std::move(done));
 }
 
 Client::VelocitiesReply Client::Avoid(const std::string& world,
@@ -102,17 +102,20 @@ Client::VelocitiesReply Client::Avoid(const std::string& world,
                                       const Revision& min_revision) {
   v1::AvoidRequest request = StepOf(swarm);
   ToWire(min_revision, *request.mutable_min_revision());
-  return VelocitiesOf(
-      connection_->CallIn(world, connection_->spatial(), &Stub::Avoid, request),
-      swarm.agents.size());
+  AIRLANE_ASSIGN_OR_RETURN(const auto response,
+                           connection_->CallIn(world, connection_->spatial(),
+                                               &Stub::Avoid, request));
+  return VelocitiesOf(response, swarm.agents.size());
 }
 
 void Client::AvoidAsync(const std::string& world, const Swarm& swarm,
                         std::function<void(VelocitiesReply)> done) {
   connection_->StartIn(
       world, connection_->spatial(), &Stub::AsyncAvoid, StepOf(swarm),
-      [agents = swarm.agents.size(), callback = std::move(done)](
-          const auto& response) { callback(VelocitiesOf(response, agents)); });
+      [agents = swarm.agents.size()](const auto& response) {
+        return VelocitiesOf(response, agents);
+      },
+      std::move(done));
 }
 
 }  // namespace airlane

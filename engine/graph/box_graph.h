@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -49,6 +50,15 @@ class BoxGraph {
   std::span<const Link> neighbours(BoxId id) const {
     return {neighbours_.data() + records_[id].first_neighbour,
             neighbours_.data() + records_[id + 1].first_neighbour};
+  }
+
+  // Starts to load what neighbours() reads, or the first sixteen of them.
+  [[gnu::always_inline]] void PrefetchNeighbours(BoxId id) const {
+    const size_t first = records_[id].first_neighbour;
+    __builtin_prefetch(&records_[id + 1]);
+    __builtin_prefetch(neighbours_.data() + first);
+    __builtin_prefetch(neighbours_.data() +
+                       std::min(first + 15, neighbours_.size()));
   }
 
   size_t MemoryBytes() const;

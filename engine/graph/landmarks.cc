@@ -31,7 +31,7 @@ struct Arrival {
 };
 
 // A point of the portal near the shortest way through it. This is rougher than
-// Portal::Crossing(), but has no branches. The second step moves it along an
+// Portal::Cross(), and cheaper. The second step moves it along an
 // edge.
 glm::vec3 Crossing(const Skeleton::Joint& portal, const glm::vec3& from,
                    const glm::vec3& to) {

@@ -24,6 +24,13 @@ class Layer {
   const Landmarks& landmarks() const { return landmarks_; }
 
   size_t node_count() const { return tree_size_.nodes; }
+  // Starts to load what a search needs to enter and expand a box. Unless it is
+  // inlined first, GCC drops a call that only prefetches.
+  [[gnu::always_inline]] void Prefetch(BoxId box) const {
+    __builtin_prefetch(&landmarks().at(box));
+    graph().PrefetchNeighbours(box);
+  }
+
   size_t MemoryBytes() const;
 
  private:

@@ -33,7 +33,7 @@ class Sweep {
         forward_(glm::dot(to - from, GridPoint(1, 4, 16)) >= 0) {}
 
   // Both ends must be within the extent, which keeps coordinates positive.
-  bool Hits(const Octree& tree) const {
+  bool Hits(const Octree& tree) {
     const Voxel lo(glm::min(from_, to_) - clearance_);
     const Voxel apart = lo ^ Voxel(glm::max(from_, to_) + clearance_);
     const int differing = apart.x | apart.y | apart.z;
@@ -45,6 +45,9 @@ class Sweep {
     }
     return Hits(node, {lo >> level << level, level});
   }
+
+  // What it hit, if it did.
+  const Cube& hit() const { return hit_; }
 
  private:
   static Cube PartOf(const Cube& cube, const Voxel& part) {
@@ -59,7 +62,7 @@ class Sweep {
     return {bit & 3, bit >> 2 & 3, bit >> 4};
   }
 
-  bool Hits(const Node* node, const Cube& cube) const {
+  bool Hits(const Node* node, const Cube& cube) {
     if (node == nullptr) return Touches(cube);
     const uint64_t parts = node->blocked_parts & sieve_.PartsNear(cube);
     if (parts == 0) return false;
@@ -67,8 +70,7 @@ class Sweep {
                              : HitsChunk(node->chunk()->blocked, cube, parts);
   }
 
-  bool HitsBranch(const Children& children, const Cube& cube,
-                  uint64_t parts) const {
+  bool HitsBranch(const Children& children, const Cube& cube, uint64_t parts) {
     while (parts != 0) {
       const Voxel part = TakeNext(parts);
       const Node* node = children[ChildAt(part >> 1)].get();
@@ -84,8 +86,7 @@ class Sweep {
     return false;
   }
 
-  bool HitsChunk(const ChunkVoxels& blocked, const Cube& cube,
-                 uint64_t parts) const {
+  bool HitsChunk(const ChunkVoxels& blocked, const Cube& cube, uint64_t parts) {
     while (parts != 0) {
       const Voxel part = TakeNext(parts);
       const Cube leaf = PartOf(cube, part);
@@ -100,7 +101,8 @@ class Sweep {
   }
 
   // The exact test, which has the last word.
-  bool Touches(const Cube& cube) const {
+  bool Touches(const Cube& cube) {
+    hit_ = cube;
     const VoxelBox box = cube.voxels();
     return !ClipSegment(from_, to_ - from_, GridPoint(box.lo) - clearance_,
                         GridPoint(box.hi) + clearance_)
@@ -112,6 +114,7 @@ class Sweep {
   GridPoint to_;
   double clearance_;
   bool forward_;  // Whether it runs, on the whole, toward the higher bits.
+  Cube hit_{};
 };
 
 }  // namespace
@@ -132,6 +135,18 @@ bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
   return WithinExtent(tree, from, clearance) &&
          WithinExtent(tree, to, clearance) &&
          !Sweep(from, to, clearance).Hits(tree);
+}
+
+bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
+             double clearance, RecentBlockers& blockers) {
+  if (blockers.Stop(from, to) || !WithinExtent(tree, from, clearance) ||
+      !WithinExtent(tree, to, clearance)) {
+    return false;
+  }
+  Sweep sweep(from, to, clearance);
+  if (!sweep.Hits(tree)) return true;
+  blockers.Add(sweep.hit());
+  return false;
 }
 
 }  // namespace airlane

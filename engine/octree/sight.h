@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "engine/octree/octree.h"
+#include "engine/octree/recent_blockers.h"
 
 namespace airlane {
 
@@ -15,5 +16,9 @@ std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point);
 // well above kRounding, and below half a voxel.
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance = kClearance);
+
+// The same, for a run of similar segments in one tree.
+bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
+             double clearance, RecentBlockers& blockers);
 
 }  // namespace airlane

@@ -21,6 +21,15 @@ uint64_t KeyOf(float priority, uint64_t place) {
   return uint64_t{std::bit_cast<uint32_t>(priority)} << 32 | place;
 }
 
+uint64_t LeastKeyOf(Lanes priorities, size_t offer) {
+  const auto key_of = [&](size_t lane) {
+    return KeyOf(priorities[lane], offer * kLanes + lane);
+  };
+  const auto low = std::min(key_of(0), key_of(1));
+  const auto high = std::min(key_of(2), key_of(3));
+  return std::min(low, high);
+}
+
 }  // namespace
 
 void CorridorSearch::Begin(const View* view, const Place& start,
@@ -176,6 +185,10 @@ size_t CorridorSearch::GatherBaked(const Fan& fan, bool& any_lesser) {
     const auto in_use = Lanes{0, 1, 2, 3} < static_cast<float>(count - first);
     Add({in_use ? Price(fan, exits) : Splat(kTaken), fan,
          static_cast<uint32_t>(exits_.size() - 1)});
+    // Whichever is entered, what it needs has arrived by then.
+    for (const Box* next : exits.into) {
+      if (next->is_baked()) view_->layer().Prefetch(next->id);
+    }
   }
   return any_lesser;
 }
@@ -225,28 +238,24 @@ float CorridorSearch::Bound(const Fan& fan) const {
 [[gnu::flatten]] void CorridorSearch::Hasten() {
   haste_ = std::min(haste_ * cost_.haste_step, cost_.most_haste);
   next_hastening_ = haste_ < cost_.most_haste ? 4 * expansions_ : 0;
-  for (size_t index = 0; index < offers_.size(); ++index) {
-    const Offer& offer = offers_[index];
+  ranks_.SetFirst(offers_.size(), [&](size_t index) {
+    Offer& offer = offers_[index];
     const Lanes anew = offer.exits == Offer::kUnpriced
                            ? Splat(Bound(offer.fan))
                            : Price(offer.fan, exits_[offer.exits]);
-    Rank(index, offer.priorities < kTaken ? anew : offer.priorities);
-  }
+    offer.priorities = offer.priorities < kTaken ? anew : offer.priorities;
+    return LeastKeyOf(offer.priorities, index);
+  });
 }
 
 void CorridorSearch::Add(const Offer& offer) {
+  ranks_.Lower(offers_.size(), LeastKeyOf(offer.priorities, offers_.size()));
   offers_.push_back(offer);
-  Rank(offers_.size() - 1, offer.priorities);
 }
 
 void CorridorSearch::Rank(size_t offer, Lanes priorities) {
   offers_[offer].priorities = priorities;
-  const auto key_of = [&](size_t lane) {
-    return KeyOf(priorities[lane], offer * kLanes + lane);
-  };
-  const auto low = std::min(key_of(0), key_of(1));
-  const auto high = std::min(key_of(2), key_of(3));
-  ranks_.Set(offer, std::min(low, high));
+  ranks_.Set(offer, LeastKeyOf(priorities, offer));
 }
 
 [[gnu::flatten]] void CorridorSearch::TakeCheapestOffer() {

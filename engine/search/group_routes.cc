@@ -91,6 +91,10 @@ void GroupRoutes::Follow(size_t first, Line& line) const {
 
 bool GroupRoutes::Join(const Octree& tree, const GridPoint& start,
                        const Target& target, Line& line) const {
+  RecentBlockers blockers(start);
+  const auto sees = [&](const GridPoint& point) {
+    return InSight(tree, start, point, kClearance, blockers);
+  };
   double least = glm::distance(start, target.center) - target.tolerance;
   for (const size_t index : NearestTo(start)) {
     const Stretch& near = stretches_[index];
@@ -103,7 +107,7 @@ bool GroupRoutes::Join(const Octree& tree, const GridPoint& start,
       const GridPoint junction = near.At(share);
       if (glm::distance(start, junction) + near.LeftFrom(share) >
               kLongestJoin * least ||
-          !InSight(tree, start, junction)) {
+          !sees(junction)) {
         continue;
       }
       line = {start};
@@ -111,7 +115,7 @@ bool GroupRoutes::Join(const Octree& tree, const GridPoint& start,
       size_t first = index;
       while (share == 1 && stretches_[first].beyond > 0 &&
              stretches_[first + 1].beyond > 0 &&
-             InSight(tree, start, stretches_[first + 1].to)) {
+             sees(stretches_[first + 1].to)) {
         ++first;
       }
       Follow(first, line);

@@ -6,7 +6,7 @@
 namespace airlane {
 
 // Where the smoothing of one line may put it. The tree and the band must
-// outlive it.
+// outlive it. One thread at a time.
 //
 // A taut line grazes every corner, which leaves a curve nowhere to go. So a
 // roomy one keeps a fifth of a voxel from what is blocked, which any corridor
@@ -21,7 +21,8 @@ class Leeway {
         end_(end),
         roomy_(roomy),
         tight_start_(roomy && !InSight(tree, start, start, kRoom)),
-        tight_end_(roomy && !InSight(tree, end, end, kRoom)) {}
+        tight_end_(roomy && !InSight(tree, end, end, kRoom)),
+        blockers_(start) {}
 
   const Band& band() const { return band_; }
   const GridPoint& start() const { return start_; }
@@ -35,7 +36,7 @@ class Leeway {
 
   bool Sees(const GridPoint& from, const GridPoint& to) const {
     const bool roomy = roomy_ && !IsTightEnd(from) && !IsTightEnd(to);
-    return InSight(tree_, from, to, roomy ? kRoom : kClearance);
+    return InSight(tree_, from, to, roomy ? kRoom : kClearance, blockers_);
   }
 
  private:
@@ -53,6 +54,7 @@ class Leeway {
   bool roomy_;
   bool tight_start_;
   bool tight_end_;
+  mutable RecentBlockers blockers_;
 };
 
 }  // namespace airlane

@@ -85,8 +85,9 @@ void StringPuller::Relax(const GridPoint& start, const GridPoint& end) {
   // Each bend was placed before its neighbours were known, so place it again.
   old_bends_.swap(bends_);
   for (size_t i = 1; i + 1 < old_bends_.size(); ++i) {
-    crossings_[old_bends_[i]] = portals_[old_bends_[i] - 1].Crossing(
-        crossings_[old_bends_[i - 1]], crossings_[old_bends_[i + 1]]);
+    portals_[old_bends_[i] - 1].Cross(crossings_[old_bends_[i - 1]],
+                                      crossings_[old_bends_[i + 1]],
+                                      crossings_[old_bends_[i]]);
   }
   bends_ = {0};
   for (size_t i = 1; i < old_bends_.size(); ++i) {
@@ -103,12 +104,9 @@ void StringPuller::Tighten(size_t first, size_t last) {
     size_t worst = first;
     double longest = glm::distance(from, to) + kRounding * kRounding;
     for (size_t i = first + 1; i < pending_.back(); ++i) {
-      crossings_[i] = portals_[i - 1].Crossing(from, to);
-      if (const double length = LengthVia(from, crossings_[i], to);
-          length > longest) {
-        longest = length;
-        worst = i;
-      }
+      const double length = portals_[i - 1].Cross(from, to, crossings_[i]);
+      worst = length > longest ? i : worst;
+      longest = std::max(longest, length);
     }
     if (worst != first) {
       pending_.push_back(worst);

@@ -31,6 +31,30 @@ class Tournament {
     winners[1] = key;
   }
 
+  // The same for a key that does not rise. No round waits for the last.
+  void Lower(size_t slot, uint64_t key) {
+    while (slot >= width_) Widen();
+    uint64_t* winners = winners_.data();
+    for (size_t at = width_ + slot; at > 0; at /= 2) {
+      winners[at] = std::min(key, winners[at]);
+    }
+  }
+
+  // Sets each of the first `count` keys to `key_of(slot)`, for less than Set()
+  // would cost. They must all have been set before.
+  template <typename KeyOf>
+  void SetFirst(size_t count, KeyOf key_of) {
+    for (size_t slot = 0; slot < count; ++slot) {
+      winners_[width_ + slot] = key_of(slot);
+    }
+    for (size_t round = width_ / 2; round > 0; round /= 2) {
+      count = (count + 1) / 2;
+      for (size_t at = round; at < round + count; ++at) {
+        winners_[at] = std::min(winners_[2 * at], winners_[2 * at + 1]);
+      }
+    }
+  }
+
  private:
   static constexpr size_t kFirstWidth = 256;
 

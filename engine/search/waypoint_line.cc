@@ -104,9 +104,10 @@ Line ThroughWaypoints(const Leeway& leeway, std::span<const VoxelBox> corridor,
   };
   for (size_t i = 1; i < corridor.size(); ++i) {
     const Portal portal(corridor[i - 1], corridor[i], leeway.inset());
-    const GridPoint crossing = waypoints == Waypoints::kFaces
-                                   ? portal.Clamp(entries[i])
-                                   : portal.Crossing(line.back(), entries[i]);
+    GridPoint crossing = portal.Clamp(entries[i]);
+    if (waypoints != Waypoints::kFaces) {
+      portal.Cross(line.back(), entries[i], crossing);
+    }
     sure.push_back(leeway.Within(corridor[i - 1], crossing));
     const GridPoint inside = leeway.Within(corridor[i], crossing);
     if (waypoints == Waypoints::kFaces) {

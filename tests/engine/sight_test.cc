@@ -26,6 +26,19 @@ TEST(Sight, RunsAlongASeamWithTheSlightestSlope) {
       InSight(tree, {1, 16, 16}, {4000, std::nextafter(16.0, 0.0), 16}));
 }
 
+TEST(RecentBlockers, StopWhatPassesThroughAnyOfTheLastFour) {
+  RecentBlockers blockers({100, 0, 0});
+  const auto stops_at = [&](double x) {
+    return blockers.Stop({x, 1.5, -5}, {x, 1.5, 5});
+  };
+  EXPECT_FALSE(blockers.Stop({99, -1, -1}, {101, 1, 1}));
+  for (int x = 0; x < 50; x += 10) blockers.Add({{x, 0, 0}, 1});
+  EXPECT_FALSE(stops_at(1));
+  for (const double x : {10.1, 21.0, 31.0, 41.9}) EXPECT_TRUE(stops_at(x)) << x;
+  EXPECT_FALSE(stops_at(42.01));
+  EXPECT_FALSE(blockers.Stop({41, 1, -5}, {41, 1, -0.01}));
+}
+
 bool Touches(const GridPoint& from, const GridPoint& to, const VoxelBox& box,
              double clearance) {
   return !ClipSegment(from, to - from, GridPoint(box.lo) - clearance,
@@ -71,6 +84,7 @@ TEST_P(RandomSight, AgreesWithTryingEveryCellInADeepTreeOfMixedSizes) {
   const SnapshotPtr snapshot = world.snapshot();
   const Octree& tree = snapshot->view(0).tree();
 
+  RecentBlockers blockers(GridPoint(bounds.center()));
   int seen = 0;
   for (int i = 0; i < 400; ++i) {
     const GridPoint from(PointIn(bounds.Grown(-5)));
@@ -78,6 +92,8 @@ TEST_P(RandomSight, AgreesWithTryingEveryCellInADeepTreeOfMixedSizes) {
     const double clearance = Chance(0.5) ? kClearance : Uniform(0.01, 0.49);
     const bool clear = IsClear(tree, from, to, clearance);
     ASSERT_EQ(InSight(tree, from, to, clearance), clear) << "segment " << i;
+    ASSERT_EQ(InSight(tree, from, to, clearance, blockers), clear)
+        << "segment " << i;
     seen += clear ? 1 : 0;
   }
   EXPECT_GT(seen, 40);
