@@ -28,21 +28,23 @@ struct Town {
   explicit Town(int blocks)
       : city(blocks), map(Bake(city.Build(), city.bake_options()).value()) {}
 
-  // Each query crosses one block from corner to corner, and is new.
-  void Measure() {
+  // Each query crosses one block from corner to corner, and is new. They keep
+  // to a square of that many blocks a side.
+  std::vector<Path> Search(int blocks, Mean& micros) {
     const Snapshot snapshot(map);
     std::vector<Path> paths;
     while (paths.size() < 1000) {
       const Vec3 start = city.RandomCrossing(random);
       const Vec3 goal = start + Vec3(City::kBlock, 0, City::kBlock);
-      if (goal.x + City::kBlock / 2 > city.bounds().hi.x ||
-          goal.z + City::kBlock / 2 > city.bounds().hi.z) {
-        continue;
-      }
+      if (std::max(goal.x, goal.z) > (blocks - 0.5) * City::kBlock) continue;
       paths.push_back(pathfinder.Find(snapshot, {start, goal}));
-      query_micros.Add(MicrosOf(paths.back()));
+      micros.Add(MicrosOf(paths.back()));
     }
-    move_micros.Add(MicrosToMove(map, paths));
+    return paths;
+  }
+
+  void Measure(int blocks) {
+    move_micros.Add(MicrosToMove(map, Search(blocks, query_micros)));
   }
 
   City city;
@@ -79,14 +81,20 @@ void MeasureBakeScaling(benchmark::State& state) {
 }
 
 void MeasureLocalWork(benchmark::State& state) {
-  Town small(10);
-  Town large(32);
+  constexpr int kFewBlocks = 10;
+  constexpr int kManyBlocks = 32;
+  Town small(kFewBlocks);
+  Town large(kManyBlocks);
+  Mean district;
   while (state.KeepRunning()) {
-    for (int round = 0; round < 5; ++round) {
-      small.Measure();
-      large.Measure();
+    for (int round = 0; round < 40; ++round) {
+      small.Measure(kFewBlocks);
+      large.Measure(kManyBlocks);
+      large.Search(kFewBlocks, district);
     }
   }
+  state.counters["district_ratio"] =
+      district.value() / small.query_micros.value();
   state.counters["query_us"] = large.query_micros.value();
   state.counters["query_ratio"] =
       large.query_micros.value() / small.query_micros.value();
