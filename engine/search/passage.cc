@@ -7,6 +7,7 @@
 
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
+#include "engine/search/landmark_guide.h"
 #include "engine/search/splice.h"
 
 namespace airlane {
@@ -22,6 +23,10 @@ constexpr uint32_t kLongSearch = 256;
 // an earlier path. A search of the whole would often do no better for either.
 constexpr double kLongestMend = 1.01;
 constexpr double kLongestRepath = 1.05;
+
+// How many times the least length a repath may be, if its ends have shifted.
+// The earlier path is then no measure, since small shifts add up.
+constexpr double kLongestShifted = 1.15;
 
 // A toll, as a share of the length, that is not worth another search.
 constexpr double kTrifle = 1e-3;
@@ -95,13 +100,27 @@ class Passage {
 
   bool MendEarlierPath() {
     const auto connects = [this] { return Connects(); };
-    if (precedents_.earlier.empty() ||
-        !Splice(precedents_.earlier, start_.point, target_, line_) ||
+    const Line& earlier = precedents_.earlier;
+    if (earlier.empty() || !Splice(earlier, start_.point, target_, line_) ||
+        (!IsRestOf(earlier, line_) &&
+         LengthOf(line_) > kLongestShifted * LeastLength()) ||
         !finder_.Mend(view_, kLongestRepath, connects, interrupt_, line_)) {
       return false;
     }
     finder_.Shorten(view_, target_, line_);
     return true;
+  }
+
+  // Roughly the least that a route can be, by the straight line or the
+  // landmarks.
+  double LeastLength() const {
+    const Voxel origin(start_.point);
+    const double guided =
+        LandmarkGuide(view_, target_, origin)
+            .Estimate(start_.box,
+                      SearchPoint(start_.point - GridPoint(origin)));
+    return std::max(guided, glm::distance(start_.point, target_.center)) -
+           target_.tolerance;
   }
 
   absl::StatusOr<Outcome> SearchAfresh() {

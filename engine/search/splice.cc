@@ -8,6 +8,9 @@ namespace {
 // How far the two ends may be off the stretch in all, as a share of its length.
 constexpr double kFarthestOff = 0.1;
 
+// The share of an agent's displacement by which its path must have shrunk.
+constexpr double kLeastProgress = 0.7;
+
 struct Foot {
   size_t segment = 0;
   GridPoint point{0};
@@ -45,6 +48,12 @@ bool Splice(const Line& earlier, const GridPoint& start, const Target& target,
   line.back() = target.place.point;
   target.Trim(line);
   return true;
+}
+
+bool IsRestOf(const Line& earlier, const Line& line) {
+  const double flown = glm::distance(earlier.front(), line.front());
+  return glm::distance(earlier.back(), line.back()) <= kInset &&
+         LengthOf(line) <= LengthOf(earlier) - kLeastProgress * flown + kInset;
 }
 
 }  // namespace airlane

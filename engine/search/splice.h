@@ -10,4 +10,8 @@ namespace airlane {
 bool Splice(const Line& earlier, const GridPoint& start, const Target& target,
             Line& line);
 
+// Whether `line` is what is left of `earlier` for an agent that has flown along
+// it, and so is as good as that was.
+bool IsRestOf(const Line& earlier, const Line& line);
+
 }  // namespace airlane

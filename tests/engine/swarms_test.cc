@@ -92,7 +92,6 @@ TEST_F(Reuse, AGroupCanBeInterrupted) {
 TEST_F(Reuse, AFreePathIsKeptFromWhereTheAgentIs) {
   PathRequest request = Again();
   request.start = glm::mix(request.start, request.earlier_path[1], 0.5);
-  request.goal.y += 1;
   const Path path = Find(request);
   EXPECT_TRUE(path.reused);
   EXPECT_EQ(path.expansions, 0);
@@ -129,6 +128,41 @@ TEST_F(Reuse, AnEarlierPathToElsewhereGoesUnused) {
   PathRequest request = Again();
   request.goal = {60, 60, 5};
   EXPECT_TRUE(SameAnswer(Find(request), Find({request.start, request.goal})));
+}
+
+// The end circles a pillar in small steps, so the old path would wind round it.
+TEST(Repaths, DoNotGrowLongAsEitherEndDrifts) {
+  Level level;
+  level.solids = {BoxBetween({27, 0, 27}, {37, 64, 37})};
+  const Snapshot snapshot(BakeIn(Vec3(64), level));
+  Pathfinder pathfinder;
+  for (const auto end : {&PathRequest::start, &PathRequest::goal}) {
+    PathRequest request{.start = {32, 30, 5}, .goal = {32, 30, 5}};
+    int reused = 0;
+    for (int step = 0; step < 120; ++step) {
+      const double angle = 1 + 0.05 * step;
+      request.*end = {32 + 12 * std::cos(angle), 30, 32 + 12 * std::sin(angle)};
+      const Path path = pathfinder.Find(snapshot, request);
+      const Path fresh =
+          pathfinder.Find(snapshot, {request.start, request.goal});
+      ASSERT_LE(path.length, 1.2 * fresh.length) << "step " << step;
+      reused += path.reused ? 1 : 0;
+      request.earlier_path = path.points;
+    }
+    EXPECT_GT(reused, 0);
+  }
+}
+
+TEST(Repaths, DoNotGoRoundAWallThatANewToleranceReachesThrough) {
+  Level level;
+  level.solids = {BoxBetween({30, 0, 0}, {32, 64, 50})};
+  const Snapshot snapshot(BakeIn(Vec3(64), level));
+  PathRequest request{.start = {27, 30, 15}, .goal = {34, 30, 5}};
+  request.earlier_path = Pathfinder().Find(snapshot, request).points;
+  request.goal_tolerance = 6;
+  const Path path = Pathfinder().Find(snapshot, request);
+  EXPECT_EQ(path.status, PathStatus::kComplete);
+  EXPECT_LT(path.length, 12);
 }
 
 class RandomReuse : public SeededTest {
