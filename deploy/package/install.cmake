@@ -25,15 +25,21 @@ install(FILES ${here}/AirlaneConfig.cmake ${PROJECT_BINARY_DIR}/AirlaneConfigVer
   DESTINATION ${configuration})
 
 install(DIRECTORY engine DESTINATION ${headers} FILES_MATCHING PATTERN *.h)
-foreach(header chaser client course foot_arc game_loop path_follower replies)
-  install(FILES client/sdk/${header}.h DESTINATION ${headers}/client/sdk)
-endforeach()
+set(sdk_headers chaser client course foot_arc game_loop path_follower replies)
+list(TRANSFORM sdk_headers REPLACE .+ client/sdk/\\0.h)
+install(FILES ${sdk_headers} DESTINATION ${headers}/client/sdk)
 
 install(TARGETS airlane airlane-server)
 install(DIRECTORY proto/airlane DESTINATION ${CMAKE_INSTALL_DATADIR}/airlane/proto)
 install(FILES ${here}/airlane-server.service DESTINATION lib/systemd/system)
-install(FILES README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/airlane)
-install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/airlane)
+
+# The manual, laid out as the checkout is, with all that it links to.
+set(manual ${CMAKE_INSTALL_DATADIR}/doc/airlane)
+install(FILES README.md DESTINATION ${manual})
+install(DIRECTORY docs deploy DESTINATION ${manual} PATTERN package EXCLUDE)
+install(DIRECTORY client/examples DESTINATION ${manual}/client PATTERN node_modules EXCLUDE)
+install(FILES ${sdk_headers} DESTINATION ${manual}/client/sdk)
+install(DIRECTORY proto/airlane DESTINATION ${manual}/proto)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME airlane)

@@ -61,8 +61,15 @@ prints 'map sky' airlane map upload sky sky.airmap
 prints 'world w' airlane world create w --map sky
 prints 'complete: length 50\.00' airlane route --world w --from 10,10,10 --to 40,50,10
 
-mkdir examples generated
-tar -C "$checkout/client/examples" --exclude node_modules -c . | tar -C examples -x
+manual=root/usr/share/doc/airlane
+for page in "$manual"/README.md "$manual"/docs/*.md; do
+  while read -r link; do
+    [[ -e $(dirname "$page")/$link ]] || fail "$page has a dead link to $link"
+  done < <(grep -oP '\]\(\K[^)#: ]+(?=[)#])' "$page")
+done
+
+cp -r "$manual/client/examples" .
+mkdir generated
 protoc -I "$protos" --python_out=generated --grpc_python_out=generated \
   --plugin=protoc-gen-grpc_python="$(command -v grpc_python_plugin)" "$protos"/airlane/v1/*.proto
 PYTHONPATH=generated prints 'COMPLETE: 8[34] m.*COMPLETE: 80 m' \
