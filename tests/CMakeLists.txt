@@ -28,7 +28,8 @@ airlane_tests(engine_tests
           engine/mixed_routes_test.cc engine/octree_test.cc engine/pathfinder_test.cc
           engine/pitfalls_test.cc engine/promises_test.cc engine/search_options_test.cc
           engine/shapes_test.cc engine/sight_test.cc engine/spatial_test.cc engine/swarms_test.cc
-          engine/volumes_test.cc engine/walking_promises_test.cc engine/walking_test.cc
+          engine/volumes_test.cc engine/walk_requests_test.cc
+          engine/walking_promises_test.cc engine/walking_test.cc
           engine/where_to_fly_test.cc engine/world_test.cc server/bakery_test.cc
           server/map_store_test.cc server/registry_test.cc server/storage_test.cc
           server/tick_session_test.cc server/tokens_test.cc server/worker_pool_test.cc
