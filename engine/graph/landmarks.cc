@@ -31,8 +31,7 @@ struct Arrival {
 };
 
 // A point of the portal near the shortest way through it. This is rougher than
-// Portal::Cross(), and cheaper. The second step moves it along an
-// edge.
+// Portal::Cross(), and cheaper. The second step moves it along an edge.
 glm::vec3 Crossing(const Skeleton::Joint& portal, const glm::vec3& from,
                    const glm::vec3& to) {
   const auto between = [&](float before, float after) {

@@ -249,21 +249,19 @@ float CorridorSearch::Bound(const Fan& fan) const {
 }
 
 void CorridorSearch::Add(const Offer& offer) {
-  ranks_.Lower(offers_.size(), LeastKeyOf(offer.priorities, offers_.size()));
+  ranks_.Add(offers_.size(), LeastKeyOf(offer.priorities, offers_.size()));
   offers_.push_back(offer);
-}
-
-void CorridorSearch::Rank(size_t offer, Lanes priorities) {
-  offers_[offer].priorities = priorities;
-  ranks_.Set(offer, LeastKeyOf(priorities, offer));
 }
 
 [[gnu::flatten]] void CorridorSearch::TakeCheapestOffer() {
   const auto place = static_cast<uint32_t>(ranks_.least());
   const size_t lane = place % kLanes;
-  const Offer offer = offers_[place / kLanes];
+  const size_t index = place / kLanes;
+  const Offer offer = offers_[index];
   const auto taken = IntLanes{0, 1, 2, 3} == static_cast<int>(lane);
-  Rank(place / kLanes, taken ? Splat(kTaken) : offer.priorities);
+  const Lanes left = taken ? Splat(kTaken) : offer.priorities;
+  offers_[index].priorities = left;
+  ranks_.Set(index, LeastKeyOf(left, index));
   if (offer.exits == Offer::kUnpriced) {
     PriceFan(offer.fan);
     return;

@@ -113,7 +113,6 @@ class CorridorSearch {
   float WeightOf(const Fan& fan) const;
   void Hasten();
   void Add(const Offer& offer);
-  void Rank(size_t offer, Lanes priorities);
   void TakeCheapestOffer();
 
   LandmarkGuide guide_;

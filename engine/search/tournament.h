@@ -21,8 +21,8 @@ class Tournament {
 
   uint64_t least() const { return winners_[1]; }
 
+  // Changes a key that has been added.
   void Set(size_t slot, uint64_t key) {
-    while (slot >= width_) Widen();
     uint64_t* winners = winners_.data();
     for (size_t at = width_ + slot; at > 1; at /= 2) {
       winners[at] = key;
@@ -31,8 +31,8 @@ class Tournament {
     winners[1] = key;
   }
 
-  // The same for a key that does not rise. No round waits for the last.
-  void Lower(size_t slot, uint64_t key) {
+  // Fills a slot that is still kNone. No round waits for the last.
+  void Add(size_t slot, uint64_t key) {
     while (slot >= width_) Widen();
     uint64_t* winners = winners_.data();
     for (size_t at = width_ + slot; at > 0; at /= 2) {
@@ -41,7 +41,7 @@ class Tournament {
   }
 
   // Sets each of the first `count` keys to `key_of(slot)`, for less than Set()
-  // would cost. They must all have been set before.
+  // would cost. They must all have been added.
   template <typename KeyOf>
   void SetFirst(size_t count, KeyOf key_of) {
     for (size_t slot = 0; slot < count; ++slot) {
