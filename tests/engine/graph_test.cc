@@ -80,16 +80,25 @@ TEST_P(RandomGraph, LandmarksReachEveryBoxAlikeOnAnyNumberOfThreads) {
 TEST_P(RandomGraph, ATournamentKeepsTheLeastKeyAsItWidens) {
   Tournament tournament;
   tournament.Reset();
-  std::vector<uint64_t> keys(3000, Tournament::kNone);
+  const auto any_key = [&] {
+    return static_cast<uint64_t>(UniformInt(0, 1'000'000));
+  };
+  std::vector<uint64_t> keys;
   for (int reach = 0; reach < 3000; ++reach) {
+    keys.push_back(any_key());
+    tournament.Add(keys.size() - 1, keys.back());
+    if (Chance(0.02)) {
+      tournament.SetFirst(keys.size(),
+                          [&](size_t each) { return keys[each] = any_key(); });
+    }
     const auto least = std::min_element(keys.begin(), keys.end());
     ASSERT_EQ(tournament.least(), *least);
     const bool takes = Chance(0.3);
     const auto slot = static_cast<size_t>(takes ? least - keys.begin()
                                                 : UniformInt(0, reach));
-    keys[slot] = takes ? Tournament::kNone
-                       : static_cast<uint64_t>(UniformInt(0, 1'000'000));
+    keys[slot] = takes ? Tournament::kNone : any_key();
     tournament.Set(slot, keys[slot]);
+    ASSERT_EQ(tournament.least(), *std::min_element(keys.begin(), keys.end()));
   }
   tournament.Reset();
   EXPECT_EQ(tournament.least(), Tournament::kNone);
