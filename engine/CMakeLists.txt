@@ -20,6 +20,7 @@ airlane_library(airlane_octree
 airlane_library(airlane_graph
   SOURCES graph/box_graph.cc graph/connectivity.cc graph/landmarks.cc graph/layer.cc
           graph/regions.cc graph/retired_boxes.cc graph/skeleton.cc graph/view.cc
+          graph/wavefront.cc
   USES airlane_octree)
 
 airlane_library(airlane_surface

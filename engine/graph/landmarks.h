@@ -5,6 +5,7 @@
 
 #include "engine/graph/box_graph.h"
 #include "engine/graph/regions.h"
+#include "engine/graph/skeleton.h"
 
 namespace airlane {
 
@@ -23,8 +24,8 @@ class Landmarks {
 
   // The result is the same on any number of threads. Any of them may poll
   // `interrupt`.
-  Landmarks(const BoxGraph& graph, const Regions& regions, int threads,
-            Interrupt interrupt);
+  Landmarks(const BoxGraph& graph, const Skeleton& skeleton,
+            const Regions& regions, int threads, Interrupt interrupt);
 
   const Distances& at(BoxId box) const { return distances_[box]; }
   size_t MemoryBytes() const {

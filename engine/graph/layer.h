@@ -34,8 +34,8 @@ class Layer {
   size_t MemoryBytes() const;
 
  private:
-  Layer(double radius, Octree tree, BoxGraph graph, int threads,
-        Interrupt interrupt);
+  Layer(double radius, Octree tree, BoxGraph graph, Regions regions,
+        Landmarks landmarks);
 
   double radius_;
   Octree tree_;

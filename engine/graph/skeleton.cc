@@ -51,6 +51,7 @@ void Skeleton::ChooseHubs(const BoxGraph& graph) {
       }
       const HubId hub = hub_of_[box] = size();
       boxes_.push_back(box);
+      centers_.emplace_back(graph.box(box).voxels.center());
       for (const Link link : graph.neighbours(box)) {
         HubId& its = hub_of_[link.id()];
         its = std::min(its, link.bulk() == Bulk::kLarge ? kNoHub : hub);

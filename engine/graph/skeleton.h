@@ -29,6 +29,7 @@ class Skeleton {
 
   HubId size() const { return static_cast<HubId>(boxes_.size()); }
   BoxId box(HubId hub) const { return boxes_[hub]; }
+  const glm::vec3& center(HubId hub) const { return centers_[hub]; }
   HubId hub_of(BoxId box) const { return hub_of_[box]; }
   std::span<const Joint> joints(HubId hub) const { return joints_[hub]; }
 
@@ -38,6 +39,7 @@ class Skeleton {
                  std::vector<Joint>& joints) const;
 
   std::vector<BoxId> boxes_;
+  std::vector<glm::vec3> centers_;  // Of boxes_.
   std::vector<HubId> hub_of_;
   std::vector<std::span<const Joint>> joints_;  // In slices_.
   std::vector<std::vector<Joint>> slices_;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/base/tournament.h"
 #include "engine/graph/view.h"
 #include "engine/search/closed_boxes.h"
 #include "engine/search/crossings.h"
@@ -12,7 +13,6 @@
 #include "engine/search/place.h"
 #include "engine/search/search_cost.h"
 #include "engine/search/search_terms.h"
-#include "engine/search/tournament.h"
 
 namespace airlane {
 

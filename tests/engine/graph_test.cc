@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "engine/search/tournament.h"
+#include "engine/base/tournament.h"
+#include "engine/graph/wavefront.h"
 #include "tests/support/scenes.h"
 
 namespace airlane {
@@ -77,6 +78,25 @@ TEST_P(RandomGraph, LandmarksReachEveryBoxAlikeOnAnyNumberOfThreads) {
   }
 }
 
+TEST_P(RandomGraph, AWavefrontCoversItsComponentAndNeverBeatsAStraightLine) {
+  const MapPtr map = Bake(level_, options_).value();
+  const Layer& layer = map->layers()[0];
+  const Skeleton skeleton(layer.graph(), 1);
+  const auto component_of = [&](HubId hub) {
+    return layer.regions().component_of(skeleton.box(hub));
+  };
+  const HubId source = 0;
+  const std::vector<Arrival> arrivals =
+      SpreadWavefront(skeleton, std::span(&source, 1), NeverInterrupt);
+  for (HubId hub = 0; hub < skeleton.size(); ++hub) {
+    const glm::vec3& center = skeleton.center(hub);
+    if (component_of(hub) != component_of(source)) continue;
+    ASSERT_NE(arrivals[hub].bend, glm::vec3(0)) << "hub " << hub;
+    ASSERT_GE(arrivals[hub].DistanceTo(center),
+              glm::distance(skeleton.center(source), center) - 1e-3F);
+  }
+}
+
 TEST_P(RandomGraph, ATournamentKeepsTheLeastKeyAsItWidens) {
   Tournament tournament;
   tournament.Reset();
@@ -90,6 +110,10 @@ TEST_P(RandomGraph, ATournamentKeepsTheLeastKeyAsItWidens) {
     if (Chance(0.02)) {
       tournament.SetFirst(keys.size(),
                           [&](size_t each) { return keys[each] = any_key(); });
+    }
+    if (Chance(0.3)) {
+      const auto lowered = static_cast<size_t>(UniformInt(0, reach));
+      tournament.Add(lowered, keys[lowered] /= 2);
     }
     const auto least = std::min_element(keys.begin(), keys.end());
     ASSERT_EQ(tournament.least(), *least);

@@ -31,7 +31,8 @@ class Tournament {
     winners[1] = key;
   }
 
-  // Fills a slot that is still kNone. No round waits for the last.
+  // Fills a slot that is still kNone, or lowers its key. No round waits for the
+  // last.
   void Add(size_t slot, uint64_t key) {
     while (slot >= width_) Widen();
     uint64_t* winners = winners_.data();
