@@ -109,6 +109,25 @@ TEST_F(Search, StopsWithinTheTolerance) {
             0);
 }
 
+// The wall is open only at its far end, and the straight line meets it first.
+// A crate takes the middle out of what the tolerance reaches on this side.
+TEST(Tolerances, ThatReachThroughAWallAreMetOnThisSide) {
+  Level level;
+  level.solids = {BoxBetween({0, 0, 20}, {240, 8, 21}),
+                  BoxBetween({22, 4, 19}, {23, 5, 20})};
+  for (int x = 8; x < 240; x += 16) {
+    level.solids.push_back(BoxBetween({x, 0, 6}, {x + 3, 8, 15}));
+  }
+  const auto map = BakeIn({256, 8, 48}, level);
+  for (const double tolerance : {4.6, 5.0, 5.3, 6.0, 9.0, 20.0}) {
+    const Path path = Find(map, {.start = {70, 4, 18},
+                                 .goal = {22.5, 4.5, 24.5},
+                                 .goal_tolerance = tolerance});
+    EXPECT_EQ(path.status, PathStatus::kComplete) << tolerance;
+    EXPECT_LT(path.length, 48) << tolerance;
+  }
+}
+
 TEST_F(Search, ASpentBudgetIsNeitherSuccessNorUnreachable) {
   PathRequest request{kWest, kEast};
   const Path whole = Find(request);
