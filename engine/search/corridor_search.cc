@@ -288,11 +288,12 @@ uint32_t CorridorSearch::Foremost() const {
       visits_.begin());
 }
 
-void CorridorSearch::GetCorridor(std::vector<VoxelBox>& corridor,
+void CorridorSearch::GetCorridor(uint32_t visit,
+                                 std::vector<VoxelBox>& corridor,
                                  Line& entries) const {
   corridor.clear();
   entries.clear();
-  TraceBack(Foremost(), [&](const Box& each, const GridPoint& entry) {
+  TraceBack(visit, [&](const Box& each, const GridPoint& entry) {
     corridor.push_back(each.voxels);
     entries.push_back(entry);
   });

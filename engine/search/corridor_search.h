@@ -65,8 +65,9 @@ class CorridorSearch {
     }
   }
 
-  // The neighbouring boxes from the start to the foremost, and those entries.
-  void GetCorridor(std::vector<VoxelBox>& corridor, Line& entries) const;
+  // The neighbouring boxes from the start to that one, and those entries.
+  void GetCorridor(uint32_t visit, std::vector<VoxelBox>& corridor,
+                   Line& entries) const;
 
  private:
   // A box that the search has entered. All but the last are expanded.

@@ -1,74 +1,68 @@
 #pragma once
 
-#include <array>
+#include <cstdint>
 #include <limits>
-#include <optional>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
-#include "engine/base/lanes.h"
 #include "engine/search/place.h"
+#include "engine/search/recent_segments.h"
 
 namespace airlane {
 
-// The routes that searches have found to a group's goal, for its other members
-// to join. They must all lie in one view. One thread at a time.
+// The routes of a group's members so far: a tree that grows outward from their
+// goal. They must all be clear in one view. One thread at a time.
 class GroupRoutes {
  public:
-  // Where the goal is after any snap, which is the same for all.
-  struct Goal {
-    std::optional<Place> place;
-    bool snapped = false;
+  // A point of a route.
+  struct Junction {
+    static constexpr uint32_t kEnd = std::numeric_limits<uint32_t>::max();
+
+    bool is_end() const { return stretch == kEnd; }
+    double LengthFrom(const GridPoint& from) const {
+      return glm::distance(from, point) + left;
+    }
+
+    GridPoint point{0};
+    double left = 0;          // From there to the route's end.
+    double doubt = 0;         // How much of that may be needless.
+    uint32_t stretch = kEnd;  // The one that leads on from there.
   };
-  std::optional<Goal>& goal() { return goal_; }
 
-  void Add(const Line& line);
+  // A way onto a route from a point near it.
+  struct Offer {
+    Junction junction;
+    // If that is in sight, a way from the point that was shorter than this
+    // would have served the route too.
+    double least;
+  };
+  static constexpr size_t kMostOffers = 3 * RecentSegments::kNearest;
+  using Offers = absl::InlinedVector<Offer, kMostOffers>;
 
-  // Leaves a clear line in `line` and returns true, if a route passes near
-  // enough that a search from `start` could hardly do better.
-  bool Join(const Octree& tree, const GridPoint& start, const Target& target,
-            Line& line) const;
+  // Adds a line that ends at `onto`. Slack would grow from member to member, if
+  // the `doubt` of the whole way were not handed on.
+  void Add(const Line& line, Junction onto, double doubt);
+
+  // They come from the latest routes alone. Members go in order of distance
+  // from the goal, so those reach farthest.
+  Offers OffersTo(const GridPoint& point) const;
+
+  // The next corner of a route that goes on, or its end.
+  const Junction& After(const Junction& junction) const {
+    return stretches_[junction.stretch].to;
+  }
 
  private:
-  // A straight part of a route. The next follows it, unless nothing is beyond.
+  // A straight part of a route.
   struct Stretch {
-    GridPoint At(double share) const;
-    double LeftFrom(double share) const {
-      return length * (1 - share) + beyond;
-    }
-    double ShareNearest(const GridPoint& point) const;
+    Junction At(double share) const;
 
-    GridPoint from;
-    GridPoint to;
-    double length;
-    double beyond;  // From its end to the route's.
+    Junction from;
+    Junction to;
   };
 
-  static constexpr float kNoStretch = std::numeric_limits<float>::infinity();
-
-  // Four stretches, as exact as it takes to rank them by distance.
-  struct Sketches {
-    Lanes SquaredDistanceTo(const glm::vec3& point) const;
-
-    std::array<Lanes, 3> from{};  // Relative to `origin_`.
-    std::array<Lanes, 3> along{};
-    Lanes per_length_squared{};
-    Lanes handicap = Splat(kNoStretch);  // Zero in the lanes that are in use.
-  };
-
-  // How many of the nearest stretches a member tries.
-  static constexpr size_t kTries = 4;
-
-  // Their indices, the nearest first.
-  absl::InlinedVector<size_t, kTries> NearestTo(const GridPoint& point) const;
-
-  // Extends `line` to the end of the route that stretch `first` is part of.
-  void Follow(size_t first, Line& line) const;
-
-  std::optional<Goal> goal_;
-  GridPoint origin_{0};
   std::vector<Stretch> stretches_;
-  std::vector<Sketches> sketches_;
+  RecentSegments recent_;  // Numbered as stretches_ is.
 };
 
 }  // namespace airlane

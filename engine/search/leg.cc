@@ -56,7 +56,8 @@ class Leg {
     }
     start_ = *start;
     if (const std::optional<Target> target = Aim()) {
-      AIRLANE_RETURN_IF_ERROR(Travel(*target, {EarlierLine(), group_}));
+      GroupRoutes* routes = group_ == nullptr ? nullptr : &group_->routes;
+      AIRLANE_RETURN_IF_ERROR(Travel(*target, {EarlierLine(), routes}));
     }
     const bool no_way = path_.status == PathStatus::kUnreachable ||
                         path_.status == PathStatus::kGoalBlocked;
@@ -75,7 +76,7 @@ class Leg {
 
   std::optional<Place> LocateGoal() {
     if (group_ == nullptr) return Locate(request_.goal, path_.goal_snapped);
-    std::optional<GroupRoutes::Goal>& goal = group_->goal();
+    std::optional<Group::Goal>& goal = group_->goal;
     if (!goal) {
       goal.emplace();
       goal->place = Locate(request_.goal, goal->snapped);
@@ -129,7 +130,7 @@ class Leg {
     return std::nullopt;
   }
 
-  absl::Status Travel(const Target& target, Precedents precedents = {}) {
+  absl::Status Travel(const Target& target, Precedents precedents) {
     AIRLANE_ASSIGN_OR_RETURN(
         const Outcome outcome,
         FindPassage({snapshot_, space_, tolls_, interrupt_}, start_, target,
@@ -152,23 +153,49 @@ class Leg {
 
   // Flies to the place nearest the goal that can be reached at all.
   absl::Status Approach() {
-    absl::StatusOr<bool> connected = false;
-    const auto joins_start = [&](const Box& box) {
-      if (!connectivity_.MayConnect(view_, start_.box, box)) return false;
-      connected = connectivity_.Connects(view_, start_.box, std::span(&box, 1),
-                                         interrupt_);
-      return connected.value_or(true);
-    };
-    const std::optional<Box> nearest = view_.tree().NearestBox(
-        goal_, kInfinity, joins_start, interrupt_, band_);
-    AIRLANE_RETURN_IF_ERROR(connected.status());
-    const Box box = nearest.value_or(start_.box);
+    AIRLANE_ASSIGN_OR_RETURN(Group::Halt * halt, KnownHalt());
+    AIRLANE_ASSIGN_OR_RETURN(const Box box,
+                             halt == nullptr ? NearestReachable() : halt->box);
+    if (halt == nullptr && group_ != nullptr &&
+        group_->halts.size() < Group::kMostHalts) {
+      halt = &group_->halts.emplace_back(Group::Halt{box});
+    }
     std::string reason = std::move(path_.message);
     AIRLANE_RETURN_IF_ERROR(
-        Travel(Target::At({band_.NearestIn(box.voxels, goal_), box}, band_)));
+        Travel(Target::At({band_.NearestIn(box.voxels, goal_), box}, band_),
+               {.group = halt == nullptr ? nullptr : &halt->routes}));
     path_.status = PathStatus::kPartial;
     path_.message = std::move(reason);
     return absl::OkStatus();
+  }
+
+  // Null unless an earlier member of the group was cut off with this one.
+  absl::StatusOr<Group::Halt*> KnownHalt() const {
+    if (group_ == nullptr) return nullptr;
+    for (Group::Halt& halt : group_->halts) {
+      AIRLANE_ASSIGN_OR_RETURN(const bool reaches, Reaches(halt.box));
+      if (reaches) return &halt;
+    }
+    return nullptr;
+  }
+
+  absl::StatusOr<Box> NearestReachable() const {
+    absl::StatusOr<bool> reaches = false;
+    const auto ends_the_search = [&](const Box& box) {
+      reaches = Reaches(box);
+      return reaches.value_or(true);
+    };
+    const std::optional<Box> nearest = view_.tree().NearestBox(
+        goal_, kInfinity, ends_the_search, interrupt_, band_);
+    AIRLANE_RETURN_IF_ERROR(reaches.status());
+    return nearest.value_or(start_.box);
+  }
+
+  // Takes no account of the band.
+  absl::StatusOr<bool> Reaches(const Box& box) const {
+    if (!connectivity_.MayConnect(view_, start_.box, box)) return false;
+    return connectivity_.Connects(view_, start_.box, std::span(&box, 1),
+                                  interrupt_);
   }
 
   void Deliver(PathStatus status) {
@@ -255,7 +282,7 @@ class Leg {
   const View& view_;
   const Connectivity& connectivity_;
   const Tolls& tolls_;
-  GroupRoutes* group_;
+  Group* group_;
   const PathRequest& request_;
   const Band band_;
   StickyInterrupt interrupt_;

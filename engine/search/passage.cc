@@ -7,6 +7,7 @@
 
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
+#include "engine/search/joiner.h"
 #include "engine/search/landmark_guide.h"
 #include "engine/search/splice.h"
 
@@ -44,13 +45,20 @@ class Passage {
         target_(target),
         precedents_(precedents),
         finder_(finder),
-        line_(line) {}
+        line_(line) {
+    if (precedents.group != nullptr) {
+      joiner_.emplace(*precedents.group, view_.tree(), target);
+    }
+  }
 
   absl::StatusOr<Outcome> FindLine() {
     if (finder_.options() != SearchOptions()) {
       return Search(tolls_.empty() ? Zones::kOverlooked : Zones::kPriced);
     }
     AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindShortLine());
+    if (joiner_ && outcome == Outcome::kArrived) {
+      precedents_.used = joiner_->Complete(line_);
+    }
     // Pricing zones is slow, and most routes pass none.
     if (outcome != Outcome::kArrived || tolls_.Along(line_) == 0) {
       return outcome;
@@ -82,20 +90,16 @@ class Passage {
     return Outcome::kArrived;
   }
 
+  // That of a group's member may end at a junction.
   absl::StatusOr<Outcome> FindShortLine() {
     if (SeesStraightTo(view_)) return Outcome::kArrived;
     if (connectivity_.knows_enclosures() && IsKnownSealed()) {
       return Sealed();
     }
-    GroupRoutes* group = precedents_.group;
     precedents_.used =
-        group != nullptr
-            ? group->Join(view_.tree(), start_.point, target_, line_)
-            : MendEarlierPath();
+        joiner_ ? joiner_->JoinFrom(start_.point, line_) : MendEarlierPath();
     if (precedents_.used) return Outcome::kArrived;
-    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, SearchAfresh());
-    if (group != nullptr && outcome == Outcome::kArrived) group->Add(line_);
-    return outcome;
+    return SearchAfresh();
   }
 
   bool MendEarlierPath() {
@@ -134,7 +138,21 @@ class Passage {
 
   absl::StatusOr<Outcome> Search(Zones zones) {
     if (view_.has_obstacles() && !Connects()) return Sealed();
-    return finder_.Find(view_, start_, target_, zones, interrupt_, line_);
+    return Find(view_, start_, target_, zones, interrupt_);
+  }
+
+  // A member of a group keeps a lookout for the routes of the others.
+  absl::StatusOr<Outcome> Find(const View& view, const Place& start,
+                               const Target& target, Zones zones,
+                               Interrupt interrupt) {
+    if (!joiner_) {
+      return finder_.Find(view, start, target, zones, interrupt, line_);
+    }
+    Joiner& joiner = *joiner_;
+    const auto lookout = [&](const GridPoint& point, double travelled) {
+      return joiner.LookFrom(point, travelled);
+    };
+    return finder_.Find(view, start, target, zones, interrupt, line_, lookout);
   }
 
   // Takes no account of the band.
@@ -170,9 +188,7 @@ class Passage {
         return interrupt_() ||
                (finder_.expanded() >= kLongSearch && !connects());
       };
-      arrived = finder_
-                    .Find(baked, in_baked(start_), aim, Zones::kOverlooked,
-                          in_vain, line_)
+      arrived = Find(baked, in_baked(start_), aim, Zones::kOverlooked, in_vain)
                     .value_or(Outcome::kOutOfBudget) == Outcome::kArrived;
       if (interrupt_()) return Sealed();
       if (arrived &&
@@ -227,6 +243,7 @@ class Passage {
   RouteFinder& finder_;
   Line& line_;
   std::optional<bool> connected_;
+  std::optional<Joiner> joiner_;  // For a member of a group.
 };
 
 }  // namespace

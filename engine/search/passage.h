@@ -3,7 +3,7 @@
 
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
-#include "engine/search/group_routes.h"
+#include "engine/search/group.h"
 #include "engine/search/route_finder.h"
 #include "engine/world/snapshot.h"
 
@@ -15,7 +15,7 @@ struct LegSetting {
   const Space& space;
   const Tolls& tolls;
   Interrupt interrupt;
-  GroupRoutes* group = nullptr;  // Null for a request on its own.
+  Group* group = nullptr;  // Null for a request on its own.
 };
 
 // What may spare a passage its search.

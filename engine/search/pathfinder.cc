@@ -27,30 +27,30 @@ absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
 absl::StatusOr<std::vector<Path>> Pathfinder::FindGroup(
     const Snapshot& snapshot, const GroupRequest& group, Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(CheckGroup(snapshot.map(), group));
-  // The farthest go first, since their routes pass the most others.
+  // The nearest go first, so that each has only a little to add to the routes.
   std::vector<std::pair<double, size_t>> order;
   order.reserve(group.starts.size());
   for (const Vec3& start : group.starts) {
     const double squared = LengthSquared(start - group.each.goal);
-    order.emplace_back(std::isnan(squared) ? 0 : -squared, order.size());
+    order.emplace_back(std::isnan(squared) ? 0 : squared, order.size());
   }
   std::sort(order.begin(), order.end());
 
   std::vector<Path> paths(order.size());
-  GroupRoutes routes;
+  Group shared;
   PathRequest request = group.each;
   for (const auto& [rank, member] : order) {
     if (interrupt()) return absl::CancelledError("search interrupted");
     request.start = group.starts[member];
     AIRLANE_ASSIGN_OR_RETURN(paths[member],
-                             Find(snapshot, request, &routes, interrupt));
+                             Find(snapshot, request, &shared, interrupt));
   }
   return paths;
 }
 
 absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
-                                      const PathRequest& request,
-                                      GroupRoutes* group, Interrupt interrupt) {
+                                      const PathRequest& request, Group* group,
+                                      Interrupt interrupt) {
   const auto began = std::chrono::steady_clock::now();
   absl::StatusOr<Path> path = Answer(snapshot, request, group, interrupt);
   if (absl::IsCancelled(path.status())) return path;
@@ -62,8 +62,7 @@ absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
 
 absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
                                         const PathRequest& request,
-                                        GroupRoutes* group,
-                                        Interrupt interrupt) {
+                                        Group* group, Interrupt interrupt) {
   AIRLANE_ASSIGN_OR_RETURN(const size_t layer,
                            CheckRequest(snapshot.map(), request));
   if (request.locomotion != Locomotion::kFly) {

@@ -16,7 +16,7 @@
 
 namespace airlane {
 
-class GroupRoutes;
+struct Group;
 
 // Owns the memory that searches reuse, so give each thread its own. It serves
 // any snapshot of any map, and an answer never depends on earlier requests.
@@ -44,12 +44,12 @@ class Pathfinder {
  private:
   // Times the answer, and stamps it. `group` may be null.
   absl::StatusOr<Path> Find(const Snapshot& snapshot,
-                            const PathRequest& request, GroupRoutes* group,
+                            const PathRequest& request, Group* group,
                             Interrupt interrupt);
 
   // These fail with INVALID_ARGUMENT or CANCELLED.
   absl::StatusOr<Path> Answer(const Snapshot& snapshot,
-                              const PathRequest& request, GroupRoutes* group,
+                              const PathRequest& request, Group* group,
                               Interrupt interrupt);
   absl::StatusOr<Path> AnswerOnFoot(const Snapshot& snapshot,
                                     const PathRequest& request, size_t layer,

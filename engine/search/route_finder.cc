@@ -22,11 +22,19 @@ constexpr uint32_t kShunningBudget = 2048;
 // The most that a roomy line may cost, over a tight one.
 constexpr double kDearestRoom = 1.02;
 
+// The least count of expansions between two looks. It grows with the search, so
+// a long one spends little on them.
+constexpr uint32_t kLookGap = 2;
+
+// An entry hugs the walls, so a look is from this share of the way to the
+// centre of its box.
+constexpr double kLookInward = 0.3;
+
 }  // namespace
 
 absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
     const View& view, const Place& start, const Target& target, Zones zones,
-    Interrupt interrupt, Line& line) {
+    Interrupt interrupt, Line& line, std::optional<Lookout> lookout) {
   const SearchOptions& options = *manner_.options;
   const Tolls* tolls = zones == Zones::kOverlooked ? nullptr : manner_.tolls;
   std::optional<Tolls> prohibitive;
@@ -52,7 +60,13 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
   AIRLANE_ASSIGN_OR_RETURN(
       const Outcome outcome,
       Search(view, from, to, WeightsFor(cost_, options, tolls != nullptr),
-             terms, cells ? most_cells : kNoLimit, interrupt));
+             terms, cells ? most_cells : kNoLimit, interrupt, lookout));
+  if (sighting_) {
+    line.swap(puller_.PullOnward(
+        {view.tree(), to.band, from.point, sighting_->end, manner_.roomy},
+        corridor_, sighting_->from));
+    return outcome;
+  }
   const auto smooth = [&](bool roomy, Line& smoothed) {
     const Leeway leeway = LeewayOf(view, from, to, roomy);
     Smooth(leeway, tolls, smoothed);
@@ -138,14 +152,25 @@ bool RouteFinder::Mend(const View& view, double longest,
 absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(
     const View& view, const Place& start, const Target& target,
     const SearchCost& cost, const SearchTerms& terms, uint32_t most_expansions,
-    Interrupt interrupt) {
+    Interrupt interrupt, std::optional<Lookout> lookout) {
   using State = CorridorSearch::State;
   const uint32_t limit = std::min(most_expansions, manner_.budget - spent_);
   search_.Begin(&view, start, target, cost, terms);
-  AIRLANE_ASSIGN_OR_RETURN(const State state,
-                           search_.Continue(limit, interrupt));
+  sighting_.reset();
+  State state = State::kSearching;
+  do {
+    const uint32_t first = search_.entered();
+    const uint32_t pause = lookout ? first + kLookGap + first / 3 : limit;
+    AIRLANE_ASSIGN_OR_RETURN(
+        state, search_.Continue(std::min(pause, limit), interrupt));
+    if (lookout && state == State::kSearching) {
+      sighting_ = LookOut(*lookout, target.band, first);
+      if (sighting_) state = State::kArrived;
+    }
+  } while (state == State::kSearching && search_.expansions() < limit);
   spent_ += search_.expansions();
-  search_.GetCorridor(corridor_, entries_);
+  search_.GetCorridor(sighting_ ? sighting_->visit : search_.Foremost(),
+                      corridor_, entries_);
   if (manner_.record != nullptr) {
     std::vector<VoxelBox>& cells = manner_.record->cells;
     for (uint32_t i = 0;
@@ -155,6 +180,25 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(
   }
   if (state == State::kSearching) return Outcome::kOutOfBudget;
   return state == State::kArrived ? Outcome::kArrived : Outcome::kExhausted;
+}
+
+std::optional<RouteFinder::Sighting> RouteFinder::LookOut(
+    Lookout lookout, const Band& band, uint32_t first) const {
+  uint32_t bulkiest = search_.entered() - 1;
+  for (uint32_t visit = first; visit < search_.entered(); ++visit) {
+    if (search_.box(visit).voxels.volume() >
+        search_.box(bulkiest).voxels.volume()) {
+      bulkiest = visit;
+    }
+  }
+  const VoxelBox& box = search_.box(bulkiest).voxels;
+  const GridPoint entry = search_.entry(bulkiest);
+  const GridPoint from =
+      band.NearestIn(box, glm::mix(entry, box.center(), kLookInward));
+  const std::optional<GridPoint> end =
+      lookout(from, search_.cost(bulkiest) + glm::distance(entry, from));
+  if (!end) return std::nullopt;
+  return Sighting{bulkiest, from, *end};
 }
 
 void KeepClearPart(const Octree& tree, Line& line) {

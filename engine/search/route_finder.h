@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
@@ -42,6 +43,11 @@ class RouteFinder {
     kShunned,  // A brief search for a way round them. Its line is priced.
   };
 
+  // Is shown, now and then, a clear point that a search has reached and how far
+  // it came. It may name a point in sight of that one, to take for the target.
+  using Lookout = absl::FunctionRef<std::optional<GridPoint>(
+      const GridPoint& point, double travelled)>;
+
   explicit RouteFinder(const SearchCost& cost) : cost_(cost) {}
 
   void Begin(const Manner& manner) {
@@ -55,10 +61,12 @@ class RouteFinder {
   uint32_t expanded() const { return search_.expansions(); }
 
   // Unless it arrives, `line` leads as near to the target as the search got.
-  // Fails only if interrupted.
+  // Fails only if interrupted. A lookout needs the default options, and the
+  // zones overlooked.
   absl::StatusOr<Outcome> Find(const View& view, const Place& start,
                                const Target& target, Zones zones,
-                               Interrupt interrupt, Line& line);
+                               Interrupt interrupt, Line& line,
+                               std::optional<Lookout> lookout = {});
 
   // Gives each stretch of `line` that is blocked in `view` a detour, and
   // returns true, if they are all quick to find and make it at most `longest`
@@ -75,11 +83,23 @@ class RouteFinder {
   void Economize(const View& view, const Target& target, Line& line) const;
 
  private:
-  // Leaves the corridor that it found in corridor_ and entries_.
+  // Where a lookout has ended a search.
+  struct Sighting {
+    uint32_t visit;
+    GridPoint from;  // In that visit's box.
+    GridPoint end;
+  };
+
+  // Leaves what it found in corridor_, entries_ and sighting_.
   absl::StatusOr<Outcome> Search(const View& view, const Place& start,
                                  const Target& target, const SearchCost& cost,
                                  const SearchTerms& terms,
-                                 uint32_t most_expansions, Interrupt interrupt);
+                                 uint32_t most_expansions, Interrupt interrupt,
+                                 std::optional<Lookout> lookout = {});
+
+  // From the bulkiest box that the search has entered since visit `first`.
+  std::optional<Sighting> LookOut(Lookout lookout, const Band& band,
+                                  uint32_t first) const;
 
   // For the line through that corridor.
   Leeway LeewayOf(const View& view, const Place& start, const Target& target,
@@ -93,6 +113,7 @@ class RouteFinder {
   StringPuller puller_;
   std::vector<VoxelBox> corridor_;
   Line entries_;
+  std::optional<Sighting> sighting_;
   Line mended_;
   SearchCost cost_;
   Manner manner_;

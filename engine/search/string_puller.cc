@@ -8,6 +8,9 @@ namespace {
 // A corner is not worth a sight test for less than this share of the path.
 constexpr double kWorthwhileGain = 1.5e-4;
 
+// The same for PullOnward(), whose line is only the first part of a path.
+constexpr double kOnwardGain = 1e-3;
+
 double LengthVia(const GridPoint& from, const GridPoint& via,
                  const GridPoint& to) {
   return glm::distance(from, via) + glm::distance(via, to);
@@ -54,18 +57,28 @@ void Bevel(const Leeway& leeway, const GridPoint& corner, const GridPoint& next,
 
 }  // namespace
 
+GridPoint SlideCorner(const Leeway& leeway, const GridPoint& before,
+                      const GridPoint& corner, const GridPoint& after,
+                      double least_gain) {
+  return Slide(leeway, Slide(leeway, corner, before, after, least_gain), after,
+               before, least_gain);
+}
+
 Line& StringPuller::Pull(const Leeway& leeway,
                          std::span<const VoxelBox> corridor) {
-  portals_.clear();
-  for (size_t i = 1; i < corridor.size(); ++i) {
-    portals_.emplace_back(corridor[i - 1], corridor[i], leeway.inset());
-  }
-  Relax(leeway.start(), leeway.end());
-  LayOut(leeway, corridor);
-  SkipBends(leeway);
+  Thread(leeway, corridor, leeway.end());
   const double least_gain = LengthOf(points_) * kWorthwhileGain;
   SlideCorners(leeway, least_gain);
   BevelCorners(leeway, least_gain);
+  return points_;
+}
+
+Line& StringPuller::PullOnward(const Leeway& leeway,
+                               std::span<const VoxelBox> corridor,
+                               const GridPoint& exit) {
+  Thread(leeway, corridor, exit);
+  points_.push_back(leeway.end());
+  SlideCorners(leeway, LengthOf(points_) * kOnwardGain);
   return points_;
 }
 
@@ -73,6 +86,19 @@ void StringPuller::Shorten(const Leeway& leeway, Line& line) {
   points_.swap(line);
   SlideCorners(leeway, LengthOf(points_) * kWorthwhileGain);
   points_.swap(line);
+}
+
+// Leaves a clear line through the corridor in points_.
+void StringPuller::Thread(const Leeway& leeway,
+                          std::span<const VoxelBox> corridor,
+                          const GridPoint& end) {
+  portals_.clear();
+  for (size_t i = 1; i < corridor.size(); ++i) {
+    portals_.emplace_back(corridor[i - 1], corridor[i], leeway.inset());
+  }
+  Relax(leeway.start(), end);
+  LayOut(leeway, corridor);
+  SkipBends(leeway);
 }
 
 // Finds a short line through the portals, without leaving the corridor.
@@ -163,9 +189,8 @@ void StringPuller::SlideCorners(const Leeway& leeway, double least_gain) {
     const GridPoint before = points_[kept];
     const GridPoint after = points_[i + 1];
     if (leeway.Sees(before, after)) continue;
-    const GridPoint corner =
-        Slide(leeway, points_[i], before, after, least_gain);
-    points_[++kept] = Slide(leeway, corner, after, before, least_gain);
+    points_[++kept] =
+        SlideCorner(leeway, before, points_[i], after, least_gain);
   }
   points_[++kept] = points_.back();
   points_.resize(kept + 1);

@@ -8,6 +8,12 @@
 
 namespace airlane {
 
+// Moves the corner of a clear line inward along each of its legs, in steps that
+// save at least `least_gain`.
+GridPoint SlideCorner(const Leeway& leeway, const GridPoint& before,
+                      const GridPoint& corner, const GridPoint& after,
+                      double least_gain);
+
 // Turns a corridor of boxes into a short, clear polyline.
 //
 // It starts from a line that is clear by construction, and takes only those
@@ -18,10 +24,17 @@ class StringPuller {
   // lasts until the next call.
   Line& Pull(const Leeway& leeway, std::span<const VoxelBox> corridor);
 
+  // The same for an end beyond the corridor, which is in sight of the clear
+  // point `exit` of the last box. It takes less care.
+  Line& PullOnward(const Leeway& leeway, std::span<const VoxelBox> corridor,
+                   const GridPoint& exit);
+
   // Drops and slides the corners of any clear line.
   void Shorten(const Leeway& leeway, Line& line);
 
  private:
+  void Thread(const Leeway& leeway, std::span<const VoxelBox> corridor,
+              const GridPoint& end);
   void Relax(const GridPoint& start, const GridPoint& end);
   void Tighten(size_t first, size_t last);
   void LayOut(const Leeway& leeway, std::span<const VoxelBox> corridor);

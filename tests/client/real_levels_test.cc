@@ -37,6 +37,33 @@ TEST_P(RealLevelPaths, AreFoundFlyableAndShort) {
   EXPECT_LE(ratios / complete, level.most_length);
 }
 
+TEST_P(RealLevelPaths, OfAScatteredGroupAreFlyableAndLittleLonger) {
+  const RealLevel& level = GetParam();
+  const Snapshot snapshot(Bake(level.Read(), level.options()).value());
+  const Oracle oracle(snapshot);
+  GroupRequest group;
+  for (const Query& query : level.Queries()) {
+    if (query.reference_length <= 0) continue;
+    group.starts.push_back(query.start);
+    group.each.goal = query.goal;
+  }
+  Pathfinder pathfinder;
+  const std::vector<Path> paths = pathfinder.FindGroup(snapshot, group).value();
+  double length = 0;
+  double length_alone = 0;
+  for (size_t i = 0; i < paths.size(); ++i) {
+    const Path alone =
+        pathfinder.Find(snapshot, {group.starts[i], group.each.goal});
+    ASSERT_EQ(paths[i].status, alone.status);
+    length += paths[i].length;
+    length_alone += alone.length;
+    if (alone.length > 0 && i % (level.is_mesh ? 2 : 40) == 0) {
+      ASSERT_TRUE(oracle.IsFlyable(paths[i].points, level.radius));
+    }
+  }
+  EXPECT_LT(length, 1.05 * length_alone);
+}
+
 TEST_P(RealLevelPaths, MakeCurvesThatKeepToTheirLimitsAndAreLittleLonger) {
   const RealLevel& level = GetParam();
   const Snapshot snapshot(Bake(level.Read(), level.options()).value());

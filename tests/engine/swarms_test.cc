@@ -195,9 +195,10 @@ TEST_P(RandomReuse, GroupsKeepThePromises) {
   for (int round = 0; round < 3; ++round) {
     GroupRequest group{.each = RandomRequest(snapshot->map())};
     group.each.max_expansions = 0;
-    while (group.starts.size() < 30) {
+    const double spread = round == 0 ? 0.4 : 1;
+    while (group.starts.size() < 60) {
       group.starts.push_back(
-          glm::mix(group.each.start, PointIn(bounds), Uniform(0, 0.4)));
+          glm::mix(group.each.start, PointIn(bounds), Uniform(0, spread)));
     }
     const std::vector<Path> paths =
         pathfinder.FindGroup(*snapshot, group).value();

@@ -1,0 +1,194 @@
+// Groups whose members are far apart, so that their routes grow into a tree.
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "engine/search/pathfinder.h"
+#include "engine/search/recent_segments.h"
+#include "tests/support/matchers.h"
+#include "tests/support/oracle.h"
+#include "tests/support/scenes.h"
+
+namespace airlane {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+TEST(RecentSegmentsTest, RanksByTheNearestPointOfEach) {
+  RecentSegments segments;
+  EXPECT_THAT(segments.NearestTo({0, 0, 0}), IsEmpty());
+  segments.Add({3, 0, 0}, {9, 0, 0});
+  segments.Add({-50, 2, 0}, {50, 2, 0});
+  segments.Add({0, 0, 1}, {0, 0, 1});
+  EXPECT_THAT(segments.NearestTo({0, 0, 0}), ElementsAre(2, 1, 0));
+}
+
+TEST(RecentSegmentsTest, KeepsItsNumbersAsItForgetsTheOldest) {
+  constexpr uint32_t kCount = 1000;
+  constexpr uint32_t kOldest = kCount - RecentSegments::kKept;
+  RecentSegments segments;
+  for (uint32_t i = 0; i < kCount; ++i) segments.Add({i, 0, 0}, {i, 9, 0});
+  EXPECT_THAT(segments.NearestTo({970.1, 4, 0}),
+              ElementsAre(970, 971, 969, 972));
+  EXPECT_THAT(segments.NearestTo({kOldest - 9, 4, 0}),
+              ElementsAre(kOldest, kOldest + 1, kOldest + 2, kOldest + 3));
+}
+
+TEST(Groups, InAColumnOrOnOneSpotGetNoNeedlessPoints) {
+  const Snapshot snapshot(TwoRooms());
+  const std::vector<Vec3> lead =
+      Pathfinder().Find(snapshot, kThroughTheDoor).points;
+  GroupRequest group{.each = kThroughTheDoor};
+  for (int i = 0; i < 60; ++i) {
+    group.starts.push_back(glm::mix(lead[0], lead[1], i % 20 / 25.0));
+  }
+  const std::vector<Path> paths =
+      Pathfinder().FindGroup(snapshot, group).value();
+  for (const Path& path : paths) {
+    EXPECT_EQ(path.points.size(), lead.size());
+  }
+}
+
+// A wall that is open only at its far end, and a short one in front of it.
+MapPtr LongWall() {
+  Level level;
+  level.solids = {BoxBetween({0, 0, 20}, {240, 8, 21}),
+                  BoxBetween({16, 0, 28}, {28, 8, 29})};
+  return BakeIn({256, 8, 48}, level);
+}
+
+TEST(Groups, DoNotTakeARouteBehindAWallForTheLeastLength) {
+  const Snapshot snapshot(LongWall());
+  const GroupRequest group{{{22, 4, 18}, {20, 4, 32}}, {.goal = {22, 4, 24}}};
+  const std::vector<Path> paths =
+      Pathfinder().FindGroup(snapshot, group).value();
+  EXPECT_GT(paths[0].length, 400);
+  EXPECT_NEAR(paths[1].length, 5 + 1 + std::hypot(6, 4), 0.1);
+}
+
+// Three walls, each with two doorways, and spheres in the rooms between them.
+class ScatteredGroup : public SeededTest {
+ protected:
+  ScatteredGroup() : world_(BakeIn(kBounds.hi, Rooms())) {
+    group_.each.goal = {3, Uniform(20, 44), Uniform(3, 61)};
+    while (group_.starts.size() < 500) {
+      group_.starts.push_back(PointIn(kBounds));
+    }
+  }
+
+  Level Rooms() {
+    Level level;
+    for (const double x : {30, 62, 94}) {
+      const double z = Uniform(4, 20);
+      level.solids.push_back(BoxBetween({x, 0, 0}, {x + 2, 64, z}));
+      level.solids.push_back(BoxBetween({x, 0, z + 6}, {x + 2, 64, z + 30}));
+      level.solids.push_back(BoxBetween({x, 0, z + 36}, {x + 2, 64, 64}));
+      for (int i = 0; i < 8; ++i) {
+        const Vec3 center = PointIn({{x + 10, 0, 0}, {x + 24, 64, 64}});
+        level.solids.push_back(Solid::Create(Sphere{5}, {center}).value());
+      }
+    }
+    return level;
+  }
+
+  void ExpectSafeShortAndCheap() {
+    const SnapshotPtr snapshot = world_.snapshot();
+    const Oracle oracle(*snapshot);
+    Pathfinder pathfinder;
+    const std::vector<Path> paths =
+        pathfinder.FindGroup(*snapshot, group_).value();
+    PathRequest request = group_.each;
+    std::vector<double> ratios;
+    uint32_t expansions = 0;
+    uint32_t expansions_alone = 0;
+    int late_joins = 0;
+    for (size_t i = 0; i < paths.size(); ++i) {
+      request.start = group_.starts[i];
+      const Path alone = pathfinder.Find(*snapshot, request);
+      ASSERT_EQ(paths[i].status, alone.status);
+      if (alone.length == 0) continue;
+      ExpectAnswers(request, paths[i], alone);
+      ASSERT_TRUE(oracle.IsFlyable(paths[i].points, 0));
+      ratios.push_back(paths[i].length / alone.length);
+      expansions += paths[i].expansions;
+      expansions_alone += alone.expansions;
+      late_joins += paths[i].reused && paths[i].expansions > 0 ? 1 : 0;
+    }
+    ASSERT_GT(ratios.size(), 100);
+    EXPECT_LT(std::reduce(ratios.begin(), ratios.end()),
+              1.03 * static_cast<double>(ratios.size()));
+    EXPECT_LT(expansions, expansions_alone / 10);
+    EXPECT_GT(late_joins, 0);
+  }
+
+  static void ExpectAnswers(const PathRequest& request, const Path& path,
+                            const Path& alone) {
+    EXPECT_EQ(path.points.front(), request.start);
+    EXPECT_NEAR(glm::distance(path.points.back(), request.goal),
+                glm::distance(alone.points.back(), request.goal), 1e-3);
+    for (const Vec3& point : path.points) {
+      EXPECT_GE(point.y, request.altitude.lowest.value_or(0));
+      EXPECT_LE(point.y, request.altitude.highest.value_or(64));
+    }
+  }
+
+  static inline const Aabb kBounds{Vec3(0), {128, 64, 64}};
+  World world_;
+  GroupRequest group_;
+};
+
+TEST_P(ScatteredGroup, SearchesLittle) { ExpectSafeShortAndCheap(); }
+
+TEST_P(ScatteredGroup, KeepsClearOfObstacles) {
+  for (int i = 0; i < 20; ++i) {
+    const Vec3 center = PointIn({{10, 0, 0}, kBounds.hi});
+    ASSERT_THAT(world_.Apply(AddObstacle{
+                    "ball" + std::to_string(i), Sphere{4}, {center}}),
+                IsOk());
+  }
+  ExpectSafeShortAndCheap();
+}
+
+TEST_P(ScatteredGroup, KeepsToItsBand) {
+  group_.each.altitude = {Uniform(10, 20), Uniform(44, 54)};
+  ExpectSafeShortAndCheap();
+}
+
+TEST_P(ScatteredGroup, StopsAtItsTolerance) {
+  group_.each.goal_tolerance = 12;
+  ExpectSafeShortAndCheap();
+}
+
+TEST_P(ScatteredGroup, SharesItsPartialPathsWhenItIsCutOff) {
+  for (const double x : {10, 110}) {
+    ASSERT_THAT(world_.Apply(BoxObstacle("seal" + std::to_string(x),
+                                         {x, -1, -1}, {x + 1, 65, 65})),
+                IsOk());
+  }
+  group_.each.allow_partial = true;
+  ExpectSafeShortAndCheap();
+}
+
+TEST_P(ScatteredGroup, HoldsEachMemberToTheBudget) {
+  group_.each.max_expansions = 6;
+  group_.each.allow_partial = true;
+  const Oracle oracle(*world_.snapshot());
+  const std::vector<Path> paths =
+      Pathfinder().FindGroup(*world_.snapshot(), group_).value();
+  uint32_t most = 0;
+  for (const Path& path : paths) {
+    most = std::max(most, path.expansions);
+    if (path.points.empty()) continue;
+    ASSERT_TRUE(oracle.IsFlyable(path.points, 0));
+    EXPECT_EQ(path.points.back() == group_.each.goal,
+              path.status == PathStatus::kComplete);
+  }
+  EXPECT_EQ(most, 6);
+}
+
+AIRLANE_RUN_WITH_SEEDS(ScatteredGroup, 3);
+
+}  // namespace
+}  // namespace airlane
