@@ -3,7 +3,8 @@
 
 airlane_library(airlane_base
   SOURCES base/listen_address.cc base/machine.cc base/name.cc base/parallel_for.cc
-  USES absl::cleanup absl::function_ref absl::status absl::statusor absl::strings Threads::Threads)
+  USES absl::cleanup absl::function_ref absl::status absl::statusor absl::strings
+       absl::synchronization Threads::Threads)
 
 airlane_library(airlane_geometry
   SOURCES geometry/bounds_index.cc geometry/checks.cc geometry/closed_meshes.cc geometry/form.cc

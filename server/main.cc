@@ -2,6 +2,7 @@
 
 #include <csignal>
 
+#include "engine/base/program.h"
 #include "engine/base/stop_signals.h"
 #include "server/flags.h"
 #include "server/log.h"
@@ -12,9 +13,6 @@ namespace {
 
 int Serve(const ServerOptions& options) {
   const StopSignals stop;
-  // A write that cannot be done should fail, not end the process.
-  std::signal(SIGXFSZ, SIG_IGN);
-
   absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(options);
   if (!server.ok()) {
     LogError(server.status().message());
@@ -31,6 +29,7 @@ int Serve(const ServerOptions& options) {
 }  // namespace airlane
 
 int main(int argc, char** argv) try {
+  airlane::SetUpProgram();
   const auto flags = airlane::ReadFlags(argc, argv);
   const auto* options = std::get_if<airlane::ServerOptions>(&flags);
   return options == nullptr ? std::get<int>(flags) : airlane::Serve(*options);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <google/protobuf/arena.h>
 #include <grpcpp/support/async_unary_call.h>
 
 #include <atomic>
@@ -9,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
+#include "proto/in_arena.h"
 #include "proto/wire.h"
 #include "server/pooled_services.h"
 #include "server/rpc_method.h"
@@ -42,13 +42,14 @@ class PooledCall final : public WorkerPool::Job {
     auto* call = new PooledCall(access, method);
     call->listen_again_ = [&] { Listen(access, service, method); };
     call->context_.AsyncNotifyWhenDone(&call->on_done_);
-    (service.*Rpc::kListen)(&call->context_, &call->request_, &call->responder_,
-                            access.queue.get(), access.queue.get(),
-                            &call->on_arrival_);
+    (service.*Rpc::kListen)(&call->context_, call->request_.get(),
+                            &call->responder_, access.queue.get(),
+                            access.queue.get(), &call->on_arrival_);
   }
 
  private:
-  using Arena = google::protobuf::Arena;
+  using Request = typename Rpc::Request;
+  using Response = typename Rpc::Response;
 
   static constexpr bool kOnlyWatches = requires { Rpc::kOnlyWatches; };
 
@@ -61,17 +62,18 @@ class PooledCall final : public WorkerPool::Job {
       return;
     }
     arrived_ = RpcMethod::Clock::now();
+    deadline_ = context_.deadline();
     listen_again_();
     const absl::StatusOr<Caller> caller = method_.Admit(context_);
     const absl::Status status =
-        caller.ok() ? caller->grant->CheckWorld(request_.world())
+        caller.ok() ? caller->grant->CheckWorld(request_->world())
                     : caller.status();
     if (!status.ok()) {
       Reply(status);
       return;
     }
     access_.registry.WithWorld(
-        request_.world(), caller->seen, FromWire(request_.min_revision()),
+        request_->world(), caller->seen, FromWire(request_->min_revision()),
         [this](const Registry::Found& world) { Await(world); });
   }
 
@@ -81,7 +83,7 @@ class PooledCall final : public WorkerPool::Job {
       return;
     }
     if (!kOnlyWatches) (*world)->RenewLease();
-    (*world)->WhenReached(FromWire(request_.min_revision()),
+    (*world)->WhenReached(FromWire(request_->min_revision()),
                           [this, reached = *world](absl::Status status) {
                             if (status.ok()) status = Admit(reached);
                             if (!status.ok()) Reply(status);
@@ -89,7 +91,7 @@ class PooledCall final : public WorkerPool::Job {
   }
 
   absl::Status Admit(const LiveWorldPtr& world) {
-    const auto count = static_cast<size_t>(Rpc::Count(request_));
+    const auto count = static_cast<size_t>(Rpc::Count(*request_));
     if (count > limits::kPathsPerBatch) {
       return absl::InvalidArgumentError(
           absl::StrCat("a batch may hold at most ", limits::kPathsPerBatch,
@@ -98,9 +100,9 @@ class PooledCall final : public WorkerPool::Job {
     world_ = world;
     snapshot_ = world->snapshot();
     ToWire(Revision{world->epoch(), snapshot_->revision()},
-           *response_.mutable_revision());
+           *response_->mutable_revision());
     for (size_t i = 0; i < count; ++i) {
-      slots_.push_back(Rpc::AddSlot(response_));
+      slots_.push_back(Rpc::AddSlot(*response_));
     }
     if (count > 0) return access_.pool.Submit(*this, count, {world->epoch()});
     Finish();
@@ -113,7 +115,7 @@ class PooledCall final : public WorkerPool::Job {
     if (Abandoned() || reply_bytes_ > limits::kReplyBytes) return;
     const auto abandoned = [this] { return Abandoned(); };
     const absl::Status status =
-        Rpc::Answer(request_, static_cast<int>(task),
+        Rpc::Answer(*request_, static_cast<int>(task),
                     {*world_, *snapshot_, pathfinder, access_.reception.metrics,
                      abandoned, arrived_},
                     *slots_[task]);
@@ -140,14 +142,12 @@ class PooledCall final : public WorkerPool::Job {
   }
 
   bool Abandoned() {
-    if (std::chrono::system_clock::now() >= context_.deadline()) {
-      abandoned_ = true;
-    }
+    if (std::chrono::system_clock::now() >= deadline_) abandoned_ = true;
     return abandoned_;
   }
 
   void Reply(const absl::Status& status) {
-    responder_.Finish(response_, method_.Conclude(context_, arrived_, status),
+    responder_.Finish(*response_, method_.Conclude(context_, arrived_, status),
                       &on_replied_);
   }
 
@@ -169,14 +169,12 @@ class PooledCall final : public WorkerPool::Job {
   RpcMethod& method_;
   std::function<void()> listen_again_;
   grpc::ServerContext context_;
-  Arena arena_;  // A batch is thousands of small messages.
-  Rpc::Request& request_ =
-      *Arena::CreateMessage<typename Rpc::Request>(&arena_);
-  Rpc::Response& response_ =
-      *Arena::CreateMessage<typename Rpc::Response>(&arena_);
-  grpc::ServerAsyncResponseWriter<typename Rpc::Response> responder_{&context_};
+  const std::shared_ptr<Request> request_ = MakeInArena<Request>();
+  const std::shared_ptr<Response> response_ = MakeInArena<Response>();
+  grpc::ServerAsyncResponseWriter<Response> responder_{&context_};
 
   RpcMethod::Clock::time_point arrived_;
+  std::chrono::system_clock::time_point deadline_;  // Slow to ask gRPC for.
   LiveWorldPtr world_;
   SnapshotPtr snapshot_;
   std::vector<typename Rpc::Slot*> slots_;  // Each is filled by one worker.

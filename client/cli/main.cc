@@ -14,6 +14,7 @@
 #include "client/cli/view_command.h"
 #include "client/cli/world_syntax.h"
 #include "engine/base/limits.h"
+#include "engine/base/program.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
@@ -220,8 +221,7 @@ void DeclareLoad(CommandLine& line) {
 }  // namespace airlane
 
 int main(int argc, char** argv) try {
-  // A write past a file size limit then fails, and is cleaned up.
-  std::signal(SIGXFSZ, SIG_IGN);
+  airlane::SetUpProgram();
   airlane::CommandLine line;
   airlane::DeclareBake(line);
   airlane::DeclareInspect(line);

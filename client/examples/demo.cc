@@ -11,6 +11,7 @@
 #include "client/examples/city.h"
 #include "client/examples/hunt_host.h"
 #include "client/examples/rush_hour.h"
+#include "engine/base/program.h"
 #include "engine/base/status_macros.h"
 #include "engine/base/stop_signals.h"
 #include "engine/format/airmap.h"
@@ -102,6 +103,7 @@ absl::Status SaveCity(const std::string& stem) {
 }  // namespace airlane
 
 int main(int argc, char** argv) try {
+  airlane::SetUpProgram();
   airlane::DemoOptions options;
   std::string stem;
   CLI::App app("Flies NPCs through a generated city, on a running server.",

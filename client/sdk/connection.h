@@ -1,7 +1,6 @@
 // Private to the SDK, whose public headers do not include gRPC.
 #pragma once
 
-#include <google/protobuf/arena.h>
 #include <grpcpp/alarm.h>
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
@@ -28,6 +27,8 @@
 #include "client/sdk/client.h"
 #include "engine/base/status_macros.h"
 #include "proto/headers.h"
+#include "proto/in_arena.h"
+#include "proto/wire.h"
 
 namespace airlane {
 
@@ -53,6 +54,10 @@ class Connection {
  public:
   // A tag on queue(). The polling thread runs it, and then deletes it.
   using Completion = std::function<void(bool ok)>;
+
+  template <typename Stub, typename Request, typename Response>
+  using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&,
+                                        Response*);
 
   Connection(const std::string& address, const ClientOptions& options);
   ~Connection();
@@ -83,32 +88,38 @@ class Connection {
   absl::Status Convert(const grpc::Status& status) const;
 
   template <typename Stub, typename Request, typename Response>
-  absl::StatusOr<Response> Call(
-      Stub& stub,
-      grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                   Response*),
-      const Request& request, const std::string& world = "") {
-    for (Attempts attempts = Begin(world, kMayRepeat<Request>);;) {
-      grpc::ClientContext context;
-      Prepare(context, attempts);
-      Response response;
-      const grpc::Status status = (stub.*method)(&context, request, &response);
-      const auto again = NextAttempt(attempts, status);
-      if (!again) {
-        AIRLANE_RETURN_IF_ERROR(Conclude(world, status, response));
-        return response;
-      }
-      std::this_thread::sleep_until(*again);
-    }
+  absl::StatusOr<Response> Call(Stub& stub,
+                                Method<Stub, Request, Response> method,
+                                const Request& request,
+                                const std::string& world = "") {
+    Response response;
+    AIRLANE_RETURN_IF_ERROR(Exchange(stub, method, request, world, response));
+    return response;
   }
 
   // For a request that has a field `world`.
-  template <typename Stub, typename Method, typename Request>
-  auto CallIn(const std::string& world, Stub& stub, Method method,
-              Request& request) -> decltype(Call(stub, method, request)) {
+  template <typename Stub, typename Request, typename Response>
+  absl::StatusOr<Response> CallIn(const std::string& world, Stub& stub,
+                                  Method<Stub, Request, Response> method,
+                                  Request& request) {
     AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
     request.set_world(world);
     return Call(stub, method, request, world);
+  }
+
+  // The same for a batch. It returns what `read` makes of the response.
+  template <typename Stub, typename Request, typename Response, typename Read>
+  std::invoke_result_t<Read, const Response&> ReadIn(
+      const std::string& world, Stub& stub,
+      Method<Stub, Request, Response> method,
+      const std::shared_ptr<Request>& request, const Revision& min_revision,
+      Read read) {
+    AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
+    request->set_world(world);
+    ToWire(min_revision, *request->mutable_min_revision());
+    const auto response = MakeInArena<Response>();
+    AIRLANE_RETURN_IF_ERROR(Exchange(stub, method, *request, world, *response));
+    return read(*response);
   }
 
   // The same, but it returns at once. On the polling thread, `done` gets what
@@ -119,16 +130,17 @@ class Connection {
                std::unique_ptr<grpc::ClientAsyncResponseReader<Response>> (
                    Stub::*method)(grpc::ClientContext*, const Request&,
                                   grpc::CompletionQueue*),
-               Request request, Read read, std::function<void(Reply)> done) {
+               std::shared_ptr<Request> request, Read read,
+               std::function<void(Reply)> done) {
     // A bad id goes out empty, so that its refusal arrives like any other
     // reply.
     const absl::Status id_status = CheckWorldId(world);
-    request.set_world(id_status.ok() ? world : "");
+    request->set_world(id_status.ok() ? world : "");
     const auto call = std::make_shared<Pending<Response>>();
-    call->attempts = Begin(request.world(), /*may_repeat=*/true);
+    call->attempts = Begin(request->world(), /*may_repeat=*/true);
     call->start = [this, &stub, method,
                    message = std::move(request)](grpc::ClientContext& context) {
-      return (stub.*method)(&context, message, &queue());
+      return (stub.*method)(&context, *message, &queue());
     };
     call->done = [id_status, reader = std::move(read),
                   callback = std::move(done)](absl::Status status,
@@ -155,16 +167,27 @@ class Connection {
     Attempts attempts;
     std::function<Reader(grpc::ClientContext&)> start;
     std::function<void(absl::Status, const Response&)> done;
-
-    google::protobuf::Arena arena;  // A batch is thousands of small messages.
-    Response& response =
-        *google::protobuf::Arena::CreateMessage<Response>(&arena);
+    std::shared_ptr<Response> response = MakeInArena<Response>();
 
     std::optional<grpc::ClientContext> context;  // These are of one attempt.
     Reader reader;
     grpc::Status status;
     std::optional<grpc::Alarm> pause;
   };
+
+  template <typename Stub, typename Request, typename Response>
+  absl::Status Exchange(Stub& stub, Method<Stub, Request, Response> method,
+                        const Request& request, const std::string& world,
+                        Response& response) {
+    for (Attempts attempts = Begin(world, kMayRepeat<Request>);;) {
+      grpc::ClientContext context;
+      Prepare(context, attempts);
+      const grpc::Status status = (stub.*method)(&context, request, &response);
+      const auto again = NextAttempt(attempts, status);
+      if (!again) return Conclude(world, status, response);
+      std::this_thread::sleep_until(*again);
+    }
+  }
 
   // The polling thread deletes each tag, out of the analyser's sight.
   // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
@@ -174,7 +197,7 @@ class Connection {
     Prepare(call->context.emplace(), call->attempts);
     call->reader = call->start(*call->context);
     call->reader->Finish(
-        &call->response, &call->status,
+        call->response.get(), &call->status,
         new Completion([this, call](bool /*ok*/) {
           if (const auto again = NextAttempt(call->attempts, call->status)) {
             call->pause.emplace().Set(
@@ -183,8 +206,8 @@ class Connection {
             return;
           }
           call->done(
-              Conclude(call->attempts.world, call->status, call->response),
-              call->response);
+              Conclude(call->attempts.world, call->status, *call->response),
+              *call->response);
           CountPending(-1);
         }));
   }

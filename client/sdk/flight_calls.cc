@@ -11,30 +11,31 @@ namespace {
 using ObstacleStub = v1::ObstacleService::Stub;
 using PathStub = v1::PathService::Stub;
 
-v1::FindPathsRequest BatchOf(std::span<const PathRequest> requests) {
-  v1::FindPathsRequest batch;
+auto BatchOf(std::span<const PathRequest> requests) {
+  auto batch = MakeInArena<v1::FindPathsRequest>();
   for (const PathRequest& request : requests) {
-    ToWire(request, *batch.add_queries());
+    ToWire(request, *batch->add_queries());
   }
   return batch;
 }
 
-v1::FindGroupPathsRequest MessageOf(const GroupRequest& group) {
-  v1::FindGroupPathsRequest message;
-  ToWire(group, message);
+auto MessageOf(const GroupRequest& group) {
+  auto message = MakeInArena<v1::FindGroupPathsRequest>();
+  ToWire(group, *message);
   return message;
 }
 
-template <typename Response>
-Client::PathsReply PathsOf(const Response& response, size_t expected) {
-  Stamped<std::vector<Path>> reply{{}, FromWire(response.revision())};
-  reply.value.reserve(expected);
-  for (const v1::Path& path : response.paths()) {
-    reply.value.push_back(FromWire(path, response.revision()));
-  }
-  if (reply.value.size() == expected) return reply;
-  return absl::InternalError(
-      "the server's reply does not hold one path for each query");
+auto ReaderOfPaths(size_t expected) {
+  return [expected](const auto& response) -> Client::PathsReply {
+    Stamped<std::vector<Path>> reply{{}, FromWire(response.revision())};
+    reply.value.reserve(expected);
+    for (const v1::Path& path : response.paths()) {
+      reply.value.push_back(FromWire(path, response.revision()));
+    }
+    if (reply.value.size() == expected) return reply;
+    return absl::InternalError(
+        "the server's reply does not hold one path for each query");
+  };
 }
 
 template <typename Response>
@@ -165,24 +166,17 @@ absl::StatusOr<Stamped<Path>> Client::FindPath(const std::string& world,
 Client::PathsReply Client::FindPaths(const std::string& world,
                                      std::span<const PathRequest> requests,
                                      const Revision& min_revision) {
-  v1::FindPathsRequest batch = BatchOf(requests);
-  ToWire(min_revision, *batch.mutable_min_revision());
-  AIRLANE_ASSIGN_OR_RETURN(const auto response,
-                           connection_->CallIn(world, connection_->paths(),
-                                               &PathStub::FindPaths, batch));
-  return PathsOf(response, requests.size());
+  return connection_->ReadIn(world, connection_->paths(), &PathStub::FindPaths,
+                             BatchOf(requests), min_revision,
+                             ReaderOfPaths(requests.size()));
 }
 
 Client::PathsReply Client::FindGroupPaths(const std::string& world,
                                           const GroupRequest& group,
                                           const Revision& min_revision) {
-  v1::FindGroupPathsRequest message = MessageOf(group);
-  ToWire(min_revision, *message.mutable_min_revision());
-  AIRLANE_ASSIGN_OR_RETURN(
-      const auto response,
-      connection_->CallIn(world, connection_->paths(),
-                          &PathStub::FindGroupPaths, message));
-  return PathsOf(response, group.starts.size());
+  return connection_->ReadIn(world, connection_->paths(),
+                             &PathStub::FindGroupPaths, MessageOf(group),
+                             min_revision, ReaderOfPaths(group.starts.size()));
 }
 
 absl::StatusOr<Stamped<std::vector<std::optional<Blockage>>>>
@@ -209,24 +203,17 @@ Client::CheckPaths(const std::string& world, std::span<const Route> routes,
 void Client::FindPathsAsync(const std::string& world,
                             std::span<const PathRequest> requests,
                             std::function<void(PathsReply)> done) {
-  connection_->StartIn(
-      world, connection_->paths(), &PathStub::AsyncFindPaths, BatchOf(requests),
-      [count = requests.size()](const auto& response) {
-        return PathsOf(response, count);
-      },
-      std::move(done));
+  connection_->StartIn(world, connection_->paths(), &PathStub::AsyncFindPaths,
+                       BatchOf(requests), ReaderOfPaths(requests.size()),
+                       std::move(done));
 }
 
 void Client::FindGroupPathsAsync(const std::string& world,
                                  const GroupRequest& group,
                                  std::function<void(PathsReply)> done) {
-  connection_->StartIn(
-      world, connection_->paths(), &PathStub::AsyncFindGroupPaths,
-      MessageOf(group),
-      [count = group.starts.size()](const auto& response) {
-        return PathsOf(response, count);
-      },
-      std::move(done));
+  connection_->StartIn(world, connection_->paths(),
+                       &PathStub::AsyncFindGroupPaths, MessageOf(group),
+                       ReaderOfPaths(group.starts.size()), std::move(done));
 }
 
 }  // namespace airlane

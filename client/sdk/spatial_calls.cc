@@ -14,17 +14,12 @@ absl::Status Mismatch() {
   return absl::InternalError("the server's reply does not match the call");
 }
 
-v1::QueryBatchRequest BatchOf(std::span<const SpatialQuery> queries) {
-  v1::QueryBatchRequest batch;
-  for (const SpatialQuery& query : queries) ToWire(query, *batch.add_queries());
+auto BatchOf(std::span<const SpatialQuery> queries) {
+  auto batch = MakeInArena<v1::QueryBatchRequest>();
+  for (const SpatialQuery& query : queries) {
+    ToWire(query, *batch->add_queries());
+  }
   return batch;
-}
-
-std::vector<size_t> KindsOf(std::span<const SpatialQuery> queries) {
-  std::vector<size_t> kinds;
-  kinds.reserve(queries.size());
-  for (const SpatialQuery& query : queries) kinds.push_back(query.index());
-  return kinds;
 }
 
 Client::AnswersReply AnswersOf(const v1::QueryBatchResponse& response,
@@ -43,19 +38,29 @@ Client::AnswersReply AnswersOf(const v1::QueryBatchResponse& response,
                                     FromWire(response.revision())};
 }
 
-v1::AvoidRequest StepOf(const Swarm& swarm) {
-  v1::AvoidRequest request;
-  ToWire(swarm, *request.mutable_swarm());
+auto ReaderOfAnswers(std::span<const SpatialQuery> queries) {
+  std::vector<size_t> kinds;
+  kinds.reserve(queries.size());
+  for (const SpatialQuery& query : queries) kinds.push_back(query.index());
+  return [expected = std::move(kinds)](const auto& response) {
+    return AnswersOf(response, expected);
+  };
+}
+
+auto StepOf(const Swarm& swarm) {
+  auto request = MakeInArena<v1::AvoidRequest>();
+  ToWire(swarm, *request->mutable_swarm());
   return request;
 }
 
-Client::VelocitiesReply VelocitiesOf(const v1::AvoidResponse& response,
-                                     size_t agents) {
-  if (std::cmp_not_equal(response.velocities_size(), agents)) {
-    return Mismatch();
-  }
-  return Stamped<std::vector<Vec3>>{FromWire(response.velocities()),
-                                    FromWire(response.revision())};
+auto ReaderOfVelocities(size_t agents) {
+  return [agents](const auto& response) -> Client::VelocitiesReply {
+    if (std::cmp_not_equal(response.velocities_size(), agents)) {
+      return Mismatch();
+    }
+    return Stamped<std::vector<Vec3>>{FromWire(response.velocities()),
+                                      FromWire(response.revision())};
+  };
 }
 
 }  // namespace
@@ -78,44 +83,32 @@ absl::StatusOr<Stamped<SpatialAnswer>> Client::QueryAny(
 Client::AnswersReply Client::QueryBatch(const std::string& world,
                                         std::span<const SpatialQuery> queries,
                                         const Revision& min_revision) {
-  v1::QueryBatchRequest batch = BatchOf(queries);
-  ToWire(min_revision, *batch.mutable_min_revision());
-  AIRLANE_ASSIGN_OR_RETURN(const auto response,
-                           connection_->CallIn(world, connection_->spatial(),
-                                               &Stub::QueryBatch, batch));
-  return AnswersOf(response, KindsOf(queries));
+  return connection_->ReadIn(world, connection_->spatial(), &Stub::QueryBatch,
+                             BatchOf(queries), min_revision,
+                             ReaderOfAnswers(queries));
 }
 
 void Client::QueryBatchAsync(const std::string& world,
                              std::span<const SpatialQuery> queries,
                              std::function<void(AnswersReply)> done) {
-  connection_->StartIn(
-      world, connection_->spatial(), &Stub::AsyncQueryBatch, BatchOf(queries),
-      [kinds = KindsOf(queries)](const auto& response) {
-        return AnswersOf(response, kinds);
-      },
-      std::move(done));
+  connection_->StartIn(world, connection_->spatial(), &Stub::AsyncQueryBatch,
+                       BatchOf(queries), ReaderOfAnswers(queries),
+                       std::move(done));
 }
 
 Client::VelocitiesReply Client::Avoid(const std::string& world,
                                       const Swarm& swarm,
                                       const Revision& min_revision) {
-  v1::AvoidRequest request = StepOf(swarm);
-  ToWire(min_revision, *request.mutable_min_revision());
-  AIRLANE_ASSIGN_OR_RETURN(const auto response,
-                           connection_->CallIn(world, connection_->spatial(),
-                                               &Stub::Avoid, request));
-  return VelocitiesOf(response, swarm.agents.size());
+  return connection_->ReadIn(world, connection_->spatial(), &Stub::Avoid,
+                             StepOf(swarm), min_revision,
+                             ReaderOfVelocities(swarm.agents.size()));
 }
 
 void Client::AvoidAsync(const std::string& world, const Swarm& swarm,
                         std::function<void(VelocitiesReply)> done) {
-  connection_->StartIn(
-      world, connection_->spatial(), &Stub::AsyncAvoid, StepOf(swarm),
-      [agents = swarm.agents.size()](const auto& response) {
-        return VelocitiesOf(response, agents);
-      },
-      std::move(done));
+  connection_->StartIn(world, connection_->spatial(), &Stub::AsyncAvoid,
+                       StepOf(swarm), ReaderOfVelocities(swarm.agents.size()),
+                       std::move(done));
 }
 
 }  // namespace airlane

@@ -5,6 +5,7 @@
 
 #include "absl/strings/strip.h"
 #include "client/examples/city.h"
+#include "engine/base/program.h"
 #include "engine/format/bytes.h"
 #include "engine/format/container.h"
 #include "engine/format/file.h"
@@ -137,6 +138,7 @@ int RunBenchmarks(int argc, char** argv) {
 }  // namespace airlane
 
 int main(int argc, char** argv) try {
+  airlane::SetUpProgram();
   return airlane::RunBenchmarks(argc, argv);
 } catch (const std::exception& error) {
   std::cerr << "airlane-bench: " << error.what() << '\n';
