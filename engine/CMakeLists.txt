@@ -52,12 +52,12 @@ airlane_library(airlane_curve
 
 airlane_library(airlane_search
   SOURCES search/cell_graph.cc search/corridor_search.cc search/feet.cc search/group_routes.cc
-          search/itinerary.cc search/joiner.cc search/leg.cc search/mixed_graph.cc
-          search/mixed_route.cc search/passage.cc search/path.cc search/pathfinder.cc
-          search/perches.cc search/place.cc search/pricing.cc search/recent_segments.cc
-          search/request_check.cc search/route_finder.cc search/shaping.cc search/splice.cc
-          search/string_puller.cc search/taut_prices.cc search/volume_limit.cc search/walk.cc
-          search/walk_finder.cc search/waypoint_line.cc
+          search/group_search.cc search/itinerary.cc search/joiner.cc search/leg.cc
+          search/mixed_graph.cc search/mixed_route.cc search/offers.cc search/passage.cc
+          search/path.cc search/pathfinder.cc search/perches.cc search/place.cc search/pricing.cc
+          search/recent_segments.cc search/request_check.cc search/route_finder.cc
+          search/shaping.cc search/splice.cc search/string_puller.cc search/taut_prices.cc
+          search/volume_limit.cc search/walk.cc search/walk_finder.cc search/waypoint_line.cc
   USES airlane_curve)
 
 airlane_library(airlane_flight

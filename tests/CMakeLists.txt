@@ -25,10 +25,11 @@ airlane_tests(engine_tests
           engine/bake_options_test.cc engine/bake_test.cc engine/concurrency_test.cc
           engine/connectivity_test.cc engine/curves_test.cc engine/footholds_test.cc
           engine/graph_test.cc engine/inspection_test.cc engine/live_world_test.cc
-          engine/mixed_routes_test.cc engine/octree_test.cc engine/pathfinder_test.cc
-          engine/pitfalls_test.cc engine/promises_test.cc engine/scattered_groups_test.cc
-          engine/search_options_test.cc engine/shapes_test.cc engine/sight_test.cc
-          engine/spatial_test.cc engine/swarms_test.cc engine/volumes_test.cc engine/walk_requests_test.cc
+          engine/mixed_routes_test.cc engine/octree_test.cc engine/offers_test.cc
+          engine/pathfinder_test.cc engine/pitfalls_test.cc engine/promises_test.cc
+          engine/scattered_groups_test.cc engine/search_options_test.cc engine/shapes_test.cc
+          engine/sight_test.cc engine/spatial_test.cc engine/swarms_test.cc engine/volumes_test.cc
+          engine/walk_requests_test.cc
           engine/walking_promises_test.cc engine/walking_test.cc
           engine/where_to_fly_test.cc engine/world_test.cc server/bakery_test.cc
           server/map_store_test.cc server/registry_test.cc server/storage_test.cc

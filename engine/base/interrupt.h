@@ -16,10 +16,15 @@ inline bool NeverInterrupt() { return false; }
 struct StickyInterrupt {
   bool operator()() const { return fired = fired || poll(); }
 
+  absl::Status status() const {
+    return fired ? absl::CancelledError("search interrupted")
+                 : absl::OkStatus();
+  }
+
   // The result, unless it has fired.
   template <typename T>
   absl::StatusOr<T> Unless(absl::StatusOr<T> result) const {
-    if (fired) return absl::CancelledError("search interrupted");
+    if (fired) return status();
     return result;
   }
 

@@ -21,6 +21,15 @@ inline Lanes Abs(Lanes a) {
 }
 inline Lanes ToFloat(IntLanes a) { return __builtin_convertvector(a, Lanes); }
 
+inline Lanes Dot(const std::array<Lanes, 3>& a, const std::array<Lanes, 3>& b) {
+  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+}
+
+inline Lanes LeastInEveryLane(Lanes a) {
+  a = Min(a, __builtin_shufflevector(a, a, 1, 0, 3, 2));
+  return Min(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
+}
+
 // Result i holds lane i of each of the four.
 inline std::array<IntLanes, kLanes> Transpose(IntLanes a, IntLanes b,
                                               IntLanes c, IntLanes d) {
@@ -47,5 +56,18 @@ inline Lanes Sqrt(Lanes a) {
   return Lanes{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]),
                std::sqrt(a[3])};
 }
+
+// What is left of four segments, as shares of their lengths.
+struct SegmentLanes {
+  // Keeps what lies between two shares, which may come in either order.
+  void Clip(Lanes a, Lanes b) {
+    enter = Max(enter, Min(a, b));
+    leave = Min(leave, Max(a, b));
+  }
+  IntLanes any_left() const { return enter < leave; }
+
+  Lanes enter = Splat(0);
+  Lanes leave = Splat(1);
+};
 
 }  // namespace airlane

@@ -30,16 +30,13 @@ class RecentBlockers {
     const glm::vec3 start(from - origin_);
     const glm::vec3 way(to - from);
     const Lanes per_voxel = 1 / (Lanes{way.x, way.y, way.z, 1} + 1e-20F);
-    Lanes enter = Splat(0);
-    Lanes leave = Splat(1);
+    SegmentLanes inside;
     for (int axis = 0; axis < 3; ++axis) {
       const Lanes near = lo_[static_cast<size_t>(axis)] - start[axis];
-      const Lanes a = near * per_voxel[axis];
-      const Lanes b = (near + side_) * per_voxel[axis];
-      enter = Max(enter, Min(a, b));
-      leave = Min(leave, Max(a, b));
+      inside.Clip(near * per_voxel[axis], (near + side_) * per_voxel[axis]);
     }
-    const auto halves = std::bit_cast<std::array<uint64_t, 2>>(enter < leave);
+    const auto halves =
+        std::bit_cast<std::array<uint64_t, 2>>(inside.any_left());
     return (halves[0] | halves[1]) != 0;
   }
 

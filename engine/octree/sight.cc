@@ -117,6 +117,19 @@ class Sweep {
   Cube hit_{};
 };
 
+template <typename OnBlocker>
+bool IsClear(const Octree& tree, const GridPoint& from, const GridPoint& to,
+             double clearance, OnBlocker on_blocker) {
+  if (!WithinExtent(tree, from, clearance) ||
+      !WithinExtent(tree, to, clearance)) {
+    return false;
+  }
+  Sweep sweep(from, to, clearance);
+  if (!sweep.Hits(tree)) return true;
+  on_blocker(sweep.hit());
+  return false;
+}
+
 }  // namespace
 
 std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point) {
@@ -132,21 +145,20 @@ std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point) {
 
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance) {
-  return WithinExtent(tree, from, clearance) &&
-         WithinExtent(tree, to, clearance) &&
-         !Sweep(from, to, clearance).Hits(tree);
+  return IsClear(tree, from, to, clearance, [](const Cube& /*blocker*/) {});
+}
+
+bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
+             double clearance,
+             absl::FunctionRef<void(const Cube&)> on_blocker) {
+  return IsClear(tree, from, to, clearance, on_blocker);
 }
 
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance, RecentBlockers& blockers) {
-  if (blockers.Stop(from, to) || !WithinExtent(tree, from, clearance) ||
-      !WithinExtent(tree, to, clearance)) {
-    return false;
-  }
-  Sweep sweep(from, to, clearance);
-  if (!sweep.Hits(tree)) return true;
-  blockers.Add(sweep.hit());
-  return false;
+  return !blockers.Stop(from, to) &&
+         IsClear(tree, from, to, clearance,
+                 [&](const Cube& blocker) { blockers.Add(blocker); });
 }
 
 }  // namespace airlane

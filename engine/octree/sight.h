@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "absl/functional/function_ref.h"
 #include "engine/octree/octree.h"
 #include "engine/octree/recent_blockers.h"
 
@@ -16,6 +17,10 @@ std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point);
 // well above kRounding, and below half a voxel.
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance = kClearance);
+
+// The same, and shows `on_blocker` a blocked cube that is too near, if any is.
+bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
+             double clearance, absl::FunctionRef<void(const Cube&)> on_blocker);
 
 // The same, for a run of similar segments in one tree.
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,

@@ -4,12 +4,13 @@
 
 namespace airlane {
 
-GroupRoutes::Junction GroupRoutes::Stretch::At(double share) const {
+GroupRoutes::Junction GroupRoutes::Stretch::Back(double share) const {
+  if (share == 0) return to;
   const auto between = [&](const auto& a, const auto& b) {
     return a + (b - a) * share;
   };
-  return {between(from.point, to.point), between(from.left, to.left),
-          between(from.doubt, to.doubt), from.stretch};
+  return {between(to.point, from.point), between(to.left, from.left),
+          between(to.doubt, from.doubt), from.stretch};
 }
 
 void GroupRoutes::Add(const Line& line, Junction onto, double doubt) {
@@ -22,24 +23,14 @@ void GroupRoutes::Add(const Line& line, Junction onto, double doubt) {
   }
 }
 
-// A stretch's end is best, but it grazes a wall, and so it is often hidden.
-GroupRoutes::Offers GroupRoutes::OffersTo(const GridPoint& point) const {
-  Offers offers;
-  for (const uint32_t number : recent_.NearestTo(point)) {
-    const Stretch& near = stretches_[number];
-    const GridPoint along = near.to.point - near.from.point;
-    const double share = std::clamp(glm::dot(point - near.from.point, along) /
-                                        (LengthSquared(along) + 1e-30),
-                                    0.0, 1.0);
-    const Junction abreast = near.At(share);
-    const double least =
-        abreast.left - abreast.doubt - glm::distance(point, abreast.point);
-    offers.push_back({near.to, least});
-    if (share == 1) continue;
-    offers.push_back({near.At((1 + share) / 2), least});
-    offers.push_back({abreast, least});
-  }
-  return offers;
+std::array<const GroupRoutes::Stretch*, kLanes> GroupRoutes::NearestTo(
+    const GridPoint& point) const {
+  const RecentSegments::Numbers numbers = recent_.NearestTo(point);
+  // While there are too few, the last is repeated.
+  const auto nearest = [&](size_t i) {
+    return &stretches_[numbers[std::min(i, numbers.size() - 1)]];
+  };
+  return {nearest(0), nearest(1), nearest(2), nearest(3)};
 }
 
 }  // namespace airlane

@@ -1,10 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <limits>
 #include <vector>
 
-#include "absl/container/inlined_vector.h"
 #include "engine/search/place.h"
 #include "engine/search/recent_segments.h"
 
@@ -29,23 +29,24 @@ class GroupRoutes {
     uint32_t stretch = kEnd;  // The one that leads on from there.
   };
 
-  // A way onto a route from a point near it.
-  struct Offer {
-    Junction junction;
-    // If that is in sight, a way from the point that was shorter than this
-    // would have served the route too.
-    double least;
+  // A straight part of a route.
+  struct Stretch {
+    // That share of the way back from `to`.
+    Junction Back(double share) const;
+
+    Junction from;
+    Junction to;
   };
-  static constexpr size_t kMostOffers = 3 * RecentSegments::kNearest;
-  using Offers = absl::InlinedVector<Offer, kMostOffers>;
+
+  bool empty() const { return stretches_.empty(); }
 
   // Adds a line that ends at `onto`. Slack would grow from member to member, if
   // the `doubt` of the whole way were not handed on.
   void Add(const Line& line, Junction onto, double doubt);
 
   // They come from the latest routes alone. Members go in order of distance
-  // from the goal, so those reach farthest.
-  Offers OffersTo(const GridPoint& point) const;
+  // from the goal, so those reach farthest. There must be a route.
+  std::array<const Stretch*, kLanes> NearestTo(const GridPoint& point) const;
 
   // The next corner of a route that goes on, or its end.
   const Junction& After(const Junction& junction) const {
@@ -53,14 +54,6 @@ class GroupRoutes {
   }
 
  private:
-  // A straight part of a route.
-  struct Stretch {
-    Junction At(double share) const;
-
-    Junction from;
-    Junction to;
-  };
-
   std::vector<Stretch> stretches_;
   RecentSegments recent_;  // Numbered as stretches_ is.
 };

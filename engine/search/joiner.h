@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/search/group_routes.h"
+#include "engine/search/offers.h"
 
 namespace airlane {
 
@@ -31,6 +32,10 @@ class Joiner {
   double StraightFrom(const GridPoint& point) const {
     return glm::distance(point, target_.center) - target_.tolerance;
   }
+
+  std::optional<Offers::Offer> BestInSight(const GridPoint& eye,
+                                           Offers& offers) const;
+  Junction FarthestInSight(const GridPoint& eye, Junction seen) const;
 
   GroupRoutes& routes_;
   const Octree& tree_;

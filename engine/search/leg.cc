@@ -16,9 +16,10 @@ using Outcome = RouteFinder::Outcome;
 class Leg {
  public:
   Leg(const LegSetting& setting, const PathRequest& request,
-      RouteFinder& finder, Line& line)
+      RouteFinder& finder, Line& line, Path& path)
       : finder_(finder),
         line_(line),
+        path_(path),
         snapshot_(setting.snapshot),
         grid_(snapshot_.map().grid()),
         space_(setting.space),
@@ -30,12 +31,12 @@ class Leg {
         band_(request.altitude.InGrid(snapshot_.map())),
         interrupt_{setting.interrupt} {}
 
-  absl::StatusOr<Path> Answer() && {
+  absl::Status Answer() && {
     StartCounting();
     AIRLANE_RETURN_IF_ERROR(Solve());
     path_.expansions = finder_.spent();
     if (request_.trace) path_.trace = TraceOf(record_);
-    return interrupt_.Unless<Path>(std::move(path_));
+    return interrupt_.status();
   }
 
  private:
@@ -276,6 +277,7 @@ class Leg {
 
   RouteFinder& finder_;
   Line& line_;
+  Path& path_;
   const Snapshot& snapshot_;
   const Grid& grid_;
   const Space& space_;
@@ -290,7 +292,6 @@ class Leg {
   GridPoint goal_{0};  // After any snap.
   bool goal_is_free_ = false;
   RouteFinder::Record record_;
-  Path path_;
 };
 
 }  // namespace
@@ -298,7 +299,14 @@ class Leg {
 absl::StatusOr<Path> FindLeg(const LegSetting& setting,
                              const PathRequest& request, RouteFinder& finder,
                              Line& line) {
-  return Leg(setting, request, finder, line).Answer();
+  Path path;
+  AIRLANE_RETURN_IF_ERROR(FindLeg(setting, request, finder, line, path));
+  return path;
+}
+
+absl::Status FindLeg(const LegSetting& setting, const PathRequest& request,
+                     RouteFinder& finder, Line& line, Path& path) {
+  return Leg(setting, request, finder, line, path).Answer();
 }
 
 }  // namespace airlane

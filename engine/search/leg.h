@@ -13,4 +13,8 @@ absl::StatusOr<Path> FindLeg(const LegSetting& setting,
                              const PathRequest& request, RouteFinder& finder,
                              Line& line);
 
+// The same, into an empty path.
+absl::Status FindLeg(const LegSetting& setting, const PathRequest& request,
+                     RouteFinder& finder, Line& line, Path& path);
+
 }  // namespace airlane

@@ -1,9 +1,9 @@
 #include "engine/search/pathfinder.h"
 
-#include <algorithm>
-#include <utility>
+#include <chrono>
 
 #include "engine/base/status_macros.h"
+#include "engine/search/group_search.h"
 #include "engine/search/itinerary.h"
 #include "engine/search/leg.h"
 #include "engine/search/mixed_route.h"
@@ -21,38 +21,8 @@ Path Pathfinder::Find(const Snapshot& snapshot, const PathRequest& request) {
 absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
                                       const PathRequest& request,
                                       Interrupt interrupt) {
-  return Find(snapshot, request, nullptr, interrupt);
-}
-
-absl::StatusOr<std::vector<Path>> Pathfinder::FindGroup(
-    const Snapshot& snapshot, const GroupRequest& group, Interrupt interrupt) {
-  AIRLANE_RETURN_IF_ERROR(CheckGroup(snapshot.map(), group));
-  // The nearest go first, so that each has only a little to add to the routes.
-  std::vector<std::pair<double, size_t>> order;
-  order.reserve(group.starts.size());
-  for (const Vec3& start : group.starts) {
-    const double squared = LengthSquared(start - group.each.goal);
-    order.emplace_back(std::isnan(squared) ? 0 : squared, order.size());
-  }
-  std::sort(order.begin(), order.end());
-
-  std::vector<Path> paths(order.size());
-  Group shared;
-  PathRequest request = group.each;
-  for (const auto& [rank, member] : order) {
-    if (interrupt()) return absl::CancelledError("search interrupted");
-    request.start = group.starts[member];
-    AIRLANE_ASSIGN_OR_RETURN(paths[member],
-                             Find(snapshot, request, &shared, interrupt));
-  }
-  return paths;
-}
-
-absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
-                                      const PathRequest& request, Group* group,
-                                      Interrupt interrupt) {
   const auto began = std::chrono::steady_clock::now();
-  absl::StatusOr<Path> path = Answer(snapshot, request, group, interrupt);
+  absl::StatusOr<Path> path = Answer(snapshot, request, interrupt);
   if (absl::IsCancelled(path.status())) return path;
   if (!path.ok()) path = Path{.message = std::string(path.status().message())};
   path->revision = snapshot.revision();
@@ -60,9 +30,14 @@ absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
   return path;
 }
 
+absl::StatusOr<std::vector<Path>> Pathfinder::FindGroup(
+    const Snapshot& snapshot, const GroupRequest& group, Interrupt interrupt) {
+  return FindMembers(snapshot, group, finder_, line_, interrupt);
+}
+
 absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
                                         const PathRequest& request,
-                                        Group* group, Interrupt interrupt) {
+                                        Interrupt interrupt) {
   AIRLANE_ASSIGN_OR_RETURN(const size_t layer,
                            CheckRequest(snapshot.map(), request));
   if (request.locomotion != Locomotion::kFly) {
@@ -77,8 +52,7 @@ absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
                         const VolumeSet& avoided) -> absl::StatusOr<Path> {
     AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, space_avoiding(avoided));
     return FindItinerary(each, [&](const PathRequest& leg) {
-      return FindLeg({snapshot, *space, tolls, interrupt, group}, leg, finder_,
-                     line_);
+      return FindLeg({snapshot, *space, tolls, interrupt}, leg, finder_, line_);
     });
   };
   AIRLANE_ASSIGN_OR_RETURN(

@@ -16,8 +16,6 @@
 
 namespace airlane {
 
-struct Group;
-
 // Owns the memory that searches reuse, so give each thread its own. It serves
 // any snapshot of any map, and an answer never depends on earlier requests.
 class Pathfinder {
@@ -42,15 +40,9 @@ class Pathfinder {
   WalkFinder& walk_finder() { return walk_finder_; }
 
  private:
-  // Times the answer, and stamps it. `group` may be null.
-  absl::StatusOr<Path> Find(const Snapshot& snapshot,
-                            const PathRequest& request, Group* group,
-                            Interrupt interrupt);
-
   // These fail with INVALID_ARGUMENT or CANCELLED.
   absl::StatusOr<Path> Answer(const Snapshot& snapshot,
-                              const PathRequest& request, Group* group,
-                              Interrupt interrupt);
+                              const PathRequest& request, Interrupt interrupt);
   absl::StatusOr<Path> AnswerOnFoot(const Snapshot& snapshot,
                                     const PathRequest& request, size_t layer,
                                     Interrupt interrupt);

@@ -12,11 +12,6 @@ namespace {
 constexpr int kPlaceBits = 0xff;
 static_assert(RecentSegments::kKept <= kPlaceBits + 1);
 
-Lanes LeastInEveryLane(Lanes a) {
-  a = Min(a, __builtin_shufflevector(a, a, 1, 0, 3, 2));
-  return Min(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
-}
-
 }  // namespace
 
 Lanes RecentSegments::Four::SquaredDistanceTo(const glm::vec3& point) const {

@@ -14,7 +14,7 @@ namespace airlane {
 class RecentSegments {
  public:
   static constexpr size_t kKept = 192;
-  static constexpr size_t kNearest = 4;
+  static constexpr size_t kNearest = kLanes;
   using Numbers = absl::InlinedVector<uint32_t, kNearest>;
 
   void Add(const GridPoint& from, const GridPoint& to);

@@ -135,7 +135,7 @@ absl::StatusOr<size_t> CheckRequest(const Map& map,
       request.ignore);
 }
 
-absl::Status CheckGroup(const Map& map, const GroupRequest& group) {
+absl::StatusOr<size_t> CheckGroup(const Map& map, const GroupRequest& group) {
   AIRLANE_RETURN_IF_ERROR(
       CheckLength("starts", group.starts.size(), limits::kPathsPerBatch));
   PathRequest each = group.each;
@@ -157,7 +157,7 @@ absl::Status CheckGroup(const Map& map, const GroupRequest& group) {
     }
   }
   each.start = Vec3(0);
-  return CheckRequest(map, each).status();
+  return CheckRequest(map, each);
 }
 
 absl::StatusOr<size_t> CheckWalking(const Map& map,

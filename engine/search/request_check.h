@@ -21,8 +21,8 @@ absl::StatusOr<size_t> CheckAgent(const Map& map,
                                   std::optional<double> asked_radius,
                                   const Ignore& ignore);
 
-// Leaves each start to CheckRequest(), and chooses no layer.
-absl::Status CheckGroup(const Map& map, const GroupRequest& group);
+// Checks all but the starts.
+absl::StatusOr<size_t> CheckGroup(const Map& map, const GroupRequest& group);
 
 // Parts of those checks, which choose no layer.
 absl::Status CheckIgnore(const Ignore& ignore);

@@ -160,7 +160,7 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(
   State state = State::kSearching;
   do {
     const uint32_t first = search_.entered();
-    const uint32_t pause = lookout ? first + kLookGap + first / 3 : limit;
+    const uint32_t pause = lookout ? first + kLookGap + first / 5 : limit;
     AIRLANE_ASSIGN_OR_RETURN(
         state, search_.Continue(std::min(pause, limit), interrupt));
     if (lookout && state == State::kSearching) {

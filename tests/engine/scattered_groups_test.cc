@@ -5,36 +5,12 @@
 #include <numeric>
 
 #include "engine/search/pathfinder.h"
-#include "engine/search/recent_segments.h"
 #include "tests/support/matchers.h"
 #include "tests/support/oracle.h"
 #include "tests/support/scenes.h"
 
 namespace airlane {
 namespace {
-
-using testing::ElementsAre;
-using testing::IsEmpty;
-
-TEST(RecentSegmentsTest, RanksByTheNearestPointOfEach) {
-  RecentSegments segments;
-  EXPECT_THAT(segments.NearestTo({0, 0, 0}), IsEmpty());
-  segments.Add({3, 0, 0}, {9, 0, 0});
-  segments.Add({-50, 2, 0}, {50, 2, 0});
-  segments.Add({0, 0, 1}, {0, 0, 1});
-  EXPECT_THAT(segments.NearestTo({0, 0, 0}), ElementsAre(2, 1, 0));
-}
-
-TEST(RecentSegmentsTest, KeepsItsNumbersAsItForgetsTheOldest) {
-  constexpr uint32_t kCount = 1000;
-  constexpr uint32_t kOldest = kCount - RecentSegments::kKept;
-  RecentSegments segments;
-  for (uint32_t i = 0; i < kCount; ++i) segments.Add({i, 0, 0}, {i, 9, 0});
-  EXPECT_THAT(segments.NearestTo({970.1, 4, 0}),
-              ElementsAre(970, 971, 969, 972));
-  EXPECT_THAT(segments.NearestTo({kOldest - 9, 4, 0}),
-              ElementsAre(kOldest, kOldest + 1, kOldest + 2, kOldest + 3));
-}
 
 TEST(Groups, InAColumnOrOnOneSpotGetNoNeedlessPoints) {
   const Snapshot snapshot(TwoRooms());

@@ -94,6 +94,14 @@ TEST_P(RandomSight, AgreesWithTryingEveryCellInADeepTreeOfMixedSizes) {
     ASSERT_EQ(InSight(tree, from, to, clearance), clear) << "segment " << i;
     ASSERT_EQ(InSight(tree, from, to, clearance, blockers), clear)
         << "segment " << i;
+    int shown = 0;
+    const auto on_blocker = [&](const Cube& cube) {
+      EXPECT_TRUE(Touches(from, to, cube.voxels(), clearance));
+      EXPECT_FALSE(tree.AnyFreeIn(cube.voxels()));
+      ++shown;
+    };
+    ASSERT_EQ(InSight(tree, from, to, clearance, on_blocker), clear);
+    ASSERT_EQ(shown, clear ? 0 : 1);
     seen += clear ? 1 : 0;
   }
   EXPECT_GT(seen, 40);

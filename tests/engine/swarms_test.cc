@@ -82,6 +82,35 @@ TEST_F(Reuse, WrongRequestsAreNamed) {
               HasSubstr("each point of earlier_path"));
 }
 
+TEST(Groups, FailAsOneIfAZoneCannotBeForbidden) {
+  Level level;
+  level.solids = {BoxBetween({2, 2, 2}, {4, 4, 4})};
+  World world(BakeIn(Vec3(4096), level));
+  world.Apply(AddZone{"sea", Sphere{1900}, {Vec3(2048)}, {"wet"}}).value();
+  const absl::Status status =
+      Pathfinder()
+          .FindGroup(*world.snapshot(),
+                     {{Vec3(8), Vec3(9)},
+                      {.goal = Vec3(20), .forbidden_zones = {"wet"}}})
+          .status();
+  EXPECT_TRUE(absl::IsInvalidArgument(status));
+  EXPECT_THAT(std::string(status.message()),
+              HasSubstr("zone \"sea\" cannot be forbidden"));
+}
+
+TEST_F(Reuse, EachMemberIsStampedAndShaped) {
+  ASSERT_THAT(world_.Apply(AddObstacle{"ball", Sphere{1}, {Vec3(20, 20, 5)}}),
+              IsOk());
+  GroupRequest group{{{5, 5, 5}, {6, 5, 5}}, kThroughTheDoor};
+  group.each.report_clearances = true;
+  const std::vector<Path> paths = FindGroup(group).value();
+  for (const Path& path : paths) {
+    EXPECT_EQ(path.revision, world_.snapshot()->revision());
+    EXPECT_GT(path.search_time.count(), 0);
+    EXPECT_EQ(path.clearances.size() + 1, path.points.size());
+  }
+}
+
 TEST_F(Reuse, AGroupCanBeInterrupted) {
   const GroupRequest group{{{50, 5, 5}}, kThroughTheDoor};
   EXPECT_TRUE(absl::IsCancelled(
