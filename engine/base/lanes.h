@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 
 namespace airlane {
 
@@ -20,6 +21,11 @@ inline Lanes Abs(Lanes a) {
   return std::bit_cast<Lanes>(std::bit_cast<IntLanes>(a) & 0x7fffffff);
 }
 inline Lanes ToFloat(IntLanes a) { return __builtin_convertvector(a, Lanes); }
+
+inline bool AnyLane(IntLanes mask) {
+  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(mask);
+  return (halves[0] | halves[1]) != 0;
+}
 
 inline Lanes Dot(const std::array<Lanes, 3>& a, const std::array<Lanes, 3>& b) {
   return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
-#include <cstdint>
 
 #include "engine/base/lanes.h"
 #include "engine/octree/voxel.h"
@@ -35,9 +33,7 @@ class RecentBlockers {
       const Lanes near = lo_[static_cast<size_t>(axis)] - start[axis];
       inside.Clip(near * per_voxel[axis], (near + side_) * per_voxel[axis]);
     }
-    const auto halves =
-        std::bit_cast<std::array<uint64_t, 2>>(inside.any_left());
-    return (halves[0] | halves[1]) != 0;
+    return AnyLane(inside.any_left());
   }
 
  private:

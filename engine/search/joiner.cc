@@ -80,20 +80,19 @@ std::optional<Offer> Joiner::BestInSight(const GridPoint& eye,
     offer = offers.TakeBest();
   } while (offer &&
            !InSight(tree_, eye, offer->junction.point, kClearance, rule_out));
-  if (offer) offer->junction = FarthestInSight(eye, offer->junction);
-  return offer;
-}
+  if (!offer) return std::nullopt;
 
-Junction Joiner::FarthestInSight(const GridPoint& eye, Junction seen) const {
-  while (!seen.is_end()) {
+  // The corners after it give shorter ways, so any on offer have failed.
+  for (Junction& seen = offer->junction; !seen.is_end();) {
     const Junction& next = routes_.After(seen);
-    if (next.LengthFrom(eye) > (1 - kWorthALook) * seen.LengthFrom(eye) ||
+    if (offers.Knows(next.point) ||
+        next.LengthFrom(eye) > (1 - kWorthALook) * seen.LengthFrom(eye) ||
         !InSight(tree_, eye, next.point)) {
       break;
     }
     seen = next;
   }
-  return seen;
+  return offer;
 }
 
 bool Joiner::Complete(Line& line) {

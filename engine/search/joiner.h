@@ -35,7 +35,6 @@ class Joiner {
 
   std::optional<Offers::Offer> BestInSight(const GridPoint& eye,
                                            Offers& offers) const;
-  Junction FarthestInSight(const GridPoint& eye, Junction seen) const;
 
   GroupRoutes& routes_;
   const Octree& tree_;

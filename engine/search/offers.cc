@@ -40,6 +40,11 @@ struct JunctionLanes {
 
 }  // namespace
 
+IntLanes Offers::Row::IsAt(const glm::vec3& point) const {
+  return (points[0] == point.x) & (points[1] == point.y) &
+         (points[2] == point.z);
+}
+
 void Offers::Row::Withdraw(IntLanes lanes) {
   keys = lanes ? Splat(kWithdrawn) : keys;
 }
@@ -83,11 +88,8 @@ void Offers::KeepNoLongerThan(Lanes longest) {
 }
 
 void Offers::RuleOut(const GridPoint& point) {
-  const glm::vec3 near(point - eye_);
-  for (Row& row : rows_) {
-    row.Withdraw((row.points[0] == near.x) & (row.points[1] == near.y) &
-                 (row.points[2] == near.z));
-  }
+  ruled_out_ = point;
+  for (Row& row : rows_) row.Withdraw(row.IsAt(glm::vec3(point - eye_)));
 }
 
 void Offers::RuleOutBehind(const Cube& blocker) {
@@ -115,6 +117,10 @@ std::optional<Offers::Offer> Offers::TakeBest() {
   return Offer{
       stretches_[lane]->Back(abreast_[lane] * static_cast<double>(row) / 2),
       least_[lane]};
+}
+
+bool Offers::Knows(const GridPoint& point) const {
+  return point == ruled_out_ || AnyLane(rows_[0].IsAt(glm::vec3(point - eye_)));
 }
 
 }  // namespace airlane

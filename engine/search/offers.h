@@ -36,11 +36,15 @@ class Offers {
   // Withdraws the one with the shortest way, and returns it.
   std::optional<Offer> TakeBest();
 
+  // Whether it is a stretch's end, or the last point that was ruled out.
+  bool Knows(const GridPoint& point) const;
+
  private:
   using Points = std::array<Lanes, 3>;  // By axis, and measured from the eye.
 
   // One offer from each stretch.
   struct Row {
+    IntLanes IsAt(const glm::vec3& point) const;
     void Withdraw(IntLanes lanes);
 
     Points points;
@@ -50,6 +54,7 @@ class Offers {
   };
 
   GridPoint eye_;
+  std::optional<GridPoint> ruled_out_;
   std::array<const GroupRoutes::Stretch*, kLanes> stretches_;
   Lanes abreast_;  // As a share of the way back from the stretch's end.
   Lanes least_;

@@ -9,7 +9,7 @@ namespace {
 constexpr double kWorthwhileGain = 1.5e-4;
 
 // The same for PullOnward(), whose line is only the first part of a path.
-constexpr double kOnwardGain = 1e-3;
+constexpr double kOnwardGain = 3e-3;
 
 double LengthVia(const GridPoint& from, const GridPoint& via,
                  const GridPoint& to) {

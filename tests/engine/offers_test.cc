@@ -76,6 +76,14 @@ TEST_F(OffersTest, TellTheLeastLengthLessTheDoubt) {
   EXPECT_EQ(routes_.After(halfway.junction).point, At(0, 0));
 }
 
+TEST_F(OffersTest, KnowTheEndsAndWhatWasRuledOut) {
+  Offers offers(routes_, At(20, 15));
+  EXPECT_TRUE(offers.Knows(At(0, 0)));
+  EXPECT_FALSE(offers.Knows(At(0, 9)));
+  offers.RuleOut(At(0, 9));
+  EXPECT_TRUE(offers.Knows(At(0, 9)));
+}
+
 TEST_F(OffersTest, ThatAreTooLongAreWithdrawn) {
   Offers offers(routes_, At(20, 15));
   offers.KeepNoLongerThan(Splat(10 + std::hypot(10.0F, 15.0F) + 0.01F));
