@@ -1,6 +1,5 @@
 // airlane: the spelling of the commands about paths.
 
-#include <csignal>
 #include <iostream>
 #include <new>
 

@@ -95,15 +95,50 @@ std::optional<Offer> Joiner::BestInSight(const GridPoint& eye,
   return offer;
 }
 
+// Joins the route at the last of its corners that the line has passed already.
+Junction Joiner::CutLoop(Junction onto, Line& line) const {
+  for (Junction at = onto; line.size() > 2 && !at.is_end();) {
+    at = routes_.After(at);
+    const auto passed = std::find(line.begin() + 1, line.end() - 1, at.point);
+    if (passed == line.end() - 1) continue;
+    line.erase(passed + 1, line.end());
+    onto = at;
+  }
+  return onto;
+}
+
+// Drops corners of the line and of the route for as long as they meet at a
+// sharp angle, or in one point twice, and there is a clear way across.
+Junction Joiner::CutUTurn(Junction onto, Line& line) const {
+  const auto last_corner = [&] { return line.end() - 2; };
+  const auto is_needless = [&](const GridPoint& before, const GridPoint& corner,
+                               const GridPoint& after) {
+    return glm::dot(corner - before, after - corner) <= 0 &&
+           InSight(tree_, before, after);
+  };
+  for (;;) {
+    if (line.size() > 2 &&
+        is_needless(*(last_corner() - 1), *last_corner(), onto.point)) {
+      line.erase(last_corner());
+    } else if (!onto.is_end() && is_needless(*last_corner(), onto.point,
+                                             routes_.After(onto).point)) {
+      onto = routes_.After(onto);
+      line.back() = onto.point;
+    } else {
+      return onto;
+    }
+  }
+}
+
 bool Joiner::Complete(Line& line) {
   // A later search may have gone all the way.
   if (!junction_ || junction_->point != line.back()) {
     routes_.Add(line, {line.back()}, 0);
     return false;
   }
-  routes_.Add(line, *junction_,
-              std::max(0.0, LengthOf(line) + junction_->left - least_));
-  for (Junction at = *junction_; !at.is_end();) {
+  Junction at = CutUTurn(CutLoop(*junction_, line), line);
+  routes_.Add(line, at, std::max(0.0, LengthOf(line) + at.left - least_));
+  while (!at.is_end()) {
     at = routes_.After(at);
     line.push_back(at.point);
   }

@@ -36,6 +36,11 @@ class Joiner {
   std::optional<Offers::Offer> BestInSight(const GridPoint& eye,
                                            Offers& offers) const;
 
+  // A search may sight a route that leads back the way it came. These shorten a
+  // line that ends at `onto`, and return where it then ends.
+  Junction CutLoop(Junction onto, Line& line) const;
+  Junction CutUTurn(Junction onto, Line& line) const;
+
   GroupRoutes& routes_;
   const Octree& tree_;
   const Target& target_;

@@ -1,8 +1,11 @@
 // Groups whose members are far apart, so that their routes grow into a tree.
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
+#include <set>
+#include <utility>
 
 #include "engine/search/pathfinder.h"
 #include "tests/support/matchers.h"
@@ -165,6 +168,76 @@ TEST_P(ScatteredGroup, HoldsEachMemberToTheBudget) {
 }
 
 AIRLANE_RUN_WITH_SEEDS(ScatteredGroup, 3);
+
+// Corridors one voxel wide, with a few rings, so routes often lead back the way
+// that a search has come.
+class GroupInAMaze : public SeededTest {
+ protected:
+  static constexpr int kRooms = 40;  // Along each side.
+  static constexpr int kSide = 2 * kRooms + 1;
+
+  Voxel RandomRoom() {
+    return {2 * UniformInt(0, kRooms - 1) + 1, 0,
+            2 * UniformInt(0, kRooms - 1) + 1};
+  }
+
+  MapPtr Maze() {
+    std::set<std::pair<int, int>> open;
+    for (std::vector<Voxel> trail = {RandomRoom()}; !trail.empty();) {
+      const Voxel at = trail.back();
+      open.emplace(at.x, at.z);
+      std::vector<Voxel> steps;
+      for (const Voxel& step :
+           {Voxel(1, 0, 0), Voxel(-1, 0, 0), Voxel(0, 0, 1), Voxel(0, 0, -1)}) {
+        const Voxel next = at + 2 * step;
+        if (std::min(next.x, next.z) > 0 && std::max(next.x, next.z) < kSide &&
+            (!open.contains({next.x, next.z}) || Chance(0.03))) {
+          steps.push_back(step);
+        }
+      }
+      if (steps.empty()) {
+        trail.pop_back();
+        continue;
+      }
+      const Voxel step = steps[static_cast<size_t>(
+          UniformInt(0, static_cast<int>(steps.size()) - 1))];
+      open.emplace(at.x + step.x, at.z + step.z);
+      trail.push_back(at + 2 * step);
+    }
+    Level level;
+    ForEachVoxel({Voxel(0), {kSide, 1, kSide}}, 1, [&](const Voxel& at) {
+      if (open.contains({at.x, at.z})) return;
+      level.solids.push_back(BoxBetween(Vec3(at) + 0.1, Vec3(at) + 0.9));
+    });
+    return BakeIn({kSide, 1, kSide}, level);
+  }
+};
+
+TEST_P(GroupInAMaze, NeverComesToAPointTwice) {
+  const Snapshot snapshot(Maze());
+  const Oracle oracle(snapshot);
+  for (int round = 0; round < 20; ++round) {
+    GroupRequest group{.each = {.goal = Vec3(RandomRoom()) + 0.5}};
+    while (group.starts.size() < 300) {
+      const Vec3 start = Vec3(RandomRoom()) + 0.5;
+      if (start != group.each.goal) group.starts.push_back(start);
+    }
+    const std::vector<Path> paths =
+        Pathfinder().FindGroup(snapshot, group).value();
+    for (const Path& path : paths) {
+      ASSERT_EQ(path.status, PathStatus::kComplete);
+      std::set<std::array<double, 3>> passed;
+      for (const Vec3& point : path.points) {
+        ASSERT_TRUE(passed.insert({point.x, point.y, point.z}).second);
+      }
+      if (round == 0 && path.reused && path.expansions > 0) {
+        ASSERT_TRUE(oracle.IsFlyable(path.points, 0));
+      }
+    }
+  }
+}
+
+AIRLANE_RUN_WITH_SEEDS(GroupInAMaze, 3);
 
 }  // namespace
 }  // namespace airlane
