@@ -4,7 +4,7 @@ import { Programs } from "./programs";
 
 /** The page, as its user knows it. */
 export class Screen {
-  constructor(readonly page: Page) {}
+  constructor(public page: Page) {}
 
   async open(url: string, link: Record<string, string | number> = {}) {
     await this.page.goto(
@@ -13,6 +13,13 @@ export class Screen {
         .join("&")}`,
     );
     await expect(this.connection).toContainText("revision");
+  }
+
+  /** Closes the page, and opens a link in a new tab. Leaving for `about:blank` would race the icon's fetch. */
+  async reopen(link: string) {
+    await this.page.close();
+    this.page = await this.page.context().newPage();
+    await this.page.goto(link);
   }
 
   get connection() {
@@ -112,12 +119,12 @@ export const test = base.extend<{ programs: Programs; screen: Screen }>({
     await programs.stopAll();
   },
   // It takes `programs` so that they outlast the page.
-  screen: async ({ page, programs }, use) => {
+  screen: async ({ context, page, programs }, use) => {
     const faults: string[] = [];
-    page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("pageerror", (error) => faults.push(String(error.stack)));
-    page.on("dialog", (dialog) => faults.push(dialog.message()));
-    page.on(
+    context.on("console", (message) => message.type() === "error" && faults.push(message.text()));
+    context.on("weberror", (event) => faults.push(String(event.error().stack)));
+    context.on("dialog", (dialog) => faults.push(dialog.message()));
+    context.on(
       "request",
       (request) => request.url().startsWith("http://127.0.0.1:") || faults.push(request.url()),
     );

@@ -120,7 +120,7 @@ test("the demo's hunters collect pickups, and chase the craft", async ({ program
   await screen.press("New trip");
   await expect(screen.verdict).toContainText("Complete");
 
-  await screen.page.goto("about:blank");
+  await screen.page.close();
   expect(await demo.stop("SIGINT")).toBe(0);
   expect(programs.list("airlane map list")).toEqual([]);
 });

@@ -135,8 +135,7 @@ test("a link restores the camera and the query", async ({ programs, screen }) =>
   const eye = await screen.setting("eye");
   expect(eye).toHaveLength(3);
 
-  await screen.page.goto("about:blank");
-  await screen.page.goto(link);
+  await screen.reopen(link);
   await expect.poll(() => screen.pathLength()).toBe(length);
   await expect(screen.control("Section")).toHaveValue("y");
   // The camera records where it is only once it moves.
