@@ -48,8 +48,8 @@ class PooledCall final : public WorkerPool::Job {
   }
 
  private:
-  using Request = typename Rpc::Request;
-  using Response = typename Rpc::Response;
+  using Request = Rpc::Request;
+  using Response = Rpc::Response;
 
   static constexpr bool kOnlyWatches = requires { Rpc::kOnlyWatches; };
 

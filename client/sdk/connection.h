@@ -113,7 +113,7 @@ class Connection {
       const std::string& world, Stub& stub,
       Method<Stub, Request, Response> method,
       const std::shared_ptr<Request>& request, const Revision& min_revision,
-      Read read) {
+      const Read& read) {
     AIRLANE_RETURN_IF_ERROR(CheckWorldId(world));
     request->set_world(world);
     ToWire(min_revision, *request->mutable_min_revision());
