@@ -6,16 +6,15 @@ import { Programs } from "./programs";
 export class Screen {
   constructor(public page: Page) {}
 
+  /** Follows a link: in the same tab if that already shows the viewer at `url`, and otherwise in a new one. */
   async open(url: string, link: Record<string, string | number> = {}) {
-    await this.page.goto(
-      `${url}#${Object.entries(link)
-        .map((pair) => pair.join("="))
-        .join("&")}`,
-    );
+    const pairs = Object.entries(link).map((pair) => pair.join("="));
+    const address = `${url}#${pairs.join("&")}`;
+    await (this.page.url().startsWith(url) ? this.page.goto(address) : this.reopen(address));
     await expect(this.connection).toContainText("revision");
   }
 
-  /** Closes the page, and opens a link in a new tab. Leaving for `about:blank` would race the icon's fetch. */
+  /** Closes the page, and opens a link in a new tab. */
   async reopen(link: string) {
     await this.page.close();
     this.page = await this.page.context().newPage();
@@ -110,6 +109,18 @@ export class Screen {
   }
 }
 
+/**
+ * Chromium fetches the icon again whenever the address changes. If the tab has left for another origin by then, the
+ * next page's security policy refuses it, with an error in the console. This makes that rare failure a certain one.
+ */
+function keepToOneOrigin(tab: Page, faults: string[]) {
+  const origins = new Set<string>();
+  tab.on("framenavigated", (frame) => {
+    origins.add(new URL(frame.url()).origin);
+    if (origins.size > 1) faults.push(`a tab left its origin for ${frame.url()}; use Screen.open`);
+  });
+}
+
 /** Every test fails on an error in the console, on a dialog, and on a request to anywhere but loopback. */
 export const test = base.extend<{ programs: Programs; screen: Screen }>({
   // eslint-disable-next-line no-empty-pattern -- Playwright reads the pattern.
@@ -128,6 +139,7 @@ export const test = base.extend<{ programs: Programs; screen: Screen }>({
       "request",
       (request) => request.url().startsWith("http://127.0.0.1:") || faults.push(request.url()),
     );
+    context.on("page", (tab) => keepToOneOrigin(tab, faults));
     await use(new Screen(page));
     expect(faults, `with the files of ${programs.folder}`).toEqual([]);
   },
