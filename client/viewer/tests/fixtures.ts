@@ -12,6 +12,7 @@ export class Screen {
     const address = `${url}#${pairs.join("&")}`;
     await (this.page.url().startsWith(url) ? this.page.goto(address) : this.reopen(address));
     await expect(this.connection).toContainText("revision");
+    await expect(this.legend("Level")).toContainText("piece");
   }
 
   /** Closes the page, and opens a link in a new tab. */
@@ -37,8 +38,10 @@ export class Screen {
     return this.page.getByLabel(label, { exact: true });
   }
 
+  /** The entry whose title starts so. */
   legend(title: string) {
-    return this.page.locator(".legend li", { has: this.page.locator(".heading", { hasText: title }) });
+    const heading = this.page.locator(".heading", { hasText: new RegExp(`^${title}`) });
+    return this.page.locator(".legend li", { has: heading });
   }
 
   /** The number beside a title of the legend, or 0. */
@@ -106,6 +109,15 @@ export class Screen {
     await this.page.mouse.down();
     await this.page.mouse.move(...(await this.pixelOf(to)), { steps: 4 });
     await this.page.mouse.up();
+  }
+
+  /** Drags what is at `from`, once the page shows it there. */
+  async carry(from: number[], to: number[]) {
+    await expect(async () => {
+      await this.page.mouse.move(...(await this.pixelOf(from)));
+      expect(await this.page.locator("canvas").evaluate(({ style }) => style.cursor)).toBe("grab");
+    }).toPass({ timeout: 60_000 });
+    await this.drag(from, to);
   }
 }
 

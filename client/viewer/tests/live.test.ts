@@ -75,7 +75,7 @@ test("a live world takes edits only with --allow-edits", async ({ programs, scre
   expect(rock().revision).toBe(1);
 
   await screen.open(await programs.viewWorld("yard", "--allow-edits"), FROM_ABOVE);
-  await screen.drag([20, 4, 20], [50, 4, 20]);
+  await screen.carry([20, 4, 20], [50, 4, 20]);
   await expect.poll(() => rock().at[0]).toBeCloseTo(50, 0);
   expect(rock().rotation[1]).toBeCloseTo(0.6);
 });

@@ -29,7 +29,7 @@ test("each overlay comes and goes", async ({ programs, screen }) => {
     await check.check();
     await expect.poll(() => screen.counted(title), box).toBeGreaterThan(0);
     if (wanted) expect(await screen.counted(title), box).toBe(wanted);
-    expect((await screen.picture()) === plain, box).toBe(false);
+    await expect.poll(async () => (await screen.picture()) === plain, box).toBe(false);
     await check.uncheck();
     await expect(screen.legend(title)).toHaveCount(0);
     expect((await screen.picture()) === plain, box).toBe(true);
@@ -114,7 +114,6 @@ for (const [level, flags] of [
     test.skip(!existsSync(file), "AIRLANE_DATA_DIR does not have it");
     programs.shell(`airlane bake '${file}' ${flags} -o real.airmap`);
     await screen.open(await programs.viewMap("real.airmap"));
-    await expect(screen.legend("Level")).toContainText("pieces");
     const bytes = await screen.page.evaluate(() =>
       performance
         .getEntries()

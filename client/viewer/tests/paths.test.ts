@@ -49,9 +49,9 @@ test("an obstacle changes the path when it is dropped, dragged and removed", asy
   await expect.poll(() => screen.pathLength()).toBeGreaterThan(clear + 0.5);
   await expect.poll(() => screen.counted("Chunks changed")).toBeGreaterThan(0);
 
-  await screen.drag([21, 4, 17], [50, 4, 40]);
+  await screen.carry([21, 4, 17], [50, 4, 40]);
   await expect.poll(() => screen.pathLength()).toBe(clear);
-  await screen.drag([50, 4, 40], [43, 4, 17]);
+  await screen.carry([50, 4, 40], [43, 4, 17]);
   await expect.poll(() => screen.pathLength()).toBeGreaterThan(clear + 0.5);
 
   await screen.page.keyboard.press("Delete");
