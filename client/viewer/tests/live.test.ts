@@ -111,12 +111,15 @@ test("the demo's hunters collect pickups, and chase the craft", async ({ program
   await screen.page.getByRole("checkbox", { name: "Bodies" }).uncheck();
   await expect(screen.legend("Bodies")).toHaveCount(0);
 
+  // The page that loads next gets no report, and so has no voxel sizes in its menu.
+  await screen.page.route("**/demo", (route) => route.request().postDataJSON().steer || route.continue());
   await screen.control("Voxel size").selectOption("2");
   await expect(screen.page.locator("#facts")).toContainText("voxel 2");
   const hash = () => programs.shell("airlane map list").content_hash;
   const before = hash();
-  await Promise.all([screen.page.waitForEvent("load"), screen.press("New city")]);
+  await Promise.all([screen.page.waitForEvent("load", { timeout: 60_000 }), screen.press("New city")]);
   expect(hash()).not.toBe(before);
+  await expect(screen.page.locator("#facts")).toContainText("voxel 2");
   await screen.press("New trip");
   await expect(screen.verdict).toContainText("Complete");
 

@@ -29,7 +29,9 @@ export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void
   // The page starts again once the world has another map.
   const rebuild = (newCity: boolean): void => {
     showNotice("Baking the city…");
-    sendJson("/demo", { new_city: newCity, voxel_size: Number(voxelSize.value) }).catch(reportFailure);
+    // The menu is empty until the first report.
+    const size = voxelSize.length > 0 ? Number(voxelSize.value) : space.outline.voxelSize;
+    sendJson("/demo", { new_city: newCity, voxel_size: size }).catch(reportFailure);
   };
   voxelSize.addEventListener("change", () => rebuild(false));
   addControls(
