@@ -5,18 +5,19 @@ file(MAKE_DIRECTORY ${generated})
 function(proto_library name root)
   foreach(stem IN LISTS ARGN)
     list(APPEND protos ${root}/${stem}.proto)
-    list(APPEND sources ${generated}/${stem}.pb.cc ${generated}/${stem}.grpc.pb.cc)
+    list(APPEND messages ${generated}/${stem}.pb.cc)
+    list(APPEND services ${generated}/${stem}.grpc.pb.cc)
     list(APPEND headers ${generated}/${stem}.pb.h ${generated}/${stem}.grpc.pb.h)
-    # protoc gives the tables of every file the same names.
-    set_property(SOURCE ${generated}/${stem}.pb.cc PROPERTY SKIP_UNITY_BUILD_INCLUSION ON)
   endforeach()
   add_custom_command(
-    OUTPUT ${sources} ${headers}
+    OUTPUT ${messages} ${services} ${headers}
     COMMAND protobuf::protoc -I ${root} --cpp_out=${generated} --grpc_out=${generated}
             --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin> ${protos}
     DEPENDS ${protos}
     COMMENT "Generating ${name}")
-  add_library(${name} STATIC ${sources})
+  # The messages cannot share a batch: protoc gives the tables of every file the same names.
+  add_library(${name} STATIC ${messages})
+  airlane_batches(${name} ${generated} ${services})
   target_include_directories(${name} SYSTEM PUBLIC $<BUILD_INTERFACE:${generated}>)
   target_link_libraries(${name} PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 endfunction()

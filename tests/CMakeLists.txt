@@ -8,17 +8,20 @@ include(GoogleTest)
 
 # Few binaries, because linking is slow.
 function(airlane_tests name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(ARG "" PREFIX "SOURCES;USES" ${ARGN})
   airlane_program(${name} SOURCES ${ARG_SOURCES} USES airlane_test_support GTest::gmock_main ${ARG_USES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+  gtest_discover_tests(${name} TEST_PREFIX "${ARG_PREFIX}" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
 endfunction()
+
+# Apart, because it alone differs from one clone to the next.
+airlane_library(airlane_test_folders SOURCES support/folders.cc)
+target_compile_definitions(airlane_test_folders PRIVATE
+  AIRLANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIRLANE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 airlane_library(airlane_test_support
   SOURCES support/flight.cc support/oracle.cc support/scenes.cc support/walking.cc
-  USES airlane::engine airlane::steering GTest::gmock)
-target_compile_definitions(airlane_test_support PUBLIC
-  AIRLANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIRLANE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  USES airlane::engine airlane::steering airlane_test_folders GTest::gmock)
 
 airlane_tests(engine_tests
   SOURCES client/steering_test.cc engine/airmap_test.cc engine/avoidance_test.cc
@@ -31,9 +34,12 @@ airlane_tests(engine_tests
           engine/sight_test.cc engine/spatial_test.cc engine/swarms_test.cc engine/volumes_test.cc
           engine/walk_requests_test.cc
           engine/walking_promises_test.cc engine/walking_test.cc
-          engine/where_to_fly_test.cc engine/world_test.cc server/bakery_test.cc
-          server/map_store_test.cc server/registry_test.cc server/storage_test.cc
-          server/tick_session_test.cc server/tokens_test.cc server/worker_pool_test.cc
+          engine/where_to_fly_test.cc engine/world_test.cc)
+
+airlane_tests(server_tests PREFIX Server.
+  SOURCES server/bakery_test.cc server/map_store_test.cc server/registry_test.cc
+          server/storage_test.cc server/tick_session_test.cc server/tokens_test.cc
+          server/worker_pool_test.cc
   USES airlane_server_core)
 
 if(AIRLANE_ENGINE_ONLY)

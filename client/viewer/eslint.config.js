@@ -23,4 +23,16 @@ export default defineConfig(
       ],
     },
   },
+  {
+    files: ["tests/**"],
+    rules: {
+      "no-restricted-properties": [
+        "error",
+        ...["poll", "toPass", "waitForTimeout"].map((property) => ({
+          property,
+          message: "Wait with Screen.idle, or with Screen.until for what another program does.",
+        })),
+      ],
+    },
+  },
 );

@@ -35,7 +35,7 @@ install(FILES ${here}/airlane-server.service DESTINATION lib/systemd/system)
 
 # The manual, laid out as the checkout is, with all that it links to.
 set(manual ${CMAKE_INSTALL_DATADIR}/doc/airlane)
-install(FILES README.md DESTINATION ${manual})
+install(FILES CHANGELOG.md README.md DESTINATION ${manual})
 install(DIRECTORY docs deploy DESTINATION ${manual} PATTERN package EXCLUDE)
 install(DIRECTORY client/examples DESTINATION ${manual}/client PATTERN node_modules EXCLUDE)
 install(FILES ${sdk_headers} DESTINATION ${manual}/client/sdk)

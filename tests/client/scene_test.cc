@@ -5,6 +5,7 @@
 #include "client/import/scene_file.h"
 #include "engine/bake/bake.h"
 #include "engine/format/file.h"
+#include "tests/support/folders.h"
 #include "tests/support/level_files.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"
@@ -118,8 +119,7 @@ TEST_F(Scenes, RecordAWholeBake) {
 }
 
 TEST_F(Scenes, TheGuidesExampleBakes) {
-  const std::string guide =
-      ReadFile(AIRLANE_SOURCE_DIR "/docs/baking.md").value();
+  const std::string guide = ReadFile(SourcePath("docs/baking.md")).value();
   const size_t begin = guide.find('\n', guide.find("```toml"));
   files_.Write("ground.r16", std::string(size_t{2} * 9 * 9, '\0'));
   files_.Write("tower.obj", Boxes("Tower", {0}));

@@ -8,6 +8,7 @@
 #include "engine/format/file.h"
 #include "tests/e2e/command.h"
 #include "tests/e2e/live_server.h"
+#include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
@@ -289,8 +290,7 @@ TEST_F(CommandLine, KeepsShapesDoorsAndClones) {
 TEST(Demo, FliesItsNpcs) {
   LiveServer server;
   const Outcome demo =
-      Process({AIRLANE_BINARY_DIR "/bin/airlane-demo", server.address()})
-          .Wait();
+      Process({BuildPath("bin/airlane-demo"), server.address()}).Wait();
   EXPECT_EQ(demo.exit_code, 0) << demo.err;
   EXPECT_THAT(demo.out, HasSubstr("expansions a search"));
   EXPECT_GT(server.Metric("airlane_paths_total{status=\"complete\"}"), 9000);

@@ -11,6 +11,7 @@
 #include "tests/e2e/command.h"
 #include "tests/e2e/live_redis.h"
 #include "tests/e2e/live_server.h"
+#include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
@@ -385,8 +386,7 @@ TEST_P(Durability, BackupsAndExportsMoveToAnotherServer) {
 
 // The samples are never written again: each version of a format gets its own.
 TEST_P(Durability, WhatVersion1StoredStillOpens) {
-  const std::filesystem::path samples =
-      AIRLANE_SOURCE_DIR "/tests/data/stored-1";
+  const std::filesystem::path samples = SourcePath("tests/data/stored-1");
   server_.reset();
   if (redis_) redis_->Kill();
   const std::string folder =
@@ -436,8 +436,8 @@ TEST(Stores, WhatCannotBeOpenedIsNamedAndLeftAlone) {
   EXPECT_EQ(ReadFile(data / "worlds.sqlite").value(), rubbish);
 
   const std::string used = data / "used";
-  std::filesystem::copy(AIRLANE_SOURCE_DIR "/tests/data/stored-1/directory",
-                        used, std::filesystem::copy_options::recursive);
+  std::filesystem::copy(SourcePath("tests/data/stored-1/directory"), used,
+                        std::filesystem::copy_options::recursive);
   std::string database = ReadFile(used + "/worlds.sqlite").value();
   std::fill_n(database.begin() + 4096, 4096, 'x');
   data.Write("used/worlds.sqlite", database);

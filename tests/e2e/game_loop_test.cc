@@ -9,6 +9,7 @@
 #include "engine/format/file.h"
 #include "tests/e2e/live_server.h"
 #include "tests/support/event_log.h"
+#include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
@@ -184,9 +185,9 @@ TEST_F(Game, AnUntouchedWorldCostsKilobytes) {
 
 TEST(Guide, ShowsCodeThatIsCompiledAndRuns) {
   const std::string example =
-      ReadFile(AIRLANE_SOURCE_DIR "/client/examples/game_loop.cc").value();
+      ReadFile(SourcePath("client/examples/game_loop.cc")).value();
   const std::vector<std::string> parts = absl::StrSplit(
-      ReadFile(AIRLANE_SOURCE_DIR "/docs/game-loop.md").value(), "```cpp\n");
+      ReadFile(SourcePath("docs/game-loop.md")).value(), "```cpp\n");
   ASSERT_GT(parts.size(), 3);
   for (size_t i = 1; i < parts.size(); ++i) {
     EXPECT_THAT(example, HasSubstr(parts[i].substr(0, parts[i].find("```"))));
@@ -194,9 +195,9 @@ TEST(Guide, ShowsCodeThatIsCompiledAndRuns) {
 
   LiveServer server;
   server.Host("arena", BakeIn(Vec3(100)));
-  const Outcome outcome = Process({AIRLANE_BINARY_DIR "/bin/airlane-game-loop",
-                                   server.address(), "arena"})
-                              .Wait();
+  const Outcome outcome =
+      Process({BuildPath("bin/airlane-game-loop"), server.address(), "arena"})
+          .Wait();
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_THAT(outcome.out, HasSubstr("is blocked by gate"));
   EXPECT_THAT(outcome.out, HasSubstr("all 3 bats have arrived"));

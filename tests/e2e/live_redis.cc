@@ -2,16 +2,16 @@
 
 #include "absl/strings/ascii.h"
 #include "tests/e2e/live_server.h"
+#include "tests/support/folders.h"
 
 namespace airlane {
 
 void LiveRedis::Start() {
-  constexpr const char* kConfiguration =
-      AIRLANE_SOURCE_DIR "/deploy/redis.conf";
   if (port_.empty()) port_ = FreePort();
   process_.emplace(std::vector<std::string>{
-      Tool("redis-server"), kConfiguration, "--bind", "127.0.0.1", "--port",
-      port_, "--dir", files_ / "", "--requirepass", kPassword});
+      Tool("redis-server"), SourcePath("deploy/redis.conf"), "--bind",
+      "127.0.0.1", "--port", port_, "--dir", files_ / "", "--requirepass",
+      kPassword});
   if (!Eventually([&] { return Ask({"PING"}) == "PONG"; })) {
     throw std::runtime_error("Redis did not start; `./run test` installs it");
   }

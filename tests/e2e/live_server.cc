@@ -3,6 +3,7 @@
 #include "absl/strings/match.h"
 #include "engine/base/listen_address.h"
 #include "engine/format/airmap.h"
+#include "tests/support/folders.h"
 
 namespace airlane {
 namespace {
@@ -73,7 +74,7 @@ std::string FreePort() {
 }
 
 std::string Tool(const std::string& name) {
-  const std::string fetched = AIRLANE_BINARY_DIR "/tools/" + name;
+  const std::string fetched = BuildPath("tools/" + name);
   return std::filesystem::exists(fetched) ? fetched : name;
 }
 

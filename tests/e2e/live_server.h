@@ -5,13 +5,13 @@
 
 #include "client/sdk/client.h"
 #include "tests/e2e/process.h"
+#include "tests/support/folders.h"
 #include "tests/support/scenes.h"
 
 namespace airlane {
 
-inline constexpr const char* kAirlane = AIRLANE_BINARY_DIR "/bin/airlane";
-inline constexpr const char* kAirlaneServer =
-    AIRLANE_BINARY_DIR "/bin/airlane-server";
+inline const std::string kAirlane = BuildPath("bin/airlane");
+inline const std::string kAirlaneServer = BuildPath("bin/airlane-server");
 
 // The real airlane-server on free loopback ports, and a client of it.
 class LiveServer {

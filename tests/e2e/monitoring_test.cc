@@ -7,16 +7,13 @@
 #include "engine/format/file.h"
 #include "tests/e2e/command.h"
 #include "tests/e2e/live_server.h"
+#include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
 namespace {
 
 using testing::HasSubstr;
-
-std::string Shipped(const std::string& path) {
-  return AIRLANE_SOURCE_DIR "/" + path;
-}
 
 std::vector<std::string> Matches(const std::string& text, const char* pattern) {
   const std::regex expression(pattern);
@@ -27,22 +24,22 @@ std::vector<std::string> Matches(const std::string& text, const char* pattern) {
 TEST(Monitoring, TheConfigurationsAreValid) {
   for (const char* file :
        {"deploy/prometheus.yml", "deploy/prometheus/compose.yml"}) {
-    const Outcome lint = RunPromtool({"check", "config", Shipped(file)});
+    const Outcome lint = RunPromtool({"check", "config", SourcePath(file)});
     EXPECT_EQ(lint.exit_code, 0) << lint.err;
   }
 }
 
 TEST(Monitoring, EachAlertPassesItsTestAndHasARunbookEntry) {
-  const std::string tests = Shipped("tests/deploy/rules_test.yml");
+  const std::string tests = SourcePath("tests/deploy/rules_test.yml");
   const Outcome outcome = RunPromtool({"test", "rules", tests});
   EXPECT_EQ(outcome.exit_code, 0) << outcome.out << outcome.err;
   const auto alerts =
-      Matches(ReadFile(Shipped("deploy/prometheus/rules.yml")).value(),
+      Matches(ReadFile(SourcePath("deploy/prometheus/rules.yml")).value(),
               R"(- alert: (\w+))");
   ASSERT_FALSE(alerts.empty());
   EXPECT_EQ(Matches(ReadFile(tests).value(), R"(- alertname: (\w+))"), alerts);
   EXPECT_EQ(
-      Matches(ReadFile(Shipped("docs/runbook.md")).value(), R"(\n## (\w+))"),
+      Matches(ReadFile(SourcePath("docs/runbook.md")).value(), R"(\n## (\w+))"),
       alerts);
 }
 
@@ -54,9 +51,9 @@ TEST(Monitoring, EveryQueryFindsItsSeriesOnALoadedServer) {
       "load --world w --agents 20 --obstacles 3 --duration 200 --server " +
       server.address()));
   const std::string config = absl::StrReplaceAll(
-      ReadFile(Shipped("deploy/prometheus/compose.yml")).value(),
+      ReadFile(SourcePath("deploy/prometheus/compose.yml")).value(),
       {{"15s", "250ms"},
-       {"rules.yml", Shipped("deploy/prometheus/rules.yml")},
+       {"rules.yml", SourcePath("deploy/prometheus/rules.yml")},
        {R"("airlane-a:9464", "airlane-b:9464")",
         '"' + server.metrics_address() + '"'}});
   const std::string address = "127.0.0.1:" + FreePort();
@@ -81,8 +78,8 @@ TEST(Monitoring, EveryQueryFindsItsSeriesOnALoadedServer) {
     }
   }
   const size_t of_rules = queries.size();
-  const Json dashboard =
-      Json::parse(ReadFile(Shipped("deploy/grafana/dashboard.json")).value());
+  const Json dashboard = Json::parse(
+      ReadFile(SourcePath("deploy/grafana/dashboard.json")).value());
   for (const Json& panel : dashboard["panels"]) {
     for (const Json& target : panel.value("targets", Json::array())) {
       queries.push_back(absl::StrReplaceAll(

@@ -11,6 +11,7 @@
 #include "client/sdk/game_loop.h"
 #include "tests/e2e/live_redis.h"
 #include "tests/e2e/live_server.h"
+#include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
@@ -389,7 +390,7 @@ class Proxied : public Replicas {
        "AIRLANE_B=127.0.0.1:" + ports_[1],
        "AIRLANE_A_METRICS_PORT=" + metrics_ports_[0],
        "AIRLANE_B_METRICS_PORT=" + metrics_ports_[1], Tool("haproxy"), "-db",
-       "-f", std::string(AIRLANE_SOURCE_DIR) + "/deploy/haproxy.cfg"}};
+       "-f", SourcePath("deploy/haproxy.cfg")}};
   std::mt19937 random_;
   std::atomic<bool> redis_is_away_ = false;
   std::array<std::atomic<uint64_t>, kGames> updates_{};

@@ -14,6 +14,7 @@
 #include "grpc/reflection/v1alpha/reflection.grpc.pb.h"
 #include "tests/e2e/command.h"
 #include "tests/e2e/live_server.h"
+#include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 
 namespace airlane {
@@ -126,8 +127,8 @@ int RoleNeededBy(const std::string& method) {
 TEST_F(Bearers, EveryRpcRefusesAMissingTokenAWrongOneAndTooWeakARole) {
   const std::vector<std::string> methods = Methods();
   size_t ours = 0;
-  for (const auto& file : std::filesystem::directory_iterator(
-           AIRLANE_SOURCE_DIR "/proto/airlane/v1")) {
+  for (const auto& file :
+       std::filesystem::directory_iterator(SourcePath("proto/airlane/v1"))) {
     ours += std::vector<std::string>(
                 absl::StrSplit(ReadFile(file.path()).value(), "\n  rpc "))
                 .size() -
@@ -364,7 +365,7 @@ TEST(Settings, AStoppingServerIsUnreadyButServesOn) {
   const auto is_ready = [&] {
     return Process({"env",
                     "AIRLANE_SERVER_METRICS_LISTEN=" + server.metrics_address(),
-                    AIRLANE_SOURCE_DIR "/deploy/airlane-ready"})
+                    SourcePath("deploy/airlane-ready")})
                .Wait()
                .exit_code == 0;
   };

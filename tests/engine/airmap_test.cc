@@ -6,6 +6,7 @@
 #include "engine/format/container.h"
 #include "engine/format/file.h"
 #include "engine/search/pathfinder.h"
+#include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"
 #include "tests/support/temp_directory.h"
@@ -15,7 +16,7 @@ namespace {
 
 // Written by format version 1, with every kind of section. It must always open.
 std::string VersionOneFile() {
-  return ReadFile(AIRLANE_SOURCE_DIR "/tests/engine/version1.airmap").value();
+  return ReadFile(SourcePath("tests/engine/version1.airmap")).value();
 }
 
 std::vector<Section> VersionOneSections() {

@@ -242,7 +242,7 @@ TEST_P(Promise, UpdatesEqualARebake) {
   }
 }
 
-TEST_P(Promise, AnswersAreDeterministic) {
+TEST_P(Promise, AnswersAreTheSameOnAnyNumberOfThreads) {
   Level level;
   BakeOptions options;
   RandomScene(level, options);

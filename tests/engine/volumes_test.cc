@@ -215,7 +215,7 @@ TEST_P(RandomVolumes, BlockNearGeometryAndOnlyWithinTheLocalVoxel) {
   }
 }
 
-TEST_P(RandomVolumes, KeepThePromisesAmongObstacles) {
+TEST_P(RandomVolumes, KeepThePromisesOnAnyNumberOfThreads) {
   options_.threads = 1;
   const std::string file =
       EncodeAirmap(*Bake(level_, options_).value()).value();

@@ -185,7 +185,7 @@ TEST_P(WalkingPromises, MixedRoutesAreSoundAndFoundWhereEitherWayAloneIs) {
 
 AIRLANE_RUN_WITH_SEEDS(WalkingPromises, 16);
 
-TEST(WalkingBesideUpdates, EachAnswerIsThatOfItsOwnRevision) {
+TEST(ConcurrentWalks, EachAnswerIsThatOfItsOwnRevision) {
   Level level;
   AddQuad(level, {0, 0, 9}, {0, 0, 2}, {20, 0, 0});
   World world(BakeYard(level));

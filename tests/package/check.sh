@@ -79,4 +79,4 @@ npm --prefix examples/node ci --omit=dev --no-audit --no-fund --loglevel=error >
 prints 'COMPLETE: 8[34] m.*COMPLETE: 8[12] m' node examples/node/route.js "$AIRLANE_SERVER" sky "$protos"
 
 builds_examples installed -D CMAKE_PREFIX_PATH="$folder/root/usr"
-builds_examples fetched -D AIRLANE_GIT="file://$checkout"
+CCACHE_BASEDIR=$folder builds_examples fetched -D AIRLANE_GIT="file://$checkout" -D CMAKE_CXX_COMPILER_LAUNCHER=ccache

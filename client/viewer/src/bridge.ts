@@ -32,6 +32,7 @@ import {
   type SpatialAnswer,
   type SpatialQuerySchema,
 } from "../generated/airlane/v1/spatial_pb";
+import { during } from "./activity";
 
 export interface Setup {
   title: string;
@@ -55,8 +56,8 @@ async function send(path: string, body?: Uint8Array | string): Promise<Uint8Arra
   let response: Response;
   let bytes: Uint8Array;
   try {
-    response = await fetch(path, body === undefined ? {} : { method: "POST", body });
-    bytes = new Uint8Array(await response.arrayBuffer());
+    response = await during(fetch(path, body === undefined ? {} : { method: "POST", body }));
+    bytes = new Uint8Array(await during(response.arrayBuffer()));
   } catch {
     throw new LinkError("the viewer's program does not answer");
   }

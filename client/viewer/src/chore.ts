@@ -1,3 +1,4 @@
+import { beginWork, during } from "./activity";
 import { reportFailure } from "./ui/notice";
 
 export function sleep(milliseconds: number): Promise<void> {
@@ -7,7 +8,8 @@ export function sleep(milliseconds: number): Promise<void> {
 /** Work that keeps something up to date. It never runs twice at once, and requests that pile up count as one. */
 export class Chore {
   private running = false;
-  private wanted = false;
+  /** Set while a run is wanted that has not begun. */
+  private endWait: (() => void) | undefined;
   private stale = false;
   private wake: (() => void) | undefined;
 
@@ -29,17 +31,19 @@ export class Chore {
 
   /** What is under way may finish. Repeats leave the server at least as much rest as work. */
   readonly repeat = (): void => {
-    this.wanted = true;
+    this.endWait ??= beginWork();
     if (!this.running) void this.run();
   };
 
   private async run(): Promise<void> {
     const isStale = (): boolean => this.stale;
     this.running = true;
-    while (this.wanted) {
-      this.wanted = this.stale = false;
+    while (this.endWait) {
+      this.endWait();
+      this.endWait = undefined;
+      this.stale = false;
       const began = performance.now();
-      await this.work(isStale).catch(reportFailure);
+      await during(this.work(isStale).catch(reportFailure));
       if (isStale()) continue;
       await new Promise<void>((resolve) => {
         this.wake = resolve;

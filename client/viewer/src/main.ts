@@ -32,7 +32,7 @@ async function patiently<Result>(call: () => Promise<Result>): Promise<Result> {
   }
 }
 
-async function start(): Promise<void> {
+async function start(): Promise<World> {
   const setup = (await patiently(() => sendJson("/setup"))) as Setup;
   document.title = `${setup.title} · Airlane`;
   byId("title").textContent = setup.title;
@@ -67,6 +67,12 @@ async function start(): Promise<void> {
     location.reload();
   });
   world.refresh();
+  return world;
 }
 
-start().catch(reportFailure);
+const started = start();
+started.catch(reportFailure);
+
+// For tests and scripts. `await idle()` returns once the page has taken a fresh look at the world, has dealt with all
+// input so far, and has drawn the result. The page's animations have then ended.
+Object.assign(window, { idle: async () => (await started).catchUp() });

@@ -1,4 +1,5 @@
 import type { Outline_Answer, Things_Answer } from "../generated/airlane/v1/inspection_pb";
+import { allWorkDone } from "./activity";
 import { inspect, type Stamp } from "./bridge";
 import { Chore, sleep } from "./chore";
 import { Signal } from "./signal";
@@ -20,6 +21,7 @@ export class World {
   private epoch: bigint;
   private revision = -1n;
   private isLost = false;
+  private pauses = 0;
   private readonly poll: Chore;
 
   constructor(
@@ -35,8 +37,17 @@ export class World {
     this.poll.restart();
   }
 
-  private async look(): Promise<void> {
+  /** Looks once more, and then not again until the page has shown all that follows. So it ends in a moving world too. */
+  async catchUp(): Promise<void> {
+    this.pauses++;
+    this.refresh();
+    await allWorkDone();
+    this.pauses--;
     this.poll.repeat();
+  }
+
+  private async look(): Promise<void> {
+    if (this.pauses === 0) this.poll.repeat();
     let found: Things_Answer & Stamp;
     try {
       found = await inspect("things", {});

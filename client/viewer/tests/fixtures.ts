@@ -1,18 +1,29 @@
-import { test as base, expect, type Page } from "@playwright/test";
+import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { PerspectiveCamera, Vector3 } from "three";
 import { Programs } from "./programs";
 
-/** The page, as its user knows it. */
+/** The page, as its user knows it. Whatever reads it or points at it first waits until it is idle. */
 export class Screen {
   constructor(public page: Page) {}
+
+  /** Waits until the page has seen the world as it is now, and has shown all that follows. */
+  idle() {
+    return this.page.evaluate("idle()");
+  }
+
+  /** Watches a world that another program moves, until that program has brought `condition` about. */
+  async until(condition: () => boolean | Promise<boolean>) {
+    do await this.idle();
+    while (!(await condition()));
+  }
 
   /** Follows a link: in the same tab if that already shows the viewer at `url`, and otherwise in a new one. */
   async open(url: string, link: Record<string, string | number> = {}) {
     const pairs = Object.entries(link).map((pair) => pair.join("="));
     const address = `${url}#${pairs.join("&")}`;
     await (this.page.url().startsWith(url) ? this.page.goto(address) : this.reopen(address));
-    await expect(this.connection).toContainText("revision");
-    await expect(this.legend("Level")).toContainText("piece");
+    expect(await this.connection()).toContain("revision");
+    expect(await this.legend("Level")).toContain("piece");
   }
 
   /** Closes the page, and opens a link in a new tab. */
@@ -22,63 +33,97 @@ export class Screen {
     await this.page.goto(link);
   }
 
-  get connection() {
-    return this.page.getByLabel("Connection");
+  /** The text of each element that matches. */
+  async texts(elements: string | Locator) {
+    await this.idle();
+    return (typeof elements === "string" ? this.page.locator(elements) : elements).allTextContents();
   }
 
-  get verdict() {
-    return this.page.getByLabel("Verdict");
+  /** The text of the first, if there is one. */
+  async text(elements: string | Locator) {
+    return (await this.texts(elements))[0];
   }
 
-  press(name: string) {
-    return this.page.getByRole("button", { name, exact: true }).click();
+  connection() {
+    return this.text(this.page.getByLabel("Connection"));
+  }
+
+  verdict() {
+    return this.text(this.page.getByLabel("Verdict"));
+  }
+
+  button(name: string) {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  async press(name: string) {
+    await this.idle();
+    await this.button(name).click();
   }
 
   control(label: string) {
     return this.page.getByLabel(label, { exact: true });
   }
 
-  /** The entry whose title starts so. */
-  legend(title: string) {
+  async valueOf(label: string) {
+    await this.idle();
+    return this.control(label).inputValue();
+  }
+
+  /** The legend's entry whose title starts so. */
+  entry(title: string) {
     const heading = this.page.locator(".heading", { hasText: new RegExp(`^${title}`) });
     return this.page.locator(".legend li", { has: heading });
   }
 
+  legend(title: string) {
+    return this.text(this.entry(title));
+  }
+
   /** The number beside a title of the legend, or 0. */
   async counted(title: string) {
-    const [note = ""] = await this.legend(title).locator(".note").allTextContents();
+    const note = (await this.text(this.entry(title).locator(".note"))) ?? "";
     return parseInt(note.replaceAll(",", "")) || 0;
   }
 
   async fact(name: string) {
-    return (await this.page.locator(`dt:text-is("${name}") + dd`).allTextContents())[0] ?? "";
+    return (await this.text(`dt:text-is("${name}") + dd`)) ?? "";
   }
 
   async pathLength() {
-    return Number((await this.verdict.textContent()).match(/Complete: ([\d.]+) long/)?.[1]);
+    return Number((await this.verdict()).match(/Complete: ([\d.]+) long/)?.[1]);
   }
 
-  /** The picture, once it has stopped changing. */
+  /** What the canvas shows, idle or not. */
+  async frame() {
+    return (await this.page.locator("canvas").screenshot()).toString("base64");
+  }
+
   async picture() {
-    let [before, now] = ["", "-"];
-    await expect(async () => {
-      [before, now] = [now, (await this.page.locator("canvas").screenshot()).toString("base64")];
-      expect(now === before).toBe(true);
-    }).toPass({ intervals: [100] });
-    return now;
+    await this.idle();
+    return this.frame();
   }
 
   async drawCalls() {
-    await this.picture();
-    return parseInt(await this.page.locator("#draws").textContent());
+    return parseInt(await this.text("#draws"));
+  }
+
+  /** Stops the page's time while `look` runs, so that only `page.clock.runFor` moves an animation on. */
+  async inStoppedTime(look: () => Promise<void>) {
+    await this.idle();
+    const anHour = 3_600_000;
+    await this.page.clock.pauseAt((await this.page.evaluate(() => Date.now())) + anHour);
+    await look();
+    await this.page.clock.resume();
   }
 
   async copied(button: string) {
     await this.press(button);
-    await expect(this.page.getByRole("alert")).toContainText(
-      button.includes("link") ? "Copied http" : "Copied airlane",
-    );
-    return this.page.evaluate(() => navigator.clipboard.readText());
+    await this.idle();
+    const text = await this.page.evaluate(() => navigator.clipboard.readText());
+    expect(text).toMatch(button.includes("link") ? /^http/ : /^airlane/);
+    expect(await this.page.evaluate("notices.at(-1)")).toBe(`Copied ${text}`);
+    return text;
   }
 
   /** A setting, as numbers, from the link that the page copies. */
@@ -89,6 +134,7 @@ export class Screen {
 
   /** Where a point of the world is on the screen. The address must give the camera, and y must be up. */
   async pixelOf(point: number[]): Promise<[number, number]> {
+    await this.idle();
     const link = new URLSearchParams(this.page.url().split("#")[1]);
     const vector = (name: string) => new Vector3(...link.get(name).split(",").map(Number));
     const { x, y, width, height } = await this.page.locator("canvas").boundingBox();
@@ -105,20 +151,31 @@ export class Screen {
   }
 
   async drag(from: number[], to: number[]) {
-    await this.page.mouse.move(...(await this.pixelOf(from)));
+    const [start, end] = [await this.pixelOf(from), await this.pixelOf(to)];
+    await this.page.mouse.move(...start);
     await this.page.mouse.down();
-    await this.page.mouse.move(...(await this.pixelOf(to)), { steps: 4 });
+    await this.page.mouse.move(...end, { steps: 4 });
     await this.page.mouse.up();
   }
 
-  /** Drags what is at `from`, once the page shows it there. */
+  /** Drags what the page offers to the pointer at `from`. */
   async carry(from: number[], to: number[]) {
-    await expect(async () => {
-      await this.page.mouse.move(...(await this.pixelOf(from)));
-      expect(await this.page.locator("canvas").evaluate(({ style }) => style.cursor)).toBe("grab");
-    }).toPass({ timeout: 60_000 });
+    await this.page.mouse.move(...(await this.pixelOf(from)));
+    await this.idle();
+    expect(await this.page.locator("canvas").evaluate(({ style }) => style.cursor)).toBe("grab");
     await this.drag(from, to);
   }
+}
+
+/** Runs in the page. A notice goes after a few seconds, so this lists each in `notices`. */
+function keepNotices() {
+  const notices: string[] = [];
+  Object.assign(window, { notices });
+  addEventListener("DOMContentLoaded", () =>
+    new MutationObserver((changes) =>
+      notices.push(...changes.flatMap(({ addedNodes }) => [...addedNodes].map((node) => node.textContent))),
+    ).observe(document.querySelector("[role=alert]"), { childList: true }),
+  );
 }
 
 /**
@@ -152,6 +209,9 @@ export const test = base.extend<{ programs: Programs; screen: Screen }>({
       (request) => request.url().startsWith("http://127.0.0.1:") || faults.push(request.url()),
     );
     context.on("page", (tab) => keepToOneOrigin(tab, faults));
+    await context.addInitScript(keepNotices);
+    await context.clock.install();
+    context.setDefaultTimeout(0);
     await use(new Screen(page));
     expect(faults, `with the files of ${programs.folder}`).toEqual([]);
   },

@@ -11,7 +11,7 @@ test("each overlay comes and goes", async ({ programs, screen }) => {
   programs.shell("airlane zone add fog --world yard --at 15,5,15 --sphere 6 --tag fog");
 
   await screen.open(await programs.viewWorld("yard"), { ...FROM_ABOVE, zones: 0, obstacles: 0 });
-  await expect(screen.legend("Level")).toContainText("60 pieces");
+  expect(await screen.legend("Level")).toContain("60 pieces");
   const plain = await screen.picture();
 
   for (const [box, title = box, wanted] of [
@@ -27,11 +27,11 @@ test("each overlay comes and goes", async ({ programs, screen }) => {
   ] as [string, string?, number?][]) {
     const check = screen.page.getByRole("checkbox", { name: box });
     await check.check();
-    await expect.poll(() => screen.counted(title), box).toBeGreaterThan(0);
+    expect(await screen.counted(title), box).toBeGreaterThan(0);
     if (wanted) expect(await screen.counted(title), box).toBe(wanted);
-    await expect.poll(async () => (await screen.picture()) === plain, box).toBe(false);
+    expect((await screen.picture()) === plain, box).toBe(false);
     await check.uncheck();
-    await expect(screen.legend(title)).toHaveCount(0);
+    expect(await screen.legend(title)).toBeUndefined();
     expect((await screen.picture()) === plain, box).toBe(true);
   }
 });
@@ -43,17 +43,17 @@ test("more nodes take no more draw calls", async ({ programs, screen }) => {
     solid: 1,
     finest: 4,
   });
-  await expect.poll(() => screen.counted("Free nodes")).toBeGreaterThan(0);
-  await expect.poll(() => screen.counted("Solid nodes")).toBeGreaterThan(0);
+  expect(await screen.counted("Free nodes")).toBeGreaterThan(0);
+  expect(await screen.counted("Solid nodes")).toBeGreaterThan(0);
   const [few, calls] = [await screen.counted("Free nodes"), await screen.drawCalls()];
   await screen.control("Finest level").fill("1");
-  await expect.poll(() => screen.counted("Free nodes")).toBeGreaterThan(100 * few);
+  expect(await screen.counted("Free nodes")).toBeGreaterThan(100 * few);
   expect(await screen.drawCalls()).toBe(calls);
 
   const many = await screen.counted("Free nodes");
   await screen.control("Extent").selectOption("slice");
-  await expect(screen.control("Section")).toHaveValue("y");
-  await expect.poll(() => screen.counted("Free nodes")).toBeLessThan(many / 4);
+  expect(await screen.valueOf("Section")).toBe("y");
+  expect(await screen.counted("Free nodes")).toBeLessThan(many / 4);
 });
 
 test("a click gives a node, and leads to its family", async ({ programs, screen }) => {
@@ -61,18 +61,18 @@ test("a click gives a node, and leads to its family", async ({ programs, screen 
   await screen.press("Inspect a node");
   await screen.click([21, 0, 21]);
   // Voxel 42, 2, 42 is in leaf 10, 0, 10, whose bits interleave to 101 000 101 000.
-  await expect.poll(() => screen.fact("Morton code")).toBe("0xa28");
+  expect(await screen.fact("Morton code")).toBe("0xa28");
   expect(await screen.fact("Level")).toBe("2, mixed");
   expect(await screen.fact("Low corner")).toBe("20,-1,20");
-  await expect(screen.page.locator(".leaf i")).toHaveCount(64);
+  expect(await screen.texts(".leaf i")).toHaveLength(64);
 
   await screen.press("Parent");
-  await expect.poll(() => screen.fact("Morton code")).toBe("0x145");
+  expect(await screen.fact("Morton code")).toBe("0x145");
   await screen.press("7");
-  await expect.poll(() => screen.fact("Morton code")).toBe("0xa2f");
+  expect(await screen.fact("Morton code")).toBe("0xa2f");
   expect(await screen.fact("Level")).toBe("2, free");
   await screen.press("Close");
-  await expect(screen.legend("Node")).toHaveCount(0);
+  expect(await screen.legend("Node")).toBeUndefined();
 });
 
 test("the cameras orbit, zoom and fly, and the section cuts", async ({ programs, screen }) => {
@@ -88,12 +88,16 @@ test("the cameras orbit, zoom and fly, and the section cuts", async ({ programs,
 
   await screen.control("Camera").focus();
   await screen.control("Camera").selectOption("fly");
-  await expect(screen.page.locator("canvas")).toBeFocused();
+  expect(await screen.texts("canvas:focus")).toHaveLength(1);
   await screen.drag([32, 0, 24], [32, 8, 24]);
   expect(await screen.setting("eye")).toEqual(eye);
   expect((await screen.setting("target"))[1]).toBeGreaterThan(5);
-  await screen.page.keyboard.down("e");
-  await expect.poll(async () => (await screen.setting("eye"))[1]).toBeGreaterThan(eye[1] + 2);
+  await screen.inStoppedTime(async () => {
+    await screen.page.keyboard.down("e");
+    await screen.page.clock.runFor(300);
+    await screen.page.keyboard.up("e");
+  });
+  expect((await screen.setting("eye"))[1]).toBeGreaterThan(eye[1] + 2);
 });
 
 test("names stay text", async ({ programs, screen }) => {
@@ -101,7 +105,7 @@ test("names stay text", async ({ programs, screen }) => {
   bakeYard(programs);
   programs.shell('airlane bake yard.toml -o "<b>it\'s \\$HOME.airmap"');
   await screen.open(await programs.viewMap(name), { from: "10,3,24", to: "20,3,24" });
-  await expect(screen.page.locator("#title")).toHaveText(name);
+  expect(await screen.text("#title")).toBe(name);
   expect(programs.shell(await screen.copied("Copy the route command")).length).toBe(10);
 });
 

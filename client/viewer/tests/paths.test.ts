@@ -5,7 +5,7 @@ test("two clicks give the path that the copied command gives", async ({ programs
   await screen.open(await programs.viewMap(bakeYard(programs)), FROM_ABOVE);
   await screen.click(WEST);
   await screen.click(EAST);
-  await expect(screen.verdict).toContainText("Complete");
+  expect(await screen.verdict()).toContain("Complete");
   // By way of the door, where a straight line would be 44 long.
   expect(await screen.pathLength()).toBeGreaterThan(50);
   expect(await screen.pathLength()).toBeLessThan(53);
@@ -17,20 +17,20 @@ test("two clicks give the path that the copied command gives", async ({ programs
   await screen.control("Smoothing").selectOption("none");
   const route = programs.shell(await screen.copied("Copy the route command"));
   expect(route.length).toBeGreaterThan(54);
-  await expect.poll(() => screen.pathLength()).toBeCloseTo(route.length, 1);
-  await expect.poll(() => screen.counted("Expanded cells")).toBe(route.expansions);
+  expect(await screen.pathLength()).toBeCloseTo(route.length, 1);
+  expect(await screen.counted("Expanded cells")).toBe(route.expansions);
 });
 
 test("the table has what `compare` finds on each graph", async ({ programs, screen }) => {
   await screen.open(await programs.viewMap(bakeYard(programs)), ACROSS);
   const rows = screen.page.locator("tbody tr");
-  await expect(rows).toHaveCount(3);
-  await expect(rows.first()).not.toContainText("…");
+  expect(await screen.texts(rows)).toHaveLength(3);
+  expect(await screen.text(rows)).not.toContain("…");
   for (const [i, graph] of ["boxes", "leaves", "voxels"].entries()) {
     const wanted = programs.shell(
       `airlane compare --map yard.airmap --from ${ACROSS.from} --to ${ACROSS.to} --setting graph=${graph}`,
     );
-    const [cells, expansions, , length] = (await rows.nth(i).locator("td").allTextContents()).map((text) =>
+    const [cells, expansions, , length] = (await screen.texts(rows.nth(i).locator("td"))).map((text) =>
       Number(text.replaceAll(",", "")),
     );
     expect([cells, expansions]).toEqual([wanted.cells, wanted.expansions]);
@@ -40,29 +40,29 @@ test("the table has what `compare` finds on each graph", async ({ programs, scre
 
 test("an obstacle changes the path when it is dropped, dragged and removed", async ({ programs, screen }) => {
   await screen.open(await programs.viewMap(bakeYard(programs)), ACROSS);
-  await expect(screen.verdict).toContainText("Complete");
+  expect(await screen.verdict()).toContain("Complete");
   const clear = await screen.pathLength();
 
   await screen.press("Add an obstacle");
   await screen.control("Width").fill("8");
   await screen.click([21, 0, 17]);
-  await expect.poll(() => screen.pathLength()).toBeGreaterThan(clear + 0.5);
-  await expect.poll(() => screen.counted("Chunks changed")).toBeGreaterThan(0);
+  expect(await screen.pathLength()).toBeGreaterThan(clear + 0.5);
+  expect(await screen.counted("Chunks changed")).toBeGreaterThan(0);
 
   await screen.carry([21, 4, 17], [50, 4, 40]);
-  await expect.poll(() => screen.pathLength()).toBe(clear);
+  expect(await screen.pathLength()).toBe(clear);
   await screen.carry([50, 4, 40], [43, 4, 17]);
-  await expect.poll(() => screen.pathLength()).toBeGreaterThan(clear + 0.5);
+  expect(await screen.pathLength()).toBeGreaterThan(clear + 0.5);
 
   await screen.page.keyboard.press("Delete");
-  await expect.poll(() => screen.pathLength()).toBe(clear);
-  await expect(screen.legend("Obstacles")).toHaveCount(0);
+  expect(await screen.pathLength()).toBe(clear);
+  expect(await screen.legend("Obstacles")).toBeUndefined();
 });
 
 test("an end can be dragged along and lifted", async ({ programs, screen }) => {
   await screen.open(await programs.viewMap(bakeYard(programs)), ACROSS);
   await screen.drag([54, 3, 24], [20, 3, 24]);
-  await expect.poll(() => screen.pathLength()).toBeCloseTo(10, 0);
+  expect(await screen.pathLength()).toBeCloseTo(10, 0);
   await screen.page.keyboard.down("Shift");
   await screen.drag([20, 3, 24], [20, 3, 30]);
   await screen.page.keyboard.up("Shift");
@@ -80,15 +80,15 @@ test("a failure says why, and marks where", async ({ programs, screen }) => {
     ["99,5,30", "out of bounds", "where it fails"],
   ]) {
     await screen.open(url, { ...ACROSS, to, snap: 0 });
-    await expect(screen.verdict).toContainText(`No path: ${why}`);
-    await expect(screen.legend("Path")).toContainText(mark);
+    expect(await screen.verdict()).toContain(`No path: ${why}`);
+    expect(await screen.legend("Path")).toContain(mark);
   }
 });
 
 test("a long search is stopped, and says so", async ({ programs, screen }) => {
   const link = { ...ACROSS, to: "62,13,46", algorithm: "dijkstra", graph: "voxels", expanded: 0 };
   await screen.open(await programs.viewMap(bakeYard(programs)), link);
-  await expect(screen.verdict).toContainText("the viewer stops a search at 250,000 expansions");
+  expect(await screen.verdict()).toContain("the viewer stops a search at 250,000 expansions");
   expect(programs.shell(await screen.copied("Copy the route command")).status).toBe("complete");
 });
 
@@ -97,22 +97,25 @@ test("a walk keeps to the ground, and its command finds the same", async ({ prog
   await screen.control("Travel").selectOption("walk");
   await screen.click(WEST);
   await screen.click(DOOR);
-  await expect(screen.verdict).toContainText("Complete");
+  expect(await screen.verdict()).toContain("Complete");
   const route = programs.shell(await screen.copied("Copy the route command"));
   expect(await screen.pathLength()).toBeCloseTo(route.length, 1);
   for (const [, height] of route.points) expect(height).toBeCloseTo(0, 1);
-  await expect(screen.page.locator("tbody th")).toHaveText(["Ground"]);
+  expect(await screen.texts("tbody th")).toEqual(["Ground"]);
 });
 
 test("each part of a search can be hidden, and its cells replayed", async ({ programs, screen }) => {
   await screen.open(await programs.viewMap(bakeYard(programs)), { ...ACROSS, graph: "leaves" });
-  await expect(screen.verdict).toContainText("Complete");
+  expect(await screen.verdict()).toContain("Complete");
   const all = await screen.counted("Expanded cells");
   await screen.control("Expanded so far").fill("0.5");
   expect(await screen.counted("Expanded cells")).toBe(Math.round(all / 2));
-  await screen.press("Replay");
-  await expect(screen.legend("Expanded cells")).toContainText(" of ");
-  await expect.poll(() => screen.counted("Expanded cells")).toBe(all);
+  await screen.inStoppedTime(async () => {
+    await screen.button("Replay").click();
+    await screen.page.clock.runFor(20);
+    expect(await screen.entry("Expanded cells").textContent()).toContain(" of ");
+  });
+  expect(await screen.counted("Expanded cells")).toBe(all);
 
   for (const part of ["Cells", "Raw", "Curve", "Smoothed"]) {
     const before = await screen.picture();
@@ -120,14 +123,17 @@ test("each part of a search can be hidden, and its cells replayed", async ({ pro
     expect((await screen.picture()) === before, part).toBe(false);
   }
   const still = await screen.picture();
-  await screen.press("Fly it");
-  expect((await screen.page.locator("canvas").screenshot()).toString("base64") === still).toBe(false);
+  await screen.inStoppedTime(async () => {
+    await screen.button("Fly it").click();
+    await screen.page.clock.runFor(100);
+    expect((await screen.frame()) === still).toBe(false);
+  });
 });
 
 test("a link restores the camera and the query", async ({ programs, screen }) => {
   await screen.open(await programs.viewMap(bakeYard(programs)));
   await screen.press("New trip");
-  await expect(screen.verdict).toContainText("Complete");
+  expect(await screen.verdict()).toContain("Complete");
   await screen.control("Section").selectOption("y");
   await screen.page.mouse.move(300, 120);
   await screen.page.mouse.wheel(0, -300);
@@ -136,8 +142,8 @@ test("a link restores the camera and the query", async ({ programs, screen }) =>
   expect(eye).toHaveLength(3);
 
   await screen.reopen(link);
-  await expect.poll(() => screen.pathLength()).toBe(length);
-  await expect(screen.control("Section")).toHaveValue("y");
+  expect(await screen.pathLength()).toBe(length);
+  expect(await screen.valueOf("Section")).toBe("y");
   // The camera records where it is only once it moves.
   await screen.page.mouse.move(300, 120);
   await screen.page.mouse.wheel(0, -1);
@@ -155,8 +161,8 @@ test("nonsense in a link gives the defaults", async ({ programs, screen }) => {
     radius: "NaN",
   };
   await screen.open(await programs.viewMap(bakeYard(programs)), nonsense);
-  await expect(screen.verdict).toContainText("Place a start");
-  await expect(screen.control("Radius")).toHaveValue("0.5");
-  await expect(screen.control("Layer")).toHaveValue("1");
-  await expect(screen.control("Finest level")).toHaveValue("0");
+  expect(await screen.verdict()).toContain("Place a start");
+  expect(await screen.valueOf("Radius")).toBe("0.5");
+  expect(await screen.valueOf("Layer")).toBe("1");
+  expect(await screen.valueOf("Finest level")).toBe("0");
 });

@@ -6,7 +6,6 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect } from "@playwright/test";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const BIN = process.env.AIRLANE_BIN_DIR ?? join(ROOT, "build/bin");
@@ -20,12 +19,15 @@ export class Running {
     this.child = spawn(join(BIN, program), words, { stdio: ["ignore", "pipe", "pipe"] });
     this.ended = once(this.child, "close");
     for (const stream of [this.child.stdout, this.child.stderr])
-      stream.on("data", (text) => (this.output += text));
+      stream.on("data", (text) => this.child.emit("printed", (this.output += text)));
   }
 
   /** Waits for the pattern, and returns its group. */
   async printed(pattern: RegExp) {
-    await expect.poll(() => this.output).toMatch(pattern);
+    while (!pattern.test(this.output)) {
+      const more = await Promise.race([once(this.child, "printed"), this.ended.then(() => false)]);
+      if (!more) throw new Error(`a program ended before it printed ${pattern}: ${this.output}`);
+    }
     return this.output.match(pattern)[1];
   }
 
@@ -97,7 +99,7 @@ export class Programs {
 
   async demo() {
     const { address } = await this.server();
-    return this.start("airlane-demo", address, "--hunt-only", "--seconds", "300");
+    return this.start("airlane-demo", address, "--hunt-only", "--seconds", "600");
   }
 
   async stopAll() {

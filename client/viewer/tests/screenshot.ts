@@ -14,7 +14,7 @@ test("the demo, with a path through the holes", async ({ programs, screen }) => 
     from: "192,7,163",
     to: "10,16,44",
   });
-  await expect(screen.page.locator("tbody tr")).toHaveCount(3);
-  await expect(screen.page.locator("tbody")).not.toContainText("…");
+  expect(await screen.texts("tbody tr")).toHaveLength(3);
+  expect(await screen.text("tbody")).not.toContain("…");
   await screen.page.screenshot({ path: join(ROOT, "docs/viewer.png") });
 });

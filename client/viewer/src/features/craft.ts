@@ -12,7 +12,8 @@ export class Craft {
   private readonly mesh: Mesh;
   private points: Vector3[] = [];
   private times: number[] = [];
-  private flown = 0;
+  /** The share of the path that is behind it. */
+  private flown = 1;
 
   constructor(private readonly stage: Stage) {
     const dart = new ConeGeometry(0.4, 1, 4).rotateX(Math.PI / 2).scale(1, 0.45, 1);

@@ -84,10 +84,10 @@ export class PathDrawing {
     settings.watch(["expanded", "raw", "smoothed", "curve"], () => this.show(this.outcome));
   }
 
-  /** For a new query: all its cells will show, and the craft will fly it. */
+  /** For a new query: all its cells will show, and the craft will fly it unless the user prefers less motion. */
   rewind(): void {
     this.progress.value = "1";
-    this.craft.launch();
+    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) this.craft.launch();
   }
 
   show(outcome?: Outcome): void {

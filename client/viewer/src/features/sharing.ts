@@ -1,3 +1,4 @@
+import { during } from "../activity";
 import { button, byId } from "../ui/dom";
 import { showNotice } from "../ui/notice";
 import type { Viewer } from "../viewer";
@@ -6,7 +7,7 @@ import { commandOf } from "./path_query";
 /** A page that is not on loopback has no clipboard, so the user is then given the text to copy. */
 async function copy(text: string): Promise<void> {
   try {
-    await navigator.clipboard.writeText(text);
+    await during(navigator.clipboard.writeText(text));
     showNotice(`Copied ${text}`);
   } catch {
     prompt("Copy this:", text);

@@ -7,6 +7,7 @@ import {
   type Box3,
   type Object3D,
 } from "three";
+import { beginWork } from "../activity";
 import type { Settings, Values } from "../settings";
 import { Signal } from "../signal";
 import type { Space } from "../space";
@@ -64,7 +65,11 @@ export class Stage {
   redraw(): void {
     if (this.isDue) return;
     this.isDue = true;
-    requestAnimationFrame(() => this.draw());
+    const endWork = beginWork();
+    requestAnimationFrame(() => {
+      endWork();
+      this.draw();
+    });
   }
 
   /** Calls `step` before each frame, for as long as it returns true. */
