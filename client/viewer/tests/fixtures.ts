@@ -210,7 +210,6 @@ export const test = base.extend<{ programs: Programs; screen: Screen }>({
     );
     context.on("page", (tab) => keepToOneOrigin(tab, faults));
     await context.addInitScript(keepNotices);
-    await context.clock.install();
     context.setDefaultTimeout(0);
     await use(new Screen(page));
     expect(faults, `with the files of ${programs.folder}`).toEqual([]);
