@@ -1,7 +1,8 @@
 # The readers that are all our own, apart so that they can be fuzzed.
 airlane_library(airlane_readers
   SOURCES import/frame.cc import/glb.cc import/obj_file.cc import/ply_file.cc import/query_file.cc
-          import/stl_file.cc import/text_rows.cc import/triangulate.cc import/voxel_file.cc
+          import/stl_file.cc import/table_cells.cc import/text_rows.cc import/triangulate.cc
+          import/voxel_file.cc
   USES airlane::engine)
 
 if(AIRLANE_ENGINE_ONLY)
@@ -11,11 +12,12 @@ endif()
 # assimp stays on this side: a bad mesh must never be able to crash the server.
 airlane_library(airlane_import
   SOURCES import/assimp_model.cc import/collada_file.cc import/collision.cc import/fbx_file.cc
-          import/gltf_file.cc import/heightmap_file.cc import/level_builder.cc import/level_file.cc
+          import/fbx_objects.cc import/gltf_collider.cc import/gltf_data.cc import/gltf_file.cc
+          import/gltf_mesh.cc import/heightmap_file.cc import/level_builder.cc import/level_file.cc
           import/model_file.cc import/name_filter.cc import/scene_file.cc import/shape_file.cc
           import/toml_table.cc
-  USES airlane_readers assimp::assimp nlohmann_json::nlohmann_json PkgConfig::toml PNG::PNG
-       pugixml::pugixml)
+  USES airlane_readers absl::node_hash_map assimp::assimp meshoptimizer::meshoptimizer
+       nlohmann_json::nlohmann_json PkgConfig::draco PkgConfig::toml PNG::PNG pugixml::pugixml)
 
 airlane_library(airlane_load
   SOURCES load/drifters.cc load/flock.cc load/html_page.cc load/html_report.cc

@@ -31,9 +31,10 @@ airlane_library(airlane_surface
   USES airlane_octree)
 
 airlane_library(airlane_bake
-  SOURCES bake/bake.cc bake/cell_index.cc bake/layout.cc bake/level.cc bake/map.cc bake/pruner.cc
-          bake/rasterizer.cc bake/voxel_model.cc bake/voxelize.cc
-  USES airlane_graph airlane_surface absl::btree)
+  SOURCES bake/bake.cc bake/cell_index.cc bake/detail.cc bake/layout.cc bake/level.cc
+          bake/level_index.cc bake/map.cc bake/play_space.cc bake/pruner.cc bake/rasterizer.cc
+          bake/terrain.cc bake/underground.cc bake/voxel_model.cc bake/voxelize.cc
+  USES airlane_graph airlane_surface absl::btree absl::inlined_vector)
 
 airlane_library(airlane_format
   SOURCES format/airmap.cc format/container.cc format/file.cc format/layer_section.cc
@@ -42,7 +43,7 @@ airlane_library(airlane_format
 
 airlane_library(airlane_world
   SOURCES world/access.cc world/draft.cc world/obstacle.cc world/private_spaces.cc world/rebuild.cc
-          world/revision.cc world/snapshot.cc world/tolls.cc world/world.cc
+          world/revision.cc world/snapshot.cc world/sweeper.cc world/tolls.cc world/world.cc
   USES airlane_bake absl::hash absl::inlined_vector)
 
 airlane_library(airlane_curve
@@ -51,13 +52,15 @@ airlane_library(airlane_curve
   USES airlane_world)
 
 airlane_library(airlane_search
-  SOURCES search/cell_graph.cc search/corridor_search.cc search/feet.cc search/group_routes.cc
-          search/group_search.cc search/itinerary.cc search/joiner.cc search/leg.cc
-          search/mixed_graph.cc search/mixed_route.cc search/offers.cc search/passage.cc
-          search/path.cc search/pathfinder.cc search/perches.cc search/place.cc search/pricing.cc
+  SOURCES search/cell_graph.cc search/corridor_search.cc search/diagnosis.cc search/end_finder.cc
+          search/feet.cc search/group_routes.cc search/group_search.cc search/itinerary.cc
+          search/joiner.cc search/leg.cc search/leg_line.cc search/mixed_graph.cc
+          search/mixed_route.cc search/no_route.cc search/offers.cc search/passage.cc search/path.cc
+          search/pathfinder.cc search/perches.cc search/place.cc search/pricing.cc
           search/recent_segments.cc search/request_check.cc search/route_finder.cc
           search/shaping.cc search/splice.cc search/string_puller.cc search/taut_prices.cc
-          search/volume_limit.cc search/walk.cc search/walk_finder.cc search/waypoint_line.cc
+          search/tolerance.cc search/volume_limit.cc search/walk.cc search/walk_finder.cc
+          search/waypoint_line.cc
   USES airlane_curve)
 
 airlane_library(airlane_flight

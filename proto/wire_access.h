@@ -33,4 +33,14 @@ void ReadAccess(const Message& message, Flight& out) {
   }
 }
 
+template <typename Message>
+void WriteSnap(double snap_distance, Message& out) {
+  if (snap_distance != kDefaultSnap) out.set_snap_distance(snap_distance);
+}
+
+template <typename Message>
+double ReadSnap(const Message& message) {
+  return message.has_snap_distance() ? message.snap_distance() : kDefaultSnap;
+}
+
 }  // namespace airlane

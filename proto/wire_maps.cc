@@ -61,6 +61,23 @@ VolumePlan FromWire(const v1::VolumePlan& plan) {
   return out;
 }
 
+void ToWire(const Units& units, v1::Units& out) {
+  out.set_metres(units.metres);
+  for (int axis = 0; axis < 3; ++axis) {
+    ToWire(units.axes[axis], *out.add_axes());
+  }
+  out.set_scale(units.scale);
+}
+
+Units FromWire(const v1::Units& units) {
+  Units out{.metres = units.metres(),
+            .scale = units.scale() == 0 ? 1 : units.scale()};
+  for (int axis = 0; axis < std::min(3, units.axes_size()); ++axis) {
+    out.axes[axis] = FromWire(units.axes(axis));
+  }
+  return out;
+}
+
 void ToWire(const BakeStatus& status, v1::Map& out) {
   out.set_state(status.state == MapState::kReady    ? v1::MAP_STATE_READY
                 : status.state == MapState::kBaking ? v1::MAP_STATE_BAKING
@@ -80,6 +97,7 @@ void ToWire(const Level& level, const BakeOptions& options,
             v1::BakeSettings& out) {
   out.set_up(ToWire(level.up));
   out.set_engine(Sendable(level.engine));
+  ToWire(level.units, *out.mutable_units());
   out.set_triangle_error(level.triangle_error);
   if (options.voxel_size) out.set_voxel_size(*options.voxel_size);
   out.mutable_radii()->Assign(options.radii.begin(), options.radii.end());
@@ -98,6 +116,7 @@ void FromWire(const v1::BakeSettings& settings, Level& level,
               BakeOptions& options) {
   level.up = FromWire(settings.up());
   level.engine = settings.engine();
+  level.units = FromWire(settings.units());
   level.triangle_error = settings.triangle_error();
   options.voxel_size = settings.has_voxel_size()
                            ? std::optional(settings.voxel_size())

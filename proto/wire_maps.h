@@ -19,6 +19,9 @@ Volume FromWire(const v1::Volume& volume);
 void ToWire(const VolumePlan& plan, v1::VolumePlan& out);
 VolumePlan FromWire(const v1::VolumePlan& plan);
 
+void ToWire(const Units& units, v1::Units& out);
+Units FromWire(const v1::Units& units);
+
 void ToWire(const BakeStatus& status, v1::Map& out);
 BakeStatus BakeStatusOf(const v1::Map& map);
 

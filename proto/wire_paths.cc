@@ -16,6 +16,25 @@ constexpr std::array<v1::PathStatus, kPathStatusCount> kWireStatuses = {
     v1::PATH_STATUS_OUT_OF_BOUNDS, v1::PATH_STATUS_SUPERSEDED,
     v1::PATH_STATUS_INVALID};
 
+// The two enums have the same numbers on the wire.
+void WriteFailure(const Failure& failure, v1::Failure& out) {
+  out.set_end(static_cast<v1::Failure::End>(failure.end));
+  out.set_cause(static_cast<v1::Failure::Cause>(failure.cause));
+  out.set_name(failure.name);
+  if (!failure.bounds.empty()) ToWire(failure.bounds, *out.mutable_bounds());
+}
+
+// A newer server may know more causes.
+std::optional<Failure> ReadFailure(const v1::Failure& failure) {
+  if (!v1::Failure::End_IsValid(failure.end()) ||
+      !v1::Failure::Cause_IsValid(failure.cause())) {
+    return std::nullopt;
+  }
+  return Failure{static_cast<Failure::End>(failure.end()),
+                 static_cast<Failure::Cause>(failure.cause()), failure.name(),
+                 failure.has_bounds() ? FromWire(failure.bounds()) : Aabb()};
+}
+
 }  // namespace
 
 void ToWire(const Ignore& ignore, v1::Ignore& out) {
@@ -44,7 +63,7 @@ void ToWire(const PathRequest& request, v1::PathQuery& out) {
   ToWire(request.start, *out.mutable_start());
   ToWire(request.goal, *out.mutable_goal());
   WriteAccess(request, out);
-  out.set_snap_distance(request.snap_distance);
+  WriteSnap(request.snap_distance, out);
   out.set_goal_tolerance(request.goal_tolerance);
   out.set_max_expansions(request.max_expansions);
   out.set_allow_partial(request.allow_partial);
@@ -72,7 +91,7 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
   if (!query.has_goal()) return Missing("goal");
   PathRequest request{.start = FromWire(query.start()),
                       .goal = FromWire(query.goal()),
-                      .snap_distance = query.snap_distance(),
+                      .snap_distance = ReadSnap(query),
                       .goal_tolerance = query.goal_tolerance(),
                       .max_expansions = query.max_expansions(),
                       .allow_partial = query.allow_partial(),
@@ -132,6 +151,7 @@ void ToWire(const Path& path, v1::Path& out) {
   if (path.trace) ToWire(*path.trace, *out.mutable_trace());
   WriteLegs(path, out);
   out.set_reused(path.reused);
+  if (path.failure) WriteFailure(*path.failure, *out.mutable_failure());
 }
 
 Path FromWire(const v1::Path& path, const v1::Revision& revision) {
@@ -153,6 +173,7 @@ Path FromWire(const v1::Path& path, const v1::Revision& revision) {
   if (path.has_curve()) out.curve = FromWire(path.curve());
   if (path.has_trace()) out.trace = FromWire(path.trace());
   ReadLegs(path, out);
+  if (path.has_failure()) out.failure = ReadFailure(path.failure());
   return out;
 }
 

@@ -74,13 +74,13 @@ absl::StatusOr<SpatialQuery> Read(const v1::NearestFree& message) {
 void Write(const CanReach& reach, v1::SpatialQuery& query) {
   v1::CanReach& out = *query.mutable_can_reach();
   WriteEnds(reach, out);
-  out.set_snap_distance(reach.snap_distance);
+  WriteSnap(reach.snap_distance, out);
   WriteAccess(reach.access, *out.mutable_access());
 }
 
 absl::StatusOr<SpatialQuery> Read(const v1::CanReach& message) {
   AIRLANE_ASSIGN_OR_RETURN(CanReach reach, ReadEnds<CanReach>(message));
-  reach.snap_distance = message.snap_distance();
+  reach.snap_distance = ReadSnap(message);
   ReadAccess(message.access(), reach.access);
   return reach;
 }
@@ -98,6 +98,7 @@ void Write(const RandomPoints& random, v1::SpatialQuery& query) {
   v1::RandomPoints& out = *query.mutable_random_points();
   out.set_seed(random.seed);
   out.set_count(random.count);
+  out.set_anywhere(random.anywhere);
   if (random.within) ToWire(*random.within, *out.mutable_within());
   if (random.reach) {
     ToWire(random.reach->center, *out.mutable_reach()->mutable_center());
@@ -115,6 +116,7 @@ absl::StatusOr<SpatialQuery> Read(const v1::RandomPoints& message) {
                     message.reach().distance()};
   }
   ReadAccess(message.access(), random.access);
+  random.anywhere = message.anywhere();
   return random;
 }
 

@@ -140,7 +140,7 @@ void Write(const DistanceField& field, v1::SpatialQuery& query) {
   v1::DistanceField& out = *query.mutable_distance_field();
   ToWire(field.goal, *out.mutable_goal());
   ToWire(field.positions, *out.mutable_positions());
-  out.set_snap_distance(field.snap_distance);
+  WriteSnap(field.snap_distance, out);
   WriteChoice(field.walker, out);
   WriteAccess(field, out);
 }
@@ -148,7 +148,7 @@ void Write(const DistanceField& field, v1::SpatialQuery& query) {
 absl::StatusOr<DistanceField> Read(const v1::DistanceField& message) {
   if (!message.has_goal()) return Missing("goal");
   DistanceField field{FromWire(message.goal()), FromWire(message.positions()),
-                      message.snap_distance(), ReadChoice(message.walker())};
+                      ReadSnap(message), ReadChoice(message.walker())};
   ReadAccess(message, field);
   return field;
 }

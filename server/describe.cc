@@ -18,6 +18,8 @@ void Describe(const MapEntry& map, v1::Map& out) {
   out.mutable_radii()->Assign(outline.radii.begin(), outline.radii.end());
   ToWire(outline.walkers, *out.mutable_walkers());
   out.set_up(ToWire(outline.up));
+  out.set_engine(Sendable(outline.engine));
+  ToWire(outline.units, *out.mutable_units());
   out.set_memory_bytes(map.memory_bytes);
 }
 

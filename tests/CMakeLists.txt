@@ -26,14 +26,14 @@ airlane_library(airlane_test_support
 airlane_tests(engine_tests
   SOURCES client/steering_test.cc engine/airmap_test.cc engine/avoidance_test.cc
           engine/bake_options_test.cc engine/bake_test.cc engine/concurrency_test.cc
-          engine/connectivity_test.cc engine/curves_test.cc engine/footholds_test.cc
-          engine/graph_test.cc engine/inspection_test.cc engine/live_world_test.cc
+          engine/connectivity_test.cc engine/curves_test.cc engine/ends_test.cc
+          engine/failure_test.cc engine/footholds_test.cc engine/graph_test.cc
+          engine/ground_test.cc engine/inspection_test.cc engine/live_world_test.cc
           engine/mixed_routes_test.cc engine/octree_test.cc engine/offers_test.cc
           engine/pathfinder_test.cc engine/pitfalls_test.cc engine/promises_test.cc
           engine/scattered_groups_test.cc engine/search_options_test.cc engine/shapes_test.cc
           engine/sight_test.cc engine/spatial_test.cc engine/swarms_test.cc engine/volumes_test.cc
-          engine/walk_requests_test.cc
-          engine/walking_promises_test.cc engine/walking_test.cc
+          engine/walk_requests_test.cc engine/walking_promises_test.cc engine/walking_test.cc
           engine/where_to_fly_test.cc engine/world_test.cc)
 
 airlane_tests(server_tests PREFIX Server.
@@ -57,7 +57,8 @@ airlane_library(airlane_live_server
   USES airlane::client airlane_test_support)
 
 airlane_tests(service_tests
-  SOURCES client/formats_test.cc client/import_test.cc client/latency_histogram_test.cc
+  SOURCES client/exports_test.cc client/formats_test.cc client/gltf_test.cc client/import_test.cc
+          client/latency_histogram_test.cc
           client/load_report_test.cc client/real_levels_test.cc client/real_surfaces_test.cc
           client/scene_test.cc client/tick_ledger_test.cc client/triangulate_test.cc
           e2e/baking_test.cc e2e/command.cc e2e/command_line_test.cc e2e/durability_test.cc

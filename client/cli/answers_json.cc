@@ -113,6 +113,13 @@ Json ToJson(const Path& path) {
                {"micros", Micros(path.search_time)},
                {"revision", path.revision}};
   if (!path.message.empty()) json["message"] = path.message;
+  if (const std::optional<Failure>& failure = path.failure) {
+    Json& why =
+        json["failure"] = {{"end", std::string(ToString(failure->end))},
+                           {"cause", std::string(ToString(failure->cause))}};
+    if (!failure->name.empty()) why["name"] = failure->name;
+    if (!failure->bounds.empty()) why["bounds"] = ToJson(failure->bounds);
+  }
   if (path.reused) json["reused"] = true;
   if (!path.via_indices.empty()) json["via_indices"] = path.via_indices;
   if (!path.clearances.empty()) json["clearances"] = path.clearances;

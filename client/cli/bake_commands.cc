@@ -13,6 +13,7 @@
 #include "engine/base/status_macros.h"
 #include "engine/format/airmap.h"
 #include "engine/format/file.h"
+#include "engine/geometry/checks.h"
 
 namespace airlane {
 namespace {
@@ -83,6 +84,7 @@ absl::StatusOr<Scene> SceneOf(const LevelArguments& arguments) {
   }
   Scene whole = std::move(scene).value_or(Scene());
   Append(sources, whole.files);
+  whole.units.scale = arguments.placement.scale;
   Override(arguments, whole);
   if (arguments.max_slope && whole.options.walkers.empty()) {
     return absl::InvalidArgumentError("--max-slope needs a --walker");
@@ -124,21 +126,29 @@ absl::StatusOr<ImportedLevel> Import(Scene scene, bool explain,
     commentary.MakeRoom();
     printer.Show(part);
   };
-  AIRLANE_ASSIGN_OR_RETURN(
-      ImportedLevel imported,
-      explain ? ImportScene(scene, show) : ImportScene(scene));
-  const std::vector<Volume>& volumes = scene.options.plan.volumes;
-  const bool volumes_choose =
-      !volumes.empty() &&
-      std::all_of(volumes.begin(), volumes.end(),
-                  [](const Volume& volume) { return volume.voxel_size != 0; });
-  if (!scene.options.voxel_size && !volumes_choose &&
-      !imported.level.is_only_voxels() && !imported.level.Bounds().empty()) {
-    commentary.Say(
-        absl::StrFormat("chose voxel size %g; --voxel-size sets another",
-                        imported.options.voxel_size.value_or(0)));
+  return explain ? ImportScene(scene, show) : ImportScene(scene);
+}
+
+// Says what the bake chose, if the scene left it the choice.
+void ReportChoice(const Scene& scene, double voxel_size, const VolumePlan& plan,
+                  Commentary& commentary) {
+  const std::vector<Volume>& given = scene.options.plan.volumes;
+  const auto has_size = [](const Volume& volume) {
+    return volume.voxel_size != 0;
+  };
+  if (scene.options.voxel_size ||
+      (!given.empty() && std::all_of(given.begin(), given.end(), has_size))) {
+    return;
   }
-  return imported;
+  commentary.Say(absl::StrCat(
+      "chose voxel size ", InFull(voxel_size),
+      given.empty() && !plan.volumes.empty()
+          ? absl::StrCat(" in ", plan.volumes.size(),
+                         plan.volumes.size() == 1 ? " volume" : " volumes",
+                         " round the level's detail, and ",
+                         InFull(plan.gap_voxel_size), " elsewhere")
+          : "",
+      "; --voxel-size sets another"));
 }
 
 }  // namespace
@@ -161,6 +171,10 @@ absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
   AIRLANE_ASSIGN_OR_RETURN(const std::shared_ptr<const Map> map,
                            Bake(std::move(imported.level), imported.options));
   const auto time = std::chrono::steady_clock::now() - began;
+  if (!map->level().is_only_voxels()) {
+    ReportChoice(scene, map->grid().voxel_size(), map->grid().plan(),
+                 commentary);
+  }
 
   AIRLANE_ASSIGN_OR_RETURN(const std::string file, EncodeAirmap(*map));
   AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(output, file));
@@ -182,6 +196,9 @@ absl::Status RunRemoteBake(Client& client, const std::string& name,
   AIRLANE_ASSIGN_OR_RETURN(
       const MapInfo map,
       client.BakeMap(name, imported.level, imported.options));
+  if (!imported.level.is_only_voxels()) {
+    ReportChoice(scene, map.voxel_size, map.plan, commentary);
+  }
   commentary.MakeRoom();
   printer.Show(map);
   return absl::OkStatus();

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "engine/geometry/checks.h"
 
 namespace airlane {
 namespace {
@@ -137,8 +138,8 @@ CLI::Validator Between(double least, double most) {
           return std::string();
         }
         return absl::StrFormat(
-            "expected a number from %.10g to %.10g, but got \"%s\"", least,
-            most, text);
+            "expected a number from %s to %s, but got \"%s\"", InFull(least),
+            InFull(most), text);
       },
       ""};
 }

@@ -32,8 +32,8 @@ void AddCoordinateOptions(CLI::App& command, LevelArguments& level) {
   for (CLI::Option* option :
        {command
             .add_option("--engine", level.scene.engine,
-                        "Convert to that engine's unit and axes (default: keep "
-                        "the files' own)")
+                        "Convert to that engine's unit and axes (default: "
+                        "those of the first file that declares any)")
             ->transform(CLI::IsMember(EngineNames(), CLI::ignore_case)),
         AddChoice(command, "--file-up", level.file_up, axes,
                   "With --engine, the up axis of an OBJ, STL or PLY"),
@@ -62,7 +62,7 @@ void AddBlockingOptions(CLI::App& command, LevelArguments& level) {
                      "'water*'; may be repeated"),
         add_patterns("--include", scene.include, "Keep only what these match"),
         AddChoice(command, "--collision", level.collision, CollisionsByName(),
-                  "Which meshes block (default: render)"),
+                  "Which meshes block (default: all)"),
         command.add_flag("--fill", scene.fill, "Make closed meshes solid"),
         AddNumbers(command, "--seed", "X,Y,Z",
                    "Keep only the space that these reach; may be repeated",
@@ -139,7 +139,8 @@ void AddLevelOptions(CLI::App& command, LevelArguments& level) {
   command.add_option(
       "--max-slope", level.max_slope,
       "The steepest that walkers climb, in degrees (default: 45)");
-  AddBox(command, "--bounds", options.bounds, "Where agents may fly");
+  AddBox(command, "--bounds", options.bounds,
+         "Where agents may fly (default: round the level and its sky)");
   AddCoordinateOptions(command, level);
   AddBlockingOptions(command, level);
   AddVolumeOptions(command, level);

@@ -113,7 +113,7 @@ void DeclareRandom(CommandLine& line, QueryCommands& commands) {
   auto& random = line.Keep<RandomPoints>();
   auto& reach = line.Keep<RandomPoints::Reach>();
   CLI::App& command =
-      commands.Add("random", "Pick free points, uniform by volume",
+      commands.Add("random", "Pick free points where the game is",
                    [&](const PathRequest& row) {
                      random.access = AccessOf(row);
                      if (random.reach) random.reach = reach;
@@ -123,6 +123,8 @@ void DeclareRandom(CommandLine& line, QueryCommands& commands) {
       ->check(Between(1, limits::kRandomPoints));
   command.add_option("--seed", random.seed, "Default: 0")
       ->check(Between(0, 1.8e19));
+  command.add_flag("--anywhere", random.anywhere,
+                   "Also inside rocks, outside an indoor level, and the like");
   AddBox(command, "--within", random.within, "The region");
   CLI::Option* around = AddPoint(command, "--around", reach.center,
                                  "Only points that a flight from here reaches");
@@ -223,7 +225,8 @@ void DeclareQuery(CommandLine& line) {
       });
   commands.TakeEnds(reach);
   reach.add_option("--snap", commands.request().snap_distance,
-                   "How far a blocked end may move to free space");
+                   "How far a blocked end may move to free space (default: off "
+                   "any surface that it is on; 0 moves none)");
   commands.TakeAccess(reach);
 
   CLI::App& length =

@@ -118,9 +118,10 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
       ->trigger_on_parse();
   AddAltitudeOptions(command, request.altitude);
   command.add_option("--snap", request.snap_distance,
-                     "How far a blocked end may move to free space");
+                     "How far a blocked end may move to free space (default: "
+                     "off any surface that it is on; 0 moves none)");
   command.add_option("--tolerance", request.goal_tolerance,
-                     "Stop this near the goal");
+                     "Stop this near the goal, once in sight of it");
   command
       .add_option("--budget", request.max_expansions,
                   "The most expansions (default: 0, no limit)")

@@ -30,11 +30,11 @@ std::string Describe(const Shape& shape) {
   return std::visit(
       Overloaded{
           [](const Sphere& sphere) {
-            return absl::StrFormat("sphere %g", sphere.radius);
+            return absl::StrFormat("sphere %.15g", sphere.radius);
           },
           [](const Cuboid& cuboid) { return "box " + ToString(cuboid.size); },
           [](const Capsule& capsule) {
-            return absl::StrFormat("capsule %g,%g", capsule.radius,
+            return absl::StrFormat("capsule %.15g,%.15g", capsule.radius,
                                    capsule.length);
           },
           [](const Hull& hull) {
@@ -53,7 +53,7 @@ void PrintPlaced(const Item& item) {
   absl::PrintF("%s: %s at %s", item.name, Describe(item.shape),
                ToString(item.pose.position));
   if (const Rotation& r = item.pose.rotation; r != Rotation()) {
-    absl::PrintF(", rotation %g,%g,%g,%g", r.x, r.y, r.z, r.w);
+    absl::PrintF(", rotation %.15g,%.15g,%.15g,%.15g", r.x, r.y, r.z, r.w);
   }
   if (!item.tags.empty()) {
     absl::PrintF(", tags %s", absl::StrJoin(item.tags, " "));
@@ -81,23 +81,31 @@ void PrintRamp(const std::vector<RampStep>& ramp) {
 }
 
 void PrintVolume(absl::string_view indent, const Volume& volume) {
-  absl::PrintF("%svolume %s: %s, voxel size %g\n", indent, volume.name,
+  absl::PrintF("%svolume %s: %s, voxel size %.15g\n", indent, volume.name,
                Span(volume.bounds), volume.voxel_size);
 }
 
 void PrintPlan(const VolumePlan& plan) {
   if (plan.volumes.empty()) return;
-  for (const Volume& volume : plan.volumes) PrintVolume("  ", volume);
-  absl::PrintF("  between volumes: %s\n",
-               plan.gap == Gap::kFree
-                   ? absl::StrFormat("free, voxel size %g", plan.gap_voxel_size)
-                   : "blocked");
+  constexpr size_t kMostListed = 16;
+  for (size_t i = 0; i < std::min(kMostListed, plan.volumes.size()); ++i) {
+    PrintVolume("  ", plan.volumes[i]);
+  }
+  if (plan.volumes.size() > kMostListed) {
+    absl::PrintF("  and %d more volumes, which --json lists\n",
+                 plan.volumes.size() - kMostListed);
+  }
+  absl::PrintF(
+      "  between volumes: %s\n",
+      plan.gap == Gap::kFree
+          ? absl::StrFormat("free, voxel size %.15g", plan.gap_voxel_size)
+          : "blocked");
 }
 
 void PrintOutline(const Map& map, size_t degenerate_triangles) {
   const Level& level = map.level();
   absl::PrintF(
-      "  bounds %s, voxel size %g, %s", Span(map.grid().bounds()),
+      "  bounds %s, voxel size %.15g, %s", Span(map.grid().bounds()),
       map.grid().voxel_size(),
       Count(level.triangles.size() + degenerate_triangles, "triangle"));
   if (degenerate_triangles > 0) {
@@ -118,7 +126,7 @@ void PrintOutline(const Map& map, size_t degenerate_triangles) {
 }
 
 void PrintLayer(const LayerSummary& layer, size_t most_regions) {
-  absl::PrintF("radius %g: %d boxes, %d portals, %s\n", layer.radius,
+  absl::PrintF("radius %.15g: %d boxes, %d portals, %s\n", layer.radius,
                layer.boxes, layer.portals,
                Count(layer.regions.size(), "connected region"));
   absl::PrintF(
@@ -134,7 +142,7 @@ void PrintLayer(const LayerSummary& layer, size_t most_regions) {
   const size_t listed = std::min(most_regions, layer.regions.size());
   for (size_t i = 0; i < listed; ++i) {
     const RegionSummary& region = layer.regions[i];
-    absl::PrintF("  region %d: volume %g, round %s, within %s\n", i + 1,
+    absl::PrintF("  region %d: volume %.15g, round %s, within %s\n", i + 1,
                  region.volume, ToString(region.point), Span(region.bounds));
   }
   if (listed < layer.regions.size()) {
@@ -165,8 +173,8 @@ class TextPrinter final : public Printer {
                  Bytes(bake.map.MemoryBytes()));
     PrintOutline(bake.map, bake.degenerate_triangles);
     for (const Layer& layer : bake.map.layers()) {
-      absl::PrintF("  radius %g: %d octree nodes, %d boxes\n", layer.radius(),
-                   layer.node_count(), layer.graph().size());
+      absl::PrintF("  radius %.15g: %d octree nodes, %d boxes\n",
+                   layer.radius(), layer.node_count(), layer.graph().size());
     }
   }
 
@@ -189,7 +197,7 @@ class TextPrinter final : public Printer {
     }
     if (map.content_hash.empty()) return;
     absl::PrintF(
-        "%s: bounds %s, voxel size %g, radius %s, %s\n",
+        "%s: bounds %s, voxel size %.15g, radius %s, %s\n",
         map.bake.state == MapState::kReady ? "map " + map.name
                                            : "  still serving",
         Span(map.bounds), map.voxel_size, absl::StrJoin(map.radii, " and "),
@@ -227,7 +235,7 @@ class TextPrinter final : public Printer {
         world.ephemeral ? ", ephemeral" : "",
         world.lease.count() == 0
             ? ""
-            : absl::StrFormat(", lease %g s", Seconds(world.lease).count()));
+            : absl::StrFormat(", lease %.15g s", Seconds(world.lease).count()));
   }
 
   void DeletedWorld(const std::string& id,
@@ -246,7 +254,7 @@ class TextPrinter final : public Printer {
             const Revision& /*revision*/) const override {
     PrintPlaced(obstacle);
     if (obstacle.movement_threshold > 0) {
-      absl::PrintF(", threshold %g", obstacle.movement_threshold);
+      absl::PrintF(", threshold %.15g", obstacle.movement_threshold);
     }
     if (obstacle.time_to_live.count() > 0) {
       absl::PrintF(", %.1f s to live", Seconds(obstacle.time_to_live).count());

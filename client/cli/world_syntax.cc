@@ -8,10 +8,13 @@ namespace {
 
 // A shape as options give it. A file is read only once the command runs.
 struct ShapeChoice {
-  absl::StatusOr<Shape> Read() const {
-    if (!hull_file.empty()) return ReadHull(hull_file);
-    if (!mesh_file.empty()) return ReadMesh(mesh_file);
-    return shape;
+  absl::StatusOr<Shape> Read(Client& client, const std::string& world) const {
+    if (hull_file.empty() && mesh_file.empty()) return shape;
+    AIRLANE_ASSIGN_OR_RETURN(const WorldInfo info, client.GetWorld(world));
+    if (!hull_file.empty()) {
+      return ReadHull(hull_file, info.map.engine, info.map.units);
+    }
+    return ReadMesh(mesh_file, info.map.engine, info.map.units);
   }
 
   Shape shape;
@@ -35,10 +38,12 @@ std::vector<CLI::Option*> AddShapeOptions(CLI::App& command,
                    shape = Capsule{n[0], n[1]};
                  }),
       command
-          .add_option("--hull", choice.hull_file, "The convex hull of an .obj")
+          .add_option("--hull", choice.hull_file,
+                      "The convex hull of a mesh file, in the level's units")
           ->type_name("FILE"),
       command
-          .add_option("--mesh", choice.mesh_file, "The triangles of an .obj")
+          .add_option("--mesh", choice.mesh_file,
+                      "The triangles of a mesh file, in the level's units")
           ->type_name("FILE")};
 }
 
@@ -65,6 +70,8 @@ class ItemCommands {
         group_(line.Group(kind, help)),
         world_(line.Keep<std::string>()),
         name_(line.Keep<std::string>()) {}
+
+  const std::string& world() const { return world_; }
 
   // `make_edit` is given the item's name.
   CLI::App& Editing(
@@ -182,13 +189,15 @@ void DeclareObstacle(CommandLine& line) {
   auto& obstacle = line.Keep<AddObstacle>();
   ItemCommands commands(line, "obstacle",
                         "Add, move, switch, remove and list obstacles");
+  const std::string& world = commands.world();
 
   CLI::App& add = commands.Editing(
       "add", "Add an obstacle",
       [&](const std::string& name) -> absl::StatusOr<Edit> {
         obstacle.name = name;
         obstacle.pose = {placed.position, placed.rotation.value_or(Rotation())};
-        AIRLANE_ASSIGN_OR_RETURN(obstacle.shape, choice.Read());
+        AIRLANE_ASSIGN_OR_RETURN(obstacle.shape,
+                                 choice.Read(line.client(), world));
         return obstacle;
       });
   AddPlacedShape(line, add, placed, choice, obstacle.tags);
@@ -227,10 +236,12 @@ void DeclareZone(CommandLine& line) {
   ItemCommands commands(
       line, "zone",
       "Add, move, remove and list zones that paths price or forbid");
+  const std::string& world = commands.world();
   CLI::App& add = commands.Editing(
       "add", "Add a zone",
       [&](const std::string& name) -> absl::StatusOr<Edit> {
-        AIRLANE_ASSIGN_OR_RETURN(Shape shape, choice.Read());
+        AIRLANE_ASSIGN_OR_RETURN(Shape shape,
+                                 choice.Read(line.client(), world));
         return AddZone{name,
                        std::move(shape),
                        {placed.position, placed.rotation.value_or(Rotation())},
@@ -253,10 +264,12 @@ void DeclareShape(CommandLine& line) {
   auto& choice = line.Keep<ShapeChoice>();
   ItemCommands commands(line, "shape",
                         "Register shapes for obstacles to share");
+  const std::string& world = commands.world();
   CLI::App& add =
       commands.Editing("register", "Register a shape",
                        [&](const std::string& name) -> absl::StatusOr<Edit> {
-                         AIRLANE_ASSIGN_OR_RETURN(Shape shape, choice.Read());
+                         AIRLANE_ASSIGN_OR_RETURN(
+                             Shape shape, choice.Read(line.client(), world));
                          return RegisterShape{name, std::move(shape)};
                        });
   line.RequireOneOf(add, AddShapeOptions(add, choice));

@@ -3,6 +3,7 @@
 #include <assimp/config.h>
 #include <assimp/scene.h>
 
+#include <algorithm>
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
 #include <cmath>
@@ -10,10 +11,13 @@
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
+#include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
+#include "client/import/level_limits.h"
+#include "client/import/skin_blend.h"
 #include "client/import/triangulate.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
@@ -115,15 +119,28 @@ bool InheritsPlainly(const aiNode& node, const glm::dmat3& parent,
 
 class SceneWalk {
  public:
-  SceneWalk(const aiScene& scene, std::span<const NodeNote> notes, bool is_fbx)
-      : scene_(scene), notes_(notes), is_fbx_(is_fbx) {}
+  SceneWalk(const aiScene& scene, std::span<const NodeNote> notes,
+            std::span<const std::string> weighted_shapes, bool is_fbx)
+      : scene_(scene),
+        notes_(notes),
+        weighted_shapes_(weighted_shapes),
+        is_fbx_(is_fbx) {}
 
   absl::StatusOr<Model> Run() && {
     for (const aiMesh* mesh : std::span(scene_.mMeshes, scene_.mNumMeshes)) {
-      AIRLANE_RETURN_IF_ERROR(AddMesh(*mesh));
+      const std::vector<Vec3> vertices = VerticesOf(*mesh);
+      AIRLANE_ASSIGN_OR_RETURN(surfaces_.emplace_back(),
+                               SurfaceOf(*mesh, vertices));
+      double& radius = radii_.emplace_back(0);
+      for (const Vec3& vertex : vertices) {
+        radius = std::max(radius, glm::length(vertex));
+      }
     }
     if (scene_.mRootNode != nullptr) {
       AIRLANE_RETURN_IF_ERROR(Visit(*scene_.mRootNode, {}));
+    }
+    for (const Skinned& skinned : skinned_) {
+      AIRLANE_RETURN_IF_ERROR(PoseSkin(skinned));
     }
     return std::move(model_);
   }
@@ -136,7 +153,7 @@ class SceneWalk {
     size_t depth = 0;
     int roundings = 0;  // How many transforms came as floats.
     double reach = 0;   // The sum of their translations' lengths.
-    const char* flaw = nullptr;
+    absl::Status flaw;
 
     // For an FBX, of which assimp makes several nodes where it has pivots: the
     // last of the file's own nodes, in the world and within its parent, and
@@ -146,20 +163,34 @@ class SceneWalk {
     glm::dmat3 since{1};
   };
 
-  absl::Status AddMesh(const aiMesh& mesh) {
+  // A surface that waits for its bones to be placed.
+  struct Skinned {
+    size_t object;
+    size_t surface;
+    const aiMesh* mesh;
+  };
+
+  static std::vector<Vec3> VerticesOf(const aiMesh& mesh) {
+    std::vector<Vec3> vertices;
+    for (const aiVector3D& vertex : std::span(
+             mesh.mVertices, mesh.HasPositions() ? mesh.mNumVertices : 0)) {
+      vertices.emplace_back(vertex.x, vertex.y, vertex.z);
+    }
+    return vertices;
+  }
+
+  absl::StatusOr<Surface> SurfaceOf(const aiMesh& mesh,
+                                    const std::vector<Vec3>& vertices) const {
     std::vector<Triangle> triangles;
     std::vector<Vec3> polygon;
-    double& radius = radii_.emplace_back(0);
     for (const aiFace& face : std::span(mesh.mFaces, mesh.mNumFaces)) {
       polygon.clear();
       for (const unsigned index : std::span(face.mIndices, face.mNumIndices)) {
-        if (index >= mesh.mNumVertices || mesh.mVertices == nullptr) {
+        if (index >= vertices.size()) {
           return absl::InvalidArgumentError(
               "a face names a vertex that does not exist");
         }
-        const aiVector3D& vertex = mesh.mVertices[index];
-        radius = std::max(radius, glm::length(polygon.emplace_back(
-                                      vertex.x, vertex.y, vertex.z)));
+        polygon.push_back(vertices[index]);
       }
       Triangulate(polygon, triangles);
     }
@@ -167,10 +198,47 @@ class SceneWalk {
         mesh.mMaterialIndex < scene_.mNumMaterials
             ? scene_.mMaterials[mesh.mMaterialIndex]->GetName().C_Str()
             : "";
-    surfaces_.push_back(
-        {std::make_shared<const std::vector<Triangle>>(std::move(triangles)),
-         material == kNoMaterial ? "" : material, mesh.mName.C_Str()});
+    return Surface{
+        std::make_shared<const std::vector<Triangle>>(std::move(triangles)),
+        material == kNoMaterial ? "" : material, mesh.mName.C_Str()};
+  }
+
+  absl::Status PoseSkin(const Skinned& skinned) {
+    ModelObject& object = model_.objects[skinned.object];
+    const aiMesh& mesh = *skinned.mesh;
+    const std::vector<Vec3> vertices = VerticesOf(mesh);
+    const Transform to_object = glm::inverse(object.transform);
+    SkinBlend blend(vertices);
+    for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
+      const auto placed = placed_.find(bone->mName.C_Str());
+      if (placed == placed_.end()) {
+        object.flaw = absl::InvalidArgumentError(
+            "a bone of its skin is not in the scene; export its armature too");
+        return absl::OkStatus();
+      }
+      const Transform joint =
+          to_object * placed->second * TransformOf(bone->mOffsetMatrix);
+      for (const aiVertexWeight& each :
+           std::span(bone->mWeights, bone->mNumWeights)) {
+        if (each.mVertexId < vertices.size()) {
+          blend.Add(each.mVertexId, joint, each.mWeight);
+        }
+      }
+    }
+    AIRLANE_ASSIGN_OR_RETURN(object.surfaces[skinned.surface],
+                             SurfaceOf(mesh, blend.Posed(Transform(1))));
     return absl::OkStatus();
+  }
+
+  bool HasWeightedShape(const aiMesh& mesh) const {
+    return std::ranges::any_of(
+        std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes),
+        [&](const aiAnimMesh* shape) {
+          return std::ranges::any_of(
+              weighted_shapes_, [&](const std::string& name) {
+                return absl::StartsWith(shape->mName.C_Str(), name);
+              });
+        });
   }
 
   NodeNote NoteOn(const aiNode& node) const {
@@ -186,15 +254,19 @@ class SceneWalk {
 
   absl::Status Visit(const aiNode& node, Above here) {
     NodeNote note = NoteOn(node);
-    const Transform local =
-        note.transform.value_or(TransformOf(node.mTransformation));
+    // From 5.4 on, assimp puts an FBX's axes and unit into the root. The frame
+    // has them already.
+    const Transform local = is_fbx_ && node.mParent == nullptr
+                                ? Transform(1)
+                                : TransformOf(node.mTransformation);
     const bool is_own_root = node.mParent == nullptr && node.mNumMeshes == 0 &&
                              node.mName.C_Str() == note.name;
-    if (!note.transform && !(is_own_root && local == Transform(1))) {
+    if (!is_own_root || local != Transform(1)) {
       ++here.roundings;
       here.reach += StretchOf(here.transform) * glm::length(Vec3(local[3]));
     }
     here.transform *= local;
+    placed_.try_emplace(node.mName.C_Str(), here.transform);
     if (is_fbx_) FollowInheritance(node, glm::dmat3(local), here);
     // assimp makes nodes of its own, for the root and for an FBX's pivots.
     if (!is_own_root && !absl::StrContains(note.name, "$AssimpFbx$")) {
@@ -203,7 +275,7 @@ class SceneWalk {
           ModelNode{std::move(note.name), std::move(note.layer), here.node});
     }
     if (node.mNumMeshes > 0) {
-      AIRLANE_RETURN_IF_ERROR(AddObject(node, here, note.flaw));
+      AIRLANE_RETURN_IF_ERROR(AddObject(node, here));
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
       AIRLANE_RETURN_IF_ERROR(Visit(*child, here));
@@ -220,16 +292,15 @@ class SceneWalk {
     here.since *= local;
     if (absl::StrContains(name, "$AssimpFbx$")) return;
     if (!InheritsPlainly(node, here.parent, here.parent_local, here.since)) {
-      here.flaw =
+      here.flaw = absl::InvalidArgumentError(
           "it inherits a parent's scale in a way that is not supported "
-          "(InheritType); apply that scale, or export glTF";
+          "(InheritType); apply that scale, or export glTF");
     }
     here.parent_local = std::exchange(here.since, glm::dmat3(1));
     here.parent *= here.parent_local;
   }
 
-  absl::Status AddObject(const aiNode& node, const Above& here,
-                         const char* own_flaw) {
+  absl::Status AddObject(const aiNode& node, const Above& here) {
     if (model_.objects.size() == limits::kLevelObjects) return TooManyNodes();
     ModelObject object{
         here.node != nullptr ? here.node : std::make_shared<const ModelNode>(),
@@ -241,29 +312,43 @@ class SceneWalk {
         return absl::InvalidArgumentError(
             "a node names a mesh that does not exist");
       }
+      const aiMesh& source = *scene_.mMeshes[mesh];
+      if (source.HasBones()) {
+        skinned_.push_back(
+            {model_.objects.size(), object.surfaces.size(), &source});
+      }
+      if (HasWeightedShape(source)) {
+        object.flaw = absl::InvalidArgumentError(
+            "blend shapes change it, and only those of glTF are read; apply "
+            "them, or export glTF");
+      }
       object.surfaces.push_back(surfaces_[mesh]);
       radius = std::max(radius, radii_[mesh]);
     }
     object.rounding = here.roundings * kFloatError *
                       (here.reach + StretchOf(here.transform) * radius) * 2;
-    object.flaw = own_flaw != nullptr ? own_flaw : here.flaw;
+    object.flaw.Update(here.flaw);
     model_.objects.push_back(std::move(object));
     return absl::OkStatus();
   }
 
   const aiScene& scene_;
   std::span<const NodeNote> notes_;
+  std::span<const std::string> weighted_shapes_;
   bool is_fbx_;
   std::vector<Surface> surfaces_;  // By mesh.
   std::vector<double> radii_;
+  absl::flat_hash_map<std::string, Transform> placed_;  // By node name.
+  std::vector<Skinned> skinned_;
   Model model_;
 };
 
 }  // namespace
 
-absl::StatusOr<Model> ReadWithAssimp(absl::string_view bytes,
-                                     const char* format,
-                                     std::span<const NodeNote> notes) {
+absl::StatusOr<Model> ReadWithAssimp(
+    absl::string_view bytes, const char* format,
+    std::span<const NodeNote> notes,
+    std::span<const std::string> weighted_shapes) {
   std::string loss;
   // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): assimp owns the log.
   Assimp::DefaultLogger::set(new LossLog(loss));
@@ -273,8 +358,8 @@ absl::StatusOr<Model> ReadWithAssimp(absl::string_view bytes,
   Assimp::Importer importer;
   for (const char* unneeded :
        {AI_CONFIG_IMPORT_FBX_READ_TEXTURES, AI_CONFIG_IMPORT_FBX_READ_CAMERAS,
-        AI_CONFIG_IMPORT_FBX_READ_LIGHTS, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS,
-        AI_CONFIG_IMPORT_FBX_READ_WEIGHTS}) {
+        AI_CONFIG_IMPORT_FBX_READ_LIGHTS,
+        AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS}) {
     importer.SetPropertyBool(unneeded, false);
   }
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
@@ -293,23 +378,12 @@ absl::StatusOr<Model> ReadWithAssimp(absl::string_view bytes,
         absl::StrCat("some of its geometry cannot be read: ", loss));
   }
   const bool is_fbx = absl::string_view(format) == "fbx";
-  AIRLANE_ASSIGN_OR_RETURN(Model model, SceneWalk(*scene, notes, is_fbx).Run());
+  AIRLANE_ASSIGN_OR_RETURN(
+      Model model, SceneWalk(*scene, notes, weighted_shapes, is_fbx).Run());
   if (is_fbx) {
     AIRLANE_ASSIGN_OR_RETURN(model.frame, FrameOfFbx(scene->mMetaData));
   }
   return model;
-}
-
-absl::Status NestedTooDeep() {
-  return absl::InvalidArgumentError(
-      absl::StrCat("it is nested more than ", limits::kNesting,
-                   " deep, or a node is its own ancestor"));
-}
-
-absl::Status TooManyNodes() {
-  return absl::InvalidArgumentError(
-      absl::StrCat("it has more than ", limits::kLevelObjects,
-                   " nodes, with every instance counted"));
 }
 
 }  // namespace airlane

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 
@@ -13,7 +12,7 @@ namespace airlane {
 // assimp's name for the material of a mesh that has none.
 inline constexpr const char* kNoMaterial = "DefaultMaterial";
 
-// What a file says of a node, and assimp would lose or round.
+// What a file says of a node, and assimp would lose.
 struct NodeNote {
   // What to call the node at that index before assimp sees it.
   static std::string KeyOf(size_t index) {
@@ -22,20 +21,16 @@ struct NodeNote {
 
   std::string name;
   std::string layer{};
-  std::optional<Transform> transform{};  // Within its parent.
-  const char* flaw = nullptr;            // As in ModelObject.
 };
 
 // Reads a file through assimp, and refuses it if assimp leaves out any
-// geometry. `format` is its usual extension. Only an FBX gets its frame. One
+// geometry. `format` is its usual extension. Only an FBX gets its frame. Skins
+// are posed. assimp misreads the weights of blend shapes, so an object is
+// flawed if it has one whose name starts with any of `weighted_shapes`. One
 // thread at a time, because assimp has one log.
-absl::StatusOr<Model> ReadWithAssimp(absl::string_view bytes,
-                                     const char* format,
-                                     std::span<const NodeNote> notes = {});
-
-// The errors for a file beyond limits::kNesting, and beyond
-// limits::kLevelObjects.
-absl::Status NestedTooDeep();
-absl::Status TooManyNodes();
+absl::StatusOr<Model> ReadWithAssimp(
+    absl::string_view bytes, const char* format,
+    std::span<const NodeNote> notes,
+    std::span<const std::string> weighted_shapes);
 
 }  // namespace airlane

@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "client/import/assimp_model.h"
+#include "client/import/level_limits.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 
@@ -71,8 +72,9 @@ class ColladaCleaner {
     AddDefaultMaterial(root);
     std::ostringstream clean;
     document_.save(clean, "", pugi::format_raw);
-    AIRLANE_ASSIGN_OR_RETURN(Model model,
-                             ReadWithAssimp(clean.str(), "dae", notes_));
+    AIRLANE_ASSIGN_OR_RETURN(
+        Model model,
+        ReadWithAssimp(clean.str(), "dae", notes_, weighted_shapes_));
     model.frame = frame;
     return model;
   }
@@ -109,7 +111,11 @@ class ColladaCleaner {
       return ErrorAt(element.offset_debug(),
                      "polygons with holes are not supported; export triangles");
     }
-    if (name == "instance_geometry") {
+    if (name == "brep") {
+      return ErrorAt(element.offset_debug(),
+                     "curved surfaces are not supported; export triangles");
+    }
+    if (name == "instance_geometry" || name == "instance_controller") {
       if (element.attribute("url").value()[0] != '#') {
         return ErrorAt(element.offset_debug(),
                        "the geometry to instance is not in this file");
@@ -130,9 +136,12 @@ class ColladaCleaner {
                        .find_child_by_attribute("input", "semantic", "POSITION")
                        .attribute("source"));
     }
+    if (name == "morph") NoteMorph(element);
     if (name == "float_array") {
+      const pugi::xml_node source = element.parent();
       return CleanNumbers(
-          element, element.parent().attribute("id").value() == positions_);
+          element, source.attribute("id").value() == positions_ ||
+                       absl::string_view(source.parent().name()) == "skin");
     }
     if (lists_of_numbers_.contains(name)) return CleanNumbers(element, true);
 
@@ -145,6 +154,37 @@ class ColladaCleaner {
       }
     }
     return absl::OkStatus();
+  }
+
+  // Its targets are geometries, which assimp calls by their names.
+  void NoteMorph(const pugi::xml_node& morph) {
+    const auto words_of = [&](const char* semantic,
+                              const char* array) -> std::vector<std::string> {
+      const std::string id =
+          TargetOf(morph.child("targets")
+                       .find_child_by_attribute("input", "semantic", semantic)
+                       .attribute("source"));
+      return absl::StrSplit(
+          morph.find_child_by_attribute("source", "id", id.c_str())
+              .child_value(array),
+          absl::ByAnyChar(" \t\r\n"), absl::SkipEmpty());
+    };
+    const std::vector<std::string> targets =
+        words_of("MORPH_TARGET", "IDREF_array");
+    const std::vector<std::string> weights =
+        words_of("MORPH_WEIGHT", "float_array");
+    for (size_t i = 0; i < std::min(targets.size(), weights.size()); ++i) {
+      if (double weight = 0;
+          absl::SimpleAtod(weights[i], &weight) && weight == 0) {
+        continue;
+      }
+      weighted_shapes_.emplace_back(
+          document_.child("COLLADA")
+              .child("library_geometries")
+              .find_child_by_attribute("geometry", "id", targets[i].c_str())
+              .attribute("name")
+              .as_string(targets[i].c_str()));
+    }
   }
 
   void NoteNode(pugi::xml_node node) {
@@ -228,6 +268,7 @@ class ColladaCleaner {
   pugi::xml_document document_;
   std::string positions_;  // The id of their source, in the present mesh.
   std::vector<NodeNote> notes_;
+  std::vector<std::string> weighted_shapes_;
   absl::flat_hash_map<std::string, pugi::xml_node> nodes_by_id_;
   size_t node_count_ = 0;
 };

@@ -33,9 +33,48 @@ std::pair<absl::string_view, absl::string_view> SplitNumber(
   return {name.substr(0, at), name.substr(at)};
 }
 
-std::optional<Proxy> ProxyOf(absl::string_view full_name) {
+// Godot reads the last word of a name as an order to its importer.
+struct Suffixed {
+  absl::string_view stem;
+  char separator = '\0';
+  std::string suffix{};  // In lower case.
+};
+
+Suffixed SplitSuffix(absl::string_view name) {
+  name = name.substr(0, name.find_last_not_of("0123456789_. ") + 1);
+  const size_t at = name.find_last_of("-_$");
+  if (at == absl::string_view::npos) return {name};
+  return {name.substr(0, at), name[at],
+          absl::AsciiStrToLower(name.substr(at + 1))};
+}
+
+// The suffix for which Godot drops the object, or nothing. A name such as
+// Floor_navmesh means that only if the level is known to be Godot's.
+std::string DroppingSuffix(const ModelObject& object,
+                           const std::string& engine) {
+  for (const ModelNode* node = object.node.get(); node != nullptr;
+       node = node->parent.get()) {
+    const Suffixed name = SplitSuffix(node->name);
+    const bool is_order =
+        engine == "godot" ||
+        (name.separator == '-' && engine != "unreal" && engine != "unity");
+    const bool is_own = node == object.node.get();
+    if (is_order &&
+        (name.suffix == "noimp" ||
+         (is_own && (name.suffix == "navmesh" || name.suffix == "occonly")))) {
+      return name.suffix;
+    }
+  }
+  return "";
+}
+
+std::optional<Proxy> ProxyOf(const ModelObject& object) {
+  if (object.role == ObjectRole::kConvexCollider) return Proxy{{}, Use::kHull};
+  if (object.role == ObjectRole::kConcaveCollider) {
+    return Proxy{{}, Use::kSurface};
+  }
   // Blender numbers the copies of an object.
-  const auto [name, copy] = SplitNumber(full_name, '.');
+  const auto [name, copy] = SplitNumber(object.node->name, '.');
 
   // One mesh may hold several convex pieces, so its hull could shut a doorway.
   for (const absl::string_view prefix : {"UCX_", "UBX_", "USP_", "UCP_"}) {
@@ -46,11 +85,7 @@ std::optional<Proxy> ProxyOf(absl::string_view full_name) {
                  Use::kFilled};
   }
 
-  const absl::string_view stem =
-      name.substr(0, name.find_last_not_of("0123456789_ ") + 1);
-  const size_t at = stem.find_last_of("-_$");
-  if (at == absl::string_view::npos) return std::nullopt;
-  const std::string suffix = absl::AsciiStrToLower(stem.substr(at + 1));
+  const auto [stem, separator, suffix] = SplitSuffix(name);
   const bool is_drawn = suffix == "col" || suffix == "convcol";
   if (!is_drawn && suffix != "colonly" && suffix != "convcolonly") {
     return std::nullopt;
@@ -58,7 +93,7 @@ std::optional<Proxy> ProxyOf(absl::string_view full_name) {
   Proxy proxy{{},
               absl::StartsWith(suffix, "conv") ? Use::kHull : Use::kSurface,
               is_drawn};
-  if (!is_drawn) proxy.targets = {absl::StrCat(stem.substr(0, at), copy)};
+  if (!is_drawn) proxy.targets = {absl::StrCat(stem, copy)};
   return proxy;
 }
 
@@ -98,7 +133,7 @@ class DrawnObjects {
   explicit DrawnObjects(std::span<Verdict> verdicts) {
     for (size_t first = 0; first < verdicts.size();) {
       const ModelObject& object = *verdicts[first].object;
-      if (!ProxyOf(object.node->name)) {
+      if (!ProxyOf(object)) {
         by_name_[object.node->name].push_back(
             {verdicts.subspan(first, object.surfaces.size()),
              BoundsOf(object)});
@@ -128,13 +163,14 @@ class DrawnObjects {
   absl::flat_hash_map<std::string, std::vector<Drawn>> by_name_;
 };
 
-// A proxy takes its object's place, or goes with it if all of that is excluded.
-void PairProxies(std::span<Verdict> verdicts) {
+// A proxy goes with its object if all of that is excluded, and may otherwise
+// take its place.
+void PairProxies(std::span<Verdict> verdicts, bool replace) {
   DrawnObjects drawn(verdicts);
   for (Verdict& verdict : verdicts) {
     const std::string& name = verdict.object->node->name;
-    const std::optional<Proxy> proxy = ProxyOf(name);
-    if (!proxy || verdict.use == Use::kNone) continue;
+    const std::optional<Proxy> proxy = ProxyOf(*verdict.object);
+    if (!proxy || proxy->targets.empty() || verdict.use == Use::kNone) continue;
     const std::span<Verdict> surfaces =
         drawn.BehindProxy(*proxy, BoundsOf(*verdict.object));
     if (!surfaces.empty() && absl::c_all_of(surfaces, [](const Verdict& each) {
@@ -143,6 +179,7 @@ void PairProxies(std::span<Verdict> verdicts) {
       verdict.use = Use::kNone;
       verdict.reason = absl::StrCat("its object is ", surfaces.front().reason);
     }
+    if (!replace) continue;
     for (Verdict& surface : surfaces) {
       if (std::exchange(surface.use, Use::kNone) != Use::kNone) {
         surface.reason = absl::StrCat("replaced by ", name);
@@ -153,11 +190,14 @@ void PairProxies(std::span<Verdict> verdicts) {
 
 void Choose(const std::optional<Proxy>& proxy, Collision collision,
             Verdict& verdict) {
-  if (proxy && UsesProxies(collision)) {
+  if (proxy && (collision == Collision::kAll || PrefersProxies(collision))) {
     verdict.use = proxy->use;
   } else if (proxy && !proxy->is_drawn) {
     verdict.reason = "a collision proxy";
     verdict.is_unused_proxy = true;
+  } else if (!proxy && verdict.object->role == ObjectRole::kHidden) {
+    verdict.reason = "hidden";
+    verdict.is_hidden = true;
   } else if (collision == Collision::kOnlyProxies) {
     verdict.reason = "not a collision proxy";
   } else {
@@ -169,6 +209,7 @@ void Choose(const std::optional<Proxy>& proxy, Collision collision,
 
 const std::map<std::string, Collision>& CollisionsByName() {
   static const auto& names = *new std::map<std::string, Collision>{
+      {"all", Collision::kAll},
       {"render", Collision::kRender},
       {"proxies", Collision::kProxies},
       {"only-proxies", Collision::kOnlyProxies},
@@ -176,14 +217,15 @@ const std::map<std::string, Collision>& CollisionsByName() {
   return names;
 }
 
-std::vector<Verdict> Judge(const Model& model, const std::string& layer,
-                           Collision collision, bool fill, NameFilter& filter) {
+std::vector<Verdict> Judge(const Model& model, const BlockingRules& rules,
+                           NameFilter& filter) {
   std::vector<Verdict> verdicts;
   for (const ModelObject& object : model.objects) {
-    const std::optional<Proxy> proxy = ProxyOf(object.node->name);
+    const std::optional<Proxy> proxy = ProxyOf(object);
+    const std::string dropped = DroppingSuffix(object, rules.engine);
     for (const Surface& surface : object.surfaces) {
       Verdict& verdict = verdicts.emplace_back(
-          Verdict{&object, &surface, NamesOf(object, surface, layer)});
+          Verdict{&object, &surface, NamesOf(object, surface, rules.layer)});
       // A proxy goes wherever the object that it stands for does.
       std::vector<std::string>& nodes = verdict.names.nodes;
       if (proxy) {
@@ -193,19 +235,23 @@ std::vector<Verdict> Judge(const Model& model, const std::string& layer,
               filter.Rejects(verdict.names)) {
         verdict.reason = rejection->reason;
         verdict.is_excluded = rejection->is_excluded;
+      } else if (!dropped.empty()) {
+        verdict.reason = absl::StrCat("Godot drops what is named -", dropped);
       } else {
-        Choose(proxy, collision, verdict);
+        Choose(proxy, rules.collision, verdict);
       }
-      if (fill && verdict.use == Use::kSurface) verdict.use = Use::kFilled;
+      if (rules.fill && verdict.use == Use::kSurface) {
+        verdict.use = Use::kFilled;
+      }
     }
   }
-  if (UsesProxies(collision)) PairProxies(verdicts);
+  if (HasProxies(model)) PairProxies(verdicts, PrefersProxies(rules.collision));
   return verdicts;
 }
 
 bool HasProxies(const Model& model) {
   return absl::c_any_of(model.objects, [](const ModelObject& object) {
-    return ProxyOf(object.node->name).has_value();
+    return ProxyOf(object).has_value();
   });
 }
 

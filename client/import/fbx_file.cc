@@ -7,6 +7,7 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "client/import/assimp_model.h"
+#include "client/import/fbx_objects.h"
 #include "client/import/text_rows.h"
 #include "engine/base/status_macros.h"
 
@@ -42,14 +43,44 @@ absl::Status CheckCounts(absl::string_view text) {
   return absl::OkStatus();
 }
 
+// As flawed objects, which have their nodes' names if those tell their kind.
+void AddCurvedSurfaces(const std::vector<FbxObject>& objects, Model& model) {
+  constexpr absl::string_view kCurved[] = {
+      "Nurb", "Nurbs", "NurbsSurface", "Patch", "Subdiv", "TrimNurbsSurface"};
+  const size_t before = model.objects.size();
+  for (const absl::string_view record : {"Model", "Geometry"}) {
+    if (model.objects.size() > before) return;
+    for (const FbxObject& object : objects) {
+      if (object.record != record ||
+          std::ranges::count(kCurved, object.kind) == 0) {
+        continue;
+      }
+      model.objects.push_back(
+          {.node = std::make_shared<const ModelNode>(ModelNode{object.name}),
+           .flaw = absl::InvalidArgumentError(
+               absl::StrCat("it is a ", object.kind,
+                            ", which has no polygons; convert it to a mesh"))});
+    }
+  }
+}
+
 }  // namespace
 
 absl::StatusOr<Model> ParseFbxFile(absl::string_view bytes) {
-  if (!absl::StartsWith(bytes, "Kaydara FBX Binary")) {
+  if (!IsBinaryFbx(bytes)) {
     AIRLANE_RETURN_IF_ERROR(CheckIsText(bytes));
     AIRLANE_RETURN_IF_ERROR(CheckCounts(bytes));
   }
-  return ReadWithAssimp(WithoutByteOrderMark(bytes), "fbx");
+  const std::vector<FbxObject> objects = ListFbxObjects(bytes);
+  std::vector<std::string> weighted_shapes;
+  for (const FbxObject& object : objects) {
+    if (object.deform_percent != 0) weighted_shapes.push_back(object.name);
+  }
+  AIRLANE_ASSIGN_OR_RETURN(
+      Model model,
+      ReadWithAssimp(WithoutByteOrderMark(bytes), "fbx", {}, weighted_shapes));
+  AddCurvedSurfaces(objects, model);
+  return model;
 }
 
 }  // namespace airlane

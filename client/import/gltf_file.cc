@@ -1,18 +1,22 @@
 #include "client/import/gltf_file.h"
 
+#include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
-#include <nlohmann/json.hpp>
+#include <map>
+#include <regex>
+#include <set>
 #include <utility>
 
 #include "absl/algorithm/container.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "client/import/assimp_model.h"
 #include "client/import/glb.h"
+#include "client/import/gltf_collider.h"
+#include "client/import/gltf_mesh.h"
+#include "client/import/level_limits.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 
@@ -20,15 +24,23 @@ namespace airlane {
 namespace {
 
 using Json = nlohmann::json;
+using Indices = std::vector<size_t>;
 
-// Leaving it out would lose walls, even where a file says that it may be.
-constexpr absl::string_view kNeverOptional = "EXT_mesh_gpu_instancing";
+// In the names of the extensions that are read, or that concern only looks.
+constexpr absl::string_view kUnderstood[] = {"khr_draco_mesh_compression",
+                                             "meshopt_compression",
+                                             "khr_mesh_quantization",
+                                             "ext_mesh_gpu_instancing",
+                                             "omi_physics_",
+                                             "khr_node_",
+                                             "texture",
+                                             "material",
+                                             "light",
+                                             "technique",
+                                             "animation",
+                                             "xmp"};
 
-// In the names of extensions that concern only looks.
-constexpr absl::string_view kOfLooks[] = {"texture",   "material",  "light",
-                                          "technique", "animation", "xmp"};
-
-// Copying and writing JSON recurse.
+// Copying JSON recurses.
 absl::Status CheckDepth(absl::string_view text) {
   size_t depth = 0;
   bool quoted = false;
@@ -44,173 +56,303 @@ absl::Status CheckDepth(absl::string_view text) {
   return absl::OkStatus();
 }
 
-absl::Status CheckExtensions(const Json& file) {
-  const auto refuse = [](const std::string& name) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the glTF extension ", name,
-                     " is not supported; export the level without it"));
-  };
-  for (const std::string& name :
-       file.value("extensionsRequired", std::vector<std::string>())) {
+bool AnyUses(const Json& objects, const std::string& extension) {
+  return absl::c_any_of(objects, [&](const Json& object) {
+    return ExtensionIn(object, extension.c_str()) != nullptr ||
+           (object.contains("primitives") &&
+            AnyUses(object["primitives"], extension));
+  });
+}
+
+// An unknown extension matters only where it is attached to geometry or nodes.
+absl::Status CheckExtensions(const Json& file,
+                             std::vector<std::string>& warnings) {
+  using Names = std::vector<std::string>;
+  const Names required = file.value("extensionsRequired", Names());
+  Names all = file.value("extensionsUsed", Names());
+  all.insert(all.end(), required.begin(), required.end());
+  for (const std::string& name : std::set(all.begin(), all.end())) {
     const std::string lower = absl::AsciiStrToLower(name);
     const auto in_name = [&](absl::string_view word) {
       return absl::StrContains(lower, word);
     };
-    if (absl::c_none_of(kOfLooks, in_name)) return refuse(name);
-  }
-  for (const std::string& name :
-       file.value("extensionsUsed", std::vector<std::string>())) {
-    if (name == kNeverOptional) return refuse(name);
-  }
-  return absl::OkStatus();
-}
-
-std::string Unescaped(absl::string_view uri) {
-  std::string text;
-  for (size_t i = 0; i < uri.size(); ++i) {
-    const auto is_digit = [&](size_t at) {
-      return at < uri.size() &&
-             absl::ascii_isxdigit(static_cast<unsigned char>(uri[at]));
+    const auto on_any = [&](const char* list) {
+      return AnyUses(file[list], name);
     };
-    if (uri[i] == '%' && is_digit(i + 1) && is_digit(i + 2)) {
-      text += absl::HexStringToBytes(uri.substr(i + 1, 2));
-      i += 2;
-    } else {
-      text += uri[i];
+    if (absl::c_any_of(kUnderstood, in_name)) continue;
+    if (absl::c_linear_search(required, name) &&
+        (on_any("accessors") || on_any("buffers") || on_any("bufferViews") ||
+         on_any("meshes"))) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "its geometry needs the glTF extension ", name,
+          ", which is not supported; export the level without it"));
     }
-  }
-  return text;
-}
-
-absl::Status FindBuffers(Json& buffers, const std::filesystem::path& folder) {
-  for (Json& buffer : buffers) {
-    const std::string uri = buffer.value("uri", "");
-    if (uri.empty() || absl::StartsWith(uri, "data:")) continue;
-    std::error_code ignored;
-    std::filesystem::path path = folder / Unescaped(uri);
-    if (!std::filesystem::is_regular_file(path, ignored)) path = folder / uri;
-    if (!std::filesystem::is_regular_file(path, ignored)) {
-      return absl::NotFoundError(absl::StrCat(
-          "its buffer ", (folder / Unescaped(uri)).string(), " is missing"));
+    if (on_any("nodes")) {
+      warnings.push_back(absl::StrCat(
+          "its nodes have the glTF extension ", name,
+          ", which is not read; any colliders in that do not block"));
     }
-    buffer["uri"] = std::filesystem::absolute(path, ignored).string();
   }
   return absl::OkStatus();
 }
 
-// Keeps only some of an object's members.
-Json Only(const Json& object, std::initializer_list<const char*> keys) {
-  Json kept = Json::object();
-  for (const char* key : keys) {
-    if (object.contains(key)) kept[key] = object[key];
-  }
-  return kept;
+Transform Compose(const double* translation, const double* rotation,
+                  const double* scale) {
+  const glm::dquat turn(rotation[3], rotation[0], rotation[1], rotation[2]);
+  return glm::scale(glm::translate(Transform(1), glm::make_vec3(translation)) *
+                        glm::mat4_cast(glm::normalize(turn)),
+                    glm::make_vec3(scale));
 }
 
-absl::Status StripMeshes(Json& file) {
-  constexpr int kFloat = 5126;
-  for (Json& mesh : file["meshes"]) {
-    Json primitives = Json::array();
-    for (const Json& primitive : mesh.at("primitives")) {
-      const Json position = Only(primitive.at("attributes"), {"POSITION"});
-      if (position.empty()) continue;
-      const Json& points =
-          file.at("accessors").at(position["POSITION"].get<size_t>());
-      if (points.at("componentType") != kFloat || points.at("type") != "VEC3") {
-        return absl::InvalidArgumentError(
-            "its positions are not three floats each; export it without "
-            "KHR_mesh_quantization");
-      }
-      if (!points.contains("bufferView") && !points.contains("sparse")) {
-        return absl::InvalidArgumentError(
-            "a mesh has no positions of its own; export it without "
-            "KHR_draco_mesh_compression");
-      }
-      primitives.push_back(Only(primitive, {"indices", "material", "mode"}));
-      primitives.back()["attributes"] = position;
-    }
-    mesh = {{"name", mesh.value("name", "")}, {"primitives", primitives}};
-  }
-  for (Json& material : file["materials"]) material = Only(material, {"name"});
-  return absl::OkStatus();
-}
+constexpr std::array kNoTranslation = {0.0, 0.0, 0.0};
+constexpr std::array kNoRotation = {0.0, 0.0, 0.0, 1.0};
+constexpr std::array kNoScale = {1.0, 1.0, 1.0};
 
 Transform TransformOf(const Json& node) {
   if (node.contains("matrix")) {
     return glm::make_mat4(node["matrix"].get<std::array<double, 16>>().data());
   }
-  const auto vector = [&](const char* key, double each) {
-    return glm::make_vec3(node.value(key, std::array{each, each, each}).data());
-  };
-  const auto q = node.value("rotation", std::array{0.0, 0.0, 0.0, 1.0});
-  return glm::scale(
-      glm::translate(Transform(1), vector("translation", 0)) *
-          glm::mat4_cast(glm::normalize(glm::dquat(q[3], q[0], q[1], q[2]))),
-      vector("scale", 1));
+  return Compose(node.value("translation", kNoTranslation).data(),
+                 node.value("rotation", kNoRotation).data(),
+                 node.value("scale", kNoScale).data());
 }
 
-const char* FlawOf(const Json& node, const Json& meshes) {
-  if (!node.contains("mesh")) return nullptr;
-  const Json& mesh = meshes.at(node["mesh"].get<size_t>());
-  for (const double weight :
-       node.value("weights", mesh.value("weights", std::vector<double>()))) {
-    if (weight != 0) {
-      return "shape keys change it, and they are not supported; apply them";
+std::string LayerOf(const Json& node) {
+  const auto extras = node.find("extras");
+  if (extras == node.end() || !extras->contains("layer")) return "";
+  const Json& layer = extras->at("layer");
+  return layer.is_string() ? layer.get<std::string>() : layer.dump();
+}
+
+// Later versions have not been tried.
+bool IsFromGodotUpTo46(const Json& file) {
+  const Json generator = file["asset"].value("generator", Json());
+  return generator.is_string() &&
+         std::regex_search(generator.get<std::string>(),
+                           std::regex(R"(^Godot Engine v4\.[0-6]\b)"));
+}
+
+absl::Status AsStatus(const Json::exception& error) {
+  // Its message starts with a code in brackets.
+  const absl::string_view message = error.what();
+  return absl::InvalidArgumentError(absl::StrCat(
+      "it is not valid glTF:", message.substr(message.find(']') + 1)));
+}
+
+class GltfScene {
+ public:
+  explicit GltfScene(GltfData& data)
+      : data_(data),
+        nodes_(data.file()["nodes"]),
+        parents_(nodes_.size(), kNone) {}
+
+  absl::Status Read(Model& model) && {
+    AIRLANE_ASSIGN_OR_RETURN(Indices roots, FindRoots());
+    const Json& file = data_.file();
+    if (!file["scenes"].empty()) {
+      roots = file["scenes"]
+                  .at(file.value("scene", size_t{0}))
+                  .value("nodes", Indices());
     }
+    for (const size_t root : roots) {
+      AIRLANE_RETURN_IF_ERROR(Visit(root, {}, model.objects));
+    }
+    return absl::OkStatus();
   }
-  return nullptr;
-}
 
-// assimp follows children by recursion. Returns the nodes with no parent.
-absl::StatusOr<std::vector<size_t>> CheckHierarchy(const Json& nodes) {
-  std::vector<size_t> parents(nodes.size(), nodes.size());
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    for (const size_t child :
-         nodes[i].value("children", std::vector<size_t>())) {
-      if (child >= nodes.size() ||
-          std::exchange(parents[child], i) != nodes.size()) {
-        return absl::InvalidArgumentError(absl::StrCat(
-            "node ", child, " does not exist, or has two parents"));
+ private:
+  static constexpr size_t kNone = ~size_t{0};
+
+  // Fills parents_, and returns the nodes that have none.
+  absl::StatusOr<Indices> FindRoots() {
+    if (nodes_.size() > limits::kLevelObjects) return TooManyNodes();
+    for (size_t i = 0; i < nodes_.size(); ++i) {
+      for (const size_t child : nodes_[i].value("children", Indices())) {
+        if (child >= nodes_.size() ||
+            std::exchange(parents_[child], i) != kNone) {
+          return absl::InvalidArgumentError(absl::StrCat(
+              "node ", child, " does not exist, or has two parents"));
+        }
       }
     }
-  }
-  std::vector<size_t> roots;
-  for (size_t i = 0; i < nodes.size(); ++i) {
-    if (parents[i] == nodes.size()) roots.push_back(i);
-    for (size_t at = i, depth = 0; at != nodes.size(); at = parents[at]) {
-      if (++depth > limits::kNesting) return NestedTooDeep();
+    Indices roots;
+    for (size_t i = 0; i < nodes_.size(); ++i) {
+      if (parents_[i] == kNone) roots.push_back(i);
+      for (size_t at = i, depth = 0; at != kNone; at = parents_[at]) {
+        if (++depth > limits::kNesting) return NestedTooDeep();
+      }
     }
+    return roots;
   }
-  return roots;
-}
 
-absl::StatusOr<std::vector<NodeNote>> StripNodes(Json& file) {
-  Json& nodes = file["nodes"];
-  if (nodes.size() > limits::kLevelObjects) return TooManyNodes();
-  AIRLANE_ASSIGN_OR_RETURN(std::vector<size_t> roots, CheckHierarchy(nodes));
-  if (!file["scenes"].empty()) {
-    roots = file["scenes"]
-                .at(file.value("scene", size_t{0}))
-                .value("nodes", std::vector<size_t>());
+  // `object` has the parent's node, transform and role. `correction` is applied
+  // before the node's own transform.
+  absl::Status Visit(size_t index, ModelObject object,
+                     std::vector<ModelObject>& objects,
+                     const Transform& correction = Transform(1)) {
+    const Json& node = nodes_.at(index);
+    object.node = std::make_shared<const ModelNode>(
+        ModelNode{NameOf(node), LayerOf(node), object.node});
+    object.transform *= TransformOf(node) * correction;
+    const Json* visibility = ExtensionIn(node, "KHR_node_visibility");
+    if (visibility != nullptr && !visibility->value("visible", true)) {
+      object.role = ObjectRole::kHidden;
+    }
+
+    if (node.contains("mesh")) {
+      ModelObject drawn = object;
+      std::vector<Transform> instances = {Transform(1)};
+      drawn.flaw = Guarded([&] {
+        AIRLANE_RETURN_IF_ERROR(ReadMesh(node, drawn));
+        return ReadInstances(node, instances);
+      });
+      if (objects.size() + instances.size() > limits::kLevelObjects) {
+        return TooManyNodes();
+      }
+      for (const Transform& instance : instances) {
+        objects.emplace_back(drawn).transform *= instance;
+      }
+    }
+    if (const std::optional<size_t> shape = ColliderOf(node)) {
+      auto [known, is_new] = colliders_.try_emplace(*shape);
+      ModelObject& collider = known->second;
+      if (is_new) {
+        collider.flaw =
+            Guarded([&] { return ReadCollider(data_, *shape, collider); });
+      }
+      collider.node = object.node;
+      collider.transform = object.transform;
+      objects.push_back(collider);
+    }
+    const Indices cells = CellsOfGridMap(index);
+    for (const size_t child : node.value("children", Indices())) {
+      const bool is_cell =
+          std::binary_search(cells.begin(), cells.end(), child);
+      AIRLANE_RETURN_IF_ERROR(
+          Visit(child, object, objects,
+                is_cell ? glm::inverse(TransformOf(node)) : Transform(1)));
+    }
+    return absl::OkStatus();
   }
-  file["scenes"] = {{{"nodes", roots}}};
-  file["scene"] = 0;
 
-  std::vector<NodeNote> notes;
-  for (Json& node : nodes) {
-    const Json layer =
-        Only(node.value("extras", Json()), {"layer"}).value("layer", Json(""));
-    notes.push_back(
-        {node.value("name", ""),
-         layer.is_string() ? layer.get<std::string>() : layer.dump(),
-         TransformOf(node), FlawOf(node, file["meshes"])});
-    node = Only(node, {"children", "mesh"});
-    node["name"] = NodeNote::KeyOf(notes.size() - 1);
+  // Godot's exporter multiplies each cell of a GridMap by the GridMap's own
+  // transform, which the cell also inherits. Cells can be told by their places:
+  // they alone come before their parent, each with a mesh of its own.
+  Indices CellsOfGridMap(size_t node) const {
+    if (!misplaces_cells_) return {};
+    Indices cells;
+    std::set<size_t> meshes;
+    for (const size_t child : nodes_[node].value("children", Indices())) {
+      if (child > node || !nodes_[child].contains("mesh")) continue;
+      if (!meshes.insert(nodes_[child]["mesh"].get<size_t>()).second) return {};
+      cells.push_back(child);
+    }
+    std::sort(cells.begin(), cells.end());
+    return cells;
   }
-  return notes;
-}
 
-absl::StatusOr<Model> Parse(const GlbParts& parts, bool is_glb,
+  // A fault in one node's data is that node's alone.
+  static absl::Status Guarded(absl::FunctionRef<absl::Status()> read) try {
+    return read();
+  } catch (const Json::exception& error) {
+    return AsStatus(error);
+  }
+
+  absl::Status ReadMesh(const Json& node, ModelObject& object) {
+    const size_t mesh = node["mesh"];
+    const Numbers weights = node.value(
+        "weights", data_.file()["meshes"].at(mesh).value("weights", Numbers()));
+    if (node.contains("skin")) {
+      AIRLANE_ASSIGN_OR_RETURN(
+          const std::vector<Transform> joints,
+          JointsOf(data_.file().at("skins").at(node["skin"].get<size_t>())));
+      // Its joints place it, and its node does not.
+      object.transform = Transform(1);
+      AIRLANE_ASSIGN_OR_RETURN(object.surfaces,
+                               ReadGltfMesh(data_, mesh, {weights, joints}));
+      return absl::OkStatus();
+    }
+    auto known = meshes_.find({mesh, weights});
+    if (known == meshes_.end()) {
+      known = meshes_
+                  .emplace(std::pair(mesh, weights),
+                           ReadGltfMesh(data_, mesh, {weights}))
+                  .first;
+    }
+    AIRLANE_ASSIGN_OR_RETURN(object.surfaces, known->second);
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<std::vector<Transform>> JointsOf(const Json& skin) {
+    Numbers unbinds;
+    if (skin.contains("inverseBindMatrices")) {
+      AIRLANE_ASSIGN_OR_RETURN(unbinds,
+                               data_.Read(skin["inverseBindMatrices"], 16));
+    }
+    std::vector<Transform> joints;
+    for (const size_t joint : skin.at("joints").get<Indices>()) {
+      const size_t first = 16 * joints.size();
+      Transform move = first < unbinds.size() ? glm::make_mat4(&unbinds[first])
+                                              : Transform(1);
+      for (size_t at = joint; at != kNone; at = parents_[at]) {
+        move = TransformOf(nodes_.at(at)) * move;
+      }
+      joints.push_back(move);
+    }
+    return joints;
+  }
+
+  absl::Status ReadInstances(const Json& node,
+                             std::vector<Transform>& instances) {
+    const Json* instancing = ExtensionIn(node, "EXT_mesh_gpu_instancing");
+    if (instancing == nullptr) return absl::OkStatus();
+    const Json& attributes = instancing->at("attributes");
+    if (attributes.empty()) return absl::OkStatus();
+    const size_t count = data_.file()["accessors"]
+                             .at(attributes.front().get<size_t>())
+                             .at("count");
+    if (count > limits::kLevelObjects) return TooManyNodes();
+    const auto read =
+        [&](const char* name,
+            std::span<const double> usual) -> absl::StatusOr<Numbers> {
+      Numbers numbers;
+      if (attributes.contains(name)) {
+        AIRLANE_ASSIGN_OR_RETURN(numbers,
+                                 data_.Read(attributes[name], usual.size()));
+      } else {
+        for (size_t i = 0; i < count; ++i) {
+          numbers.insert(numbers.end(), usual.begin(), usual.end());
+        }
+      }
+      if (numbers.size() == count * usual.size()) return numbers;
+      return absl::InvalidArgumentError(
+          "its instances' attributes differ in length");
+    };
+    AIRLANE_ASSIGN_OR_RETURN(const Numbers translations,
+                             read("TRANSLATION", kNoTranslation));
+    AIRLANE_ASSIGN_OR_RETURN(const Numbers rotations,
+                             read("ROTATION", kNoRotation));
+    AIRLANE_ASSIGN_OR_RETURN(const Numbers scales, read("SCALE", kNoScale));
+    instances.clear();
+    for (size_t i = 0; i < count; ++i) {
+      instances.push_back(
+          Compose(&translations[3 * i], &rotations[4 * i], &scales[3 * i]));
+    }
+    return absl::OkStatus();
+  }
+
+  GltfData& data_;
+  const Json& nodes_;
+  Indices parents_;
+  const bool misplaces_cells_ = IsFromGodotUpTo46(data_.file());
+
+  // Nodes share these: by mesh and morph weights, and by shape.
+  std::map<std::pair<size_t, Numbers>, absl::StatusOr<std::vector<Surface>>>
+      meshes_;
+  std::map<size_t, ModelObject> colliders_;
+};
+
+absl::StatusOr<Model> Parse(const GlbParts& parts,
                             const std::filesystem::path& folder) {
   AIRLANE_RETURN_IF_ERROR(CheckDepth(parts.json));
   Json file = Json::parse(parts.json.begin(), parts.json.end(), nullptr, true,
@@ -219,23 +361,15 @@ absl::StatusOr<Model> Parse(const GlbParts& parts, bool is_glb,
                         "2")) {
     return absl::InvalidArgumentError("only glTF 2.0 is supported");
   }
-  AIRLANE_RETURN_IF_ERROR(CheckExtensions(file));
-  for (const char* key : {"accessors", "buffers", "bufferViews", "materials",
-                          "meshes", "nodes", "scenes"}) {
+  for (const char* key :
+       {"accessors", "buffers", "bufferViews", "meshes", "nodes", "scenes"}) {
     file.emplace(key, Json::array());
   }
-  AIRLANE_RETURN_IF_ERROR(FindBuffers(file["buffers"], folder));
-  AIRLANE_ASSIGN_OR_RETURN(const std::vector<NodeNote> notes, StripNodes(file));
-  AIRLANE_RETURN_IF_ERROR(StripMeshes(file));
-  file = Only(file, {"accessors", "buffers", "bufferViews", "materials",
-                     "meshes", "nodes", "scene", "scenes"});
-  file["asset"] = {{"version", "2.0"}};
-
-  AIRLANE_ASSIGN_OR_RETURN(
-      Model model, is_glb ? ReadWithAssimp(PackGlb({file.dump(), parts.binary}),
-                                           "glb", notes)
-                          : ReadWithAssimp(file.dump(), "gltf", notes));
+  Model model;
   model.frame = Frame();
+  AIRLANE_RETURN_IF_ERROR(CheckExtensions(file, model.warnings));
+  GltfData data(file, parts.binary, folder);
+  AIRLANE_RETURN_IF_ERROR(GltfScene(data).Read(model));
   return model;
 }
 
@@ -243,14 +377,11 @@ absl::StatusOr<Model> Parse(const GlbParts& parts, bool is_glb,
 
 absl::StatusOr<Model> ParseGltfFile(absl::string_view bytes,
                                     const std::filesystem::path& folder) try {
-  if (!IsGlb(bytes)) return Parse({bytes}, false, folder);
+  if (!IsGlb(bytes)) return Parse({bytes}, folder);
   AIRLANE_ASSIGN_OR_RETURN(const GlbParts parts, UnpackGlb(bytes));
-  return Parse(parts, !parts.binary.empty(), folder);
+  return Parse(parts, folder);
 } catch (const Json::exception& error) {
-  // Its message starts with a code in brackets.
-  const absl::string_view message = error.what();
-  return absl::InvalidArgumentError(absl::StrCat(
-      "it is not valid glTF:", message.substr(message.find(']') + 1)));
+  return AsStatus(error);
 }
 
 }  // namespace airlane

@@ -11,8 +11,9 @@ namespace airlane {
 // Parses glTF 2.0, as JSON or as GLB. Its buffers' paths start from `folder`. A
 // node's layer is its extra property "layer".
 //
-// assimp gets a copy with only the geometry, so no texture or material can stop
-// it. An extension that carries geometry is refused by name.
+// It reads only what shapes the default scene's geometry, so no texture,
+// material or animation can stop it. tinygltf would refuse a file for a fault
+// in those, and for the empty buffer of meshopt compression.
 absl::StatusOr<Model> ParseGltfFile(absl::string_view bytes,
                                     const std::filesystem::path& folder);
 

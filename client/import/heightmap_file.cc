@@ -9,7 +9,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
-#include "client/import/triangle_limit.h"
+#include "client/import/level_limits.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/import/triangle_limit.h"
+#include "client/import/level_limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 #include "engine/geometry/polytope.h"
@@ -95,10 +95,11 @@ absl::Status LevelBuilder::AddObject(std::span<const Verdict> surfaces,
   Use use = Use::kNone;
   for (const Verdict& verdict : surfaces) {
     if (verdict.use == Use::kNone) continue;
-    if (object.flaw != nullptr) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("node \"", object.node->name, "\": ", object.flaw,
-                       ", or exclude it"));
+    if (!object.flaw.ok()) {
+      return {object.flaw.code(),
+              absl::StrCat("node \"", object.node->name,
+                           "\": ", object.flaw.message(),
+                           "; --exclude leaves a node out")};
     }
     use = verdict.use;
     for (const Triangle& triangle : *verdict.surface->triangles) {

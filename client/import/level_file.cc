@@ -92,11 +92,10 @@ class SceneImport {
     out_.level.up = up_.value_or(UpAxis::kY);
     out_.level.engine = scene_.engine;
     out_.degenerate_triangles = builder_.degenerate_triangles();
-    BakeOptions& options = out_.options;
-    if (!options.voxel_size) {
-      options.voxel_size = ChooseVoxelSize(out_.level, options);
-    }
-    WarnOfFloats(*options.voxel_size);
+    out_.level.units = units_;
+    const BakeOptions& options = out_.options;
+    WarnOfFloats(options.voxel_size ? *options.voxel_size
+                                    : ChooseVoxelSize(out_.level, options));
     return std::move(out_);
   }
 
@@ -138,7 +137,7 @@ class SceneImport {
         const Model model,
         ParseMeshFile(source.path, std::exchange(bytes, {})));
     const Collision collision = source.collision.value_or(scene_.collision);
-    if (UsesProxies(collision) && !HasProxies(model)) {
+    if (PrefersProxies(collision) && !HasProxies(model)) {
       Warn(absl::StrCat(
           source.path.string(),
           " has no collision proxy, such as UCX_Rock or Rock-colonly"));
@@ -200,17 +199,18 @@ class SceneImport {
       return model.frame.value_or(Frame::RightHanded(up, engine_->metres))
           .To(*engine_);
     }
-    if (model.frame) {
+    if (!model.frame) return Transform(1);
+    if (units_.metres == 0) {
+      units_.metres = model.frame->metres;
+      units_.axes = model.frame->axes;
       up_ = up_.value_or(model.frame->up());
-      if (model.frame->metres != 1 ||
-          model.frame != first_frame_.value_or(*model.frame) ||
-          model.frame->up() != up_) {
+      if (model.frame->metres != 1 || model.frame->up() != up_) {
         Warn(absl::StrCat(name, " is in ", ToString(*model.frame),
                           ", and stays so; --engine converts it"));
       }
-      first_frame_ = first_frame_.value_or(*model.frame);
     }
-    return Transform(1);
+    const Frame world{units_.metres, units_.axes};
+    return *model.frame == world ? Transform(1) : model.frame->To(world);
   }
 
   absl::Status Place(const SceneSource& source, const Model& model,
@@ -218,7 +218,7 @@ class SceneImport {
                      bool fill) {
     const std::string name = source.path.string();
     const std::vector<Verdict> verdicts =
-        Judge(model, source.layer, collision, fill, filter_);
+        Judge(model, {collision, fill, source.layer, scene_.engine}, filter_);
     for (const Verdict& verdict : verdicts) {
       left_out_any_ = left_out_any_ || verdict.use == Verdict::Use::kNone;
       if (report_) report_(ReportOn(name, verdict));
@@ -228,7 +228,18 @@ class SceneImport {
         })) {
       Warn(absl::StrCat(name,
                         " has collision proxies, which are left out; "
-                        "--collision proxies uses them"));
+                        "--collision all uses them"));
+    }
+
+    if (absl::c_any_of(verdicts,
+                       [](const Verdict& each) { return each.is_hidden; })) {
+      Warn(absl::StrCat(name,
+                        " has hidden meshes, which are left out; --explain "
+                        "lists them. To make one block, "
+                        "show it or end its name in -colonly"));
+    }
+    for (const std::string& warning : model.warnings) {
+      Warn(absl::StrCat(name, ": ", warning));
     }
 
     std::vector<Transform> placements;
@@ -251,12 +262,13 @@ class SceneImport {
     }
     for (const auto& [name, step] : float_steps_) {
       if (voxel_size <= 0 || step <= kWantedPrecision * voxel_size) continue;
-      Warn(
-          absl::StrFormat("%s lies so far from its origin that floats hold it "
-                          "only to about %.2g, and a voxel is "
-                          "%g; its walls may have moved. Export it near the "
-                          "origin, and place it with --offset",
-                          name, step, voxel_size));
+      Warn(absl::StrFormat(
+          "%s lies so far from its origin that floats hold it "
+          "only to about %s, and a voxel is "
+          "%s; its walls may have moved. Export it near the "
+          "origin, and place it with --offset",
+          name, InFull(std::stod(absl::StrFormat("%.2g", step))),
+          InFull(voxel_size)));
     }
   }
 
@@ -267,7 +279,7 @@ class SceneImport {
   ImportedLevel out_{{}, scene_.options};
   LevelBuilder builder_{out_.level, out_.options.filled};
   std::optional<Frame> engine_;
-  std::optional<Frame> first_frame_;
+  Units units_ = scene_.units;
   std::vector<std::pair<std::string, double>> float_steps_;  // In world units.
   bool left_out_any_ = false;
 };

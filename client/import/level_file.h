@@ -26,7 +26,7 @@ struct PartReport {
 
 struct ImportedLevel {
   Level level;
-  BakeOptions options;  // The scene's, with what to fill and a voxel size.
+  BakeOptions options;              // The scene's, with what to fill.
   size_t degenerate_triangles = 0;  // Left out of the level.
 };
 

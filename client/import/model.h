@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "client/import/frame.h"
 #include "engine/geometry/triangle.h"
 
@@ -27,6 +28,9 @@ struct ModelNode {
   std::shared_ptr<const ModelNode> parent{};
 };
 
+// What a file says that an object is for. Its name may say more.
+enum class ObjectRole { kDrawn, kHidden, kConvexCollider, kConcaveCollider };
+
 // A node that has geometry.
 struct ModelObject {
   std::shared_ptr<const ModelNode> node;
@@ -36,9 +40,11 @@ struct ModelObject {
   // How far reading it as floats may have moved a corner, once transformed.
   double rounding = 0;
 
-  // Why it may not be where its author saw it, if that is so. It must then not
-  // be baked.
-  const char* flaw = nullptr;
+  // Why it cannot be read, or may not be where its author saw it. That stops a
+  // bake unless the object is left out.
+  absl::Status flaw{};
+
+  ObjectRole role = ObjectRole::kDrawn;
 };
 
 struct Model {
@@ -53,6 +59,7 @@ struct Model {
 
   std::vector<ModelObject> objects;
   std::optional<Frame> frame;  // If the format declares one.
+  std::vector<std::string> warnings;
 };
 
 }  // namespace airlane

@@ -61,6 +61,10 @@ absl::StatusOr<Model> ParseMeshFile(const std::filesystem::path& path,
     std::erase_if(object.surfaces, [](const Surface& surface) {
       return surface.triangles->empty();
     });
+    // So that it is listed, and can be excluded, as any other.
+    if (object.surfaces.empty() && !object.flaw.ok()) {
+      object.surfaces = {{std::make_shared<const std::vector<Triangle>>()}};
+    }
   }
   std::erase_if(model.objects, [](const ModelObject& object) {
     return object.surfaces.empty();

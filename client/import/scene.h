@@ -11,6 +11,7 @@
 #include "client/import/heightmap_file.h"
 #include "engine/bake/bake_options.h"
 #include "engine/geometry/solid.h"
+#include "engine/geometry/units.h"
 
 namespace airlane {
 
@@ -45,10 +46,14 @@ struct Scene {
   std::vector<SceneSource> files{};
   std::vector<SceneShape> shapes{};
 
-  std::string engine{};  // Empty keeps each file's own coordinates.
+  std::string engine{};  // Empty keeps the coordinates that `units` has.
   std::optional<UpAxis> up{};
 
-  Collision collision = Collision::kRender;
+  // Without an engine, files that declare their unit and axes are converted to
+  // these, or else to those of the first that does. The scale is only recorded.
+  Units units{};
+
+  Collision collision = Collision::kAll;
   bool fill = false;
   std::vector<std::string> include{};
   std::vector<std::string> exclude{};

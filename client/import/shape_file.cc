@@ -9,8 +9,14 @@
 
 namespace airlane {
 
-absl::StatusOr<Mesh> ReadMesh(const std::filesystem::path& path) {
-  AIRLANE_ASSIGN_OR_RETURN(const Level level, ReadLevel(path));
+absl::StatusOr<Mesh> ReadMesh(const std::filesystem::path& path,
+                              const std::string& engine, const Units& units) {
+  // A game may call its engine what it likes.
+  const Scene scene{.files = {{path, {{Vec3(units.scale)}}}},
+                    .engine = FrameOfEngine(engine).ok() ? engine : "",
+                    .units = units};
+  AIRLANE_ASSIGN_OR_RETURN(const ImportedLevel imported, ImportScene(scene));
+  const Level& level = imported.level;
   if (level.triangles.empty()) {
     return absl::InvalidArgumentError(
         absl::StrCat(path.string(), " has no triangles"));
@@ -31,8 +37,9 @@ absl::StatusOr<Mesh> ReadMesh(const std::filesystem::path& path) {
   return mesh;
 }
 
-absl::StatusOr<Hull> ReadHull(const std::filesystem::path& path) {
-  AIRLANE_ASSIGN_OR_RETURN(Mesh mesh, ReadMesh(path));
+absl::StatusOr<Hull> ReadHull(const std::filesystem::path& path,
+                              const std::string& engine, const Units& units) {
+  AIRLANE_ASSIGN_OR_RETURN(Mesh mesh, ReadMesh(path, engine, units));
   return Hull{std::move(mesh.vertices)};
 }
 

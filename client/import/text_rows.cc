@@ -13,6 +13,7 @@
 #include "absl/strings/strip.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
 
 namespace airlane {
 namespace {
@@ -44,7 +45,7 @@ bool TextRows::Next() {
     line_ = TakeUntil(left_, IsLineEnd);
     absl::ConsumePrefix(&left_, "\r");
     absl::ConsumePrefix(&left_, "\n");
-    absl::string_view rest = line_.substr(0, line_.find('#'));
+    absl::string_view rest = WithoutComment(line_);
     while (!(rest = absl::StripLeadingAsciiWhitespace(rest)).empty()) {
       words_.push_back(TakeUntil(rest, IsSpace));
     }
@@ -63,7 +64,8 @@ absl::StatusOr<Vec3> TextRows::Point(size_t first) const {
                              Number(first + static_cast<size_t>(axis)));
   }
   if (MaxComponent(glm::abs(point)) <= limits::kMagnitude) return point;
-  return Error(absl::StrCat("a coordinate is beyond ", limits::kMagnitude));
+  return Error(
+      absl::StrCat("a coordinate is beyond ", InFull(limits::kMagnitude)));
 }
 
 absl::StatusOr<double> TextRows::Number(size_t index) const {
@@ -87,6 +89,16 @@ absl::Status TextRows::Error(absl::string_view problem) const {
   return absl::InvalidArgumentError(
       absl::StrCat("line ", line_number_, ": ", problem, ": \"",
                    absl::CHexEscape(line_.substr(0, kQuoted)), "\""));
+}
+
+absl::string_view WithoutComment(absl::string_view line) {
+  const size_t mark = line.find('#');
+  if (mark == absl::string_view::npos) return line;
+  for (const char* error :
+       {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"}) {
+    if (absl::StartsWith(line.substr(mark), error)) return line;
+  }
+  return line.substr(0, mark);
 }
 
 absl::string_view WithoutByteOrderMark(absl::string_view text) {

@@ -24,6 +24,8 @@ class TextRows {
   size_t size() const { return words_.size(); }
   absl::string_view word(size_t index) const { return words_[index]; }
 
+  absl::string_view line() const { return line_; }  // With any comment.
+
   // The words from `first` on, with one space between them.
   std::string Rest(size_t first) const;
 
@@ -52,5 +54,8 @@ absl::string_view WithoutByteOrderMark(absl::string_view text);
 
 // Refuses UTF-16 and binary files, which would otherwise read as nonsense.
 absl::Status CheckIsText(absl::string_view text);
+
+// A comment starts at `#`, but a spreadsheet's `#N/A` or the like starts none.
+absl::string_view WithoutComment(absl::string_view line);
 
 }  // namespace airlane

@@ -48,13 +48,16 @@ absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
                                             const PathRequest& query,
                                             std::span<const Vec3> hints) {
   std::mt19937 random;  // Unseeded, so that every test flies between the same.
-  std::uniform_real_distribution<double> share;
   std::vector<Vec3> samples;
   std::sample(hints.begin(), hints.end(), std::back_inserter(samples), kSamples,
               random);
-  while (hints.empty() && samples.size() < kSamples) {
-    const Vec3 at{share(random), share(random), share(random)};
-    samples.push_back(world.map.bounds.lo + at * world.map.bounds.size());
+  if (hints.empty()) {
+    const RandomPoints in_the_game{
+        .count = kSamples,
+        .access = {query.radius, query.ignore, query.forbidden_zones,
+                   query.altitude}};
+    AIRLANE_ASSIGN_OR_RETURN(auto drawn, client.Query(world.id, in_the_game));
+    samples = std::move(drawn.value.points);
   }
 
   const PathRequest plain{.radius = query.radius,

@@ -30,7 +30,7 @@ absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
                    venue.query.radius.value_or(world.map.radii.front()),
                    venue.query,
                    {}};
-  if (scene.query.snap_distance == 0) {
+  if (scene.query.snap_distance == kDefaultSnap) {
     scene.query.snap_distance = kSnapDistance * voxel + scene.agent_radius;
   }
   AIRLANE_ASSIGN_OR_RETURN(scene.spots,

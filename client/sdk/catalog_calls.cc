@@ -48,7 +48,9 @@ MapInfo MapInfoOf(const v1::Map& map) {
           .memory_bytes = map.memory_bytes(),
           .plan = FromWire(map.plan()),
           .bake = BakeStatusOf(map),
-          .walkers = FromWire(map.walkers())};
+          .walkers = FromWire(map.walkers()),
+          .engine = map.engine(),
+          .units = FromWire(map.units())};
 }
 
 WorldInfo WorldInfoOf(const v1::World& world) {

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engine/bake/bake_status.h"
+#include "engine/geometry/units.h"
 #include "engine/geometry/up_axis.h"
 #include "engine/geometry/vec.h"
 #include "engine/geometry/volume.h"
@@ -34,6 +35,8 @@ struct MapInfo {
   VolumePlan plan{};
   BakeStatus bake{};
   std::vector<Walker> walkers{};
+  std::string engine{};
+  Units units{};
 };
 
 struct WorldInfo {

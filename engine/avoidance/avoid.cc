@@ -223,7 +223,7 @@ class Avoider {
   Vec3 KeptOffWalls(const SwarmAgent& agent, const Vec3& wish, Vec3 velocity) {
     const Map& map = snapshot_.map();
     const double time = kStepsToWall * swarm_.time_step;
-    const double skin = kClearance / 2 * map.grid().voxel_size();
+    const double skin = kWeld / 2 * map.grid().voxel_size();
     const double radius = agent.radius + map.level().triangle_error + skin;
     for (int walls = 0;; ++walls) {
       const Vec3 end = agent.position + velocity * time;

@@ -61,10 +61,10 @@ absl::Status OutOfMemory(const Grid& grid, const BakeOptions& options,
                          double chunks) {
   constexpr double kGiB = 1 << 30;
   return absl::ResourceExhaustedError(
-      absl::StrFormat("voxel size %g would need about %.1f GiB of memory or "
+      absl::StrFormat("voxel size %s would need about %.1f GiB of memory or "
                       "more, and %.3g GiB is "
                       "available; raise the voxel size or shrink the bounds",
-                      grid.voxel_size(), chunks * kBytesPerChunk / kGiB,
+                      InFull(grid.voxel_size()), chunks * kBytesPerChunk / kGiB,
                       static_cast<double>(options.memory_limit_bytes) / kGiB));
 }
 
@@ -90,11 +90,15 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
     AIRLANE_RETURN_IF_ERROR(CheckWalker(walker));
   }
   AIRLANE_RETURN_IF_ERROR(CheckFilled(options.filled));
-  AIRLANE_ASSIGN_OR_RETURN(const Grid grid, LayOutGrid(level, options));
+  LevelIndex index(level);
+  const PlumbLine plumb(level, index);
+  AIRLANE_ASSIGN_OR_RETURN(const Layout layout, LayOut(plumb, options));
+  const Grid& grid = layout.grid;
   if (grid.Extent(radii.back()).empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the bounds leave no room for radius ", radii.back(),
-                     " at voxel size ", grid.voxel_size()));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the bounds leave no room for radius ", InFull(radii.back()),
+        " at voxel size ", InFull(grid.voxel_size()),
+        "; widen them, or if the level is in other units, give --scale"));
   }
 
   AIRLANE_ASSIGN_OR_RETURN(std::vector<Walker> walkers,
@@ -120,7 +124,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
   const auto interrupt = [&] {
     return options.interrupt && options.interrupt();
   };
-  const Pruner pruner(level, grid, options);
+  const Pruner pruner(plumb, layout, options);
   const auto tree_for = [&](double radius) -> absl::StatusOr<Octree> {
     absl::StatusOr<Octree> drawn = voxelizer.Run(
         radius, static_cast<size_t>(max_chunks / layer_count), options.threads,
@@ -138,19 +142,21 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
         Layer::Build(radius, std::move(tree), options.threads, interrupt));
     if (layer.graph().size() == 0) {
       options.Warn(absl::StrFormat(
-          "radius %g fits nowhere within the bounds; widen them", radius));
+          "radius %s fits nowhere within the bounds; widen them",
+          InFull(radius)));
     }
     layers.push_back(std::move(layer));
     report(0);
   }
   if (walkers.empty()) {
-    return std::make_shared<const Map>(std::move(level), grid,
+    return std::make_shared<const Map>(std::move(level), std::move(index), grid,
                                        std::move(layers));
   }
 
   AIRLANE_ASSIGN_OR_RETURN(
       Octree solids, radii.front() == 0 ? layers.front().tree() : tree_for(0));
-  auto map = std::make_shared<Map>(std::move(level), grid, std::move(layers));
+  auto map = std::make_shared<Map>(std::move(level), std::move(index), grid,
+                                   std::move(layers));
   AIRLANE_RETURN_IF_ERROR(map->AddSurfaces(
       std::move(solids), std::move(walkers), options.threads,
       options.memory_limit_bytes -

@@ -14,8 +14,8 @@ namespace airlane {
 
 // Lengths are in world units.
 struct BakeOptions {
-  // With volumes, that of those which name none. Absent asks for
-  // ChooseVoxelSize().
+  // With volumes, that of those which name none. If it is absent, the bake
+  // chooses it to suit the radii, and gives a vast level volumes of its own.
   std::optional<double> voxel_size = 1;
 
   // One layer is baked for each.
@@ -24,9 +24,9 @@ struct BakeOptions {
   // With any, the map also gets surfaces: footholds, and ground for each.
   std::vector<Walker> walkers{};
 
-  // Where agents may fly. By default the box round the volumes, or else round
-  // the level. That is padded by the largest radius and eight voxels, unless
-  // the gap is blocked or the level is only voxels.
+  // Where agents may fly. By default, open ground has sky above it and nothing
+  // under or beside it; docs/baking.md has the other cases. Within bounds that
+  // are given, the space under the ground stays free.
   std::optional<Aabb> bounds{};
 
   // A free gap's voxels are by default four times the coarsest volume's.

@@ -4,10 +4,10 @@
 #include <cmath>
 
 #include "absl/strings/str_format.h"
+#include "engine/bake/detail.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
-#include "engine/surface/plan.h"
 
 namespace airlane {
 namespace {
@@ -19,7 +19,16 @@ constexpr double kGapCoarsening = 4;
 // in some seconds.
 constexpr double kComfortableChunks = 50'000;
 
-// With no radius to go by, it aims at a map that is quick to try.
+// The default sky is half as high as the level is wide, and at least this many
+// radii.
+constexpr double kSkyRadii = 100;
+
+// Ground that is narrower than this many radii is a plank, to be flown round.
+constexpr double kLeastGroundRadii = 6;
+
+// With no radius to go by, it aims at a map that is quick to try, unless that
+// leaves its walls fewer voxels high than this. Then they get twice as many.
+constexpr double kLeastWallVoxels = 4;
 constexpr double kUnguidedChunks = 500;
 constexpr double kVoxelsAcross = 512;
 
@@ -40,6 +49,11 @@ Aabb BoxRound(const VolumePlan& plan) {
 }
 
 absl::StatusOr<VolumePlan> WithDefaults(VolumePlan plan, double voxel_size) {
+  if (plan.volumes.size() > limits::kVolumes) {
+    return absl::InvalidArgumentError(
+        absl::StrFormat("a map may have 1 to %d volumes, but has %d",
+                        limits::kVolumes, plan.volumes.size()));
+  }
   double coarsest = 0;
   for (Volume& volume : plan.volumes) {
     const std::string which = absl::StrFormat("volume \"%s\"", volume.name);
@@ -63,7 +77,7 @@ absl::StatusOr<VolumePlan> WithDefaults(VolumePlan plan, double voxel_size) {
 void WarnOfUncovered(const Level& level, const Grid& grid,
                      const BakeOptions& options) {
   const VolumePlan& plan = grid.plan();
-  const double slack = level.triangle_error + kClearance * grid.voxel_size();
+  const double slack = level.triangle_error + kWeld * grid.voxel_size();
   size_t count = 0;
   Aabb uncovered;
   size_t last = 0;  // The next point is likely to be in the same volume.
@@ -99,8 +113,8 @@ void WarnOfUncovered(const Level& level, const Grid& grid,
       count, ToString(uncovered.lo), ToString(uncovered.hi),
       plan.gap == Gap::kBlocked || !uncovered.Touches(grid.bounds())
           ? "nothing can fly there"
-          : absl::StrFormat("within the bounds, they block at voxel size %g",
-                            plan.gap_voxel_size)));
+          : absl::StrFormat("within the bounds, they block at voxel size %s",
+                            InFull(plan.gap_voxel_size))));
 }
 
 absl::StatusOr<Grid> LayOutVolumes(const Level& level,
@@ -126,22 +140,17 @@ absl::StatusOr<Grid> LayOutVolumes(const Level& level,
     const Volume& volume = grid.plan().volumes[i];
     if (volume.voxel_size > plan.volumes[i].voxel_size * (1 - 1e-6)) continue;
     options.Warn(absl::StrFormat(
-        "volume \"%s\" gets voxel size %g in place of %g, because each must be "
-        "the finest, %g, times a power of two",
-        volume.name, volume.voxel_size, plan.volumes[i].voxel_size, finest));
+        "volume \"%s\" gets voxel size %s in place of %s, because each must be "
+        "the finest, %s, times a power of two",
+        volume.name, InFull(volume.voxel_size),
+        InFull(plan.volumes[i].voxel_size), InFull(finest)));
   }
   WarnOfUncovered(level, grid, options);
   return grid;
 }
 
-}  // namespace
-
-double ChooseVoxelSize(const Level& level, const BakeOptions& options) {
-  if (level.is_only_voxels()) return level.voxels->cell_size;
-  const Aabb box = options.plan.volumes.empty()
-                       ? options.bounds.value_or(level.Bounds())
-                       : BoxRound(options.plan);
-  const double length = MaxComponent(box.size());
+// Infinite if no agent has a size.
+double VoxelForAgents(const BakeOptions& options) {
   double wanted = kInfinity;
   for (const double radius : options.radii) {
     if (radius > 0) wanted = std::min(wanted, radius / 2);
@@ -150,54 +159,193 @@ double ChooseVoxelSize(const Level& level, const BakeOptions& options) {
     wanted = std::min(wanted, walker.height / 4);
     if (walker.radius > 0) wanted = std::min(wanted, walker.radius / 2);
   }
-  const auto size_for = [area = level.AreaWithin(box)](double chunks) {
-    return std::sqrt(area / chunks) / kChunkSide;
-  };
-  if (wanted == kInfinity) {
-    wanted = std::max(length / kVoxelsAcross, size_for(kUnguidedChunks));
-  }
-  if (level.voxels) wanted = std::min(wanted, level.voxels->cell_size);
+  return wanted;
+}
 
-  // Rounding down may halve it.
-  const double least = 2 * std::max(length / limits::kVoxelsPerAxis * 2,
-                                    size_for(kComfortableChunks));
-  const double size = std::max(wanted, least);
+// The finest that a grid over `box` can have, with room for rounding down.
+double FinestFor(const Aabb& box) {
+  return 4 * MaxComponent(box.size()) / limits::kVoxelsPerAxis;
+}
+
+double Rounded(double size) {
   return size >= limits::kSmallestVoxel && size <= limits::kMagnitude
              ? RoundNumberBelow(size)
              : 1;
 }
 
-absl::StatusOr<Grid> LayOutGrid(const Level& level,
-                                const BakeOptions& options) {
+double OneVoxelFor(const Level& level, const BakeOptions& options,
+                   const Aabb& box) {
+  if (level.is_only_voxels()) return level.voxels->cell_size;
+  const auto size_for = [area = level.AreaWithin(box)](double chunks) {
+    return std::sqrt(area / chunks) / kChunkSide;
+  };
+  double wanted = VoxelForAgents(options);
+  if (wanted == kInfinity) {
+    wanted = std::max(MaxComponent(box.size()) / kVoxelsAcross,
+                      size_for(kUnguidedChunks));
+  }
+  if (level.voxels) wanted = std::min(wanted, level.voxels->cell_size);
+  // Rounding down may halve it.
+  return Rounded(
+      std::max({wanted, FinestFor(box), 2 * size_for(kComfortableChunks)}));
+}
+
+// The level's ground, unless an agent has too little room within its edges.
+std::optional<Terrain> GroundFor(const PlumbLine& plumb, double radius) {
+  const std::optional<Terrain> terrain = FindTerrain(plumb);
+  if (!terrain) return std::nullopt;
+  Vec3 size = terrain->bounds.size();
+  size[plumb.up()] = kInfinity;
+  return MinComponent(size) >= kLeastGroundRadii * radius ? terrain
+                                                          : std::nullopt;
+}
+
+// Lays out a level that was given no volumes.
+class DefaultLayout {
+ public:
+  DefaultLayout(const PlumbLine& plumb, const BakeOptions& options,
+                double radius)
+      : plumb_(plumb),
+        level_(plumb.level()),
+        options_(options),
+        radius_(radius),
+        terrain_(options.bounds ? std::nullopt : GroundFor(plumb, radius)),
+        box_(options.bounds.value_or(terrain_ ? terrain_->bounds
+                                              : level_.Bounds())) {}
+
+  absl::StatusOr<Layout> Run(const Vec3& anchor) const {
+    AIRLANE_RETURN_IF_ERROR(options_.bounds ? CheckBox("the bounds", box_)
+                                            : CheckSizeOfLevel());
+    double voxel = options_.voxel_size ? *options_.voxel_size
+                                       : OneVoxelFor(level_, options_, box_);
+    AIRLANE_RETURN_IF_ERROR(CheckPositive("voxel size", voxel));
+    const Aabb bounds = BoundsFor(voxel);
+    const VolumePlan plan =
+        options_.voxel_size ? VolumePlan() : ChooseVolumes(bounds, voxel);
+    if (plan != VolumePlan()) {
+      voxel = plan.volumes.empty() ? plan.gap_voxel_size
+                                   : plan.volumes.front().voxel_size;
+    }
+    AIRLANE_ASSIGN_OR_RETURN(Grid grid, Grid::Create(bounds, voxel, anchor));
+    if (voxel < plan.gap_voxel_size) AIRLANE_RETURN_IF_ERROR(grid.Divide(plan));
+    return Layout{std::move(grid), terrain_};
+  }
+
+ private:
+  absl::Status CheckSizeOfLevel() const {
+    if (box_.empty()) {
+      return absl::InvalidArgumentError(
+          "the level has no geometry, so it needs bounds");
+    }
+    if (MaxComponent(box_.size()) >= 2 * radius_) return absl::OkStatus();
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "the level measures %s, which is smaller than an agent of radius %s; "
+        "if the two are in different units, convert the level with --scale",
+        ToString(box_.size()), InFull(radius_)));
+  }
+
+  Aabb BoundsFor(double voxel) const {
+    if (options_.bounds || level_.is_only_voxels()) return box_;
+    const int up = plumb_.up();
+    const double padding = radius_ + kPaddingVoxels * voxel;
+    Aabb bounds = box_;
+    if (terrain_) {
+      bounds.lo[up] -= voxel;  // Walkers need their floors within the bounds.
+    } else {
+      bounds = box_.Grown(padding);
+    }
+    // A walker can then stand on an obstacle of its own height anywhere.
+    double tallest = 0;
+    for (const Walker& walker : options_.walkers) {
+      tallest = std::max(tallest, walker.height);
+    }
+    bounds.hi[up] =
+        box_.hi[up] + std::max({MaxComponent(box_.size()) / 2,
+                                kSkyRadii * radius_, padding + tallest});
+    return bounds;
+  }
+
+  // Where no agent has a size, the walls on the ground tell that of the doors.
+  double WantedVoxel(double uniform) const {
+    const double for_agents = VoxelForAgents(options_);
+    if (for_agents != kInfinity || !terrain_) return for_agents;
+    const double coarsest = WallHeight(plumb_, box_) / kLeastWallVoxels;
+    return uniform > coarsest ? coarsest / 2 : uniform;
+  }
+
+  // Empty if `uniform` is to serve. A level with no detail gets only a gap.
+  VolumePlan ChooseVolumes(const Aabb& bounds, double uniform) const {
+    const double wanted = WantedVoxel(uniform);
+    if (uniform <= wanted || level_.is_only_voxels()) return {};
+    // A walker's ground has the finest voxels everywhere, and cells have no
+    // triangles to find detail by.
+    if (!options_.walkers.empty() || level_.voxels) {
+      WarnOfCoarseness(uniform);
+      return {};
+    }
+    const double fine =
+        Rounded(std::max({wanted, FinestFor(bounds),
+                          2 * std::ldexp(uniform, -limits::kCoarsening)}));
+    int doublings = 1;
+    while (std::ldexp(fine, doublings) < uniform) ++doublings;
+    const double coarse = std::ldexp(fine, doublings);
+    VolumePlan plan = PlanForDetail(
+        plumb_,
+        {bounds, radius_, fine, coarse, kComfortableChunks, options_.threads});
+    if (!plan.volumes.empty() &&
+        plan.volumes.front().voxel_size > wanted * (1 + 1e-6)) {
+      WarnOfCoarseness(plan.volumes.front().voxel_size);
+    }
+    return plan;
+  }
+
+  void WarnOfCoarseness(double voxel) const {
+    options_.Warn(absl::StrFormat(
+        "the level is too large for the voxels that its agents call for, so it "
+        "gets voxel size %s, which may shut gaps up to five voxels wider than "
+        "an agent; "
+        "give --volume where the gaps are, or a smaller --voxel-size",
+        InFull(voxel)));
+  }
+
+  const PlumbLine& plumb_;
+  const Level& level_;
+  const BakeOptions& options_;
+  const double radius_;  // The largest.
+  const std::optional<Terrain> terrain_;
+  const Aabb box_;  // Round what is to be baked.
+};
+
+}  // namespace
+
+double ChooseVoxelSize(const Level& level, const BakeOptions& options) {
+  return OneVoxelFor(level, options,
+                     options.plan.volumes.empty()
+                         ? options.bounds.value_or(level.Bounds())
+                         : BoxRound(options.plan));
+}
+
+absl::StatusOr<Layout> LayOut(const PlumbLine& plumb,
+                              const BakeOptions& options) {
+  const Level& level = plumb.level();
+  const double radius =
+      *std::max_element(options.radii.begin(), options.radii.end());
+  const Vec3 anchor = level.voxels ? level.voxels->origin : Vec3(0);
+  if (options.plan == VolumePlan()) {
+    return DefaultLayout(plumb, options, radius).Run(anchor);
+  }
+  if (options.plan.volumes.empty()) {
+    return absl::InvalidArgumentError(
+        "there is no gap to set, because there is no volume");
+  }
   const double voxel_size = options.voxel_size
                                 ? *options.voxel_size
                                 : ChooseVoxelSize(level, options);
   AIRLANE_RETURN_IF_ERROR(CheckPositive("voxel size", voxel_size));
-  const double radius =
-      *std::max_element(options.radii.begin(), options.radii.end());
-  const Vec3 anchor = level.voxels ? level.voxels->origin : Vec3(0);
-  if (!options.plan.volumes.empty()) {
-    return LayOutVolumes(level, options, voxel_size, radius, anchor);
-  }
-  if (options.plan != VolumePlan()) {
-    return absl::InvalidArgumentError(
-        "there is no gap to set, because there is no volume");
-  }
-  if (options.bounds) return Grid::Create(*options.bounds, voxel_size, anchor);
-  const Aabb bounds = level.Bounds();
-  if (bounds.empty()) {
-    return absl::InvalidArgumentError(
-        "the level has no geometry, so it needs bounds");
-  }
-  if (level.is_only_voxels()) return Grid::Create(bounds, voxel_size, anchor);
-  Aabb padded = bounds.Grown(radius + kPaddingVoxels * voxel_size);
-  // So that an obstacle as tall as a walker can be stood on anywhere.
-  double tallest = 0;
-  for (const Walker& walker : options.walkers) {
-    tallest = std::max(tallest, walker.height);
-  }
-  padded.hi[Axes(level.up).up()] += tallest;
-  return Grid::Create(padded, voxel_size, anchor);
+  AIRLANE_ASSIGN_OR_RETURN(
+      Grid grid, LayOutVolumes(level, options, voxel_size, radius, anchor));
+  return Layout{std::move(grid),
+                options.bounds ? std::nullopt : FindTerrain(plumb)};
 }
 
 }  // namespace airlane

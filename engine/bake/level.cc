@@ -40,6 +40,11 @@ absl::Status Level::Check() const {
                      " triangles and ", limits::kLevelObjects, " shapes"));
   }
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("triangle error", triangle_error));
+  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("a unit in metres", units.metres));
+  AIRLANE_RETURN_IF_ERROR(CheckPositive("the level's scale", units.scale));
+  for (int axis = 0; axis < 3; ++axis) {
+    AIRLANE_RETURN_IF_ERROR(CheckPoint("an axis", units.axes[axis]));
+  }
   if (up != UpAxis::kY && up != UpAxis::kZ) {
     return absl::InvalidArgumentError("the up axis must be y or z");
   }

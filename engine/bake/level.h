@@ -8,6 +8,7 @@
 #include "engine/bake/voxel_model.h"
 #include "engine/geometry/solid.h"
 #include "engine/geometry/triangle.h"
+#include "engine/geometry/units.h"
 #include "engine/geometry/up_axis.h"
 
 namespace airlane {
@@ -26,6 +27,7 @@ struct Level {
   UpAxis up = UpAxis::kY;
   std::string
       engine;  // Whose coordinates these are, such as "unreal", or empty.
+  Units units{};
 
   bool is_only_voxels() const {
     return voxels && triangles.empty() && solids.empty();

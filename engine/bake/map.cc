@@ -1,23 +1,19 @@
 #include "engine/bake/map.h"
 
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "engine/base/status_macros.h"
 
 namespace airlane {
 
-Map::Map(Level level, Grid grid, std::vector<Layer> layers)
+Map::Map(Level level, LevelIndex index, Grid grid, std::vector<Layer> layers)
     : level_(std::move(level)),
       grid_(std::move(grid)),
       layers_(std::move(layers)),
-      triangle_index_(
-          level_.triangles.size(),
-          [&](size_t i) {
-            return level_.triangles[i].bounds().Grown(SurfaceThickness());
-          }),
-      solid_index_(level_.solids.size(),
-                   [&](size_t i) { return level_.solids[i].bounds(); }) {
+      index_(std::move(index)),
+      play_spaces_(layers_.size()) {
   level_.triangles.shrink_to_fit();
   if (level_.voxels) cell_index_ = CellIndex(*level_.voxels);
 }
@@ -37,14 +33,15 @@ Site Map::site() const {
 
 void Map::Draw(SpanField& field) const {
   const Aabb surroundings = field.Surroundings();
-  triangle_index_.AnyIn(surroundings, [&](size_t i) {
+  index_.triangles.AnyIn(surroundings.Grown(level_.triangle_error), [&](size_t
+                                                                            i) {
     const Triangle& triangle = level_.triangles[i];
     if (triangle.bounds().Grown(level_.triangle_error).Touches(surroundings)) {
       field.Add(triangle, level_.triangle_error);
     }
     return false;
   });
-  solid_index_.AnyIn(surroundings, [&](size_t i) {
+  index_.solids.AnyIn(surroundings, [&](size_t i) {
     field.Add(Prop{&level_.solids[i]});
     return false;
   });
@@ -62,13 +59,35 @@ void Map::Draw(SpanField& field) const {
   }
 }
 
-double Map::SurfaceThickness() const {
-  return level_.triangle_error + kClearance * grid_.voxel_size();
+const PlaySpace& Map::PlaySpaceOf(const Layer& layer) const {
+  LazyPlaySpace& lazy =
+      play_spaces_[static_cast<size_t>(&layer - layers_.data())];
+  std::call_once(lazy.made, [&] { lazy.space.emplace(plumb(), grid_, layer); });
+  return *lazy.space;
+}
+
+// Far from the origin, floats are too coarse to tell a point's side by.
+double Map::SurfaceThickness(const Vec3& point) const {
+  const double rounding =
+      MaxComponent(glm::abs(point)) * std::numeric_limits<float>::epsilon();
+  return level_.triangle_error +
+         std::clamp(rounding, kWeld * grid_.voxel_size(),
+                    kClearance / 2 * grid_.voxel_size());
+}
+
+bool Map::AnyFacetNear(const Vec3& point, double reach,
+                       absl::FunctionRef<bool(const Facet&)> test) const {
+  const Aabb around = Aabb{point, point}.Grown(reach);
+  return index_.triangles.AnyIn(around, [&](size_t i) {
+    if (!level_.triangles[i].bounds().Touches(around)) return false;
+    const Facet facet(level_.triangles[i]);
+    return facet.Holds(point, reach) && test(facet);
+  });
 }
 
 bool Map::WallBetween(const Vec3& from, const Vec3& to,
                       FromSurface from_surface) const {
-  const double thickness = SurfaceThickness();
+  const double thickness = SurfaceThickness(from);
   const auto crosses_triangle = [&](size_t i) {
     const Facet facet(level_.triangles[i]);
     if (!facet.Holds(from, thickness)) {
@@ -80,24 +99,23 @@ bool Map::WallBetween(const Vec3& from, const Vec3& to,
   const auto enters_solid = [&](size_t i) {
     return level_.solids[i].IsEnteredBy(from, to);
   };
-  return triangle_index_.AnyAlong(from, to, 0, crosses_triangle) ||
-         solid_index_.AnyAlong(from, to, 0, enters_solid) ||
+  return index_.triangles.AnyAlong(from, to, thickness, crosses_triangle) ||
+         index_.solids.AnyAlong(from, to, 0, enters_solid) ||
          (level_.voxels && level_.voxels->Enters(from, to));
 }
 
 void Map::Examine(Probe& probe) const {
-  triangle_index_.Descend(
+  index_.triangles.Descend(
       probe, [&](size_t i) { probe.TryTriangle(level_.triangles[i]); });
-  solid_index_.Descend(probe,
-                       [&](size_t i) { level_.solids[i].Examine(probe); });
+  index_.solids.Descend(probe,
+                        [&](size_t i) { level_.solids[i].Examine(probe); });
   if (level_.voxels) cell_index_.Examine(*level_.voxels, probe);
 }
 
 size_t Map::MemoryBytes() const {
   size_t bytes = sizeof(Map) + level_.triangles.capacity() * sizeof(Triangle) +
                  level_.solids.capacity() * (sizeof(Solid) + sizeof(Form)) +
-                 triangle_index_.MemoryBytes() + solid_index_.MemoryBytes() +
-                 cell_index_.MemoryBytes();
+                 index_.MemoryBytes() + cell_index_.MemoryBytes();
   if (level_.voxels) {
     bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);
   }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "engine/bake/cell_index.h"
 #include "engine/bake/level.h"
-#include "engine/geometry/bounds_index.h"
+#include "engine/bake/play_space.h"
 #include "engine/graph/layer.h"
 #include "engine/octree/grid.h"
 #include "engine/surface/surfaces.h"
@@ -17,8 +19,9 @@ namespace airlane {
 // threads share one.
 class Map {
  public:
-  // `layers` must not be empty, and must be in order of rising radius.
-  Map(Level level, Grid grid, std::vector<Layer> layers);
+  // `layers` must not be empty, and must be in order of rising radius. `index`
+  // is that of the level.
+  Map(Level level, LevelIndex index, Grid grid, std::vector<Layer> layers);
 
   // Bakes them from `solids`, the level's tree at radius 0. It fails as
   // Surfaces::Bake() does.
@@ -37,6 +40,15 @@ class Map {
   }
   Site site() const;
 
+  PlumbLine plumb() const { return {level_, index_}; }
+
+  // That of one of its layers. The first call works it out.
+  const PlaySpace& PlaySpaceOf(const Layer& layer) const;
+
+  // Points this near a triangle count as on it. It allows for the rounding of
+  // `point` to floats.
+  double SurfaceThickness(const Vec3& point) const;
+
   // What to make of a segment that starts on a triangle and leaves by its back.
   enum class FromSurface { kBackIsWall, kEitherSide };
 
@@ -45,24 +57,30 @@ class Map {
   bool WallBetween(const Vec3& from, const Vec3& to,
                    FromSurface from_surface) const;
 
+  // Whether `test` holds for any triangle within `reach` of the point.
+  bool AnyFacetNear(const Vec3& point, double reach,
+                    absl::FunctionRef<bool(const Facet&)> test) const;
+
   // Shows the probe the level's triangles, solids and solid cells.
   void Examine(Probe& probe) const;
 
   size_t MemoryBytes() const;
 
  private:
-  // Points this near a triangle count as on it.
-  double SurfaceThickness() const;
+  struct LazyPlaySpace {
+    std::once_flag made;
+    std::optional<PlaySpace> space;
+  };
 
   void Draw(SpanField& field) const;
 
   Level level_;
   Grid grid_;
   std::vector<Layer> layers_;
-  BoundsIndex triangle_index_;
-  BoundsIndex solid_index_;
+  LevelIndex index_;
   CellIndex cell_index_;
   Surfaces::Ptr surfaces_;
+  mutable std::vector<LazyPlaySpace> play_spaces_;  // By layer.
 };
 
 }  // namespace airlane

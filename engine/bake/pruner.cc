@@ -1,41 +1,24 @@
 #include "engine/bake/pruner.h"
 
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_format.h"
+#include "engine/bake/underground.h"
 #include "engine/geometry/checks.h"
 #include "engine/graph/regions.h"
 #include "engine/octree/assemble.h"
 
 namespace airlane {
-namespace {
 
-Octree KeepBoxes(const Octree& tree, absl::FunctionRef<bool(BoxId)> keep) {
-  std::vector<Patch> patches;
-  ChunkPool pool;
-  tree.ForEachNode([&](const Node* node, const Cube& cube) {
-    if (node == nullptr || (node->is_open() && !keep(node->boxes.begin))) {
-      patches.push_back({cube, nullptr});
-    }
-    if (node == nullptr || node->is_open() || node->is_branch()) return;
-    ChunkVoxels blocked = node->chunk()->blocked;
-    for (BoxId id = node->boxes.begin;
-         const LocalBox& box : node->chunk()->boxes) {
-      if (keep(id++)) continue;
-      ForEachVoxel(box.voxels(), 1,
-                   [&](const Voxel& cell) { blocked.Set(cell); });
-    }
-    patches.push_back({cube, pool.Intern(blocked)});
-  });
-  return AssembleOctree(patches, tree.cube(), tree.extent());
-}
-
-}  // namespace
-
-Pruner::Pruner(const Level& level, const Grid& grid, const BakeOptions& options)
-    : grid_(grid),
+Pruner::Pruner(const PlumbLine& plumb, const Layout& layout,
+               const BakeOptions& options)
+    : plumb_(plumb),
+      terrain_(layout.terrain),
+      grid_(layout.grid),
       options_(options),
-      filled_(level.triangles, options.filled, kClearance * grid.voxel_size()) {
+      filled_(plumb.level().triangles, options.filled,
+              kWeld * grid_.voxel_size()) {
   if (filled_.open_count() == 0) return;
   options.Warn(absl::StrFormat(
       "%d of the %d connected pieces to fill are not closed, so only their "
@@ -46,6 +29,10 @@ Pruner::Pruner(const Level& level, const Grid& grid, const BakeOptions& options)
 
 absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
                                      Interrupt interrupt) const {
+  if (terrain_) {
+    tree = WithoutUnderground(
+        {plumb_, *terrain_, grid_, options_.threads, interrupt}, tree);
+  }
   if (options_.seeds.empty() && filled_.closed_count() == 0) return tree;
   const BoxGraph graph(tree, options_.threads, interrupt);
   if (interrupt()) return absl::CancelledError("interrupted");
@@ -69,8 +56,8 @@ absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
     }
     const std::string problem = absl::StrFormat(
         "seed %s is %s", ToString(seed),
-        in_bounds ? absl::StrFormat("inside or too near geometry for radius %g",
-                                    radius)
+        in_bounds ? absl::StrFormat("inside or too near geometry for radius %s",
+                                    InFull(radius))
                   : "outside the bounds");
     if (++blocked_seeds == options_.seeds.size()) {
       return absl::InvalidArgumentError(
@@ -78,8 +65,8 @@ absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
     }
     options_.Warn(problem + ", so it keeps nothing");
   }
-  return KeepBoxes(tree, [&](BoxId box) {
-    const ComponentId component = regions.component_of(box);
+  return KeepBoxes(tree, options_.threads, [&](const Box& box) {
+    const ComponentId component = regions.component_of(box.id);
     return hollow[component] && seeded[component];
   });
 }

@@ -36,9 +36,8 @@ class BlockTest {
 // Where a thick shape dips less than kRounding into a voxel, it fills enough of
 // a neighbour to block that one, and paths keep kClearance from it.
 double Rasterizer::Margin(double thickness) const {
-  return thickness + 2 * radius_ > kClearance / 2 * grid_.voxel_size()
-             ? -kRounding
-             : kRounding;
+  return thickness + 2 * radius_ > kWeld / 2 * grid_.voxel_size() ? -kRounding
+                                                                  : kRounding;
 }
 
 // A convex shape lies behind the plane through its closest point to the cube's

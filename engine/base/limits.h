@@ -22,7 +22,8 @@ inline constexpr double kSlowest = 1e-9;  // A speed, acceleration or time step.
 inline constexpr double kVoxelsFromOrigin = 4294967296.0;
 
 inline constexpr size_t kLayers = 16;
-inline constexpr size_t kVolumes = 256;
+inline constexpr size_t kVolumes = 256;         // That a bake is given.
+inline constexpr size_t kChosenVolumes = 4096;  // That it chooses itself.
 inline constexpr size_t kSeeds = 4096;
 
 inline constexpr size_t kWalkers = 8;

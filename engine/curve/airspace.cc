@@ -39,7 +39,10 @@ bool Airspace::Admits(Stretch stretch, const Standard& standard,
     }
   }
   for (size_t i = 1; i < stretch.size(); ++i) {
-    if (!InSight(tree, stretch[i - 1], stretch[i], kClearance + stray)) {
+    const double room = kInset + stray;
+    if (!InSight(tree, stretch[i - 1], stretch[i], kClearance + stray) &&
+        !(trusts_true_shapes &&
+          RoomAlong(stretch[i - 1], stretch[i], room).size >= room)) {
       return false;
     }
   }

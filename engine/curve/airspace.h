@@ -50,6 +50,10 @@ struct Airspace {
   double radius;
   double margin;
 
+  // For a path whose end is free only by the true shapes. They then judge what
+  // the voxels refuse.
+  bool trusts_true_shapes;
+
   // Once it fires, nothing is admitted, so every change soon ends.
   Interrupt interrupt;
 };

@@ -1,8 +1,8 @@
 // Whether a route is still free.
 //
-// An obstacle or a forbidden zone blocks a route if its true shape, at its
-// present pose, comes within the radius. The level is judged by its baked
-// voxels, which every path from the pathfinder clears.
+// The level, an obstacle or a forbidden zone blocks a route if its true shape,
+// at its present pose, comes within the radius. So does space that the bake
+// left out, such as the inside of a filled mesh.
 #pragma once
 
 #include <optional>

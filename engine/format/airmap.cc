@@ -19,6 +19,7 @@ namespace {
 constexpr absl::string_view kGrid = "GRID";
 constexpr absl::string_view kVolumes = "VOLS";
 constexpr absl::string_view kEngine = "engn";
+constexpr absl::string_view kUnits = "unit";
 constexpr absl::string_view kTriangles = "TRIS";
 constexpr absl::string_view kSolids = "SOLI";
 constexpr absl::string_view kVoxels = "VOXL";
@@ -33,7 +34,8 @@ bool IsKnown(const Section& section) {
          (section.tag == kGrid || section.tag == kTriangles ||
           section.tag == kSolids || section.tag == kVoxels ||
           section.tag == kLayer || section.tag == kVolumes ||
-          section.tag == kEngine || section.tag == kSurfaces);
+          section.tag == kEngine || section.tag == kUnits ||
+          section.tag == kSurfaces);
 }
 
 class MapReader {
@@ -60,6 +62,8 @@ class MapReader {
       AIRLANE_RETURN_IF_ERROR(ReadVolumes(in, *grid_));
     } else if (section.tag == kEngine) {
       level_.engine = std::string(in.GetBytes(section.payload.size()));
+    } else if (section.tag == kUnits) {
+      level_.units = ReadUnits(in);
     } else if (section.tag == kTriangles) {
       ReadTriangles(in, level_);
     } else if (section.tag == kSolids) {
@@ -91,8 +95,9 @@ class MapReader {
       AIRLANE_RETURN_IF_ERROR(
           allowance_.Spend(parts, CellIndex::kBytesPerPart));
     }
-    auto map =
-        std::make_shared<Map>(std::move(level_), *grid_, std::move(layers_));
+    LevelIndex index(level_);
+    auto map = std::make_shared<Map>(std::move(level_), std::move(index),
+                                     *grid_, std::move(layers_));
     if (solids_) {
       AIRLANE_RETURN_IF_ERROR(map->AddSurfaces(*std::move(solids_),
                                                std::move(walkers_), threads_,
@@ -148,6 +153,7 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
   if (!level.engine.empty()) {
     sections.push_back({.tag = std::string(kEngine), .payload = level.engine});
   }
+  if (level.units != Units()) add(kUnits, WriteUnits, level.units);
   if (!level.triangles.empty()) add(kTriangles, WriteTriangles, level);
   if (!level.solids.empty()) add(kSolids, WriteSolids, level.solids);
   if (level.voxels) add(kVoxels, WriteVoxelModel, *level.voxels);
@@ -168,6 +174,8 @@ absl::StatusOr<MapOutline> OutlineAirmap(absl::string_view file,
     ByteReader in(section.payload);
     if (!IsKnown(section)) continue;
     if (section.tag == kLayer) outline.radii.push_back(in.Get<double>());
+    if (section.tag == kEngine) outline.engine = section.payload;
+    if (section.tag == kUnits) outline.units = ReadUnits(in);
     if (section.tag == kGrid) grid = ReadGrid(in, level);
     if (section.tag == kVolumes && grid.ok()) {
       AIRLANE_RETURN_IF_ERROR(AsCorruption(ReadVolumes(in, *grid)));

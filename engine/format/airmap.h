@@ -22,6 +22,8 @@ struct MapOutline {
   UpAxis up = UpAxis::kY;
   VolumePlan plan;
   std::vector<Walker> walkers{};
+  std::string engine{};
+  Units units{};
 };
 
 // Checks the file's checksum, but is far quicker than decoding it.

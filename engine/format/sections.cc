@@ -111,13 +111,25 @@ absl::Status ReadVolumes(ByteReader& in, Grid& grid) {
   plan.gap = in.Get<Gap>();
   plan.gap_voxel_size = in.Get<double>();
   plan.volumes.resize(
-      std::min(in.GetCount(sizeof(Aabb)), limits::kVolumes + 1));
+      std::min(in.GetCount(sizeof(Aabb)), limits::kChosenVolumes + 1));
   for (Volume& volume : plan.volumes) {
     volume.bounds = in.Get<Aabb>();
     volume.voxel_size = in.Get<double>();
     volume.name = std::string(in.GetBytes(in.Get<uint8_t>()));
   }
   return grid.Divide(std::move(plan));
+}
+
+void WriteUnits(const Units& units, ByteWriter& out) {
+  out.Put(units.metres);
+  for (int axis = 0; axis < 3; ++axis) out.Put(units.axes[axis]);
+  out.Put(units.scale);
+}
+
+Units ReadUnits(ByteReader& in) {
+  return {in.Get<double>(),
+          {in.Get<Vec3>(), in.Get<Vec3>(), in.Get<Vec3>()},
+          in.Get<double>()};
 }
 
 void WriteTriangles(const Level& level, ByteWriter& out) {

@@ -20,6 +20,9 @@ absl::StatusOr<Grid> ReadGrid(ByteReader& in, Level& level);
 void WriteVolumes(const VolumePlan& plan, ByteWriter& out);
 absl::Status ReadVolumes(ByteReader& in, Grid& grid);
 
+void WriteUnits(const Units& units, ByteWriter& out);
+Units ReadUnits(ByteReader& in);
+
 void WriteTriangles(const Level& level, ByteWriter& out);
 void ReadTriangles(ByteReader& in, Level& level);
 

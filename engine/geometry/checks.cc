@@ -1,5 +1,7 @@
 #include "engine/geometry/checks.h"
 
+#include <array>
+#include <charconv>
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
@@ -18,9 +20,9 @@ absl::Status CheckPoint(absl::string_view field, const Vec3& point) {
   if (InRange(point.x) && InRange(point.y) && InRange(point.z)) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(field, " must be finite and within ", limits::kMagnitude,
-                   " of zero, but is ", ToString(point)));
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " must be finite and within ", InFull(limits::kMagnitude),
+      " of zero, but is ", ToString(point)));
 }
 
 absl::Status CheckBox(absl::string_view field, const Aabb& box) {
@@ -38,14 +40,15 @@ absl::Status CheckBox(absl::string_view field, const Aabb& box) {
 absl::Status CheckPositive(absl::string_view field, double value) {
   if (value > 0 && InRange(value)) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      absl::StrCat(field, " must be positive and at most ", limits::kMagnitude,
-                   ", but is ", value));
+      absl::StrCat(field, " must be positive and at most ",
+                   InFull(limits::kMagnitude), ", but is ", InFull(value)));
 }
 
 absl::Status CheckNotNegative(absl::string_view field, double value) {
   if (value >= 0 && InRange(value)) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(
-      field, " must be from 0 to ", limits::kMagnitude, ", but is ", value));
+  return absl::InvalidArgumentError(absl::StrCat(field, " must be from 0 to ",
+                                                 InFull(limits::kMagnitude),
+                                                 ", but is ", InFull(value)));
 }
 
 absl::Status CheckCount(absl::string_view field, size_t count, size_t most) {
@@ -58,10 +61,20 @@ absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life) {
   if (life.count() >= 0 && life <= limits::kLongestLife) {
     return absl::OkStatus();
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(field, " must be from 0 to ",
-                   limits::kLongestLife.count() / 24, " days, but is ",
-                   std::chrono::duration<double>(life).count(), " seconds"));
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " must be from 0 to ", limits::kLongestLife.count() / 24,
+      " days, but is ", InFull(std::chrono::duration<double>(life).count()),
+      " seconds"));
+}
+
+std::string InFull(double value) {
+  const double size = std::abs(value);
+  std::array<char, 64> text{};
+  const auto format = size >= 1e-15 && size < 1e21 ? std::chars_format::fixed
+                                                   : std::chars_format::general;
+  return {
+      text.data(),
+      std::to_chars(text.data(), text.data() + text.size(), value, format).ptr};
 }
 
 std::string ToString(const Vec3& point) {

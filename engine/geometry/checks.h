@@ -25,6 +25,9 @@ absl::Status CheckCount(absl::string_view field, size_t count, size_t most);
 // For a time to live or a lease, which may be zero.
 absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life);
 
+// A number with all its digits, and no exponent unless it is absurd.
+std::string InFull(double value);
+
 // "x,y,z", as the command line spells a point.
 std::string ToString(const Vec3& point);
 

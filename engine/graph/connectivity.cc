@@ -144,20 +144,15 @@ bool Connectivity::MayConnect(const View& view, const Box& a,
 }
 
 absl::StatusOr<bool> Connectivity::Connects(const View& view, const Box& from,
-                                            std::span<const Box> targets,
+                                            const Box& to,
                                             Interrupt interrupt) const {
-  const auto may_connect = [&](const Box& target) {
-    return MayConnect(view, from, target);
-  };
-  if (std::none_of(targets.begin(), targets.end(), may_connect)) return false;
+  if (!MayConnect(view, from, to)) return false;
   if (!view.has_obstacles()) return true;
 
-  Flood outward(view, Broken(view), targets.front().voxels.center());
+  Flood outward(view, Broken(view), to.voxels.center());
   Flood inward(view, Broken(view), from.voxels.center());
   outward.Add(from, inward);
-  for (const Box& target : targets) {
-    if (may_connect(target)) inward.Add(target, outward);
-  }
+  inward.Add(to, outward);
   for (uint32_t step = 0;; ++step) {
     if (outward.met() || inward.met()) return true;
     if (outward.dry() || inward.dry()) break;
@@ -174,6 +169,24 @@ absl::StatusOr<bool> Connectivity::Connects(const View& view, const Box& from,
   enclosures_.push_back(std::move((inward.dry() ? inward : outward).reached()));
   knows_enclosures_ = true;
   return false;
+}
+
+const Box* Connectivity::ShutIn(const View& view, const Box& from,
+                                const Box& to) const {
+  constexpr size_t kMostWork = 4096;
+  Flood outward(view, Broken(view), to.voxels.center());
+  Flood inward(view, Broken(view), from.voxels.center());
+  outward.Add(from, inward);
+  inward.Add(to, outward);
+  while (!inward.dry() && !outward.dry()) {
+    if (std::min(inward.work(), outward.work()) > kMostWork) return nullptr;
+    if (inward.work() <= outward.work()) {
+      inward.Advance(outward);
+    } else {
+      outward.Advance(inward);
+    }
+  }
+  return inward.dry() ? &to : &from;
 }
 
 }  // namespace airlane

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <cstdint>
 #include <mutex>
-#include <span>
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
@@ -30,10 +29,12 @@ class Connectivity {
   // False proves that there is no route. True proves nothing.
   bool MayConnect(const View& view, const Box& a, const Box& b) const;
 
-  // Whether there is a route from `from` to any of `targets`.
   absl::StatusOr<bool> Connects(const View& view, const Box& from,
-                                std::span<const Box> targets,
-                                Interrupt interrupt) const;
+                                const Box& to, Interrupt interrupt) const;
+
+  // Of two boxes that do not connect, the one whose flood runs dry first. Null
+  // if neither does soon. It uses no enclosure, so its answer never changes.
+  const Box* ShutIn(const View& view, const Box& from, const Box& to) const;
 
  private:
   // A set of a flood's vertices, which are whole regions and rebuilt boxes.

@@ -43,11 +43,13 @@ class View {
     return layer_->tree().BoxAt(Voxel(box.voxels.center())).value_or(Box()).id;
   }
 
+  ComponentId ComponentOf(const Box& box) const {
+    return layer_->regions().component_of(BakedBoxAt(box));
+  }
+
   // Whether the two are connected when there are no obstacles.
   bool SameComponent(const Box& a, const Box& b) const {
-    const Regions& regions = layer_->regions();
-    return regions.component_of(BakedBoxAt(a)) ==
-           regions.component_of(BakedBoxAt(b));
+    return ComponentOf(a) == ComponentOf(b);
   }
 
   // The boxes that `visit` is shown last as long as the view.

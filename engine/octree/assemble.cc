@@ -1,6 +1,9 @@
 #include "engine/octree/assemble.h"
 
 #include <algorithm>
+#include <utility>
+
+#include "engine/base/parallel_for.h"
 
 namespace airlane {
 namespace {
@@ -84,6 +87,42 @@ ChunkPtr ChunkPool::Intern(const ChunkVoxels& blocked) {
 Octree AssembleOctree(std::span<const Patch> patches, const Cube& root,
                       const VoxelBox& extent) {
   return {Assembler(extent).Build(root, patches), root, extent};
+}
+
+Octree KeepBoxes(const Octree& tree, int threads,
+                 absl::FunctionRef<bool(const Box&)> keep) {
+  std::vector<std::pair<const Node*, Cube>> leaves;
+  tree.ForEachNode([&](const Node* node, const Cube& cube) {
+    if (node == nullptr || !node->is_branch()) leaves.emplace_back(node, cube);
+  });
+  ChunkPool pool;
+  std::vector<std::optional<Patch>> patched(leaves.size());
+  ParallelFor(leaves.size(), threads, [&](size_t i) {
+    const Node* node = leaves[i].first;
+    const Cube& cube = leaves[i].second;
+    if (node == nullptr || node->is_open()) {
+      if (node == nullptr ||
+          !keep({cube.voxels().Clipped(tree.extent()), node->boxes.begin})) {
+        patched[i] = {cube, nullptr};
+      }
+      return;
+    }
+    ChunkVoxels blocked = node->chunk()->blocked;
+    for (BoxId id = node->boxes.begin;
+         const LocalBox& box : node->chunk()->boxes) {
+      if (keep({cube.VoxelsOf(box.voxels()).Clipped(tree.extent()), id++})) {
+        continue;
+      }
+      ForEachVoxel(box.voxels(), 1,
+                   [&](const Voxel& cell) { blocked.Set(cell); });
+    }
+    patched[i] = {cube, pool.Intern(blocked)};
+  });
+  std::vector<Patch> patches;
+  for (std::optional<Patch>& patch : patched) {
+    if (patch) patches.push_back(*std::move(patch));
+  }
+  return AssembleOctree(patches, tree.cube(), tree.extent());
 }
 
 }  // namespace airlane

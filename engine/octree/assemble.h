@@ -33,4 +33,8 @@ class ChunkPool {
 Octree AssembleOctree(std::span<const Patch> patches, const Cube& root,
                       const VoxelBox& extent);
 
+// A baked tree with only some of its boxes. Any of the threads may ask `keep`.
+Octree KeepBoxes(const Octree& tree, int threads,
+                 absl::FunctionRef<bool(const Box&)> keep);
+
 }  // namespace airlane

@@ -12,7 +12,8 @@ namespace airlane {
 class Band {
  public:
   // A thinner one could lack room for a waypoint on both sides of a voxel face.
-  static constexpr double kThinnest = 4 * kInset;
+  static constexpr double kThinnest = 1.0 / 64;
+  static_assert(kThinnest > 2 * kInset);
 
   Band() = default;  // No limits.
   Band(int axis, double lowest, double highest) : is_limited_(true) {

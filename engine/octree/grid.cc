@@ -18,6 +18,8 @@ Voxel ClampToVoxel(const GridPoint& point, const VoxelBox& within) {
   return Voxel(glm::clamp(point, GridPoint(within.lo), GridPoint(within.hi)));
 }
 
+Aabb AsAabb(const VoxelBox& box) { return {Vec3(box.lo), Vec3(box.hi)}; }
+
 }  // namespace
 
 absl::StatusOr<Grid> Grid::Create(const Aabb& bounds, double voxel_size,
@@ -26,9 +28,9 @@ absl::StatusOr<Grid> Grid::Create(const Aabb& bounds, double voxel_size,
   AIRLANE_RETURN_IF_ERROR(CheckBox("the bounds", bounds));
   AIRLANE_RETURN_IF_ERROR(CheckPoint("the grid's anchor", anchor));
   if (voxel_size < limits::kSmallestVoxel) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("voxel size must be at least ", limits::kSmallestVoxel,
-                     ", but is ", voxel_size));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "voxel size must be at least ", InFull(limits::kSmallestVoxel),
+        ", but is ", InFull(voxel_size)));
   }
 
   Grid grid;
@@ -40,26 +42,26 @@ absl::StatusOr<Grid> Grid::Create(const Aabb& bounds, double voxel_size,
   const double across = MaxComponent(grid.ToGrid(bounds.hi));
   if (across > limits::kVoxelsPerAxis) {
     return absl::InvalidArgumentError(absl::StrCat(
-        "at voxel size ", voxel_size, " the bounds are ", across,
-        " voxels across, and the limit is ", limits::kVoxelsPerAxis,
-        "; raise the voxel size or shrink the bounds"));
+        "at voxel size ", InFull(voxel_size), " the bounds are ",
+        InFull(std::ceil(across)), " voxels across, and the limit is ",
+        limits::kVoxelsPerAxis, "; raise the voxel size or shrink the bounds"));
   }
   const double farthest = MaxComponent(glm::max(
       glm::abs(anchor), glm::max(glm::abs(bounds.lo), glm::abs(bounds.hi))));
   if (farthest / voxel_size > limits::kVoxelsFromOrigin) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("the level lies ", farthest,
-                     " from the origin, too far to resolve voxel size ",
-                     voxel_size, "; raise the voxel size or offset the level"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the level lies ", InFull(farthest),
+        " from the origin, too far to resolve voxel size ", InFull(voxel_size),
+        "; raise the voxel size or offset the level"));
   }
   while (grid.root_.side() < across) ++grid.root_.level;
   return grid;
 }
 
 absl::Status Grid::Divide(VolumePlan plan) {
-  if (plan.volumes.empty() || plan.volumes.size() > limits::kVolumes) {
+  if (plan.volumes.empty() || plan.volumes.size() > limits::kChosenVolumes) {
     return absl::InvalidArgumentError(
-        absl::StrCat("a map may have 1 to ", limits::kVolumes,
+        absl::StrCat("a map may have 1 to ", limits::kChosenVolumes,
                      " volumes, but has ", plan.volumes.size()));
   }
   if (plan.gap != Gap::kFree && plan.gap != Gap::kBlocked) {
@@ -88,6 +90,8 @@ absl::Status Grid::Divide(VolumePlan plan) {
     plots_.push_back({VoxelsTouching(inner, root_.voxels()), coarseness});
     coarsest_ = std::max(coarsest_, coarseness);
   }
+  plot_index_ = BoundsIndex(
+      plots_.size(), [&](size_t i) { return AsAabb(plots_[i].voxels); }, 4);
   plan_ = std::move(plan);
   return absl::OkStatus();
 }
@@ -97,9 +101,10 @@ absl::StatusOr<int> Grid::RoundDown(double& voxel_size) const {
   // 0.3 is a hair under twice 0.15000001, which is how a float holds 0.15.
   const int power = std::ilogb(voxel_size / voxel_size_ * (1 + 1e-6));
   if (power < 0 || power > limits::kCoarsening) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "voxel size ", voxel_size, " must be 1 to ", 1 << limits::kCoarsening,
-        " times the map's finest, ", voxel_size_));
+    return absl::InvalidArgumentError(
+        absl::StrCat("voxel size ", InFull(voxel_size), " must be 1 to ",
+                     1 << limits::kCoarsening, " times the map's finest, ",
+                     InFull(voxel_size_)));
   }
   voxel_size = std::ldexp(voxel_size_, power);
   return power;
@@ -108,11 +113,13 @@ absl::StatusOr<int> Grid::RoundDown(double& voxel_size) const {
 int Grid::CoarsenessIn(const Cube& cube) const {
   int finest = coarsest_;
   bool within_one = false;
-  for (const Plot& plot : plots_) {
-    if (!plot.voxels.Overlaps(cube.voxels())) continue;
+  plot_index_.AnyIn(AsAabb(cube.voxels()), [&](size_t i) {
+    const Plot& plot = plots_[i];
+    if (!plot.voxels.Overlaps(cube.voxels())) return false;
     finest = std::min(finest, plot.coarseness);
     within_one = within_one || plot.voxels.Contains(cube.voxels());
-  }
+    return finest == 0;
+  });
   return within_one || plan_.gap == Gap::kBlocked
              ? finest
              : std::min(finest, gap_coarseness_);

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/geometry/bounds_index.h"
 #include "engine/geometry/vec.h"
 #include "engine/geometry/volume.h"
 #include "engine/octree/voxel.h"
@@ -75,6 +76,7 @@ class Grid {
   Cube root_;
   VolumePlan plan_;
   std::vector<Plot> plots_;  // One for each volume.
+  BoundsIndex plot_index_;
   int gap_coarseness_ = 0;
   int coarsest_ = 0;
 };

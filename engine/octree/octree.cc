@@ -67,39 +67,6 @@ struct Candidate {
 
 }  // namespace
 
-struct Octree::SphereWalk {
-  bool Touches(const VoxelBox& box) const {
-    const GridPoint below = GridPoint(box.lo) - center;
-    const GridPoint above = center - GridPoint(box.hi);
-    const GridPoint nearest = glm::max(glm::max(below, above), 0.0);
-    const GridPoint farthest = glm::min(below, above);
-    return LengthSquared(nearest) <= radius * radius &&
-           radius * radius <= LengthSquared(farthest);
-  }
-
-  void Descend(const Node* node, const Cube& cube) const {
-    if (node == nullptr || !Touches(cube.voxels())) return;
-    if (node->is_branch()) {
-      for (unsigned left = ChildrenIn(cube, range); left != 0;
-           left &= left - 1) {
-        const auto i = static_cast<unsigned>(std::countr_zero(left));
-        Descend(node->children()[i].get(), cube.Child(i));
-      }
-      return;
-    }
-    auto offer = [this](const Box& box) {
-      if (Touches(box.voxels)) visit(box);
-    };
-    tree.VisitBoxes</*kSkipBaked=*/false>(node, cube, range, offer);
-  }
-
-  const Octree& tree;
-  GridPoint center;
-  double radius;
-  VoxelBox range;  // Round the sphere.
-  absl::FunctionRef<void(const Box&)> visit;
-};
-
 std::optional<Box> Octree::BoxAt(const Voxel& voxel) const {
   if (!extent_.Contains(voxel)) return std::nullopt;
   return Cursor(*this).BoxAt(voxel);
@@ -125,19 +92,6 @@ bool Octree::AnyFreeIn(const Node* node, const Cube& cube,
     if (AnyFreeIn(node->children()[i].get(), cube.Child(i), range)) return true;
   }
   return false;
-}
-
-void Octree::ForEachBoxOnSphere(
-    const GridPoint& center, double radius,
-    absl::FunctionRef<void(const Box&)> visit) const {
-  const auto within = [&](const GridPoint& corner) {
-    return Voxel(
-        glm::clamp(corner, GridPoint(extent_.lo), GridPoint(extent_.hi)));
-  };
-  const VoxelBox range{within(glm::ceil(center - radius) - 1.0),
-                       within(glm::floor(center + radius) + 1.0)};
-  if (range.empty()) return;
-  SphereWalk{*this, center, radius, range, visit}.Descend(root_.get(), cube_);
 }
 
 void Octree::ForEachLeafIn(

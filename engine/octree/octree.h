@@ -65,10 +65,6 @@ class Octree {
                                     visit);
   }
 
-  // Visits the boxes that the surface of a sphere touches.
-  void ForEachBoxOnSphere(const GridPoint& center, double radius,
-                          absl::FunctionRef<void(const Box&)> visit) const;
-
   // Visits the free leaves that overlap `range`: the largest cubes of the
   // octree's subdivision that are wholly free, clipped to the extent.
   void ForEachLeafIn(const VoxelBox& range,
@@ -94,8 +90,6 @@ class Octree {
   Size Measure() const;  // It visits every node.
 
  private:
-  struct SphereWalk;
-
   // Only a coarse chunk's cells can straddle the edge of the extent.
   Box BoxOf(const Node& chunk, const Cube& cube, size_t index) const {
     const VoxelBox cells = chunk.chunk()->boxes[index].voxels();

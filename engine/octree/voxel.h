@@ -19,15 +19,20 @@ using Line = std::vector<GridPoint>;
 
 // Every point of a path keeps this far, in voxels and along each axis, from all
 // blocked voxels. So a path never touches one, nor slips between two that share
-// only an edge.
-inline constexpr double kClearance = 1.0 / 1024;
+// only an edge. It is also more than rounding to a 32-bit float moves a point
+// that is within 80,000 voxels of the origin.
+inline constexpr double kClearance = 5.0 / 1024;
 
 // Waypoints are placed this far inside free boxes, so that segments between
 // them pass a test for kClearance with room to spare.
-inline constexpr double kInset = 4 * kClearance;
+inline constexpr double kInset = 1.5 * kClearance;
+
+// Geometry thinner than this, in voxels, is a surface, and points this near
+// each other are one.
+inline constexpr double kWeld = 1.0 / 1024;
 
 // What the bake may put down to rounding, in voxels.
-inline constexpr double kRounding = kClearance / 16;
+inline constexpr double kRounding = kWeld / 16;
 
 inline constexpr int kChunkLevel = 4;
 inline constexpr int kChunkSide = 1 << kChunkLevel;

@@ -50,7 +50,7 @@ void CorridorSearch::Begin(const View* view, const Place& start,
   start_box_ = start.box;
   target_ = target;
   origin_ = Voxel(start.point);
-  goal_ = SearchPoint(target.center - GridPoint(origin_));
+  goal_ = SearchPoint(target.place.point - GridPoint(origin_));
   const bool has_guide = view != nullptr && cost.landmark_weight > 0;
   if (has_guide) guide_ = LandmarkGuide(*view, target, origin_);
 
@@ -278,7 +278,8 @@ uint32_t CorridorSearch::Foremost() const {
   // Once all is searched, or where there is no estimate, distance is the guide.
   const auto left = [&](const Visit& visit) {
     return exhausted_ || cost_.straight_weight == 0
-               ? glm::distance(target_.EndIn(visit.box->voxels), target_.center)
+               ? glm::distance(target_.EndIn(visit.box->voxels),
+                               target_.place.point)
                : visit.remaining;
   };
   return static_cast<uint32_t>(

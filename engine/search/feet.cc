@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 
 namespace airlane {
@@ -89,8 +88,10 @@ std::optional<Feet> LocateFeet(const Barriers& barriers, const Ground& ground,
   const Grid& grid = barriers.snapshot.map().grid();
   const GridPoint in_grid = grid.ToGrid(point);
   std::optional<Footing> footing = DropToGround(barriers, ground, point);
-  if (!footing && snap_distance > 0) {
-    footing = SnapToGround(barriers, ground, point, snap_distance, interrupt);
+  const double reach =
+      SnapReach(barriers.snapshot.map(), ground, snap_distance);
+  if (!footing && reach > 0) {
+    footing = SnapToGround(barriers, ground, point, reach, interrupt);
   }
   if (!footing) return std::nullopt;
   const double slack = barriers.snapshot.map().level().triangle_error;
@@ -101,13 +102,10 @@ std::optional<Feet> LocateFeet(const Barriers& barriers, const Ground& ground,
   return Feet{*footing, moved ? grid.ToWorld(footing->point) : point, moved};
 }
 
-Path NoRoomAt(const Grid& grid, const Vec3& point, absl::string_view end,
-              PathStatus blocked, absl::string_view problem) {
-  const bool in_bounds = grid.bounds().Contains(point);
-  return {.status = in_bounds ? blocked : PathStatus::kOutOfBounds,
-          .message =
-              absl::StrCat("the ", end, " is ",
-                           in_bounds ? problem : "outside the map's bounds")};
+double SnapReach(const Map& map, const Ground& ground, double snap_distance) {
+  return snap_distance == kDefaultSnap
+             ? 2 * (ground.gait().radius + 1) * map.grid().voxel_size()
+             : snap_distance;
 }
 
 }  // namespace airlane

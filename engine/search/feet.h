@@ -22,9 +22,8 @@ std::optional<Feet> LocateFeet(const Barriers& barriers, const Ground& ground,
                                const Vec3& point, double snap_distance,
                                Interrupt interrupt);
 
-// The answer where an end, "start" or "goal", has nowhere to be. `blocked` is
-// the status within the bounds, and `problem` completes "the start is".
-Path NoRoomAt(const Grid& grid, const Vec3& point, absl::string_view end,
-              PathStatus blocked, absl::string_view problem);
+// How far an end of a walk may be moved. The default takes a walker out of a
+// corner, or back from a ledge.
+double SnapReach(const Map& map, const Ground& ground, double snap_distance);
 
 }  // namespace airlane

@@ -2,32 +2,36 @@
 
 #include <deque>
 #include <optional>
+#include <utility>
+#include <vector>
 
+#include "engine/search/end_finder.h"
 #include "engine/search/group_routes.h"
-#include "engine/search/place.h"
 
 namespace airlane {
 
 // What the members of a group learn from those before them.
 struct Group {
-  // Where the goal is after any snap, which is the same for all.
-  struct Goal {
-    std::optional<Place> place;
-    bool snapped = false;
-  };
-
-  // Where the partial paths end, for all who are cut off together.
-  struct Halt {
-    Box box;
-    GroupRoutes routes{};
-  };
-
   // A member asks of each halt whether it can get there, so they are few.
   static constexpr size_t kMostHalts = 8;
 
-  std::optional<Goal> goal;
-  GroupRoutes routes;
-  std::deque<Halt> halts;
+  // Those that lead to that very point. Null if too many points have some.
+  GroupRoutes* RoutesTo(const GridPoint& point) {
+    for (auto& [end, its_routes] : routes) {
+      if (end == point) return &its_routes;
+    }
+    if (routes.size() > 2 * kMostHalts) return nullptr;
+    return &routes.emplace_back(point, GroupRoutes()).second;
+  }
+
+  // The goal is the same for all, and may be blocked.
+  bool has_sought_goal = false;
+  std::optional<PathEnd> goal;
+
+  // Where the partial paths end, each for all who are cut off together.
+  std::vector<Box> halts;
+
+  std::deque<std::pair<GridPoint, GroupRoutes>> routes;
 };
 
 }  // namespace airlane

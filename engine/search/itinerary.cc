@@ -30,8 +30,8 @@ std::tuple<PathStatus, double> RankOf(const Path& leg, const Vec3& goal) {
 
 class Itinerary {
  public:
-  Itinerary(const PathRequest& request, FindPolyline find)
-      : request_(request), find_(find), leg_(request) {
+  Itinerary(const PathRequest& request, double snap_reach, FindPolyline find)
+      : request_(request), snap_reach_(snap_reach), find_(find), leg_(request) {
     leg_.via.clear();
     leg_.other_goals.clear();
     if (request.trace) whole_.trace.emplace();
@@ -47,6 +47,9 @@ class Itinerary {
         whole_.message = absl::StrCat(
             "on the leg to via point ", i, " (counting from 0), ",
             absl::StrReplaceAll(leg.message, {{"the goal", "that point"}}));
+        if (whole_.failure && whole_.failure->end == Failure::End::kGoal) {
+          whole_.failure->end = Failure::End::kVia;
+        }
         return std::move(whole_);
       }
       whole_.via_indices.push_back(
@@ -73,7 +76,7 @@ class Itinerary {
       return distance_to(a) < distance_to(b);
     });
 
-    const double leeway = request_.goal_tolerance + 2 * request_.snap_distance;
+    const double leeway = request_.goal_tolerance + 2 * snap_reach_;
     Path best;
     for (const uint32_t goal : order) {
       if (best.status == PathStatus::kComplete &&
@@ -124,6 +127,11 @@ class Itinerary {
 
   void Append(const Path& leg) {
     const bool is_first = whole_.points.empty();
+    whole_.failure = leg.failure;
+    // A later leg starts at a via point.
+    if (!is_first && leg.failure && leg.failure->end == Failure::End::kStart) {
+      whole_.failure->end = Failure::End::kVia;
+    }
     const bool stops_here = leg.points.empty();
     whole_.status = stops_here && !is_first && request_.allow_partial
                         ? PathStatus::kPartial
@@ -159,6 +167,7 @@ class Itinerary {
   }
 
   const PathRequest& request_;
+  double snap_reach_;
   FindPolyline find_;
   PathRequest leg_;
   Path whole_;
@@ -167,9 +176,9 @@ class Itinerary {
 }  // namespace
 
 absl::StatusOr<Path> FindItinerary(const PathRequest& request,
-                                   FindPolyline find) {
+                                   double snap_reach, FindPolyline find) {
   if (request.via.empty() && request.other_goals.empty()) return find(request);
-  return Itinerary(request, find).Run();
+  return Itinerary(request, snap_reach, find).Run();
 }
 
 }  // namespace airlane

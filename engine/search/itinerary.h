@@ -14,7 +14,8 @@ using FindPolyline =
 // tried from the nearest, until the next is farther in a straight line than the
 // best so far costs. All the legs share the request's budget. `find` gets
 // requests with one goal and no via points.
+// `snap_reach` is the most that an end may be moved.
 absl::StatusOr<Path> FindItinerary(const PathRequest& request,
-                                   FindPolyline find);
+                                   double snap_reach, FindPolyline find);
 
 }  // namespace airlane

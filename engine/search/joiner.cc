@@ -142,7 +142,6 @@ bool Joiner::Complete(Line& line) {
     at = routes_.After(at);
     line.push_back(at.point);
   }
-  target_.Trim(line);
   return true;
 }
 

@@ -30,7 +30,7 @@ class Joiner {
   using Junction = GroupRoutes::Junction;
 
   double StraightFrom(const GridPoint& point) const {
-    return glm::distance(point, target_.center) - target_.tolerance;
+    return glm::distance(point, target_.place.point);
   }
 
   std::optional<Offers::Offer> BestInSight(const GridPoint& eye,

@@ -16,10 +16,9 @@ class LandmarkGuide {
   LandmarkGuide(const View& view, const Target& target, const Voxel& origin)
       : view_(&view), origin_(origin) {
     const BoxId baked = view.BakedBoxAt(target.place.box);
-    nearest_ = farthest_ = view.layer().landmarks().at(baked);
+    goal_ = view.layer().landmarks().at(baked);
     goal_slack_ =
-        FromCenter(baked, SearchPoint(target.center - GridPoint(origin)));
-    if (target.tolerance > 0) AdmitRim(target, baked);
+        FromCenter(baked, SearchPoint(target.place.point - GridPoint(origin)));
   }
 
   // Landmarks measure to the centres of boxes, so the estimate gives up the
@@ -52,28 +51,6 @@ class LandmarkGuide {
   }
 
  private:
-  // A tolerance may reach through a wall, to places that are a long flight from
-  // the goal. Any route to one crosses the rim, so the inside can be left out.
-  void AdmitRim(const Target& target, BoxId goal) {
-    const Regions& regions = view_->layer().regions();
-    const ComponentId component = regions.component_of(goal);
-    view_->layer().tree().ForEachBoxOnSphere(
-        target.center, target.tolerance, [&](const Box& box) {
-          if (box.voxels.Overlaps(target.band.voxels()) &&
-              regions.component_of(box.id) == component) {
-            Admit(box.id);
-          }
-        });
-  }
-
-  void Admit(BoxId baked) {
-    const auto& there = view_->layer().landmarks().at(baked).from;
-    for (size_t i = 0; i < Landmarks::kCount; ++i) {
-      nearest_.from[i] = std::min(nearest_.from[i], there[i]);
-      farthest_.from[i] = std::max(farthest_.from[i], there[i]);
-    }
-  }
-
   // How far the box and the target differ, by the better of two landmarks a
   // lane.
   Lanes Apart(BoxId baked) const {
@@ -84,7 +61,7 @@ class LandmarkGuide {
         return Lanes{of.from[i], of.from[i + 1], of.from[i + 2],
                      of.from[i + 3]};
       };
-      return Max(four(nearest_) - four(here), four(here) - four(farthest_));
+      return Max(four(goal_) - four(here), four(here) - four(goal_));
     };
     return Max(apart(0), apart(kLanes));
   }
@@ -95,8 +72,7 @@ class LandmarkGuide {
     return glm::distance(point, SearchPoint(voxels.lo + voxels.hi) * 0.5F);
   }
 
-  Landmarks::Distances nearest_;  // Of the goal's box, and those on its rim.
-  Landmarks::Distances farthest_;
+  Landmarks::Distances goal_;
   const View* view_ = nullptr;
   Voxel origin_{0};
   float goal_slack_ = 0;

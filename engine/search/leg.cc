@@ -1,5 +1,6 @@
 #include "engine/search/leg.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
 
@@ -7,29 +8,39 @@
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
+#include "engine/search/diagnosis.h"
+#include "engine/search/end_finder.h"
+#include "engine/search/leg_line.h"
+#include "engine/search/no_route.h"
+#include "engine/search/tolerance.h"
 
 namespace airlane {
 namespace {
 
 using Outcome = RouteFinder::Outcome;
 
+constexpr absl::string_view kBlockedByLevel =
+    "inside or too near the level's geometry, or in space that the bake left "
+    "out, such as under the ground";
+
 class Leg {
  public:
   Leg(const LegSetting& setting, const PathRequest& request,
       RouteFinder& finder, Line& line, Path& path)
-      : finder_(finder),
+      : interrupt_{setting.interrupt},
+        setting_{setting.snapshot, setting.space, setting.tolls,
+                 interrupt_,       setting.group, setting.explains},
+        request_(request),
+        finder_(finder),
         line_(line),
         path_(path),
-        snapshot_(setting.snapshot),
-        grid_(snapshot_.map().grid()),
-        space_(setting.space),
+        map_(setting.snapshot.map()),
         view_(setting.space.view),
-        connectivity_(setting.space.connectivity),
-        tolls_(setting.tolls),
-        group_(setting.group),
-        request_(request),
-        band_(request.altitude.InGrid(snapshot_.map())),
-        interrupt_{setting.interrupt} {}
+        barriers_{setting.snapshot, request.ignore, request.forbidden_zones},
+        band_(request.altitude.InGrid(map_)),
+        radius_(request.radius.value_or(view_.layer().radius())),
+        ends_(barriers_, setting.space, request.altitude, radius_,
+              request.snap_distance, interrupt_) {}
 
   absl::Status Answer() && {
     StartCounting();
@@ -44,253 +55,273 @@ class Leg {
     record_ = {};
     finder_.Begin({request_.max_expansions == 0 ? RouteFinder::kNoLimit
                                                 : request_.max_expansions,
-                   &request_.search, &tolls_, request_.curve.has_value(),
+                   &request_.search, &setting_.tolls,
+                   request_.curve.has_value(),
                    request_.trace ? &record_ : nullptr});
   }
 
   absl::Status Solve() {
-    const std::optional<Place> start =
-        Locate(request_.start, path_.start_snapped);
+    std::optional<PathEnd> start = ends_.Find(request_.start);
     if (!start) {
-      Blocked(PathStatus::kStartBlocked, "start", request_.start);
+      Diagnosis(barriers_, radius_, path_)
+          .Blocked(Failure::End::kStart, request_.start, request_.altitude,
+                   kBlockedByLevel);
       return absl::OkStatus();
     }
-    start_ = *start;
-    if (const std::optional<Target> target = Aim()) {
-      GroupRoutes* routes = group_ == nullptr ? nullptr : &group_->routes;
-      AIRLANE_RETURN_IF_ERROR(Travel(*target, {EarlierLine(), routes}));
-    }
-    const bool no_way = path_.status == PathStatus::kUnreachable ||
-                        path_.status == PathStatus::kGoalBlocked;
-    return no_way && request_.allow_partial ? Approach() : absl::OkStatus();
-  }
+    start_ = *std::move(start);
+    FindGoal();
+    path_.start_snapped = start_.snapped;
+    path_.goal_snapped = goal_ && goal_->snapped;
+    AIRLANE_ASSIGN_OR_RETURN(const bool settled, FlyToGoal());
+    if (settled) return absl::OkStatus();
 
-  std::optional<Place> Locate(const Vec3& point, bool& snapped) const {
-    const GridPoint in_grid = grid_.ToGrid(point);
-    if (auto place = PlaceAt(view_.tree(), band_, in_grid)) return place;
-    std::optional<Place> place =
-        Snap({snapshot_, request_.ignore, request_.forbidden_zones}, view_,
-             band_, point, request_.snap_distance, interrupt_);
-    snapped = place.has_value();
-    return place;
-  }
-
-  std::optional<Place> LocateGoal() {
-    if (group_ == nullptr) return Locate(request_.goal, path_.goal_snapped);
-    std::optional<Group::Goal>& goal = group_->goal;
-    if (!goal) {
-      goal.emplace();
-      goal->place = Locate(request_.goal, goal->snapped);
-    }
-    path_.goal_snapped = goal->snapped;
-    return goal->place;
-  }
-
-  // A curve needs more room than a line is sure to have, and detours know no
-  // band.
-  Line EarlierLine() const {
-    Line line;
-    if (request_.curve || band_.is_limited()) return line;
-    for (const Vec3& point : request_.earlier_path) {
-      line.push_back(grid_.ToGrid(point));
-    }
-    return line;
-  }
-
-  // Returns the target, or else sets the status that says why there is none.
-  std::optional<Target> Aim() {
-    const std::optional<Place> goal = LocateGoal();
-    goal_is_free_ = goal && !path_.goal_snapped;
-    goal_ = goal ? goal->point : grid_.ToGrid(request_.goal);
-    const double tolerance = request_.goal_tolerance / grid_.voxel_size();
-    if (goal && view_.SameComponent(start_.box, goal->box)) {
-      return Target{*goal, goal_, tolerance, band_};
-    }
-    if (glm::distance(start_.point, goal_) <= tolerance) {
-      return Target{start_, goal_, tolerance, band_};
-    }
-
-    bool any_free = goal.has_value();
-    const auto joins_start = [&](const Box& box) {
-      any_free = true;
-      return view_.SameComponent(start_.box, box);
-    };
-    const std::optional<Box> near = view_.tree().NearestBox(
-        goal_, tolerance, joins_start, interrupt_, band_);
-    if (near) {
-      return Target{{band_.NearestIn(near->voxels, goal_), *near},
-                    goal_,
-                    tolerance,
-                    band_};
-    }
-    if (any_free) {
-      Unreachable();
-    } else {
-      Blocked(PathStatus::kGoalBlocked, "goal", request_.goal);
-    }
-    return std::nullopt;
-  }
-
-  absl::Status Travel(const Target& target, Precedents precedents) {
-    AIRLANE_ASSIGN_OR_RETURN(
-        const Outcome outcome,
-        FindPassage({snapshot_, space_, tolls_, interrupt_}, start_, target,
-                    precedents, finder_, line_));
-    path_.reused = precedents.used;
-    if (outcome == Outcome::kArrived) {
-      Deliver(PathStatus::kComplete);
-    } else if (outcome == Outcome::kOutOfBudget) {
-      OutOfBudget();
-    } else if (line_.empty()) {
-      Unreachable();
+    if (!goal_) {
+      Diagnosis(barriers_, radius_, path_)
+          .Blocked(Failure::End::kGoal, request_.goal, request_.altitude,
+                   kBlockedByLevel);
+    } else if (setting_.explains) {
+      ExplainNoRoute(setting_, request_, start_.place, goal_->place, finder_,
+                     path_);
     } else {
       path_.status = PathStatus::kUnreachable;
-      path_.message =
-          "no route within the altitude band joins the start and the goal";
-      if (request_.allow_partial) Deliver(PathStatus::kPartial);
     }
-    return absl::OkStatus();
+    // No expansions count, because an earlier request may have spared them all.
+    StartCounting();
+    return request_.allow_partial && path_.status != PathStatus::kOutOfBounds
+               ? Approach()
+               : absl::OkStatus();
+  }
+
+  void FindGoal() {
+    Group* group = setting_.group;
+    if (group == nullptr) {
+      goal_ = ends_.Find(request_.goal);
+      return;
+    }
+    if (!std::exchange(group->has_sought_goal, true)) {
+      group->goal = ends_.Find(request_.goal);
+    }
+    goal_ = group->goal;
+  }
+
+  // These return false if there is no route, whatever the altitude band.
+
+  absl::StatusOr<bool> FlyToGoal() {
+    if (request_.goal_tolerance > 0 && tolerance().IsMetAt(start_.point)) {
+      path_.points.assign(2, start_.point);
+      path_.status = PathStatus::kComplete;
+      path_.goal_snapped = false;
+      return true;
+    }
+    if (goal_) {
+      AIRLANE_ASSIGN_OR_RETURN(const bool settled,
+                               FlyTo(goal_->place, &*goal_));
+      if (settled) return true;
+      if (ChangeSides()) return FlyTo(goal_->place, &*goal_);
+    }
+    const std::optional<Place> near = PlaceWithinTolerance();
+    return near ? FlyTo(*near, nullptr) : false;
+  }
+
+  // `end` is null unless the place is that of the goal.
+  absl::StatusOr<bool> FlyTo(const Place& place, const PathEnd* end) {
+    if (!view_.SameComponent(start_.place.box, place.box)) return false;
+    Group* group = setting_.group;
+    Precedents precedents{
+        EarlierLine(place, end), request_.goal_tolerance / voxel(),
+        group == nullptr ? nullptr : group->RoutesTo(place.point)};
+    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
+                             FindPassage(setting_, start_.place, {place, band_},
+                                         precedents, finder_, line_));
+    if (outcome == Outcome::kExhausted && line_.empty()) {
+      StartCounting();
+      return false;
+    }
+    path_.reused = precedents.used;
+    Deliver(outcome, outcome == Outcome::kArrived ? end : nullptr);
+    return true;
+  }
+
+  // An end on a surface may belong to its other side.
+  bool ChangeSides() {
+    if (!goal_->is_in_free_voxel()) {
+      if (auto goal = ends_.FindConnectedTo(request_.goal, start_)) {
+        goal_ = std::move(goal);
+        return true;
+      }
+    }
+    if (start_.is_in_free_voxel()) return false;
+    auto start = ends_.FindConnectedTo(request_.start, *goal_);
+    if (!start) return false;
+    start_ = *std::move(start);
+    return true;
+  }
+
+  // For a goal that cannot itself be reached.
+  std::optional<Place> PlaceWithinTolerance() const {
+    if (request_.goal_tolerance == 0) return std::nullopt;
+    const Tolerance arrival = tolerance();
+    const GridPoint goal = map_.grid().ToGrid(request_.goal);
+    const auto will_do = [&](const Box& box) {
+      return MayReach(box) &&
+             arrival.IsMetAt(
+                 map_.grid().ToWorld(band_.NearestIn(box.voxels, goal))) &&
+             Reaches(box);
+    };
+    const std::optional<Box> box = view_.tree().NearestBox(
+        goal, request_.goal_tolerance / voxel(), will_do, interrupt_, band_);
+    if (!box) return std::nullopt;
+    return Place{band_.NearestIn(box->voxels, goal), *box};
   }
 
   // Flies to the place nearest the goal that can be reached at all.
   absl::Status Approach() {
-    AIRLANE_ASSIGN_OR_RETURN(Group::Halt * halt, KnownHalt());
-    AIRLANE_ASSIGN_OR_RETURN(const Box box,
-                             halt == nullptr ? NearestReachable() : halt->box);
-    if (halt == nullptr && group_ != nullptr &&
-        group_->halts.size() < Group::kMostHalts) {
-      halt = &group_->halts.emplace_back(Group::Halt{box});
-    }
+    const GridPoint goal =
+        goal_ ? goal_->place.point : map_.grid().ToGrid(request_.goal);
+    const Box box = Halt(goal);
     std::string reason = std::move(path_.message);
+    std::optional<Failure> cause = std::move(path_.failure);
     AIRLANE_RETURN_IF_ERROR(
-        Travel(Target::At({band_.NearestIn(box.voxels, goal_), box}, band_),
-               {.group = halt == nullptr ? nullptr : &halt->routes}));
+        FlyTo({band_.NearestIn(box.voxels, goal), box}, nullptr).status());
     path_.status = PathStatus::kPartial;
     path_.message = std::move(reason);
+    path_.failure = std::move(cause);
     return absl::OkStatus();
   }
 
-  // Null unless an earlier member of the group was cut off with this one.
-  absl::StatusOr<Group::Halt*> KnownHalt() const {
-    if (group_ == nullptr) return nullptr;
-    for (Group::Halt& halt : group_->halts) {
-      AIRLANE_ASSIGN_OR_RETURN(const bool reaches, Reaches(halt.box));
-      if (reaches) return &halt;
+  // The members of a group who are cut off together share one.
+  Box Halt(const GridPoint& goal) const {
+    const auto reaches = [this](const Box& box) { return Reaches(box); };
+    Group* group = setting_.group;
+    if (group != nullptr) {
+      const auto known =
+          std::find_if(group->halts.begin(), group->halts.end(), reaches);
+      if (known != group->halts.end()) return *known;
     }
-    return nullptr;
-  }
-
-  absl::StatusOr<Box> NearestReachable() const {
-    absl::StatusOr<bool> reaches = false;
-    const auto ends_the_search = [&](const Box& box) {
-      reaches = Reaches(box);
-      return reaches.value_or(true);
-    };
-    const std::optional<Box> nearest = view_.tree().NearestBox(
-        goal_, kInfinity, ends_the_search, interrupt_, band_);
-    AIRLANE_RETURN_IF_ERROR(reaches.status());
-    return nearest.value_or(start_.box);
-  }
-
-  // Takes no account of the band.
-  absl::StatusOr<bool> Reaches(const Box& box) const {
-    if (!connectivity_.MayConnect(view_, start_.box, box)) return false;
-    return connectivity_.Connects(view_, start_.box, std::span(&box, 1),
-                                  interrupt_);
-  }
-
-  void Deliver(PathStatus status) {
-    path_.status = status;
-    const bool ends_at_goal = goal_is_free_ && line_.back() == goal_;
-    if (!path_.start_snapped) Restore(request_.start, line_.begin(), line_[1]);
-    if (ends_at_goal) {
-      Restore(request_.goal, line_.end() - 1, line_[line_.size() - 2]);
+    const Box box = view_.tree()
+                        .NearestBox(goal, kInfinity, reaches, interrupt_, band_)
+                        .value_or(start_.place.box);
+    if (group != nullptr && group->halts.size() < Group::kMostHalts) {
+      group->halts.push_back(box);
     }
-    path_.points = ToWorld(line_);
-    // The caller gets its own endpoints back, to the last bit.
-    if (!path_.start_snapped) path_.points.front() = request_.start;
-    if (ends_at_goal) path_.points.back() = request_.goal;
-    path_.length = LengthOf(path_.points);
-    path_.cost = path_.length + tolls_.Along(line_) * grid_.voxel_size();
+    return box;
+  }
+
+  // These two take no account of the band.
+  bool MayReach(const Box& box) const {
+    return setting_.space.connectivity.MayConnect(view_, start_.place.box, box);
+  }
+  bool Reaches(const Box& box) const {
+    return !interrupt_.fired &&
+           setting_.space.connectivity
+               .Connects(view_, start_.place.box, box, interrupt_)
+               .value_or(false);
+  }
+
+  // A curve needs more room than a line is sure to have, and detours know no
+  // band. If the goal has not moved, the line is brought to its place, which
+  // the earlier path stopped short of or went beyond.
+  Line EarlierLine(const Place& place, const PathEnd* end) const {
+    const std::vector<Vec3>& earlier = request_.earlier_path;
+    Line line;
+    if (earlier.empty() || request_.curve || band_.is_limited()) return line;
+    for (const Vec3& point : earlier) line.push_back(map_.grid().ToGrid(point));
+    if (end == nullptr) return line;
+    const double off = glm::distance(earlier.back(), end->point);
+    if (off <= kInset * voxel()) {
+      line.back() = place.point;
+    } else if (std::abs(glm::distance(earlier.back(), request_.goal) -
+                        request_.goal_tolerance) <= kInset * voxel()) {
+      line.push_back(place.point);
+    }
+    return line;
+  }
+
+  // `goal` is null unless line_ ends at its place.
+  void Deliver(Outcome outcome, const PathEnd* goal) {
     if (request_.trace && record_.raw_line.empty()) record_.raw_line = line_;
+    path_.points = PointsOfLeg(setting_, request_, start_, goal, line_);
+    const Vec3 end = path_.points.back();
+    const bool is_near =
+        request_.goal_tolerance > 0 && tolerance().Trim(path_.points);
+    if (is_near && goal == nullptr && setting_.tolls.empty()) HeadForGoal();
+    path_.start_snapped = start_.snapped;
+    path_.goal_snapped =
+        goal_ && goal_->snapped && !(is_near && path_.points.back() != end);
+    path_.status = PathStatus::kComplete;
+    if (outcome != Outcome::kArrived && !is_near) StopShort(outcome);
+    path_.cost = path_.length = LengthOf(path_.points);
+    if (setting_.tolls.empty()) return;
+    line_.clear();
+    for (const Vec3& point : path_.points) {
+      line_.push_back(map_.grid().ToGrid(point));
+    }
+    path_.cost += setting_.tolls.Along(line_) * voxel();
   }
 
-  // Takes an end of line_ back to where it was, if PlaceAt() moved it.
-  void Restore(const Vec3& original, Line::iterator end,
-               const GridPoint& beside) {
-    const GridPoint point = grid_.ToGrid(original);
-    if (*end == point) return;
-    if (InSight(view_.tree(), point, beside)) {
-      *end = point;
-    } else {
-      line_.insert(end == line_.begin() ? end : line_.end(), point);
+  // The box nearest a goal that cannot be reached may be on its far side. This
+  // turns the path's last segment towards the goal itself, if that is clear.
+  void HeadForGoal() {
+    std::vector<Vec3> last = {path_.points.end()[-2], request_.goal};
+    if (!tolerance().Trim(last)) return;
+    const GridPoint from = map_.grid().ToGrid(last.front());
+    const GridPoint to = map_.grid().ToGrid(last.back());
+    if (band_.Contains(to) && InSight(view_.tree(), from, to)) {
+      path_.points.back() = last.back();
     }
   }
 
-  std::vector<Vec3> ToWorld(const Line& line) const {
-    return InWorld(snapshot_.map(), request_.altitude, line);
+  void StopShort(Outcome outcome) {
+    if (outcome == Outcome::kExhausted) {
+      path_.status = PathStatus::kUnreachable;
+      path_.message =
+          "no route within the altitude band joins the start and the goal";
+      path_.failure = {.cause = Failure::Cause::kAltitude};
+    } else {
+      path_.status = PathStatus::kBudgetExhausted;
+      path_.message =
+          finder_.spent() == request_.max_expansions
+              ? absl::StrCat("the budget of ", request_.max_expansions,
+                             " expansions is spent")
+              : absl::StrCat("a search with these options stops after ",
+                             limits::kCellExpansions, " expansions");
+    }
+    if (request_.allow_partial) {
+      path_.status = PathStatus::kPartial;
+    } else {
+      path_.points.clear();
+    }
   }
 
   Trace TraceOf(const RouteFinder::Record& record) const {
-    Trace trace{.raw_points = ToWorld(record.raw_line)};
+    Trace trace{.raw_points =
+                    InWorld(map_, request_.altitude, record.raw_line)};
     for (const VoxelBox& cell : record.cells) {
-      trace.cells.push_back(grid_.ToWorld(cell));
+      trace.cells.push_back(map_.grid().ToWorld(cell));
     }
     return trace;
   }
 
-  void OutOfBudget() {
-    path_.status = PathStatus::kBudgetExhausted;
-    path_.message =
-        finder_.spent() == request_.max_expansions
-            ? absl::StrCat("the budget of ", request_.max_expansions,
-                           " expansions is spent")
-            : absl::StrCat("a search with these options stops after ",
-                           limits::kCellExpansions, " expansions");
-    if (request_.allow_partial) Deliver(PathStatus::kPartial);
+  Tolerance tolerance() const {
+    return {map_, request_.goal_tolerance, request_.goal,
+            goal_ ? goal_->eye : ends_.Standpoint(request_.goal)};
   }
+  double voxel() const { return map_.grid().voxel_size(); }
 
-  // It counts no expansions, because an earlier request may have spared it all.
-  void Unreachable() {
-    StartCounting();
-    path_.status = PathStatus::kUnreachable;
-    path_.message = "no route joins the start and the goal";
-  }
-
-  void Blocked(PathStatus status, absl::string_view end, const Vec3& point) {
-    const bool in_bounds = grid_.bounds().Contains(point);
-    path_.status = in_bounds ? status : PathStatus::kOutOfBounds;
-    path_.message = absl::StrCat(
-        "the ", end, " is ",
-        in_bounds ? WhyBlocked(point) : "outside the map's bounds");
-  }
-
-  absl::string_view WhyBlocked(const Vec3& point) const {
-    if (!band_.Contains(grid_.ToGrid(point))) {
-      return "outside the altitude band";
-    }
-    return request_.forbidden_zones.empty()
-               ? "inside or too near geometry, an obstacle or the bounds"
-               : "inside or too near geometry, an obstacle, a forbidden zone "
-                 "or the bounds";
-  }
-
+  const StickyInterrupt interrupt_;
+  const LegSetting setting_;
+  const PathRequest& request_;
   RouteFinder& finder_;
   Line& line_;
   Path& path_;
-  const Snapshot& snapshot_;
-  const Grid& grid_;
-  const Space& space_;
+  const Map& map_;
   const View& view_;
-  const Connectivity& connectivity_;
-  const Tolls& tolls_;
-  Group* group_;
-  const PathRequest& request_;
+  const Barriers barriers_;
   const Band band_;
-  StickyInterrupt interrupt_;
-  Place start_;
-  GridPoint goal_{0};  // After any snap.
-  bool goal_is_free_ = false;
+  const double radius_;
+  const EndFinder ends_;
+  PathEnd start_;
+  std::optional<PathEnd> goal_;
   RouteFinder::Record record_;
 };
 

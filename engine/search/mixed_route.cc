@@ -8,6 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
+#include "engine/search/diagnosis.h"
+#include "engine/search/end_finder.h"
 #include "engine/search/feet.h"
 #include "engine/search/mixed_graph.h"
 
@@ -30,7 +32,7 @@ constexpr SearchCost kMixedCost = {.straight_weight = 1,
                                    .patience = 0,
                                    .prefers_bulk = false};
 
-struct End {
+struct MixedEnd {
   Place place;  // Its box is a slab if it is on the ground.
   Vec3 point{0};
   bool moved = false;
@@ -45,22 +47,20 @@ class MixedRoute {
         request_(request) {}
 
   absl::StatusOr<Path> Answer(CorridorSearch& search) && {
-    const std::optional<End> start = Locate(request_.start);
+    const std::optional<MixedEnd> start = Locate(request_.start);
     if (!start) {
-      return NoRoomAt(grid_, request_.start, "start", PathStatus::kStartBlocked,
-                      kNoRoom);
+      return Blocked(Failure::End::kStart, request_.start);
     }
-    const std::optional<End> goal = Locate(request_.goal);
+    const std::optional<MixedEnd> goal = Locate(request_.goal);
     if (!goal) {
-      return NoRoomAt(grid_, request_.goal, "goal", PathStatus::kGoalBlocked,
-                      kNoRoom);
+      return Blocked(Failure::End::kGoal, request_.goal);
     }
     path_.start_snapped = start->moved;
     path_.goal_snapped = goal->moved;
 
-    MixedGraph graph(grid_, setting_.air, setting_.ground, request_.mixed_costs,
-                     goal->place);
-    search.Begin(&setting_.air, start->place, Target::At(goal->place),
+    MixedGraph graph(grid_, setting_.air.view, setting_.ground,
+                     request_.mixed_costs, goal->place);
+    search.Begin(&setting_.air.view, start->place, Target{goal->place},
                  kMixedCost, {&graph, &graph});
     AIRLANE_ASSIGN_OR_RETURN(const State state,
                              search.Continue(budget(), setting_.interrupt));
@@ -86,19 +86,28 @@ class MixedRoute {
                : std::min(request_.max_expansions, limits::kCellExpansions);
   }
 
+  double radius() const { return setting_.air.view.layer().radius(); }
+
+  Path Blocked(Failure::End end, const Vec3& point) const {
+    Path path;
+    Diagnosis(barriers_, radius(), path).Blocked(end, point, {}, kNoRoom);
+    return path;
+  }
+
   // A point within a voxel of the ground is on it. Above that, it is in the air
   // if it can be.
-  std::optional<End> Locate(const Vec3& point) const {
+  std::optional<MixedEnd> Locate(const Vec3& point) const {
     const GridPoint in_grid = grid_.ToGrid(point);
     const Interrupt interrupt = setting_.interrupt;
-    std::optional<Place> air = PlaceAt(setting_.air.tree(), {}, in_grid);
+    const std::optional<Place> air =
+        PlaceAt(setting_.air.view.tree(), {}, in_grid);
     if (air && !setting_.ground.Under(in_grid, 1, kInset)) {
-      return End{*air, point};
+      return MixedEnd{*air, point};
     }
     const auto on_foot = [](const Feet& feet) {
-      return End{{feet.footing.point, feet.footing.stance.slab().box},
-                 feet.point,
-                 feet.moved};
+      return MixedEnd{{feet.footing.point, feet.footing.stance.slab().box},
+                      feet.point,
+                      feet.moved};
     };
     if (const auto feet =
             LocateFeet(barriers_, setting_.ground, point, 0, interrupt)) {
@@ -107,10 +116,14 @@ class MixedRoute {
     const double snap = request_.snap_distance;
     const std::optional<Feet> feet =
         LocateFeet(barriers_, setting_.ground, point, snap, interrupt);
-    air = Snap(barriers_, setting_.air, {}, point, snap, interrupt);
-    if (air && (!feet || glm::distance(air->point, in_grid) <
-                             glm::distance(feet->footing.point, in_grid))) {
-      return End{*air, grid_.ToWorld(air->point), true};
+    const AltitudeBand any_altitude;
+    const std::optional<PathEnd> flying =
+        EndFinder(barriers_, setting_.air, any_altitude, radius(), snap,
+                  interrupt)
+            .Find(point);
+    if (flying && (!feet || glm::distance(flying->point, point) <
+                                glm::distance(feet->point, point))) {
+      return MixedEnd{flying->place, flying->point, flying->snapped};
     }
     return feet ? std::optional(on_foot(*feet)) : std::nullopt;
   }
@@ -130,8 +143,8 @@ class MixedRoute {
     return perches;
   }
 
-  absl::Status Follow(const End& start, const std::vector<Perch>& perches,
-                      const End& goal) {
+  absl::Status Follow(const MixedEnd& start, const std::vector<Perch>& perches,
+                      const MixedEnd& goal) {
     path_.status = PathStatus::kComplete;
     path_.points = {start.point};
     bool on_foot = start.place.box.is_slab();
@@ -154,7 +167,7 @@ class MixedRoute {
 
   // The search's prices are rough, so it may have changed between ground and
   // air where staying on one costs less.
-  absl::Status TryOneWay(const End& start, const End& goal) {
+  absl::Status TryOneWay(const MixedEnd& start, const MixedEnd& goal) {
     const bool on_foot = start.place.box.is_slab();
     if (on_foot != goal.place.box.is_slab() || path_.expansions == budget()) {
       return absl::OkStatus();
@@ -179,6 +192,7 @@ class MixedRoute {
     return (on_foot ? setting_.walk : setting_.fly)(
         {.start = from,
          .goal = to,
+         .snap_distance = 0,
          .max_expansions = std::max(budget() - path_.expansions, 1U),
          .ignore = request_.ignore,
          .forbidden_zones = request_.forbidden_zones});

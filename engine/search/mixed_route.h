@@ -10,7 +10,7 @@ namespace airlane {
 
 struct MixedSetting {
   const Snapshot& snapshot;
-  const View& air;
+  const Space& air;
   const Ground& ground;
   FindPolyline fly;
   FindPolyline walk;

@@ -36,8 +36,7 @@ class Passage {
  public:
   Passage(const LegSetting& setting, const Place& start, const Target& target,
           Precedents& precedents, RouteFinder& finder, Line& line)
-      : grid_(setting.snapshot.map().grid()),
-        view_(setting.space.view),
+      : view_(setting.space.view),
         connectivity_(setting.space.connectivity),
         tolls_(setting.tolls),
         interrupt_(setting.interrupt),
@@ -93,7 +92,8 @@ class Passage {
   // That of a group's member may end at a junction.
   absl::StatusOr<Outcome> FindShortLine() {
     if (SeesStraightTo(view_)) return Outcome::kArrived;
-    if (connectivity_.knows_enclosures() && IsKnownSealed()) {
+    if (connectivity_.knows_enclosures() &&
+        !connectivity_.MayConnect(view_, start_.box, target_.place.box)) {
       return Sealed();
     }
     precedents_.used =
@@ -105,7 +105,8 @@ class Passage {
   bool MendEarlierPath() {
     const auto connects = [this] { return Connects(); };
     const Line& earlier = precedents_.earlier;
-    if (earlier.empty() || !Splice(earlier, start_.point, target_, line_) ||
+    if (earlier.empty() ||
+        !Splice(earlier, start_.point, target_, precedents_.shortfall, line_) ||
         (!IsRestOf(earlier, line_) &&
          LengthOf(line_) > kLongestShifted * LeastLength()) ||
         !finder_.Mend(view_, kLongestRepath, connects, interrupt_, line_)) {
@@ -123,8 +124,7 @@ class Passage {
         LandmarkGuide(view_, target_, origin)
             .Estimate(start_.box,
                       SearchPoint(start_.point - GridPoint(origin)));
-    return std::max(guided, glm::distance(start_.point, target_.center)) -
-           target_.tolerance;
+    return std::max(guided, glm::distance(start_.point, target_.place.point));
   }
 
   absl::StatusOr<Outcome> SearchAfresh() {
@@ -159,7 +159,8 @@ class Passage {
   bool Connects() {
     if (!connected_) {
       connected_ =
-          connectivity_.Connects(view_, start_.box, BoxesOf(), interrupt_)
+          connectivity_
+              .Connects(view_, start_.box, target_.place.box, interrupt_)
               .value_or(false);
     }
     return *connected_;
@@ -182,8 +183,7 @@ class Passage {
         return Place{place.point,
                      baked.tree().BoxAt(Voxel(place.point)).value_or(Box())};
       };
-      const Target aim{in_baked(target_.place), target_.center,
-                       target_.tolerance};
+      const Target aim{in_baked(target_.place)};
       const auto in_vain = [&] {
         return interrupt_() ||
                (finder_.expanded() >= kLongSearch && !connects());
@@ -205,34 +205,9 @@ class Passage {
   // Leaves that line in line_.
   bool SeesStraightTo(const View& view) {
     line_ = {start_.point, target_.place.point};
-    target_.Trim(line_);
     return InSight(view.tree(), line_[0], line_[1]);
   }
 
-  bool IsKnownSealed() const {
-    const auto may_connect = [&](const Box& box) {
-      return connectivity_.MayConnect(view_, start_.box, box);
-    };
-    if (may_connect(target_.place.box)) return false;
-    const std::vector<Box> boxes = BoxesOf();
-    return std::none_of(boxes.begin(), boxes.end(), may_connect);
-  }
-
-  std::vector<Box> BoxesOf() const {
-    std::vector<Box> boxes = {target_.place.box};
-    if (target_.tolerance == 0) return boxes;
-    const Vec3 center = grid_.ToWorld(target_.center);
-    const Aabb around =
-        Aabb{center, center}.Grown(target_.tolerance * grid_.voxel_size());
-    view_.tree().ForEachBoxIn(
-        grid_.VoxelsTouching(around, view_.tree().extent()),
-        [&](const Box& box) {
-          if (target_.IsMetIn(box.voxels)) boxes.push_back(box);
-        });
-    return boxes;
-  }
-
-  const Grid& grid_;
   const View& view_;
   const Connectivity& connectivity_;
   const Tolls& tolls_;

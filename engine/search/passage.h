@@ -16,11 +16,13 @@ struct LegSetting {
   const Tolls& tolls;
   Interrupt interrupt;
   Group* group = nullptr;  // Null for a request on its own.
+  bool explains = true;    // Whether to work out what seals a route.
 };
 
 // What may spare a passage its search.
 struct Precedents {
   Line earlier{};
+  double shortfall = 0;  // How far from the target that was meant to stop.
   GroupRoutes* group = nullptr;  // It is told of each route that is found.
   bool used = false;
 };

@@ -31,4 +31,15 @@ absl::string_view ToString(PathLeg::Kind kind) {
   return kNames[static_cast<size_t>(kind)];
 }
 
+absl::string_view ToString(Failure::End end) {
+  constexpr absl::string_view kNames[] = {"none", "start", "goal", "via"};
+  return kNames[static_cast<size_t>(end)];
+}
+
+absl::string_view ToString(Failure::Cause cause) {
+  constexpr absl::string_view kNames[] = {"level", "bounds", "obstacle", "zone",
+                                          "altitude"};
+  return kNames[static_cast<size_t>(cause)];
+}
+
 }  // namespace airlane

@@ -4,6 +4,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -32,6 +33,10 @@ struct MixedCosts {
   bool operator==(const MixedCosts&) const = default;
 };
 
+// As a snap distance, this asks for enough to free an end that is on a surface,
+// or a little into it: about two and a half radii. As a number it is next to 0.
+inline constexpr double kDefaultSnap = -std::numeric_limits<double>::min();
+
 struct PathRequest {
   Vec3 start{0};
   Vec3 goal{0};
@@ -40,12 +45,12 @@ struct PathRequest {
   // the map's smallest.
   std::optional<double> radius{};
 
-  // How far a blocked start or goal may be moved to free space. It is never
-  // moved through a wall.
-  double snap_distance = 0;
+  // How far a blocked start or goal may be moved to free space. 0 moves none.
+  // An end never goes through a wall that has room on its own side.
+  double snap_distance = kDefaultSnap;
 
-  // The path ends once it is this near the goal, which may then be blocked.
-  // It is a plain distance, so it reaches through walls.
+  // The path ends once it is this near the goal, and no part of the level hides
+  // the goal from there. The goal may then be blocked.
   double goal_tolerance = 0;
 
   // The most cells that the searches may expand. Zero sets no limit.
@@ -150,6 +155,24 @@ struct PathLeg {
 // The spelling in JSON, such as "take_off".
 absl::string_view ToString(PathLeg::Kind kind);
 
+// Why a path does not reach its goal.
+struct Failure {
+  // The one that is blocked or shut in.
+  enum class End : uint8_t { kNone, kStart, kGoal, kVia };
+  enum class Cause : uint8_t { kLevel, kBounds, kObstacle, kZone, kAltitude };
+
+  End end = End::kNone;
+  Cause cause = Cause::kLevel;
+  std::string name{};  // Of the obstacle or the zone.
+  Aabb bounds{};       // The map's, if they are the cause.
+
+  bool operator==(const Failure&) const = default;
+};
+
+// The spellings in JSON, such as "start" and "obstacle".
+absl::string_view ToString(Failure::End end);
+absl::string_view ToString(Failure::Cause cause);
+
 struct Path {
   PathStatus status = PathStatus::kInvalid;
 
@@ -186,6 +209,9 @@ struct Path {
 
   // Whether it was made from the earlier path, or from another of its group.
   bool reused = false;
+
+  // Present if an end is blocked or out of bounds, or no route joins the two.
+  std::optional<Failure> failure{};
 };
 
 }  // namespace airlane

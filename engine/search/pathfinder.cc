@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "engine/base/status_macros.h"
+#include "engine/search/feet.h"
 #include "engine/search/group_search.h"
 #include "engine/search/itinerary.h"
 #include "engine/search/leg.h"
@@ -20,9 +21,9 @@ Path Pathfinder::Find(const Snapshot& snapshot, const PathRequest& request) {
 
 absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
                                       const PathRequest& request,
-                                      Interrupt interrupt) {
+                                      Interrupt interrupt, Cause cause) {
   const auto began = std::chrono::steady_clock::now();
-  absl::StatusOr<Path> path = Answer(snapshot, request, interrupt);
+  absl::StatusOr<Path> path = Answer(snapshot, request, interrupt, cause);
   if (absl::IsCancelled(path.status())) return path;
   if (!path.ok()) path = Path{.message = std::string(path.status().message())};
   path->revision = snapshot.revision();
@@ -37,7 +38,7 @@ absl::StatusOr<std::vector<Path>> Pathfinder::FindGroup(
 
 absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
                                         const PathRequest& request,
-                                        Interrupt interrupt) {
+                                        Interrupt interrupt, Cause cause) {
   AIRLANE_ASSIGN_OR_RETURN(const size_t layer,
                            CheckRequest(snapshot.map(), request));
   if (request.locomotion != Locomotion::kFly) {
@@ -48,11 +49,19 @@ absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
     return snapshot.SpaceFor(
         {layer, request.ignore, request.forbidden_zones, volumes}, interrupt);
   };
+  const double snap_reach =
+      SnapReach(snapshot.map(), snapshot.map().layers()[layer].radius(),
+                request.snap_distance);
   const auto find = [&](const PathRequest& each,
                         const VolumeSet& avoided) -> absl::StatusOr<Path> {
     AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, space_avoiding(avoided));
-    return FindItinerary(each, [&](const PathRequest& leg) {
-      return FindLeg({snapshot, *space, tolls, interrupt}, leg, finder_, line_);
+    const LegSetting setting{.snapshot = snapshot,
+                             .space = *space,
+                             .tolls = tolls,
+                             .interrupt = interrupt,
+                             .explains = cause == Cause::kNamed};
+    return FindItinerary(each, snap_reach, [&](const PathRequest& leg) {
+      return FindLeg(setting, leg, finder_, line_);
     });
   };
   AIRLANE_ASSIGN_OR_RETURN(
@@ -80,11 +89,16 @@ absl::StatusOr<Path> Pathfinder::AnswerOnFoot(const Snapshot& snapshot,
       snapshot.SurfacesFor(request.ignore, request.forbidden_zones, interrupt));
   const Ground& ground = surfaces->ground(walker);
   const StickyInterrupt sticky{interrupt};
+  const double snap_reach = std::max(
+      SnapReach(snapshot.map(), ground, request.snap_distance),
+      SnapReach(snapshot.map(), snapshot.map().layers()[layer].radius(),
+                request.snap_distance));
   const auto walk = [&](const PathRequest& leg) {
-    return FindWalk(snapshot, ground, leg, walk_finder_, sticky);
+    return FindWalk(snapshot, ground, snapshot.map().surfaces()->ground(walker),
+                    leg, walk_finder_, sticky);
   };
   if (request.locomotion == Locomotion::kWalk) {
-    return sticky.Unless(FindItinerary(request, walk));
+    return sticky.Unless(FindItinerary(request, snap_reach, walk));
   }
 
   AIRLANE_ASSIGN_OR_RETURN(
@@ -95,10 +109,11 @@ absl::StatusOr<Path> Pathfinder::AnswerOnFoot(const Snapshot& snapshot,
   const auto fly = [&](const PathRequest& leg) {
     return FindLeg({snapshot, *space, tolls, sticky}, leg, finder_, line_);
   };
-  return sticky.Unless(FindItinerary(request, [&](const PathRequest& leg) {
-    return FindMixedRoute({snapshot, space->view, ground, fly, walk, sticky},
-                          leg, walk_finder_.search());
-  }));
+  return sticky.Unless(
+      FindItinerary(request, snap_reach, [&](const PathRequest& leg) {
+        return FindMixedRoute({snapshot, *space, ground, fly, walk, sticky},
+                              leg, walk_finder_.search());
+      }));
 }
 
 }  // namespace airlane

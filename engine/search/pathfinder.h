@@ -20,6 +20,10 @@ namespace airlane {
 // any snapshot of any map, and an answer never depends on earlier requests.
 class Pathfinder {
  public:
+  // To name what seals a route costs about a search. Without that, the path is
+  // the same but may lack its message and its failure.
+  enum class Cause { kNamed, kNotNeeded };
+
   explicit Pathfinder(const SearchCost& cost = {}) : finder_(cost) {}
 
   // A wrong request gets the status kInvalid.
@@ -27,7 +31,8 @@ class Pathfinder {
 
   // The same, but fails with CANCELLED once `interrupt` returns true.
   absl::StatusOr<Path> Find(const Snapshot& snapshot,
-                            const PathRequest& request, Interrupt interrupt);
+                            const PathRequest& request, Interrupt interrupt,
+                            Cause cause = Cause::kNamed);
 
   // A path for each start, in order. Each depends on the whole group. A wrong
   // start gets the status kInvalid, and anything else that is wrong fails with
@@ -42,7 +47,8 @@ class Pathfinder {
  private:
   // These fail with INVALID_ARGUMENT or CANCELLED.
   absl::StatusOr<Path> Answer(const Snapshot& snapshot,
-                              const PathRequest& request, Interrupt interrupt);
+                              const PathRequest& request, Interrupt interrupt,
+                              Cause cause);
   absl::StatusOr<Path> AnswerOnFoot(const Snapshot& snapshot,
                                     const PathRequest& request, size_t layer,
                                     Interrupt interrupt);

@@ -41,7 +41,7 @@ SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
 Pricing::Pricing(const SearchOptions& options, const Tolls* tolls,
                  const Target& target)
     : options_(options), tolls_(tolls), target_(target) {
-  if (tolls != nullptr) core_ = tolls->CoreAt(target.center);
+  if (tolls != nullptr) core_ = tolls->CoreAt(target.place.point);
 }
 
 bool Pricing::IsNeeded(const SearchOptions& options, const Tolls* tolls) {
@@ -74,7 +74,7 @@ void Pricing::Adjust(const Box& /*cell*/, const Voxel& origin,
 }
 
 double Pricing::Estimate(const GridPoint& point, const VoxelBox& cell) const {
-  const GridPoint left = glm::abs(target_.center - point);
+  const GridPoint left = glm::abs(target_.place.point - point);
   const double distance = options_.heuristic == Heuristic::kManhattan
                               ? left.x + left.y + left.z
                               : glm::length(left);
@@ -85,7 +85,7 @@ double Pricing::Estimate(const GridPoint& point, const VoxelBox& cell) const {
   }
   // Without this, a target deep in a zone makes every cell outside look better.
   const double in_core = std::min(core_.radius, glm::length(left));
-  return distance + core_.rate * std::max(0.0, in_core - target_.tolerance);
+  return distance + core_.rate * in_core;
 }
 
 }  // namespace airlane

@@ -17,9 +17,9 @@ absl::Status CheckLength(absl::string_view field, size_t count, size_t most) {
 
 absl::Status CheckFactor(absl::string_view field, double value, double least) {
   if (value >= least && value <= limits::kMultiplier) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrFormat("%s must be from %g to %.0f, but is %g", field, least,
-                      limits::kMultiplier, value));
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "%s must be from %s to %s, but is %s", field, InFull(least),
+      InFull(limits::kMultiplier), InFull(value)));
 }
 
 absl::Status CheckPlaces(const PathRequest& request) {
@@ -44,8 +44,7 @@ absl::Status CheckPlaces(const PathRequest& request) {
   for (const Vec3& point : request.earlier_path) {
     AIRLANE_RETURN_IF_ERROR(CheckPoint("each point of earlier_path", point));
   }
-  AIRLANE_RETURN_IF_ERROR(
-      CheckNotNegative("snap_distance", request.snap_distance));
+  AIRLANE_RETURN_IF_ERROR(CheckSnap(request.snap_distance));
   return CheckNotNegative("goal_tolerance", request.goal_tolerance);
 }
 
@@ -71,13 +70,13 @@ absl::Status CheckCurve(const CurveRequest& curve, double voxel_size) {
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("min_speed", flight.min_speed));
   if (std::min(flight.max_speed, flight.max_acceleration) < limits::kSlowest) {
     return absl::InvalidArgumentError(
-        absl::StrFormat("max_speed and max_acceleration must be at least %g",
-                        limits::kSlowest));
+        absl::StrFormat("max_speed and max_acceleration must be at least %s",
+                        InFull(limits::kSlowest)));
   }
   if (flight.min_speed > flight.max_speed) {
     return absl::InvalidArgumentError(
-        absl::StrFormat("min_speed, %g, is above max_speed, %g",
-                        flight.min_speed, flight.max_speed));
+        absl::StrFormat("min_speed, %s, is above max_speed, %s",
+                        InFull(flight.min_speed), InFull(flight.max_speed)));
   }
   return CheckPoint("velocity", curve.velocity);
 }
@@ -199,18 +198,24 @@ absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
        {altitude.lowest, altitude.highest}) {
     if (height && !(std::abs(*height) <= limits::kMagnitude)) {
       return absl::InvalidArgumentError(absl::StrFormat(
-          "an altitude must be finite and within %g of zero, but is %g",
-          limits::kMagnitude, *height));
+          "an altitude must be finite and within %s of zero, but is %s",
+          InFull(limits::kMagnitude), InFull(*height)));
     }
   }
   const double thinnest = Band::kThinnest * map.grid().voxel_size();
   if (altitude.lowest && altitude.highest &&
       *altitude.highest - *altitude.lowest < thinnest) {
     return absl::InvalidArgumentError(absl::StrFormat(
-        "the highest altitude, %g, must be at least %g above the lowest, %g",
-        *altitude.highest, thinnest, *altitude.lowest));
+        "the highest altitude, %s, must be at least %s above the lowest, %s",
+        InFull(*altitude.highest), InFull(thinnest), InFull(*altitude.lowest)));
   }
   return absl::OkStatus();
+}
+
+absl::Status CheckSnap(double snap_distance) {
+  return snap_distance == kDefaultSnap
+             ? absl::OkStatus()
+             : CheckNotNegative("snap_distance", snap_distance);
 }
 
 absl::Status CheckIgnore(const Ignore& ignore) {
@@ -240,9 +245,9 @@ absl::StatusOr<size_t> CheckAgent(const Map& map,
     if (radius <= map.layers()[i].radius() + forgiven) return i;
   }
   return absl::InvalidArgumentError(
-      absl::StrFormat("radius %.9g is above the map's largest, %.9g; bake the "
+      absl::StrFormat("radius %s is above the map's largest, %s; bake the "
                       "map with a larger radius",
-                      radius, map.layers().back().radius()));
+                      InFull(radius), InFull(map.layers().back().radius())));
 }
 
 }  // namespace airlane

@@ -25,6 +25,7 @@ absl::StatusOr<size_t> CheckAgent(const Map& map,
 absl::StatusOr<size_t> CheckGroup(const Map& map, const GroupRequest& group);
 
 // Parts of those checks, which choose no layer.
+absl::Status CheckSnap(double snap_distance);
 absl::Status CheckIgnore(const Ignore& ignore);
 absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
                          const AltitudeBand& altitude);

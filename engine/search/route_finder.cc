@@ -72,7 +72,6 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
     Smooth(leeway, tolls, smoothed);
     // Only now, or a shortcut through the zone would beat the raw way round.
     if (prohibitive) airlane::Economize(leeway, *manner_.tolls, smoothed);
-    to.Trim(smoothed);
   };
   smooth(manner_.roomy, line);
   // Room for a curve is not worth being pushed into a zone.
@@ -108,14 +107,12 @@ void RouteFinder::Economize(const View& view, const Target& target,
   airlane::Economize(
       {view.tree(), target.band, line.front(), line.back(), manner_.roomy},
       *manner_.tolls, line);
-  target.Trim(line);
 }
 
 void RouteFinder::Shorten(const View& view, const Target& target, Line& line) {
   puller_.Shorten(
       {view.tree(), target.band, line.front(), line.back(), manner_.roomy},
       line);
-  target.Trim(line);
 }
 
 bool RouteFinder::Mend(const View& view, double longest,
@@ -135,7 +132,7 @@ bool RouteFinder::Mend(const View& view, double longest,
       return false;
     }
     const Place from{mended_.back(), *before};
-    const Target to = Target::At({line[i], *after});
+    const Target to{{line[i], *after}};
     if (Search(view, from, to, cost_, {}, kDetourBudget, interrupt)
             .value_or(Outcome::kOutOfBudget) != Outcome::kArrived) {
       return false;

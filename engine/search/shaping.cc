@@ -6,10 +6,20 @@
 
 #include "engine/curve/flight_plan.h"
 #include "engine/curve/widen.h"
+#include "engine/octree/sight.h"
 #include "engine/search/volume_limit.h"
 
 namespace airlane {
 namespace {
+
+bool LeavesFreeVoxels(const Octree& tree, const Grid& grid,
+                      const std::vector<Vec3>& points) {
+  return std::adjacent_find(points.begin(), points.end(),
+                            [&](const Vec3& from, const Vec3& to) {
+                              return !InSight(tree, grid.ToGrid(from),
+                                              grid.ToGrid(to), kClearance / 2);
+                            }) != points.end();
+}
 
 class Shaper {
  public:
@@ -30,6 +40,8 @@ class Shaper {
             volume_test_,
             request.radius.value_or(map_.layers().front().radius()) / voxel_,
             request.margin / voxel_,
+            LeavesFreeVoxels(setting.space.view.tree(), map_.grid(),
+                             path.points),
             setting.interrupt},
         path_(path) {}
 
@@ -88,8 +100,11 @@ class Shaper {
     PathRequest again{
         .start = InWorld(map_, request_.altitude, {point}).front(),
         .goal = path_.points.back(),
+        .radius = request_.radius,
+        .snap_distance = 0,
         .max_expansions = budget == 0 ? 0 : budget - path_.expansions,
-
+        .ignore = request_.ignore,
+        .forbidden_zones = request_.forbidden_zones,
         .altitude = request_.altitude,
         .curve = request_.curve,
         .search = request_.search};

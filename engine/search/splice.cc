@@ -33,20 +33,18 @@ Foot FootOn(const Line& line, size_t first, const GridPoint& point) {
 }  // namespace
 
 bool Splice(const Line& earlier, const GridPoint& start, const Target& target,
-            Line& line) {
+            double shortfall, Line& line) {
   const Foot from = FootOn(earlier, 0, start);
-  const Foot to = FootOn(earlier, from.segment, target.center);
+  const Foot to = FootOn(earlier, from.segment, target.place.point);
   line = {from.point};
   for (size_t i = from.segment; i < to.segment; ++i) {
     line.push_back(earlier[i + 1]);
   }
   line.push_back(to.point);
-  const double off =
-      from.distance + std::max(0.0, to.distance - target.tolerance);
+  const double off = from.distance + std::max(0.0, to.distance - shortfall);
   if (off > kFarthestOff * LengthOf(line)) return false;
   line.front() = start;
   line.back() = target.place.point;
-  target.Trim(line);
   return true;
 }
 

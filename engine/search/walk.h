@@ -9,8 +9,9 @@ namespace airlane {
 
 // Answers a valid request from its start to its `goal` on foot. It leaves the
 // other goals and via points to its caller. Fails if interrupted.
+// `bare` is the same walker's ground without obstacles.
 absl::StatusOr<Path> FindWalk(const Snapshot& snapshot, const Ground& ground,
-                              const PathRequest& request, WalkFinder& finder,
-                              Interrupt interrupt);
+                              const Ground& bare, const PathRequest& request,
+                              WalkFinder& finder, Interrupt interrupt);
 
 }  // namespace airlane

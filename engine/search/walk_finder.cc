@@ -50,9 +50,9 @@ class Field {
         search_(search),
         graph_(ground),
         prices_(ground, search, goal, std::nullopt) {
-    search.Begin(
-        nullptr, PlaceOf(goal), Target::At({goal.point, {{Voxel(-1)}}}),
-        CostOnFoot({.algorithm = Algorithm::kDijkstra}), {&graph_, &prices_});
+    search.Begin(nullptr, PlaceOf(goal), Target{{goal.point, {{Voxel(-1)}}}},
+                 CostOnFoot({.algorithm = Algorithm::kDijkstra}),
+                 {&graph_, &prices_});
   }
 
   // The visit by which a walker that can reach the goal does best to start. A
@@ -140,7 +140,7 @@ absl::StatusOr<WalkFinder::State> WalkFinder::Search(
     const Ground& ground, const Footing& start, const Footing& goal,
     const SearchOptions& options, uint32_t budget, Interrupt interrupt) {
   const Place from = PlaceOf(start);
-  const Target target = Target::At(PlaceOf(goal));
+  const Target target{PlaceOf(goal)};
   SlabGraph graph(ground);
   const Pricing pricing(options, nullptr, target);
   std::optional<TautPrices> taut;

@@ -105,7 +105,7 @@ bool FootholdSearch::Suits(Owner owner, const Hold& hold) const {
   // point on a floor belongs on top of it.
   if (hold.two_sided && !query_.max_slope) {
     Vec3 offset = query_.point - hold.point;
-    offset[up_] += kClearance * map_.grid().voxel_size();
+    offset[up_] += kWeld * map_.grid().voxel_size();
     if (glm::dot(offset, hold.normal) < 0) return false;
   }
   // An obstacle may have covered a hold of the level.

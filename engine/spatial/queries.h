@@ -42,7 +42,7 @@ struct Cast {
 
 // The rest go by the baked space, as paths do.
 
-// Whether a path could start or end at the point.
+// Whether a path could start or end at the point, with no snap.
 struct IsFree {
   struct Answer {
     bool free = false;
@@ -76,7 +76,7 @@ struct CanReach {
 
   Vec3 from{0};
   Vec3 to{0};
-  double snap_distance = 0;
+  double snap_distance = kDefaultSnap;
   Access access{};
 };
 
@@ -92,7 +92,8 @@ struct PathLength {
   PathRequest request{};
 };
 
-// Free points, uniform by volume. The same seed and world give the same ones.
+// Free points where the game is, uniform by volume. The same seed and world
+// give the same ones.
 struct RandomPoints {
   struct Answer {
     // Fewer than were asked for if they are too hard to find.
@@ -113,6 +114,10 @@ struct RandomPoints {
   std::optional<Reach> reach{};
 
   Access access{};
+
+  // Also draws from the inside of rocks, the air outside an indoor level, and
+  // the like.
+  bool anywhere = false;
 };
 
 using SpatialQuery =

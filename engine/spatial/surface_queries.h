@@ -85,7 +85,7 @@ struct DistanceField {
 
   Vec3 goal{0};
   std::vector<Vec3> positions{};
-  double snap_distance = 0;
+  double snap_distance = kDefaultSnap;
   WalkerChoice walker{};
   Ignore ignore{};
   Tags forbidden_zones{};

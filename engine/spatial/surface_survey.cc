@@ -44,8 +44,7 @@ absl::Status Check(const Map& map, const DistanceField& query) {
         absl::StrCat("positions may hold at most ", limits::kFieldWalkers,
                      ", but has ", query.positions.size()));
   }
-  AIRLANE_RETURN_IF_ERROR(
-      CheckNotNegative("snap_distance", query.snap_distance));
+  AIRLANE_RETURN_IF_ERROR(CheckSnap(query.snap_distance));
   AIRLANE_RETURN_IF_ERROR(CheckIgnore(query.ignore));
   return CheckBarred(map, query.forbidden_zones, {});
 }
@@ -96,8 +95,9 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
       const Surfaces::Ptr surfaces,
       snapshot_.SurfacesFor(query.ignore, query.forbidden_zones, interrupt_));
   const View& air = space->view;
-  const std::optional<Place> origin =
-      PlaceAt(air.tree(), {}, grid.ToGrid(query.from.value_or(query.point)));
+  const std::optional<PathEnd> origin =
+      FindEnd(*space, {query.radius, query.ignore, query.forbidden_zones},
+              query.from.value_or(query.point), query.from ? kDefaultSnap : 0);
   if (!origin) {
     return absl::InvalidArgumentError(
         query.from
@@ -110,9 +110,9 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
   const auto can_fly_to = [&](const GridPoint& hover) {
     const Box box = air.tree().BoxAt(Voxel(hover)).value();
     const auto [known, is_new] = reachable.try_emplace(box.key(), false);
-    if (is_new && space->connectivity.MayConnect(air, origin->box, box)) {
+    if (is_new) {
       known->second =
-          space->connectivity.Connects(air, origin->box, {&box, 1}, interrupt)
+          space->connectivity.Connects(air, origin->place.box, box, interrupt)
               .value_or(false);
     }
     return known->second;

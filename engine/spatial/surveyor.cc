@@ -35,6 +35,28 @@ absl::Status Check(const RandomPoints& query) {
   return CheckPositive("distance", query.reach->distance);
 }
 
+Aabb RegionOf(const Map& map, const RandomPoints& query) {
+  return query.within.value_or(map.grid().bounds())
+      .Clipped(query.access.altitude.InWorld(map));
+}
+
+RandomPoints::Answer Draw(
+    const Map& map, const View& view, const RandomPoints& query,
+    FreeSampler sampler,
+    absl::FunctionRef<bool(const Vec3&, const Box&)> keep) {
+  const Band band = query.access.altitude.InGrid(map);
+  RandomPoints::Answer answer;
+  for (size_t draws = kDraws * (query.count + 16);
+       draws > 0 && !sampler.empty() && answer.points.size() < query.count;
+       --draws) {
+    const Vec3 point = sampler.Draw();
+    const std::optional<Place> place =
+        PlaceAt(view.tree(), band, map.grid().ToGrid(point));
+    if (place && keep(point, place->box)) answer.points.push_back(point);
+  }
+  return answer;
+}
+
 }  // namespace
 
 absl::StatusOr<Cast::Answer> Surveyor::Answer(const Cast& query) const {
@@ -72,11 +94,8 @@ absl::StatusOr<Cast::Answer> Surveyor::Answer(const Cast& query) const {
 absl::StatusOr<IsFree::Answer> Surveyor::Answer(const IsFree& query) const {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("point", query.point));
   AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, SpaceFor(query.access));
-  const Map& map = snapshot_.map();
-  return IsFree::Answer{PlaceAt(space->view.tree(),
-                                query.access.altitude.InGrid(map),
-                                map.grid().ToGrid(query.point))
-                            .has_value()};
+  return IsFree::Answer{
+      FindEnd(*space, query.access, query.point, 0).has_value()};
 }
 
 absl::StatusOr<NearestFree::Answer> Surveyor::Answer(
@@ -89,25 +108,22 @@ absl::StatusOr<NearestFree::Answer> Surveyor::Answer(
   const Octree& tree = space->view.tree();
   const Band band = query.access.altitude.InGrid(map);
   const GridPoint center = map.grid().ToGrid(query.point);
-  if (PlaceAt(tree, band, center)) return NearestFree::Answer{query.point};
-
   const double reach = query.max_distance.value_or(kInfinity);
-  Line found;
-  if (query.same_side) {
-    if (const std::optional<Place> place =
-            Snap({snapshot_, query.access.ignore, query.access.forbidden_zones},
-                 space->view, band, query.point, reach, interrupt_)) {
-      found = {place->point};
+  NearestFree::Answer answer;
+  if (const std::optional<PathEnd> end = FindEnd(
+          *space, query.access, query.point, query.same_side ? reach : 0)) {
+    answer.point = end->point;
+  } else if (!query.same_side) {
+    const auto any = [](const Box& /*box*/) { return true; };
+    if (const std::optional<Box> box = tree.NearestBox(
+            center, reach / map.grid().voxel_size(), any, interrupt_, band)) {
+      answer.point = InWorld(map, query.access.altitude,
+                             {band.NearestIn(box->voxels, center)})
+                         .front();
     }
-  } else if (const std::optional<Box> box = tree.NearestBox(
-                 center, reach / map.grid().voxel_size(),
-                 [](const Box& /*box*/) { return true; }, interrupt_, band)) {
-    found = {band.NearestIn(box->voxels, center)};
   }
   if (interrupt_()) return Interrupted();
-  if (found.empty()) return NearestFree::Answer();
-  return NearestFree::Answer{
-      InWorld(map, query.access.altitude, found).front()};
+  return answer;
 }
 
 absl::StatusOr<CanReach::Answer> Surveyor::Answer(const CanReach& query) const {
@@ -137,49 +153,66 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::Answer(
     const RandomPoints& query) const {
   AIRLANE_RETURN_IF_ERROR(Check(query));
   AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, SpaceFor(query.access));
+  if (query.reach) return DrawWithinReach(query, *space);
   const Map& map = snapshot_.map();
-  const Grid& grid = map.grid();
-  const Band band = query.access.altitude.InGrid(map);
-  const Octree& tree = space->view.tree();
-  Aabb region = query.within.value_or(grid.bounds())
-                    .Clipped(query.access.altitude.InWorld(map));
+  const View& view = space->view;
+  const Aabb region = RegionOf(map, query);
+  const PlaySpace& play = map.PlaySpaceOf(view.layer());
+  const auto draw = [&](bool anywhere) {
+    std::vector<VoxelBox> boxes;
+    view.tree().ForEachBoxIn(
+        map.grid().VoxelsTouching(region, view.tree().extent()),
+        [&](const Box& box) {
+          if (anywhere || play.Includes(view.ComponentOf(box))) {
+            boxes.push_back(box.voxels);
+          }
+        });
+    return Draw(map, view, query, {map.grid(), boxes, region, query.seed},
+                [&](const Vec3& point, const Box& box) {
+                  return anywhere ||
+                         play.Includes(view.ComponentOf(box), point);
+                });
+  };
+  RandomPoints::Answer answer = draw(query.anywhere);
+  // A caller who names a region with none of the game in it means that region.
+  return answer.points.empty() && !query.anywhere && query.within ? draw(true)
+                                                                  : answer;
+}
 
-  std::vector<VoxelBox> boxes;
-  if (query.reach) {
-    const auto& [center, distance] = *query.reach;
-    const std::optional<Place> origin =
-        PlaceAt(tree, band, grid.ToGrid(center));
-    if (!origin) {
-      return absl::InvalidArgumentError(
-          "center is not free; start from the nearest free point");
-    }
-    region = region.Clipped(Aabb{center, center}.Grown(distance));
-    boxes = BoxesJoinedWithin(space->view, band, *origin,
-                              distance / grid.voxel_size());
-  } else {
-    tree.ForEachBoxIn(grid.VoxelsTouching(region, tree.extent()),
-                      [&](const Box& box) { boxes.push_back(box.voxels); });
+absl::StatusOr<RandomPoints::Answer> Surveyor::DrawWithinReach(
+    const RandomPoints& query, const Space& space) const {
+  const Map& map = snapshot_.map();
+  const double distance = query.reach->distance;
+  const std::optional<PathEnd> origin =
+      FindEnd(space, query.access, query.reach->center, kDefaultSnap);
+  if (!origin) {
+    return absl::InvalidArgumentError(
+        "center is not free; start from the nearest free point");
   }
-
-  FreeSampler sampler(grid, boxes, region, query.seed);
-  RandomPoints::Answer answer;
-  for (size_t draws = kDraws * (query.count + 16);
-       draws > 0 && !sampler.empty() && answer.points.size() < query.count;
-       --draws) {
-    const Vec3 point = sampler.Draw();
-    if (!PlaceAt(tree, band, grid.ToGrid(point))) continue;
-    if (query.reach) {
-      const auto& [center, distance] = *query.reach;
-      if (glm::distance(center, point) > distance) continue;
-      AIRLANE_ASSIGN_OR_RETURN(const Path path,
-                               Find(RequestFor(center, point, query.access)));
-      if (path.status != PathStatus::kComplete || path.length > distance) {
-        continue;
-      }
-      if (interrupt_()) return Interrupted();
-    }
-    answer.points.push_back(point);
-  }
+  const Vec3& center = origin->point;
+  const double link =
+      glm::distance(center, map.grid().ToWorld(origin->place.point));
+  const FreeSampler sampler(
+      map.grid(),
+      BoxesJoinedWithin(space.view, query.access.altitude.InGrid(map),
+                        origin->place,
+                        (distance + link) / map.grid().voxel_size()),
+      RegionOf(map, query).Clipped(Aabb{center, center}.Grown(distance)),
+      query.seed);
+  absl::Status status;
+  RandomPoints::Answer answer =
+      Draw(map, space.view, query, sampler,
+           [&](const Vec3& point, const Box& /*box*/) {
+             if (!status.ok() || glm::distance(center, point) > distance) {
+               return false;
+             }
+             const absl::StatusOr<Path> path =
+                 Find(RequestFor(center, point, query.access));
+             status = interrupt_() ? Interrupted() : path.status();
+             return status.ok() && path->status == PathStatus::kComplete &&
+                    path->length <= distance;
+           });
+  AIRLANE_RETURN_IF_ERROR(status);
   return answer;
 }
 
@@ -200,9 +233,21 @@ absl::StatusOr<SpacePtr> Surveyor::SpaceFor(const Access& access) const {
                             interrupt_);
 }
 
+std::optional<PathEnd> Surveyor::FindEnd(const Space& space,
+                                         const Access& access,
+                                         const Vec3& point,
+                                         double snap_distance) const {
+  return EndFinder({snapshot_, access.ignore, access.forbidden_zones}, space,
+                   access.altitude,
+                   access.radius.value_or(space.view.layer().radius()),
+                   snap_distance, interrupt_)
+      .Find(point);
+}
+
 absl::StatusOr<Path> Surveyor::Find(const PathRequest& request) const {
   AIRLANE_ASSIGN_OR_RETURN(Path path,
-                           pathfinder_.Find(snapshot_, request, interrupt_));
+                           pathfinder_.Find(snapshot_, request, interrupt_,
+                                            Pathfinder::Cause::kNotNeeded));
   if (path.status == PathStatus::kInvalid) {
     return absl::InvalidArgumentError(path.message);
   }

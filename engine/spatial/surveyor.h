@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
+#include "engine/search/end_finder.h"
 #include "engine/search/pathfinder.h"
 #include "engine/spatial/queries.h"
 
@@ -39,6 +40,10 @@ class Surveyor {
 
  private:
   absl::StatusOr<SpacePtr> SpaceFor(const Access& access) const;
+  absl::StatusOr<RandomPoints::Answer> DrawWithinReach(
+      const RandomPoints& query, const Space& space) const;
+  std::optional<PathEnd> FindEnd(const Space& space, const Access& access,
+                                 const Vec3& point, double snap_distance) const;
   absl::StatusOr<Path> Find(const PathRequest& request) const;
 
   const Snapshot& snapshot_;

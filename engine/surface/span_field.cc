@@ -61,7 +61,7 @@ void SpanField::Add(const Prop& prop) {
     AddRound(round->from, round->to, round->radius + prop.growth, prop.firm);
   } else if (solid.form()->is_convex()) {
     const size_t first = slivers_.size();
-    const bool thick = solid.thickness() > kClearance * grid_.voxel_size();
+    const bool thick = solid.thickness() > kWeld * grid_.voxel_size();
     for (const Triangle& face : solid.Faces()) AddFace(face, prop, thick);
     Fill(first);
   } else {
@@ -80,7 +80,7 @@ void SpanField::AddFace(const Triangle& triangle, const Prop& prop,
 
   // As with voxels, what is thin blocks the columns that it only touches, and
   // what is broad does not. That keeps aligned floors and boxes exact.
-  const bool broad = of_filled || (gentle && face.breadth() > kClearance);
+  const bool broad = of_filled || (gentle && face.breadth() > kWeld);
   face.ForEachPart(
       window_, growth + (broad ? -kRounding : kRounding),
       [&](const Face::Part& part) {

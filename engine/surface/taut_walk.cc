@@ -28,7 +28,7 @@ bool IsInTheOpen(const Ground& ground, const Footing& corner) {
 bool InSight(const Ground& ground, const Footing& from, const Footing& to) {
   Stance stance = from.stance;
   return Stride(ground, stance, ground.axes().Flat(from.point),
-                ground.axes().Flat(to.point), kClearance, Overlook) &&
+                ground.axes().Flat(to.point), kWeld, Overlook) &&
          stance.cell == to.stance.cell;
 }
 

@@ -17,17 +17,18 @@ namespace {
 absl::Status CheckFits(const Walker& walker, double voxel_size) {
   if (walker.height < voxel_size) {
     return absl::InvalidArgumentError(absl::StrFormat(
-        "a walker's height, %g, must be at least the voxel size, %g; lower the "
+        "a walker's height, %s, must be at least the voxel size, %s; lower the "
         "voxel size",
-        walker.height, voxel_size));
+        InFull(walker.height), InFull(voxel_size)));
   }
   if (walker.radius > limits::kWalkerRadius * voxel_size ||
       walker.height > limits::kWalkerHeight * voxel_size) {
     return absl::InvalidArgumentError(absl::StrFormat(
         "a walker's radius may be at most %d voxels and its height %d, but "
-        "they are %g and %g; raise the voxel size",
+        "they are %s and %s; raise the voxel size",
         limits::kWalkerRadius, limits::kWalkerHeight,
-        walker.radius / voxel_size, walker.height / voxel_size));
+        InFull(walker.radius / voxel_size),
+        InFull(walker.height / voxel_size)));
   }
   return absl::OkStatus();
 }
@@ -38,15 +39,16 @@ bool AtMost(double a, double b) { return a <= b * (1 + 1e-6); }
 }  // namespace
 
 std::string ToString(const Walker& walker) {
-  return absl::StrFormat("%g,%g,%g on slopes up to %g degrees", walker.radius,
-                         walker.height, walker.step, walker.max_slope);
+  return absl::StrFormat("%s,%s,%s on slopes up to %s degrees",
+                         InFull(walker.radius), InFull(walker.height),
+                         InFull(walker.step), InFull(walker.max_slope));
 }
 
 absl::Status CheckSlope(double max_slope) {
   if (max_slope >= 0 && max_slope <= limits::kSlope) return absl::OkStatus();
   return absl::InvalidArgumentError(
-      absl::StrFormat("max_slope must be from 0 to %g degrees, but is %g",
-                      limits::kSlope, max_slope));
+      absl::StrFormat("max_slope must be from 0 to %s degrees, but is %s",
+                      InFull(limits::kSlope), InFull(max_slope)));
 }
 
 absl::Status CheckWalker(const Walker& walker) {
@@ -55,8 +57,8 @@ absl::Status CheckWalker(const Walker& walker) {
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("a walker's step", walker.step));
   if (walker.step >= walker.height) {
     return absl::InvalidArgumentError(
-        absl::StrFormat("a walker's step, %g, must be below its height, %g",
-                        walker.step, walker.height));
+        absl::StrFormat("a walker's step, %s, must be below its height, %s",
+                        InFull(walker.step), InFull(walker.height)));
   }
   return CheckSlope(walker.max_slope);
 }

@@ -43,7 +43,7 @@ class Difference {
     // takes the radius off again.
     for (const size_t volume : key_.avoided_volumes) {
       for (const Aabb& box :
-           grid_.plan().OwnedBy(volume, kClearance * grid_.voxel_size())) {
+           grid_.plan().OwnedBy(volume, kWeld * grid_.voxel_size())) {
         AIRLANE_ASSIGN_OR_RETURN(
             const Solid solid,
             Solid::Create(Cuboid{box.size()}, {box.center()}));

@@ -29,6 +29,9 @@ class Snapshot {
       const Contents& contents, size_t& rebuilt_chunks,
       Interrupt interrupt) const;
 
+  // The map alone, as at revision 0.
+  Snapshot Bare() const { return Snapshot(map_); }
+
   const Map& map() const { return *map_; }
   uint64_t revision() const { return revision_; }
   const Contents& contents() const { return contents_; }

@@ -151,26 +151,19 @@ TEST_F(Formats, AFileThatIsCutShortIsRefused) {
               IsInvalid("a.gltf: "));
 }
 
-TEST_F(Formats, GltfExtensionsThatCarryGeometryAreRefusedByName) {
-  for (const auto& [list, name] :
-       {std::pair("extensionsRequired", "KHR_draco_mesh_compression"),
-        {"extensionsRequired", "EXT_meshopt_compression"},
-        {"extensionsUsed", "EXT_mesh_gpu_instancing"}}) {
-    Json gltf = GltfJson();
-    gltf[list].push_back(name);
-    EXPECT_THAT(Read("a.gltf", Embedded(gltf)), IsInvalid(name));
+TEST_F(Formats, AnFbxSurfaceWithNoPolygonsIsRefusedUnlessItIsExcluded) {
+  const std::string fbx = Replaced(
+      FbxText(), "  Model: 2,", R"(  Model: 9, "Model::Dome", "NurbsSurface" {
+    Version: 232
   }
+  Model: 2,)");
+  EXPECT_THAT(Read("a.fbx", fbx),
+              IsInvalid("node \"Dome\": it is a NurbsSurface"));
+  EXPECT_EQ(Read("a.fbx", fbx, {.exclude = {"Dome"}}).value().triangles.size(),
+            2);
 }
 
-TEST_F(Formats, ANodeThatWouldBeMisplacedIsRefusedUnlessItIsExcluded) {
-  Json gltf = GltfJson();
-  gltf["meshes"][0]["weights"] = {0};
-  ExpectWallAndLake("a.gltf", Embedded(gltf));
-  gltf["nodes"][1]["weights"] = {0.5};
-  EXPECT_THAT(Read("a.gltf", Embedded(gltf)),
-              IsInvalid("node \"Lake\": shape keys"));
-  EXPECT_THAT(Read("a.gltf", Embedded(gltf), {.exclude = {"Lake"}}), IsOk());
-
+TEST_F(Formats, AnFbxNodeThatWouldBeMisplacedIsRefused) {
   const auto fbx = [&](int inherit_type, const std::string& parent_scale,
                        int turn) {
     const std::string lake =

@@ -128,12 +128,32 @@ TEST(QueryFile, ReadsPlainRowsAndScenarios) {
   EXPECT_EQ(scenario[0].start, Vec3(1.5, 2.5, 3.5));
 }
 
+TEST(QueryFile, ReadsWhatSpreadsheetsSaveAndRandomPointsPrint) {
+  for (const char* text :
+       {"1.5,2,3,4,5,6", "1.5, 2, 3, 4, 5, 6,", "1,5;2;3;4;5;6\r\n;;;;;\r\n",
+        "1,5\t2\t3\t4\t5\t6", R"("1,5","2",3,4,5,6)", "1.5,2,3 4,5,6",
+        "1.5,2,3\n4,5,6\n", "Trips of 2026\n\nsx,sy,sz,gx,gy,gz\n1.5,2,3,4,5,6",
+        "Name;Goal X (m);Goal Y;Goal Z;from_x;from_y;from_z\nb;4;5;6;1.5;2;3",
+        "a b c d e f\n1.5 2 3 4 5 6"}) {
+    const absl::StatusOr<std::vector<Query>> queries = ParseQueries(text);
+    ASSERT_THAT(queries, IsOk()) << text;
+    ASSERT_EQ(queries->size(), 1) << text;
+    EXPECT_EQ(queries->front().start, Vec3(1.5, 2, 3)) << text;
+    EXPECT_EQ(queries->front().goal, Vec3(4, 5, 6)) << text;
+  }
+  EXPECT_THAT(ParseQueries("1,,3,4,5,6"), IsInvalid("column 2"));
+  EXPECT_THAT(ParseQueries("id,a,b,c,d,e,f\n0,1,2,3,4,5,6"),
+              IsInvalid("call them sx"));
+}
+
 TEST(QueryFile, NamesTheLineThatIsWrong) {
   EXPECT_THAT(ParseQueries("0 0 0 1 1 1\n0 0 0 1 1\n", 5),
               IsInvalid("line 2: "));
   EXPECT_THAT(ParseQueries("0 0 0 1 1 one\n"), IsInvalid("column 6"));
   EXPECT_THAT(ParseQueries("version 1\n1 2 3 4 5 6 7 1\n"),
               IsInvalid("map's name"));
+  EXPECT_THAT(ParseQueries("#DIV/0!,0,0,1,1,1\n0,0,0,1,1,1\n"),
+              IsInvalid("line 1: "));
   EXPECT_THAT(ParseQueries("# nothing\n"), IsInvalid("no queries"));
 }
 

@@ -122,7 +122,13 @@ TEST_F(DungeonSurfaces, FootholdsEqualBruteForceAndFewAreMeasured) {
 }
 
 TEST_F(DungeonSurfaces, TheFirstFootholdIsTheNearestPointOfAnyTriangle) {
-  const Snapshot snapshot(BakeForPeer(RealLevel{"dungeon", true}.Read()));
+  // With bounds all round it, both sides of each triangle have room.
+  const Level level = RealLevel{"dungeon", true}.Read();
+  const Snapshot snapshot(
+      Bake(level, {.voxel_size = kPeerVoxel,
+                   .walkers = {kPeerWalker},
+                   .bounds = level.Bounds().Grown(8 * kPeerVoxel)})
+          .value());
   const Oracle oracle(snapshot.map().level(), Aabb{Vec3(-1e9), Vec3(1e9)});
   Pathfinder pathfinder;
   for (const Vec3& point : PointsNearAndFar(snapshot.map())) {

@@ -4,6 +4,7 @@
 #include "client/import/level_file.h"
 #include "client/import/scene_file.h"
 #include "engine/bake/bake.h"
+#include "engine/bake/layout.h"
 #include "engine/format/file.h"
 #include "tests/support/folders.h"
 #include "tests/support/level_files.h"
@@ -108,7 +109,7 @@ TEST_F(Scenes, RecordAWholeBake) {
   EXPECT_EQ(level.solids[1].bounds(), (Aabb{{4, 5, 6}, {10, 11, 12}}));
 
   const BakeOptions& options = imported.options;
-  EXPECT_EQ(options.voxel_size, 0.25);
+  EXPECT_EQ(ChooseVoxelSize(level, options), 0.25);
   EXPECT_THAT(options.radii, ElementsAre(0.5, 2));
   EXPECT_EQ(options.bounds, (Aabb{Vec3(-100), {100, 100, 100.5}}));
   EXPECT_THAT(options.seeds, ElementsAre(Vec3(1, 2, 3)));

@@ -53,7 +53,7 @@ TEST_F(Baking, SaysWhatItChoseAndWhatItLeftOut) {
                         "(excluded by \"lake\")"));
   const Json baked = JsonOf(bake);
   EXPECT_EQ(baked["triangles"], 2);
-  EXPECT_EQ(baked["bounds"], Json::parse("[[-7.5,-0.5,0.5],[1.5,10.5,6.5]]"));
+  EXPECT_EQ(baked["bounds"], Json::parse("[[-7.5,-0.5,0.5],[1.5,58,6.5]]"));
   EXPECT_THAT(baked["warnings"].at(0), HasSubstr("\"tree*\" matches nothing"));
 }
 
@@ -95,7 +95,8 @@ TEST_F(Baking, InspectCountsRegionsAndMemory) {
 
 TEST_F(Baking, ExportsLieOverTheLevel) {
   JsonOf("bake " + level_ + " -o " + map_ +
-         " --engine unreal --voxel-size 30 --exclude lake");
+         " --engine unreal --voxel-size 30 --exclude lake --bounds "
+         "-140,60,-40,740,640,1040");
   for (const std::string name : {"o.gltf", "o.glb", "o.obj"}) {
     JsonOf("inspect " + map_ + " --export " + files_ / name +
            " --show voxels,boxes,paths --from 0,200,300 --to 0,500,300");

@@ -31,7 +31,7 @@ TEST_F(CommandLine, BakesAndRoutesWithNoServer) {
   const Json baked = JsonOf("bake --radius 0.5 " + level_ + " -o " + map_ +
                             " --voxel-size 0.5 --radius 1 --up z");
   EXPECT_EQ(baked["triangles"], 2);
-  EXPECT_EQ(baked["bounds"], Json::parse("[[-5,-9,-9],[5,9,9]]"));
+  EXPECT_EQ(baked["bounds"], Json::parse("[[-5,-9,-9],[5,9,104]]"));
   EXPECT_EQ(baked["radii"], Json::parse("[0.5,1]"));
   EXPECT_EQ(baked["up"], "z");
 
@@ -103,7 +103,7 @@ TEST_F(CommandLine, TellsErrorsFromWrongUsage) {
   ExpectFailure("map list --server 127.0.0.1:99999", 2, "1 to 65535");
 
   ExpectFailure(bake_ + " --voxel-size nan", 1, "voxel size");
-  ExpectFailure(bake_ + " --voxel-size 0.000005", 1, "GiB of memory");
+  ExpectFailure(bake_ + " --voxel-size 0.00001", 1, "GiB of memory");
   ExpectFailure("bake " + level_ + " -o " + level_, 1, "the input itself");
   ExpectFailure(
       "bake " + files_.Write("bad.3dmap", "voxel 2 2 2\n0 0\n") + " -o " + map_,
@@ -132,8 +132,12 @@ TEST_F(CommandLine, TheServerOptionOverridesTheEnvironment) {
 }
 
 TEST_F(CommandLine, WarnsOfARadiusThatFitsNowhere) {
-  EXPECT_THAT(Airlane(bake_ + " --voxel-size 0.25 --radius 5").err,
-              HasSubstr("radius 5 fits nowhere"));
+  EXPECT_THAT(
+      Airlane(
+          bake_ +
+          " --voxel-size 0.25 --radius 5 --bounds -5.5,-5.5,-5.5,5.5,5.5,5.5")
+          .err,
+      HasSubstr("radius 5 fits nowhere"));
   EXPECT_EQ(Airlane(bake_ + " --voxel-size 0.25 --radius 1").err, "");
 }
 

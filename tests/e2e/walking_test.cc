@@ -50,7 +50,7 @@ TEST_F(OnFoot, TheCommandBakesWalksAndAsks) {
               HasSubstr("  land"));
 
   const Json field =
-      JsonOf("query field --to 18,0,10 --from 12,0,10 --from 10,0,5" +
+      JsonOf("query field --to 18,0,10 --from 12,0,10 --from 10,0,5 --snap 0" +
              on_map)["bearings"];
   EXPECT_NEAR(field[0]["distance"], 6, 0.01);
   EXPECT_EQ(field[1]["status"], "start_blocked");

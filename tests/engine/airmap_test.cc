@@ -43,7 +43,9 @@ TEST(Airmap, OpensVersionOneWhole) {
   ASSERT_EQ(map->layers().size(), 2);
   EXPECT_EQ(map->layers()[1].radius(), 1);
   const auto status_at = [&](const Vec3& goal, double radius) {
-    return Pathfinder().Find(Snapshot(map), {{5, 15, 15}, goal, radius}).status;
+    return Pathfinder()
+        .Find(Snapshot(map), {{5, 15, 15}, goal, radius, /*snap_distance=*/0})
+        .status;
   };
   for (const Vec3& solid : {Vec3(10, 3, 3), Vec3(20, 10, 10), Vec3(30, 10, 10),
                             Vec3(1.5, 2.5, 3.5)}) {

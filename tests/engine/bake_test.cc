@@ -14,10 +14,12 @@ Level Floor(double side) {
   return level;
 }
 
-TEST(Bake, PadsAMeshByTheLargestRadiusAndEightVoxels) {
+TEST(Bake, PadsAHullByTheLargestRadiusAndEightVoxelsAndGivesItASky) {
+  Level hull;
+  AddBoxMesh(hull, Vec3(0), Vec3(10));
   const MapPtr map =
-      Bake(Floor(10), {.voxel_size = 0.5, .radii = {1, 0.25, 1}}).value();
-  EXPECT_EQ(map->grid().bounds(), (Aabb{Vec3(-5), {15, 5, 15}}));
+      Bake(hull, {.voxel_size = 0.5, .radii = {1, 0.25, 1}}).value();
+  EXPECT_EQ(map->grid().bounds(), (Aabb{Vec3(-5), {15, 110, 15}}));
   ASSERT_EQ(map->layers().size(), 2);
   EXPECT_EQ(map->layers()[0].radius(), 0.25);
 }

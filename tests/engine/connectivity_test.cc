@@ -48,11 +48,10 @@ TEST_P(Connections, AreThoseOfAFloodOverVoxels) {
       const std::optional<Box> to = tree.BoxAt(b);
       if (!from || !to) continue;
       const bool joined = flood.LabelAt(a) == flood.LabelAt(b);
-      const std::span targets(&*to, 1);
       ASSERT_EQ(
-          Connectivity().Connects(view, *from, targets, NeverInterrupt).value(),
+          Connectivity().Connects(view, *from, *to, NeverInterrupt).value(),
           joined);
-      ASSERT_EQ(shared.Connects(view, *from, targets, NeverInterrupt).value(),
+      ASSERT_EQ(shared.Connects(view, *from, *to, NeverInterrupt).value(),
                 joined);
       if (!joined && view.SameComponent(*from, *to)) ++cut_off;
     }

@@ -176,7 +176,7 @@ TEST_P(Changing, ATrackedPathIsReportedJustWhenItIsNoLongerFree) {
   std::map<uint64_t, Route> flying;
   int reports = 0;
   int reprieves = 0;
-  for (int round = 0; round < 20; ++round) {
+  for (int round = 0; round < 40; ++round) {
     // As on a server, the world moves on while the paths are being found.
     const SnapshotPtr searched = world_.snapshot();
     ASSERT_THAT(world_.Apply(RandomBatch(3)), IsOk());

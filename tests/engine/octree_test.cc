@@ -102,34 +102,6 @@ TEST_P(OctreeQuery, NearestBoxAgreesWithTryingThemAll) {
   }
 }
 
-TEST_P(OctreeQuery, BoxesOnASphereAgreeWithTryingThemAll) {
-  const std::vector<VoxelBox> boxes = BoxesOf(tree());
-  for (int i = 0; i < 40; ++i) {
-    GridPoint center = RandomPoint() + Uniform(-8, 8);
-    double radius = Uniform(0, 30);
-    if (Chance(0.5)) {  // Tangent to faces.
-      center = glm::round(center);
-      radius = std::round(radius);
-    }
-    std::vector<VoxelBox> expected;
-    for (const VoxelBox& box : boxes) {
-      double farthest = 0;
-      ForEachVoxel({Voxel(0), Voxel(2)}, 1, [&](const Voxel& high) {
-        const GridPoint corner(box.lo + high * (box.hi - box.lo));
-        farthest = std::max(farthest, glm::distance(corner, center));
-      });
-      if (glm::distance(box.NearestInside(center, 0), center) <= radius &&
-          radius <= farthest) {
-        expected.push_back(box);
-      }
-    }
-    std::vector<VoxelBox> visited;
-    tree().ForEachBoxOnSphere(
-        center, radius, [&](const Box& box) { visited.push_back(box.voxels); });
-    ASSERT_EQ(visited, expected) << "sphere " << i;
-  }
-}
-
 TEST_P(OctreeQuery, NeighboursAreTheBoxesAcrossEachFace) {
   tree().ForEachBoxIn(tree().extent(), [&](const Box& box) {
     std::set<uint64_t> expected;

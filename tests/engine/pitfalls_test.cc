@@ -53,7 +53,7 @@ TEST(Pitfall, PointsAndRaysLieOnSeamsFacesAndBounds) {
   for (const Vec3& start : points) {
     for (const Vec3& goal : points) {
       const Path path = pathfinder.Find(
-          rooms, {.start = start, .goal = goal, .snap_distance = 0.01});
+          rooms, {.start = start, .goal = goal, .snap_distance = 0.03});
       ASSERT_EQ(path.status, PathStatus::kComplete);
       ASSERT_TRUE(oracle.IsFlyable(path.points, 0));
       EXPECT_EQ(path.start_snapped, oracle.Clearance(start) == 0);

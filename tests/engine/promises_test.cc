@@ -137,27 +137,32 @@ TEST_P(Promise, UnreachableMeansNoRouteInTheBakedSpace) {
   const auto center = [&](const Voxel& v) {
     return map->grid().ToWorld(GridPoint(v) + 0.5);
   };
+  const Oracle oracle(*snapshot);
+  const auto is_in_between = [&](const Voxel& v) {
+    return flood.LabelAt(v) == VoxelFlood::kBlocked &&
+           oracle.Clearance(center(v)) > map->layers()[0].radius();
+  };
   for (int i = 0; i < 200; ++i) {
     const Voxel a = VoxelIn(tree.extent());
     const Voxel b = VoxelIn(tree.extent());
     PathStatus expected = flood.LabelAt(a) == flood.LabelAt(b)
                               ? PathStatus::kComplete
                               : PathStatus::kUnreachable;
+    // An end in a blocked voxel may yet be free by the true shapes.
+    if (is_in_between(a) || is_in_between(b)) continue;
     if (flood.LabelAt(b) == VoxelFlood::kBlocked) {
       expected = PathStatus::kGoalBlocked;
     }
     if (flood.LabelAt(a) == VoxelFlood::kBlocked) {
       expected = PathStatus::kStartBlocked;
     }
-    ASSERT_EQ(pathfinder_.Find(*snapshot, {center(a), center(b)}).status,
-              expected);
+    PathRequest request{
+        .start = center(a), .goal = center(b), .snap_distance = 0};
+    ASSERT_EQ(pathfinder_.Find(*snapshot, request).status, expected);
 
     // The least budget may leave a route unfound, but cannot blur that verdict.
-    const PathStatus hurried =
-        pathfinder_
-            .Find(*snapshot,
-                  {.start = center(a), .goal = center(b), .max_expansions = 1})
-            .status;
+    request.max_expansions = 1;
+    const PathStatus hurried = pathfinder_.Find(*snapshot, request).status;
     ASSERT_EQ(hurried == PathStatus::kBudgetExhausted ? PathStatus::kComplete
                                                       : hurried,
               expected);

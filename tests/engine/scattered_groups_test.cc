@@ -104,7 +104,8 @@ class ScatteredGroup : public SeededTest {
 
   static void ExpectAnswers(const PathRequest& request, const Path& path,
                             const Path& alone) {
-    EXPECT_EQ(path.points.front(), request.start);
+    EXPECT_EQ(path.points.front(),
+              alone.start_snapped ? alone.points.front() : request.start);
     EXPECT_NEAR(glm::distance(path.points.back(), request.goal),
                 glm::distance(alone.points.back(), request.goal), 1e-3);
     for (const Vec3& point : path.points) {

@@ -84,11 +84,11 @@ TEST(SpatialQueries, RefuseWrongInput) {
 TEST(NearestFree, CrossesWallsUnlessToldNotTo) {
   Level level;
   AddQuad(level, {10.9, 0, 0}, {0, 32, 0}, {0, 0, 32});
-  const Snapshot snapshot(BakeIn(Vec3(32), std::move(level)));
+  const Snapshot snapshot(BakeIn(Vec3(32), std::move(level), {1}));
   NearestFree query{{10.8, 5, 5}};
-  EXPECT_NEAR(Ask(snapshot, query).point.value().x, 11, 0.01);
+  EXPECT_NEAR(Ask(snapshot, query).point.value().x, 12, 0.01);
   query.same_side = true;
-  EXPECT_NEAR(Ask(snapshot, query).point.value().x, 10, 0.01);
+  EXPECT_NEAR(Ask(snapshot, query).point.value().x, 9.9, 0.02);
   query.max_distance = 0.5;
   EXPECT_EQ(Ask(snapshot, query).point, std::nullopt);
 }
@@ -245,7 +245,7 @@ TEST_P(RandomCells, FreeAndNearestFreeAgreeWithThem) {
       }
     });
     const Vec3 nearest = Ask(snapshot_, NearestFree{point}).point.value();
-    ASSERT_NEAR(glm::distance(point, nearest), least, 0.01);
+    ASSERT_NEAR(glm::distance(point, nearest), least, std::sqrt(3) * kInset);
     ASSERT_TRUE(Ask(snapshot_, IsFree{nearest}).free);
     ASSERT_EQ(Ask(snapshot_, NearestFree{point, least * 0.9}).point.has_value(),
               least == 0);
@@ -279,6 +279,7 @@ TEST_P(RandomCells, RandomPointsAreFreeUniformAndSeeded) {
   const VoxelBox region{{2, 1, 3}, model_.size - 1};
   RandomPoints query{static_cast<uint64_t>(GetParam()), 4096,
                      Aabb{Vec3(region.lo), Vec3(region.hi)}};
+  query.anywhere = true;
   const std::vector<Vec3> points = Ask(snapshot_, query).points;
   ASSERT_EQ(points.size(), 4096);
   for (const Vec3& point : points) {

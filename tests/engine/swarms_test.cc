@@ -182,16 +182,20 @@ TEST(Repaths, DoNotGrowLongAsEitherEndDrifts) {
   }
 }
 
-TEST(Repaths, DoNotGoRoundAWallThatANewToleranceReachesThrough) {
-  Level level;
-  level.solids = {BoxBetween({30, 0, 0}, {32, 64, 50})};
-  const Snapshot snapshot(BakeIn(Vec3(64), level));
-  PathRequest request{.start = {27, 30, 15}, .goal = {34, 30, 5}};
-  request.earlier_path = Pathfinder().Find(snapshot, request).points;
-  request.goal_tolerance = 6;
-  const Path path = Pathfinder().Find(snapshot, request);
-  EXPECT_EQ(path.status, PathStatus::kComplete);
-  EXPECT_LT(path.length, 12);
+TEST(Repaths, ToAToleranceOrASnappedGoalReuseTheEarlierPath) {
+  const Snapshot snapshot(TwoRooms());
+  for (PathRequest request :
+       {PathRequest{
+            .start = {5, 5, 5}, .goal = {60, 5, 5}, .goal_tolerance = 9},
+        PathRequest{.start = {5, 5, 5}, .goal = {60, 0, 5}}}) {
+    const Path first = Pathfinder().Find(snapshot, request);
+    request.earlier_path = first.points;
+    request.start = glm::mix(first.points[0], first.points[1], 0.5);
+    const Path path = Pathfinder().Find(snapshot, request);
+    EXPECT_TRUE(path.reused);
+    EXPECT_EQ(path.expansions, 0);
+    EXPECT_LT(glm::distance(path.points.back(), first.points.back()), 0.01);
+  }
 }
 
 class RandomReuse : public SeededTest {

@@ -22,8 +22,9 @@ TEST(Walking, EndsDropToTheGroundAndSnapOnTheirOwnSideOfAWall) {
 
   // The nearest ground is on the far side.
   PathRequest request = WalkBetween({18, 0, 10}, {10.05, 0, 10});
+  request.snap_distance = 0;
   EXPECT_EQ(Walk(snapshot, request).status, PathStatus::kGoalBlocked);
-  request.snap_distance = 1;
+  request.snap_distance = kDefaultSnap;
   const Path snapped = Walk(snapshot, request);
   ASSERT_EQ(snapped.status, PathStatus::kComplete);
   EXPECT_NEAR(snapped.points.back().x, 10.75, 0.01);

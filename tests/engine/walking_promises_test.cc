@@ -110,8 +110,12 @@ TEST_P(WalkingPromises, AnObstacleIsWalkedAsIfItWereBaked) {
     PathRequest request = RandomWalk();
     request.snap_distance = 0;
     request.start.y = request.goal.y = 1;
-    EXPECT_TRUE(SameAnswer(pathfinder_.Find(*world.snapshot(), request),
-                           pathfinder_.Find(baked, request)));
+    Path among_obstacles = pathfinder_.Find(*world.snapshot(), request);
+    const Path expected = pathfinder_.Find(baked, request);
+    // Only the name of a failure's cause may differ.
+    among_obstacles.message = expected.message;
+    among_obstacles.failure = expected.failure;
+    EXPECT_TRUE(SameAnswer(among_obstacles, expected));
   }
 }
 

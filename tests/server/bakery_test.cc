@@ -21,7 +21,7 @@ struct Customer final : Bakery::Customer {
                        BakeOptions& options) override {
     waiting.wait(true);
     AddQuad(level, Vec3(0), {0, side / 5, side}, {side, side / 7, 0});
-    options.seeds = {Vec3(-5), Vec3(0)};
+    options.seeds = {Vec3(5, 10, 5), Vec3(0)};
     return absl::OkStatus();
   }
   void Report(const BakeProgress& progress) override {

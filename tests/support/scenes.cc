@@ -243,7 +243,7 @@ testing::AssertionResult SameAnswer(const Path& a, const Path& b) {
       a.cost == b.cost && a.goal_index == b.goal_index &&
       a.via_indices == b.via_indices && a.clearances == b.clearances &&
       a.curve == b.curve && a.trace == b.trace && a.legs == b.legs &&
-      a.reused == b.reused) {
+      a.reused == b.reused && a.failure == b.failure) {
     return testing::AssertionSuccess();
   }
   const auto describe = [](const Path& path) {

@@ -57,7 +57,7 @@ function rangesOf(space: Space) {
     finest: { usual: Math.max(0, rootLevel - 5), least: 0, most: rootLevel, whole: true },
     coarsest: { usual: rootLevel, least: 0, most: rootLevel, whole: true },
     radius: { usual: radii[0] ?? 0, least: 0, most: radii.at(-1) ?? 0 },
-    snap: { usual: space.toUnits(4), least: 0, most: 1e12 },
+    snap: { usual: undefined, least: 0, most: 1e12 },
     weight: { usual: undefined, least: 0, most: 1e6 },
     bias: { usual: 0, least: 0, most: 1e6 },
   } satisfies Record<string, Range>;
@@ -65,13 +65,15 @@ function rangesOf(space: Space) {
 
 export type Amount = keyof ReturnType<typeof rangesOf>;
 
+/** Undefined leaves the choice to the server. */
+type Optional = "snap" | "weight";
+
 const POINTS = ["eye", "target", "from", "to"] as const;
 
 export type Values = { [Key in Choice]: (typeof CHOICES)[Key][number] } & Record<Flag, boolean> &
-  Record<Exclude<Amount, "weight">, number> & { weight: number | undefined } & Record<
-    (typeof POINTS)[number],
-    WorldPoint | undefined
-  >;
+  Record<Exclude<Amount, Optional>, number> &
+  Record<Optional, number | undefined> &
+  Record<(typeof POINTS)[number], WorldPoint | undefined>;
 
 type Key = keyof Values;
 

@@ -37,7 +37,7 @@ export class World {
     this.poll.restart();
   }
 
-  /** Looks once more, and then not again until the page has shown all that follows. So it ends in a moving world too. */
+  /** Looks once more, then not until the page has shown all that follows. So it ends in a moving world too. */
   async catchUp(): Promise<void> {
     this.pauses++;
     this.refresh();

@@ -13,6 +13,7 @@ import type { Viewer } from "../viewer";
 import { forEachCell, OVERLAY_KINDS, type Cells, type OverlayKind } from "./overlay_kinds";
 
 const MOST_CELLS = 200_000;
+const MOST_VOLUMES_LISTED = 12;
 const LEAST_SIDE = 16;
 const TILES = { faces: 0.35, edges: 0.9, xray: false };
 
@@ -166,7 +167,7 @@ function addVolumes({ space, stage, settings, legend }: Viewer): void {
   const volumes = space.outline.plan?.volumes ?? [];
   const boxes = new BoxList();
   volumes.forEach(({ bounds }, i) => boxes.add(space.boxToGrid(bounds), series(i)));
-  const list = volumes.map(({ name, voxelSize }, i) => ({
+  const list = volumes.slice(0, MOST_VOLUMES_LISTED).map(({ name, voxelSize }, i) => ({
     colour: series(i),
     label: `${name} (voxel ${voxelSize})`,
   }));

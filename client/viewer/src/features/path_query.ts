@@ -78,7 +78,7 @@ export function commandOf(now: Values, space: Space, venue: string[]): string | 
     words.push("--walker", [walker.radius, walker.height, walker.step].join());
     if (walker.maxSlope !== undefined) words.push("--max-slope", walker.maxSlope);
   }
-  if (now.snap > 0) words.push("--snap", now.snap);
+  if (now.snap !== undefined) words.push("--snap", now.snap);
   for (const key of searchChoicesOf(now)) {
     if (now[key] !== CHOICES[key][0]) words.push(`--${key}`, now[key]);
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "engine/base/limits.h"
 #include "engine/base/machine.h"
@@ -22,6 +23,20 @@ inline absl::Status CheckTriangleCount(double count) {
       "leave some out, or use simpler meshes",
       count, most == kFitting ? "this machine's memory holds" : "the limit is",
       most));
+}
+
+// For a file beyond limits::kNesting.
+inline absl::Status NestedTooDeep() {
+  return absl::InvalidArgumentError(
+      absl::StrCat("it is nested more than ", limits::kNesting,
+                   " deep, or a node is its own ancestor"));
+}
+
+// For a file beyond limits::kLevelObjects.
+inline absl::Status TooManyNodes() {
+  return absl::InvalidArgumentError(
+      absl::StrCat("it has more than ", limits::kLevelObjects,
+                   " nodes, with every instance counted"));
 }
 
 }  // namespace airlane

@@ -1,0 +1,20 @@
+// The colliders that Godot exports, as OMI_physics_body and OMI_physics_shape.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "client/import/gltf_data.h"
+#include "client/import/model.h"
+
+namespace airlane {
+
+// The index of the node's collision shape, if it has one that is no trigger.
+std::optional<size_t> ColliderOf(const nlohmann::json& node);
+
+// Gives `object` the role and the triangles of that shape. A round shape gets
+// triangles that enclose it, and are at most 2% of its radius farther out. It
+// throws as GltfData does.
+absl::Status ReadCollider(GltfData& data, size_t shape, ModelObject& object);
+
+}  // namespace airlane

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+#include "client/import/frame.h"
+
+namespace airlane {
+
+// Poses the vertices of a skinned mesh: each goes to the weighted mean of where
+// its joints take it. The vertices must outlive it.
+class SkinBlend {
+ public:
+  explicit SkinBlend(const std::vector<Vec3>& vertices)
+      : vertices_(vertices), sums_(vertices.size(), glm::dvec4(0)) {}
+
+  void Add(size_t vertex, const Transform& joint, double weight) {
+    sums_[vertex] += weight * glm::dvec4(Apply(joint, vertices_[vertex]), 1);
+  }
+
+  // `otherwise` moves the vertices that no joint does.
+  std::vector<Vec3> Posed(const Transform& otherwise) const {
+    std::vector<Vec3> posed;
+    posed.reserve(sums_.size());
+    for (const glm::dvec4& sum : sums_) {
+      posed.push_back(sum.w != 0 ? Vec3(sum) / sum.w
+                                 : Apply(otherwise, vertices_[posed.size()]));
+    }
+    return posed;
+  }
+
+ private:
+  const std::vector<Vec3>& vertices_;
+  std::vector<glm::dvec4> sums_;  // The last part is the sum of the weights.
+};
+
+}  // namespace airlane

@@ -1,0 +1,61 @@
+// Finds the triangles and shapes of a level by where they are.
+#pragma once
+
+#include <span>
+
+#include "absl/container/inlined_vector.h"
+#include "engine/bake/level.h"
+#include "engine/geometry/bounds_index.h"
+
+namespace airlane {
+
+// Immutable, so any thread may query it.
+struct LevelIndex {
+  explicit LevelIndex(const Level& level);
+
+  size_t MemoryBytes() const {
+    return triangles.MemoryBytes() + solids.MemoryBytes();
+  }
+
+  BoundsIndex triangles;
+  BoundsIndex solids;
+};
+
+// Where a vertical line crosses a surface. Surfaces that lie on each other,
+// such as the ground and the bottom of a crate, are one sheet with two fronts.
+struct Sheet {
+  double height = 0;
+  bool faces_up = false;
+  bool faces_down = false;
+  double upness = 1;  // The cosine of its slope.
+};
+using Sheets = absl::InlinedVector<Sheet, 8>;
+
+// 1 for a floor, 0 for a wall and -1 for a ceiling, by the triangle's front.
+inline double UpnessOf(const Triangle& triangle, int up) {
+  const auto& [a, b, c] = triangle.corners;
+  return UnitOrZero(glm::cross(b - a, c - a))[up];
+}
+
+// Drops vertical lines through a level's triangles and shapes. It does not see
+// voxel cells. Its arguments must outlive it.
+class PlumbLine {
+ public:
+  PlumbLine(const Level& level, const LevelIndex& index)
+      : level_(level), index_(index), up_(level.up == UpAxis::kZ ? 2 : 1) {}
+
+  const Level& level() const { return level_; }
+  int up() const { return up_; }  // The axis: 1 for y, and 2 for z.
+
+  // The sheets over and under `point` between two heights, the lowest first.
+  // Those of `others`, such as a world's obstacles, are among them.
+  Sheets SheetsAt(const Vec3& point, double lowest, double highest,
+                  std::span<const Solid* const> others = {}) const;
+
+ private:
+  const Level& level_;
+  const LevelIndex& index_;
+  int up_;
+};
+
+}  // namespace airlane

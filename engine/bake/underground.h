@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/bake/terrain.h"
+#include "engine/octree/grid.h"
+#include "engine/octree/octree.h"
+
+namespace airlane {
+
+struct UndergroundSetting {
+  const PlumbLine& plumb;
+  const Terrain& terrain;
+  const Grid& grid;
+  int threads;
+  Interrupt interrupt;  // Once it fires, the result is of no use.
+};
+
+// Blocks the boxes of a baked tree that have the ground above them and nothing
+// below them. It blocks none if that would shut the way into a space with a
+// floor, such as a cave that opens in the underside of a floating island.
+Octree WithoutUnderground(const UndergroundSetting& setting,
+                          const Octree& tree);
+
+}  // namespace airlane

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/search/passage.h"
+#include "engine/search/path.h"
+
+namespace airlane {
+
+// Makes `path` unreachable, and says which of two places that do not connect is
+// shut in, and by what. The answer depends on the view alone, not on what
+// earlier searches have learnt. It begins `finder` anew.
+void ExplainNoRoute(const LegSetting& setting, const PathRequest& request,
+                    const Place& start, const Place& goal, RouteFinder& finder,
+                    Path& path);
+
+}  // namespace airlane

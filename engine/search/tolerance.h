@@ -1,0 +1,25 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/bake/map.h"
+
+namespace airlane {
+
+// Where a path counts as having arrived: within a distance of its goal, and in
+// sight of it. Only the level hides a goal, because the goal may itself be an
+// obstacle. World units.
+struct Tolerance {
+  bool IsMetAt(const Vec3& point) const;
+
+  // Ends the path where it first arrives, and returns whether it does.
+  bool Trim(std::vector<Vec3>& points) const;
+
+  const Map& map;
+  double distance;
+  Vec3 goal;
+  Vec3 eye;      // The goal, brought out of any surface that it lies in.
+  Vec3 rise{0};  // From a point of the path to where the agent looks from.
+};
+
+}  // namespace airlane
