@@ -38,47 +38,103 @@ struct Piece {
   double size() const { return bounds.SurfaceArea() / 2; }
 };
 
-bool IsDetail(const Triangle& triangle, const PlumbLine& plumb,
-              const DetailRequest& request) {
-  const auto& [a, b, c] = triangle.corners;
-  const int up = plumb.up();
-  const double upness = UpnessOf(triangle, up);
-  if (std::abs(upness) < kWallUpness) return true;
-  const Vec3 center = (a + b + c) / 3.0;
-  const Sheets below = plumb.SheetsAt(
-      center, center[up] - 2 * request.radius - kShutGap * request.coarse_voxel,
-      center[up] - request.fine_voxel);
-  return std::any_of(below.begin(), below.end(), [&](const Sheet& sheet) {
-    return sheet.faces_up || upness < 0;
-  });
-}
+// Collects the parts of a level that can leave a narrow gap.
+class PieceFinder {
+ public:
+  PieceFinder(const PlumbLine& plumb, const DetailRequest& request,
+              std::vector<Piece>& pieces)
+      : plumb_(plumb),
+        request_(request),
+        up_(plumb.up()),
+        shut_gap_(2 * request.radius + kShutGap * request.coarse_voxel),
+        pieces_(pieces) {}
+
+  void Add(const Aabb& bounds, double area) {
+    const Aabb within = bounds.Clipped(request_.bounds);
+    if (within.empty()) return;
+    pieces_.push_back({within, std::min(area, within.SurfaceArea())});
+  }
+
+  void Examine(const Triangle& triangle) {
+    const double upness = UpnessOf(triangle, up_);
+    if (std::abs(upness) < kWallUpness) {
+      Add(triangle.bounds(), triangle.SurfaceArea());
+    } else if (!AddIfNearAnother(triangle, upness)) {
+      AddRims(triangle);
+    }
+  }
+
+ private:
+  // Adds a floor or a ceiling that has little room over or under it.
+  bool AddIfNearAnother(const Triangle& triangle, double upness) {
+    const auto& [a, b, c] = triangle.corners;
+    const Vec3 center = (a + b + c) / 3.0;
+    for (const Sheet& sheet : plumb_.SheetsAt(center, center[up_] - shut_gap_,
+                                              center[up_] + shut_gap_)) {
+      const double rise = sheet.height - center[up_];
+      const bool leaves_a_gap =
+          rise > 0 ? upness > 0 : sheet.faces_up || upness < 0;
+      if (!leaves_a_gap || std::abs(rise) < request_.fine_voxel) continue;
+      Aabb bounds = triangle.bounds();
+      bounds.hi[up_] = std::max(bounds.hi[up_], sheet.height);
+      Add(bounds, triangle.SurfaceArea());
+      return true;
+    }
+    return false;
+  }
+
+  // Adds each edge beyond which the floor drops to a lower one, as it does
+  // round a hole that has no walls.
+  void AddRims(const Triangle& triangle) {
+    for (size_t i = 0; i < 3; ++i) {
+      const Vec3& from = triangle.corners[i];
+      const Vec3& to = triangle.corners[(i + 1) % 3];
+      const Vec3 inward = triangle.corners[(i + 2) % 3] - from;
+      const Vec3 outward =
+          UnitOrZero(glm::cross(to - from, glm::cross(to - from, inward)));
+      const Vec3 beyond = (from + to) / 2.0 + outward * request_.fine_voxel;
+      const double slack = kMarginVoxels * request_.fine_voxel;
+      const Sheets below =
+          plumb_.SheetsAt(beyond, request_.bounds.lo[up_], beyond[up_] + slack);
+      if (below.empty() || below.back().height > beyond[up_] - slack) continue;
+      Aabb rim{glm::min(from, to), glm::max(from, to)};
+      rim.lo[up_] -= 2 * request_.coarse_voxel;
+      Add(rim, 0);
+    }
+  }
+
+  const PlumbLine& plumb_;
+  const DetailRequest& request_;
+  const int up_;
+  const double shut_gap_;
+  std::vector<Piece>& pieces_;
+};
 
 // The smallest first.
 std::vector<Piece> DetailOf(const PlumbLine& plumb,
                             const DetailRequest& request) {
   constexpr size_t kSlice = 4096;
-  const std::vector<Triangle>& triangles = plumb.level().triangles;
-  std::vector<uint8_t> is_detail(triangles.size());
-  ParallelFor(triangles.size() / kSlice + 1, request.threads, [&](size_t n) {
-    const size_t end = std::min(triangles.size(), (n + 1) * kSlice);
+  const Level& level = plumb.level();
+  std::vector<std::vector<Piece>> slices(level.triangles.size() / kSlice + 1);
+  ParallelFor(slices.size(), request.threads, [&](size_t n) {
+    PieceFinder finder(plumb, request, slices[n]);
+    const size_t end = std::min(level.triangles.size(), (n + 1) * kSlice);
     for (size_t i = n * kSlice; i < end; ++i) {
-      is_detail[i] = IsDetail(triangles[i], plumb, request) ? 1 : 0;
+      finder.Examine(level.triangles[i]);
     }
   });
   std::vector<Piece> pieces;
-  const auto add = [&](const Aabb& bounds, double area) {
-    const Aabb within = bounds.Clipped(request.bounds);
-    if (!within.empty()) {
-      pieces.push_back({within, std::min(area, within.SurfaceArea())});
-    }
-  };
-  for (size_t i = 0; i < triangles.size(); ++i) {
-    if (is_detail[i] != 0) {
-      add(triangles[i].bounds(), triangles[i].SurfaceArea());
-    }
+  for (const std::vector<Piece>& slice : slices) {
+    pieces.insert(pieces.end(), slice.begin(), slice.end());
   }
-  for (const Solid& solid : plumb.level().solids) {
-    add(solid.bounds(), solid.form()->SurfaceArea());
+  PieceFinder finder(plumb, request, pieces);
+  for (const Solid& solid : level.solids) {
+    finder.Add(solid.bounds(), solid.form()->SurfaceArea());
+  }
+  if (level.voxels) {
+    for (const Aabb& block : level.voxels->SolidBlocks()) {
+      finder.Add(block, block.SurfaceArea() / 2);
+    }
   }
   std::stable_sort(
       pieces.begin(), pieces.end(),

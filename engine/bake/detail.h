@@ -20,8 +20,9 @@ struct DetailRequest {
   int threads = 1;
 };
 
-// Fine volumes round the level's detail: its shapes, walls, and whatever is
-// close above a floor. Those are what can leave a narrow gap.
+// Fine volumes round the level's detail: its shapes, cells and walls, the rims
+// of holes, and floors with something close above them. Those are what can
+// leave a narrow gap.
 //
 // If that is too much, the largest pieces are left coarse first. If the small
 // ones are still too many, the volumes' voxels grow, up to the coarse size.

@@ -277,12 +277,6 @@ class DefaultLayout {
   VolumePlan ChooseVolumes(const Aabb& bounds, double uniform) const {
     const double wanted = WantedVoxel(uniform);
     if (uniform <= wanted || level_.is_only_voxels()) return {};
-    // A walker's ground has the finest voxels everywhere, and cells have no
-    // triangles to find detail by.
-    if (!options_.walkers.empty() || level_.voxels) {
-      WarnOfCoarseness(uniform);
-      return {};
-    }
     const double fine =
         Rounded(std::max({wanted, FinestFor(bounds),
                           2 * std::ldexp(uniform, -limits::kCoarsening)}));

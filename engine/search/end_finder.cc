@@ -85,6 +85,34 @@ std::optional<PathEnd> EndFinder::FindOwnSide(const Vec3& point,
   if (fits && !is_sunk) {
     if (auto end = Join({point, point, other})) return end;
   }
+  if (auto end = SnapToFront(point, top, other)) {
+    // An end that is buried under a step must not leave by the void beside it.
+    if (!IsBuried(top) || HasFloorBelow(end->point)) return end;
+  }
+  if (!is_sunk) return std::nullopt;
+
+  // It stays under the floor only if the game is there, or the other end is
+  // behind a floor too. One that a snap took into a void is there by accident.
+  Look under{point, point, other, FromSurface::kEitherSide, true};
+  if (other != nullptr) {
+    const Vec3 there = map_.grid().ToWorld(other->point);
+    // The floor that a point is on does not count.
+    Vec3 step_down(0);
+    step_down[up] = -2 * SinkOf(map_);
+    const bool has_floor = HasFloorBelow(there + step_down);
+    if (has_floor && !HasFloorBelow(point + step_down)) return std::nullopt;
+    under.must_be_in_play = IsInPlay(other->box, there) ||
+                            !IsUnderABackFace(there) ||
+                            (other_end->snapped && !has_floor);
+  }
+  const std::optional<PathEnd> joined = fits ? Join(under) : std::nullopt;
+  return joined ? joined : Snap(under);
+}
+
+// Tries the fronts of the surfaces at `top`, and then their backs.
+std::optional<PathEnd> EndFinder::SnapToFront(const Vec3& point,
+                                              const Vec3& top,
+                                              const Place* other) const {
   const auto is_behind = [&](const Facet& facet) {
     return facet.Height(top) < 0 && IsUnderABackFace(top);
   };
@@ -96,24 +124,9 @@ std::optional<PathEnd> EndFinder::FindOwnSide(const Vec3& point,
     return end;
   }
   const auto any = [](const Facet& /*facet*/) { return true; };
-  if (map_.AnyFacetNear(top, map_.SurfaceThickness(top), any)) {
-    if (auto end = Snap({point, top, other})) return end;
-  }
-  if (!is_sunk) return std::nullopt;
-
-  // It stays under the floor only if the game is there, or the other end is
-  // behind a floor too. One that a snap took into a void is there by accident.
-  Look under{point, point, other, FromSurface::kEitherSide, true};
-  if (other != nullptr) {
-    const Vec3 there = map_.grid().ToWorld(other->point);
-    const bool has_floor = HasFloorBelow(there);
-    if (has_floor && !HasFloorBelow(point)) return std::nullopt;
-    under.must_be_in_play = IsInPlay(other->box, there) ||
-                            !IsUnderABackFace(there) ||
-                            (other_end->snapped && !has_floor);
-  }
-  const std::optional<PathEnd> joined = fits ? Join(under) : std::nullopt;
-  return joined ? joined : Snap(under);
+  return map_.AnyFacetNear(top, map_.SurfaceThickness(top), any)
+             ? Snap({point, top, other})
+             : std::nullopt;
 }
 
 // Only for an end whose own side has no room.
@@ -129,7 +142,8 @@ std::optional<PathEnd> EndFinder::FindFarSide(const Vec3& point) const {
       EyesBeyond(top, kIntoAnything * SinkOf(map_), is_not_below);
   const double depth = std::max(
       snap_reach_, snaps_by_default_ ? 2 * map_.grid().voxel_size() : 0);
-  const Sheets sheets = plumb.SheetsAt(point, -kInfinity, point[up] + depth);
+  const Sheets sheets = plumb.SheetsAt(
+      point, IsBuried(top) ? top[up] : -kInfinity, point[up] + depth);
   if (!sheets.empty() && sheets[0].faces_up && sheets[0].height > top[up]) {
     Vec3 on_the_ground = point;
     on_the_ground[up] = sheets[0].height;
@@ -289,11 +303,18 @@ bool EndFinder::IsUnderABackFace(const Vec3& point) const {
   return !above.empty() && !above[0].faces_down;
 }
 
-// The floor that the point is on does not count.
+// Whether the point has a floor under it, and the back of another floor within
+// snapping distance over it.
+bool EndFinder::IsBuried(const Vec3& point) const {
+  const PlumbLine plumb = map_.plumb();
+  const double height = point[plumb.up()];
+  const Sheets above = plumb.SheetsAt(point, height, height + snap_reach_);
+  return !above.empty() && !above[0].faces_down && HasFloorBelow(point);
+}
+
 bool EndFinder::HasFloorBelow(const Vec3& point) const {
   const PlumbLine plumb = map_.plumb();
-  const Sheets below =
-      plumb.SheetsAt(point, -kInfinity, point[plumb.up()] - 2 * SinkOf(map_));
+  const Sheets below = plumb.SheetsAt(point, -kInfinity, point[plumb.up()]);
   return below.size() == 1 || (!below.empty() && below.back().faces_up);
 }
 

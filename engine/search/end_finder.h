@@ -68,6 +68,8 @@ class EndFinder {
 
   std::optional<PathEnd> FindOwnSide(const Vec3& point,
                                      const PathEnd* other_end) const;
+  std::optional<PathEnd> SnapToFront(const Vec3& point, const Vec3& top,
+                                     const Place* other) const;
   std::optional<PathEnd> FindFarSide(const Vec3& point) const;
   std::optional<PathEnd> Join(const Look& look) const;
   std::optional<PathEnd> Snap(const Look& look) const;
@@ -81,6 +83,7 @@ class EndFinder {
       const Vec3& point, double depth,
       absl::FunctionRef<bool(const Facet&)> may_cross) const;
   bool IsUnderABackFace(const Vec3& point) const;
+  bool IsBuried(const Vec3& point) const;
   bool HasFloorBelow(const Vec3& point) const;
   bool IsInPlay(const Box& box, const Vec3& point) const;
   double VoxelSizeAt(const Vec3& point) const;

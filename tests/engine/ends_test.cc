@@ -63,6 +63,24 @@ TEST(AnEnd, OnTheGroundStaysOutOfTheVoidUnderIt) {
             PathStatus::kUnreachable);
 }
 
+TEST(AnEnd, BuriedUnderAStepComesUpThroughIt) {
+  for (const double step : {0.2, 0.5}) {
+    Level level;
+    AddQuad(level, {-9, 0, -9}, {0, 0, 18}, {9.2, 0, 0});
+    AddQuad(level, {-2, 0, -9}, {0, 0, 18}, {0, step, 0});
+    AddQuad(level, {-2, step, -9}, {0, 0, 18}, {11, 0, 0});
+    const MapPtr map = Bake(level, {.voxel_size = 0.25,
+                                    .radii = {0.5},
+                                    .bounds = Aabb{Vec3(-12), Vec3(12)}})
+                           .value();
+    for (const double feet : {-0.05, 0.0, 0.05}) {
+      const Path path = Find(map, {{-6, 0, 0}, {0, feet, 0}});
+      ASSERT_EQ(path.status, PathStatus::kComplete);
+      EXPECT_NEAR(path.points.back().y, step + 0.5, 0.01);
+    }
+  }
+}
+
 TEST(AnEnd, OnAnObstacleGoesOnTopOfIt) {
   const std::vector<Vec3> corners = {
       {-2, 0, -2}, {-2, 0, 2}, {2, 0, 2}, {2, 0, -2}, {0, -3, 0}};

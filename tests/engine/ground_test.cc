@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "engine/bake/layout.h"
 #include "engine/format/airmap.h"
 #include "engine/spatial/surveyor.h"
 #include "tests/support/fields.h"
@@ -228,15 +229,42 @@ TEST(ChosenVolumes, GoByTheWallsIfNoAgentHasASize) {
   EXPECT_EQ(Find(BakeFor(0, level), {{0, 1.2, -15}, {0, 1.2, 0}}).length, 15);
 }
 
-TEST(ChosenVolumes, SayWhenTheyCannotBeHad) {
-  std::string warning;
-  Bake(Field(150), {.voxel_size = std::nullopt,
-                    .radii = {0.05},
-                    .walkers = {{0.5, 2, 0.5}},
-                    .memory_limit_bytes = 1,
-                    .warn = [&](const std::string& text) { warning = text; }})
-      .IgnoreError();
-  EXPECT_THAT(warning, testing::HasSubstr("may shut gaps"));
+TEST(ChosenVolumes, KeepAHoleOpenThatHasNoWalls) {
+  for (const double depth : {4.0, 40.0}) {
+    Level level;
+    AddQuad(level, {-1000, 0, -1000}, {0, 0, 1000}, {2000, 0, 0});
+    AddQuad(level, {-1000, 0, 2}, {0, 0, 998}, {2000, 0, 0});
+    AddQuad(level, {-1000, 0, 0}, {0, 0, 2}, {1000, 0, 0});
+    AddQuad(level, {2, 0, 0}, {0, 0, 2}, {998, 0, 0});
+    AddQuad(level, {-9, -depth, -9}, {0, 0, 20}, {20, 0, 0});
+    EXPECT_EQ(Find(BakeFor(0.5, level), {{1, 5, 1}, {1, 2 - depth, 1}}).length,
+              3 + depth);
+  }
+}
+
+TEST(ChosenVolumes, ServeALevelWithWalkers) {
+  Level level = Field(500);
+  AddHut(level, Vec3(0));
+  const LevelIndex index(level);
+  const BakeOptions options{.voxel_size = std::nullopt,
+                            .radii = {0.5},
+                            .walkers = {{0.5, 1.8, 0.4}},
+                            .memory_limit_bytes = 200 << 20};
+  const Grid grid = LayOut({level, index}, options).value().grid;
+  EXPECT_EQ(grid.voxel_size(), 0.25);
+  EXPECT_EQ(grid.plan().volumes.size(), 1);
+  EXPECT_THAT(Bake(level, options),
+              Fails(absl::StatusCode::kResourceExhausted, "memory"));
+}
+
+TEST(ChosenVolumes, KeepAGapOpenBetweenVoxelCells) {
+  Level level = Field(1000);
+  level.voxels.emplace().size = {5, 4, 1};
+  ForEachVoxel({Voxel(0), level.voxels->size}, 1, [&](const Voxel& cell) {
+    if (cell.x != 2 || cell.y == 3) level.voxels->List(cell);
+  });
+  EXPECT_EQ(Find(BakeFor(0.25, level), {{2.5, 1.5, -9}, {2.5, 1.5, 9}}).length,
+            18);
 }
 
 TEST(DefaultBounds, RefuseALevelThatIsSmallerThanItsAgent) {
