@@ -42,8 +42,9 @@ airlane_library(airlane_format
   USES airlane_bake absl::cleanup PkgConfig::xxhash PkgConfig::zstd)
 
 airlane_library(airlane_world
-  SOURCES world/access.cc world/draft.cc world/obstacle.cc world/private_spaces.cc world/rebuild.cc
-          world/revision.cc world/snapshot.cc world/sweeper.cc world/tolls.cc world/world.cc
+  SOURCES world/access.cc world/batch_memory.cc world/draft.cc world/obstacle.cc
+          world/private_spaces.cc world/rebuild.cc world/revision.cc world/snapshot.cc
+          world/sweeper.cc world/tolls.cc world/world.cc
   USES airlane_bake absl::hash absl::inlined_vector)
 
 airlane_library(airlane_curve

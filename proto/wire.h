@@ -77,6 +77,7 @@ void ToWire(const RegisterShape& shape, v1::NamedShape& out);
 absl::StatusOr<RegisterShape> FromWire(const v1::NamedShape& shape);
 
 void ToWire(const Edit& edit, v1::Update& out);
+absl::StatusOr<Edit> FromWire(const v1::Update& update);
 absl::StatusOr<std::vector<Edit>> FromWire(const v1::Batch& batch);
 
 // The key by which a world knows the batch again: 0 if it has no id. It covers

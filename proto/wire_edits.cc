@@ -73,36 +73,6 @@ ChangeObstacle ReadChange(const v1::Update::Change& message) {
   return change;
 }
 
-absl::StatusOr<Edit> ReadUpdate(const v1::Update& update) {
-  switch (update.kind_case()) {
-    case v1::Update::kPutObstacle:
-      return FromWire(update.put_obstacle());
-    case v1::Update::kMoveObstacle:
-      return ReadMove<MoveObstacle>(update.move_obstacle());
-    case v1::Update::kChangeObstacle:
-      return ReadChange(update.change_obstacle());
-    case v1::Update::kRemoveObstacle:
-      return RemoveObstacle{update.remove_obstacle()};
-    case v1::Update::kRegisterShape:
-      return FromWire(update.register_shape());
-    case v1::Update::kRemoveShape:
-      return RemoveShape{update.remove_shape()};
-    case v1::Update::kSetBody:
-      return FromWire(update.set_body());
-    case v1::Update::kRemoveBody:
-      return RemoveBody{update.remove_body()};
-    case v1::Update::kPutZone:
-      return FromWire(update.put_zone());
-    case v1::Update::kMoveZone:
-      return ReadMove<MoveZone>(update.move_zone());
-    case v1::Update::kRemoveZone:
-      return RemoveZone{update.remove_zone()};
-    case v1::Update::KIND_NOT_SET:
-      break;
-  }
-  return Missing("a kind of update that this server knows");
-}
-
 }  // namespace
 
 void ToWire(const AddObstacle& obstacle, v1::Obstacle& out) {
@@ -208,10 +178,40 @@ void ToWire(const Edit& edit, v1::Update& out) {
       edit);
 }
 
+absl::StatusOr<Edit> FromWire(const v1::Update& update) {
+  switch (update.kind_case()) {
+    case v1::Update::kPutObstacle:
+      return FromWire(update.put_obstacle());
+    case v1::Update::kMoveObstacle:
+      return ReadMove<MoveObstacle>(update.move_obstacle());
+    case v1::Update::kChangeObstacle:
+      return ReadChange(update.change_obstacle());
+    case v1::Update::kRemoveObstacle:
+      return RemoveObstacle{update.remove_obstacle()};
+    case v1::Update::kRegisterShape:
+      return FromWire(update.register_shape());
+    case v1::Update::kRemoveShape:
+      return RemoveShape{update.remove_shape()};
+    case v1::Update::kSetBody:
+      return FromWire(update.set_body());
+    case v1::Update::kRemoveBody:
+      return RemoveBody{update.remove_body()};
+    case v1::Update::kPutZone:
+      return FromWire(update.put_zone());
+    case v1::Update::kMoveZone:
+      return ReadMove<MoveZone>(update.move_zone());
+    case v1::Update::kRemoveZone:
+      return RemoveZone{update.remove_zone()};
+    case v1::Update::KIND_NOT_SET:
+      break;
+  }
+  return Missing("a kind of update that this server knows");
+}
+
 absl::StatusOr<std::vector<Edit>> FromWire(const v1::Batch& batch) {
   std::vector<Edit> edits;
   for (const v1::Update& update : batch.updates()) {
-    absl::StatusOr<Edit> edit = ReadUpdate(update);
+    absl::StatusOr<Edit> edit = FromWire(update);
     if (!edit.ok()) {
       return InContext(absl::StrCat("update ", edits.size()), edit.status());
     }

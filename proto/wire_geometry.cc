@@ -79,10 +79,11 @@ std::chrono::nanoseconds FromWire(const google::protobuf::Duration& time) {
 void ToWire(const Revision& revision, v1::Revision& out) {
   out.set_epoch(revision.epoch);
   out.set_number(revision.number);
+  out.set_term(revision.term);
 }
 
 Revision FromWire(const v1::Revision& revision) {
-  return {revision.epoch(), revision.number()};
+  return {revision.epoch(), revision.number(), revision.term()};
 }
 
 absl::StatusOr<Mesh> FromWire(const v1::Mesh& mesh) {

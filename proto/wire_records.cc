@@ -49,21 +49,57 @@ void Age(nanoseconds& life, nanoseconds age) {
   if (life.count() > 0) life = std::max(life - age, nanoseconds(1));
 }
 
+void WriteReceipts(const Receipts& receipts, v1::WorldRecord& record) {
+  for (const AppliedBatch& batch : receipts.batches) {
+    record.add_batch_keys(batch.key);
+    record.add_batch_revisions(batch.revision);
+    for (const RefusedEdit& edit : batch.refused) {
+      v1::WorldRecord::Refusal& refusal = *record.add_refusals();
+      refusal.set_batch_key(batch.key);
+      refusal.set_index(static_cast<uint32_t>(edit.index));
+      refusal.set_code(edit.status.raw_code());
+      refusal.set_message(std::string(edit.status.message()));
+    }
+  }
+  for (const SendOrder& order : receipts.senders) {
+    v1::WorldRecord::Sender& sender = *record.add_senders();
+    sender.set_id(order.sender);
+    sender.set_sequence(order.sequence);
+  }
+}
+
+// The refusals are in the order of their batches.
+Receipts ReadReceipts(const v1::WorldRecord& record) {
+  Receipts receipts;
+  auto refusal = record.refusals().begin();
+  for (int i = 0; i < record.batch_keys_size(); ++i) {
+    AppliedBatch batch{record.batch_keys(i), record.batch_revisions(i)};
+    for (; refusal != record.refusals().end() &&
+           refusal->batch_key() == batch.key;
+         ++refusal) {
+      batch.refused.push_back({refusal->index(),
+                               {static_cast<absl::StatusCode>(refusal->code()),
+                                refusal->message()}});
+    }
+    receipts.batches.push_back(std::move(batch));
+  }
+  for (const v1::WorldRecord::Sender& sender : record.senders()) {
+    receipts.senders.push_back({sender.id(), sender.sequence()});
+  }
+  return receipts;
+}
+
 }  // namespace
 
 std::string EncodeChange(uint64_t revision, std::span<const Edit> edits,
-                         std::span<const AppliedBatch> batches) {
+                         const Receipts& receipts) {
   v1::WorldRecord record;
   record.set_revision(revision);
   record.set_unix_nanos(UnixTime().count());
   for (const Edit& edit : edits) {
     ToWire(edit, *record.mutable_batch()->add_updates());
   }
-  for (const AppliedBatch& batch : batches) {
-    if (batch.key == 0) continue;
-    record.add_batch_keys(batch.key);
-    record.add_batch_revisions(batch.revision);
-  }
+  WriteReceipts(receipts, record);
   return Seal(kRecordMark, record);
 }
 
@@ -76,7 +112,7 @@ absl::StatusOr<Change> DecodeChange(absl::string_view record) {
   }
   absl::StatusOr<std::vector<Edit>> edits = FromWire(message.batch());
   if (!edits.ok()) return absl::DataLossError(edits.status().message());
-  Change change{message.revision(), *std::move(edits)};
+  Change change{message.revision(), *std::move(edits), ReadReceipts(message)};
   const nanoseconds age =
       std::max(UnixTime() - nanoseconds(message.unix_nanos()), nanoseconds(0));
   for (Edit& edit : change.edits) {
@@ -87,10 +123,6 @@ absl::StatusOr<Change> DecodeChange(absl::string_view record) {
         other != nullptr && other->time_to_live) {
       Age(*other->time_to_live, age);
     }
-  }
-  for (int i = 0; i < message.batch_keys_size(); ++i) {
-    change.batches.push_back(
-        {message.batch_keys(i), message.batch_revisions(i)});
   }
   return change;
 }

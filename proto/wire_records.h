@@ -12,7 +12,7 @@
 namespace airlane {
 
 std::string EncodeChange(uint64_t revision, std::span<const Edit> edits,
-                         std::span<const AppliedBatch> batches);
+                         const Receipts& receipts);
 
 // Takes the time since it was written off each time to live. Fails with
 // DATA_LOSS.

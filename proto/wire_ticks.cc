@@ -26,15 +26,24 @@ void Write(const TickDone& done, v1::TickEvent& event) {
   ToWire(done.rebuild_time, *out.mutable_rebuild()->mutable_time());
   if (!done.status.ok()) WriteError(done.status, *out.mutable_error());
   out.set_applied(done.applied);
+  for (const RefusedEdit& edit : done.refused) {
+    v1::RefusedUpdate& update = *out.add_refused();
+    update.set_index(static_cast<uint32_t>(edit.index));
+    WriteError(edit.status, *update.mutable_error());
+  }
 }
 
 TickDone Read(const v1::TickDone& done) {
-  return {done.number(),
-          FromWire(done.revision()),
-          done.has_error() ? ReadError(done.error()) : absl::OkStatus(),
-          done.applied(),
-          done.rebuild().chunks(),
-          FromWire(done.rebuild().time())};
+  TickDone out{done.number(),
+               FromWire(done.revision()),
+               done.has_error() ? ReadError(done.error()) : absl::OkStatus(),
+               done.applied(),
+               done.rebuild().chunks(),
+               FromWire(done.rebuild().time())};
+  for (const v1::RefusedUpdate& update : done.refused()) {
+    out.refused.push_back({update.index(), ReadError(update.error())});
+  }
+  return out;
 }
 
 void Write(const PathAnswer& answer, v1::TickEvent& event) {

@@ -21,6 +21,11 @@ constexpr size_t kEnoughToSend = 128;
 // A stream may queue this many even when others have used up its world's share.
 constexpr int kAllowance = 16;
 
+// A stream's repaths take only this much of the queue at a time, which leaves
+// room for the game's own requests.
+constexpr size_t kQueueShareOfRepaths = 8;
+constexpr size_t kMostRepaths = 1024;
+
 }  // namespace
 
 // Where workers leave finished searches. It may outlast its stream.
@@ -102,6 +107,8 @@ AgentSearches::AgentSearches(uint64_t world, WorkerPool& pool,
     : world_(world),
       pool_(pool),
       metrics_(metrics),
+      most_repaths_(std::clamp<size_t>(
+          pool.load().capacity / kQueueShareOfRepaths, 1, kMostRepaths)),
       mailbox_(std::make_shared<Mailbox>(executor, std::move(wake))) {}
 
 AgentSearches::~AgentSearches() {
@@ -138,7 +145,7 @@ void AgentSearches::Start(Request request) {
   const auto search =
       std::make_shared<Search>(std::move(request), mailbox_, metrics_);
   const PathAsk& ask = search->request.ask;
-  if (!search->request.repath && !by_id_.try_emplace(ask.id, search).second) {
+  if (!by_id_.try_emplace(ask.id, search).second) {
     outcomes_.push_back(
         {search->request,
          absl::InvalidArgumentError(absl::StrCat("another request with id ",
@@ -163,11 +170,25 @@ void AgentSearches::Start(Request request) {
   }
 }
 
+bool AgentSearches::StartRepath(const PathAsk& ask, SnapshotPtr snapshot) {
+  if (repaths_ >= most_repaths_) return false;
+  const auto search = std::make_shared<Search>(
+      Request{ask, std::move(snapshot), true}, mailbox_, metrics_);
+  // With nothing else under way, only its own end would wake the stream.
+  if (!Submit(search, submitted_.empty() ? Claim::kKept : mailbox_->claim())
+           .ok()) {
+    return false;
+  }
+  ++repaths_;
+  agents_[ask.agent.value_or(0)] = {search};
+  return true;
+}
+
 bool AgentSearches::PushOut(int32_t priority, const absl::Status& why) {
   for (const auto& [order, search] : submitted_) {
     if (order.first >= priority) break;
     if (!Recall(*search)) continue;
-    NoteRefusal(search->request.ask);
+    if (!search->request.repath) NoteRefusal(search->request.ask);
     Retire(SearchPtr(search), why);
     return true;
   }
@@ -223,11 +244,14 @@ bool AgentSearches::Recall(Search& search) {
 void AgentSearches::Settle(Search& search, absl::StatusOr<Path> path) {
   search.settled = true;  // Which also stops it.
   submitted_.erase(search.order());
-  if (!search.request.repath) {
+  if (search.request.repath) {
+    --repaths_;
+    if (absl::IsCancelled(path.status()) ||
+        (path.ok() && path->status == PathStatus::kSuperseded)) {
+      return;
+    }
+  } else {
     by_id_.erase(search.request.ask.id);
-  } else if (absl::IsCancelled(path.status()) ||
-             (path.ok() && path->status == PathStatus::kSuperseded)) {
-    return;
   }
   if (path.ok()) metrics_.RecordPath(*path);
   outcomes_.push_back({search.request, std::move(path)});

@@ -38,9 +38,14 @@ class AgentSearches {
   // Stops every search.
   ~AgentSearches();
 
-  // Each request gets one outcome, but a repath that is dropped gets none. They
-  // are queued by priority, and then by how often their agent has been refused.
+  // Each request gets one outcome. They are queued by priority, and then by how
+  // often their agent has been refused.
   void Start(std::vector<Request> requests);
+
+  // For an agent that is not busy. It gets no outcome if it is superseded or
+  // cancelled. Returns false if there is no room, and `wake` will then be
+  // called.
+  bool StartRepath(const PathAsk& ask, SnapshotPtr snapshot);
 
   void Cancel(RequestId id);
   void Release(AgentId agent);
@@ -86,6 +91,8 @@ class AgentSearches {
   const uint64_t world_;
   WorkerPool& pool_;
   Metrics& metrics_;
+  const size_t most_repaths_;
+  size_t repaths_ = 0;  // That are under way.
   const std::shared_ptr<Mailbox> mailbox_;
 
   absl::flat_hash_map<RequestId, SearchPtr> by_id_;  // All but the repaths.

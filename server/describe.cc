@@ -40,7 +40,7 @@ void Describe(const LiveWorld& world, v1::World& out) {
 }
 
 void Stamp(const LiveWorld& world, uint64_t revision, v1::Revision& out) {
-  ToWire(Revision{world.epoch(), revision}, out);
+  ToWire(world.RevisionAt(revision), out);
 }
 
 }  // namespace airlane

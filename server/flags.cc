@@ -1,20 +1,15 @@
 #include "server/flags.h"
 
-#include <toml++/toml.h>
-#include <unistd.h>
-
 #include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <filesystem>
 #include <iostream>
 
-#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_replace.h"
-#include "absl/strings/str_split.h"
-#include "absl/strings/strip.h"
 #include "engine/base/limits.h"
-#include "engine/format/file.h"
 #include "server/log.h"
+#include "server/setting_sources.h"
 
 namespace airlane {
 namespace {
@@ -27,7 +22,7 @@ constexpr const char* kFooter =
     "  airlane-server --data-dir /var/lib/airlane\n"
     "  airlane-server --listen 0.0.0.0:50051 --tokens tokens \\\n"
     "      --tls-cert server.pem --tls-key server.key --store "
-    "redis://redis:6379";
+    "rediss://redis:6379";
 
 // An unset shell variable must not switch a safeguard off.
 std::string IsPath(const std::string& text) {
@@ -42,13 +37,6 @@ void DeclareFlags(CLI::App& app, ServerOptions& options) {
   app.add_option("--metrics-listen", options.metrics_listen,
                  "Where to serve /metrics")
       ->type_name("HOST:PORT");
-  app.add_option("--data-dir", options.data_dir,
-                 "Where to keep maps and worlds across restarts")
-      ->check(IsPath)
-      ->type_name("DIR");
-  app.add_option("--store", options.store,
-                 "A Redis to keep them in instead, and to share with replicas")
-      ->type_name("redis://[[USER]:PASSWORD@]HOST[:PORT][/DB]");
   app.add_option("--workers", options.workers, "Threads that search")
       ->check(CLI::Range(1, limits::kThreads));
   app.add_option("--max-queue", options.max_queue,
@@ -76,6 +64,69 @@ void DeclareFlags(CLI::App& app, ServerOptions& options) {
       ->check(CLI::Range(0, 3600));
 }
 
+void DeclareStorage(CLI::App& app, ServerOptions& options) {
+  RedisOptions& store = options.store;
+  const auto file = [&](const char* name, std::string& path, const char* help) {
+    return app.add_option(name, path, help)->check(IsPath)->type_name("FILE");
+  };
+  for (CLI::Option* option :
+       {file("--data-dir", options.data_dir,
+             "Where to keep maps and worlds (default: $XDG_STATE_HOME/airlane, "
+             "or ~/.local/state/airlane)")
+            ->type_name("DIR"),
+        app.add_flag("--in-memory")
+            ->description("Keep nothing: maps and worlds end with the process"),
+        app.add_option(
+               "--store", store.url,
+               "A Redis to keep them in instead, and to share with replicas")
+            ->type_name("redis[s]://[[USER]:PASSWORD@]HOST[:PORT][/DB]"),
+        file("--store-ca", store.tls.authority,
+             "For rediss://, trust this in place of the system's authorities"),
+        file("--store-cert", store.tls.certificate,
+             "For a Redis that asks for a certificate"),
+        file("--store-key", store.tls.key, "Its private key"),
+        app.add_flag(
+            "--accept-lossy-store", store.accept_loss,
+            "Use a Redis whose settings can lose acknowledged updates"),
+        app.add_option("--lease-grace-seconds", store.lease_grace_seconds,
+                       "How long a replica that is cut off or has crashed "
+                       "keeps its worlds' leases")
+            ->check(CLI::Range(0, 365 * 24 * 3600))}) {
+    option->group("Storage");
+  }
+}
+
+// As the XDG Base Directory Specification has it.
+std::string DefaultDataDirectory() {
+  for (const auto& [variable, folder] : {std::pair("XDG_STATE_HOME", "airlane"),
+                                         {"HOME", ".local/state/airlane"}}) {
+    const char* value = std::getenv(variable);
+    if (value != nullptr && *value == '/') {
+      return std::filesystem::path(value) / folder;
+    }
+  }
+  throw CLI::RequiredError(
+      "there is no HOME to keep worlds in; give --data-dir, --store or "
+      "--in-memory",
+      CLI::ExitCodes::RequiredError);
+}
+
+// --in-memory and the two stores count as one setting, so the last one wins.
+void ChooseStorage(const CLI::App& app, ServerOptions& options) {
+  bool is_in_memory = false;
+  for (const CLI::Option* option : app.parse_order()) {
+    if (option->check_lname("in-memory")) is_in_memory = option->as<bool>();
+    if (option->check_lname("data-dir") || option->check_lname("store")) {
+      is_in_memory = false;
+    }
+  }
+  if (is_in_memory) {
+    options.data_dir = options.store.url = "";
+  } else if (options.data_dir.empty() && options.store.url.empty()) {
+    options.data_dir = DefaultDataDirectory();
+  }
+}
+
 void DeclareSecurity(CLI::App& app, ServerOptions& options) {
   const auto file = [&](const char* name, std::string& path, const char* help) {
     app.add_option(name, path, help)
@@ -92,68 +143,9 @@ void DeclareSecurity(CLI::App& app, ServerOptions& options) {
   app.add_flag("--allow-unauthenticated", options.allow_unauthenticated,
                "Listen beyond loopback with neither of those")
       ->group("Security");
-}
-
-using Words = std::vector<std::string>;
-
-bool IsSetting(const CLI::App& app, const std::string& name) {
-  return name != "help" && name != "version" &&
-         app.get_option_no_throw("--" + name) != nullptr;
-}
-
-// Gives the variables that it does not know to `strays`.
-Words EnvironmentWords(const CLI::App& app, Words& strays) {
-  Words words;
-  for (char** each = environ; *each != nullptr; ++each) {
-    const auto [variable, value] = std::pair<std::string, std::string>(
-        absl::StrSplit(*each, absl::MaxSplits('=', 1)));
-    absl::string_view rest = variable;
-    if (!absl::ConsumePrefix(&rest, "AIRLANE_SERVER_") || value.empty()) {
-      continue;
-    }
-    const std::string name =
-        absl::AsciiStrToLower(absl::StrReplaceAll(rest, {{"_", "-"}}));
-    if (IsSetting(app, name)) {
-      words.push_back(absl::StrCat("--", name, "=", value));
-    } else {
-      strays.push_back(variable);
-    }
-  }
-  return words;
-}
-
-// CLI11's own reader takes much that is not TOML, and lets a file win over the
-// environment.
-Words FileWords(const CLI::App& app, const std::string& path) {
-  const auto fail = [&](const toml::source_region& where,
-                        absl::string_view why) {
-    throw CLI::FileError(absl::StrCat(path, ":", where.begin.line, ": ", why));
-  };
-  const absl::StatusOr<std::string> text = ReadFile(path);
-  if (!text.ok()) throw CLI::FileError(std::string(text.status().message()));
-  toml::table table;
-  try {
-    table = toml::parse(*text);
-  } catch (const toml::parse_error& error) {
-    fail(error.source(), std::string(error.description()));
-  }
-  Words words;
-  for (const auto& [key, node] : table) {
-    const std::string name(key.str());
-    if (name == "config" || !IsSetting(app, name)) {
-      fail(node.source(), "there is no setting " + name);
-    }
-    const std::string value =
-        node.is_boolean()   ? (node.ref<bool>() ? "true" : "false")
-        : node.is_integer() ? std::to_string(node.ref<int64_t>())
-                            : node.value_or(std::string());
-    if (value.empty()) {
-      fail(node.source(),
-           name + " must be some text, a whole number, true or false");
-    }
-    words.push_back(absl::StrCat("--", name, "=", value));
-  }
-  return words;
+  app.add_flag("--behind-tls-proxy", options.behind_tls_proxy,
+               "Take tokens without TLS, since a proxy or a mesh provides it")
+      ->group("Security");
 }
 
 // Of two words for one setting, the later wins.
@@ -189,6 +181,7 @@ std::variant<ServerOptions, int> ReadFlags(int argc, char** argv) {
   DeclareFlags(app, options);
   app.add_option("--log-format", log_format)
       ->check(CLI::IsMember({"text", "json"}));
+  DeclareStorage(app, options);
   DeclareSecurity(app, options);
 
   Words strays;
@@ -197,6 +190,7 @@ std::variant<ServerOptions, int> ReadFlags(int argc, char** argv) {
   try {
     Parse(app, {}, words);
     if (!config.empty()) Parse(app, FileWords(app, config), words);
+    ChooseStorage(app, options);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     std::cerr << "airlane-server: " << WithoutPasswords(error.what())
@@ -206,6 +200,9 @@ std::variant<ServerOptions, int> ReadFlags(int argc, char** argv) {
   if (log_format == "json") LogAsJson();
   for (const std::string& variable : strays) {
     LogWarning(variable + " is no setting, and is ignored");
+  }
+  if (!options.store.url.empty() && !options.data_dir.empty()) {
+    LogWarning("--data-dir is not used, since there is a --store");
   }
   return options;
 }

@@ -1,6 +1,7 @@
 #include "server/follower.h"
 
 #include "absl/strings/str_cat.h"
+#include "engine/base/status_macros.h"
 #include "server/log.h"
 
 namespace airlane {
@@ -10,9 +11,6 @@ using std::chrono::milliseconds;
 
 constexpr milliseconds kBeat(200);
 
-// After an outage, the other replicas get this long to renew their leases.
-constexpr milliseconds kLeaseGrace(5'000);
-
 // A replica that falls far behind can miss notices.
 constexpr milliseconds kReviewInterval(60'000);
 constexpr std::chrono::minutes kLongestIdle(10);
@@ -20,31 +18,41 @@ constexpr std::chrono::minutes kLongestIdle(10);
 }  // namespace
 
 void Follower::Run(const std::stop_token& stop) {
-  for (bool is_up = true; !stop.stop_requested();) {
-    const auto notices = store_.AwaitNotices(kBeat);
-    metrics_.SetStoreUp(notices.ok());
-    if (std::exchange(is_up, notices.ok()) != notices.ok()) {
-      LogWarning(notices.ok() ? "the store is back"
-                              : absl::StrCat("lost the store: ",
-                                             notices.status().message()));
-    }
-    if (!notices.ok()) {
-      in_touch_since_ = kNever;
+  while (!stop.stop_requested()) {
+    const auto news =
+        store_.AwaitNotices(unreviewed_.empty() ? kBeat : milliseconds(1));
+    if (!news.ok()) {
+      SetTrouble(news.status());
       std::this_thread::sleep_for(kBeat / 2);
       continue;
     }
+    for (const auto& notice : news->notices) Heed(notice);
     const Instant now = Instant::clock::now();
-    for (const auto& notice : *notices) Heed(notice);
-    if (in_touch_since_ == kNever || now >= reviewed_ + kReviewInterval) {
-      ReviewWorlds(now);
+    if (news->follows_a_break || now >= reviewed_ + kReviewInterval) {
+      const std::vector<LiveWorldPtr> worlds = registry_.ListWorlds();
+      unreviewed_.assign(worlds.begin(), worlds.end());
+      reviewed_ = now;
     }
-    in_touch_since_ = std::min(in_touch_since_, now);
-    if (now >= leases_kept_ + kBeat) KeepLeases(now);
+    if (now >= leases_kept_ + kBeat) SetTrouble(KeepLeases(now));
+    ReviewWorlds();
   }
-  KeepLeases(Instant::clock::now());
+  KeepLeases(Instant::clock::now()).IgnoreError();
+  store_.Leave().IgnoreError();
+}
+
+void Follower::SetTrouble(const absl::Status& trouble) {
+  metrics_.SetStoreUp(trouble.ok());
+  if (std::exchange(is_in_trouble_, !trouble.ok()) == !trouble.ok()) return;
+  LogWarning(trouble.ok()
+                 ? "the store is back"
+                 : absl::StrCat("lost the store: ", trouble.message()));
 }
 
 void Follower::Heed(const SharedWorldStore::Notice& notice) {
+  if (notice.asks_for_handover) {
+    registry_.HandOver(notice.id);
+    return;
+  }
   const LiveWorldPtr world = registry_.FindWorld(notice.id).value_or(nullptr);
   if (world != nullptr && world->is_shared() &&
       (notice.revision.epoch == 0 || !world->HasReached(notice.revision))) {
@@ -52,7 +60,7 @@ void Follower::Heed(const SharedWorldStore::Notice& notice) {
   }
 }
 
-void Follower::KeepLeases(Instant now) {
+absl::Status Follower::KeepLeases(Instant now) {
   std::vector<std::string> used;
   for (const LiveWorldPtr& world : registry_.ListWorlds()) {
     if (world->is_shared() && world->settings().lease.count() > 0 &&
@@ -60,30 +68,42 @@ void Follower::KeepLeases(Instant now) {
       used.push_back(world->settings().id);
     }
   }
-  if (!used.empty() && !store_.RenewLeases(used).ok()) return;
+  AIRLANE_ASSIGN_OR_RETURN(const auto report, store_.ReportUse(used));
   leases_kept_ = now;
-  if (now - kLeaseGrace < in_touch_since_) return;
-  for (const std::string& id :
-       store_.DeleteLapsed().value_or(std::vector<std::string>())) {
+  for (const std::string& id : report.deleted) {
     metrics_.RecordLapsedLease();
     LogInfo(absl::StrCat("deleted world ", id, ": its lease ran out"));
   }
+  return report.store_is_full
+             ? absl::ResourceExhaustedError("Redis has reached its maxmemory")
+             : absl::OkStatus();
 }
 
-void Follower::ReviewWorlds(Instant now) {
-  reviewed_ = now;
-  for (const LiveWorldPtr& world : registry_.ListWorlds()) {
-    if (!world->is_shared()) continue;
-    if (now - world->last_use() > kLongestIdle && !world->IsWatched()) {
-      registry_.Unload(*world);
-      continue;
-    }
-    // Asking here spares a thread and a connection for each world.
-    const std::string& id = world->settings().id;
-    if (store_.Find(id).value_or(WorldHead()).revision !=
-        world->Head().revision) {
-      world->CatchUpSoon();
-    }
+void Follower::ReviewWorlds() {
+  const Instant deadline = Instant::clock::now() + kBeat;
+  while (!unreviewed_.empty() && Instant::clock::now() < deadline) {
+    if (const LiveWorldPtr world = unreviewed_.back().lock()) Review(*world);
+    unreviewed_.pop_back();
+  }
+}
+
+void Follower::Review(LiveWorld& world) {
+  const std::string& id = world.settings().id;
+  if (world.closed()) return;
+  if (!world.is_shared()) {
+    // It may have been made while the store was away.
+    store_.ClaimEphemeral(id).IgnoreError();
+    return;
+  }
+  if (Instant::clock::now() - world.last_use() > kLongestIdle &&
+      !world.IsWatched()) {
+    registry_.Unload(world);
+    return;
+  }
+  // Asking here spares a thread and a connection for each world.
+  const Revision stored = store_.Find(id).value_or(WorldHead()).revision;
+  if (stored != world.Head().revision || !world.HasReached(stored)) {
+    world.CatchUpSoon();
   }
 }
 

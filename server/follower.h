@@ -1,7 +1,9 @@
 #pragma once
 
+#include <memory>
 #include <stop_token>
 #include <thread>
+#include <vector>
 
 #include "server/registry.h"
 
@@ -20,14 +22,21 @@ class Follower {
  private:
   void Run(const std::stop_token& stop);
   void Heed(const SharedWorldStore::Notice& notice);
-  void KeepLeases(Instant now);
-  void ReviewWorlds(Instant now);
+  void SetTrouble(const absl::Status& trouble);
+
+  // Fails if the store is away or full.
+  absl::Status KeepLeases(Instant now);
+
+  // Compares some of `unreviewed_` with the store, and stops in time to report.
+  void ReviewWorlds();
+  void Review(LiveWorld& world);
 
   SharedWorldStore& store_;
   Registry& registry_;
   Metrics& metrics_;
 
-  Instant in_touch_since_ = kNever;
+  bool is_in_trouble_ = false;
+  std::vector<std::weak_ptr<LiveWorld>> unreviewed_;
   Instant leases_kept_;
   Instant reviewed_;
   std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};

@@ -14,6 +14,9 @@ constexpr std::chrono::milliseconds kRetryPause(500);
 
 constexpr int kMostConflicts = 64;
 
+// An alarm that is this late shows that the whole process has stood still.
+constexpr std::chrono::seconds kStall(1);
+
 }  // namespace
 
 LiveWorld::LiveWorld(WorldSettings settings, MapEntry map,
@@ -26,8 +29,11 @@ LiveWorld::LiveWorld(WorldSettings settings, MapEntry map,
       metrics_(metrics),
       log_(identity.store == nullptr
                ? nullptr
-               : std::make_unique<WorldLog>(*identity.store, settings_.id,
-                                            epoch_, metrics)),
+               : std::make_unique<WorldLog>(
+                     *identity.store,
+                     WorldHead{
+                         settings_, map_.name, map_.content_hash, {epoch_}},
+                     metrics)),
       world_(origin, log_.get()) {}
 
 void LiveWorld::Start(Callback lapsed, Callback gone) {
@@ -43,16 +49,27 @@ void LiveWorld::Start(Callback lapsed, Callback gone) {
 
 WorldHead LiveWorld::Head() const {
   const SnapshotPtr latest = snapshot();
-  return {settings_,
-          map_.name,
-          map_.content_hash,
-          {epoch_, latest->revision()},
-          TallyOf(*latest)};
+  return {settings_, map_.name, map_.content_hash,
+          RevisionAt(latest->revision()), TallyOf(*latest)};
+}
+
+Revision LiveWorld::RevisionAt(uint64_t number) const {
+  return log_ == nullptr ? Revision{epoch_, number} : log_->RevisionAt(number);
 }
 
 bool LiveWorld::HasReached(const Revision& revision) const {
-  return (revision.epoch == 0 || revision.epoch == epoch_) &&
-         (revision.number == 0 || revision.number <= snapshot()->revision());
+  if (revision.epoch != 0 && revision.epoch != epoch_) return false;
+  if (revision.number != 0 && revision.number > snapshot()->revision()) {
+    return false;
+  }
+  if (revision.term == 0) return true;
+  const uint64_t term = RevisionAt(revision.number).term;
+  return term == 0 || term == revision.term;
+}
+
+absl::Status LiveWorld::Store(absl::string_view map_file) {
+  const std::lock_guard turn(turn_);
+  return log_->Create(world_, map_file);
 }
 
 void LiveWorld::Close() {
@@ -65,27 +82,35 @@ void LiveWorld::Close() {
   Changed();
 }
 
-absl::Status LiveWorld::Deleted() const {
+absl::Status LiveWorld::WhyClosed() const {
+  if (has_lost_updates_) return LostUpdates();
   return absl::NotFoundError(
       absl::StrCat("world \"", settings_.id, "\" has been deleted"));
 }
 
-absl::StatusOr<EditResult> LiveWorld::Apply(std::span<const Edit> edits,
-                                            uint64_t key, Interrupt interrupt) {
-  return Announce(edits,
-                  InTurn([&] { return world_.Apply(edits, key, interrupt); }));
+absl::Status LiveWorld::LostUpdates() const {
+  return absl::DataLossError(
+      absl::StrCat("the store has lost updates of world \"", settings_.id,
+                   "\"; send what it should hold again"));
 }
 
-absl::StatusOr<EditResult> LiveWorld::Apply(const Edit& edit,
-                                            Interrupt interrupt, uint64_t key) {
-  return Announce(std::span(&edit, 1),
-                  InTurn([&] { return world_.Apply(edit, interrupt, key); }));
+absl::StatusOr<EditResult> LiveWorld::Apply(const EditBatch& batch,
+                                            Interrupt interrupt) {
+  absl::StatusOr<EditResult> result =
+      InTurn([&] { return world_.Apply(batch, interrupt); });
+  if (result.ok() && result->applied && !result->repeated) {
+    metrics_.RecordEdits(batch.edits, *result);
+    Changed();
+  }
+  return result;
 }
 
 absl::StatusOr<EditResult> LiveWorld::InTurn(
     absl::FunctionRef<absl::StatusOr<EditResult>()> update) {
   for (int conflicts = 0; conflicts < kMostConflicts; ++conflicts) {
+    std::unique_lock turn(turn_);
     absl::StatusOr<EditResult> result = update();
+    turn.unlock();
     if (!absl::IsAborted(result.status())) return result;
     AIRLANE_RETURN_IF_ERROR(CatchUp());
   }
@@ -94,21 +119,18 @@ absl::StatusOr<EditResult> LiveWorld::InTurn(
                    "\" first; route its calls by their airlane-world header"));
 }
 
-absl::StatusOr<EditResult> LiveWorld::Announce(
-    std::span<const Edit> edits, absl::StatusOr<EditResult> result) {
-  if (result.ok() && !result->repeated) {
-    metrics_.RecordEdits(edits, *result);
-    Changed();
-  }
-  return result;
-}
-
 absl::Status LiveWorld::CatchUp() {
+  std::unique_lock turn(turn_);
   const absl::StatusOr<bool> moved = log_->CatchUp(world_);
+  turn.unlock();
   if (moved.value_or(false)) Changed();
-  if (!absl::IsNotFound(moved.status())) return moved.status();
+  if (absl::IsOutOfRange(moved.status())) {
+    has_lost_updates_ = true;
+  } else if (!absl::IsNotFound(moved.status())) {
+    return moved.status();
+  }
   gone_();
-  return Deleted();
+  return WhyClosed();
 }
 
 void LiveWorld::CatchUpSoon() {
@@ -164,7 +186,7 @@ void LiveWorld::WhenReached(const Revision& least,
     return;
   }
   const Instant deadline = Instant::clock::now() + limits::kRevisionWait;
-  waiters_.push_back({least.number, deadline, std::move(done)});
+  waiters_.push_back({least, deadline, std::move(done)});
   CallAt(deadline, &LiveWorld::SettleWaiters);
   lock.unlock();
   SettleWaiters();  // The revision may have come meanwhile.
@@ -180,18 +202,18 @@ void LiveWorld::SettleWaiters() {
     const Instant now = Instant::clock::now();
     for (Waiter& waiter : std::exchange(waiters_, {})) {
       const bool waits =
-          waiter.revision > revision && waiter.deadline > now && !closed_;
+          waiter.least.number > revision && waiter.deadline > now && !closed_;
       (waits ? waiters_ : settled).push_back(std::move(waiter));
     }
   }
   for (const Waiter& waiter : settled) {
-    if (waiter.revision <= revision) {
-      waiter.done(absl::OkStatus());
+    if (waiter.least.number <= revision) {
+      waiter.done(HasReached(waiter.least) ? absl::OkStatus() : LostUpdates());
     } else if (closed_) {
-      waiter.done(Deleted());
+      waiter.done(WhyClosed());
     } else {
       waiter.done(absl::FailedPreconditionError(
-          absl::StrCat("min_revision is ", waiter.revision, ", but after ",
+          absl::StrCat("min_revision is ", waiter.least.number, ", but after ",
                        limits::kRevisionWait.count(), " seconds world \"",
                        settings_.id, "\" is still at ", revision)));
     }
@@ -219,6 +241,12 @@ void LiveWorld::Changed() {
 }
 
 void LiveWorld::CheckLease() {
+  if (is_shared()) return;  // The store has taken the lease over.
+  {
+    // Nobody could have renewed it meanwhile.
+    const std::lock_guard lock(mutex_);
+    if (Instant::clock::now() > lease_alarm_.first + kStall) RenewLease();
+  }
   Instant end = last_use_.load() + settings_.lease;
   if (end <= Instant::clock::now()) {
     lapsed_();

@@ -21,7 +21,7 @@ namespace airlane {
 
 struct WorldIdentity {
   uint64_t epoch = NewEpoch();
-  WorldStore* store = nullptr;  // Null if it is only in memory.
+  WorldStore* store = nullptr;  // Null if the server has none.
 };
 
 // A world on a server: it has a name and a clock, and tells of its changes.
@@ -38,6 +38,10 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   // For one that is in the store already, before it starts.
   absl::Status Restore() { return log_->Restore(world_); }
 
+  // Puts it in the store, which has the last word on its updates from then on.
+  // Fails as WorldStore::Create() does, but brings the map if that is needed.
+  absl::Status Store(absl::string_view map_file = {});
+
   // Starts its clocks. `lapsed` is called if the lease runs out, and again
   // until the world is closed. `gone` is called if the store no longer has it.
   void Start(
@@ -53,10 +57,14 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   SnapshotPtr snapshot() const { return world_.snapshot(); }
 
   WorldHead Head() const;
-  bool is_stored() const { return log_ != nullptr; }
-  bool is_shared() const { return is_stored() && log_->is_shared(); }
+  bool is_stored() const { return log_ != nullptr && log_->is_stored(); }
+  bool is_shared() const { return log_ != nullptr && log_->is_shared(); }
 
-  // Whether it is at that revision or beyond. One with no epoch is of any.
+  // For a number that it has reached.
+  Revision RevisionAt(uint64_t number) const;
+
+  // Whether it is at that revision or beyond. One with no epoch is of any, and
+  // so is one with no term.
   bool HasReached(const Revision& revision) const;
 
   // Take in the updates of other replicas. The second returns at once.
@@ -69,11 +77,8 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   Instant last_use() const { return last_use_; }
   bool IsWatched();
 
-  // As in World. They fail with UNAVAILABLE if the store cannot take them.
-  absl::StatusOr<EditResult> Apply(std::span<const Edit> edits, uint64_t key,
-                                   Interrupt interrupt);
-  absl::StatusOr<EditResult> Apply(const Edit& edit, Interrupt interrupt,
-                                   uint64_t key = 0);
+  // As in World. It fails with UNAVAILABLE if the store cannot take the batch.
+  absl::StatusOr<EditResult> Apply(const EditBatch& batch, Interrupt interrupt);
 
   // For as long as it lives, `watcher` is called after each update and after
   // Close(), on the thread that made them. It must be brief.
@@ -84,12 +89,15 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   void WhenReached(const Revision& least,
                    std::function<void(absl::Status)> done);
 
-  // NOT_FOUND, for those who were using the world when it closed.
-  absl::Status Deleted() const;
+  // NOT_FOUND or DATA_LOSS, for those who were using the world when it closed.
+  absl::Status WhyClosed() const;
+
+  // DATA_LOSS, for those who have seen a revision that it will never reach.
+  absl::Status LostUpdates() const;
 
  private:
   struct Waiter {
-    uint64_t revision;
+    Revision least;
     Instant deadline;
     std::function<void(absl::Status)> done;
   };
@@ -97,8 +105,6 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   // Calls `update` again for as long as other replicas get in first.
   absl::StatusOr<EditResult> InTurn(
       absl::FunctionRef<absl::StatusOr<EditResult>()> update);
-  absl::StatusOr<EditResult> Announce(std::span<const Edit> edits,
-                                      absl::StatusOr<EditResult> result);
 
   void Changed();
   void Compact() { log_->Compact(world_); }
@@ -125,6 +131,8 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   std::atomic<int> notices_ = 0;  // That Follow() has yet to act on.
   std::atomic<Instant> last_use_ = Instant::clock::now();
   std::atomic<bool> closed_ = false;
+  std::atomic<bool> has_lost_updates_ = false;
+  std::mutex turn_;  // Held to update, store or catch up. Taken first.
 
   std::mutex mutex_;  // Guards the rest.
   std::vector<std::weak_ptr<const Callback>> watchers_;

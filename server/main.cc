@@ -11,15 +11,25 @@
 namespace airlane {
 namespace {
 
+constexpr std::chrono::milliseconds kTendingInterval(250);
+
 int Serve(const ServerOptions& options) {
+  // Operators send it to have files read again, which happens without it.
+  std::signal(SIGHUP, SIG_IGN);
   const StopSignals stop;
   absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(options);
   if (!server.ok()) {
     LogError(server.status().message());
     return 1;
   }
-  LogInfo(stop.Wait() == SIGTERM ? "draining on SIGTERM"
-                                 : "draining on SIGINT");
+  std::optional<int> signal;
+  while (!(signal = stop.WaitFor(kTendingInterval))) {
+    if (const absl::Status status = (*server)->Tend(); !status.ok()) {
+      LogError(status.message());
+      return 1;
+    }
+  }
+  LogInfo(signal == SIGTERM ? "draining on SIGTERM" : "draining on SIGINT");
   server->reset();
   LogInfo("stopped");
   return 0;

@@ -102,7 +102,11 @@ Metrics::Metrics()
           Gauges(*registry_, "airlane_streams", "Open tick streams.").Add({})),
       tracked_paths_(Gauges(*registry_, "airlane_tracked_paths",
                             "Paths that streams are tracking.")
-                         .Add({})) {
+                         .Add({})),
+      credentials_stale_(
+          Gauges(*registry_, "airlane_credentials_stale",
+                 "1 while the files of tokens or certificates are wrong.")
+              .Add({})) {
   auto& paths = Counters(*registry_, "airlane_paths_total",
                          "Path queries answered, by status.");
   for (size_t i = 0; i < paths_.size(); ++i) {
@@ -169,7 +173,7 @@ void Metrics::AddStoreSeries() {
   replayed_updates_ = counter("airlane_replayed_updates_total",
                               "Updates taken in from other replicas.");
   store_up_ = &Gauges(*registry_, "airlane_store_up",
-                      "0 while a shared store cannot be reached.")
+                      "0 while a shared store is out of reach or full.")
                    .Add({});
   SetStoreUp(true);
 }
@@ -186,6 +190,10 @@ void Metrics::RecordReplay(size_t updates) {
 }
 
 void Metrics::SetStoreUp(bool is_up) { store_up_->Set(is_up ? 1 : 0); }
+
+void Metrics::SetCredentialsStale(bool is_stale) {
+  credentials_stale_.Set(is_stale ? 1 : 0);
+}
 
 void Metrics::RecordQueueWait(std::chrono::nanoseconds time) {
   queue_wait_.Observe(Seconds(time));
@@ -211,7 +219,14 @@ void Metrics::RecordAvoidance(size_t agents) {
 
 void Metrics::RecordEdits(std::span<const Edit> edits,
                           const EditResult& result) {
-  for (const Edit& edit : edits) edits_[edit.index()]->Increment();
+  auto refused = result.refused.begin();
+  for (size_t i = 0; i < edits.size(); ++i) {
+    if (refused != result.refused.end() && refused->index == i) {
+      ++refused;
+    } else {
+      edits_[edits[i].index()]->Increment();
+    }
+  }
   RecordRebuild(result);
 }
 

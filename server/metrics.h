@@ -58,6 +58,7 @@ class Metrics {
                         std::chrono::nanoseconds time);
   void RecordReplay(size_t updates);
   void SetStoreUp(bool is_up);
+  void SetCredentialsStale(bool is_stale);
 
   // These concern tick streams. The last two take a change, up or down.
   void RecordTick(std::chrono::nanoseconds time);
@@ -87,6 +88,7 @@ class Metrics {
   prometheus::Counter& lapsed_leases_;
   prometheus::Gauge& streams_;
   prometheus::Gauge& tracked_paths_;
+  prometheus::Gauge& credentials_stale_;
   std::array<prometheus::Counter*, kPathStatusCount> paths_{};
   std::array<prometheus::Counter*, std::variant_size_v<Edit>> edits_{};
   prometheus::Counter* expiries_ = nullptr;

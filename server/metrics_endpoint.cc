@@ -1,6 +1,7 @@
 #include "server/metrics_endpoint.h"
 
 #include <CivetServer.h>
+#include <prometheus/counter.h>
 #include <prometheus/exposer.h>
 #include <prometheus/gauge.h>
 #include <prometheus/registry.h>
@@ -51,6 +52,12 @@ class Gauges : public prometheus::Collectable {
     gauge("airlane_busy_workers", "Workers that are searching.",
           load.busy_workers);
     gauge("airlane_workers", "Search workers.", load.workers);
+    prometheus::BuildCounter()
+        .Name("airlane_worker_busy_seconds_total")
+        .Help("Time that the workers have spent on work of any kind.")
+        .Register(scrape)
+        .Add({})
+        .Increment(std::chrono::duration<double>(load.busy_time).count());
 
     // A replaced map counts under its name for as long as a world keeps it.
     auto& memory =

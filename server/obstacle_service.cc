@@ -131,10 +131,12 @@ class ObstacleService final : public v1::ObstacleService::Service {
                                    FromWire(request->batch()));
           AIRLANE_ASSIGN_OR_RETURN(
               const EditResult result,
-              world->Apply(edits,
-                           request->batch().id() == 0 ? caller.call_id
-                                                      : KeyOf(request->batch()),
-                           [&] { return context->IsCancelled(); }));
+              world->Apply(
+                  {.edits = edits,
+                   .key = request->batch().id() == 0 ? caller.call_id
+                                                     : KeyOf(request->batch()),
+                   .order = caller.order},
+                  [&] { return context->IsCancelled(); }));
           Report(*world, result, *response);
           response->set_repeated(result.repeated);
           return absl::OkStatus();
@@ -210,8 +212,9 @@ class ObstacleService final : public v1::ObstacleService::Service {
     AIRLANE_ASSIGN_OR_RETURN(const auto world, Use(id, caller));
     AIRLANE_ASSIGN_OR_RETURN(
         const EditResult result,
-        world->Apply(
-            *edit, [&] { return context.IsCancelled(); }, caller.call_id));
+        world->Apply({std::span(&*edit, 1), EditBatch::Mode::kStrict,
+                      caller.call_id, caller.order},
+                     [&] { return context.IsCancelled(); }));
     Report(*world, result, response);
     return absl::OkStatus();
   }

@@ -99,7 +99,7 @@ class PooledCall final : public WorkerPool::Job {
     }
     world_ = world;
     snapshot_ = world->snapshot();
-    ToWire(Revision{world->epoch(), snapshot_->revision()},
+    ToWire(world->RevisionAt(snapshot_->revision()),
            *response_->mutable_revision());
     for (size_t i = 0; i < count; ++i) {
       slots_.push_back(Rpc::AddSlot(*response_));

@@ -4,30 +4,18 @@
 #include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
-#include "engine/format/container.h"
-#include "engine/geometry/checks.h"
 #include "server/log.h"
 
 namespace airlane {
 namespace {
 
-absl::Status CheckSettings(const WorldSettings& settings) {
-  AIRLANE_RETURN_IF_ERROR(CheckName("world id", settings.id));
-  return CheckLife("lease", settings.lease);
-}
-
-absl::Status Taken(const std::string& id) {
-  return absl::AlreadyExistsError(
-      absl::StrCat("world \"", id, "\" already exists"));
-}
-
 // For a world that has all that the store has.
 Registry::Found UnlessBehind(const LiveWorldPtr& world, const Revision& seen) {
-  if (seen.epoch != world->epoch() || world->HasReached(seen)) return world;
-  return absl::DataLossError(absl::StrCat(
-      "the store has lost updates of world \"", world->settings().id,
-      "\": the caller has seen revision ", seen.number, ", and it is at ",
-      world->snapshot()->revision()));
+  const bool has_lost_some = seen.epoch == world->epoch()
+                                 ? !world->HasReached(seen)
+                                 : AreSplitByLoss(seen.epoch, world->epoch());
+  if (has_lost_some) return world->LostUpdates();
+  return world;
 }
 
 }  // namespace
@@ -60,90 +48,21 @@ std::mutex& Registry::TurnOf(const std::string& id) {
   return turns_[std::hash<std::string>()(id) % turns_.size()];
 }
 
-Registry::Found Registry::CreateWorld(const WorldSettings& settings,
-                                      const std::string& map_name,
-                                      uint64_t epoch) {
-  AIRLANE_RETURN_IF_ERROR(CheckSettings(settings));
-  AIRLANE_RETURN_IF_ERROR(CheckMapExists(map_name));
-  AIRLANE_ASSIGN_OR_RETURN(const LoadedMap loaded, maps_.Load(map_name));
-  return Add(settings, loaded.entry, Snapshot(loaded.map), epoch);
-}
-
-Registry::Found Registry::CloneWorld(const WorldSettings& settings,
-                                     const std::string& source_id,
-                                     uint64_t epoch) {
-  AIRLANE_RETURN_IF_ERROR(CheckSettings(settings));
-  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr source, FetchWorld(source_id));
-  source->RenewLease();
-  return Add(settings, source->map(), *source->snapshot(), epoch);
-}
-
-Registry::Found Registry::ImportWorld(const WorldHead& head,
-                                      std::span<const Edit> edits,
-                                      absl::string_view map_file) {
-  AIRLANE_RETURN_IF_ERROR(CheckSettings(head.settings));
-  AIRLANE_RETURN_IF_ERROR(CheckName("map name", head.map_name));
-  if (map_file.empty()) {
-    AIRLANE_ASSIGN_OR_RETURN(const MapEntry map, FindMap(head.map_name));
-    if (map.content_hash != head.map_hash) {
-      return absl::FailedPreconditionError(
-          absl::StrCat("the world was exported without its map, and map \"",
-                       head.map_name, "\" is another version here"));
+void Registry::HandOver(const std::string& id) {
+  upkeep_.Post([this, id] {
+    const std::lock_guard turn(TurnOf(id));
+    const LiveWorldPtr world = FindWorld(id).value_or(nullptr);
+    if (world == nullptr) {
+      shared_store()->ReleaseEphemeral(id).IgnoreError();
+      return;
     }
-  }
-  AIRLANE_ASSIGN_OR_RETURN(
-      const LoadedMap loaded,
-      maps_.LoadVersion(
-          head.map_name,
-          map_file.empty() ? head.map_hash : ContentHash(map_file), map_file));
-  World draft(loaded.map);
-  AIRLANE_RETURN_IF_ERROR(draft.Apply(edits).status());
-  return Add(head.settings, loaded.entry, *draft.snapshot(), NewEpoch(),
-             map_file);
-}
-
-Registry::Found Registry::Add(const WorldSettings& settings,
-                              const MapEntry& map, const Snapshot& origin,
-                              uint64_t epoch, absl::string_view map_file) {
-  Found old = FetchWorld(settings.id);
-  if (old.ok()) return (*old)->epoch() == epoch ? old : Taken(settings.id);
-  // An ephemeral world needs no store.
-  if (absl::IsUnavailable(old.status()) && !settings.ephemeral) return old;
-  if (!absl::IsNotFound(old.status()) && !absl::IsUnavailable(old.status())) {
-    return Taken(settings.id);
-  }
-
-  const std::lock_guard turn(TurnOf(settings.id));
-  {
-    const std::lock_guard lock(mutex_);
-    if (worlds_.contains(settings.id)) return Taken(settings.id);
-    AIRLANE_RETURN_IF_ERROR(CheckRoom());
-  }
-  const auto world = std::make_shared<LiveWorld>(
-      settings, map, origin, upkeep_, metrics_,
-      WorldIdentity{epoch, settings.ephemeral ? nullptr : store_});
-  if (world->is_stored()) AIRLANE_RETURN_IF_ERROR(Store(*world, map_file));
-  Found admitted = Admit(world);
-  if (admitted.ok()) {
-    LogInfo(absl::StrCat("created world ", settings.id, " map=", map.name,
-                         " epoch=", epoch));
-  } else if (world->is_stored()) {
-    store_->Delete(settings.id, epoch).IgnoreError();
-  }
-  return admitted;
-}
-
-absl::Status Registry::Store(LiveWorld& world, absl::string_view map_file) {
-  const SnapshotPtr snapshot = world.snapshot();
-  const Change checkpoint{.edits = EditsToRestore(snapshot->contents())};
-  WorldHead head = world.Head();
-  absl::Status status = store_->Create(head, checkpoint, map_file);
-  if (!absl::IsFailedPrecondition(status)) return status;
-  // Only memory has that version now, as for the clone of an ephemeral world.
-  AIRLANE_ASSIGN_OR_RETURN(const std::string file,
-                           EncodeAirmap(snapshot->map()));
-  head.map_hash = ContentHash(file);
-  return store_->Create(head, checkpoint, file);
+    if (!world->is_stored() && world->Store().ok()) {
+      LogInfo(absl::StrCat("moved ephemeral world ", id,
+                           " to the store, for another replica"));
+      return;
+    }
+    world->CatchUpSoon();  // Which tries again, if the store was away.
+  });
 }
 
 Registry::Found Registry::Read(const WorldHead& head) {
@@ -223,18 +142,26 @@ Registry::Found Registry::FetchWorld(const std::string& id,
     absl::Status status = (*held)->CatchUp();
     if (status.ok()) return UnlessBehind(*held, seen);
     if (absl::IsUnavailable(status) && (*held)->HasReached(seen)) return held;
-    if (!absl::IsNotFound(status)) return status;
+    if (!(*held)->closed()) return status;
   }
+  // Out of turn, since it may wait for another replica.
+  AIRLANE_ASSIGN_OR_RETURN(const WorldHead head, store_->Find(id));
   std::unique_lock turn(TurnOf(id));
   if (FindWorld(id).ok()) {  // Another thread has loaded it.
     turn.unlock();
     return FetchWorld(id, seen);
   }
-  AIRLANE_ASSIGN_OR_RETURN(const WorldHead head, store_->Find(id));
-  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr world, Load(head));
+  const Found world = Load(head);
+  turn.unlock();
+  if (absl::IsNotFound(world.status())) {
+    // It may have got a new epoch just now.
+    AIRLANE_ASSIGN_OR_RETURN(const WorldHead now, store_->Find(id));
+    if (now.revision.epoch != head.revision.epoch) return FetchWorld(id, seen);
+  }
+  AIRLANE_RETURN_IF_ERROR(world.status());
   // It has missed the notices that came while it was loading.
-  if (world->is_shared()) world->CatchUpSoon();
-  return UnlessBehind(world, seen);
+  if ((*world)->is_shared()) (*world)->CatchUpSoon();
+  return UnlessBehind(*world, seen);
 }
 
 Registry::Found Registry::PeekAtWorld(const std::string& id,
@@ -320,6 +247,8 @@ absl::Status Registry::Remove(const std::string& id, uint64_t epoch) {
     AIRLANE_RETURN_IF_ERROR(store_->Delete(id, epoch));
   } else if (held == nullptr || held->epoch() != epoch) {
     return NoSuch("world", id);
+  } else if (shared_store() != nullptr) {
+    shared_store()->ReleaseEphemeral(id).IgnoreError();
   }
   if (held != nullptr) Unload(*held);
   const std::lock_guard lock(mutex_);

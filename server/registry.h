@@ -78,6 +78,10 @@ class Registry {
 
   absl::StatusOr<Revision> DeleteWorld(const std::string& id);
 
+  // Moves an ephemeral world to the shared store, for another replica that has
+  // been asked for it. It returns at once.
+  void HandOver(const std::string& id);
+
   // Lets go of it, and leaves the store alone.
   void Unload(LiveWorld& world);
 
@@ -90,12 +94,18 @@ class Registry {
   Found Add(const WorldSettings& settings, const MapEntry& map,
             const Snapshot& origin, uint64_t epoch,
             absl::string_view map_file = {});
-  absl::Status Store(LiveWorld& world, absl::string_view map_file);
+  Found Make(const WorldSettings& settings, const MapEntry& map,
+             const Snapshot& origin, uint64_t epoch,
+             absl::string_view map_file);
   Found Read(const WorldHead& head);
   Found Load(const WorldHead& head);
   absl::Status CheckRoom() const;  // Needs mutex_.
   Found Admit(const LiveWorldPtr& world);
   absl::Status Remove(const std::string& id, uint64_t epoch);
+
+  SharedWorldStore* shared_store() const {
+    return store_ == nullptr ? nullptr : store_->shared();
+  }
 
   // Orders the creations, loads and deletions of one id. Taken before mutex_.
   std::mutex& TurnOf(const std::string& id);

@@ -1,5 +1,8 @@
 #include "server/rpc_method.h"
 
+#include <algorithm>
+#include <vector>
+
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -24,29 +27,49 @@ std::optional<absl::string_view> Header(const grpc::ServerContext& context,
   return absl::string_view(found->second.data(), found->second.size());
 }
 
+// Reads a header of whole numbers with dots between them, if it is there.
+absl::Status ReadNumbers(const grpc::ServerContext& context, const char* name,
+                         absl::string_view form,
+                         std::initializer_list<uint64_t*> numbers) {
+  const std::optional<absl::string_view> text = Header(context, name);
+  if (!text) return absl::OkStatus();
+  const std::vector<absl::string_view> parts = absl::StrSplit(*text, '.');
+  if (std::equal(parts.begin(), parts.end(), numbers.begin(), numbers.end(),
+                 absl::SimpleAtoi<uint64_t>)) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("the ", name, " header must be ", form));
+}
+
 }  // namespace
+
+absl::StatusOr<std::shared_ptr<const Grant>> RpcMethod::FindGrant(
+    const grpc::ServerContext& context) const {
+  const std::shared_ptr<const Tokens> tokens = tokens_.Get();
+  AIRLANE_ASSIGN_OR_RETURN(
+      const Grant* grant,
+      tokens->Find(Header(context, headers::kAuthorization)));
+  AIRLANE_RETURN_IF_ERROR(grant->CheckRole(role_));
+  return std::shared_ptr<const Grant>(tokens, grant);
+}
 
 absl::StatusOr<Caller> RpcMethod::Admit(
     const grpc::ServerContext& context) const {
+  constexpr absl::string_view kNumber = "a number of 64 bits";
   Caller caller;
-  AIRLANE_ASSIGN_OR_RETURN(
-      caller.grant, tokens_.Find(Header(context, headers::kAuthorization)));
-  AIRLANE_RETURN_IF_ERROR(caller.grant->CheckRole(role_));
+  AIRLANE_ASSIGN_OR_RETURN(caller.grant, FindGrant(context));
   AIRLANE_RETURN_IF_ERROR(caller.grant->Spend(Clock::now()));
-  if (const auto text = Header(context, headers::kRevision)) {
-    const std::pair<absl::string_view, absl::string_view> parts =
-        absl::StrSplit(*text, absl::MaxSplits('.', 1));
-    if (!absl::SimpleAtoi(parts.first, &caller.seen.epoch) ||
-        !absl::SimpleAtoi(parts.second, &caller.seen.number)) {
-      return absl::InvalidArgumentError(
-          "the airlane-revision header must be EPOCH.NUMBER");
-    }
-  }
-  if (const auto text = Header(context, headers::kCallId);
-      text && !absl::SimpleAtoi(*text, &caller.call_id)) {
-    return absl::InvalidArgumentError(
-        "the airlane-call-id header must be a number of 64 bits");
-  }
+  AIRLANE_RETURN_IF_ERROR(
+      ReadNumbers(context, headers::kRevision, "EPOCH.NUMBER",
+                  {&caller.seen.epoch, &caller.seen.number}));
+  AIRLANE_RETURN_IF_ERROR(
+      ReadNumbers(context, headers::kTerm, kNumber, {&caller.seen.term}));
+  AIRLANE_RETURN_IF_ERROR(
+      ReadNumbers(context, headers::kCallId, kNumber, {&caller.call_id}));
+  AIRLANE_RETURN_IF_ERROR(
+      ReadNumbers(context, headers::kSender, "SENDER.SEQUENCE",
+                  {&caller.order.sender, &caller.order.sequence}));
   return caller;
 }
 

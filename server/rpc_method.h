@@ -5,27 +5,31 @@
 
 #include <atomic>
 #include <chrono>
+#include <memory>
 #include <string>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "engine/world/batch.h"
 #include "engine/world/revision.h"
 #include "server/metrics.h"
+#include "server/reloaded.h"
 #include "server/tokens.h"
 
 namespace airlane {
 
 // What every call passes through.
 struct Reception {
-  const Tokens& tokens;
+  const Reloaded<Tokens>& tokens;
   Metrics& metrics;
 };
 
 // What a call's headers say.
 struct Caller {
-  const Grant* grant = nullptr;
+  std::shared_ptr<const Grant> grant;
   Revision seen{};       // The last of the world that the caller knows of.
   uint64_t call_id = 0;  // The same for each retry, or else 0.
+  SendOrder order{};
 };
 
 // Starts and ends every call of one RPC method alike: checks its token, times
@@ -44,6 +48,10 @@ class RpcMethod {
   // It leaves the check of the world to whoever knows that.
   absl::StatusOr<Caller> Admit(const grpc::ServerContext& context) const;
 
+  // What the call's token allows now, which a long call must ask again.
+  absl::StatusOr<std::shared_ptr<const Grant>> FindGrant(
+      const grpc::ServerContext& context) const;
+
   grpc::Status Conclude(const grpc::ServerContext& context,
                         Clock::time_point arrived, absl::Status status);
 
@@ -53,7 +61,7 @@ class RpcMethod {
                         const std::string& world, Work work);
 
  private:
-  const Tokens& tokens_;
+  const Reloaded<Tokens>& tokens_;
   const Role role_;
   Metrics::Method latency_;
   std::atomic<Clock::time_point> next_log_{};

@@ -11,7 +11,6 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
-#include "engine/format/file.h"
 #include "server/follower.h"
 #include "server/log.h"
 #include "server/metrics_endpoint.h"
@@ -42,39 +41,57 @@ void ConfigureTransport(grpc::ServerBuilder& builder) {
   builder.SetResourceQuota(quota.SetMaxThreads(512));
 }
 
-absl::StatusOr<Tokens> ReadTokens(const ServerOptions& options,
-                                  const ListenAddress& address) {
-  if (options.tokens_file.empty()) {
-    if (address.is_loopback || options.allow_unauthenticated ||
-        !options.tls.client_authority.empty()) {
-      return Tokens(options.max_rate);
-    }
+absl::Status CheckExposure(const ServerOptions& options,
+                           const ListenAddress& address) {
+  if (address.is_loopback) return absl::OkStatus();
+  if (options.tokens_file.empty() && options.tls.client_authority.empty() &&
+      !options.allow_unauthenticated) {
     return absl::FailedPreconditionError(
         absl::StrCat("anyone who can reach ", options.listen,
                      " could use this server; give --tokens or "
                      "--tls-client-ca, or else --allow-unauthenticated"));
   }
-  if (!address.is_loopback && options.tls.certificate.empty()) {
-    LogWarning("no --tls-cert: tokens will cross the network in the clear");
+  if (!options.tokens_file.empty() && options.tls.certificate.empty() &&
+      !options.behind_tls_proxy) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "tokens would reach ", options.listen,
+        " in the clear; give --tls-cert and --tls-key, or else "
+        "--behind-tls-proxy if a proxy or a service mesh provides TLS"));
   }
-  AIRLANE_ASSIGN_OR_RETURN(
-      const std::string text,
-      InContext("--tokens", ReadFile(options.tokens_file)));
-  return InContext(options.tokens_file, Tokens::Parse(text, options.max_rate));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::unique_ptr<Reloaded<Tokens>>> ReadTokens(
+    const ServerOptions& options) {
+  return Reloaded<Tokens>::Read(
+      "tokens", {{"--tokens", options.tokens_file}},
+      [path = options.tokens_file, rate = options.max_rate](
+          const std::vector<std::string>& texts) -> absl::StatusOr<Tokens> {
+        if (path.empty()) return Tokens(rate);
+        return InContext(path, Tokens::Parse(texts[0], rate));
+      });
 }
 
 absl::StatusOr<Stores> OpenStores(const ServerOptions& options) {
-  if (!options.store.empty()) {
-    if (!options.data_dir.empty()) {
-      LogWarning("--data-dir is not used, since there is a --store");
-    }
+  if (!options.store.url.empty()) {
     return InContext("--store", OpenRedisStores(options.store));
   }
-  if (!options.data_dir.empty()) return OpenSqliteStores(options.data_dir);
-  LogWarning(
-      "no --data-dir or --store: maps and worlds will be lost when the server "
-      "stops");
-  return Stores();
+  if (options.data_dir.empty()) {
+    LogInfo("keeping maps and worlds in memory, until the server stops");
+    return Stores();
+  }
+  AIRLANE_ASSIGN_OR_RETURN(Stores stores, OpenSqliteStores(options.data_dir));
+  LogInfo(absl::StrCat("keeping maps and worlds in ", options.data_dir));
+  return stores;
+}
+
+// Fails only if waiting for the store will not help.
+absl::StatusOr<bool> ReachStore(const Stores& stores) {
+  if (stores.worlds == nullptr || stores.worlds->shared() == nullptr)
+    return true;
+  const absl::Status status = stores.worlds->shared()->Connect();
+  if (status.ok() || absl::IsUnavailable(status)) return status.ok();
+  return InContext("--store", status);
 }
 
 std::vector<std::string> ServiceNames() {
@@ -90,8 +107,10 @@ std::vector<std::string> ServiceNames() {
 
 // In the order that they start, and the reverse of that in which they stop.
 struct Server::Parts {
-  Parts(ServerOptions given, Tokens known, Stores opened)
+  Parts(ServerOptions given, std::unique_ptr<Reloaded<Certificates>> ours,
+        std::unique_ptr<Reloaded<Tokens>> known, Stores opened)
       : options(std::move(given)),
+        certificates(std::move(ours)),
         tokens(std::move(known)),
         stores(std::move(opened)) {
     if (stores.worlds != nullptr && stores.worlds->shared() != nullptr) {
@@ -100,8 +119,18 @@ struct Server::Parts {
     }
   }
 
+  void SetReady(bool ready) {
+    is_ready = ready;
+    grpc::HealthCheckServiceInterface& health = *grpc->GetHealthCheckService();
+    health.SetServingStatus("", ready);
+    for (const std::string& service : ServiceNames()) {
+      health.SetServingStatus(service, ready);
+    }
+    MetricsEndpoint::SetReady(ready);
+  }
+
   void AddServices(grpc::ServerBuilder& builder) {
-    const Reception reception{tokens, metrics};
+    const Reception reception{*tokens, metrics};
     for (const auto make : {MakeMapService, MakeBakeService, MakeWorldService,
                             MakeObstacleService, MakeBackupService}) {
       services.push_back(make(registry, reception));
@@ -118,7 +147,10 @@ struct Server::Parts {
   }
 
   const ServerOptions options;
-  const Tokens tokens;
+  const std::unique_ptr<Reloaded<Certificates>> certificates;
+  const std::unique_ptr<Reloaded<Tokens>> tokens;
+  const std::shared_ptr<grpc::ServerCredentials> credentials =
+      CredentialsFor(*certificates);
   const Stores stores;
   Metrics metrics;
   MapStore maps{stores.maps, options.map_memory_mib << 20};
@@ -131,6 +163,7 @@ struct Server::Parts {
   std::vector<std::unique_ptr<PooledService>> pooled_services;
   std::unique_ptr<TickService> ticks;
   std::unique_ptr<grpc::Server> grpc;
+  bool is_ready = false;
 };
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(
@@ -142,13 +175,14 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
       ListenAddress metrics_address,
       InContext("--metrics-listen",
                 CheckListenAddress(options.metrics_listen)));
-  AIRLANE_ASSIGN_OR_RETURN(const auto credentials,
-                           ReadCredentials(options.tls));
-  AIRLANE_ASSIGN_OR_RETURN(Tokens tokens, ReadTokens(options, address));
+  AIRLANE_ASSIGN_OR_RETURN(auto certificates, ReadCertificates(options.tls));
+  AIRLANE_RETURN_IF_ERROR(CheckExposure(options, address));
+  AIRLANE_ASSIGN_OR_RETURN(auto tokens, ReadTokens(options));
   AIRLANE_ASSIGN_OR_RETURN(Stores stores, OpenStores(options));
+  AIRLANE_ASSIGN_OR_RETURN(const bool has_store, ReachStore(stores));
 
-  auto parts =
-      std::make_unique<Parts>(options, std::move(tokens), std::move(stores));
+  auto parts = std::make_unique<Parts>(options, std::move(certificates),
+                                       std::move(tokens), std::move(stores));
   AIRLANE_ASSIGN_OR_RETURN(
       parts->endpoint, MetricsEndpoint::Start(metrics_address, parts->metrics,
                                               parts->registry, parts->pool));
@@ -164,7 +198,8 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
 
   grpc::ServerBuilder builder;
   ConfigureTransport(builder);
-  builder.AddListeningPort(address.ToString(), credentials, &address.port);
+  builder.AddListeningPort(address.ToString(), parts->credentials,
+                           &address.port);
   parts->AddServices(builder);
   parts->grpc = builder.BuildAndStart();
   if (parts->grpc == nullptr) {
@@ -173,10 +208,7 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   }
   for (const auto& service : parts->pooled_services) service->Start();
   parts->ticks->Start();
-  for (const std::string& service : ServiceNames()) {
-    parts->grpc->GetHealthCheckService()->SetServingStatus(service, true);
-  }
-  MetricsEndpoint::SetReady(true);
+  parts->SetReady(has_store);
   LogInfo(absl::StrCat("serving grpc=", address.ToString(), " metrics=",
                        metrics_address.ToString(), " workers=", options.workers,
                        " version=", AIRLANE_VERSION));
@@ -184,6 +216,17 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
 }
 
 Server::Server(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+absl::Status Server::Tend() {
+  parts_->certificates->Refresh();
+  if (parts_->tokens->Refresh()) parts_->ticks->CheckTokens();
+  parts_->metrics.SetCredentialsStale(parts_->certificates->is_stale() ||
+                                      parts_->tokens->is_stale());
+  if (parts_->is_ready) return absl::OkStatus();
+  AIRLANE_ASSIGN_OR_RETURN(const bool has_store, ReachStore(parts_->stores));
+  parts_->SetReady(has_store);
+  return absl::OkStatus();
+}
 
 // Waking a stream throws only if nothing owns it, and Drain() holds its owner.
 // NOLINTNEXTLINE(bugprone-exception-escape)

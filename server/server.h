@@ -5,6 +5,7 @@
 
 #include "absl/status/statusor.h"
 #include "engine/base/machine.h"
+#include "server/store/redis_options.h"
 #include "server/tls.h"
 
 namespace airlane {
@@ -12,8 +13,8 @@ namespace airlane {
 struct ServerOptions {
   std::string listen = "127.0.0.1:50051";
   std::string metrics_listen = "127.0.0.1:9464";
-  std::string data_dir;  // With neither of these two, nothing is stored.
-  std::string store;
+  std::string data_dir;  // With neither this nor a URL, nothing is stored.
+  RedisOptions store;
   int workers = UsableCores();
   size_t max_queue = 16'384;  // In searches.
   size_t max_worlds = 10'000;
@@ -26,6 +27,7 @@ struct ServerOptions {
   TlsFiles tls;
   std::string tokens_file;
   bool allow_unauthenticated = false;
+  bool behind_tls_proxy = false;
 };
 
 // The whole service, listening.
@@ -33,6 +35,11 @@ class Server {
  public:
   static absl::StatusOr<std::unique_ptr<Server>> Start(
       const ServerOptions& options);
+
+  // Call a few times a second, from one thread. It takes in new tokens and
+  // certificates, and makes the server ready once it has reached its store. It
+  // fails if that store turns out to be unusable.
+  absl::Status Tend();
 
   // Fails health checks, serves on for `unready_seconds`, refuses new calls,
   // gives running ones `drain_seconds` to end, and cancels the rest.

@@ -1,7 +1,6 @@
 #include "server/tick_service.h"
 
 #include <atomic>
-#include <cmath>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -9,52 +8,14 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "airlane/v1/ticks.grpc.pb.h"
-#include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
-#include "proto/wire.h"
 #include "server/rpc_method.h"
 #include "server/tick_outbox.h"
+#include "server/tick_reader.h"
 #include "server/tick_session.h"
 
 namespace airlane {
 namespace {
-
-absl::StatusOr<Tick> ReadTick(const v1::TickRequest& message) {
-  const int items = message.cancel_size() + message.release_size() +
-                    message.positions_size() + message.track_size() +
-                    message.requests_size();
-  if (std::cmp_greater(items, limits::kItemsPerTick)) {
-    return absl::InvalidArgumentError(absl::StrCat("a tick may hold at most ",
-                                                   limits::kItemsPerTick,
-                                                   " items, but has ", items));
-  }
-  Tick tick{.number = message.number(),
-            .edits = FromWire(message.updates()),
-            .batch_key = KeyOf(message.updates()),
-            .min_revision = FromWire(message.min_revision()),
-            .cancel = {message.cancel().begin(), message.cancel().end()},
-            .release = {message.release().begin(), message.release().end()}};
-  for (const v1::AgentPosition& each : message.positions()) {
-    tick.positions.push_back(
-        {each.agent(),
-         each.has_position() ? FromWire(each.position()) : Vec3(NAN),
-         FromWire(each.velocity())});
-  }
-  const auto read = [&](const v1::PathAsk& wire, PathAsk& ask) {
-    const absl::Status status = FromWire(wire, ask);
-    if (!status.ok()) tick.unreadable.emplace_back(ask, status);
-    return status.ok();
-  };
-  for (const v1::TrackedPath& each : message.track()) {
-    if (PathAsk ask; read(each.request(), ask)) {
-      tick.track.push_back({std::move(ask), FromWire(each.points())});
-    }
-  }
-  for (const v1::PathAsk& each : message.requests()) {
-    if (PathAsk ask; read(each, ask)) tick.asks.push_back(std::move(ask));
-  }
-  return tick;
-}
 
 grpc::ByteBuffer Serialize(const v1::TickResponse& message) {
   const grpc::Slice bytes(message.SerializeAsString());
@@ -100,6 +61,7 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
   }
 
   void Wake() { Raise(kWoken); }
+  void CheckToken() { Raise(kTokensChanged); }
 
  private:
   enum Signal : unsigned {
@@ -111,7 +73,8 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     kFinished = 1 << 5,
     kDone = 1 << 6,
     kWoken = 1 << 7,
-    kStepping = 1 << 8,  // A thread is at work, or about to be.
+    kTokensChanged = 1 << 8,
+    kStepping = 1 << 9,  // A thread is at work, or about to be.
   };
 
   void Raise(Signal signal) {
@@ -143,6 +106,7 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
       Conclude(*arrived_, absl::CancelledError("the stream was cancelled"));
     }
     if (!concluded_) {
+      if (raised(kTokensChanged)) Readmit();
       if (raised(kRead) && !ending_) {
         if (absl::Status status = TakeTick(); !status.ok()) {
           End(std::move(status));
@@ -165,6 +129,21 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
                      " streams; see --max-streams"));
   }
 
+  // A stream whose token is gone is told nothing more of its world.
+  void Readmit() {
+    auto grant = shared_.method.FindGrant(context_);
+    absl::Status status = grant.status();
+    if (status.ok() && session_) {
+      status = (*grant)->CheckWorld(session_->world().settings().id);
+    }
+    if (status.ok()) {
+      caller_.grant = *std::move(grant);
+      return;
+    }
+    session_.reset();
+    End(std::move(status));
+  }
+
   absl::Status TakeTick() {
     v1::TickRequest request;
     if (!grpc::SerializationTraits<v1::TickRequest>::Deserialize(&incoming_,
@@ -183,18 +162,18 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
                        });
     }
     const LiveWorld& world = session_->world();
-    if (world.closed()) return world.Deleted();
+    if (world.closed()) return world.WhyClosed();
     if (!request.world().empty() && request.world() != world.settings().id) {
       return absl::InvalidArgumentError(
           absl::StrCat("this stream serves world \"", world.settings().id,
                        "\"; open another for each world"));
     }
-    AIRLANE_ASSIGN_OR_RETURN(Tick tick, ReadTick(request));
-    absl::Status refusal = caller_.grant->Spend(RpcMethod::Clock::now());
-    if (request.updates().updates_size() > 0) {
-      refusal.Update(caller_.grant->CheckRole(Role::kUpdate));
+    AIRLANE_ASSIGN_OR_RETURN(Tick tick,
+                             ReadTick(request, caller_.order.sender));
+    tick.refusal = caller_.grant->Spend(RpcMethod::Clock::now());
+    if (!tick.updates.edits.empty()) {
+      tick.refusal.Update(caller_.grant->CheckRole(Role::kUpdate));
     }
-    if (!refusal.ok()) tick.edits = refusal;
     session_->Take(std::move(tick), [this] { return (signals_ & kDone) != 0; });
     return absl::OkStatus();
   }
@@ -204,9 +183,9 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
   void Serve(RpcMethod::Clock::time_point arrived) {
     if (shared_.draining) End(absl::UnavailableError("the server is stopping"));
     if (session_) {
-      if (session_->world().closed()) End(session_->world().Deleted());
+      if (session_->world().closed()) End(session_->world().WhyClosed());
       for (const TickEvent& event :
-           session_->Advance(!outbox_.full() && !ending_)) {
+           session_->Advance(!outbox_.full() && (!ending_ || ending_->ok()))) {
         outbox_.Add(event);
       }
     }
@@ -289,6 +268,11 @@ TickService::TickService(grpc::ServerBuilder& builder, const PoolAccess& access,
 TickService::~TickService() = default;
 
 void TickService::Start() { Stream::Listen(*shared_); }
+
+void TickService::CheckTokens() {
+  const std::lock_guard lock(shared_->mutex);
+  for (const auto& [key, stream] : shared_->streams) stream->CheckToken();
+}
 
 void TickService::Drain() {
   shared_->draining = true;

@@ -18,6 +18,9 @@ class TickService {
   // Call once the gRPC server has started.
   void Start();
 
+  // Call when the tokens have changed. Each stream is held to the new ones.
+  void CheckTokens();
+
   // Makes every stream answer what it has accepted, and end with UNAVAILABLE.
   void Drain();
 

@@ -58,19 +58,22 @@ TickSession::~TickSession() {
 void TickSession::Take(Tick tick, Interrupt interrupt) {
   const Instant arrived = Instant::clock::now();
   world_->RenewLease();
-  TickDone done{.number = tick.number, .status = tick.edits.status()};
-  if (done.status.ok() && !tick.edits->empty()) {
-    const absl::StatusOr<EditResult> result =
-        world_->Apply(*tick.edits, tick.batch_key, interrupt);
-    done.status = result.status();
-    done.rebuilt_chunks = result.value_or(EditResult()).rebuilt_chunks;
-    done.rebuild_time = result.value_or(EditResult()).rebuild_time;
+  TickDone done{.status = tick.refusal, .applied = tick.updates.edits.empty()};
+  absl::Status refusal = tick.refusal;
+  if (refusal.ok()) {
+    const bool all_or_nothing = tick.updates.all_or_nothing;
+    done = ApplyUpdates(std::move(tick.updates), *world_, interrupt);
+    // Trouble with the store stops updates, but not searches.
+    if (all_or_nothing && !absl::IsUnavailable(done.status))
+      refusal = done.status;
+    const absl::Status positions = CheckPositions(tick.positions);
+    done.status.Update(positions);
+    if (all_or_nothing) refusal.Update(positions);
   }
-  done.applied = done.status.ok();
+  done.number = tick.number;
 
   const auto wait = std::make_shared<Wait>();
-  if ((done.applied || absl::IsUnavailable(done.status)) &&
-      tick.min_revision != Revision()) {
+  if (refusal.ok() && tick.min_revision != Revision()) {
     world_->WhenReached(tick.min_revision,
                         [wait, wake = wake_](absl::Status status) {
                           wait->status = std::move(status);
@@ -80,17 +83,15 @@ void TickSession::Take(Tick tick, Interrupt interrupt) {
   } else {
     wait->over = true;
   }
-  held_ = {std::move(tick), std::move(done), arrived, wait};
+  held_ = {std::move(tick), std::move(done), std::move(refusal), arrived, wait};
   Resume();
 }
 
 std::vector<TickEvent> TickSession::Advance(bool may_repath) {
   Resume();
   CatchUp(world_->snapshot());
-  // A new path may be blocked already, and a repath may be refused at once.
-  for (DeliverOutcomes(); !owed_repaths_.empty(); DeliverOutcomes()) {
-    Repath(may_repath);
-  }
+  DeliverOutcomes();
+  if (may_repath) Repath();
   return std::exchange(events_, {});
 }
 
@@ -99,11 +100,8 @@ void TickSession::Resume() {
   Held held = *std::exchange(held_, std::nullopt);
   Tick& tick = held.tick;
   TickDone& done = held.done;
-  // Trouble with the store stops updates, but not searches.
-  absl::Status refusal =
-      absl::IsUnavailable(done.status) ? absl::OkStatus() : done.status;
+  absl::Status& refusal = held.refusal;
   refusal.Update(held.wait->status);
-  refusal.Update(CheckPositions(tick.positions));
   done.status.Update(refusal);
 
   // What is finished counts as answered before the tick. Agents that have gone
@@ -115,7 +113,7 @@ void TickSession::Resume() {
   for (const AgentId agent : tick.release) {
     Untrack(agent);
     flyers_.erase(agent);
-    owed_repaths_.erase(agent);
+    owed_repaths_.Erase(agent);
   }
   for (const AgentPosition& each : tick.positions) Report(each);
 
@@ -197,11 +195,19 @@ absl::Status TickSession::Restore(TrackedPath& path) {
     return absl::InvalidArgumentError(
         "a tracked path needs an agent and a kind of tracking");
   }
+  if (path.blocked && ask.tracking != Tracking::kRepath) {
+    return absl::InvalidArgumentError("a blocked path needs TRACKING_REPATH");
+  }
   AIRLANE_RETURN_IF_ERROR(
       CheckRequest(tracker_.snapshot()->map(), ask.request).status());
   AIRLANE_RETURN_IF_ERROR(Admit(ask));
   Untrack(*ask.agent);
-  owed_repaths_.erase(*ask.agent);
+  owed_repaths_.Erase(*ask.agent);
+  if (path.blocked) {
+    Locate(ask, path.points);
+    owed_repaths_.Push(ask);
+    return absl::OkStatus();
+  }
   AIRLANE_ASSIGN_OR_RETURN(
       std::optional<Blockage> blockage,
       tracker_.Adopt(*ask.agent, RouteOf(ask, path.points), ask.request.start));
@@ -209,14 +215,18 @@ absl::Status TickSession::Restore(TrackedPath& path) {
   return absl::OkStatus();
 }
 
-void TickSession::Refuse(const PathAsk& ask, absl::Status why, bool repath) {
-  events_.emplace_back(PathAnswer{
-      ask.id, ask.agent, Stamp(*tracker_.snapshot()), std::move(why), repath});
+void TickSession::Refuse(const PathAsk& ask, absl::Status why) {
+  events_.emplace_back(PathAnswer{ask.id, ask.agent,
+                                  Stamp(*tracker_.snapshot()), std::move(why)});
 }
 
 void TickSession::DeliverOutcomes() {
   for (AgentSearches::Outcome& outcome : searches_.Collect()) {
     const auto& [ask, snapshot, repath, arrived] = outcome.request;
+    if (repath && absl::IsResourceExhausted(outcome.path.status())) {
+      owed_repaths_.Push(ask);  // A more urgent request has pushed it out.
+      continue;
+    }
     const bool was_searched = outcome.path.ok();
     const bool has_path = was_searched && !outcome.path->points.empty();
     if (was_searched && outcome.path->status != PathStatus::kSuperseded) {
@@ -229,7 +239,7 @@ void TickSession::DeliverOutcomes() {
     events_.emplace_back(PathAnswer{ask.id, ask.agent, Stamp(*snapshot),
                                     std::move(outcome.path), repath});
     if (!ask.agent) continue;
-    if (was_searched) owed_repaths_.erase(*ask.agent);
+    if (was_searched) owed_repaths_.Erase(*ask.agent);
     if (has_path) Untrack(*ask.agent);
     if (points.empty()) continue;
     Watch(ask, points,
@@ -243,14 +253,20 @@ void TickSession::CatchUp(SnapshotPtr snapshot) {
   }
 }
 
-void TickSession::Watch(const PathAsk& ask, const std::vector<Vec3>& points,
-                        std::optional<Blockage> blockage) {
+TickSession::Flyer& TickSession::Locate(const PathAsk& ask,
+                                        const std::vector<Vec3>& points) {
   Flyer& flyer = flyers_.at(ask.agent.value_or(0));
   if (!flyer.reported) {
     flyer.position = ask.request.start;
     flyer.velocity = ask.request.curve.value_or(CurveRequest()).velocity;
   }
   flyer.via_path = ask.request.via.empty() ? std::vector<Vec3>() : points;
+  return flyer;
+}
+
+void TickSession::Watch(const PathAsk& ask, const std::vector<Vec3>& points,
+                        std::optional<Blockage> blockage) {
+  Flyer& flyer = Locate(ask, points);
   if (blockage) {
     Block(ask, *std::move(blockage));
     return;
@@ -282,29 +298,21 @@ void TickSession::Block(const PathAsk& ask, Blockage blockage) {
   events_.emplace_back(PathBlocked{ask.id, ask.agent.value_or(0),
                                    Stamp(*tracker_.snapshot()),
                                    std::move(blockage)});
-  if (ask.tracking == Tracking::kRepath) {
-    owed_repaths_[ask.agent.value_or(0)] = ask;
-  }
+  if (ask.tracking == Tracking::kRepath) owed_repaths_.Push(ask);
 }
 
-void TickSession::Repath(bool may_repath) {
-  std::vector<AgentSearches::Request> requests;
-
-  for (auto& [agent, ask] : std::exchange(owed_repaths_, {})) {
-    if (searches_.IsBusy(agent)) continue;
-    if (may_repath) {
+void TickSession::Repath() {
+  while (!owed_repaths_.empty()) {
+    PathAsk& ask = owed_repaths_.front();
+    const AgentId agent = ask.agent.value_or(0);
+    if (!searches_.IsBusy(agent)) {
       const Flyer& flyer = flyers_.at(agent);
       ResumeFrom({agent, flyer.position, flyer.velocity}, flyer.via_path,
                  ask.request);
-      requests.push_back({std::move(ask), tracker_.snapshot(), true});
-    } else {
-      Refuse(ask,
-             absl::ResourceExhaustedError(
-                 "no repath: the stream's events are not being read"),
-             true);
+      if (!searches_.StartRepath(ask, tracker_.snapshot())) return;
     }
+    owed_repaths_.Erase(agent);
   }
-  if (!requests.empty()) searches_.Start(std::move(requests));
 }
 
 }  // namespace airlane

@@ -5,20 +5,21 @@
 #include <optional>
 #include <vector>
 
-#include "absl/container/btree_map.h"
 #include "absl/container/flat_hash_map.h"
 #include "engine/flight/path_tracker.h"
 #include "engine/flight/tick.h"
 #include "server/agent_searches.h"
 #include "server/live_world.h"
+#include "server/repath_queue.h"
+#include "server/tick_updates.h"
 
 namespace airlane {
 
 // A TickRequest, read.
 struct Tick {
   uint64_t number = 0;
-  absl::StatusOr<std::vector<Edit>> edits = std::vector<Edit>();
-  uint64_t batch_key = 0;
+  TickUpdates updates{};
+  absl::Status refusal{};  // Of the whole tick, such as for its token's role.
   Revision min_revision{};
   std::vector<RequestId> cancel{};
   std::vector<AgentId> release{};
@@ -50,7 +51,7 @@ class TickSession {
   void Take(Tick tick, Interrupt interrupt);
 
   // Catches up with the workers and the world, and returns what has happened.
-  // Without `may_repath`, a repath is refused.
+  // Without `may_repath`, repaths wait.
   std::vector<TickEvent> Advance(bool may_repath = true);
 
  private:
@@ -60,6 +61,7 @@ class TickSession {
   struct Held {
     Tick tick;
     TickDone done;
+    absl::Status refusal;  // Of its requests.
     Instant arrived;
     std::shared_ptr<Wait> wait;
   };
@@ -77,9 +79,12 @@ class TickSession {
   absl::Status Admit(const PathAsk& ask);
   absl::Status Restore(TrackedPath& path);
   void Report(const AgentPosition& report);
-  void Refuse(const PathAsk& ask, absl::Status why, bool repath = false);
+  void Refuse(const PathAsk& ask, absl::Status why);
   void DeliverOutcomes();
   void CatchUp(SnapshotPtr snapshot);
+
+  // Notes where the agent of a path is, for its repath.
+  Flyer& Locate(const PathAsk& ask, const std::vector<Vec3>& points);
 
   // Takes note of a path that was given to the tracker, and of its verdict.
   void Watch(const PathAsk& ask, const std::vector<Vec3>& points,
@@ -87,10 +92,12 @@ class TickSession {
   void Lose(AgentId agent, Blockage blockage);
   void Untrack(AgentId agent);
   void Block(const PathAsk& ask, Blockage blockage);
-  void Repath(bool may_repath);
+
+  // Starts as many of those that are owed as there is room for.
+  void Repath();
 
   Revision Stamp(const Snapshot& snapshot) const {
-    return {world_->epoch(), snapshot.revision()};
+    return world_->RevisionAt(snapshot.revision());
   }
 
   const LiveWorldPtr world_;
@@ -101,7 +108,7 @@ class TickSession {
   const std::shared_ptr<FlightBoard> board_ = world_->traffic().OpenBoard();
   absl::flat_hash_map<AgentId, Flyer> flyers_;
   std::optional<Held> held_;
-  absl::btree_map<AgentId, PathAsk> owed_repaths_;
+  RepathQueue owed_repaths_;
   std::vector<TickEvent> events_;
 };
 

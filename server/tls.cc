@@ -1,9 +1,9 @@
 #include "server/tls.h"
 
+#include <grpc/grpc_security.h>
 #include <openssl/pem.h>
 
 #include "engine/base/status_macros.h"
-#include "engine/format/file.h"
 #include "server/log.h"
 
 namespace airlane {
@@ -25,54 +25,118 @@ Owned<Item> FirstIn(const std::string& pem,
           free};
 }
 
-absl::StatusOr<std::string> ReadCertificates(const char* flag,
-                                             const std::string& path) {
-  AIRLANE_ASSIGN_OR_RETURN(std::string pem, InContext(flag, ReadFile(path)));
-  if (const auto first = FirstIn(pem, PEM_read_bio_X509, X509_free)) {
-    if (X509_cmp_current_time(X509_get0_notAfter(first.get())) < 0) {
-      LogWarning(absl::StrCat(flag, ": ", path, " has expired"));
-    }
-    return pem;
+absl::Status CheckCertificate(const char* flag, const std::string& path,
+                              const std::string& pem) {
+  const auto first = FirstIn(pem, PEM_read_bio_X509, X509_free);
+  if (first == nullptr) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(flag, ": ", path, " has no PEM certificate"));
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat(flag, ": ", path, " has no PEM certificate"));
+  if (X509_cmp_current_time(X509_get0_notAfter(first.get())) < 0) {
+    LogWarning(absl::StrCat(flag, ": ", path, " has expired"));
+  }
+  return absl::OkStatus();
 }
 
-}  // namespace
-
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
-    const TlsFiles& files) {
+absl::Status CheckCertificates(const TlsFiles& files, const Certificates& pem) {
   if (files.certificate.empty() && files.key.empty() &&
       files.client_authority.empty()) {
-    return grpc::InsecureServerCredentials();
+    return absl::OkStatus();
   }
   if (files.certificate.empty() || files.key.empty()) {
     return absl::InvalidArgumentError(
         "TLS needs both --tls-cert and --tls-key");
   }
-  AIRLANE_ASSIGN_OR_RETURN(const std::string chain,
-                           ReadCertificates("--tls-cert", files.certificate));
-  AIRLANE_ASSIGN_OR_RETURN(const std::string key,
-                           InContext("--tls-key", ReadFile(files.key)));
-  const auto secret = FirstIn(key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
+  AIRLANE_RETURN_IF_ERROR(
+      CheckCertificate("--tls-cert", files.certificate, pem.chain));
+  const auto secret = FirstIn(pem.key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
   if (secret == nullptr ||
-      X509_check_private_key(FirstIn(chain, PEM_read_bio_X509, X509_free).get(),
-                             secret.get()) != 1) {
+      X509_check_private_key(
+          FirstIn(pem.chain, PEM_read_bio_X509, X509_free).get(),
+          secret.get()) != 1) {
     return absl::InvalidArgumentError(
         absl::StrCat("--tls-key: ", files.key,
                      " is not the unencrypted PEM key of ", files.certificate));
   }
-  grpc::SslServerCredentialsOptions options(
-      files.client_authority.empty()
-          ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
-          : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY);
-  options.pem_key_cert_pairs.push_back({key, chain});
-  if (!files.client_authority.empty()) {
-    AIRLANE_ASSIGN_OR_RETURN(
-        options.pem_root_certs,
-        ReadCertificates("--tls-client-ca", files.client_authority));
+  return files.client_authority.empty()
+             ? absl::OkStatus()
+             : CheckCertificate("--tls-client-ca", files.client_authority,
+                                pem.client_authority);
+}
+
+// gRPC's own file watcher is experimental, and takes files unchecked. Its C
+// core can instead ask for the certificates before each handshake.
+class ReloadedCredentials final : public grpc::ServerCredentials {
+ public:
+  explicit ReloadedCredentials(const Reloaded<Certificates>& certificates)
+      : certificates_(certificates) {}
+
+  // Tokens are checked by each method instead.
+  void SetAuthMetadataProcessor(
+      const std::shared_ptr<grpc::AuthMetadataProcessor>& /*unused*/) override {
   }
-  return grpc::SslServerCredentials(options);
+
+ private:
+  int AddPortToServer(const std::string& address,
+                      grpc_server* server) override {
+    const Owned<grpc_server_credentials> credentials(
+        grpc_ssl_server_credentials_create_with_options(
+            grpc_ssl_server_credentials_create_options_using_config_fetcher(
+                certificates_.Get()->client_authority.empty()
+                    ? GRPC_SSL_DONT_REQUEST_CLIENT_CERTIFICATE
+                    : GRPC_SSL_REQUEST_AND_REQUIRE_CLIENT_CERTIFICATE_AND_VERIFY,
+                Fetch, this)),
+        grpc_server_credentials_release);
+    return grpc_server_add_http2_port(server, address.c_str(),
+                                      credentials.get());
+  }
+
+  // gRPC calls it under a lock.
+  static grpc_ssl_certificate_config_reload_status Fetch(
+      void* credentials, grpc_ssl_server_certificate_config** config) {
+    auto& self = *static_cast<ReloadedCredentials*>(credentials);
+    const std::shared_ptr<const Certificates> latest = self.certificates_.Get();
+    if (std::exchange(self.given_, latest) == latest) {
+      return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_UNCHANGED;
+    }
+    const grpc_ssl_pem_key_cert_pair pair{latest->key.c_str(),
+                                          latest->chain.c_str()};
+    // gRPC insists on an authority, even if it asks no client for a
+    // certificate.
+    const std::string& authority = latest->client_authority.empty()
+                                       ? latest->chain
+                                       : latest->client_authority;
+    *config =
+        grpc_ssl_server_certificate_config_create(authority.c_str(), &pair, 1);
+    return GRPC_SSL_CERTIFICATE_CONFIG_RELOAD_NEW;
+  }
+
+  const Reloaded<Certificates>& certificates_;
+  std::shared_ptr<const Certificates> given_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Reloaded<Certificates>>> ReadCertificates(
+    const TlsFiles& files) {
+  return Reloaded<Certificates>::Read(
+      "certificates",
+      {{"--tls-cert", files.certificate},
+       {"--tls-key", files.key},
+       {"--tls-client-ca", files.client_authority}},
+      [files](const std::vector<std::string>& texts)
+          -> absl::StatusOr<Certificates> {
+        Certificates pem{texts[0], texts[1], texts[2]};
+        AIRLANE_RETURN_IF_ERROR(CheckCertificates(files, pem));
+        return pem;
+      });
+}
+
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(
+    const Reloaded<Certificates>& certificates) {
+  if (certificates.Get()->chain.empty())
+    return grpc::InsecureServerCredentials();
+  return std::make_shared<ReloadedCredentials>(certificates);
 }
 
 }  // namespace airlane

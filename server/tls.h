@@ -6,6 +6,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "server/reloaded.h"
 
 namespace airlane {
 
@@ -16,8 +17,19 @@ struct TlsFiles {
   std::string client_authority;  // Requires clients to have a certificate.
 };
 
+// Their PEM text.
+struct Certificates {
+  std::string chain;  // Empty if there is no TLS.
+  std::string key;
+  std::string client_authority;
+};
+
 // gRPC would report a wrong file only as a failure to listen. This names it.
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ReadCredentials(
+absl::StatusOr<std::unique_ptr<Reloaded<Certificates>>> ReadCertificates(
     const TlsFiles& files);
+
+// Each new connection gets the latest. They must outlive the gRPC server.
+std::shared_ptr<grpc::ServerCredentials> CredentialsFor(
+    const Reloaded<Certificates>& certificates);
 
 }  // namespace airlane

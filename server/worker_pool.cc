@@ -103,7 +103,7 @@ void WorkerPool::Charge(uint64_t world, Time time) {
 
 WorkerPool::Load WorkerPool::load() const {
   const std::lock_guard lock(mutex_);
-  return {queued_tasks_, capacity_, busy_workers_, workers_.size()};
+  return {queued_tasks_, capacity_, busy_workers_, workers_.size(), busy_time_};
 }
 
 void WorkerPool::Work() {
@@ -130,6 +130,7 @@ void WorkerPool::Work() {
     lock.lock();
 
     Charge(world, time);
+    busy_time_ += time;
     --busy_workers_;
     if (--job.running_ == 0 && job.next_ == job.end_) {
       lock.unlock();

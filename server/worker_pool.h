@@ -69,6 +69,7 @@ class WorkerPool {
     size_t capacity;
     size_t busy_workers;
     size_t workers;
+    std::chrono::nanoseconds busy_time;  // Of all the tasks that have ended.
   };
 
   WorkerPool(int workers, size_t capacity);
@@ -122,6 +123,7 @@ class WorkerPool {
   uint64_t places_given_ = 0;
   size_t queued_tasks_ = 0;
   size_t busy_workers_ = 0;
+  Time busy_time_{0};
   bool stopping_ = false;
   std::vector<std::jthread> workers_;  // Last, so that they stop first.
 };

@@ -1,13 +1,21 @@
 #include "server/world_log.h"
 
 #include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
+#include "engine/format/airmap.h"
+#include "engine/format/container.h"
 #include "server/log.h"
 
 namespace airlane {
 namespace {
 
 constexpr std::chrono::seconds kAfterFailedCheckpoint(30);
+
+// Catching up finds that the world has gone, and lets go of it.
+absl::Status AsJournalStatus(const absl::Status& status) {
+  return absl::IsNotFound(status) ? absl::AbortedError("") : status;
+}
 
 }  // namespace
 
@@ -17,48 +25,115 @@ Tally TallyOf(const Snapshot& snapshot) {
           contents.zones.size()};
 }
 
-absl::Status WorldLog::Write(std::span<const Edit> edits, uint64_t key,
-                             const Snapshot& after) {
-  const Instant began = Instant::clock::now();
-  const absl::StatusOr<bool> is_due = store_.Append(
-      id_, {epoch_, after.revision()}, edits, key, TallyOf(after));
-  metrics_.RecordStoreWrite(is_due.status(), Instant::clock::now() - began);
-  checkpoint_is_due_ = is_due.value_or(false);
-  // Catching up finds that the world has gone, and lets go of it.
-  return absl::IsNotFound(is_due.status()) ? absl::AbortedError("")
-                                           : is_due.status();
+// Only a shared store can go back under a running server.
+uint64_t WorldLog::NewTerm() const {
+  return store_.shared() == nullptr ? 0 : NewEpoch();
 }
 
-absl::Status WorldLog::ConfirmLatest(uint64_t revision) {
-  if (!is_shared()) return absl::OkStatus();
-  const absl::StatusOr<WorldHead> head = store_.Find(id_);
-  if (!head.ok() && !absl::IsNotFound(head.status())) return head.status();
-  return head.ok() && head->revision == Revision{epoch_, revision}
-             ? absl::OkStatus()
-             : absl::AbortedError("");
+Revision WorldLog::RevisionAt(uint64_t number) const {
+  const std::lock_guard lock(terms_mutex_);
+  const auto later = terms_.upper_bound(number);
+  return {epoch(), number,
+          later == terms_.begin() ? 0 : std::prev(later)->second};
+}
+
+void WorldLog::AddTerms(const Terms& terms) {
+  const std::lock_guard lock(terms_mutex_);
+  terms_.insert(terms.begin(), terms.end());
+  while (terms_.size() > limits::kRememberedTerms) terms_.erase(terms_.begin());
+}
+
+absl::Status WorldLog::Write(std::span<const Edit> edits,
+                             const Receipts& receipts, const Snapshot& after) {
+  if (place_ == Place::kNone) return absl::OkStatus();
+  if (place_ == Place::kOffered) return absl::AbortedError("");
+  const Instant began = Instant::clock::now();
+  const LogEntry entry{RevisionAt(after.revision() - 1), own_term_, edits,
+                       receipts, TallyOf(after)};
+  const absl::StatusOr<AppendOutcome> outcome = store_.Append(id(), entry);
+  metrics_.RecordStoreWrite(outcome.status(), Instant::clock::now() - began);
+  if (!outcome.ok()) {
+    // Some Redis may have that record, so the next must not pass for it.
+    own_term_ = NewTerm();
+    return AsJournalStatus(outcome.status());
+  }
+  AIRLANE_RETURN_IF_ERROR(outcome->earlier_refusal);
+  if (entry.term != entry.before.term) AddTerms({{entry.number(), entry.term}});
+  checkpoint_is_due_ = outcome->checkpoint_is_due;
+  return absl::OkStatus();
+}
+
+absl::Status WorldLog::Refuse(uint64_t key, const absl::Status& why,
+                              uint64_t revision) {
+  if (place_ == Place::kNone) return absl::OkStatus();
+  if (place_ == Place::kOffered) return absl::AbortedError("");
+  return AsJournalStatus(store_.Refuse(id(), RevisionAt(revision), key, why));
+}
+
+absl::Status WorldLog::Create(World& world, absl::string_view map_file) {
+  const SnapshotPtr snapshot = world.snapshot();
+  const Change checkpoint = world.Checkpoint();
+  WorldHead head = head_;
+  head.revision = {epoch(), checkpoint.revision, own_term_};
+  head.tally = TallyOf(*snapshot);
+  place_ = Place::kOffered;
+  absl::Status status = store_.Create(head, checkpoint, map_file);
+  if (absl::IsFailedPrecondition(status)) {
+    // Only memory has that version of the map now.
+    const absl::StatusOr<std::string> file = EncodeAirmap(snapshot->map());
+    if (file.ok()) head.map_hash = ContentHash(*file);
+    status = file.ok() ? store_.Create(head, checkpoint, *file) : file.status();
+  }
+  if (status.ok()) AddTerms({{checkpoint.revision, own_term_}});
+  if (!absl::IsUnavailable(status)) {
+    place_ = status.ok() ? Place::kStored : Place::kNone;
+  }
+  return status;
 }
 
 absl::Status WorldLog::Restore(World& world) {
-  AIRLANE_ASSIGN_OR_RETURN(const History history,
-                           store_.Read(id_, epoch_, std::nullopt));
-  return world.Replay(history).status();
+  place_ = Place::kStored;
+  AIRLANE_ASSIGN_OR_RETURN(const StoredHistory stored,
+                           store_.Read(id(), epoch(), std::nullopt));
+  return Replay(stored, world).status();
 }
 
 absl::StatusOr<bool> WorldLog::CatchUp(World& world) {
-  const uint64_t revision = world.snapshot()->revision();
-  const absl::StatusOr<History> history = store_.Read(id_, epoch_, revision);
-  if (absl::IsOutOfRange(history.status()) && is_shared()) {
-    // Its numbers would be given out again, so it must become another world.
-    LogError(absl::StrCat("the store has lost updates of world ", id_,
-                          " up to revision ", revision,
-                          ", so it gets a new epoch"));
-    AIRLANE_RETURN_IF_ERROR(store_.shared()->ChangeEpoch(id_, epoch_));
-    return absl::NotFoundError("");
+  if (place_ == Place::kOffered) {
+    const absl::Status status = Create(world);
+    if (absl::IsUnavailable(status)) return status;
   }
-  AIRLANE_RETURN_IF_ERROR(history.status());
-  AIRLANE_ASSIGN_OR_RETURN(const size_t changes, world.Replay(*history));
+  if (place_ == Place::kNone) return false;
+  const Revision latest = RevisionAt(world.snapshot()->revision());
+  const absl::StatusOr<StoredHistory> stored =
+      store_.Read(id(), epoch(), latest);
+  if (absl::IsNotFound(stored.status())) return WhyMissing();
+  if (absl::IsOutOfRange(stored.status()) && is_shared()) {
+    // Its numbers would be given out again, so it must become another world.
+    const absl::Status changed = store_.shared()->ChangeEpoch(id(), epoch());
+    if (absl::IsUnavailable(changed)) return changed;
+    LogError(absl::StrCat("the store has lost updates of world ", id(),
+                          " up to revision ", latest.number,
+                          ", so it gets a new epoch"));
+  }
+  AIRLANE_RETURN_IF_ERROR(stored.status());
+  AIRLANE_ASSIGN_OR_RETURN(const size_t changes, Replay(*stored, world));
   metrics_.RecordReplay(changes);
   return changes > 0;
+}
+
+absl::StatusOr<size_t> WorldLog::Replay(const StoredHistory& stored,
+                                        World& world) {
+  AddTerms(stored.terms);  // Before any search can see their revisions.
+  return world.Replay(stored.history);
+}
+
+absl::Status WorldLog::WhyMissing() {
+  const absl::StatusOr<WorldHead> successor = store_.Find(id());
+  if (absl::IsUnavailable(successor.status())) return successor.status();
+  return successor.ok() && AreSplitByLoss(epoch(), successor->revision.epoch)
+             ? absl::OutOfRangeError("")
+             : absl::NotFoundError("");
 }
 
 bool WorldLog::ClaimCheckpoint() {
@@ -68,11 +143,13 @@ bool WorldLog::ClaimCheckpoint() {
 }
 
 void WorldLog::Compact(World& world) {
-  const absl::Status status = store_.Compact(id_, epoch_, world.Checkpoint());
+  const Change checkpoint = world.Checkpoint();
+  const absl::Status status =
+      store_.Compact(id(), RevisionAt(checkpoint.revision), checkpoint);
   const bool failed = !status.ok() && !absl::IsNotFound(status);
   if (failed) {
     LogWarning(
-        absl::StrCat("cannot compact world ", id_, ": ", status.message()));
+        absl::StrCat("cannot compact world ", id(), ": ", status.message()));
   }
   checkpoint_is_due_ = false;
   next_checkpoint_ =

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 #include <string>
 
 #include "engine/world/world.h"
@@ -11,25 +12,39 @@ namespace airlane {
 
 Tally TallyOf(const Snapshot& snapshot);
 
-// One world's place in a store. As a journal it fails with ABORTED if another
-// replica has gone ahead. Thread-safe.
+// One world's place in a store. Until Create() or Restore() it has none, and
+// lets every update pass. As a journal it fails with ABORTED if the world must
+// catch up first.
+//
+// It is thread-safe, but those two, CatchUp() and the world's updates must take
+// turns.
 class WorldLog final : public Journal {
  public:
-  // The store and the metrics must outlast its calls.
-  WorldLog(WorldStore& store, std::string id, uint64_t epoch, Metrics& metrics)
-      : store_(store), id_(std::move(id)), epoch_(epoch), metrics_(metrics) {}
+  // Of `head`, it takes all but the tally and the revision's number. The store
+  // and the metrics must outlast its calls.
+  WorldLog(WorldStore& store, WorldHead head, Metrics& metrics)
+      : store_(store), head_(std::move(head)), metrics_(metrics) {}
 
-  bool is_shared() const { return store_.shared() != nullptr; }
+  bool is_stored() const { return place_ != Place::kNone; }
+  bool is_shared() const { return is_stored() && store_.shared() != nullptr; }
 
-  absl::Status Write(std::span<const Edit> edits, uint64_t key,
+  // For a number that the world has reached.
+  Revision RevisionAt(uint64_t number) const;
+
+  absl::Status Write(std::span<const Edit> edits, const Receipts& receipts,
                      const Snapshot& after) override;
-  absl::Status ConfirmLatest(uint64_t revision) override;
+  absl::Status Refuse(uint64_t key, const absl::Status& why,
+                      uint64_t revision) override;
+
+  // Puts the world in the store. After UNAVAILABLE it may be there, so it takes
+  // no update until CatchUp() has settled that.
+  absl::Status Create(World& world, absl::string_view map_file = {});
 
   // Gives a new world all that the store has.
   absl::Status Restore(World& world);
 
   // Returns whether there was anything new. NOT_FOUND means that the world is
-  // no more.
+  // no more, and OUT_OF_RANGE that the store has lost some of its updates.
   absl::StatusOr<bool> CatchUp(World& world);
 
   // Whoever gets true must call Compact().
@@ -37,12 +52,27 @@ class WorldLog final : public Journal {
   void Compact(World& world);
 
  private:
+  enum class Place : uint8_t { kNone, kOffered, kStored };
+
+  const std::string& id() const { return head_.settings.id; }
+  uint64_t epoch() const { return head_.revision.epoch; }
+  uint64_t NewTerm() const;
+  void AddTerms(const Terms& terms);
+  absl::StatusOr<size_t> Replay(const StoredHistory& stored, World& world);
+
+  // Tells a world that has gone from one that has a new epoch.
+  absl::Status WhyMissing();
+
   WorldStore& store_;
-  const std::string id_;
-  const uint64_t epoch_;
+  const WorldHead head_;
   Metrics& metrics_;
+  std::atomic<Place> place_ = Place::kNone;
+  uint64_t own_term_ = NewTerm();
   std::atomic<bool> checkpoint_is_due_ = false;
   std::atomic<Instant> next_checkpoint_ = Instant();  // kNever during one.
+
+  mutable std::mutex terms_mutex_;
+  Terms terms_;
 };
 
 }  // namespace airlane

@@ -36,5 +36,5 @@ airlane_library(airlane_page SOURCES ${CMAKE_CURRENT_BINARY_DIR}/page_files.cc)
 target_compile_options(airlane_page PRIVATE -Wno-overlength-strings)
 
 airlane_library(airlane_bridge
-  SOURCES bridge.cc local_backend.cc origin_guard.cc remote_backend.cc
-  USES airlane::client airlane::engine airlane_page nlohmann_json::nlohmann_json PkgConfig::httplib)
+  SOURCES bridge.cc local_backend.cc origin_guard.cc remote_backend.cc secret_path.cc
+  USES airlane::client airlane::engine airlane_page nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::httplib)

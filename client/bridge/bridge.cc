@@ -12,6 +12,7 @@
 #include "client/bridge/backends.h"
 #include "client/bridge/origin_guard.h"
 #include "client/bridge/page_files.h"
+#include "client/bridge/secret_path.h"
 #include "engine/base/limits.h"
 #include "engine/base/listen_address.h"
 #include "engine/base/status_macros.h"
@@ -93,38 +94,47 @@ void Configure(httplib::Server& http) {
                             {"Content-Security-Policy",
                              "default-src 'self'; frame-ancestors 'none'"},
                             {"Cross-Origin-Resource-Policy", "same-origin"},
+                            {"Referrer-Policy", "same-origin"},
                             {"X-Content-Type-Options", "nosniff"}});
 }
 
 }  // namespace
 
 struct Bridge::Parts {
+  // Takes the path within the secret folder.
+  using Handler = std::function<void(
+      const std::string& path, const httplib::Request&, httplib::Response&)>;
+
   // It checks in each handler, once the body has been read. A body that was
   // left unread would be taken for the next request, with headers of its own.
-  httplib::Server::Handler Guarded(httplib::Server::Handler handler) const {
+  httplib::Server::Handler Guarded(Handler handler) const {
     return [this, handle = std::move(handler)](const httplib::Request& request,
                                                httplib::Response& response) {
       const std::string origin = request.get_header_value("Origin");
-      if (guard.Admits(request.get_header_value("Host"),
-                       request.has_header("Origin")
-                           ? std::optional<absl::string_view>(origin)
-                           : std::nullopt)) {
-        handle(request, response);
+      const std::optional<std::string> path = secret.Strip(request.path);
+      if (path && guard.Admits(request.get_header_value("Host"),
+                               request.has_header("Origin")
+                                   ? std::optional<absl::string_view>(origin)
+                                   : std::nullopt)) {
+        handle(*path, request, response);
         return;
       }
       response.status = 403;
       response.set_content(
-          absl::StrCat("foreign Host or Origin; open ", url, "\n"), kText);
+          absl::StrCat(path ? "foreign Host or Origin"
+                            : "the secret is missing or wrong",
+                       "; open the whole address that the viewer printed\n"),
+          kText);
     };
   }
 
   void Get(const std::string& path, httplib::Response& response) const {
-    if (path == "/setup") {
+    if (path == "setup") {
       response.set_content(setup, "application/json");
       return;
     }
     for (const PageFile& file : PageFiles()) {
-      if (file.name == (path == "/" ? "index.html" : path.substr(1))) {
+      if (file.name == (path.empty() ? "index.html" : path)) {
         SendFile(file, response);
         return;
       }
@@ -134,44 +144,46 @@ struct Bridge::Parts {
 
   absl::StatusOr<std::string> Post(const std::string& path,
                                    const std::string& body) const {
-    if (path == "/rpc/Inspect") {
+    if (path == "rpc/Inspect") {
       return Forward<v1::InspectRequest>(*backend, body);
     }
-    if (path == "/rpc/FindPath") {
+    if (path == "rpc/FindPath") {
       return Forward<v1::FindPathRequest>(*backend, body);
     }
-    if (path == "/rpc/Query") return Forward<v1::QueryRequest>(*backend, body);
-    if (path == "/rpc/UpdateWorld") {
+    if (path == "rpc/Query") return Forward<v1::QueryRequest>(*backend, body);
+    if (path == "rpc/UpdateWorld") {
       if (options.allow_edits) {
         return Forward<v1::UpdateWorldRequest>(*backend, body);
       }
       return absl::PermissionDeniedError(
           "this world is read-only; start the viewer with --allow-edits");
     }
-    if (path == "/demo" && options.demo) return options.demo(body);
+    if (path == "demo" && options.demo) return options.demo(body);
     return absl::UnimplementedError("the viewer has no such call");
   }
 
   void Route() {
     Configure(http);
-    http.Get("/.*", Guarded([this](const auto& request, auto& response) {
-               Get(request.path, response);
-             }));
-    http.Post("/.*", Guarded([this](const auto& request, auto& response) {
-                SendOutcome(Post(request.path, request.body), response);
+    http.Get(".*", Guarded([this](const auto& path, const auto& /*request*/,
+                                  auto& response) { Get(path, response); }));
+    http.Post(".*", Guarded([this](const auto& path, const auto& request,
+                                   auto& response) {
+                SendOutcome(Post(path, request.body), response);
               }));
-    const auto refuse = Guarded(
-        [](const auto& /*request*/, auto& response) { response.status = 405; });
-    http.Options("/.*", refuse)
-        .Put("/.*", refuse)
-        .Patch("/.*", refuse)
-        .Delete("/.*", refuse);
+    const auto refuse =
+        Guarded([](const auto& /*path*/, const auto& /*request*/,
+                   auto& response) { response.status = 405; });
+    http.Options(".*", refuse)
+        .Put(".*", refuse)
+        .Patch(".*", refuse)
+        .Delete(".*", refuse);
   }
 
   const std::unique_ptr<Backend> backend;
   const std::string setup;
   const BridgeOptions options;
   const OriginGuard guard;
+  SecretPath secret{};
   std::string url{};
   httplib::Server http{};
   std::atomic<bool> ended = false;
@@ -214,6 +226,9 @@ Bridge::Started Bridge::Start(std::unique_ptr<Backend> backend,
   std::unique_ptr<Parts> parts(new Parts{std::move(backend), std::move(setup),
                                          std::move(options),
                                          OriginGuard(address.host)});
+  if (!address.is_loopback && !parts->options.allow_unauthenticated) {
+    AIRLANE_ASSIGN_OR_RETURN(parts->secret, SecretPath::Random());
+  }
   parts->Route();
   const std::string host = address.bare_host();
   if (address.port == 0) {
@@ -226,7 +241,8 @@ Bridge::Started Bridge::Start(std::unique_ptr<Backend> backend,
         absl::StrCat("cannot listen on ", parts->options.listen));
   }
   if (parts->guard.listens_everywhere()) address.host = "localhost";
-  parts->url = absl::StrCat("http://", address.ToString(), "/");
+  parts->url =
+      absl::StrCat("http://", address.ToString(), parts->secret.folder());
   parts->listener = std::jthread([&started = *parts] {
     started.http.listen_after_bind();
     started.ended = true;
@@ -244,9 +260,5 @@ Bridge::~Bridge() {
 }
 
 const std::string& Bridge::url() const { return parts_->url; }
-
-bool Bridge::is_loopback_only() const {
-  return parts_->guard.is_loopback_only();
-}
 
 }  // namespace airlane

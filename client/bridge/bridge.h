@@ -22,6 +22,9 @@ struct BridgeOptions {
   std::string listen = "127.0.0.1:8750";
   bool allow_edits = false;  // A map's file always takes them, in memory.
 
+  // Beyond loopback, the address has a secret in it, unless this is set.
+  bool allow_unauthenticated = false;
+
   // Gives the page the demo's controls. It takes and returns JSON, on any
   // thread.
   std::function<absl::StatusOr<std::string>(const std::string&)> demo{};
@@ -45,7 +48,6 @@ class Bridge {
   ~Bridge();
 
   const std::string& url() const;
-  bool is_loopback_only() const;
 
  private:
   struct Parts;

@@ -14,7 +14,6 @@ class OriginGuard {
   // That of --listen. An IPv6 address has its brackets.
   explicit OriginGuard(absl::string_view listen_host);
 
-  bool is_loopback_only() const;
   bool listens_everywhere() const;
 
   // Takes the two headers. The port is not judged, so that tunnels work.

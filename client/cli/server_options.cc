@@ -33,6 +33,7 @@ ServerChoice::ServerChoice()
     : address_(Variable("AIRLANE_SERVER", kDefaultServer)),
       token_file_(Variable("AIRLANE_TOKEN_FILE")),
       tls_(Variable("AIRLANE_TLS") == "1"),
+      behind_tls_proxy_(Variable("AIRLANE_BEHIND_TLS_PROXY") == "1"),
       tls_files_{Variable("AIRLANE_TLS_CA"), Variable("AIRLANE_TLS_CERT"),
                  Variable("AIRLANE_TLS_KEY"), Variable("AIRLANE_TLS_NAME")} {}
 
@@ -65,7 +66,11 @@ void ServerChoice::Declare(CLI::App& command) {
         file("--tls-cert", tls_files_.certificate, "The client's certificate"),
         file("--tls-key", tls_files_.key, "Its private key"),
         command.add_option("--tls-name", tls_files_.server_name,
-                           "The name on the server's certificate")}) {
+                           "The name on the server's certificate"),
+        command.add_flag_callback(
+            "--behind-tls-proxy", [this] { behind_tls_proxy_ = true; },
+            "Send the token without TLS, since a proxy or a mesh provides "
+            "it")}) {
     option->group("Security");
   }
 }
@@ -74,6 +79,7 @@ absl::StatusOr<ClientOptions> ServerChoice::ReadOptions() const {
   ClientOptions options{.timeout = std::chrono::ceil<std::chrono::milliseconds>(
                             std::chrono::duration<double>(timeout_seconds_))};
   options.upload_timeout = std::max(options.upload_timeout, options.timeout);
+  options.behind_tls_proxy = behind_tls_proxy_;
 
   std::string token = token_file_;
   AIRLANE_RETURN_IF_ERROR(ReplaceWithContents("--token-file", token));

@@ -25,6 +25,7 @@ class ServerChoice {
   double timeout_seconds_ = 30;
   std::string token_file_;
   bool tls_ = false;
+  bool behind_tls_proxy_ = false;
   TlsOptions tls_files_;  // With paths in place of the PEM text.
 };
 

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 
-#include "absl/strings/str_format.h"
 #include "client/bridge/bridge.h"
 #include "client/cli/commands.h"
 #include "engine/base/stop_signals.h"
@@ -23,12 +22,6 @@ absl::Status RunView(CommandLine& line, const Venue& venue,
                      const BridgeOptions& options) {
   const StopSignals stop;
   AIRLANE_ASSIGN_OR_RETURN(const auto bridge, Open(line, venue, options));
-  if (!bridge->is_loopback_only()) {
-    absl::FPrintF(stderr,
-                  "warning: the viewer asks for no password, so anyone who can "
-                  "reach %s can use it\n",
-                  options.listen);
-  }
   line.printer().Viewing(bridge->url());
   std::fflush(stdout);
   stop.Wait();
@@ -54,6 +47,8 @@ void DeclareView(CommandLine& line) {
   command.add_flag(
       "--allow-edits", options.allow_edits,
       "Let the page add, move and remove a live world's obstacles");
+  command.add_flag("--allow-unauthenticated", options.allow_unauthenticated,
+                   "Beyond loopback, put no secret in the page's address");
 }
 
 }  // namespace airlane

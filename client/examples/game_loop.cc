@@ -82,7 +82,7 @@ absl::Status Play(const std::string& server, const std::string& map) {
   const absl::StatusOr<WorldInfo> world = client.CreateWorld(
       "match-1", map, /*ephemeral=*/true, /*lease=*/std::chrono::seconds(30));
   if (!world.ok()) return world.status();
-  GameLoop airlane(server);
+  GameLoop airlane(client);
   WorldLink& match = airlane.Join(world->id);
 
   std::vector<Bat> bats = {{{10, 45, 50}, {90, 45, 50}},

@@ -25,7 +25,7 @@ Hunt::Hunt(Client& client, const std::string& world, const City& city)
     : client_(client),
       world_(world),
       city_(city),
-      loop_(client.address(), client.options()),
+      loop_(client),
       link_(loop_.Join(world)),
       craft_(city.bounds().hi - 8.0) {
   while (pickups_.size() < kPickups) pickups_.push_back(NewPlace());

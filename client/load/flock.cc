@@ -24,6 +24,7 @@ Flock::Flock(WorldLink& link, const SwarmScene& scene, PathVerifier& verifier,
       report_(report),
       ticks_between_paths_(options.ticks_between_paths),
       random_(options.seed) {
+  link_.set_all_or_nothing(true);  // As the verifier takes a tick to be.
   // Their turns are spread evenly, also among flocks of a few.
   const double offset = std::uniform_real_distribution<double>()(random_);
   for (size_t i = 0; i < options.agents; ++i) {

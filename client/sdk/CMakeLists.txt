@@ -10,6 +10,6 @@ endif()
 
 airlane_library(airlane_client
   SOURCES backup_calls.cc bake_calls.cc catalog_calls.cc connection.cc flight_calls.cc game_loop.cc
-          spatial_calls.cc tick_ledger.cc tick_stream.cc
+          loopback.cc spatial_calls.cc tick_ledger.cc tick_stream.cc
   USES airlane_steering airlane_wire)
 add_library(airlane::client ALIAS airlane_client)

@@ -57,6 +57,10 @@ struct ClientOptions {
 
   std::string token{};
   std::optional<TlsOptions> tls{};
+
+  // Without TLS, a token goes only to loopback, unless this says that a proxy
+  // or a service mesh encrypts the connection.
+  bool behind_tls_proxy = false;
 };
 
 // Thread-safe. Each client has a connection of its own, which it opens on the
@@ -65,7 +69,9 @@ struct ClientOptions {
 //
 // Once it has reached its server, it retries with backoff all but deletions of
 // maps and worlds, bakes, and calls that move files. No update is applied
-// twice. It never gets an older revision of a world than the last that it saw.
+// twice, or after a later one of the same thread. It never gets an older
+// revision of a world than the last that it saw: if Redis has lost that one,
+// the next call fails with DATA_LOSS.
 class Client {
  public:
   using PathsReply = absl::StatusOr<Stamped<std::vector<Path>>>;
@@ -205,6 +211,8 @@ class Client {
                   std::function<void(VelocitiesReply)> done);
 
  private:
+  friend class GameLoop;
+
   absl::StatusOr<Stamped<SpatialAnswer>> QueryAny(const std::string& world,
                                                   const SpatialQuery& query,
                                                   const Revision& min_revision);

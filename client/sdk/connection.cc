@@ -10,6 +10,8 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/synchronization/mutex.h"
+#include "client/sdk/loopback.h"
 #include "engine/base/name.h"
 
 namespace airlane {
@@ -39,6 +41,13 @@ absl::Status CheckOptions(const std::string& address,
                    absl::ascii_isgraph)) {
     return absl::InvalidArgumentError(
         "a token has only visible ASCII characters, and no spaces");
+  }
+  if (!options.token.empty() && !options.tls && !options.behind_tls_proxy &&
+      !IsLoopbackTarget(address)) {
+    return absl::FailedPreconditionError(absl::StrCat(
+        "the token would cross the network to ", address,
+        " in the clear; use TLS, or say that a proxy provides it with "
+        "--behind-tls-proxy or ClientOptions::behind_tls_proxy"));
   }
   const TlsOptions tls = options.tls.value_or(TlsOptions());
   if (tls.certificate.empty() != tls.key.empty()) {
@@ -77,6 +86,10 @@ const char* TlsHint(const std::string& message, const ClientOptions& options) {
 std::shared_ptr<grpc::Channel> OpenChannel(const std::string& address,
                                            const ClientOptions& options,
                                            bool is_sound) {
+  // Debian builds Abseil with its debugging of lock order left on. That slows
+  // every lock that gRPC takes, and ends the process on a mere suspicion.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);
   // Channels with equal arguments would otherwise share one connection.
@@ -132,6 +145,12 @@ Connection::Connection(const std::string& address, const ClientOptions& options)
       options_status_(CheckOptions(address, options)),
       channel_(OpenChannel(address, options, options_status_.ok())) {}
 
+Connection::Connection(const Connection* other)
+    : address_(other->address_),
+      options_(other->options_),
+      options_status_(other->options_status_),
+      channel_(other->channel_) {}
+
 Connection::~Connection() {
   std::unique_lock lock(mutex_);
   is_closing_ = true;
@@ -160,27 +179,31 @@ grpc::CompletionQueue& Connection::queue() {
 }
 
 Attempts Connection::Begin(const std::string& world, bool may_repeat) const {
+  // A thread's updates block, so their order is that of its calls.
+  thread_local SendOrder order{Random() | 1, 0};
+  ++order.sequence;
   const system_clock::time_point now = system_clock::now();
   return {
       world, now + options_.timeout,
       may_repeat ? now + std::min(options_.timeout, options_.retry_time) : now,
-      Random() | 1};
+      Random() | 1, order};
 }
 
 void Connection::Prepare(grpc::ClientContext& context,
                          const Attempts& attempts) {
   context.set_deadline(attempts.deadline);
   context.AddMetadata(headers::kCallId, std::to_string(attempts.id));
-  Label(context, attempts.world);
+  Label(context, attempts.world, LastSeen(attempts.world), attempts.order);
 }
 
 void Connection::PrepareTransfer(grpc::ClientContext& context,
                                  const std::string& world) {
   context.set_deadline(system_clock::now() + options_.upload_timeout);
-  Label(context, world);
+  Label(context, world, LastSeen(world));
 }
 
-void Connection::Label(grpc::ClientContext& context, const std::string& world) {
+void Connection::Label(grpc::ClientContext& context, const std::string& world,
+                       const Revision& seen, const SendOrder& order) {
   // gRPC reconnects only while some thread polls, and calls that fail at once
   // do not.
   if (channel_->GetState(false) == GRPC_CHANNEL_TRANSIENT_FAILURE) queue();
@@ -189,12 +212,22 @@ void Connection::Label(grpc::ClientContext& context, const std::string& world) {
   }
   if (world.empty()) return;
   context.AddMetadata(headers::kWorld, world);
-  const std::lock_guard lock(mutex_);
-  if (const auto seen = seen_.find(world); seen != seen_.end()) {
-    context.AddMetadata(
-        headers::kRevision,
-        absl::StrCat(seen->second.epoch, ".", seen->second.number));
+  if (seen.epoch != 0) {
+    context.AddMetadata(headers::kRevision,
+                        absl::StrCat(seen.epoch, ".", seen.number));
   }
+  if (seen.term != 0)
+    context.AddMetadata(headers::kTerm, absl::StrCat(seen.term));
+  if (order.sender != 0) {
+    context.AddMetadata(headers::kSender,
+                        absl::StrCat(order.sender, ".", order.sequence));
+  }
+}
+
+Revision Connection::LastSeen(const std::string& world) {
+  const std::lock_guard lock(mutex_);
+  const auto seen = seen_.find(world);
+  return seen == seen_.end() ? Revision() : seen->second;
 }
 
 void Connection::See(const std::string& world, const Revision& revision) {

@@ -26,6 +26,7 @@
 #include "airlane/v1/worlds.grpc.pb.h"
 #include "client/sdk/client.h"
 #include "engine/base/status_macros.h"
+#include "engine/world/batch.h"
 #include "proto/headers.h"
 #include "proto/in_arena.h"
 #include "proto/wire.h"
@@ -47,6 +48,7 @@ struct Attempts {
   std::chrono::system_clock::time_point deadline;
   std::chrono::system_clock::time_point last_retry;
   uint64_t id = 0;
+  SendOrder order{};
   std::chrono::milliseconds backoff{0};
 };
 
@@ -60,6 +62,9 @@ class Connection {
                                         Response*);
 
   Connection(const std::string& address, const ClientOptions& options);
+
+  // Uses the other's TCP connection, which then lasts as long as either.
+  explicit Connection(const Connection* other);
   ~Connection();
 
   v1::MapService::Stub& maps() { return maps_; }
@@ -76,7 +81,8 @@ class Connection {
   grpc::CompletionQueue& queue();
 
   // Sets the token and, for a call about a world, the headers about that.
-  void Label(grpc::ClientContext& context, const std::string& world);
+  void Label(grpc::ClientContext& context, const std::string& world,
+             const Revision& seen, const SendOrder& order = {});
 
   // Also sets the deadline of a call that moves a file.
   void PrepareTransfer(grpc::ClientContext& context,
@@ -221,13 +227,14 @@ class Connection {
     }
     AIRLANE_RETURN_IF_ERROR(Convert(status));
     if constexpr (requires { response.revision(); }) {
-      See(world, {response.revision().epoch(), response.revision().number()});
+      See(world, FromWire(response.revision()));
     } else if constexpr (requires { response.world(); }) {
       See(world, WorldInfoOf(response.world()).revision);
     }
     return absl::OkStatus();
   }
 
+  Revision LastSeen(const std::string& world);
   Attempts Begin(const std::string& world, bool may_repeat) const;
   void Prepare(grpc::ClientContext& context, const Attempts& attempts);
 

@@ -43,7 +43,10 @@ void WorldLink::Release(AgentId agent) {
   work_.release.push_back(agent);
 }
 
-uint64_t WorldLink::Flush() { return stream_->Flush(std::exchange(work_, {})); }
+uint64_t WorldLink::Flush() {
+  return stream_->Flush(
+      std::exchange(work_, {.all_or_nothing = work_.all_or_nothing}));
+}
 
 std::vector<GameEvent> WorldLink::Poll() {
   std::vector<GameEvent> events = stream_->Poll();
@@ -63,6 +66,10 @@ struct GameLoop::Doorbell {
 GameLoop::GameLoop(const std::string& address, const ClientOptions& options)
     : doorbell_(std::make_unique<Doorbell>()),
       connection_(std::make_unique<Connection>(address, options)) {}
+
+GameLoop::GameLoop(const Client& client)
+    : doorbell_(std::make_unique<Doorbell>()),
+      connection_(std::make_unique<Connection>(client.connection_.get())) {}
 
 GameLoop::~GameLoop() = default;
 

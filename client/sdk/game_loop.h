@@ -28,8 +28,8 @@ namespace airlane {
 struct Connected {
   Revision revision;
 
-  // The world is not the one that the link last had, as after a restart. The
-  // game must add its shapes and obstacles again.
+  // The world is not the one that the link last had: it was made anew, or Redis
+  // lost updates of it. The game must add its shapes and obstacles again.
   bool replaced = false;
 };
 
@@ -50,6 +50,7 @@ struct TickWork {
   std::vector<AgentId> release{};
   std::vector<AgentPosition> positions{};
   std::vector<PathAsk> asks{};
+  bool all_or_nothing = false;
 };
 
 class TickStream;
@@ -63,8 +64,13 @@ class WorldLink {
   WorldLink& operator=(const WorldLink&) = delete;
   ~WorldLink();
 
-  // A tick's updates are one batch, which all its requests see.
+  // A tick's updates are one batch, which all its requests see. An update that
+  // is wrong is left out, and TickDone says which.
   void Update(Edit edit) { work_.edits.push_back(std::move(edit)); }
+
+  // From the next flush on, one wrong update or position refuses the tick's
+  // requests, and one wrong update refuses the others too.
+  void set_all_or_nothing(bool on) { work_.all_or_nothing = on; }
 
   // Gives the request an id, and returns it. One PathAnswer will come with it.
   RequestId Ask(PathAsk ask);
@@ -110,6 +116,10 @@ class GameLoop {
   // Of the options, it uses the token and TLS.
   explicit GameLoop(const std::string& address = kDefaultServer,
                     const ClientOptions& options = {});
+
+  // Shares the client's connection and options, so that a load balancer takes
+  // both to the same replica. It may outlive the client.
+  explicit GameLoop(const Client& client);
   ~GameLoop();
 
   // The link lasts until Leave(). Joining again gives the same one.

@@ -32,6 +32,7 @@ v1::TickRequest MessageOf(const TickWork& work, uint64_t number,
                           uint64_t batch_id) {
   v1::TickRequest message;
   message.set_number(number);
+  message.set_all_or_nothing(work.all_or_nothing);
   for (const Edit& edit : work.edits) {
     ToWire(edit, *message.mutable_updates()->add_updates());
   }
@@ -63,7 +64,7 @@ PathAnswer Cancelled(const PathAsk& ask) {
 }
 
 TickLedger::TickLedger(std::string world)
-    : world_(std::move(world)), first_batch_id_(RandomId()) {}
+    : world_(std::move(world)), sender_(RandomId()) {}
 
 uint64_t TickLedger::Flush(TickWork work) {
   const uint64_t number = ++ticks_;
@@ -83,7 +84,7 @@ uint64_t TickLedger::Flush(TickWork work) {
       Send(MessageOf(part, 0, 0));
     }
   }
-  v1::TickRequest message = MessageOf(work, number, first_batch_id_ + number);
+  v1::TickRequest message = MessageOf(work, number, sender_ + number);
   if (const absl::Status status = CheckRoom(work, message.ByteSizeLong());
       !status.ok()) {
     Refuse(work, status);
@@ -91,8 +92,10 @@ uint64_t TickLedger::Flush(TickWork work) {
   }
   Record(work);
   if (message.has_updates()) {
-    backlog_bytes_ += message.updates().ByteSizeLong();
-    unconfirmed_[number] = message.updates();
+    v1::TickRequest& kept = unconfirmed_[number];
+    *kept.mutable_updates() = message.updates();
+    kept.set_all_or_nothing(work.all_or_nothing);
+    backlog_bytes_ += kept.ByteSizeLong();
   }
   if (state_ == State::kClosed) {
     SettleStale();
@@ -165,7 +168,6 @@ void TickLedger::SettleStale() {
     const PathAsk& ask = entry.second.ask;
     const bool superseded = ask.agent && latest.at(*ask.agent) != ask.id;
     if (!superseded && !entry.second.cancelled) return false;
-    if (entry.second.repath) return true;
     events_.emplace_back(
         entry.second.cancelled
             ? Cancelled(ask)
@@ -181,11 +183,8 @@ void TickLedger::Open() {
   Send(std::move(greeting));
   RestoreFlights();
 
-  // Each request goes with its own tick, so that it fails if those updates do.
-  absl::btree_map<uint64_t, v1::TickRequest> ticks;
-  for (const auto& [number, batch] : unconfirmed_) {
-    *ticks[number].mutable_updates() = batch;
-  }
+  // Each request goes with its own tick, so that it sees those updates.
+  absl::btree_map<uint64_t, v1::TickRequest> ticks = unconfirmed_;
   for (const auto& [id, asked] : unanswered_) {
     ToWire(asked.ask, *ticks[asked.tick].add_requests());
   }
@@ -199,8 +198,8 @@ void TickLedger::RestoreFlights() {
   v1::TickRequest message;
   size_t bytes = 0;
   for (const auto& [agent, flight] : flights_) {
-    if (flight.points.empty()) continue;
     v1::TrackedPath& out = *message.add_track();
+    out.set_blocked(flight.blocked);
     ToWire(flight.ask, *out.mutable_request());
     ToWire(flight.points, *out.mutable_points());
     bytes += out.ByteSizeLong();
@@ -235,13 +234,6 @@ void TickLedger::Lose(const absl::Status& status) {
   if (std::exchange(told_loss_, status.code()) != status.code()) {
     events_.emplace_back(Disconnected{status});
   }
-  for (const auto& [agent, flight] : flights_) {
-    if (!flight.points.empty()) continue;
-    unanswered_.try_emplace(flight.ask.id,
-                            Asked{.ask = flight.ask, .repath = true});
-  }
-  absl::erase_if(flights_,
-                 [](const auto& entry) { return entry.second.points.empty(); });
   SettleStale();
 }
 
@@ -280,7 +272,6 @@ void TickLedger::Take(PathAnswer answer) {
   } else {
     return;  // A repath for an agent that has been released.
   }
-  answer.repath = answer.repath || asked.repath;
 
   if (answer.agent && answer.path.ok() && !asked.released) {
     Replace(*answer.agent, std::move(asked.ask), answer.path->points);
@@ -293,8 +284,7 @@ void TickLedger::Take(PathAnswer answer) {
 void TickLedger::Replace(AgentId agent, PathAsk ask,
                          const std::vector<Vec3>& points) {
   if (const auto old = flights_.find(agent);
-      old != flights_.end() &&
-      (!points.empty() || old->second.points.empty())) {
+      old != flights_.end() && (!points.empty() || old->second.blocked)) {
     flights_.erase(old);
   }
   if (!points.empty() && ask.tracking != Tracking::kNone) {
@@ -306,7 +296,7 @@ void TickLedger::Take(PathBlocked blocked) {
   const auto flight = flights_.find(blocked.agent);
   if (flight == flights_.end() || flight->second.ask.id != blocked.id) return;
   if (flight->second.ask.tracking == Tracking::kRepath) {
-    flight->second.points.clear();
+    flight->second.blocked = true;
   } else {
     flights_.erase(flight);
   }

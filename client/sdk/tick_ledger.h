@@ -36,6 +36,10 @@ class TickLedger {
   // The latest that it has been told of.
   const Revision& seen() const { return seen_; }
 
+  // The same for all of its streams, so that a late batch on an old one is
+  // refused.
+  uint64_t sender() const { return sender_; }
+
   // Whether the present stream has been answered.
   bool connected() const { return state_ == State::kConnected; }
 
@@ -47,12 +51,12 @@ class TickLedger {
     uint64_t tick = 0;
     bool cancelled = false;
     bool released = false;
-    bool repath = false;  // The server owed it when its stream broke.
   };
 
   struct Flight {
-    PathAsk ask;               // Its start follows the agent.
-    std::vector<Vec3> points;  // None while it waits for a repath.
+    PathAsk ask;  // Its start follows the agent.
+    std::vector<Vec3> points;
+    bool blocked = false;  // And waiting for its repath.
   };
 
   void Record(const TickWork& work);
@@ -72,7 +76,7 @@ class TickLedger {
   void Replace(AgentId agent, PathAsk ask, const std::vector<Vec3>& points);
 
   const std::string world_;
-  const uint64_t first_batch_id_;
+  const uint64_t sender_;  // Batch ids count up from it.
   State state_ = State::kClosed;
   uint64_t ticks_ = 0;
   Revision seen_;
@@ -80,8 +84,8 @@ class TickLedger {
   std::chrono::steady_clock::time_point last_sent_;
 
   std::deque<v1::TickRequest> unsent_;
-  absl::btree_map<uint64_t, v1::Batch> unconfirmed_;  // By tick.
-  size_t backlog_bytes_ = 0;                          // Of those two.
+  absl::btree_map<uint64_t, v1::TickRequest> unconfirmed_;  // Only the updates.
+  size_t backlog_bytes_ = 0;                                // Of those two.
   absl::btree_map<RequestId, Asked> unanswered_;
   absl::flat_hash_map<AgentId, Flight> flights_;
   std::vector<GameEvent> events_;

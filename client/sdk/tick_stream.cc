@@ -80,8 +80,7 @@ void* TickStream::Then(Handler handler) {
 // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks)
 void TickStream::Dial(bool /*ok*/) {
   call_ = std::make_shared<Call>();
-  connection_.See(world_, ledger_.seen());
-  connection_.Label(call_->context, world_);
+  connection_.Label(call_->context, world_, ledger_.seen(), {ledger_.sender()});
   call_->wire = connection_.ticks().PrepareAsyncTick(&call_->context,
                                                      &connection_.queue());
   call_->wire->StartCall(Then(&TickStream::Started));

@@ -6,7 +6,7 @@ groups:
         expr: sum by (instance) (rate(airlane_paths_total[2m]))
       - record: instance:airlane_worker_use:ratio2m
         expr: |
-          sum by (instance) (rate(airlane_search_duration_seconds_sum[2m])) / sum by (instance) (airlane_workers)
+          sum by (instance) (rate(airlane_worker_busy_seconds_total[2m])) / sum by (instance) (airlane_workers)
       - record: instance:airlane_queue_wait_seconds:p99
         expr: histogram_quantile(0.99, sum by (instance, le) (rate(airlane_queue_wait_seconds_bucket[2m])))
       - record: instance:airlane_tick_seconds:p99
@@ -45,12 +45,19 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} does not answer scrapes"
           runbook: docs/runbook.md#airlanedown
+      - alert: AirlaneAbsent
+        expr: absent(up{job="airlane"})
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: Prometheus knows of no Airlane server
+          runbook: docs/runbook.md#airlaneabsent
       - alert: AirlaneStoreDown
         expr: airlane_store_up == 0
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.instance }} cannot reach Redis, and refuses updates"
+          summary: "{{ $labels.instance }} finds Redis away or full, and refuses updates"
           runbook: docs/runbook.md#airlanestoredown
       - alert: AirlaneStoreRefusesUpdates
         expr: instance:airlane_store_failures:rate2m > 0
@@ -122,3 +129,10 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} denies over 5% of its calls"
           runbook: docs/runbook.md#airlanecallsdenied
+      - alert: AirlaneCredentialsStale
+        expr: airlane_credentials_stale == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot read its new tokens or certificates"
+          runbook: docs/runbook.md#airlanecredentialsstale

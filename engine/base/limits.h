@@ -59,6 +59,16 @@ inline constexpr std::chrono::hours kLongestLife(24 * 365);
 // How many of its latest batches a world knows again when they are retried.
 inline constexpr size_t kRememberedBatches = 4096;
 
+// How many senders a world keeps the batches of in order.
+inline constexpr size_t kRememberedSenders = 4096;
+
+// Refused updates that a tick lists, and that a retry of it lists again.
+inline constexpr size_t kListedRefusals = 4096;
+inline constexpr size_t kRememberedRefusals = 16;
+
+// Changes of writer that a shared world remembers, to notice a lost update.
+inline constexpr size_t kRememberedTerms = 4096;
+
 // Chunks of one layer that the surface of one obstacle may cross.
 inline constexpr size_t kChunksPerObstacle = 100'000;
 

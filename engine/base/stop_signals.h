@@ -1,6 +1,8 @@
 #pragma once
 
+#include <chrono>
 #include <csignal>
+#include <optional>
 
 namespace airlane {
 
@@ -23,11 +25,16 @@ class StopSignals {
     return signal;
   }
 
-  // Whether one has come. It does not wait.
-  bool Take() const {
-    const timespec now{};
-    return sigtimedwait(&signals_, nullptr, &now) > 0;
+  // The same, but nothing if none comes in time.
+  std::optional<int> WaitFor(std::chrono::milliseconds time) const {
+    const timespec patience{time.count() / 1000,
+                            time.count() % 1000 * 1'000'000};
+    const int signal = sigtimedwait(&signals_, nullptr, &patience);
+    return signal > 0 ? std::optional(signal) : std::nullopt;
   }
+
+  // Whether one has come. It does not wait.
+  bool Take() const { return WaitFor({}).has_value(); }
 
  private:
   sigset_t signals_{};

@@ -35,6 +35,7 @@ struct PathAsk {
 struct TrackedPath {
   PathAsk ask;
   std::vector<Vec3> points;
+  bool blocked = false;  // And still waiting for its repath.
 };
 
 struct AgentPosition {
@@ -53,10 +54,13 @@ inline Path SupersededPath(uint64_t revision = 0) {
 struct TickDone {
   uint64_t number = 0;
   Revision revision{};    // What its requests see.
-  absl::Status status{};  // Any failure but UNAVAILABLE refuses its requests.
-  bool applied = true;    // Whether its updates are in the world.
+  absl::Status status{};  // The first thing that was refused, if any.
+  bool applied = true;    // False if none of its updates is in the world.
   size_t rebuilt_chunks = 0;
   std::chrono::nanoseconds rebuild_time{0};
+
+  // The updates that were refused each by itself, in order.
+  std::vector<RefusedEdit> refused{};
 };
 
 // Comes once for each request, and once for each repath.

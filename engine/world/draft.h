@@ -10,8 +10,8 @@
 
 namespace airlane {
 
-// Checks edits and applies them to a private copy of a world's contents. After
-// a failure the copy is of no use.
+// Checks edits and applies them to a private copy of a world's contents. An
+// edit that is refused changes nothing.
 class Draft {
  public:
   // `map`, and the contents that `before` is a copy of, must outlive it.

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "engine/geometry/shape.h"
 
 namespace airlane {
@@ -107,11 +108,22 @@ using Edit = std::variant<AddObstacle, MoveObstacle, RemoveObstacle,
                           ChangeObstacle, RegisterShape, RemoveShape, SetBody,
                           RemoveBody, AddZone, MoveZone, RemoveZone>;
 
+// An edit that was left out of a batch.
+struct RefusedEdit {
+  size_t index = 0;  // Its place in the batch.
+  absl::Status status{};
+};
+
 struct EditResult {
   uint64_t revision = 0;      // The first that has the change.
   size_t rebuilt_chunks = 0;  // Summed over the layers.
   std::chrono::nanoseconds rebuild_time{0};
   bool repeated = false;  // The batch had been applied before.
+
+  // Only for a batch that may be applied in part. If `applied` is false, every
+  // edit was refused, and there is no new revision.
+  bool applied = true;
+  std::vector<RefusedEdit> refused{};
 };
 
 }  // namespace airlane

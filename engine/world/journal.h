@@ -6,23 +6,18 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "engine/world/edit.h"
+#include "engine/world/batch.h"
 
 namespace airlane {
 
 class Snapshot;
-
-struct AppliedBatch {
-  uint64_t key = 0;
-  uint64_t revision = 0;
-};
 
 // Takes a world to a revision from the one before or, if it is a checkpoint,
 // from its bare map. Times to live count from now.
 struct Change {
   uint64_t revision = 0;
   std::vector<Edit> edits{};
-  std::vector<AppliedBatch> batches{};  // Those that a retry must not repeat.
+  Receipts receipts{};
 };
 
 struct History {
@@ -36,12 +31,16 @@ class Journal {
  public:
   virtual ~Journal() = default;
 
-  // Called before anyone can see `after`.
-  virtual absl::Status Write(std::span<const Edit> edits, uint64_t key,
+  // Called before anyone can see `after`. If Refuse() has ever been told of the
+  // batch, it fails with that refusal.
+  virtual absl::Status Write(std::span<const Edit> edits,
+                             const Receipts& receipts,
                              const Snapshot& after) = 0;
 
-  // Called before edits are refused, since a later revision might take them.
-  virtual absl::Status ConfirmLatest(uint64_t revision) = 0;
+  // Called before a batch is refused at `revision`. It must fail if the world
+  // has a later revision, since that might take the batch.
+  virtual absl::Status Refuse(uint64_t key, const absl::Status& why,
+                              uint64_t revision) = 0;
 };
 
 }  // namespace airlane

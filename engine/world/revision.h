@@ -8,11 +8,25 @@ namespace airlane {
 struct Revision {
   uint64_t epoch = 0;  // Tells a world from an earlier one with the same id.
   uint64_t number = 0;
-  bool operator==(const Revision&) const = default;
+
+  // Tells two updates apart that got the same number, because Redis lost the
+  // first. Zero is unknown. Servers check it, so == leaves it out.
+  uint64_t term = 0;
+
+  bool operator==(const Revision& other) const {
+    return epoch == other.epoch && number == other.number;
+  }
 };
 
 // Never zero, and exact as a JSON number.
 uint64_t NewEpoch();
 uint64_t EpochFrom(uint64_t random);
+
+// The epoch for a world that has lost updates. It keeps the high bits of the
+// old one, so any server can tell a client of the loss with no record of it.
+uint64_t EpochAfterLoss(uint64_t epoch);
+
+// Whether two epochs are of one world, on either side of a loss.
+bool AreSplitByLoss(uint64_t epoch, uint64_t other);
 
 }  // namespace airlane

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/world/draft.h"
@@ -43,6 +42,41 @@ absl::Status ApplyAll(std::span<const Edit> edits, Draft& draft) {
   return absl::OkStatus();
 }
 
+// Returns the edits that it left out.
+absl::StatusOr<std::vector<RefusedEdit>> ApplyBatch(const EditBatch& batch,
+                                                    const Snapshot& before,
+                                                    Draft& draft) {
+  std::vector<RefusedEdit> refused;
+  if (batch.mode == EditBatch::Mode::kAllOrNothing) {
+    AIRLANE_RETURN_IF_ERROR(ApplyAll(batch.edits, draft));
+    return refused;
+  }
+  const bool is_strict = batch.mode == EditBatch::Mode::kStrict;
+  for (size_t i = 0; i < batch.edits.size(); ++i) {
+    if (is_strict) {
+      AIRLANE_RETURN_IF_ERROR(CheckExistence(before, batch.edits[i]));
+    }
+    absl::Status status = draft.Apply(batch.edits[i]);
+    if (status.ok()) continue;
+    if (is_strict) return status;
+    refused.push_back({i, std::move(status)});
+  }
+  return refused;
+}
+
+std::vector<Edit> AcceptedOf(std::span<const Edit> edits,
+                             std::span<const RefusedEdit> refused) {
+  std::vector<Edit> accepted;
+  for (size_t i = 0; i < edits.size(); ++i) {
+    if (!refused.empty() && refused.front().index == i) {
+      refused = refused.subspan(1);
+    } else {
+      accepted.push_back(edits[i]);
+    }
+  }
+  return accepted;
+}
+
 }  // namespace
 
 std::vector<Edit> EditsToRestore(const Contents& contents) {
@@ -78,35 +112,47 @@ SnapshotPtr World::snapshot() const {
 
 absl::StatusOr<EditResult> World::Apply(std::span<const Edit> edits,
                                         uint64_t key, Interrupt interrupt) {
-  return Update(edits, key, /*alone=*/false, interrupt);
+  return Apply({edits, EditBatch::Mode::kAllOrNothing, key}, interrupt);
 }
 
 absl::StatusOr<EditResult> World::Apply(const Edit& edit, Interrupt interrupt,
                                         uint64_t key) {
-  return Update(std::span(&edit, 1), key, /*alone=*/true, interrupt);
+  return Apply({std::span(&edit, 1), EditBatch::Mode::kStrict, key}, interrupt);
 }
 
-absl::StatusOr<EditResult> World::Update(std::span<const Edit> edits,
-                                         uint64_t key, bool alone,
-                                         Interrupt interrupt) {
+absl::StatusOr<EditResult> World::Apply(const EditBatch& batch,
+                                        Interrupt interrupt) {
   const std::lock_guard updating(update_mutex_);
-  if (const auto known = outcomes_.find(key); known != outcomes_.end()) {
-    AIRLANE_RETURN_IF_ERROR(known->second.status);
-    return EditResult{.revision = known->second.revision, .repeated = true};
-  }
+  if (auto known = batches_.Find(batch)) return *std::move(known);
   const Instant began = Instant::clock::now();
   const SnapshotPtr before = snapshot();
   Draft draft(before->map(), before->contents(), began);
-  absl::Status refusal =
-      alone ? CheckExistence(*before, edits[0]) : ApplyAll(edits, draft);
-  if (alone && refusal.ok()) refusal = draft.Apply(edits[0]);
-  if (refusal.ok()) return Commit(*before, draft, edits, key, began, interrupt);
-
-  if (journal_ != nullptr) {
-    AIRLANE_RETURN_IF_ERROR(journal_->ConfirmLatest(before->revision()));
+  absl::StatusOr<std::vector<RefusedEdit>> refused =
+      ApplyBatch(batch, *before, draft);
+  if (refused.ok() && refused->empty()) {
+    return Commit(*before, draft, batch, {}, began, interrupt);
   }
-  Remember(key, {refusal});
-  return refusal;
+  if (refused.ok() && refused->size() < batch.edits.size()) {
+    const std::vector<Edit> accepted = AcceptedOf(batch.edits, *refused);
+    return Commit(*before, draft,
+                  {accepted, batch.mode, batch.key, batch.order},
+                  *std::move(refused), began, interrupt);
+  }
+
+  const absl::Status why =
+      refused.ok() ? refused->front().status : refused.status();
+  if (journal_ != nullptr) {
+    AIRLANE_RETURN_IF_ERROR(
+        journal_->Refuse(batch.key, why, before->revision()));
+  }
+  BatchMemory::Outcome outcome = why;
+  if (refused.ok()) {
+    outcome = EditResult{.revision = before->revision(),
+                         .applied = false,
+                         .refused = *std::move(refused)};
+  }
+  batches_.AddRefusal(batch.key, outcome);
+  return outcome;
 }
 
 World::Expired World::Expire(Instant now) {
@@ -118,7 +164,7 @@ World::Expired World::Expire(Instant now) {
   Expired expired;
   if (!removals.empty()) {
     const auto result =
-        Commit(*before, draft, removals, 0, began, NeverInterrupt);
+        Commit(*before, draft, {removals}, {}, began, NeverInterrupt);
     if (!result.ok()) return {.status = result.status()};
     expired = {removals.size(), *result};
   }
@@ -128,20 +174,21 @@ World::Expired World::Expire(Instant now) {
 
 absl::StatusOr<EditResult> World::Commit(const Snapshot& before,
                                          const Draft& draft,
-                                         std::span<const Edit> edits,
-                                         uint64_t key, Instant began,
-                                         Interrupt interrupt) {
-  EditResult result;
+                                         const EditBatch& accepted,
+                                         std::vector<RefusedEdit> refused,
+                                         Instant began, Interrupt interrupt) {
+  EditResult result{.refused = std::move(refused)};
   AIRLANE_ASSIGN_OR_RETURN(
       SnapshotPtr after,
       before.Next(draft.contents(), result.rebuilt_chunks, interrupt));
   result.revision = after->revision();
   result.rebuild_time = Instant::clock::now() - began;
   if (interrupt()) return absl::CancelledError("update interrupted");
+  const Receipts receipts = ReceiptsFor(accepted, result);
   if (journal_ != nullptr) {
-    AIRLANE_RETURN_IF_ERROR(journal_->Write(edits, key, *after));
+    AIRLANE_RETURN_IF_ERROR(journal_->Write(accepted.edits, receipts, *after));
   }
-  Remember(key, {absl::OkStatus(), result.revision});
+  batches_.Add(receipts);
   Publish(std::move(after), draft);
   return result;
 }
@@ -178,11 +225,7 @@ absl::StatusOr<size_t> World::Replay(const History& history) {
   if (after->revision() != changes.back().revision) {
     after = std::make_shared<const Snapshot>(*after, changes.back().revision);
   }
-  for (const Change& change : changes) {
-    for (const AppliedBatch& batch : change.batches) {
-      Remember(batch.key, {absl::OkStatus(), batch.revision});
-    }
-  }
+  for (const Change& change : changes) batches_.Add(change.receipts);
   Publish(std::move(after), draft);
   return changes.size();
 }
@@ -191,12 +234,7 @@ Change World::Checkpoint() {
   Change checkpoint;
   std::unique_lock updating(update_mutex_);
   const SnapshotPtr latest = snapshot();
-  for (const uint64_t key : keys_) {
-    const Outcome& outcome = outcomes_.at(key);
-    if (outcome.status.ok()) {
-      checkpoint.batches.push_back({key, outcome.revision});
-    }
-  }
+  checkpoint.receipts = batches_.ToReceipts();
   updating.unlock();
   checkpoint.revision = latest->revision();
   checkpoint.edits = EditsToRestore(latest->contents());
@@ -208,17 +246,6 @@ void World::Publish(SnapshotPtr snapshot, const Draft& draft) {
   next_expiry_ = std::min(next_expiry_.load(), draft.first_expiry());
   const std::lock_guard lock(latest_mutex_);
   latest_ = std::move(snapshot);
-}
-
-void World::Remember(uint64_t key, Outcome outcome) {
-  if (key == 0 || !outcomes_.insert_or_assign(key, std::move(outcome)).second) {
-    return;
-  }
-  keys_.push_back(key);
-  if (keys_.size() > limits::kRememberedBatches) {
-    outcomes_.erase(keys_.front());
-    keys_.pop_front();
-  }
 }
 
 }  // namespace airlane

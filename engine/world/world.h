@@ -6,15 +6,13 @@
 #pragma once
 
 #include <atomic>
-#include <deque>
 #include <memory>
 #include <mutex>
 #include <span>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
-#include "engine/world/edit.h"
+#include "engine/world/batch_memory.h"
 #include "engine/world/journal.h"
 #include "engine/world/snapshot.h"
 
@@ -52,6 +50,10 @@ class World {
                                    Interrupt interrupt = NeverInterrupt,
                                    uint64_t key = 0);
 
+  // The general form of those two.
+  absl::StatusOr<EditResult> Apply(const EditBatch& batch,
+                                   Interrupt interrupt = NeverInterrupt);
+
   struct Expired {
     size_t obstacles = 0;  // If none, there is no new revision.
     EditResult result{};
@@ -70,24 +72,17 @@ class World {
   Change Checkpoint();
 
  private:
-  struct Outcome {
-    absl::Status status;
-    uint64_t revision = 0;
-  };
-
-  absl::StatusOr<EditResult> Update(std::span<const Edit> edits, uint64_t key,
-                                    bool alone, Interrupt interrupt);
+  // Turns `draft`, which has had the `accepted` edits, into a revision.
   absl::StatusOr<EditResult> Commit(const Snapshot& before, const Draft& draft,
-                                    std::span<const Edit> edits, uint64_t key,
+                                    const EditBatch& accepted,
+                                    std::vector<RefusedEdit> refused,
                                     Instant began, Interrupt interrupt);
   void Publish(SnapshotPtr snapshot, const Draft& draft);
-  void Remember(uint64_t key, Outcome outcome);
 
   Journal* const journal_ = nullptr;
 
-  std::mutex update_mutex_;                          // Guards the next two.
-  absl::flat_hash_map<uint64_t, Outcome> outcomes_;  // By key.
-  std::deque<uint64_t> keys_;                        // The oldest is first.
+  std::mutex update_mutex_;  // Guards the next.
+  BatchMemory batches_;
 
   std::atomic<Instant> next_expiry_ = kNever;  // Nothing expires before it.
 

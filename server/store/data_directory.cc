@@ -50,14 +50,18 @@ absl::StatusOr<std::vector<fs::path>> FilesIn(const fs::path& folder) {
 absl::StatusOr<std::unique_ptr<DataDirectory>> DataDirectory::Open(
     const fs::path& root) {
   std::error_code error;
-  fs::create_directories(root, error);
+  if (fs::create_directories(root, error)) {
+    fs::permissions(root, fs::perms::owner_all, error);
+  }
   if (error) return Unusable(root, error.value());
   const int lock = open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   if (lock < 0) return Unusable(root, errno);
   std::unique_ptr<DataDirectory> directory(new DataDirectory(root, lock));
   if (flock(lock, LOCK_EX | LOCK_NB) != 0) {
-    return absl::FailedPreconditionError(absl::StrCat(
-        "the data directory ", root.string(), " is in use by another server"));
+    return absl::FailedPreconditionError(
+        absl::StrCat("the data directory ", root.string(),
+                     " is in use by another server; give this one another "
+                     "--data-dir, or --in-memory"));
   }
   AIRLANE_RETURN_IF_ERROR(directory->CheckFormat());
   for (const char* folder : {"maps", "pinned"}) {

@@ -1,13 +1,18 @@
-// The part of the Redis store that runs here. redis_store.lua is the rest.
+// The part of the Redis store that runs here. The scripts in redis_steps/ are
+// the rest.
+
+#include <openssl/sha.h>
+
+#include <thread>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "proto/wire_records.h"
-#include "server/log.h"
 #include "server/store/redis.h"
 #include "server/store/redis_script.h"
 #include "server/store/stores.h"
@@ -23,18 +28,37 @@ constexpr const char* kUploadSeconds = "600";
 constexpr size_t kLeasesPerCall = 1000;
 constexpr const char* kNotices = "airlane:notices";
 
+// A replica that is asked for an ephemeral world gets about two seconds.
+constexpr std::chrono::milliseconds kFirstHandoverPause(2);
+constexpr std::chrono::milliseconds kLastHandoverPause(1024);
+
+// By which Redis knows it.
+std::string HashOfScript(absl::string_view script) {
+  std::string hash(SHA_DIGEST_LENGTH, '\0');
+  SHA1(reinterpret_cast<const unsigned char*>(script.data()), script.size(),
+       reinterpret_cast<unsigned char*>(hash.data()));
+  return absl::BytesToHexString(hash);
+}
+
+std::string RecordOf(const Change& change) {
+  return EncodeChange(change.revision, change.edits, change.receipts);
+}
+
 WorldHead HeadOf(const RedisReply& reply) {
-  return {{reply[0].text, false, std::chrono::nanoseconds(reply[3].number())},
+  return {{reply[0].text, reply[9].number() != 0,
+           std::chrono::nanoseconds(reply[3].number())},
           reply[1].text,
           reply[2].text,
-          {reply[4].number(), reply[5].number()},
+          {reply[4].number(), reply[5].number(), reply[10].number()},
           {reply[6].number(), reply[7].number(), reply[8].number()}};
 }
 
 // `words` start with the step, and then the name of any world or map.
-absl::Status StatusOf(const std::string& outcome, const Redis::Words& words) {
+absl::Status StatusOf(const std::string& outcome, const RedisWords& words) {
   if (outcome == "ok") return absl::OkStatus();
   if (outcome == "conflict") return absl::AbortedError("");
+  if (outcome == "lost") return absl::OutOfRangeError("");
+  if (outcome == "elsewhere") return absl::DeadlineExceededError("");
   if (outcome == "missing") return NoSuch("world", words[1]);
   if (outcome == "taken") {
     return absl::AlreadyExistsError(
@@ -52,15 +76,19 @@ absl::Status StatusOf(const std::string& outcome, const Redis::Words& words) {
 
 class RedisStore final : public MapArchive, public SharedWorldStore {
  public:
-  RedisStore(std::shared_ptr<Redis> redis, std::string script_hash)
-      : redis_(std::move(redis)), script_hash_(std::move(script_hash)) {}
+  RedisStore(RedisAddress address, const RedisOptions& options)
+      : redis_(std::move(address), options),
+        lease_grace_ms_(
+            to_string(options.lease_grace_seconds * int64_t{1000})) {}
+
+  absl::Status Connect() override { return redis_.Connect(); }
 
   bool is_shared() const override { return true; }
 
   absl::StatusOr<absl::btree_map<std::string, std::string>> ListMaps()
       override {
     AIRLANE_ASSIGN_OR_RETURN(const RedisReply pairs,
-                             redis_->Call({"HGETALL", "airlane:maps"}));
+                             redis_.Call({"HGETALL", "airlane:maps"}));
     absl::btree_map<std::string, std::string> maps;
     for (size_t i = 0; i < pairs.items.size(); i += 2) {
       maps[pairs[i].text] = pairs[i + 1].text;
@@ -74,7 +102,7 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     for (size_t index = 0;; ++index) {
       AIRLANE_ASSIGN_OR_RETURN(
           const RedisReply part,
-          redis_->Call({"HGET", "airlane:file:" + hash, to_string(index)}));
+          redis_.Call({"HGET", "airlane:file:" + hash, to_string(index)}));
       if (part.text.empty()) break;
       file += part.text;
     }
@@ -108,19 +136,28 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
   }
 
   absl::StatusOr<WorldHead> Find(const std::string& id) override {
-    AIRLANE_ASSIGN_OR_RETURN(const RedisReply reply, Step({"find", id}));
-    return HeadOf(reply[1]);
+    for (auto pause = kFirstHandoverPause;; pause *= 2) {
+      const absl::StatusOr<RedisReply> reply = Step({"find", id, replica_});
+      if (reply.ok()) return HeadOf((*reply)[1]);
+      if (!absl::IsDeadlineExceeded(reply.status())) return reply.status();
+      if (pause > kLastHandoverPause) {
+        return absl::UnavailableError(absl::StrCat(
+            "the replica that has world \"", id, "\" does not answer"));
+      }
+      std::this_thread::sleep_for(pause);
+    }
   }
 
   absl::Status Create(const WorldHead& head, const Change& checkpoint,
                       absl::string_view map_file) override {
     AIRLANE_ASSIGN_OR_RETURN(const Upload upload, Send(map_file));
     return Step({"create", head.settings.id, to_string(head.revision.epoch),
-                 head.map_name, head.map_hash,
+                 to_string(head.revision.number), to_string(head.revision.term),
+                 replica_, head.map_name, head.map_hash,
                  to_string(head.settings.lease.count()),
+                 head.settings.ephemeral ? "1" : "0",
                  to_string(head.tally.obstacles), to_string(head.tally.bodies),
-                 to_string(head.tally.zones),
-                 EncodeChange(0, checkpoint.edits, {}), upload.key,
+                 to_string(head.tally.zones), RecordOf(checkpoint), upload.key,
                  to_string(upload.parts), to_string(limits::kSharedWorlds)})
         .status();
   }
@@ -129,87 +166,121 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     return Step({"delete", id, to_string(epoch)}).status();
   }
 
-  absl::StatusOr<bool> Append(const std::string& id, const Revision& revision,
-                              std::span<const Edit> edits, uint64_t key,
-                              const Tally& tally) override {
-    const std::string record = EncodeChange(
-        revision.number, edits, std::array{AppliedBatch{key, revision.number}});
+  absl::StatusOr<AppendOutcome> Append(const std::string& id,
+                                       const LogEntry& entry) override {
     AIRLANE_ASSIGN_OR_RETURN(
         const RedisReply reply,
-        Step({"append", id, to_string(revision.epoch),
-              to_string(revision.number), record, to_string(tally.obstacles),
-              to_string(tally.bodies), to_string(tally.zones),
-              to_string(kLeastLogBytes)}));
-    return reply[1].number() != 0;
+        Step({"append", id, to_string(entry.before.epoch),
+              to_string(entry.before.number), to_string(entry.before.term),
+              to_string(entry.term), to_string(entry.key()),
+              EncodeChange(entry.number(), entry.edits, entry.receipts),
+              to_string(entry.tally.obstacles), to_string(entry.tally.bodies),
+              to_string(entry.tally.zones), to_string(kLeastLogBytes),
+              to_string(limits::kRememberedTerms)}));
+    return AppendOutcome{
+        {static_cast<absl::StatusCode>(reply[2].number()), reply[3].text},
+        reply[1].number() != 0};
   }
 
-  absl::Status Compact(const std::string& id, uint64_t epoch,
-                       const Change& checkpoint) override {
-    return Step({"compact", id, to_string(epoch),
-                 to_string(checkpoint.revision),
-                 EncodeChange(checkpoint.revision, checkpoint.edits,
-                              checkpoint.batches)})
+  absl::Status Refuse(const std::string& id, const Revision& revision,
+                      uint64_t key, const absl::Status& why) override {
+    return Step({"refuse", id, to_string(revision.epoch),
+                 to_string(revision.number), to_string(revision.term),
+                 to_string(key), to_string(why.raw_code()), why.message(),
+                 to_string(limits::kRememberedBatches)})
         .status();
   }
 
-  absl::StatusOr<History> Read(const std::string& id, uint64_t epoch,
-                               std::optional<uint64_t> after) override {
+  absl::Status Compact(const std::string& id, const Revision& revision,
+                       const Change& checkpoint) override {
+    return Step({"compact", id, to_string(revision.epoch),
+                 to_string(revision.number), to_string(revision.term),
+                 RecordOf(checkpoint)})
+        .status();
+  }
+
+  absl::StatusOr<StoredHistory> Read(const std::string& id, uint64_t epoch,
+                                     std::optional<Revision> after) override {
     AIRLANE_ASSIGN_OR_RETURN(
         const RedisReply reply,
-        Step({"read", id, to_string(epoch), after ? to_string(*after) : ""}));
+        after ? Step({"read", id, to_string(epoch), to_string(after->number),
+                      to_string(after->term)})
+              : Step({"load", id, to_string(epoch), replica_}));
     std::vector<std::string> records;
     for (const RedisReply& record : reply[3].items) {
       records.push_back(record.text);
     }
-    return HistoryOf(records, reply[2].number() != 0, after, reply[1].number());
+    StoredHistory stored;
+    AIRLANE_ASSIGN_OR_RETURN(
+        stored.history,
+        HistoryOf(records, reply[2].number() != 0,
+                  after ? std::optional(after->number) : std::nullopt,
+                  reply[1].number()));
+    for (const RedisReply& start : reply[4].items) {
+      stored.terms[start[0].number()] = start[1].number();
+    }
+    return stored;
   }
 
-  absl::StatusOr<std::vector<Notice>> AwaitNotices(
+  absl::StatusOr<News> AwaitNotices(
       std::chrono::milliseconds patience) override {
-    std::vector<Notice> notices;
+    const uint64_t breaks = redis_.breaks();
     const std::string last = std::exchange(last_notice_, "");
-    if (last.empty()) {
+    if (std::exchange(known_breaks_, breaks) != breaks || last.empty()) {
       AIRLANE_ASSIGN_OR_RETURN(
           const RedisReply newest,
-          redis_->Probe({"XREVRANGE", kNotices, "+", "-", "COUNT", "1"}));
+          redis_.Probe({"XREVRANGE", kNotices, "+", "-", "COUNT", "1"}));
       last_notice_ = newest.items.empty() ? "0" : newest[0][0].text;
-      return notices;
+      return News{.follows_a_break = true};
     }
-    AIRLANE_ASSIGN_OR_RETURN(const RedisReply streams,
-                             redis_->Probe({"XREAD", "COUNT", "5000", "BLOCK",
-                                            to_string(patience.count()),
-                                            "STREAMS", kNotices, last}));
+    AIRLANE_ASSIGN_OR_RETURN(
+        const RedisReply streams,
+        redis_.Probe({"XREAD", "COUNT", "5000", "BLOCK",
+                      to_string(patience.count()), "STREAMS", kNotices, last}));
     last_notice_ = last;
+    News news;
     for (const RedisReply& entry : streams[0][1].items) {
       const RedisReply& fields = entry[1];
       last_notice_ = entry[0].text;
-      notices.push_back(
-          {fields[1].text, {fields[3].number(), fields[5].number()}});
+      news.notices.push_back(
+          {fields[1].text,
+           {fields[3].number(), fields[5].number(), fields[7].number()},
+           fields[9].text == replica_});
     }
-    return notices;
+    return news;
   }
 
-  absl::Status RenewLeases(const std::vector<std::string>& ids) override {
+  absl::StatusOr<LeaseReport> ReportUse(
+      const std::vector<std::string>& ids) override {
     for (size_t first = 0; first < ids.size(); first += kLeasesPerCall) {
-      Redis::Words words{"renew"};
+      RedisWords words{"renew", replica_};
       for (size_t i = first; i < std::min(ids.size(), first + kLeasesPerCall);
            ++i) {
         words.emplace_back(ids[i]);
       }
       AIRLANE_RETURN_IF_ERROR(Step(words).status());
     }
-    return absl::OkStatus();
+    AIRLANE_ASSIGN_OR_RETURN(const RedisReply reply,
+                             Step({"report", replica_, lease_grace_ms_}));
+    LeaseReport report{.store_is_full = reply[2].number() != 0};
+    for (const RedisReply& id : reply[1].items)
+      report.deleted.push_back(id.text);
+    return report;
   }
 
-  absl::StatusOr<std::vector<std::string>> DeleteLapsed() override {
-    AIRLANE_ASSIGN_OR_RETURN(const RedisReply reply, Step({"delete_lapsed"}));
-    std::vector<std::string> ids;
-    for (const RedisReply& id : reply[1].items) ids.push_back(id.text);
-    return ids;
+  absl::Status Leave() override { return Step({"leave", replica_}).status(); }
+
+  absl::Status ClaimEphemeral(const std::string& id) override {
+    return Step({"claim", id, replica_}).status();
+  }
+
+  absl::Status ReleaseEphemeral(const std::string& id) override {
+    return Step({"release", id, replica_}).status();
   }
 
   absl::Status ChangeEpoch(const std::string& id, uint64_t epoch) override {
-    return Step({"change_epoch", id, to_string(epoch), to_string(NewEpoch())})
+    return Step({"change_epoch", id, to_string(epoch),
+                 to_string(EpochAfterLoss(epoch))})
         .status();
   }
 
@@ -226,58 +297,53 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     for (size_t at = 0; at < file.size(); at += kPartBytes) {
       AIRLANE_RETURN_IF_ERROR(
           redis_
-              ->Call({"HSET", upload.key, to_string(upload.parts++),
-                      file.substr(at, kPartBytes)})
+              .Call({"HSET", upload.key, to_string(upload.parts++),
+                     file.substr(at, kPartBytes)})
               .status());
       AIRLANE_RETURN_IF_ERROR(
-          redis_->Call({"EXPIRE", upload.key, kUploadSeconds}).status());
+          redis_.Call({"EXPIRE", upload.key, kUploadSeconds}).status());
     }
     return upload;
   }
 
-  absl::StatusOr<RedisReply> Step(const Redis::Words& words) {
-    Redis::Words command{"EVALSHA", script_hash_, "0"};
+  absl::StatusOr<RedisReply> Step(const RedisWords& words) {
+    RedisWords command{"EVALSHA", script_hash_, "0"};
     command.insert(command.end(), words.begin(), words.end());
-    absl::StatusOr<RedisReply> reply = redis_->Call(command);
+    absl::StatusOr<RedisReply> reply = redis_.Call(command);
     // Redis forgets its scripts when it restarts.
     if (absl::StrContains(reply.status().message(), "NOSCRIPT")) {
       command[0] = "EVAL";
       command[1] = kRedisScript;
-      reply = redis_->Call(command);
+      reply = redis_.Call(command);
     }
     if (reply.ok()) AIRLANE_RETURN_IF_ERROR(StatusOf((*reply)[0].text, words));
     return reply;
   }
 
-  const std::shared_ptr<Redis> redis_;
-  const std::string script_hash_;
-  std::string last_notice_;  // Empty until it is known where they have got to.
-};
+  Redis redis_;
+  const std::string script_hash_ = HashOfScript(kRedisScript);
+  const std::string replica_ = to_string(NewEpoch());  // This process's name.
+  const std::string lease_grace_ms_;
 
-// A managed Redis may not tell, and is then taken on trust.
-void WarnIfLossy(Redis& redis) {
-  for (const auto& [setting, safe] : {std::pair("appendonly", "yes"),
-                                      {"appendfsync", "always"},
-                                      {"maxmemory-policy", "noeviction"}}) {
-    const std::string value =
-        redis.Call({"CONFIG", "GET", setting}).value_or(RedisReply())[1].text;
-    if (value.empty() || value == safe) continue;
-    LogWarning(absl::StrCat("Redis may lose acknowledged updates: its ",
-                            setting, " is ", value, ", not ", safe));
-  }
-}
+  std::string last_notice_;  // Empty until it is known where they have got to.
+  uint64_t known_breaks_ = 0;
+};
 
 }  // namespace
 
-absl::StatusOr<Stores> OpenRedisStores(const std::string& url) {
-  AIRLANE_ASSIGN_OR_RETURN(RedisAddress address, RedisAddress::Parse(url));
-  AIRLANE_ASSIGN_OR_RETURN(std::shared_ptr<Redis> redis,
-                           Redis::Open(std::move(address)));
-  WarnIfLossy(*redis);
-  AIRLANE_ASSIGN_OR_RETURN(RedisReply script,
-                           redis->Call({"SCRIPT", "LOAD", kRedisScript}));
-  const auto store =
-      std::make_shared<RedisStore>(std::move(redis), std::move(script.text));
+absl::StatusOr<Stores> OpenRedisStores(const RedisOptions& options) {
+  AIRLANE_ASSIGN_OR_RETURN(RedisAddress address,
+                           RedisAddress::Parse(options.url));
+  const RedisTlsFiles& tls = options.tls;
+  if (tls.certificate.empty() != tls.key.empty()) {
+    return absl::InvalidArgumentError(
+        "--store-cert and --store-key must be given together");
+  }
+  if (!address.has_tls && !(tls.authority.empty() && tls.key.empty())) {
+    return absl::InvalidArgumentError(
+        "--store-ca and --store-cert need a URL that starts with rediss://");
+  }
+  const auto store = std::make_shared<RedisStore>(std::move(address), options);
   return Stores{store, store};
 }
 

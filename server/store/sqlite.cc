@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/cleanup/cleanup.h"
@@ -36,6 +37,7 @@ int Bind(sqlite3_stmt* statement, int index, const Sqlite::Value& value) {
 }  // namespace
 
 struct Sqlite::Waiter {
+  Purpose purpose;
   absl::FunctionRef<absl::Status()> work;
   absl::Status status{};
   bool is_done = false;
@@ -53,7 +55,8 @@ absl::string_view Sqlite::Row::Bytes(int column) const {
 
 absl::StatusOr<std::unique_ptr<Sqlite>> Sqlite::Open(
     const std::filesystem::path& path) {
-  std::unique_ptr<Sqlite> opened(new Sqlite(path.filename()));
+  std::unique_ptr<Sqlite> opened(new Sqlite(path));
+  opened->reserve_.Release();  // Opening needs room too.
   // An absolute path cannot be taken for a URI.
   if (sqlite3_open_v2(
           std::filesystem::absolute(path).c_str(), &opened->database_,
@@ -64,7 +67,9 @@ absl::StatusOr<std::unique_ptr<Sqlite>> Sqlite::Open(
   sqlite3_busy_timeout(opened->database_, kBusyMilliseconds);
   for (const char* pragma :
        {"PRAGMA journal_mode = WAL", "PRAGMA synchronous = FULL",
-        "PRAGMA temp_store = MEMORY", "PRAGMA journal_size_limit = 67108864"}) {
+        "PRAGMA temp_store = MEMORY", "PRAGMA journal_size_limit = 67108864",
+        // Debian's default would write out every page that a deletion frees.
+        "PRAGMA secure_delete = FAST"}) {
     AIRLANE_RETURN_IF_ERROR(opened->Run(pragma));
   }
   return opened;
@@ -75,8 +80,9 @@ Sqlite::~Sqlite() {
   sqlite3_close(database_);
 }
 
-absl::Status Sqlite::Failure() const {
+absl::Status Sqlite::Failure() {
   const int code = sqlite3_errcode(database_);
+  was_busy_ = code == SQLITE_BUSY;
   const int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN
                         ? sqlite3_system_errno(database_)
                         : 0;
@@ -113,17 +119,18 @@ absl::Status Sqlite::Query(const char* sql, std::initializer_list<Value> values,
   return code == SQLITE_DONE ? absl::OkStatus() : Failure();
 }
 
-absl::Status Sqlite::Transact(absl::FunctionRef<absl::Status()> work) {
-  Waiter self{work};
+absl::Status Sqlite::Transact(Purpose purpose,
+                              absl::FunctionRef<absl::Status()> work) {
+  Waiter self{purpose, work};
   std::unique_lock lock(mutex_);
   waiting_.push_back(&self);
   committed_.wait(lock, [&] { return self.is_done || !is_committing_; });
   if (self.is_done) return self.status;
 
   is_committing_ = true;
-  const std::vector<Waiter*> group = std::exchange(waiting_, {});
+  std::vector<Waiter*> group = std::exchange(waiting_, {});
   lock.unlock();
-  Commit(group);
+  Serve(group);
   lock.lock();
   for (Waiter* waiter : group) waiter->is_done = true;
   is_committing_ = false;
@@ -131,17 +138,55 @@ absl::Status Sqlite::Transact(absl::FunctionRef<absl::Status()> work) {
   return self.status;
 }
 
-void Sqlite::Commit(const std::vector<Waiter*>& group) {
-  absl::Status status = Run("BEGIN");
+// Readers go apart, so that no lock and no full disk fails them.
+void Sqlite::Serve(std::span<Waiter*> group) {
+  const auto writers = std::stable_partition(
+      group.begin(), group.end(),
+      [](const Waiter* waiter) { return waiter->purpose == Purpose::kRead; });
+  if (writers != group.begin()) Commit("BEGIN", {group.begin(), writers});
+  if (writers != group.end()) Write({writers, group.end()});
+}
+
+void Sqlite::Write(std::span<Waiter*> writers) {
+  // The busy timeout does not cover a transaction that reads before it writes.
+  constexpr const char* kBegin = "BEGIN IMMEDIATE";
+  if (Commit(kBegin, writers)) {
+    reserve_.Refill();
+    return;
+  }
+  if (was_busy_) return;
+
+  // Each gets another try by itself, so that one large write fails no other.
+  Checkpoint();
+  for (Waiter*& writer : writers) {
+    const std::span alone(&writer, 1);
+    if (Commit(kBegin, alone) || writer->purpose != Purpose::kFreeSpace)
+      continue;
+    reserve_.Release();
+    Commit(kBegin, alone);
+    Checkpoint();
+    reserve_.Refill();
+  }
+}
+
+bool Sqlite::Commit(const char* begin, std::span<Waiter*> group) {
+  was_busy_ = false;
+  absl::Status status = Run(begin);
   for (Waiter* waiter : group) {
     if (!status.ok()) break;
     waiter->status = waiter->work();
     if (absl::IsUnavailable(waiter->status)) status = waiter->status;
   }
   if (status.ok()) status = Run("COMMIT");
-  if (status.ok()) return;
-  Run("ROLLBACK").IgnoreError();  // SQLite may have done so already.
+  if (status.ok()) return true;
+  // SQLite may have rolled back already.
+  if (sqlite3_get_autocommit(database_) == 0) Run("ROLLBACK").IgnoreError();
   for (Waiter* waiter : group) waiter->status = status;
+  return false;
+}
+
+void Sqlite::Checkpoint() {
+  Run("PRAGMA wal_checkpoint(PASSIVE)").IgnoreError();
 }
 
 }  // namespace airlane

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -13,6 +14,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "server/store/disk_reserve.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
@@ -46,10 +48,18 @@ class Sqlite {
   Sqlite& operator=(const Sqlite&) = delete;
   ~Sqlite();
 
+  enum class Purpose : uint8_t {
+    kRead,
+    kWrite,
+    kFreeSpace,  // A write that must succeed on a full disk too.
+  };
+
   // Runs `work`, perhaps on another thread, and returns once that is committed.
   // All that arrives during one commit shares the next. So `work` may refuse
-  // only before it writes, and UNAVAILABLE fails all who share. Thread-safe.
-  absl::Status Transact(absl::FunctionRef<absl::Status()> work);
+  // only before it writes. After an UNAVAILABLE it is rolled back, and may be
+  // run again. Thread-safe.
+  absl::Status Transact(Purpose purpose,
+                        absl::FunctionRef<absl::Status()> work);
 
   // For `work`. `sql` must be a literal.
   absl::Status Run(const char* sql, std::initializer_list<Value> values = {});
@@ -59,13 +69,25 @@ class Sqlite {
  private:
   struct Waiter;
 
-  explicit Sqlite(std::string name) : name_(std::move(name)) {}
+  explicit Sqlite(const std::filesystem::path& path)
+      : name_(path.filename()), reserve_(path.string() + "-reserve") {}
 
-  absl::Status Failure() const;
-  void Commit(const std::vector<Waiter*>& group);
+  absl::Status Failure();
+  void Serve(std::span<Waiter*> group);
+  void Write(std::span<Waiter*> writers);
+
+  // Returns whether the transaction was committed.
+  bool Commit(const char* begin, std::span<Waiter*> group);
+
+  // Empties the write-ahead log, whose room on the disk can then be used again.
+  void Checkpoint();
 
   const std::string name_;
-  sqlite3* database_ = nullptr;  // These two belong to whoever commits.
+
+  // These four belong to whoever commits.
+  sqlite3* database_ = nullptr;
+  DiskReserve reserve_;
+  bool was_busy_ = false;  // Whether the last failure was another's lock.
   absl::flat_hash_map<const char*, sqlite3_stmt*> statements_;
 
   std::mutex mutex_;

@@ -2,6 +2,7 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "proto/wire_records.h"
@@ -13,6 +14,7 @@ namespace airlane {
 namespace {
 
 using Blob = Sqlite::Blob;
+using Purpose = Sqlite::Purpose;
 using Row = Sqlite::Row;
 
 constexpr uint64_t kSchemaVersion = 1;
@@ -30,6 +32,14 @@ constexpr const char* kSchema[] = {
          world TEXT NOT NULL, revision INTEGER NOT NULL, record BLOB NOT NULL,
          PRIMARY KEY (world, revision)))",
     "PRAGMA user_version = 1"};
+
+// Databases of the first release lack these, and get them when they are opened.
+constexpr const char* kAdditions[] = {
+    R"(CREATE TABLE IF NOT EXISTS refusals (
+         world TEXT NOT NULL, batch INTEGER NOT NULL, place INTEGER NOT NULL,
+         code INTEGER NOT NULL, message TEXT NOT NULL,
+         PRIMARY KEY (world, batch)) WITHOUT ROWID)",
+    "CREATE INDEX IF NOT EXISTS refusals_in_order ON refusals (world, place)"};
 
 struct WorldRow {
   explicit WorldRow(const Row& row)
@@ -90,7 +100,7 @@ class SqliteStore final : public WorldStore {
 
   absl::StatusOr<std::vector<WorldHead>> List() override {
     std::vector<WorldHead> heads;
-    AIRLANE_RETURN_IF_ERROR(database_->Transact([&] {
+    AIRLANE_RETURN_IF_ERROR(database_->Transact(Purpose::kRead, [&] {
       return database_->Query("SELECT * FROM worlds", {}, [&](const Row& row) {
         heads.push_back(WorldRow(row).head);
         return absl::OkStatus();
@@ -102,7 +112,7 @@ class SqliteStore final : public WorldStore {
   absl::StatusOr<WorldHead> Find(const std::string& id) override {
     WorldHead head;
     AIRLANE_RETURN_IF_ERROR(
-        Within(id, std::nullopt, [&](const WorldRow& world) {
+        Within(Purpose::kRead, id, std::nullopt, [&](const WorldRow& world) {
           head = world.head;
           return absl::OkStatus();
         }));
@@ -119,7 +129,7 @@ class SqliteStore final : public WorldStore {
           directory_->Pin(head.map_name, head.map_hash, map_file));
       ++creations_;
     }
-    absl::Status status = database_->Transact([&] {
+    absl::Status status = database_->Transact(Purpose::kWrite, [&] {
       AIRLANE_RETURN_IF_ERROR(database_->Query(
           "SELECT 1 FROM worlds WHERE id = ?", {id}, [&](const Row&) {
             return absl::AlreadyExistsError(
@@ -140,63 +150,93 @@ class SqliteStore final : public WorldStore {
   }
 
   absl::Status Delete(const std::string& id, uint64_t epoch) override {
-    absl::Status status = Within(id, epoch, [&](const WorldRow& /*world*/) {
-      AIRLANE_RETURN_IF_ERROR(
-          database_->Run("DELETE FROM log WHERE world = ?", {id}));
-      AIRLANE_RETURN_IF_ERROR(
-          database_->Run("DELETE FROM checkpoints WHERE world = ?", {id}));
-      return database_->Run("DELETE FROM worlds WHERE id = ?", {id});
-    });
+    absl::Status status =
+        Within(Purpose::kFreeSpace, id, epoch, [&](const WorldRow& /*world*/) {
+          for (const char* statement :
+               {"DELETE FROM log WHERE world = ?",
+                "DELETE FROM checkpoints WHERE world = ?",
+                "DELETE FROM refusals WHERE world = ?"}) {
+            AIRLANE_RETURN_IF_ERROR(database_->Run(statement, {id}));
+          }
+          return database_->Run("DELETE FROM worlds WHERE id = ?", {id});
+        });
     ReleasePins();
     return status;
   }
 
-  absl::StatusOr<bool> Append(const std::string& id, const Revision& revision,
-                              std::span<const Edit> edits, uint64_t key,
-                              const Tally& tally) override {
-    const std::string record = EncodeChange(
-        revision.number, edits, std::array{AppliedBatch{key, revision.number}});
-    bool is_due = false;
+  absl::StatusOr<AppendOutcome> Append(const std::string& id,
+                                       const LogEntry& entry) override {
+    const std::string record =
+        EncodeChange(entry.number(), entry.edits, entry.receipts);
+    AppendOutcome outcome;
     const auto append = [&](const WorldRow& world) {
-      if (world.head.revision.number + 1 != revision.number) {
-        return absl::AbortedError("");
-      }
+      if (world.head.revision != entry.before) return absl::AbortedError("");
+      AIRLANE_RETURN_IF_ERROR(database_->Query(
+          "SELECT code, message FROM refusals WHERE world = ? AND batch = ?",
+          {id, entry.key()}, [&](const Row& row) {
+            outcome.earlier_refusal = {
+                static_cast<absl::StatusCode>(row.Number(0)), row.Bytes(1)};
+            return absl::OkStatus();
+          }));
+      if (!outcome.earlier_refusal.ok()) return absl::OkStatus();
       const uint64_t bytes = world.log_bytes + record.size();
-      is_due = bytes > std::max(kLeastLogBytes, world.checkpoint_bytes);
+      outcome.checkpoint_is_due =
+          bytes > std::max(kLeastLogBytes, world.checkpoint_bytes);
       AIRLANE_RETURN_IF_ERROR(
           database_->Run("INSERT INTO log VALUES (?, ?, ?)",
-                         {id, revision.number, Blob{record}}));
+                         {id, entry.number(), Blob{record}}));
       return database_->Run(
           R"(UPDATE worlds SET revision = ?, obstacles = ?, bodies = ?,
                                     zones = ?, log_bytes = ? WHERE id = ?)",
-          {revision.number, tally.obstacles, tally.bodies, tally.zones, bytes,
-           id});
+          {entry.number(), entry.tally.obstacles, entry.tally.bodies,
+           entry.tally.zones, bytes, id});
     };
-    AIRLANE_RETURN_IF_ERROR(Within(id, revision.epoch, append));
-    return is_due;
+    AIRLANE_RETURN_IF_ERROR(
+        Within(Purpose::kWrite, id, entry.before.epoch, append));
+    return outcome;
   }
 
-  absl::Status Compact(const std::string& id, uint64_t epoch,
-                       const Change& checkpoint) override {
-    const std::string record =
-        EncodeChange(checkpoint.revision, checkpoint.edits, checkpoint.batches);
-    return Within(id, epoch, [&](const WorldRow& world) {
-      if (checkpoint.revision <= world.checkpoint_revision) {
-        return absl::OkStatus();
-      }
-      AIRLANE_RETURN_IF_ERROR(
-          database_->Run("DELETE FROM log WHERE world = ? AND revision <= ?",
-                         {id, checkpoint.revision}));
+  absl::Status Refuse(const std::string& id, const Revision& revision,
+                      uint64_t key, const absl::Status& why) override {
+    const auto refuse = [&](const WorldRow& world) {
+      if (world.head.revision != revision) return absl::AbortedError("");
+      if (key == 0) return absl::OkStatus();
       AIRLANE_RETURN_IF_ERROR(database_->Run(
-          "REPLACE INTO checkpoints VALUES (?, ?)", {id, Blob{record}}));
-      return database_->Run(R"(UPDATE worlds SET checkpoint_revision = ?,
-                               checkpoint_bytes = ?, log_bytes = 0 WHERE id = ?)",
-                            {checkpoint.revision, record.size(), id});
-    });
+          R"(INSERT OR IGNORE INTO refusals
+             SELECT ?1, ?2, coalesce(max(place), 0) + 1, ?3, ?4
+             FROM refusals WHERE world = ?1)",
+          {id, key, static_cast<uint64_t>(why.code()), why.message()}));
+      return database_->Run(
+          R"(DELETE FROM refusals WHERE world = ?1 AND place <=
+             (SELECT max(place) FROM refusals WHERE world = ?1) - ?2)",
+          {id, limits::kRememberedBatches});
+    };
+    return Within(Purpose::kWrite, id, revision.epoch, refuse);
   }
 
-  absl::StatusOr<History> Read(const std::string& id, uint64_t epoch,
-                               std::optional<uint64_t> after) override {
+  absl::Status Compact(const std::string& id, const Revision& revision,
+                       const Change& checkpoint) override {
+    const std::string record = EncodeChange(
+        checkpoint.revision, checkpoint.edits, checkpoint.receipts);
+    return Within(
+        Purpose::kWrite, id, revision.epoch, [&](const WorldRow& world) {
+          if (checkpoint.revision <= world.checkpoint_revision) {
+            return absl::OkStatus();
+          }
+          AIRLANE_RETURN_IF_ERROR(database_->Run(
+              "DELETE FROM log WHERE world = ? AND revision <= ?",
+              {id, checkpoint.revision}));
+          AIRLANE_RETURN_IF_ERROR(database_->Run(
+              "REPLACE INTO checkpoints VALUES (?, ?)", {id, Blob{record}}));
+          return database_->Run(R"(UPDATE worlds SET checkpoint_revision = ?,
+                               checkpoint_bytes = ?, log_bytes = 0 WHERE id = ?)",
+                                {checkpoint.revision, record.size(), id});
+        });
+  }
+
+  absl::StatusOr<StoredHistory> Read(const std::string& id, uint64_t epoch,
+                                     std::optional<Revision> known) override {
+    const auto after = known ? std::optional(known->number) : std::nullopt;
     std::vector<std::string> records;
     const auto take = [&](const Row& row) {
       records.emplace_back(row.Bytes(0));
@@ -216,15 +256,18 @@ class SqliteStore final : public WorldStore {
                                  ORDER BY revision)",
           {id, std::max(after.value_or(0), world.checkpoint_revision)}, take);
     };
-    AIRLANE_RETURN_IF_ERROR(Within(id, epoch, read));
-    return HistoryOf(records, afresh, after, latest);
+    AIRLANE_RETURN_IF_ERROR(Within(Purpose::kRead, id, epoch, read));
+    AIRLANE_ASSIGN_OR_RETURN(History history,
+                             HistoryOf(records, afresh, after, latest));
+    return StoredHistory{std::move(history)};
   }
 
  private:
   // Runs `work` in a transaction, if the world is there.
-  absl::Status Within(const std::string& id, std::optional<uint64_t> epoch,
+  absl::Status Within(Purpose purpose, const std::string& id,
+                      std::optional<uint64_t> epoch,
                       absl::FunctionRef<absl::Status(const WorldRow&)> work) {
-    return database_->Transact([&] {
+    return database_->Transact(purpose, [&] {
       std::optional<WorldRow> world;
       AIRLANE_RETURN_IF_ERROR(database_->Query(
           "SELECT * FROM worlds WHERE id = ?", {id}, [&](const Row& row) {
@@ -242,7 +285,7 @@ class SqliteStore final : public WorldStore {
     const std::lock_guard lock(pins_mutex_);
     if (creations_ > 0) return;
     std::set<std::string> used;
-    const absl::Status status = database_->Transact([&] {
+    const absl::Status status = database_->Transact(Purpose::kRead, [&] {
       return database_->Query("SELECT DISTINCT map_hash FROM worlds", {},
                               [&](const Row& row) {
                                 used.emplace(row.Bytes(0));
@@ -267,9 +310,15 @@ absl::StatusOr<Stores> OpenSqliteStores(const std::filesystem::path& data_dir) {
   AIRLANE_ASSIGN_OR_RETURN(
       std::unique_ptr<Sqlite> database,
       InContext(context, Sqlite::Open(directory->DatabasePath())));
-  AIRLANE_RETURN_IF_ERROR(InContext(context, database->Transact([&] {
-    return PrepareSchema(*database, directory->HasPins());
-  })));
+  const auto prepare = [&] {
+    AIRLANE_RETURN_IF_ERROR(PrepareSchema(*database, directory->HasPins()));
+    for (const char* statement : kAdditions) {
+      AIRLANE_RETURN_IF_ERROR(database->Run(statement));
+    }
+    return absl::OkStatus();
+  };
+  AIRLANE_RETURN_IF_ERROR(
+      InContext(context, database->Transact(Purpose::kWrite, prepare)));
   return Stores{directory,
                 std::make_shared<SqliteStore>(directory, std::move(database))};
 }

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 #include <memory>
-#include <string>
 
 #include "server/store/map_archive.h"
+#include "server/store/redis_options.h"
 #include "server/store/world_store.h"
 
 namespace airlane {
@@ -17,7 +17,7 @@ struct Stores {
 
 absl::StatusOr<Stores> OpenSqliteStores(const std::filesystem::path& data_dir);
 
-// Takes redis://[[USER]:PASSWORD@]HOST[:PORT][/DATABASE]. No error repeats it.
-absl::StatusOr<Stores> OpenRedisStores(const std::string& url);
+// It does not dial: see SharedWorldStore::Connect(). No error repeats the URL.
+absl::StatusOr<Stores> OpenRedisStores(const RedisOptions& options);
 
 }  // namespace airlane

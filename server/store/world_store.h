@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/btree_map.h"
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "engine/world/journal.h"
@@ -37,6 +38,33 @@ struct WorldHead {
   Tally tally{};
 };
 
+// An update on its way into a log.
+struct LogEntry {
+  Revision before;  // The entry has the next number.
+  uint64_t term = 0;
+  std::span<const Edit> edits;
+  const Receipts& receipts;
+  Tally tally;  // After it.
+
+  uint64_t number() const { return before.number + 1; }
+  uint64_t key() const {
+    return receipts.batches.empty() ? 0 : receipts.batches.front().key;
+  }
+};
+
+struct AppendOutcome {
+  absl::Status earlier_refusal{};  // If there was one, nothing is appended.
+  bool checkpoint_is_due = false;
+};
+
+// Each term, by the number of the revision that it starts with.
+using Terms = absl::btree_map<uint64_t, uint64_t>;
+
+struct StoredHistory {
+  History history;
+  Terms terms{};  // Those that start in it. Only a shared store has any.
+};
+
 // A log is due for a checkpoint once it is larger than this, and than the last
 // checkpoint. So compacting at most doubles what is written.
 inline constexpr uint64_t kLeastLogBytes = 256 << 10;
@@ -62,44 +90,74 @@ class WorldStore {
                               absl::string_view map_file) = 0;
   virtual absl::Status Delete(const std::string& id, uint64_t epoch) = 0;
 
-  // Fails with ABORTED unless `revision` is the next one. Returns whether a
-  // checkpoint is due.
-  virtual absl::StatusOr<bool> Append(const std::string& id,
-                                      const Revision& revision,
-                                      std::span<const Edit> edits, uint64_t key,
-                                      const Tally& tally) = 0;
+  // These fail with ABORTED unless the revision is the world's latest.
+  virtual absl::StatusOr<AppendOutcome> Append(const std::string& id,
+                                               const LogEntry& entry) = 0;
+  virtual absl::Status Refuse(const std::string& id, const Revision& revision,
+                              uint64_t key, const absl::Status& why) = 0;
 
-  // Drops the part of the log that the checkpoint makes needless.
-  virtual absl::Status Compact(const std::string& id, uint64_t epoch,
+  // Drops the part of the log that the checkpoint of `revision` makes needless.
+  virtual absl::Status Compact(const std::string& id, const Revision& revision,
                                const Change& checkpoint) = 0;
 
   // What has happened after that revision or, with none, all. Fails with
-  // OUT_OF_RANGE if it has not got that far, and DATA_LOSS if it is damaged.
-  virtual absl::StatusOr<History> Read(const std::string& id, uint64_t epoch,
-                                       std::optional<uint64_t> after) = 0;
+  // OUT_OF_RANGE if the store lacks that revision, and DATA_LOSS if a record is
+  // damaged.
+  virtual absl::StatusOr<StoredHistory> Read(const std::string& id,
+                                             uint64_t epoch,
+                                             std::optional<Revision> after) = 0;
 };
 
 // One that replicas share. It keeps their leases, since each sees only some of
-// a world's use.
+// a world's use. Its Find() also asks other replicas for their ephemeral
+// worlds, and waits for one to be handed over.
 class SharedWorldStore : public WorldStore {
  public:
   // A world has got to that revision. Its epoch is 0 if it has gone.
   struct Notice {
     std::string id;
     Revision revision;
+
+    // Instead: another replica asks for this replica's ephemeral world.
+    bool asks_for_handover = false;
+  };
+
+  struct News {
+    std::vector<Notice> notices{};
+
+    // Notices may have been missed, or the store may have lost updates.
+    bool follows_a_break = false;
+  };
+
+  struct LeaseReport {
+    std::vector<std::string> deleted{};  // The worlds whose lease has run out.
+    bool store_is_full = false;
   };
 
   SharedWorldStore* shared() final { return this; }
 
+  // Fails with UNAVAILABLE if the store cannot be reached yet. Any other
+  // failure is one that waiting will not mend.
+  virtual absl::Status Connect() = 0;
+
   // For one thread, which must keep calling it: after an outage, the other
-  // calls fail at once until this succeeds. A failure loses notices.
-  virtual absl::StatusOr<std::vector<Notice>> AwaitNotices(
+  // calls fail at once until this succeeds.
+  virtual absl::StatusOr<News> AwaitNotices(
       std::chrono::milliseconds patience) = 0;
 
-  virtual absl::Status RenewLeases(const std::vector<std::string>& ids) = 0;
+  // Renews the leases of the worlds that this replica has served since its last
+  // report. While a replica fails to report, several times a second, no world
+  // that it has loaded lapses.
+  virtual absl::StatusOr<LeaseReport> ReportUse(
+      const std::vector<std::string>& ids) = 0;
 
-  // Returns their ids.
-  virtual absl::StatusOr<std::vector<std::string>> DeleteLapsed() = 0;
+  // For a replica that has stopped serving.
+  virtual absl::Status Leave() = 0;
+
+  // Say which ephemeral worlds this replica has. The first fails with
+  // ALREADY_EXISTS if the store or another replica has that id.
+  virtual absl::Status ClaimEphemeral(const std::string& id) = 0;
+  virtual absl::Status ReleaseEphemeral(const std::string& id) = 0;
 
   // For a world of which the store has lost revisions.
   virtual absl::Status ChangeEpoch(const std::string& id, uint64_t epoch) = 0;

@@ -91,7 +91,9 @@ void MeasureDoor(const Trial& trial) {
   Mean open_micros;
   for (const Query& query : subject.queries) {
     if ((query.start.x < door.x) == (query.goal.x < door.x)) continue;
-    const PathRequest request{query.start, query.goal};
+    // An end that the wall has buried would snap to the other end's side.
+    const PathRequest request{
+        .start = query.start, .goal = query.goal, .snap_distance = 0};
     const Path path = pathfinder.Find(*open, request);
     if (path.status != PathStatus::kComplete) continue;
     through.push_back(request);

@@ -45,7 +45,9 @@ class Ledger : public testing::Test {
 
 TEST_F(Ledger, SendsAgainJustWhatWasNotAnswered) {
   const uint64_t first = ledger_.Flush({.edits = {Door()}, .asks = {{1}, {2}}});
-  ledger_.Flush({.edits = {RemoveObstacle{"door"}}, .asks = {{3}}});
+  ledger_.Flush({.edits = {RemoveObstacle{"door"}},
+                 .asks = {{3}},
+                 .all_or_nothing = true});
   const v1::TickRequest unconfirmed = Sent().at(1);
   Hear(TickDone{first, {5, 1}});
   Hear(PathAnswer{.id = 1, .path = kPath});
@@ -80,14 +82,16 @@ TEST_F(Ledger, RestoresEachTrackedPathWithItsAgentsPosition) {
   ledger_.Open();
 
   const std::vector<v1::TickRequest> again = Sent();
-  ASSERT_EQ(again.size(), 3);
-  ASSERT_EQ(again[1].track_size(), 1);
-  EXPECT_EQ(FromWire(again[1].track(0).points()), kPath.points);
-  EXPECT_EQ(FromWire(again[1].track(0).request().query().start()),
-            Vec3(10, 4, 0));
-  // The repath that the old stream still owed.
-  EXPECT_EQ(FromWire(again[2].requests(0).query().start()), Vec3(3, 0, 0));
-  Hear(PathAnswer{2, 2, {}, kPath});
+  ASSERT_EQ(again.size(), 2);
+  ASSERT_EQ(again[1].track_size(), 2);
+  for (const v1::TrackedPath& path : again[1].track()) {
+    // The old stream still owed the second agent its repath.
+    EXPECT_EQ(path.blocked(), path.request().agent() == 2);
+    EXPECT_EQ(FromWire(path.points()), kPath.points);
+    EXPECT_EQ(FromWire(path.request().query().start()),
+              path.blocked() ? Vec3(3, 0, 0) : Vec3(10, 4, 0));
+  }
+  Hear(PathAnswer{2, 2, {}, kPath, /*repath=*/true});
   EXPECT_THAT(Events().Answers(), ElementsAre("2+:complete"));
 }
 

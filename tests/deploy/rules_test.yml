@@ -17,6 +17,19 @@ tests:
               runbook: docs/runbook.md#airlanedown
   - interval: 1m
     input_series:
+      - {series: 'up{job="airlane",instance="gone"}', values: 1x10 stale}
+      - {series: 'up{job="other",instance="good"}', values: 1x30}
+    alert_rule_test:
+      - {alertname: AirlaneAbsent, eval_time: 10m, exp_alerts: []}
+      - alertname: AirlaneAbsent
+        eval_time: 14m
+        exp_alerts:
+          - exp_labels: {job: airlane, severity: critical}
+            exp_annotations:
+              summary: Prometheus knows of no Airlane server
+              runbook: docs/runbook.md#airlaneabsent
+  - interval: 1m
+    input_series:
       - {series: 'airlane_store_up{job="airlane",instance="bad"}', values: 0x30}
       - {series: 'airlane_store_up{job="airlane",instance="good"}', values: 1x30}
     alert_rule_test:
@@ -26,7 +39,7 @@ tests:
         exp_alerts:
           - exp_labels: {instance: bad, job: airlane, severity: critical}
             exp_annotations:
-              summary: bad cannot reach Redis, and refuses updates
+              summary: bad finds Redis away or full, and refuses updates
               runbook: docs/runbook.md#airlanestoredown
   - interval: 1m
     input_series:
@@ -85,8 +98,8 @@ tests:
     input_series:
       - {series: 'airlane_workers{job="airlane",instance="bad"}', values: 2x30}
       - {series: 'airlane_workers{job="airlane",instance="good"}', values: 2x30}
-      - {series: 'airlane_search_duration_seconds_sum{job="airlane",instance="bad"}', values: 0+110x30}
-      - {series: 'airlane_search_duration_seconds_sum{job="airlane",instance="good"}', values: 0+80x30}
+      - {series: 'airlane_worker_busy_seconds_total{job="airlane",instance="bad"}', values: 0+110x30}
+      - {series: 'airlane_worker_busy_seconds_total{job="airlane",instance="good"}', values: 0+80x30}
     alert_rule_test:
       - {alertname: AirlaneWorkersBusy, eval_time: 9m, exp_alerts: []}
       - alertname: AirlaneWorkersBusy
@@ -176,3 +189,16 @@ tests:
             exp_annotations:
               summary: bad denies over 5% of its calls
               runbook: docs/runbook.md#airlanecallsdenied
+  - interval: 1m
+    input_series:
+      - {series: 'airlane_credentials_stale{job="airlane",instance="bad"}', values: 1x30}
+      - {series: 'airlane_credentials_stale{job="airlane",instance="good"}', values: 0x30}
+    alert_rule_test:
+      - {alertname: AirlaneCredentialsStale, eval_time: 4m, exp_alerts: []}
+      - alertname: AirlaneCredentialsStale
+        eval_time: 20m
+        exp_alerts:
+          - exp_labels: {instance: bad, job: airlane, severity: warning}
+            exp_annotations:
+              summary: bad cannot read its new tokens or certificates
+              runbook: docs/runbook.md#airlanecredentialsstale

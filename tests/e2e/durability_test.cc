@@ -24,6 +24,8 @@ class Durability : public testing::TestWithParam<std::string> {
  protected:
   Durability() {
     if (GetParam() == "Redis") flags_ = redis_.emplace().ServerFlags();
+    // Redis cannot tell a killed server from one that is cut off.
+    flags_.insert(flags_.end(), {"--lease-grace-seconds", "1"});
     Restart();
     server().Host("w", TwoRooms());
   }
@@ -126,7 +128,8 @@ TEST_P(Durability, AWorldKeepsAMapThatHasBeenReplaced) {
   }
   ASSERT_THAT(client().DeleteMap("w"), IsOk());
   if (redis_) {
-    EXPECT_EQ(redis_->Ask({"DBSIZE"}), "2");  // The format, and the notices.
+    // The format, the notices, and two about the replicas.
+    EXPECT_TRUE(Eventually([&] { return redis_->Ask({"DBSIZE"}) == "4"; }));
   } else {
     EXPECT_TRUE(std::filesystem::is_empty(files_ / "data/pinned"));
   }
@@ -170,6 +173,16 @@ TEST_P(Durability, ALongLogIsCompactedAndStillKnowsItsBatches) {
     EXPECT_EQ(retry.revision, 2 + round);
   }
   EXPECT_TRUE(StateOf("w") == before);
+}
+
+TEST_P(Durability, ARefusedBatchStaysRefused) {
+  const std::vector<Edit> move = {MoveObstacle{Door().name, Vec3(9)}};
+  const auto is_refused = Fails(StatusCode::kNotFound, "door");
+  ASSERT_THAT(client().ApplyBatch("w", move, 7), is_refused);
+  Restart();
+  ASSERT_THAT(client().Apply("w", Door()), IsOk());
+  EXPECT_THAT(client().ApplyBatch("w", move, 7), is_refused);
+  EXPECT_EQ(client().ApplyBatch("w", move, 8).value().revision.number, 2);
 }
 
 TEST_P(Durability, TimesToLiveAndLeasesRunOnAcrossARestart) {
@@ -415,56 +428,6 @@ TEST_P(Durability, WhatVersion1StoredStillOpens) {
 
 INSTANTIATE_TEST_SUITE_P(Store, Durability, testing::Values("Sqlite", "Redis"),
                          [](const auto& each) { return each.param; });
-
-TEST(Stores, ADataDirectoryWithOnlyMapsOpens) {
-  const TempDirectory data;
-  std::filesystem::create_directory(data / "maps");
-  data.Write("FORMAT", "airlane-data 1\n");
-  data.Write("maps/rooms.airmap", EncodeAirmap(*TwoRooms()).value());
-  LiveServer server({"--data-dir", data / ""});
-  EXPECT_THAT(server.client().CreateWorld("w", "rooms"), IsOk());
-  EXPECT_THAT(RunServer({"--data-dir", data / ""}).err,
-              testing::HasSubstr("another server"));
-}
-
-TEST(Stores, WhatCannotBeOpenedIsNamedAndLeftAlone) {
-  const TempDirectory data;
-  const std::string rubbish(5000, 'x');
-  data.Write("worlds.sqlite", rubbish);
-  EXPECT_THAT(RunServer({"--data-dir", data / ""}).err,
-              testing::HasSubstr("not a database"));
-  EXPECT_EQ(ReadFile(data / "worlds.sqlite").value(), rubbish);
-
-  const std::string used = data / "used";
-  std::filesystem::copy(SourcePath("tests/data/stored-1/directory"), used,
-                        std::filesystem::copy_options::recursive);
-  std::string database = ReadFile(used + "/worlds.sqlite").value();
-  std::fill_n(database.begin() + 4096, 4096, 'x');
-  data.Write("used/worlds.sqlite", database);
-  EXPECT_EQ(RunServer({"--data-dir", used}).exit_code, 1);
-  std::filesystem::remove(used + "/worlds.sqlite");
-  EXPECT_THAT(RunServer({"--data-dir", used}).err,
-              testing::HasSubstr("missing or empty"));
-  EXPECT_FALSE(std::filesystem::is_empty(used + "/pinned"));
-
-  const LiveRedis redis;
-  redis.Ask({"SET", "airlane:format", "airlane-redis 2"});
-  EXPECT_THAT(RunServer(redis.ServerFlags()).err,
-              testing::HasSubstr("airlane-redis 2"));
-  const std::string host = "127.0.0.1:" + redis.port();
-  for (const auto& [url, cause] :
-       {std::pair("redis://:secret@" + host, "WRONGPASS"),
-        {"redis://" + host, "NOAUTH"},
-        {"redis://:secret@127.0.0.1:" + FreePort(), "refused"},
-        {"redis://:secret@" + host + "/x", "expected"},
-        {":secret@" + host, "expected"}}) {
-    const Outcome outcome = RunServer({"--store", url});
-    EXPECT_EQ(outcome.exit_code, 1);
-    EXPECT_THAT(outcome.err,
-                testing::AllOf(testing::HasSubstr(cause),
-                               testing::Not(testing::HasSubstr("secret"))));
-  }
-}
 
 }  // namespace
 }  // namespace airlane

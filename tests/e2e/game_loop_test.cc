@@ -6,6 +6,7 @@
 #include <future>
 
 #include "absl/strings/str_split.h"
+#include "absl/synchronization/mutex.h"
 #include "engine/format/file.h"
 #include "tests/e2e/live_server.h"
 #include "tests/support/event_log.h"
@@ -72,6 +73,58 @@ TEST_F(Game, PlaysSeveralWorldsAtOnce) {
       Eventually([&] { return server_.Metric("airlane_streams") == 1; }));
 }
 
+TEST_F(Game, AWrongUpdateIsLeftOutUnlessTheLinkAsksForAllOrNothing) {
+  WorldLink& link = loop_.Join("w");
+  const auto play = [&](const Edit& good) {
+    link.Update(good);
+    link.Update(MoveObstacle{"smoke"});
+    link.Ask({.request = kThroughTheDoor});
+    link.Flush();
+    return Await<PathAnswer>(link);
+  };
+  const EventLog<GameEvent> log = play(Door());
+  EXPECT_THAT(log.Answers(), ElementsAre("1:unreachable"));
+  EXPECT_THAT(log.All<TickDone>().at(0).refused,
+              ElementsAre(testing::FieldsAre(
+                  1, Fails(StatusCode::kNotFound, "smoke"))));
+  link.set_all_or_nothing(true);
+  link.Flush();
+  EXPECT_THAT(play(RemoveObstacle{"door"}).Answers(), ElementsAre("2:ABORTED"));
+  EXPECT_EQ(client().GetWorld("w").value().obstacle_count, 1);
+}
+
+TEST_F(Game, EveryOneOfACrowdThatOneObstacleBlocksGetsItsRepath) {
+  constexpr size_t kAgents = 20'000;
+  constexpr size_t kEachTick = 4000;
+  WorldLink& link = loop_.Join("w");
+  for (AgentId agent = 0; agent < kAgents;) {
+    for (size_t i = 0; i < kEachTick; ++i) {
+      link.Ask({0, kAcrossTheRoom, agent++, 0, Tracking::kRepath});
+    }
+    link.Flush();
+    Await<PathAnswer>(link, kEachTick);
+  }
+  link.Update(AddObstacle{"ball", Sphere{2}, {{5, 40, 5}}});
+  link.Flush();
+  EXPECT_THAT(Await<PathAnswer>(link, kAgents).Answers(),
+              testing::Each(testing::EndsWith("+:complete")));
+  EXPECT_EQ(server_.Metric("airlane_tracked_paths"), kAgents);
+}
+
+TEST(Sdk, KeepsAbseilFromEndingTheGameOverLockOrder) {
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kAbort);
+  const GameLoop loop;
+  absl::Mutex first;
+  absl::Mutex second;
+  testing::internal::CaptureStderr();
+  for (const auto& [outer, inner] :
+       {std::pair(&first, &second), {&second, &first}}) {
+    const absl::MutexLock outer_lock(outer);
+    const absl::MutexLock inner_lock(inner);
+  }
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
 TEST_F(Game, CarriesOnAfterItsServerIsKilled) {
   WorldLink& link = loop_.Join("w");
   link.Ask({0, kAcrossTheRoom, 7, 0, Tracking::kRepath});
@@ -119,6 +172,19 @@ TEST_F(Game, AWorldOutlivesItsLeaseOnlyWhileItIsPlayed) {
               Fails(StatusCode::kNotFound, "played"));
   EXPECT_TRUE(Eventually(
       [&] { return server_.Metric("airlane_lapsed_leases_total") == 2; }));
+}
+
+TEST_F(Game, ALeaseStartsAgainAfterItsServerHasStoodStill) {
+  ASSERT_THAT(client().CloneWorld("played", "w", true, std::chrono::seconds(1)),
+              IsOk());
+  server_.process().Signal(SIGSTOP);
+  std::this_thread::sleep_for(
+      std::chrono::milliseconds(2500));  // The fault itself.
+  const auto resumed = std::chrono::steady_clock::now();
+  server_.process().Signal(SIGCONT);
+  ASSERT_TRUE(Eventually([&] { return !client().GetWorld("played").ok(); }));
+  EXPECT_GE(std::chrono::steady_clock::now() - resumed,
+            std::chrono::seconds(1));
 }
 
 TEST_F(Game, EverythingInAWorldComesBackAsItWasSent) {

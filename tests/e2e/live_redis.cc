@@ -8,17 +8,26 @@ namespace airlane {
 
 void LiveRedis::Start() {
   if (port_.empty()) port_ = FreePort();
-  process_.emplace(std::vector<std::string>{
-      Tool("redis-server"), SourcePath("deploy/redis.conf"), "--bind",
-      "127.0.0.1", "--port", port_, "--dir", files_ / "", "--requirepass",
-      kPassword});
+  std::vector<std::string> command = {Tool("redis-server"),
+                                      SourcePath("deploy/redis.conf"),
+                                      "--bind",
+                                      "127.0.0.1",
+                                      "--port",
+                                      port_,
+                                      "--dir",
+                                      files_ / "",
+                                      "--requirepass",
+                                      kPassword};
+  command.insert(command.end(), settings_.begin(), settings_.end());
+  process_.emplace(command);
   if (!Eventually([&] { return Ask({"PING"}) == "PONG"; })) {
     throw std::runtime_error("Redis did not start; `./run test` installs it");
   }
 }
 
-std::vector<std::string> LiveRedis::ServerFlags() const {
-  return {"--store", "redis://:p%40ss%2Fword@127.0.0.1:" + port_ + "/3"};
+std::vector<std::string> LiveRedis::ServerFlags(const std::string& port) const {
+  return {"--store", "redis://:p%40ss%2Fword@127.0.0.1:" +
+                         (port.empty() ? port_ : port) + "/3"};
 }
 
 std::string LiveRedis::Ask(const std::vector<std::string>& words) const {

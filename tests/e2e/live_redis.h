@@ -14,7 +14,11 @@ class LiveRedis {
  public:
   static constexpr const char* kPassword = "p@ss/word";
 
-  LiveRedis() { Start(); }
+  // `settings` are further arguments, which win over that configuration.
+  explicit LiveRedis(std::vector<std::string> settings = {})
+      : settings_(std::move(settings)) {
+    Start();
+  }
 
   // It keeps its port and its files.
   void Start();
@@ -23,12 +27,15 @@ class LiveRedis {
   Process& process() { return process_.value(); }
   const std::string& port() const { return port_; }
   const TempDirectory& files() const { return files_; }
-  std::vector<std::string> ServerFlags() const;
+
+  // `port` is that of a relay, if the server is to go through one.
+  std::vector<std::string> ServerFlags(const std::string& port = "") const;
 
   // What redis-cli prints, without its last newline.
   std::string Ask(const std::vector<std::string>& words) const;
 
  private:
+  const std::vector<std::string> settings_;
   const TempDirectory files_;
   std::string port_;
   std::optional<Process> process_;

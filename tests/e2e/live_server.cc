@@ -8,10 +8,13 @@
 namespace airlane {
 namespace {
 
-std::vector<std::string> ServerCommand(const std::vector<std::string>& flags,
-                                       const std::string& address) {
-  std::vector<std::string> command = {kAirlaneServer, "--listen", address,
+std::vector<std::string> ServerCommand(
+    const std::vector<std::string>& flags, const std::string& address,
+    const std::vector<std::string>& launcher = {}) {
+  std::vector<std::string> command = {kAirlaneServer,     "--in-memory",
+                                      "--listen",         address,
                                       "--metrics-listen", "127.0.0.1:0"};
+  command.insert(command.begin(), launcher.begin(), launcher.end());
   command.insert(command.end(), flags.begin(), flags.end());
   return command;
 }
@@ -19,12 +22,13 @@ std::vector<std::string> ServerCommand(const std::vector<std::string>& flags,
 }  // namespace
 
 LiveServer::LiveServer(const std::vector<std::string>& flags,
-                       const std::string& address, const ClientOptions& options)
-    : process_(ServerCommand(flags, address)), client_(address_, options) {}
+                       const std::string& address, const ClientOptions& options,
+                       const std::vector<std::string>& launcher)
+    : process_(ServerCommand(flags, address, launcher)),
+      client_(address_, options) {}
 
 std::string LiveServer::AwaitLogged(const std::string& key) const {
-  if (!Eventually(
-          [&] { return absl::StrContains(process_.ErrorsSoFar(), key); })) {
+  if (!Eventually([&] { return HasLogged(key); })) {
     throw std::runtime_error("the server did not start: " +
                              process_.ErrorsSoFar());
   }
@@ -43,6 +47,17 @@ void LiveServer::Host(const std::string& name, const MapPtr& map) {
 
 std::string LiveServer::Scrape() const {
   return HttpGet(metrics_address_ + "/metrics");
+}
+
+bool LiveServer::IsReady() const {
+  return Process({"env", "AIRLANE_SERVER_METRICS_LISTEN=" + metrics_address_,
+                  SourcePath("deploy/airlane-ready")})
+             .Wait()
+             .exit_code == 0;
+}
+
+bool LiveServer::HasLogged(const std::string& text) const {
+  return absl::StrContains(process_.ErrorsSoFar(), text);
 }
 
 double LiveServer::Metric(const std::string& series) const {

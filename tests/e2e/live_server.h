@@ -13,12 +13,15 @@ namespace airlane {
 inline const std::string kAirlane = BuildPath("bin/airlane");
 inline const std::string kAirlaneServer = BuildPath("bin/airlane-server");
 
-// The real airlane-server on free loopback ports, and a client of it.
+// The real airlane-server on free loopback ports, and a client of it. It is in
+// memory, unless the flags give a store.
 class LiveServer {
  public:
+  // `launcher` is a command that runs its further arguments, such as `env`.
   explicit LiveServer(const std::vector<std::string>& flags = {},
                       const std::string& address = "127.0.0.1:0",
-                      const ClientOptions& options = {});
+                      const ClientOptions& options = {},
+                      const std::vector<std::string>& launcher = {});
 
   Process& process() { return process_; }
   Client& client() { return client_; }
@@ -29,6 +32,8 @@ class LiveServer {
   void Host(const std::string& name, const MapPtr& map);
 
   std::string Scrape() const;
+  bool IsReady() const;
+  bool HasLogged(const std::string& text) const;
 
   // The value of a series, spelt as the scrape spells it, or -1 if it is
   // absent.

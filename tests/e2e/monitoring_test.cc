@@ -68,13 +68,14 @@ TEST(Monitoring, EveryQueryFindsItsSeriesOnALoadedServer) {
                              "Airlane");
   })) << prometheus.ErrorsSoFar();
 
-  // An alert's threshold is left off, since this server is well.
+  // An alert's condition is left off, since this server is well.
   std::vector<std::string> queries;
   const Json groups = Json::parse(rules)["data"]["groups"];
   for (const Json& group : groups) {
     for (const Json& rule : group["rules"]) {
-      queries.push_back(std::regex_replace(
-          std::string(rule["query"]), std::regex(R"( (>|==) [\d.]+$)"), ""));
+      queries.push_back(
+          std::regex_replace(std::string(rule["query"]),
+                             std::regex(R"(^absent| (>|==) [\d.]+$)"), ""));
     }
   }
   const size_t of_rules = queries.size();

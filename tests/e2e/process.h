@@ -27,6 +27,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
+  pid_t id() const { return id_; }
   void Signal(int signal) const;
   Outcome Wait();
   std::string ErrorsSoFar() const;

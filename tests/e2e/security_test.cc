@@ -10,10 +10,13 @@
 #include "absl/strings/str_split.h"
 #include "client/bridge/backends.h"
 #include "client/sdk/game_loop.h"
+#include "client/sdk/loopback.h"
 #include "engine/format/file.h"
 #include "grpc/reflection/v1alpha/reflection.grpc.pb.h"
+#include "tests/e2e/certificates.h"
 #include "tests/e2e/command.h"
 #include "tests/e2e/live_server.h"
+#include "tests/support/event_log.h"
 #include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 
@@ -191,45 +194,84 @@ TEST_F(Bearers, PrefixesKeepATokenToItsWorlds) {
   EXPECT_THAT(ClientWith("two\nlines").ListMaps(), IsInvalid("token"));
 }
 
-class Tls : public testing::Test {
+TEST_F(Bearers, NewTokensHoldAtOnceAndAWrongFileChangesNothing) {
+  GameLoop revoked(server_.address(), {.token = "token-for-any-update"});
+  GameLoop kept(server_.address(), {.token = "token-for-any-admin"});
+  revoked.Join("w");
+  kept.Join("w");
+  ASSERT_TRUE(
+      Eventually([&] { return server_.Metric("airlane_streams") == 2; }));
+
+  files_.Write("tokens", "airlane-tokens 1\ntoken-for-any-admin admn\n");
+  ASSERT_TRUE(Eventually(
+      [&] { return server_.Metric("airlane_credentials_stale") == 1; }));
+  EXPECT_TRUE(server_.HasLogged("line 2"));
+  EXPECT_THAT(ClientWith("token-for-any-update").ListMaps(), IsOk());
+
+  files_.Write("tokens",
+               "airlane-tokens 1\ntoken-for-any-admin "
+               "admin\ntoken-for-newcomers query\n");
+  server_.process().Signal(SIGHUP);
+  ASSERT_TRUE(Eventually(
+      [&] { return server_.Metric("airlane_credentials_stale") == 0; }));
+  EXPECT_THAT(ClientWith("token-for-newcomers").ListMaps(), IsOk());
+  EXPECT_THAT(ClientWith("token-for-any-update").ListMaps(),
+              Fails(StatusCode::kUnauthenticated, "token"));
+  EventLog<GameEvent> log;
+  ASSERT_TRUE(Eventually([&] {
+    log.Append(revoked.Join("w").Poll());
+    return !log.All<Disconnected>().empty();
+  }));
+  EXPECT_THAT(log.All<Disconnected>()[0].status,
+              Fails(StatusCode::kUnauthenticated, "token"));
+  EXPECT_THAT(kept.Join("w").Poll(), testing::SizeIs(1));  // Connected.
+}
+
+TEST_F(Bearers, AClientSendsNoTokenBeyondLoopbackWithoutTls) {
+  // This reaches loopback, but does not look like it.
+  const std::string disguised =
+      "127.1" + server_.address().substr(server_.address().find(':'));
+  const std::string list = "map list --server " + disguised + " --token-file " +
+                           files_.Write("token", "token-for-any-query");
+  ExpectFailure(list, 1, "in the clear");
+  EXPECT_FALSE(server_.HasLogged("refused"));
+  EXPECT_THAT(Airlane(list + " --behind-tls-proxy").err,
+              testing::Not(HasSubstr("in the clear")));
+  for (const char* target :
+       {"localhost:1", "[::1]:1", "ipv4:127.0.0.1:1,127.0.0.2:1", "unix:/a"}) {
+    EXPECT_TRUE(IsLoopbackTarget(target)) << target;
+  }
+  for (const char* target :
+       {"paths:1", "127.0.0.1.example:1", "ipv4:127.0.0.1:1,192.0.2.1:1"}) {
+    EXPECT_FALSE(IsLoopbackTarget(target)) << target;
+  }
+}
+
+class Tls : public testing::Test, protected TestCertificates {
  protected:
-  Tls() {
-    Issue("authority", "");
-    Issue("stranger", "");
-    Issue("server", "authority");
-    Issue("client", "authority");
-  }
-
-  void Issue(const std::string& name, const std::string& issuer) {
-    std::vector<std::string> command = absl::StrSplit(
-        "openssl req -x509 -nodes -days 1 -newkey ec -pkeyopt "
-        "ec_paramgen_curve:P-256 -addext subjectAltName=DNS:airlane.test",
-        ' ');
-    command.insert(command.end(), {"-subj", "/CN=" + name, "-out", Crt(name),
-                                   "-keyout", Key(name)});
-    if (!issuer.empty()) {
-      command.insert(command.end(),
-                     {"-CA", Crt(issuer), "-CAkey", Key(issuer)});
-    }
-    const Outcome outcome = Process(command).Wait();
-    ASSERT_EQ(outcome.exit_code, 0) << outcome.err;
-  }
-
-  std::string Crt(const std::string& name) const {
-    return files_ / (name + ".crt");
-  }
-  std::string Key(const std::string& name) const {
-    return files_ / (name + ".key");
-  }
-
-  TlsOptions Trusting(const std::string& authority,
-                      const std::string& as = "") const {
-    return {ReadFile(Crt(authority)).value(), ReadFile(Crt(as)).value_or(""),
-            ReadFile(Key(as)).value_or(""), "airlane.test"};
-  }
-
   const TempDirectory files_;
 };
+
+TEST_F(Tls, NewConnectionsGetARenewedCertificate) {
+  LiveServer server({"--tls-cert", Crt("server"), "--tls-key", Key("server")},
+                    "127.0.0.1:0", {.tls = Trusting("authority")});
+  ASSERT_THAT(server.client().ListMaps(), IsOk());
+  const auto is_trusted_by = [&](const char* authority) {
+    return Client(server.address(), {.tls = Trusting(authority)})
+        .ListMaps()
+        .ok();
+  };
+  std::filesystem::copy_file(Key("client"), Key("server"),
+                             std::filesystem::copy_options::overwrite_existing);
+  ASSERT_TRUE(Eventually(
+      [&] { return server.HasLogged("kept the old certificates"); }));
+  EXPECT_TRUE(is_trusted_by("authority"));
+
+  Issue("server", "stranger");
+  EXPECT_TRUE(Eventually([&] { return is_trusted_by("stranger"); }));
+  EXPECT_FALSE(is_trusted_by("authority"));
+  EXPECT_THAT(server.client().ListMaps(), IsOk());
+}
 
 TEST_F(Tls, OnlyAClientThatTrustsTheServerGetsThrough) {
   LiveServer server({"--tls-cert", Crt("server"), "--tls-key", Key("server")},
@@ -296,12 +338,25 @@ TEST(Settings, ListeningBeyondLoopbackNeedsAuthenticationOrAFlag) {
   EXPECT_THAT(outcome.err, HasSubstr("--allow-unauthenticated"));
 }
 
+TEST(Settings, TokensBeyondLoopbackNeedTlsOrAProxyThatHasIt) {
+  const TempDirectory files;
+  const std::string tokens = files.Write("tokens", kTokens);
+  const Outcome outcome =
+      RunServer({"--listen", "0.0.0.0:0", "--tokens", tokens});
+  EXPECT_EQ(outcome.exit_code, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("--behind-tls-proxy"));
+  EXPECT_TRUE(
+      LiveServer({"--tokens", tokens, "--behind-tls-proxy"}, "0.0.0.0:0")
+          .IsReady());
+}
+
 TEST(Settings, FlagsWinOverTheEnvironmentAndThatOverTheFile) {
   const TempDirectory files;
   const std::string config =
       files.Write("airlane.toml", R"(listen = "127.0.0.1:0"
 metrics-listen = "127.0.0.1:0"
 log-format = "json"
+in-memory = true
 workers = 3
 )");
   const auto first_lines = [&](std::vector<std::string> command) {
@@ -362,16 +417,9 @@ TEST(Settings, StreamsAndCallsAreLimited) {
 
 TEST(Settings, AStoppingServerIsUnreadyButServesOn) {
   LiveServer server({"--unready-seconds", "60"});
-  const auto is_ready = [&] {
-    return Process({"env",
-                    "AIRLANE_SERVER_METRICS_LISTEN=" + server.metrics_address(),
-                    SourcePath("deploy/airlane-ready")})
-               .Wait()
-               .exit_code == 0;
-  };
-  EXPECT_TRUE(is_ready());
+  EXPECT_TRUE(server.IsReady());
   server.process().Signal(SIGTERM);
-  EXPECT_TRUE(Eventually([&] { return !is_ready(); }));
+  EXPECT_TRUE(Eventually([&] { return !server.IsReady(); }));
   EXPECT_THAT(server.client().ListMaps(), IsOk());
 }
 

@@ -88,6 +88,14 @@ TEST(Service, AnObstacleBendsAPathAndTheMetricsCountIt) {
     EXPECT_EQ(server.Metric(series), value) << series;
   }
 
+  // Worker use counts more than searches.
+  const double busy = server.Metric("airlane_worker_busy_seconds_total");
+  EXPECT_GE(busy, server.Metric("airlane_search_duration_seconds_sum"));
+  ASSERT_THAT(
+      client.Query("w", Cast{.from = kAcross.start, .to = kAcross.goal}),
+      IsOk());
+  EXPECT_GT(server.Metric("airlane_worker_busy_seconds_total"), busy);
+
   const Outcome lint = RunPromtool({"check", "metrics"}, server.Scrape());
   EXPECT_EQ(lint.exit_code, 0) << lint.err;
 }
@@ -182,8 +190,7 @@ TEST(Service, RefusesAPortThatIsTaken) {
        {std::pair<std::string, std::string>(first.address(), "127.0.0.1:0"),
         {"127.0.0.1:0", first.metrics_address()}}) {
     const Outcome second =
-        Process({kAirlaneServer, "--listen", grpc, "--metrics-listen", metrics})
-            .Wait();
+        RunServer({"--listen", grpc, "--metrics-listen", metrics});
     EXPECT_EQ(second.exit_code, 1);
     EXPECT_THAT(second.err, HasSubstr("Address already in use"));
   }

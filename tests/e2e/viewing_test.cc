@@ -163,6 +163,35 @@ TEST_F(Bridging, RefusesAForeignHostOrOrigin) {
   }
 }
 
+TEST_F(Bridging, BeyondLoopbackItServesOnlyUnderItsSecret) {
+  const auto start = [&](bool allow_unauthenticated) {
+    bridge_ = Bridge::ToWorld(server_.client(), "w",
+                              {.listen = "0.0.0.0:0",
+                               .allow_edits = true,
+                               .allow_unauthenticated = allow_unauthenticated})
+                  .value();
+    const std::string& url = bridge_->url();
+    return url.substr(url.find('/', url.rfind(':')) + 1);
+  };
+  EXPECT_EQ(start(true), "");
+  const std::string earlier = start(false);
+  const std::string secret = start(false);
+  ASSERT_EQ(secret.size(), 33);
+  EXPECT_THAT(Fetch("setup"), StartsWith("HTTP/1.1 200"));
+  // curl takes the secret out of the path, for each "../".
+  for (const std::string& folder :
+       {std::string("../"), "../" + earlier, "../" + secret.substr(1)}) {
+    for (const std::string& reply :
+         {Fetch(folder), Fetch(folder + "viewer.js"),
+          Fetch(folder + "setup", {"--head"}),
+          Fetch(folder + "rpc/UpdateWorld", {"-d", ""}),
+          Fetch(folder, {"-X", "OPTIONS"})}) {
+      EXPECT_THAT(reply, testing::AllOf(StartsWith("HTTP/1.1 403"),
+                                        testing::Not(HasSubstr(secret))));
+    }
+  }
+}
+
 TEST_F(Bridging, CarriesOnlyItsFourCallsAndNoEdits) {
   EXPECT_THAT(Fetch("rpc/UpdateWorld", {"-d", ""}), HasSubstr("--allow-edits"));
   EXPECT_THAT(Fetch("rpc/DeleteWorld", {"-d", ""}), HasSubstr("no such call"));

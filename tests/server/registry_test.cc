@@ -88,7 +88,8 @@ TEST_F(Worlds, DropObstaclesWhoseTimeIsUp) {
                                    .shape = Sphere{1},
                                    .pose = {},
                                    .time_to_live = milliseconds(life)});
-    ASSERT_THAT(world->Apply(edits.back(), NeverInterrupt), IsOk());
+    ASSERT_THAT(world->Apply({std::span(edits).last(1)}, NeverInterrupt),
+                IsOk());
   }
   const LiveWorldPtr clone = registry_.CloneWorld({"clone"}, "w").value();
   EXPECT_TRUE(Eventually([&] {
@@ -105,7 +106,8 @@ TEST_F(Worlds, WaitForARevisionButNotForEver) {
   EXPECT_THAT(Await(*world, {world->epoch() + 1, 0}).get(),
               Fails(StatusCode::kFailedPrecondition, "not the same world"));
   EXPECT_EQ(next.wait_for(milliseconds(0)), std::future_status::timeout);
-  ASSERT_THAT(world->Apply(Door(), NeverInterrupt), IsOk());
+  ASSERT_THAT(world->Apply({std::vector<Edit>{Door()}}, NeverInterrupt),
+              IsOk());
   EXPECT_THAT(next.get(), IsOk());
   EXPECT_THAT(far.get(), Fails(StatusCode::kFailedPrecondition, "still at 1"));
 

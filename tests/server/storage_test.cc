@@ -1,3 +1,4 @@
+#include <future>
 #include <thread>
 
 #include "absl/strings/str_cat.h"
@@ -11,19 +12,22 @@ namespace airlane {
 namespace {
 
 using absl::StatusCode;
+using Purpose = Sqlite::Purpose;
 
 class Notebook final : public Journal {
  public:
-  absl::Status Write(std::span<const Edit> edits, uint64_t key,
+  absl::Status Write(std::span<const Edit> edits, const Receipts& receipts,
                      const Snapshot& after) override {
     if (trouble.ok()) {
-      changes.push_back({after.revision(),
-                         {edits.begin(), edits.end()},
-                         {{key, after.revision()}}});
+      changes.push_back(
+          {after.revision(), {edits.begin(), edits.end()}, receipts});
     }
     return trouble;
   }
-  absl::Status ConfirmLatest(uint64_t /*revision*/) override { return trouble; }
+  absl::Status Refuse(uint64_t /*key*/, const absl::Status& /*why*/,
+                      uint64_t /*revision*/) override {
+    return trouble;
+  }
 
   absl::Status trouble;
   std::vector<Change> changes;
@@ -100,6 +104,53 @@ TEST(Journal, ItsFailureChangesNothingAndIsNotRemembered) {
             door.name);
 }
 
+TEST(Journal, GetsOnlyTheAcceptedEditsAndWhatARetryMustBeTold) {
+  Notebook notebook;
+  World world(Snapshot(TwoRooms()), &notebook);
+  const std::vector<Edit> edits = {MoveObstacle{"smoke"}, Door(),
+                                   RemoveShape{""}};
+  const EditBatch batch{edits, EditBatch::Mode::kSkipRefused, 7, {3, 20}};
+  ASSERT_EQ(world.Apply(batch).value().refused.size(), 2);
+  ASSERT_EQ(notebook.changes.at(0).edits.size(), 1);
+
+  for (const History& history :
+       {History{false, notebook.changes}, {true, {world.Checkpoint()}}}) {
+    World copy(TwoRooms());
+    ASSERT_THAT(copy.Replay(history), IsOk());
+    const EditResult retry = copy.Apply(batch).value();
+    EXPECT_TRUE(retry.repeated);
+    EXPECT_EQ(retry.refused.at(1).index, 2);
+    EXPECT_THAT(retry.refused.at(0).status,
+                Fails(StatusCode::kNotFound, "smoke"));
+    EXPECT_THAT(copy.Apply({.key = 8, .order = {3, 19}}),
+                Fails(StatusCode::kFailedPrecondition, "too late"));
+    EXPECT_THAT(copy.Apply({.key = 8, .order = {4, 19}}), IsOk());
+    EXPECT_THAT(copy.Apply({.key = 9, .order = {3, 21}}), IsOk());
+  }
+}
+
+TEST(Sqlite, AWriterWaitsForAnotherProgramsLockAndAReaderDoesNot) {
+  const TempDirectory folder;
+  const std::unique_ptr<Sqlite> ours =
+      Sqlite::Open(folder / "test.sqlite").value();
+  const std::unique_ptr<Sqlite> theirs =
+      Sqlite::Open(folder / "test.sqlite").value();
+  ASSERT_THAT(ours->Run("CREATE TABLE numbers (n)"), IsOk());
+  ASSERT_THAT(theirs->Run("BEGIN IMMEDIATE"), IsOk());
+  const auto read = [&] { return ours->Run("SELECT n FROM numbers"); };
+  EXPECT_THAT(ours->Transact(Purpose::kRead, read), IsOk());
+
+  auto write = std::async(std::launch::async, [&] {
+    return ours->Transact(Purpose::kWrite, [&] {
+      return read().ok() ? ours->Run("INSERT INTO numbers VALUES (1)") : read();
+    });
+  });
+  EXPECT_EQ(write.wait_for(std::chrono::milliseconds(100)),
+            std::future_status::timeout);
+  ASSERT_THAT(theirs->Run("COMMIT"), IsOk());
+  EXPECT_THAT(write.get(), IsOk());
+}
+
 TEST(Sqlite, WritersShareCommitsAndARefusalSparesTheRest) {
   constexpr uint64_t kThreads = 8;
   constexpr uint64_t kEach = 50;
@@ -107,6 +158,7 @@ TEST(Sqlite, WritersShareCommitsAndARefusalSparesTheRest) {
   const std::unique_ptr<Sqlite> database =
       Sqlite::Open(folder / "test.sqlite").value();
   ASSERT_THAT(database->Transact(
+                  Purpose::kWrite,
                   [&] { return database->Run("CREATE TABLE numbers (n)"); }),
               IsOk());
   int shared = 0;  // Only a thread that commits runs the work of another.
@@ -116,8 +168,8 @@ TEST(Sqlite, WritersShareCommitsAndARefusalSparesTheRest) {
     for (uint64_t thread = 0; thread < kThreads; ++thread) {
       writers.emplace_back([&] {
         for (uint64_t n = 0; n < kEach; ++n) {
-          const absl::Status status =
-              database->Transact([&, writer = std::this_thread::get_id()] {
+          const absl::Status status = database->Transact(
+              Purpose::kWrite, [&, writer = std::this_thread::get_id()] {
                 shared += writer == std::this_thread::get_id() ? 0 : 1;
                 std::this_thread::yield();
                 return n % 2 == 0 ? absl::AbortedError("")
@@ -130,19 +182,24 @@ TEST(Sqlite, WritersShareCommitsAndARefusalSparesTheRest) {
     }
   }
   EXPECT_GT(shared, 0);
-  EXPECT_THAT(database->Transact([&] {
-    database->Run("INSERT INTO numbers VALUES (1000)").IgnoreError();
-    return database->Run("nonsense");
-  }),
-              Fails(StatusCode::kUnavailable, "test.sqlite"));
+  EXPECT_THAT(
+      database->Transact(
+          Purpose::kWrite,
+          [&] {
+            database->Run("INSERT INTO numbers VALUES (1000)").IgnoreError();
+            return database->Run("nonsense");
+          }),
+      Fails(StatusCode::kUnavailable, "test.sqlite"));
   uint64_t sum = 0;
-  ASSERT_THAT(database->Transact([&] {
-    return database->Query("SELECT n FROM numbers", {},
-                           [&](const Sqlite::Row& row) {
-                             sum += row.Number(0);
-                             return absl::OkStatus();
-                           });
-  }),
+  ASSERT_THAT(database->Transact(Purpose::kRead,
+                                 [&] {
+                                   return database->Query(
+                                       "SELECT n FROM numbers", {},
+                                       [&](const Sqlite::Row& row) {
+                                         sum += row.Number(0);
+                                         return absl::OkStatus();
+                                       });
+                                 }),
               IsOk());
   EXPECT_EQ(sum, kThreads * (kEach / 2) * (kEach / 2));
 }

@@ -18,11 +18,15 @@ namespace {
 using absl::StatusCode;
 using testing::ElementsAre;
 using testing::IsEmpty;
-using Edits = std::vector<Edit>;
 
 const PathRequest kAcrossTheRoom{{5, 5, 5}, {5, 60, 5}};
 
 AddObstacle BallAt(double y) { return {"ball", Sphere{2}, {{5, y, 5}}}; }
+
+TickUpdates UpdatesOf(const std::vector<Edit>& edits,
+                      bool all_or_nothing = false) {
+  return {{edits.begin(), edits.end()}, all_or_nothing};
+}
 
 class Session : public testing::Test {
  protected:
@@ -48,6 +52,10 @@ class Session : public testing::Test {
     log_.Append(session_->Advance());
   }
 
+  absl::StatusOr<EditResult> ApplyElsewhere(const Edit& edit) {
+    return world_->Apply({std::span(&edit, 1)}, NeverInterrupt);
+  }
+
   void Settle() {
     stuck_.released.Open();
     ASSERT_TRUE(Eventually([&] {
@@ -67,9 +75,11 @@ class Session : public testing::Test {
 
 TEST_F(Session, RequestsSeeTheirOwnTicksUpdatesAndNoLaterOnes) {
   HoldTheWorker();
-  Send({.number = 7, .edits = Edits{Door()}, .asks = {{1, kThroughTheDoor}}});
+  Send({.number = 7,
+        .updates = UpdatesOf({Door()}),
+        .asks = {{1, kThroughTheDoor}}});
   Send({.number = 8,
-        .edits = Edits{RemoveObstacle{"door"}},
+        .updates = UpdatesOf({RemoveObstacle{"door"}}),
         .asks = {{2, kThroughTheDoor}}});
   Settle();
   EXPECT_THAT(log_.Answers(), ElementsAre("1:unreachable", "2:complete"));
@@ -78,10 +88,41 @@ TEST_F(Session, RequestsSeeTheirOwnTicksUpdatesAndNoLaterOnes) {
             (Revision{world_->epoch(), 1}));
 }
 
-TEST_F(Session, ARefusedTickRefusesItsRequestsAndTheStreamGoesOn) {
-  Send({.edits = Edits{Door(), MoveObstacle{"nobody"}},
+TEST_F(Session, AWrongUpdateOrPositionIsRefusedAlone) {
+  TickUpdates updates =
+      UpdatesOf({MoveObstacle{"smoke"}, Door(), MoveZone{"fog"}});
+  updates.edits.insert(updates.edits.begin() + 1,
+                       absl::InvalidArgumentError("unreadable"));
+  Send({.updates = updates, .asks = {{1, kThroughTheDoor}}});
+  Send({.updates = UpdatesOf({MoveObstacle{"smoke"}}),
+        .asks = {{2, kThroughTheDoor}}});
+  Send({.positions = {{4, Vec3(NAN)}}, .asks = {{3, kThroughTheDoor}}});
+  Settle();
+  EXPECT_THAT(log_.Answers(),
+              ElementsAre("1:unreachable", "2:unreachable", "3:unreachable"));
+  const std::vector<TickDone> ticks = log_.All<TickDone>();
+  const auto refusal = [](size_t index, StatusCode code, const char* cause) {
+    return testing::FieldsAre(index, Fails(code, cause));
+  };
+  EXPECT_THAT(
+      ticks.at(0).refused,
+      ElementsAre(refusal(0, StatusCode::kNotFound, "smoke"),
+                  refusal(1, StatusCode::kInvalidArgument, "unreadable"),
+                  refusal(3, StatusCode::kNotFound, "fog")));
+  EXPECT_THAT(ticks.at(0).status, Fails(StatusCode::kNotFound, "update 0"));
+  EXPECT_TRUE(ticks.at(0).applied);
+  EXPECT_FALSE(ticks.at(1).applied);
+  EXPECT_EQ(ticks.at(1).refused.size(), 1);
+  EXPECT_EQ(ticks.at(1).revision.number, 1);
+  EXPECT_THAT(ticks.at(2).status, IsInvalid("agent 4"));
+}
+
+TEST_F(Session, AnAllOrNothingTickRefusesItsRequestsAndTheStreamGoesOn) {
+  Send({.updates = UpdatesOf({Door(), MoveObstacle{"nobody"}}, true),
         .asks = {{1, kThroughTheDoor}}});
-  Send({.positions = {{4, Vec3(NAN)}}, .asks = {{2, kThroughTheDoor}}});
+  Send({.updates = UpdatesOf({}, true),
+        .positions = {{4, Vec3(NAN)}},
+        .asks = {{2, kThroughTheDoor}}});
   Send(
       {.asks = {
            {.id = 3, .request = kThroughTheDoor, .tracking = Tracking::kNotify},
@@ -158,7 +199,7 @@ TEST_F(Session, CancellingReleasingAndEndingFreeTheQueue) {
 
 TEST_F(Session, AnAgentThatAsksFasterThanItsSearchRunsStillGetsPaths) {
   Open(Cluttered());
-  Send({.edits = Edits{DetourWall()}});
+  Send({.updates = UpdatesOf({DetourWall()})});
   RequestId asked = 0;
   size_t answered = 0;
   int paths = 0;
@@ -181,7 +222,7 @@ TEST_F(Session, AnAgentThatAsksFasterThanItsSearchRunsStillGetsPaths) {
 
 TEST_F(Session, UnderOverloadEveryAgentGetsItsTurn) {
   Open(Cluttered());
-  Send({.edits = Edits{DetourWall()}});
+  Send({.updates = UpdatesOf({DetourWall()})});
   constexpr AgentId kAgents = kCapacity + 8;
   std::set<AgentId> served;
   size_t refused = 0;
@@ -216,14 +257,13 @@ TEST_F(Session, ABlockedPathIsReportedOnceAndReplacedFromWhereTheAgentIs) {
                  {4, kAcrossTheRoom, 4}}});
   Settle();
   log_ = {};
-  Send({.edits = Edits{BallAt(10)},
+  Send({.updates = UpdatesOf({BallAt(10)}),
         .release = {3},
         .positions = {{1, {5, 20, 5}}, {2, {5, 20, 5}}}});
   EXPECT_THAT(log_.All<PathBlocked>(), IsEmpty());
 
   // Another client's update counts too.
-  ASSERT_THAT(world_->Apply(MoveObstacle{"ball", {5, 40, 5}}, NeverInterrupt),
-              IsOk());
+  ASSERT_THAT(ApplyElsewhere(MoveObstacle{"ball", {5, 40, 5}}), IsOk());
   Settle();
   const std::vector<PathBlocked> blocked = log_.All<PathBlocked>();
   ASSERT_EQ(blocked.size(), 2);
@@ -236,16 +276,46 @@ TEST_F(Session, ABlockedPathIsReportedOnceAndReplacedFromWhereTheAgentIs) {
   EXPECT_TRUE(Oracle(*world_->snapshot()).IsFlyable(repath.points, 0));
 
   log_ = {};
-  Send({.edits = Edits{MoveObstacle{"ball", kAcrossTheRoom.goal}}});
+  Send({.updates = UpdatesOf({MoveObstacle{"ball", kAcrossTheRoom.goal}})});
   Settle();
   EXPECT_EQ(log_.All<PathBlocked>().size(), 1);
   EXPECT_THAT(log_.Answers(), ElementsAre("1+:goal_blocked"));
 }
 
+TEST_F(Session, RepathsWaitForAReaderAndForRoomAndAreNeverRefused) {
+  constexpr AgentId kAgents = 5 * kCapacity;
+  Tick tick;
+  for (AgentId agent = 0; agent < kAgents; ++agent) {
+    tick.track.push_back({{agent, kAcrossTheRoom, agent, 0, Tracking::kRepath},
+                          {kAcrossTheRoom.start, kAcrossTheRoom.goal},
+                          /*blocked=*/agent == 0});
+  }
+  HoldTheWorker();
+  session_->Take(std::move(tick), NeverInterrupt);
+  ASSERT_THAT(ApplyElsewhere(BallAt(30)), IsOk());
+  log_.Append(session_->Advance(/*may_repath=*/false));
+  EXPECT_EQ(log_.All<PathBlocked>().size(), kAgents - 1);
+  EXPECT_EQ(pool_.load().queued_tasks, 0);
+
+  // These fill the world's share of the queue, and push the repaths out.
+  log_.Append(session_->Advance());
+  ASSERT_GT(pool_.load().queued_tasks, 0);
+  Tick urgent;
+  for (RequestId id = 1000; id < 1000 + kCapacity / 2; ++id) {
+    urgent.asks.push_back(
+        {.id = id, .request = kThroughTheDoor, .priority = 1});
+  }
+  Send(std::move(urgent));
+  Settle();
+  EXPECT_THAT(log_.Answers(),
+              testing::AllOf(testing::SizeIs(kAgents + kCapacity / 2),
+                             testing::Each(testing::EndsWith(":complete"))));
+}
+
 TEST_F(Session, APathThatIsStaleWhenItIsFoundIsReportedAtOnce) {
   HoldTheWorker();
   Send({.asks = {{1, kAcrossTheRoom, 1, 0, Tracking::kRepath}}});
-  Send({.edits = Edits{BallAt(30)}});
+  Send({.updates = UpdatesOf({BallAt(30)})});
   Settle();
   EXPECT_THAT(log_.Answers(), ElementsAre("1:complete", "1+:complete"));
   EXPECT_EQ(log_.All<PathBlocked>().size(), 1);
@@ -255,7 +325,7 @@ TEST_F(Session, AnOldGoalIsNotRepathedOnceANewerRequestIsAnswered) {
   Send({.asks = {{1, kAcrossTheRoom, 1, 0, Tracking::kRepath}}});
   Settle();
   session_->Take({.asks = {{2, kThroughTheDoor, 1}}}, NeverInterrupt);
-  ASSERT_THAT(world_->Apply(BallAt(50), NeverInterrupt), IsOk());
+  ASSERT_THAT(ApplyElsewhere(BallAt(50)), IsOk());
   Settle();
   EXPECT_THAT(log_.Answers(), ElementsAre("1:complete", "2:complete"));
 }
@@ -266,7 +336,7 @@ TEST_F(Session, ARestoredPathIsCheckedAndThenTracked) {
   };
   Send({.track = {along(1, {{5, 5, 5}, {5, 60, 5}}),
                   along(2, {{5, 5, 5}, {60, 5, 5}}), along(3, {})}});
-  Send({.edits = Edits{BallAt(30)}});
+  Send({.updates = UpdatesOf({BallAt(30)})});
   const std::vector<PathBlocked> blocked = log_.All<PathBlocked>();
   ASSERT_EQ(blocked.size(), 2);
   EXPECT_EQ(blocked[0].blockage.obstacle, "");
@@ -277,7 +347,7 @@ TEST_F(Session, ARestoredPathIsCheckedAndThenTracked) {
 TEST_F(Session, ATickWaitsForItsLeastRevision) {
   Send({.min_revision = {0, 1}, .asks = {{1, kThroughTheDoor}}});
   EXPECT_FALSE(session_->ready());
-  ASSERT_THAT(world_->Apply(Door(), NeverInterrupt), IsOk());
+  ASSERT_THAT(ApplyElsewhere(Door()), IsOk());
   Settle();
   EXPECT_THAT(log_.Answers(), ElementsAre("1:unreachable"));
 }

@@ -73,7 +73,7 @@ async function call<In extends DescMessage, Out extends DescMessage>(
   output: Out,
   request: MessageInitShape<In>,
 ): Promise<MessageShape<Out>> {
-  return fromBinary(output, await send(`/rpc/${method}`, toBinary(input, create(input, request))));
+  return fromBinary(output, await send(`rpc/${method}`, toBinary(input, create(input, request))));
 }
 
 export async function sendJson(path: string, body?: object): Promise<unknown> {

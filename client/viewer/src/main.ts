@@ -33,7 +33,7 @@ async function patiently<Result>(call: () => Promise<Result>): Promise<Result> {
 }
 
 async function start(): Promise<World> {
-  const setup = (await patiently(() => sendJson("/setup"))) as Setup;
+  const setup = (await patiently(() => sendJson("setup"))) as Setup;
   document.title = `${setup.title} · Airlane`;
   byId("title").textContent = setup.title;
   const outline = await patiently(() => inspect("outline", {}));

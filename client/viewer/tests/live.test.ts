@@ -1,5 +1,6 @@
+import { join } from "node:path";
 import { expect, test } from "./fixtures";
-import { ACROSS, FROM_ABOVE, hostYard } from "./yard";
+import { ACROSS, bakeYard, FROM_ABOVE, hostYard } from "./yard";
 
 test("it follows a swarm", async ({ programs, screen }) => {
   const server = await programs.server();
@@ -79,6 +80,43 @@ test("a live world takes edits only with --allow-edits", async ({ programs, scre
   await screen.idle();
   expect(rock().at[0]).toBeCloseTo(50, 0);
   expect(rock().rotation[1]).toBeCloseTo(0.6);
+});
+
+test("a drag on a wall orbits, and leaves the obstacle behind it alone", async ({ programs, screen }) => {
+  await programs.server();
+  hostYard(programs);
+  programs.shell("airlane obstacle add rock --world yard --at 44,6,28 --sphere 4");
+  const rock = () => programs.shell("airlane obstacle list --world yard");
+  const url = await programs.viewWorld("yard", "--allow-edits");
+  const facingTheWall = { eye: "16,8,28", target: "44,6,28" };
+
+  await screen.open(url, facingTheWall);
+  await screen.drag([44, 6, 28], [44, 6, 34]);
+  expect(await screen.setting("eye")).not.toEqual([16, 8, 28]);
+  expect(rock().revision).toBe(1);
+
+  await screen.reopen(`${url}#eye=16,8,28&target=44,6,28`);
+  await screen.idle();
+  await screen.page.getByRole("checkbox", { name: "Level", exact: true }).uncheck();
+  await screen.carry([44, 6, 28], [44, 6, 34]);
+  await screen.idle();
+  expect(rock().at[2]).toBeCloseTo(34, 0);
+});
+
+test("beyond loopback, the page works under its secret", async ({ programs, screen }) => {
+  const viewer = programs.start(
+    "airlane",
+    "view",
+    "--map",
+    join(programs.folder, bakeYard(programs)),
+    "--listen",
+    "0.0.0.0:0",
+  );
+  const url = (await viewer.url()).replace("localhost", "127.0.0.1");
+  expect(url).toMatch(/:\d+\/[0-9a-f]{32}\/$/);
+  await screen.open(url, ACROSS);
+  expect(await screen.pathLength()).toBeGreaterThan(44);
+  expect(await screen.copied("Copy a link")).toContain(url);
 });
 
 test("the demo's hunters collect pickups, and chase the craft", async ({ programs, screen }) => {

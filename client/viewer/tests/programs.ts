@@ -74,7 +74,14 @@ export class Programs {
 
   /** A second one takes the address of the first. */
   async server() {
-    const server = this.start("airlane-server", "--listen", this.address, "--metrics-listen", "127.0.0.1:0");
+    const server = this.start(
+      "airlane-server",
+      "--in-memory",
+      "--listen",
+      this.address,
+      "--metrics-listen",
+      "127.0.0.1:0",
+    );
     this.address = await server.printed(/grpc=(\S+) /);
     return Object.assign(server, { address: this.address });
   }

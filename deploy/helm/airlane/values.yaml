@@ -9,13 +9,18 @@ image:
 store:
   secret: ""
   key: url
+  caSecret: "" # Has ca.crt, for a rediss:// URL whose authority is not a public one.
+  acceptLoss: false # Use a Redis whose settings can lose acknowledged updates.
 
 # One of tokens.secret, tls.requireClientCertificates and allowUnauthenticated is required.
 tokens:
   secret: ""
   key: tokens
+# With tokens and no tls.secret, the chart makes a certificate, and keeps it in the Secret NAME-tls.
 tls:
   secret: "" # Has tls.crt and tls.key and, for client certificates, ca.crt.
+  names: [] # For the certificate that the chart makes, beside the Services' names.
+  providedByProxy: false # Make none, since a proxy or a service mesh provides TLS.
   requireClientCertificates: false
 allowUnauthenticated: false
 

@@ -31,7 +31,7 @@ export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void
     showNotice("Baking the city…");
     // The menu is empty until the first report.
     const size = voxelSize.length > 0 ? Number(voxelSize.value) : space.outline.voxelSize;
-    sendJson("/demo", { new_city: newCity, voxel_size: size }).catch(reportFailure);
+    sendJson("demo", { new_city: newCity, voxel_size: size }).catch(reportFailure);
   };
   voxelSize.addEventListener("change", () => rebuild(false));
   addControls(
@@ -47,7 +47,7 @@ export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void
   addReadings("Hunt", score);
 
   const steering: Chore = new Chore(async () => {
-    const report = (await sendJson("/demo", {
+    const report = (await sendJson("demo", {
       steer: keys.direction(stage.camera, true).toArray(),
     })) as Report;
     if (voxelSize.length === 0) {

@@ -81,12 +81,14 @@ export class ShapeBatch<Owner = never> {
     this.stage.redraw();
   }
 
-  /** The owner of the nearest shape on the ray, of what the section leaves. */
+  /** The owner of the nearest shape on the ray, of what the section leaves, unless something hides it. */
   pick(caster: Raycaster): Owner | undefined {
+    const meshes = [...this.meshes.values()];
     const hit = caster
-      .intersectObjects<InstancedMesh>([...this.meshes.values()])
+      .intersectObjects<InstancedMesh>(meshes)
       .find(({ point }) => this.stage.lighting.kept.containsPoint(point));
-    return hit && this.shown.get(hit.object.geometry)?.[hit.instanceId ?? 0]?.owner;
+    if (!hit || !this.stage.shows(meshes, hit.point)) return undefined;
+    return this.shown.get(hit.object.geometry)?.[hit.instanceId ?? 0]?.owner;
   }
 
   private makeMesh(geometry: BufferGeometry, capacity: number): InstancedMesh {

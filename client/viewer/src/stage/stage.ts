@@ -4,6 +4,7 @@ import {
   Scene,
   Vector3,
   WebGLRenderer,
+  WebGLRenderTarget,
   type Box3,
   type Object3D,
 } from "three";
@@ -37,6 +38,7 @@ export class Stage {
 
   private readonly scene = new Scene();
   private readonly renderer = new WebGLRenderer({ canvas: this.canvas, antialias: true });
+  private readonly onePixel = new WebGLRenderTarget(1, 1);
   private readonly animations = new Set<(seconds: number) => boolean>();
   private isDue = false;
   private lastDrawn = 0;
@@ -83,6 +85,29 @@ export class Stage {
   pixelAt(point: Vector3): number {
     const height = 2 * Math.tan((this.camera.fov * Math.PI) / 360) * point.distanceTo(this.camera.position);
     return height / this.canvas.clientHeight;
+  }
+
+  /** Whether `objects` can be seen at that point: whether its pixel would change without them. */
+  shows(objects: Object3D[], point: Vector3): boolean {
+    const seen = this.colourAt(point);
+    for (const object of objects) object.visible = false;
+    const without = this.colourAt(point);
+    for (const object of objects) object.visible = true;
+    return seen !== without;
+  }
+
+  private colourAt(point: Vector3): string {
+    const { camera, canvas, renderer, onePixel } = this;
+    const { clientWidth: width, clientHeight: height } = canvas;
+    const { x, y } = point.clone().project(camera);
+    camera.setViewOffset(width, height, ((1 + x) * width - 1) / 2, ((1 - y) * height - 1) / 2, 1, 1);
+    renderer.setRenderTarget(onePixel);
+    renderer.render(this.scene, camera);
+    const colour = new Uint8Array(4);
+    renderer.readRenderTargetPixels(onePixel, 0, 0, 1, 1, colour);
+    renderer.setRenderTarget(null);
+    camera.clearViewOffset();
+    return colour.join();
   }
 
   private cut({ section: axis, cut, flip }: Values): void {

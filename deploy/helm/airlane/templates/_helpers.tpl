@@ -12,3 +12,10 @@ app.kubernetes.io/instance: {{ .Release.Name | quote }}
 app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
 app.kubernetes.io/managed-by: {{ .Release.Service }}
 {{- end -}}
+
+{{/* Empty unless the chart makes the certificate. */}}
+{{- define "airlane.ownTlsSecret" -}}
+{{- if and .Values.tokens.secret (not .Values.tls.secret) (not .Values.tls.providedByProxy) -}}
+{{ include "airlane.name" . }}-tls
+{{- end -}}
+{{- end -}}

@@ -1,4 +1,5 @@
 {{- $tls := .Values.tls }}
+{{- $secrets := dict "tokens" .Values.tokens.secret "store" .Values.store.caSecret "tls" ($tls.secret | default (include "airlane.ownTlsSecret" .)) }}
 {{- if not (or .Values.tokens.secret $tls.requireClientCertificates .Values.allowUnauthenticated) }}
 {{- fail "set tokens.secret or tls.requireClientCertificates, or else allowUnauthenticated" }}
 {{- end }}
@@ -56,12 +57,21 @@ spec:
             {{- if .Values.tokens.secret }}
             - --tokens=/etc/airlane/tokens/{{ .Values.tokens.key }}
             {{- end }}
-            {{- if $tls.secret }}
+            {{- if $secrets.tls }}
             - --tls-cert=/etc/airlane/tls/tls.crt
             - --tls-key=/etc/airlane/tls/tls.key
             {{- end }}
             {{- if $tls.requireClientCertificates }}
             - --tls-client-ca=/etc/airlane/tls/ca.crt
+            {{- end }}
+            {{- if $tls.providedByProxy }}
+            - --behind-tls-proxy
+            {{- end }}
+            {{- if $secrets.store }}
+            - --store-ca=/etc/airlane/store/ca.crt
+            {{- end }}
+            {{- if .Values.store.acceptLoss }}
+            - --accept-lossy-store
             {{- end }}
             {{- if .Values.allowUnauthenticated }}
             - --allow-unauthenticated
@@ -80,9 +90,9 @@ spec:
           ports:
             - {name: grpc, containerPort: 50051}
             - {name: metrics, containerPort: 9464}
-          # None of these heeds Redis: without it a replica still answers searches.
+          # A replica is unready until it first reaches Redis. After that, it answers searches without it.
           startupProbe:
-            httpGet: {path: /ready, port: metrics}
+            httpGet: {path: /metrics, port: metrics}
             periodSeconds: 2
             failureThreshold: 150
           readinessProbe:
@@ -101,15 +111,15 @@ spec:
             readOnlyRootFilesystem: true
             capabilities: {drop: [ALL]}
           volumeMounts:
-            {{- range $name := list "tokens" "tls" }}
-            {{- if (index $.Values $name).secret }}
+            {{- range $name, $secret := $secrets }}
+            {{- if $secret }}
             - {name: {{ $name }}, mountPath: /etc/airlane/{{ $name }}, readOnly: true}
             {{- end }}
             {{- end }}
       volumes:
-        {{- range $name := list "tokens" "tls" }}
-        {{- with (index $.Values $name).secret }}
+        {{- range $name, $secret := $secrets }}
+        {{- if $secret }}
         - name: {{ $name }}
-          secret: {secretName: {{ . | quote }}, defaultMode: 0440}
+          secret: {secretName: {{ quote $secret }}, defaultMode: 0440}
         {{- end }}
         {{- end }}

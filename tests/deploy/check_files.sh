@@ -1,16 +1,12 @@
 #!/usr/bin/env bash
 # Checks the Helm chart and the Compose file, as far as can be done with no cluster and no Docker engine.
-set -euo pipefail
-cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+# shellcheck source=tests/deploy/checks.sh
+source "$(dirname "${BASH_SOURCE[0]}")/checks.sh"
 
 readonly CHART=deploy/helm/airlane
 readonly LEAST=store.secret=redis,tokens.secret=tokens
 readonly MOST=$LEAST,tls.secret=tls,tls.requireClientCertificates=true,autoscaling.enabled=true,serviceMonitor.enabled=true
-
-fail() {
-  echo "check.sh: $*" >&2
-  exit 1
-}
+readonly OPT_OUTS=allowUnauthenticated=true,tls.providedByProxy=true,store.acceptLoss=true,store.caSecret=ca
 
 # refuses VALUES CAUSE
 refuses() {
@@ -28,9 +24,12 @@ kinds=$(sed -n 's/^kind: //p' <<<"$rendered" | LC_ALL=C sort | xargs)
   fail "the chart makes $kinds"
 [[ $rendered != *" replicas:"* ]] || fail "the Deployment would fight the autoscaler"
 
+rendered=$(helm template game "$CHART" --set "$LEAST,tls.providedByProxy=true")
+[[ $rendered == *--behind-tls-proxy* && $rendered != *tls.crt* ]] || fail "the chart makes TLS behind a proxy"
+
 # The server must know each flag that the chart gives it.
 help=$(build/bin/airlane-server --help)
-flags=$(helm template game "$CHART" --set "$MOST,allowUnauthenticated=true" | sed -n 's/^ *- \(--[a-z-]*\).*/\1/p')
+flags=$(helm template game "$CHART" --set "$MOST,$OPT_OUTS" | sed -n 's/^ *- \(--[a-z-]*\).*/\1/p')
 [[ $flags == *--tls-client-ca* ]] || fail "the chart's flags were not found"
 for flag in $flags; do
   [[ $help == *" $flag "* ]] || fail "the server has no $flag"

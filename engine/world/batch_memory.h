@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+
+#include "absl/container/btree_map.h"
+#include "absl/container/flat_hash_map.h"
+#include "absl/status/statusor.h"
+#include "engine/world/batch.h"
+
+namespace airlane {
+
+// What became of a world's recent batches. One thread at a time.
+class BatchMemory {
+ public:
+  using Outcome = absl::StatusOr<EditResult>;
+
+  // The outcome of a batch that must not be tried: one that has been tried
+  // before, or that a later batch of its sender has overtaken.
+  std::optional<Outcome> Find(const EditBatch& batch) const;
+
+  void AddRefusal(uint64_t key, Outcome outcome);
+  void Add(const Receipts& receipts);
+
+  // Leaves out the refused batches, which a journal is told of one by one.
+  Receipts ToReceipts() const;
+
+ private:
+  struct Sender {
+    uint64_t sequence = 0;
+    uint64_t last_use = 0;
+  };
+
+  void AddOutcome(uint64_t key, Outcome outcome);
+  void AddSender(const SendOrder& order);
+
+  absl::flat_hash_map<uint64_t, Outcome> outcomes_;  // By key.
+  std::deque<uint64_t> keys_;                        // The oldest is first.
+  absl::flat_hash_map<uint64_t, Sender> senders_;
+  absl::btree_map<uint64_t, uint64_t> senders_by_use_;
+  uint64_t uses_ = 0;
+};
+
+// The receipts for one batch that became `result`.
+Receipts ReceiptsFor(const EditBatch& batch, const EditResult& result);
+
+}  // namespace airlane
