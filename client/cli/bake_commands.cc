@@ -151,6 +151,18 @@ void ReportChoice(const Scene& scene, double voxel_size, const VolumePlan& plan,
       "; --voxel-size sets another"));
 }
 
+// Default bounds leave room on every side of a level, unless it is a ground.
+void ReportGround(const BakeOptions& options, const Aabb& level,
+                  const Aabb& bounds, Commentary& commentary) {
+  if (options.bounds || options.plan != VolumePlan() ||
+      bounds.lo.x < level.lo.x) {
+    return;
+  }
+  commentary.Say(
+      "took the level for open ground, so nothing flies under or beside it; "
+      "--bounds sets other bounds");
+}
+
 }  // namespace
 
 absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
@@ -173,6 +185,8 @@ absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
   const auto time = std::chrono::steady_clock::now() - began;
   if (!map->level().is_only_voxels()) {
     ReportChoice(scene, map->grid().voxel_size(), map->grid().plan(),
+                 commentary);
+    ReportGround(imported.options, map->level().Bounds(), map->grid().bounds(),
                  commentary);
   }
 
@@ -198,6 +212,8 @@ absl::Status RunRemoteBake(Client& client, const std::string& name,
       client.BakeMap(name, imported.level, imported.options));
   if (!imported.level.is_only_voxels()) {
     ReportChoice(scene, map.voxel_size, map.plan, commentary);
+    ReportGround(imported.options, imported.level.Bounds(), map.bounds,
+                 commentary);
   }
   commentary.MakeRoom();
   printer.Show(map);

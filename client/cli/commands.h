@@ -10,6 +10,7 @@
 #include "absl/status/status.h"
 #include "client/cli/printer.h"
 #include "client/import/level_file.h"
+#include "client/import/query_file.h"
 #include "client/load/load_run.h"
 #include "client/load/swarm_run.h"
 #include "client/sdk/client.h"
@@ -36,6 +37,7 @@ struct LevelArguments {
 
 // The queries of `route` and `load`.
 struct QueryArguments {
+  PointRows point_rows = PointRows::kPaired;
   PathRequest request;  // With a file, all but its two ends apply to each row.
   std::string file;
   size_t every = 1;

@@ -50,9 +50,13 @@ class QueryCommands {
   }
 
   void TakePoint(CLI::App& command) const {
-    line_.RequireOneOf(command,
-                       {AddPoint(command, "--at", request().start, "The point"),
-                        AddQueryFile(command, rows_)});
+    CLI::Option* point =
+        AddPoint(command, "--at", request().start, "The point");
+    CLI::Option* file = AddQueryFile(command, rows_);
+    file->each([&rows = rows_](const std::string& /*path*/) {
+      rows.point_rows = PointRows::kSingle;
+    });
+    line_.RequireOneOf(command, {point, file});
   }
 
   void TakeEnds(CLI::App& command) const {

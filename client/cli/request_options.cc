@@ -119,7 +119,7 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
   AddAltitudeOptions(command, request.altitude);
   command.add_option("--snap", request.snap_distance,
                      "How far a blocked end may move to free space (default: "
-                     "off any surface that it is on; 0 moves none)");
+                     "enough to clear a floor or a corner; 0 moves none)");
   command.add_option("--tolerance", request.goal_tolerance,
                      "Stop this near the goal, once in sight of it");
   command

@@ -68,8 +68,9 @@ GroupRequest GroupOf(std::span<const PathRequest> batch, const Vec3& goal) {
 absl::StatusOr<std::vector<PathRequest>> RequestsOf(
     const QueryArguments& arguments) {
   if (arguments.file.empty()) return std::vector{arguments.request};
-  AIRLANE_ASSIGN_OR_RETURN(const std::vector<Query> queries,
-                           ReadQueries(arguments.file, arguments.every));
+  AIRLANE_ASSIGN_OR_RETURN(
+      const std::vector<Query> queries,
+      ReadQueries(arguments.file, arguments.every, arguments.point_rows));
   std::vector<PathRequest> requests(queries.size(), arguments.request);
   for (size_t i = 0; i < queries.size(); ++i) {
     requests[i].start = queries[i].start;

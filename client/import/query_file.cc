@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <nlohmann/json.hpp>
 #include <string>
 
 #include "absl/strings/ascii.h"
@@ -122,11 +123,25 @@ class QueryTable {
     return absl::OkStatus();
   }
 
-  // The last of an odd number of points goes to the first.
-  std::vector<Query> Finish() && {
-    for (size_t i = 0; i < points_.size(); i += 2) {
-      queries_.push_back(
-          {queries_.size(), points_[i], points_[(i + 1) % points_.size()]});
+  // Takes what `query random --json` prints.
+  absl::Status AddJson(absl::string_view text) try {
+    for (const auto& [x, y, z] :
+         nlohmann::json::parse(text)
+             .at("points")
+             .get<std::vector<std::array<double, 3>>>()) {
+      points_.emplace_back(x, y, z);
+    }
+    return absl::OkStatus();
+  } catch (const nlohmann::json::exception&) {
+    return absl::InvalidArgumentError(
+        "expected one JSON object, whose `points` are lists of three numbers");
+  }
+
+  std::vector<Query> Finish(PointRows use) && {
+    const size_t to_goal = use == PointRows::kPaired ? 1 : 0;
+    for (size_t i = 0; i < points_.size(); i += 1 + to_goal) {
+      queries_.push_back({queries_.size(), points_[i],
+                          points_[(i + to_goal) % points_.size()]});
     }
     return std::move(queries_);
   }
@@ -146,7 +161,8 @@ class QueryTable {
 }  // namespace
 
 absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text,
-                                                size_t every) {
+                                                size_t every,
+                                                PointRows points) {
   AIRLANE_RETURN_IF_ERROR(CheckIsText(text));
   TextRows rows(text);
   bool more = rows.Next();
@@ -158,8 +174,12 @@ absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text,
     more = rows.Next();
   }
   QueryTable table(is_scenario);
+  if (more && absl::StartsWith(rows.word(0), "{")) {
+    AIRLANE_RETURN_IF_ERROR(table.AddJson(text));
+    more = false;
+  }
   for (; more; more = rows.Next()) AIRLANE_RETURN_IF_ERROR(table.Add(rows));
-  std::vector<Query> queries = std::move(table).Finish();
+  std::vector<Query> queries = std::move(table).Finish(points);
   if (queries.empty()) {
     return absl::InvalidArgumentError("the file has no queries");
   }
@@ -169,9 +189,9 @@ absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text,
 }
 
 absl::StatusOr<std::vector<Query>> ReadQueries(
-    const std::filesystem::path& path, size_t every) {
+    const std::filesystem::path& path, size_t every, PointRows points) {
   AIRLANE_ASSIGN_OR_RETURN(const std::string text, ReadFile(path));
-  return InContext(path.string(), ParseQueries(text, every));
+  return InContext(path.string(), ParseQueries(text, every, points));
 }
 
 }  // namespace airlane

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
 #include <vector>
 
@@ -16,16 +17,25 @@ struct Query {
   double reference_length = 0;  // Not positive if the file gives none.
 };
 
+// What to make of a list of points.
+enum class PointRows : uint8_t {
+  kPaired,  // The last of an odd number goes to the first.
+  kSingle,  // Each is the start of a query, and its goal.
+};
+
 // Parses a table of `sx sy sz gx gy gz [reference]` in world units, or of
-// `x y z`, where each two rows make a query. A title and a header may come
+// `x y z`. A title and a header may come
 // first, and a header that names the six columns may put them in any order.
 //
-// It also parses a .3dscen, which starts with `version N` and gives voxels,
-// whose centres are meant. Keeps queries 0, every, 2 × every and so on.
-absl::StatusOr<std::vector<Query>> ParseQueries(absl::string_view text,
-                                                size_t every = 1);
+// It also parses a JSON object with `points`, and a .3dscen, which starts with
+// `version N` and gives voxels, whose centres are meant. Keeps queries 0,
+// every, 2 × every and so on.
+absl::StatusOr<std::vector<Query>> ParseQueries(
+    absl::string_view text, size_t every = 1,
+    PointRows points = PointRows::kPaired);
 
 absl::StatusOr<std::vector<Query>> ReadQueries(
-    const std::filesystem::path& path, size_t every = 1);
+    const std::filesystem::path& path, size_t every = 1,
+    PointRows points = PointRows::kPaired);
 
 }  // namespace airlane

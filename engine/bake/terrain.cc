@@ -13,6 +13,10 @@ constexpr int kColumns = 4096;
 // A slab that is the ground is at least this many times as wide as it is thick.
 constexpr double kSlabWidth = 20;
 
+// With more of its plan than this hanging below them, slabs are no ground, but
+// wings or panels.
+constexpr double kMostHanging = 0.1;
+
 // A surface steeper than 25 degrees is not the top of a slab.
 constexpr double kSlabUpness = 0.9;
 constexpr double kLevelUpness = 0.9999;
@@ -67,6 +71,7 @@ std::optional<Aabb> InsideBackdrop(const PlumbLine& plumb, const Aabb& whole,
 bool StandsOnSlabs(const std::vector<Sheets>& columns, double width) {
   size_t slabs = 0;
   size_t open = 0;
+  double lowest_slab = kInfinity;
   for (const Sheets& sheets : columns) {
     const auto* top =
         std::find_if(sheets.begin() + 1, sheets.end(),
@@ -77,8 +82,15 @@ bool StandsOnSlabs(const std::vector<Sheets>& columns, double width) {
     }
     ++slabs;
     if (top + 1 == sheets.end() && top->upness >= kLevelUpness) ++open;
+    lowest_slab = std::min(lowest_slab, sheets[0].height);
   }
-  return slabs >= kColumns * 3 / 4 || 3 * open >= columns.size();
+  const auto hanging =
+      std::ranges::count_if(columns, [&](const Sheets& sheets) {
+        return sheets[0].height < lowest_slab - width / kSlabWidth / 4;
+      });
+  return (slabs >= kColumns * 3 / 4 || 3 * open >= columns.size()) &&
+         static_cast<double>(hanging) <=
+             kMostHanging * static_cast<double>(columns.size());
 }
 
 // Nothing of the game is lower than this.

@@ -41,7 +41,8 @@ std::vector<Box> RimOf(const Octree& kept,
   return rim;
 }
 
-// Whether the rim has both open air and, apart from that, a space with a floor.
+// Whether the rim has both open air and, apart from that and the sky, a space
+// with a floor.
 bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
                    const std::vector<Box>& rim) {
   const int up = setting.plumb.up();
@@ -61,6 +62,11 @@ bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
   for (const Box& box : rim) {
     if (is_open_air(box)) cut_off.erase(regions.component_of(box.id));
   }
+  VoxelBox sky = kept.extent();
+  sky.lo[up] = sky.hi[up] - 1;
+  kept.ForEachBoxIn(sky, [&](const Box& box) {
+    cut_off.erase(regions.component_of(box.id));
+  });
   for (BoxId id = 0; id < graph.size(); ++id) {
     if (!cut_off.contains(regions.component_of(id))) continue;
     const Vec3 center = center_of(graph.box(id));
@@ -74,6 +80,40 @@ bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
   return false;
 }
 
+// What is buried in the ground spares the boxes over it. Returns the keys of
+// those that are now shut in, with something above them and nothing below.
+absl::flat_hash_set<uint64_t> PocketsAt(const UndergroundSetting& setting,
+                                        const Octree& kept,
+                                        const std::vector<Box>& rim) {
+  const auto is_under_all = [&](const Box& box) {
+    const Vec3 center = setting.grid.ToWorld(box.voxels.center());
+    const Sheets sheets = setting.terrain.SheetsAt(setting.plumb, center);
+    return !sheets.empty() && sheets[0].height > center[setting.plumb.up()];
+  };
+  absl::flat_hash_set<uint64_t> seen;
+  absl::flat_hash_set<uint64_t> pockets;
+  for (const Box& first : rim) {
+    if (seen.contains(first.key()) || !is_under_all(first)) continue;
+    seen.insert(first.key());
+    std::vector<Box> pocket = {first};
+    bool is_shut = true;
+    for (size_t i = 0; i < pocket.size() && !setting.interrupt(); ++i) {
+      for (const Box& next : RimOf(kept, {pocket[i].voxels})) {
+        if (seen.contains(next.key())) continue;
+        if (!is_under_all(next)) {
+          is_shut = false;
+          continue;
+        }
+        seen.insert(next.key());
+        pocket.push_back(next);
+      }
+    }
+    if (!is_shut) continue;
+    for (const Box& box : pocket) pockets.insert(box.key());
+  }
+  return pockets;
+}
+
 }  // namespace
 
 Octree WithoutUnderground(const UndergroundSetting& setting,
@@ -82,7 +122,7 @@ Octree WithoutUnderground(const UndergroundSetting& setting,
   std::vector<VoxelBox> dropped;
   // A box that reaches out over a lower floor stays, since the game may be
   // there.
-  const Octree kept = KeepBoxes(tree, setting.threads, [&](const Box& box) {
+  Octree kept = KeepBoxes(tree, setting.threads, [&](const Box& box) {
     if (!IsFreeBelow(tree, box.voxels, setting.plumb.up()) ||
         setting.interrupt() ||
         !setting.terrain.IsAbove(setting.plumb,
@@ -93,7 +133,13 @@ Octree WithoutUnderground(const UndergroundSetting& setting,
     dropped.push_back(box.voxels);
     return false;
   });
-  return CutsOffAFloor(setting, kept, RimOf(kept, dropped)) ? tree : kept;
+  const std::vector<Box> rim = RimOf(kept, dropped);
+  if (CutsOffAFloor(setting, kept, rim)) return tree;
+  const absl::flat_hash_set<uint64_t> pockets = PocketsAt(setting, kept, rim);
+  if (pockets.empty()) return kept;
+  return KeepBoxes(kept, setting.threads, [&](const Box& box) {
+    return !pockets.contains(box.key());
+  });
 }
 
 }  // namespace airlane

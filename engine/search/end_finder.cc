@@ -114,11 +114,19 @@ std::optional<PathEnd> EndFinder::SnapToFront(const Vec3& point,
                                               const Vec3& top,
                                               const Place* other) const {
   const auto is_behind = [&](const Facet& facet) {
-    return facet.Height(top) < 0 && IsUnderABackFace(top);
+    return facet.Height(top) < 0;
   };
   for (const Vec3& eye : EyesBeyond(top, kIntoRock * SinkOf(map_), is_behind)) {
-    if (IsUnderABackFace(eye)) continue;
-    if (auto end = Snap({point, eye, other})) return end;
+    const bool leaves_a_rock = IsEnclosed(top) && !IsEnclosed(eye);
+    // As from just outside a cave, whose walls are single sheets.
+    const bool leaves_a_void = !HasFloorBelow(top) && HasFloorBelow(eye);
+    if (!leaves_a_rock && !leaves_a_void) continue;
+    if (auto end = Snap({.point = point,
+                         .eye = eye,
+                         .other = other,
+                         .must_be_in_play = !leaves_a_rock})) {
+      return end;
+    }
   }
   if (auto end = Snap({point, top, other, FromSurface::kBackIsWall})) {
     return end;
@@ -144,9 +152,12 @@ std::optional<PathEnd> EndFinder::FindFarSide(const Vec3& point) const {
       snap_reach_, snaps_by_default_ ? 2 * map_.grid().voxel_size() : 0);
   const Sheets sheets = plumb.SheetsAt(
       point, IsBuried(top) ? top[up] : -kInfinity, point[up] + depth);
-  if (!sheets.empty() && sheets[0].faces_up && sheets[0].height > top[up]) {
+  // The ground may be a slab, which has an underside.
+  const size_t ground = sheets.size() > 1 && !sheets[0].faces_up ? 1 : 0;
+  if (!sheets.empty() && sheets[ground].faces_up &&
+      sheets[ground].height > top[up]) {
     Vec3 on_the_ground = point;
-    on_the_ground[up] = sheets[0].height;
+    on_the_ground[up] = sheets[ground].height;
     eyes.push_back(Standpoint(on_the_ground));
   }
   for (const Vec3& eye : eyes) {
@@ -186,8 +197,14 @@ Vec3 EndFinder::Standpoint(const Vec3& point) const {
   double nearest = is_floor_within(above, -kInfinity, point[up] + sink)
                        ? sheets[above].height - point[up]
                        : kInfinity;
+  // An end that is barely into the underside of a slab belongs to that side.
+  if (above > 0 && !sheets[above - 1].faces_up && 2 * nearest > sink &&
+      point[up] - sheets[above - 1].height <= kIntoRock * sink) {
+    nearest = kInfinity;
+  }
   for (size_t i = 0; snaps_by_default_ && i < above; ++i) {
-    if (!is_floor_within(i, point[up] - std::min(sink, nearest), kInfinity)) {
+    if (!is_floor_within(i, point[up] - std::min(sink, nearest), kInfinity) ||
+        (!sheets[i].faces_up && nearest != kInfinity)) {
       continue;
     }
     floor = i;
@@ -303,13 +320,34 @@ bool EndFinder::IsUnderABackFace(const Vec3& point) const {
   return !above.empty() && !above[0].faces_down;
 }
 
+// Whether a line straight up from the point leaves more meshes than it has
+// entered. Meshes may touch and overlap, as a wall and its roof do.
+bool EndFinder::IsEnclosed(const Vec3& point) const {
+  const PlumbLine plumb = map_.plumb();
+  int entered = 0;
+  for (const Sheet& sheet :
+       plumb.SheetsAt(point, point[plumb.up()], kInfinity)) {
+    entered += (sheet.faces_down ? 1 : 0) - (sheet.faces_up ? 1 : 0);
+    if (entered < 0) return true;
+  }
+  return false;
+}
+
 // Whether the point has a floor under it, and the back of another floor within
-// snapping distance over it.
+// snapping distance over it. One that is on a wall is not under that wall's
+// top.
 bool EndFinder::IsBuried(const Vec3& point) const {
   const PlumbLine plumb = map_.plumb();
+  const auto is_wall = [&](const Facet& facet) {
+    return std::abs(UpnessOf(facet.triangle(), plumb.up())) < kFloorUpness;
+  };
+  if (map_.AnyFacetNear(point, map_.SurfaceThickness(point), is_wall))
+    return false;
   const double height = point[plumb.up()];
   const Sheets above = plumb.SheetsAt(point, height, height + snap_reach_);
-  return !above.empty() && !above[0].faces_down && HasFloorBelow(point);
+  if (above.empty() || above[0].faces_down) return false;
+  const Sheets below = plumb.SheetsAt(point, -kInfinity, height);
+  return !below.empty() && below.back().faces_up;
 }
 
 bool EndFinder::HasFloorBelow(const Vec3& point) const {

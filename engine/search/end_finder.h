@@ -83,6 +83,7 @@ class EndFinder {
       const Vec3& point, double depth,
       absl::FunctionRef<bool(const Facet&)> may_cross) const;
   bool IsUnderABackFace(const Vec3& point) const;
+  bool IsEnclosed(const Vec3& point) const;
   bool IsBuried(const Vec3& point) const;
   bool HasFloorBelow(const Vec3& point) const;
   bool IsInPlay(const Box& box, const Vec3& point) const;

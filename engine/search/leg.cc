@@ -21,7 +21,7 @@ using Outcome = RouteFinder::Outcome;
 
 constexpr absl::string_view kBlockedByLevel =
     "inside or too near the level's geometry, or in space that the bake left "
-    "out, such as under the ground";
+    "out, such as under the ground; a larger snap distance may free it";
 
 class Leg {
  public:

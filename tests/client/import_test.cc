@@ -150,6 +150,14 @@ TEST(QueryFile, NamesTheLineThatIsWrong) {
   EXPECT_THAT(ParseQueries("0 0 0 1 1 1\n0 0 0 1 1\n", 5),
               IsInvalid("line 2: "));
   EXPECT_THAT(ParseQueries("0 0 0 1 1 one\n"), IsInvalid("column 6"));
+  for (const char* points :
+       {"1 2 3\n4 5 6\n7 8 9\n", R"({"points": [[1,2,3],[4,5,6],[7,8,9]]})"}) {
+    EXPECT_EQ(ParseQueries(points).value().at(1).goal, Vec3(1, 2, 3));
+    EXPECT_EQ(ParseQueries(points, 1, PointRows::kSingle).value().at(1).start,
+              Vec3(4, 5, 6));
+  }
+  EXPECT_THAT(ParseQueries(R"({"points": [[1, 2]]})"),
+              IsInvalid("three numbers"));
   EXPECT_THAT(ParseQueries("version 1\n1 2 3 4 5 6 7 1\n"),
               IsInvalid("map's name"));
   EXPECT_THAT(ParseQueries("#DIV/0!,0,0,1,1,1\n0,0,0,1,1,1\n"),

@@ -159,6 +159,43 @@ TEST(AnEnd, ALittleIntoARockOrAThickWallComesOut) {
             PathStatus::kUnreachable);
 }
 
+TEST(AnEnd, BarelyIntoAWallThatCarriesARoofComesOutOnItsOwnSide) {
+  for (const double eaves :
+       {4.0, 3.9}) {  // It lies on the wall, or overlaps it.
+    Level level = Field(20);
+    AddBoxMesh(level, {0, 0, -8}, {0.2, 4, 8});
+    AddBoxMesh(level, {-2, eaves, -8}, {2, 4.2, 8});
+    const MapPtr map = BakeFor(0.5, level);
+    EXPECT_NEAR(Find(map, {{-5, 2, 0}, {0.001, 2, 0}}).length, 4.5, 0.02);
+    EXPECT_NEAR(Find(map, {{5, 2, 0}, {0.199, 2, 0}}).length, 4.3, 0.02);
+  }
+}
+
+TEST(AnEnd, BarelyIntoACeilingComesDown) {
+  Level slab = Field(20);
+  AddBoxMesh(slab, {-5, 3, -5}, {5, 3.1, 5});
+  const MapPtr map = BakeFor(0.5, slab);
+  EXPECT_NEAR(Find(map, {{0, 1, 0}, {0, 3.001, 0}}).length, 1.5, 0.02);
+  EXPECT_NEAR(Find(map, {{0, 6, 0}, {0, 3.05, 0}}).length, 2.4, 0.02);
+
+  Level room;
+  AddBoxMesh(room, {-8, 0, -8}, {8, 3, 8});
+  EXPECT_NEAR(
+      Find(BakeFor(0.5, Flipped(room)), {{0, 1, 0}, {0, 3.001, 0}}).length, 1.5,
+      0.02);
+}
+
+TEST(AnEnd, OnTheSideOfAFloatingBlockOrDeepInAPlateComesOut) {
+  Level level;
+  AddBoxMesh(level, {-30, -1, -30}, {0, 0, 30});
+  AddBoxMesh(level, {10, 3, -2}, {14, 3.4, 2});
+  const MapPtr map = BakeFor(0.5, level);
+  const Path to_side = Find(map, {{5, 3.05, 0}, {10, 3.05, 0}});
+  ASSERT_EQ(to_side.status, PathStatus::kComplete);
+  EXPECT_LT(to_side.length, 5);
+  EXPECT_NEAR(Find(map, {{-9, 5, 0}, {-9, -0.3, 0}}).length, 4.5, 0.02);
+}
+
 TEST(AnEnd, ThatIsFreeByTheTrueShapesIsGoodAmongCoarseVoxels) {
   const Snapshot snapshot(
       Bake(Hills(), {.voxel_size = 4, .radii = {0.5}}).value());

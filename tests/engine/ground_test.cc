@@ -32,13 +32,6 @@ auto AreNoneIn(const Aabb& box) {
   return Each(Truly([box](const Vec3& point) { return !box.Contains(point); }));
 }
 
-Level Flipped(Level level) {
-  for (Triangle& each : level.triangles) {
-    std::swap(each.corners[1], each.corners[2]);
-  }
-  return level;
-}
-
 // Ten metres square, with a door one metre wide at low z.
 void AddHut(Level& level, const Vec3& at) {
   for (const Aabb& wall :
@@ -62,6 +55,29 @@ TEST(OpenGround, HasSkyAboveAndNothingUnderOrBeside) {
     const MapPtr map = BakeFor(0.5, level);
     EXPECT_EQ(map->grid().bounds(), (Aabb{{-50, -0.25, -50}, {50, 50, 50}}));
     EXPECT_EQ(Find(map, {{0, 30, 0}, {20, 30, 0}}).length, 20);
+  }
+}
+
+TEST(OpenGround, IsNotTheWingsOfAHull) {
+  Level satellite;
+  AddBoxMesh(satellite, {-4, -4, -20}, {4, 4, 20});
+  AddBoxMesh(satellite, {4, -0.1, -8}, {30, 0.1, 8});
+  AddBoxMesh(satellite, {-30, -0.1, -8}, {-4, 0.1, 8});
+  EXPECT_EQ(Find(BakeFor(0.5, satellite), {{0, 6, 0}, {0, -6, 0}}).status,
+            PathStatus::kComplete);
+}
+
+TEST(OpenGround, HasNoPocketsBesideWhatIsSunkInIt) {
+  Level level = Hills();
+  for (const double x : {9.3, 14.1, 18.7}) {
+    AddBoxMesh(level, {x, -3, x + 2}, {x + 1, 8, x + 3});
+  }
+  const MapPtr map = BakeFor(0.5, level);
+  for (int x = 6; x <= 22; x += 2) {
+    const Vec3 under(x, HillHeight(x, 16) - 0.4, 16);
+    const Path path = Find(map, {{30, 20, 30}, under});
+    ASSERT_EQ(path.status, PathStatus::kComplete) << x;
+    EXPECT_GT(path.points.back().y, under.y + 0.4) << x;
   }
 }
 

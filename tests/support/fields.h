@@ -21,6 +21,13 @@ inline Level Field(double half_side) {
   return level;
 }
 
+inline Level Flipped(Level level) {
+  for (Triangle& each : level.triangles) {
+    std::swap(each.corners[1], each.corners[2]);
+  }
+  return level;
+}
+
 // Hills() has exactly this height wherever x and z are even.
 inline double HillHeight(double x, double z) {
   return 5 * std::sin(x / 9) * std::sin(z / 11);
