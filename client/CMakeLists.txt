@@ -3,7 +3,7 @@ airlane_library(airlane_readers
   SOURCES import/frame.cc import/glb.cc import/obj_file.cc import/ply_file.cc import/query_file.cc
           import/stl_file.cc import/table_cells.cc import/text_rows.cc import/triangulate.cc
           import/voxel_file.cc
-  USES airlane::engine)
+  USES airlane::engine nlohmann_json::nlohmann_json)
 
 if(AIRLANE_ENGINE_ONLY)
   return()

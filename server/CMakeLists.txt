@@ -20,7 +20,7 @@ configure_file(store/redis_script.h.in generated/server/store/redis_script.h @ON
 
 airlane_library(airlane_stores
   SOURCES store/redis.cc store/redis_handshake.cc store/redis_link.cc store/redis_options.cc
-          store/redis_store.cc store/sqlite_store.cc
+          store/redis_store.cc store/replica_name.cc store/sqlite_store.cc
   USES airlane_server_core airlane_wire OpenSSL::SSL PkgConfig::hiredis)
 target_include_directories(airlane_stores SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 

@@ -15,6 +15,9 @@ constexpr milliseconds kBeat(200);
 constexpr milliseconds kReviewInterval(60'000);
 constexpr std::chrono::minutes kLongestIdle(10);
 
+// An operator may change Redis's settings while it runs.
+constexpr milliseconds kSettingsInterval(5'000);
+
 }  // namespace
 
 void Follower::Run(const std::stop_token& stop) {
@@ -23,15 +26,18 @@ void Follower::Run(const std::stop_token& stop) {
         store_.AwaitNotices(unreviewed_.empty() ? kBeat : milliseconds(1));
     if (!news.ok()) {
       SetTrouble(news.status());
+      HoldOwnLeases();
       std::this_thread::sleep_for(kBeat / 2);
       continue;
     }
     for (const auto& notice : news->notices) Heed(notice);
     const Instant now = Instant::clock::now();
     if (news->follows_a_break || now >= reviewed_ + kReviewInterval) {
-      const std::vector<LiveWorldPtr> worlds = registry_.ListWorlds();
-      unreviewed_.assign(worlds.begin(), worlds.end());
-      reviewed_ = now;
+      StartReview(now);
+    }
+    if (now >= settings_checked_ + kSettingsInterval) {
+      store_.Connect().IgnoreError();  // Wrong ones fail the other calls.
+      settings_checked_ = now;
     }
     if (now >= leases_kept_ + kBeat) SetTrouble(KeepLeases(now));
     ReviewWorlds();
@@ -70,6 +76,8 @@ absl::Status Follower::KeepLeases(Instant now) {
   }
   AIRLANE_ASSIGN_OR_RETURN(const auto report, store_.ReportUse(used));
   leases_kept_ = now;
+  if (report.was_silent) StartReview(now);
+  if (report.leases_are_held) HoldOwnLeases();
   for (const std::string& id : report.deleted) {
     metrics_.RecordLapsedLease();
     LogInfo(absl::StrCat("deleted world ", id, ": its lease ran out"));
@@ -77,6 +85,18 @@ absl::Status Follower::KeepLeases(Instant now) {
   return report.store_is_full
              ? absl::ResourceExhaustedError("Redis has reached its maxmemory")
              : absl::OkStatus();
+}
+
+void Follower::HoldOwnLeases() {
+  for (const LiveWorldPtr& world : registry_.ListWorlds()) {
+    if (!world->is_shared()) world->RenewLease();
+  }
+}
+
+void Follower::StartReview(Instant now) {
+  const std::vector<LiveWorldPtr> worlds = registry_.ListWorlds();
+  unreviewed_.assign(worlds.begin(), worlds.end());
+  reviewed_ = now;
 }
 
 void Follower::ReviewWorlds() {
@@ -91,8 +111,7 @@ void Follower::Review(LiveWorld& world) {
   const std::string& id = world.settings().id;
   if (world.closed()) return;
   if (!world.is_shared()) {
-    // It may have been made while the store was away.
-    store_.ClaimEphemeral(id).IgnoreError();
+    registry_.Reclaim(world);
     return;
   }
   if (Instant::clock::now() - world.last_use() > kLongestIdle &&

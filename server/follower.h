@@ -27,6 +27,12 @@ class Follower {
   // Fails if the store is away or full.
   absl::Status KeepLeases(Instant now);
 
+  // For ephemeral worlds, whose users may be at a replica that cannot reach
+  // them.
+  void HoldOwnLeases();
+
+  void StartReview(Instant now);
+
   // Compares some of `unreviewed_` with the store, and stops in time to report.
   void ReviewWorlds();
   void Review(LiveWorld& world);
@@ -39,6 +45,7 @@ class Follower {
   std::vector<std::weak_ptr<LiveWorld>> unreviewed_;
   Instant leases_kept_;
   Instant reviewed_;
+  Instant settings_checked_ = Instant::clock::now();
   std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};
 };
 

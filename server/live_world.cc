@@ -90,8 +90,8 @@ absl::Status LiveWorld::WhyClosed() const {
 
 absl::Status LiveWorld::LostUpdates() const {
   return absl::DataLossError(
-      absl::StrCat("the store has lost updates of world \"", settings_.id,
-                   "\"; send what it should hold again"));
+      absl::StrCat("updates of world \"", settings_.id,
+                   "\" have been lost; send what it should hold again"));
 }
 
 absl::StatusOr<EditResult> LiveWorld::Apply(const EditBatch& batch,
@@ -125,7 +125,7 @@ absl::Status LiveWorld::CatchUp() {
   turn.unlock();
   if (moved.value_or(false)) Changed();
   if (absl::IsOutOfRange(moved.status())) {
-    has_lost_updates_ = true;
+    MarkLost();
   } else if (!absl::IsNotFound(moved.status())) {
     return moved.status();
   }

@@ -49,6 +49,9 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
 
   // Stops them, and fails whatever waits for a revision.
   void Close();
+
+  // Before Close(): its users are then told of a loss, and not of a deletion.
+  void MarkLost() { has_lost_updates_ = true; }
   bool closed() const { return closed_; }
 
   const WorldSettings& settings() const { return settings_; }

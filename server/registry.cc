@@ -7,18 +7,6 @@
 #include "server/log.h"
 
 namespace airlane {
-namespace {
-
-// For a world that has all that the store has.
-Registry::Found UnlessBehind(const LiveWorldPtr& world, const Revision& seen) {
-  const bool has_lost_some = seen.epoch == world->epoch()
-                                 ? !world->HasReached(seen)
-                                 : AreSplitByLoss(seen.epoch, world->epoch());
-  if (has_lost_some) return world->LostUpdates();
-  return world;
-}
-
-}  // namespace
 
 Registry::Registry(MapStore& maps, Metrics& metrics, size_t max_worlds,
                    WorldStore* store)
@@ -53,9 +41,10 @@ void Registry::HandOver(const std::string& id) {
     const std::lock_guard turn(TurnOf(id));
     const LiveWorldPtr world = FindWorld(id).value_or(nullptr);
     if (world == nullptr) {
-      shared_store()->ReleaseEphemeral(id).IgnoreError();
+      shared_store()->ReleaseEphemeral(id, 0).IgnoreError();
       return;
     }
+    world->RenewLease();  // It has a user, whether or not this succeeds.
     if (!world->is_stored() && world->Store().ok()) {
       LogInfo(absl::StrCat("moved ephemeral world ", id,
                            " to the store, for another replica"));
@@ -63,6 +52,30 @@ void Registry::HandOver(const std::string& id) {
     }
     world->CatchUpSoon();  // Which tries again, if the store was away.
   });
+}
+
+void Registry::Reclaim(LiveWorld& world) {
+  const std::string& id = world.settings().id;
+  const std::lock_guard turn(TurnOf(id));
+  if (world.closed() || world.is_stored() ||
+      !absl::IsAlreadyExists(shared_store()->ClaimEphemeral(id))) {
+    return;
+  }
+  LogError(absl::StrCat("ended ephemeral world ", id, ": another has its id"));
+  world.MarkLost();
+  Unload(world);
+}
+
+Registry::Found Registry::UnlessLost(const LiveWorldPtr& world,
+                                     const Revision& seen) const {
+  if (seen.epoch == world->epoch()) {
+    if (!world->HasReached(seen)) return world->LostUpdates();
+  } else if (seen.term != 0 && shared_store() != nullptr) {
+    AIRLANE_ASSIGN_OR_RETURN(const bool was_deleted,
+                             shared_store()->WasDeleted(seen.epoch));
+    if (!was_deleted) return world->LostUpdates();
+  }
+  return world;
 }
 
 Registry::Found Registry::Read(const WorldHead& head) {
@@ -134,13 +147,14 @@ Registry::Found Registry::UseWorld(const std::string& id) const {
 Registry::Found Registry::FetchWorld(const std::string& id,
                                      const Revision& seen) {
   Found held = FindWorld(id);
-  if (store_ == nullptr || (held.ok() && !(*held)->is_shared()) ||
-      !CheckName("", id).ok()) {
-    return held;
+  if (store_ == nullptr || !CheckName("", id).ok()) return held;
+  if (held.ok() && !(*held)->is_shared()) {
+    // Only a shared store has anything to say of an ephemeral world.
+    return seen.term == 0 ? held : UnlessLost(*held, seen);
   }
   if (held.ok()) {
     absl::Status status = (*held)->CatchUp();
-    if (status.ok()) return UnlessBehind(*held, seen);
+    if (status.ok()) return UnlessLost(*held, seen);
     if (absl::IsUnavailable(status) && (*held)->HasReached(seen)) return held;
     if (!(*held)->closed()) return status;
   }
@@ -161,20 +175,17 @@ Registry::Found Registry::FetchWorld(const std::string& id,
   AIRLANE_RETURN_IF_ERROR(world.status());
   // It has missed the notices that came while it was loading.
   if ((*world)->is_shared()) (*world)->CatchUpSoon();
-  return UnlessBehind(*world, seen);
+  return UnlessLost(*world, seen);
 }
 
 Registry::Found Registry::PeekAtWorld(const std::string& id,
                                       const Revision& seen) {
-  Found held = FindWorld(id);
-  if (store_ == nullptr || !CheckName("", id).ok() ||
-      (held.ok() && (*held)->is_stored())) {
+  if (store_ == nullptr || !CheckName("", id).ok() || FindWorld(id).ok()) {
     return FetchWorld(id, seen);
   }
-  const absl::StatusOr<WorldHead> head = store_->Find(id);
-  if (!head.ok()) return held.ok() ? held : head.status();
-  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr world, Read(*head));
-  return UnlessBehind(world, seen);
+  AIRLANE_ASSIGN_OR_RETURN(const WorldHead head, store_->Find(id));
+  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr world, Read(head));
+  return UnlessLost(world, seen);
 }
 
 void Registry::WithWorld(const std::string& id, const Revision& seen,
@@ -182,8 +193,8 @@ void Registry::WithWorld(const std::string& id, const Revision& seen,
                          std::function<void(Found)> done) {
   Found held = FindWorld(id);
   const auto will_do = [&](const LiveWorld& world) {
-    return !world.is_shared() ||
-           (world.HasReached(seen) && world.HasReached(least));
+    return world.is_shared() ? world.HasReached(seen) && world.HasReached(least)
+                             : seen.term == 0 || world.HasReached(seen);
   };
   if (held.ok() ? will_do(**held) : store_ == nullptr) {
     done(std::move(held));
@@ -248,7 +259,7 @@ absl::Status Registry::Remove(const std::string& id, uint64_t epoch) {
   } else if (held == nullptr || held->epoch() != epoch) {
     return NoSuch("world", id);
   } else if (shared_store() != nullptr) {
-    shared_store()->ReleaseEphemeral(id).IgnoreError();
+    shared_store()->ReleaseEphemeral(id, epoch).IgnoreError();
   }
   if (held != nullptr) Unload(*held);
   const std::lock_guard lock(mutex_);

@@ -64,8 +64,7 @@ class Registry {
   // will do if it has reached `seen`. It renews no lease.
   Found FetchWorld(const std::string& id, const Revision& seen = {});
 
-  // The same, only to be read: it keeps none in memory, and prefers a stored
-  // world to an ephemeral one that has the same id.
+  // The same, only to be read: it keeps none in memory.
   Found PeekAtWorld(const std::string& id, const Revision& seen);
 
   // As FetchWorld(), but one in memory that has reached both revisions is taken
@@ -81,6 +80,10 @@ class Registry {
   // Moves an ephemeral world to the shared store, for another replica that has
   // been asked for it. It returns at once.
   void HandOver(const std::string& id);
+
+  // Tells the shared store again that this replica has that ephemeral world. If
+  // another world has taken the id meanwhile, it ends this one.
+  void Reclaim(LiveWorld& world);
 
   // Lets go of it, and leaves the store alone.
   void Unload(LiveWorld& world);
@@ -98,6 +101,9 @@ class Registry {
              const Snapshot& origin, uint64_t epoch,
              absl::string_view map_file);
   Found Read(const WorldHead& head);
+
+  // For a world that has all that the store has.
+  Found UnlessLost(const LiveWorldPtr& world, const Revision& seen) const;
   Found Load(const WorldHead& head);
   absl::Status CheckRoom() const;  // Needs mutex_.
   Found Admit(const LiveWorldPtr& world);

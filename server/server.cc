@@ -178,6 +178,10 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   AIRLANE_ASSIGN_OR_RETURN(auto certificates, ReadCertificates(options.tls));
   AIRLANE_RETURN_IF_ERROR(CheckExposure(options, address));
   AIRLANE_ASSIGN_OR_RETURN(auto tokens, ReadTokens(options));
+  // Later it may have none, since that is how the last one is revoked.
+  if (tokens->Get()->empty()) {
+    return absl::InvalidArgumentError(options.tokens_file + " has no token");
+  }
   AIRLANE_ASSIGN_OR_RETURN(Stores stores, OpenStores(options));
   AIRLANE_ASSIGN_OR_RETURN(const bool has_store, ReachStore(stores));
 

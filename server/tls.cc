@@ -1,7 +1,9 @@
 #include "server/tls.h"
 
 #include <grpc/grpc_security.h>
+#include <openssl/err.h>
 #include <openssl/pem.h>
+#include <openssl/ssl.h>
 
 #include "engine/base/status_macros.h"
 #include "server/log.h"
@@ -26,11 +28,26 @@ Owned<Item> FirstIn(const std::string& pem,
 }
 
 absl::Status CheckCertificate(const char* flag, const std::string& path,
-                              const std::string& pem) {
+                              const std::string& pem, bool is_ours) {
   const auto first = FirstIn(pem, PEM_read_bio_X509, X509_free);
   if (first == nullptr) {
     return absl::InvalidArgumentError(
         absl::StrCat(flag, ": ", path, " has no PEM certificate"));
+  }
+  // gRPC would take the file, and fail at each handshake.
+  const Owned<BIO> text(
+      BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_vfree);
+  const Owned<SSL_CTX> trial(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
+  ERR_clear_error();
+  while (const Owned<X509> next{
+      PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr), X509_free}) {
+    if (is_ours && SSL_CTX_use_certificate(trial.get(), next.get()) != 1) break;
+  }
+  if (const auto error = ERR_peek_last_error();
+      ERR_GET_REASON(error) != PEM_R_NO_START_LINE) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        flag, ": ", path, " has a certificate that cannot be used: ",
+        absl::NullSafeStringView(ERR_reason_error_string(error))));
   }
   if (X509_cmp_current_time(X509_get0_notAfter(first.get())) < 0) {
     LogWarning(absl::StrCat(flag, ": ", path, " has expired"));
@@ -47,8 +64,8 @@ absl::Status CheckCertificates(const TlsFiles& files, const Certificates& pem) {
     return absl::InvalidArgumentError(
         "TLS needs both --tls-cert and --tls-key");
   }
-  AIRLANE_RETURN_IF_ERROR(
-      CheckCertificate("--tls-cert", files.certificate, pem.chain));
+  AIRLANE_RETURN_IF_ERROR(CheckCertificate("--tls-cert", files.certificate,
+                                           pem.chain, /*is_ours=*/true));
   const auto secret = FirstIn(pem.key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
   if (secret == nullptr ||
       X509_check_private_key(
@@ -61,7 +78,7 @@ absl::Status CheckCertificates(const TlsFiles& files, const Certificates& pem) {
   return files.client_authority.empty()
              ? absl::OkStatus()
              : CheckCertificate("--tls-client-ca", files.client_authority,
-                                pem.client_authority);
+                                pem.client_authority, /*is_ours=*/false);
 }
 
 // gRPC's own file watcher is experimental, and takes files unchecked. Its C

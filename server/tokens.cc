@@ -110,9 +110,7 @@ absl::StatusOr<Tokens> Tokens::Parse(absl::string_view text,
                        kTokensFormat, "\""));
     }
   }
-  if (tokens.digests_.empty()) {
-    return absl::InvalidArgumentError("the file has no token");
-  }
+  if (!has_format) return absl::InvalidArgumentError("the file is empty");
   return tokens;
 }
 
@@ -160,7 +158,7 @@ absl::Status Tokens::Add(const std::vector<absl::string_view>& words,
 
 absl::StatusOr<const Grant*> Tokens::Find(
     std::optional<absl::string_view> header) const {
-  if (digests_.empty()) return &grants_.front();
+  if (digests_.size() < grants_.size()) return &grants_.front();
   if (!header || !absl::StartsWithIgnoreCase(*header, kScheme)) {
     return absl::UnauthenticatedError("this server needs a bearer token");
   }

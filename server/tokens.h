@@ -54,6 +54,9 @@ class Tokens {
   static absl::StatusOr<Tokens> Parse(absl::string_view text,
                                       double calls_a_second);
 
+  // Whether it lets nobody in.
+  bool empty() const { return grants_.empty(); }
+
   // Takes the `authorization` header, and fails with UNAUTHENTICATED. Its time
   // does not depend on how much of a token was right, or on which one was.
   absl::StatusOr<const Grant*> Find(
@@ -66,7 +69,7 @@ class Tokens {
   absl::Status Add(const std::vector<absl::string_view>& words,
                    double calls_a_second);
 
-  std::vector<Digest> digests_;  // None if anyone may call.
+  std::vector<Digest> digests_;  // One for each grant but that to anyone.
   std::deque<Grant> grants_;
 };
 

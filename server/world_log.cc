@@ -63,11 +63,11 @@ absl::Status WorldLog::Write(std::span<const Edit> edits,
   return absl::OkStatus();
 }
 
-absl::Status WorldLog::Refuse(uint64_t key, const absl::Status& why,
+absl::Status WorldLog::Refuse(const EditBatch& batch, const absl::Status& why,
                               uint64_t revision) {
   if (place_ == Place::kNone) return absl::OkStatus();
   if (place_ == Place::kOffered) return absl::AbortedError("");
-  return AsJournalStatus(store_.Refuse(id(), RevisionAt(revision), key, why));
+  return AsJournalStatus(store_.Refuse(id(), RevisionAt(revision), batch, why));
 }
 
 absl::Status WorldLog::Create(World& world, absl::string_view map_file) {
@@ -84,8 +84,9 @@ absl::Status WorldLog::Create(World& world, absl::string_view map_file) {
     if (file.ok()) head.map_hash = ContentHash(*file);
     status = file.ok() ? store_.Create(head, checkpoint, *file) : file.status();
   }
-  if (status.ok()) AddTerms({{checkpoint.revision, own_term_}});
-  if (!absl::IsUnavailable(status)) {
+  // A store that is only full can still tell that it has not taken the world.
+  if (!absl::IsUnavailable(status) ||
+      absl::IsNotFound(store_.Find(id()).status())) {
     place_ = status.ok() ? Place::kStored : Place::kNone;
   }
   return status;
@@ -93,6 +94,7 @@ absl::Status WorldLog::Create(World& world, absl::string_view map_file) {
 
 absl::Status WorldLog::Restore(World& world) {
   place_ = Place::kStored;
+  terms_.clear();  // No other thread has the world yet.
   AIRLANE_ASSIGN_OR_RETURN(const StoredHistory stored,
                            store_.Read(id(), epoch(), std::nullopt));
   return Replay(stored, world).status();
@@ -101,7 +103,7 @@ absl::Status WorldLog::Restore(World& world) {
 absl::StatusOr<bool> WorldLog::CatchUp(World& world) {
   if (place_ == Place::kOffered) {
     const absl::Status status = Create(world);
-    if (absl::IsUnavailable(status)) return status;
+    if (place_ == Place::kOffered) return status;
   }
   if (place_ == Place::kNone) return false;
   const Revision latest = RevisionAt(world.snapshot()->revision());
@@ -129,11 +131,13 @@ absl::StatusOr<size_t> WorldLog::Replay(const StoredHistory& stored,
 }
 
 absl::Status WorldLog::WhyMissing() {
-  const absl::StatusOr<WorldHead> successor = store_.Find(id());
-  if (absl::IsUnavailable(successor.status())) return successor.status();
-  return successor.ok() && AreSplitByLoss(epoch(), successor->revision.epoch)
-             ? absl::OutOfRangeError("")
-             : absl::NotFoundError("");
+  if (!is_shared()) return absl::NotFoundError("");
+  AIRLANE_ASSIGN_OR_RETURN(const bool was_deleted,
+                           store_.shared()->WasDeleted(epoch()));
+  if (was_deleted) return absl::NotFoundError("");
+  LogError(
+      absl::StrCat("the store has lost world ", id(), " of epoch ", epoch()));
+  return absl::OutOfRangeError("");
 }
 
 bool WorldLog::ClaimCheckpoint() {

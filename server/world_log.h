@@ -33,7 +33,7 @@ class WorldLog final : public Journal {
 
   absl::Status Write(std::span<const Edit> edits, const Receipts& receipts,
                      const Snapshot& after) override;
-  absl::Status Refuse(uint64_t key, const absl::Status& why,
+  absl::Status Refuse(const EditBatch& batch, const absl::Status& why,
                       uint64_t revision) override;
 
   // Puts the world in the store. After UNAVAILABLE it may be there, so it takes
@@ -60,7 +60,7 @@ class WorldLog final : public Journal {
   void AddTerms(const Terms& terms);
   absl::StatusOr<size_t> Replay(const StoredHistory& stored, World& world);
 
-  // Tells a world that has gone from one that has a new epoch.
+  // Tells a world that was deleted from one that the store has lost.
   absl::Status WhyMissing();
 
   WorldStore& store_;
@@ -72,7 +72,7 @@ class WorldLog final : public Journal {
   std::atomic<Instant> next_checkpoint_ = Instant();  // kNever during one.
 
   mutable std::mutex terms_mutex_;
-  Terms terms_;
+  Terms terms_ = {{0, own_term_}};
 };
 
 }  // namespace airlane

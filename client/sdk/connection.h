@@ -91,6 +91,9 @@ class Connection {
   // Later calls about the world ask for no less.
   void See(const std::string& world, const Revision& revision);
 
+  // For a stream, which the connection does not see answered.
+  void NoteReached() { has_reached_server_ = true; }
+
   absl::Status Convert(const grpc::Status& status) const;
 
   template <typename Stub, typename Request, typename Response>

@@ -102,6 +102,7 @@ void TickStream::Received(bool ok) {
     call_->wire->Finish(&call_->status, Then(&TickStream::Finished));
     return;
   }
+  connection_.NoteReached();
   ledger_.Receive(call_->response);
   call_->wire->Read(&call_->response, Then(&TickStream::Received));
   ring_();

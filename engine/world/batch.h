@@ -10,7 +10,7 @@
 namespace airlane {
 
 // A batch's place among those of its sender. A world refuses a batch once it
-// has applied a later one of the same sender.
+// has applied or refused a later one of the same sender.
 struct SendOrder {
   uint64_t sender = 0;  // Random. Zero is for a batch that may come any time.
   uint64_t sequence = 0;

@@ -38,14 +38,16 @@ std::optional<BatchMemory::Outcome> BatchMemory::Find(
       sender->second.sequence < batch.order.sequence) {
     return std::nullopt;
   }
-  return absl::FailedPreconditionError(absl::StrCat(
-      "batch ", batch.order.sequence, " came too late: the world has batch ",
-      sender->second.sequence, " of the same sender"));
+  return absl::FailedPreconditionError(
+      absl::StrCat("batch ", batch.order.sequence,
+                   " came too late: the world has had batch ",
+                   sender->second.sequence, " of the same sender"));
 }
 
-void BatchMemory::AddRefusal(uint64_t key, Outcome outcome) {
+void BatchMemory::AddRefusal(const EditBatch& batch, Outcome outcome) {
   if (outcome.ok()) outcome->refused = FirstRefusals(*outcome);
-  AddOutcome(key, std::move(outcome));
+  AddOutcome(batch.key, std::move(outcome));
+  if (batch.order.sender != 0) AddSender(batch.order);
 }
 
 void BatchMemory::Add(const Receipts& receipts) {
@@ -85,7 +87,7 @@ void BatchMemory::AddOutcome(uint64_t key, Outcome outcome) {
 void BatchMemory::AddSender(const SendOrder& order) {
   Sender& sender = senders_[order.sender];
   senders_by_use_.erase(sender.last_use);
-  sender = {order.sequence, ++uses_};
+  sender = {std::max(sender.sequence, order.sequence), ++uses_};
   senders_by_use_[uses_] = order.sender;
   if (senders_.size() > limits::kRememberedSenders) {
     senders_.erase(senders_by_use_.begin()->second);

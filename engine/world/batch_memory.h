@@ -20,7 +20,7 @@ class BatchMemory {
   // before, or that a later batch of its sender has overtaken.
   std::optional<Outcome> Find(const EditBatch& batch) const;
 
-  void AddRefusal(uint64_t key, Outcome outcome);
+  void AddRefusal(const EditBatch& batch, Outcome outcome);
   void Add(const Receipts& receipts);
 
   // Leaves out the refused batches, which a journal is told of one by one.

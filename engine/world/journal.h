@@ -39,7 +39,7 @@ class Journal {
 
   // Called before a batch is refused at `revision`. It must fail if the world
   // has a later revision, since that might take the batch.
-  virtual absl::Status Refuse(uint64_t key, const absl::Status& why,
+  virtual absl::Status Refuse(const EditBatch& batch, const absl::Status& why,
                               uint64_t revision) = 0;
 };
 

@@ -22,11 +22,4 @@ struct Revision {
 uint64_t NewEpoch();
 uint64_t EpochFrom(uint64_t random);
 
-// The epoch for a world that has lost updates. It keeps the high bits of the
-// old one, so any server can tell a client of the loss with no record of it.
-uint64_t EpochAfterLoss(uint64_t epoch);
-
-// Whether two epochs are of one world, on either side of a loss.
-bool AreSplitByLoss(uint64_t epoch, uint64_t other);
-
 }  // namespace airlane

@@ -142,8 +142,7 @@ absl::StatusOr<EditResult> World::Apply(const EditBatch& batch,
   const absl::Status why =
       refused.ok() ? refused->front().status : refused.status();
   if (journal_ != nullptr) {
-    AIRLANE_RETURN_IF_ERROR(
-        journal_->Refuse(batch.key, why, before->revision()));
+    AIRLANE_RETURN_IF_ERROR(journal_->Refuse(batch, why, before->revision()));
   }
   BatchMemory::Outcome outcome = why;
   if (refused.ok()) {
@@ -151,7 +150,7 @@ absl::StatusOr<EditResult> World::Apply(const EditBatch& batch,
                          .applied = false,
                          .refused = *std::move(refused)};
   }
-  batches_.AddRefusal(batch.key, outcome);
+  batches_.AddRefusal(batch, outcome);
   return outcome;
 }
 

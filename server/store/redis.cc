@@ -22,19 +22,29 @@ absl::Status Redis::Named(const absl::Status& failure) const {
 
 absl::StatusOr<Redis::Link> Redis::Dial() {
   AIRLANE_ASSIGN_OR_RETURN(Link link, RedisLink::Open(address_, options_.tls));
-  AIRLANE_ASSIGN_OR_RETURN(const std::string warning,
-                           ShakeHands(*link, address_, options_.accept_loss));
-  if (!warning.empty() && !has_warned_.exchange(true)) LogWarning(warning);
-  return link;
+  const absl::StatusOr<std::string> warning =
+      ShakeHands(*link, address_, options_.accept_loss);
+  if (warning.ok()) {
+    if (!has_connected_.exchange(true) && !warning->empty())
+      LogWarning(*warning);
+    return link;
+  }
+  if (!has_connected_ && !address_.has_tls && link->is_broken()) {
+    return absl::UnavailableError(
+        absl::StrCat(warning.status().message(), " (does it want rediss://?)"));
+  }
+  return warning.status();
 }
 
 absl::Status Redis::Connect() {
-  const absl::Status status = Dial().status();
+  absl::Status status = Dial().status();
   const std::lock_guard lock(mutex_);
-  outage_ = status.ok() ? status : Named(status);
-  return absl::IsFailedPrecondition(status)
-             ? absl::FailedPreconditionError(outage_.message())
-             : outage_;
+  if (status.ok()) return outage_ = status;
+  // After any other failure, the connections that there are still serve.
+  if (absl::IsDataLoss(status)) idle_.clear();
+  return absl::IsDataLoss(status) || absl::IsFailedPrecondition(status)
+             ? absl::FailedPreconditionError(Named(status).message())
+             : Named(status);
 }
 
 absl::StatusOr<RedisReply> Redis::Exchange(Link& link,

@@ -44,7 +44,7 @@ class Redis {
   const RedisAddress address_;
   const RedisOptions options_;
   std::atomic<uint64_t> breaks_ = 0;
-  std::atomic<bool> has_warned_ = false;
+  std::atomic<bool> has_connected_ = false;
 
   std::mutex mutex_;  // Guards the rest.
   std::vector<Link> idle_;

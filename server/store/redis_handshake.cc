@@ -102,7 +102,7 @@ absl::StatusOr<std::string> ShakeHands(RedisLink& link,
   }
   const std::string loss = WayToLoseWrites(settings);
   if (!loss.empty() && !accept_loss) {
-    return absl::FailedPreconditionError(
+    return absl::DataLossError(
         absl::StrCat("it may lose acknowledged updates: ", loss,
                      "; mend that, or give --accept-lossy-store"));
   }

@@ -9,7 +9,8 @@ namespace airlane {
 
 // Logs in, and checks that this Redis is a primary, keeps what it acknowledges,
 // and has our format or none. Returns what an operator should be warned of, if
-// anything. Fails with FAILED_PRECONDITION if waiting will not help.
+// anything. Fails with DATA_LOSS for its settings, and with FAILED_PRECONDITION
+// for whatever else waiting will not mend.
 absl::StatusOr<std::string> ShakeHands(RedisLink& link,
                                        const RedisAddress& address,
                                        bool accept_loss);

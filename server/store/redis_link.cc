@@ -131,7 +131,7 @@ absl::Status RedisLink::StartTls(const std::string& host,
   absl::Status status =
       Transfer([&] { return SSL_do_handshake(session) == 1; });
   const auto verdict = SSL_get_verify_result(session);
-  if (verdict == X509_V_OK) return status;
+  if (verdict == X509_V_OK) return InContext("in the TLS handshake", status);
   return absl::FailedPreconditionError(absl::StrCat(
       "its certificate is refused: ", X509_verify_cert_error_string(verdict),
       "; see --store-ca"));
@@ -161,6 +161,7 @@ absl::Status RedisLink::Send(const RedisWords& words) {
 }
 
 absl::StatusOr<RedisReply> RedisLink::Exchange(const RedisWords& words) {
+  is_broken_ = true;  // Until the reply has come.
   AIRLANE_RETURN_IF_ERROR(Send(words));
   void* reply = nullptr;
   while (reply == nullptr) {
@@ -174,6 +175,7 @@ absl::StatusOr<RedisReply> RedisLink::Exchange(const RedisWords& words) {
       return absl::UnavailableError(context_->reader->errstr);
     }
   }
+  is_broken_ = false;
   const absl::Cleanup release = [reply] { freeReplyObject(reply); };
   return Convert(*static_cast<redisReply*>(reply));
 }

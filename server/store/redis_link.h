@@ -44,6 +44,7 @@ class RedisLink {
   ~RedisLink();
 
   absl::StatusOr<RedisReply> Exchange(const RedisWords& words);
+  bool is_broken() const { return is_broken_; }
 
  private:
   RedisLink() = default;
@@ -53,6 +54,7 @@ class RedisLink {
 
   redisContext* context_ = nullptr;
   BIO* bytes_ = nullptr;
+  bool is_broken_ = false;
 };
 
 }  // namespace airlane

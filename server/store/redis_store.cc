@@ -12,9 +12,11 @@
 #include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
+#include "engine/format/file.h"
 #include "proto/wire_records.h"
 #include "server/store/redis.h"
 #include "server/store/redis_script.h"
+#include "server/store/replica_name.h"
 #include "server/store/stores.h"
 
 namespace airlane {
@@ -173,6 +175,8 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
         Step({"append", id, to_string(entry.before.epoch),
               to_string(entry.before.number), to_string(entry.before.term),
               to_string(entry.term), to_string(entry.key()),
+              to_string(entry.order().sender),
+              to_string(entry.order().sequence),
               EncodeChange(entry.number(), entry.edits, entry.receipts),
               to_string(entry.tally.obstacles), to_string(entry.tally.bodies),
               to_string(entry.tally.zones), to_string(kLeastLogBytes),
@@ -183,11 +187,13 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
   }
 
   absl::Status Refuse(const std::string& id, const Revision& revision,
-                      uint64_t key, const absl::Status& why) override {
+                      const EditBatch& batch,
+                      const absl::Status& why) override {
     return Step({"refuse", id, to_string(revision.epoch),
                  to_string(revision.number), to_string(revision.term),
-                 to_string(key), to_string(why.raw_code()), why.message(),
-                 to_string(limits::kRememberedBatches)})
+                 to_string(batch.key), to_string(batch.order.sender),
+                 to_string(batch.order.sequence), to_string(why.raw_code()),
+                 why.message(), to_string(limits::kRememberedBatches)})
         .status();
   }
 
@@ -262,9 +268,15 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     }
     AIRLANE_ASSIGN_OR_RETURN(const RedisReply reply,
                              Step({"report", replica_, lease_grace_ms_}));
-    LeaseReport report{.store_is_full = reply[2].number() != 0};
+    LeaseReport report{.store_is_full = reply[2].number() != 0,
+                       .was_silent = reply[3].number() != 0,
+                       .leases_are_held = reply[4].number() != 0};
     for (const RedisReply& id : reply[1].items)
       report.deleted.push_back(id.text);
+    for (const RedisReply& silent : reply[5].items) {
+      if (name_.KnowsToBeDead(silent.text))
+        Step({"leave", silent.text}).IgnoreError();
+    }
     return report;
   }
 
@@ -274,13 +286,20 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     return Step({"claim", id, replica_}).status();
   }
 
-  absl::Status ReleaseEphemeral(const std::string& id) override {
-    return Step({"release", id, replica_}).status();
+  absl::Status ReleaseEphemeral(const std::string& id,
+                                uint64_t epoch) override {
+    return Step({"release", id, to_string(epoch), replica_}).status();
+  }
+
+  absl::StatusOr<bool> WasDeleted(uint64_t epoch) override {
+    AIRLANE_ASSIGN_OR_RETURN(
+        const RedisReply place,
+        redis_.Call({"ZSCORE", "airlane:deleted", to_string(epoch)}));
+    return !place.text.empty();
   }
 
   absl::Status ChangeEpoch(const std::string& id, uint64_t epoch) override {
-    return Step({"change_epoch", id, to_string(epoch),
-                 to_string(EpochAfterLoss(epoch))})
+    return Step({"change_epoch", id, to_string(epoch), to_string(NewEpoch())})
         .status();
   }
 
@@ -322,7 +341,8 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
 
   Redis redis_;
   const std::string script_hash_ = HashOfScript(kRedisScript);
-  const std::string replica_ = to_string(NewEpoch());  // This process's name.
+  const ReplicaName name_;
+  const std::string& replica_ = name_.text();
   const std::string lease_grace_ms_;
 
   std::string last_notice_;  // Empty until it is known where they have got to.
@@ -342,6 +362,9 @@ absl::StatusOr<Stores> OpenRedisStores(const RedisOptions& options) {
   if (!address.has_tls && !(tls.authority.empty() && tls.key.empty())) {
     return absl::InvalidArgumentError(
         "--store-ca and --store-cert need a URL that starts with rediss://");
+  }
+  for (const std::string& path : {tls.authority, tls.certificate, tls.key}) {
+    if (!path.empty()) AIRLANE_RETURN_IF_ERROR(ReadFile(path).status());
   }
   const auto store = std::make_shared<RedisStore>(std::move(address), options);
   return Stores{store, store};

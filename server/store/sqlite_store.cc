@@ -197,15 +197,17 @@ class SqliteStore final : public WorldStore {
   }
 
   absl::Status Refuse(const std::string& id, const Revision& revision,
-                      uint64_t key, const absl::Status& why) override {
+                      const EditBatch& batch,
+                      const absl::Status& why) override {
     const auto refuse = [&](const WorldRow& world) {
       if (world.head.revision != revision) return absl::AbortedError("");
-      if (key == 0) return absl::OkStatus();
+      // No late batch outlasts the one process, so its memory keeps the order.
+      if (batch.key == 0) return absl::OkStatus();
       AIRLANE_RETURN_IF_ERROR(database_->Run(
           R"(INSERT OR IGNORE INTO refusals
              SELECT ?1, ?2, coalesce(max(place), 0) + 1, ?3, ?4
              FROM refusals WHERE world = ?1)",
-          {id, key, static_cast<uint64_t>(why.code()), why.message()}));
+          {id, batch.key, static_cast<uint64_t>(why.code()), why.message()}));
       return database_->Run(
           R"(DELETE FROM refusals WHERE world = ?1 AND place <=
              (SELECT max(place) FROM refusals WHERE world = ?1) - ?2)",

@@ -50,6 +50,9 @@ struct LogEntry {
   uint64_t key() const {
     return receipts.batches.empty() ? 0 : receipts.batches.front().key;
   }
+  SendOrder order() const {
+    return receipts.senders.empty() ? SendOrder() : receipts.senders.front();
+  }
 };
 
 struct AppendOutcome {
@@ -94,7 +97,8 @@ class WorldStore {
   virtual absl::StatusOr<AppendOutcome> Append(const std::string& id,
                                                const LogEntry& entry) = 0;
   virtual absl::Status Refuse(const std::string& id, const Revision& revision,
-                              uint64_t key, const absl::Status& why) = 0;
+                              const EditBatch& batch,
+                              const absl::Status& why) = 0;
 
   // Drops the part of the log that the checkpoint of `revision` makes needless.
   virtual absl::Status Compact(const std::string& id, const Revision& revision,
@@ -132,6 +136,10 @@ class SharedWorldStore : public WorldStore {
   struct LeaseReport {
     std::vector<std::string> deleted{};  // The worlds whose lease has run out.
     bool store_is_full = false;
+    bool was_silent = false;  // Others may have taken this replica for dead.
+
+    // Another replica is silent, and may have users who cannot renew.
+    bool leases_are_held = false;
   };
 
   SharedWorldStore* shared() final { return this; }
@@ -146,8 +154,7 @@ class SharedWorldStore : public WorldStore {
       std::chrono::milliseconds patience) = 0;
 
   // Renews the leases of the worlds that this replica has served since its last
-  // report. While a replica fails to report, several times a second, no world
-  // that it has loaded lapses.
+  // report. Call it several times a second, or the replica counts as silent.
   virtual absl::StatusOr<LeaseReport> ReportUse(
       const std::vector<std::string>& ids) = 0;
 
@@ -157,7 +164,12 @@ class SharedWorldStore : public WorldStore {
   // Say which ephemeral worlds this replica has. The first fails with
   // ALREADY_EXISTS if the store or another replica has that id.
   virtual absl::Status ClaimEphemeral(const std::string& id) = 0;
-  virtual absl::Status ReleaseEphemeral(const std::string& id) = 0;
+  virtual absl::Status ReleaseEphemeral(const std::string& id,
+                                        uint64_t epoch) = 0;
+
+  // Whether that world was deleted or released, and not lost with the store's
+  // data or with its replica. Only the last 100,000 are known.
+  virtual absl::StatusOr<bool> WasDeleted(uint64_t epoch) = 0;
 
   // For a world of which the store has lost revisions.
   virtual absl::Status ChangeEpoch(const std::string& id, uint64_t epoch) = 0;

@@ -24,8 +24,6 @@ class Durability : public testing::TestWithParam<std::string> {
  protected:
   Durability() {
     if (GetParam() == "Redis") flags_ = redis_.emplace().ServerFlags();
-    // Redis cannot tell a killed server from one that is cut off.
-    flags_.insert(flags_.end(), {"--lease-grace-seconds", "1"});
     Restart();
     server().Host("w", TwoRooms());
   }
@@ -128,8 +126,8 @@ TEST_P(Durability, AWorldKeepsAMapThatHasBeenReplaced) {
   }
   ASSERT_THAT(client().DeleteMap("w"), IsOk());
   if (redis_) {
-    // The format, the notices, and two about the replicas.
-    EXPECT_TRUE(Eventually([&] { return redis_->Ask({"DBSIZE"}) == "4"; }));
+    // The format, the notices, the deletions, and two about the replicas.
+    EXPECT_TRUE(Eventually([&] { return redis_->Ask({"DBSIZE"}) == "5"; }));
   } else {
     EXPECT_TRUE(std::filesystem::is_empty(files_ / "data/pinned"));
   }

@@ -293,10 +293,8 @@ TEST_F(Balanced, AnEphemeralWorldIsFoundAfterAReconnection) {
 
   // It still ends with the processes that have served it.
   loop.Leave("match");
-  for (const size_t i : {0, 1}) {
-    server(i).process().Signal(SIGTERM);
-    ASSERT_EQ(server(i).process().Wait().exit_code, 0);
-  }
+  server(1).process().Signal(SIGTERM);
+  ASSERT_EQ(server(1).process().Wait().exit_code, 0);
   Start(0);
   EXPECT_TRUE(Eventually(
       [&] { return a().client().ListWorlds().value().size() == 1; }));

@@ -8,6 +8,7 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "client/sdk/connection.h"
 #include "client/sdk/game_loop.h"
 #include "tests/support/event_log.h"
 #include "tests/support/matchers.h"
@@ -229,6 +230,45 @@ TEST_F(RolledBack, AClientThatAloneKnowsOfALostUpdateIsToldOnce) {
               Fails(StatusCode::kDataLoss, "lost"));
 }
 
+TEST_F(RolledBack, AClientIsToldIfAnEarlierWorldOfItsIdComesBack) {
+  Client watcher(b().address(), {.retry_time = std::chrono::seconds(30)});
+  ASSERT_THAT(watcher.GetWorld("w"), IsOk());
+  ASSERT_TRUE(Eventually([&] { return a().client().DeleteWorld("w").ok(); }));
+  ASSERT_THAT(a().client().CreateWorld("w", "w"), IsOk());
+  EXPECT_THAT(watcher.GetWorld("w"), IsOk());  // A deletion is no loss.
+  RollBack();
+  EXPECT_TRUE(Eventually([&] {
+    return absl::IsDataLoss(watcher.FindPath("w", kThroughTheDoor).status());
+  }));
+  EXPECT_THAT(watcher.GetWorld("w"), IsOk());
+}
+
+TEST_F(Replicas, ALateBatchIsRefusedAfterALaterOneThatWasRefusedElsewhere) {
+  Connection connection(a().address(), {});
+  v1::AddObstacleRequest add;
+  add.set_world("w");
+  ToWire(Door(), *add.mutable_obstacle());
+  v1::RemoveObstacleRequest remove;
+  remove.set_world("w");
+  remove.set_name(Door().name);
+
+  grpc::ClientContext second;
+  connection.Label(second, "w", {}, {77, 2});
+  v1::RemoveObstacleResponse removed;
+  ASSERT_EQ(connection.obstacles()
+                .RemoveObstacle(&second, remove, &removed)
+                .error_code(),
+            grpc::NOT_FOUND);
+  grpc::ClientContext first;
+  connection.Label(first, "w", {}, {77, 1});
+  v1::AddObstacleResponse added;
+  EXPECT_EQ(Connection(b().address(), {})
+                .obstacles()
+                .AddObstacle(&first, add, &added)
+                .error_code(),
+            grpc::FAILED_PRECONDITION);
+}
+
 TEST_F(Replicas, ABatchThatItsSenderHasGivenUpIsNotAppliedAfterItsNext) {
   Relay way({ports_[1]});
   GameLoop game(way.address());
@@ -262,24 +302,28 @@ TEST_F(Replicas, ABatchThatItsSenderHasGivenUpIsNotAppliedAfterItsNext) {
   EXPECT_EQ(StatusAt(a()), PathStatus::kComplete);
 }
 
-TEST_F(Replicas, AnExportIsOfTheStoredWorldAndDoesNotLoadIt) {
-  // While it is cut off, a replica cannot know that an id is taken.
-  ASSERT_THAT(
-      b().client().CreateWorld("loads-the-map", "w", /*ephemeral=*/true),
-      IsOk());
-  ASSERT_THAT(a().client().CreateWorld("twin", "w"), IsOk());
-  ASSERT_THAT(a().client().Apply("twin", Door()), IsOk());
-  links_[1].Set(Relay::State::kCut);
-  ASSERT_THAT(b().client().CreateWorld("twin", "w", /*ephemeral=*/true),
+TEST_F(Replicas, AnExportDoesNotLoadItsWorld) {
+  ASSERT_THAT(b().client().ExportWorld("w"), IsOk());
+  EXPECT_EQ(b().Metric("airlane_worlds"), 0);
+}
+
+TEST_F(Replicas, OfTwoWorldsWithOneIdTheOneThatWasOutOfTouchEnds) {
+  ASSERT_THAT(a().client().CreateWorld("twin", "w", /*ephemeral=*/true),
               IsOk());
-  links_[1].Set(Relay::State::kOpen);
-  ASSERT_TRUE(Eventually([&] { return b().client().ExportWorld("w").ok(); }));
-  EXPECT_EQ(b().Metric("airlane_worlds"), 2);
-  EXPECT_EQ(a().client()
-                .ImportWorld("copy", b().client().ExportWorld("twin").value())
-                .value()
-                .obstacle_count,
-            1);
+  ASSERT_THAT(a().client().Apply("twin", Door()), IsOk());
+  a().process().Signal(SIGSTOP);
+  ASSERT_TRUE(Eventually([&] {
+    return absl::IsNotFound(b().client().GetWorld("twin").status());
+  }));
+  const Revision made = b().client()
+                            .CreateWorld("twin", "w", /*ephemeral=*/true)
+                            .value()
+                            .revision;
+  a().process().Signal(SIGCONT);
+  ASSERT_TRUE(Eventually([&] { return a().HasLogged("another has its id"); }));
+  EXPECT_THAT(a().client().GetWorld("twin"),
+              Fails(StatusCode::kDataLoss, "lost"));
+  EXPECT_EQ(a().client().GetWorld("twin").value().revision, made);
 }
 
 // The world "played" is in use on the second replica. "crashed" has the same
@@ -318,18 +362,46 @@ TEST_F(Leases, AFullRedisStillRenewsThemAndIsReported) {
   EXPECT_TRUE(BothSeeRedis(true));
 }
 
-TEST_F(Leases, NoneLapsesWhileAReplicaThatServesItIsCutOff) {
-  links_[1].Set(Relay::State::kCut);
-  PlayUntilGone("crashed");
-  ASSERT_THAT(a().client().CreateWorld("later", "w", false, milliseconds(1)),
+TEST_F(Leases, NoneLapsesWhileAReplicaIsCutOff) {
+  ASSERT_THAT(a().client().CreateWorld("brief", "w", true, milliseconds(1500)),
               IsOk());
-  PlayUntilGone("later");
+  links_[1].Set(Relay::State::kCut);
+  // Twice, each lease runs out and is put off.
+  for (int times = 0; times < 2; ++times) {
+    const auto ends = [&] {
+      return redis_.Ask({"ZSCORE", "airlane:leases", "crashed"});
+    };
+    const std::string before = ends();
+    ASSERT_TRUE(Eventually([&] { return ends() != before; }));
+  }
+  EXPECT_EQ(a().client().ListWorlds().value().size(), 4);
   links_[1].Set(Relay::State::kOpen);
+  EXPECT_TRUE(Eventually(
+      [&] { return a().client().ListWorlds().value().size() == 1; }));
+}
+
+TEST_F(Leases, AnEphemeralWorldThatAFullRedisCannotTakeStaysWhereItIs) {
+  ASSERT_THAT(a().client().CreateWorld("brief", "w", true, milliseconds(1500)),
+              IsOk());
+  redis_.Ask({"CONFIG", "SET", "maxmemory", "1"});
+  ASSERT_TRUE(Eventually([&] {
+    EXPECT_THAT(b().client().GetWorld("brief"),
+                Fails(StatusCode::kUnavailable, "brief"));
+    return !Exists("crashed");
+  }));
+  EXPECT_THAT(a().client().Apply("brief", Door()), IsOk());
+}
+
+TEST_F(Leases, AReplicaThatHasCrashedOnThisMachineHoldsNone) {
+  b().process().Signal(SIGKILL);
   EXPECT_TRUE(Eventually([&] { return !Exists("played"); }));
 }
 
-TEST_F(Leases, AReplicaThatHasStoppedHoldsNone) {
-  b().process().Signal(SIGTERM);
+TEST_F(Leases, ASilentReplicaHoldsThemOnlyForTheGrace) {
+  b().process().Signal(SIGSTOP);
+  std::vector<std::string> flags = redis_.ServerFlags();
+  flags.insert(flags.end(), {"--lease-grace-seconds", "1"});
+  const LiveServer third(flags);
   EXPECT_TRUE(Eventually([&] { return !Exists("played"); }));
 }
 

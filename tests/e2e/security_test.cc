@@ -225,6 +225,13 @@ TEST_F(Bearers, NewTokensHoldAtOnceAndAWrongFileChangesNothing) {
   EXPECT_THAT(log.All<Disconnected>()[0].status,
               Fails(StatusCode::kUnauthenticated, "token"));
   EXPECT_THAT(kept.Join("w").Poll(), testing::SizeIs(1));  // Connected.
+
+  files_.Write("tokens", "airlane-tokens 1\n");
+  EXPECT_TRUE(Eventually([&] {
+    return absl::IsUnauthenticated(server_.client().ListMaps().status());
+  }));
+  EXPECT_THAT(RunServer({"--tokens", files_ / "tokens"}).err,
+              HasSubstr("no token"));
 }
 
 TEST_F(Bearers, AClientSendsNoTokenBeyondLoopbackWithoutTls) {
@@ -266,6 +273,10 @@ TEST_F(Tls, NewConnectionsGetARenewedCertificate) {
   ASSERT_TRUE(Eventually(
       [&] { return server.HasLogged("kept the old certificates"); }));
   EXPECT_TRUE(is_trusted_by("authority"));
+
+  const std::string whole = ReadFile(Crt("client")).value();
+  std::ofstream(Crt("server")) << whole << whole.substr(0, whole.size() / 2);
+  ASSERT_TRUE(Eventually([&] { return server.HasLogged("cannot be used"); }));
 
   Issue("server", "stranger");
   EXPECT_TRUE(Eventually([&] { return is_trusted_by("stranger"); }));

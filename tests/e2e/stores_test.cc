@@ -177,6 +177,20 @@ TEST(Stores, ARedisThatCanLoseWritesIsRefusedUnlessThatIsAccepted) {
   EXPECT_TRUE(LiveServer(managed.ServerFlags()).IsReady());
 }
 
+TEST(Stores, ARedisThatIsSetToLoseWritesLaterGetsNoMore) {
+  const LiveRedis redis;
+  LiveServer server(redis.ServerFlags(), "127.0.0.1:0", {.retry_time = {}});
+  server.Host("w", TwoRooms());
+  redis.Ask({"CONFIG", "SET", "appendfsync", "no"});
+  ASSERT_TRUE(
+      Eventually([&] { return server.HasLogged("appendfsync is no"); }));
+  EXPECT_THAT(server.client().Apply("w", Door()),
+              Fails(StatusCode::kUnavailable, "appendfsync"));
+  redis.Ask({"CONFIG", "SET", "appendfsync", "always"});
+  EXPECT_TRUE(
+      Eventually([&] { return server.client().Apply("w", Door()).ok(); }));
+}
+
 TEST(Stores, AServerWaitsUnreadyForItsRedis) {
   LiveRedis redis;
   redis.Kill();

@@ -24,7 +24,7 @@ class Notebook final : public Journal {
     }
     return trouble;
   }
-  absl::Status Refuse(uint64_t /*key*/, const absl::Status& /*why*/,
+  absl::Status Refuse(const EditBatch& /*batch*/, const absl::Status& /*why*/,
                       uint64_t /*revision*/) override {
     return trouble;
   }
@@ -126,6 +126,10 @@ TEST(Journal, GetsOnlyTheAcceptedEditsAndWhatARetryMustBeTold) {
                 Fails(StatusCode::kFailedPrecondition, "too late"));
     EXPECT_THAT(copy.Apply({.key = 8, .order = {4, 19}}), IsOk());
     EXPECT_THAT(copy.Apply({.key = 9, .order = {3, 21}}), IsOk());
+    EXPECT_THAT(copy.Apply({.edits = edits, .order = {3, 23}}),
+                Fails(StatusCode::kNotFound, "smoke"));
+    EXPECT_THAT(copy.Apply({.order = {3, 22}}),
+                Fails(StatusCode::kFailedPrecondition, "too late"));
   }
 }
 

@@ -33,8 +33,7 @@ TEST(Tokens, AFileMayHaveCommentsAndComeFromWindows) {
 
 TEST(Tokens, AMistakeIsNamedByItsLineAndNeverQuoted) {
   for (const auto& [lines, cause] :
-       {std::pair("", "no token"),
-        {"secret query", "line 2: a token must be 16"},
+       {std::pair("secret query", "line 2: a token must be 16"),
         {"admin secret-secret-secret", "line 2: expected"},
         {"secret-secret-secret", "line 2: expected"},
         {"secret-secret-secret admin secret*", "wildcard"},
@@ -49,6 +48,12 @@ TEST(Tokens, AMistakeIsNamedByItsLineAndNeverQuoted) {
   }
   EXPECT_THAT(Tokens::Parse("secret-secret-secret admin", 10).status(),
               IsInvalid("airlane-tokens 1"));
+}
+
+TEST(Tokens, AFileWithNoneLetsNobodyIn) {
+  EXPECT_THAT(Parse("").value().Find(std::nullopt).status(),
+              Fails(StatusCode::kUnauthenticated, "token"));
+  EXPECT_THAT(Tokens::Parse("", 10).status(), IsInvalid("empty"));
 }
 
 TEST(Tokens, ARateAllowsASecondsWorthAtOnce) {

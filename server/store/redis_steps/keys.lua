@@ -5,7 +5,8 @@
 local call = redis.call
 local MAPS, WORLDS, LEASES, NOTICES = 'airlane:maps', 'airlane:worlds', 'airlane:leases', 'airlane:notices'
 local REPLICAS, IN_TOUCH = 'airlane:replicas', 'airlane:in_touch'
-local NOTICES_KEPT = 10000
+local DELETED = 'airlane:deleted'
+local NOTICES_KEPT, DELETIONS_KEPT = 10000, 100000
 
 local function key(kind, name) return 'airlane:' .. kind .. ':' .. name end
 local function field(id, name) return call('HGET', key('world', id), name) end
@@ -24,6 +25,6 @@ end
 
 -- A full Redis refuses only the first write of a script, and never a deletion. This is for the few small writes that
 -- keep worlds safe.
-local function write_even_if_full() call('HDEL', IN_TOUCH, '') end
+local function write_even_if_full() call('ZREM', REPLICAS, '') end
 
 local steps = {}

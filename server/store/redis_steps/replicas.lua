@@ -1,15 +1,14 @@
 -- Which replicas are in touch, and so when a lease may run out. A lease counts only time in which the world's users
--- could have renewed it: time in which each replica that has loaded the world was reporting its use.
+-- could have renewed it. A replica that is silent may have such users: surely if it has loaded the world, and else
+-- perhaps, since a balancer may have sent them there.
 
 -- A replica reports several times a second. One that has not for this long is out of touch.
 local SILENCE_MS = 1000
--- After a replica is back in touch, users get a lease's length to renew, but no more than this.
-local LONGEST_SECOND_CHANCE_MS = 600000
+-- How long users are taken to keep trying, while they get no answer.
+local PATIENCE_MS = 600000
 -- The ephemeral worlds of a replica that has been silent this long count as gone.
 local HOME_SILENCE_MS = 3000
 local EPHEMERAL_CHECK_MS = 5000
--- Reports for all replicas together: while none is in touch, no user can renew anything.
-local ANY = 'any'
 
 local function lease_ms(id) return math.ceil((tonumber(field(id, 'lease_nanos')) or 0) / 1e6) end
 
@@ -27,16 +26,15 @@ end
 
 -- The time until which a world must be kept, although nobody has renewed it.
 local function kept_until(id, now, grace)
-  local chance = math.min(lease_ms(id), LONGEST_SECOND_CHANCE_MS) + SILENCE_MS
-  local due, is_held = tonumber(call('HGET', IN_TOUCH, ANY)) + chance, false
+  local chance = math.min(lease_ms(id), PATIENCE_MS) + SILENCE_MS
+  local due, is_held = tonumber(call('GET', IN_TOUCH)) + chance, false
   for _, replica in ipairs(call('SMEMBERS', key('holders', id))) do
     local last = tonumber(call('ZSCORE', REPLICAS, replica))
+    is_held = is_held or last ~= nil
     if not last then
       call('SREM', key('holders', id), replica)
     elseif last + SILENCE_MS < now then
-      due, is_held = math.max(due, math.min(now + chance, last + grace + SILENCE_MS + 1)), true
-    else
-      due, is_held = math.max(due, tonumber(call('HGET', IN_TOUCH, replica)) + chance), true
+      due = math.max(due, math.min(now + chance, last + grace + SILENCE_MS + 1))
     end
   end
   -- An ephemeral world with no lease ends with the last replica that has served it.
@@ -44,12 +42,23 @@ local function kept_until(id, now, grace)
   return due
 end
 
-local function drop(id)
-  local hash = field(id, 'map_hash')
-  if hash then release_file(hash, 'world ' .. id) end
+-- By this, a replica tells a world that was deleted from one that a failover has lost.
+local function note_deletion(epoch)
+  call('ZADD', DELETED, whole(now_ms()), epoch)
+  call('ZREMRANGEBYRANK', DELETED, 0, -DELETIONS_KEPT - 1)
+end
+
+local function clear_keys(id)
   for _, kind in ipairs({'world', 'log', 'terms', 'refusals', 'refused', 'holders'}) do call('UNLINK', key(kind, id)) end
+end
+
+local function drop(id)
+  local hash, epoch = field(id, 'map_hash'), field(id, 'epoch')
   call('SREM', WORLDS, id)
   call('ZREM', LEASES, id)
+  if hash then release_file(hash, 'world ' .. id) end
+  if epoch then note_deletion(epoch) end
+  clear_keys(id)
   notify(id)
 end
 
@@ -60,10 +69,9 @@ local function home_of(id, asker)
   end
 end
 
-local function note_in_touch(replica, now)
-  local last = tonumber(call('ZSCORE', REPLICAS, replica))
-  if not last or last + SILENCE_MS < now then call('HSET', IN_TOUCH, replica, whole(now)) end
-  call('ZADD', REPLICAS, whole(now), replica)
+-- The replicas that have last reported within that time, and are silent.
+local function silent_since(time, now)
+  return call('ZRANGEBYSCORE', REPLICAS, whole(time), '(' .. whole(now - SILENCE_MS))
 end
 
 function steps.renew(replica, ...)
@@ -75,21 +83,22 @@ end
 
 function steps.leave(replica)
   call('ZREM', REPLICAS, replica)
-  call('HDEL', IN_TOUCH, replica)
   call('UNLINK', key('ephemeral', replica))
   return {'ok'}
 end
 
--- Returns the worlds that it has deleted, and whether Redis is full.
+-- Returns the fields of a LeaseReport, and the silent replicas.
 function steps.report(replica, grace)
   local now = now_ms()
-  local is_full = type(redis.pcall('HSETNX', IN_TOUCH, replica, whole(now))) == 'table'
+  local is_full = type(redis.pcall('SETNX', IN_TOUCH, whole(now))) == 'table'
   write_even_if_full()
-  note_in_touch(replica, now)
-  note_in_touch(ANY, now)
+  local was_silent = (tonumber(call('ZSCORE', REPLICAS, replica)) or 0) + SILENCE_MS < now
+  call('ZADD', REPLICAS, whole(now), replica)
   for _, gone in ipairs(call('ZRANGEBYSCORE', REPLICAS, '-inf', '(' .. whole(now - grace - SILENCE_MS))) do
     steps.leave(gone)
   end
+  local are_held = #silent_since(now - PATIENCE_MS, now) > 0
+  if was_silent or are_held then call('SET', IN_TOUCH, whole(now)) end
   local deleted = {}
   for _, id in ipairs(call('ZRANGEBYSCORE', LEASES, '-inf', whole(now), 'LIMIT', 0, 200)) do
     local due = kept_until(id, now, tonumber(grace))
@@ -100,17 +109,20 @@ function steps.report(replica, grace)
       table.insert(deleted, id)
     end
   end
-  return {'ok', deleted, is_full and 1 or 0}
+  return {'ok', deleted, is_full and 1 or 0, was_silent and 1 or 0, are_held and 1 or 0, silent_since(0, now)}
 end
 
+-- It takes the id from any replica that is silent, which finds that out when it is back.
 function steps.claim(id, replica)
   if field(id, 'epoch') or home_of(id, replica) then return {'taken'} end
   write_even_if_full()
+  for _, silent in ipairs(silent_since(0, now_ms())) do call('SREM', key('ephemeral', silent), id) end
   call('SADD', key('ephemeral', replica), id)
   return {'ok'}
 end
 
-function steps.release(id, replica)
+function steps.release(id, epoch, replica)
   call('SREM', key('ephemeral', replica), id)
+  if epoch ~= '0' then note_deletion(epoch) end
   return {'ok'}
 end

@@ -1,6 +1,7 @@
 -- A world's head, checkpoint and log. A replica writes under a random term, and no two records ever have the same
 -- number and term. So a replica whose latest revision is in the store, term and all, has the store's history.
 
+local FAILED_PRECONDITION = 9
 local HEAD = {'map', 'map_hash', 'lease_nanos', 'epoch', 'revision', 'obstacles', 'bodies', 'zones', 'ephemeral'}
 
 -- A member of `terms` is FIRST:TERM, with the first revision of the term as its score.
@@ -58,6 +59,7 @@ function steps.find(id, replica)
   if field(id, 'epoch') then return {'ok', head(id)} end
   local home = home_of(id, replica)
   if not home then return {'missing'} end
+  write_even_if_full()
   notify(id, 0, 0, 0, home)
   return {'elsewhere'}
 end
@@ -65,16 +67,18 @@ end
 function steps.create(id, epoch, revision, term, replica, map, hash, lease, ephemeral, obstacles, bodies, zones, record,
                       upload, parts, most)
   local old = field(id, 'epoch')
-  if old then return {old == epoch and term_at(id, revision) == term and 'ok' or 'taken'} end
+  if old then return {old == epoch and has_revision(id, revision, term) and 'ok' or 'taken'} end
+  if home_of(id, replica) then return {'taken'} end
   if call('SCARD', WORLDS) >= tonumber(most) then return {'full'} end
   if not hold_file(hash, 'world ' .. id, upload, parts) then return {'no file'} end
+  clear_keys(id) -- A replica of the first release leaves some behind.
   call('HSET', key('world', id), 'map', map, 'map_hash', hash, 'lease_nanos', lease, 'ephemeral', ephemeral,
        'epoch', epoch, 'revision', revision, 'obstacles', obstacles, 'bodies', bodies, 'zones', zones,
        'checkpoint', record, 'checkpoint_revision', revision, 'log_start', revision, 'log_bytes', 0)
   call('SADD', WORLDS, id)
   start_term(id, revision, term)
   renew(id, replica, now_ms())
-  return steps.release(id, replica)
+  return steps.release(id, '0', replica)
 end
 
 -- These take a world's id and its epoch first, and run only if it has that.
@@ -85,9 +89,18 @@ function world_steps.delete(id)
   return {'ok'}
 end
 
+-- `refusals` holds each refused batch's code and message under its key, and each sender's last refused sequence.
+local function last_refused(id, sender) return tonumber(call('HGET', key('refusals', id), 'of ' .. sender)) or -1 end
+
+local function note_refusal(id, name, value, most)
+  if call('HSET', key('refusals', id), name, value) == 1 and call('RPUSH', key('refused', id), name) > 2 * most then
+    call('HDEL', key('refusals', id), call('LPOP', key('refused', id)))
+  end
+end
+
 -- Returns whether a checkpoint is due and, if the batch has been refused before, the code and message of that.
-function world_steps.append(id, epoch, before, term_before, term, batch, record, obstacles, bodies, zones, least_bytes,
-                            most_terms)
+function world_steps.append(id, epoch, before, term_before, term, batch, sender, sequence, record, obstacles, bodies,
+                            zones, least_bytes, most_terms)
   local revision = whole(before + 1)
   if not is_latest(id, before, term_before) then
     local is_repeat = records(id, revision, revision, {})[1] == record and term_at(id, revision) == term
@@ -95,6 +108,9 @@ function world_steps.append(id, epoch, before, term_before, term, batch, record,
   end
   local refusal = call('HGET', key('refusals', id), batch)
   if refusal then return {'ok', 0, refusal:match('^(%d+) (.*)$')} end
+  if tonumber(sequence) <= last_refused(id, sender) then
+    return {'ok', 0, FAILED_PRECONDITION, 'batch ' .. sequence .. ' came too late: the world has refused a later one'}
+  end
   call('XADD', key('log', id), revision .. '-0', 'record', record)
   call('HSET', key('world', id), 'revision', revision, 'obstacles', obstacles, 'bodies', bodies, 'zones', zones)
   if term_at(id, before) ~= term then
@@ -106,11 +122,11 @@ function world_steps.append(id, epoch, before, term_before, term, batch, record,
   return {'ok', bytes > math.max(tonumber(least_bytes), call('HSTRLEN', key('world', id), 'checkpoint')) and 1 or 0}
 end
 
-function world_steps.refuse(id, _, revision, term, batch, code, message, most)
+function world_steps.refuse(id, _, revision, term, batch, sender, sequence, code, message, most)
   if not is_latest(id, revision, term) then return {'conflict'} end
-  if batch ~= '0' and call('HSETNX', key('refusals', id), batch, code .. ' ' .. message) == 1
-      and call('RPUSH', key('refused', id), batch) > tonumber(most) then
-    call('HDEL', key('refusals', id), call('LPOP', key('refused', id)))
+  if batch ~= '0' then note_refusal(id, batch, code .. ' ' .. message, most) end
+  if sender ~= '0' and tonumber(sequence) > last_refused(id, sender) then
+    note_refusal(id, 'of ' .. sender, sequence, most)
   end
   return {'ok'}
 end
