@@ -109,11 +109,9 @@ void Follower::ReviewWorlds() {
 
 void Follower::Review(LiveWorld& world) {
   const std::string& id = world.settings().id;
-  if (world.closed()) return;
-  if (!world.is_shared()) {
-    registry_.Reclaim(world);
-    return;
-  }
+  // One that is being handed over counts as shared until that fails.
+  if (world.settings().ephemeral) registry_.Reclaim(world);
+  if (world.closed() || !world.is_shared()) return;
   if (Instant::clock::now() - world.last_use() > kLongestIdle &&
       !world.IsWatched()) {
     registry_.Unload(world);

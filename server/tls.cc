@@ -151,8 +151,9 @@ absl::StatusOr<std::unique_ptr<Reloaded<Certificates>>> ReadCertificates(
 
 std::shared_ptr<grpc::ServerCredentials> CredentialsFor(
     const Reloaded<Certificates>& certificates) {
-  if (certificates.Get()->chain.empty())
+  if (certificates.Get()->chain.empty()) {
     return grpc::InsecureServerCredentials();
+  }
   return std::make_shared<ReloadedCredentials>(certificates);
 }
 

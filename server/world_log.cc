@@ -102,7 +102,7 @@ absl::Status WorldLog::Restore(World& world) {
 
 absl::StatusOr<bool> WorldLog::CatchUp(World& world) {
   if (place_ == Place::kOffered) {
-    const absl::Status status = Create(world);
+    absl::Status status = Create(world);
     if (place_ == Place::kOffered) return status;
   }
   if (place_ == Place::kNone) return false;
@@ -112,7 +112,7 @@ absl::StatusOr<bool> WorldLog::CatchUp(World& world) {
   if (absl::IsNotFound(stored.status())) return WhyMissing();
   if (absl::IsOutOfRange(stored.status()) && is_shared()) {
     // Its numbers would be given out again, so it must become another world.
-    const absl::Status changed = store_.shared()->ChangeEpoch(id(), epoch());
+    absl::Status changed = store_.shared()->ChangeEpoch(id(), epoch());
     if (absl::IsUnavailable(changed)) return changed;
     LogError(absl::StrCat("the store has lost updates of world ", id(),
                           " up to revision ", latest.number,

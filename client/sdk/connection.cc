@@ -216,8 +216,9 @@ void Connection::Label(grpc::ClientContext& context, const std::string& world,
     context.AddMetadata(headers::kRevision,
                         absl::StrCat(seen.epoch, ".", seen.number));
   }
-  if (seen.term != 0)
+  if (seen.term != 0) {
     context.AddMetadata(headers::kTerm, absl::StrCat(seen.term));
+  }
   if (order.sender != 0) {
     context.AddMetadata(headers::kSender,
                         absl::StrCat(order.sender, ".", order.sequence));

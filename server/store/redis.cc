@@ -25,8 +25,9 @@ absl::StatusOr<Redis::Link> Redis::Dial() {
   const absl::StatusOr<std::string> warning =
       ShakeHands(*link, address_, options_.accept_loss);
   if (warning.ok()) {
-    if (!has_connected_.exchange(true) && !warning->empty())
+    if (!has_connected_.exchange(true) && !warning->empty()) {
       LogWarning(*warning);
+    }
     return link;
   }
   if (!has_connected_ && !address_.has_tls && link->is_broken()) {

@@ -271,11 +271,13 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     LeaseReport report{.store_is_full = reply[2].number() != 0,
                        .was_silent = reply[3].number() != 0,
                        .leases_are_held = reply[4].number() != 0};
-    for (const RedisReply& id : reply[1].items)
+    for (const RedisReply& id : reply[1].items) {
       report.deleted.push_back(id.text);
+    }
     for (const RedisReply& silent : reply[5].items) {
-      if (name_.KnowsToBeDead(silent.text))
+      if (name_.KnowsToBeDead(silent.text)) {
         Step({"leave", silent.text}).IgnoreError();
+      }
     }
     return report;
   }

@@ -140,11 +140,13 @@ absl::Status Sqlite::Transact(Purpose purpose,
 
 // Readers go apart, so that no lock and no full disk fails them.
 void Sqlite::Serve(std::span<Waiter*> group) {
-  const auto writers = std::stable_partition(
-      group.begin(), group.end(),
-      [](const Waiter* waiter) { return waiter->purpose == Purpose::kRead; });
-  if (writers != group.begin()) Commit("BEGIN", {group.begin(), writers});
-  if (writers != group.end()) Write({writers, group.end()});
+  std::vector<Waiter*> readers;
+  std::vector<Waiter*> writers;
+  for (Waiter* waiter : group) {
+    (waiter->purpose == Purpose::kRead ? readers : writers).push_back(waiter);
+  }
+  if (!readers.empty()) Commit("BEGIN", readers);
+  if (!writers.empty()) Write(writers);
 }
 
 void Sqlite::Write(std::span<Waiter*> writers) {
@@ -160,8 +162,9 @@ void Sqlite::Write(std::span<Waiter*> writers) {
   Checkpoint();
   for (Waiter*& writer : writers) {
     const std::span alone(&writer, 1);
-    if (Commit(kBegin, alone) || writer->purpose != Purpose::kFreeSpace)
+    if (Commit(kBegin, alone) || writer->purpose != Purpose::kFreeSpace) {
       continue;
+    }
     reserve_.Release();
     Commit(kBegin, alone);
     Checkpoint();

@@ -126,6 +126,7 @@ bool Relay::Pump(Flow& flow) {
   if (flow.waiting.empty()) {
     std::array<char, 64 << 10> bytes;
     const ssize_t size =
+        // NOLINTNEXTLINE(clang-analyzer-unix.BlockInCriticalSection): no wait
         recv(flow.from, bytes.data(), bytes.size(), MSG_DONTWAIT);
     if (size <= 0) return size < 0 && errno == EAGAIN;
     flow.waiting.assign(bytes.data(), static_cast<size_t>(size));
