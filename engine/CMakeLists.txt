@@ -15,13 +15,13 @@ airlane_library(airlane_geometry
 
 airlane_library(airlane_octree
   SOURCES octree/assemble.cc octree/box_merge.cc octree/chunk_voxels.cc octree/grid.cc
-          octree/node.cc octree/octree.cc octree/sight.cc
-  USES airlane_geometry)
+          octree/node.cc octree/octree.cc octree/region_builder.cc octree/region_tree.cc
+          octree/sight.cc
+  USES airlane_geometry absl::inlined_vector)
 
 airlane_library(airlane_graph
-  SOURCES graph/box_graph.cc graph/connectivity.cc graph/landmarks.cc graph/layer.cc
-          graph/regions.cc graph/retired_boxes.cc graph/skeleton.cc graph/view.cc
-          graph/wavefront.cc
+  SOURCES graph/box_graph.cc graph/components.cc graph/landmarks.cc graph/layer.cc
+          graph/skeleton.cc graph/view.cc graph/wavefront.cc
   USES airlane_octree)
 
 airlane_library(airlane_surface
@@ -42,9 +42,9 @@ airlane_library(airlane_format
   USES airlane_bake absl::cleanup PkgConfig::xxhash PkgConfig::zstd)
 
 airlane_library(airlane_world
-  SOURCES world/access.cc world/batch_memory.cc world/draft.cc world/obstacle.cc
-          world/private_spaces.cc world/rebuild.cc world/revision.cc world/snapshot.cc
-          world/sweeper.cc world/tolls.cc world/world.cc
+  SOURCES world/access.cc world/batch_memory.cc world/bounds_trie.cc world/draft.cc
+          world/obstacle.cc world/private_spaces.cc world/rebuild.cc world/revision.cc
+          world/snapshot.cc world/sweeper.cc world/tolls.cc world/world.cc
   USES airlane_bake absl::hash absl::inlined_vector)
 
 airlane_library(airlane_curve
@@ -53,13 +53,13 @@ airlane_library(airlane_curve
   USES airlane_world)
 
 airlane_library(airlane_search
-  SOURCES search/cell_graph.cc search/corridor_search.cc search/diagnosis.cc search/end_finder.cc
-          search/feet.cc search/group_routes.cc search/group_search.cc search/itinerary.cc
-          search/joiner.cc search/leg.cc search/leg_line.cc search/mixed_graph.cc
-          search/mixed_route.cc search/no_route.cc search/offers.cc search/passage.cc search/path.cc
+  SOURCES search/cell_graph.cc search/coarse_route.cc search/corridor_search.cc search/diagnosis.cc
+          search/end_finder.cc search/feet.cc search/group_routes.cc search/group_search.cc
+          search/itinerary.cc search/leg.cc search/leg_line.cc search/mixed_graph.cc
+          search/mixed_route.cc search/no_route.cc search/passage.cc search/path.cc
           search/pathfinder.cc search/perches.cc search/place.cc search/pricing.cc
-          search/recent_segments.cc search/request_check.cc search/route_finder.cc
-          search/shaping.cc search/splice.cc search/string_puller.cc search/taut_prices.cc
+          search/request_check.cc search/route_finder.cc search/shaping.cc search/sliced_search.cc
+          search/splice.cc search/string_puller.cc search/taut_prices.cc search/taut_string.cc
           search/tolerance.cc search/volume_limit.cc search/walk.cc search/walk_finder.cc
           search/waypoint_line.cc
   USES airlane_curve)

@@ -26,6 +26,7 @@ void Write(const TickDone& done, v1::TickEvent& event) {
   ToWire(done.rebuild_time, *out.mutable_rebuild()->mutable_time());
   if (!done.status.ok()) WriteError(done.status, *out.mutable_error());
   out.set_applied(done.applied);
+  out.set_merged_through(done.merged_through);
   for (const RefusedEdit& edit : done.refused) {
     v1::RefusedUpdate& update = *out.add_refused();
     update.set_index(static_cast<uint32_t>(edit.index));
@@ -40,6 +41,7 @@ TickDone Read(const v1::TickDone& done) {
                done.applied(),
                done.rebuild().chunks(),
                FromWire(done.rebuild().time())};
+  out.merged_through = done.merged_through();
   for (const v1::RefusedUpdate& update : done.refused()) {
     out.refused.push_back({update.index(), ReadError(update.error())});
   }
@@ -85,6 +87,17 @@ PathBlocked Read(const v1::PathBlocked& blocked) {
           FromWire(blocked.blockage())};
 }
 
+void Write(const PathOpened& opened, v1::TickEvent& event) {
+  v1::PathOpened& out = *event.mutable_opened();
+  out.set_id(opened.id);
+  out.set_agent(opened.agent);
+  ToWire(opened.revision, *out.mutable_revision());
+}
+
+PathOpened Read(const v1::PathOpened& opened) {
+  return {opened.id(), opened.agent(), FromWire(opened.revision())};
+}
+
 }  // namespace
 
 void ToWire(const PathAsk& ask, v1::PathAsk& out) {
@@ -115,6 +128,7 @@ std::optional<TickEvent> FromWire(const v1::TickEvent& event) {
   if (event.has_tick()) return Read(event.tick());
   if (event.has_answer()) return Read(event.answer());
   if (event.has_blocked()) return Read(event.blocked());
+  if (event.has_opened()) return Read(event.opened());
   return std::nullopt;
 }
 

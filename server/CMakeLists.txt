@@ -1,9 +1,9 @@
 # What needs no gRPC, so that it builds and is tested under the sanitizers too.
 airlane_library(airlane_server_core
   SOURCES agent_searches.cc bakery.cc executor.cc follower.cc live_world.cc log.cc map_store.cc
-          metrics.cc registry.cc registry_creation.cc registry_maps.cc store/data_directory.cc
-          store/disk_reserve.cc store/sqlite.cc tick_session.cc tick_updates.cc tokens.cc traffic.cc
-          worker_pool.cc world_log.cc
+          metrics.cc opening_watch.cc registry.cc registry_creation.cc registry_maps.cc
+          store/data_directory.cc store/disk_reserve.cc store/sqlite.cc tick_backlog.cc
+          tick_session.cc tick_updates.cc tokens.cc traffic.cc worker_pool.cc world_log.cc
   USES airlane::engine absl::node_hash_map nlohmann_json::nlohmann_json OpenSSL::Crypto
        prometheus-cpp::core spdlog::spdlog SQLite::SQLite3)
 

@@ -76,10 +76,13 @@ class AgentSearches::Search final : public WorkerPool::Job {
         mailbox_(std::move(mailbox)),
         metrics_(metrics) {}
 
-  void Run(size_t /*task*/, Pathfinder& pathfinder) override {
+  void Run(size_t /*task*/, WorkerPool::Worker& worker) override {
     metrics_.RecordQueueWait(Instant::clock::now() - arrived_);
-    path = pathfinder.Find(*request.snapshot, request.ask.request,
-                           [this] { return settled.load(); });
+    path =
+        worker.pathfinder().Find(*request.snapshot, request.ask.request, [&] {
+          worker.GiveWay();
+          return settled.load();
+        });
   }
 
   void Finish() override {

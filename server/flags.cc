@@ -42,6 +42,9 @@ void DeclareFlags(CLI::App& app, ServerOptions& options) {
   app.add_option("--max-queue", options.max_queue,
                  "Searches that may wait for a worker")
       ->check(CLI::Range(1, 100'000'000));
+  app.add_option("--max-expansions", options.max_expansions,
+                 "Cells that the searches of one request may expand")
+      ->check(CLI::Range(1, 100'000'000));
   app.add_option("--max-worlds", options.max_worlds,
                  "Worlds that may exist at once")
       ->check(CLI::Range(1, 100'000'000));

@@ -219,8 +219,8 @@ class ObstacleService final : public v1::ObstacleService::Service {
     return absl::OkStatus();
   }
 
-  template <typename Item, typename Request, typename Response, typename Write>
-  absl::Status List(const Caller& caller, NameTable<Item> Contents::*table,
+  template <typename Table, typename Request, typename Response, typename Write>
+  absl::Status List(const Caller& caller, Table Contents::*table,
                     const Request& request, Response& response, Write write) {
     AIRLANE_ASSIGN_OR_RETURN(const auto world, Use(request.world(), caller));
     const SnapshotPtr snapshot = world->snapshot();

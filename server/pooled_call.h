@@ -109,15 +109,18 @@ class PooledCall final : public WorkerPool::Job {
     return absl::OkStatus();
   }
 
-  void Run(size_t task, Pathfinder& pathfinder) override {
+  void Run(size_t task, WorkerPool::Worker& worker) override {
     access_.reception.metrics.RecordQueueWait(RpcMethod::Clock::now() -
                                               arrived_);
     if (Abandoned() || reply_bytes_ > limits::kReplyBytes) return;
-    const auto abandoned = [this] { return Abandoned(); };
+    const auto abandoned = [&] {
+      worker.GiveWay();
+      return Abandoned();
+    };
     const absl::Status status =
         Rpc::Answer(*request_, static_cast<int>(task),
-                    {*world_, *snapshot_, pathfinder, access_.reception.metrics,
-                     abandoned, arrived_},
+                    {*world_, *snapshot_, worker.pathfinder(),
+                     access_.reception.metrics, abandoned, arrived_},
                     *slots_[task]);
     reply_bytes_ += slots_[task]->ByteSizeLong();
     if (status.ok()) return;

@@ -87,8 +87,9 @@ absl::StatusOr<Stores> OpenStores(const ServerOptions& options) {
 
 // Fails only if waiting for the store will not help.
 absl::StatusOr<bool> ReachStore(const Stores& stores) {
-  if (stores.worlds == nullptr || stores.worlds->shared() == nullptr)
+  if (stores.worlds == nullptr || stores.worlds->shared() == nullptr) {
     return true;
+  }
   const absl::Status status = stores.worlds->shared()->Connect();
   if (status.ok() || absl::IsUnavailable(status)) return status.ok();
   return InContext("--store", status);
@@ -155,7 +156,7 @@ struct Server::Parts {
   Metrics metrics;
   MapStore maps{stores.maps, options.map_memory_mib << 20};
   Registry registry{maps, metrics, options.max_worlds, stores.worlds.get()};
-  WorkerPool pool{options.workers, options.max_queue};
+  WorkerPool pool{options.workers, options.max_queue, options.max_expansions};
   std::unique_ptr<Follower> follower;
   std::unique_ptr<MetricsEndpoint> endpoint;
   std::vector<std::unique_ptr<grpc::Service>> services;

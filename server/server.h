@@ -16,7 +16,8 @@ struct ServerOptions {
   std::string data_dir;  // With neither this nor a URL, nothing is stored.
   RedisOptions store;
   int workers = UsableCores();
-  size_t max_queue = 16'384;  // In searches.
+  size_t max_queue = 16'384;          // In searches.
+  uint32_t max_expansions = 250'000;  // Of one request.
   size_t max_worlds = 10'000;
   size_t max_streams = 20'000;
   int max_rate = 1'000'000;  // For each token.

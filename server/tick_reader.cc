@@ -41,8 +41,8 @@ absl::StatusOr<Tick> ReadTick(const v1::TickRequest& message, uint64_t sender) {
   };
   for (const v1::TrackedPath& each : message.track()) {
     if (PathAsk ask; read(each.request(), ask)) {
-      tick.track.push_back(
-          {std::move(ask), FromWire(each.points()), each.blocked()});
+      tick.track.push_back({std::move(ask), FromWire(each.points()),
+                            each.blocked(), each.unreachable()});
     }
   }
   for (const v1::PathAsk& each : message.requests()) {

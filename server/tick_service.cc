@@ -10,6 +10,7 @@
 #include "airlane/v1/ticks.grpc.pb.h"
 #include "engine/base/status_macros.h"
 #include "server/rpc_method.h"
+#include "server/tick_backlog.h"
 #include "server/tick_outbox.h"
 #include "server/tick_reader.h"
 #include "server/tick_session.h"
@@ -108,10 +109,11 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     if (!concluded_) {
       if (raised(kTokensChanged)) Readmit();
       if (raised(kRead) && !ending_) {
-        if (absl::Status status = TakeTick(); !status.ok()) {
+        if (absl::Status status = ReadIncoming(); !status.ok()) {
           End(std::move(status));
         }
       }
+      TakeTick();
       Serve(*arrived_);
     }
     if (done_ && !reading_ && !writing_) Drop();
@@ -144,7 +146,8 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     End(std::move(status));
   }
 
-  absl::Status TakeTick() {
+  absl::Status ReadIncoming() {
+    const size_t bytes = incoming_.Length();
     v1::TickRequest request;
     if (!grpc::SerializationTraits<v1::TickRequest>::Deserialize(&incoming_,
                                                                  &request)
@@ -157,9 +160,7 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
           LiveWorldPtr world,
           shared_.registry.FetchWorld(request.world(), caller_.seen));
       session_.emplace(std::move(world), shared_.pool, shared_.executor,
-                       shared_.reception.metrics, [weak = weak_from_this()] {
-                         if (const auto stream = weak.lock()) stream->Wake();
-                       });
+                       shared_.reception.metrics, Waker());
     }
     const LiveWorld& world = session_->world();
     if (world.closed()) return world.WhyClosed();
@@ -174,8 +175,28 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     if (!tick.updates.edits.empty()) {
       tick.refusal.Update(caller_.grant->CheckRole(Role::kUpdate));
     }
-    session_->Take(std::move(tick), [this] { return (signals_ & kDone) != 0; });
+    backlog_.Add(std::move(tick), bytes, RpcMethod::Clock::now());
+    if (const std::optional<Instant>& until = backlog_.gather_until()) {
+      shared_.executor.PostAt(*until, Waker());
+    }
     return absl::OkStatus();
+  }
+
+  // One in a step, so that its events do not wait for the ticks behind it.
+  void TakeTick() {
+    if (!session_ || session_->world().closed()) backlog_ = {};
+    if (!session_ || !session_->ready()) return;
+    std::optional<Tick> tick =
+        backlog_.Take(*session_->world().snapshot(), RpcMethod::Clock::now());
+    if (!tick) return;
+    backlog_.NoteRebuild(session_->Take(
+        *std::move(tick), [this] { return (signals_ & kDone) != 0; }));
+  }
+
+  std::function<void()> Waker() {
+    return [weak = weak_from_this()] {
+      if (const auto stream = weak.lock()) stream->Wake();
+    };
   }
 
   // Passes events on, and then starts whichever of a write, the end and a read
@@ -193,11 +214,13 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
       writing_ = true;
       wire_.Write(Serialize(outbox_.Take()), &on_written_);
     }
+    if (!backlog_.wants_more() && session_ && session_->ready()) Wake();
     if (ending_) {
-      if (writing_ || (session_ && !session_->idle())) return;
+      if (writing_ || !backlog_.empty() || (session_ && !session_->idle()))
+        return;
       writing_ = true;
       wire_.Finish(Conclude(arrived, *ending_), &on_finished_);
-    } else if (!reading_ && !outbox_.full() &&
+    } else if (!reading_ && !outbox_.full() && backlog_.wants_more() &&
                (!session_ || session_->ready())) {
       reading_ = true;
       wire_.Read(&incoming_, &on_read_);
@@ -234,6 +257,7 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
   Caller caller_;
   grpc::ByteBuffer incoming_;
   std::optional<TickSession> session_;
+  TickBacklog backlog_;
   TickOutbox outbox_;
   std::optional<absl::Status> ending_;
   bool reading_ = false;

@@ -43,6 +43,7 @@ TickSession::TickSession(LiveWorldPtr world, WorkerPool& pool,
       metrics_(metrics),
       wake_(std::make_shared<const LiveWorld::Callback>(wake)),
       searches_(world_->epoch(), pool, executor, metrics, wake),
+      openings_(world_->epoch(), pool, executor, metrics, wake),
       tracker_(world_->snapshot()) {
   world_->Watch(wake_);
   metrics_.CountStreams(1);
@@ -55,7 +56,7 @@ TickSession::~TickSession() {
   }
 }
 
-void TickSession::Take(Tick tick, Interrupt interrupt) {
+std::chrono::nanoseconds TickSession::Take(Tick tick, Interrupt interrupt) {
   const Instant arrived = Instant::clock::now();
   world_->RenewLease();
   TickDone done{.status = tick.refusal, .applied = tick.updates.edits.empty()};
@@ -64,13 +65,16 @@ void TickSession::Take(Tick tick, Interrupt interrupt) {
     const bool all_or_nothing = tick.updates.all_or_nothing;
     done = ApplyUpdates(std::move(tick.updates), *world_, interrupt);
     // Trouble with the store stops updates, but not searches.
-    if (all_or_nothing && !absl::IsUnavailable(done.status))
+    if (all_or_nothing && !absl::IsUnavailable(done.status)) {
       refusal = done.status;
+    }
     const absl::Status positions = CheckPositions(tick.positions);
     done.status.Update(positions);
     if (all_or_nothing) refusal.Update(positions);
   }
   done.number = tick.number;
+  done.merged_through = tick.merged_through;
+  const std::chrono::nanoseconds rebuild_time = done.rebuild_time;
 
   const auto wait = std::make_shared<Wait>();
   if (refusal.ok() && tick.min_revision != Revision()) {
@@ -85,13 +89,17 @@ void TickSession::Take(Tick tick, Interrupt interrupt) {
   }
   held_ = {std::move(tick), std::move(done), std::move(refusal), arrived, wait};
   Resume();
+  return rebuild_time;
 }
 
 std::vector<TickEvent> TickSession::Advance(bool may_repath) {
   Resume();
   CatchUp(world_->snapshot());
   DeliverOutcomes();
-  if (may_repath) Repath();
+  if (may_repath) {
+    TellOfOpenings();
+    Repath();
+  }
   return std::exchange(events_, {});
 }
 
@@ -114,6 +122,7 @@ void TickSession::Resume() {
     Untrack(agent);
     flyers_.erase(agent);
     owed_repaths_.Erase(agent);
+    openings_.Forget(agent);
   }
   for (const AgentPosition& each : tick.positions) Report(each);
 
@@ -184,6 +193,7 @@ void TickSession::Report(const AgentPosition& report) {
   flyer->second.velocity = report.velocity;
   flyer->second.reported = true;
   board_->Move(report.agent, report.position);
+  openings_.Report(report);
   if (auto blockage = tracker_.Report(report.agent, report.position)) {
     Lose(report.agent, *std::move(blockage));
   }
@@ -201,8 +211,13 @@ absl::Status TickSession::Restore(TrackedPath& path) {
   AIRLANE_RETURN_IF_ERROR(
       CheckRequest(tracker_.snapshot()->map(), ask.request).status());
   AIRLANE_RETURN_IF_ERROR(Admit(ask));
+  if (path.unreachable) {
+    openings_.WatchSealed(ask, nullptr);
+    return absl::OkStatus();
+  }
   Untrack(*ask.agent);
   owed_repaths_.Erase(*ask.agent);
+  openings_.Forget(*ask.agent);
   if (path.blocked) {
     Locate(ask, path.points);
     owed_repaths_.Push(ask);
@@ -211,6 +226,7 @@ absl::Status TickSession::Restore(TrackedPath& path) {
   AIRLANE_ASSIGN_OR_RETURN(
       std::optional<Blockage> blockage,
       tracker_.Adopt(*ask.agent, RouteOf(ask, path.points), ask.request.start));
+  openings_.WatchPath(ask, path.points, nullptr);
   Watch(ask, path.points, std::move(blockage));
   return absl::OkStatus();
 }
@@ -231,6 +247,7 @@ void TickSession::DeliverOutcomes() {
     const bool has_path = was_searched && !outcome.path->points.empty();
     if (was_searched && outcome.path->status != PathStatus::kSuperseded) {
       world_->traffic().RecordSearch(Instant::clock::now() - arrived);
+      AwaitOpening(ask, *outcome.path, snapshot);
     }
     std::vector<Vec3> points;
     if (has_path && ask.tracking != Tracking::kNone) {
@@ -295,10 +312,44 @@ void TickSession::Untrack(AgentId agent) {
 
 void TickSession::Block(const PathAsk& ask, Blockage blockage) {
   metrics_.RecordBlockedPath();
+  openings_.ForgetPath(ask.agent.value_or(0), ask.id);
   events_.emplace_back(PathBlocked{ask.id, ask.agent.value_or(0),
                                    Stamp(*tracker_.snapshot()),
                                    std::move(blockage)});
   if (ask.tracking == Tracking::kRepath) owed_repaths_.Push(ask);
+}
+
+void TickSession::AwaitOpening(const PathAsk& ask, const Path& path,
+                               const SnapshotPtr& searched) {
+  if (!ask.agent) return;
+  const auto flyer = flyers_.find(*ask.agent);
+  if (ask.tracking == Tracking::kNone || flyer == flyers_.end()) {
+    openings_.Forget(*ask.agent);
+    return;
+  }
+  if (IsHeldByBarrier(path)) {
+    openings_.WatchSealed(ask, searched);
+  } else if (path.status == PathStatus::kComplete) {
+    openings_.WatchPath(ask, path.points, searched);
+  } else {
+    openings_.Forget(*ask.agent);
+  }
+  if (const Flyer& its = flyer->second; its.reported) {
+    openings_.Report({*ask.agent, its.position, its.velocity});
+  }
+}
+
+void TickSession::TellOfOpenings() {
+  for (PathAsk& ask : openings_.Advance(tracker_.snapshot())) {
+    const AgentId agent = ask.agent.value_or(0);
+    if (searches_.IsBusy(agent)) continue;  // A newer answer is on its way.
+    events_.emplace_back(
+        PathOpened{ask.id, agent, Stamp(*tracker_.snapshot())});
+    if (ask.tracking != Tracking::kRepath) continue;
+    Untrack(agent);
+    Locate(ask, {});
+    owed_repaths_.Push(std::move(ask));
+  }
 }
 
 void TickSession::Repath() {

@@ -10,6 +10,7 @@
 #include "engine/flight/tick.h"
 #include "server/agent_searches.h"
 #include "server/live_world.h"
+#include "server/opening_watch.h"
 #include "server/repath_queue.h"
 #include "server/tick_updates.h"
 
@@ -29,6 +30,8 @@ struct Tick {
 
   // The requests and tracked paths that could not be read, and why.
   std::vector<std::pair<PathAsk, absl::Status>> unreadable{};
+
+  uint64_t merged_through = 0;  // See TickDone.
 };
 
 // All that one tick stream does, less gRPC: it turns ticks into events.
@@ -47,8 +50,9 @@ class TickSession {
   bool ready() const { return !held_; }
   bool idle() const { return ready() && searches_.idle(); }
 
-  // Applies the tick's updates, which may take a while. Needs ready().
-  void Take(Tick tick, Interrupt interrupt);
+  // Applies the tick's updates, and returns how long their rebuild took. Needs
+  // ready().
+  std::chrono::nanoseconds Take(Tick tick, Interrupt interrupt);
 
   // Catches up with the workers and the world, and returns what has happened.
   // Without `may_repath`, repaths wait.
@@ -93,6 +97,11 @@ class TickSession {
   void Untrack(AgentId agent);
   void Block(const PathAsk& ask, Blockage blockage);
 
+  // Watches for a better answer than `path`, if the request is tracked.
+  void AwaitOpening(const PathAsk& ask, const Path& path,
+                    const SnapshotPtr& searched);
+  void TellOfOpenings();
+
   // Starts as many of those that are owed as there is room for.
   void Repath();
 
@@ -104,6 +113,7 @@ class TickSession {
   Metrics& metrics_;
   const std::shared_ptr<const LiveWorld::Callback> wake_;
   AgentSearches searches_;
+  OpeningWatch openings_;
   PathTracker tracker_;
   const std::shared_ptr<FlightBoard> board_ = world_->traffic().OpenBoard();
   absl::flat_hash_map<AgentId, Flyer> flyers_;

@@ -1,5 +1,6 @@
 #include "server/worker_pool.h"
 
+#include <malloc.h>
 #include <pthread.h>
 
 #include <algorithm>
@@ -9,8 +10,21 @@
 
 namespace airlane {
 
-WorkerPool::WorkerPool(int workers, size_t capacity) : capacity_(capacity) {
-  for (int i = 0; i < workers; ++i) workers_.emplace_back([this] { Work(); });
+namespace {
+
+// Each paused task keeps a thread and the memory of its search.
+constexpr size_t kPausedPerWorker = 4;
+
+// A task that took this long may have freed much memory.
+constexpr std::chrono::milliseconds kLongTask(100);
+
+}  // namespace
+
+WorkerPool::WorkerPool(int workers, size_t capacity, uint32_t max_expansions)
+    : workers_(static_cast<size_t>(workers)),
+      capacity_(capacity),
+      max_expansions_(max_expansions) {
+  while (threads_.size() < workers_) threads_.emplace_back([this] { Work(); });
 }
 
 WorkerPool::~WorkerPool() {
@@ -84,60 +98,104 @@ void WorkerPool::Dequeue(Job& job, size_t tasks) {
   lane.queued -= tasks;
   job.next_ += tasks;
   if (job.next_ == job.end_) lane.jobs.erase(OrderOf(job));
-  if (lane.queued > 0) return;
+  if (lane.queued > 0 || !lane.paused.empty()) return;
   waiting_.erase({lane.used, world});
   if (lane.running == 0) lanes_.erase(world);
 }
 
-void WorkerPool::Charge(uint64_t world, Time time) {
-  Lane& lane = lanes_.at(world);
-  if (--lane.running == 0 && lane.queued == 0) {
-    lanes_.erase(world);
-    return;
-  }
-  if (waiting_.erase({lane.used, world}) > 0) {
-    waiting_.emplace(lane.used + time, world);
+WorkerPool::Lane& WorkerPool::Charge(Worker& worker) {
+  const Clock::time_point now = Clock::now();
+  const Time time = now - std::exchange(worker.slice_began_, now);
+  busy_time_ += time;
+  Lane& lane = lanes_.at(worker.world_);
+  if (waiting_.erase({lane.used, worker.world_}) > 0) {
+    waiting_.emplace(lane.used + time, worker.world_);
   }
   lane.used += time;
+  return lane;
+}
+
+void WorkerPool::EndSlice(Worker& worker) {
+  std::unique_lock lock(mutex_);
+  Lane& lane = Charge(worker);
+  if (waiting_.empty() || waiting_.begin()->first >= lane.used) {
+    floor_ = std::max(floor_, lane.used - kSlice);
+    return;
+  }
+  if (stopping_ || busy_workers_ < workers_ ||
+      paused_ == kPausedPerWorker * workers_) {
+    return;
+  }
+  worker.is_paused_ = true;
+  lane.paused.push_back(&worker);
+  waiting_.emplace(lane.used, worker.world_);
+  --busy_workers_;
+  if (threads_.size() < workers_ + ++paused_) {
+    threads_.emplace_back([this] { Work(); });
+  }
+  work_arrived_.notify_one();
+  worker.resumed_.wait(lock, [&] { return !worker.is_paused_; });
+  worker.slice_began_ = Clock::now();
 }
 
 WorkerPool::Load WorkerPool::load() const {
   const std::lock_guard lock(mutex_);
-  return {queued_tasks_, capacity_, busy_workers_, workers_.size(), busy_time_};
+  return {queued_tasks_, capacity_, busy_workers_, workers_, busy_time_};
 }
 
 void WorkerPool::Work() {
   pthread_setname_np(pthread_self(), "airlane-search");
-  Pathfinder pathfinder;
+  Worker worker(*this);
   std::unique_lock lock(mutex_);
   while (true) {
-    work_arrived_.wait(lock, [this] { return stopping_ || !waiting_.empty(); });
-    if (waiting_.empty()) return;
+    work_arrived_.wait(lock, [this] {
+      return waiting_.empty() ? stopping_ : busy_workers_ < workers_;
+    });
+    if (waiting_.empty()) {
+      work_arrived_.notify_all();
+      return;
+    }
     const auto [used, world] = *waiting_.begin();
     floor_ = std::max(floor_, used);
     Lane& lane = lanes_.at(world);
-    Job& job = *lane.jobs.begin()->second;
-    const size_t task = job.next_;
-    ++lane.running;
-    ++job.running_;
     ++busy_workers_;
-    Dequeue(job, 1);
-
-    lock.unlock();
-    const auto began = std::chrono::steady_clock::now();
-    job.Run(task, pathfinder);
-    const Time time = std::chrono::steady_clock::now() - began;
-    lock.lock();
-
-    Charge(world, time);
-    busy_time_ += time;
-    --busy_workers_;
-    if (--job.running_ == 0 && job.next_ == job.end_) {
-      lock.unlock();
-      job.Finish();
-      lock.lock();
+    if (lane.paused.empty()) {
+      worker.world_ = world;
+      RunTask(lane, worker, lock);
+      continue;
     }
+    Worker& sleeper = *lane.paused.front();
+    lane.paused.pop_front();
+    --paused_;
+    if (lane.paused.empty() && lane.queued == 0) waiting_.erase({used, world});
+    sleeper.is_paused_ = false;
+    sleeper.resumed_.notify_one();
   }
+}
+
+void WorkerPool::RunTask(Lane& lane, Worker& worker,
+                         std::unique_lock<std::mutex>& lock) {
+  Job& job = *lane.jobs.begin()->second;
+  const size_t task = job.next_;
+  ++lane.running;
+  ++job.running_;
+  Dequeue(job, 1);
+
+  lock.unlock();
+  const Clock::time_point began = worker.slice_began_ = Clock::now();
+  job.Run(task, worker);
+  lock.lock();
+
+  Charge(worker);
+  if (--lane.running == 0 && lane.queued == 0) lanes_.erase(worker.world_);
+  --busy_workers_;
+  const bool is_last = --job.running_ == 0 && job.next_ == job.end_;
+  const bool was_long = worker.slice_began_ - began > kLongTask;
+  if (!is_last && !was_long) return;
+  lock.unlock();
+  if (is_last) job.Finish();
+  if (was_long) malloc_trim(0);
+  lock.lock();
 }
 
 }  // namespace airlane

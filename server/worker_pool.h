@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -25,6 +26,11 @@ namespace airlane {
 // batch spreads over all the workers, and a quiet world never waits behind a
 // flood.
 //
+// A long task gives way about every millisecond, if a world that has had less
+// time is waiting. It then sleeps on its own thread until its world's next
+// turn, and a spare thread takes its place. So no more than `workers` run at a
+// time.
+//
 // A world may queue no more than it leaves free. One that floods is refused at
 // half the capacity, two at a third each, and there is room left for the rest.
 class WorkerPool {
@@ -43,12 +49,35 @@ class WorkerPool {
     uint64_t place = 0;  // Another job's, or 0 for the back of the queue.
   };
 
+  // What a task runs on.
+  class Worker {
+   public:
+    Pathfinder& pathfinder() { return pathfinder_; }
+
+    // A task calls this wherever it polls for an interrupt, with no lock held.
+    void GiveWay() {
+      if (Clock::now() >= slice_began_ + kSlice) pool_.EndSlice(*this);
+    }
+
+   private:
+    friend class WorkerPool;
+    explicit Worker(WorkerPool& pool)
+        : pool_(pool), pathfinder_({}, pool.max_expansions_) {}
+
+    WorkerPool& pool_;
+    Pathfinder pathfinder_;
+    uint64_t world_ = 0;
+    std::chrono::steady_clock::time_point slice_began_;
+    bool is_paused_ = false;
+    std::condition_variable resumed_;
+  };
+
   class Job {
    public:
     virtual ~Job() = default;
 
     // Called at most once for each task, from several workers at a time.
-    virtual void Run(size_t task, Pathfinder& pathfinder) = 0;
+    virtual void Run(size_t task, Worker& worker) = 0;
 
     // Called once, after the last Run(). The pool then forgets the job.
     virtual void Finish() = 0;
@@ -69,10 +98,12 @@ class WorkerPool {
     size_t capacity;
     size_t busy_workers;
     size_t workers;
-    std::chrono::nanoseconds busy_time;  // Of all the tasks that have ended.
+    std::chrono::nanoseconds busy_time;  // Of all the tasks so far.
   };
 
-  WorkerPool(int workers, size_t capacity);
+  // Each search gets at most `max_expansions`.
+  WorkerPool(int workers, size_t capacity,
+             uint32_t max_expansions = limits::kExpansions);
 
   // Runs what is queued, and then stops the workers.
   ~WorkerPool();
@@ -92,15 +123,19 @@ class WorkerPool {
   Load load() const;
 
  private:
+  using Clock = std::chrono::steady_clock;
   using Time = std::chrono::nanoseconds;
   using Order = std::pair<int64_t, uint64_t>;
+
+  static constexpr std::chrono::milliseconds kSlice{1};
 
   // A world that has tasks queued or running.
   struct Lane {
     Time used;
     absl::btree_map<Order, Job*> jobs{};  // Those with tasks left to start.
+    std::deque<Worker*> paused{};         // These go on before any job starts.
     size_t queued = 0;
-    size_t running = 0;
+    size_t running = 0;  // The paused among them.
   };
 
   static Order OrderOf(const Job& job) {
@@ -111,21 +146,29 @@ class WorkerPool {
 
   // Takes that many of the job's tasks off the queue.
   void Dequeue(Job& job, size_t tasks);
-  void Charge(uint64_t world, Time time);
-  void Work();
 
+  // Counts the worker's slice against its world, and begins the next.
+  Lane& Charge(Worker& worker);
+  void EndSlice(Worker& worker);
+
+  void Work();
+  void RunTask(Lane& lane, Worker& worker, std::unique_lock<std::mutex>& lock);
+
+  const size_t workers_;
   const size_t capacity_;
+  const uint32_t max_expansions_;
   mutable std::mutex mutex_;
   std::condition_variable work_arrived_;
   absl::node_hash_map<uint64_t, Lane> lanes_;
-  absl::btree_set<std::pair<Time, uint64_t>> waiting_;  // Lanes with jobs.
+  absl::btree_set<std::pair<Time, uint64_t>> waiting_;  // For a worker.
   Time floor_{0};  // Where a new lane's time starts, so that idling earns none.
   uint64_t places_given_ = 0;
   size_t queued_tasks_ = 0;
   size_t busy_workers_ = 0;
+  size_t paused_ = 0;
   Time busy_time_{0};
   bool stopping_ = false;
-  std::vector<std::jthread> workers_;  // Last, so that they stop first.
+  std::vector<std::jthread> threads_;  // Last, so that they stop first.
 };
 
 }  // namespace airlane

@@ -29,7 +29,7 @@ airlane_tests(engine_tests
           engine/connectivity_test.cc engine/curves_test.cc engine/ends_test.cc
           engine/failure_test.cc engine/footholds_test.cc engine/graph_test.cc
           engine/ground_test.cc engine/inspection_test.cc engine/live_world_test.cc
-          engine/mixed_routes_test.cc engine/octree_test.cc engine/offers_test.cc
+          engine/mixed_routes_test.cc engine/moving_world_test.cc engine/octree_test.cc
           engine/pathfinder_test.cc engine/pitfalls_test.cc engine/promises_test.cc
           engine/scattered_groups_test.cc engine/search_options_test.cc engine/shapes_test.cc
           engine/sight_test.cc engine/spatial_test.cc engine/swarms_test.cc engine/volumes_test.cc
@@ -38,8 +38,8 @@ airlane_tests(engine_tests
 
 airlane_tests(server_tests PREFIX Server.
   SOURCES server/bakery_test.cc server/map_store_test.cc server/registry_test.cc
-          server/storage_test.cc server/tick_session_test.cc server/tokens_test.cc
-          server/worker_pool_test.cc
+          server/storage_test.cc server/tick_backlog_test.cc server/tick_session_test.cc
+          server/tokens_test.cc server/worker_pool_test.cc
   USES airlane_server_core)
 
 if(AIRLANE_ENGINE_ONLY)
@@ -87,9 +87,9 @@ find_package(benchmark CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(ompl CONFIG REQUIRED)
 airlane_program(airlane-bench
-  SOURCES bench/flight.cc bench/grid_astar.cc bench/main.cc bench/ompl_peer.cc bench/peers.cc
-          bench/plot.cc bench/scaling.cc bench/served.cc bench/swarms.cc bench/walking.cc
-          bench/worlds.cc
+  SOURCES bench/fairness.cc bench/flight.cc bench/grid_astar.cc bench/hard_cases.cc
+          bench/live_scenes.cc bench/main.cc bench/ompl_peer.cc bench/peers.cc bench/plot.cc
+          bench/scaling.cc bench/served.cc bench/swarms.cc bench/walking.cc bench/worlds.cc
   USES airlane_city airlane_import airlane_live_server airlane_load airlane_recast_peer
        benchmark::benchmark Eigen3::Eigen ompl)
 target_include_directories(airlane-bench SYSTEM PRIVATE ${OMPL_INCLUDE_DIR})

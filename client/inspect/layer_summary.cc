@@ -26,10 +26,10 @@ std::vector<LevelCounts> CountNodes(const Grid& grid, const Octree& tree) {
 
 std::vector<RegionSummary> MeasureRegions(const Grid& grid,
                                           const Layer& layer) {
-  std::vector<RegionSummary> regions(layer.regions().seeds().size());
+  std::vector<RegionSummary> regions(layer.components().size());
   std::vector<double> largest_boxes(regions.size());
   for (BoxId id = 0; id < layer.graph().size(); ++id) {
-    const ComponentId component = layer.regions().component_of(id);
+    const ComponentId component = layer.components().of(id);
     RegionSummary& region = regions[component];
     const Aabb box = grid.ToWorld(layer.graph().box(id).voxels);
     const double volume = VolumeOf(box.size());

@@ -112,7 +112,8 @@ void Flock::Listen(Seconds now) {
                           },
                           [&](const TickDone& done) { Take(done); },
                           [&](const PathAnswer& answer) { Take(answer, now); },
-                          [&](const PathBlocked&) { ++counts.blocked; }},
+                          [&](const PathBlocked&) { ++counts.blocked; },
+                          [](const PathOpened&) {}},
                event);
   }
 }
@@ -122,7 +123,12 @@ void Flock::Take(const TickDone& done) {
   if (tick.empty()) return;
   (done.applied ? report_.moves : report_.failed_moves) +=
       scene_.orbiters.size();
-  if (done.applied) history_.emplace_back(done.revision.number, tick.mapped());
+  const auto later = tick_of_flush_.find(done.merged_through);
+  if (done.applied) {
+    history_.emplace_back(done.revision.number, later == tick_of_flush_.end()
+                                                    ? tick.mapped()
+                                                    : later->second);
+  }
   if (history_.size() > kRevisionsKept) history_.pop_front();
 }
 

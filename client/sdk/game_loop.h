@@ -40,8 +40,8 @@ struct Disconnected {
 };
 
 // A TickDone comes for each flush that had updates, or was refused.
-using GameEvent =
-    std::variant<Connected, Disconnected, TickDone, PathAnswer, PathBlocked>;
+using GameEvent = std::variant<Connected, Disconnected, TickDone, PathAnswer,
+                               PathBlocked, PathOpened>;
 
 // One tick's work for one world.
 struct TickWork {

@@ -141,7 +141,10 @@ void TickLedger::Record(const TickWork& work) {
   if (!work.release.empty()) {
     const absl::flat_hash_set<AgentId> gone(work.release.begin(),
                                             work.release.end());
-    for (const AgentId agent : gone) flights_.erase(agent);
+    for (const AgentId agent : gone) {
+      flights_.erase(agent);
+      unreachable_.erase(agent);
+    }
     for (auto& [id, asked] : unanswered_) {
       if (asked.ask.agent && gone.contains(*asked.ask.agent)) {
         asked.cancelled = asked.released = true;
@@ -149,12 +152,18 @@ void TickLedger::Record(const TickWork& work) {
     }
   }
   for (const AgentPosition& report : work.positions) {
-    const auto found = flights_.find(report.agent);
-    if (found == flights_.end() || !CheckPoint("", report.position).ok() ||
+    if (!CheckPoint("", report.position).ok() ||
         !CheckPoint("", report.velocity).ok()) {
       continue;
     }
-    ResumeFrom(report, found->second.points, found->second.ask.request);
+    if (const auto found = flights_.find(report.agent);
+        found != flights_.end()) {
+      ResumeFrom(report, found->second.points, found->second.ask.request);
+    }
+    if (const auto found = unreachable_.find(report.agent);
+        found != unreachable_.end()) {
+      ResumeFrom(report, {}, found->second.request);
+    }
   }
   for (const PathAsk& ask : work.asks) unanswered_[ask.id] = {ask, ticks_};
 }
@@ -197,16 +206,19 @@ void TickLedger::Open() {
 void TickLedger::RestoreFlights() {
   v1::TickRequest message;
   size_t bytes = 0;
-  for (const auto& [agent, flight] : flights_) {
+  const auto add = [&](const Flight& flight, bool unreachable) {
     v1::TrackedPath& out = *message.add_track();
     out.set_blocked(flight.blocked);
+    out.set_unreachable(unreachable);
     ToWire(flight.ask, *out.mutable_request());
     ToWire(flight.points, *out.mutable_points());
     bytes += out.ByteSizeLong();
-    if (bytes < limits::kMessageBytes / 4) continue;
+    if (bytes < limits::kMessageBytes / 4) return;
     Send(std::exchange(message, {}));
     bytes = 0;
-  }
+  };
+  for (const auto& [agent, flight] : flights_) add(flight, false);
+  for (const auto& [agent, ask] : unreachable_) add({ask, {}}, true);
   if (bytes > 0) Send(std::move(message));
 }
 
@@ -274,15 +286,19 @@ void TickLedger::Take(PathAnswer answer) {
   }
 
   if (answer.agent && answer.path.ok() && !asked.released) {
-    Replace(*answer.agent, std::move(asked.ask), answer.path->points);
+    Replace(*answer.agent, std::move(asked.ask), *answer.path);
   }
   events_.emplace_back(std::move(answer));
 }
 
 // As on the server, only a path replaces a path, but any search ends the wait
 // for a repath.
-void TickLedger::Replace(AgentId agent, PathAsk ask,
-                         const std::vector<Vec3>& points) {
+void TickLedger::Replace(AgentId agent, PathAsk ask, const Path& path) {
+  const std::vector<Vec3>& points = path.points;
+  unreachable_.erase(agent);
+  if (IsHeldByBarrier(path) && ask.tracking != Tracking::kNone) {
+    unreachable_[agent] = ask;
+  }
   if (const auto old = flights_.find(agent);
       old != flights_.end() && (!points.empty() || old->second.blocked)) {
     flights_.erase(old);
@@ -301,6 +317,22 @@ void TickLedger::Take(PathBlocked blocked) {
     flights_.erase(flight);
   }
   events_.emplace_back(std::move(blocked));
+}
+
+void TickLedger::Take(PathOpened opened) {
+  std::optional<PathAsk> ask;
+  if (const auto waiting = unreachable_.find(opened.agent);
+      waiting != unreachable_.end() && waiting->second.id == opened.id) {
+    ask = std::move(unreachable_.extract(waiting).mapped());
+  } else if (const auto flight = flights_.find(opened.agent);
+             flight != flights_.end() && flight->second.ask.id == opened.id) {
+    ask = flight->second.ask;
+  }
+  if (!ask) return;
+  if (ask->tracking == Tracking::kRepath) {
+    flights_[opened.agent] = {*std::move(ask), {}, /*blocked=*/true};
+  }
+  events_.emplace_back(opened);
 }
 
 }  // namespace airlane

@@ -73,7 +73,8 @@ class TickLedger {
   void Take(TickDone done);
   void Take(PathAnswer answer);
   void Take(PathBlocked blocked);
-  void Replace(AgentId agent, PathAsk ask, const std::vector<Vec3>& points);
+  void Take(PathOpened opened);
+  void Replace(AgentId agent, PathAsk ask, const Path& path);
 
   const std::string world_;
   const uint64_t sender_;  // Batch ids count up from it.
@@ -88,6 +89,7 @@ class TickLedger {
   size_t backlog_bytes_ = 0;                                // Of those two.
   absl::btree_map<RequestId, Asked> unanswered_;
   absl::flat_hash_map<AgentId, Flight> flights_;
+  absl::flat_hash_map<AgentId, PathAsk> unreachable_;  // Until a route opens.
   std::vector<GameEvent> events_;
 };
 

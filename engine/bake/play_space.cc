@@ -24,7 +24,7 @@ std::vector<FloorCount> CountFloors(const PlumbLine& plumb,
   const int up = plumb.up();
   const Aabb& bounds = grid.bounds();
   const double headroom = 2 * layer.radius() + 6 * grid.coarsest_voxel_size();
-  std::vector<FloorCount> floors(layer.regions().seeds().size());
+  std::vector<FloorCount> floors(layer.components().size());
   ForEachColumn(terrain.bounds.Clipped(bounds), up, [&](Vec3 point) {
     const Sheets sheets = terrain.SheetsAt(plumb, point);
     for (size_t i = 0; i < sheets.size(); ++i) {
@@ -39,7 +39,7 @@ std::vector<FloorCount> CountFloors(const PlumbLine& plumb,
                            (floor + std::min(ceiling, bounds.hi[up])) / 2);
       if (point[up] < sheets[i].height || point[up] > ceiling) continue;
       if (const auto box = layer.tree().BoxAt(Voxel(grid.ToGrid(point)))) {
-        FloorCount& its = floors[layer.regions().component_of(box->id)];
+        FloorCount& its = floors[layer.components().of(box->id)];
         ++its.columns;
         its.sees_sky = its.sees_sky || is_top;
       }
@@ -54,10 +54,10 @@ PlaySpace::PlaySpace(const PlumbLine& plumb, const Grid& grid,
                      const Layer& layer)
     : plumb_(plumb),
       terrain_(FindTerrain(plumb)),
-      volumes_(layer.regions().seeds().size()),
+      volumes_(layer.components().size()),
       included_(volumes_.size()) {
   for (BoxId box = 0; box < layer.graph().size(); ++box) {
-    volumes_[layer.regions().component_of(box)] +=
+    volumes_[layer.components().of(box)] +=
         layer.graph().box(box).voxels.volume();
   }
   if (plumb.level().Bounds().Touches(grid.bounds())) {

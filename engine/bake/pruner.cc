@@ -6,7 +6,7 @@
 #include "absl/strings/str_format.h"
 #include "engine/bake/underground.h"
 #include "engine/geometry/checks.h"
-#include "engine/graph/regions.h"
+#include "engine/graph/components.h"
 #include "engine/octree/assemble.h"
 
 namespace airlane {
@@ -36,10 +36,10 @@ absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
   if (options_.seeds.empty() && filled_.closed_count() == 0) return tree;
   const BoxGraph graph(tree, options_.threads, interrupt);
   if (interrupt()) return absl::CancelledError("interrupted");
-  const Regions regions(graph);
+  const Components components(graph);
 
   std::vector<bool> hollow;  // By component.
-  for (const BoxId box : regions.seeds()) {
+  for (const BoxId box : components.first_boxes()) {
     if (interrupt()) return absl::CancelledError("interrupted");
     hollow.push_back(
         !filled_.Hold(grid_.ToWorld(graph.box(box).voxels.center())));
@@ -50,8 +50,8 @@ absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
     const bool in_bounds = grid_.bounds().Contains(seed);
     const std::optional<Box> box =
         in_bounds ? tree.BoxAt(Voxel(grid_.ToGrid(seed))) : std::nullopt;
-    if (box && hollow[regions.component_of(box->id)]) {
-      seeded[regions.component_of(box->id)] = true;
+    if (box && hollow[components.of(box->id)]) {
+      seeded[components.of(box->id)] = true;
       continue;
     }
     const std::string problem = absl::StrFormat(
@@ -66,7 +66,7 @@ absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
     options_.Warn(problem + ", so it keeps nothing");
   }
   return KeepBoxes(tree, options_.threads, [&](const Box& box) {
-    const ComponentId component = regions.component_of(box.id);
+    const ComponentId component = components.of(box.id);
     return hollow[component] && seeded[component];
   });
 }

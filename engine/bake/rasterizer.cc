@@ -31,6 +31,22 @@ class BlockTest {
   double radius_;
 };
 
+// A sphere or a capsule in world space, which is far quicker to ask than a
+// Solid is.
+struct RoundShape {
+  const Aabb& bounds() const { return solid.bounds(); }
+  double thickness() const { return 2 * round.radius; }
+  Vec3 ClosestPoint(const Vec3& point) const {
+    const Vec3 offset = point - ClosestOnSegment(round.from, round.to, point);
+    const double distance = glm::length(offset);
+    if (distance <= round.radius) return point;
+    return point - offset * (1 - round.radius / distance);
+  }
+
+  const Solid& solid;
+  Solid::Round round;
+};
+
 }  // namespace
 
 // Where a thick shape dips less than kRounding into a voxel, it fills enough of
@@ -44,8 +60,8 @@ double Rasterizer::Margin(double thickness) const {
 // centre. The cube's distance from that plane is a lower bound on its distance
 // from the shape, and is exact beside a flat face.
 template <typename Convex>
-bool Rasterizer::Reaches(const Convex& convex, const Voxel& corner,
-                         int side) const {
+inline bool Rasterizer::Reaches(const Convex& convex, const Voxel& corner,
+                                int side) const {
   const Vec3 center = grid_.ToWorld(GridPoint(corner) + side * 0.5);
   const Vec3 offset = glm::abs(center - convex.ClosestPoint(center));
   const double distance_squared = LengthSquared(offset);
@@ -70,8 +86,9 @@ Coverage Rasterizer::CoverConvex(const Convex& convex, const Cube& cube) const {
 }
 
 template <typename Convex>
-void Rasterizer::DrawConvex(const Convex& convex, const Cube& chunk,
-                            ChunkVoxels& blocked) const {
+[[gnu::flatten]] void Rasterizer::DrawConvex(const Convex& convex,
+                                             const Cube& chunk,
+                                             ChunkVoxels& blocked) const {
   const VoxelBox near =
       grid_.VoxelsTouching(convex.bounds().Grown(radius_), chunk.voxels());
   if (near.empty()) return;
@@ -111,6 +128,9 @@ Coverage Rasterizer::Cover(const Triangle& triangle, const Cube& cube) const {
 Coverage Rasterizer::Cover(const Solid& solid, const Cube& cube) const {
   const Aabb surroundings = Surroundings(cube);
   if (!solid.bounds().Touches(surroundings)) return Coverage::kNone;
+  if (const auto round = solid.AsRound()) {
+    return CoverConvex(RoundShape{solid, *round}, cube);
+  }
   if (solid.form()->is_convex()) return CoverConvex(solid, cube);
   const auto reaches = [&](const Triangle& triangle) {
     return Cover(triangle, cube) != Coverage::kNone;
@@ -146,6 +166,10 @@ void Rasterizer::Draw(const Triangle& triangle, const Cube& chunk,
 
 void Rasterizer::Draw(const Solid& solid, const Cube& chunk,
                       ChunkVoxels& blocked) const {
+  if (const auto round = solid.AsRound()) {
+    DrawConvex(RoundShape{solid, *round}, chunk, blocked);
+    return;
+  }
   if (solid.form()->is_convex()) {
     DrawConvex(solid, chunk, blocked);
     return;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "engine/graph/regions.h"
+#include "engine/graph/components.h"
 #include "engine/octree/assemble.h"
 #include "engine/octree/sight.h"
 
@@ -56,19 +56,18 @@ bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
 
   const BoxGraph graph(kept, setting.threads, setting.interrupt);
   if (setting.interrupt()) return false;
-  const Regions regions(graph);
+  const Components components(graph);
   absl::flat_hash_set<ComponentId> cut_off;
-  for (const Box& box : rim) cut_off.insert(regions.component_of(box.id));
+  for (const Box& box : rim) cut_off.insert(components.of(box.id));
   for (const Box& box : rim) {
-    if (is_open_air(box)) cut_off.erase(regions.component_of(box.id));
+    if (is_open_air(box)) cut_off.erase(components.of(box.id));
   }
   VoxelBox sky = kept.extent();
   sky.lo[up] = sky.hi[up] - 1;
-  kept.ForEachBoxIn(sky, [&](const Box& box) {
-    cut_off.erase(regions.component_of(box.id));
-  });
+  kept.ForEachBoxIn(
+      sky, [&](const Box& box) { cut_off.erase(components.of(box.id)); });
   for (BoxId id = 0; id < graph.size(); ++id) {
-    if (!cut_off.contains(regions.component_of(id))) continue;
+    if (!cut_off.contains(components.of(id))) continue;
     const Vec3 center = center_of(graph.box(id));
     bool has_floor = false;
     for (const Sheet& sheet : setting.plumb.SheetsAt(

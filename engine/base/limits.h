@@ -96,8 +96,8 @@ inline constexpr size_t kLandings = 256;
 inline constexpr size_t kFieldWalkers = 32'768;
 inline constexpr double kMultiplier = 1e6;  // Of a zone, a weight or a bias.
 
-// Of a search over cells that it works out as it goes, and has to store.
-inline constexpr uint32_t kCellExpansions = 1'000'000;
+// Of one request, unless its Pathfinder has a limit of its own.
+inline constexpr uint32_t kExpansions = 1'000'000;
 
 // Of one avoidance step.
 inline constexpr size_t kSwarmAgents = 32'768;

@@ -25,13 +25,15 @@ bool ClearsTrueShapes(const Map& map, const Vec3& from, const Vec3& to,
 
 // The voxels answer sooner, and the true shapes judge what they refuse.
 std::optional<Blockage> BlockageByLevel(const Snapshot& snapshot, size_t layer,
-                                        const Route& route) {
+                                        const Route& route,
+                                        Interrupt interrupt) {
   const Map& map = snapshot.map();
   const std::vector<Vec3>& points = route.points;
   const double clearance = ClearanceOf(map, route);
   std::optional<Blockage> blockage;
   bool meets_free_voxels = false;
   for (size_t i = 0; !blockage && i + 1 < points.size(); ++i) {
+    if (interrupt()) return std::nullopt;
     if (InSight(map.layers()[layer].tree(), map.grid().ToGrid(points[i]),
                 map.grid().ToGrid(points[i + 1]), kWeld / 2)) {
       meets_free_voxels = true;
@@ -47,14 +49,44 @@ std::optional<Blockage> BlockageByLevel(const Snapshot& snapshot, size_t layer,
   // The inside of a filled mesh, or the space under the ground, touches no
   // shape either.
   const Snapshot bare = snapshot.Bare();
-  const Space space{View(map.layers()[layer])};
+  const View& view = bare.view(layer);
   const AltitudeBand any_altitude;
   const EndFinder ends(
-      {bare, route.ignore, route.forbidden_zones}, space, any_altitude,
+      {bare, route.ignore, route.forbidden_zones}, view, any_altitude,
       route.radius.value_or(map.layers()[layer].radius()), 0, NeverInterrupt);
   const Vec3& last = blockage ? points[blockage->segment] : points.back();
   return ends.Find(points.front()) || ends.Find(last) ? blockage
                                                       : Blockage{0, ""};
+}
+
+// As FindBlockage(), for one segment.
+void FindBlockageOf(size_t segment, const Blocker& blocker, const Route& route,
+                    double clearance, std::optional<Blockage>& blockage) {
+  const auto order = [](const Blockage& each) {
+    return std::tie(each.segment, each.zone, each.obstacle);
+  };
+  const auto look = [&](const Solid& solid, absl::string_view obstacle,
+                        absl::string_view zone) {
+    if (!solid.IsNear(route.points[segment], route.points[segment + 1],
+                      clearance)) {
+      return;
+    }
+    Blockage found{segment, std::string(obstacle), std::string(zone)};
+    if (!blockage || order(found) < order(*blockage)) {
+      blockage = std::move(found);
+    }
+  };
+  std::visit(Overloaded{[&](const Obstacle* obstacle) {
+                          if (obstacle->InForce(route.ignore)) {
+                            look(obstacle->solid, obstacle->name, "");
+                          }
+                        },
+                        [&](const Zone* zone) {
+                          if (zone->HasAny(route.forbidden_zones)) {
+                            look(zone->solid, "", zone->name);
+                          }
+                        }},
+             blocker);
 }
 
 }  // namespace
@@ -81,17 +113,23 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(const Snapshot& snapshot,
       const size_t layer,
       CheckAccess(map, {route.radius, route.ignore, route.forbidden_zones}));
 
-  std::optional<Blockage> blockage = BlockageByLevel(snapshot, layer, route);
+  const StickyInterrupt sticky{interrupt};
+  std::optional<Blockage> blockage =
+      BlockageByLevel(snapshot, layer, route, sticky);
   const double clearance = ClearanceOf(map, route);
-  bool interrupted = false;
-  size_t checked = 0;
-  const auto check = [&](const auto& item) {
-    interrupted = interrupted || (++checked % 256 == 0 && interrupt());
-    if (!interrupted) FindBlockage(&item, route, clearance, blockage);
-  };
-  snapshot.obstacles().ForEach(check);
-  if (!route.forbidden_zones.empty()) snapshot.contents().zones.ForEach(check);
-  if (interrupted) return absl::CancelledError("check interrupted");
+  const std::vector<Vec3>& points = route.points;
+  for (size_t i = 0; i + 1 < points.size(); ++i) {
+    if (blockage && blockage->segment < i) break;
+    const auto is_near = [&](const Aabb& bounds) {
+      return bounds.Grown(clearance).IsCrossedBy(points[i], points[i + 1]);
+    };
+    const auto check = [&](const auto& item) {
+      if (!sticky()) FindBlockageOf(i, &item, route, clearance, blockage);
+    };
+    snapshot.obstacles().ForEachWhere(is_near, check);
+    snapshot.contents().zones.ForEachWhere(is_near, check);
+  }
+  AIRLANE_RETURN_IF_ERROR(sticky.status());
   return blockage;
 }
 
@@ -102,35 +140,10 @@ double ClearanceOf(const Map& map, const Route& route) {
 
 void FindBlockage(const Blocker& blocker, const Route& route, double clearance,
                   std::optional<Blockage>& blockage) {
-  const auto order = [](const Blockage& each) {
-    return std::tie(each.segment, each.zone, each.obstacle);
-  };
-  const auto look = [&](const Solid& solid, absl::string_view obstacle,
-                        absl::string_view zone) {
-    const size_t end =
-        blockage ? blockage->segment + 1 : route.points.size() - 1;
-    for (size_t i = 0; i < end; ++i) {
-      if (!solid.IsNear(route.points[i], route.points[i + 1], clearance)) {
-        continue;
-      }
-      Blockage found{i, std::string(obstacle), std::string(zone)};
-      if (!blockage || order(found) < order(*blockage)) {
-        blockage = std::move(found);
-      }
-      return;
-    }
-  };
-  std::visit(Overloaded{[&](const Obstacle* obstacle) {
-                          if (obstacle->InForce(route.ignore)) {
-                            look(obstacle->solid, obstacle->name, "");
-                          }
-                        },
-                        [&](const Zone* zone) {
-                          if (zone->HasAny(route.forbidden_zones)) {
-                            look(zone->solid, "", zone->name);
-                          }
-                        }},
-             blocker);
+  for (size_t i = 0; i + 1 < route.points.size(); ++i) {
+    if (blockage && blockage->segment < i) return;
+    FindBlockageOf(i, blocker, route, clearance, blockage);
+  }
 }
 
 }  // namespace airlane

@@ -20,7 +20,7 @@ using RequestId = uint64_t;
 
 enum class Tracking : uint8_t {
   kNone,
-  kNotify,  // Tell when the path is blocked.
+  kNotify,  // Tell when the path is blocked, or a better route opens.
   kRepath,  // Tell, and then send a new one.
 };
 
@@ -35,7 +35,8 @@ struct PathAsk {
 struct TrackedPath {
   PathAsk ask;
   std::vector<Vec3> points;
-  bool blocked = false;  // And still waiting for its repath.
+  bool blocked = false;      // And still waiting for its repath.
+  bool unreachable = false;  // It has no points, and waits for a route to open.
 };
 
 struct AgentPosition {
@@ -61,6 +62,10 @@ struct TickDone {
 
   // The updates that were refused each by itself, in order.
   std::vector<RefusedEdit> refused{};
+
+  // Unless it is 0, the obstacles that the tick moves went straight to where
+  // the ticks up to this later one put them.
+  uint64_t merged_through = 0;
 };
 
 // Comes once for each request, and once for each repath.
@@ -80,6 +85,20 @@ struct PathBlocked {
   Blockage blockage{};
 };
 
-using TickEvent = std::variant<TickDone, PathAnswer, PathBlocked>;
+// The agent's last request now has a route where it had none, or a much shorter
+// one.
+struct PathOpened {
+  RequestId id = 0;
+  AgentId agent = 0;
+  Revision revision{};
+};
+
+// Whether a route may open for a request that got this answer.
+inline bool IsHeldByBarrier(const Path& path) {
+  return path.failure && (path.failure->cause == Failure::Cause::kObstacle ||
+                          path.failure->cause == Failure::Cause::kZone);
+}
+
+using TickEvent = std::variant<TickDone, PathAnswer, PathBlocked, PathOpened>;
 
 }  // namespace airlane

@@ -23,6 +23,7 @@ inline Interval ClipToBall(const Vec3& from, const Vec3& delta, double radius) {
 inline Interval ClipToCapsule(const Vec3& from, const Vec3& to, const Vec3& a,
                               const Vec3& b, double radius) {
   const Vec3 delta = to - from;
+  if (a == b) return ClipToBall(from - a, delta, radius);
   const Vec3 axis = UnitOrZero(b - a);
   const double start = glm::dot(from - a, axis);
   const double run = glm::dot(delta, axis);

@@ -134,15 +134,42 @@ void SweepProbe::Weigh(Convex closest_to, double noise) {
 }
 
 double GapProbe::Bound(const Aabb& box) const {
-  const double apart = glm::length(glm::max(
-      glm::max(box.lo - glm::max(from_, to_), glm::min(from_, to_) - box.hi),
-      0.0));
+  const double apart = glm::length(GapsTo(box.lo, box.hi));
   if (apart >= score() || from_ == to_) return apart;
-  // The segment lies behind the plane through its closest point to the centre.
-  const Vec3 offset =
-      glm::abs(box.center() - ClosestOnSegment(from_, to_, box.center()));
-  return std::max(apart,
-                  glm::dot(offset - box.size() * 0.5, UnitOrZero(offset)));
+  return std::max(apart, BoundBeside(box.center(), box.size() * 0.5));
+}
+
+// The eighths share their gaps, and most are too far by those alone.
+unsigned GapProbe::BoundEighths(const Aabb& box, unsigned wanted,
+                                Eighths& bounds) const {
+  const Vec3 middle = box.center();
+  const std::array gaps = {GapsTo(box.lo, middle), GapsTo(middle, box.hi)};
+  unsigned hopeful = 0;
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < 8; ++i) {
+    bounds[i] =
+        glm::length(Vec3(gaps[i & 1].x, gaps[i >> 1 & 1].y, gaps[i >> 2].z));
+    hopeful |= (bounds[i] < score() ? 1U : 0U) << i;
+  }
+  hopeful &= wanted;
+  if (from_ == to_) return hopeful;
+
+  const Vec3 quarter = box.size() * 0.25;
+  for (unsigned left = hopeful; left != 0; left &= left - 1) {
+    const auto i = static_cast<unsigned>(std::countr_zero(left));
+    const Vec3 center =
+        box.lo + quarter * (2.0 * Vec3(i & 1, i >> 1 & 1, i >> 2) + 1.0);
+    bounds[i] = std::max(bounds[i], BoundBeside(center, quarter));
+    hopeful ^= (bounds[i] < score() ? 0U : 1U) << i;
+  }
+  return hopeful;
+}
+
+// The segment lies behind the plane through its closest point to the centre.
+double GapProbe::BoundBeside(const Vec3& center, const Vec3& half) const {
+  const Vec3 offset = glm::abs(center - ClosestOnSegment(from_, to_, center));
+  const double beyond = glm::dot(offset - half, offset);
+  return beyond <= 0 ? 0 : beyond / glm::length(offset);
 }
 
 // The distance is convex along the segment, so its slope in the middle tells

@@ -106,15 +106,28 @@ class SweepProbe final : public Probe {
 class GapProbe final : public Probe {
  public:
   GapProbe(const Vec3& from, const Vec3& to, double limit)
-      : Probe(from, to, limit), from_(from), to_(to) {}
+      : Probe(from, to, limit),
+        from_(from),
+        to_(to),
+        bounds_{glm::min(from, to), glm::max(from, to)} {}
 
   double Bound(const Aabb& box) const override;
+
+  unsigned BoundEighths(const Aabb& box, unsigned wanted,
+                        Eighths& bounds) const override;
 
  private:
   void Weigh(Convex closest_to, double noise) override;
 
+  // Along each axis, from the segment's bounds.
+  Vec3 GapsTo(const Vec3& lo, const Vec3& hi) const {
+    return glm::max(glm::max(lo - bounds_.hi, bounds_.lo - hi), 0.0);
+  }
+  double BoundBeside(const Vec3& center, const Vec3& half) const;
+
   Vec3 from_;
   Vec3 to_;
+  Aabb bounds_;
 };
 
 }  // namespace airlane

@@ -19,13 +19,13 @@ static_assert(Landmarks::kCount % kAtOnce == 0);
 // Picks each landmark as far as can be from those of its component before it.
 class Spacing {
  public:
-  Spacing(const Skeleton& skeleton, const Regions& regions)
+  Spacing(const Skeleton& skeleton, const Components& components)
       : skeleton_(skeleton),
-        components_(regions.seeds().size()),
+        components_(components.size()),
         component_of_(skeleton.size()),
         nearest_(skeleton.size(), kUnreached) {
     for (HubId hub = 0; hub < skeleton.size(); ++hub) {
-      component_of_[hub] = regions.component_of(skeleton.box(hub));
+      component_of_[hub] = components.of(skeleton.box(hub));
     }
   }
 
@@ -68,9 +68,10 @@ class Spacing {
 }  // namespace
 
 Landmarks::Landmarks(const BoxGraph& graph, const Skeleton& skeleton,
-                     const Regions& regions, int threads, Interrupt interrupt)
+                     const Components& components, int threads,
+                     Interrupt interrupt)
     : distances_(graph.size()) {
-  Spacing spacing(skeleton, regions);
+  Spacing spacing(skeleton, components);
   std::array<std::vector<Arrival>, kCount> arrivals;
   for (size_t first = 0; first < kCount; first += kAtOnce) {
     std::vector<std::vector<HubId>> sources;

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/graph/box_graph.h"
-#include "engine/graph/regions.h"
+#include "engine/graph/components.h"
 #include "engine/graph/skeleton.h"
 
 namespace airlane {
@@ -25,7 +25,7 @@ class Landmarks {
   // The result is the same on any number of threads. Any of them may poll
   // `interrupt`.
   Landmarks(const BoxGraph& graph, const Skeleton& skeleton,
-            const Regions& regions, int threads, Interrupt interrupt);
+            const Components& components, int threads, Interrupt interrupt);
 
   const Distances& at(BoxId box) const { return distances_[box]; }
   size_t MemoryBytes() const {

@@ -2,8 +2,8 @@
 
 #include "absl/status/statusor.h"
 #include "engine/graph/box_graph.h"
+#include "engine/graph/components.h"
 #include "engine/graph/landmarks.h"
-#include "engine/graph/regions.h"
 #include "engine/octree/octree.h"
 
 namespace airlane {
@@ -20,7 +20,7 @@ class Layer {
   double radius() const { return radius_; }  // In world units.
   const Octree& tree() const { return tree_; }
   const BoxGraph& graph() const { return graph_; }
-  const Regions& regions() const { return regions_; }
+  const Components& components() const { return components_; }
   const Landmarks& landmarks() const { return landmarks_; }
 
   size_t node_count() const { return tree_size_.nodes; }
@@ -34,13 +34,13 @@ class Layer {
   size_t MemoryBytes() const;
 
  private:
-  Layer(double radius, Octree tree, BoxGraph graph, Regions regions,
+  Layer(double radius, Octree tree, BoxGraph graph, Components components,
         Landmarks landmarks);
 
   double radius_;
   Octree tree_;
   BoxGraph graph_;
-  Regions regions_;
+  Components components_;
   Landmarks landmarks_;
   Octree::Size tree_size_;
 };

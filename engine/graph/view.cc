@@ -1,60 +1,108 @@
 #include "engine/graph/view.h"
 
-#include <array>
-#include <mutex>
+#include <bit>
 
-#include "absl/container/flat_hash_map.h"
+#include "engine/octree/region_tree.h"
 
 namespace airlane {
+namespace {
 
-// Lists of neighbours by their box's key. None is ever removed.
-struct View::Cache {
-  struct Shard {
-    std::mutex mutex;
-    absl::flat_hash_map<uint64_t, std::vector<Box>> lists;
-  };
-  std::array<Shard, 7> shards;
+// Descends a view's tree beside the baked one, round one box.
+struct DifferenceWalk {
+  // `baked` is null where the bake listed nothing for the box.
+  void Descend(const Subtree& live, const Node* baked) const {
+    const bool both_branch =
+        live.is_branch() && baked != nullptr && baked->is_branch();
+    if (baked != nullptr && !both_branch) {
+      neighbours.replaced.push_back(baked->boxes);
+    }
+    if (!live.is_branch()) {
+      if (live.node != nullptr) AddBoxesOf(live);
+      return;
+    }
+    live.ForEachChildBeside(box, [&](unsigned i) {
+      const Node* below = both_branch ? baked->children()[i].get() : nullptr;
+      if (live.node->children()[i].get() != below)
+        Descend(live.Child(i), below);
+    });
+  }
+
+  void AddBoxesOf(const Subtree& leaf) const {
+    const VoxelBox cube = leaf.cube.voxels();
+    const bool is_home = cube.Overlaps(box);
+    if (leaf.node->is_open()) {
+      const Box whole{cube.Clipped(tree.extent()), leaf.node->boxes.begin};
+      if (!is_home) neighbours.others.push_back(whole);
+    } else if (is_home) {
+      const LocalBox own(leaf.cube.CellsOver(box));
+      AddBoxesIf(leaf,
+                 [&](LocalBox other) { return own.SharesFaceWith(other); });
+    } else {
+      // The voxels just across the face.
+      const LocalBox beyond(
+          leaf.cube.CellsOver({glm::clamp(box.lo, cube.lo, cube.hi - 1),
+                               glm::clamp(box.hi, cube.lo + 1, cube.hi)}));
+      AddBoxesIf(leaf, [&](LocalBox other) { return beyond.Overlaps(other); });
+    }
+  }
+
+  // Which boxes pass is hard to guess, so the test does not branch.
+  template <typename Test>
+  void AddBoxesIf(const Subtree& chunk, Test test) const {
+    const std::vector<LocalBox>& boxes = chunk.node->chunk()->boxes;
+    for (size_t first = 0; first < boxes.size(); first += 64) {
+      uint64_t passed = 0;
+      for (size_t i = std::min(first + 64, boxes.size()); i-- > first;) {
+        passed = passed << 1 | (test(boxes[i]) ? 1U : 0U);
+      }
+      for (; passed != 0; passed &= passed - 1) {
+        neighbours.others.push_back(
+            tree.BoxOf(*chunk.node, chunk.cube,
+                       first + static_cast<size_t>(std::countr_zero(passed))));
+      }
+    }
+  }
+
+  const Octree& tree;
+  const VoxelBox& box;
+  Neighbours& neighbours;
 };
 
-View::View(const Layer& layer, Octree tree, RetiredBoxes retired)
-    : layer_(&layer),
-      tree_(std::move(tree)),
-      retired_(std::move(retired)),
-      cache_(std::make_shared<Cache>()) {}
+}  // namespace
 
-std::span<const Box> View::UnstoredNeighbours(const Box& box) const {
-  const uint64_t key = box.key();
-  Cache::Shard& shard = cache_->shards[key % cache_->shards.size()];
-  {
-    const std::lock_guard lock(shard.mutex);
-    if (const auto found = shard.lists.find(key); found != shard.lists.end()) {
-      return found->second;
-    }
-  }
-  std::vector<Box> list = ReadOffTree(box);
-  const std::lock_guard lock(shard.mutex);
-  return shard.lists.try_emplace(key, std::move(list)).first->second;
+bool View::Connects(const Box& a, const Box& b, Interrupt interrupt) const {
+  const absl::StatusOr<RegionTree> regions = RegionTree::Of(tree_, interrupt);
+  return regions.ok() && regions->Connects(a.voxels.lo, b.voxels.lo);
 }
 
-std::vector<Box> View::ReadOffTree(const Box& box) const {
-  std::vector<Box> list;
-  list.reserve(16);
-  Octree::Cursor baked(layer_->tree());
-  const auto add = [&](Box other) {
-    if (!other.voxels.SharesFaceWith(box.voxels)) return;
-    if (!other.is_baked()) {
-      // Saves every search that comes by the lookup in BakedBoxAt().
-      other.id = kRebuiltFlag |
-                 baked.BoxAt(Voxel(other.voxels.center())).value_or(Box()).id;
-    }
-    list.push_back(other);
-  };
-  if (box.is_baked()) {
-    tree_.ForEachRebuiltBoxIn(box.voxels.Grown(1), add);
-  } else {
-    tree_.ForEachBoxIn(box.voxels.Grown(1), add);
+void View::ForEachNeighbour(const Box& box,
+                            absl::FunctionRef<void(const Box&)> visit) const {
+  Neighbours neighbours;
+  GetNeighbours(box, neighbours);
+  for (const Link link : neighbours.baked) {
+    if (!neighbours.IsReplaced(link.id()))
+      visit(layer_->graph().box(link.id()));
   }
-  return list;
+  for (const Box& other : neighbours.others) visit(other);
+}
+
+void View::AddDifferences(const Box& box, Neighbours& neighbours) const {
+  // Down to the least cube round the box and its neighbours, there is one way.
+  const VoxelBox round = box.voxels.Grown(1).Clipped(tree_.extent());
+  const Voxel apart = round.lo ^ (round.hi - 1);
+  const int level = static_cast<int>(
+      std::bit_width(static_cast<unsigned>(apart.x | apart.y | apart.z)));
+  const Node* live = tree_.root().get();
+  const Node* baked = box.is_baked() ? layer_->tree().root().get() : nullptr;
+  int at = tree_.cube().level;
+  while (at > level && live != baked && live->is_branch()) {
+    const unsigned child = ChildAt(round.lo, --at);
+    live = live->children()[child].get();
+    if (baked != nullptr) baked = baked->children()[child].get();
+  }
+  if (live == baked) return;
+  DifferenceWalk{tree_, box.voxels, neighbours}.Descend(
+      {live, {round.lo >> at << at, at}}, baked);
 }
 
 }  // namespace airlane

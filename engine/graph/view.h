@@ -1,88 +1,81 @@
 #pragma once
 
-#include <cstdint>
+#include <algorithm>
 #include <memory>
 #include <span>
 #include <utility>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "engine/graph/layer.h"
-#include "engine/graph/retired_boxes.h"
 #include "engine/octree/octree.h"
 
 namespace airlane {
 
-// A box that shares a portal with another. Its id and bulk are repeated here,
-// because reading the box itself is likely to miss the cache.
-struct Neighbour {
-  const Box* box;
-  BoxId id;
-  Bulk bulk;
+// The boxes that share a portal with one box of a view.
+struct Neighbours {
+  bool IsReplaced(BoxId id) const {
+    const auto range = std::partition_point(
+        replaced.begin(), replaced.end(),
+        [&](const BoxRange& its) { return its.end <= id; });
+    return range != replaced.end() && range->begin <= id;
+  }
+
+  std::span<const Link> baked;     // What the bake listed, the bulkiest first.
+  std::vector<BoxRange> replaced;  // The ids among them that the view lacks.
+  std::vector<Box> others;
 };
 
-// A layer as one search sees it: the baked tree, with subtrees rebuilt around
-// obstacles. Immutable, and cheap to copy. The layer must outlive it.
+// A layer as one search sees it: the baked tree, with some subtrees rebuilt.
+// Immutable, and cheap to copy. The layer must outlive it.
 //
-// Portals are stored for baked boxes only. Those to and from rebuilt boxes are
-// read off the tree by the first search that needs them, so an update never
-// touches the neighbours of a dirty chunk, however many portals they have.
+// A view stores nothing but its tree. A box has the neighbours that the bake
+// listed for it, except where the two trees differ. There they are read off the
+// view's tree, which takes a descent and no lock.
 class View {
  public:
-  explicit View(const Layer& layer) : layer_(&layer), tree_(layer.tree()) {}
-  View(const Layer& layer, Octree tree, RetiredBoxes retired);
+  explicit View(const Layer& layer) : View(layer, layer.tree()) {}
+  View(const Layer& layer, Octree tree)
+      : layer_(&layer), tree_(std::move(tree)) {}
 
   const Layer& layer() const { return *layer_; }
   const Octree& tree() const { return tree_; }
-  const RetiredBoxes& retired() const { return retired_; }
   bool has_obstacles() const { return tree_.root() != layer_->tree().root(); }
 
-  // The baked box at the centre of `box`. There always is one, because
-  // obstacles only take space away.
+  // The baked box whose landmarks and component stand in for those of `box`:
+  // the one at its centre, or else the first.
   BoxId BakedBoxAt(const Box& box) const {
     if (box.id != kRebuiltBox) return box.id & ~kRebuiltFlag;
-    return layer_->tree().BoxAt(Voxel(box.voxels.center())).value_or(Box()).id;
+    const auto baked = layer_->tree().BoxAt(Voxel(box.voxels.center()));
+    return baked ? baked->id : 0;
   }
 
+  // Of the baked layer, so obstacles may have cut it in two.
   ComponentId ComponentOf(const Box& box) const {
-    return layer_->regions().component_of(BakedBoxAt(box));
+    return layer_->components().of(BakedBoxAt(box));
   }
 
-  // Whether the two are connected when there are no obstacles.
-  bool SameComponent(const Box& a, const Box& b) const {
-    return ComponentOf(a) == ComponentOf(b);
-  }
+  // Whether any route joins the two. False if it is interrupted.
+  bool Connects(const Box& a, const Box& b, Interrupt interrupt) const;
 
-  // The boxes that `visit` is shown last as long as the view.
-  template <typename Visit>
-  void ForEachNeighbour(const Box& box, Visit visit) const {
-    if (box.is_baked()) {
-      const BoxGraph& graph = layer_->graph();
-      bool beside_rebuilt = false;
-      for (const Link link : graph.neighbours(box.id)) {
-        if (retired_.Contains(link.id())) {
-          beside_rebuilt = true;
-        } else {
-          visit(Neighbour{&graph.box(link.id()), link.id(), link.bulk()});
-        }
-      }
-      if (!beside_rebuilt) return;
-    }
-    for (const Box& other : UnstoredNeighbours(box)) {
-      visit(Neighbour{&other, other.id, BulkOf(other.voxels)});
-    }
+  // Reuses the memory of `neighbours`.
+  void GetNeighbours(const Box& box, Neighbours& neighbours) const {
+    neighbours.baked = box.is_baked() ? layer_->graph().neighbours(box.id)
+                                      : std::span<const Link>();
+    neighbours.replaced.clear();
+    neighbours.others.clear();
+    if (has_obstacles()) AddDifferences(box, neighbours);
   }
+  void ForEachNeighbour(const Box& box,
+                        absl::FunctionRef<void(const Box&)> visit) const;
 
  private:
-  struct Cache;
-
-  // Those that the graph does not list.
-  std::span<const Box> UnstoredNeighbours(const Box& box) const;
-  std::vector<Box> ReadOffTree(const Box& box) const;
+  void AddDifferences(const Box& box, Neighbours& neighbours) const;
 
   const Layer* layer_;
   Octree tree_;
-  RetiredBoxes retired_;
-  std::shared_ptr<Cache> cache_;  // Null for the baked layer alone.
 };
+
+using ViewPtr = std::shared_ptr<const View>;
 
 }  // namespace airlane

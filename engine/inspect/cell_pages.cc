@@ -150,9 +150,8 @@ CellPage ListBoxes(const View& view, const CellQuery& query) {
   Pager pager(query);
   pager.ForEachBox(view.tree(), [&](const Box& box) {
     pager.Spend(1);
-    pager.AddIfLevelFits(
-        box.voxels, LevelOf(box.voxels),
-        view.layer().regions().component_of(view.BakedBoxAt(box)));
+    pager.AddIfLevelFits(box.voxels, LevelOf(box.voxels),
+                         view.ComponentOf(box));
   });
   return std::move(pager).Finish();
 }
@@ -163,9 +162,9 @@ CellPage ListPortals(const View& view, const CellQuery& query) {
     // Each portal is listed by the box below it. A vast one beside a surface
     // may have more than any page holds.
     size_t left = query.work;
-    view.ForEachNeighbour(box, [&](const Neighbour& neighbour) {
+    view.ForEachNeighbour(box, [&](const Box& neighbour) {
       pager.Spend(1);
-      const VoxelBox& other = neighbour.box->voxels;
+      const VoxelBox& other = neighbour.voxels;
       if (left == 0 || MinComponent(box.voxels.hi - other.lo) > 0 ||
           !other.Clipped(box.voxels.Grown(1)).Overlaps(query.within)) {
         return;

@@ -21,6 +21,14 @@ class LocalBox {
     return (Below(lo_, other.hi_) & Below(other.lo_, hi_)) == kSigns;
   }
 
+  // They overlap along just two axes, and are apart along none.
+  bool SharesFaceWith(const LocalBox& other) const {
+    const uint32_t overlap = Below(lo_, other.hi_) & Below(other.lo_, hi_);
+    const uint32_t apart = Below(hi_, other.lo_) | Below(other.hi_, lo_);
+    const uint32_t axes = (overlap >> 7) * 0x010101 >> 16 & 0xff;
+    return (axes | apart) == 2;
+  }
+
  private:
   static constexpr uint32_t kSigns = 0x808080;
 

@@ -24,6 +24,24 @@ uint64_t BlockedEighths(const Node* node) {
   return eighths;
 }
 
+uint64_t BlockedLeaves(const Chunk& chunk) {
+  uint64_t parts = 0;
+  ForEachVoxel(Cube().voxels(), ChunkVoxels::kLeafSide, [&](const Voxel& v) {
+    const bool any = chunk.blocked.leaves[ChunkVoxels::LeafOf(v)] != 0;
+    parts |= any ? ChunkVoxels::BitOf(v / ChunkVoxels::kLeafSide) : 0;
+  });
+  return parts;
+}
+
+BoxId RebuiltIdAt(const Voxel& cell, const Node& baked_chunk) {
+  const LocalBox wanted({cell, cell + 1});
+  const std::vector<LocalBox>& boxes = baked_chunk.chunk()->boxes;
+  for (size_t i = 0; i < boxes.size(); ++i) {
+    if (boxes[i].Overlaps(wanted)) return baked_chunk.IdOfBox(i) | kRebuiltFlag;
+  }
+  return kRebuiltBox;
+}
+
 }  // namespace
 
 NodePtr MakeOpenNode(BoxRange boxes) {
@@ -31,13 +49,21 @@ NodePtr MakeOpenNode(BoxRange boxes) {
 }
 
 NodePtr MakeChunkNode(ChunkPtr chunk, BoxRange boxes) {
-  uint64_t parts = 0;
-  ForEachVoxel(Cube().voxels(), ChunkVoxels::kLeafSide, [&](const Voxel& v) {
-    const bool any = chunk->blocked.leaves[ChunkVoxels::LeafOf(v)] != 0;
-    parts |= any ? ChunkVoxels::BitOf(v / ChunkVoxels::kLeafSide) : 0;
-  });
+  const uint64_t parts = BlockedLeaves(*chunk);
   return std::make_shared<ChunkNode>(
       ChunkNode{{Node::Kind::kChunk, boxes, parts}, std::move(chunk)});
+}
+
+NodePtr MakeRebuiltChunkNode(ChunkPtr chunk, const Node& baked) {
+  std::vector<BoxId> ids(baked.is_open() ? 0 : chunk->boxes.size());
+  for (size_t i = 0; i < ids.size(); ++i) {
+    ids[i] = RebuiltIdAt(Voxel(chunk->boxes[i].voxels().center()), baked);
+  }
+  const uint64_t parts = BlockedLeaves(*chunk);
+  return std::make_shared<ChunkNode>(
+      ChunkNode{{Node::Kind::kChunk, {baked.boxes.begin | kRebuiltFlag}, parts},
+                std::move(chunk),
+                std::move(ids)});
 }
 
 NodePtr MakeBranchNode(Children children, BoxRange boxes) {

@@ -15,23 +15,26 @@
 
 #include "engine/octree/box_merge.h"
 #include "engine/octree/chunk_voxels.h"
+#include "engine/octree/node_regions.h"
 
 namespace airlane {
 
 // Numbers the boxes of a baked layer in Morton order.
 using BoxId = uint32_t;
 
-// Stands for the id of any box that was made around an obstacle.
+// The id of a box that is not baked, and is not known to lie in one that is.
 inline constexpr BoxId kRebuiltBox = std::numeric_limits<BoxId>::max();
 
-// Is set in that id. A view may put a baked box's id in the bits below it.
+// Is set in the id of any box that is not baked. The bits below it are the id
+// of the baked box at its centre, whose landmarks it borrows.
 inline constexpr BoxId kRebuiltFlag = BoxId{1} << 31;
 
 // The top three bits in the id of a slab of walkable ground, which a search
 // takes as a box too. The rest are its index in its tile.
 inline constexpr BoxId kSlabFlags = BoxId{6} << 29;
 
-// The ids of all boxes under a baked node.
+// The ids of all boxes under a baked node. For a rebuilt open node, `begin` is
+// its id.
 struct BoxRange {
   BoxId begin = kRebuiltBox;
   BoxId end = kRebuiltBox;
@@ -56,10 +59,11 @@ struct Node {
 
   bool is_open() const { return kind == Kind::kOpen; }
   bool is_branch() const { return kind == Kind::kBranch; }
-  bool is_baked() const { return boxes.begin != kRebuiltBox; }
+  bool is_baked() const { return boxes.begin < kRebuiltFlag; }
 
-  const ChunkPtr& chunk() const;     // Of a chunk node only.
-  const Children& children() const;  // Of a branch only.
+  const ChunkPtr& chunk() const;      // Of a chunk node only.
+  const Children& children() const;   // Of a branch only.
+  BoxId IdOfBox(size_t index) const;  // Of a chunk node only.
 
   Kind kind;
   BoxRange boxes;
@@ -67,10 +71,15 @@ struct Node {
   // Cuts the cube into 4×4×4 parts, and has bit x + 4y + 16z for each that
   // holds a blocked voxel. A chunk's parts are its leaves.
   uint64_t blocked_parts = 0;
+
+  // A RegionTree works these out. An open node needs none. They name voxels, so
+  // a chunk node or a branch has the same place in every tree.
+  Published<NodeRegions> regions{};
 };
 
 struct ChunkNode : Node {
   ChunkPtr contents;
+  std::vector<BoxId> rebuilt_ids{};  // If it is not baked.
 };
 
 struct BranchNode : Node {
@@ -81,12 +90,21 @@ inline const ChunkPtr& Node::chunk() const {
   return static_cast<const ChunkNode*>(this)->contents;
 }
 
+inline BoxId Node::IdOfBox(size_t index) const {
+  if (is_baked()) return boxes.begin + static_cast<BoxId>(index);
+  const auto& ids = static_cast<const ChunkNode*>(this)->rebuilt_ids;
+  return ids.empty() ? boxes.begin : ids[index];
+}
+
 inline const Children& Node::children() const {
   return static_cast<const BranchNode*>(this)->below;
 }
 
 NodePtr MakeOpenNode(BoxRange boxes = {});
 NodePtr MakeChunkNode(ChunkPtr chunk, BoxRange boxes = {});
+// For a chunk that takes the place of `baked`, which is a chunk node or an open
+// one.
+NodePtr MakeRebuiltChunkNode(ChunkPtr chunk, const Node& baked);
 NodePtr MakeBranchNode(Children children, BoxRange boxes = {});
 
 // Whether the children of `cube` leave nothing of `extent` blocked.

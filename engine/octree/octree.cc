@@ -11,6 +11,18 @@ namespace {
 // A shared pointer's counts and the allocator's header.
 constexpr size_t kBytesPerAllocation = 32;
 
+size_t BytesOf(const NodeRegions* regions) {
+  if (regions == nullptr) return 0;
+  size_t bytes = sizeof(NodeRegions) + kBytesPerAllocation +
+                 (regions->regions.capacity() - 1) * sizeof(Region) +
+                 regions->owners.capacity() * sizeof(uint32_t);
+  for (const Seam* seam = regions->seams.get(); seam != nullptr;
+       seam = seam->next.get()) {
+    bytes += sizeof(Seam) + 2 * kBytesPerAllocation;
+  }
+  return bytes;
+}
+
 void VisitNodes(const Node* node, const Cube& cube, const VoxelBox& extent,
                 absl::FunctionRef<void(const Node*, const Cube&)> visit) {
   if (!cube.voxels().Overlaps(extent)) return;
@@ -131,7 +143,7 @@ std::optional<Box> Octree::NearestBox(
         add_node(next.node->children()[i], next.cube.Child(i));
       }
     } else {
-      VisitBoxes</*kSkipBaked=*/false>(next.node, next.cube, extent_, add_box);
+      VisitBoxes(next.node, next.cube, extent_, add_box);
     }
   }
   return std::nullopt;
@@ -148,7 +160,7 @@ Octree::Size Octree::Measure() const {
   ForEachNode([&](const Node* node, const Cube& /*cube*/) {
     if (node == nullptr) return;
     ++size.nodes;
-    size.bytes += kBytesPerAllocation;
+    size.bytes += kBytesPerAllocation + BytesOf(node->regions.get());
     if (node->is_open()) {
       size.bytes += sizeof(Node);
     } else if (node->is_branch()) {

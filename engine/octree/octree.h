@@ -9,7 +9,7 @@
 #include "engine/base/interrupt.h"
 #include "engine/base/limits.h"
 #include "engine/octree/band.h"
-#include "engine/octree/node.h"
+#include "engine/octree/subtree.h"
 #include "engine/octree/voxel.h"
 
 namespace airlane {
@@ -44,6 +44,7 @@ class Octree {
 
   const NodePtr& root() const { return root_; }
   const Cube& cube() const { return cube_; }
+  Subtree top() const { return {root_.get(), cube_}; }
   const VoxelBox& extent() const { return extent_; }
 
   // Nothing if the voxel is blocked.
@@ -54,15 +55,7 @@ class Octree {
   // Visits the boxes that overlap `range`, in Morton order.
   template <typename Visit>
   void ForEachBoxIn(const VoxelBox& range, Visit visit) const {
-    VisitBoxes</*kSkipBaked=*/false>(root_.get(), cube_, range.Clipped(extent_),
-                                     visit);
-  }
-
-  // The same, without descending into baked subtrees.
-  template <typename Visit>
-  void ForEachRebuiltBoxIn(const VoxelBox& range, Visit visit) const {
-    VisitBoxes</*kSkipBaked=*/true>(root_.get(), cube_, range.Clipped(extent_),
-                                    visit);
+    VisitBoxes(root_.get(), cube_, range.Clipped(extent_), visit);
   }
 
   // Visits the free leaves that overlap `range`: the largest cubes of the
@@ -89,16 +82,16 @@ class Octree {
   };
   Size Measure() const;  // It visits every node.
 
- private:
-  // Only a coarse chunk's cells can straddle the edge of the extent.
+  // A chunk's box. Only a coarse chunk's cells can straddle the edge of the
+  // extent.
   Box BoxOf(const Node& chunk, const Cube& cube, size_t index) const {
     const VoxelBox cells = chunk.chunk()->boxes[index].voxels();
     return {cube.coarseness() == 0 ? cells.Moved(cube.origin)
                                    : cube.VoxelsOf(cells).Clipped(extent_),
-            chunk.is_baked() ? chunk.boxes.begin + static_cast<BoxId>(index)
-                             : kRebuiltBox};
+            chunk.IdOfBox(index)};
   }
 
+ private:
   // A bit for each child of `cube` that overlaps `range`, given that `cube`
   // does.
   static unsigned ChildrenIn(const Cube& cube, const VoxelBox& range) {
@@ -113,18 +106,15 @@ class Octree {
   static bool AnyFreeIn(const Node* node, const Cube& cube,
                         const VoxelBox& range);
 
-  template <bool kSkipBaked, typename Visit>
+  template <typename Visit>
   void VisitBoxes(const Node* node, const Cube& cube, const VoxelBox& range,
                   Visit& visit) const {
-    if (node == nullptr || range.empty() || (kSkipBaked && node->is_baked())) {
-      return;
-    }
+    if (node == nullptr || range.empty()) return;
     if (node->is_branch()) {
       for (unsigned left = ChildrenIn(cube, range); left != 0;
            left &= left - 1) {
         const auto i = static_cast<unsigned>(std::countr_zero(left));
-        VisitBoxes<kSkipBaked>(node->children()[i].get(), cube.Child(i), range,
-                               visit);
+        VisitBoxes(node->children()[i].get(), cube.Child(i), range, visit);
       }
     } else if (node->is_open()) {
       visit(Box{cube.voxels().Clipped(extent_), node->boxes.begin});
@@ -160,10 +150,7 @@ class Octree::Cursor {
                     static_cast<unsigned>(moved.x | moved.y | moved.z))));
     const Node* node = path_[static_cast<size_t>(level)];
     while (node != nullptr && node->is_branch()) {
-      --level;
-      const int child = (voxel.x >> level & 1) | (voxel.y >> level & 1) << 1 |
-                        (voxel.z >> level & 1) << 2;
-      node = node->children()[static_cast<size_t>(child)].get();
+      node = node->children()[ChildAt(voxel, --level)].get();
       path_[static_cast<size_t>(level)] = node;
     }
     level_ = level;

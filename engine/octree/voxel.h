@@ -55,6 +55,9 @@ struct VoxelBox {
   VoxelBox Clipped(const VoxelBox& to) const {
     return {glm::max(lo, to.lo), glm::min(hi, to.hi)};
   }
+  VoxelBox Including(const VoxelBox& other) const {
+    return {glm::min(lo, other.lo), glm::max(hi, other.hi)};
+  }
   VoxelBox Grown(int by) const { return {lo - by, hi + by}; }
   VoxelBox Moved(const Voxel& by) const { return {lo + by, hi + by}; }
   double volume() const {
@@ -87,6 +90,12 @@ inline uint64_t MortonKey(const Voxel& voxel) {
     return (bits | bits << 2) & 0x1249249249249249;
   };
   return spread(voxel.x) | spread(voxel.y) << 1 | spread(voxel.z) << 2;
+}
+
+// The index, among its siblings, of the cube of that level that holds `voxel`.
+inline unsigned ChildAt(const Voxel& voxel, int level) {
+  const Voxel bits = voxel >> level & 1;
+  return static_cast<unsigned>(bits.x | bits.y << 1 | bits.z << 2);
 }
 
 // The place of an octree node: 2^level voxels a side, aligned to its size.
@@ -122,6 +131,7 @@ struct Cube {
     const Voxel step(index & 1, index >> 1 & 1, index >> 2);
     return {origin + step * (side() / 2), level - 1};
   }
+  bool operator==(const Cube&) const = default;
 };
 
 }  // namespace airlane

@@ -12,21 +12,23 @@ namespace airlane {
 // stay in the cache, and emptying the set touches only those that are set.
 class ClosedBoxes {
  public:
-  void Reset(BoxId baked_count) {
+  void Reset() {
     rebuilt_.clear();
     for (const BoxId id : baked_) bits_[id / 64] = 0;
     baked_.clear();
-    if (bits_.size() <= baked_count / 64) bits_.resize(baked_count / 64 + 1);
   }
 
-  // `id` is the box's, which spares a baked one from being read.
-  bool Contains(const Box& box, BoxId id) const {
-    return id < kRebuiltFlag ? (bits_[id / 64] >> id % 64 & 1) != 0
-                             : rebuilt_.contains(box.key());
+  // For an id below kRebuiltFlag.
+  bool Contains(BoxId id) const {
+    return id / 64 < bits_.size() && (bits_[id / 64] >> id % 64 & 1) != 0;
+  }
+  bool Contains(const Box& box) const {
+    return box.is_baked() ? Contains(box.id) : rebuilt_.contains(box.key());
   }
 
   void Insert(const Box& box) {
     if (box.is_baked()) {
+      if (bits_.size() <= box.id / 64) bits_.resize(box.id / 64 + 1);
       bits_[box.id / 64] |= uint64_t{1} << box.id % 64;
       baked_.push_back(box.id);
     } else {

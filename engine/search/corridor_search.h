@@ -31,15 +31,21 @@ class CorridorSearch {
   enum class State { kSearching, kArrived, kExhausted };
 
   // `view` and the terms must outlive the search. The view may be null if the
-  // terms have cells, none of them baked, and no landmark has any weight.
+  // terms have cells, and the search then has no landmarks.
   void Begin(const View* view, const Place& start, const Target& target,
              const SearchCost& cost, const SearchTerms& terms);
+
+  // Frees what a rare, huge search has left. Begin() must come next.
+  void Trim();
 
   // Searches on until expansions() reaches `limit`.
   State Continue(uint32_t limit);
 
   // The same, but polls `interrupt` as it goes. Fails only if that fires.
   absl::StatusOr<State> Continue(uint32_t limit, Interrupt interrupt);
+
+  // Of the route's length, from the start and with no weight.
+  double first_estimate() const { return first_estimate_; }
 
   uint32_t expansions() const { return expansions_; }
 
@@ -74,6 +80,8 @@ class CorridorSearch {
   struct Visit {
     const Box* box;
     SearchPoint entry;
+    SearchPoint aim;  // The target, or the next turn of the course.
+    float beyond;     // From `aim` to the target.
     float cost;       // From the start to `entry`.
     float remaining;  // The weighted estimate from there to the target.
     bool guided;      // Whether that came from the landmarks.
@@ -81,63 +89,67 @@ class CorridorSearch {
   };
 
   // The exits of one visit into either its bulky or its lesser neighbours.
-  struct Fan {
+  struct ExitSet {
     uint32_t visit;
     Bulk least_bulky;  // What counted as bulky at the expansion.
     bool into_lesser;
   };
 
-  // Up to four exits of a fan, or all of a fan that has no prices yet.
-  struct Offer {
+  // An entry of the open list: up to four exits of a set, or all of a set that
+  // has no prices yet.
+  struct OpenEntry {
     static constexpr uint32_t kUnpriced = ~uint32_t{0};
 
     Lanes priorities;  // Infinite once taken.
-    Fan fan;
+    ExitSet set;
     uint32_t exits;  // In exits_.
   };
 
   bool IsTarget(const Box& box) const {
-    return target_.IsMetIn(box.voxels) &&
-           box.is_slab() == target_.place.box.is_slab();
+    const Box& target = target_.place.box;
+    if (box.is_baked() && target.is_baked()) return box.id == target.id;
+    return target_.IsMetIn(box.voxels) && box.is_slab() == target.is_slab();
   }
   void Enter(const Box& box, const SearchPoint& entry, float cost,
              uint32_t parent);
-  void Expand(uint32_t index);
+  void Expand(uint32_t visit);
   // Returns whether the visit may have an open exit into a lesser box.
-  bool PriceFan(const Fan& fan);
-  // These list the fan's open neighbours in neighbours_, and return how many.
-  size_t GatherBaked(const Fan& fan, bool& any_lesser);  // With no obstacles.
-  size_t GatherBoxes(const Fan& fan, bool& any_lesser);
-  size_t GatherCells(const Fan& fan, bool& any_lesser);
-  Lanes Price(const Fan& fan, const Crossings& exits) const;
-  float Bound(const Fan& fan) const;
-  float WeightOf(const Fan& fan) const;
-  void Hasten();
-  void Add(const Offer& offer);
-  void TakeCheapestOffer();
+  bool OpenExits(const ExitSet& set);
+  // These list the set's open neighbours in gathered_, and return how many.
+  size_t GatherBoxes(const ExitSet& set, bool& any_lesser);
+  size_t GatherCells(const ExitSet& set, bool& any_lesser);
+  void GatherCopy(const Box& box, const ExitSet& set, size_t& count,
+                  bool& any_lesser);
+  Lanes Price(const ExitSet& set, const Crossings& exits) const;
+  float Bound(const ExitSet& set) const;
+  float WeightOf(const ExitSet& set) const;
+  void RaiseWeights();
+  void Open(const OpenEntry& entry);
+  void TakeCheapestExit();
 
   LandmarkGuide guide_;
   const View* view_ = nullptr;
   Box start_box_;
   Target target_;
   Voxel origin_{0};
-  SearchPoint goal_{0};
 
   SearchCost cost_;
   SearchTerms terms_;
   bool exhausted_ = false;
   float guide_weight_ = 1;
+  double first_estimate_ = 0;
   float haste_ = 1;
   uint32_t expansions_ = 0;
-  uint32_t next_hastening_ = 0;
+  uint32_t next_raise_ = 0;  // The expansions at which the weights next rise.
 
   std::vector<Visit> visits_;
   std::vector<Crossings> exits_;
-  std::vector<Offer> offers_;
-  Tournament ranks_;  // Of the cheapest exit of each offer.
+  std::vector<OpenEntry> open_;
+  Tournament ranks_;  // Of the cheapest exit of each open entry.
   ClosedBoxes closed_;
-  std::vector<const Box*> neighbours_;
-  std::deque<Box> cells_;  // Those of terms_.cells that an exit leads into.
+  Neighbours neighbours_;
+  std::vector<const Box*> gathered_;
+  std::deque<Box> copies_;  // Of the gathered boxes that no graph stores.
 };
 
 }  // namespace airlane

@@ -136,11 +136,14 @@ std::optional<Failure> Diagnosis::BarrierNear(const Vec3& from, const Vec3& to,
       most = size;
     }
   };
-  contents.obstacles.ForEach([&](const Obstacle& obstacle) {
+  const auto is_near = [&](const Aabb& bounds) {
+    return bounds.Grown(reach).IsCrossedBy(from, to);
+  };
+  contents.obstacles.ForEachWhere(is_near, [&](const Obstacle& obstacle) {
     if (!obstacle.InForce(barriers_.ignore)) return;
     weigh(obstacle.baked, obstacle.threshold, Cause::kObstacle, obstacle.name);
   });
-  contents.zones.ForEach([&](const Zone& zone) {
+  contents.zones.ForEachWhere(is_near, [&](const Zone& zone) {
     if (!zone.HasAny(barriers_.forbidden_zones)) return;
     weigh(zone.solid, 0, Cause::kZone, zone.name);
   });

@@ -43,12 +43,12 @@ double SnapReach(const Map& map, double radius, double snap_distance) {
          (Sweeper::CanJudge(map) ? 0 : 2 * map.grid().coarsest_voxel_size());
 }
 
-EndFinder::EndFinder(const Barriers& barriers, const Space& space,
+EndFinder::EndFinder(const Barriers& barriers, const View& view,
                      const AltitudeBand& altitude, double radius,
                      double snap_distance, Interrupt interrupt)
     : barriers_(barriers),
       map_(barriers.snapshot.map()),
-      space_(space),
+      view_(view),
       altitude_(altitude),
       band_(altitude.InGrid(map_)),
       radius_(radius),
@@ -58,7 +58,7 @@ EndFinder::EndFinder(const Barriers& barriers, const Space& space,
 
 std::optional<PathEnd> EndFinder::Find(const Vec3& point) const {
   if (const std::optional<Place> place =
-          PlaceAt(space_.view.tree(), band_, map_.grid().ToGrid(point))) {
+          PlaceAt(view_.tree(), band_, map_.grid().ToGrid(point))) {
     return PathEnd{.point = point, .place = *place, .eye = point};
   }
   std::optional<PathEnd> end = FindOwnSide(point, nullptr);
@@ -264,7 +264,6 @@ std::optional<PathEnd> EndFinder::Snap(const Look& look) const {
 void EndFinder::ForBoxesInSight(const Look& look, double reach,
                                 Accept accept) const {
   const Grid& grid = map_.grid();
-  const View& view = space_.view;
   reach += kLinkVoxels * VoxelSizeAt(look.eye);
   const std::vector<const Solid*> solids =
       barriers_.SolidsIn(Aabb{look.eye, look.eye}.Grown(reach));
@@ -280,19 +279,14 @@ void EndFinder::ForBoxesInSight(const Look& look, double reach,
     if (++candidates > limits::kSnapCandidates) return true;
     const Vec3 there =
         InWorld(map_, altitude_, {band_.NearestIn(box.voxels, center)}).front();
-    const Connectivity& connectivity = space_.connectivity;
-    if ((look.other != nullptr &&
-         !connectivity.MayConnect(view, look.other->box, box)) ||
-        is_hidden(there) || (look.must_be_in_play && !IsInPlay(box, there))) {
-      return false;
-    }
     return (look.other == nullptr ||
-            connectivity.Connects(view, look.other->box, box, interrupt_)
-                .value_or(false)) &&
+            view_.Connects(look.other->box, box, interrupt_)) &&
+           !is_hidden(there) &&
+           (!look.must_be_in_play || IsInPlay(box, there)) &&
            accept(box, there);
   };
-  view.tree().NearestBox(center, reach / grid.voxel_size(), ends_the_look,
-                         interrupt_, band_);
+  view_.tree().NearestBox(center, reach / grid.voxel_size(), ends_the_look,
+                          interrupt_, band_);
 }
 
 std::vector<Vec3> EndFinder::EyesBeyond(
@@ -341,8 +335,9 @@ bool EndFinder::IsBuried(const Vec3& point) const {
   const auto is_wall = [&](const Facet& facet) {
     return std::abs(UpnessOf(facet.triangle(), plumb.up())) < kFloorUpness;
   };
-  if (map_.AnyFacetNear(point, map_.SurfaceThickness(point), is_wall))
+  if (map_.AnyFacetNear(point, map_.SurfaceThickness(point), is_wall)) {
     return false;
+  }
   const double height = point[plumb.up()];
   const Sheets above = plumb.SheetsAt(point, height, height + snap_reach_);
   if (above.empty() || above[0].faces_down) return false;
@@ -357,8 +352,8 @@ bool EndFinder::HasFloorBelow(const Vec3& point) const {
 }
 
 bool EndFinder::IsInPlay(const Box& box, const Vec3& point) const {
-  return map_.PlaySpaceOf(space_.view.layer())
-      .Includes(space_.view.ComponentOf(box), point);
+  return map_.PlaySpaceOf(view_.layer())
+      .Includes(view_.ComponentOf(box), point);
 }
 
 double EndFinder::VoxelSizeAt(const Vec3& point) const {

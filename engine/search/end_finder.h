@@ -11,7 +11,7 @@
 
 #include "engine/search/path.h"
 #include "engine/search/place.h"
-#include "engine/world/space.h"
+#include "engine/world/space_key.h"
 #include "engine/world/sweeper.h"
 
 namespace airlane {
@@ -38,7 +38,7 @@ double SnapReach(const Map& map, double radius, double snap_distance);
 class EndFinder {
  public:
   // `altitude` and `radius` are the agent's.
-  EndFinder(const Barriers& barriers, const Space& space,
+  EndFinder(const Barriers& barriers, const View& view,
             const AltitudeBand& altitude, double radius, double snap_distance,
             Interrupt interrupt);
 
@@ -91,7 +91,7 @@ class EndFinder {
 
   const Barriers barriers_;
   const Map& map_;
-  const Space& space_;
+  const View& view_;
   const AltitudeBand& altitude_;
   const Band band_;
   const double radius_;

@@ -1,10 +1,9 @@
 #pragma once
 
-#include <deque>
 #include <optional>
-#include <utility>
-#include <vector>
 
+#include "absl/container/flat_hash_map.h"
+#include "engine/octree/region_tree.h"
 #include "engine/search/end_finder.h"
 #include "engine/search/group_routes.h"
 
@@ -12,26 +11,14 @@ namespace airlane {
 
 // What the members of a group learn from those before them.
 struct Group {
-  // A member asks of each halt whether it can get there, so they are few.
-  static constexpr size_t kMostHalts = 8;
-
-  // Those that lead to that very point. Null if too many points have some.
-  GroupRoutes* RoutesTo(const GridPoint& point) {
-    for (auto& [end, its_routes] : routes) {
-      if (end == point) return &its_routes;
-    }
-    if (routes.size() > 2 * kMostHalts) return nullptr;
-    return &routes.emplace_back(point, GroupRoutes()).second;
-  }
-
   // The goal is the same for all, and may be blocked.
   bool has_sought_goal = false;
   std::optional<PathEnd> goal;
 
-  // Where the partial paths end, each for all who are cut off together.
-  std::vector<Box> halts;
+  // Where the partial paths end, by the component that they are cut off in.
+  absl::flat_hash_map<RegionTree::Handle, Box> nearest_boxes;
 
-  std::deque<std::pair<GridPoint, GroupRoutes>> routes;
+  GroupRoutes routes;
 };
 
 }  // namespace airlane

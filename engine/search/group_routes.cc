@@ -2,35 +2,67 @@
 
 #include <algorithm>
 
+#include "absl/container/inlined_vector.h"
+#include "engine/octree/sight.h"
+
 namespace airlane {
+namespace {
 
-GroupRoutes::Junction GroupRoutes::Stretch::Back(double share) const {
-  if (share == 0) return to;
-  const auto between = [&](const auto& a, const auto& b) {
-    return a + (b - a) * share;
-  };
-  return {between(to.point, from.point), between(to.left, from.left),
-          between(to.doubt, from.doubt), from.stretch};
+constexpr size_t kRoutesKept = 48;
+constexpr size_t kMostTries = 6;
+
+// The most that joining may add, as a share of the path.
+constexpr double kLongestDetour = 0.04;
+
+// A route may have this share of slack, and all of it after the junction.
+constexpr double kSlack = 0.02;
+
+}  // namespace
+
+void GroupRoutes::Add(const Line& line) {
+  routes_.push_front({line, LengthOf(line)});
+  if (routes_.size() > kRoutesKept) routes_.pop_back();
 }
 
-void GroupRoutes::Add(const Line& line, Junction onto, double doubt) {
-  for (auto point = line.rbegin() + 1; point != line.rend(); ++point) {
-    const Junction from{*point, onto.LengthFrom(*point), doubt,
-                        static_cast<uint32_t>(stretches_.size())};
-    stretches_.push_back({from, onto});
-    recent_.Add(from.point, onto.point);
-    onto = from;
+bool GroupRoutes::Join(const Octree& tree, const GridPoint& start,
+                       const GridPoint& end, Line& line) const {
+  struct Junction {
+    double length;  // Of the joined path.
+    const Line* route;
+    size_t corner;  // The one that the member flies to.
+  };
+  absl::InlinedVector<Junction, 32> junctions;
+  for (const Route& route : routes_) {
+    const Line& corners = route.line;
+    if (corners.back() != end) continue;
+    double left = route.length;
+    double behind = glm::distance(start, corners[0]);
+    // The end itself is hidden.
+    for (size_t i = 1; i + 1 < corners.size(); ++i) {
+      const double segment = glm::distance(corners[i - 1], corners[i]);
+      const double ahead = glm::distance(start, corners[i]);
+      left -= segment;
+      const double length = ahead + left;
+      const double slack = kSlack * std::max(0.0, route.length - length);
+      if (behind + ahead - segment + slack <= kLongestDetour * length) {
+        junctions.push_back({length, &corners, i});
+      }
+      behind = ahead;
+    }
   }
-}
 
-std::array<const GroupRoutes::Stretch*, kLanes> GroupRoutes::NearestTo(
-    const GridPoint& point) const {
-  const RecentSegments::Numbers numbers = recent_.NearestTo(point);
-  // While there are too few, the last is repeated.
-  const auto nearest = [&](size_t i) {
-    return &stretches_[numbers[std::min(i, numbers.size() - 1)]];
-  };
-  return {nearest(0), nearest(1), nearest(2), nearest(3)};
+  std::ranges::stable_sort(junctions, {}, &Junction::length);
+  junctions.resize(std::min(junctions.size(), kMostTries));
+  for (const auto& [length, route, corner] : junctions) {
+    const auto next = route->begin() + static_cast<ptrdiff_t>(corner);
+    if (!InSight(tree, start, next[0]) || !InSight(tree, start, next[-1])) {
+      continue;
+    }
+    line.assign(start == *next ? 0 : 1, start);
+    line.insert(line.end(), next, route->end());
+    return true;
+  }
+  return false;
 }
 
 }  // namespace airlane

@@ -14,13 +14,13 @@
 namespace airlane {
 namespace {
 
-// The nearest go first, so that each has only a little to add to the routes.
+// The farthest go first, so that their routes pass those who come after.
 std::vector<std::pair<double, size_t>> OrderOf(const GroupRequest& group) {
   std::vector<std::pair<double, size_t>> order;
   order.reserve(group.starts.size());
   for (const Vec3& start : group.starts) {
     const double squared = LengthSquared(start - group.each.goal);
-    order.emplace_back(std::isnan(squared) ? 0 : squared, order.size());
+    order.emplace_back(std::isnan(squared) ? 0 : -squared, order.size());
   }
   std::sort(order.begin(), order.end());
   return order;
@@ -54,12 +54,12 @@ absl::StatusOr<std::vector<Path>> FindMembers(const Snapshot& snapshot,
                            CheckGroup(snapshot.map(), group));
   PathRequest request = group.each;
   AIRLANE_ASSIGN_OR_RETURN(
-      const SpacePtr space,
-      snapshot.SpaceFor({layer, request.ignore, request.forbidden_zones},
-                        interrupt));
+      const ViewPtr view,
+      snapshot.ViewFor({layer, request.ignore, request.forbidden_zones},
+                       interrupt));
   const Tolls tolls(snapshot, {});
   Group shared;
-  const LegSetting setting{snapshot, *space, tolls, interrupt, &shared};
+  const LegSetting setting{snapshot, *view, tolls, interrupt, &shared};
 
   std::vector<Path> paths(group.starts.size());
   for (const auto& [rank, member] : OrderOf(group)) {

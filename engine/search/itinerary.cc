@@ -95,16 +95,14 @@ class Itinerary {
   absl::StatusOr<Path> FlyTo(const Vec3& goal) {
     const uint32_t budget = request_.max_expansions;
     leg_.goal = goal;
-    // A budget of 0 would be none, so a spent one lends the leg an expansion.
-    // That lets a leg through that needs no search.
-    const bool is_spent = budget != 0 && whole_.expansions >= budget;
-    if (budget != 0) {
-      leg_.max_expansions = is_spent ? 1 : budget - whole_.expansions;
-    }
+    // A spent budget lends the leg an expansion. That lets a leg through that
+    // needs no search.
+    const bool is_spent = whole_.expansions >= budget;
+    leg_.max_expansions = is_spent ? 1 : budget - whole_.expansions;
     AIRLANE_ASSIGN_OR_RETURN(Path leg, find_(leg_));
     if (is_spent && leg.expansions > 0) leg = Unstarted(leg);
     // The leg knows only of what was left of the budget.
-    if (budget != 0 && whole_.expansions + leg.expansions >= budget &&
+    if (whole_.expansions + leg.expansions >= budget &&
         (leg.status == PathStatus::kBudgetExhausted ||
          leg.status == PathStatus::kPartial)) {
       leg.message =

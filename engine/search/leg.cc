@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
 #include "engine/search/diagnosis.h"
@@ -28,18 +27,19 @@ class Leg {
   Leg(const LegSetting& setting, const PathRequest& request,
       RouteFinder& finder, Line& line, Path& path)
       : interrupt_{setting.interrupt},
-        setting_{setting.snapshot, setting.space, setting.tolls,
-                 interrupt_,       setting.group, setting.explains},
+        setting_{setting.snapshot,  setting.view,  setting.tolls,
+                 interrupt_,        setting.group, setting.explains,
+                 setting.band_reach},
         request_(request),
         finder_(finder),
         line_(line),
         path_(path),
         map_(setting.snapshot.map()),
-        view_(setting.space.view),
+        view_(setting.view),
         barriers_{setting.snapshot, request.ignore, request.forbidden_zones},
         band_(request.altitude.InGrid(map_)),
         radius_(request.radius.value_or(view_.layer().radius())),
-        ends_(barriers_, setting.space, request.altitude, radius_,
+        ends_(barriers_, setting.view, request.altitude, radius_,
               request.snap_distance, interrupt_) {}
 
   absl::Status Answer() && {
@@ -53,9 +53,7 @@ class Leg {
  private:
   void StartCounting() {
     record_ = {};
-    finder_.Begin({request_.max_expansions == 0 ? RouteFinder::kNoLimit
-                                                : request_.max_expansions,
-                   &request_.search, &setting_.tolls,
+    finder_.Begin({request_.max_expansions, &request_.search, &setting_.tolls,
                    request_.curve.has_value(),
                    request_.trace ? &record_ : nullptr});
   }
@@ -85,7 +83,7 @@ class Leg {
     } else {
       path_.status = PathStatus::kUnreachable;
     }
-    // No expansions count, because an earlier request may have spared them all.
+    // The budget is for the path, not for finding out that there is none.
     StartCounting();
     return request_.allow_partial && path_.status != PathStatus::kOutOfBounds
                ? Approach()
@@ -125,20 +123,18 @@ class Leg {
 
   // `end` is null unless the place is that of the goal.
   absl::StatusOr<bool> FlyTo(const Place& place, const PathEnd* end) {
-    if (!view_.SameComponent(start_.place.box, place.box)) return false;
-    Group* group = setting_.group;
-    Precedents precedents{
-        EarlierLine(place, end), request_.goal_tolerance / voxel(),
-        group == nullptr ? nullptr : group->RoutesTo(place.point)};
-    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
+    const EarlierPath earlier{EarlierLine(place, end),
+                              request_.goal_tolerance / voxel()};
+    AIRLANE_ASSIGN_OR_RETURN(const Passage passage,
                              FindPassage(setting_, start_.place, {place, band_},
-                                         precedents, finder_, line_));
-    if (outcome == Outcome::kExhausted && line_.empty()) {
+                                         earlier, finder_, line_));
+    if (passage.outcome == Outcome::kSealed) {
       StartCounting();
       return false;
     }
-    path_.reused = precedents.used;
-    Deliver(outcome, outcome == Outcome::kArrived ? end : nullptr);
+    path_.reused = passage.reused;
+    Deliver(passage.outcome,
+            passage.outcome == Outcome::kArrived ? end : nullptr);
     return true;
   }
 
@@ -163,10 +159,8 @@ class Leg {
     const Tolerance arrival = tolerance();
     const GridPoint goal = map_.grid().ToGrid(request_.goal);
     const auto will_do = [&](const Box& box) {
-      return MayReach(box) &&
-             arrival.IsMetAt(
-                 map_.grid().ToWorld(band_.NearestIn(box.voxels, goal))) &&
-             Reaches(box);
+      return Reaches(box) && arrival.IsMetAt(map_.grid().ToWorld(
+                                 band_.NearestIn(box.voxels, goal)));
     };
     const std::optional<Box> box = view_.tree().NearestBox(
         goal, request_.goal_tolerance / voxel(), will_do, interrupt_, band_);
@@ -178,7 +172,7 @@ class Leg {
   absl::Status Approach() {
     const GridPoint goal =
         goal_ ? goal_->place.point : map_.grid().ToGrid(request_.goal);
-    const Box box = Halt(goal);
+    AIRLANE_ASSIGN_OR_RETURN(const Box box, NearestReachable(goal));
     std::string reason = std::move(path_.message);
     std::optional<Failure> cause = std::move(path_.failure);
     AIRLANE_RETURN_IF_ERROR(
@@ -190,32 +184,26 @@ class Leg {
   }
 
   // The members of a group who are cut off together share one.
-  Box Halt(const GridPoint& goal) const {
-    const auto reaches = [this](const Box& box) { return Reaches(box); };
-    Group* group = setting_.group;
-    if (group != nullptr) {
-      const auto known =
-          std::find_if(group->halts.begin(), group->halts.end(), reaches);
-      if (known != group->halts.end()) return *known;
-    }
-    const Box box = view_.tree()
-                        .NearestBox(goal, kInfinity, reaches, interrupt_, band_)
-                        .value_or(start_.place.box);
-    if (group != nullptr && group->halts.size() < Group::kMostHalts) {
-      group->halts.push_back(box);
-    }
-    return box;
+  absl::StatusOr<Box> NearestReachable(const GridPoint& goal) const {
+    const auto find = [&] {
+      return view_.tree()
+          .NearestBox(
+              goal, kInfinity, [this](const Box& box) { return Reaches(box); },
+              interrupt_, band_)
+          .value_or(start_.place.box);
+    };
+    if (setting_.group == nullptr) return find();
+    AIRLANE_ASSIGN_OR_RETURN(const RegionTree regions,
+                             RegionTree::Of(view_.tree(), interrupt_));
+    const auto [known, is_new] = setting_.group->nearest_boxes.try_emplace(
+        regions.ComponentAt(start_.place.box.voxels.lo));
+    if (is_new) known->second = find();
+    return known->second;
   }
 
-  // These two take no account of the band.
-  bool MayReach(const Box& box) const {
-    return setting_.space.connectivity.MayConnect(view_, start_.place.box, box);
-  }
+  // Takes no account of the band.
   bool Reaches(const Box& box) const {
-    return !interrupt_.fired &&
-           setting_.space.connectivity
-               .Connects(view_, start_.place.box, box, interrupt_)
-               .value_or(false);
+    return view_.Connects(start_.place.box, box, interrupt_);
   }
 
   // A curve needs more room than a line is sure to have, and detours know no
@@ -272,19 +260,15 @@ class Leg {
   }
 
   void StopShort(Outcome outcome) {
-    if (outcome == Outcome::kExhausted) {
+    if (outcome == Outcome::kOutOfBand) {
       path_.status = PathStatus::kUnreachable;
       path_.message =
           "no route within the altitude band joins the start and the goal";
       path_.failure = {.cause = Failure::Cause::kAltitude};
     } else {
       path_.status = PathStatus::kBudgetExhausted;
-      path_.message =
-          finder_.spent() == request_.max_expansions
-              ? absl::StrCat("the budget of ", request_.max_expansions,
-                             " expansions is spent")
-              : absl::StrCat("a search with these options stops after ",
-                             limits::kCellExpansions, " expansions");
+      path_.message = absl::StrCat("the budget of ", request_.max_expansions,
+                                   " expansions is spent");
     }
     if (request_.allow_partial) {
       path_.status = PathStatus::kPartial;

@@ -6,9 +6,9 @@
 
 namespace airlane {
 
-// Answers a valid request from its start to its `goal` with a polyline. It
-// leaves the other goals, via points, volumes, margin and curve to its caller.
-// `line` is scratch memory. Fails only if interrupted.
+// Answers a valid request, with a budget, from its start to its `goal` with a
+// polyline. It leaves the other goals, via points, volumes, margin and curve to
+// its caller. `line` is scratch memory. Fails only if interrupted.
 absl::StatusOr<Path> FindLeg(const LegSetting& setting,
                              const PathRequest& request, RouteFinder& finder,
                              Line& line);

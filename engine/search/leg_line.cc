@@ -41,7 +41,7 @@ std::vector<Vec3> PointsOfLeg(const LegSetting& setting,
                               const PathRequest& request, const PathEnd& start,
                               const PathEnd* goal, Line& line) {
   const Map& map = setting.snapshot.map();
-  const View& view = setting.space.view;
+  const View& view = setting.view;
   const bool keeps_start = start.is_in_free_voxel();
   const bool keeps_goal = goal != nullptr && goal->is_in_free_voxel();
   if (keeps_start) {

@@ -8,8 +8,7 @@ void MixedGraph::VisitNeighbours(const Box& cell, Visit visit) {
   if (cell.is_slab()) {
     for (const Gate& gate : ground_.GatesOf(cell)) visit(gate.into);
   } else {
-    air_.ForEachNeighbour(cell,
-                          [&](const Neighbour& next) { visit(*next.box); });
+    air_.ForEachNeighbour(cell, visit);
   }
   perches_.ForEachJoined(cell, visit);
 }

@@ -58,10 +58,10 @@ class MixedRoute {
     path_.start_snapped = start->moved;
     path_.goal_snapped = goal->moved;
 
-    MixedGraph graph(grid_, setting_.air.view, setting_.ground,
-                     request_.mixed_costs, goal->place);
-    search.Begin(&setting_.air.view, start->place, Target{goal->place},
-                 kMixedCost, {&graph, &graph});
+    MixedGraph graph(grid_, setting_.air, setting_.ground, request_.mixed_costs,
+                     goal->place);
+    search.Begin(&setting_.air, start->place, Target{goal->place}, kMixedCost,
+                 {&graph, &graph});
     AIRLANE_ASSIGN_OR_RETURN(const State state,
                              search.Continue(budget(), setting_.interrupt));
     path_.expansions = search.expansions();
@@ -80,13 +80,9 @@ class MixedRoute {
   }
 
  private:
-  uint32_t budget() const {
-    return request_.max_expansions == 0
-               ? limits::kCellExpansions
-               : std::min(request_.max_expansions, limits::kCellExpansions);
-  }
+  uint32_t budget() const { return request_.max_expansions; }
 
-  double radius() const { return setting_.air.view.layer().radius(); }
+  double radius() const { return setting_.air.layer().radius(); }
 
   Path Blocked(Failure::End end, const Vec3& point) const {
     Path path;
@@ -99,8 +95,7 @@ class MixedRoute {
   std::optional<MixedEnd> Locate(const Vec3& point) const {
     const GridPoint in_grid = grid_.ToGrid(point);
     const Interrupt interrupt = setting_.interrupt;
-    const std::optional<Place> air =
-        PlaceAt(setting_.air.view.tree(), {}, in_grid);
+    const std::optional<Place> air = PlaceAt(setting_.air.tree(), {}, in_grid);
     if (air && !setting_.ground.Under(in_grid, 1, kInset)) {
       return MixedEnd{*air, point};
     }

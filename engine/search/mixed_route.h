@@ -10,7 +10,7 @@ namespace airlane {
 
 struct MixedSetting {
   const Snapshot& snapshot;
-  const Space& air;
+  const View& air;
   const Ground& ground;
   FindPolyline fly;
   FindPolyline walk;

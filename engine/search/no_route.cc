@@ -20,10 +20,18 @@ Failure::End ShutInByLevel(const Map& map, const View& view, const Place& start,
                                         : Failure::End::kGoal;
 }
 
+// Of two ends that obstacles keep apart, the one with far less room, if any.
+Failure::End ShutInByBarrier(double start_volume, double goal_volume) {
+  constexpr double kFarLess = 0.125;
+  if (start_volume < kFarLess * goal_volume) return Failure::End::kStart;
+  if (goal_volume < kFarLess * start_volume) return Failure::End::kGoal;
+  return Failure::End::kNone;
+}
+
 // A line between the two through the level without its obstacles.
 Line BareLine(const LegSetting& setting, const Place& start, const Place& goal,
               RouteFinder& finder) {
-  const View bare(setting.space.view.layer());
+  const View bare(setting.view.layer());
   Line line = {start.point, goal.point};
   if (InSight(bare.tree(), start.point, goal.point)) return line;
   const auto in_bare = [&](const Place& place) {
@@ -44,34 +52,34 @@ Line BareLine(const LegSetting& setting, const Place& start, const Place& goal,
 void ExplainNoRoute(const LegSetting& setting, const PathRequest& request,
                     const Place& start, const Place& goal, RouteFinder& finder,
                     Path& path) {
-  const View& view = setting.space.view;
-  const Connectivity& connectivity = setting.space.connectivity;
+  const View& view = setting.view;
   const Diagnosis diagnosis(
       {setting.snapshot, request.ignore, request.forbidden_zones},
       view.layer().radius(), path);
-  if (!view.SameComponent(start.box, goal.box)) {
+  if (view.ComponentOf(start.box) != view.ComponentOf(goal.box)) {
     diagnosis.ApartByLevel(
         ShutInByLevel(setting.snapshot.map(), view, start, goal), "route");
     return;
   }
 
-  const Box* shut_in = connectivity.ShutIn(view, start.box, goal.box);
+  const auto regions = RegionTree::Of(view.tree(), setting.interrupt);
+  if (!regions.ok()) return;  // The caller sees the interrupt too.
+  const RegionTree::Handle home = regions->ComponentAt(start.box.voxels.lo);
   Octree::Cursor cursor(view.tree());
-  Box last = start.box;  // Known to be within reach.
+  VoxelBox reached = start.box.voxels;
   const auto reaches = [&](const GridPoint& point) -> std::optional<bool> {
+    if (reached.Contains(Voxel(point))) return true;
     const std::optional<Box> box = cursor.BoxAt(Voxel(point));
     if (!box) return std::nullopt;
-    const Box before = std::exchange(last, *box);
-    return box->key() == before.key() ||
-           box->voxels.SharesFaceWith(before.voxels) ||
-           connectivity.Connects(view, before, *box, setting.interrupt)
-               .value_or(false);
+    if (regions->ComponentAt(box->voxels.lo) != home) return false;
+    reached = box->voxels;
+    return true;
   };
-  diagnosis.ApartByBarrier(shut_in == nullptr      ? Failure::End::kNone
-                           : shut_in == &start.box ? Failure::End::kStart
-                                                   : Failure::End::kGoal,
-                           "route", BareLine(setting, start, goal, finder),
-                           reaches);
+  diagnosis.ApartByBarrier(
+      ShutInByBarrier(
+          regions->VolumeOf(home),
+          regions->VolumeOf(regions->ComponentAt(goal.box.voxels.lo))),
+      "route", BareLine(setting, start, goal, finder), reaches);
 }
 
 }  // namespace airlane

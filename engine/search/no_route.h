@@ -6,8 +6,7 @@
 namespace airlane {
 
 // Makes `path` unreachable, and says which of two places that do not connect is
-// shut in, and by what. The answer depends on the view alone, not on what
-// earlier searches have learnt. It begins `finder` anew.
+// shut in, and by what. It begins `finder` anew.
 void ExplainNoRoute(const LegSetting& setting, const PathRequest& request,
                     const Place& start, const Place& goal, RouteFinder& finder,
                     Path& path);

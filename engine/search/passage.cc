@@ -1,13 +1,10 @@
 #include "engine/search/passage.h"
 
 #include <algorithm>
-#include <optional>
 #include <utility>
-#include <vector>
 
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
-#include "engine/search/joiner.h"
 #include "engine/search/landmark_guide.h"
 #include "engine/search/splice.h"
 
@@ -17,12 +14,7 @@ namespace {
 using Outcome = RouteFinder::Outcome;
 using Zones = RouteFinder::Zones;
 
-// The expansions after which it is worth asking whether there is a route.
-constexpr uint32_t kLongSearch = 256;
-
-// How many times as long detours may make the route through the bare level, and
-// an earlier path. A search of the whole would often do no better for either.
-constexpr double kLongestMend = 1.01;
+// How many times as long detours may make an earlier path.
 constexpr double kLongestRepath = 1.05;
 
 // How many times the least length a repath may be, if its ends have shifted.
@@ -30,86 +22,59 @@ constexpr double kLongestRepath = 1.05;
 constexpr double kLongestShifted = 1.15;
 
 // A toll, as a share of the length, that is not worth another search.
-constexpr double kTrifle = 1e-3;
+constexpr double kNegligibleToll = 1e-3;
 
-class Passage {
+class PassageFinder {
  public:
-  Passage(const LegSetting& setting, const Place& start, const Target& target,
-          Precedents& precedents, RouteFinder& finder, Line& line)
-      : view_(setting.space.view),
-        connectivity_(setting.space.connectivity),
+  PassageFinder(const LegSetting& setting, const Place& start,
+                const Target& target, RouteFinder& finder, Line& line)
+      : setting_(setting),
+        view_(setting.view),
         tolls_(setting.tolls),
-        interrupt_(setting.interrupt),
         start_(start),
         target_(target),
-        precedents_(precedents),
         finder_(finder),
-        line_(line) {
-    if (precedents.group != nullptr) {
-      joiner_.emplace(*precedents.group, view_.tree(), target);
-    }
-  }
+        line_(line) {}
 
-  absl::StatusOr<Outcome> FindLine() {
+  absl::StatusOr<Passage> Find(const EarlierPath& earlier) {
+    Passage passage;
     if (finder_.options() != SearchOptions()) {
-      return Search(tolls_.empty() ? Zones::kOverlooked : Zones::kPriced);
+      AIRLANE_ASSIGN_OR_RETURN(
+          passage.outcome,
+          Search(tolls_.empty() ? Zones::kOverlooked : Zones::kPriced));
+      return passage;
     }
-    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindShortLine());
-    if (joiner_ && outcome == Outcome::kArrived) {
-      precedents_.used = joiner_->Complete(line_);
+
+    line_ = {start_.point, target_.place.point};
+    if (!InSight(view_.tree(), line_[0], line_[1])) {
+      passage.reused = JoinGroup() || MendEarlierPath(earlier);
+      if (!passage.reused) {
+        AIRLANE_ASSIGN_OR_RETURN(passage.outcome, Search(Zones::kOverlooked));
+        if (passage.outcome != Outcome::kArrived) return passage;
+        if (setting_.group != nullptr) setting_.group->routes.Add(line_);
+      }
     }
+
     // Pricing zones is slow, and most routes pass none.
-    if (outcome != Outcome::kArrived || tolls_.Along(line_) == 0) {
-      return outcome;
-    }
-    precedents_.used = false;
-    return FindCheaperLine();
+    if (tolls_.Along(line_) == 0) return passage;
+    AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindCheaperLine());
+    return Passage{outcome};
   }
 
  private:
-  // A search knows what a route costs only to within a tenth or so, until it is
-  // smoothed. So the short line, the priced one and one that goes round the
-  // zones are all smoothed, and then compared.
-  absl::StatusOr<Outcome> FindCheaperLine() {
-    Line best = line_;
-    finder_.Economize(view_, target_, best);
-    for (const Zones zones : {Zones::kPriced, Zones::kShunned}) {
-      AIRLANE_ASSIGN_OR_RETURN(
-          const Outcome outcome,
-          finder_.Find(view_, start_, target_, zones, interrupt_, line_));
-      if (outcome != Outcome::kArrived) {
-        if (zones == Zones::kPriced) return outcome;
-        break;
-      }
-      const bool went_round = tolls_.Along(line_) < kTrifle * LengthOf(line_);
-      if (tolls_.CostOf(line_) < tolls_.CostOf(best)) best = line_;
-      if (went_round) break;
-    }
-    line_ = std::move(best);
-    return Outcome::kArrived;
+  bool JoinGroup() {
+    return setting_.group != nullptr &&
+           setting_.group->routes.Join(view_.tree(), start_.point,
+                                       target_.place.point, line_);
   }
 
-  // That of a group's member may end at a junction.
-  absl::StatusOr<Outcome> FindShortLine() {
-    if (SeesStraightTo(view_)) return Outcome::kArrived;
-    if (connectivity_.knows_enclosures() &&
-        !connectivity_.MayConnect(view_, start_.box, target_.place.box)) {
-      return Sealed();
-    }
-    precedents_.used =
-        joiner_ ? joiner_->JoinFrom(start_.point, line_) : MendEarlierPath();
-    if (precedents_.used) return Outcome::kArrived;
-    return SearchAfresh();
-  }
-
-  bool MendEarlierPath() {
-    const auto connects = [this] { return Connects(); };
-    const Line& earlier = precedents_.earlier;
-    if (earlier.empty() ||
-        !Splice(earlier, start_.point, target_, precedents_.shortfall, line_) ||
-        (!IsRestOf(earlier, line_) &&
+  bool MendEarlierPath(const EarlierPath& earlier) {
+    if (earlier.line.empty() ||
+        !Splice(earlier.line, start_.point, target_, earlier.shortfall,
+                line_) ||
+        (!IsRestOf(earlier.line, line_) &&
          LengthOf(line_) > kLongestShifted * LeastLength()) ||
-        !finder_.Mend(view_, kLongestRepath, connects, interrupt_, line_)) {
+        !finder_.Mend(view_, kLongestRepath, setting_.interrupt, line_)) {
       return false;
     }
     finder_.Shorten(view_, target_, line_);
@@ -127,107 +92,77 @@ class Passage {
     return std::max(guided, glm::distance(start_.point, target_.place.point));
   }
 
-  absl::StatusOr<Outcome> SearchAfresh() {
-    if (view_.has_obstacles() && !target_.band.is_limited()) {
-      if (const std::optional<Outcome> settled = Reconnoitre()) {
-        return *settled;
-      }
-    }
-    return Search(Zones::kOverlooked);
-  }
-
+  // One search shows all that the band seals off from a start. For the next
+  // such target, it is enough to go to the nearest place that it reached.
   absl::StatusOr<Outcome> Search(Zones zones) {
-    if (view_.has_obstacles() && !Connects()) return Sealed();
-    return Find(view_, start_, target_, zones, interrupt_);
-  }
-
-  // A member of a group keeps a lookout for the routes of the others.
-  absl::StatusOr<Outcome> Find(const View& view, const Place& start,
-                               const Target& target, Zones zones,
-                               Interrupt interrupt) {
-    if (!joiner_) {
-      return finder_.Find(view, start, target, zones, interrupt, line_);
-    }
-    Joiner& joiner = *joiner_;
-    const auto lookout = [&](const GridPoint& point, double travelled) {
-      return joiner.LookFrom(point, travelled);
+    std::vector<VoxelBox>* reach = setting_.band_reach;
+    const auto holds = [&](const Place& place) {
+      return std::ranges::any_of(*reach, [&](const VoxelBox& cell) {
+        return cell.Contains(Voxel(place.point));
+      });
     };
-    return finder_.Find(view, start, target, zones, interrupt, line_, lookout);
-  }
-
-  // Takes no account of the band.
-  bool Connects() {
-    if (!connected_) {
-      connected_ =
-          connectivity_
-              .Connects(view_, start_.box, target_.place.box, interrupt_)
-              .value_or(false);
-    }
-    return *connected_;
-  }
-
-  Outcome Sealed() {
-    line_.clear();
-    return Outcome::kExhausted;
-  }
-
-  // Obstacles break the sky into many boxes, yet lie on few routes. So this
-  // takes the route through the bare level and mends it, or else asks whether
-  // there is any route at all. Returns nothing unless that settles it.
-  std::optional<Outcome> Reconnoitre() {
-    const auto connects = [this] { return Connects(); };
-    const View baked(view_.layer());
-    bool arrived = true;
-    if (!SeesStraightTo(baked)) {
-      const auto in_baked = [&](const Place& place) {
-        return Place{place.point,
-                     baked.tree().BoxAt(Voxel(place.point)).value_or(Box())};
-      };
-      const Target aim{in_baked(target_.place)};
-      const auto in_vain = [&] {
-        return interrupt_() ||
-               (finder_.expanded() >= kLongSearch && !connects());
-      };
-      arrived = Find(baked, in_baked(start_), aim, Zones::kOverlooked, in_vain)
-                    .value_or(Outcome::kOutOfBudget) == Outcome::kArrived;
-      if (interrupt_()) return Sealed();
-      if (arrived &&
-          finder_.Mend(view_, kLongestMend, connects, interrupt_, line_)) {
-        return Outcome::kArrived;
+    if (reach == nullptr || !holds(start_) || holds(target_.place) ||
+        !view_.Connects(start_.box, target_.place.box, setting_.interrupt)) {
+      AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
+                               SearchFor(target_, zones));
+      if (outcome == Outcome::kOutOfBand && reach != nullptr) {
+        *reach = finder_.ReachedCells();
       }
+      return outcome;
     }
-    if (!connects()) return Sealed();
-    if (arrived) return std::nullopt;
-    KeepClearPart(view_.tree(), line_);
-    return Outcome::kOutOfBudget;
+    const GridPoint& goal = target_.place.point;
+    const VoxelBox nearest =
+        std::ranges::min(*reach, {}, [&](const VoxelBox& cell) {
+          return LengthSquared(target_.band.NearestIn(cell, goal) - goal);
+        });
+    const Place place{target_.band.NearestIn(nearest, goal), {nearest}};
+    AIRLANE_RETURN_IF_ERROR(SearchFor({place, target_.band}, zones).status());
+    return Outcome::kOutOfBand;
   }
 
-  // Leaves that line in line_.
-  bool SeesStraightTo(const View& view) {
-    line_ = {start_.point, target_.place.point};
-    return InSight(view.tree(), line_[0], line_[1]);
+  absl::StatusOr<Outcome> SearchFor(const Target& target, Zones zones) {
+    return finder_.Find(view_, start_, target, zones, setting_.interrupt,
+                        line_);
   }
 
+  // A search knows what a route costs only to within a tenth or so, until it is
+  // smoothed. So the short line, the priced one and one that goes round the
+  // zones are all smoothed, and then compared.
+  absl::StatusOr<Outcome> FindCheaperLine() {
+    Line best = line_;
+    finder_.Economize(view_, target_, best);
+    for (const Zones zones : {Zones::kPriced, Zones::kShunned}) {
+      AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
+                               SearchFor(target_, zones));
+      if (outcome != Outcome::kArrived) {
+        if (zones == Zones::kPriced) return outcome;
+        break;
+      }
+      const bool went_round =
+          tolls_.Along(line_) < kNegligibleToll * LengthOf(line_);
+      if (tolls_.CostOf(line_) < tolls_.CostOf(best)) best = line_;
+      if (went_round) break;
+    }
+    line_ = std::move(best);
+    return Outcome::kArrived;
+  }
+
+  const LegSetting& setting_;
   const View& view_;
-  const Connectivity& connectivity_;
   const Tolls& tolls_;
-  Interrupt interrupt_;
   const Place& start_;
   const Target& target_;
-  Precedents& precedents_;
   RouteFinder& finder_;
   Line& line_;
-  std::optional<bool> connected_;
-  std::optional<Joiner> joiner_;  // For a member of a group.
 };
 
 }  // namespace
 
-absl::StatusOr<Outcome> FindPassage(const LegSetting& setting,
+absl::StatusOr<Passage> FindPassage(const LegSetting& setting,
                                     const Place& start, const Target& target,
-                                    Precedents& precedents, RouteFinder& finder,
-                                    Line& line) {
-  return Passage(setting, start, target, precedents, finder, line).FindLine();
+                                    const EarlierPath& earlier,
+                                    RouteFinder& finder, Line& line) {
+  return PassageFinder(setting, start, target, finder, line).Find(earlier);
 }
 
 }  // namespace airlane

@@ -1,6 +1,8 @@
 // Chooses the searches that lead from one place to a target.
 #pragma once
 
+#include <vector>
+
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
 #include "engine/search/group.h"
@@ -12,26 +14,33 @@ namespace airlane {
 // What all the legs of one request have in common.
 struct LegSetting {
   const Snapshot& snapshot;
-  const Space& space;
+  const View& view;
   const Tolls& tolls;
   Interrupt interrupt;
   Group* group = nullptr;  // Null for a request on its own.
   bool explains = true;    // Whether to work out what seals a route.
+
+  // Where to keep all that a start can reach within the altitude band, once a
+  // search has been through it. Null if no later leg could use that.
+  std::vector<VoxelBox>* band_reach = nullptr;
 };
 
-// What may spare a passage its search.
-struct Precedents {
-  Line earlier{};
-  double shortfall = 0;  // How far from the target that was meant to stop.
-  GroupRoutes* group = nullptr;  // It is told of each route that is found.
-  bool used = false;
+// A path that the request can reuse instead of searching.
+struct EarlierPath {
+  Line line{};
+  double shortfall = 0;  // How far from the target it was meant to stop.
 };
 
-// Leaves a line as RouteFinder::Find() does, or none if the target proves to be
-// sealed off without a search. An interrupt may look like that too, so it must
-// stay true once it is.
-absl::StatusOr<RouteFinder::Outcome> FindPassage(
-    const LegSetting& setting, const Place& start, const Target& target,
-    Precedents& precedents, RouteFinder& finder, Line& line);
+struct Passage {
+  RouteFinder::Outcome outcome = RouteFinder::Outcome::kArrived;
+  bool reused = false;  // The earlier path, or a route of the group.
+};
+
+// Stores a line in `line` as RouteFinder::Find() does. Fails only if
+// interrupted.
+absl::StatusOr<Passage> FindPassage(const LegSetting& setting,
+                                    const Place& start, const Target& target,
+                                    const EarlierPath& earlier,
+                                    RouteFinder& finder, Line& line);
 
 }  // namespace airlane

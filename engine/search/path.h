@@ -53,7 +53,8 @@ struct PathRequest {
   // the goal from there. The goal may then be blocked.
   double goal_tolerance = 0;
 
-  // The most cells that the searches may expand. Zero sets no limit.
+  // The most cells that the searches may expand. Zero leaves that to the
+  // Pathfinder's own limit.
   uint32_t max_expansions = 0;
 
   // Asks for a path towards the goal where there is none all the way.

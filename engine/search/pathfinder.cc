@@ -23,7 +23,9 @@ absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
                                       const PathRequest& request,
                                       Interrupt interrupt, Cause cause) {
   const auto began = std::chrono::steady_clock::now();
-  absl::StatusOr<Path> path = Answer(snapshot, request, interrupt, cause);
+  absl::StatusOr<Path> path =
+      Answer(snapshot, WithBudget(request), interrupt, cause);
+  Trim();
   if (absl::IsCancelled(path.status())) return path;
   if (!path.ok()) path = Path{.message = std::string(path.status().message())};
   path->revision = snapshot.revision();
@@ -33,7 +35,22 @@ absl::StatusOr<Path> Pathfinder::Find(const Snapshot& snapshot,
 
 absl::StatusOr<std::vector<Path>> Pathfinder::FindGroup(
     const Snapshot& snapshot, const GroupRequest& group, Interrupt interrupt) {
-  return FindMembers(snapshot, group, finder_, line_, interrupt);
+  auto paths = FindMembers(snapshot, {group.starts, WithBudget(group.each)},
+                           finder_, line_, interrupt);
+  Trim();
+  return paths;
+}
+
+PathRequest Pathfinder::WithBudget(PathRequest request) const {
+  if (request.max_expansions == 0 || request.max_expansions > max_expansions_) {
+    request.max_expansions = max_expansions_;
+  }
+  return request;
+}
+
+void Pathfinder::Trim() {
+  finder_.Trim();
+  walk_finder_.search().Trim();
 }
 
 absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
@@ -45,8 +62,8 @@ absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
     return AnswerOnFoot(snapshot, request, layer, interrupt);
   }
   const Tolls tolls(snapshot, request.zone_costs);
-  const auto space_avoiding = [&](const VolumeSet& volumes) {
-    return snapshot.SpaceFor(
+  const auto view_avoiding = [&](const VolumeSet& volumes) {
+    return snapshot.ViewFor(
         {layer, request.ignore, request.forbidden_zones, volumes}, interrupt);
   };
   const double snap_reach =
@@ -54,12 +71,15 @@ absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
                 request.snap_distance);
   const auto find = [&](const PathRequest& each,
                         const VolumeSet& avoided) -> absl::StatusOr<Path> {
-    AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, space_avoiding(avoided));
-    const LegSetting setting{.snapshot = snapshot,
-                             .space = *space,
-                             .tolls = tolls,
-                             .interrupt = interrupt,
-                             .explains = cause == Cause::kNamed};
+    AIRLANE_ASSIGN_OR_RETURN(const ViewPtr view, view_avoiding(avoided));
+    std::vector<VoxelBox> band_reach;
+    const LegSetting setting{
+        .snapshot = snapshot,
+        .view = *view,
+        .tolls = tolls,
+        .interrupt = interrupt,
+        .explains = cause == Cause::kNamed,
+        .band_reach = each.other_goals.empty() ? nullptr : &band_reach};
     return FindItinerary(each, snap_reach, [&](const PathRequest& leg) {
       return FindLeg(setting, leg, finder_, line_);
     });
@@ -70,9 +90,9 @@ absl::StatusOr<Path> Pathfinder::Answer(const Snapshot& snapshot,
   if (path.points.empty()) {
     path.cost = 0;
   } else if (AsksForShaping(request) || request.max_volumes != 0) {
-    AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, space_avoiding({}));
+    AIRLANE_ASSIGN_OR_RETURN(const ViewPtr view, view_avoiding({}));
     AIRLANE_RETURN_IF_ERROR(ShapePath(
-        {snapshot, *space, tolls, interrupt}, request,
+        {snapshot, *view, tolls, interrupt}, request,
         [&](const PathRequest& each) { return find(each, {}); }, path));
   }
   return path;
@@ -102,17 +122,17 @@ absl::StatusOr<Path> Pathfinder::AnswerOnFoot(const Snapshot& snapshot,
   }
 
   AIRLANE_ASSIGN_OR_RETURN(
-      const SpacePtr space,
-      snapshot.SpaceFor({layer, request.ignore, request.forbidden_zones},
-                        interrupt));
+      const ViewPtr view,
+      snapshot.ViewFor({layer, request.ignore, request.forbidden_zones},
+                       interrupt));
   const Tolls tolls(snapshot, {});
   const auto fly = [&](const PathRequest& leg) {
-    return FindLeg({snapshot, *space, tolls, sticky}, leg, finder_, line_);
+    return FindLeg({snapshot, *view, tolls, sticky}, leg, finder_, line_);
   };
   return sticky.Unless(
       FindItinerary(request, snap_reach, [&](const PathRequest& leg) {
-        return FindMixedRoute({snapshot, *space, ground, fly, walk, sticky},
-                              leg, walk_finder_.search());
+        return FindMixedRoute({snapshot, *view, ground, fly, walk, sticky}, leg,
+                              walk_finder_.search());
       }));
 }
 

@@ -24,7 +24,11 @@ class Pathfinder {
   // the same but may lack its message and its failure.
   enum class Cause { kNamed, kNotNeeded };
 
-  explicit Pathfinder(const SearchCost& cost = {}) : finder_(cost) {}
+  // No request gets more than `max_expansions`, whatever it asks for. That
+  // bounds its time, and its memory at about 600 bytes an expansion.
+  explicit Pathfinder(const SearchCost& cost = {},
+                      uint32_t max_expansions = limits::kExpansions)
+      : finder_(cost), max_expansions_(max_expansions) {}
 
   // A wrong request gets the status kInvalid.
   Path Find(const Snapshot& snapshot, const PathRequest& request);
@@ -45,6 +49,10 @@ class Pathfinder {
   WalkFinder& walk_finder() { return walk_finder_; }
 
  private:
+  // The same request, with a budget that is neither 0 nor above the limit.
+  PathRequest WithBudget(PathRequest request) const;
+  void Trim();
+
   // These fail with INVALID_ARGUMENT or CANCELLED.
   absl::StatusOr<Path> Answer(const Snapshot& snapshot,
                               const PathRequest& request, Interrupt interrupt,
@@ -56,6 +64,7 @@ class Pathfinder {
   RouteFinder finder_;
   WalkFinder walk_finder_;
   Line line_;
+  uint32_t max_expansions_;
 };
 
 }  // namespace airlane

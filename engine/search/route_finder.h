@@ -1,13 +1,12 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
-#include <optional>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
+#include "engine/base/limits.h"
+#include "engine/search/coarse_route.h"
 #include "engine/search/corridor_search.h"
 #include "engine/search/search_options.h"
 #include "engine/search/string_puller.h"
@@ -19,8 +18,6 @@ namespace airlane {
 // budget. It reuses its memory. One thread at a time.
 class RouteFinder {
  public:
-  static constexpr uint32_t kNoLimit = std::numeric_limits<uint32_t>::max();
-
   // A Trace, in grid space.
   struct Record {
     std::vector<VoxelBox> cells;
@@ -28,53 +25,48 @@ class RouteFinder {
   };
 
   // How one leg's searches go. What it points to must outlast them.
-  struct Manner {
-    uint32_t budget = kNoLimit;
+  struct Settings {
+    uint32_t budget = limits::kExpansions;
     const SearchOptions* options = nullptr;
     const Tolls* tolls = nullptr;
     bool roomy = false;        // See Leeway.
     Record* record = nullptr;  // Null for none.
   };
 
-  enum class Outcome { kArrived, kOutOfBudget, kExhausted };
+  enum class Outcome {
+    kArrived,
+    kOutOfBudget,
+    kOutOfBand,  // Every route leaves the target's band.
+    kSealed,     // There is no route at all.
+  };
   enum class Zones {
     kOverlooked,
     kPriced,
     kShunned,  // A brief search for a way round them. Its line is priced.
   };
 
-  // Is shown, now and then, a clear point that a search has reached and how far
-  // it came. It may name a point in sight of that one, to take for the target.
-  using Lookout = absl::FunctionRef<std::optional<GridPoint>(
-      const GridPoint& point, double travelled)>;
-
   explicit RouteFinder(const SearchCost& cost) : cost_(cost) {}
 
-  void Begin(const Manner& manner) {
-    manner_ = manner;
+  void Begin(const Settings& settings) {
+    settings_ = settings;
     spent_ = 0;
   }
-  const SearchOptions& options() const { return *manner_.options; }
+  const SearchOptions& options() const { return *settings_.options; }
   uint32_t spent() const { return spent_; }
 
-  // By the search that is running, for its interrupt to read.
-  uint32_t expanded() const { return search_.expansions(); }
-
-  // Unless it arrives, `line` leads as near to the target as the search got.
-  // Fails only if interrupted. A lookout needs the default options, and the
-  // zones overlooked.
+  // Unless it arrives or the target is sealed off, `line` leads as near to the
+  // target as the search got. Fails only if interrupted.
   absl::StatusOr<Outcome> Find(const View& view, const Place& start,
                                const Target& target, Zones zones,
-                               Interrupt interrupt, Line& line,
-                               std::optional<Lookout> lookout = {});
+                               Interrupt interrupt, Line& line);
+
+  // After kOutOfBand, all the space that the start can reach within the band.
+  std::vector<VoxelBox> ReachedCells() const;
 
   // Gives each stretch of `line` that is blocked in `view` a detour, and
   // returns true, if they are all quick to find and make it at most `longest`
-  // times as long. Before a detour to the very end, it asks whether that
-  // `may_be_reached`.
-  bool Mend(const View& view, double longest,
-            absl::FunctionRef<bool()> may_be_reached, Interrupt interrupt,
-            Line& line);
+  // times as long.
+  bool Mend(const View& view, double longest, Interrupt interrupt, Line& line);
 
   // Takes the slack out of a clear line to the target.
   void Shorten(const View& view, const Target& target, Line& line);
@@ -82,24 +74,20 @@ class RouteFinder {
   // Lowers what a clear line to the target costs among the zones.
   void Economize(const View& view, const Target& target, Line& line) const;
 
- private:
-  // Where a lookout has ended a search.
-  struct Sighting {
-    uint32_t visit;
-    GridPoint from;  // In that visit's box.
-    GridPoint end;
-  };
+  // Frees what a rare, huge search has left.
+  void Trim();
 
-  // Leaves what it found in corridor_, entries_ and sighting_.
+ private:
+  using State = CorridorSearch::State;
+
+  // Leaves what it found in corridor_ and entries_.
   absl::StatusOr<Outcome> Search(const View& view, const Place& start,
                                  const Target& target, const SearchCost& cost,
-                                 const SearchTerms& terms,
-                                 uint32_t most_expansions, Interrupt interrupt,
-                                 std::optional<Lookout> lookout = {});
+                                 SearchTerms terms, uint32_t most_expansions,
+                                 Interrupt interrupt);
 
-  // From the bulkiest box that the search has entered since visit `first`.
-  std::optional<Sighting> LookOut(Lookout lookout, const Band& band,
-                                  uint32_t first) const;
+  // Lets search_ go on for up to that many expansions, and counts them.
+  absl::StatusOr<State> Continue(uint32_t expansions, Interrupt interrupt);
 
   // For the line through that corridor.
   Leeway LeewayOf(const View& view, const Place& start, const Target& target,
@@ -110,17 +98,14 @@ class RouteFinder {
   void Smooth(const Leeway& leeway, const Tolls* tolls, Line& line);
 
   CorridorSearch search_;
+  CoarseRoute coarse_route_;
   StringPuller puller_;
   std::vector<VoxelBox> corridor_;
   Line entries_;
-  std::optional<Sighting> sighting_;
   Line mended_;
   SearchCost cost_;
-  Manner manner_;
+  Settings settings_;
   uint32_t spent_ = 0;
 };
-
-// Cuts a line off before its first blocked segment, but leaves it two points.
-void KeepClearPart(const Octree& tree, Line& line);
 
 }  // namespace airlane

@@ -11,7 +11,8 @@ struct SearchCost {
   float landmark_weight = 1.1F;
 
   // Replaces `landmark_weight` when the landmarks show, from the very start,
-  // that the route must wind. Such routes have few alternatives to weigh.
+  // that the route is long and must wind. Such routes have few alternatives to
+  // weigh.
   float winding_weight = 1.3F;
 
   // Boxes of Bulk::kSpeck also get this weight, so the search tries the open
@@ -21,7 +22,7 @@ struct SearchCost {
   // A search that runs long is combing a surface of tiny boxes that all look
   // alike. After `patience` expansions, and each time that count quadruples,
   // its weights grow by `haste_step`, up to `most_haste` times their first
-  // values. A route that must wind gets a quarter of the patience, and a
+  // values. A long, winding route gets a quarter of the patience, and a
   // patience of 0 keeps the weights fixed.
   uint32_t patience = 224;
   float haste_step = 1.25F;

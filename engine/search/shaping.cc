@@ -33,15 +33,14 @@ class Shaper {
                      ? VolumeSet()
                      : VolumesAlong(map_.grid().plan(), path.points)),
         airspace_{
-            setting.space.view.tree(),
+            setting.view.tree(),
             band_,
             {setting.snapshot, request.ignore, request.forbidden_zones},
             setting.tolls,
             volume_test_,
             request.radius.value_or(map_.layers().front().radius()) / voxel_,
             request.margin / voxel_,
-            LeavesFreeVoxels(setting.space.view.tree(), map_.grid(),
-                             path.points),
+            LeavesFreeVoxels(setting.view.tree(), map_.grid(), path.points),
             setting.interrupt},
         path_(path) {}
 
@@ -96,13 +95,13 @@ class Shaper {
   // To the same via points and the same end, with what is left of the budget.
   std::optional<Anchors> RouteFrom(const GridPoint& point, FindPolyline find) {
     const uint32_t budget = request_.max_expansions;
-    if (budget != 0 && path_.expansions >= budget) return std::nullopt;
+    if (path_.expansions >= budget) return std::nullopt;
     PathRequest again{
         .start = InWorld(map_, request_.altitude, {point}).front(),
         .goal = path_.points.back(),
         .radius = request_.radius,
         .snap_distance = 0,
-        .max_expansions = budget == 0 ? 0 : budget - path_.expansions,
+        .max_expansions = budget - path_.expansions,
         .ignore = request_.ignore,
         .forbidden_zones = request_.forbidden_zones,
         .altitude = request_.altitude,
@@ -196,7 +195,7 @@ absl::Status ShapePath(const LegSetting& setting, const PathRequest& request,
                        FindPolyline find, Path& path) {
   bool fired = false;
   const auto sticky = [&] { return fired = fired || setting.interrupt(); };
-  const LegSetting watched{setting.snapshot, setting.space, setting.tolls,
+  const LegSetting watched{setting.snapshot, setting.view, setting.tolls,
                            sticky};
   Shaper(watched, request, path).Run(find);
   return sticky() ? absl::CancelledError("search interrupted")

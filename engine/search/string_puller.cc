@@ -8,9 +8,6 @@ namespace {
 // A corner is not worth a sight test for less than this share of the path.
 constexpr double kWorthwhileGain = 1.5e-4;
 
-// The same for PullOnward(), whose line is only the first part of a path.
-constexpr double kOnwardGain = 3e-3;
-
 double LengthVia(const GridPoint& from, const GridPoint& via,
                  const GridPoint& to) {
   return glm::distance(from, via) + glm::distance(via, to);
@@ -55,8 +52,7 @@ void Bevel(const Leeway& leeway, const GridPoint& corner, const GridPoint& next,
   line.push_back(corner);
 }
 
-}  // namespace
-
+// Moves a corner inward along each of its legs.
 GridPoint SlideCorner(const Leeway& leeway, const GridPoint& before,
                       const GridPoint& corner, const GridPoint& after,
                       double least_gain) {
@@ -64,21 +60,16 @@ GridPoint SlideCorner(const Leeway& leeway, const GridPoint& before,
                before, least_gain);
 }
 
+}  // namespace
+
 Line& StringPuller::Pull(const Leeway& leeway,
                          std::span<const VoxelBox> corridor) {
-  Thread(leeway, corridor, leeway.end());
+  string_.Pull(leeway.start(), corridor, leeway.end(), leeway.inset());
+  LayOut(leeway, corridor);
+  SkipBends(leeway);
   const double least_gain = LengthOf(points_) * kWorthwhileGain;
   SlideCorners(leeway, least_gain);
   BevelCorners(leeway, least_gain);
-  return points_;
-}
-
-Line& StringPuller::PullOnward(const Leeway& leeway,
-                               std::span<const VoxelBox> corridor,
-                               const GridPoint& exit) {
-  Thread(leeway, corridor, exit);
-  points_.push_back(leeway.end());
-  SlideCorners(leeway, LengthOf(points_) * kOnwardGain);
   return points_;
 }
 
@@ -88,77 +79,24 @@ void StringPuller::Shorten(const Leeway& leeway, Line& line) {
   points_.swap(line);
 }
 
-// Leaves a clear line through the corridor in points_.
-void StringPuller::Thread(const Leeway& leeway,
-                          std::span<const VoxelBox> corridor,
-                          const GridPoint& end) {
-  portals_.clear();
-  for (size_t i = 1; i < corridor.size(); ++i) {
-    portals_.emplace_back(corridor[i - 1], corridor[i], leeway.inset());
-  }
-  Relax(leeway.start(), end);
-  LayOut(leeway, corridor);
-  SkipBends(leeway);
-}
-
-// Finds a short line through the portals, without leaving the corridor.
-void StringPuller::Relax(const GridPoint& start, const GridPoint& end) {
-  crossings_.assign(portals_.size() + 2, start);
-  crossings_.back() = end;
-  bends_ = {0};
-  Tighten(0, crossings_.size() - 1);
-
-  // Each bend was placed before its neighbours were known, so place it again.
-  old_bends_.swap(bends_);
-  for (size_t i = 1; i + 1 < old_bends_.size(); ++i) {
-    portals_[old_bends_[i] - 1].Cross(crossings_[old_bends_[i - 1]],
-                                      crossings_[old_bends_[i + 1]],
-                                      crossings_[old_bends_[i]]);
-  }
-  bends_ = {0};
-  for (size_t i = 1; i < old_bends_.size(); ++i) {
-    Tighten(old_bends_[i - 1], old_bends_[i]);
-  }
-}
-
-// Lays a straight line between two crossings, bends it at the portal that it
-// misses by most, and goes on with both halves.
-void StringPuller::Tighten(size_t first, size_t last) {
-  for (pending_ = {last}; !pending_.empty();) {
-    const GridPoint from = crossings_[first];
-    const GridPoint to = crossings_[pending_.back()];
-    size_t worst = first;
-    double longest = glm::distance(from, to) + kRounding * kRounding;
-    for (size_t i = first + 1; i < pending_.back(); ++i) {
-      const double length = portals_[i - 1].Cross(from, to, crossings_[i]);
-      worst = length > longest ? i : worst;
-      longest = std::max(longest, length);
-    }
-    if (worst != first) {
-      pending_.push_back(worst);
-    } else {
-      first = bends_.emplace_back(pending_.back());
-      pending_.pop_back();
-    }
-  }
-}
-
 // Each box gets its own copy of the points at which the line enters and leaves
 // it, moved just inside. Every segment then lies well within one box, or passes
 // squarely through one portal.
 void StringPuller::LayOut(const Leeway& leeway,
                           std::span<const VoxelBox> corridor) {
-  points_ = {crossings_.front()};
+  const Line& crossings = string_.crossings();
+  points_ = {crossings.front()};
   for (size_t i = 0; i < corridor.size(); ++i) {
-    points_.push_back(leeway.Within(corridor[i], crossings_[i]));
-    points_.push_back(leeway.Within(corridor[i], crossings_[i + 1]));
+    points_.push_back(leeway.Within(corridor[i], crossings[i]));
+    points_.push_back(leeway.Within(corridor[i], crossings[i + 1]));
   }
-  points_.push_back(crossings_.back());
+  points_.push_back(crossings.back());
 }
 
 // Flies from each point to the last bend in sight.
 void StringPuller::SkipBends(const Leeway& leeway) {
-  const auto point_past = [&](size_t bend) { return 2 * bends_[bend] + 1; };
+  const std::vector<size_t>& bends = string_.bends();
+  const auto point_past = [&](size_t bend) { return 2 * bends[bend] + 1; };
   size_t kept = 0;
   size_t next_bend = 1;
   for (size_t at = 0; at + 1 < points_.size();) {
@@ -168,7 +106,7 @@ void StringPuller::SkipBends(const Leeway& leeway) {
     while (point_past(next_bend) <= at) ++next_bend;
     size_t seen = at;
     for (size_t bend = next_bend + 1;
-         bend < bends_.size() && sees(point_past(bend)); ++bend) {
+         bend < bends.size() && sees(point_past(bend)); ++bend) {
       seen = point_past(bend);
     }
     if (seen == at) {

@@ -66,9 +66,8 @@ class LimitedSearch {
     spent_ = first.expansions;
     if (first.status == PathStatus::kComplete) Branch({}, first);
     for (size_t next = 0; next < trials_.size(); ++next) {
-      const uint32_t budget = request_.max_expansions;
       if (next + 1 == limits::kVolumeSearches ||
-          (budget != 0 && spent_ >= budget)) {
+          spent_ >= request_.max_expansions) {
         gave_up_ = true;
         break;
       }
@@ -83,7 +82,7 @@ class LimitedSearch {
   absl::StatusOr<std::optional<Path>> Try(const VolumeSet& avoided) {
     PathRequest request = request_;
     request.allow_partial = false;
-    if (request.max_expansions != 0) request.max_expansions -= spent_;
+    request.max_expansions -= spent_;
     absl::StatusOr<Path> path = find_(request, avoided);
     if (absl::IsCancelled(path.status())) return path.status();
     gave_up_ =

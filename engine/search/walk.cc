@@ -162,7 +162,7 @@ class Walk {
     AIRLANE_ASSIGN_OR_RETURN(
         const State state,
         finder_.Find(ground_, start_.footing, end.footing, request_.search,
-                     budget == 0 ? ~uint32_t{0} : budget, interrupt_, line));
+                     budget, interrupt_, line));
     if (state == State::kExhausted) return absl::OkStatus();
     path_.status = status;
     path_.expansions = finder_.expansions();

@@ -92,7 +92,7 @@ std::shared_ptr<const ChunkHolds> FootholdSearch::HoldsOf(
 }
 
 void FootholdSearch::ExamineObstacles(Probe& probe) const {
-  snapshot_.DescendObstacles(probe, [&](const Obstacle& obstacle) {
+  snapshot_.obstacles().Descend(probe, [&](const Obstacle& obstacle) {
     if (obstacle.is_firm() && obstacle.InForce(query_.ignore)) {
       obstacle.solid.Examine(probe);
     }

@@ -7,20 +7,22 @@
 namespace airlane {
 
 std::vector<VoxelBox> BoxesJoinedWithin(const View& view, const Band& band,
-                                        const Place& origin, double distance) {
+                                        const Place& origin, double distance,
+                                        Interrupt interrupt) {
   std::vector<Box> reached = {origin.box};
   absl::flat_hash_set<uint64_t> seen = {origin.box.key()};
   std::vector<VoxelBox> boxes;
   while (boxes.size() < reached.size()) {
+    if (boxes.size() % 64 == 63 && interrupt()) break;
     const Box box = reached[boxes.size()];
     boxes.push_back(box.voxels);
-    view.ForEachNeighbour(box, [&](const Neighbour& next) {
-      const VoxelBox& voxels = next.box->voxels;
+    view.ForEachNeighbour(box, [&](const Box& next) {
+      const VoxelBox& voxels = next.voxels;
       if (voxels.Overlaps(band.voxels()) &&
           glm::distance(voxels.NearestInside(origin.point, 0), origin.point) <=
               distance &&
-          seen.insert(next.box->key()).second) {
-        reached.push_back(*next.box);
+          seen.insert(next.key()).second) {
+        reached.push_back(next);
       }
     });
   }

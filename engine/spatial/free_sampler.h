@@ -12,9 +12,10 @@
 namespace airlane {
 
 // The boxes that a flight from `origin` can reach without leaving those that
-// are within `distance` voxels of it.
+// are within `distance` voxels of it. Some are missing if it is interrupted.
 std::vector<VoxelBox> BoxesJoinedWithin(const View& view, const Band& band,
-                                        const Place& origin, double distance);
+                                        const Place& origin, double distance,
+                                        Interrupt interrupt);
 
 // Draws world points, uniform by volume, from the parts of some disjoint boxes
 // that lie in a region. The same arguments give the same points anywhere.

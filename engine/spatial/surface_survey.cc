@@ -89,14 +89,14 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
       const size_t walker,
       ChooseWalker(snapshot_.map().walkers(), query.walker));
   AIRLANE_ASSIGN_OR_RETURN(
-      const SpacePtr space,
-      SpaceFor({query.radius, query.ignore, query.forbidden_zones}));
+      const ViewPtr view,
+      ViewFor({query.radius, query.ignore, query.forbidden_zones}));
   AIRLANE_ASSIGN_OR_RETURN(
       const Surfaces::Ptr surfaces,
       snapshot_.SurfacesFor(query.ignore, query.forbidden_zones, interrupt_));
-  const View& air = space->view;
+  const View& air = *view;
   const std::optional<PathEnd> origin =
-      FindEnd(*space, {query.radius, query.ignore, query.forbidden_zones},
+      FindEnd(*view, {query.radius, query.ignore, query.forbidden_zones},
               query.from.value_or(query.point), query.from ? kDefaultSnap : 0);
   if (!origin) {
     return absl::InvalidArgumentError(
@@ -106,16 +106,9 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
   }
 
   const StickyInterrupt interrupt{interrupt_};
-  absl::flat_hash_map<uint64_t, bool> reachable;  // By box.
   const auto can_fly_to = [&](const GridPoint& hover) {
-    const Box box = air.tree().BoxAt(Voxel(hover)).value();
-    const auto [known, is_new] = reachable.try_emplace(box.key(), false);
-    if (is_new) {
-      known->second =
-          space->connectivity.Connects(air, origin->place.box, box, interrupt)
-              .value_or(false);
-    }
-    return known->second;
+    return air.Connects(origin->place.box,
+                        air.tree().BoxAt(Voxel(hover)).value(), interrupt);
   };
   const double spacing = query.spacing.value_or(
       std::max({2 * air.layer().radius(),

@@ -75,7 +75,7 @@ absl::StatusOr<Cast::Answer> Surveyor::Answer(const Cast& query) const {
     }
   };
   snapshot_.map().Examine(probe);
-  snapshot_.DescendObstacles(probe, [&](const Obstacle& obstacle) {
+  snapshot_.obstacles().Descend(probe, [&](const Obstacle& obstacle) {
     if (obstacle.enabled) examine(obstacle, Hit::Kind::kObstacle);
   });
   if (!query.ignore_bodies) {
@@ -93,9 +93,9 @@ absl::StatusOr<Cast::Answer> Surveyor::Answer(const Cast& query) const {
 
 absl::StatusOr<IsFree::Answer> Surveyor::Answer(const IsFree& query) const {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("point", query.point));
-  AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, SpaceFor(query.access));
+  AIRLANE_ASSIGN_OR_RETURN(const ViewPtr view, ViewFor(query.access));
   return IsFree::Answer{
-      FindEnd(*space, query.access, query.point, 0).has_value()};
+      FindEnd(*view, query.access, query.point, 0).has_value()};
 }
 
 absl::StatusOr<NearestFree::Answer> Surveyor::Answer(
@@ -103,15 +103,15 @@ absl::StatusOr<NearestFree::Answer> Surveyor::Answer(
   AIRLANE_RETURN_IF_ERROR(CheckPoint("point", query.point));
   AIRLANE_RETURN_IF_ERROR(
       CheckNotNegative("max_distance", query.max_distance.value_or(0)));
-  AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, SpaceFor(query.access));
+  AIRLANE_ASSIGN_OR_RETURN(const ViewPtr view, ViewFor(query.access));
   const Map& map = snapshot_.map();
-  const Octree& tree = space->view.tree();
+  const Octree& tree = view->tree();
   const Band band = query.access.altitude.InGrid(map);
   const GridPoint center = map.grid().ToGrid(query.point);
   const double reach = query.max_distance.value_or(kInfinity);
   NearestFree::Answer answer;
   if (const std::optional<PathEnd> end = FindEnd(
-          *space, query.access, query.point, query.same_side ? reach : 0)) {
+          *view, query.access, query.point, query.same_side ? reach : 0)) {
     answer.point = end->point;
   } else if (!query.same_side) {
     const auto any = [](const Box& /*box*/) { return true; };
@@ -152,17 +152,20 @@ absl::StatusOr<PathLength::Answer> Surveyor::Answer(
 absl::StatusOr<RandomPoints::Answer> Surveyor::Answer(
     const RandomPoints& query) const {
   AIRLANE_RETURN_IF_ERROR(Check(query));
-  AIRLANE_ASSIGN_OR_RETURN(const SpacePtr space, SpaceFor(query.access));
-  if (query.reach) return DrawWithinReach(query, *space);
+  AIRLANE_ASSIGN_OR_RETURN(const ViewPtr held, ViewFor(query.access));
+  const View& view = *held;
+  if (query.reach) return DrawWithinReach(query, view);
   const Map& map = snapshot_.map();
-  const View& view = space->view;
   const Aabb region = RegionOf(map, query);
   const PlaySpace& play = map.PlaySpaceOf(view.layer());
+  const StickyInterrupt sticky{interrupt_};
   const auto draw = [&](bool anywhere) {
+    size_t seen = 0;
     std::vector<VoxelBox> boxes;
     view.tree().ForEachBoxIn(
         map.grid().VoxelsTouching(region, view.tree().extent()),
         [&](const Box& box) {
+          if (++seen % 4096 == 0 ? sticky() : sticky.fired) return;
           if (anywhere || play.Includes(view.ComponentOf(box))) {
             boxes.push_back(box.voxels);
           }
@@ -175,16 +178,18 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::Answer(
   };
   RandomPoints::Answer answer = draw(query.anywhere);
   // A caller who names a region with none of the game in it means that region.
-  return answer.points.empty() && !query.anywhere && query.within ? draw(true)
-                                                                  : answer;
+  if (answer.points.empty() && !query.anywhere && query.within) {
+    answer = draw(true);
+  }
+  return sticky.Unless<RandomPoints::Answer>(std::move(answer));
 }
 
 absl::StatusOr<RandomPoints::Answer> Surveyor::DrawWithinReach(
-    const RandomPoints& query, const Space& space) const {
+    const RandomPoints& query, const View& view) const {
   const Map& map = snapshot_.map();
   const double distance = query.reach->distance;
   const std::optional<PathEnd> origin =
-      FindEnd(space, query.access, query.reach->center, kDefaultSnap);
+      FindEnd(view, query.access, query.reach->center, kDefaultSnap);
   if (!origin) {
     return absl::InvalidArgumentError(
         "center is not free; start from the nearest free point");
@@ -192,26 +197,26 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::DrawWithinReach(
   const Vec3& center = origin->point;
   const double link =
       glm::distance(center, map.grid().ToWorld(origin->place.point));
+  const StickyInterrupt sticky{interrupt_};
   const FreeSampler sampler(
       map.grid(),
-      BoxesJoinedWithin(space.view, query.access.altitude.InGrid(map),
-                        origin->place,
-                        (distance + link) / map.grid().voxel_size()),
+      BoxesJoinedWithin(view, query.access.altitude.InGrid(map), origin->place,
+                        (distance + link) / map.grid().voxel_size(), sticky),
       RegionOf(map, query).Clipped(Aabb{center, center}.Grown(distance)),
       query.seed);
+  AIRLANE_RETURN_IF_ERROR(sticky.status());
   absl::Status status;
-  RandomPoints::Answer answer =
-      Draw(map, space.view, query, sampler,
-           [&](const Vec3& point, const Box& /*box*/) {
-             if (!status.ok() || glm::distance(center, point) > distance) {
-               return false;
-             }
-             const absl::StatusOr<Path> path =
-                 Find(RequestFor(center, point, query.access));
-             status = interrupt_() ? Interrupted() : path.status();
-             return status.ok() && path->status == PathStatus::kComplete &&
-                    path->length <= distance;
-           });
+  RandomPoints::Answer answer = Draw(
+      map, view, query, sampler, [&](const Vec3& point, const Box& /*box*/) {
+        if (!status.ok() || glm::distance(center, point) > distance) {
+          return false;
+        }
+        const absl::StatusOr<Path> path =
+            Find(RequestFor(center, point, query.access));
+        status = interrupt_() ? Interrupted() : path.status();
+        return status.ok() && path->status == PathStatus::kComplete &&
+               path->length <= distance;
+      });
   AIRLANE_RETURN_IF_ERROR(status);
   return answer;
 }
@@ -226,21 +231,20 @@ absl::StatusOr<SpatialAnswer> Surveyor::AnswerAny(
       query);
 }
 
-absl::StatusOr<SpacePtr> Surveyor::SpaceFor(const Access& access) const {
+absl::StatusOr<ViewPtr> Surveyor::ViewFor(const Access& access) const {
   AIRLANE_ASSIGN_OR_RETURN(const size_t layer,
                            CheckAccess(snapshot_.map(), access));
-  return snapshot_.SpaceFor({layer, access.ignore, access.forbidden_zones},
-                            interrupt_);
+  return snapshot_.ViewFor({layer, access.ignore, access.forbidden_zones},
+                           interrupt_);
 }
 
-std::optional<PathEnd> Surveyor::FindEnd(const Space& space,
-                                         const Access& access,
+std::optional<PathEnd> Surveyor::FindEnd(const View& view, const Access& access,
                                          const Vec3& point,
                                          double snap_distance) const {
-  return EndFinder({snapshot_, access.ignore, access.forbidden_zones}, space,
+  return EndFinder({snapshot_, access.ignore, access.forbidden_zones}, view,
                    access.altitude,
-                   access.radius.value_or(space.view.layer().radius()),
-                   snap_distance, interrupt_)
+                   access.radius.value_or(view.layer().radius()), snap_distance,
+                   interrupt_)
       .Find(point);
 }
 

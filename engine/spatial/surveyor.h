@@ -39,10 +39,10 @@ class Surveyor {
   absl::StatusOr<SpatialAnswer> AnswerAny(const SpatialQuery& query) const;
 
  private:
-  absl::StatusOr<SpacePtr> SpaceFor(const Access& access) const;
+  absl::StatusOr<ViewPtr> ViewFor(const Access& access) const;
   absl::StatusOr<RandomPoints::Answer> DrawWithinReach(
-      const RandomPoints& query, const Space& space) const;
-  std::optional<PathEnd> FindEnd(const Space& space, const Access& access,
+      const RandomPoints& query, const View& view) const;
+  std::optional<PathEnd> FindEnd(const View& view, const Access& access,
                                  const Vec3& point, double snap_distance) const;
   absl::StatusOr<Path> Find(const PathRequest& request) const;
 

@@ -18,6 +18,10 @@ struct Prop {
   bool firm = true;   // Whether it can be stood on.
 };
 
+// Visits the props whose bounds touch a box, and perhaps a few more.
+using PropsIn =
+    absl::FunctionRef<void(const Aabb&, absl::FunctionRef<void(const Prop&)>)>;
+
 // Measures the true shapes in a rectangle of columns: between which heights
 // each column is solid, and how steep the top of that is. The order in which
 // they are added makes no difference. The grid must outlive it.

@@ -47,57 +47,85 @@ bool IsInTheOpen(const Site& site, const Octree& solids, const Column& column,
 // How many columns beyond a tile its floors depend on.
 int MarginOf(const Gait& gait) { return ErosionMargin(gait) + gait.bevel; }
 
-// Null if the walker can stand nowhere in the tile.
-FloorsPtr BuildFloors(const Site& site, const Octree& baked,
-                      const Ground& ground, const Column& tile,
-                      std::span<const Prop> props) {
+// Where the walker can stand in those columns.
+CellGrid BuildCells(const Site& site, const Octree& baked, const Ground& ground,
+                    const Rect& core, std::span<const Prop> props) {
   const Gait& gait = ground.gait();
-  const Rect core = ColumnsOf(tile);
   SpanField field(site.grid, site.axes, gait,
                   core.Grown(MarginOf(gait)).Clipped(ground.extent()));
   site.draw(field);
   for (const Prop& prop : props) field.Add(prop);
-  CellGrid cells = Erode(
+  return Erode(
       std::move(field).Floors([&](const Column& column, const FloorCell& cell) {
         return IsInTheOpen(site, baked, column, cell);
       }),
       core, gait);
+}
+
+// A tile's cells: those of `patch`, and elsewhere those of `old`, if any.
+CellGrid Patched(const Column& tile, const Tile* old, const CellGrid& patch) {
+  CellGrid cells{ColumnsOf(tile)};
+  cells.rect.ForEach([&](const Column& column) {
+    if (old != nullptr || patch.rect.Contains(column)) {
+      const auto its =
+          (patch.rect.Contains(column) ? patch : old->grid()).At(column);
+      cells.cells.insert(cells.cells.end(), its.begin(), its.end());
+    }
+    cells.EndColumn();
+  });
+  cells.starts.shrink_to_fit();
+  cells.cells.shrink_to_fit();
+  return cells;
+}
+
+// Null if there are no cells.
+FloorsPtr FloorsOf(CellGrid cells, const Ground& ground) {
   if (cells.cells.empty()) return nullptr;
-  std::vector<Slab> slabs = MergeCells(cells, gait, site.axes);
+  std::vector<Slab> slabs = MergeCells(cells, ground.gait(), ground.axes());
   return std::make_shared<const Floors>(
       Floors{std::move(cells), std::move(slabs)});
 }
 
 // Those whose floors the prop may change.
-Rect TilesNear(const Site& site, const Ground& ground, const Prop& prop) {
+Rect ColumnsNear(const Site& site, const Ground& ground, const Prop& prop) {
   const Aabb bounds = prop.bounds();
   const double margin = MarginOf(ground.gait()) + kInset;
-  return TilesOver(ground.extent().Touching(
+  return ground.extent().Touching(
       site.axes.Flat(site.grid.ToGrid(bounds.lo)) - margin,
-      site.axes.Flat(site.grid.ToGrid(bounds.hi)) + margin));
+      site.axes.Flat(site.grid.ToGrid(bounds.hi)) + margin);
 }
 
-// The dirty tiles, and the props that are near each.
-std::map<TileKey, std::vector<Prop>> DirtyTiles(const Site& site,
-                                                const Ground& ground,
-                                                std::span<const Prop> present,
-                                                std::span<const Prop> changed) {
-  std::map<TileKey, std::vector<Prop>> dirty;
+Rect TilesNear(const Site& site, const Ground& ground, const Prop& prop) {
+  return TilesOver(ColumnsNear(site, ground, prop));
+}
+
+// The dirty tiles, each with a rectangle round its dirty columns.
+std::map<TileKey, Rect> DirtyTiles(const Site& site, const Ground& ground,
+                                   std::span<const Prop> changed) {
+  std::map<TileKey, Rect> dirty;
   for (const Prop& prop : changed) {
-    TilesNear(site, ground, prop).ForEach([&](const Column& tile) {
-      dirty.try_emplace({tile.x, tile.y});
+    const Rect columns = ColumnsNear(site, ground, prop);
+    TilesOver(columns).ForEach([&](const Column& tile) {
+      const Rect part = columns.Clipped(ColumnsOf(tile));
+      Rect& all = dirty.try_emplace({tile.x, tile.y}, part).first->second;
+      all = {glm::min(all.lo, part.lo), glm::max(all.hi, part.hi)};
     });
   }
-  for (const Prop& prop : present) {
-    const Rect near = TilesNear(site, ground, prop);
-    for (int x = near.lo.x; x < near.hi.x; ++x) {
-      const auto end = dirty.lower_bound({x, near.hi.y});
-      for (auto tile = dirty.lower_bound({x, near.lo.y}); tile != end; ++tile) {
-        tile->second.push_back(prop);
-      }
-    }
-  }
   return dirty;
+}
+
+// Those that may change the tile's floors, at any height.
+std::vector<Prop> PropsNear(const Site& site, const Ground& ground,
+                            const Column& tile, PropsIn present) {
+  Aabb around = site.grid.ToWorld(site.axes.Raise(
+      ColumnsOf(tile).Grown(MarginOf(ground.gait()) + 1), 0, 0));
+  around.lo[site.axes.up()] = -kInfinity;
+  around.hi[site.axes.up()] = kInfinity;
+  std::vector<Prop> props;
+  present(around, [&](const Prop& prop) {
+    if (TilesNear(site, ground, prop).Contains(tile)) props.push_back(prop);
+  });
+  return props;
 }
 
 }  // namespace
@@ -133,7 +161,8 @@ absl::StatusOr<Surfaces::Ptr> Surfaces::Bake(const Site& site, Octree solids,
     ParallelFor(changes.size(), threads, [&](size_t i) {
       if (bytes > most_bytes || interrupt()) return;
       FloorsPtr& floors = changes[i].second;
-      floors = BuildFloors(site, tree, bare, changes[i].first, {});
+      floors = FloorsOf(
+          BuildCells(site, tree, bare, ColumnsOf(changes[i].first), {}), bare);
       if (floors == nullptr) return;
       bytes += floors->grid.cells.size() * sizeof(FloorCell) +
                floors->slabs.size() * (sizeof(Slab) + kSides * sizeof(Gate));
@@ -145,30 +174,36 @@ absl::StatusOr<Surfaces::Ptr> Surfaces::Bake(const Site& site, Octree solids,
   return surfaces;
 }
 
-absl::StatusOr<Surfaces::Ptr> Surfaces::Update(const Site& site,
-                                               const Surfaces& baked,
-                                               Octree solids,
-                                               std::span<const Prop> present,
-                                               std::span<const Prop> changed,
-                                               Interrupt interrupt) const {
+Surfaces::Ptr Surfaces::Update(const Site& site, const Surfaces& baked,
+                               Octree solids, PropsIn present,
+                               std::span<const Prop> changed, size_t& done,
+                               Interrupt interrupt) const {
   std::shared_ptr<Surfaces> next(new Surfaces(std::move(solids), walkers_));
+  size_t count = 0;
+  bool interrupted = false;
   for (size_t walker = 0; walker < grounds_.size(); ++walker) {
     const Ground& ground = grounds_[walker];
     std::vector<Ground::Change> changes;
-    for (const auto& [key, props] :
-         DirtyTiles(site, ground, present, changed)) {
-      if (interrupt()) return absl::CancelledError("update interrupted");
+    for (const auto& [key, columns] : DirtyTiles(site, ground, changed)) {
+      if (count++ < done || interrupted) continue;
       const Column at(key.first, key.second);
+      const std::vector<Prop> props = PropsNear(site, ground, at, present);
       FloorsPtr& floors = changes.emplace_back(at, nullptr).second;
       if (!props.empty()) {
-        floors = BuildFloors(site, baked.solids_, ground, at, props);
+        floors = FloorsOf(
+            Patched(at, ground.tiles().At(at),
+                    BuildCells(site, baked.solids_, ground, columns, props)),
+            ground);
       } else if (const Tile* tile = baked.ground(walker).tiles().At(at)) {
         floors = tile->floors();
       }
+      done = count;
+      interrupted = interrupt();
     }
     next->grounds_.push_back(changes.empty() ? ground
                                              : ground.With(changes, 1));
   }
+  if (done >= count) done = kFinished;
   return next;
 }
 

@@ -37,12 +37,15 @@ class Surfaces {
 
   // Those of `baked`, with exactly the props in `present`, whose voxels
   // `solids` holds. They must differ from this one's only by those in
-  // `changed`. A dirty tile is worked out afresh, so the result does not depend
-  // on how the world got here. Fails only if interrupted.
-  absl::StatusOr<Ptr> Update(const Site& site, const Surfaces& baked,
-                             Octree solids, std::span<const Prop> present,
-                             std::span<const Prop> changed,
-                             Interrupt interrupt) const;
+  // `changed`. A dirty column is worked out afresh, so the result does not
+  // depend on how the world got here.
+  //
+  // It skips the first `done` dirty tiles. If it is interrupted, it leaves in
+  // `done` where to go on from, and otherwise kFinished.
+  static constexpr size_t kFinished = ~size_t{0};
+  Ptr Update(const Site& site, const Surfaces& baked, Octree solids,
+             PropsIn present, std::span<const Prop> changed, size_t& done,
+             Interrupt interrupt) const;
 
   // Refuses a prop that is over more than limits::kTilesPerObstacle.
   absl::Status CheckSize(const Site& site, const Prop& prop) const;

@@ -235,9 +235,10 @@ absl::Status Draft::Store(Obstacle obstacle) {
     obstacle.baked = obstacle.solid;
   }
   for (const Layer& layer : map_.layers()) {
-    AIRLANE_RETURN_IF_ERROR(CheckObstacleSize(map_.grid(), layer, obstacle));
+    AIRLANE_RETURN_IF_ERROR(
+        CheckObstacleSize(map_.grid(), layer, PropOf(obstacle)));
   }
-  AIRLANE_RETURN_IF_ERROR(CheckFootprint(map_, obstacle));
+  AIRLANE_RETURN_IF_ERROR(CheckFootprint(map_, PropOf(obstacle)));
   first_expiry_ = std::min(first_expiry_, obstacle.expiry);
   contents_.obstacles.Put(std::move(obstacle));
   return absl::OkStatus();

@@ -74,8 +74,9 @@ class NameTable {
   }
 
   // Replaces any item of the same name.
-  void Put(Item item) {
+  const Item& Put(Item item) {
     auto shared = std::make_shared<const Item>(std::move(item));
+    const Item& kept = *shared;
     Entry entry{KeyOf(shared->name), std::move(shared)};
     Bucket& entries = Own(entry.key.first % kBuckets);
     const auto place = LowerBound(entries, entry.key);
@@ -85,6 +86,7 @@ class NameTable {
       entries.insert(place, std::move(entry));
       ++size_;
     }
+    return kept;
   }
 
   void Erase(absl::string_view name) {

@@ -7,7 +7,7 @@
 #include "engine/geometry/solid.h"
 #include "engine/world/edit.h"
 #include "engine/world/ignore.h"
-#include "engine/world/name_table.h"
+#include "engine/world/solid_table.h"
 
 namespace airlane {
 
@@ -28,11 +28,12 @@ struct Obstacle {
   bool enabled = true;
   Instant expiry = kNever;
 
+  Aabb bounds() const { return baked.bounds().Grown(threshold); }
   bool InForce(const Ignore& ignore) const;
 
   // Whether it can be stood on. With a threshold it is not where the surfaces
-  // have it, and one with no name stands in for a zone.
-  bool is_firm() const { return threshold == 0 && !name.empty(); }
+  // have it.
+  bool is_firm() const { return threshold == 0; }
 
   // The edit that would restore it exactly.
   AddObstacle AsEdit(Instant now) const;
@@ -54,6 +55,7 @@ struct Zone {
   Solid solid;
   Tags tags{};
 
+  Aabb bounds() const { return solid.bounds(); }
   bool HasAny(const Tags& wanted) const;
   AddZone AsEdit() const;
 };
@@ -65,10 +67,10 @@ struct NamedShape {
 
 // With the map, this is all of a world's state. The rest is derived.
 struct Contents {
-  NameTable<Obstacle> obstacles;
+  SolidTable<Obstacle> obstacles;
   NameTable<Body> bodies;
   NameTable<NamedShape> shapes;
-  NameTable<Zone> zones;
+  SolidTable<Zone> zones;
 };
 
 }  // namespace airlane

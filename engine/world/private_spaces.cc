@@ -1,133 +1,186 @@
 #include "engine/world/private_spaces.h"
 
-#include <deque>
+#include <algorithm>
+#include <type_traits>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
-#include "engine/world/rebuild.h"
 
 namespace airlane {
 namespace {
 
-// Works out what a rebuild must be told. Zones and volumes take part as
-// obstacles.
-class Difference {
+// Works out what a rebuild must be told. Zones and volumes take part as props.
+class KeyProps {
  public:
-  Difference(const Map& map, const SpaceKey& key)
-      : map_(map),
-        grid_(map.grid()),
-        layer_(map.layers()[key.layer == SpaceKey::kSurfaces ? 0 : key.layer]),
-        key_(key) {}
+  // The arguments must outlive it.
+  KeyProps(const Map& map, const SpaceKey& key, const Contents& now)
+      : map_(map), layer_(map.layers()[key.layer]), key_(key), now_(now) {}
 
-  // Counts as changed what the shared space has otherwise.
-  absl::Status Take(const Contents& contents) {
-    contents.obstacles.ForEach([&](const Obstacle& obstacle) {
-      if (!obstacle.enabled) return;
-      (obstacle.InForce(key_.ignore) ? present_ : changed_)
-          .push_back(&obstacle);
-    });
-    std::vector<const Zone*> zones;
-    contents.zones.ForEach([&](const Zone& zone) {
-      if (zone.HasAny(key_.forbidden_zones)) zones.push_back(&zone);
-    });
-    std::sort(zones.begin(), zones.end(),
-              [](const Zone* a, const Zone* b) { return a->name < b->name; });
-    for (const Zone* zone : zones) {
-      if (const absl::Status status = Block(zone->solid, 0); !status.ok()) {
-        return InContext(
-            absl::StrCat("zone \"", zone->name, "\" cannot be forbidden"),
-            status);
-      }
-    }
-    // Only the centre of an agent has to stay out of a volume, so the threshold
-    // takes the radius off again.
+  // Call it first.
+  absl::Status ShapeVolumes() {
+    const Grid& grid = map_.grid();
     for (const size_t volume : key_.avoided_volumes) {
       for (const Aabb& box :
-           grid_.plan().OwnedBy(volume, kWeld * grid_.voxel_size())) {
+           grid.plan().OwnedBy(volume, kWeld * grid.voxel_size())) {
         AIRLANE_ASSIGN_OR_RETURN(
-            const Solid solid,
-            Solid::Create(Cuboid{box.size()}, {box.center()}));
-        AIRLANE_RETURN_IF_ERROR(Block(solid, -layer_.radius()));
+            Solid solid, Solid::Create(Cuboid{box.size()}, {box.center()}));
+        volumes_.push_back(std::move(solid));
       }
     }
     return absl::OkStatus();
   }
 
-  // Counts as changed, instead, what differs between the two.
-  void Compare(const Contents& before, const Contents& now) {
-    changed_ = ChangedObstacles(before, now, key_.ignore);
-    now.zones.ForEachChangeSince(
-        before.zones, [&](const Zone* old, const Zone* latest) {
-          for (const Zone* zone : {old, latest}) {
-            if (zone != nullptr && zone->HasAny(key_.forbidden_zones)) {
-              changed_.push_back(&StandIn(zone->solid, 0));
-            }
-          }
-        });
+  // These list as changed what differs from the space of the same key with no
+  // `ignore`, from the shared space, and from this key's at another revision.
+  void CompareIgnored() {
+    const auto add = [this](const Obstacle& obstacle) {
+      if (obstacle.enabled) changed_.push_back(PropOf(obstacle));
+    };
+    now_.obstacles.ForEachTagged(key_.ignore.tags, add);
+    for (const std::string& name : key_.ignore.names) {
+      if (const Obstacle* obstacle = now_.obstacles.Find(name)) add(*obstacle);
+    }
+  }
+  void CompareWithShared() {
+    now_.zones.ForEachTagged(key_.forbidden_zones,
+                             [this](const Zone& zone) { AddNew(zone); });
+    for (const Solid& volume : volumes_)
+      changed_.push_back(PropOfVolume(volume));
+    has_new_volumes_ = true;
+  }
+  void CompareWith(const Contents& before) {
+    changed_ = ChangedObstacles(before, now_, key_.ignore);
+    now_.zones.ForEachChangeSince(before.zones,
+                                  [this](const Zone* old, const Zone* latest) {
+                                    if (IsForbidden(old))
+                                      changed_.push_back(PropOfZone(*old));
+                                    if (IsForbidden(latest)) AddNew(*latest);
+                                  });
+  }
+  std::span<const Prop> changed() const { return changed_; }
+
+  // Checks the zones and the volumes that the comparison found new.
+  absl::Status CheckSizes(bool on_foot, absl::FunctionRef<void()> pause) {
+    const auto check = [&](const Prop& prop) {
+      if (on_foot) AIRLANE_RETURN_IF_ERROR(CheckFootprint(map_, prop));
+      return CheckObstacleSize(map_.grid(), layer_, prop, pause);
+    };
+    std::ranges::sort(new_zones_, {}, &Zone::name);
+    for (const Zone* zone : new_zones_) {
+      if (const absl::Status status = check(PropOfZone(*zone)); !status.ok()) {
+        return InContext(
+            absl::StrCat("zone \"", zone->name, "\" cannot be forbidden"),
+            status);
+      }
+    }
+    for (const Solid& volume : volumes_) {
+      if (has_new_volumes_)
+        AIRLANE_RETURN_IF_ERROR(check(PropOfVolume(volume)));
+    }
+    return absl::OkStatus();
   }
 
-  absl::StatusOr<SpacePtr> ApplyTo(const SpacePtr& space,
-                                   Interrupt interrupt) const {
-    if (changed_.empty()) return space;
-    AIRLANE_ASSIGN_OR_RETURN(
-        Rebuilt rebuilt,
-        Rebuild(grid_, space->view, present_, changed_, interrupt));
-    return std::make_shared<const Space>(std::move(rebuilt.view));
-  }
-
-  absl::StatusOr<Surfaces::Ptr> ApplyTo(const Surfaces::Ptr& surfaces,
-                                        Interrupt interrupt) const {
-    if (changed_.empty()) return surfaces;
-    return Rebuild(map_, *surfaces, present_, changed_, interrupt);
+  // As PropsIn, for those that are present.
+  void operator()(const Aabb& box,
+                  absl::FunctionRef<void(const Prop&)> visit) const {
+    now_.obstacles.ForEachIn(box, [&](const Obstacle& obstacle) {
+      if (obstacle.InForce(key_.ignore)) visit(PropOf(obstacle));
+    });
+    now_.zones.ForEachIn(box, [&](const Zone& zone) {
+      if (IsForbidden(&zone)) visit(PropOfZone(zone));
+    });
+    for (const Solid& volume : volumes_) visit(PropOfVolume(volume));
   }
 
  private:
-  const Obstacle& StandIn(const Solid& solid, double threshold) {
-    return stand_ins_.emplace_back(Obstacle{"", "", solid, solid, threshold});
+  bool IsForbidden(const Zone* zone) const {
+    return zone != nullptr && zone->HasAny(key_.forbidden_zones);
   }
+  void AddNew(const Zone& zone) {
+    new_zones_.push_back(&zone);
+    changed_.push_back(PropOfZone(zone));
+  }
+  static Prop PropOfZone(const Zone& zone) { return {&zone.solid, 0, false}; }
 
-  absl::Status Block(const Solid& solid, double threshold) {
-    const Obstacle& obstacle = StandIn(solid, threshold);
-    present_.push_back(&obstacle);
-    changed_.push_back(&obstacle);
-    if (key_.layer == SpaceKey::kSurfaces) {
-      AIRLANE_RETURN_IF_ERROR(CheckFootprint(map_, obstacle));
-    }
-    return CheckObstacleSize(grid_, layer_, obstacle);
+  // Only the centre of an agent has to stay out of a volume, so the growth
+  // takes the radius off again.
+  Prop PropOfVolume(const Solid& volume) const {
+    return {&volume, -layer_.radius(), false};
   }
 
   const Map& map_;
-  const Grid& grid_;
   const Layer& layer_;
   const SpaceKey& key_;
-  std::deque<Obstacle> stand_ins_;
-  std::vector<const Obstacle*> present_;
-  std::vector<const Obstacle*> changed_;
+  const Contents& now_;
+  std::vector<Solid> volumes_;
+  std::vector<Prop> changed_;
+  std::vector<const Zone*> new_zones_;
+  bool has_new_volumes_ = false;
 };
 
 }  // namespace
 
-absl::StatusOr<SpacePtr> BuildPrivateSpace(
-    const Map& map, const Contents& contents, const SpaceKey& key,
-    const SpacePtr& shared, const Precedent* precedent, Interrupt interrupt) {
-  Difference difference(map, key);
-  AIRLANE_RETURN_IF_ERROR(difference.Take(contents));
-  if (precedent == nullptr) return difference.ApplyTo(shared, interrupt);
-  difference.Compare(precedent->contents, contents);
-  return difference.ApplyTo(precedent->space, interrupt);
+template <typename Space>
+absl::StatusOr<std::shared_ptr<const Space>> PrivateSpaces<Space>::Get(
+    const Map& map, const Contents& contents, const Ptr& shared,
+    const SpaceKey& key, Interrupt interrupt) const {
+  if (key.is_shared()) return shared;
+  if (Ptr known = finished_.Recall(key)) return known;
+
+  Update update{std::nullopt, contents, shared};
+  const std::shared_ptr<const Update> latest = updates_->Recall(key);
+  if (latest != nullptr) {
+    Update earlier = *latest;
+    AIRLANE_RETURN_IF_ERROR(Finish(map, key, false, earlier, interrupt));
+    update.before = std::move(earlier.now);
+    update.space = std::move(earlier.space);
+  } else if (!key.ignore.empty()) {
+    SpaceKey simpler = key;
+    simpler.ignore = {};
+    AIRLANE_ASSIGN_OR_RETURN(update.space,
+                             Get(map, contents, shared, simpler, interrupt));
+  }
+  AIRLANE_RETURN_IF_ERROR(Finish(map, key, true, update, interrupt));
+  finished_.Keep(key, update.space);
+
+  // To remove a few obstacles anew is quicker than to catch up with all that
+  // has moved, unless it has once proved too slow.
+  if (latest != nullptr || (key.ignore.empty() && update.space != shared)) {
+    updates_->Keep(key,
+                   std::make_shared<const Update>(Update{
+                       std::nullopt, contents, update.space, update.progress}));
+  }
+  return update.space;
 }
 
-absl::StatusOr<Surfaces::Ptr> BuildPrivateSurfaces(const Map& map,
-                                                   const Contents& contents,
-                                                   const SpaceKey& key,
-                                                   const Surfaces::Ptr& shared,
-                                                   const Precedent* precedent,
-                                                   Interrupt interrupt) {
-  Difference difference(map, key);
-  AIRLANE_RETURN_IF_ERROR(difference.Take(contents));
-  if (precedent != nullptr) difference.Compare(precedent->contents, contents);
-  return difference.ApplyTo(precedent == nullptr ? shared : precedent->surfaces,
-                            interrupt);
+template <typename Space>
+absl::Status PrivateSpaces<Space>::Finish(const Map& map, const SpaceKey& key,
+                                          bool is_new, Update& update,
+                                          Interrupt interrupt) const {
+  if (update.progress.is_finished) return absl::OkStatus();
+  KeyProps props(map, key, update.now);
+  AIRLANE_RETURN_IF_ERROR(props.ShapeVolumes());
+  if (update.before) {
+    props.CompareWith(*update.before);
+  } else if (key.ignore.empty()) {
+    props.CompareWithShared();
+  } else {
+    props.CompareIgnored();
+  }
+  // The check runs to its end even if interrupted, so that it is done but once.
+  if (is_new) {
+    AIRLANE_RETURN_IF_ERROR(props.CheckSizes(std::is_same_v<Space, Surfaces>,
+                                             [&] { interrupt(); }));
+  }
+  update.space = Rebuild(map, update.space, props, props.changed(),
+                         update.progress, interrupt);
+  if (update.progress.is_finished) return absl::OkStatus();
+  updates_->Keep(key, std::make_shared<const Update>(update));
+  return absl::CancelledError("update interrupted");
 }
+
+template class PrivateSpaces<View>;
+template class PrivateSpaces<Surfaces>;
 
 }  // namespace airlane

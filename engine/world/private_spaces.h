@@ -1,71 +1,61 @@
-// The spaces of requests that ignore obstacles, forbid zones or avoid volumes.
 #pragma once
 
-#include <algorithm>
 #include <memory>
-#include <mutex>
+#include <optional>
 #include <utility>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/bake/map.h"
 #include "engine/base/interrupt.h"
-#include "engine/world/obstacle.h"
-#include "engine/world/space.h"
+#include "engine/world/rebuild.h"
+#include "engine/world/recent_spaces.h"
 
 namespace airlane {
 
-// Keeps the values of the keys that were used last. Thread-safe.
-template <typename Value, size_t kCapacity>
-class RecentSpaces {
+// One revision's spaces for the requests that ignore obstacles, forbid zones or
+// avoid volumes. A Space is a View or Surfaces. Thread-safe.
+//
+// Each is a private update: it blocks the zones and the volumes, and then
+// removes the ignored obstacles. Requests that ignore different obstacles share
+// the first step, which starts from its result in an earlier revision. Work
+// that is interrupted is kept, and the next request goes on with it. Trees are
+// canonical, so all these ways lead to the same space.
+template <typename Space>
+class PrivateSpaces {
  public:
-  // Null if it is not kept.
-  std::shared_ptr<const Value> Recall(const SpaceKey& key) {
-    const std::lock_guard lock(mutex_);
-    return BringForward(key) ? entries_.front().second : nullptr;
-  }
+  using Ptr = std::shared_ptr<const Space>;
 
-  void Keep(const SpaceKey& key, std::shared_ptr<const Value> value) {
-    const std::lock_guard lock(mutex_);
-    if (!BringForward(key)) entries_.insert(entries_.begin(), {key, nullptr});
-    entries_.front().second.swap(value);
-    if (entries_.size() > kCapacity) entries_.pop_back();
-  }
+  PrivateSpaces() = default;
+
+  // For the revision after that of `earlier`.
+  explicit PrivateSpaces(const PrivateSpaces* earlier)
+      : updates_(earlier->updates_) {}
+
+  // `shared` has all the enabled obstacles of `contents`, which must be the
+  // same in every call. Fails if interrupted, or with INVALID_ARGUMENT if a
+  // zone or a volume is too large to be an obstacle.
+  absl::StatusOr<Ptr> Get(const Map& map, const Contents& contents,
+                          const Ptr& shared, const SpaceKey& key,
+                          Interrupt interrupt) const;
 
  private:
-  bool BringForward(const SpaceKey& key) {
-    const auto found =
-        std::find_if(entries_.begin(), entries_.end(),
-                     [&](const auto& entry) { return entry.first == key; });
-    if (found == entries_.end()) return false;
-    std::rotate(entries_.begin(), found, found + 1);
-    return true;
-  }
+  // Brings a key's space up to date with `now`.
+  struct Update {
+    // What it was up to date with. Absent if it was the space of a simpler key.
+    std::optional<Contents> before;
+    Contents now;
+    Ptr space;
+    RebuildProgress progress{};
+  };
+  using Updates = RecentSpaces<Update, 16>;
 
-  std::mutex mutex_;
-  std::vector<std::pair<SpaceKey, std::shared_ptr<const Value>>> entries_;
+  absl::Status Finish(const Map& map, const SpaceKey& key, bool is_new,
+                      Update& update, Interrupt interrupt) const;
+
+  mutable RecentSpaces<Space, 128> finished_;
+
+  // The latest of each key, in any revision of the world.
+  std::shared_ptr<Updates> updates_ = std::make_shared<Updates>();
 };
-
-// A key's space or surfaces at some revision, and what the world then held.
-struct Precedent {
-  Contents contents;
-  SpacePtr space;
-  Surfaces::Ptr surfaces{};
-};
-
-// Makes the space for `key` out of `shared`, its layer with all the enabled
-// obstacles of `contents`. Given a precedent, it rebuilds only what has changed
-// since that. Trees are canonical, so both ways lead to the same one.
-absl::StatusOr<SpacePtr> BuildPrivateSpace(
-    const Map& map, const Contents& contents, const SpaceKey& key,
-    const SpacePtr& shared, const Precedent* precedent, Interrupt interrupt);
-
-// The same for surfaces.
-absl::StatusOr<Surfaces::Ptr> BuildPrivateSurfaces(const Map& map,
-                                                   const Contents& contents,
-                                                   const SpaceKey& key,
-                                                   const Surfaces::Ptr& shared,
-                                                   const Precedent* precedent,
-                                                   Interrupt interrupt);
 
 }  // namespace airlane

@@ -28,7 +28,9 @@ bool Straddles(const Solid& solid, const Aabb& box) {
 Tolls::Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs)
     : grid_(snapshot.map().grid()) {
   if (costs.empty()) return;
-  snapshot.contents().zones.ForEach([&](const Zone& zone) {
+  Tags tags;
+  for (const ZoneCost& cost : costs) tags.push_back(cost.tag);
+  snapshot.contents().zones.ForEachTagged(tags, [&](const Zone& zone) {
     double rate = 0;
     for (const ZoneCost& cost : costs) {
       if (absl::c_linear_search(zone.tags, cost.tag)) {
@@ -61,13 +63,16 @@ double Tolls::Along(const GridPoint& from, const GridPoint& to) const {
   absl::InlinedVector<double, 8> cuts;
   const Vec3 a = grid_.ToWorld(from);
   const Vec3 b = grid_.ToWorld(to);
-  index_.AnyAlong(a, b, 0, [&](size_t i) {
+  const Aabb around{glm::min(a, b), glm::max(a, b)};
+  index_.AnyIn(around, [&](size_t i) {
+    if (!zones_[i].solid->bounds().Touches(around)) return false;
     if (const Interval span = zones_[i].solid->Clip(a, b); !span.empty()) {
       stretches.push_back({span, zones_[i].rate});
       cuts.insert(cuts.end(), {span.enter, span.leave});
     }
     return false;
   });
+  if (stretches.empty()) return 0;
   absl::c_sort(cuts);
   double toll = 0;
   for (size_t i = 1; i < cuts.size(); ++i) {

@@ -46,7 +46,7 @@ class Tolls {
   };
 
   const Grid& grid_;
-  std::vector<Priced> zones_;  // In no fixed order, so none may depend on it.
+  std::vector<Priced> zones_;
   BoundsIndex index_;
 };
 

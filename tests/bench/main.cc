@@ -2,6 +2,7 @@
 // docs/benchmark.md gives the method.
 
 #include <iostream>
+#include <numeric>
 
 #include "absl/strings/strip.h"
 #include "client/examples/city.h"
@@ -10,7 +11,10 @@
 #include "engine/format/container.h"
 #include "engine/format/file.h"
 #include "engine/search/pathfinder.h"
+#include "tests/bench/fairness.h"
 #include "tests/bench/flight.h"
+#include "tests/bench/hard_cases.h"
+#include "tests/bench/live_scenes.h"
 #include "tests/bench/peers.h"
 #include "tests/bench/plot.h"
 #include "tests/bench/scaling.h"
@@ -74,6 +78,47 @@ void Measure(benchmark::State& state, const Subject& subject) {
   }
 }
 
+using Measurement = void (*)(const Trial&);
+
+void MeasureOn(const RealLevel& level,
+               std::initializer_list<Measurement> measurements,
+               benchmark::State& state) {
+  const Subject subject{level.Read(), level.options(), level.Queries()};
+  while (state.KeepRunning()) {
+    Trial trial{subject,
+                Bake(subject.level, subject.options).value(),
+                {},
+                state.counters};
+    Pathfinder pathfinder;
+    const Snapshot snapshot(trial.map);
+    for (const Query& query : subject.queries) {
+      trial.paths.push_back(
+          pathfinder.Find(snapshot, {query.start, query.goal}));
+    }
+    for (const Measurement measure : measurements) measure(trial);
+  }
+}
+
+// Over the grid's best, for every query of the level.
+void MeasureLengths(const RealLevel& level, benchmark::State& state) {
+  const Snapshot snapshot(Bake(level.Read(), level.options()).value());
+  Pathfinder pathfinder;
+  while (state.KeepRunning()) {
+    std::vector<double> ratios;
+    for (const Query& query : level.Queries(/*every=*/1)) {
+      if (query.reference_length <= 0) continue;
+      ratios.push_back(
+          pathfinder.Find(snapshot, {query.start, query.goal}).length /
+          query.reference_length);
+    }
+    std::ranges::sort(ratios, std::greater());
+    state.counters["mean"] = std::reduce(ratios.begin(), ratios.end()) /
+                             static_cast<double>(ratios.size());
+    state.counters["longest"] = ratios.at(0);
+    state.counters["next_longest"] = ratios.at(1);
+  }
+}
+
 Subject CitySubject() {
   const City city(10);
   Subject subject{city.Build(), city.bake_options(), std::vector<Query>(1000)};
@@ -96,6 +141,22 @@ void RegisterRealLevels() {
     Register(level.name, [level](benchmark::State& state) {
       Measure(state, {level.Read(), level.options(), level.Queries()});
     });
+    Register("lengths/" + level.name, [level](benchmark::State& state) {
+      MeasureLengths(level, state);
+    });
+    if (level.name == "BA1" || level.name == "zdm2") {
+      Register("scenes/" + level.name, [level](benchmark::State& state) {
+        MeasureOn(level, {MeasureLiveScenes}, state);
+      });
+    }
+    if (level.name == "A1" || level.name == "BA1") {
+      Register("hard/" + level.name, [level](benchmark::State& state) {
+        MeasureOn(level,
+                  {MeasureLargeMover, MeasureIdleObstacles, MeasurePrivateViews,
+                   MeasureSealAfterMoves, MeasureCostlyZones, MeasureFairness},
+                  state);
+      });
+    }
   }
   for (const std::string name : {"nav_test", "dungeon"}) {
     Register("walk/" + name, [name](benchmark::State& state) {
@@ -126,6 +187,7 @@ int RunBenchmarks(int argc, char** argv) {
   Register("scaling", MeasureBakeScaling);
   Register("local", MeasureLocalWork);
   Register("swap", MeasureSwap);
+  Register("band", MeasureBandSealedGoals);
   PlottingReporter reporter;
   benchmark::RunSpecifiedBenchmarks(&reporter);
   if (plot_file.empty()) return 0;

@@ -63,7 +63,7 @@ void MeasureDoor(const Trial& trial) {
       view.tree().BoxAt(Voxel(grid.ToGrid(subject.queries[0].start))).value();
   const auto roomy = [&](const Box& box) {
     return MinComponent(box.voxels.hi - box.voxels.lo) >= kChunkSide &&
-           view.SameComponent(home, box);
+           view.ComponentOf(box) == view.ComponentOf(home);
   };
   const Box doorway =
       view.tree()

@@ -29,6 +29,7 @@ TEST_P(RealLevelPaths, AreFoundFlyableAndShort) {
                                                       : PathStatus::kComplete);
     if (query.reference_length <= 0) continue;
     ratios += path.length / query.reference_length;
+    EXPECT_LE(path.length, 1.12 * query.reference_length);
     // The oracle tries every solid cell, so it gets a sample of those levels.
     if (++complete % 20 == 0 || level.is_mesh) {
       ASSERT_TRUE(oracle.IsFlyable(path.points, level.radius));
@@ -61,7 +62,7 @@ TEST_P(RealLevelPaths, OfAScatteredGroupAreFlyableAndLittleLonger) {
       ASSERT_TRUE(oracle.IsFlyable(paths[i].points, level.radius));
     }
   }
-  EXPECT_LT(length, 1.05 * length_alone);
+  EXPECT_LT(length, 1.005 * length_alone);
 }
 
 TEST_P(RealLevelPaths, MakeCurvesThatKeepToTheirLimitsAndAreLittleLonger) {

@@ -43,6 +43,30 @@ class Ledger : public testing::Test {
   TickLedger ledger_{"w"};
 };
 
+TEST_F(Ledger, RestoresASealedAgentUntilItsRouteOpens) {
+  ledger_.Flush({.asks = {{1, kThroughTheDoor, 7, 0, Tracking::kRepath}}});
+  Hear(PathAnswer{
+      .id = 1,
+      .agent = 7,
+      .path = Path{.status = PathStatus::kUnreachable,
+                   .failure = Failure{.cause = Failure::Cause::kObstacle}}});
+  const auto restored = [&] {
+    Break();
+    ledger_.Open();
+    return Sent().at(1).track();
+  };
+  EXPECT_TRUE(restored().at(0).unreachable());
+
+  Hear(PathOpened{.id = 1, .agent = 7});
+  const auto waiting = restored();
+  ASSERT_EQ(waiting.size(), 1);
+  EXPECT_TRUE(waiting[0].blocked());
+  Hear(PathAnswer{.id = 1, .agent = 7, .path = kPath, .repath = true});
+  const EventLog<GameEvent> log = Events();
+  EXPECT_THAT(log.Answers(), ElementsAre("1:unreachable", "1+:complete"));
+  EXPECT_EQ(log.All<PathOpened>().size(), 1);
+}
+
 TEST_F(Ledger, SendsAgainJustWhatWasNotAnswered) {
   const uint64_t first = ledger_.Flush({.edits = {Door()}, .asks = {{1}, {2}}});
   ledger_.Flush({.edits = {RemoveObstacle{"door"}},

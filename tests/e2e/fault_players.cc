@@ -57,6 +57,7 @@ void FaultPlayers::Start(const std::string& name, const std::string& address,
 
 bool FaultPlayers::AllPlayOn() const {
   std::vector<uint64_t> asked;
+  asked.reserve(players_.size());
   for (const Player& player : players_) asked.push_back(player.asked);
   for (size_t i = 0; i < asked.size(); ++i) {
     EXPECT_TRUE(Eventually([&] {
@@ -113,15 +114,17 @@ void FaultPlayers::WriteTicks(Player& player, const std::stop_token& stop) {
     }
     std::this_thread::sleep_for(kPlayersPause);
     for (const GameEvent& event : link.Poll()) {
-      std::visit(Overloaded{take_tick, take_path, [](const PathBlocked&) {},
+      std::visit(Overloaded{take_tick, take_path, [](const auto& /*other*/) {},
                             [&](const Connected& now) {
-                              if (now.replaced)
+                              if (now.replaced) {
                                 model_.RecordLossNotice(player.name);
+                              }
                             },
                             [&](const Disconnected& why) {
                               // A game acts on `replaced`, so that must follow.
-                              if (!absl::IsDataLoss(why.status))
+                              if (!absl::IsDataLoss(why.status)) {
                                 Succeeded(player, why.status);
+                              }
                             }},
                  event);
     }

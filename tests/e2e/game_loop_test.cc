@@ -43,6 +43,41 @@ class Game : public testing::Test {
   GameLoop loop_{server_.address()};
 };
 
+TEST_F(Game, AnAgentBehindADoorGetsItsPathWhenThatOpens) {
+  WorldLink& link = loop_.Join("w");
+  link.Update(Door());
+  link.Ask(
+      {.request = kThroughTheDoor, .agent = 1, .tracking = Tracking::kRepath});
+  loop_.Flush();
+  EXPECT_THAT(Await<PathAnswer>(link).Answers(), ElementsAre("1:unreachable"));
+  ASSERT_THAT(client().Apply("w", RemoveObstacle{"door"}), IsOk());
+  const EventLog<GameEvent> log = Await<PathAnswer>(link);
+  EXPECT_EQ(log.All<PathOpened>().at(0).agent, 1);
+  EXPECT_THAT(log.Answers(), ElementsAre("1+:complete"));
+}
+
+TEST_F(Game, AStreamThatFallsBehindSkipsStalePoses) {
+  constexpr size_t kTicks = 200;
+  server_.Host("vast", BakeIn(Vec3(600)));
+  WorldLink& link = loop_.Join("vast");
+  link.Update(AddObstacle{"moon", Sphere{200}, {Vec3(300)}});
+  for (size_t tick = 1; tick <= kTicks; ++tick) {
+    link.Update(MoveObstacle{"moon", {200 + tick, 300, 300}});
+    loop_.Flush();
+  }
+  const std::vector<TickDone> ticks =
+      Await<TickDone>(link, kTicks).All<TickDone>();
+  size_t rebuilds = 0;
+  for (size_t i = 0; i < ticks.size(); ++i) {
+    EXPECT_TRUE(ticks[i].applied);
+    EXPECT_EQ(ticks[i].revision.number, i + 1);
+    rebuilds += ticks[i].rebuilt_chunks > 0 ? 1U : 0U;
+  }
+  EXPECT_LT(rebuilds, kTicks / 2);
+  EXPECT_EQ(client().ListObstacles("vast").value().value.at(0).pose.position.x,
+            200 + kTicks);
+}
+
 TEST_F(Game, PlaysSeveralWorldsAtOnce) {
   ASSERT_THAT(client().CloneWorld("shut", "w"), IsOk());
   WorldLink& open = loop_.Join("w");

@@ -77,6 +77,27 @@ TEST_F(BusyServer, AnswersAQuietWorldAheadOfAFlood) {
   server().process().Signal(SIGTERM);
 }
 
+TEST(LongRequests, GiveWayToOtherWorldsAndEndAtTheServersLimit) {
+  const PathRequest endless{
+      .start = kDetour.start,
+      .goal = kDetour.goal,
+      .search = {.algorithm = Algorithm::kDijkstra, .graph = Graph::kVoxels}};
+  LiveServer server({"--workers", "1", "--max-expansions", "400000"});
+  server.Host("w", Cluttered());
+  ASSERT_THAT(server.client().Apply("w", DetourWall()), IsOk());
+  server.Host("quiet", TwoRooms());
+  auto reply =
+      std::async([&] { return server.client().FindPath("w", endless); });
+  ASSERT_TRUE(
+      Eventually([&] { return server.Metric("airlane_busy_workers") == 1; }));
+  EXPECT_THAT(server.client().FindPath("quiet", kThroughTheDoor), IsOk());
+  EXPECT_EQ(reply.wait_for(std::chrono::seconds(0)),
+            std::future_status::timeout);
+  const Path path = reply.get().value().value;
+  EXPECT_EQ(path.status, PathStatus::kBudgetExhausted);
+  EXPECT_EQ(path.expansions, 400'000);
+}
+
 TEST_F(BusyServer, ADeadlineStopsABatch) {
   Start();
   Client hasty(server().address(), {.timeout = std::chrono::milliseconds(500)});

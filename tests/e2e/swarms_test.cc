@@ -36,7 +36,7 @@ TEST_F(ServedSwarms, AGroupGetsTheEnginesAnswers) {
         server_.client().FindGroupPaths("rooms", group)}) {
     for (size_t i = 0; i < expected.size(); ++i) {
       EXPECT_TRUE(SameAnswer(reply.value().value.at(i), expected[i]));
-      EXPECT_EQ(reply->value[i].reused, i == 0);
+      EXPECT_EQ(reply->value[i].reused, i == 1);
     }
   }
   EXPECT_EQ(server_.Metric(R"(airlane_paths_total{status="complete"})"), 4);
@@ -54,9 +54,9 @@ TEST_F(ServedSwarms, TheCommandAsksForAGroup) {
       Route() + " --queries " + file + " --group-to 60,5,5 --threads 2";
   const std::vector<Json> rows = JsonLines(words);
   ASSERT_EQ(rows.size(), 2);
-  EXPECT_FALSE(rows[1].contains("reused"));
-  EXPECT_EQ(rows[0]["reused"], true);
-  EXPECT_EQ(rows[0]["points"].back(), Json({60, 5, 5}));
+  EXPECT_FALSE(rows[0].contains("reused"));
+  EXPECT_EQ(rows[1]["reused"], true);
+  EXPECT_EQ(rows[1]["points"].back(), Json({60, 5, 5}));
   ExpectFailure(words + " --curve", 1, "a group cannot have a curve");
 }
 

@@ -75,7 +75,7 @@ TEST(AFailure, NamesAnObstacleThatSealsTheRouteAndNotOneOnTheWay) {
               IsOk());
   const Vec3 outside(4, 32, 32);
   const Vec3 caged(54, 32, 32);
-  // The second time round, the enclosure is known.
+  // The second time round, the regions are known.
   for (int round = 0; round < 2; ++round) {
     ExpectFailure(Find(world, {outside, caged}),
                   {Which::kGoal, Cause::kObstacle, "low-x"},

@@ -83,7 +83,7 @@ TEST_P(RandomGraph, AWavefrontCoversItsComponentAndNeverBeatsAStraightLine) {
   const Layer& layer = map->layers()[0];
   const Skeleton skeleton(layer.graph(), 1);
   const auto component_of = [&](HubId hub) {
-    return layer.regions().component_of(skeleton.box(hub));
+    return layer.components().of(skeleton.box(hub));
   };
   const HubId source = 0;
   const std::vector<Arrival> arrivals =

@@ -114,11 +114,9 @@ TEST_P(OctreeQuery, NeighboursAreTheBoxesAcrossEachFace) {
       }
     });
     std::multiset<uint64_t> found;
-    view().ForEachNeighbour(box, [&](const Neighbour& other) {
-      found.insert(MortonKey(other.box->voxels.lo));
-      EXPECT_EQ(other.bulk, BulkOf(other.box->voxels));
-      EXPECT_EQ(view().BakedBoxAt(*other.box),
-                view().BakedBoxAt({other.box->voxels}));
+    view().ForEachNeighbour(box, [&](const Box& other) {
+      found.insert(MortonKey(other.voxels.lo));
+      EXPECT_EQ(view().BakedBoxAt(other), view().BakedBoxAt({other.voxels}));
     });
     ASSERT_TRUE(std::equal(found.begin(), found.end(), expected.begin(),
                            expected.end()));

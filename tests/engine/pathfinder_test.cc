@@ -233,7 +233,7 @@ TEST(SealedGoal, IsRefusedWithoutFloodingTheMap) {
   World world(BakeIn(Vec3(160), level));
   ASSERT_GT(world.snapshot()->map().layers()[0].graph().size(), 10'000);
   ASSERT_THAT(world.Apply(wall), IsOk());
-  // Work is polled at fixed steps. A search of this half would take over 40.
+  // Work is polled at fixed steps. A search of this half would take over 160.
   const auto polls_to_refuse = [&](const PathRequest& request) {
     int polls = 0;
     const Path path =
@@ -244,11 +244,11 @@ TEST(SealedGoal, IsRefusedWithoutFloodingTheMap) {
     return polls;
   };
   EXPECT_THAT(polls_to_refuse(across),
-              testing::AllOf(testing::Gt(0), testing::Lt(25)));
-  // All that is left is the search of the bare level that names the wall.
-  EXPECT_EQ(polls_to_refuse({{158, 2, 2}, {2, 2, 158}}), 1);
-  ASSERT_THAT(world.Apply(SetBody{"bat", Sphere{1}, {}}), IsOk());
-  EXPECT_EQ(polls_to_refuse(across), 1);
+              testing::AllOf(testing::Gt(10), testing::Lt(60)));
+  // The nodes keep their regions, so all that is left is two short searches.
+  EXPECT_LT(polls_to_refuse({{158, 2, 2}, {2, 2, 158}}), 10);
+  ASSERT_THAT(world.Apply(AddObstacle{"bat", Sphere{1}, {Vec3(40)}}), IsOk());
+  EXPECT_LT(polls_to_refuse(across), 15);
 
   level.solids.push_back(Solid::Create(wall.shape, wall.pose).value());
   const Path by_bake =

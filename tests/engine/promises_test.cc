@@ -241,9 +241,6 @@ TEST_P(Promise, UpdatesEqualARebake) {
   for (size_t layer = 0; layer < map->layers().size(); ++layer) {
     const View& view = emptied->view(layer);
     EXPECT_EQ(view.tree().root(), view.layer().tree().root());
-    for (BoxId id = 0; id < view.layer().graph().size(); ++id) {
-      ASSERT_FALSE(view.retired().Contains(id));
-    }
   }
 }
 

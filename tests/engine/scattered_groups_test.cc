@@ -1,4 +1,4 @@
-// Groups whose members are far apart, so that their routes grow into a tree.
+// Groups whose members are far apart.
 
 #include <algorithm>
 #include <array>
@@ -82,7 +82,6 @@ class ScatteredGroup : public SeededTest {
     std::vector<double> ratios;
     uint32_t expansions = 0;
     uint32_t expansions_alone = 0;
-    int late_joins = 0;
     for (size_t i = 0; i < paths.size(); ++i) {
       request.start = group_.starts[i];
       const Path alone = pathfinder.Find(*snapshot, request);
@@ -93,13 +92,12 @@ class ScatteredGroup : public SeededTest {
       ratios.push_back(paths[i].length / alone.length);
       expansions += paths[i].expansions;
       expansions_alone += alone.expansions;
-      late_joins += paths[i].reused && paths[i].expansions > 0 ? 1 : 0;
     }
     ASSERT_GT(ratios.size(), 100);
     EXPECT_LT(std::reduce(ratios.begin(), ratios.end()),
-              1.03 * static_cast<double>(ratios.size()));
-    EXPECT_LT(expansions, expansions_alone / 10);
-    EXPECT_GT(late_joins, 0);
+              1.005 * static_cast<double>(ratios.size()));
+    EXPECT_LT(expansions, expansions_alone * 2 / 3);
+    EXPECT_LT(std::ranges::max(ratios), 1.12);
   }
 
   static void ExpectAnswers(const PathRequest& request, const Path& path,
@@ -119,7 +117,7 @@ class ScatteredGroup : public SeededTest {
   GroupRequest group_;
 };
 
-TEST_P(ScatteredGroup, SearchesLittle) { ExpectSafeShortAndCheap(); }
+TEST_P(ScatteredGroup, SearchesLess) { ExpectSafeShortAndCheap(); }
 
 TEST_P(ScatteredGroup, KeepsClearOfObstacles) {
   for (int i = 0; i < 20; ++i) {
@@ -231,7 +229,7 @@ TEST_P(GroupInAMaze, NeverComesToAPointTwice) {
       for (const Vec3& point : path.points) {
         ASSERT_TRUE(passed.insert({point.x, point.y, point.z}).second);
       }
-      if (round == 0 && path.reused && path.expansions > 0) {
+      if (round == 0 && path.reused) {
         ASSERT_TRUE(oracle.IsFlyable(path.points, 0));
       }
     }

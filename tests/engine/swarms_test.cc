@@ -32,21 +32,21 @@ class Reuse : public testing::Test {
   Pathfinder pathfinder_;
 };
 
-TEST_F(Reuse, OneSearchServesAFlock) {
+TEST_F(Reuse, AFewSearchesServeAFlock) {
   GroupRequest group{.each = kThroughTheDoor};
   ForEachVoxel({Voxel(4), Voxel(8)}, 1,
                [&](const Voxel& at) { group.starts.emplace_back(at); });
   const std::vector<Path> paths = FindGroup(group).value();
-  int searches = 0;
+  size_t searches = 0;
   for (size_t i = 0; i < paths.size(); ++i) {
     EXPECT_EQ(paths[i].points.front(), group.starts[i]);
     EXPECT_EQ(paths[i].points.back(), group.each.goal);
     EXPECT_EQ(paths[i].reused, paths[i].expansions == 0);
     EXPECT_NEAR(paths[i].length,
                 Find({group.starts[i], group.each.goal}).length, 0.2);
-    searches += paths[i].reused ? 0 : 1;
+    searches += paths[i].reused ? 0U : 1U;
   }
-  EXPECT_EQ(searches, 1);
+  EXPECT_LE(searches, paths.size() / 10);
 }
 
 TEST_F(Reuse, EachMemberHasItsOwnStatus) {

@@ -88,6 +88,62 @@ TEST_F(Session, RequestsSeeTheirOwnTicksUpdatesAndNoLaterOnes) {
             (Revision{world_->epoch(), 1}));
 }
 
+class Openings : public Session {
+ protected:
+  void AwaitAnswers(size_t count) {
+    ASSERT_TRUE(Eventually([&] {
+      log_.Append(session_->Advance());
+      return log_.Answers().size() >= count;
+    }));
+  }
+};
+
+TEST_F(Openings, ASealedAgentHearsOfOneAndGetsItsRepathFromWhereItIs) {
+  Send({.updates = UpdatesOf({Door(), BallAt(50)}),
+        .asks = {{1, kThroughTheDoor, 11, 0, Tracking::kNotify},
+                 {2, kThroughTheDoor, 12, 0, Tracking::kRepath},
+                 {3, kThroughTheDoor, 13, 0, Tracking::kRepath},
+                 {4, kThroughTheDoor, 14}}});
+  AwaitAnswers(4);
+  Send({.updates = UpdatesOf({BallAt(40)}),
+        .release = {13},
+        .positions = {{12, {9, 9, 9}}}});
+  Send({.updates = UpdatesOf({RemoveObstacle{"door"}})});
+  AwaitAnswers(5);
+  EXPECT_EQ(log_.Answers().back(), "2+:complete");
+  EXPECT_EQ(log_.All<PathAnswer>().back().path->points[0], Vec3(9));
+  const auto told = [&](RequestId id, AgentId agent) {
+    return testing::FieldsAre(id, agent, Revision{world_->epoch(), 3});
+  };
+  EXPECT_THAT(log_.All<PathOpened>(), ElementsAre(told(1, 11), told(2, 12)));
+}
+
+TEST_F(Openings, OnlyAMuchShorterRouteIsToldOf) {
+  const PathRequest round_the_fence{{5, 5, 5}, {5, 20, 5}};
+  const PathRequest beyond_it{{5, 20, 5}, {60, 5, 5}};
+  const PathRequest past_its_end{{5, 5, 38}, {5, 20, 38}};
+  Send(
+      {.updates = UpdatesOf({BoxObstacle("fence", {-1, 12, -1}, {31, 13, 40})}),
+       .asks = {{1, kThroughTheDoor, 11, 0, Tracking::kRepath},
+                {2, past_its_end, 12, 0, Tracking::kRepath},
+                {3, round_the_fence, 13, 0, Tracking::kRepath}}});
+  AwaitAnswers(3);
+  Send({.updates = UpdatesOf({RemoveObstacle{"fence"}})});
+  AwaitAnswers(4);
+  EXPECT_EQ(log_.Answers().back(), "3+:complete");
+  EXPECT_EQ(log_.All<PathAnswer>().back().path->length, 15);
+  EXPECT_EQ(log_.All<PathOpened>().size(), 1);
+}
+
+TEST_F(Openings, ANewStreamTellsOfOneThatTheLastMissed) {
+  Send({.track = {{.ask = {1, kThroughTheDoor, 11, 0, Tracking::kRepath},
+                   .points = {},
+                   .unreachable = true}}});
+  AwaitAnswers(1);
+  EXPECT_THAT(log_.Answers(), ElementsAre("1+:complete"));
+  EXPECT_EQ(log_.All<PathOpened>().size(), 1);
+}
+
 TEST_F(Session, AWrongUpdateOrPositionIsRefusedAlone) {
   TickUpdates updates =
       UpdatesOf({MoveObstacle{"smoke"}, Door(), MoveZone{"fog"}});

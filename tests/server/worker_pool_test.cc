@@ -1,8 +1,10 @@
 #include "server/worker_pool.h"
 
+#include <array>
 #include <deque>
 #include <latch>
 
+#include "tests/support/eventually.h"
 #include "tests/support/jobs.h"
 #include "tests/support/matchers.h"
 
@@ -59,6 +61,25 @@ TEST(WorkerPool, WithdrawingFreesTheQueueAtOnce) {
   running.finished.Wait();
   EXPECT_EQ(running.ran, 0b1);
   EXPECT_EQ(waiting.ran, 0);
+}
+
+TEST(WorkerPool, LongTasksGiveWayToAnotherWorldAndThenGoOn) {
+  std::atomic<int> started = 0;
+  std::array<TestJob, 3> long_jobs;
+  TestJob quick;
+  WorkerPool pool(1, 10);
+  for (uint64_t world = 0; TestJob & job : long_jobs) {
+    job.goes_on = [&, is_first = true]() mutable {
+      started += std::exchange(is_first, false) ? 1 : 0;
+      return !quick.finished.IsOpen();
+    };
+    ASSERT_THAT(pool.Submit(job, 1, {++world}), IsOk());
+  }
+  ASSERT_TRUE(Eventually([&] { return started == 3; }));
+  EXPECT_LE(pool.load().busy_workers, 1);
+  ASSERT_THAT(pool.Submit(quick, 2, {.world = 9}), IsOk());
+  for (TestJob& job : long_jobs) job.finished.Wait();
+  EXPECT_EQ(quick.ran, 0b11);
 }
 
 TEST(WorkerPool, FloodsAreRefusedWhileThereIsStillRoomForOthers) {

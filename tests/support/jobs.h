@@ -10,12 +10,14 @@
 namespace airlane {
 
 struct TestJob : WorkerPool::Job {
-  void Run(size_t task, Pathfinder& /*pathfinder*/) override {
+  void Run(size_t task, WorkerPool::Worker& worker) override {
+    while (goes_on && goes_on()) worker.GiveWay();
     if (during) during();
     ran += size_t{1} << task;
   }
   void Finish() override { finished.Open(); }
 
+  std::function<bool()> goes_on;  // Until it is false, the task only gives way.
   std::function<void()> during;
   std::atomic<size_t> ran = 0;  // A bit for each task.
   Latch finished;

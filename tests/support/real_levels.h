@@ -36,10 +36,10 @@ struct RealLevel {
     return {.voxel_size = voxel_size, .radii = {radius}};
   }
 
-  // All of a mesh's, and every tenth of a voxel level's.
-  std::vector<Query> Queries() const {
+  // All of a mesh's, and a sample of a voxel level's.
+  std::vector<Query> Queries(size_t every = 10) const {
     return ReadQueries(Stem() + (is_mesh ? ".queries" : ".3dmap.3dscen"),
-                       is_mesh ? 1 : 10)
+                       is_mesh ? 1 : every)
         .value();
   }
 

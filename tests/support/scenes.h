@@ -37,11 +37,14 @@ AddObstacle Door();  // Shuts that doorway.
 inline const PathRequest kThroughTheDoor{.start = {5, 5, 5},
                                          .goal = {60, 5, 5}};
 
-// Landmarks know nothing of obstacles, so to get round the wall, which leaves
-// only a far corner open, kDetour must expand most of the clutter before it.
+// A long search. To get round the wall, which leaves only a far corner open,
+// plain A* must expand most of the clutter before it.
 MapPtr Cluttered();
 AddObstacle DetourWall();
-inline const PathRequest kDetour{.start = {100, 2, 2}, .goal = {120, 2, 2}};
+inline const PathRequest kDetour{
+    .start = {100, 2, 2},
+    .goal = {120, 2, 2},
+    .search = {.heuristic = Heuristic::kEuclidean}};
 
 // Runs once for each of a range of seeds, which the test's name shows.
 // AIRLANE_FIRST_SEED moves the range.

@@ -4,33 +4,32 @@
 #include <vector>
 
 #include "engine/geometry/bounds_index.h"
-#include "engine/world/name_table.h"
+#include "engine/world/obstacle.h"
 
 namespace airlane {
 
-// Finds the items of a table by where their `solid` is. The first query builds
-// it, so updates pay nothing. Thread-safe.
-template <typename Item>
-class SolidIndex {
+// Finds bodies by where they are. Most of them move on every tick, so the first
+// query builds it afresh, and updates pay nothing. Thread-safe.
+class BodyIndex {
  public:
   // See BoundsIndex::Descend(). Every call must pass a copy of one table. The
   // order of the visits depends on the table's contents alone.
   template <typename Seeker, typename Visit>
-  void Descend(const NameTable<Item>& table, const Seeker& seeker,
+  void Descend(const NameTable<Body>& table, const Seeker& seeker,
                Visit visit) const {
     if (table.size() == 0) return;
     std::call_once(built_, [&] {
-      items_ = table.SortedByName();
+      bodies_ = table.SortedByName();
       index_ = BoundsIndex(
-          items_.size(), [&](size_t i) { return items_[i]->solid.bounds(); },
+          bodies_.size(), [&](size_t i) { return bodies_[i]->solid.bounds(); },
           4);
     });
-    index_.Descend(seeker, [&](size_t i) { visit(*items_[i]); });
+    index_.Descend(seeker, [&](size_t i) { visit(*bodies_[i]); });
   }
 
  private:
   mutable std::once_flag built_;
-  mutable std::vector<const Item*> items_;
+  mutable std::vector<const Body*> bodies_;
   mutable BoundsIndex index_;
 };
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/world/edit.h"
+#include "engine/world/ignore.h"
+
+namespace airlane {
+
+// Indices of a map's volumes, in rising order.
+using VolumeSet = std::vector<size_t>;
+
+// Which view, or which surfaces, of a snapshot a request needs.
+struct SpaceKey {
+  size_t layer = 0;
+  Ignore ignore{};
+  Tags forbidden_zones{};
+  VolumeSet avoided_volumes{};
+
+  bool is_shared() const {
+    return ignore.empty() && forbidden_zones.empty() && avoided_volumes.empty();
+  }
+  bool operator==(const SpaceKey&) const = default;
+};
+
+}  // namespace airlane
