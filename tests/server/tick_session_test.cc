@@ -124,7 +124,7 @@ TEST_F(Openings, OnlyAMuchShorterRouteIsToldOf) {
   const PathRequest past_its_end{{5, 5, 38}, {5, 20, 38}};
   Send(
       {.updates = UpdatesOf({BoxObstacle("fence", {-1, 12, -1}, {31, 13, 40})}),
-       .asks = {{1, kThroughTheDoor, 11, 0, Tracking::kRepath},
+       .asks = {{1, beyond_it, 11, 0, Tracking::kRepath},
                 {2, past_its_end, 12, 0, Tracking::kRepath},
                 {3, round_the_fence, 13, 0, Tracking::kRepath}}});
   AwaitAnswers(3);
