@@ -71,18 +71,22 @@ class AgentSearches::Mailbox {
 
 class AgentSearches::Search final : public WorkerPool::Job {
  public:
-  Search(Request what, std::shared_ptr<Mailbox> mailbox, Metrics& metrics)
+  Search(Request what, std::shared_ptr<Mailbox> mailbox, Metrics& metrics,
+         Pathfinder::Cause cause)
       : request(std::move(what)),
         mailbox_(std::move(mailbox)),
-        metrics_(metrics) {}
+        metrics_(metrics),
+        cause_(cause) {}
 
   void Run(size_t /*task*/, WorkerPool::Worker& worker) override {
     metrics_.RecordQueueWait(Instant::clock::now() - arrived_);
-    path =
-        worker.pathfinder().Find(*request.snapshot, request.ask.request, [&] {
+    path = worker.pathfinder().Find(
+        *request.snapshot, request.ask.request,
+        [&] {
           worker.GiveWay();
           return settled.load();
-        });
+        },
+        cause_);
   }
 
   void Finish() override {
@@ -101,15 +105,18 @@ class AgentSearches::Search final : public WorkerPool::Job {
  private:
   std::shared_ptr<Mailbox> mailbox_;
   Metrics& metrics_;
+  const Pathfinder::Cause cause_;
   const Instant arrived_ = Instant::clock::now();
 };
 
 AgentSearches::AgentSearches(uint64_t world, WorkerPool& pool,
                              Executor& executor, Metrics& metrics,
-                             std::function<void()> wake)
+                             std::function<void()> wake,
+                             Pathfinder::Cause cause)
     : world_(world),
       pool_(pool),
       metrics_(metrics),
+      cause_(cause),
       most_repaths_(std::clamp<size_t>(
           pool.load().capacity / kQueueShareOfRepaths, 1, kMostRepaths)),
       mailbox_(std::make_shared<Mailbox>(executor, std::move(wake))) {}
@@ -146,7 +153,7 @@ void AgentSearches::Start(std::vector<Request> requests) {
 
 void AgentSearches::Start(Request request) {
   const auto search =
-      std::make_shared<Search>(std::move(request), mailbox_, metrics_);
+      std::make_shared<Search>(std::move(request), mailbox_, metrics_, cause_);
   const PathAsk& ask = search->request.ask;
   if (!by_id_.try_emplace(ask.id, search).second) {
     outcomes_.push_back(
@@ -176,7 +183,7 @@ void AgentSearches::Start(Request request) {
 bool AgentSearches::StartRepath(const PathAsk& ask, SnapshotPtr snapshot) {
   if (repaths_ >= most_repaths_) return false;
   const auto search = std::make_shared<Search>(
-      Request{ask, std::move(snapshot), true}, mailbox_, metrics_);
+      Request{ask, std::move(snapshot), true}, mailbox_, metrics_, cause_);
   // With nothing else under way, only its own end would wake the stream.
   if (!Submit(search, submitted_.empty() ? Claim::kKept : mailbox_->claim())
            .ok()) {

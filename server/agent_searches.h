@@ -33,7 +33,8 @@ class AgentSearches {
   // The pool and the metrics must outlast its searches. `wake` is called, on
   // any thread, when there is reason to call Collect().
   AgentSearches(uint64_t world, WorkerPool& pool, Executor& executor,
-                Metrics& metrics, std::function<void()> wake);
+                Metrics& metrics, std::function<void()> wake,
+                Pathfinder::Cause cause = Pathfinder::Cause::kNamed);
 
   // Stops every search.
   ~AgentSearches();
@@ -91,6 +92,7 @@ class AgentSearches {
   const uint64_t world_;
   WorkerPool& pool_;
   Metrics& metrics_;
+  const Pathfinder::Cause cause_;
   const size_t most_repaths_;
   size_t repaths_ = 0;  // That are under way.
   const std::shared_ptr<Mailbox> mailbox_;

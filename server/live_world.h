@@ -83,6 +83,8 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   // As in World. It fails with UNAVAILABLE if the store cannot take the batch.
   absl::StatusOr<EditResult> Apply(const EditBatch& batch, Interrupt interrupt);
 
+  bool Remembers(uint64_t key) { return world_.Remembers(key); }
+
   // For as long as it lives, `watcher` is called after each update and after
   // Close(), on the thread that made them. It must be brief.
   void Watch(std::weak_ptr<const Callback> watcher);

@@ -1,5 +1,7 @@
 // airlane-server: serves, and drains on SIGTERM or SIGINT.
 
+#include <malloc.h>
+
 #include <csignal>
 
 #include "engine/base/program.h"
@@ -40,6 +42,10 @@ int Serve(const ServerOptions& options) {
 
 int main(int argc, char** argv) try {
   airlane::SetUpProgram();
+  // By itself, glibc raises these after one large search, and then each thread
+  // keeps up to 64 MiB that it has freed.
+  mallopt(M_MMAP_THRESHOLD, 2 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
   const auto flags = airlane::ReadFlags(argc, argv);
   const auto* options = std::get_if<airlane::ServerOptions>(&flags);
   return options == nullptr ? std::get<int>(flags) : airlane::Serve(*options);

@@ -12,8 +12,12 @@ namespace {
 // A route is much shorter if it is at most this share of what is left.
 constexpr double kMuchShorter = 0.8;
 
-constexpr std::chrono::milliseconds kLeastSweepInterval(100);
-constexpr int kRestPerProbeTime = 10;
+// A route is detoured if the bare map has one of less than this share.
+constexpr double kDetoured = 0.95;
+
+constexpr std::chrono::milliseconds kSweepInterval(100);
+constexpr int kTimePerProbeTime = 5;
+constexpr size_t kProbesAtOnce = 32;
 
 // More places than this are merged, since each is tested against each agent.
 constexpr size_t kMostPlaces = 16;
@@ -51,14 +55,14 @@ double LengthVia(const Aabb& place, const PathRequest& request) {
   return away(request.start) + nearest_goal - request.goal_tolerance;
 }
 
-// What a route from `position` must cost less than, to be worth telling of.
-double CostToBeat(const std::vector<Vec3>& points, const Vec3& position) {
+// Of a path, for an agent at `position`. Infinite if there is no path.
+double LengthLeft(const std::vector<Vec3>& points, const Vec3& position) {
   if (points.empty()) return kInfinity;
   const size_t next =
       std::min(static_cast<size_t>(ProgressAlong(points, position)) + 1,
                points.size() - 1);
-  return kMuchShorter * (glm::distance(position, points[next]) +
-                         LengthOf(std::span(points).subspan(next)));
+  return glm::distance(position, points[next]) +
+         LengthOf(std::span(points).subspan(next));
 }
 
 }  // namespace
@@ -67,7 +71,8 @@ OpeningWatch::OpeningWatch(uint64_t world, WorkerPool& pool, Executor& executor,
                            Metrics& metrics, const std::function<void()>& wake)
     : executor_(executor),
       wake_(wake),
-      probes_(world, pool, executor, metrics, wake) {}
+      probes_(world, pool, executor, metrics, wake,
+              Pathfinder::Cause::kNotNeeded) {}
 
 void OpeningWatch::WatchSealed(const PathAsk& ask,
                                const SnapshotPtr& searched) {
@@ -89,12 +94,19 @@ void OpeningWatch::WatchPath(const PathAsk& ask,
 void OpeningWatch::Watch(Watched watched, const SnapshotPtr& searched) {
   const AgentId agent = watched.ask.agent.value_or(0);
   Forget(agent);
-  if (swept_ == nullptr && searched != nullptr) swept_ = searched;
-  watched.is_stale =
-      searched == nullptr || searched->revision() < swept_->revision();
-  has_stale_ = has_stale_ || watched.is_stale;
+  if (watched_.empty()) swept_ = searched;
   watched.ask.request.earlier_path.clear();
-  watched_[agent] = std::move(watched);
+  Watched& kept = watched_[agent] = std::move(watched);
+  // No sweep will see what changed before the last one.
+  if (searched == nullptr || swept_ == nullptr ||
+      searched->revision() < swept_->revision()) {
+    Enqueue(kept);
+  }
+}
+
+void OpeningWatch::Enqueue(Watched& watched) {
+  if (std::exchange(watched.is_queued, true)) return;
+  QueueOf(watched).agents.push_back(watched.ask.agent.value_or(0));
 }
 
 void OpeningWatch::Forget(AgentId agent) {
@@ -118,83 +130,99 @@ void OpeningWatch::Report(const AgentPosition& report) {
 std::vector<PathAsk> OpeningWatch::Advance(const SnapshotPtr& latest) {
   std::vector<PathAsk> opened;
   for (const AgentSearches::Outcome& probe : probes_.Collect()) {
-    const AgentId agent = probe.request.ask.agent.value_or(0);
-    const auto found = watched_.find(agent);
-    if (found == watched_.end() || !probe.path.ok() ||
+    const auto found = watched_.find(probe.request.ask.agent.value_or(0));
+    if (found == watched_.end() ||
         found->second.ask.id != probe.request.ask.id) {
       continue;
     }
-    next_sweep_ += kRestPerProbeTime * probe.path->search_time;
     Watched& watched = found->second;
-    // Both lengths are from where the agent was when the probe began.
-    const bool is_better =
-        probe.path->status == PathStatus::kComplete &&
-        probe.path->cost <
-            CostToBeat(watched.points, probe.request.ask.request.start);
-    if (probe.request.snapshot != bare_) {
-      if (!is_better) continue;
-      opened.push_back(std::move(watched.ask));
-      watched_.erase(found);
-    } else if (is_better) {
-      watched.is_detoured = true;
-      to_probe_.push_back(agent);
-    } else {
-      watched_.erase(found);
-    }
+    const bool has_opened = Judge(probe, watched);
+    if (has_opened) opened.push_back(std::move(watched.ask));
+    if (has_opened || !watched.is_detoured) watched_.erase(found);
   }
 
   if (watched_.empty()) {
     swept_ = nullptr;  // So that no old revision is kept alive.
-    to_probe_.clear();
-  } else if (probes_.idle() && to_probe_.empty() &&
-             (swept_ != latest || has_stale_)) {
-    if (Instant::clock::now() >= next_sweep_) {
-      Sweep(latest);
-    } else if (std::exchange(alarm_, next_sweep_) != next_sweep_) {
-      executor_.PostAt(next_sweep_, wake_);
-    }
+    for (Queue& queue : queues_) queue.agents.clear();
+    return opened;
   }
-  StartProbes();
+  if (swept_ == nullptr) swept_ = latest;
+  if (swept_ != latest && IsDue(next_sweep_)) Sweep(latest);
+  if (probes_.idle()) {
+    for (Queue& queue : queues_) StartProbes(queue, latest);
+  }
   return opened;
 }
 
+bool OpeningWatch::Judge(const AgentSearches::Outcome& probe,
+                         Watched& watched) {
+  if (!probe.path.ok()) return false;
+  const Path& path = *probe.path;
+  QueueOf(watched).rests_until += kTimePerProbeTime * path.search_time;
+  if (path.status != PathStatus::kComplete) return false;
+
+  // Both are measured from where the agent was when the probe began.
+  const double share =
+      path.cost / LengthLeft(watched.points, probe.request.ask.request.start);
+  if (probe.request.snapshot != bare_) return share < kMuchShorter;
+  watched.is_detoured = share < kDetoured;
+  if (watched.is_detoured) Enqueue(watched);
+  return false;
+}
+
 void OpeningWatch::Sweep(const SnapshotPtr& latest) {
-  const Map& map = latest->map();
-  if (bare_ == nullptr) bare_.reset(new Snapshot(latest->Bare()));
-  std::vector<Aabb> places;
-  if (swept_ != nullptr) places = VacatedPlaces(*swept_, *latest);
-  swept_ = latest;
-  if (places.empty() && !has_stale_) return;
+  const SnapshotPtr before = std::exchange(swept_, latest);
+  const std::vector<Aabb> places = VacatedPlaces(*before, *latest);
+  if (places.empty()) return;
 
   // An obstacle blocks this far beyond its bounds.
+  const Map& map = latest->map();
   const double reach =
       map.layers().back().radius() + 2 * map.grid().coarsest_voxel_size();
   for (auto& [agent, watched] : watched_) {
+    if (watched.is_queued) continue;
     const PathRequest& request = watched.ask.request;
-    const double to_beat = CostToBeat(watched.points, request.start);
-    if (std::exchange(watched.is_stale, false) ||
-        std::ranges::any_of(places, [&](const Aabb& place) {
+    const double to_beat =
+        kMuchShorter * LengthLeft(watched.points, request.start);
+    if (std::ranges::any_of(places, [&](const Aabb& place) {
           return LengthVia(place.Grown(reach), request) < to_beat;
         })) {
-      to_probe_.push_back(agent);
+      Enqueue(watched);
     }
   }
-  has_stale_ = false;
-  next_sweep_ = Instant::clock::now() + kLeastSweepInterval;
+  next_sweep_ = Instant::clock::now() + kSweepInterval;
 }
 
-void OpeningWatch::StartProbes() {
-  for (; !to_probe_.empty(); to_probe_.pop_front()) {
-    const auto found = watched_.find(to_probe_.front());
-    if (found == watched_.end() || probes_.IsBusy(found->first)) continue;
-    PathAsk probe = found->second.ask;
+void OpeningWatch::StartProbes(Queue& queue, const SnapshotPtr& latest) {
+  if (queue.agents.empty() || !IsDue(queue.rests_until)) return;
+  if (bare_ == nullptr) {
+    bare_ = std::make_shared<const Snapshot>(latest->Bare(), 0);
+  }
+  queue.rests_until = Instant::clock::now();
+  for (size_t started = 0; started < kProbesAtOnce && !queue.agents.empty();
+       queue.agents.pop_front()) {
+    const auto found = watched_.find(queue.agents.front());
+    if (found == watched_.end() || !found->second.is_queued) continue;
+    Watched& watched = found->second;
+    PathAsk probe = watched.ask;
     probe.priority = std::numeric_limits<int32_t>::min();
     probe.request.allow_partial = false;
-    if (!probes_.StartRepath(probe,
-                             found->second.is_detoured ? swept_ : bare_)) {
+    if (!probes_.StartRepath(probe, watched.is_detoured ? latest : bare_)) {
       return;
     }
+    watched.is_queued = false;
+    ++started;
   }
+}
+
+bool OpeningWatch::IsDue(Instant time) {
+  const Instant now = Instant::clock::now();
+  if (time <= now) return true;
+  if (alarm_ <= now || time < alarm_) {
+    alarm_ = time;
+    executor_.PostAt(time, wake_);
+  }
+  return false;
 }
 
 }  // namespace airlane

@@ -1,10 +1,12 @@
 #include "server/tick_backlog.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/container/flat_hash_set.h"
 #include "engine/base/limits.h"
 #include "engine/base/overloaded.h"
 #include "engine/world/draft.h"
@@ -19,14 +21,29 @@ constexpr std::chrono::milliseconds kGatherTime(1);
 
 constexpr size_t kMostTicks = 1024;
 
-// Its poses may be shown early only if nothing can turn the tick down as a
-// whole, and it cannot be an old one that is sent again after newer ones.
-bool MayMerge(const Tick& tick, const Tick* before) {
-  const TickUpdates& updates = tick.updates;
-  if (!tick.refusal.ok() || updates.all_or_nothing) return false;
-  if (updates.order.sender == 0) return updates.key == 0;
-  return before == nullptr || before->number < tick.number;
-}
+// Tells which ticks may have their poses shown early: those that nothing will
+// turn down as a whole, and that are no repeats. It sees them in order.
+class MergeRule {
+ public:
+  explicit MergeRule(LiveWorld& world) : world_(world) {}
+
+  bool Allows(const Tick& tick) {
+    const TickUpdates& updates = tick.updates;
+    const bool is_late =
+        updates.order.sender != 0 && updates.order.sequence < next_sequence_;
+    next_sequence_ = std::max(next_sequence_, updates.order.sequence + 1);
+    const bool is_repeat =
+        updates.key != 0 &&
+        (!keys_.insert(updates.key).second || world_.Remembers(updates.key));
+    return tick.refusal.ok() && !updates.all_or_nothing && !is_late &&
+           !is_repeat;
+  }
+
+ private:
+  LiveWorld& world_;
+  uint64_t next_sequence_ = 0;
+  absl::flat_hash_set<uint64_t> keys_;
+};
 
 // Null if the edit concerns no obstacle.
 const std::string* ObstacleOf(const Edit& edit) {
@@ -58,41 +75,44 @@ bool TakePose(const Edit& next, Edit& edit) {
   return false;
 }
 
-void SkipStalePoses(const Snapshot& latest, std::deque<Tick>& ticks) {
+void SkipStalePoses(LiveWorld& world, std::deque<Tick>& ticks) {
   // A wrong edit must stay as it is, and must lend no other its pose.
   struct Step {
     Tick* tick;
     Edit* edit;  // Null for a tick that nothing may pass.
   };
   std::vector<Step> steps;
-  Draft trial(latest.map(), latest.contents(), Instant::clock::now());
-  const Tick* before = nullptr;
+  const SnapshotPtr latest = world.snapshot();
+  Draft trial(latest->map(), latest->contents(), Instant::clock::now());
+  MergeRule rule(world);
   for (Tick& tick : ticks) {
     if (tick.updates.edits.empty()) continue;
-    if (!MayMerge(tick, std::exchange(before, &tick))) {
+    if (!rule.Allows(tick)) {
       steps.push_back({&tick, nullptr});
       continue;
     }
     for (absl::StatusOr<Edit>& edit : tick.updates.edits) {
-      if (edit.ok() && trial.Apply(*edit).ok())
+      if (edit.ok() && trial.Apply(*edit).ok()) {
         steps.push_back({&tick, &*edit});
+      }
     }
   }
 
   absl::flat_hash_map<absl::string_view, Step> next;  // With the pose's tick.
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
-    if (step->edit == nullptr) {
+  std::ranges::reverse(steps);
+  for (const Step& step : steps) {
+    if (step.edit == nullptr) {
       next.clear();
-    } else if (const std::string* name = ObstacleOf(*step->edit)) {
-      const auto [later, is_last] = next.try_emplace(*name, *step);
+    } else if (const std::string* name = ObstacleOf(*step.edit)) {
+      const auto [later, is_last] = next.try_emplace(*name, step);
       Step& source = later->second;
-      if (is_last || !TakePose(*source.edit, *step->edit)) {
-        source.tick = step->tick;
-      } else if (source.tick != step->tick) {
-        uint64_t& merged = step->tick->merged_through;
+      if (is_last || !TakePose(*source.edit, *step.edit)) {
+        source.tick = step.tick;
+      } else if (source.tick != step.tick) {
+        uint64_t& merged = step.tick->merged_through;
         merged = std::max(merged, source.tick->number);
       }
-      source.edit = step->edit;
+      source.edit = step.edit;
     }
   }
 }
@@ -109,12 +129,12 @@ void TickBacklog::Add(Tick tick, size_t bytes, Instant now) {
   gather_until_ = is_full ? now : now + kGatherTime;
 }
 
-std::optional<Tick> TickBacklog::Take(const Snapshot& latest, Instant now) {
+std::optional<Tick> TickBacklog::Take(LiveWorld& world, Instant now) {
   if (ticks_.empty() || (gather_until_ && now < *gather_until_)) {
     return std::nullopt;
   }
   if (std::exchange(gather_until_, std::nullopt)) {
-    if (ticks_.size() > 1) SkipStalePoses(latest, ticks_);
+    if (ticks_.size() > 1) SkipStalePoses(world, ticks_);
     is_behind_ = false;
   }
   Tick tick = std::move(ticks_.front());

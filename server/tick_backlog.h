@@ -24,8 +24,8 @@ class TickBacklog {
 
   void Add(Tick tick, size_t bytes, Instant now);
 
-  // Nothing while it waits for more. `latest` is the world's snapshot.
-  std::optional<Tick> Take(const Snapshot& latest, Instant now);
+  // Nothing while it waits for more.
+  std::optional<Tick> Take(LiveWorld& world, Instant now);
 
   // For each tick that it gave.
   void NoteRebuild(std::chrono::nanoseconds time);

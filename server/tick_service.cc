@@ -187,7 +187,7 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     if (!session_ || session_->world().closed()) backlog_ = {};
     if (!session_ || !session_->ready()) return;
     std::optional<Tick> tick =
-        backlog_.Take(*session_->world().snapshot(), RpcMethod::Clock::now());
+        backlog_.Take(session_->world(), RpcMethod::Clock::now());
     if (!tick) return;
     backlog_.NoteRebuild(session_->Take(
         *std::move(tick), [this] { return (signals_ & kDone) != 0; }));
@@ -216,8 +216,9 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     }
     if (!backlog_.wants_more() && session_ && session_->ready()) Wake();
     if (ending_) {
-      if (writing_ || !backlog_.empty() || (session_ && !session_->idle()))
+      if (writing_ || !backlog_.empty() || (session_ && !session_->idle())) {
         return;
+      }
       writing_ = true;
       wire_.Finish(Conclude(arrived, *ending_), &on_finished_);
     } else if (!reading_ && !outbox_.full() && backlog_.wants_more() &&

@@ -44,7 +44,7 @@ class TickSession {
               Metrics& metrics, const std::function<void()>& wake);
   ~TickSession();
 
-  const LiveWorld& world() const { return *world_; }
+  LiveWorld& world() const { return *world_; }
 
   // False while a tick waits for its least revision.
   bool ready() const { return !held_; }

@@ -62,10 +62,10 @@ class WorkerPool {
    private:
     friend class WorkerPool;
     explicit Worker(WorkerPool& pool)
-        : pool_(pool), pathfinder_({}, pool.max_expansions_) {}
+        : pathfinder_({}, pool.max_expansions_), pool_(pool) {}
 
-    WorkerPool& pool_;
     Pathfinder pathfinder_;
+    WorkerPool& pool_;
     uint64_t world_ = 0;
     std::chrono::steady_clock::time_point slice_began_;
     bool is_paused_ = false;

@@ -6,6 +6,7 @@ namespace airlane {
 
 Airspace::Room Airspace::RoomAlong(const GridPoint& from, const GridPoint& to,
                                    double most) const {
+  if (interrupt()) return {most, GridPoint(0)};
   const Map& map = barriers.snapshot.map();
   const Grid& grid = map.grid();
   const double taken = radius + map.level().triangle_error / grid.voxel_size();

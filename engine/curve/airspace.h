@@ -27,7 +27,7 @@ struct Airspace {
     GridPoint away;  // From the nearest barrier. Zero if none is that near.
   };
 
-  // Looks no farther than `most`.
+  // Looks no farther than `most`. Once interrupted, it looks nowhere.
   Room RoomAlong(const GridPoint& from, const GridPoint& to, double most) const;
 
   // For what takes the place of a stretch: the margin, or nearly the stretch's

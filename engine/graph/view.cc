@@ -22,8 +22,9 @@ struct DifferenceWalk {
     }
     live.ForEachChildBeside(box, [&](unsigned i) {
       const Node* below = both_branch ? baked->children()[i].get() : nullptr;
-      if (live.node->children()[i].get() != below)
+      if (live.node->children()[i].get() != below) {
         Descend(live.Child(i), below);
+      }
     });
   }
 
@@ -80,8 +81,9 @@ void View::ForEachNeighbour(const Box& box,
   Neighbours neighbours;
   GetNeighbours(box, neighbours);
   for (const Link link : neighbours.baked) {
-    if (!neighbours.IsReplaced(link.id()))
+    if (!neighbours.IsReplaced(link.id())) {
       visit(layer_->graph().box(link.id()));
+    }
   }
   for (const Box& other : neighbours.others) visit(other);
 }

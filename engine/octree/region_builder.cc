@@ -188,8 +188,9 @@ const Seam& RegionBuilder::SeamBetween(const Subtree& low, const Subtree& high,
     return true;
   };
   JoinChildren(low, high, axis, [&](const Joint& joint) {
-    if (joints.empty() || !merges(joint, joints.back()))
+    if (joints.empty() || !merges(joint, joints.back())) {
       joints.push_back(joint);
+    }
   });
   std::ranges::sort(joints, {}, [](const Joint& joint) {
     return std::pair(joint.low, joint.high);
@@ -212,9 +213,9 @@ void RegionBuilder::JoinLeaves(const Subtree& low, const Subtree& high,
     VoxelBox box;
     uint32_t region;
   };
+  using Pieces = absl::InlinedVector<Piece, 32>;
   const auto gather = [this](const Subtree& leaf, const Cube& beside,
-                             std::vector<Piece>& pieces) {
-    pieces.clear();
+                             Pieces& pieces) {
     if (leaf.node->is_open()) {
       pieces.push_back({leaf.cube.voxels().Clipped(extent_), 0});
       return;
@@ -227,8 +228,8 @@ void RegionBuilder::JoinLeaves(const Subtree& low, const Subtree& high,
       pieces.push_back({BoxIn(leaf.cube, boxes[i]), OwnerOfBox(*leaf.node, i)});
     }
   };
-  thread_local std::vector<Piece> near;
-  thread_local std::vector<Piece> far;
+  Pieces near;
+  Pieces far;
   gather(low, high.cube, near);
   gather(high, low.cube, far);
   std::optional<Joint> joint;

@@ -36,13 +36,15 @@ struct NeighbourWalk {
     for (int axis = 0; axis < 3; ++axis) {
       if (here.hi[axis] == there.lo[axis]) {
         builder.ForEachJoint(region.home, other, axis, [&](const Joint& joint) {
-          if (joint.low == region.index)
+          if (joint.low == region.index) {
             visit({other, joint.high}, joint.portal);
+          }
         });
       } else if (there.hi[axis] == here.lo[axis]) {
         builder.ForEachJoint(other, region.home, axis, [&](const Joint& joint) {
-          if (joint.high == region.index)
+          if (joint.high == region.index) {
             visit({other, joint.low}, joint.portal);
+          }
         });
       }
     }

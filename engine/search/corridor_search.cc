@@ -9,7 +9,8 @@ namespace {
 
 constexpr float kTaken = std::numeric_limits<float>::infinity();
 
-// In voxels. On a shorter route, one wrong turn would be a large share of it.
+// In voxels. The landmarks may be a dozen off, which on a shorter route would
+// hide the best way.
 constexpr double kLongRoute = 128;
 
 // Expansions between two polls of an interrupt.
@@ -62,9 +63,11 @@ void CorridorSearch::Begin(const View* view, const Place& start,
   if (view != nullptr && cost.landmark_weight > 0) {
     guide_ = LandmarkGuide(*view, target, origin_);
     const double guided = guide_.Estimate(start_box_, entry);
-    const bool winding = guided > std::max(first_estimate_, kLongRoute);
-    guide_weight_ = winding ? cost.winding_weight : cost.landmark_weight;
-    if (winding) next_raise_ /= 4;
+    if (guided > kLongRoute) {
+      const bool winding = guided > first_estimate_;
+      guide_weight_ = winding ? cost.winding_weight : cost.landmark_weight;
+      if (winding) next_raise_ /= 4;
+    }
     first_estimate_ = std::max(first_estimate_, guided);
   }
   Enter(start_box_, entry, 0, 0);
@@ -137,12 +140,13 @@ size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_lesser) {
   const std::span<const Link> links = neighbours_.baked;
   if (gathered_.size() < links.size()) gathered_.resize(links.size());
   size_t count = 0;
+  const bool any_replaced = !neighbours_.replaced.empty();
   const auto gather = [&, guided = visit.guided](Link link) {
     // Fetched together, the boxes and landmarks cost one wait rather than many.
     gathered_[count] = &graph.box(link.id());
     __builtin_prefetch(gathered_[count]);
     if (guided) __builtin_prefetch(&landmarks.at(link.id()));
-    if (neighbours_.IsReplaced(link.id())) return;
+    if (any_replaced && neighbours_.IsReplaced(link.id())) return;
     count += closed_.Contains(link.id()) ? 0U : 1U;
   };
   const Bulk least = set.least_bulky;

@@ -129,18 +129,18 @@ class CorridorSearch {
 
   LandmarkGuide guide_;
   const View* view_ = nullptr;
-  Box start_box_;
+  SearchTerms terms_;
+  double first_estimate_ = 0;
   Target target_;
+  Box start_box_;
   Voxel origin_{0};
 
   SearchCost cost_;
-  SearchTerms terms_;
-  bool exhausted_ = false;
   float guide_weight_ = 1;
-  double first_estimate_ = 0;
   float haste_ = 1;
   uint32_t expansions_ = 0;
   uint32_t next_raise_ = 0;  // The expansions at which the weights next rise.
+  bool exhausted_ = false;
 
   std::vector<Visit> visits_;
   std::vector<Crossings> exits_;

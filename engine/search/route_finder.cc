@@ -29,6 +29,13 @@ constexpr uint32_t kLongSearch = 128;
 // starting again for.
 constexpr double kUnforeseenDetour = 1.1;
 
+// A region may wind inside, which a coarse route cannot see. If the route that
+// follows it is over this many times as long, a search without it gets a try.
+// The more it is over, the more that search may take: this many expansions for
+// each whole length.
+constexpr double kMisleading = 1.2;
+constexpr double kExpansionsPerExcess = 65'536;
+
 // A coarse route has chosen the way, so few alternatives are left to weigh.
 constexpr uint32_t kPatienceOnCourse = 32;
 
@@ -61,8 +68,8 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
 
   AIRLANE_ASSIGN_OR_RETURN(
       const Outcome outcome,
-      Search(view, from, to, WeightsFor(cost_, options, tolls != nullptr),
-             terms, most_expansions, interrupt));
+      Search({view, from, to, WeightsFor(cost_, options, tolls != nullptr),
+              terms, most_expansions, interrupt}));
   if (outcome == Outcome::kSealed) return outcome;
   const auto smooth = [&](bool roomy, Line& smoothed) {
     const Leeway leeway = LeewayOf(view, from, to, roomy);
@@ -127,7 +134,7 @@ bool RouteFinder::Mend(const View& view, double longest, Interrupt interrupt,
     if (!before || !after) return false;
     const Place from{mended_.back(), *before};
     const Target to{{line[i], *after}};
-    if (Search(view, from, to, cost_, {}, kDetourBudget, interrupt)
+    if (Search({view, from, to, cost_, {}, kDetourBudget, interrupt})
             .value_or(Outcome::kOutOfBudget) != Outcome::kArrived) {
       return false;
     }
@@ -148,43 +155,77 @@ std::vector<VoxelBox> RouteFinder::ReachedCells() const {
 
 void RouteFinder::Trim() { search_.Trim(); }
 
-absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(
-    const View& view, const Place& start, const Target& target,
-    const SearchCost& cost, SearchTerms terms, uint32_t most_expansions,
-    Interrupt interrupt) {
-  const uint32_t limit =
-      spent_ + std::min(most_expansions, settings_.budget - spent_);
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(const Query& query) {
+  const auto& [view, start, target, cost, terms, most, interrupt] = query;
+  const uint32_t limit = spent_ + std::min(most, settings_.budget - spent_);
   search_.Begin(&view, start, target, cost, terms);
   AIRLANE_ASSIGN_OR_RETURN(
-      State state, Continue(std::min(kLongSearch, limit - spent_), interrupt));
+      const State state,
+      Continue(std::min(kLongSearch, limit - spent_), interrupt));
+  if (state == State::kArrived) return Conclude(state, limit, interrupt);
 
-  if (state != State::kArrived) {
-    AIRLANE_ASSIGN_OR_RETURN(const RegionTree regions,
-                             RegionTree::Of(view.tree(), interrupt));
-    if (!regions.Connects(start.box.voxels.lo, target.place.box.voxels.lo)) {
-      return Outcome::kSealed;
-    }
+  AIRLANE_ASSIGN_OR_RETURN(const RegionTree regions,
+                           RegionTree::Of(view.tree(), interrupt));
+  if (!regions.Connects(start.box.voxels.lo, target.place.box.voxels.lo)) {
+    return Outcome::kSealed;
+  }
 
-    // The landmarks know only the level. A search with fixed weights or prices
-    // of its own keeps to its own estimate.
-    if (state == State::kSearching && view.has_obstacles() &&
-        cost.patience != 0 && terms.pricing == nullptr &&
-        limit - spent_ >= kLongSearch) {
-      AIRLANE_ASSIGN_OR_RETURN(
-          const double length,
-          coarse_route_.Find(regions, start, target, interrupt));
-      if (length > kUnforeseenDetour * search_.first_estimate()) {
-        SearchCost on_course = cost;
-        on_course.patience = kPatienceOnCourse;
-        terms.guidance = &coarse_route_;
-        search_.Begin(&view, start, target, on_course, terms);
-      }
+  // The landmarks know only the level. A search with fixed weights or prices of
+  // its own keeps to its own estimate.
+  if (state == State::kSearching && view.has_obstacles() &&
+      cost.patience != 0 && terms.pricing == nullptr &&
+      limit - spent_ >= kLongSearch) {
+    AIRLANE_ASSIGN_OR_RETURN(
+        const double length,
+        coarse_route_.Find(regions, start, target, interrupt));
+    if (length > kUnforeseenDetour * search_.first_estimate()) {
+      return FollowCoarseRoute(query, length, limit);
     }
   }
+  return Conclude(state, limit, interrupt);
+}
+
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::FollowCoarseRoute(
+    const Query& query, double length, uint32_t limit) {
+  const auto search = [&](uint32_t patience, const Guidance* guidance) {
+    SearchCost cost = query.cost;
+    cost.patience = patience;
+    search_.Begin(&query.view, query.start, query.target, cost,
+                  {.cells = query.terms.cells, .guidance = guidance});
+    return Conclude(State::kSearching, limit, query.interrupt);
+  };
+  const auto smoothed_length = [&] {
+    return LengthOf(puller_.Pull(
+        LeewayOf(query.view, query.start, query.target, false), corridor_));
+  };
+  AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
+                           search(kPatienceOnCourse, &coarse_route_));
+  // The search's own cost is never less than the smoothed length.
+  if (outcome != Outcome::kArrived ||
+      search_.cost(search_.Foremost()) <= kMisleading * length) {
+    return outcome;
+  }
+  const double guided = smoothed_length();
+  if (guided <= kMisleading * length) return outcome;
+
+  std::vector<VoxelBox> corridor = corridor_;
+  Line entries = entries_;
+  limit = static_cast<uint32_t>(std::min<double>(
+      limit, spent_ + kExpansionsPerExcess * (guided / length - kMisleading)));
+  AIRLANE_ASSIGN_OR_RETURN(const Outcome unguided,
+                           search(query.cost.patience, nullptr));
+  if (unguided != Outcome::kArrived || smoothed_length() >= guided) {
+    corridor_ = std::move(corridor);
+    entries_ = std::move(entries);
+  }
+  return Outcome::kArrived;
+}
+
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::Conclude(
+    State state, uint32_t limit, Interrupt interrupt) {
   if (state == State::kSearching) {
     AIRLANE_ASSIGN_OR_RETURN(state, Continue(limit - spent_, interrupt));
   }
-
   search_.GetCorridor(search_.Foremost(), corridor_, entries_);
   if (state == State::kSearching) return Outcome::kOutOfBudget;
   return state == State::kArrived ? Outcome::kArrived : Outcome::kOutOfBand;

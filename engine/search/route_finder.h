@@ -80,11 +80,23 @@ class RouteFinder {
  private:
   using State = CorridorSearch::State;
 
-  // Leaves what it found in corridor_ and entries_.
-  absl::StatusOr<Outcome> Search(const View& view, const Place& start,
-                                 const Target& target, const SearchCost& cost,
-                                 SearchTerms terms, uint32_t most_expansions,
-                                 Interrupt interrupt);
+  struct Query {
+    const View& view;
+    const Place& start;
+    const Target& target;
+    SearchCost cost;
+    SearchTerms terms;
+    uint32_t most_expansions;
+    Interrupt interrupt;
+  };
+
+  // These leave what they found in corridor_ and entries_. `limit` is for
+  // spent_.
+  absl::StatusOr<Outcome> Search(const Query& query);
+  absl::StatusOr<Outcome> FollowCoarseRoute(const Query& query, double length,
+                                            uint32_t limit);
+  absl::StatusOr<Outcome> Conclude(State state, uint32_t limit,
+                                   Interrupt interrupt);
 
   // Lets search_ go on for up to that many expansions, and counts them.
   absl::StatusOr<State> Continue(uint32_t expansions, Interrupt interrupt);

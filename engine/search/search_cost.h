@@ -8,11 +8,10 @@ namespace airlane {
 // the distance left; with all of them at 1 it looks for the shortest corridor.
 struct SearchCost {
   float straight_weight = 1.1F;
-  float landmark_weight = 1.1F;
+  float landmark_weight = 1.1F;  // Short routes go without landmarks.
 
   // Replaces `landmark_weight` when the landmarks show, from the very start,
-  // that the route is long and must wind. Such routes have few alternatives to
-  // weigh.
+  // that the route must wind. Such routes have few alternatives to weigh.
   float winding_weight = 1.3F;
 
   // Boxes of Bulk::kSpeck also get this weight, so the search tries the open
@@ -22,9 +21,9 @@ struct SearchCost {
   // A search that runs long is combing a surface of tiny boxes that all look
   // alike. After `patience` expansions, and each time that count quadruples,
   // its weights grow by `haste_step`, up to `most_haste` times their first
-  // values. A long, winding route gets a quarter of the patience, and a
+  // values. A route that must wind gets a quarter of the patience, and a
   // patience of 0 keeps the weights fixed.
-  uint32_t patience = 224;
+  uint32_t patience = 256;
   float haste_step = 1.25F;
   float most_haste = 2;
 

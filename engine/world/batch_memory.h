@@ -20,6 +20,8 @@ class BatchMemory {
   // before, or that a later batch of its sender has overtaken.
   std::optional<Outcome> Find(const EditBatch& batch) const;
 
+  bool Knows(uint64_t key) const { return outcomes_.contains(key); }
+
   void AddRefusal(const EditBatch& batch, Outcome outcome);
   void Add(const Receipts& receipts);
 

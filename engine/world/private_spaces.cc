@@ -45,16 +45,18 @@ class KeyProps {
   void CompareWithShared() {
     now_.zones.ForEachTagged(key_.forbidden_zones,
                              [this](const Zone& zone) { AddNew(zone); });
-    for (const Solid& volume : volumes_)
+    for (const Solid& volume : volumes_) {
       changed_.push_back(PropOfVolume(volume));
+    }
     has_new_volumes_ = true;
   }
   void CompareWith(const Contents& before) {
     changed_ = ChangedObstacles(before, now_, key_.ignore);
     now_.zones.ForEachChangeSince(before.zones,
                                   [this](const Zone* old, const Zone* latest) {
-                                    if (IsForbidden(old))
+                                    if (IsForbidden(old)) {
                                       changed_.push_back(PropOfZone(*old));
+                                    }
                                     if (IsForbidden(latest)) AddNew(*latest);
                                   });
   }
@@ -75,8 +77,9 @@ class KeyProps {
       }
     }
     for (const Solid& volume : volumes_) {
-      if (has_new_volumes_)
+      if (has_new_volumes_) {
         AIRLANE_RETURN_IF_ERROR(check(PropOfVolume(volume)));
+      }
     }
     return absl::OkStatus();
   }

@@ -92,13 +92,14 @@ class Rebuilder {
     const Vec3 center = surroundings.center();
     Props present_here;
     bool filled = false;
-    present_(was_branch ? Aabb{center, center} : surroundings,
+    present_(was_branch ? Aabb{center, center}.Grown(radius_) : surroundings,
              [&](const Prop& prop) {
                const Coverage coverage = filled ? Coverage::kFull : cover(prop);
                filled = coverage == Coverage::kFull;
                if (coverage == Coverage::kPartial) present_here.push_back(prop);
              });
     if (filled) return nullptr;
+    if (is_chunk) KeepThoseThatDescendTo(cube, changed_here, present_here);
     if (present_here.empty() && !was_branch) return baked;
     if (is_chunk) return UpdateChunk(cube, current, baked, present_here);
 
@@ -116,6 +117,27 @@ class Rebuilder {
       return baked;
     }
     return AllBlocked(children) ? nullptr : MakeBranchNode(std::move(children));
+  }
+
+  // The rasterizer errs towards too much, so a chunk may pass its test where a
+  // cube round it has failed. A prop must not be drawn there, since its own
+  // removal would never come that way.
+  void KeepThoseThatDescendTo(const Cube& chunk, const Props& descended,
+                              Props& props) const {
+    const auto stops_above = [&](const Prop& prop) {
+      if (std::ranges::count(descended, prop.solid, &Prop::solid) > 0) {
+        return false;
+      }
+      for (int level = chunk.level + 1; level <= grid_.root().level; ++level) {
+        const Cube above{chunk.origin >> level << level, level};
+        if (RasterizerFor(prop).Cover(*prop.solid, above) == Coverage::kNone) {
+          return true;
+        }
+      }
+      return false;
+    };
+    props.erase(std::remove_if(props.begin(), props.end(), stops_above),
+                props.end());
   }
 
   // The chunk is still done if this is interrupted, so every try gets further.

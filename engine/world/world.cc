@@ -154,6 +154,11 @@ absl::StatusOr<EditResult> World::Apply(const EditBatch& batch,
   return outcome;
 }
 
+bool World::Remembers(uint64_t key) {
+  const std::lock_guard updating(update_mutex_);
+  return batches_.Knows(key);
+}
+
 World::Expired World::Expire(Instant now) {
   const std::lock_guard updating(update_mutex_);
   const Instant began = Instant::clock::now();

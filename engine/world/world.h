@@ -54,6 +54,9 @@ class World {
   absl::StatusOr<EditResult> Apply(const EditBatch& batch,
                                    Interrupt interrupt = NeverInterrupt);
 
+  // Whether a batch with that key would change nothing, being a repeat.
+  bool Remembers(uint64_t key);
+
   struct Expired {
     size_t obstacles = 0;  // If none, there is no new revision.
     EditResult result{};

@@ -56,8 +56,9 @@ std::array<double, 3> TimesAmongIdle(const Trial& trial, int count) {
     const Vec3 at =
         bounds.lo +
         bounds.size() * Vec3{share(random), share(random), share(random)};
-    if (glm::distance(at, center) < 3 * kChunkSide * grid.voxel_size())
+    if (glm::distance(at, center) < 3 * kChunkSide * grid.voxel_size()) {
       continue;
+    }
     idle.push_back(
         {std::to_string(idle.size()), Sphere{grid.voxel_size()}, {at}});
   }
@@ -156,8 +157,9 @@ void MeasureSealAfterMoves(const Trial& trial) {
     const Path path = pathfinder.Find(
         *world.snapshot(),
         {.start = query.start, .goal = query.goal, .snap_distance = 0});
-    if (path.status == PathStatus::kUnreachable)
+    if (path.status == PathStatus::kUnreachable) {
       micros.push_back(MicrosOf(path));
+    }
   }
   if (micros.empty()) return;
   trial.figures["sealed_first_us"] = micros[0];

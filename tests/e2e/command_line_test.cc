@@ -236,12 +236,12 @@ TEST_F(LoadCommand, TidiesUpWhenInterrupted) {
 TEST_F(LoadCommand, FliesASwarmAndWritesAReport) {
   const std::string page = files_ / "report.html";
   const Json report = JsonOf(
-      "load --world w --agents 90 --worlds 3 --obstacles 30 --duration 2 "
+      "load --world w --agents 90 --worlds 3 --obstacles 100 --duration 2 "
       "--repath 0.5 --verify 1 --report " +
       page + " --server " + server_.address());
   EXPECT_EQ(report["sent"], 360);
   EXPECT_EQ(report["completed"], 360);
-  EXPECT_EQ(report["moves"], 3 * 30 * 60);
+  EXPECT_EQ(report["moves"], 3 * 100 * 60);
   EXPECT_GT(report["swarm"]["repaths"], 0);
   EXPECT_GT(report["swarm"]["verified"], 200);
   EXPECT_EQ(report["swarm"]["unsafe"], 0);

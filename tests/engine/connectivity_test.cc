@@ -57,8 +57,9 @@ TEST_P(Connections, AreThoseOfAFloodOverVoxels) {
       ASSERT_EQ(view.Connects(*from, *to, NeverInterrupt), joined);
       ASSERT_EQ(regions.VolumeOf(regions.ComponentAt(a)),
                 volumes[flood.LabelAt(a)]);
-      if (!joined && view.ComponentOf(*from) == view.ComponentOf(*to))
+      if (!joined && view.ComponentOf(*from) == view.ComponentOf(*to)) {
         ++cut_off;
+      }
     }
   }
   EXPECT_GT(cut_off, 0);

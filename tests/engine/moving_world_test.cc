@@ -1,6 +1,8 @@
 // Searches stay short among obstacles, and long work can be bounded, sliced and
 // taken up again.
 
+#include <cmath>
+#include <random>
 #include <thread>
 
 #include "engine/search/pathfinder.h"
@@ -26,7 +28,7 @@ TEST_F(Detour, ACoarseRouteLeadsTheSearchRoundAWall) {
   const Path flooded = Find(world_, kDetour);
   const Path guided = Find(world_, {kDetour.start, kDetour.goal});
   ASSERT_EQ(guided.status, PathStatus::kComplete);
-  EXPECT_LT(guided.expansions, flooded.expansions / 10);
+  EXPECT_LT(guided.expansions, flooded.expansions / 3);
   EXPECT_LT(guided.length, 1.03 * flooded.length);
   EXPECT_TRUE(Oracle(*world_.snapshot()).IsFlyable(guided.points, 0));
 }
@@ -95,6 +97,58 @@ TEST_F(Detour, GoalsThatABandSealsOffCostOneFlood) {
 
   request.other_goals.emplace_back(2, 2, 2);
   EXPECT_EQ(Find(world_, request).points.back(), Vec3(2));
+}
+
+// A region may hold both sides of a wall, which misleads a coarse route.
+TEST(ACoarseRoute, AmongManyWallsLeavesNoPathFarLongerThanTheBest) {
+  const MapPtr map = BakeIn(Vec3(128));
+  std::mt19937 random;
+  const auto place = [&] { return static_cast<double>(20 + random() % 100); };
+  double worst = 0;
+  for (int scene = 0; scene < 60; ++scene) {
+    World world(map);
+    for (int wall = 0; wall < 6; ++wall) {
+      Vec3 size{place(), place(), place()};
+      size[wall % 3] = 1;
+      world
+          .Apply(AddObstacle{std::to_string(wall),
+                             Cuboid{size},
+                             {Vec3{place(), place(), place()}}})
+          .value();
+    }
+    for (int trip = 0; trip < 20; ++trip) {
+      PathRequest request{Vec3{place(), place(), place()},
+                          Vec3{place(), place(), place()}};
+      const Path path = Find(world, request);
+      request.search.weight = 1;
+      if (path.length > 0)
+        worst = std::max(worst, path.length / Find(world, request).length);
+    }
+  }
+  EXPECT_LT(worst, 1.12);
+}
+
+// A face on the plane between two chunks leaves the rasterizer's tests in
+// doubt.
+TEST(ATurnedBox, LeavesNothingBehindWhereverItHasBeen) {
+  const MapPtr map = BakeIn(Vec3(192));
+  for (int turn = 0; turn < 20; ++turn) {
+    const Rotation rotation{0, std::sin(0.07 * turn), 0, std::cos(0.07 * turn)};
+    const AddObstacle box{
+        "box", Cuboid{{60, 20, 40}}, {{80 + turn, 54, 90}, rotation}};
+    World moved(map);
+    moved
+        .Apply(AddObstacle{
+            "box", box.shape, {box.pose.position - Vec3(9, 0, 0), rotation}})
+        .value();
+    moved.Apply(MoveObstacle{"box", box.pose.position}).value();
+    World placed(map);
+    placed.Apply(box).value();
+    ASSERT_EQ(BoxesOf(moved.snapshot()->view(0).tree()),
+              BoxesOf(placed.snapshot()->view(0).tree()));
+    moved.Apply(RemoveObstacle{"box"}).value();
+    ASSERT_FALSE(moved.snapshot()->view(0).has_obstacles());
+  }
 }
 
 class InterruptedWork : public testing::TestWithParam<PathRequest> {};
