@@ -124,7 +124,7 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
                      "Stop this near the goal, once in sight of it");
   command
       .add_option("--budget", request.max_expansions,
-                  "The most expansions (default: 0, no limit)")
+                  "The most expansions (default: 0, all that are allowed)")
       ->check(Between(0, 4e9));
   command
       .add_option("--max-volumes", request.max_volumes,
