@@ -47,7 +47,7 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
   const SearchOptions& options = *settings_.options;
   const Tolls* tolls = zones == Zones::kOverlooked ? nullptr : settings_.tolls;
   std::optional<Tolls> prohibitive;
-  uint32_t most_expansions = limits::kExpansions;
+  uint32_t most_expansions = settings_.budget;
   if (zones == Zones::kShunned) {
     tolls = &prohibitive.emplace(settings_.tolls->Prohibitive());
     most_expansions = kShunningBudget + spent_;
