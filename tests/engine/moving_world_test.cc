@@ -121,8 +121,9 @@ TEST(ACoarseRoute, AmongManyWallsLeavesNoPathFarLongerThanTheBest) {
                           Vec3{place(), place(), place()}};
       const Path path = Find(world, request);
       request.search.weight = 1;
-      if (path.length > 0)
+      if (path.length > 0) {
         worst = std::max(worst, path.length / Find(world, request).length);
+      }
     }
   }
   EXPECT_LT(worst, 1.12);
