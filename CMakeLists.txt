@@ -26,16 +26,15 @@ if(CCACHE AND PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
-# Fused multiply-adds would make paths differ between processors. The GLM
-# setting stops world and grid coordinates from converting silently.
-add_compile_options(-ffp-contract=off -fno-math-errno -fno-semantic-interposition)
+# The GLM setting stops world and grid coordinates from converting silently.
+add_compile_options(-fno-math-errno -fno-semantic-interposition)
 add_compile_definitions(GLM_FORCE_EXPLICIT_CTOR AIRLANE_VERSION="${PROJECT_VERSION}")
 
 # airlane_batches(TARGET INCLUDE_ROOT SOURCE...) adds the sources, to be compiled twelve at a time.
 # CMake's own unity files include absolute paths, which ccache cannot share among clones.
 function(airlane_batches target root)
   target_sources(${target} PRIVATE ${ARGN})
-  if(NOT AIRLANE_UNITY_BUILD OR ARGC EQUAL 3)
+  if(NOT AIRLANE_UNITY_BUILD OR ARGC LESS 4)
     return()
   endif()
   set_source_files_properties(${ARGN} PROPERTIES HEADER_FILE_ONLY ON)
@@ -55,33 +54,34 @@ function(airlane_batches target root)
   endforeach()
 endfunction()
 
-function(airlane_configure target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
-  target_compile_options(${target} PRIVATE
+# airlane_library(NAME SOURCES pattern... USES target... [USES_PRIVATELY target...])
+# airlane_program(NAME SOURCES pattern... USES target...)
+function(airlane_target name visibility)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES;USES_PRIVATELY" ${ARGN})
+  if(ARG_SOURCES)
+    file(GLOB sources CONFIGURE_DEPENDS ${ARG_SOURCES})
+    airlane_batches(${name} ${PROJECT_SOURCE_DIR} ${sources})
+  endif()
+  target_link_libraries(${name} ${visibility} ${ARG_USES} PRIVATE ${ARG_USES_PRIVATELY})
+  target_compile_features(${name} PUBLIC cxx_std_20)
+  target_include_directories(${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  target_compile_options(${name} PRIVATE
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wnon-virtual-dtor -Wold-style-cast
     $<$<BOOL:${AIRLANE_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 
-# airlane_library(NAME SOURCES file... USES target...)
 function(airlane_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
   add_library(${name} STATIC)
-  airlane_batches(${name} ${PROJECT_SOURCE_DIR} ${ARG_SOURCES})
-  target_link_libraries(${name} PUBLIC ${ARG_USES})
-  airlane_configure(${name})
+  airlane_target(${name} PUBLIC ${ARGN})
 endfunction()
 
-# airlane_program(NAME SOURCES file... USES target...)
 function(airlane_program name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
   add_executable(${name})
-  airlane_batches(${name} ${PROJECT_SOURCE_DIR} ${ARG_SOURCES})
-  target_link_libraries(${name} PRIVATE ${ARG_USES})
-  airlane_configure(${name})
+  airlane_target(${name} PRIVATE ${ARGN})
 endfunction()
 
 find_package(absl CONFIG REQUIRED)
+find_package(Boost CONFIG REQUIRED COMPONENTS context)
 find_package(glm CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)

@@ -8,7 +8,8 @@ RUN ./run build-image
 FROM ${BASE}
 RUN apt-get update \
     && apt-get install -y --no-install-recommends \
-       ca-certificates libabsl20220623 libassimp5 libcpp-httplib0.11 libdraco7 libgrpc++1.51 libhiredis0.14 \
+       ca-certificates libabsl20220623 libassimp5 libboost-context1.74.0 \
+       libcpp-httplib0.11 libdraco7 libgrpc++1.51 libhiredis0.14 \
        libmeshoptimizer2d libprometheus-cpp-pull1.0 libpng16-16 libprotobuf32 libpugixml1v5 libqhull-r8.0 \
        libspdlog1.10 libsqlite3-0 libssl3 libtomlplusplus3 libxxhash0 libzstd1 \
     && rm -rf /var/lib/apt/lists/* /var/cache/apt/* \

@@ -19,25 +19,15 @@ airlane_library(airlane_import
   USES airlane_readers absl::node_hash_map assimp::assimp meshoptimizer::meshoptimizer
        nlohmann_json::nlohmann_json PkgConfig::draco PkgConfig::toml PNG::PNG pugixml::pugixml)
 
-airlane_library(airlane_load
-  SOURCES load/drifters.cc load/flock.cc load/html_page.cc load/html_report.cc
-          load/latency_histogram.cc load/load_report.cc load/load_run.cc load/path_verifier.cc
-          load/ramp.cc load/spots.cc load/svg_chart.cc load/swarm_run.cc
+airlane_library(airlane_load SOURCES load/*.cc
   USES airlane::client)
 
-airlane_library(airlane_inspect
-  SOURCES inspect/layer_summary.cc inspect/overlay.cc inspect/overlay_file.cc
+airlane_library(airlane_inspect SOURCES inspect/*.cc
   USES airlane_readers nlohmann_json::nlohmann_json)
 
 add_subdirectory(bridge)
 
-airlane_program(airlane
-  SOURCES cli/answers_json.cc cli/answers_text.cc cli/backup_commands.cc cli/bake_commands.cc
-          cli/command_line.cc cli/compare_command.cc cli/crash_notice.cc cli/help_examples.cc
-          cli/inspect_command.cc cli/json_printer.cc cli/load_command.cc cli/main.cc
-          cli/map_commands.cc cli/map_syntax.cc cli/progress_bar.cc cli/query_command.cc
-          cli/query_syntax.cc cli/request_options.cc cli/route_commands.cc cli/server_options.cc
-          cli/text_printer.cc cli/view_command.cc cli/world_syntax.cc
+airlane_program(airlane SOURCES cli/*.cc
   USES airlane_bridge airlane_import airlane_inspect airlane_load absl::time CLI11::CLI11)
 
 airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)

@@ -33,7 +33,5 @@ if(AIRLANE_BUILD_PROGRAMS)
     grpc/health/v1/health grpc/reflection/v1alpha/reflection)
 endif()
 
-airlane_library(airlane_wire
-  SOURCES wire_edits.cc wire_flight.cc wire_geometry.cc wire_inspection.cc wire_maps.cc
-          wire_paths.cc wire_records.cc wire_spatial.cc wire_surfaces.cc wire_ticks.cc
-  USES airlane_proto airlane_flight airlane_inspection PkgConfig::xxhash)
+airlane_library(airlane_wire SOURCES *.cc
+  USES airlane_proto airlane_flight PkgConfig::xxhash)

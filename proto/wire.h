@@ -10,7 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "airlane/v1/ticks.pb.h"
-#include "engine/flight/tick.h"
+#include "engine/runtime/ticks/tick_request.h"
 
 namespace airlane {
 
@@ -131,6 +131,11 @@ Blockage FromWire(const v1::Blockage& blockage);
 // Reading fills in as much as it can, so that a failure can be answered.
 void ToWire(const PathAsk& ask, v1::PathAsk& out);
 absl::Status FromWire(const v1::PathAsk& ask, PathAsk& out);
+
+// Reading fails only if the message has too many items. `sender` is that of the
+// message's stream.
+void ToWire(const Tick& tick, v1::TickRequest& out);
+absl::StatusOr<Tick> FromWire(const v1::TickRequest& message, uint64_t sender);
 
 // Reading gives nothing for a kind of event from a newer server.
 void ToWire(const TickEvent& event, v1::TickEvent& out);

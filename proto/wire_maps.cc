@@ -78,19 +78,64 @@ Units FromWire(const v1::Units& units) {
   return out;
 }
 
-void ToWire(const BakeStatus& status, v1::Map& out) {
-  out.set_state(status.state == MapState::kReady    ? v1::MAP_STATE_READY
-                : status.state == MapState::kBaking ? v1::MAP_STATE_BAKING
-                                                    : v1::MAP_STATE_FAILED);
-  out.set_bake_progress(status.progress);
-  out.set_bake_failure(Sendable(status.failure));
+void ToWire(const MapInfo& map, v1::Map& out) {
+  out.set_name(map.name);
+  out.set_state(map.bake.state == MapState::kReady    ? v1::MAP_STATE_READY
+                : map.bake.state == MapState::kBaking ? v1::MAP_STATE_BAKING
+                                                      : v1::MAP_STATE_FAILED);
+  out.set_bake_progress(map.bake.progress);
+  out.set_bake_failure(Sendable(map.bake.failure));
+  if (map.content_hash.empty()) return;
+  out.set_content_hash(map.content_hash);
+  ToWire(map.bounds, *out.mutable_bounds());
+  ToWire(map.plan, *out.mutable_plan());
+  out.set_voxel_size(map.voxel_size);
+  out.mutable_radii()->Assign(map.radii.begin(), map.radii.end());
+  ToWire(map.walkers, *out.mutable_walkers());
+  out.set_up(ToWire(map.up));
+  out.set_engine(Sendable(map.engine));
+  ToWire(map.units, *out.mutable_units());
+  out.set_memory_bytes(map.memory_bytes);
 }
 
-BakeStatus BakeStatusOf(const v1::Map& map) {
-  return {map.state() == v1::MAP_STATE_BAKING   ? MapState::kBaking
-          : map.state() == v1::MAP_STATE_FAILED ? MapState::kFailed
-                                                : MapState::kReady,
-          map.bake_progress(), map.bake_failure()};
+void ToWire(const WorldInfo& world, v1::World& out) {
+  out.set_id(world.id);
+  ToWire(world.map, *out.mutable_map());
+  ToWire(world.revision, *out.mutable_revision());
+  out.set_obstacle_count(world.obstacle_count);
+  out.set_body_count(world.body_count);
+  out.set_zone_count(world.zone_count);
+  out.set_ephemeral(world.ephemeral);
+  if (world.lease.count() > 0) ToWire(world.lease, *out.mutable_lease());
+}
+
+MapInfo FromWire(const v1::Map& map) {
+  return {.name = map.name(),
+          .content_hash = map.content_hash(),
+          .bounds = FromWire(map.bounds()),
+          .voxel_size = map.voxel_size(),
+          .radii = {map.radii().begin(), map.radii().end()},
+          .up = FromWire(map.up()),
+          .memory_bytes = map.memory_bytes(),
+          .plan = FromWire(map.plan()),
+          .bake = {map.state() == v1::MAP_STATE_BAKING   ? MapState::kBaking
+                   : map.state() == v1::MAP_STATE_FAILED ? MapState::kFailed
+                                                         : MapState::kReady,
+                   map.bake_progress(), map.bake_failure()},
+          .walkers = FromWire(map.walkers()),
+          .engine = map.engine(),
+          .units = FromWire(map.units())};
+}
+
+WorldInfo FromWire(const v1::World& world) {
+  return {.id = world.id(),
+          .map = FromWire(world.map()),
+          .revision = FromWire(world.revision()),
+          .obstacle_count = world.obstacle_count(),
+          .ephemeral = world.ephemeral(),
+          .lease = FromWire(world.lease()),
+          .body_count = world.body_count(),
+          .zone_count = world.zone_count()};
 }
 
 void ToWire(const Level& level, const BakeOptions& options,

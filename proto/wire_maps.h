@@ -1,11 +1,12 @@
-// Converts what concerns maps and bakes, as wire.h does the rest.
+// Converts what concerns maps, worlds and bakes, as wire.h does the rest.
 #pragma once
 
 #include "absl/status/status.h"
 #include "airlane/v1/bakes.pb.h"
+#include "airlane/v1/worlds.pb.h"
 #include "engine/bake/bake_options.h"
-#include "engine/bake/bake_status.h"
 #include "engine/bake/level.h"
+#include "engine/runtime/replies.h"
 #include "proto/wire.h"
 
 namespace airlane {
@@ -22,8 +23,11 @@ VolumePlan FromWire(const v1::VolumePlan& plan);
 void ToWire(const Units& units, v1::Units& out);
 Units FromWire(const v1::Units& units);
 
-void ToWire(const BakeStatus& status, v1::Map& out);
-BakeStatus BakeStatusOf(const v1::Map& map);
+void ToWire(const MapInfo& map, v1::Map& out);
+MapInfo FromWire(const v1::Map& map);
+
+void ToWire(const WorldInfo& world, v1::World& out);
+WorldInfo FromWire(const v1::World& world);
 
 // All but the name and the geometry.
 void ToWire(const Level& level, const BakeOptions& options,

@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/base/overloaded.h"
 #include "engine/base/status_macros.h"
+#include "engine/search/planning/request_options.h"
 #include "proto/wire_access.h"
 #include "proto/wire_surfaces.h"
 
@@ -15,6 +17,56 @@ constexpr std::array<v1::PathStatus, kPathStatusCount> kWireStatuses = {
     v1::PATH_STATUS_START_BLOCKED, v1::PATH_STATUS_GOAL_BLOCKED,
     v1::PATH_STATUS_OUT_OF_BOUNDS, v1::PATH_STATUS_SUPERSEDED,
     v1::PATH_STATUS_INVALID};
+
+using Field = const google::protobuf::FieldDescriptor*;
+
+// The proto's field for each of kScalarOptions.
+const std::vector<Field>& ScalarFields() {
+  static const auto& fields = *new std::vector<Field>([] {
+    std::vector<Field> found;
+    found.reserve(kScalarOptions.size());
+    for (const ScalarOption& option : kScalarOptions) {
+      found.push_back(
+          v1::PathQuery::descriptor()->FindFieldByName(option.name));
+      GOOGLE_CHECK(found.back() != nullptr)
+          << "PathQuery lacks " << option.name;
+    }
+    return found;
+  }());
+  return fields;
+}
+
+void WriteScalars(const PathRequest& request, v1::PathQuery& out) {
+  const auto& proto = *v1::PathQuery::GetReflection();
+  for (size_t i = 0; const Field field : ScalarFields()) {
+    std::visit(Overloaded{[&](bool PathRequest::*m) {
+                            proto.SetBool(&out, field, request.*m);
+                          },
+                          [&](uint32_t PathRequest::*m) {
+                            proto.SetUInt32(&out, field, request.*m);
+                          },
+                          [&](double PathRequest::*m) {
+                            proto.SetDouble(&out, field, request.*m);
+                          }},
+               kScalarOptions[i++].field);
+  }
+}
+
+void ReadScalars(const v1::PathQuery& query, PathRequest& out) {
+  const auto& proto = *v1::PathQuery::GetReflection();
+  for (size_t i = 0; const Field field : ScalarFields()) {
+    std::visit(Overloaded{[&](bool PathRequest::*m) {
+                            out.*m = proto.GetBool(query, field);
+                          },
+                          [&](uint32_t PathRequest::*m) {
+                            out.*m = proto.GetUInt32(query, field);
+                          },
+                          [&](double PathRequest::*m) {
+                            out.*m = proto.GetDouble(query, field);
+                          }},
+               kScalarOptions[i++].field);
+  }
+}
 
 // The two enums have the same numbers on the wire.
 void WriteFailure(const Failure& failure, v1::Failure& out) {
@@ -64,10 +116,7 @@ void ToWire(const PathRequest& request, v1::PathQuery& out) {
   ToWire(request.goal, *out.mutable_goal());
   WriteAccess(request, out);
   WriteSnap(request.snap_distance, out);
-  out.set_goal_tolerance(request.goal_tolerance);
-  out.set_max_expansions(request.max_expansions);
-  out.set_allow_partial(request.allow_partial);
-  out.set_max_volumes(request.max_volumes);
+  WriteScalars(request, out);
   for (const ZoneCost& cost : request.zone_costs) {
     v1::ZoneCost& each = *out.add_zone_costs();
     each.set_tag(Sendable(cost.tag));
@@ -75,13 +124,10 @@ void ToWire(const PathRequest& request, v1::PathQuery& out) {
   }
   ToWire(request.other_goals, *out.mutable_other_goals());
   ToWire(request.via, *out.mutable_via());
-  out.set_margin(request.margin);
-  out.set_report_clearances(request.report_clearances);
   if (request.curve) ToWire(*request.curve, *out.mutable_curve());
   if (request.search != SearchOptions()) {
     ToWire(request.search, *out.mutable_search());
   }
-  out.set_trace(request.trace);
   WriteWalking(request, out);
   ToWire(request.earlier_path, *out.mutable_earlier_path());
 }
@@ -92,15 +138,8 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
   PathRequest request{.start = FromWire(query.start()),
                       .goal = FromWire(query.goal()),
                       .snap_distance = ReadSnap(query),
-                      .goal_tolerance = query.goal_tolerance(),
-                      .max_expansions = query.max_expansions(),
-                      .allow_partial = query.allow_partial(),
-                      .max_volumes = query.max_volumes(),
                       .other_goals = FromWire(query.other_goals()),
                       .via = FromWire(query.via()),
-                      .margin = query.margin(),
-                      .report_clearances = query.report_clearances(),
-                      .trace = query.trace(),
                       .earlier_path = FromWire(query.earlier_path())};
   for (const v1::ZoneCost& cost : query.zone_costs()) {
     request.zone_costs.push_back({cost.tag(), cost.multiplier()});
@@ -110,6 +149,7 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query) {
     AIRLANE_ASSIGN_OR_RETURN(request.search, FromWire(query.search()));
   }
   ReadAccess(query, request);
+  ReadScalars(query, request);
   AIRLANE_RETURN_IF_ERROR(ReadWalking(query, request));
   return request;
 }

@@ -1,3 +1,6 @@
+#include <cmath>
+
+#include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "proto/wire.h"
 
@@ -130,6 +133,74 @@ std::optional<TickEvent> FromWire(const v1::TickEvent& event) {
   if (event.has_blocked()) return Read(event.blocked());
   if (event.has_opened()) return Read(event.opened());
   return std::nullopt;
+}
+
+void ToWire(const Tick& tick, v1::TickRequest& out) {
+  out.set_number(tick.number);
+  out.set_all_or_nothing(tick.updates.all_or_nothing);
+  for (const absl::StatusOr<Edit>& edit : tick.updates.edits) {
+    ToWire(*edit, *out.mutable_updates()->add_updates());
+  }
+  if (out.has_updates()) out.mutable_updates()->set_id(tick.updates.key);
+  out.mutable_cancel()->Assign(tick.cancel.begin(), tick.cancel.end());
+  out.mutable_release()->Assign(tick.release.begin(), tick.release.end());
+  for (const TrackedPath& path : tick.track) {
+    v1::TrackedPath& each = *out.add_track();
+    each.set_blocked(path.blocked);
+    each.set_unreachable(path.unreachable);
+    ToWire(path.ask, *each.mutable_request());
+    ToWire(path.points, *each.mutable_points());
+  }
+  for (const AgentPosition& report : tick.positions) {
+    v1::AgentPosition& each = *out.add_positions();
+    each.set_agent(report.agent);
+    ToWire(report.position, *each.mutable_position());
+    if (report.velocity != Vec3(0))
+      ToWire(report.velocity, *each.mutable_velocity());
+  }
+  for (const PathAsk& ask : tick.asks) ToWire(ask, *out.add_requests());
+}
+
+absl::StatusOr<Tick> FromWire(const v1::TickRequest& message, uint64_t sender) {
+  const int items = message.cancel_size() + message.release_size() +
+                    message.positions_size() + message.track_size() +
+                    message.requests_size();
+  if (std::cmp_greater(items, limits::kItemsPerTick)) {
+    return absl::InvalidArgumentError(absl::StrCat("a tick may hold at most ",
+                                                   limits::kItemsPerTick,
+                                                   " items, but has ", items));
+  }
+  Tick tick{.number = message.number(),
+            .updates = {.all_or_nothing = message.all_or_nothing(),
+                        .key = KeyOf(message.updates()),
+                        .order = {sender, message.number()}},
+            .min_revision = FromWire(message.min_revision()),
+            .cancel = {message.cancel().begin(), message.cancel().end()},
+            .release = {message.release().begin(), message.release().end()}};
+  for (const v1::Update& update : message.updates().updates()) {
+    tick.updates.edits.push_back(FromWire(update));
+  }
+  for (const v1::AgentPosition& each : message.positions()) {
+    tick.positions.push_back(
+        {each.agent(),
+         each.has_position() ? FromWire(each.position()) : Vec3(NAN),
+         FromWire(each.velocity())});
+  }
+  const auto read = [&](const v1::PathAsk& wire, PathAsk& ask) {
+    const absl::Status status = FromWire(wire, ask);
+    if (!status.ok()) tick.unreadable.emplace_back(ask, status);
+    return status.ok();
+  };
+  for (const v1::TrackedPath& each : message.track()) {
+    if (PathAsk ask; read(each.request(), ask)) {
+      tick.track.push_back({std::move(ask), FromWire(each.points()),
+                            each.blocked(), each.unreachable()});
+    }
+  }
+  for (const v1::PathAsk& each : message.requests()) {
+    if (PathAsk ask; read(each, ask)) tick.asks.push_back(std::move(ask));
+  }
+  return tick;
 }
 
 }  // namespace airlane

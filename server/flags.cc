@@ -8,7 +8,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
-#include "server/log.h"
+#include "server/ops/log.h"
 #include "server/setting_sources.h"
 
 namespace airlane {
@@ -37,19 +37,19 @@ void DeclareFlags(CLI::App& app, ServerOptions& options) {
   app.add_option("--metrics-listen", options.metrics_listen,
                  "Where to serve /metrics")
       ->type_name("HOST:PORT");
-  app.add_option("--workers", options.workers, "Threads that search")
+  app.add_option("--workers", options.runtime.workers, "Threads that search")
       ->check(CLI::Range(1, limits::kThreads));
-  app.add_option("--max-queue", options.max_queue,
+  app.add_option("--max-queue", options.runtime.max_queue,
                  "Searches that may wait for a worker")
       ->check(CLI::Range(1, 100'000'000));
-  app.add_option("--max-expansions", options.max_expansions,
+  app.add_option("--max-expansions", options.runtime.max_expansions,
                  "Cells that the searches of one request may expand")
       ->check(CLI::Range(1, 100'000'000));
-  app.add_option("--max-worlds", options.max_worlds,
+  app.add_option("--max-worlds", options.runtime.max_worlds,
                  "Worlds that may exist at once")
       ->check(CLI::Range(1, 100'000'000));
   app.add_option(
-         "--map-memory", options.map_memory_mib,
+         "--map-memory", options.runtime.map_memory_mib,
          "What loaded maps may take; idle ones are unloaded to keep within it")
       ->type_name("MIB")
       ->check(CLI::Range(1, 100'000'000));
@@ -202,10 +202,10 @@ std::variant<ServerOptions, int> ReadFlags(int argc, char** argv) {
   }
   if (log_format == "json") LogAsJson();
   for (const std::string& variable : strays) {
-    LogWarning(variable + " is no setting, and is ignored");
+    Log(Severity::kWarning, variable + " is no setting, and is ignored");
   }
   if (!options.store.url.empty() && !options.data_dir.empty()) {
-    LogWarning("--data-dir is not used, since there is a --store");
+    Log(Severity::kWarning, "--data-dir is not used, since there is a --store");
   }
   return options;
 }

@@ -4,10 +4,10 @@
 
 #include <csignal>
 
-#include "engine/base/program.h"
-#include "engine/base/stop_signals.h"
 #include "server/flags.h"
-#include "server/log.h"
+#include "server/ops/log.h"
+#include "server/process/program.h"
+#include "server/process/stop_signals.h"
 #include "server/server.h"
 
 namespace airlane {
@@ -21,19 +21,20 @@ int Serve(const ServerOptions& options) {
   const StopSignals stop;
   absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(options);
   if (!server.ok()) {
-    LogError(server.status().message());
+    Log(Severity::kError, server.status().message());
     return 1;
   }
   std::optional<int> signal;
   while (!(signal = stop.WaitFor(kTendingInterval))) {
     if (const absl::Status status = (*server)->Tend(); !status.ok()) {
-      LogError(status.message());
+      Log(Severity::kError, status.message());
       return 1;
     }
   }
-  LogInfo(signal == SIGTERM ? "draining on SIGTERM" : "draining on SIGINT");
+  Log(Severity::kInfo,
+      signal == SIGTERM ? "draining on SIGTERM" : "draining on SIGINT");
   server->reset();
-  LogInfo("stopped");
+  Log(Severity::kInfo, "stopped");
   return 0;
 }
 
@@ -50,6 +51,6 @@ int main(int argc, char** argv) try {
   const auto* options = std::get_if<airlane::ServerOptions>(&flags);
   return options == nullptr ? std::get<int>(flags) : airlane::Serve(*options);
 } catch (const std::exception& error) {
-  airlane::LogError(error.what());
+  airlane::Log(airlane::Severity::kError, error.what());
   return 1;
 }

@@ -11,13 +11,12 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
-#include "server/follower.h"
-#include "server/log.h"
-#include "server/metrics_endpoint.h"
-#include "server/pooled_services.h"
-#include "server/services.h"
+#include "server/ops/log.h"
+#include "server/ops/metrics_endpoint.h"
+#include "server/rpc/services.h"
+#include "server/rpc/tick_service.h"
 #include "server/store/stores.h"
-#include "server/tick_service.h"
+#include "server/worlds/store_follower.h"
 
 namespace airlane {
 namespace {
@@ -77,11 +76,13 @@ absl::StatusOr<Stores> OpenStores(const ServerOptions& options) {
     return InContext("--store", OpenRedisStores(options.store));
   }
   if (options.data_dir.empty()) {
-    LogInfo("keeping maps and worlds in memory, until the server stops");
+    Log(Severity::kInfo,
+        "keeping maps and worlds in memory, until the server stops");
     return Stores();
   }
   AIRLANE_ASSIGN_OR_RETURN(Stores stores, OpenSqliteStores(options.data_dir));
-  LogInfo(absl::StrCat("keeping maps and worlds in ", options.data_dir));
+  Log(Severity::kInfo,
+      absl::StrCat("keeping maps and worlds in ", options.data_dir));
   return stores;
 }
 
@@ -115,8 +116,8 @@ struct Server::Parts {
         tokens(std::move(known)),
         stores(std::move(opened)) {
     if (stores.worlds != nullptr && stores.worlds->shared() != nullptr) {
-      follower = std::make_unique<Follower>(*stores.worlds->shared(), registry,
-                                            metrics);
+      follower = std::make_unique<StoreFollower>(*stores.worlds->shared(),
+                                                 runtime.registry(), metrics);
     }
   }
 
@@ -131,20 +132,17 @@ struct Server::Parts {
   }
 
   void AddServices(grpc::ServerBuilder& builder) {
-    const Reception reception{*tokens, metrics};
+    const Dependencies deps{runtime, catalog, *tokens, metrics};
     for (const auto make : {MakeMapService, MakeBakeService, MakeWorldService,
                             MakeObstacleService, MakeBackupService}) {
-      services.push_back(make(registry, reception));
+      services.push_back(make(deps));
     }
-    services.push_back(MakeReflectionService(ServiceNames(), reception));
+    services.push_back(MakeReflectionService(ServiceNames(), deps));
     for (const auto& service : services) builder.RegisterService(service.get());
     queue = std::make_unique<CallQueue>(builder);
-    const PoolAccess access{*queue, registry, pool, reception};
-    for (const auto make :
-         {MakePathService, MakeSpatialService, MakeInspectionService}) {
-      pooled_services.push_back(make(builder, access));
-    }
-    ticks = std::make_unique<TickService>(builder, access, options.max_streams);
+    start_queries = AddQueryServices(builder, *queue, deps);
+    ticks = std::make_unique<TickService>(builder, *queue, deps,
+                                          options.max_streams);
   }
 
   const ServerOptions options;
@@ -154,14 +152,13 @@ struct Server::Parts {
       CredentialsFor(*certificates);
   const Stores stores;
   Metrics metrics;
-  MapStore maps{stores.maps, options.map_memory_mib << 20};
-  Registry registry{maps, metrics, options.max_worlds, stores.worlds.get()};
-  WorkerPool pool{options.workers, options.max_queue, options.max_expansions};
-  std::unique_ptr<Follower> follower;
+  RuntimeCore runtime{options.runtime, metrics, stores};
+  MapCatalog catalog{runtime.registry()};
+  std::unique_ptr<StoreFollower> follower;
   std::unique_ptr<MetricsEndpoint> endpoint;
   std::vector<std::unique_ptr<grpc::Service>> services;
   std::unique_ptr<CallQueue> queue;
-  std::vector<std::unique_ptr<PooledService>> pooled_services;
+  std::function<void()> start_queries;
   std::unique_ptr<TickService> ticks;
   std::unique_ptr<grpc::Server> grpc;
   bool is_ready = false;
@@ -189,15 +186,16 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
   auto parts = std::make_unique<Parts>(options, std::move(certificates),
                                        std::move(tokens), std::move(stores));
   AIRLANE_ASSIGN_OR_RETURN(
-      parts->endpoint, MetricsEndpoint::Start(metrics_address, parts->metrics,
-                                              parts->registry, parts->pool));
+      parts->endpoint,
+      MetricsEndpoint::Start(metrics_address, parts->metrics, parts->runtime,
+                             parts->catalog.bakes()));
   metrics_address.port = parts->endpoint->port();
   // The metrics may have just taken the same port.
   AIRLANE_RETURN_IF_ERROR(
       InContext("--listen", CheckListenAddress(options.listen).status()));
 
   gpr_set_log_function([](gpr_log_func_args* log) {
-    LogWarning(absl::StrCat("gRPC: ", log->message));
+    Log(Severity::kWarning, absl::StrCat("gRPC: ", log->message));
   });
   grpc::EnableDefaultHealthCheckService(true);
 
@@ -211,12 +209,13 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(
     return absl::UnavailableError(
         absl::StrCat("cannot listen on ", options.listen));
   }
-  for (const auto& service : parts->pooled_services) service->Start();
+  parts->start_queries();
   parts->ticks->Start();
   parts->SetReady(has_store);
-  LogInfo(absl::StrCat("serving grpc=", address.ToString(), " metrics=",
-                       metrics_address.ToString(), " workers=", options.workers,
-                       " version=", AIRLANE_VERSION));
+  Log(Severity::kInfo, absl::StrCat("serving grpc=", address.ToString(),
+                                    " metrics=", metrics_address.ToString(),
+                                    " workers=", options.runtime.workers,
+                                    " version=", AIRLANE_VERSION));
   return std::unique_ptr<Server>(new Server(std::move(parts)));
 }
 

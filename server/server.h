@@ -4,9 +4,9 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "engine/base/machine.h"
+#include "engine/runtime/runtime.h"
+#include "server/access/tls.h"
 #include "server/store/redis_options.h"
-#include "server/tls.h"
 
 namespace airlane {
 
@@ -15,13 +15,9 @@ struct ServerOptions {
   std::string metrics_listen = "127.0.0.1:9464";
   std::string data_dir;  // With neither this nor a URL, nothing is stored.
   RedisOptions store;
-  int workers = UsableCores();
-  size_t max_queue = 16'384;          // In searches.
-  uint32_t max_expansions = 250'000;  // Of one request.
-  size_t max_worlds = 10'000;
+  RuntimeOptions runtime;
   size_t max_streams = 20'000;
   int max_rate = 1'000'000;  // For each token.
-  size_t map_memory_mib = UsableMemoryBytes() / 2 >> 20;
   int unready_seconds = 0;
   int drain_seconds = 10;
 

@@ -24,23 +24,11 @@ airlane_library(airlane_test_support
   USES airlane::engine airlane::steering airlane_test_folders GTest::gmock)
 
 airlane_tests(engine_tests
-  SOURCES client/steering_test.cc engine/airmap_test.cc engine/avoidance_test.cc
-          engine/bake_options_test.cc engine/bake_test.cc engine/concurrency_test.cc
-          engine/connectivity_test.cc engine/curves_test.cc engine/ends_test.cc
-          engine/failure_test.cc engine/footholds_test.cc engine/graph_test.cc
-          engine/ground_test.cc engine/inspection_test.cc engine/live_world_test.cc
-          engine/mixed_routes_test.cc engine/moving_world_test.cc engine/octree_test.cc
-          engine/pathfinder_test.cc engine/pitfalls_test.cc engine/promises_test.cc
-          engine/scattered_groups_test.cc engine/search_options_test.cc engine/shapes_test.cc
-          engine/sight_test.cc engine/spatial_test.cc engine/swarms_test.cc engine/volumes_test.cc
-          engine/walk_requests_test.cc engine/walking_promises_test.cc engine/walking_test.cc
-          engine/where_to_fly_test.cc engine/world_test.cc)
+  SOURCES client/steering_test.cc engine/*.cc)
 
 airlane_tests(server_tests PREFIX Server.
-  SOURCES server/bakery_test.cc server/map_store_test.cc server/registry_test.cc
-          server/storage_test.cc server/tick_backlog_test.cc server/tick_session_test.cc
-          server/tokens_test.cc server/worker_pool_test.cc
-  USES airlane_server_core)
+  SOURCES runtime/*.cc server/*.cc
+  USES airlane::embedded airlane_server_core)
 
 if(AIRLANE_ENGINE_ONLY)
   return()
@@ -54,20 +42,20 @@ airlane_library(airlane_recast_peer
 
 airlane_library(airlane_live_server
   SOURCES e2e/live_server.cc e2e/process.cc
-  USES airlane::client airlane_test_support)
+  USES airlane::client airlane_process airlane_test_support)
 
 airlane_tests(service_tests
   SOURCES client/exports_test.cc client/formats_test.cc client/gltf_test.cc client/import_test.cc
           client/latency_histogram_test.cc
           client/load_report_test.cc client/real_levels_test.cc client/real_surfaces_test.cc
-          client/scene_test.cc client/tick_ledger_test.cc client/triangulate_test.cc
+          client/scene_test.cc client/triangulate_test.cc
           e2e/baking_test.cc e2e/command.cc e2e/command_line_test.cc e2e/flight_test.cc
           e2e/game_loop_test.cc e2e/monitoring_test.cc e2e/overload_test.cc e2e/protocol_test.cc
           e2e/security_test.cc e2e/service_test.cc e2e/swarms_test.cc e2e/viewing_test.cc
           e2e/walking_test.cc
           e2e/durability_test.cc e2e/fault_model.cc e2e/fault_players.cc e2e/faults_test.cc
           e2e/live_redis.cc e2e/proxies_test.cc e2e/relay.cc e2e/replicas_test.cc e2e/stores_test.cc
-          support/level_files.cc
+          runtime/backends_test.cc support/level_files.cc
   USES airlane_bridge airlane_grpc_proto airlane_import airlane_live_server airlane_load
        airlane_recast_peer nlohmann_json::nlohmann_json)
 add_dependencies(service_tests airlane airlane-demo airlane-game-loop airlane-server)
@@ -86,10 +74,7 @@ endif()
 find_package(benchmark CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(ompl CONFIG REQUIRED)
-airlane_program(airlane-bench
-  SOURCES bench/fairness.cc bench/flight.cc bench/grid_astar.cc bench/hard_cases.cc
-          bench/live_scenes.cc bench/main.cc bench/ompl_peer.cc bench/peers.cc bench/plot.cc
-          bench/scaling.cc bench/served.cc bench/swarms.cc bench/walking.cc bench/worlds.cc
+airlane_program(airlane-bench SOURCES bench/*.cc
   USES airlane_city airlane_import airlane_live_server airlane_load airlane_recast_peer
        benchmark::benchmark Eigen3::Eigen ompl)
 target_include_directories(airlane-bench SYSTEM PRIVATE ${OMPL_INCLUDE_DIR})

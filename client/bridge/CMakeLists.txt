@@ -32,9 +32,10 @@ else()
     COMMAND ${embed} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_page.cmake
     DEPENDS embed_page.cmake)
 endif()
-airlane_library(airlane_page SOURCES ${CMAKE_CURRENT_BINARY_DIR}/page_files.cc)
+airlane_library(airlane_page)
+target_sources(airlane_page PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cc)
 target_compile_options(airlane_page PRIVATE -Wno-overlength-strings)
 
-airlane_library(airlane_bridge
-  SOURCES bridge.cc local_backend.cc origin_guard.cc remote_backend.cc secret_path.cc
-  USES airlane::client airlane::engine airlane_page nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::httplib)
+airlane_library(airlane_bridge SOURCES *.cc
+  USES airlane::client airlane_inspector airlane_page airlane_process
+       nlohmann_json::nlohmann_json OpenSSL::Crypto PkgConfig::httplib)

@@ -9,13 +9,13 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "client/bridge/backends.h"
 #include "client/bridge/origin_guard.h"
 #include "client/bridge/page_files.h"
 #include "client/bridge/secret_path.h"
+#include "client/bridge/viewed_world.h"
 #include "engine/base/limits.h"
-#include "engine/base/listen_address.h"
 #include "engine/base/status_macros.h"
+#include "server/process/listen_address.h"
 
 namespace airlane {
 namespace {
@@ -68,14 +68,14 @@ void SendOutcome(const absl::StatusOr<std::string>& outcome,
 }
 
 template <typename Request>
-absl::StatusOr<std::string> Forward(Backend& backend, const std::string& body) {
+absl::StatusOr<std::string> Forward(const ViewedWorld& world,
+                                    const std::string& body) {
   Request request;
   if (!request.ParseFromString(body)) {
     return absl::InvalidArgumentError(
         absl::StrCat("the body is no ", request.GetTypeName()));
   }
-  AIRLANE_ASSIGN_OR_RETURN(const auto response,
-                           backend.Call(std::move(request)));
+  AIRLANE_ASSIGN_OR_RETURN(const auto response, world.Call(request));
   return response.SerializeAsString();
 }
 
@@ -145,15 +145,15 @@ struct Bridge::Parts {
   absl::StatusOr<std::string> Post(const std::string& path,
                                    const std::string& body) const {
     if (path == "rpc/Inspect") {
-      return Forward<v1::InspectRequest>(*backend, body);
+      return Forward<v1::InspectRequest>(world, body);
     }
     if (path == "rpc/FindPath") {
-      return Forward<v1::FindPathRequest>(*backend, body);
+      return Forward<v1::FindPathRequest>(world, body);
     }
-    if (path == "rpc/Query") return Forward<v1::QueryRequest>(*backend, body);
+    if (path == "rpc/Query") return Forward<v1::QueryRequest>(world, body);
     if (path == "rpc/UpdateWorld") {
       if (options.allow_edits) {
-        return Forward<v1::UpdateWorldRequest>(*backend, body);
+        return Forward<v1::UpdateWorldRequest>(world, body);
       }
       return absl::PermissionDeniedError(
           "this world is read-only; start the viewer with --allow-edits");
@@ -179,7 +179,7 @@ struct Bridge::Parts {
         .Delete(".*", refuse);
   }
 
-  const std::unique_ptr<Backend> backend;
+  const ViewedWorld world;
   const std::string setup;
   const BridgeOptions options;
   const OriginGuard guard;
@@ -192,29 +192,29 @@ struct Bridge::Parts {
 
 bool Bridge::HasPage() { return !PageFiles().empty(); }
 
-Bridge::Started Bridge::ToMap(std::shared_ptr<const Map> map,
+Bridge::Started Bridge::ToMap(const Runtime& runtime, const std::string& world,
                               const std::string& file, BridgeOptions options) {
   options.allow_edits = true;
   std::string setup = SetupJson(std::filesystem::path(file).filename(),
                                 {"--map", file}, /*is_live=*/false, options);
-  return Start(MakeLocalBackend(std::move(map)), std::move(setup),
+  return Start(ViewedWorld(runtime, world), std::move(setup),
                std::move(options));
 }
 
 Bridge::Started Bridge::ToWorld(const Client& client, const std::string& world,
                                 BridgeOptions options) {
-  std::unique_ptr<Backend> backend = MakeRemoteBackend(client, world);
+  ViewedWorld viewed(client, world);
   v1::InspectRequest probe;
   probe.mutable_outline();
-  AIRLANE_RETURN_IF_ERROR(backend->Call(std::move(probe)).status());
+  AIRLANE_RETURN_IF_ERROR(viewed.Call(std::move(probe)).status());
   std::string setup =
       SetupJson(world, {"--world", world, "--server", client.address()},
                 /*is_live=*/true, options);
-  return Start(std::move(backend), std::move(setup), std::move(options));
+  return Start(std::move(viewed), std::move(setup), std::move(options));
 }
 
-Bridge::Started Bridge::Start(std::unique_ptr<Backend> backend,
-                              std::string setup, BridgeOptions options) {
+Bridge::Started Bridge::Start(ViewedWorld world, std::string setup,
+                              BridgeOptions options) {
   if (!HasPage()) {
     return absl::FailedPreconditionError(
         "this program was built without the viewer's page, which needs "
@@ -223,7 +223,7 @@ Bridge::Started Bridge::Start(std::unique_ptr<Backend> backend,
   AIRLANE_ASSIGN_OR_RETURN(
       ListenAddress address,
       InContext("--listen", CheckListenAddress(options.listen)));
-  std::unique_ptr<Parts> parts(new Parts{std::move(backend), std::move(setup),
+  std::unique_ptr<Parts> parts(new Parts{std::move(world), std::move(setup),
                                          std::move(options),
                                          OriginGuard(address.host)});
   if (!address.is_loopback && !parts->options.allow_unauthenticated) {
@@ -254,10 +254,7 @@ Bridge::Started Bridge::Start(std::unique_ptr<Backend> backend,
 
 Bridge::Bridge(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 
-Bridge::~Bridge() {
-  parts_->backend->Stop();
-  parts_->http.stop();
-}
+Bridge::~Bridge() { parts_->http.stop(); }
 
 const std::string& Bridge::url() const { return parts_->url; }
 

@@ -12,11 +12,10 @@
 
 #include "absl/status/statusor.h"
 #include "client/sdk/client.h"
-#include "engine/bake/map.h"
 
 namespace airlane {
 
-class Backend;
+class ViewedWorld;
 
 struct BridgeOptions {
   std::string listen = "127.0.0.1:8750";
@@ -38,8 +37,9 @@ class Bridge {
   // False if the program was built without Node.js. The two below then fail.
   static bool HasPage();
 
-  static Started ToMap(std::shared_ptr<const Map> map, const std::string& file,
-                       BridgeOptions options);
+  // Shows a world in this process, which was made from the map in `file`.
+  static Started ToMap(const Runtime& runtime, const std::string& world,
+                       const std::string& file, BridgeOptions options);
 
   // It makes a connection of its own, like the client's.
   static Started ToWorld(const Client& client, const std::string& world,
@@ -55,7 +55,7 @@ class Bridge {
   explicit Bridge(std::unique_ptr<Parts> parts);
 
   // `setup` is the JSON that tells the page what it is showing.
-  static Started Start(std::unique_ptr<Backend> backend, std::string setup,
+  static Started Start(ViewedWorld world, std::string setup,
                        BridgeOptions options);
 
   std::unique_ptr<Parts> parts_;

@@ -3,7 +3,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "client/sdk/loopback.h"
+#include "client/sdk/grpc/loopback.h"
 
 namespace airlane {
 

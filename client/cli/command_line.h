@@ -49,6 +49,9 @@ class CommandLine {
 
   // For actions.
   Client& client();
+  Client* ClientUnless(const std::string& map_file) {
+    return map_file.empty() ? &client() : nullptr;
+  }
   const Printer& printer() const {
     return json_ ? *json_printer_ : *text_printer_;
   }

@@ -15,6 +15,8 @@
 #include "client/load/swarm_run.h"
 #include "client/sdk/client.h"
 #include "engine/bake/bake.h"
+#include "engine/bake/map.h"
+#include "engine/runtime/runtime.h"
 
 namespace airlane {
 
@@ -76,6 +78,7 @@ struct InspectArguments {
 };
 
 struct LoadArguments {
+  std::string map_file;  // If it is given, the test needs no server.
   QueryArguments queries;
   LoadOptions replay;  // Its world and duration are a swarm's too.
   SwarmOptions swarm;  // With no agents, the queries are replayed.
@@ -91,6 +94,11 @@ absl::Status CheckOutput(const std::string& output, const std::string& input);
 
 absl::StatusOr<std::shared_ptr<const Map>> ReadMapFile(const std::string& file);
 
+// A runtime in this process, with one world of the map in `file`.
+inline constexpr const char* kLocalWorld = "local";
+absl::StatusOr<Runtime> OpenLocalWorld(const std::string& file,
+                                       RuntimeOptions options);
+
 absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
                      const Printer& printer);
 absl::Status RunRemoteBake(Client& client, const std::string& name,
@@ -103,10 +111,9 @@ absl::Status RunInspect(const InspectArguments& arguments,
 absl::Status RunUpload(Client& client, const std::string& name,
                        const std::string& file, const Printer& printer);
 
-absl::Status RunLocalRoute(const RouteArguments& arguments,
-                           const Printer& printer);
-absl::Status RunRemoteRoute(Client& client, const RouteArguments& arguments,
-                            const Printer& printer);
+// `client` is null for a map's file, as it is for RunLoad().
+absl::Status RunRoute(Client* client, const RouteArguments& arguments,
+                      const Printer& printer);
 
 absl::Status RunCompare(const CompareArguments& arguments,
                         const Printer& printer);
@@ -116,7 +123,7 @@ absl::Status RunQueries(Client* client, const Venue& venue,
                         std::span<const SpatialQuery> queries,
                         const QueryArguments& rows, const Printer& printer);
 
-absl::Status RunLoad(Client& client, const LoadArguments& arguments,
+absl::Status RunLoad(Client* server, LoadArguments arguments,
                      const Printer& printer);
 
 }  // namespace airlane

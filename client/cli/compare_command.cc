@@ -4,9 +4,9 @@
 #include "client/cli/commands.h"
 #include "client/cli/progress_bar.h"
 #include "engine/base/status_macros.h"
-#include "engine/search/cell_graph.h"
+#include "engine/search/astar/cell_graph.h"
 #include "engine/search/pathfinder.h"
-#include "engine/search/request_check.h"
+#include "engine/search/planning/request_plan.h"
 
 namespace airlane {
 
@@ -19,7 +19,9 @@ absl::Status RunCompare(const CompareArguments& arguments,
   for (const auto& [name, search] : arguments.settings) {
     PathRequest request = arguments.queries.request;
     request.search = search;
-    AIRLANE_ASSIGN_OR_RETURN(layer, CheckRequest(*map, request));
+    AIRLANE_ASSIGN_OR_RETURN(const RequestPlan plan,
+                             RequestPlan::Parse(*map, request));
+    layer = plan.layer();
   }
 
   const Snapshot snapshot(map);

@@ -11,7 +11,7 @@
 #include "engine/format/file.h"
 #include "engine/geometry/checks.h"
 #include "engine/search/pathfinder.h"
-#include "engine/search/request_check.h"
+#include "engine/search/planning/access_check.h"
 
 namespace airlane {
 namespace {

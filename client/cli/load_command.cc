@@ -68,7 +68,7 @@ absl::StatusOr<LoadReport> RunOnce(Client& client,
 Facts SetupOf(const Client& client, const LoadArguments& arguments) {
   Facts facts = {{"ended", absl::FormatTime("%Y-%m-%d %H:%M:%S UTC",
                                             absl::Now(), absl::UTCTimeZone())},
-                 {"server", client.address()},
+                 {"server", client.address() + arguments.map_file},
                  {"world", arguments.replay.world}};
   if (!arguments.queries.file.empty()) {
     facts.emplace_back("queries", arguments.queries.file);
@@ -97,8 +97,16 @@ Facts SetupOf(const Client& client, const LoadArguments& arguments) {
 
 }  // namespace
 
-absl::Status RunLoad(Client& client, const LoadArguments& arguments,
+absl::Status RunLoad(Client* server, LoadArguments arguments,
                      const Printer& printer) {
+  std::optional<Client> local;
+  if (server == nullptr) {
+    AIRLANE_ASSIGN_OR_RETURN(const Runtime runtime,
+                             OpenLocalWorld(arguments.map_file, {}));
+    local.emplace(runtime);
+    arguments.replay.world = kLocalWorld;
+  }
+  Client& client = local ? *local : *server;
   const std::string& page = arguments.report_file;
   if (!page.empty()) {
     AIRLANE_RETURN_IF_ERROR(CheckOutput(page, arguments.queries.file));

@@ -13,8 +13,8 @@
 #include "client/cli/view_command.h"
 #include "client/cli/world_syntax.h"
 #include "engine/base/limits.h"
-#include "engine/base/program.h"
 #include "engine/base/status_macros.h"
+#include "server/process/program.h"
 
 namespace airlane {
 namespace {
@@ -48,16 +48,15 @@ void DeclareInspect(CommandLine& line) {
   from->each(
       [&](const std::string& /*point*/) { inspect.has_endpoints = true; });
   AddQueryOptions(command, inspect.queries)->needs(file)->excludes(from);
-  AddShapingOptions(command, inspect.queries.request);
+  AddCurveOptions(command, inspect.queries.request);
 }
 
 void DeclareRoute(CommandLine& line) {
   auto& route = line.Keep<RouteArguments>();
   CLI::App& command =
       line.RemoteCommand(line.root(), "route", "Find paths", [&] {
-        return route.venue.map_file.empty()
-                   ? RunRemoteRoute(line.client(), route, line.printer())
-                   : RunLocalRoute(route, line.printer());
+        return RunRoute(line.ClientUnless(route.venue.map_file), route,
+                        line.printer());
       });
   AddVenueOptions(line, command, route.venue);
   CLI::Option* from = AddEndpoints(command, route.queries.request);
@@ -71,7 +70,7 @@ void DeclareRoute(CommandLine& line) {
       "Fly the rows' starts to this goal, as a group",
       [&](const Numbers& n) { route.group_goal.emplace(n[0], n[1], n[2]); })
       ->needs(file);
-  AddShapingOptions(command, route.queries.request);
+  AddCurveOptions(command, route.queries.request);
   AddWalkingOptions(command, route.queries.request);
   AddSearchOptions(command, route.queries.request.search);
   command
@@ -176,9 +175,15 @@ void DeclareLoad(CommandLine& line) {
   LoadOptions& replay = load.replay;
   CLI::App& command = line.RemoteCommand(
       line.root(), "load",
-      "Load-test a server, with a file's queries or with a swarm",
-      [&] { return RunLoad(line.client(), load, line.printer()); });
-  command.add_option("--world", replay.world, "The world's id")->required();
+      "Load-test a server or a map, with a file's queries or with a swarm",
+      [&] {
+        return RunLoad(line.ClientUnless(load.map_file), load, line.printer());
+      });
+  line.RequireOneOf(
+      command,
+      {command.add_option("--map", load.map_file,
+                          "An .airmap to use, with no server"),
+       command.add_option("--world", replay.world, "A world on the server")});
   command.add_option("--duration", replay.duration_seconds, "In seconds")
       ->required()
       ->check(Between(0.001, 1e7));
@@ -191,7 +196,7 @@ void DeclareLoad(CommandLine& line) {
   command.add_option("--report", load.report_file, "Write a page of plots")
       ->type_name("FILE.html");
   CLI::Option* queries = AddQueryOptions(command, load.queries);
-  AddShapingOptions(command, load.queries.request);
+  AddCurveOptions(command, load.queries.request);
   CLI::Option* agents = AddSwarmOptions(command, load.swarm);
   line.RequireAnyOf(command, {queries, agents});
 

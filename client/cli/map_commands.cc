@@ -8,6 +8,7 @@
 #include "engine/base/status_macros.h"
 #include "engine/format/airmap.h"
 #include "engine/format/file.h"
+#include "engine/runtime/runtime_core.h"
 
 namespace airlane {
 
@@ -35,6 +36,22 @@ absl::StatusOr<std::shared_ptr<const Map>> ReadMapFile(
     const std::string& file) {
   AIRLANE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
   return InContext(file, DecodeAirmap(bytes));
+}
+
+absl::StatusOr<Runtime> OpenLocalWorld(const std::string& file,
+                                       RuntimeOptions options) {
+  options.map_memory_mib = UsableMemoryBytes() >> 20;
+  Runtime runtime(options);
+  AIRLANE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
+  // Decoded here, on all the cores; an upload would use only one.
+  AIRLANE_ASSIGN_OR_RETURN(const auto map,
+                           InContext(file, DecodeAirmap(bytes)));
+  RuntimeCore& core = runtime.core();
+  AIRLANE_RETURN_IF_ERROR(
+      core.maps().Put(kLocalWorld, bytes, NeverInterrupt, map).status());
+  AIRLANE_RETURN_IF_ERROR(
+      core.registry().CreateWorld({kLocalWorld}, kLocalWorld).status());
+  return runtime;
 }
 
 absl::Status RunUpload(Client& client, const std::string& name,

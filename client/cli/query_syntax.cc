@@ -238,7 +238,7 @@ void DeclareQuery(CommandLine& line) {
                    [](const PathRequest& row) { return PathLength{row}; });
   line.RequireOneOf(length, {AddEndpoints(length, commands.request()),
                              AddQueryOptions(length, commands.rows())});
-  AddShapingOptions(length, commands.request());
+  AddCurveOptions(length, commands.request());
   AddWalkingOptions(length, commands.request());
 
   DeclareRandom(line, commands);

@@ -6,6 +6,8 @@
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
+#include "engine/base/overloaded.h"
+#include "engine/search/planning/request_options.h"
 
 namespace airlane {
 namespace {
@@ -120,18 +122,21 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
   command.add_option("--snap", request.snap_distance,
                      "How far a blocked end may move to free space (default: "
                      "enough to clear a floor or a corner; 0 moves none)");
-  command.add_option("--tolerance", request.goal_tolerance,
-                     "Stop this near the goal, once in sight of it");
-  command
-      .add_option("--budget", request.max_expansions,
-                  "The most expansions (default: 0, all that are allowed)")
-      ->check(Between(0, 4e9));
-  command
-      .add_option("--max-volumes", request.max_volumes,
-                  "The most volumes to be in (default: 0, no limit)")
-      ->check(Between(0, 4e9));
-  command.add_flag("--partial", request.allow_partial,
-                   "Get as near as possible if there is no whole path");
+  for (const ScalarOption& option : kScalarOptions) {
+    if (option.flag == nullptr) continue;
+    std::visit(
+        Overloaded{[&](bool PathRequest::*m) {
+                     command.add_flag(option.flag, request.*m, option.help);
+                   },
+                   [&](uint32_t PathRequest::*m) {
+                     command.add_option(option.flag, request.*m, option.help)
+                         ->check(Between(0, 4e9));
+                   },
+                   [&](double PathRequest::*m) {
+                     command.add_option(option.flag, request.*m, option.help);
+                   }},
+        option.field);
+  }
   return file;
 }
 
@@ -142,7 +147,7 @@ CLI::Option* AddEndpoints(CLI::App& command, PathRequest& request) {
   return from->needs(to);
 }
 
-void AddShapingOptions(CLI::App& command, PathRequest& request) {
+void AddCurveOptions(CLI::App& command, PathRequest& request) {
   const auto curve = [&]() -> CurveRequest& {
     return request.curve ? *request.curve : request.curve.emplace();
   };
@@ -150,8 +155,11 @@ void AddShapingOptions(CLI::App& command, PathRequest& request) {
     return command.add_option_function<double>(
         name, [curve, field](double value) { curve().*field = value; }, help);
   };
-  CLI::Option* smooth = command.add_flag_callback(
-      "--curve", curve, "Give a smooth curve, with speeds");
+  CLI::Option* smooth =
+      command
+          .add_flag_callback("--curve", curve,
+                             "Give a smooth curve, with speeds")
+          ->group("Flight");
   for (CLI::Option* option :
        {limit("--speed", &CurveRequest::max_speed,
               "The top speed (default: 20 voxels a second)"),
@@ -166,15 +174,6 @@ void AddShapingOptions(CLI::App& command, PathRequest& request) {
                      curve().velocity = {n[0], n[1], n[2]};
                    })}) {
     option->needs(smooth)->group("Flight");
-  }
-  for (CLI::Option* option :
-       {smooth,
-        command.add_option(
-            "--margin", request.margin,
-            "Room to keep beyond the radius, where there is some"),
-        command.add_flag("--clearances", request.report_clearances,
-                         "Give each segment's room beyond the radius")}) {
-    option->group("Flight");
   }
 }
 

@@ -27,8 +27,7 @@ CLI::Option* AddEndpoints(CLI::App& command, PathRequest& request);
 CLI::Option* AddQueryFile(CLI::App& command, QueryArguments& queries);
 CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries);
 
-// Margins and curves.
-void AddShapingOptions(CLI::App& command, PathRequest& request);
+void AddCurveOptions(CLI::App& command, PathRequest& request);
 
 // Adds --walker and --max-slope.
 void AddWalkerChoice(CLI::App& command, WalkerChoice& choice);

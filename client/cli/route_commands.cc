@@ -9,19 +9,26 @@
 #include "client/import/query_file.h"
 #include "engine/base/parallel_for.h"
 #include "engine/base/status_macros.h"
-#include "engine/search/pathfinder.h"
 
 namespace airlane {
 namespace {
 
-// Answers a batch on each thread, prints them in order, and goes on.
-absl::Status RouteAll(const std::vector<PathRequest>& requests,
-                      const RouteArguments& arguments, const Printer& printer,
-                      absl::FunctionRef<absl::StatusOr<std::vector<Path>>(
-                          size_t thread, std::span<const PathRequest>)>
-                          answer) {
+GroupRequest GroupOf(std::span<const PathRequest> batch, const Vec3& goal) {
+  GroupRequest group{.each = batch.front()};
+  group.each.goal = goal;
+  for (const PathRequest& request : batch) {
+    group.starts.push_back(request.start);
+  }
+  return group;
+}
+
+// Sends a batch from each thread, prints the answers in order, and goes on.
+absl::Status RouteAll(Client& client, const std::string& world,
+                      const std::vector<PathRequest>& requests,
+                      const RouteArguments& arguments, const Printer& printer) {
+  const Revision least{.number = arguments.venue.min_revision};
   ProgressBar bar("routing");
-  std::vector<absl::StatusOr<std::vector<Path>>> batches(
+  std::vector<Client::PathsReply> batches(
       static_cast<size_t>(arguments.threads));
   for (size_t done = 0; done < requests.size();) {
     const std::span<const PathRequest> left = std::span(requests).subspan(done);
@@ -32,13 +39,18 @@ absl::Status RouteAll(const std::vector<PathRequest>& requests,
     const size_t count =
         std::min(batches.size(), (left.size() + size - 1) / size);
     ParallelFor(count, arguments.threads, [&](size_t i) {
-      batches[i] = answer(
-          i, left.subspan(i * size, std::min(size, left.size() - i * size)));
+      const auto batch =
+          left.subspan(i * size, std::min(size, left.size() - i * size));
+      batches[i] =
+          arguments.group_goal
+              ? client.FindGroupPaths(
+                    world, GroupOf(batch, *arguments.group_goal), least)
+              : client.FindPaths(world, batch, least);
     });
     bar.Clear();
     for (const auto& batch : std::span(batches).first(count)) {
       AIRLANE_RETURN_IF_ERROR(batch.status());
-      for (const Path& path : *batch) {
+      for (const Path& path : batch->value) {
         if (!arguments.queries.file.empty()) {
           printer.ShowRow(done * arguments.queries.every, path);
         } else if (path.status == PathStatus::kInvalid) {
@@ -52,15 +64,6 @@ absl::Status RouteAll(const std::vector<PathRequest>& requests,
     bar.Show(static_cast<double>(done) / static_cast<double>(requests.size()));
   }
   return absl::OkStatus();
-}
-
-GroupRequest GroupOf(std::span<const PathRequest> batch, const Vec3& goal) {
-  GroupRequest group{.each = batch.front()};
-  group.each.goal = goal;
-  for (const PathRequest& request : batch) {
-    group.starts.push_back(request.start);
-  }
-  return group;
 }
 
 }  // namespace
@@ -79,47 +82,24 @@ absl::StatusOr<std::vector<PathRequest>> RequestsOf(
   return requests;
 }
 
-absl::Status RunLocalRoute(const RouteArguments& arguments,
-                           const Printer& printer) {
+absl::Status RunRoute(Client* client, const RouteArguments& arguments,
+                      const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
-  AIRLANE_ASSIGN_OR_RETURN(const auto map,
-                           ReadMapFile(arguments.venue.map_file));
-  const Snapshot snapshot(map);
-  std::vector<Pathfinder> pathfinders(static_cast<size_t>(arguments.threads));
-  return RouteAll(
-      requests, arguments, printer,
-      [&](size_t thread, std::span<const PathRequest> batch) {
-        if (arguments.group_goal) {
-          return pathfinders[thread].FindGroup(
-              snapshot, GroupOf(batch, *arguments.group_goal));
-        }
-        std::vector<Path> paths;
-        for (const PathRequest& request : batch) {
-          paths.push_back(pathfinders[thread].Find(snapshot, request));
-        }
-        return absl::StatusOr<std::vector<Path>>(std::move(paths));
-      });
-}
+  if (client != nullptr)
+    return RouteAll(*client, arguments.venue.world, requests, arguments,
+                    printer);
 
-absl::Status RunRemoteRoute(Client& client, const RouteArguments& arguments,
-                            const Printer& printer) {
-  AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
-                           RequestsOf(arguments.queries));
-  return RouteAll(
-      requests, arguments, printer,
-      [&](size_t /*thread*/, std::span<const PathRequest> batch)
-          -> absl::StatusOr<std::vector<Path>> {
-        const std::string& world = arguments.venue.world;
-        const Revision least{.number = arguments.venue.min_revision};
-        AIRLANE_ASSIGN_OR_RETURN(
-            auto reply,
-            arguments.group_goal
-                ? client.FindGroupPaths(
-                      world, GroupOf(batch, *arguments.group_goal), least)
-                : client.FindPaths(world, batch, least));
-        return std::move(reply.value);
-      });
+  // The user has the runtime to themselves, so it refuses nothing and never
+  // times out.
+  AIRLANE_ASSIGN_OR_RETURN(
+      const Runtime runtime,
+      OpenLocalWorld(arguments.venue.map_file,
+                     {.workers = arguments.threads,
+                      .max_queue = 2 * requests.size(),
+                      .max_expansions = limits::kExpansions}));
+  Client local(runtime, {.timeout = limits::kLongestLife});
+  return RouteAll(local, kLocalWorld, requests, arguments, printer);
 }
 
 }  // namespace airlane

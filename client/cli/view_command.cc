@@ -4,7 +4,7 @@
 
 #include "client/bridge/bridge.h"
 #include "client/cli/commands.h"
-#include "engine/base/stop_signals.h"
+#include "server/process/stop_signals.h"
 
 namespace airlane {
 namespace {
@@ -14,8 +14,10 @@ Bridge::Started Open(CommandLine& line, const Venue& venue,
   if (venue.map_file.empty()) {
     return Bridge::ToWorld(line.client(), venue.world, options);
   }
-  AIRLANE_ASSIGN_OR_RETURN(auto map, ReadMapFile(venue.map_file));
-  return Bridge::ToMap(std::move(map), venue.map_file, options);
+  AIRLANE_ASSIGN_OR_RETURN(
+      const Runtime runtime,
+      OpenLocalWorld(venue.map_file, {.max_expansions = limits::kExpansions}));
+  return Bridge::ToMap(runtime, kLocalWorld, venue.map_file, options);
 }
 
 absl::Status RunView(CommandLine& line, const Venue& venue,

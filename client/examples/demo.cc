@@ -11,11 +11,11 @@
 #include "client/examples/city.h"
 #include "client/examples/hunt_host.h"
 #include "client/examples/rush_hour.h"
-#include "engine/base/program.h"
 #include "engine/base/status_macros.h"
-#include "engine/base/stop_signals.h"
 #include "engine/format/airmap.h"
 #include "engine/format/file.h"
+#include "server/process/program.h"
+#include "server/process/stop_signals.h"
 
 namespace airlane {
 namespace {

@@ -8,6 +8,7 @@
 #include "absl/strings/str_format.h"
 #include "client/examples/city.h"
 #include "client/load/latency_histogram.h"
+#include "engine/bake/map.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/airmap.h"
 

@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
 #include "engine/geometry/triangle.h"
-#include "engine/geometry/up_axis.h"
+#include "engine/geometry/units.h"
 
 namespace airlane {
 

@@ -135,7 +135,7 @@ absl::Status LevelBuilder::Add(VoxelModel model, const Instance& instance) {
       instance == Instance{Vec3(scale), {instance.pose.position}}) {
     model.origin = instance.pose.position;
     model.cell_size = scale;
-    level_.voxels = std::move(model);
+    level_.voxels = std::make_shared<VoxelModel>(std::move(model));
     return absl::OkStatus();
   }
   const Transform transform = TransformOf(instance);

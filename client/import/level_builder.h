@@ -7,6 +7,7 @@
 #include "client/import/collision.h"
 #include "client/import/scene.h"
 #include "engine/bake/level.h"
+#include "engine/bake/voxel_model.h"
 
 namespace airlane {
 

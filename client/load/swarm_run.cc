@@ -60,7 +60,7 @@ LoadReport Play(Client& client, const SwarmVenue& venue,
   SwarmCounts& counts =
       report.swarm.emplace(SwarmCounts{options.agents, options.worlds});
   PathVerifier verifier(client, worlds.front(), scene, options.verified_share);
-  GameLoop loop(client.address(), client.options());
+  GameLoop loop(client);
   std::deque<Flock> flocks;
   for (size_t i = 0; i < options.worlds; ++i) {
     flocks.emplace_back(loop.Join(worlds[i + 1]), scene, verifier, report,

@@ -1,11 +1,14 @@
-// The C++ client of an Airlane server.
+// The calls that a game makes now and then: maps, worlds, obstacles, paths and
+// spatial queries. They go to a server, or to a runtime in the game's process.
 //
 //   airlane::Client client("127.0.0.1:50051");
 //   auto world = client.CreateWorld("match-7", "city");
 //   auto added = client.Apply("match-7", AddObstacle{"ship", Sphere{4}, pose});
 //   auto path = client.FindPath("match-7", {.start = a, .goal = b});
 //
-// Its calls block. For the work of each tick, see game_loop.h.
+// Positions and lengths are in the level's world units. The calls block, but
+// for those whose names end in Async. For the work of each tick, see
+// game_loop.h.
 #pragma once
 
 #include <chrono>
@@ -17,11 +20,11 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "client/sdk/replies.h"
 #include "engine/avoidance/swarm.h"
 #include "engine/bake/bake_options.h"
 #include "engine/bake/level.h"
 #include "engine/flight/route.h"
+#include "engine/runtime/replies.h"
 #include "engine/search/path.h"
 #include "engine/spatial/queries.h"
 #include "engine/world/edit.h"
@@ -34,7 +37,8 @@ inline constexpr const char* kDefaultServer = "127.0.0.1:50051";
 // Every call of a client with such an address fails with this error.
 absl::Status CheckServerAddress(absl::string_view address);
 
-class Connection;
+class Backend;
+class Runtime;
 
 // PEM text, not paths.
 struct TlsOptions {
@@ -78,9 +82,18 @@ class Client {
   using AnswersReply =
       absl::StatusOr<Stamped<std::vector<absl::StatusOr<SpatialAnswer>>>>;
   using VelocitiesReply = absl::StatusOr<Stamped<std::vector<Vec3>>>;
+  using VerdictsReply =
+      absl::StatusOr<Stamped<std::vector<std::optional<Blockage>>>>;
 
+  // The address is a server's HOST:PORT. Or it is "embedded:city.airmap", which
+  // runs Airlane in this process with that file as the map "city". Clients with
+  // the same embedded address share one runtime. Needs airlane::client.
   explicit Client(const std::string& address = kDefaultServer,
                   const ClientOptions& options = {});
+
+  // Uses a runtime that the game has set up itself. Of the options, only the
+  // timeout applies. It needs only airlane::embedded, which has no gRPC.
+  explicit Client(const Runtime& runtime, const ClientOptions& options = {});
 
   // Waits for the callbacks of the calls that return at once.
   ~Client();
@@ -169,9 +182,9 @@ class Client {
                             const Revision& min_revision = {});
 
   // Gives, for each route, what blocks it first, or nothing if it is free.
-  absl::StatusOr<Stamped<std::vector<std::optional<Blockage>>>> CheckPaths(
-      const std::string& world, std::span<const Route> routes,
-      const Revision& min_revision = {});
+  VerdictsReply CheckPaths(const std::string& world,
+                           std::span<const Route> routes,
+                           const Revision& min_revision = {});
 
   // One spatial query, with the answer of its own kind:
   //
@@ -216,7 +229,7 @@ class Client {
   absl::StatusOr<Stamped<SpatialAnswer>> QueryAny(const std::string& world,
                                                   const SpatialQuery& query,
                                                   const Revision& min_revision);
-  std::unique_ptr<Connection> connection_;
+  std::unique_ptr<Backend> backend_;
 };
 
 }  // namespace airlane

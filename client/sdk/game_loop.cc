@@ -4,6 +4,7 @@
 #include <mutex>
 #include <utility>
 
+#include "client/sdk/backend.h"
 #include "client/sdk/tick_stream.h"
 
 namespace airlane {
@@ -63,13 +64,9 @@ struct GameLoop::Doorbell {
   bool rung = false;
 };
 
-GameLoop::GameLoop(const std::string& address, const ClientOptions& options)
-    : doorbell_(std::make_unique<Doorbell>()),
-      connection_(std::make_unique<Connection>(address, options)) {}
-
 GameLoop::GameLoop(const Client& client)
     : doorbell_(std::make_unique<Doorbell>()),
-      connection_(std::make_unique<Connection>(client.connection_.get())) {}
+      backend_(client.backend_->Share()) {}
 
 GameLoop::~GameLoop() = default;
 
@@ -80,8 +77,7 @@ WorldLink& GameLoop::Join(const std::string& world) {
     doorbell->ringing.notify_all();
   };
   if (!links_.contains(world)) {
-    links_.try_emplace(world,
-                       std::make_shared<TickStream>(*connection_, world, ring));
+    links_.try_emplace(world, backend_->OpenStream(world, ring));
   }
   return links_.at(world);
 }

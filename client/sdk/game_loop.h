@@ -137,7 +137,7 @@ class GameLoop {
   struct Doorbell;
 
   const std::unique_ptr<Doorbell> doorbell_;
-  const std::unique_ptr<Connection> connection_;
+  const std::unique_ptr<Backend> backend_;
   std::map<std::string, WorldLink> links_;
 };
 

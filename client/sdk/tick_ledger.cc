@@ -8,8 +8,6 @@
 #include "engine/base/limits.h"
 #include "engine/flight/progress.h"
 #include "engine/geometry/checks.h"
-#include "proto/headers.h"
-#include "proto/wire.h"
 
 namespace airlane {
 namespace {
@@ -28,32 +26,9 @@ uint64_t RandomId() {
   return std::uniform_int_distribution<uint64_t>(1, uint64_t{1} << 63)(entropy);
 }
 
-v1::TickRequest MessageOf(const TickWork& work, uint64_t number,
-                          uint64_t batch_id) {
-  v1::TickRequest message;
-  message.set_number(number);
-  message.set_all_or_nothing(work.all_or_nothing);
-  for (const Edit& edit : work.edits) {
-    ToWire(edit, *message.mutable_updates()->add_updates());
-  }
-  if (message.has_updates()) message.mutable_updates()->set_id(batch_id);
-  message.mutable_cancel()->Assign(work.cancel.begin(), work.cancel.end());
-  message.mutable_release()->Assign(work.release.begin(), work.release.end());
-  for (const AgentPosition& report : work.positions) {
-    v1::AgentPosition& out = *message.add_positions();
-    out.set_agent(report.agent);
-    ToWire(report.position, *out.mutable_position());
-    if (report.velocity != Vec3(0)) {
-      ToWire(report.velocity, *out.mutable_velocity());
-    }
-  }
-  for (const PathAsk& ask : work.asks) ToWire(ask, *message.add_requests());
-  return message;
-}
-
-size_t ItemsIn(const TickWork& work) {
-  return work.cancel.size() + work.release.size() + work.positions.size() +
-         work.asks.size();
+size_t ItemsIn(const Tick& tick) {
+  return tick.cancel.size() + tick.release.size() + tick.positions.size() +
+         tick.asks.size();
 }
 
 }  // namespace
@@ -63,54 +38,60 @@ PathAnswer Cancelled(const PathAsk& ask) {
       ask.id, ask.agent, {}, absl::CancelledError("the request was cancelled")};
 }
 
-TickLedger::TickLedger(std::string world)
-    : world_(std::move(world)), sender_(RandomId()) {}
+TickLedger::TickLedger(Encoder encode) : encode_(encode), sender_(RandomId()) {}
 
 uint64_t TickLedger::Flush(TickWork work) {
-  const uint64_t number = ++ticks_;
-  const bool empty = work.edits.empty() && ItemsIn(work) == 0;
+  Tick tick{.number = ++ticks_,
+            .updates = {{std::move_iterator(work.edits.begin()),
+                         std::move_iterator(work.edits.end())},
+                        work.all_or_nothing,
+                        sender_ + ticks_},
+            .cancel = std::move(work.cancel),
+            .release = std::move(work.release),
+            .positions = std::move(work.positions),
+            .asks = std::move(work.asks)};
+  const bool empty = tick.updates.edits.empty() && ItemsIn(tick) == 0;
   if (empty && (!unsent_.empty() ||
                 std::chrono::steady_clock::now() < last_sent_ + kHeartbeat)) {
-    return number;
+    return ticks_;
   }
   // Positions are the bulk of a large game's tick, and need not go in one
   // piece.
-  while (work.positions.size() > kPositionsPerMessage) {
-    const auto end = work.positions.begin() + kPositionsPerMessage;
-    const TickWork part{.positions = {work.positions.begin(), end}};
-    work.positions.erase(work.positions.begin(), end);
+  while (tick.positions.size() > kPositionsPerMessage) {
+    const auto end = tick.positions.begin() + kPositionsPerMessage;
+    const Tick part{.positions = {tick.positions.begin(), end}};
+    tick.positions.erase(tick.positions.begin(), end);
     Record(part);
-    if (state_ != State::kClosed && backlog_bytes_ <= kMostBacklogBytes) {
-      Send(MessageOf(part, 0, 0));
-    }
+    if (state_ != State::kClosed && backlog_bytes_ <= kMostBacklogBytes)
+      Send(encode_(part));
   }
-  v1::TickRequest message = MessageOf(work, number, sender_ + number);
-  if (const absl::Status status = CheckRoom(work, message.ByteSizeLong());
+  Message message = encode_(tick);
+  if (const absl::Status status = CheckRoom(tick, message.bytes);
       !status.ok()) {
-    Refuse(work, status);
-    message = MessageOf(work, number, 0);
+    Refuse(tick, status);
+    message = encode_(tick);
   }
-  Record(work);
-  if (message.has_updates()) {
-    v1::TickRequest& kept = unconfirmed_[number];
-    *kept.mutable_updates() = message.updates();
-    kept.set_all_or_nothing(work.all_or_nothing);
-    backlog_bytes_ += kept.ByteSizeLong();
+  Record(tick);
+  if (!tick.updates.edits.empty()) {
+    Tick kept{.updates = std::move(tick.updates)};
+    const size_t bytes = encode_(kept).bytes;
+    unconfirmed_[ticks_] = {std::move(kept.updates), bytes};
+    backlog_bytes_ += bytes;
   }
   if (state_ == State::kClosed) {
     SettleStale();
   } else {
     Send(std::move(message));
   }
-  return number;
+  return ticks_;
 }
 
-absl::Status TickLedger::CheckRoom(const TickWork& work, size_t bytes) const {
-  if (bytes > limits::kMessageBytes || ItemsIn(work) > limits::kItemsPerTick) {
+absl::Status TickLedger::CheckRoom(const Tick& tick, size_t bytes) const {
+  if (bytes > limits::kMessageBytes || ItemsIn(tick) > limits::kItemsPerTick) {
     return absl::InvalidArgumentError(absl::StrCat(
         "a tick may have at most ", limits::kMessageBytes, " bytes and ",
         limits::kItemsPerTick, " items, but this has ", bytes, " and ",
-        ItemsIn(work), "; flush more often"));
+        ItemsIn(tick), "; flush more often"));
   }
   if (backlog_bytes_ > kMostBacklogBytes ||
       unanswered_.size() > kMostUnanswered) {
@@ -120,9 +101,9 @@ absl::Status TickLedger::CheckRoom(const TickWork& work, size_t bytes) const {
   return absl::OkStatus();
 }
 
-void TickLedger::Refuse(TickWork& work, const absl::Status& why) {
-  events_.emplace_back(TickDone{ticks_, {}, why, work.edits.empty()});
-  for (const PathAsk& ask : work.asks) {
+void TickLedger::Refuse(Tick& tick, const absl::Status& why) {
+  events_.emplace_back(TickDone{ticks_, {}, why, tick.updates.edits.empty()});
+  for (const PathAsk& ask : tick.asks) {
     events_.emplace_back(
         PathAnswer{ask.id,
                    ask.agent,
@@ -130,17 +111,19 @@ void TickLedger::Refuse(TickWork& work, const absl::Status& why) {
                    absl::AbortedError(
                        absl::StrCat("its tick was refused: ", why.message()))});
   }
-  work = {.cancel = std::move(work.cancel), .release = std::move(work.release)};
+  tick = {.number = tick.number,
+          .cancel = std::move(tick.cancel),
+          .release = std::move(tick.release)};
 }
 
-void TickLedger::Record(const TickWork& work) {
-  for (const RequestId id : work.cancel) {
+void TickLedger::Record(const Tick& tick) {
+  for (const RequestId id : tick.cancel) {
     const auto asked = unanswered_.find(id);
     if (asked != unanswered_.end()) asked->second.cancelled = true;
   }
-  if (!work.release.empty()) {
-    const absl::flat_hash_set<AgentId> gone(work.release.begin(),
-                                            work.release.end());
+  if (!tick.release.empty()) {
+    const absl::flat_hash_set<AgentId> gone(tick.release.begin(),
+                                            tick.release.end());
     for (const AgentId agent : gone) {
       flights_.erase(agent);
       unreachable_.erase(agent);
@@ -151,7 +134,7 @@ void TickLedger::Record(const TickWork& work) {
       }
     }
   }
-  for (const AgentPosition& report : work.positions) {
+  for (const AgentPosition& report : tick.positions) {
     if (!CheckPoint("", report.position).ok() ||
         !CheckPoint("", report.velocity).ok()) {
       continue;
@@ -165,7 +148,7 @@ void TickLedger::Record(const TickWork& work) {
       ResumeFrom(report, {}, found->second.request);
     }
   }
-  for (const PathAsk& ask : work.asks) unanswered_[ask.id] = {ask, ticks_};
+  for (const PathAsk& ask : tick.asks) unanswered_[ask.id] = {ask, ticks_};
 }
 
 void TickLedger::SettleStale() {
@@ -187,59 +170,56 @@ void TickLedger::SettleStale() {
 
 void TickLedger::Open() {
   state_ = State::kOpen;
-  v1::TickRequest greeting;
-  greeting.set_world(world_);
-  Send(std::move(greeting));
+  Send(encode_({}));  // Its TickDone tells that the stream is connected.
   RestoreFlights();
 
   // Each request goes with its own tick, so that it sees those updates.
-  absl::btree_map<uint64_t, v1::TickRequest> ticks = unconfirmed_;
-  for (const auto& [id, asked] : unanswered_) {
-    ToWire(asked.ask, *ticks[asked.tick].add_requests());
-  }
-  for (auto& [number, message] : ticks) {
-    message.set_number(number);
-    Send(std::move(message));
+  absl::btree_map<uint64_t, Tick> ticks;
+  for (const auto& [number, kept] : unconfirmed_)
+    ticks[number].updates = kept.updates;
+  for (const auto& [id, asked] : unanswered_)
+    ticks[asked.tick].asks.push_back(asked.ask);
+  for (auto& [number, tick] : ticks) {
+    tick.number = number;
+    Send(encode_(tick));
   }
 }
 
 void TickLedger::RestoreFlights() {
-  v1::TickRequest message;
+  Tick tick;
   size_t bytes = 0;
-  const auto add = [&](const Flight& flight, bool unreachable) {
-    v1::TrackedPath& out = *message.add_track();
-    out.set_blocked(flight.blocked);
-    out.set_unreachable(unreachable);
-    ToWire(flight.ask, *out.mutable_request());
-    ToWire(flight.points, *out.mutable_points());
-    bytes += out.ByteSizeLong();
+  const auto add = [&](const TrackedPath& path) {
+    tick.track.push_back(path);
+    bytes += encode_({.track = {path}}).bytes;
     if (bytes < limits::kMessageBytes / 4) return;
-    Send(std::exchange(message, {}));
+    Send(encode_(std::exchange(tick, {})));
     bytes = 0;
   };
-  for (const auto& [agent, flight] : flights_) add(flight, false);
-  for (const auto& [agent, ask] : unreachable_) add({ask, {}}, true);
-  if (bytes > 0) Send(std::move(message));
+  for (const auto& [agent, flight] : flights_)
+    add({flight.ask, flight.points, flight.blocked});
+  for (const auto& [agent, ask] : unreachable_)
+    add({.ask = ask, .points = {}, .unreachable = true});
+  if (!tick.track.empty()) Send(encode_(tick));
 }
 
-void TickLedger::Send(v1::TickRequest message) {
+void TickLedger::Send(Message message) {
   last_sent_ = std::chrono::steady_clock::now();
-  backlog_bytes_ += message.ByteSizeLong();
+  backlog_bytes_ += message.bytes;
   unsent_.push_back(std::move(message));
 }
 
-std::optional<v1::TickRequest> TickLedger::NextMessage() {
+std::optional<TickLedger::Message> TickLedger::NextMessage() {
   if (unsent_.empty()) return std::nullopt;
-  v1::TickRequest message = std::move(unsent_.front());
+  Message message = std::move(unsent_.front());
   unsent_.pop_front();
-  backlog_bytes_ -= message.ByteSizeLong();
+  backlog_bytes_ -= message.bytes;
   return message;
 }
 
 void TickLedger::Lose(const absl::Status& status) {
   state_ = State::kClosed;
   if (absl::IsDataLoss(status) && seen_.epoch != 0) {
-    seen_ = headers::kLostRevision;
+    seen_ = kLostRevision;
   }
   while (NextMessage()) {
   }
@@ -249,12 +229,8 @@ void TickLedger::Lose(const absl::Status& status) {
   SettleStale();
 }
 
-void TickLedger::Receive(const v1::TickResponse& response) {
-  for (const v1::TickEvent& wire : response.events()) {
-    if (std::optional<TickEvent> event = FromWire(wire)) {
-      std::visit([this](auto& kind) { Take(std::move(kind)); }, *event);
-    }
-  }
+void TickLedger::Receive(TickEvent event) {
+  std::visit([this](auto& kind) { Take(std::move(kind)); }, event);
 }
 
 void TickLedger::Take(TickDone done) {
@@ -265,7 +241,7 @@ void TickLedger::Take(TickDone done) {
   }
   seen_ = done.revision;
   const auto batch = unconfirmed_.extract(done.number);
-  if (batch) backlog_bytes_ -= batch.mapped().ByteSizeLong();
+  if (batch) backlog_bytes_ -= batch.mapped().bytes;
   if (batch || !done.status.ok()) events_.emplace_back(std::move(done));
 }
 

@@ -1,17 +1,17 @@
 // Private to the SDK.
 #pragma once
 
+#include <any>
 #include <chrono>
 #include <deque>
 #include <optional>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/container/btree_map.h"
 #include "absl/container/flat_hash_map.h"
-#include "airlane/v1/ticks.pb.h"
 #include "client/sdk/game_loop.h"
+#include "engine/runtime/ticks/tick_request.h"
 
 namespace airlane {
 
@@ -21,7 +21,14 @@ PathAnswer Cancelled(const PathAsk& ask);
 // stream needs to carry on where the last one broke. One thread at a time.
 class TickLedger {
  public:
-  explicit TickLedger(std::string world);
+  // A tick in the form in which its back end sends it.
+  struct Message {
+    size_t bytes = 0;
+    std::any content;
+  };
+  using Encoder = Message (*)(const Tick&);
+
+  explicit TickLedger(Encoder encode);
 
   uint64_t Flush(TickWork work);
   std::vector<GameEvent> TakeEvents() { return std::exchange(events_, {}); }
@@ -29,8 +36,8 @@ class TickLedger {
 
   // A stream's life: it opens, sends and receives, and is lost.
   void Open();
-  std::optional<v1::TickRequest> NextMessage();
-  void Receive(const v1::TickResponse& response);
+  std::optional<Message> NextMessage();
+  void Receive(TickEvent event);
   void Lose(const absl::Status& status);
 
   // The latest that it has been told of.
@@ -53,18 +60,24 @@ class TickLedger {
     bool released = false;
   };
 
+  // Updates that the world has not yet said it has applied.
+  struct Unconfirmed {
+    TickUpdates updates;
+    size_t bytes = 0;
+  };
+
   struct Flight {
     PathAsk ask;  // Its start follows the agent.
     std::vector<Vec3> points;
     bool blocked = false;  // And waiting for its repath.
   };
 
-  void Record(const TickWork& work);
-  absl::Status CheckRoom(const TickWork& work, size_t bytes) const;
+  void Record(const Tick& tick);
+  absl::Status CheckRoom(const Tick& tick, size_t bytes) const;
 
-  // Leaves only what the work cancels and releases.
-  void Refuse(TickWork& work, const absl::Status& why);
-  void Send(v1::TickRequest message);
+  // Leaves only what the tick cancels and releases.
+  void Refuse(Tick& tick, const absl::Status& why);
+  void Send(Message message);
 
   // With no stream, answers the requests that a server would not search for.
   void SettleStale();
@@ -76,7 +89,7 @@ class TickLedger {
   void Take(PathOpened opened);
   void Replace(AgentId agent, PathAsk ask, const Path& path);
 
-  const std::string world_;
+  const Encoder encode_;
   const uint64_t sender_;  // Batch ids count up from it.
   State state_ = State::kClosed;
   uint64_t ticks_ = 0;
@@ -84,9 +97,9 @@ class TickLedger {
   std::optional<absl::StatusCode> told_loss_;
   std::chrono::steady_clock::time_point last_sent_;
 
-  std::deque<v1::TickRequest> unsent_;
-  absl::btree_map<uint64_t, v1::TickRequest> unconfirmed_;  // Only the updates.
-  size_t backlog_bytes_ = 0;                                // Of those two.
+  std::deque<Message> unsent_;
+  absl::btree_map<uint64_t, Unconfirmed> unconfirmed_;  // By tick.
+  size_t backlog_bytes_ = 0;                            // Of those two.
   absl::btree_map<RequestId, Asked> unanswered_;
   absl::flat_hash_map<AgentId, Flight> flights_;
   absl::flat_hash_map<AgentId, PathAsk> unreachable_;  // Until a route opens.

@@ -1,58 +1,56 @@
-// Private to the SDK.
+// One game's stream of ticks to one world. A back end derives from it, to carry
+// the ledger's ticks there and the events back. Private to the SDK.
 #pragma once
 
-#include <chrono>
 #include <functional>
-#include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 
-#include "client/sdk/connection.h"
 #include "client/sdk/tick_ledger.h"
 
 namespace airlane {
 
-// Keeps a gRPC stream open for one world's ledger, and opens another whenever
-// it breaks. Thread-safe.
-class TickStream : public std::enable_shared_from_this<TickStream> {
+// Thread-safe.
+class TickStream {
  public:
-  // `ring` is called when there may be new events. The connection must last
-  // until Close().
-  TickStream(Connection& connection, const std::string& world,
-             std::function<void()> ring);
+  virtual ~TickStream() = default;
 
-  void Start();
-  void Close();
+  // From Start() until Close(), it connects again whenever it loses its world.
+  // The back end must last that long.
+  virtual void Start() = 0;
+  virtual void Close() = 0;
 
-  uint64_t Flush(TickWork work);
-  std::vector<GameEvent> Poll();
-  bool settled() const;
+  uint64_t Flush(TickWork work) {
+    const std::lock_guard lock(mutex_);
+    const uint64_t number = ledger_.Flush(std::move(work));
+    SendNext();
+    return number;
+  }
 
- private:
-  struct Call;
-  using CallPtr = std::shared_ptr<Call>;
-  using Handler = void (TickStream::*)(bool ok);
+  std::vector<GameEvent> Poll() {
+    const std::lock_guard lock(mutex_);
+    return ledger_.TakeEvents();
+  }
 
-  // A tag that calls `handler` under the lock, if the call is still the present
-  // one. It keeps this and the call alive until then.
-  void* Then(Handler handler);
+  bool settled() const {
+    const std::lock_guard lock(mutex_);
+    return ledger_.settled();
+  }
 
-  // These need the lock.
-  void Dial(bool ok);
-  void Started(bool ok);
-  void Received(bool ok);
-  void Written(bool ok);
-  void Finished(bool ok);
-  void WriteNext();
+ protected:
+  TickStream(std::string world, std::function<void()> ring,
+             TickLedger::Encoder encode)
+      : world_(std::move(world)), ring_(std::move(ring)), ledger_(encode) {}
 
-  Connection& connection_;
+  // The ledger may have something to send. Called with the lock held.
+  virtual void SendNext() = 0;
+
   const std::string world_;
-  const std::function<void()> ring_;
+  const std::function<void()> ring_;  // Call it when there may be new events.
 
-  mutable std::mutex mutex_;
+  mutable std::mutex mutex_;  // Guards the ledger.
   TickLedger ledger_;
-  CallPtr call_;  // Null once closed.
-  std::chrono::milliseconds backoff_{0};
 };
 
 }  // namespace airlane

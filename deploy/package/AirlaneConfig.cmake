@@ -1,18 +1,19 @@
-# find_package(Airlane) gives airlane::engine, airlane::steering and airlane::client.
+# find_package(Airlane) gives airlane::engine, airlane::steering, airlane::embedded and airlane::client.
 # With `COMPONENTS engine` it leaves the last out, and needs no gRPC.
 include(CMakeFindDependencyMacro)
 
 foreach(_airlane_component IN LISTS Airlane_FIND_COMPONENTS)
   if(Airlane_FIND_REQUIRED_${_airlane_component}
-     AND NOT _airlane_component MATCHES "^(client|engine|steering)$")
+     AND NOT _airlane_component MATCHES "^(client|embedded|engine|steering)$")
     set(Airlane_FOUND FALSE)
     set(Airlane_NOT_FOUND_MESSAGE
-      "There is no component ${_airlane_component}: choose among client, engine and steering.")
+      "There is no component ${_airlane_component}: choose among client, embedded, engine and steering.")
     return()
   endif()
 endforeach()
 
 find_dependency(absl CONFIG)
+find_dependency(Boost CONFIG COMPONENTS context)
 find_dependency(glm CONFIG)
 find_dependency(PkgConfig)
 find_dependency(Threads)

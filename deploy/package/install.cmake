@@ -18,27 +18,41 @@ endfunction()
 
 # Two sets, so that a game which embeds the engine needs no gRPC.
 get_directory_property(engine_targets DIRECTORY engine BUILDSYSTEM_TARGETS)
-export_libraries(AirlaneEngine ${engine_targets} airlane_steering)
+export_libraries(AirlaneEngine ${engine_targets} airlane_embedded airlane_steering)
 export_libraries(AirlaneClient airlane_client airlane_proto airlane_wire)
 write_basic_package_version_file(AirlaneConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${here}/AirlaneConfig.cmake ${PROJECT_BINARY_DIR}/AirlaneConfigVersion.cmake
   DESTINATION ${configuration})
 
-install(DIRECTORY engine DESTINATION ${headers} FILES_MATCHING PATTERN *.h)
-set(sdk_headers chaser client course foot_arc game_loop path_follower replies)
-list(TRANSFORM sdk_headers REPLACE .+ client/sdk/\\0.h)
-install(FILES ${sdk_headers} DESTINATION ${headers}/client/sdk)
+# The public headers. They include no others, which tests/package/check.sh proves.
+set(public_headers
+  client/sdk/chaser client/sdk/client client/sdk/course client/sdk/foot_arc client/sdk/game_loop
+  client/sdk/path_follower
+  engine/avoidance/avoid engine/avoidance/swarm
+  engine/bake/bake engine/bake/bake_options engine/bake/level engine/bake/map_info
+  engine/base/instant engine/base/interrupt engine/base/limits engine/base/machine engine/base/status_macros
+  engine/curve/curve engine/flight/route engine/flight/tick engine/format/airmap engine/format/file
+  engine/geometry/shape engine/geometry/solid engine/geometry/triangle engine/geometry/units
+  engine/geometry/vec engine/geometry/volume
+  engine/runtime/replies engine/runtime/runtime
+  engine/search/path engine/search/pathfinder engine/search/search_options engine/search/sliced_search
+  engine/spatial/queries engine/spatial/surface_queries engine/spatial/surveyor
+  engine/surface/walker engine/world/access engine/world/edit engine/world/revision engine/world/world)
+set(manual ${CMAKE_INSTALL_DATADIR}/doc/airlane)
+foreach(header IN LISTS public_headers)
+  cmake_path(GET header PARENT_PATH folder)
+  install(FILES ${header}.h DESTINATION ${headers}/${folder})
+  install(FILES ${header}.h DESTINATION ${manual}/${folder}) # The manual links to them.
+endforeach()
 
 install(TARGETS airlane airlane-server)
 install(DIRECTORY proto/airlane DESTINATION ${CMAKE_INSTALL_DATADIR}/airlane/proto)
 install(FILES ${here}/airlane-server.service DESTINATION lib/systemd/system)
 
 # The manual, laid out as the checkout is, with all that it links to.
-set(manual ${CMAKE_INSTALL_DATADIR}/doc/airlane)
 install(FILES CHANGELOG.md README.md DESTINATION ${manual})
 install(DIRECTORY docs deploy DESTINATION ${manual} PATTERN package EXCLUDE)
 install(DIRECTORY client/examples DESTINATION ${manual}/client PATTERN node_modules EXCLUDE)
-install(FILES ${sdk_headers} DESTINATION ${manual}/client/sdk)
 install(DIRECTORY proto/airlane DESTINATION ${manual}/proto)
 
 set(CPACK_GENERATOR DEB)
@@ -54,6 +68,6 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${here}/postinst ${here}/prerm)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 # What it takes to build against the libraries.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS
-  cmake g++ libabsl-dev libglm-dev libgrpc++-dev libprotobuf-dev libqhull-dev libxxhash-dev
-  libzstd-dev pkgconf protobuf-compiler-grpc)
+  cmake g++ libabsl-dev libboost-context-dev libglm-dev libgrpc++-dev libprotobuf-dev libqhull-dev
+  libxxhash-dev libzstd-dev pkgconf protobuf-compiler-grpc)
 include(CPack)

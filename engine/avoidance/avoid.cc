@@ -10,7 +10,8 @@
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 #include "engine/octree/sight.h"
-#include "engine/search/request_check.h"
+#include "engine/search/planning/access_check.h"
+#include "engine/world/altitude.h"
 #include "engine/world/barriers.h"
 
 namespace airlane {
@@ -84,7 +85,7 @@ class Avoider {
                           swarm.horizon > 0 ? swarm.horizon : kDefaultHorizon)),
         wanted_(swarm.neighbours > 0 ? swarm.neighbours : kDefaultNeighbours),
         barriers_{snapshot, swarm.ignore, swarm.forbidden_zones},
-        band_(swarm.altitude.InWorld(snapshot.map())),
+        band_(InWorld(snapshot.map(), swarm.altitude)),
         index_(swarm.agents.size(), [&](size_t i) {
           const SwarmAgent& agent = swarm.agents[i];
           return Aabb{agent.position, agent.position}.Grown(agent.radius);

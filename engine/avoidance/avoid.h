@@ -7,9 +7,10 @@
 #include "absl/status/statusor.h"
 #include "engine/avoidance/swarm.h"
 #include "engine/base/interrupt.h"
-#include "engine/world/snapshot.h"
 
 namespace airlane {
+
+class Snapshot;
 
 // A velocity for each agent, near its preferred one. If they all fly theirs for
 // the time step, no two come to overlap, and none comes within its radius of

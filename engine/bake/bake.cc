@@ -6,6 +6,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "engine/bake/layout.h"
+#include "engine/bake/map.h"
 #include "engine/bake/pruner.h"
 #include "engine/bake/voxelize.h"
 #include "engine/base/limits.h"

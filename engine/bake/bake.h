@@ -9,9 +9,10 @@
 #include "absl/status/statusor.h"
 #include "engine/bake/bake_options.h"
 #include "engine/bake/level.h"
-#include "engine/bake/map.h"
 
 namespace airlane {
+
+class Map;
 
 absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
                                                 const BakeOptions& options);

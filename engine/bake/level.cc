@@ -1,10 +1,12 @@
 #include "engine/bake/level.h"
 
 #include "absl/strings/str_cat.h"
+#include "engine/bake/voxel_model.h"
 #include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
+#include "engine/geometry/form.h"
 
 namespace airlane {
 

@@ -1,23 +1,23 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "engine/bake/voxel_model.h"
 #include "engine/geometry/solid.h"
 #include "engine/geometry/triangle.h"
 #include "engine/geometry/units.h"
-#include "engine/geometry/up_axis.h"
 
 namespace airlane {
+
+struct VoxelModel;
 
 // The static geometry of a map, in world units.
 struct Level {
   std::vector<Triangle> triangles;
   std::vector<Solid> solids;
-  std::optional<VoxelModel> voxels;
+  std::shared_ptr<const VoxelModel> voxels;  // From a voxel file, or null.
 
   // How far the triangles may lie from where their author put them, because an
   // importer rounded them. The bake keeps that much farther away.

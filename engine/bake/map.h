@@ -8,6 +8,7 @@
 #include "engine/bake/cell_index.h"
 #include "engine/bake/level.h"
 #include "engine/bake/play_space.h"
+#include "engine/bake/voxel_model.h"
 #include "engine/graph/layer.h"
 #include "engine/octree/grid.h"
 #include "engine/surface/surfaces.h"

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/geometry/vec.h"
-#include "engine/world/ignore.h"
+#include "engine/world/access.h"
 
 namespace airlane {
 

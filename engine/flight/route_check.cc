@@ -9,8 +9,8 @@
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 #include "engine/octree/sight.h"
-#include "engine/search/end_finder.h"
-#include "engine/search/request_check.h"
+#include "engine/search/ends/end_finder.h"
+#include "engine/search/planning/access_check.h"
 
 namespace airlane {
 namespace {

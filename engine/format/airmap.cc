@@ -7,6 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "engine/bake/map.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/container.h"
@@ -70,7 +71,7 @@ class MapReader {
       AIRLANE_ASSIGN_OR_RETURN(level_.solids,
                                ReadSolids(in, allowance_, interrupt_));
     } else if (section.tag == kVoxels) {
-      level_.voxels = ReadVoxelModel(in);
+      level_.voxels = std::make_shared<VoxelModel>(ReadVoxelModel(in));
     } else if (section.tag == kSurfaces) {
       AIRLANE_ASSIGN_OR_RETURN(walkers_, ReadWalkers(in, *grid_));
       AIRLANE_ASSIGN_OR_RETURN(
@@ -162,12 +163,12 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
   return PackSections(sections);
 }
 
-absl::StatusOr<MapOutline> OutlineAirmap(absl::string_view file,
-                                         size_t memory_limit_bytes) {
+absl::StatusOr<MapInfo> OutlineAirmap(absl::string_view file,
+                                      size_t memory_limit_bytes) {
   Allowance allowance(memory_limit_bytes);
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<Section> sections,
                            UnpackSections(file, allowance));
-  MapOutline outline;
+  MapInfo outline;
   Level level;
   absl::StatusOr<Grid> grid = absl::InvalidArgumentError("it has no grid");
   for (const Section& section : sections) {

@@ -3,31 +3,21 @@
 
 #include <memory>
 #include <string>
-#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
-#include "engine/bake/map.h"
+#include "engine/bake/map_info.h"
+#include "engine/base/interrupt.h"
 #include "engine/base/machine.h"
 
 namespace airlane {
 
+class Map;
+
 absl::StatusOr<std::string> EncodeAirmap(const Map& map);
 
-// What a map's users need to know of it.
-struct MapOutline {
-  Aabb bounds;
-  double voxel_size = 0;
-  std::vector<double> radii;
-  UpAxis up = UpAxis::kY;
-  VolumePlan plan;
-  std::vector<Walker> walkers{};
-  std::string engine{};
-  Units units{};
-};
-
 // Checks the file's checksum, but is far quicker than decoding it.
-absl::StatusOr<MapOutline> OutlineAirmap(
+absl::StatusOr<MapInfo> OutlineAirmap(
     absl::string_view file, size_t memory_limit_bytes = UsableMemoryBytes());
 
 // Trusts nothing in `file`. Fails with INVALID_ARGUMENT, or RESOURCE_EXHAUSTED

@@ -6,6 +6,8 @@
 
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
+#include "engine/geometry/form.h"
+#include "engine/geometry/probe.h"
 
 namespace airlane {
 namespace {
@@ -45,6 +47,17 @@ Solid::Solid(FormPtr form, const Pose& pose)
                 ? glm::dmat3(1)
                 : glm::mat3_cast(glm::normalize(ToQuaternion(pose.rotation)))),
       bounds_(ToWorld(form_->bounds())) {}
+
+const Shape& Solid::shape() const { return form_->shape(); }
+double Solid::thickness() const { return form_->thickness(); }
+
+double Solid::Depth(const Vec3& point) const {
+  return form_->Depth(ToLocal(point));
+}
+
+Interval Solid::Clip(const Vec3& from, const Vec3& to) const {
+  return form_->Clip(ToLocal(from), ToLocal(to));
+}
 
 Aabb Solid::ToWorld(const Aabb& box) const {
   return Turned(box.size() * 0.5, axes_, pose_.position + axes_ * box.center());

@@ -5,15 +5,20 @@
 #pragma once
 
 #include <glm/mat3x3.hpp>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
-#include "engine/geometry/form.h"
-#include "engine/geometry/probe.h"
 #include "engine/geometry/shape.h"
+#include "engine/geometry/triangle.h"
 
 namespace airlane {
+
+class Form;
+class Probe;
+using FormPtr = std::shared_ptr<const Form>;
 
 // A valid shape at a valid pose. Immutable. Its queries are those of Form, in
 // world space.
@@ -23,16 +28,14 @@ class Solid {
   static absl::StatusOr<Solid> Place(FormPtr form, const Pose& pose);
 
   const FormPtr& form() const { return form_; }
-  const Shape& shape() const { return form_->shape(); }
+  const Shape& shape() const;
   const Pose& pose() const { return pose_; }
   const Aabb& bounds() const { return bounds_; }
-  double thickness() const { return form_->thickness(); }
+  double thickness() const;
 
   Vec3 ClosestPoint(const Vec3& point) const;
-  double Depth(const Vec3& point) const { return form_->Depth(ToLocal(point)); }
-  Interval Clip(const Vec3& from, const Vec3& to) const {
-    return form_->Clip(ToLocal(from), ToLocal(to));
-  }
+  double Depth(const Vec3& point) const;
+  Interval Clip(const Vec3& from, const Vec3& to) const;
   bool IsEnteredBy(const Vec3& from, const Vec3& to) const;
   bool IsNear(const Vec3& from, const Vec3& to, double distance) const;
   bool AnyTriangleIn(const Aabb& box,

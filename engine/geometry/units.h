@@ -1,10 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <glm/mat3x3.hpp>
 
 #include "engine/geometry/vec.h"
 
 namespace airlane {
+
+// Which axis points up. The values are stored in .airmap files.
+enum class UpAxis : uint8_t { kY = 1, kZ = 2 };
 
 // How a level's files were brought into world space, but for their offsets.
 // The engine only records it, so that an obstacle's mesh can be treated alike.

@@ -2,6 +2,9 @@
 
 #include <utility>
 
+#include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+
 namespace airlane {
 namespace {
 
@@ -62,13 +65,19 @@ std::vector<Aabb> VolumePlan::GapWithin(const Aabb& bounds,
   return boxes;
 }
 
-std::vector<Volume> VolumesIn(std::span<const Volume> volumes,
-                              const Aabb& box) {
-  std::vector<Volume> found;
-  for (const Volume& volume : volumes) {
-    if (volume.bounds.Touches(box)) found.push_back(volume);
+absl::StatusOr<std::vector<Volume>> VolumePlan::VolumesIn(
+    const std::optional<Aabb>& box) const {
+  if (!box) return volumes;
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("box.low", box->lo));
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("box.high", box->hi));
+  if (box->empty()) {
+    return absl::InvalidArgumentError(
+        "box.low must not be above box.high on any axis");
   }
-  return found;
+  std::vector<Volume> touching = volumes;
+  std::erase_if(touching,
+                [&](const Volume& each) { return !each.bounds.Touches(*box); });
+  return touching;
 }
 
 }  // namespace airlane

@@ -3,10 +3,10 @@
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "absl/status/statusor.h"
 #include "engine/geometry/vec.h"
 
 namespace airlane {
@@ -35,6 +35,11 @@ struct VolumePlan {
   std::vector<Aabb> OwnedBy(size_t volume, double least) const;
   std::vector<Aabb> GapWithin(const Aabb& bounds, double least) const;
 
+  // The volumes that touch `box`, in order, or all of them if it is absent. A
+  // wrong box fails with INVALID_ARGUMENT.
+  absl::StatusOr<std::vector<Volume>> VolumesIn(
+      const std::optional<Aabb>& box) const;
+
   bool operator==(const VolumePlan&) const = default;
 
   std::vector<Volume> volumes;
@@ -44,8 +49,5 @@ struct VolumePlan {
   // bake for its default.
   double gap_voxel_size = 0;
 };
-
-// Those that touch `box`, in order.
-std::vector<Volume> VolumesIn(std::span<const Volume> volumes, const Aabb& box);
 
 }  // namespace airlane

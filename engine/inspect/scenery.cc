@@ -1,5 +1,8 @@
 #include "engine/inspect/scenery.h"
 
+#include "engine/bake/voxel_model.h"
+#include "engine/geometry/form.h"
+
 namespace airlane {
 
 // Pages count the triangles, then the solids, and then the cells' Morton keys.

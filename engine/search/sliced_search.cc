@@ -1,57 +1,33 @@
 #include "engine/search/sliced_search.h"
 
-#include <algorithm>
 #include <utility>
+
+#include "engine/base/fiber.h"
 
 namespace airlane {
 
-SlicedSearch::SlicedSearch(Pathfinder& pathfinder, SnapshotPtr snapshot,
+SlicedSearch::SlicedSearch(Pathfinder& pathfinder,
+                           std::shared_ptr<const Snapshot> snapshot,
                            PathRequest request)
-    : thread_([this, &pathfinder, snapshot = std::move(snapshot),
-               request = std::move(request)] {
-        if (AwaitTurn()) return;
-        absl::StatusOr<Path> path = pathfinder.Find(*snapshot, request, [this] {
-          return std::chrono::steady_clock::now() >= pause_at_ && Pause();
-        });
-        const std::lock_guard lock(mutex_);
-        path_ = std::move(path).value_or(Path());
-        searching_ = false;
-        turn_changed_.notify_one();
-      }) {}
+    : fiber_(std::make_unique<Fiber>()) {
+  fiber_->Start([this, &pathfinder, snapshot = std::move(snapshot),
+                 request = std::move(request)] {
+    const auto interrupt = [this] {
+      fiber_->GiveWay();
+      return abandoned_;
+    };
+    path_ = pathfinder.Find(*snapshot, request, interrupt).value_or(Path());
+  });
+}
 
 SlicedSearch::~SlicedSearch() {
-  {
-    const std::lock_guard lock(mutex_);
-    abandoned_ = true;
-  }
-  turn_changed_.notify_one();
-  thread_.join();
+  abandoned_ = true;
+  if (fiber_->busy()) fiber_->Continue(kNever);
 }
 
 std::optional<Path> SlicedSearch::Continue(std::chrono::nanoseconds slice) {
-  constexpr std::chrono::nanoseconds kLongestSlice = std::chrono::hours(24);
-  std::unique_lock lock(mutex_);
-  if (path_) return path_;
-  pause_at_ = std::chrono::steady_clock::now() + std::min(slice, kLongestSlice);
-  searching_ = true;
-  turn_changed_.notify_one();
-  turn_changed_.wait(lock, [this] { return !searching_; });
+  if (fiber_->busy()) fiber_->Continue(After(slice));
   return path_;
-}
-
-bool SlicedSearch::Pause() {
-  {
-    const std::lock_guard lock(mutex_);
-    searching_ = false;
-  }
-  turn_changed_.notify_one();
-  return AwaitTurn();
-}
-
-bool SlicedSearch::AwaitTurn() {
-  std::unique_lock lock(mutex_);
-  turn_changed_.wait(lock, [this] { return searching_ || abandoned_; });
-  return abandoned_;
 }
 
 }  // namespace airlane

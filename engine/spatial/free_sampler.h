@@ -7,7 +7,7 @@
 
 #include "engine/graph/view.h"
 #include "engine/octree/grid.h"
-#include "engine/search/place.h"
+#include "engine/search/astar/place.h"
 
 namespace airlane {
 

@@ -8,9 +8,11 @@
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
-#include "engine/search/feet.h"
-#include "engine/search/perches.h"
-#include "engine/search/request_check.h"
+#include "engine/search/ends/end_finder.h"
+#include "engine/search/planning/access_check.h"
+#include "engine/search/planning/planner.h"
+#include "engine/search/walking/feet.h"
+#include "engine/search/walking/perches.h"
 #include "engine/spatial/foothold_search.h"
 #include "engine/spatial/surveyor.h"
 
@@ -169,7 +171,7 @@ absl::StatusOr<DistanceField::Answer> Surveyor::Answer(
                                      PathStatus::kStartBlocked)});
   }
   if (goal) {
-    WalkFinder& finder = pathfinder_.walk_finder();
+    WalkFinder& finder = pathfinder_.planner().walk_finder();
     AIRLANE_RETURN_IF_ERROR(finder.Spread(
         ground, goal->footing, walkers, interrupt,
         [&](size_t i, const Line& line) {

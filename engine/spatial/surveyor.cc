@@ -6,8 +6,11 @@
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
-#include "engine/search/request_check.h"
+#include "engine/search/ends/end_finder.h"
+#include "engine/search/planning/access_check.h"
+#include "engine/search/planning/planner.h"
 #include "engine/spatial/free_sampler.h"
+#include "engine/world/altitude.h"
 
 namespace airlane {
 namespace {
@@ -37,14 +40,14 @@ absl::Status Check(const RandomPoints& query) {
 
 Aabb RegionOf(const Map& map, const RandomPoints& query) {
   return query.within.value_or(map.grid().bounds())
-      .Clipped(query.access.altitude.InWorld(map));
+      .Clipped(InWorld(map, query.access.altitude));
 }
 
 RandomPoints::Answer Draw(
     const Map& map, const View& view, const RandomPoints& query,
     FreeSampler sampler,
     absl::FunctionRef<bool(const Vec3&, const Box&)> keep) {
-  const Band band = query.access.altitude.InGrid(map);
+  const Band band = InGrid(map, query.access.altitude);
   RandomPoints::Answer answer;
   for (size_t draws = kDraws * (query.count + 16);
        draws > 0 && !sampler.empty() && answer.points.size() < query.count;
@@ -106,7 +109,7 @@ absl::StatusOr<NearestFree::Answer> Surveyor::Answer(
   AIRLANE_ASSIGN_OR_RETURN(const ViewPtr view, ViewFor(query.access));
   const Map& map = snapshot_.map();
   const Octree& tree = view->tree();
-  const Band band = query.access.altitude.InGrid(map);
+  const Band band = InGrid(map, query.access.altitude);
   const GridPoint center = map.grid().ToGrid(query.point);
   const double reach = query.max_distance.value_or(kInfinity);
   NearestFree::Answer answer;
@@ -200,7 +203,7 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::DrawWithinReach(
   const StickyInterrupt sticky{interrupt_};
   const FreeSampler sampler(
       map.grid(),
-      BoxesJoinedWithin(view, query.access.altitude.InGrid(map), origin->place,
+      BoxesJoinedWithin(view, InGrid(map, query.access.altitude), origin->place,
                         (distance + link) / map.grid().voxel_size(), sticky),
       RegionOf(map, query).Clipped(Aabb{center, center}.Grown(distance)),
       query.seed);
@@ -249,9 +252,10 @@ std::optional<PathEnd> Surveyor::FindEnd(const View& view, const Access& access,
 }
 
 absl::StatusOr<Path> Surveyor::Find(const PathRequest& request) const {
-  AIRLANE_ASSIGN_OR_RETURN(Path path,
-                           pathfinder_.Find(snapshot_, request, interrupt_,
-                                            Pathfinder::Cause::kNotNeeded));
+  Planner& planner = pathfinder_.planner();
+  AIRLANE_ASSIGN_OR_RETURN(
+      Path path, planner.Find(snapshot_, planner.Parse(snapshot_, request),
+                              interrupt_, Planner::Cause::kNotNeeded));
   if (path.status == PathStatus::kInvalid) {
     return absl::InvalidArgumentError(path.message);
   }

@@ -5,13 +5,17 @@
 //   if (sight.ok() && !sight->hit) Shoot();
 #pragma once
 
+#include <memory>
+
 #include "absl/status/statusor.h"
 #include "engine/base/interrupt.h"
-#include "engine/search/end_finder.h"
 #include "engine/search/pathfinder.h"
 #include "engine/spatial/queries.h"
 
 namespace airlane {
+
+class View;
+struct PathEnd;
 
 // It only refers to its arguments, so it costs nothing to make. Each answer
 // fails with INVALID_ARGUMENT or CANCELLED. One thread at a time.
@@ -39,7 +43,8 @@ class Surveyor {
   absl::StatusOr<SpatialAnswer> AnswerAny(const SpatialQuery& query) const;
 
  private:
-  absl::StatusOr<ViewPtr> ViewFor(const Access& access) const;
+  absl::StatusOr<std::shared_ptr<const View>> ViewFor(
+      const Access& access) const;
   absl::StatusOr<RandomPoints::Answer> DrawWithinReach(
       const RandomPoints& query, const View& view) const;
   std::optional<PathEnd> FindEnd(const View& view, const Access& access,

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <glm/vec2.hpp>
 
-#include "engine/geometry/up_axis.h"
+#include "engine/geometry/units.h"
 #include "engine/octree/voxel.h"
 
 namespace airlane {

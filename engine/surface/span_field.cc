@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "engine/base/limits.h"
+#include "engine/geometry/form.h"
 #include "engine/surface/bevels.h"
 #include "engine/surface/face.h"
 

@@ -1,18 +1,30 @@
 // Who flies, and where it may go.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/geometry/vec.h"
-#include "engine/octree/band.h"
 #include "engine/world/edit.h"
-#include "engine/world/ignore.h"
 
 namespace airlane {
 
-class Map;
+// The obstacles and bodies that one request may pass through: those with any of
+// these names or tags. A name that none has is no error.
+struct Ignore {
+  std::vector<std::string> names{};
+  std::vector<std::string> tags{};
+
+  bool Covers(const std::string& name,
+              const std::vector<std::string>& its_tags) const {
+    return std::find(names.begin(), names.end(), name) != names.end() ||
+           std::find_first_of(its_tags.begin(), its_tags.end(), tags.begin(),
+                              tags.end()) != its_tags.end();
+  }
+  bool empty() const { return names.empty() && tags.empty(); }
+  bool operator==(const Ignore&) const = default;
+};
 
 // Limits the height of an agent's centre, along the map's up axis.
 struct AltitudeBand {
@@ -20,15 +32,8 @@ struct AltitudeBand {
   std::optional<double> highest{};
 
   bool is_limited() const { return lowest || highest; }
-  Aabb InWorld(const Map& map) const;
-  Band InGrid(const Map& map) const;
   bool operator==(const AltitudeBand&) const = default;
 };
-
-// The points of a line in world space, where no rounding takes them out of the
-// band.
-std::vector<Vec3> InWorld(const Map& map, const AltitudeBand& band,
-                          const Line& line);
 
 // Flying through a zone with the tag costs this many times the distance.
 struct ZoneCost {

@@ -4,15 +4,15 @@
 #include <chrono>
 #include <string>
 
+#include "engine/base/instant.h"
+#include "engine/geometry/form.h"
+#include "engine/geometry/probe.h"
 #include "engine/geometry/solid.h"
+#include "engine/world/access.h"
 #include "engine/world/edit.h"
-#include "engine/world/ignore.h"
 #include "engine/world/solid_table.h"
 
 namespace airlane {
-
-using Instant = std::chrono::steady_clock::time_point;
-inline constexpr Instant kNever = Instant::max();
 
 struct Obstacle {
   std::string name;

@@ -77,4 +77,21 @@ absl::StatusOr<Surfaces::Ptr> Snapshot::SurfacesFor(const Ignore& ignore,
                                {0, ignore, forbidden_zones}, interrupt);
 }
 
+std::vector<Edit> EditsToRestore(const Contents& contents, Instant now) {
+  std::vector<Edit> edits;
+  for (const NamedShape* shape : contents.shapes.SortedByName()) {
+    edits.emplace_back(RegisterShape{shape->name, shape->form->shape()});
+  }
+  for (const Obstacle* obstacle : contents.obstacles.SortedByName()) {
+    edits.emplace_back(obstacle->AsEdit(now));
+  }
+  for (const Body* body : contents.bodies.SortedByName()) {
+    edits.emplace_back(body->AsEdit());
+  }
+  for (const Zone* zone : contents.zones.SortedByName()) {
+    edits.emplace_back(zone->AsEdit());
+  }
+  return edits;
+}
+
 }  // namespace airlane

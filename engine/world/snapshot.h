@@ -75,4 +75,8 @@ class Snapshot {
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
+// The edits that give a bare map these contents.
+std::vector<Edit> EditsToRestore(const Contents& contents,
+                                 Instant now = Instant::clock::now());
+
 }  // namespace airlane

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "engine/world/access.h"
 #include "engine/world/edit.h"
-#include "engine/world/ignore.h"
 
 namespace airlane {
 

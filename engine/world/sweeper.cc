@@ -2,6 +2,8 @@
 
 #include <span>
 
+#include "engine/world/altitude.h"
+
 namespace airlane {
 namespace {
 
@@ -38,7 +40,7 @@ Vec3 AlongSurfaces(const Vec3& wish, std::span<const Vec3> normals) {
 Sweeper::Sweeper(const Barriers& barriers, const AltitudeBand& altitude,
                  double radius)
     : barriers_(barriers),
-      band_(altitude.InWorld(barriers.snapshot.map())),
+      band_(InWorld(barriers.snapshot.map(), altitude)),
       voxel_(barriers.snapshot.map().grid().voxel_size()),
       radius_(radius + barriers.snapshot.map().level().triangle_error) {}
 

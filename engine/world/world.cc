@@ -5,7 +5,10 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
+#include "engine/world/batch_memory.h"
 #include "engine/world/draft.h"
+#include "engine/world/journal.h"
+#include "engine/world/snapshot.h"
 
 namespace airlane {
 namespace {
@@ -79,31 +82,23 @@ std::vector<Edit> AcceptedOf(std::span<const Edit> edits,
 
 }  // namespace
 
-std::vector<Edit> EditsToRestore(const Contents& contents) {
-  const Instant now = Instant::clock::now();
-  std::vector<Edit> edits;
-  for (const NamedShape* shape : contents.shapes.SortedByName()) {
-    edits.emplace_back(RegisterShape{shape->name, shape->form->shape()});
-  }
-  for (const Obstacle* obstacle : contents.obstacles.SortedByName()) {
-    edits.emplace_back(obstacle->AsEdit(now));
-  }
-  for (const Body* body : contents.bodies.SortedByName()) {
-    edits.emplace_back(body->AsEdit());
-  }
-  for (const Zone* zone : contents.zones.SortedByName()) {
-    edits.emplace_back(zone->AsEdit());
-  }
-  return edits;
-}
+World::World(std::shared_ptr<const Map> map)
+    : World(Snapshot(std::move(map))) {}
 
-World::World(const Snapshot& original, Journal* journal)
+World::World(const Snapshot& original, Journal* journal,
+             std::function<Instant()> clock)
     : journal_(journal),
+      clock_(std::move(clock)),
+      batches_(std::make_unique<BatchMemory>()),
       latest_(std::make_shared<const Snapshot>(original, 0)) {
   original.obstacles().ForEach([this](const Obstacle& obstacle) {
     next_expiry_ = std::min(next_expiry_.load(), obstacle.expiry);
   });
 }
+
+World::~World() = default;
+
+uint64_t World::revision() const { return snapshot()->revision(); }
 
 SnapshotPtr World::snapshot() const {
   const std::lock_guard lock(latest_mutex_);
@@ -123,10 +118,10 @@ absl::StatusOr<EditResult> World::Apply(const Edit& edit, Interrupt interrupt,
 absl::StatusOr<EditResult> World::Apply(const EditBatch& batch,
                                         Interrupt interrupt) {
   const std::lock_guard updating(update_mutex_);
-  if (auto known = batches_.Find(batch)) return *std::move(known);
+  if (auto known = batches_->Find(batch)) return *std::move(known);
   const Instant began = Instant::clock::now();
   const SnapshotPtr before = snapshot();
-  Draft draft(before->map(), before->contents(), began);
+  Draft draft(before->map(), before->contents(), clock_());
   absl::StatusOr<std::vector<RefusedEdit>> refused =
       ApplyBatch(batch, *before, draft);
   if (refused.ok() && refused->empty()) {
@@ -150,13 +145,13 @@ absl::StatusOr<EditResult> World::Apply(const EditBatch& batch,
                          .applied = false,
                          .refused = *std::move(refused)};
   }
-  batches_.AddRefusal(batch, outcome);
+  batches_->AddRefusal(batch, outcome);
   return outcome;
 }
 
 bool World::Remembers(uint64_t key) {
   const std::lock_guard updating(update_mutex_);
-  return batches_.Knows(key);
+  return batches_->Knows(key);
 }
 
 World::Expired World::Expire(Instant now) {
@@ -192,7 +187,7 @@ absl::StatusOr<EditResult> World::Commit(const Snapshot& before,
   if (journal_ != nullptr) {
     AIRLANE_RETURN_IF_ERROR(journal_->Write(accepted.edits, receipts, *after));
   }
-  batches_.Add(receipts);
+  batches_->Add(receipts);
   Publish(std::move(after), draft);
   return result;
 }
@@ -210,7 +205,7 @@ absl::StatusOr<size_t> World::Replay(const History& history) {
   if (changes.empty()) return 0;
 
   Draft draft(before->map(), afresh ? Contents() : before->contents(),
-              Instant::clock::now());
+              clock_());
   uint64_t due = afresh ? changes[0].revision : before->revision() + 1;
   for (const Change& change : changes) {
     const absl::Status status = change.revision == due
@@ -229,7 +224,7 @@ absl::StatusOr<size_t> World::Replay(const History& history) {
   if (after->revision() != changes.back().revision) {
     after = std::make_shared<const Snapshot>(*after, changes.back().revision);
   }
-  for (const Change& change : changes) batches_.Add(change.receipts);
+  for (const Change& change : changes) batches_->Add(change.receipts);
   Publish(std::move(after), draft);
   return changes.size();
 }
@@ -238,10 +233,10 @@ Change World::Checkpoint() {
   Change checkpoint;
   std::unique_lock updating(update_mutex_);
   const SnapshotPtr latest = snapshot();
-  checkpoint.receipts = batches_.ToReceipts();
+  checkpoint.receipts = batches_->ToReceipts();
   updating.unlock();
   checkpoint.revision = latest->revision();
-  checkpoint.edits = EditsToRestore(latest->contents());
+  checkpoint.edits = EditsToRestore(latest->contents(), clock_());
   return checkpoint;
 }
 

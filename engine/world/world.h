@@ -6,32 +6,43 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <span>
 
 #include "absl/status/statusor.h"
+#include "engine/base/instant.h"
 #include "engine/base/interrupt.h"
-#include "engine/world/batch_memory.h"
-#include "engine/world/journal.h"
-#include "engine/world/snapshot.h"
+#include "engine/world/edit.h"
 
 namespace airlane {
 
+class BatchMemory;
 class Draft;
+class Journal;
+class Map;
+class Snapshot;
+struct Change;
+struct EditBatch;
+struct History;
+
+using SnapshotPtr = std::shared_ptr<const Snapshot>;
 
 // Thread-safe. Updates run one at a time and build their snapshot beside the
 // live one, so searches and updates never wait for each other.
 class World {
  public:
-  explicit World(std::shared_ptr<const Map> map)
-      : latest_(std::make_shared<const Snapshot>(std::move(map))) {}
+  explicit World(std::shared_ptr<const Map> map);
 
   // A clone, at revision 0. It shares the memory of `original`. A journal must
-  // outlive it.
-  explicit World(const Snapshot& original, Journal* journal = nullptr);
+  // outlive it. Times to live run on `clock`.
+  explicit World(const Snapshot& original, Journal* journal = nullptr,
+                 std::function<Instant()> clock = Instant::clock::now);
+  ~World();
 
   SnapshotPtr snapshot() const;
+  uint64_t revision() const;
 
   // Applies all the edits, in order, as one revision, or else none of them.
   // Each dirty chunk is rebuilt once. Fails with INVALID_ARGUMENT, NOT_FOUND,
@@ -82,18 +93,16 @@ class World {
                                     Instant began, Interrupt interrupt);
   void Publish(SnapshotPtr snapshot, const Draft& draft);
 
-  Journal* const journal_ = nullptr;
+  Journal* const journal_;
+  const std::function<Instant()> clock_;
 
   std::mutex update_mutex_;  // Guards the next.
-  BatchMemory batches_;
+  const std::unique_ptr<BatchMemory> batches_;
 
   std::atomic<Instant> next_expiry_ = kNever;  // Nothing expires before it.
 
   mutable std::mutex latest_mutex_;  // Held only to copy or swap the pointer.
   SnapshotPtr latest_;
 };
-
-// The edits that give a bare map these contents.
-std::vector<Edit> EditsToRestore(const Contents& contents);
 
 }  // namespace airlane

@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "server/store/map_archive.h"
+#include "engine/runtime/worlds/map_archive.h"
 
 namespace airlane {
 

@@ -5,7 +5,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
-#include "server/log.h"
+#include "server/ops/log.h"
 #include "server/store/redis_handshake.h"
 
 namespace airlane {
@@ -26,7 +26,7 @@ absl::StatusOr<Redis::Link> Redis::Dial() {
       ShakeHands(*link, address_, options_.accept_loss);
   if (warning.ok()) {
     if (!has_connected_.exchange(true) && !warning->empty()) {
-      LogWarning(*warning);
+      Log(Severity::kWarning, *warning);
     }
     return link;
   }

@@ -6,11 +6,11 @@
 
 #include "absl/strings/strip.h"
 #include "client/examples/city.h"
-#include "engine/base/program.h"
 #include "engine/format/bytes.h"
 #include "engine/format/container.h"
 #include "engine/format/file.h"
 #include "engine/search/pathfinder.h"
+#include "server/process/program.h"
 #include "tests/bench/fairness.h"
 #include "tests/bench/flight.h"
 #include "tests/bench/hard_cases.h"

@@ -103,7 +103,7 @@ TEST_F(Scenes, RecordAWholeBake) {
   ASSERT_EQ(level.triangles.size(), 2);
   EXPECT_EQ(level.triangles[0].corners[0], Vec3(2, 4, 16));
   EXPECT_EQ(level.triangles[1].corners[0], Vec3(1, -2, 3));
-  EXPECT_EQ(level.voxels.value_or(VoxelModel()).origin, Vec3(50, 0, 0));
+  EXPECT_EQ(level.voxels->origin, Vec3(50, 0, 0));
   ASSERT_EQ(level.solids.size(), 2);
   EXPECT_EQ(level.solids[0].bounds(), (Aabb{{62, 2, 2}, {64, 4, 4}}));
   EXPECT_EQ(level.solids[1].bounds(), (Aabb{{4, 5, 6}, {10, 11, 12}}));

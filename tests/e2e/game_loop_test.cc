@@ -3,15 +3,17 @@
 #include "client/sdk/game_loop.h"
 
 #include <csignal>
-#include <future>
 
 #include "absl/strings/str_split.h"
 #include "absl/synchronization/mutex.h"
+#include "engine/format/airmap.h"
 #include "engine/format/file.h"
 #include "tests/e2e/live_server.h"
+#include "tests/runtime/backends.h"
 #include "tests/support/event_log.h"
 #include "tests/support/folders.h"
 #include "tests/support/matchers.h"
+#include "tests/support/temp_directory.h"
 
 namespace airlane {
 namespace {
@@ -33,6 +35,17 @@ EventLog<GameEvent> Await(WorldLink& link, size_t count = 1) {
   return log;
 }
 
+class ServerRig final : public BackendRig {
+ public:
+  Client& client() override { return server_.client(); }
+
+ private:
+  LiveServer server_;
+};
+
+INSTANTIATE_TEST_SUITE_P(Remote, Backends,
+                         testing::Values(KindOf<ServerRig>("server")));
+
 class Game : public testing::Test {
  protected:
   Game() { server_.Host("w", TwoRooms()); }
@@ -43,89 +56,12 @@ class Game : public testing::Test {
   GameLoop loop_{server_.address()};
 };
 
-TEST_F(Game, AnAgentBehindADoorGetsItsPathWhenThatOpens) {
-  WorldLink& link = loop_.Join("w");
-  link.Update(Door());
-  link.Ask(
-      {.request = kThroughTheDoor, .agent = 1, .tracking = Tracking::kRepath});
-  loop_.Flush();
-  EXPECT_THAT(Await<PathAnswer>(link).Answers(), ElementsAre("1:unreachable"));
-  ASSERT_THAT(client().Apply("w", RemoveObstacle{"door"}), IsOk());
-  const EventLog<GameEvent> log = Await<PathAnswer>(link);
-  EXPECT_EQ(log.All<PathOpened>().at(0).agent, 1);
-  EXPECT_THAT(log.Answers(), ElementsAre("1+:complete"));
-}
-
-TEST_F(Game, AStreamThatFallsBehindSkipsStalePoses) {
-  constexpr size_t kTicks = 200;
-  server_.Host("vast", BakeIn(Vec3(600)));
-  WorldLink& link = loop_.Join("vast");
-  link.Update(AddObstacle{"moon", Sphere{200}, {Vec3(300)}});
-  for (size_t tick = 1; tick <= kTicks; ++tick) {
-    link.Update(MoveObstacle{"moon", {200 + tick, 300, 300}});
-    loop_.Flush();
-  }
-  const std::vector<TickDone> ticks =
-      Await<TickDone>(link, kTicks).All<TickDone>();
-  size_t rebuilds = 0;
-  for (size_t i = 0; i < ticks.size(); ++i) {
-    EXPECT_TRUE(ticks[i].applied);
-    EXPECT_EQ(ticks[i].revision.number, i + 1);
-    rebuilds += ticks[i].rebuilt_chunks > 0 ? 1U : 0U;
-  }
-  EXPECT_LT(rebuilds, kTicks / 2);
-  EXPECT_EQ(client().ListObstacles("vast").value().value.at(0).pose.position.x,
-            200 + kTicks);
-}
-
-TEST_F(Game, PlaysSeveralWorldsAtOnce) {
-  ASSERT_THAT(client().CloneWorld("shut", "w"), IsOk());
-  WorldLink& open = loop_.Join("w");
-  WorldLink& shut = loop_.Join("shut");
-  shut.Update(Door());
-  shut.Ask({.request = kThroughTheDoor});
-  open.Ask({.request = kThroughTheDoor});
-  open.Cancel(open.Ask({.request = kThroughTheDoor}));
-  loop_.Flush();
-  EXPECT_THAT(Await<PathAnswer>(open, 2).Answers(),
-              testing::UnorderedElementsAre("1:complete", "2:CANCELLED"));
-  const EventLog<GameEvent> log = Await<PathAnswer>(shut);
-  EXPECT_THAT(log.Answers(), ElementsAre("1:unreachable"));
-  EXPECT_GT(log.All<TickDone>().at(0).rebuilt_chunks, 0);
-  EXPECT_TRUE(shut.settled());
-
-  shut.Update(RemoveObstacle{"\xff"});
-  shut.Flush();
-  EXPECT_THAT(Await<TickDone>(shut).All<TickDone>().at(0).status,
-              IsInvalid("obstacle name"));
-  EXPECT_THAT(Await<Disconnected>(loop_.Join("nowhere"))
-                  .All<Disconnected>()
-                  .at(0)
-                  .status,
-              Fails(StatusCode::kNotFound, "nowhere"));
-  loop_.Leave("shut");
+TEST_F(Game, LeavingAWorldEndsItsStream) {
+  Await<Connected>(loop_.Join("w"));
+  EXPECT_EQ(server_.Metric("airlane_streams"), 1);
+  loop_.Leave("w");
   EXPECT_TRUE(
-      Eventually([&] { return server_.Metric("airlane_streams") == 1; }));
-}
-
-TEST_F(Game, AWrongUpdateIsLeftOutUnlessTheLinkAsksForAllOrNothing) {
-  WorldLink& link = loop_.Join("w");
-  const auto play = [&](const Edit& good) {
-    link.Update(good);
-    link.Update(MoveObstacle{"smoke"});
-    link.Ask({.request = kThroughTheDoor});
-    link.Flush();
-    return Await<PathAnswer>(link);
-  };
-  const EventLog<GameEvent> log = play(Door());
-  EXPECT_THAT(log.Answers(), ElementsAre("1:unreachable"));
-  EXPECT_THAT(log.All<TickDone>().at(0).refused,
-              ElementsAre(testing::FieldsAre(
-                  1, Fails(StatusCode::kNotFound, "smoke"))));
-  link.set_all_or_nothing(true);
-  link.Flush();
-  EXPECT_THAT(play(RemoveObstacle{"door"}).Answers(), ElementsAre("2:ABORTED"));
-  EXPECT_EQ(client().GetWorld("w").value().obstacle_count, 1);
+      Eventually([&] { return server_.Metric("airlane_streams") == 0; }));
 }
 
 TEST_F(Game, EveryOneOfACrowdThatOneObstacleBlocksGetsItsRepath) {
@@ -259,23 +195,6 @@ TEST_F(Game, EverythingInAWorldComesBackAsItWasSent) {
       1);
 }
 
-TEST_F(Game, ACallCanWaitForARevisionAndCheckARoute) {
-  const Route route{
-      client().FindPath("w", kThroughTheDoor).value().value.points};
-  const Route ghost{route.points, {}, {{"door"}}};
-  auto waiting = std::async([&] {
-    return client().CheckPaths("w", std::vector{route, ghost}, {0, 1});
-  });
-  const Revision shut = client().Apply("w", Door()).value().revision;
-  const auto verdicts = waiting.get().value().value;
-  EXPECT_EQ(verdicts.at(0).value_or(Blockage()).obstacle, "door");
-  EXPECT_EQ(verdicts.at(1), std::nullopt);
-  EXPECT_THAT(client().CheckPaths("w", std::vector{route, Route()}),
-              IsInvalid("route 1"));
-  EXPECT_THAT(client().FindPath("w", kThroughTheDoor, {shut.epoch + 1, 0}),
-              Fails(StatusCode::kFailedPrecondition, "epoch"));
-}
-
 TEST_F(Game, AnUntouchedWorldCostsKilobytes) {
   const double before = server_.process().ResidentBytes();
   for (int i = 0; i < 1000; ++i) {
@@ -294,14 +213,29 @@ TEST(Guide, ShowsCodeThatIsCompiledAndRuns) {
     EXPECT_THAT(example, HasSubstr(parts[i].substr(0, parts[i].find("```"))));
   }
 
+  const MapPtr map = BakeIn(Vec3(100));
   LiveServer server;
-  server.Host("arena", BakeIn(Vec3(100)));
-  const Outcome outcome =
-      Process({BuildPath("bin/airlane-game-loop"), server.address(), "arena"})
-          .Wait();
-  EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_THAT(outcome.out, HasSubstr("is blocked by gate"));
-  EXPECT_THAT(outcome.out, HasSubstr("all 3 bats have arrived"));
+  server.Host("arena", map);
+  const TempDirectory folder;
+  const std::string file =
+      folder.Write("arena.airmap", EncodeAirmap(*map).value());
+  for (const std::string& address : {server.address(), "embedded:" + file}) {
+    const Outcome outcome =
+        Process({BuildPath("bin/airlane-game-loop"), address, "arena"}).Wait();
+    EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, HasSubstr("is blocked by gate"));
+    EXPECT_THAT(outcome.out, HasSubstr("all 3 bats have arrived"));
+  }
+}
+
+TEST(EmbeddedAddress, ClientsShareItsRuntimeAndAreToldOfABadFile) {
+  Client client("embedded:");
+  ASSERT_THAT(client.UploadMap("m", EncodeAirmap(*TwoRooms()).value()), IsOk());
+  ASSERT_THAT(client.CreateWorld("w", "m"), IsOk());
+  GameLoop loop("embedded:");
+  Await<Connected>(loop.Join("w"));
+  EXPECT_THAT(Client("embedded:nowhere.airmap").CreateWorld("w", "nowhere"),
+              Fails(StatusCode::kNotFound, "nowhere.airmap"));
 }
 
 }  // namespace

@@ -1,8 +1,8 @@
 #include "tests/e2e/live_server.h"
 
 #include "absl/strings/match.h"
-#include "engine/base/listen_address.h"
 #include "engine/format/airmap.h"
+#include "server/process/listen_address.h"
 #include "tests/support/folders.h"
 
 namespace airlane {

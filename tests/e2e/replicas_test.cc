@@ -8,8 +8,8 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
-#include "client/sdk/connection.h"
 #include "client/sdk/game_loop.h"
+#include "client/sdk/grpc/connection.h"
 #include "tests/support/event_log.h"
 #include "tests/support/matchers.h"
 

@@ -8,9 +8,9 @@
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
-#include "client/bridge/backends.h"
+#include "client/bridge/viewed_world.h"
 #include "client/sdk/game_loop.h"
-#include "client/sdk/loopback.h"
+#include "client/sdk/grpc/loopback.h"
 #include "engine/format/file.h"
 #include "grpc/reflection/v1alpha/reflection.grpc.pb.h"
 #include "tests/e2e/certificates.h"
@@ -313,7 +313,7 @@ TEST_F(Tls, TheSdkTheCommandAndTheBridgeTakeCertificatesAndTokens) {
   }
   v1::InspectRequest outline;
   outline.mutable_outline();
-  EXPECT_THAT(MakeRemoteBackend(server.client(), "w")->Call(outline), IsOk());
+  EXPECT_THAT(ViewedWorld(server.client(), "w").Call(outline), IsOk());
 
   const std::string tls = " --server " + server.address() +
                           " --tls-name airlane.test --tls-ca " +

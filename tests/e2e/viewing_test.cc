@@ -4,9 +4,9 @@
 #include <cmath>
 #include <numeric>
 
-#include "client/bridge/backends.h"
 #include "client/bridge/bridge.h"
 #include "client/bridge/origin_guard.h"
+#include "client/bridge/viewed_world.h"
 #include "client/sdk/game_loop.h"
 #include "tests/e2e/command.h"
 #include "tests/e2e/live_server.h"
@@ -46,12 +46,11 @@ class Viewing : public testing::Test {
   v1::Traffic::Answer Traffic() {
     v1::InspectRequest request;
     request.mutable_traffic();
-    return backend_->Call(request).value().traffic();
+    return viewed_.Call(request).value().traffic();
   }
 
   LiveServer server_;
-  const std::unique_ptr<Backend> backend_ =
-      MakeRemoteBackend(server_.client(), "w");
+  const ViewedWorld viewed_{server_.client(), "w"};
 };
 
 TEST_F(Viewing, TrafficFollowsTrackedPathsAndCountsSearches) {
@@ -89,18 +88,18 @@ TEST_F(Viewing, WatchingDoesNotRenewALease) {
   ASSERT_THAT(server_.client().CloneWorld("crashed", "w", true,
                                           std::chrono::seconds(1)),
               IsOk());
-  const auto watcher = MakeRemoteBackend(server_.client(), "crashed");
+  const ViewedWorld watcher(server_.client(), "crashed");
   v1::InspectRequest request;
   request.mutable_things();
   EXPECT_TRUE(Eventually(
-      [&] { return absl::IsNotFound(watcher->Call(request).status()); }));
+      [&] { return absl::IsNotFound(watcher.Call(request).status()); }));
 }
 
 TEST_F(Viewing, AWrongInspectionNamesItsFault) {
   const auto refuses = [&](const char* cause, const auto& fill) {
     v1::InspectRequest request;
     fill(request);
-    EXPECT_THAT(backend_->Call(request),
+    EXPECT_THAT(viewed_.Call(request),
                 Fails(StatusCode::kInvalidArgument, cause));
   };
   refuses("subject", [](auto&) {});
@@ -123,10 +122,10 @@ TEST_F(Viewing, APageBeyondTheLastIsEmpty) {
   for (const uint64_t page : {uint64_t{1} << 40, ~uint64_t{0}}) {
     v1::InspectRequest request;
     request.mutable_scenery()->set_page(page);
-    EXPECT_EQ(backend_->Call(request).value().scenery().ByteSizeLong(), 0);
+    EXPECT_EQ(viewed_.Call(request).value().scenery().ByteSizeLong(), 0);
     request.mutable_cells()->set_kind(v1::CellList::KIND_BOXES);
     request.mutable_cells()->set_page(page);
-    EXPECT_EQ(backend_->Call(request).value().cells().ByteSizeLong(), 0);
+    EXPECT_EQ(viewed_.Call(request).value().cells().ByteSizeLong(), 0);
   }
 }
 

@@ -38,7 +38,7 @@ TEST(Airmap, OpensVersionOneWhole) {
   EXPECT_EQ(level.solids[0].shape(), Shape(Sphere{3}));
   EXPECT_EQ(level.solids[1].shape(), Shape(Cuboid{{2, 4, 6}}));
   EXPECT_EQ(level.solids[1].pose(), (Pose{{30, 10, 10}, {0, 0.6, 0, 0.8}}));
-  EXPECT_TRUE(level.voxels.value_or(VoxelModel()).IsSolid({1, 2, 3}));
+  EXPECT_TRUE(level.voxels->IsSolid({1, 2, 3}));
 
   ASSERT_EQ(map->layers().size(), 2);
   EXPECT_EQ(map->layers()[1].radius(), 1);
@@ -114,8 +114,9 @@ TEST(Airmap, RefusesWhatWouldSwellInMemory) {
 
 TEST(Airmap, RefusesAChunkOfCellsThatIsNotAligned) {
   Level level;
-  level.voxels.emplace().size = Voxel(16);
-  level.voxels->List(Voxel(3));
+  VoxelModel& cells = AddVoxels(level);
+  cells.size = Voxel(16);
+  cells.List(Voxel(3));
   Allowance allowance(1 << 20);
   std::vector<Section> sections =
       UnpackSections(EncodeAirmap(*Bake(level, {}).value()).value(), allowance)

@@ -115,7 +115,7 @@ TEST(ChooseVoxelSize, SuitsTheRadiusAndTheLevel) {
   EXPECT_EQ(chosen(10'000, {0.5}), 5);
 
   Level voxels;
-  voxels.voxels.emplace().cell_size = 3;
+  AddVoxels(voxels).cell_size = 3;
   EXPECT_EQ(ChooseVoxelSize(voxels, {.radii = {1}}), 3);
 }
 

@@ -157,7 +157,7 @@ TEST_P(BakedVoxels, AreBlockedNearGeometryAndOnlyThere) {
 // A second radius makes it draw the cells, where it would otherwise copy them.
 TEST_P(BakedVoxels, OfAVoxelLevelAreItsCellsWhetherCopiedOrDrawn) {
   Level level;
-  const VoxelModel& model = level.voxels.emplace(RandomVoxelModel());
+  const VoxelModel& model = AddVoxels(level, RandomVoxelModel());
   const MapPtr copied = Bake(level, {}).value();
   const Octree& tree = copied->layers()[0].tree();
   ForEachVoxel({Voxel(0), model.size}, 1, [&](const Voxel& cell) {

@@ -275,9 +275,10 @@ TEST(ChosenVolumes, ServeALevelWithWalkers) {
 
 TEST(ChosenVolumes, KeepAGapOpenBetweenVoxelCells) {
   Level level = Field(1000);
-  level.voxels.emplace().size = {5, 4, 1};
-  ForEachVoxel({Voxel(0), level.voxels->size}, 1, [&](const Voxel& cell) {
-    if (cell.x != 2 || cell.y == 3) level.voxels->List(cell);
+  VoxelModel& cells = AddVoxels(level);
+  cells.size = {5, 4, 1};
+  ForEachVoxel({Voxel(0), cells.size}, 1, [&](const Voxel& cell) {
+    if (cell.x != 2 || cell.y == 3) cells.List(cell);
   });
   EXPECT_EQ(Find(BakeFor(0.25, level), {{2.5, 1.5, -9}, {2.5, 1.5, 9}}).length,
             18);

@@ -7,7 +7,7 @@
 #include "engine/inspect/family.h"
 #include "engine/inspect/scenery.h"
 #include "engine/octree/chunk_voxels.h"
-#include "engine/search/cell_graph.h"
+#include "engine/search/astar/cell_graph.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"
 
@@ -200,7 +200,7 @@ TEST_P(RandomInspection, SmallPagesOfSceneryAddUpToOneLargeOne) {
 
 TEST_P(RandomInspection, BlocksAreTheSolidCellsOfAVoxelLevel) {
   Level level;
-  const VoxelModel& model = level.voxels.emplace(RandomVoxelModel());
+  const VoxelModel& model = AddVoxels(level, RandomVoxelModel());
   Cells blocks;
   for (const Aabb& block : ListScenery(level, 0).blocks) {
     blocks.push_back(

@@ -27,7 +27,7 @@ class OctreeQuery : public SeededTest {
   // A dense voxel level, with an obstacle in it so that some boxes are rebuilt.
   OctreeQuery() {
     Level level;
-    level.voxels = RandomVoxelModel();
+    AddVoxels(level, RandomVoxelModel());
     World world(Bake(level, {}).value());
     EXPECT_THAT(world.Apply(AddObstacle{
                     "ball", Sphere{2.5}, {PointIn(level.Bounds())}}),

@@ -294,7 +294,7 @@ TEST(Snap, StaysOnItsSideOfAnObstacle) {
 
 TEST(Snap, StaysOnItsSideOfAVoxelWall) {
   Level level;
-  VoxelModel& model = level.voxels.emplace();
+  VoxelModel& model = AddVoxels(level);
   model.size = {1, 320, 320};
   model.origin = {16.1, 0, 0};
   model.cell_size = 0.1;

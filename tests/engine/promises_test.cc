@@ -174,7 +174,7 @@ TEST_P(Promise, AVoxelLevelBakesExactly) {
   VoxelModel model = RandomVoxelModel();
   model.cell_size = Chance(0.5) ? 1 : Uniform(0.1, 3);
   model.origin = PointIn({Vec3(-1000), Vec3(1000)});
-  level.voxels = model;
+  AddVoxels(level, model);
   const MapPtr map = Bake(level, {.voxel_size = model.cell_size}).value();
   const Snapshot snapshot(map);
   const VoxelBox cells{Voxel(0), model.size};

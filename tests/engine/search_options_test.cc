@@ -1,6 +1,6 @@
 #include <set>
 
-#include "engine/search/cell_graph.h"
+#include "engine/search/astar/cell_graph.h"
 #include "engine/search/pathfinder.h"
 #include "tests/support/matchers.h"
 #include "tests/support/oracle.h"

@@ -8,7 +8,7 @@ namespace {
 
 TEST(Sight, DoesNotSlipBetweenVoxelsThatShareAnEdge) {
   Level level;
-  VoxelModel& model = level.voxels.emplace();
+  VoxelModel& model = AddVoxels(level);
   model.size = {2, 2, 1};
   model.List({1, 0, 0});
   model.List({0, 1, 0});

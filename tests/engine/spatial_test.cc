@@ -46,9 +46,10 @@ TEST(Cast, GivesThePointTheNormalAndWhatWasHit) {
 TEST(Cast, NeverSlipsBetweenTrianglesOrCells) {
   Level level;
   AddQuad(level, {-1e5, 0.1, -1e5}, {0, 0, 2e5}, {2e5, 0, 0});
-  level.voxels.emplace().size = Voxel(16);
-  level.voxels->List({4, 8, 4});
-  level.voxels->List({5, 8, 5});
+  VoxelModel& cells = AddVoxels(level);
+  cells.size = Voxel(16);
+  cells.List({4, 8, 4});
+  cells.List({5, 8, 5});
   const Snapshot snapshot(BakeIn(Vec3(16), std::move(level)));
   for (int i = 0; i < 100; ++i) {
     const Vec3 on_seam(i * 0.0137, 0.1, i * 0.0137);
@@ -206,7 +207,10 @@ class RandomCells : public SeededTest {
 
   const VoxelModel model_ = RandomVoxelModel();
   const VoxelBox all_{Voxel(0), model_.size};
-  const MapPtr map_ = Bake({{}, {}, model_, 0, UpAxis::kY, ""}, {}).value();
+  const MapPtr map_ =
+      Bake({{}, {}, std::make_shared<VoxelModel>(model_), 0, UpAxis::kY, ""},
+           {})
+          .value();
   const Snapshot snapshot_{map_};
   const VoxelFlood flood_{
       all_, [&](const Voxel& cell) { return !model_.IsSolid(cell); }};

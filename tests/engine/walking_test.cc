@@ -185,7 +185,7 @@ TEST(Walking, StepsOverTheCracksBetweenPlanks) {
 
 TEST(Walking, AVoxelLevelIsExact) {
   Level level;
-  VoxelModel& model = level.voxels.emplace();
+  VoxelModel& model = AddVoxels(level);
   model.size = {40, 6, 3};
   for (int x = 0; x < 40; ++x) model.List({x, x < 20 ? 0 : 1, 1});
   const Walker walker{0, 2, 1};

@@ -283,7 +283,7 @@ TEST_P(RandomRules, ForbiddenZonesAndBandsAreNeverViolated) {
 
 TEST_P(RandomRules, ABandLeavesExactlyTheRoutesWithinIt) {
   Level level;
-  level.voxels = RandomVoxelModel();
+  AddVoxels(level, RandomVoxelModel());
   const VoxelModel model = *level.voxels;
   const World world(Bake(std::move(level), {}).value());
   const int lowest = UniformInt(0, model.size.y - 3);

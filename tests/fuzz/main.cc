@@ -19,6 +19,7 @@
 #include "engine/format/bytes.h"
 #include "engine/format/container.h"
 #include "engine/search/pathfinder.h"
+#include "engine/world/snapshot.h"
 #include "engine/world/world.h"
 
 namespace airlane {
@@ -82,8 +83,9 @@ std::vector<std::string> AirmapSeeds() {
         Shape(Hull{corners}), Shape(Mesh{corners, {{0, 1, 2}}})}) {
     level.solids.push_back(Solid::Create(shape, {Vec3(8)}).value());
   }
-  level.voxels.emplace().size = Voxel(4);
-  level.voxels->List(Voxel(1));
+  VoxelModel model{.size = Voxel(4), .listed = {}};
+  model.List(Voxel(1));
+  level.voxels = std::make_shared<VoxelModel>(model);
   const Aabb bounds{Vec3(0), {60, 14, 14}};
   const VolumePlan plan{
       {{"a", {Vec3(0), Vec3(14)}, 1}, {"b", {{32, 0, 0}, bounds.hi}, 2}}};
@@ -112,7 +114,7 @@ void FuzzVoxels(absl::string_view input) {
   absl::StatusOr<VoxelModel> model = ParseVoxelFile(input);
   if (!model.ok()) return;
   Level level;
-  level.voxels = *std::move(model);
+  level.voxels = std::make_shared<VoxelModel>(*std::move(model));
   Require(level.Check().ok(), "the voxel model is not sound");
   Bake(std::move(level),
        {.threads = 1, .memory_limit_bytes = kMemoryLimit / 16})

@@ -4,7 +4,7 @@
 #include <atomic>
 #include <functional>
 
-#include "server/worker_pool.h"
+#include "engine/runtime/scheduling/worker_pool.h"
 #include "tests/support/latch.h"
 
 namespace airlane {

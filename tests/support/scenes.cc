@@ -31,6 +31,12 @@ void AddBoxMesh(Level& level, const Vec3& lo, const Vec3& hi) {
   }
 }
 
+VoxelModel& AddVoxels(Level& level, VoxelModel model) {
+  const auto shared = std::make_shared<VoxelModel>(std::move(model));
+  level.voxels = shared;
+  return *shared;
+}
+
 MapPtr BakeIn(const Vec3& size, Level level, std::vector<double> radii) {
   return Bake(std::move(level),
               {.radii = std::move(radii), .bounds = Aabb{Vec3(0), size}})
@@ -130,7 +136,7 @@ void SeededTest::RandomScene(Level& level, BakeOptions& options) {
     for (int i = 0; i < 40; ++i) {
       model.List({UniformInt(0, 17), UniformInt(0, 17), UniformInt(0, 17)});
     }
-    level.voxels = model;
+    AddVoxels(level, model);
   }
 }
 

@@ -8,7 +8,10 @@
 #include <vector>
 
 #include "engine/bake/bake.h"
+#include "engine/bake/map.h"
 #include "engine/search/path.h"
+#include "engine/world/batch.h"
+#include "engine/world/snapshot.h"
 #include "engine/world/world.h"
 
 namespace airlane {
@@ -24,6 +27,9 @@ void AddQuad(Level& level, const Vec3& corner, const Vec3& u, const Vec3& v);
 
 // Adds the twelve triangles of a box, facing outward.
 void AddBoxMesh(Level& level, const Vec3& lo, const Vec3& hi);
+
+// Gives the level a voxel model, which the test may go on changing.
+VoxelModel& AddVoxels(Level& level, VoxelModel model = {});
 
 // Bakes with unit voxels, in bounds from the origin to `size`.
 MapPtr BakeIn(const Vec3& size, Level level = {},

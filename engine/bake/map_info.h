@@ -1,0 +1,45 @@
+// What a game needs to know about a map, without its geometry.
+//
+//   absl::StatusOr<MapInfo> map = client.GetMap("city");
+//   if (map.ok() && map->bounds.Contains(spawn_point)) Spawn();
+//
+// Lengths are in world units. These are plain values, safe to copy to any
+// thread. proto/airlane/v1/maps.proto says more about each field.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/geometry/units.h"
+#include "engine/geometry/vec.h"
+#include "engine/geometry/volume.h"
+#include "engine/surface/walker.h"
+
+namespace airlane {
+
+enum class MapState : uint8_t { kReady, kBaking, kFailed };
+
+// The state of the latest bake that a server ran under a map's name.
+struct BakeStatus {
+  MapState state = MapState::kReady;
+  double progress = 0;    // While baking, the share that is done.
+  std::string failure{};  // Why the bake failed.
+};
+
+struct MapInfo {
+  std::string name{};
+  std::string content_hash{};  // Empty until the map's first bake has ended.
+  Aabb bounds{};
+  double voxel_size = 0;
+  std::vector<double> radii{};  // The agent radii that it was baked for.
+  UpAxis up = UpAxis::kY;
+  uint64_t memory_bytes = 0;  // Zero while the map is not loaded.
+  VolumePlan plan{};
+  BakeStatus bake{};
+  std::vector<Walker> walkers{};
+  std::string engine{};  // Whose coordinates it uses, such as "unreal".
+  Units units{};
+};
+
+}  // namespace airlane

@@ -1,0 +1,156 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "engine/runtime/observer.h"
+#include "engine/runtime/scheduling/executor.h"
+#include "engine/runtime/worlds/map_store.h"
+#include "engine/runtime/worlds/traffic.h"
+#include "engine/runtime/worlds/world_log.h"
+#include "engine/world/revision.h"
+#include "engine/world/world.h"
+
+namespace airlane {
+
+struct WorldIdentity {
+  uint64_t epoch = NewEpoch();
+  WorldStore* store = nullptr;  // Null if the server has none.
+};
+
+// A World in a runtime. It also has a name and a lease, expires its obstacles,
+// may be stored, and tells streams when it changes.
+// Thread-safe. Make it with std::make_shared, and then call Start().
+class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
+ public:
+  using Callback = std::function<void()>;
+
+  // Starts as a clone of `origin`. The rest must last until Close().
+  LiveWorld(WorldSettings settings, MapInfo map, const Snapshot& origin,
+            Executor& executor, Observer& observer,
+            const WorldIdentity& identity = {});
+
+  // For one that is in the store already, before it starts.
+  absl::Status Restore() { return log_->Restore(world_); }
+
+  // Puts it in the store, which has the last word on its updates from then on.
+  // Fails as WorldStore::Create() does, but brings the map if that is needed.
+  absl::Status Store(absl::string_view map_file = {});
+
+  // Starts its clocks. `lapsed` is called if the lease runs out, and again
+  // until the world is closed. `gone` is called if the store no longer has it.
+  void Start(
+      Callback lapsed, Callback gone = [] {});
+
+  // Stops them, and fails whatever waits for a revision.
+  void Close();
+
+  // Before Close(): its users are then told of a loss, and not of a deletion.
+  void MarkLost() { has_lost_updates_ = true; }
+  bool closed() const { return closed_; }
+
+  const WorldSettings& settings() const { return settings_; }
+  const MapInfo& map() const { return map_; }
+  uint64_t epoch() const { return epoch_; }
+  SnapshotPtr snapshot() const { return world_.snapshot(); }
+
+  WorldHead Head() const;
+  WorldInfo Info() const { return Head().ToInfo(map_); }
+  Instant GameTime() const { return executor_.GameTime(); }
+  bool is_stored() const { return log_ != nullptr && log_->is_stored(); }
+  bool is_shared() const { return log_ != nullptr && log_->is_shared(); }
+
+  // For a number that it has reached.
+  Revision RevisionAt(uint64_t number) const;
+
+  // Whether it is at that revision or beyond. One with no epoch is of any, and
+  // so is one with no term.
+  bool HasReached(const Revision& revision) const;
+
+  // Take in the updates of other replicas. The second returns at once.
+  absl::Status CatchUp();
+  void CatchUpSoon();
+
+  WorldTraffic& traffic() { return traffic_; }
+
+  void RenewLease() { last_use_ = Instant::clock::now(); }
+  Instant last_use() const { return last_use_; }
+  bool IsWatched();
+
+  // As in World. It fails with UNAVAILABLE if the store cannot take the batch.
+  absl::StatusOr<EditResult> Apply(const EditBatch& batch, Interrupt interrupt);
+
+  bool Remembers(uint64_t key) { return world_.Remembers(key); }
+
+  // For as long as it lives, `watcher` is called after each update and after
+  // Close(), on the thread that made them. It must be brief.
+  void Watch(std::weak_ptr<const Callback> watcher);
+
+  // Calls `done` once, perhaps before it returns: when the world has reached
+  // `least`, or with the reason why it will not within limits::kRevisionWait.
+  void WhenReached(const Revision& least,
+                   std::function<void(absl::Status)> done);
+
+  // NOT_FOUND or DATA_LOSS, for those who were using the world when it closed.
+  absl::Status WhyClosed() const;
+
+  // DATA_LOSS, for those who have seen a revision that it will never reach.
+  absl::Status LostUpdates() const;
+
+ private:
+  struct Waiter {
+    Revision least;
+    Instant deadline;
+    std::function<void(absl::Status)> done;
+  };
+
+  // Calls `update` again for as long as other replicas get in first.
+  absl::StatusOr<EditResult> InTurn(
+      absl::FunctionRef<absl::StatusOr<EditResult>()> update);
+
+  void Changed();
+  void Compact() { log_->Compact(world_); }
+  void Follow();
+  void CheckLease();
+  void Expire();
+
+  // Calls the waiters whose revision has come, or whose time or world has gone.
+  void SettleWaiters();
+
+  // Calls `method` at that time, if the world is still there. Needs mutex_.
+  Executor::Alarm CallAt(Instant time, void (LiveWorld::*method)(),
+                         Executor::Clock clock = Executor::Clock::kReal);
+
+  const WorldSettings settings_;
+  const MapInfo map_;
+  const uint64_t epoch_;
+  Executor& executor_;
+  Observer& observer_;
+  const std::unique_ptr<WorldLog> log_;
+  World world_;
+  WorldTraffic traffic_;
+  Callback lapsed_;
+  Callback gone_;
+  std::atomic<int> notices_ = 0;  // That Follow() has yet to act on.
+  std::atomic<Instant> last_use_ = Instant::clock::now();
+  std::atomic<bool> closed_ = false;
+  std::atomic<bool> has_lost_updates_ = false;
+  std::mutex turn_;  // Held to update, store or catch up. Taken first.
+
+  std::mutex mutex_;  // Guards the rest.
+  std::vector<std::weak_ptr<const Callback>> watchers_;
+  std::vector<Waiter> waiters_;
+  Executor::Alarm lease_alarm_{kNever, 0};
+  Executor::Alarm expiry_alarm_{kNever, 0};
+  Instant expiry_pause_;  // Its end.
+};
+
+using LiveWorldPtr = std::shared_ptr<LiveWorld>;
+
+}  // namespace airlane

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "absl/status/statusor.h"
+#include "engine/bake/map_info.h"
+#include "engine/base/interrupt.h"
+#include "engine/format/airmap.h"
+#include "engine/runtime/observer.h"
+#include "engine/runtime/worlds/map_archive.h"
+
+namespace airlane {
+
+// Keeps its map in memory.
+struct LoadedMap {
+  MapInfo entry;
+  std::shared_ptr<const Map> map;
+};
+
+// A runtime's maps, by name. Thread-safe.
+//
+// A map is loaded when it is first needed, and equal files share one copy. Maps
+// that nothing else holds are unloaded, the least recently used first, to keep
+// the loaded ones within a budget. Only changes and loads wait for the disk.
+class MapStore {
+ public:
+  // With no archive, the files are kept in memory. A stored file that is
+  // damaged is logged, and left alone.
+  MapStore(std::shared_ptr<MapArchive> archive, size_t budget_bytes,
+           Observer& observer = Observer::None());
+
+  // Takes in what other servers have done to a shared archive.
+  absl::Status Refresh();
+
+  // Whoever holds a map of the same name keeps it. `map`, if it is given, must
+  // be what `file` decodes to.
+  absl::StatusOr<MapInfo> Put(const std::string& name, absl::string_view file,
+                              Interrupt interrupt,
+                              std::shared_ptr<const Map> map = nullptr);
+  absl::Status Delete(const std::string& name);
+
+  absl::StatusOr<MapInfo> Find(const std::string& name) const;
+  std::vector<MapInfo> List() const;
+
+  // Those two leave these out. They can be replaced or deleted.
+  absl::btree_map<std::string, absl::Status> ListDamaged() const;
+
+  // Fails with RESOURCE_EXHAUSTED if the maps in use leave it no room.
+  absl::StatusOr<LoadedMap> Load(const std::string& name);
+
+  // The same for a version that may have lost its name. It comes from `file`,
+  // if that is given, and else from the archive.
+  absl::StatusOr<LoadedMap> LoadVersion(const std::string& name,
+                                        const std::string& hash,
+                                        absl::string_view file = {});
+
+  // The file of that version, if it is still kept.
+  absl::StatusOr<std::string> FileOf(const std::string& name,
+                                     const std::string& hash) const;
+
+  size_t budget_bytes() const { return budget_bytes_; }
+
+  // What decoding or baking one map may take at its peak.
+  size_t WorkingBytes() const;
+
+ private:
+  struct Stored {
+    MapInfo entry;
+    std::shared_ptr<const std::string> file{};  // If there is no archive.
+  };
+
+  // A map in memory. One that has lost its name lasts only while it is held.
+  struct Copy {
+    std::weak_ptr<const Map> map;
+    std::shared_ptr<const Map> kept;
+    size_t bytes = 0;
+    uint64_t last_use = 0;
+  };
+
+  absl::Status Scan();
+  absl::Status Restore(const std::string& name, const std::string& hash);
+
+  // Each of these takes mutex_.
+  absl::StatusOr<Stored> Lookup(const std::string& name) const;
+  std::shared_ptr<const Map> UseCopy(const std::string& hash);
+  absl::Status Admit(const MapInfo& entry,
+                     const std::shared_ptr<const Map>& map);
+  void ReleaseNameless();
+
+  MapInfo WithMemory(MapInfo entry) const;  // Needs mutex_.
+
+  const std::shared_ptr<MapArchive> archive_;
+  const size_t budget_bytes_;
+  Observer& observer_;
+
+  // Lets one upload at a time take its working memory, without holding up
+  // loads.
+  std::mutex upload_mutex_;
+
+  // Orders changes and loads, so that the archive and `maps_` agree.
+  std::mutex disk_mutex_;
+  absl::btree_map<std::string, std::string> scanned_;  // Hashes, by name.
+
+  mutable std::mutex mutex_;  // Guards the rest. Taken last.
+  absl::btree_map<std::string, Stored> maps_;
+  absl::btree_map<std::string, Copy> copies_;  // By content hash.
+  absl::btree_map<std::string, absl::Status> damaged_;
+  uint64_t uses_ = 0;
+};
+
+}  // namespace airlane

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <atomic>
+#include <mutex>
+#include <string>
+
+#include "engine/runtime/observer.h"
+#include "engine/runtime/worlds/world_store.h"
+#include "engine/world/snapshot.h"
+#include "engine/world/world.h"
+
+namespace airlane {
+
+Tally TallyOf(const Snapshot& snapshot);
+
+// One world's place in a store. Until Create() or Restore() it has none, and
+// lets every update pass. As a journal it fails with ABORTED if the world must
+// catch up first.
+//
+// It is thread-safe, but those two, CatchUp() and the world's updates must take
+// turns.
+class WorldLog final : public Journal {
+ public:
+  // Of `head`, it takes all but the tally and the revision's number. The store
+  // and the observer must outlast its calls.
+  WorldLog(WorldStore& store, WorldHead head, Observer& observer)
+      : store_(store), head_(std::move(head)), observer_(observer) {}
+
+  bool is_stored() const { return place_ != Place::kNone; }
+  bool is_shared() const { return is_stored() && store_.shared() != nullptr; }
+
+  // For a number that the world has reached.
+  Revision RevisionAt(uint64_t number) const;
+
+  absl::Status Write(std::span<const Edit> edits, const Receipts& receipts,
+                     const Snapshot& after) override;
+  absl::Status Refuse(const EditBatch& batch, const absl::Status& why,
+                      uint64_t revision) override;
+
+  // Puts the world in the store. After UNAVAILABLE it may be there, so it takes
+  // no update until CatchUp() has settled that.
+  absl::Status Create(World& world, absl::string_view map_file = {});
+
+  // Gives a new world all that the store has.
+  absl::Status Restore(World& world);
+
+  // Returns whether there was anything new. NOT_FOUND means that the world is
+  // no more, and OUT_OF_RANGE that the store has lost some of its updates.
+  absl::StatusOr<bool> CatchUp(World& world);
+
+  // Whoever gets true must call Compact().
+  bool ClaimCheckpoint();
+  void Compact(World& world);
+
+ private:
+  enum class Place : uint8_t { kNone, kOffered, kStored };
+
+  const std::string& id() const { return head_.settings.id; }
+  uint64_t epoch() const { return head_.revision.epoch; }
+  uint64_t NewTerm() const;
+  void AddTerms(const Terms& terms);
+  absl::StatusOr<size_t> Replay(const StoredHistory& stored, World& world);
+
+  // Tells a world that was deleted from one that the store has lost.
+  absl::Status WhyMissing();
+
+  WorldStore& store_;
+  const WorldHead head_;
+  Observer& observer_;
+  std::atomic<Place> place_ = Place::kNone;
+  uint64_t own_term_ = NewTerm();
+  std::atomic<bool> checkpoint_is_due_ = false;
+  std::atomic<Instant> next_checkpoint_ = Instant();  // kNever during one.
+
+  mutable std::mutex terms_mutex_;
+  Terms terms_ = {{0, own_term_}};
+};
+
+}  // namespace airlane

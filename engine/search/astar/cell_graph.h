@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "engine/octree/octree.h"
+#include "engine/search/astar/search_terms.h"
+#include "engine/search/search_options.h"
+#include "engine/world/tolls.h"
+
+namespace airlane {
+
+// A graph that is read off a tree as a search goes: its boxes, its leaves or
+// its voxels. They are clipped to a band, and halved along the surfaces of
+// costly zones. Cells are disjoint, and neighbours share part of a face. The
+// arguments must outlive it. One thread at a time.
+class CellGraph final : public Cells {
+ public:
+  CellGraph(const Octree& tree, Graph kind, const Band& band,
+            const Tolls* tolls)
+      : tree_(tree), kind_(kind), within_(band.voxels()), tolls_(tolls) {}
+
+  // The voxel must be free, and within the band.
+  Box CellAt(const Voxel& voxel);
+
+  void ForEachNeighbour(const VoxelBox& cell, Visit visit);
+  void VisitNeighbours(const Box& cell, Visit visit) override {
+    ForEachNeighbour(cell.voxels, visit);
+  }
+
+  // Of a whole tree. A double, since voxels can outnumber any integer.
+  static double CountCells(const Octree& tree, Graph kind);
+
+ private:
+  // A node of the binary tree into which one box or leaf is split.
+  struct Part {
+    enum class State : uint8_t { kUnknown, kWhole, kSplit };
+
+    State state = State::kUnknown;
+    uint32_t first_half = 0;  // The second comes next.
+  };
+
+  void ForEachCellIn(const VoxelBox& range, Visit visit);
+  void VisitParts(uint32_t part, const Box& box, const VoxelBox& range,
+                  Visit visit);
+
+  const Octree& tree_;
+  Graph kind_;
+  VoxelBox within_;
+  const Tolls* tolls_;  // May be null.
+  std::vector<Part> parts_;
+  absl::flat_hash_map<uint64_t, uint32_t> roots_;  // By key.
+};
+
+}  // namespace airlane

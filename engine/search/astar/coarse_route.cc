@@ -1,0 +1,96 @@
+#include "engine/search/astar/coarse_route.h"
+
+#include "engine/base/status_macros.h"
+
+namespace airlane {
+namespace {
+
+using State = CorridorSearch::State;
+
+// The finest regions that a route goes by are those of cubes of this level.
+constexpr int kFinestLevel = kChunkLevel + 1;
+
+// The first try goes by cubes of which at most this many span the distance.
+constexpr double kMostCubesAcross = 12;
+
+// The expansions after which it tries the level above.
+constexpr uint32_t kExpansionsPerLevel = 1024;
+
+// This search chooses the way, so its weight is low and stays so.
+constexpr SearchCost kCoarseCost = {
+    .straight_weight = 1.05F, .patience = 0, .prefers_bulk = false};
+
+}  // namespace
+
+absl::StatusOr<double> CoarseRoute::Find(const RegionTree& tree,
+                                         const Place& start,
+                                         const Target& target,
+                                         Interrupt interrupt) {
+  tree_ = tree;
+  band_ = target.band.voxels();
+  const double distance = glm::distance(start.point, target.place.point);
+  level_ = kFinestLevel;
+  while ((1 << level_) * kMostCubesAcross < distance) ++level_;
+
+  const auto region_of = [&](const Place& place) {
+    const VoxelBox& box = place.box.voxels;
+    return Place{place.point, {box, IdOf(tree.At(box.lo, level_))}};
+  };
+  for (;; ++level_) {
+    vertices_.clear();
+    ids_.clear();
+    const Place from = region_of(start);
+    search_.Begin(nullptr, from, {region_of(target.place)}, kCoarseCost,
+                  {this});
+    AIRLANE_ASSIGN_OR_RETURN(const State state,
+                             search_.Continue(kExpansionsPerLevel, interrupt));
+    if (state == State::kExhausted) return 0;
+    if (state == State::kArrived) {
+      return Straighten(start.point, target.place.point);
+    }
+  }
+}
+
+std::optional<Aim> CoarseRoute::AimFrom(const Box& box) const {
+  const auto found = ids_.find(tree_->At(box.voxels.lo, level_));
+  return found == ids_.end() ? std::nullopt : vertices_[found->second].aim;
+}
+
+BoxId CoarseRoute::IdOf(const RegionTree::Handle& region) {
+  const auto [id, is_new] =
+      ids_.try_emplace(region, static_cast<BoxId>(vertices_.size()));
+  if (is_new) vertices_.push_back({region});
+  return id->second;
+}
+
+void CoarseRoute::VisitNeighbours(const Box& cell, Visit visit) {
+  tree_->ForEachNeighbour(
+      vertices_[cell.id].region, level_,
+      [&](const RegionTree::Handle& region, const VoxelBox& portal) {
+        if (portal.SharesFaceWith(band_)) {
+          visit({portal.Clipped(band_), IdOf(region)});
+        }
+      });
+}
+
+VoxelBox CoarseRoute::ExtentOf(const Box& cell) const {
+  return vertices_[cell.id].region.home.cube.voxels();
+}
+
+double CoarseRoute::Straighten(const GridPoint& start, const GridPoint& end) {
+  search_.GetCorridor(search_.Foremost(), portals_, entries_);
+  string_.PullThrough(start, std::span(portals_).subspan(1), end);
+  Aim aim{end};
+  size_t index = portals_.size();
+  auto bend = string_.bends().rbegin() + 1;
+  search_.TraceBack(
+      search_.Foremost(), [&](const Box& cell, const GridPoint& /*entry*/) {
+        vertices_[cell.id].aim = aim;
+        if (--index != *bend) return;
+        const GridPoint& point = string_.crossings()[*bend++];
+        aim = {point, aim.beyond + glm::distance(point, aim.point)};
+      });
+  return aim.beyond;
+}
+
+}  // namespace airlane

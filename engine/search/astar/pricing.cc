@@ -1,0 +1,91 @@
+#include "engine/search/astar/pricing.h"
+
+namespace airlane {
+namespace {
+
+// Haste would carry a search through a zone before it had looked for the way
+// round, so with tolls it comes this late.
+constexpr uint32_t kPatienceWithTolls = 16'384;
+
+void SetWeights(float straight, float landmarks, SearchCost& cost) {
+  cost.straight_weight = straight;
+  cost.landmark_weight = cost.winding_weight = landmarks;
+  cost.prefers_bulk = false;
+  cost.patience = 0;
+}
+
+}  // namespace
+
+SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
+                      bool with_tolls) {
+  SearchCost cost = tuned;
+  const bool by_landmarks = options.heuristic == Heuristic::kLandmarks;
+  if (options.algorithm == Algorithm::kDijkstra) {
+    SetWeights(0, 0, cost);
+  } else if (options.weight || !by_landmarks ||
+             options.algorithm == Algorithm::kGreedy) {
+    const auto weight = static_cast<float>(options.weight.value_or(1));
+    SetWeights(weight, by_landmarks ? weight : 0, cost);
+  } else if (with_tolls) {
+    SetWeights(tuned.straight_weight, tuned.straight_weight, cost);
+    cost.patience = kPatienceWithTolls;
+  }
+  if (options.algorithm == Algorithm::kGreedy) cost.travelled_weight = 0;
+  // The bound on the price of lesser boxes holds for plain distances only.
+  if (options.graph != Graph::kBoxes || Pricing::IsNeeded(options, nullptr)) {
+    cost.prefers_bulk = false;
+  }
+  return cost;
+}
+
+Pricing::Pricing(const SearchOptions& options, const Tolls* tolls,
+                 const Target& target)
+    : options_(options), tolls_(tolls), target_(target) {
+  if (tolls != nullptr) core_ = tolls->CoreAt(target.place.point);
+}
+
+bool Pricing::IsNeeded(const SearchOptions& options, const Tolls* tolls) {
+  return tolls != nullptr || options.heuristic == Heuristic::kManhattan ||
+         options.unit_cost || options.large_cell_bias > 0 ||
+         options.waypoints == Waypoints::kCenters;
+}
+
+void Pricing::Adjust(const Box& /*cell*/, const Voxel& origin,
+                     const SearchPoint& entry, size_t count,
+                     Crossings& exits) const {
+  const GridPoint from = GridPoint(entry) + GridPoint(origin);
+  for (size_t lane = 0; lane < count; ++lane) {
+    const VoxelBox& cell = exits.into[lane]->voxels;
+    const GridPoint to = target_.band.Clamp(
+        options_.waypoints == Waypoints::kCenters
+            ? cell.center()
+            : GridPoint(exits.point(lane)) + GridPoint(origin));
+    const double length = glm::distance(from, to);
+    double step = length + (tolls_ == nullptr ? 0 : tolls_->Along(from, to));
+    if (options_.unit_cost) step = length > 0 ? step / length : 1;
+
+    const Voxel size = cell.hi - cell.lo;
+    const double bias =
+        1 + options_.large_cell_bias * 3 / (size.x + size.y + size.z);
+    exits.Set(lane, SearchPoint(to - GridPoint(origin)),
+              static_cast<float>(step * bias),
+              static_cast<float>(Estimate(to, cell) * bias));
+  }
+}
+
+double Pricing::Estimate(const GridPoint& point, const VoxelBox& cell) const {
+  const GridPoint left = glm::abs(target_.place.point - point);
+  const double distance = options_.heuristic == Heuristic::kManhattan
+                              ? left.x + left.y + left.z
+                              : glm::length(left);
+  if (tolls_ == nullptr) return distance;
+  // The search ends as it enters such a cell, so this is the last it can weigh.
+  if (target_.IsMetIn(cell)) {
+    return distance + tolls_->Along(point, target_.EndIn(cell));
+  }
+  // Without this, a target deep in a zone makes every cell outside look better.
+  const double in_core = std::min(core_.radius, glm::length(left));
+  return distance + core_.rate * in_core;
+}
+
+}  // namespace airlane

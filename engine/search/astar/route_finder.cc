@@ -1,0 +1,250 @@
+#include "engine/search/astar/route_finder.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "engine/base/limits.h"
+#include "engine/base/status_macros.h"
+#include "engine/octree/sight.h"
+#include "engine/search/astar/cell_graph.h"
+#include "engine/search/astar/pricing.h"
+#include "engine/search/smoothing/waypoint_line.h"
+
+namespace airlane {
+namespace {
+
+// The expansions that one detour may take.
+constexpr uint32_t kDetourBudget = 96;
+
+// What a search for a way round zones may take, beyond what the leg has so far.
+constexpr uint32_t kShunningBudget = 2048;
+
+// The most that a roomy line may cost, over a tight one.
+constexpr double kDearestRoom = 1.02;
+
+// The expansions after which a search asks the regions for help.
+constexpr uint32_t kLongSearch = 128;
+
+// How many times the search's own estimate a coarse route must be, to be worth
+// starting again for.
+constexpr double kUnforeseenDetour = 1.1;
+
+// A region may wind inside, which a coarse route cannot see. If the route that
+// follows it is over this many times as long, a search without it gets a try.
+// The more it is over, the more that search may take: this many expansions for
+// each whole length.
+constexpr double kMisleading = 1.2;
+constexpr double kExpansionsPerExcess = 65'536;
+
+// A coarse route has chosen the way, so few alternatives are left to weigh.
+constexpr uint32_t kPatienceOnCourse = 32;
+
+}  // namespace
+
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
+    const View& view, const Place& start, const Target& target, Zones zones,
+    Interrupt interrupt, Line& line) {
+  const SearchOptions& options = *settings_.options;
+  const Tolls* tolls = zones == Zones::kOverlooked ? nullptr : settings_.tolls;
+  std::optional<Tolls> prohibitive;
+  uint32_t most_expansions = settings_.budget;
+  if (zones == Zones::kShunned) {
+    tolls = &prohibitive.emplace(settings_.tolls->Prohibitive());
+    most_expansions = kShunningBudget + spent_;
+  }
+  SearchTerms terms;
+  Place from = start;
+  Target to = target;
+  std::optional<CellGraph> cells;
+  if (options.graph != Graph::kBoxes || target.band.is_limited() ||
+      tolls != nullptr) {
+    terms.cells =
+        &cells.emplace(view.tree(), options.graph, target.band, tolls);
+    from.box = cells->CellAt(Voxel(from.point));
+    to.place.box = cells->CellAt(Voxel(to.place.point));
+  }
+  const Pricing pricing(options, tolls, to);
+  if (Pricing::IsNeeded(options, tolls)) terms.pricing = &pricing;
+
+  AIRLANE_ASSIGN_OR_RETURN(
+      const Outcome outcome,
+      Search({view, from, to, WeightsFor(cost_, options, tolls != nullptr),
+              terms, most_expansions, interrupt}));
+  if (outcome == Outcome::kSealed) return outcome;
+  const auto smooth = [&](bool roomy, Line& smoothed) {
+    const Leeway leeway = LeewayOf(view, from, to, roomy);
+    Smooth(leeway, tolls, smoothed);
+    // Only now, or a shortcut through the zone would beat the raw way round.
+    if (prohibitive) airlane::Economize(leeway, *settings_.tolls, smoothed);
+  };
+  smooth(settings_.roomy, line);
+  // Room for a curve is not worth being pushed into a zone.
+  if (settings_.roomy && tolls != nullptr && tolls->Along(line) > 0) {
+    Line tight;
+    smooth(false, tight);
+    if (kDearestRoom * settings_.tolls->CostOf(tight) <
+        settings_.tolls->CostOf(line)) {
+      line.swap(tight);
+    }
+  }
+  return outcome;
+}
+
+void RouteFinder::Smooth(const Leeway& leeway, const Tolls* tolls, Line& line) {
+  const SearchOptions& options = *settings_.options;
+  const bool pulls = options.smoothing == Smoothing::kFull && tolls == nullptr;
+  if (!pulls || settings_.record != nullptr) {
+    line = ThroughWaypoints(leeway, corridor_, entries_, options.waypoints);
+    if (settings_.record != nullptr) settings_.record->raw_line = line;
+  }
+  if (pulls) {
+    line.swap(puller_.Pull(leeway, corridor_));
+  } else if (options.smoothing == Smoothing::kFull) {
+    airlane::Economize(leeway, *tolls, line);
+  } else if (options.smoothing == Smoothing::kStringPulling) {
+    SkipWaypoints(leeway, *settings_.tolls, line);
+  }
+}
+
+void RouteFinder::Economize(const View& view, const Target& target,
+                            Line& line) const {
+  airlane::Economize(
+      {view.tree(), target.band, line.front(), line.back(), settings_.roomy},
+      *settings_.tolls, line);
+}
+
+void RouteFinder::Shorten(const View& view, const Target& target, Line& line) {
+  puller_.Shorten(
+      {view.tree(), target.band, line.front(), line.back(), settings_.roomy},
+      line);
+}
+
+bool RouteFinder::Mend(const View& view, double longest, Interrupt interrupt,
+                       Line& line) {
+  const Octree& tree = view.tree();
+  mended_ = {line.front()};
+  for (size_t i = 1; i < line.size(); ++i) {
+    if (InSight(tree, line[i - 1], line[i])) {
+      mended_.push_back(line[i]);
+      continue;
+    }
+    while (i + 1 < line.size() && !ClearBoxAt(tree, line[i])) ++i;
+    const std::optional<Box> before = ClearBoxAt(tree, mended_.back());
+    const std::optional<Box> after = ClearBoxAt(tree, line[i]);
+    if (!before || !after) return false;
+    const Place from{mended_.back(), *before};
+    const Target to{{line[i], *after}};
+    if (Search({view, from, to, cost_, {}, kDetourBudget, interrupt})
+            .value_or(Outcome::kOutOfBudget) != Outcome::kArrived) {
+      return false;
+    }
+    const Line& detour =
+        puller_.Pull(LeewayOf(view, from, to, settings_.roomy), corridor_);
+    mended_.insert(mended_.end(), detour.begin() + 1, detour.end());
+  }
+  if (LengthOf(mended_) > longest * LengthOf(line)) return false;
+  line.swap(mended_);
+  return true;
+}
+
+std::vector<VoxelBox> RouteFinder::ReachedCells() const {
+  std::vector<VoxelBox> cells(search_.entered());
+  for (uint32_t i = 0; i < cells.size(); ++i) cells[i] = search_.box(i).voxels;
+  return cells;
+}
+
+void RouteFinder::Trim() { search_.Trim(); }
+
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(const Query& query) {
+  const auto& [view, start, target, cost, terms, most, interrupt] = query;
+  const uint32_t limit = spent_ + std::min(most, settings_.budget - spent_);
+  search_.Begin(&view, start, target, cost, terms);
+  AIRLANE_ASSIGN_OR_RETURN(
+      const State state,
+      Continue(std::min(kLongSearch, limit - spent_), interrupt));
+  if (state == State::kArrived) return Conclude(state, limit, interrupt);
+
+  AIRLANE_ASSIGN_OR_RETURN(const RegionTree regions,
+                           RegionTree::Of(view.tree(), interrupt));
+  if (!regions.Connects(start.box.voxels.lo, target.place.box.voxels.lo)) {
+    return Outcome::kSealed;
+  }
+
+  // The landmarks know only the level. A search with fixed weights or prices of
+  // its own keeps to its own estimate.
+  if (state == State::kSearching && view.has_obstacles() &&
+      cost.patience != 0 && terms.pricing == nullptr &&
+      limit - spent_ >= kLongSearch) {
+    AIRLANE_ASSIGN_OR_RETURN(
+        const double length,
+        coarse_route_.Find(regions, start, target, interrupt));
+    if (length > kUnforeseenDetour * search_.first_estimate()) {
+      return FollowCoarseRoute(query, length, limit);
+    }
+  }
+  return Conclude(state, limit, interrupt);
+}
+
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::FollowCoarseRoute(
+    const Query& query, double length, uint32_t limit) {
+  const auto search = [&](uint32_t patience, const Guidance* guidance) {
+    SearchCost cost = query.cost;
+    cost.patience = patience;
+    search_.Begin(&query.view, query.start, query.target, cost,
+                  {.cells = query.terms.cells, .guidance = guidance});
+    return Conclude(State::kSearching, limit, query.interrupt);
+  };
+  const auto smoothed_length = [&] {
+    return LengthOf(puller_.Pull(
+        LeewayOf(query.view, query.start, query.target, false), corridor_));
+  };
+  AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
+                           search(kPatienceOnCourse, &coarse_route_));
+  // The search's own cost is never less than the smoothed length.
+  if (outcome != Outcome::kArrived ||
+      search_.cost(search_.Foremost()) <= kMisleading * length) {
+    return outcome;
+  }
+  const double guided = smoothed_length();
+  if (guided <= kMisleading * length) return outcome;
+
+  std::vector<VoxelBox> corridor = corridor_;
+  Line entries = entries_;
+  limit = static_cast<uint32_t>(std::min<double>(
+      limit, spent_ + kExpansionsPerExcess * (guided / length - kMisleading)));
+  AIRLANE_ASSIGN_OR_RETURN(const Outcome unguided,
+                           search(query.cost.patience, nullptr));
+  if (unguided != Outcome::kArrived || smoothed_length() >= guided) {
+    corridor_ = std::move(corridor);
+    entries_ = std::move(entries);
+  }
+  return Outcome::kArrived;
+}
+
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::Conclude(
+    State state, uint32_t limit, Interrupt interrupt) {
+  if (state == State::kSearching) {
+    AIRLANE_ASSIGN_OR_RETURN(state, Continue(limit - spent_, interrupt));
+  }
+  search_.GetCorridor(search_.Foremost(), corridor_, entries_);
+  if (state == State::kSearching) return Outcome::kOutOfBudget;
+  return state == State::kArrived ? Outcome::kArrived : Outcome::kOutOfBand;
+}
+
+absl::StatusOr<RouteFinder::State> RouteFinder::Continue(uint32_t expansions,
+                                                         Interrupt interrupt) {
+  const uint32_t before = search_.expansions();
+  AIRLANE_ASSIGN_OR_RETURN(const State state,
+                           search_.Continue(before + expansions, interrupt));
+  spent_ += search_.expansions() - before;
+  if (settings_.record != nullptr) {
+    std::vector<VoxelBox>& cells = settings_.record->cells;
+    for (uint32_t i = before;
+         i < search_.expansions() && cells.size() < limits::kTracedCells; ++i) {
+      cells.push_back(search_.box(i).voxels);
+    }
+  }
+  return state;
+}
+
+}  // namespace airlane

@@ -1,0 +1,328 @@
+#include "engine/search/flying/leg.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "engine/base/status_macros.h"
+#include "engine/octree/sight.h"
+#include "engine/search/ends/diagnosis.h"
+#include "engine/search/ends/end_finder.h"
+#include "engine/search/ends/tolerance.h"
+#include "engine/search/flying/leg_line.h"
+#include "engine/search/flying/no_route.h"
+#include "engine/world/altitude.h"
+
+namespace airlane {
+namespace {
+
+using Outcome = RouteFinder::Outcome;
+
+constexpr absl::string_view kBlockedByLevel =
+    "inside or too near the level's geometry, or in space that the bake left "
+    "out, such as under the ground; a larger snap distance may free it";
+
+class Leg {
+ public:
+  Leg(const LegSetting& setting, const PathRequest& request,
+      RouteFinder& finder, Line& line, Path& path)
+      : interrupt_{setting.interrupt},
+        setting_{setting.snapshot,  setting.view,  setting.tolls,
+                 interrupt_,        setting.group, setting.explains,
+                 setting.band_reach},
+        request_(request),
+        finder_(finder),
+        line_(line),
+        path_(path),
+        map_(setting.snapshot.map()),
+        view_(setting.view),
+        barriers_{setting.snapshot, request.ignore, request.forbidden_zones},
+        band_(InGrid(map_, request.altitude)),
+        radius_(request.radius.value_or(view_.layer().radius())),
+        ends_(barriers_, setting.view, request.altitude, radius_,
+              request.snap_distance, interrupt_) {}
+
+  absl::Status Answer() && {
+    StartCounting();
+    AIRLANE_RETURN_IF_ERROR(Solve());
+    path_.expansions = finder_.spent();
+    if (request_.trace) path_.trace = TraceOf(record_);
+    return interrupt_.status();
+  }
+
+ private:
+  void StartCounting() {
+    record_ = {};
+    finder_.Begin({request_.max_expansions, &request_.search, &setting_.tolls,
+                   request_.curve.has_value(),
+                   request_.trace ? &record_ : nullptr});
+  }
+
+  absl::Status Solve() {
+    std::optional<PathEnd> start = ends_.Find(request_.start);
+    if (!start) {
+      Diagnosis(barriers_, radius_, path_)
+          .Blocked(Failure::End::kStart, request_.start, request_.altitude,
+                   kBlockedByLevel);
+      return absl::OkStatus();
+    }
+    start_ = *std::move(start);
+    FindGoal();
+    path_.start_snapped = start_.snapped;
+    path_.goal_snapped = goal_ && goal_->snapped;
+    AIRLANE_ASSIGN_OR_RETURN(const bool settled, FlyToGoal());
+    if (settled) return absl::OkStatus();
+
+    if (!goal_) {
+      Diagnosis(barriers_, radius_, path_)
+          .Blocked(Failure::End::kGoal, request_.goal, request_.altitude,
+                   kBlockedByLevel);
+    } else if (setting_.explains) {
+      ExplainNoRoute(setting_, request_, start_.place, goal_->place, finder_,
+                     path_);
+    } else {
+      path_.status = PathStatus::kUnreachable;
+    }
+    // The budget is for the path, not for finding out that there is none.
+    StartCounting();
+    return request_.allow_partial && path_.status != PathStatus::kOutOfBounds
+               ? Approach()
+               : absl::OkStatus();
+  }
+
+  void FindGoal() {
+    Group* group = setting_.group;
+    if (group == nullptr) {
+      goal_ = ends_.Find(request_.goal);
+      return;
+    }
+    if (!std::exchange(group->has_sought_goal, true)) {
+      group->goal = ends_.Find(request_.goal);
+    }
+    goal_ = group->goal;
+  }
+
+  // These return false if there is no route, whatever the altitude band.
+
+  absl::StatusOr<bool> FlyToGoal() {
+    if (request_.goal_tolerance > 0 && tolerance().IsMetAt(start_.point)) {
+      path_.points.assign(2, start_.point);
+      path_.status = PathStatus::kComplete;
+      path_.goal_snapped = false;
+      return true;
+    }
+    if (goal_) {
+      AIRLANE_ASSIGN_OR_RETURN(const bool settled,
+                               FlyTo(goal_->place, &*goal_));
+      if (settled) return true;
+      if (ChangeSides()) return FlyTo(goal_->place, &*goal_);
+    }
+    const std::optional<Place> near = PlaceWithinTolerance();
+    return near ? FlyTo(*near, nullptr) : false;
+  }
+
+  // `end` is null unless the place is that of the goal.
+  absl::StatusOr<bool> FlyTo(const Place& place, const PathEnd* end) {
+    const EarlierPath earlier{EarlierLine(place, end),
+                              request_.goal_tolerance / voxel()};
+    AIRLANE_ASSIGN_OR_RETURN(const Passage passage,
+                             FindPassage(setting_, start_.place, {place, band_},
+                                         earlier, finder_, line_));
+    if (passage.outcome == Outcome::kSealed) {
+      StartCounting();
+      return false;
+    }
+    path_.reused = passage.reused;
+    Deliver(passage.outcome,
+            passage.outcome == Outcome::kArrived ? end : nullptr);
+    return true;
+  }
+
+  // An end on a surface may belong to its other side.
+  bool ChangeSides() {
+    if (!goal_->is_in_free_voxel()) {
+      if (auto goal = ends_.FindConnectedTo(request_.goal, start_)) {
+        goal_ = std::move(goal);
+        return true;
+      }
+    }
+    if (start_.is_in_free_voxel()) return false;
+    auto start = ends_.FindConnectedTo(request_.start, *goal_);
+    if (!start) return false;
+    start_ = *std::move(start);
+    return true;
+  }
+
+  // For a goal that cannot itself be reached.
+  std::optional<Place> PlaceWithinTolerance() const {
+    if (request_.goal_tolerance == 0) return std::nullopt;
+    const Tolerance arrival = tolerance();
+    const GridPoint goal = map_.grid().ToGrid(request_.goal);
+    const auto will_do = [&](const Box& box) {
+      return Reaches(box) && arrival.IsMetAt(map_.grid().ToWorld(
+                                 band_.NearestIn(box.voxels, goal)));
+    };
+    const std::optional<Box> box = view_.tree().NearestBox(
+        goal, request_.goal_tolerance / voxel(), will_do, interrupt_, band_);
+    if (!box) return std::nullopt;
+    return Place{band_.NearestIn(box->voxels, goal), *box};
+  }
+
+  // Flies to the place nearest the goal that can be reached at all.
+  absl::Status Approach() {
+    const GridPoint goal =
+        goal_ ? goal_->place.point : map_.grid().ToGrid(request_.goal);
+    AIRLANE_ASSIGN_OR_RETURN(const Box box, NearestReachable(goal));
+    std::string reason = std::move(path_.message);
+    std::optional<Failure> cause = std::move(path_.failure);
+    AIRLANE_RETURN_IF_ERROR(
+        FlyTo({band_.NearestIn(box.voxels, goal), box}, nullptr).status());
+    path_.status = PathStatus::kPartial;
+    path_.message = std::move(reason);
+    path_.failure = std::move(cause);
+    return absl::OkStatus();
+  }
+
+  // The members of a group who are cut off together share one.
+  absl::StatusOr<Box> NearestReachable(const GridPoint& goal) const {
+    const auto find = [&] {
+      return view_.tree()
+          .NearestBox(
+              goal, kInfinity, [this](const Box& box) { return Reaches(box); },
+              interrupt_, band_)
+          .value_or(start_.place.box);
+    };
+    if (setting_.group == nullptr) return find();
+    AIRLANE_ASSIGN_OR_RETURN(const RegionTree regions,
+                             RegionTree::Of(view_.tree(), interrupt_));
+    const auto [known, is_new] = setting_.group->nearest_boxes.try_emplace(
+        regions.ComponentAt(start_.place.box.voxels.lo));
+    if (is_new) known->second = find();
+    return known->second;
+  }
+
+  // Takes no account of the band.
+  bool Reaches(const Box& box) const {
+    return view_.Connects(start_.place.box, box, interrupt_);
+  }
+
+  // A curve needs more room than a line is sure to have, and detours know no
+  // band. If the goal has not moved, the line is brought to its place, which
+  // the earlier path stopped short of or went beyond.
+  Line EarlierLine(const Place& place, const PathEnd* end) const {
+    const std::vector<Vec3>& earlier = request_.earlier_path;
+    Line line;
+    if (earlier.empty() || request_.curve || band_.is_limited()) return line;
+    for (const Vec3& point : earlier) line.push_back(map_.grid().ToGrid(point));
+    if (end == nullptr) return line;
+    const double off = glm::distance(earlier.back(), end->point);
+    if (off <= kInset * voxel()) {
+      line.back() = place.point;
+    } else if (std::abs(glm::distance(earlier.back(), request_.goal) -
+                        request_.goal_tolerance) <= kInset * voxel()) {
+      line.push_back(place.point);
+    }
+    return line;
+  }
+
+  // `goal` is null unless line_ ends at its place.
+  void Deliver(Outcome outcome, const PathEnd* goal) {
+    if (request_.trace && record_.raw_line.empty()) record_.raw_line = line_;
+    path_.points = PointsOfLeg(setting_, request_, start_, goal, line_);
+    const Vec3 end = path_.points.back();
+    const bool is_near =
+        request_.goal_tolerance > 0 && tolerance().Trim(path_.points);
+    if (is_near && goal == nullptr && setting_.tolls.empty()) HeadForGoal();
+    path_.start_snapped = start_.snapped;
+    path_.goal_snapped =
+        goal_ && goal_->snapped && !(is_near && path_.points.back() != end);
+    path_.status = PathStatus::kComplete;
+    if (outcome != Outcome::kArrived && !is_near) StopShort(outcome);
+    path_.cost = path_.length = LengthOf(path_.points);
+    if (setting_.tolls.empty()) return;
+    line_.clear();
+    for (const Vec3& point : path_.points) {
+      line_.push_back(map_.grid().ToGrid(point));
+    }
+    path_.cost += setting_.tolls.Along(line_) * voxel();
+  }
+
+  // The box nearest a goal that cannot be reached may be on its far side. This
+  // turns the path's last segment towards the goal itself, if that is clear.
+  void HeadForGoal() {
+    std::vector<Vec3> last = {path_.points.end()[-2], request_.goal};
+    if (!tolerance().Trim(last)) return;
+    const GridPoint from = map_.grid().ToGrid(last.front());
+    const GridPoint to = map_.grid().ToGrid(last.back());
+    if (band_.Contains(to) && InSight(view_.tree(), from, to)) {
+      path_.points.back() = last.back();
+    }
+  }
+
+  void StopShort(Outcome outcome) {
+    if (outcome == Outcome::kOutOfBand) {
+      path_.status = PathStatus::kUnreachable;
+      path_.message =
+          "no route within the altitude band joins the start and the goal";
+      path_.failure = {.cause = Failure::Cause::kAltitude};
+    } else {
+      path_.status = PathStatus::kBudgetExhausted;
+      path_.message = absl::StrCat("the budget of ", request_.max_expansions,
+                                   " expansions is spent");
+    }
+    if (request_.allow_partial) {
+      path_.status = PathStatus::kPartial;
+    } else {
+      path_.points.clear();
+    }
+  }
+
+  Trace TraceOf(const RouteFinder::Record& record) const {
+    Trace trace{.raw_points =
+                    InWorld(map_, request_.altitude, record.raw_line)};
+    for (const VoxelBox& cell : record.cells) {
+      trace.cells.push_back(map_.grid().ToWorld(cell));
+    }
+    return trace;
+  }
+
+  Tolerance tolerance() const {
+    return {map_, request_.goal_tolerance, request_.goal,
+            goal_ ? goal_->eye : ends_.Standpoint(request_.goal)};
+  }
+  double voxel() const { return map_.grid().voxel_size(); }
+
+  const StickyInterrupt interrupt_;
+  const LegSetting setting_;
+  const PathRequest& request_;
+  RouteFinder& finder_;
+  Line& line_;
+  Path& path_;
+  const Map& map_;
+  const View& view_;
+  const Barriers barriers_;
+  const Band band_;
+  const double radius_;
+  const EndFinder ends_;
+  PathEnd start_;
+  std::optional<PathEnd> goal_;
+  RouteFinder::Record record_;
+};
+
+}  // namespace
+
+absl::StatusOr<Path> FindLeg(const LegSetting& setting,
+                             const PathRequest& request, RouteFinder& finder,
+                             Line& line) {
+  Path path;
+  AIRLANE_RETURN_IF_ERROR(FindLeg(setting, request, finder, line, path));
+  return path;
+}
+
+absl::Status FindLeg(const LegSetting& setting, const PathRequest& request,
+                     RouteFinder& finder, Line& line, Path& path) {
+  return Leg(setting, request, finder, line, path).Answer();
+}
+
+}  // namespace airlane

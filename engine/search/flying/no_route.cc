@@ -1,0 +1,85 @@
+#include "engine/search/flying/no_route.h"
+
+#include <tuple>
+
+#include "engine/octree/sight.h"
+#include "engine/search/ends/diagnosis.h"
+
+namespace airlane {
+namespace {
+
+// The end that is not where the game is, or else has the less room.
+Failure::End ShutInByLevel(const Map& map, const View& view, const Place& start,
+                           const Place& goal) {
+  const PlaySpace& play = map.PlaySpaceOf(view.layer());
+  const auto freedom = [&](const Place& place) {
+    const ComponentId component = view.ComponentOf(place.box);
+    return std::tuple(play.Includes(component), play.VolumeOf(component));
+  };
+  return freedom(start) < freedom(goal) ? Failure::End::kStart
+                                        : Failure::End::kGoal;
+}
+
+// Of two ends that obstacles keep apart, the one with far less room, if any.
+Failure::End ShutInByBarrier(double start_volume, double goal_volume) {
+  constexpr double kFarLess = 0.125;
+  if (start_volume < kFarLess * goal_volume) return Failure::End::kStart;
+  if (goal_volume < kFarLess * start_volume) return Failure::End::kGoal;
+  return Failure::End::kNone;
+}
+
+// A line between the two through the level without its obstacles.
+Line BareLine(const LegSetting& setting, const Place& start, const Place& goal,
+              RouteFinder& finder) {
+  const View bare(setting.view.layer());
+  Line line = {start.point, goal.point};
+  if (InSight(bare.tree(), start.point, goal.point)) return line;
+  const auto in_bare = [&](const Place& place) {
+    return Place{place.point,
+                 bare.tree().BoxAt(Voxel(place.point)).value_or(Box())};
+  };
+  static const SearchOptions kPlain;
+  finder.Begin({.options = &kPlain, .tolls = &setting.tolls});
+  finder
+      .Find(bare, in_bare(start), {in_bare(goal)},
+            RouteFinder::Zones::kOverlooked, setting.interrupt, line)
+      .IgnoreError();  // The caller sees the interrupt too.
+  return line;
+}
+
+}  // namespace
+
+void ExplainNoRoute(const LegSetting& setting, const PathRequest& request,
+                    const Place& start, const Place& goal, RouteFinder& finder,
+                    Path& path) {
+  const View& view = setting.view;
+  const Diagnosis diagnosis(
+      {setting.snapshot, request.ignore, request.forbidden_zones},
+      view.layer().radius(), path);
+  if (view.ComponentOf(start.box) != view.ComponentOf(goal.box)) {
+    diagnosis.ApartByLevel(
+        ShutInByLevel(setting.snapshot.map(), view, start, goal), "route");
+    return;
+  }
+
+  const auto regions = RegionTree::Of(view.tree(), setting.interrupt);
+  if (!regions.ok()) return;  // The caller sees the interrupt too.
+  const RegionTree::Handle home = regions->ComponentAt(start.box.voxels.lo);
+  Octree::Cursor cursor(view.tree());
+  VoxelBox reached = start.box.voxels;
+  const auto reaches = [&](const GridPoint& point) -> std::optional<bool> {
+    if (reached.Contains(Voxel(point))) return true;
+    const std::optional<Box> box = cursor.BoxAt(Voxel(point));
+    if (!box) return std::nullopt;
+    if (regions->ComponentAt(box->voxels.lo) != home) return false;
+    reached = box->voxels;
+    return true;
+  };
+  diagnosis.ApartByBarrier(
+      ShutInByBarrier(
+          regions->VolumeOf(home),
+          regions->VolumeOf(regions->ComponentAt(goal.box.voxels.lo))),
+      "route", BareLine(setting, start, goal, finder), reaches);
+}
+
+}  // namespace airlane

@@ -1,0 +1,26 @@
+// Checks of who flies and where it may go, which path requests share with
+// spatial queries and swarms. Each fails with INVALID_ARGUMENT, and names the
+// field.
+#pragma once
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "engine/bake/map.h"
+#include "engine/search/path.h"
+
+namespace airlane {
+
+// These two return the index of the layer that the agent uses.
+absl::StatusOr<size_t> CheckAccess(const Map& map, const Access& access);
+absl::StatusOr<size_t> CheckAgent(const Map& map,
+                                  std::optional<double> asked_radius,
+                                  const Ignore& ignore);
+
+absl::Status CheckLength(absl::string_view field, size_t count, size_t most);
+absl::Status CheckSnap(double snap_distance);
+absl::Status CheckIgnore(const Ignore& ignore);
+absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
+                         const AltitudeBand& altitude);
+
+}  // namespace airlane

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "absl/status/statusor.h"
+#include "engine/search/astar/corridor_search.h"
+#include "engine/search/planning/itinerary.h"
+#include "engine/surface/ground.h"
+#include "engine/world/snapshot.h"
+
+namespace airlane {
+
+struct MixedSetting {
+  const Snapshot& snapshot;
+  const View& air;
+  const Ground& ground;
+  FindPolyline fly;
+  FindPolyline walk;
+  Interrupt interrupt;
+};
+
+// Answers a valid request from its start to its `goal`. One search over the air
+// and the ground together chooses where to land and take off, and then `fly`
+// and `walk` find the legs in between. Fails if interrupted.
+absl::StatusOr<Path> FindMixedRoute(const MixedSetting& setting,
+                                    const PathRequest& request,
+                                    CorridorSearch& search);
+
+}  // namespace airlane

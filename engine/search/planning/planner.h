@@ -1,0 +1,61 @@
+// The work behind Pathfinder: it splits a planned request into legs, has each
+// searched in the air or on the ground, and shapes the result.
+#pragma once
+
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "engine/base/interrupt.h"
+#include "engine/search/astar/route_finder.h"
+#include "engine/search/planning/request_plan.h"
+#include "engine/search/walking/walk_finder.h"
+#include "engine/world/snapshot.h"
+
+namespace airlane {
+
+// One thread at a time.
+class Planner {
+ public:
+  // Naming the obstacle that seals a route costs about one more search. Without
+  // that, the path is the same, but may lack its message and its failure.
+  enum class Cause { kNamed, kNotNeeded };
+
+  Planner(const SearchCost& cost, uint32_t max_expansions)
+      : finder_(cost), max_expansions_(max_expansions) {}
+
+  absl::StatusOr<RequestPlan> Parse(const Snapshot& snapshot,
+                                    const PathRequest& request) const {
+    return RequestPlan::Parse(snapshot.map(), request, max_expansions_);
+  }
+
+  // The plan must be for the snapshot's map. A request that did not parse gets
+  // a path with the status kInvalid. The call fails only if it is interrupted.
+  absl::StatusOr<Path> Find(const Snapshot& snapshot,
+                            const absl::StatusOr<RequestPlan>& plan,
+                            Interrupt interrupt, Cause cause = Cause::kNamed);
+
+  absl::StatusOr<std::vector<Path>> FindGroup(const Snapshot& snapshot,
+                                              const GroupRequest& group,
+                                              Interrupt interrupt);
+
+  // For distance fields.
+  WalkFinder& walk_finder() { return walk_finder_; }
+
+ private:
+  // Frees the memory that an unusually long search has left.
+  void Trim();
+
+  // These fail with CANCELLED, or with INVALID_ARGUMENT if a forbidden zone is
+  // too large to block.
+  absl::StatusOr<Path> Fly(const Snapshot& snapshot, const RequestPlan& plan,
+                           Interrupt interrupt, Cause cause);
+  absl::StatusOr<Path> WalkOrMix(const Snapshot& snapshot,
+                                 const RequestPlan& plan, Interrupt interrupt);
+
+  RouteFinder finder_;
+  WalkFinder walk_finder_;
+  Line line_;  // Scratch memory.
+  uint32_t max_expansions_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,206 @@
+#include "engine/search/planning/shaping.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "engine/curve/flight_plan.h"
+#include "engine/curve/widen.h"
+#include "engine/octree/sight.h"
+#include "engine/search/planning/volume_limit.h"
+#include "engine/world/altitude.h"
+
+namespace airlane {
+namespace {
+
+bool LeavesFreeVoxels(const Octree& tree, const Grid& grid,
+                      const std::vector<Vec3>& points) {
+  return std::adjacent_find(points.begin(), points.end(),
+                            [&](const Vec3& from, const Vec3& to) {
+                              return !InSight(tree, grid.ToGrid(from),
+                                              grid.ToGrid(to), kClearance / 2);
+                            }) != points.end();
+}
+
+class Shaper {
+ public:
+  Shaper(const LegSetting& setting, const PathRequest& request, Path& path)
+      : setting_(setting),
+        request_(request),
+        map_(setting.snapshot.map()),
+        voxel_(map_.grid().voxel_size()),
+        band_(InGrid(map_, request.altitude)),
+        volumes_(request.max_volumes == 0
+                     ? VolumeSet()
+                     : VolumesAlong(map_.grid().plan(), path.points)),
+        airspace_{
+            setting.view.tree(),
+            band_,
+            {setting.snapshot, request.ignore, request.forbidden_zones},
+            setting.tolls,
+            volume_test_,
+            request.radius.value_or(map_.layers().front().radius()) / voxel_,
+            request.margin / voxel_,
+            LeavesFreeVoxels(setting.view.tree(), map_.grid(), path.points),
+            setting.interrupt},
+        path_(path) {}
+
+  void Run(FindPolyline find) {
+    const Anchors anchors = AnchorsOf(path_);
+    Track track;
+    if (request_.curve) {
+      track = Fly(*request_.curve, anchors, find);
+    } else {
+      for (const Anchor& anchor : anchors) {
+        track.push_back({.point = anchor.point, .vias = anchor.vias});
+      }
+    }
+    Deliver(track);
+  }
+
+ private:
+  struct VolumeTest {
+    bool operator()(Airspace::Stretch stretch) const {
+      if (shaper.request_.max_volumes == 0) return true;
+      const VolumeSet used = VolumesAlong(
+          shaper.map_.grid().plan(),
+          InWorld(shaper.map_, {}, Line(stretch.begin(), stretch.end())));
+      return std::includes(shaper.volumes_.begin(), shaper.volumes_.end(),
+                           used.begin(), used.end());
+    }
+
+    const Shaper& shaper;
+  };
+
+  // Widens each leg on its own, so that via points stay.
+  Anchors AnchorsOf(const Path& path) const {
+    const auto at = [&](size_t i) {
+      return map_.grid().ToGrid(path.points[i]);
+    };
+    Anchors anchors = {{at(0)}};
+    size_t first = 0;
+    for (size_t leg = 0; leg <= path.via_indices.size(); ++leg) {
+      const bool to_via = leg < path.via_indices.size();
+      const size_t last =
+          to_via ? path.via_indices[leg] : path.points.size() - 1;
+      Line line;
+      for (size_t i = first; i <= last; ++i) line.push_back(at(i));
+      if (request_.margin > 0) Widen(airspace_, line);
+      for (size_t i = 1; i < line.size(); ++i) anchors.push_back({line[i]});
+      anchors.back().vias += to_via ? 1 : 0;
+      first = last;
+    }
+    return anchors;
+  }
+
+  // To the same via points and the same end, with what is left of the budget.
+  std::optional<Anchors> RouteFrom(const GridPoint& point, FindPolyline find) {
+    const uint32_t budget = request_.max_expansions;
+    if (path_.expansions >= budget) return std::nullopt;
+    PathRequest again{
+        .start = InWorld(map_, request_.altitude, {point}).front(),
+        .goal = path_.points.back(),
+        .radius = request_.radius,
+        .snap_distance = 0,
+        .max_expansions = budget - path_.expansions,
+        .ignore = request_.ignore,
+        .forbidden_zones = request_.forbidden_zones,
+        .altitude = request_.altitude,
+        .curve = request_.curve,
+        .search = request_.search};
+    for (const uint32_t via : path_.via_indices) {
+      again.via.push_back(path_.points[via]);
+    }
+    const Path path = find(again).value_or(Path());
+    path_.expansions += path.expansions;
+    if (path.status != PathStatus::kComplete) return std::nullopt;
+    Anchors anchors = AnchorsOf(path);
+    Line line;
+    for (const Anchor& anchor : anchors) line.push_back(anchor.point);
+    if (!volume_test_(line)) return std::nullopt;
+    return anchors;
+  }
+
+  Track Fly(const CurveRequest& asked, const Anchors& anchors,
+            FindPolyline find) {
+    Curve curve{.limits = FlightLimits::For(asked, voxel_)};
+    const FlightLimits& limits = curve.limits;
+    FlightPlan plan = PlanFlight(
+        airspace_,
+        {limits.max_speed / voxel_, limits.max_acceleration / voxel_,
+         limits.turn_radius / voxel_, limits.min_speed / voxel_},
+        anchors, GridPoint(asked.velocity / voxel_),
+        [&](const GridPoint& point) { return RouteFrom(point, find); });
+    if (plan.track.size() == 1) {
+      plan.track.push_back({plan.track.front().point});
+      plan.speeds.push_back(plan.speeds.front());
+    }
+
+    double time = 0;
+    for (size_t i = 0; i < plan.track.size(); ++i) {
+      if (i > 0 && plan.speeds[i - 1] + plan.speeds[i] > 0) {
+        time += 2 *
+                glm::distance(plan.track[i - 1].point, plan.track[i].point) /
+                (plan.speeds[i - 1] + plan.speeds[i]);
+      }
+      curve.times.push_back(time);
+      curve.speeds.push_back(plan.speeds[i] * voxel_);
+    }
+    curve.breach = std::move(plan.breach);
+    path_.curve = std::move(curve);
+    return std::move(plan.track);
+  }
+
+  void Deliver(const Track& track) {
+    Line line;
+    std::vector<uint32_t> via_indices;
+    for (const Sample& sample : track) {
+      via_indices.insert(via_indices.end(), sample.vias,
+                         static_cast<uint32_t>(line.size()));
+      line.push_back(sample.point);
+    }
+    // The ends and the via points come back to the last bit.
+    std::vector<Vec3> points = InWorld(map_, request_.altitude, line);
+    points.front() = path_.points.front();
+    points.back() = path_.points.back();
+    for (size_t i = 0; i < via_indices.size(); ++i) {
+      points[via_indices[i]] = path_.points[path_.via_indices[i]];
+    }
+    if (request_.margin > 0 || request_.curve) {
+      path_.points = std::move(points);
+      path_.via_indices = std::move(via_indices);
+    }
+    path_.length = LengthOf(path_.points);
+    path_.cost = path_.length + setting_.tolls.Along(line) * voxel_;
+    if (!AsksForShaping(request_)) return;
+    for (size_t i = 1; i < line.size() && !setting_.interrupt(); ++i) {
+      path_.clearances.push_back(
+          airspace_.RoomAlong(line[i - 1], line[i], kInfinity).size * voxel_);
+    }
+  }
+
+  const LegSetting& setting_;
+  const PathRequest& request_;
+  const Map& map_;
+  const double voxel_;
+  const Band band_;
+  const VolumeSet volumes_;  // Those of the polyline, if they are limited.
+  const VolumeTest volume_test_{*this};
+  const Airspace airspace_;
+  Path& path_;
+};
+
+}  // namespace
+
+absl::Status ShapePath(const LegSetting& setting, const PathRequest& request,
+                       FindPolyline find, Path& path) {
+  bool fired = false;
+  const auto sticky = [&] { return fired = fired || setting.interrupt(); };
+  const LegSetting watched{setting.snapshot, setting.view, setting.tolls,
+                           sticky};
+  Shaper(watched, request, path).Run(find);
+  return sticky() ? absl::CancelledError("search interrupted")
+                  : absl::OkStatus();
+}
+
+}  // namespace airlane

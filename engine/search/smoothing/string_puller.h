@@ -1,0 +1,35 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/search/smoothing/leeway.h"
+#include "engine/search/smoothing/taut_string.h"
+
+namespace airlane {
+
+// Turns a corridor of boxes into a short, clear polyline.
+//
+// It starts from a line that is clear by construction, and takes only those
+// shortcuts that its leeway allows. It reuses its memory. One thread at a time.
+class StringPuller {
+ public:
+  // The two ends must be clear points in the first and the last box. The result
+  // lasts until the next call.
+  Line& Pull(const Leeway& leeway, std::span<const VoxelBox> corridor);
+
+  // Drops and slides the corners of any clear line.
+  void Shorten(const Leeway& leeway, Line& line);
+
+ private:
+  void LayOut(const Leeway& leeway, std::span<const VoxelBox> corridor);
+  void SkipBends(const Leeway& leeway);
+  void SlideCorners(const Leeway& leeway, double least_gain);
+  void BevelCorners(const Leeway& leeway, double least_gain);
+
+  TautString string_;
+  Line points_;
+  Line bevelled_;
+};
+
+}  // namespace airlane
