@@ -26,6 +26,9 @@ airlane_library(airlane_test_support
 airlane_tests(engine_tests
   SOURCES client/steering_test.cc engine/*.cc)
 
+# Apart, so that another compiler can check it quickly.
+airlane_tests(pinned_tests SOURCES pinned/*.cc)
+
 airlane_tests(server_tests PREFIX Server.
   SOURCES runtime/*.cc server/*.cc
   USES airlane::embedded airlane_server_core)

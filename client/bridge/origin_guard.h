@@ -11,12 +11,13 @@ namespace airlane {
 // browser, whether they call it outright or point a name of theirs at it.
 class OriginGuard {
  public:
-  // That of --listen. An IPv6 address has its brackets.
+  // `listen_host` is the host of --listen. An IPv6 address has its brackets.
   explicit OriginGuard(absl::string_view listen_host);
 
   bool listens_everywhere() const;
 
-  // Takes the two headers. The port is not judged, so that tunnels work.
+  // Judges a request by its Host and Origin headers. The port is ignored, so
+  // that tunnels work.
   bool Admits(absl::string_view host,
               std::optional<absl::string_view> origin) const;
 

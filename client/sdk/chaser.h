@@ -1,5 +1,5 @@
-// Decides when an agent that chases a moving target needs a new path. It uses
-// no network.
+// Decides when an agent that chases a moving target needs a new path. It does
+// no searching itself.
 //
 //   Chaser chaser({.radius = 0.5, .goal_tolerance = 2, .margin = 0.5});
 //   each tick:
@@ -18,8 +18,9 @@ namespace airlane {
 
 // World units and seconds. The defaults suit metres.
 struct ChaserOptions {
-  // It asks again once the target is farther from the last goal than the larger
-  // of a distance, and a share of how far off the target is.
+  // The chaser asks again once the target has moved from the last goal by more
+  // than `least_move`, and also by more than `share_of_distance` of its
+  // distance from the agent.
   double least_move = 1;
   double share_of_distance = 0.1;
 
@@ -29,7 +30,8 @@ struct ChaserOptions {
 // One thread at a time.
 class Chaser {
  public:
-  // Its requests are `pattern`, with a new start, goal and curve's velocity.
+  // Each request is a copy of `pattern`, with a new start and goal, and with
+  // the agent's velocity if it asks for a curve.
   explicit Chaser(PathRequest pattern, const ChaserOptions& options = {})
       : request_(std::move(pattern)), options_(options) {}
 
@@ -52,8 +54,8 @@ class Chaser {
     return request_;
   }
 
-  // Makes it ask again even if the target stays, as when a path has failed or
-  // the follower is stuck.
+  // Makes the chaser ask again even if the target stays, as when a path has
+  // failed or the follower is stuck.
   void AskAgain() { has_asked_ = false; }
 
  private:

@@ -40,20 +40,21 @@ absl::Status CheckServerAddress(absl::string_view address);
 class Backend;
 class Runtime;
 
-// PEM text, not paths.
+// The certificates and the key are PEM text, not paths of files.
 struct TlsOptions {
-  std::string authority{};  // Empty trusts the system's.
+  std::string authority{};  // Empty trusts the system's authorities.
 
   // For a server that asks its clients for a certificate.
   std::string certificate{};
   std::string key{};
 
-  std::string server_name{};  // If its certificate lacks that of the address.
+  std::string server_name{};  // Set it if the server's certificate does not
+                              // name the address's host.
 };
 
 struct ClientOptions {
   std::chrono::milliseconds timeout = std::chrono::seconds(30);
-  // Also that of a bake, a download, an export and an import.
+  // The timeout of an upload, a download, a bake, an export and an import.
   std::chrono::milliseconds upload_timeout = std::chrono::minutes(30);
 
   // How long, within its timeout, a call is tried again after UNAVAILABLE.
@@ -71,11 +72,11 @@ struct ClientOptions {
 // first call and reopens as needed. Failures carry the server's gRPC code, or
 // UNAVAILABLE if it cannot be reached.
 //
-// Once it has reached its server, it retries with backoff all but deletions of
-// maps and worlds, bakes, and calls that move files. No update is applied
-// twice, or after a later one of the same thread. It never gets an older
-// revision of a world than the last that it saw: if Redis has lost that one,
-// the next call fails with DATA_LOSS.
+// Once it has reached its server, it retries failed calls with backoff, except
+// deletions of maps and worlds, bakes, and calls that move files. No update is
+// applied twice, or after a later one of the same thread. It never gets an
+// older revision of a world than the last that it saw: if Redis has lost that
+// one, the next call fails with DATA_LOSS.
 class Client {
  public:
   using PathsReply = absl::StatusOr<Stamped<std::vector<Path>>>;
@@ -109,7 +110,7 @@ class Client {
   absl::StatusOr<MapInfo> GetMap(const std::string& name);
   absl::Status DeleteMap(const std::string& name);
 
-  // Those that touch `box`, or all of them.
+  // The map's volumes that touch `box`, or all of them.
   absl::StatusOr<std::vector<Volume>> FindVolumes(
       const std::string& map, const std::optional<Aabb>& box = {});
 
@@ -155,8 +156,9 @@ class Client {
                                                  std::span<const Edit> edits,
                                                  uint64_t batch_id = 0);
 
-  // Each item comes as the edit that would restore it. A long list is read in
-  // pages, and is stamped with the revision of the last.
+  // These list a world's contents. Each item comes as the edit that would
+  // restore it. A long list is read in pages, and is stamped with the revision
+  // of the last.
   absl::StatusOr<Stamped<std::vector<AddObstacle>>> ListObstacles(
       const std::string& world);
   absl::StatusOr<Stamped<std::vector<SetBody>>> ListBodies(
@@ -167,7 +169,8 @@ class Client {
   absl::StatusOr<Stamped<std::vector<AddZone>>> ListZones(
       const std::string& world);
 
-  // These wait, briefly, for the world to reach `min_revision`.
+  // The calls from here on wait, for up to limits::kRevisionWait, for the world
+  // to reach `min_revision`.
   absl::StatusOr<Stamped<Path>> FindPath(const std::string& world,
                                          const PathRequest& request,
                                          const Revision& min_revision = {});
@@ -177,7 +180,7 @@ class Client {
                        std::span<const PathRequest> requests,
                        const Revision& min_revision = {});
 
-  // Cheaper than that for flyers near each other that share a goal.
+  // Cheaper than FindPaths() for flyers near each other that share a goal.
   PathsReply FindGroupPaths(const std::string& world, const GroupRequest& group,
                             const Revision& min_revision = {});
 
@@ -210,8 +213,9 @@ class Client {
   VelocitiesReply Avoid(const std::string& world, const Swarm& swarm,
                         const Revision& min_revision = {});
 
-  // These return at once. Callbacks run one at a time on the client's own
-  // thread, and should be brief.
+  // These return at once. Callbacks run one at a time, and should be brief.
+  // They run on the client's own thread or, if it is embedded, wherever the
+  // runtime works.
   void FindPathsAsync(const std::string& world,
                       std::span<const PathRequest> requests,
                       std::function<void(PathsReply)> done);

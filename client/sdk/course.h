@@ -1,3 +1,5 @@
+// The geometry that PathFollower steers by. It is installed only because that
+// class holds one; games have no need of it. Lengths are in world units.
 #pragma once
 
 #include <cstddef>
@@ -38,7 +40,7 @@ class Course {
   bool empty() const { return segments_.empty(); }
   double length() const { return empty() ? 0 : segments_.back().end; }
 
-  // These need a segment. At a joint they take the later one.
+  // The course must not be empty. At a joint, these use the later segment.
   const Segment& SegmentAt(double along) const {
     return segments_[IndexAt(along)];
   }
@@ -54,7 +56,7 @@ class Course {
   bool Holds(const Vec3& from, const Vec3& to, double share,
              const Window& window) const;
 
-  // The stretch, backwards and with no speeds.
+  // A copy of that stretch, backwards and with no speed limits.
   Course Reversed(const Window& window) const;
 
  private:

@@ -1,5 +1,5 @@
-// The arc of a foot from one foothold to the next. It has no network in it: it
-// says which casts it needs, and reads their answers.
+// The arc of a foot from one foothold to the next. It does no casting itself:
+// it says which casts it needs, and reads their answers.
 //
 //   auto arc = FootArc::Create({.from = planted, .to = next, .lift = 0.2});
 //   auto hits = client.QueryBatch(world, arc->Casts());
@@ -19,7 +19,7 @@ namespace airlane {
 
 // World units.
 struct FootStep {
-  Foothold from{};  // Their distances do not matter.
+  Foothold from{};  // The footholds' `distance` is not used.
   Foothold to{};
 
   // How high the arc rises where nothing is in the way, and at most. Zero means
@@ -27,8 +27,8 @@ struct FootStep {
   double lift = 0;
   double max_lift = 0;
 
-  // Of the foot. The arc is that of its centre, which starts and ends this far
-  // from the footholds.
+  // The foot's radius. The arc is the path of the foot's centre, which starts
+  // and ends this far from the footholds.
   double radius = 0;
 
   Ignore ignore{};  // Such as the creature's own body.
@@ -44,12 +44,12 @@ class FootArc {
   // Fails with INVALID_ARGUMENT.
   static absl::StatusOr<FootArc> Create(FootStep step);
 
-  // There are kHeights times kSegments.
+  // The casts that test the arcs: kHeights times kSegments of them.
   std::vector<SpatialQuery> Casts() const;
 
   // The kSegments + 1 points of the lowest arc that touches nothing, given the
-  // answers to Casts(). Fails with NOT_FOUND if all are blocked, or as an
-  // answer did.
+  // answers to Casts(). Fails with NOT_FOUND if all are blocked, or with the
+  // error of an answer that failed.
   absl::StatusOr<std::vector<Vec3>> Lowest(
       std::span<const absl::StatusOr<SpatialAnswer>> answers) const;
 

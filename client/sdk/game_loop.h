@@ -1,6 +1,6 @@
 // Airlane from a game loop: queue work, flush once a tick, and poll for what
-// has come back. None of it waits for the network. docs/game-loop.md is the
-// guide.
+// has come back. No call waits for the network or for a search. Positions are
+// in world units. docs/game-loop.md is the guide.
 //
 //   GameLoop airlane("127.0.0.1:50051");
 //   WorldLink& match = airlane.Join("match-7");
@@ -23,8 +23,8 @@
 
 namespace airlane {
 
-// The link has a stream. It has sent again whatever an earlier one left undone,
-// and restored its tracked paths.
+// The link has connected to its world. After a break, it has sent again
+// whatever was unanswered, and restored its tracked paths.
 struct Connected {
   Revision revision;
 
@@ -33,8 +33,8 @@ struct Connected {
   bool replaced = false;
 };
 
-// The link has no stream, and keeps trying for one. NOT_FOUND means that the
-// server has no such world.
+// The link has lost its world, and keeps trying to connect. NOT_FOUND means
+// that there is no such world.
 struct Disconnected {
   absl::Status status;
 };
@@ -109,20 +109,22 @@ class WorldLink {
   RequestId last_id_ = 0;
 };
 
-// The links to any number of worlds, on one connection and with one thread of
-// its own. One thread at a time. Work that is not settled ends with it.
+// The links to any number of worlds, on one connection or one embedded runtime.
+// Use it from one thread at a time. Destroying it abandons the work that has
+// had no answer.
 class GameLoop {
  public:
-  // Of the options, it uses the token and TLS.
+  // The address is as for a Client. Of the options, only the token and TLS
+  // apply.
   explicit GameLoop(const std::string& address = kDefaultServer,
                     const ClientOptions& options = {});
 
-  // Shares the client's connection and options, so that a load balancer takes
-  // both to the same replica. It may outlive the client.
+  // Shares the client's runtime, or its connection and options. A load balancer
+  // then takes both to the same replica. It may outlive the client.
   explicit GameLoop(const Client& client);
   ~GameLoop();
 
-  // The link lasts until Leave(). Joining again gives the same one.
+  // The link lasts until Leave(). Joining again gives the same link.
   WorldLink& Join(const std::string& world);
   void Leave(const std::string& world) { links_.erase(world); }
 
@@ -130,7 +132,8 @@ class GameLoop {
   void Flush();
 
   // For a loop with time to spare: returns once an event has arrived since the
-  // last call, or at the deadline.
+  // last call, or at the deadline. It does no work for a runtime that has no
+  // threads.
   void WaitUntil(std::chrono::steady_clock::time_point deadline);
 
  private:

@@ -33,8 +33,8 @@ struct FollowerOptions {
   // How far beyond the clearance the agent may be before it is off course.
   double off_course_distance = 0.1;
 
-  // It is stuck after this long with next to no gain along the path, and the
-  // time that turning back would take.
+  // The agent counts as stuck once it has made almost no progress for this
+  // long, plus the time that it would take to turn back.
   double stuck_seconds = 2;
 
   // Stands in for the clearances of a path that has none. Paths graze corners,
@@ -43,19 +43,20 @@ struct FollowerOptions {
 };
 
 enum class FollowState : uint8_t {
-  kIdle,  // It has no path, and brakes.
+  kIdle,  // The agent has no path, and brakes.
   kFollowing,
   kArrived,  // At the path's end, and slow enough to stop there.
 
-  // With these two it still steers for the path, but the game should ask for a
-  // new one. Off course, nothing says that the way back is clear.
+  // In these two states the follower still steers for the path, but the game
+  // should ask for a new one. Off course, nothing says that the way back is
+  // clear.
   kStuck,
   kOffCourse,
 };
 
 struct Steering {
-  Vec3 velocity{0};      // To fly for this step.
-  Vec3 acceleration{0};  // That gives it.
+  Vec3 velocity{0};      // Fly this for the step.
+  Vec3 acceleration{0};  // The acceleration that gives that velocity.
   Vec3 aim{0};           // The point of the path that it heads for.
   double distance_left = 0;
   FollowState state = FollowState::kIdle;
@@ -67,22 +68,23 @@ class PathFollower {
   // Fails with INVALID_ARGUMENT, naming the option.
   static absl::StatusOr<PathFollower> Create(const FollowerOptions& options);
 
-  // Takes the place of any earlier path, with no jump in velocity. If the agent
-  // has flown on since it asked, it comes across within the clearances of both.
-  // A path without points makes it idle. It keeps to a curve's speeds.
+  // Replaces any earlier path, with no jump in velocity. If the agent has flown
+  // on since it asked, it crosses to the new path within the clearances of
+  // both. A path without points makes the follower idle. For a curve, the
+  // follower keeps to its speeds.
   void Follow(const Path& path);
 
   // With a position or a velocity that is not finite, it says off course and
   // gives no velocity.
   Steering Steer(const Vec3& position, const Vec3& velocity, double seconds);
 
-  // The via points that it has still to pass are the last so many.
+  // How many via points the agent has still to pass.
   size_t vias_left() const { return vias_.size(); }
 
  private:
   explicit PathFollower(const FollowerOptions& options) : options_(options) {}
 
-  // Including a step at that speed.
+  // These count one step at that speed, before braking starts.
   double StoppingDistance(double speed, double seconds) const;
   double SpeedToStopWithin(double distance, double seconds) const;
 
@@ -93,8 +95,9 @@ class PathFollower {
   FollowState StateAt(const Course::Nearest& nearest, bool has_arrived,
                       double speed, double seconds);
 
-  // That far to either side of the agent, with the whole way back if it is
-  // near.
+  // The stretch of the course within `distance` of the agent. If the agent is
+  // near the start of the path, it includes the whole way back along the
+  // earlier path.
   Course::Window Around(double distance) const;
   double next_stop() const {
     return vias_.empty() ? course_.length() : vias_.back();
@@ -106,13 +109,14 @@ class PathFollower {
   Course course_;
   double path_start_ = 0;
   std::vector<double> vias_;  // The next is last.
-  double leg_start_ = 0;  // The last that it passed, or else the path's start.
+  double leg_start_ =
+      0;  // The last via point passed, or else the path's start.
 
   double progress_ = 0;
   double off_path_ = 0;
   std::optional<Vec3> last_position_;
   double milestone_ = 0;
-  double patience_ = 0;  // The seconds that are left to gain on it.
+  double patience_ = 0;  // The seconds left in which to get past `milestone_`.
 };
 
 }  // namespace airlane

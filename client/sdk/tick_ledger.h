@@ -17,8 +17,8 @@ namespace airlane {
 
 PathAnswer Cancelled(const PathAsk& ask);
 
-// What a link has asked of its world and what has come of it: all that a new
-// stream needs to carry on where the last one broke. One thread at a time.
+// Records what a WorldLink has sent and what has been answered, so that a new
+// stream can carry on where a broken one stopped. One thread at a time.
 class TickLedger {
  public:
   // A tick in the form in which its back end sends it.
@@ -40,11 +40,11 @@ class TickLedger {
   void Receive(TickEvent event);
   void Lose(const absl::Status& status);
 
-  // The latest that it has been told of.
+  // The latest revision that the world has reported.
   const Revision& seen() const { return seen_; }
 
-  // The same for all of its streams, so that a late batch on an old one is
-  // refused.
+  // An id that all of the link's streams share, so that the server can refuse a
+  // late batch from an old stream.
   uint64_t sender() const { return sender_; }
 
   // Whether the present stream has been answered.
@@ -67,9 +67,9 @@ class TickLedger {
   };
 
   struct Flight {
-    PathAsk ask;  // Its start follows the agent.
+    PathAsk ask;  // Its start is updated to where the agent is.
     std::vector<Vec3> points;
-    bool blocked = false;  // And waiting for its repath.
+    bool blocked = false;  // The path is blocked, and its repath has not come.
   };
 
   void Record(const Tick& tick);
@@ -90,7 +90,7 @@ class TickLedger {
   void Replace(AgentId agent, PathAsk ask, const Path& path);
 
   const Encoder encode_;
-  const uint64_t sender_;  // Batch ids count up from it.
+  const uint64_t sender_;  // Batch ids count up from this too.
   State state_ = State::kClosed;
   uint64_t ticks_ = 0;
   Revision seen_;

@@ -17,7 +17,8 @@ namespace airlane {
 // 100 ms after each idle second.
 class CallQueue {
  public:
-  // What the queue's tags point to. It must be brief, and may delete itself.
+  // Each of the queue's tags points to an Event. An event must be brief, and
+  // may delete itself.
   using Event = std::function<void(bool ok)>;
 
   // Held by each call that gRPC may yet touch. The queue must outlast them.

@@ -31,7 +31,8 @@ struct Dependencies {
 // What a call's headers say.
 struct Caller {
   std::shared_ptr<const Grant> grant;
-  Revision seen{};       // The last of the world that the caller knows of.
+  Revision
+      seen{};  // The latest revision of the world that the caller has seen.
   uint64_t call_id = 0;  // The same for each retry, or else 0.
   SendOrder order{};
 };
@@ -49,7 +50,8 @@ class RpcMethod {
         role_(role),
         latency_(deps.metrics, std::move(name)) {}
 
-  // It leaves the check of the world to whoever knows that.
+  // Checks the token, its role and its rate, and reads the headers. The handler
+  // must still check that the token covers the world.
   absl::StatusOr<Caller> Admit(const grpc::ServerContext& context) const;
 
   // What the call's token allows now, which a long call must ask again.
@@ -59,7 +61,8 @@ class RpcMethod {
   grpc::Status Conclude(const grpc::ServerContext& context,
                         Clock::time_point arrived, absl::Status status);
 
-  // Both, round `work`. The second also checks the world.
+  // These call Admit(), `work` and Conclude(). The second also checks that the
+  // token covers the world.
   grpc::Status Handle(const grpc::ServerContext& context, Work work);
   grpc::Status HandleIn(const grpc::ServerContext& context,
                         const std::string& world, Work work);

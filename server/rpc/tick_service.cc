@@ -179,7 +179,8 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
     return absl::OkStatus();
   }
 
-  // One in a step, so that its events do not wait for the ticks behind it.
+  // Takes one tick in each step, so that its events do not wait for the ticks
+  // behind it.
   void TakeTick() {
     if (!session_ || session_->world().closed()) backlog_ = {};
     if (!session_ || !session_->ready()) return;
@@ -261,7 +262,7 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
   bool reading_ = false;
   bool writing_ = false;  // Or finishing.
   bool concluded_ = false;
-  bool done_ = false;  // gRPC's word that the call is over.
+  bool done_ = false;  // gRPC has said that the call is over.
 
   CallQueue::Event on_arrival_ = [this](bool ok) {
     if (!ok) {

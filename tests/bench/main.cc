@@ -11,6 +11,7 @@
 #include "engine/format/file.h"
 #include "engine/search/pathfinder.h"
 #include "server/process/program.h"
+#include "tests/bench/embedded.h"
 #include "tests/bench/fairness.h"
 #include "tests/bench/flight.h"
 #include "tests/bench/hard_cases.h"
@@ -147,6 +148,9 @@ void RegisterRealLevels() {
       MeasureLengths(level, state);
     });
     if (level.name == "BA1" || level.name == "zdm2") {
+      Register("embedded/" + level.name, [level](benchmark::State& state) {
+        MeasureOn(level, {MeasureEmbedded}, state);
+      });
       Register("scenes/" + level.name, [level](benchmark::State& state) {
         MeasureOn(level, {MeasureLiveScenes}, state);
       });

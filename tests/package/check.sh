@@ -35,6 +35,9 @@ builds_examples() {
   cmake --build "$1" --parallel "$(nproc)" --target embedded game-loop >build.log || fail "$(<build.log)"
   prints 'wall: 90\..*balloon too: 9[01]\.' "$1/embedded"
   prints 'all 3 bats have arrived' "$1/game-loop" "$AIRLANE_SERVER" sky
+  prints 'all 3 bats have arrived' "$1/game-loop" embedded:sky.airmap sky
+  grep -q -- -ffp-contract=off <(ninja -C "$1" -t commands embedded | grep 'embedded\.cc\.o -c') ||
+    fail "-ffp-contract=off does not reach the examples"
 }
 
 dpkg-deb --extract "$package" root
@@ -77,6 +80,11 @@ PYTHONPATH=generated prints 'COMPLETE: 8[34] m.*COMPLETE: 80 m' \
 
 npm --prefix examples/node ci --omit=dev --no-audit --no-fund --loglevel=error >/dev/null
 prints 'COMPLETE: 8[34] m.*COMPLETE: 8[12] m' node examples/node/route.js "$AIRLANE_SERVER" sky "$protos"
+
+headers=root/usr/include/airlane
+while read -r header; do
+  g++ -std=c++20 -fsyntax-only -I "$headers" -x c++ - <<<"#include \"$header\"" || fail "$header does not stand alone"
+done < <(find "$headers" -name '*.h' -printf '%P\n')
 
 builds_examples installed -D CMAKE_PREFIX_PATH="$folder/root/usr"
 CCACHE_BASEDIR=$folder builds_examples fetched -D AIRLANE_GIT="file://$checkout" -D CMAKE_CXX_COMPILER_LAUNCHER=ccache

@@ -1,4 +1,5 @@
-// Private to the SDK, whose public headers do not include gRPC.
+// A gRPC channel to one server, with the SDK's headers, deadlines and retries.
+// It is private, so that the public headers do not include gRPC.
 #pragma once
 
 #include <grpcpp/alarm.h>
@@ -41,7 +42,7 @@ inline constexpr size_t kUploadPartBytes = size_t{1} << 20;
 
 // One call, through all of its attempts.
 struct Attempts {
-  std::string world;  // Empty if it is about none.
+  std::string world;  // Empty if the call is about no world.
   std::chrono::system_clock::time_point deadline;
   std::chrono::system_clock::time_point last_retry;
   uint64_t id = 0;
@@ -85,10 +86,12 @@ class Connection {
   void PrepareTransfer(grpc::ClientContext& context,
                        const std::string& world = "");
 
-  // Later calls about the world ask for no less.
+  // Records a revision of the world. Later calls ask for at least that
+  // revision.
   void See(const std::string& world, const Revision& revision);
 
-  // For a stream, which the connection does not see answered.
+  // A stream calls this when the server answers it, since the connection does
+  // not see the stream's replies.
   void NoteReached() { has_reached_server_ = true; }
 
   absl::Status Convert(const grpc::Status& status) const;
@@ -155,7 +158,8 @@ class Connection {
   }
 
  private:
-  // A repeat of one of these could take away what another has made since.
+  // These are never retried: a repeat could delete what another client has made
+  // since.
   template <typename Request>
   static constexpr bool kMayRepeat =
       !std::is_same_v<Request, v1::DeleteWorldRequest> &&
@@ -234,14 +238,15 @@ class Connection {
   Attempts Begin(const std::string& world, bool may_repeat) const;
   void Prepare(grpc::ClientContext& context, const Attempts& attempts);
 
-  // When to try again, if at all.
+  // Returns when to try the call again, or nothing if it has ended.
   std::optional<std::chrono::system_clock::time_point> NextAttempt(
       Attempts& attempts, const grpc::Status& status);
   void CountPending(int change);
 
   const std::string address_;
   const ClientOptions options_;
-  const absl::Status options_status_;  // If it is bad, so is every call.
+  const absl::Status
+      options_status_;  // If the options are wrong, every call fails with this.
 
   std::mutex mutex_;  // Guards the next four.
   absl::flat_hash_map<std::string, Revision> seen_;

@@ -40,10 +40,11 @@ class WorkerPool {
   };
 
   struct Ticket {
-    uint64_t world = 0;  // Any number that tells it from the others.
+    uint64_t world = 0;  // Any number that tells the world from the others.
     int32_t priority = 0;
     Claim claim = Claim::kShare;
-    uint64_t place = 0;  // Another job's, or 0 for the back of the queue.
+    uint64_t place = 0;  // The place() of a job that this one replaces, or 0
+                         // for the back of the queue.
   };
 
   class Job;
@@ -112,8 +113,8 @@ class WorkerPool {
   // as usual, perhaps before this returns.
   void Withdraw(Job& job);
 
-  // Takes back a job that is still waiting whole, with no call to Finish(), and
-  // returns whether it was.
+  // Takes a job off the queue if none of its tasks has started, and returns
+  // whether it did. Finish() is then not called.
   bool Recall(Job& job);
 
   Load load() const;
@@ -129,7 +130,7 @@ class WorkerPool {
     absl::btree_map<Order, Job*> jobs{};  // Those with tasks left to start.
     std::deque<WorkerPtr> paused{};       // These go on before any job starts.
     size_t queued = 0;
-    size_t running = 0;  // The paused among them.
+    size_t running = 0;  // Paused tasks count too.
   };
 
   static Order OrderOf(const Job& job) {
@@ -154,8 +155,10 @@ class WorkerPool {
 
   mutable std::mutex mutex_;  // Guards the rest.
   absl::node_hash_map<uint64_t, Lane> lanes_;
-  absl::btree_set<std::pair<Time, uint64_t>> waiting_;  // For a worker.
-  Time floor_{0};  // Where a new lane's time starts, so that idling earns none.
+  absl::btree_set<std::pair<Time, uint64_t>>
+      waiting_;    // The lanes that have work, least served first.
+  Time floor_{0};  // A new lane starts with this much time used, so that a
+                   // world cannot save up time by idling.
   uint64_t places_given_ = 0;
   size_t queued_tasks_ = 0;
   size_t busy_workers_ = 0;

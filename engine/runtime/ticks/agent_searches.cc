@@ -15,8 +15,8 @@ namespace {
 using Claim = WorkerPool::Claim;
 
 // A message costs about as much as a search, so finished searches wait a moment
-// for company, unless they are many or there are no more to come.
-constexpr std::chrono::milliseconds kLinger(2);
+// to be sent together, unless they are many or there are no more to come.
+constexpr std::chrono::milliseconds kBatchDelay(2);
 constexpr size_t kEnoughToSend = 128;
 
 // A stream may queue this many even when others have used up its world's share.
@@ -48,14 +48,15 @@ class AgentSearches::Mailbox {
     if (--expected_ == 0 || finished_.size() == kEnoughToSend) {
       executor_.Post(wake_);
     } else if (finished_.size() == 1) {
-      linger_ = executor_.PostAt(Instant::clock::now() + kLinger, wake_);
+      batch_alarm_ =
+          executor_.PostAt(Instant::clock::now() + kBatchDelay, wake_);
     }
   }
 
   std::vector<SearchPtr> Take(bool close = false) {
     const std::lock_guard lock(mutex_);
     closed_ = close;
-    if (!finished_.empty()) executor_.Cancel(linger_);
+    if (!finished_.empty()) executor_.Cancel(batch_alarm_);
     return std::exchange(finished_, {});
   }
 
@@ -66,7 +67,7 @@ class AgentSearches::Mailbox {
 
   std::mutex mutex_;
   std::vector<SearchPtr> finished_;
-  Executor::Alarm linger_;
+  Executor::Alarm batch_alarm_;
   bool closed_ = false;
 };
 
@@ -99,7 +100,7 @@ class AgentSearches::Search final : public WorkerPool::Job {
 
   const Request request;
   absl::StatusOr<Path> path;
-  SearchPtr self;  // While the pool has it.
+  SearchPtr self;  // Keeps the search alive while the pool has it.
   std::atomic<bool> settled = false;
   bool follows_a_stop = false;  // Its agent's last running search was stopped.
 
@@ -131,7 +132,8 @@ AgentSearches::~AgentSearches() {
 
 void AgentSearches::Start(std::vector<Request> requests) {
   RetireFinished();  // So that no finished search is superseded.
-  // An agent's requests all rank as its last does, which keeps them in order.
+  // All of an agent's requests get the rank of its last one, which keeps them
+  // in order.
   absl::flat_hash_map<AgentId, std::pair<int32_t, uint32_t>> ranks;
   for (const Request& request : requests) {
     if (!request.ask.agent) continue;
@@ -168,7 +170,7 @@ void AgentSearches::Start(Request request) {
   }
 
   absl::Status status = Submit(search, mailbox_->claim());
-  if (!status.ok() && PushOut(ask.priority, status)) {
+  if (!status.ok() && EvictLessUrgent(ask.priority, status)) {
     status = Submit(search, Claim::kKept);
   }
   if (!status.ok()) {
@@ -187,7 +189,8 @@ bool AgentSearches::StartRepath(const PathAsk& ask, SnapshotPtr snapshot) {
   const auto search = std::make_shared<Search>(
       Request{ask, std::move(plan), std::move(snapshot), true}, mailbox_,
       observer_, cause_);
-  // With nothing else under way, only its own end would wake the stream.
+  // If nothing else is under way, nothing would wake the stream to try again,
+  // so this search skips the limit.
   if (!Submit(search, submitted_.empty() ? Claim::kKept : mailbox_->claim())
            .ok()) {
     return false;
@@ -197,7 +200,7 @@ bool AgentSearches::StartRepath(const PathAsk& ask, SnapshotPtr snapshot) {
   return true;
 }
 
-bool AgentSearches::PushOut(int32_t priority, const absl::Status& why) {
+bool AgentSearches::EvictLessUrgent(int32_t priority, const absl::Status& why) {
   for (const auto& [order, search] : submitted_) {
     if (order.first >= priority) break;
     if (!Recall(*search)) continue;
@@ -256,7 +259,7 @@ bool AgentSearches::Recall(Search& search) {
 
 void AgentSearches::Settle(Search& search, absl::StatusOr<Path> path) {
   AIRLANE_ASSERT(!search.settled);
-  search.settled = true;  // Which also stops it.
+  search.settled = true;  // The search polls this, and stops.
   submitted_.erase(search.order());
   if (search.request.repath) {
     --repaths_;
@@ -281,7 +284,8 @@ void AgentSearches::Retire(const SearchPtr& search, absl::StatusOr<Path> path) {
   } else if (agent.next == nullptr) {
     agents_.erase(*id);
   } else {
-    // It has had its turn. Keeping its room would starve the agents outside.
+    // The agent has had its turn. Keeping its place in the queue would starve
+    // the agents that were refused.
     const SearchPtr next = std::exchange(agent.next, nullptr);
     agent.current = next;
     const absl::Status status = Submit(next, mailbox_->claim());

@@ -16,13 +16,14 @@
 namespace airlane {
 
 // The path requests of one stream, from their arrival to their outcome. It
-// keeps the rules of superseding in ticks.proto. One thread at a time.
+// applies ticks.proto's rules for a request that supersedes its agent's earlier
+// one. One thread at a time.
 class AgentSearches {
  public:
   struct Request {
     PathAsk ask;
     absl::StatusOr<RequestPlan> plan;  // Of `ask.request`.
-    SnapshotPtr snapshot;              // What it searches.
+    SnapshotPtr snapshot;              // The revision to search.
     bool repath = false;
     Instant arrived = Instant::clock::now();  // When its tick was read.
   };
@@ -45,9 +46,9 @@ class AgentSearches {
   // often their agent has been refused.
   void Start(std::vector<Request> requests);
 
-  // For an agent that is not busy. It gets no outcome if it is superseded or
-  // cancelled. Returns false if there is no room, and `wake` will then be
-  // called.
+  // Starts a search that the game did not ask for. The agent must not be busy.
+  // The search gets no outcome if it is superseded or cancelled. Returns false
+  // if the queue has no room; `wake` is then called when it may have.
   bool StartRepath(const PathAsk& ask, SnapshotPtr snapshot);
 
   void Cancel(RequestId id);
@@ -67,7 +68,8 @@ class AgentSearches {
 
   struct Agent {
     SearchPtr current;
-    SearchPtr next{};  // Waits for `current`, which may not be stopped.
+    SearchPtr next{};  // Waits for `current`, which is allowed to finish so
+                       // that the agent gets some answer.
   };
 
   void Start(Request request);
@@ -77,7 +79,7 @@ class AgentSearches {
 
   // Refuses a waiting search of a lower priority, and returns whether there was
   // one.
-  bool PushOut(int32_t priority, const absl::Status& why);
+  bool EvictLessUrgent(int32_t priority, const absl::Status& why);
   void NoteRefusal(const PathAsk& ask);
 
   // Takes a search off the queue, and returns whether it was still there.
@@ -86,7 +88,7 @@ class AgentSearches {
   // Gives a search its outcome, once and for all.
   void Settle(Search& search, absl::StatusOr<Path> path);
 
-  // Settles it, and lets its agent go on to its next.
+  // Settles the search, and starts its agent's next one, if any.
   void Retire(const SearchPtr& search, absl::StatusOr<Path> path);
   void Abandon(const SearchPtr& search);
   void RetireFinished();
@@ -96,13 +98,16 @@ class AgentSearches {
   Observer& observer_;
   const Planner::Cause cause_;
   const size_t most_repaths_;
-  size_t repaths_ = 0;  // That are under way.
+  size_t repaths_ = 0;  // The repaths that are under way.
   const std::shared_ptr<Mailbox> mailbox_;
 
   absl::flat_hash_map<RequestId, SearchPtr> by_id_;  // All but the repaths.
-  absl::flat_hash_map<AgentId, Agent> agents_;       // Those with a search.
-  absl::flat_hash_map<AgentId, uint32_t> refusals_;  // Since it last got in.
-  absl::btree_map<Order, SearchPtr> submitted_;      // And not yet settled.
+  absl::flat_hash_map<AgentId, Agent>
+      agents_;  // The agents that have a search.
+  absl::flat_hash_map<AgentId, uint32_t>
+      refusals_;  // Since the agent's last accepted request.
+  absl::btree_map<Order, SearchPtr>
+      submitted_;  // In the pool, and without an outcome.
   std::vector<Outcome> outcomes_;
 };
 

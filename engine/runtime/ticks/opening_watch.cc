@@ -22,7 +22,7 @@ constexpr size_t kProbesAtOnce = 32;
 // More places than this are merged, since each is tested against each agent.
 constexpr size_t kMostPlaces = 16;
 
-// Where an obstacle or a zone was that has since changed or gone.
+// The old bounds of the obstacles and zones that have changed or gone.
 std::vector<Aabb> VacatedPlaces(const Snapshot& before, const Snapshot& after) {
   std::vector<Aabb> places;
   const auto add = [&](const Aabb& bounds) {
@@ -55,7 +55,8 @@ double LengthVia(const Aabb& place, const PathRequest& request) {
   return away(request.start) + nearest_goal - request.goal_tolerance;
 }
 
-// Of a path, for an agent at `position`. Infinite if there is no path.
+// The length of a path that an agent at `position` has still to fly. Infinite
+// if there is no path.
 double LengthLeft(const std::vector<Vec3>& points, const Vec3& position) {
   if (points.empty()) return kInfinity;
   const size_t next =
@@ -98,7 +99,8 @@ void OpeningWatch::Watch(Watched watched, const SnapshotPtr& searched) {
   if (watched_.empty()) swept_ = searched;
   watched.ask.request.earlier_path.clear();
   Watched& kept = watched_[agent] = std::move(watched);
-  // No sweep will see what changed before the last one.
+  // The answer is older than the last sweep, so no sweep would see what changed
+  // in between.
   if (searched == nullptr || swept_ == nullptr ||
       searched->revision() < swept_->revision()) {
     Enqueue(kept);

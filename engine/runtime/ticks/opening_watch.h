@@ -17,22 +17,25 @@ namespace airlane {
 //
 // A sweep notes where obstacles and zones have gone from, and queues the agents
 // whose route could pass there. Each then gets a probe: a search at the lowest
-// priority. Sealed agents have a queue of their own, because theirs are quick
-// and more urgent. Each queue takes a fifth of one worker at most.
+// priority. Sealed agents have a queue of their own, because their probes are
+// quick and more urgent. Each queue takes a fifth of one worker at most.
 class OpeningWatch {
  public:
   // The arguments are as for AgentSearches.
   OpeningWatch(uint64_t world, WorkerPool& pool, Executor& executor,
                Observer& observer, const std::function<void()>& wake);
 
-  // These two take the place of what was watched for the request's agent. They
-  // are given the snapshot that the answer came from, or null if it is unknown.
+  // These two start watching the request's agent, in place of any earlier
+  // watch. They are given the snapshot that the answer came from, or null if it
+  // is unknown.
   void WatchSealed(const PathAsk& ask, const SnapshotPtr& searched);
   void WatchPath(const PathAsk& ask, const std::vector<Vec3>& points,
                  const SnapshotPtr& searched);
 
   void Forget(AgentId agent);
-  void ForgetPath(AgentId agent, RequestId id);  // If it watches that path.
+  void ForgetPath(
+      AgentId agent,
+      RequestId id);  // Only if the agent's watch is for that request.
   void Report(const AgentPosition& report);
 
   // Returns the requests that now have a better answer, each starting where its
@@ -42,7 +45,7 @@ class OpeningWatch {
  private:
   struct Watched {
     PathAsk ask;
-    std::vector<Vec3> points;  // Empty if it is sealed off.
+    std::vector<Vec3> points;  // Empty if the agent is sealed off.
 
     // Whether obstacles or zones are known to lengthen its route. Most paths
     // bend for the level alone, so the first probe searches the bare map.

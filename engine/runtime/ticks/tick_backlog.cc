@@ -21,8 +21,8 @@ constexpr std::chrono::milliseconds kGatherTime(1);
 
 constexpr size_t kMostTicks = 1024;
 
-// Tells which ticks may have their poses shown early: those that nothing will
-// turn down as a whole, and that are no repeats. It sees them in order.
+// Says which ticks may be merged: those that cannot be refused as a whole, and
+// that are not retries. Give it the ticks in order.
 class MergeRule {
  public:
   explicit MergeRule(LiveWorld& world) : world_(world) {}
@@ -76,10 +76,12 @@ bool TakePose(const Edit& next, Edit& edit) {
 }
 
 void SkipStalePoses(LiveWorld& world, std::deque<Tick>& ticks) {
-  // A wrong edit must stay as it is, and must lend no other its pose.
+  // A wrong edit must stay as it is, and its pose must not be copied to
+  // another, so each edit is tried first.
   struct Step {
     Tick* tick;
-    Edit* edit;  // Null for a tick that nothing may pass.
+    Edit* edit;  // Null for a tick that may not be merged, which no pose may
+                 // skip.
   };
   std::vector<Step> steps;
   const SnapshotPtr latest = world.snapshot();
@@ -98,7 +100,8 @@ void SkipStalePoses(LiveWorld& world, std::deque<Tick>& ticks) {
     }
   }
 
-  absl::flat_hash_map<absl::string_view, Step> next;  // With the pose's tick.
+  absl::flat_hash_map<absl::string_view, Step>
+      next;  // Each obstacle's next edit, with the tick of its final pose.
   std::ranges::reverse(steps);
   for (const Step& step : steps) {
     if (step.edit == nullptr) {
@@ -122,7 +125,8 @@ void SkipStalePoses(LiveWorld& world, std::deque<Tick>& ticks) {
 void TickBacklog::Add(Tick tick, size_t bytes, Instant now) {
   bytes_ = (ticks_.empty() ? 0 : bytes_) + bytes;
   ticks_.push_back(std::move(tick));
-  // One that was being read when the wait ended just joins the line.
+  // A tick that was being read when the gathering ended does not start it
+  // again.
   if (!is_behind_ || (ticks_.size() > 1 && !gather_until_)) return;
   const bool is_full =
       ticks_.size() >= kMostTicks || bytes_ >= limits::kMessageBytes;

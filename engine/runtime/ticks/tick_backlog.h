@@ -19,15 +19,16 @@ class TickBacklog {
   bool empty() const { return ticks_.empty(); }
   bool wants_more() const { return ticks_.empty() || gather_until_; }
 
-  // Until when it waits for another tick, if it does.
+  // While the backlog gathers ticks to merge, this is when it stops waiting for
+  // more.
   const std::optional<Instant>& gather_until() const { return gather_until_; }
 
   void Add(Tick tick, size_t bytes, Instant now);
 
-  // Nothing while it waits for more.
+  // Returns the next tick, or nothing while the backlog gathers more.
   std::optional<Tick> Take(LiveWorld& world, Instant now);
 
-  // For each tick that it gave.
+  // Call it with the rebuild time of each tick that Take() returned.
   void NoteRebuild(std::chrono::nanoseconds time);
 
  private:

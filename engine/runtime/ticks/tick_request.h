@@ -9,9 +9,10 @@
 
 namespace airlane {
 
-// The updates of one tick, read.
+// The updates of one tick.
 struct TickUpdates {
-  std::vector<absl::StatusOr<Edit>> edits{};  // Or why one is unreadable.
+  std::vector<absl::StatusOr<Edit>>
+      edits{};  // An error stands for an edit that could not be read.
   bool all_or_nothing = false;
   uint64_t key = 0;
   SendOrder order{};
@@ -20,7 +21,8 @@ struct TickUpdates {
 struct Tick {
   uint64_t number = 0;
   TickUpdates updates{};
-  absl::Status refusal{};  // Of the whole tick, such as for its token's role.
+  absl::Status refusal{};  // An error refuses the whole tick, such as for its
+                           // token's role.
   Revision min_revision{};
   std::vector<RequestId> cancel{};
   std::vector<AgentId> release{};

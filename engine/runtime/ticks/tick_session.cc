@@ -52,7 +52,7 @@ TickSession::TickSession(LiveWorldPtr world, WorkerPool& pool,
 
 TickSession::~TickSession() {
   observer_.CountStreams(-1);
-  for (const auto& [agent, flyer] : flyers_) {
+  for (const auto& [agent, flyer] : tracked_agents_) {
     if (flyer.tracked) observer_.CountTrackedPaths(-1);
   }
 }
@@ -113,15 +113,16 @@ void TickSession::Resume() {
   refusal.Update(held.wait->status);
   done.status.Update(refusal);
 
-  // What is finished counts as answered before the tick. Agents that have gone
-  // or flown on are not told of the tick's obstacles.
+  // Searches that have finished count as answered before this tick. Releases
+  // and positions come next, so that no agent is told of an obstacle that it
+  // has passed.
   DeliverOutcomes();
   for (const RequestId id : tick.cancel) searches_.Cancel(id);
   for (const AgentId agent : tick.release) searches_.Release(agent);
   DeliverOutcomes();
   for (const AgentId agent : tick.release) {
     Untrack(agent);
-    flyers_.erase(agent);
+    tracked_agents_.erase(agent);
     owed_repaths_.Erase(agent);
     openings_.Forget(agent);
   }
@@ -148,7 +149,7 @@ void TickSession::Resume() {
     } else if (auto plan = RequestPlan::Parse(snapshot->map(), ask.request,
                                               max_expansions_);
                !plan.ok()) {
-      // Answered here, so that it supersedes nothing.
+      // A wrong request is answered here, so that it supersedes nothing.
       const Path path = InvalidPath(plan.status(), snapshot->revision());
       observer_.RecordPath(path);
       events_.emplace_back(PathAnswer{ask.id, ask.agent, done.revision, path});
@@ -177,27 +178,27 @@ absl::Status TickSession::Admit(const PathAsk& ask) {
     if (ask.request.locomotion != Locomotion::kFly) {
       return absl::InvalidArgumentError("only a flight can be tracked");
     }
-    if (flyers_.size() >= limits::kTrackedPerStream &&
-        !flyers_.contains(*ask.agent)) {
+    if (tracked_agents_.size() >= limits::kTrackedPerStream &&
+        !tracked_agents_.contains(*ask.agent)) {
       return absl::ResourceExhaustedError(
           absl::StrCat("a stream tracks at most ", limits::kTrackedPerStream,
                        " agents; release those that are gone"));
     }
-    flyers_[*ask.agent].reported = false;
+    tracked_agents_[*ask.agent].reported = false;
   }
   return absl::OkStatus();
 }
 
 void TickSession::Report(const AgentPosition& report) {
-  const auto flyer = flyers_.find(report.agent);
-  if (flyer == flyers_.end() || !CheckPositions({report}).ok()) return;
+  const auto flyer = tracked_agents_.find(report.agent);
+  if (flyer == tracked_agents_.end() || !CheckPositions({report}).ok()) return;
   flyer->second.position = report.position;
   flyer->second.velocity = report.velocity;
   flyer->second.reported = true;
   board_->Move(report.agent, report.position);
   openings_.Report(report);
   if (auto blockage = tracker_.Report(report.agent, report.position)) {
-    Lose(report.agent, *std::move(blockage));
+    ReportBlockage(report.agent, *std::move(blockage));
   }
 }
 
@@ -268,13 +269,13 @@ void TickSession::DeliverOutcomes() {
 
 void TickSession::CatchUp(SnapshotPtr snapshot) {
   for (auto& [agent, blockage] : tracker_.Advance(std::move(snapshot))) {
-    Lose(agent, std::move(blockage));
+    ReportBlockage(agent, std::move(blockage));
   }
 }
 
-TickSession::Flyer& TickSession::Locate(const PathAsk& ask,
-                                        const std::vector<Vec3>& points) {
-  Flyer& flyer = flyers_.at(ask.agent.value_or(0));
+TickSession::TrackedAgent& TickSession::Locate(
+    const PathAsk& ask, const std::vector<Vec3>& points) {
+  TrackedAgent& flyer = tracked_agents_.at(ask.agent.value_or(0));
   if (!flyer.reported) {
     flyer.position = ask.request.start;
     flyer.velocity = ask.request.curve.value_or(CurveRequest()).velocity;
@@ -285,7 +286,7 @@ TickSession::Flyer& TickSession::Locate(const PathAsk& ask,
 
 void TickSession::Watch(const PathAsk& ask, const std::vector<Vec3>& points,
                         std::optional<Blockage> blockage) {
-  Flyer& flyer = Locate(ask, points);
+  TrackedAgent& flyer = Locate(ask, points);
   if (blockage) {
     Block(ask, *std::move(blockage));
     return;
@@ -297,15 +298,15 @@ void TickSession::Watch(const PathAsk& ask, const std::vector<Vec3>& points,
   observer_.CountTrackedPaths(1);
 }
 
-void TickSession::Lose(AgentId agent, Blockage blockage) {
-  const PathAsk ask = flyers_.at(agent).tracked.value_or(PathAsk());
+void TickSession::ReportBlockage(AgentId agent, Blockage blockage) {
+  const PathAsk ask = tracked_agents_.at(agent).tracked.value_or(PathAsk());
   Untrack(agent);
   Block(ask, std::move(blockage));
 }
 
 void TickSession::Untrack(AgentId agent) {
-  const auto flyer = flyers_.find(agent);
-  if (flyer == flyers_.end() || !flyer->second.tracked) return;
+  const auto flyer = tracked_agents_.find(agent);
+  if (flyer == tracked_agents_.end() || !flyer->second.tracked) return;
   flyer->second.tracked.reset();
   tracker_.Forget(agent);
   board_->Erase(agent);
@@ -324,8 +325,8 @@ void TickSession::Block(const PathAsk& ask, Blockage blockage) {
 void TickSession::AwaitOpening(const PathAsk& ask, const Path& path,
                                const SnapshotPtr& searched) {
   if (!ask.agent) return;
-  const auto flyer = flyers_.find(*ask.agent);
-  if (ask.tracking == Tracking::kNone || flyer == flyers_.end()) {
+  const auto flyer = tracked_agents_.find(*ask.agent);
+  if (ask.tracking == Tracking::kNone || flyer == tracked_agents_.end()) {
     openings_.Forget(*ask.agent);
     return;
   }
@@ -336,7 +337,7 @@ void TickSession::AwaitOpening(const PathAsk& ask, const Path& path,
   } else {
     openings_.Forget(*ask.agent);
   }
-  if (const Flyer& its = flyer->second; its.reported) {
+  if (const TrackedAgent& its = flyer->second; its.reported) {
     openings_.Report({*ask.agent, its.position, its.velocity});
   }
 }
@@ -359,7 +360,7 @@ void TickSession::Repath() {
     PathAsk& ask = owed_repaths_.front();
     const AgentId agent = ask.agent.value_or(0);
     if (!searches_.IsBusy(agent)) {
-      const Flyer& flyer = flyers_.at(agent);
+      const TrackedAgent& flyer = tracked_agents_.at(agent);
       ResumeFrom({agent, flyer.position, flyer.velocity}, flyer.via_path,
                  ask.request);
       if (!searches_.StartRepath(ask, tracker_.snapshot())) return;

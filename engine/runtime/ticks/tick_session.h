@@ -28,7 +28,7 @@ class TickSession {
 
   LiveWorld& world() const { return *world_; }
 
-  // False while a tick waits for its least revision.
+  // False while a tick waits for its min_revision.
   bool ready() const { return !held_; }
   bool idle() const { return ready() && searches_.idle(); }
 
@@ -43,17 +43,18 @@ class TickSession {
  private:
   struct Wait;
 
-  // A tick whose updates have been dealt with.
+  // A tick whose updates have been applied, and whose requests wait for its
+  // min_revision.
   struct Held {
     Tick tick;
     TickDone done;
-    absl::Status refusal;  // Of its requests.
+    absl::Status refusal;  // If this is an error, all its requests are refused.
     Instant arrived;
     std::shared_ptr<Wait> wait;
   };
 
   // An agent that has asked for tracking. It lasts until it is released.
-  struct Flyer {
+  struct TrackedAgent {
     Vec3 position{0};
     Vec3 velocity{0};
     bool reported = false;  // Since its last request.
@@ -70,12 +71,13 @@ class TickSession {
   void CatchUp(SnapshotPtr snapshot);
 
   // Notes where the agent of a path is, for its repath.
-  Flyer& Locate(const PathAsk& ask, const std::vector<Vec3>& points);
+  TrackedAgent& Locate(const PathAsk& ask, const std::vector<Vec3>& points);
 
-  // Takes note of a path that was given to the tracker, and of its verdict.
+  // Records a path that was given to the tracker, or reports it if the tracker
+  // found it blocked.
   void Watch(const PathAsk& ask, const std::vector<Vec3>& points,
              std::optional<Blockage> blockage);
-  void Lose(AgentId agent, Blockage blockage);
+  void ReportBlockage(AgentId agent, Blockage blockage);
   void Untrack(AgentId agent);
   void Block(const PathAsk& ask, Blockage blockage);
 
@@ -84,7 +86,7 @@ class TickSession {
                     const SnapshotPtr& searched);
   void TellOfOpenings();
 
-  // Starts as many of those that are owed as there is room for.
+  // Starts as many of the owed repaths as the queue has room for.
   void Repath();
 
   Revision Stamp(const Snapshot& snapshot) const {
@@ -99,7 +101,7 @@ class TickSession {
   OpeningWatch openings_;
   PathTracker tracker_;
   const std::shared_ptr<FlightBoard> board_ = world_->traffic().OpenBoard();
-  absl::flat_hash_map<AgentId, Flyer> flyers_;
+  absl::flat_hash_map<AgentId, TrackedAgent> tracked_agents_;
   std::optional<Held> held_;
   RepathQueue owed_repaths_;
   std::vector<TickEvent> events_;

@@ -9,7 +9,7 @@
 namespace airlane {
 namespace {
 
-// For upkeep that found the store away.
+// How long background work waits before it tries an unreachable store again.
 constexpr std::chrono::milliseconds kRetryPause(500);
 
 constexpr int kMostConflicts = 64;
@@ -68,7 +68,7 @@ bool LiveWorld::HasReached(const Revision& revision) const {
 }
 
 absl::Status LiveWorld::Store(absl::string_view map_file) {
-  const std::lock_guard turn(turn_);
+  const std::lock_guard lock(update_mutex_);
   return log_->Create(world_, map_file);
 }
 
@@ -97,7 +97,7 @@ absl::Status LiveWorld::LostUpdates() const {
 absl::StatusOr<EditResult> LiveWorld::Apply(const EditBatch& batch,
                                             Interrupt interrupt) {
   absl::StatusOr<EditResult> result =
-      InTurn([&] { return world_.Apply(batch, interrupt); });
+      UpdateWithRetries([&] { return world_.Apply(batch, interrupt); });
   if (result.ok() && result->applied && !result->repeated) {
     observer_.RecordEdits(batch.edits, *result);
     Changed();
@@ -105,12 +105,12 @@ absl::StatusOr<EditResult> LiveWorld::Apply(const EditBatch& batch,
   return result;
 }
 
-absl::StatusOr<EditResult> LiveWorld::InTurn(
+absl::StatusOr<EditResult> LiveWorld::UpdateWithRetries(
     absl::FunctionRef<absl::StatusOr<EditResult>()> update) {
   for (int conflicts = 0; conflicts < kMostConflicts; ++conflicts) {
-    std::unique_lock turn(turn_);
+    std::unique_lock lock(update_mutex_);
     absl::StatusOr<EditResult> result = update();
-    turn.unlock();
+    lock.unlock();
     if (!absl::IsAborted(result.status())) return result;
     AIRLANE_RETURN_IF_ERROR(CatchUp());
   }
@@ -120,9 +120,9 @@ absl::StatusOr<EditResult> LiveWorld::InTurn(
 }
 
 absl::Status LiveWorld::CatchUp() {
-  std::unique_lock turn(turn_);
+  std::unique_lock lock(update_mutex_);
   const absl::StatusOr<bool> moved = log_->CatchUp(world_);
-  turn.unlock();
+  lock.unlock();
   if (moved.value_or(false)) Changed();
   if (absl::IsOutOfRange(moved.status())) {
     MarkLost();
@@ -140,15 +140,15 @@ void LiveWorld::CatchUpSoon() {
 }
 
 void LiveWorld::Follow() {
-  for (int heeded = notices_; heeded > 0 && !closed_;
-       heeded = notices_ -= heeded) {
+  for (int handled = notices_; handled > 0 && !closed_;
+       handled = notices_ -= handled) {
     const absl::Status status = CatchUp();
     if (absl::IsUnavailable(status)) {
       const std::lock_guard lock(mutex_);
       CallAt(Instant::clock::now() + kRetryPause, &LiveWorld::Follow);
       return;
     }
-    // Loading it again says what is wrong.
+    // Unloads the world. The next call loads it again, and reports the damage.
     if (absl::IsDataLoss(status)) gone_();
   }
 }
@@ -243,7 +243,7 @@ void LiveWorld::Changed() {
 void LiveWorld::CheckLease() {
   if (is_shared()) return;  // The store has taken the lease over.
   {
-    // Nobody could have renewed it meanwhile.
+    // If the process stood still, no client could have renewed the lease.
     const std::lock_guard lock(mutex_);
     if (Instant::clock::now() > lease_alarm_.first + kStall) RenewLease();
   }
@@ -257,7 +257,7 @@ void LiveWorld::CheckLease() {
 }
 
 void LiveWorld::Expire() {
-  const auto outcome = InTurn([&]() -> absl::StatusOr<EditResult> {
+  const auto outcome = UpdateWithRetries([&]() -> absl::StatusOr<EditResult> {
     const World::Expired expired = world_.Expire(GameTime());
     AIRLANE_RETURN_IF_ERROR(expired.status);
     if (expired.obstacles > 0) {

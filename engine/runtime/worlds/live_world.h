@@ -21,7 +21,7 @@ namespace airlane {
 
 struct WorldIdentity {
   uint64_t epoch = NewEpoch();
-  WorldStore* store = nullptr;  // Null if the server has none.
+  WorldStore* store = nullptr;  // Null if the runtime stores nothing.
 };
 
 // A World in a runtime. It also has a name and a lease, expires its obstacles,
@@ -31,27 +31,31 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
  public:
   using Callback = std::function<void()>;
 
-  // Starts as a clone of `origin`. The rest must last until Close().
+  // The world starts as a clone of `origin`. The executor, the observer and the
+  // store must last until Close().
   LiveWorld(WorldSettings settings, MapInfo map, const Snapshot& origin,
             Executor& executor, Observer& observer,
             const WorldIdentity& identity = {});
 
-  // For one that is in the store already, before it starts.
+  // Loads a world that is already in the store. Call it before Start().
   absl::Status Restore() { return log_->Restore(world_); }
 
-  // Puts it in the store, which has the last word on its updates from then on.
-  // Fails as WorldStore::Create() does, but brings the map if that is needed.
+  // Puts the world in the store. From then on, an update counts only once the
+  // store has accepted it. Fails as WorldStore::Create() does, but also stores
+  // the map if the store lacks it.
   absl::Status Store(absl::string_view map_file = {});
 
-  // Starts its clocks. `lapsed` is called if the lease runs out, and again
-  // until the world is closed. `gone` is called if the store no longer has it.
+  // Starts the timers of the lease and of times to live. `lapsed` is called if
+  // the lease runs out, and again until the world is closed. `gone` is called
+  // if the store no longer has the world.
   void Start(
       Callback lapsed, Callback gone = [] {});
 
-  // Stops them, and fails whatever waits for a revision.
+  // Stops the timers, and fails every call that waits for a revision.
   void Close();
 
-  // Before Close(): its users are then told of a loss, and not of a deletion.
+  // Call it before Close() to have the world's users get DATA_LOSS, not
+  // NOT_FOUND.
   void MarkLost() { has_lost_updates_ = true; }
   bool closed() const { return closed_; }
 
@@ -66,14 +70,16 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   bool is_stored() const { return log_ != nullptr && log_->is_stored(); }
   bool is_shared() const { return log_ != nullptr && log_->is_shared(); }
 
-  // For a number that it has reached.
+  // The full revision, with epoch and term, for a number that the world has
+  // reached.
   Revision RevisionAt(uint64_t number) const;
 
-  // Whether it is at that revision or beyond. One with no epoch is of any, and
-  // so is one with no term.
+  // Whether the world is at that revision or beyond. An epoch or a term of 0
+  // matches any.
   bool HasReached(const Revision& revision) const;
 
-  // Take in the updates of other replicas. The second returns at once.
+  // These apply the updates that other replicas have stored. The second returns
+  // at once, and does so in the background.
   absl::Status CatchUp();
   void CatchUpSoon();
 
@@ -83,7 +89,8 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   Instant last_use() const { return last_use_; }
   bool IsWatched();
 
-  // As in World. It fails with UNAVAILABLE if the store cannot take the batch.
+  // As World::Apply(). It also fails with UNAVAILABLE if the store cannot take
+  // the batch.
   absl::StatusOr<EditResult> Apply(const EditBatch& batch, Interrupt interrupt);
 
   bool Remembers(uint64_t key) { return world_.Remembers(key); }
@@ -110,8 +117,9 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
     std::function<void(absl::Status)> done;
   };
 
-  // Calls `update` again for as long as other replicas get in first.
-  absl::StatusOr<EditResult> InTurn(
+  // Calls `update` again whenever another replica has stored an update first,
+  // after catching up with that.
+  absl::StatusOr<EditResult> UpdateWithRetries(
       absl::FunctionRef<absl::StatusOr<EditResult>()> update);
 
   void Changed();
@@ -137,18 +145,20 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   WorldTraffic traffic_;
   Callback lapsed_;
   Callback gone_;
-  std::atomic<int> notices_ = 0;  // That Follow() has yet to act on.
+  std::atomic<int> notices_ =
+      0;  // Calls of CatchUpSoon() that Follow() has yet to act on.
   std::atomic<Instant> last_use_ = Instant::clock::now();
   std::atomic<bool> closed_ = false;
   std::atomic<bool> has_lost_updates_ = false;
-  std::mutex turn_;  // Held to update, store or catch up. Taken first.
+  std::mutex update_mutex_;  // Held to update, store or catch up. Locked before
+                             // mutex_.
 
   std::mutex mutex_;  // Guards the rest.
   std::vector<std::weak_ptr<const Callback>> watchers_;
   std::vector<Waiter> waiters_;
   Executor::Alarm lease_alarm_{kNever, 0};
   Executor::Alarm expiry_alarm_{kNever, 0};
-  Instant expiry_pause_;  // Its end.
+  Instant expiry_pause_;  // After a store failure, nothing expires until then.
 };
 
 using LiveWorldPtr = std::shared_ptr<LiveWorld>;

@@ -1,3 +1,4 @@
+// The interface to a database or folder in which maps outlast the process.
 #pragma once
 
 #include <string>
@@ -14,14 +15,15 @@ class MapArchive {
  public:
   virtual ~MapArchive() = default;
 
-  // Whether other servers change it too.
+  // Whether other replicas change the archive too.
   virtual bool is_shared() const = 0;
 
-  // Content hashes, by name. They are empty unless it is shared.
+  // Content hashes, by name. The hashes are empty unless the archive is shared.
   virtual absl::StatusOr<absl::btree_map<std::string, std::string>>
   ListMaps() = 0;
 
-  // With no hash, whatever has the name. The caller checks what it gets.
+  // With an empty hash, it reads the version that has the name now. The caller
+  // checks what it gets.
   virtual absl::StatusOr<std::string> ReadMap(const std::string& name,
                                               const std::string& hash) = 0;
 

@@ -95,7 +95,7 @@ absl::Status MapStore::Scan() {
     absl::erase_if(maps_, has_gone);
     absl::erase_if(damaged_, has_gone);
   }
-  ReleaseNameless();
+  ReleaseReplacedMaps();
   return absl::OkStatus();
 }
 
@@ -119,7 +119,7 @@ absl::StatusOr<MapInfo> MapStore::Put(const std::string& name,
   AIRLANE_ASSIGN_OR_RETURN(const MapInfo entry,
                            NamingBudget(EntryOf(name, file, WorkingBytes())));
   if (map == nullptr) map = UseCopy(entry.content_hash);
-  // Only loading it shows that the file is sound.
+  // Only decoding the whole file shows that it is valid.
   if (map == nullptr) {
     AIRLANE_ASSIGN_OR_RETURN(
         map, NamingBudget(
@@ -152,7 +152,7 @@ absl::StatusOr<MapInfo> MapStore::Put(const std::string& name,
   }
   observer_.Log(Severity::kInfo, absl::StrCat("stored map ", name,
                                               " hash=", entry.content_hash));
-  ReleaseNameless();
+  ReleaseReplacedMaps();
   Admit(entry, map).IgnoreError();  // With no room now, it loads when needed.
   return Find(name);
 }
@@ -183,7 +183,7 @@ absl::Status MapStore::Delete(const std::string& name) {
     maps_.erase(name);
     damaged_.erase(name);
   }
-  ReleaseNameless();
+  ReleaseReplacedMaps();
   observer_.Log(Severity::kInfo, absl::StrCat("deleted map ", name));
   return absl::OkStatus();
 }
@@ -245,7 +245,7 @@ absl::StatusOr<LoadedMap> MapStore::LoadVersion(const std::string& name,
       return Damaged(name, status.message());
     }
     AIRLANE_RETURN_IF_ERROR(status);
-    ReleaseNameless();
+    ReleaseReplacedMaps();
   }
   loaded.entry.memory_bytes = loaded.map->MemoryBytes();
   return loaded;
@@ -325,7 +325,7 @@ absl::Status MapStore::Admit(const MapInfo& entry,
   return absl::OkStatus();
 }
 
-void MapStore::ReleaseNameless() {
+void MapStore::ReleaseReplacedMaps() {
   std::vector<std::shared_ptr<const Map>> released;  // Freed after the lock.
   const std::lock_guard lock(mutex_);
   for (auto& copy : copies_) {

@@ -16,7 +16,7 @@
 
 namespace airlane {
 
-// Keeps its map in memory.
+// While it exists, its map stays in memory.
 struct LoadedMap {
   MapInfo entry;
   std::shared_ptr<const Map> map;
@@ -34,11 +34,11 @@ class MapStore {
   MapStore(std::shared_ptr<MapArchive> archive, size_t budget_bytes,
            Observer& observer = Observer::None());
 
-  // Takes in what other servers have done to a shared archive.
+  // Reads the changes that other replicas have made to a shared archive.
   absl::Status Refresh();
 
-  // Whoever holds a map of the same name keeps it. `map`, if it is given, must
-  // be what `file` decodes to.
+  // Adds or replaces a map. Worlds that use an earlier map of that name keep
+  // it. `map`, if it is given, must be what `file` decodes to.
   absl::StatusOr<MapInfo> Put(const std::string& name, absl::string_view file,
                               Interrupt interrupt,
                               std::shared_ptr<const Map> map = nullptr);
@@ -47,14 +47,15 @@ class MapStore {
   absl::StatusOr<MapInfo> Find(const std::string& name) const;
   std::vector<MapInfo> List() const;
 
-  // Those two leave these out. They can be replaced or deleted.
+  // The maps whose files are damaged, which Find() and List() leave out. They
+  // can be replaced or deleted.
   absl::btree_map<std::string, absl::Status> ListDamaged() const;
 
   // Fails with RESOURCE_EXHAUSTED if the maps in use leave it no room.
   absl::StatusOr<LoadedMap> Load(const std::string& name);
 
-  // The same for a version that may have lost its name. It comes from `file`,
-  // if that is given, and else from the archive.
+  // Loads one version of a map, even if another has since replaced it. The map
+  // comes from `file`, if that is given, and else from the archive.
   absl::StatusOr<LoadedMap> LoadVersion(const std::string& name,
                                         const std::string& hash,
                                         absl::string_view file = {});
@@ -65,7 +66,7 @@ class MapStore {
 
   size_t budget_bytes() const { return budget_bytes_; }
 
-  // What decoding or baking one map may take at its peak.
+  // The most memory that decoding or baking one map may take.
   size_t WorkingBytes() const;
 
  private:
@@ -74,7 +75,8 @@ class MapStore {
     std::shared_ptr<const std::string> file{};  // If there is no archive.
   };
 
-  // A map in memory. One that has lost its name lasts only while it is held.
+  // A map in memory. A map that was replaced or deleted lasts only while a
+  // world uses it.
   struct Copy {
     std::weak_ptr<const Map> map;
     std::shared_ptr<const Map> kept;
@@ -90,7 +92,7 @@ class MapStore {
   std::shared_ptr<const Map> UseCopy(const std::string& hash);
   absl::Status Admit(const MapInfo& entry,
                      const std::shared_ptr<const Map>& map);
-  void ReleaseNameless();
+  void ReleaseReplacedMaps();
 
   MapInfo WithMemory(MapInfo entry) const;  // Needs mutex_.
 

@@ -22,7 +22,7 @@ Registry::Registry(MapStore& maps, Observer& observer,
     return;
   }
   for (const WorldHead& head : *heads) {
-    const std::lock_guard turn(TurnOf(head.settings.id));
+    const std::lock_guard id_lock(MutexFor(head.settings.id));
     Load(head).IgnoreError();
   }
 }
@@ -31,32 +31,33 @@ Registry::~Registry() {
   for (const LiveWorldPtr& world : ListWorlds()) world->Close();
 }
 
-std::mutex& Registry::TurnOf(const std::string& id) {
-  return turns_[std::hash<std::string>()(id) % turns_.size()];
+std::mutex& Registry::MutexFor(const std::string& id) {
+  return id_mutexes_[std::hash<std::string>()(id) % id_mutexes_.size()];
 }
 
 void Registry::HandOver(const std::string& id) {
   executor_.Post([this, id] {
-    const std::lock_guard turn(TurnOf(id));
+    const std::lock_guard id_lock(MutexFor(id));
     const LiveWorldPtr world = FindWorld(id).value_or(nullptr);
     if (world == nullptr) {
       shared_store()->ReleaseEphemeral(id, 0).IgnoreError();
       return;
     }
-    world->RenewLease();  // It has a user, whether or not this succeeds.
+    world->RenewLease();  // The other replica has a user for it, even if the
+                          // move fails.
     if (!world->is_stored() && world->Store().ok()) {
       observer_.Log(Severity::kInfo,
                     absl::StrCat("moved ephemeral world ", id,
                                  " to the store, for another replica"));
       return;
     }
-    world->CatchUpSoon();  // Which tries again, if the store was away.
+    world->CatchUpSoon();  // That tries again, if the store was unreachable.
   });
 }
 
 void Registry::Reclaim(LiveWorld& world) {
   const std::string& id = world.settings().id;
-  const std::lock_guard turn(TurnOf(id));
+  const std::lock_guard id_lock(MutexFor(id));
   if (world.closed() || world.is_stored() ||
       !absl::IsAlreadyExists(shared_store()->ClaimEphemeral(id))) {
     return;
@@ -154,7 +155,8 @@ Registry::Found Registry::FetchWorld(const std::string& id,
   Found held = FindWorld(id);
   if (store_ == nullptr || !CheckName("", id).ok()) return held;
   if (held.ok() && !(*held)->is_shared()) {
-    // Only a shared store has anything to say of an ephemeral world.
+    // A term means that the caller saw the world in a shared store, which may
+    // have lost it.
     return seen.term == 0 ? held : UnlessLost(*held, seen);
   }
   if (held.ok()) {
@@ -163,22 +165,22 @@ Registry::Found Registry::FetchWorld(const std::string& id,
     if (absl::IsUnavailable(status) && (*held)->HasReached(seen)) return held;
     if (!(*held)->closed()) return status;
   }
-  // Out of turn, since it may wait for another replica.
+  // Without the id's lock, because the call may wait for another replica.
   AIRLANE_ASSIGN_OR_RETURN(const WorldHead head, store_->Find(id));
-  std::unique_lock turn(TurnOf(id));
+  std::unique_lock id_lock(MutexFor(id));
   if (FindWorld(id).ok()) {  // Another thread has loaded it.
-    turn.unlock();
+    id_lock.unlock();
     return FetchWorld(id, seen);
   }
   const Found world = Load(head);
-  turn.unlock();
+  id_lock.unlock();
   if (absl::IsNotFound(world.status())) {
-    // It may have got a new epoch just now.
+    // The world may have got a new epoch just now.
     AIRLANE_ASSIGN_OR_RETURN(const WorldHead now, store_->Find(id));
     if (now.revision.epoch != head.revision.epoch) return FetchWorld(id, seen);
   }
   AIRLANE_RETURN_IF_ERROR(world.status());
-  // It has missed the notices that came while it was loading.
+  // The world has missed the notices that came while it was loading.
   if ((*world)->is_shared()) (*world)->CatchUpSoon();
   return UnlessLost(*world, seen);
 }
@@ -266,7 +268,7 @@ size_t Registry::unloadable_worlds() const {
 }
 
 absl::StatusOr<Revision> Registry::DeleteWorld(const std::string& id) {
-  // One that cannot be loaded can still be deleted.
+  // A world that cannot be loaded can still be deleted.
   const Found held = FindWorld(id);
   const bool asks_store = held.ok()
                               ? (*held)->is_stored()
@@ -280,7 +282,7 @@ absl::StatusOr<Revision> Registry::DeleteWorld(const std::string& id) {
 }
 
 absl::Status Registry::Remove(const std::string& id, uint64_t epoch) {
-  const std::lock_guard turn(TurnOf(id));
+  const std::lock_guard id_lock(MutexFor(id));
   const LiveWorldPtr held = FindWorld(id).value_or(nullptr);
   if (held != nullptr ? held->is_stored() : store_ != nullptr) {
     AIRLANE_RETURN_IF_ERROR(store_->Delete(id, epoch));

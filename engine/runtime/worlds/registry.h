@@ -19,12 +19,14 @@
 namespace airlane {
 
 // A runtime's worlds, by id: those in memory, and those that it can fetch from
-// its store. Thread-safe. What it returns stays usable after a deletion.
+// its store. Thread-safe. A world that it returns stays usable after the world
+// is deleted.
 class Registry {
  public:
   using Found = absl::StatusOr<LiveWorldPtr>;
 
-  // All must outlive it. With a store of its own, it loads every world now.
+  // The maps, the observer and the store must outlive it. If the store is not
+  // shared with other replicas, this loads every world.
   Registry(MapStore& maps, Observer& observer, const RuntimeOptions& options,
            WorldStore* store = nullptr);
   ~Registry();
@@ -37,13 +39,15 @@ class Registry {
   // Fails with FAILED_PRECONDITION if a world uses the map.
   absl::Status CheckMapUnused(const std::string& name) const;
 
-  // If the world exists with that very epoch, the call is a retry and gets it.
+  // If the world exists with that very epoch, the call is a retry, and returns
+  // that world.
   Found CreateWorld(const WorldSettings& settings, const std::string& map_name,
                     uint64_t epoch = NewEpoch());
   Found CloneWorld(const WorldSettings& settings, const std::string& source_id,
                    uint64_t epoch = NewEpoch());
 
-  // The world gets the map's file if one is given, though no name does.
+  // If `map_file` is given, the world uses that map, but the map is not stored
+  // under any name.
   Found ImportWorld(const WorldHead& head, std::span<const Edit> edits,
                     absl::string_view map_file);
 
@@ -51,22 +55,24 @@ class Registry {
   Found FindWorld(const std::string& id) const;
   std::vector<LiveWorldPtr> ListWorlds() const;
 
-  // The world as the store has it now. While that is away, the one in memory
-  // will do if it has reached `seen`. It renews no lease.
+  // The world as the store has it now. While the store is unreachable, it
+  // returns the copy in memory, if that has reached `seen`. It renews no lease.
   Found FetchWorld(const std::string& id, const Revision& seen = {});
 
   // The same, and it renews the lease.
   Found UseWorld(const std::string& id, const Revision& seen = {});
 
-  // The same, only to be read: it keeps none in memory.
+  // As FetchWorld(), for a world that will only be read. A world that was not
+  // in memory does not stay there.
   Found PeekAtWorld(const std::string& id, const Revision& seen);
 
-  // As FetchWorld(), but one in memory that has reached both revisions is taken
-  // as it is. It never waits: `done` is called now, or later on another thread.
+  // As FetchWorld(), but it does not ask the store if the copy in memory has
+  // reached both revisions. It never waits: `done` is called now, or later on
+  // another thread.
   void WithWorld(const std::string& id, const Revision& seen,
                  const Revision& least, std::function<void(Found)> done);
 
-  // In order of id.
+  // The worlds in memory and in the store, in order of id.
   absl::StatusOr<std::vector<WorldHead>> ListAllWorlds() const;
 
   // For a world that may not be in memory. Of a replaced map that is not
@@ -80,10 +86,10 @@ class Registry {
   void HandOver(const std::string& id);
 
   // Tells the shared store again that this replica has that ephemeral world. If
-  // another world has taken the id meanwhile, it ends this one.
+  // another world has taken the id meanwhile, this world is closed.
   void Reclaim(LiveWorld& world);
 
-  // Lets go of it, and leaves the store alone.
+  // Closes the world and drops it from memory. The store keeps it.
   void Unload(LiveWorld& world);
 
   // Stored worlds that could not be loaded when that was last tried.
@@ -98,7 +104,8 @@ class Registry {
              absl::string_view map_file);
   Found Read(const WorldHead& head);
 
-  // For a world that has all that the store has.
+  // Returns the world, or DATA_LOSS if the caller has seen a revision that the
+  // store has lost. The world must have caught up with the store.
   Found UnlessLost(const LiveWorldPtr& world, const Revision& seen) const;
   Found Load(const WorldHead& head);
   absl::Status CheckRoom() const;  // Needs mutex_.
@@ -110,14 +117,14 @@ class Registry {
   }
 
   // Orders the creations, loads and deletions of one id. Taken before mutex_.
-  std::mutex& TurnOf(const std::string& id);
+  std::mutex& MutexFor(const std::string& id);
 
   MapStore& maps_;
   Observer& observer_;
   const size_t max_worlds_;
   WorldStore* const store_;
 
-  std::array<std::mutex, 64> turns_;
+  std::array<std::mutex, 64> id_mutexes_;
   std::atomic<int> lookups_ = 0;
 
   mutable std::mutex mutex_;

@@ -81,7 +81,7 @@ Registry::Found Registry::Add(const WorldSettings& settings, const MapInfo& map,
 Registry::Found Registry::Make(const WorldSettings& settings,
                                const MapInfo& map, const Snapshot& origin,
                                uint64_t epoch, absl::string_view map_file) {
-  const std::lock_guard turn(TurnOf(settings.id));
+  const std::lock_guard id_lock(MutexFor(settings.id));
   {
     const std::lock_guard lock(mutex_);
     if (worlds_.contains(settings.id)) return Taken(settings.id);

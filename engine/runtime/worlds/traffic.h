@@ -1,4 +1,5 @@
-// What a world's clients are doing, kept for those who watch it.
+// What a world's clients are doing, for the viewer: tracked paths, search
+// latencies and tick times.
 #pragma once
 
 #include <array>
@@ -48,7 +49,8 @@ class WorldTraffic {
     std::chrono::nanoseconds tick_time{0};
   };
 
-  // Its flights count for as long as the caller keeps it.
+  // Read() includes the board's flights for as long as the caller keeps the
+  // board.
   std::shared_ptr<FlightBoard> OpenBoard();
 
   void RecordSearch(std::chrono::nanoseconds latency);

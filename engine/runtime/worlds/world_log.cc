@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::chrono::seconds kAfterFailedCheckpoint(30);
 
-// Catching up finds that the world has gone, and lets go of it.
+// ABORTED makes the world catch up, which finds that it was deleted, and
+// unloads it.
 absl::Status AsJournalStatus(const absl::Status& status) {
   return absl::IsNotFound(status) ? absl::AbortedError("") : status;
 }
@@ -24,7 +25,8 @@ Tally TallyOf(const Snapshot& snapshot) {
           contents.zones.size()};
 }
 
-// Only a shared store can go back under a running server.
+// Only a shared store can lose updates while a server runs, so only it needs
+// terms.
 uint64_t WorldLog::NewTerm() const {
   return store_.shared() == nullptr ? 0 : NewEpoch();
 }
@@ -44,15 +46,16 @@ void WorldLog::AddTerms(const Terms& terms) {
 
 absl::Status WorldLog::Write(std::span<const Edit> edits,
                              const Receipts& receipts, const Snapshot& after) {
-  if (place_ == Place::kNone) return absl::OkStatus();
-  if (place_ == Place::kOffered) return absl::AbortedError("");
+  if (storage_ == Storage::kNone) return absl::OkStatus();
+  if (storage_ == Storage::kUncertain) return absl::AbortedError("");
   const Instant began = Instant::clock::now();
   const LogEntry entry{RevisionAt(after.revision() - 1), own_term_, edits,
                        receipts, TallyOf(after)};
   const absl::StatusOr<AppendOutcome> outcome = store_.Append(id(), entry);
   observer_.RecordStoreWrite(outcome.status(), Instant::clock::now() - began);
   if (!outcome.ok()) {
-    // Some Redis may have that record, so the next must not pass for it.
+    // A Redis node may have stored the record anyway. A new term keeps the next
+    // record from being mistaken for it.
     own_term_ = NewTerm();
     return AsJournalStatus(outcome.status());
   }
@@ -64,8 +67,8 @@ absl::Status WorldLog::Write(std::span<const Edit> edits,
 
 absl::Status WorldLog::Refuse(const EditBatch& batch, const absl::Status& why,
                               uint64_t revision) {
-  if (place_ == Place::kNone) return absl::OkStatus();
-  if (place_ == Place::kOffered) return absl::AbortedError("");
+  if (storage_ == Storage::kNone) return absl::OkStatus();
+  if (storage_ == Storage::kUncertain) return absl::AbortedError("");
   return AsJournalStatus(store_.Refuse(id(), RevisionAt(revision), batch, why));
 }
 
@@ -75,7 +78,7 @@ absl::Status WorldLog::Create(World& world, absl::string_view map_file) {
   WorldHead head = head_;
   head.revision = {epoch(), checkpoint.revision, own_term_};
   head.tally = TallyOf(*snapshot);
-  place_ = Place::kOffered;
+  storage_ = Storage::kUncertain;
   absl::Status status = store_.Create(head, checkpoint, map_file);
   if (absl::IsFailedPrecondition(status)) {
     // Only memory has that version of the map now.
@@ -86,13 +89,13 @@ absl::Status WorldLog::Create(World& world, absl::string_view map_file) {
   // A store that is only full can still tell that it has not taken the world.
   if (!absl::IsUnavailable(status) ||
       absl::IsNotFound(store_.Find(id()).status())) {
-    place_ = status.ok() ? Place::kStored : Place::kNone;
+    storage_ = status.ok() ? Storage::kStored : Storage::kNone;
   }
   return status;
 }
 
 absl::Status WorldLog::Restore(World& world) {
-  place_ = Place::kStored;
+  storage_ = Storage::kStored;
   terms_.clear();  // No other thread has the world yet.
   AIRLANE_ASSIGN_OR_RETURN(const StoredHistory stored,
                            store_.Read(id(), epoch(), std::nullopt));
@@ -100,17 +103,18 @@ absl::Status WorldLog::Restore(World& world) {
 }
 
 absl::StatusOr<bool> WorldLog::CatchUp(World& world) {
-  if (place_ == Place::kOffered) {
+  if (storage_ == Storage::kUncertain) {
     absl::Status status = Create(world);
-    if (place_ == Place::kOffered) return status;
+    if (storage_ == Storage::kUncertain) return status;
   }
-  if (place_ == Place::kNone) return false;
+  if (storage_ == Storage::kNone) return false;
   const Revision latest = RevisionAt(world.snapshot()->revision());
   const absl::StatusOr<StoredHistory> stored =
       store_.Read(id(), epoch(), latest);
   if (absl::IsNotFound(stored.status())) return WhyMissing();
   if (absl::IsOutOfRange(stored.status()) && is_shared()) {
-    // Its numbers would be given out again, so it must become another world.
+    // The lost revision numbers would be given out again, so the world needs a
+    // new epoch.
     absl::Status changed = store_.shared()->ChangeEpoch(id(), epoch());
     if (absl::IsUnavailable(changed)) return changed;
     observer_.Log(Severity::kError,

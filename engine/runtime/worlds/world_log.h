@@ -13,23 +13,24 @@ namespace airlane {
 
 Tally TallyOf(const Snapshot& snapshot);
 
-// One world's place in a store. Until Create() or Restore() it has none, and
-// lets every update pass. As a journal it fails with ABORTED if the world must
-// catch up first.
+// Writes one world's updates to a store, and reads back those of other
+// replicas. Until Create() or Restore(), the world is not in the store, and
+// every update is accepted. A write fails with ABORTED if the world must catch
+// up first.
 //
-// It is thread-safe, but those two, CatchUp() and the world's updates must take
-// turns.
+// It is thread-safe, but Create(), Restore(), CatchUp() and the world's updates
+// must not overlap.
 class WorldLog final : public Journal {
  public:
-  // Of `head`, it takes all but the tally and the revision's number. The store
+  // It uses all of `head` but the tally and the revision's number. The store
   // and the observer must outlast its calls.
   WorldLog(WorldStore& store, WorldHead head, Observer& observer)
       : store_(store), head_(std::move(head)), observer_(observer) {}
 
-  bool is_stored() const { return place_ != Place::kNone; }
+  bool is_stored() const { return storage_ != Storage::kNone; }
   bool is_shared() const { return is_stored() && store_.shared() != nullptr; }
 
-  // For a number that the world has reached.
+  // The full revision for a number that the world has reached.
   Revision RevisionAt(uint64_t number) const;
 
   absl::Status Write(std::span<const Edit> edits, const Receipts& receipts,
@@ -37,23 +38,24 @@ class WorldLog final : public Journal {
   absl::Status Refuse(const EditBatch& batch, const absl::Status& why,
                       uint64_t revision) override;
 
-  // Puts the world in the store. After UNAVAILABLE it may be there, so it takes
-  // no update until CatchUp() has settled that.
+  // Puts the world in the store. After UNAVAILABLE the store may or may not
+  // have it, so the world takes no update until CatchUp() has found out.
   absl::Status Create(World& world, absl::string_view map_file = {});
 
-  // Gives a new world all that the store has.
+  // Replays the stored checkpoint and log into a new world.
   absl::Status Restore(World& world);
 
-  // Returns whether there was anything new. NOT_FOUND means that the world is
-  // no more, and OUT_OF_RANGE that the store has lost some of its updates.
+  // Returns whether there was anything new. NOT_FOUND means that the world has
+  // been deleted, and OUT_OF_RANGE that the store has lost some of its updates.
   absl::StatusOr<bool> CatchUp(World& world);
 
-  // Whoever gets true must call Compact().
+  // Returns true to one caller when a checkpoint is due. That caller must call
+  // Compact().
   bool ClaimCheckpoint();
   void Compact(World& world);
 
  private:
-  enum class Place : uint8_t { kNone, kOffered, kStored };
+  enum class Storage : uint8_t { kNone, kUncertain, kStored };
 
   const std::string& id() const { return head_.settings.id; }
   uint64_t epoch() const { return head_.revision.epoch; }
@@ -67,7 +69,7 @@ class WorldLog final : public Journal {
   WorldStore& store_;
   const WorldHead head_;
   Observer& observer_;
-  std::atomic<Place> place_ = Place::kNone;
+  std::atomic<Storage> storage_ = Storage::kNone;
   uint64_t own_term_ = NewTerm();
   std::atomic<bool> checkpoint_is_due_ = false;
   std::atomic<Instant> next_checkpoint_ = Instant();  // kNever during one.

@@ -1,5 +1,6 @@
-// Where worlds outlast a server. A store holds each as a checkpoint and a log
-// of the changes since. docs/storage.md gives the formats.
+// The interface to a database in which worlds outlast the process. A store
+// holds each as a checkpoint and a log of the changes since. docs/storage.md
+// gives the formats.
 #pragma once
 
 #include <chrono>
@@ -23,14 +24,14 @@ struct WorldSettings {
   std::chrono::nanoseconds lease{0};  // Zero is for ever.
 };
 
-// How many of each a world has.
+// How many obstacles, bodies and zones a world has.
 struct Tally {
   uint64_t obstacles = 0;
   uint64_t bodies = 0;
   uint64_t zones = 0;
 };
 
-// All that can be told of a world without loading it.
+// What the store knows about a world without loading it.
 struct WorldHead {
   WorldSettings settings;
   std::string map_name;
@@ -56,7 +57,7 @@ struct LogEntry {
   uint64_t term = 0;
   std::span<const Edit> edits;
   const Receipts& receipts;
-  Tally tally;  // After it.
+  Tally tally;  // After the update.
 
   uint64_t number() const { return before.number + 1; }
   uint64_t key() const {
@@ -68,16 +69,19 @@ struct LogEntry {
 };
 
 struct AppendOutcome {
-  absl::Status earlier_refusal{};  // If there was one, nothing is appended.
+  absl::Status earlier_refusal{};  // Set if the batch was refused before.
+                                   // Nothing is then appended.
   bool checkpoint_is_due = false;
 };
 
-// Each term, by the number of the revision that it starts with.
+// A term is a random id for a run of revisions that one replica wrote. This
+// maps the first revision of each run to its term.
 using Terms = absl::btree_map<uint64_t, uint64_t>;
 
 struct StoredHistory {
   History history;
-  Terms terms{};  // Those that start in it. Only a shared store has any.
+  Terms terms{};  // The terms that start in `history`. Only a shared store has
+                  // any.
 };
 
 // A log is due for a checkpoint once it is larger than this, and than the last
@@ -124,17 +128,19 @@ class WorldStore {
                                              std::optional<Revision> after) = 0;
 };
 
-// One that replicas share. It keeps their leases, since each sees only some of
-// a world's use. Its Find() also asks other replicas for their ephemeral
-// worlds, and waits for one to be handed over.
+// A store that replicas share. It also keeps the leases, since each replica
+// sees only some of a world's use. Its Find() also asks other replicas for
+// their ephemeral worlds, and waits for one to be handed over.
 class SharedWorldStore : public WorldStore {
  public:
-  // A world has got to that revision. Its epoch is 0 if it has gone.
+  // Says that a world has reached a revision. The epoch is 0 if the world was
+  // deleted.
   struct Notice {
     std::string id;
     Revision revision;
 
-    // Instead: another replica asks for this replica's ephemeral world.
+    // If this is set, the notice means instead that another replica asks for
+    // this replica's ephemeral world.
     bool asks_for_handover = false;
   };
 
@@ -160,7 +166,7 @@ class SharedWorldStore : public WorldStore {
   // failure is one that waiting will not mend.
   virtual absl::Status Connect() = 0;
 
-  // For one thread, which must keep calling it: after an outage, the other
+  // One thread must keep calling this: after an outage, the other
   // calls fail at once until this succeeds.
   virtual absl::StatusOr<News> AwaitNotices(
       std::chrono::milliseconds patience) = 0;
@@ -170,10 +176,10 @@ class SharedWorldStore : public WorldStore {
   virtual absl::StatusOr<LeaseReport> ReportUse(
       const std::vector<std::string>& ids) = 0;
 
-  // For a replica that has stopped serving.
+  // Tells the other replicas that this one has stopped serving.
   virtual absl::Status Leave() = 0;
 
-  // Say which ephemeral worlds this replica has. The first fails with
+  // These record which ephemeral worlds this replica has. The first fails with
   // ALREADY_EXISTS if the store or another replica has that id.
   virtual absl::Status ClaimEphemeral(const std::string& id) = 0;
   virtual absl::Status ReleaseEphemeral(const std::string& id,
@@ -183,7 +189,7 @@ class SharedWorldStore : public WorldStore {
   // data or with its replica. Only the last 100,000 are known.
   virtual absl::StatusOr<bool> WasDeleted(uint64_t epoch) = 0;
 
-  // For a world of which the store has lost revisions.
+  // Gives a new epoch to a world of which the store has lost revisions.
   virtual absl::Status ChangeEpoch(const std::string& id, uint64_t epoch) = 0;
 };
 
