@@ -61,7 +61,7 @@ airlane_tests(service_tests
           runtime/backends_test.cc support/level_files.cc
   USES airlane_bridge airlane_grpc_proto airlane_import airlane_live_server airlane_load
        airlane_recast_peer nlohmann_json::nlohmann_json)
-add_dependencies(service_tests airlane airlane-demo airlane-game-loop airlane-server)
+add_dependencies(service_tests airlane airlane-demo airlane-game-loop airlane-server airlane-tutorial)
 
 # The browser draws in software, on every core that it can get.
 if(AIRLANE_VIEWER AND NPM)

@@ -16,3 +16,6 @@ target_link_libraries(embedded PRIVATE airlane::engine)
 
 add_executable(game-loop game_loop.cc)
 target_link_libraries(game-loop PRIVATE airlane::client)
+
+add_executable(tutorial tutorial.cc)
+target_link_libraries(tutorial PRIVATE airlane::client)
