@@ -19,8 +19,15 @@ airlane_library(airlane_import
   USES airlane_readers absl::node_hash_map assimp::assimp meshoptimizer::meshoptimizer
        nlohmann_json::nlohmann_json PkgConfig::draco PkgConfig::toml PNG::PNG pugixml::pugixml)
 
-airlane_library(airlane_load SOURCES load/*.cc
-  USES airlane::client)
+# Chart.js (Debian's libjs-chart.js) is embedded in the load report, so that the report works offline.
+find_file(CHART_JS chart.min.js PATH_SUFFIXES share/javascript/chart.js REQUIRED)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${CHART_JS})
+file(READ ${CHART_JS} chart_js)
+configure_file(load/page_template.cc.in page_template.cc @ONLY)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_template.cc
+  PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+airlane_library(airlane_load SOURCES load/*.cc USES airlane::client nlohmann_json::nlohmann_json)
+target_sources(airlane_load PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_template.cc)
 
 airlane_library(airlane_inspect SOURCES inspect/*.cc
   USES airlane_readers nlohmann_json::nlohmann_json)

@@ -1,41 +1,60 @@
 #include "client/load/html_page.h"
 
+#include <nlohmann/json.hpp>
+
 #include "absl/strings/str_cat.h"
-#include "absl/strings/substitute.h"
+#include "absl/strings/str_replace.h"
 
 namespace airlane {
 namespace {
 
-constexpr absl::string_view kPage = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy"
-      content="default-src 'none'; style-src 'unsafe-inline'">
-<title>$0</title>
-<style>
-:root { color-scheme: light dark; font: 15px/1.4 system-ui, sans-serif }
-body { max-width: 1200px; margin: 2em auto; padding: 0 1em }
-main { display: grid; gap: 1em 3em;
-       grid-template-columns: repeat(auto-fit, minmax(min(28em, 100%), 1fr)) }
-h2 { font-size: 1.1em; border-bottom: 1px solid #8884 }
-th { text-align: left; font-weight: normal; opacity: .7; padding-right: 2em }
-td { overflow-wrap: anywhere }
-</style>
-<h1>$0</h1>
-<main>
-$1</main>
-</html>
-)";
+// The page's script draws each canvas from the JSON in its attribute. Keeping
+// the data out of the script means that no text can end the script or join it.
+std::string Canvas(size_t height, const nlohmann::json& chart) {
+  const std::string json =
+      chart.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return absl::StrCat(R"(<figure style="height: )", height,
+                      R"(px"><canvas role="img" data-chart=")",
+                      EscapeHtml(json), R"("></canvas></figure>)");
+}
 
 }  // namespace
+
+std::string EscapeHtml(absl::string_view text) {
+  return absl::StrReplaceAll(text, {{"&", "&amp;"},
+                                    {"<", "&lt;"},
+                                    {">", "&gt;"},
+                                    {"\"", "&quot;"},
+                                    {"'", "&#39;"}});
+}
+
+std::string LineChart(const std::vector<Series>& lines,
+                      absl::string_view x_label, absl::string_view y_label) {
+  nlohmann::json chart = {{"xLabel", std::string(x_label)},
+                          {"yLabel", std::string(y_label)}};
+  for (const Series& line : lines) {
+    chart["lines"].push_back({{"label", line.name}, {"data", line.points}});
+  }
+  return Canvas(280, chart);
+}
+
+std::string BarChart(const std::vector<ChartBar>& bars) {
+  nlohmann::json chart = nlohmann::json::object();
+  for (const ChartBar& bar : bars) {
+    chart["labels"].push_back(bar.label);
+    chart["values"].push_back(bar.value);
+    chart["captions"].push_back(bar.caption);
+  }
+  return Canvas(24 * bars.size() + 4, chart);
+}
 
 std::string HtmlSection(absl::string_view title, absl::string_view body) {
   return absl::StrCat("<section><h2>", title, "</h2>", body, "</section>\n");
 }
 
 std::string HtmlPage(absl::string_view title, absl::string_view sections) {
-  return absl::Substitute(kPage, title, sections);
+  return absl::StrReplaceAll(
+      PageTemplate(), {{"{{title}}", title}, {"{{sections}}", sections}});
 }
 
 }  // namespace airlane

@@ -6,7 +6,6 @@
 #include "absl/strings/str_format.h"
 #include "client/load/html_page.h"
 #include "client/load/ramp.h"
-#include "client/load/svg_chart.h"
 
 namespace airlane {
 namespace {

@@ -1,3 +1,4 @@
+// The page that `airlane load --report` writes.
 #pragma once
 
 #include <string>
@@ -8,10 +9,11 @@
 
 namespace airlane {
 
-// Pairs of a label and any text.
+// The rows of a table: each is a label and its text, which need not be escaped.
 using Facts = std::vector<std::pair<std::string, std::string>>;
 
-// One page with no script, which loads nothing. `setup` says what was tested.
+// Returns one HTML page that makes no network requests. `setup` describes what
+// was tested.
 std::string HtmlReport(const LoadReport& report, const Facts& setup);
 
 }  // namespace airlane

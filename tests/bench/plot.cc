@@ -3,14 +3,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/load/html_page.h"
-#include "client/load/svg_chart.h"
 
 namespace airlane {
 namespace {
 
 using Run = benchmark::BenchmarkReporter::Run;
 
-std::string PeersOn(const Run& run) {
+std::string PeerComparison(const Run& run) {
   std::vector<ChartBar> bars;
   for (const auto& [key, label] :
        {std::pair<std::string, const char*>("boxes", "Airlane"),
@@ -40,7 +39,7 @@ void PlottingReporter::ReportRuns(const std::vector<Run>& runs) {
 std::string PlottingReporter::Page() const {
   std::string sections;
   for (const Run& run : runs_) {
-    if (run.counters.contains("boxes_us")) sections += PeersOn(run);
+    if (run.counters.contains("boxes_us")) sections += PeerComparison(run);
   }
   for (const auto& [key, title] :
        {std::pair("search_us", "A search, in µs"),

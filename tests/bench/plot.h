@@ -1,3 +1,4 @@
+// The benchmark's page of charts, for --plot.
 #pragma once
 
 #include <benchmark/benchmark.h>

@@ -1,5 +1,6 @@
 #include "client/load/load_report.h"
 
+#include "client/load/html_page.h"
 #include "client/load/html_report.h"
 #include "client/load/ramp.h"
 #include "tests/support/matchers.h"
@@ -54,14 +55,41 @@ TEST(Ramp, FindsTheRateAtWhichLatencyOrRefusalsBegin) {
 TEST(HtmlReport, KeepsNamesAsTextAndLoadsNothing) {
   LoadReport report{.seconds = 1};
   report.RecordPath(Seconds(0.6), Millis(3), kFoundPath);
-  const std::string page =
-      HtmlReport(report, {{"queries", "<script>alert('&')</script>"}});
+  const std::string page = HtmlReport(
+      report, {{"queries", "<script>alert('&')</script>"}, {"a", "{{title}}"}});
   EXPECT_THAT(page, HasSubstr("&lt;script&gt;alert(&#39;&amp;&#39;)"));
+  EXPECT_THAT(page, HasSubstr("<td>{{title}}"));
   EXPECT_THAT(page, HasSubstr("32 to 63"));
-  for (const char* unwanted : {"<script", "src=", "href=", "url(", "nan"}) {
+  EXPECT_THAT(page, HasSubstr(R"(content="default-src 'none'; )"
+                              R"(style-src 'unsafe-inline'; )"
+                              R"(script-src 'unsafe-inline'")"));
+  for (const char* unwanted : {"<script>alert", " src=", " href=", "url("}) {
     EXPECT_THAT(page, Not(HasSubstr(unwanted)));
   }
-  EXPECT_THAT(HtmlReport(LoadReport{.seconds = 1}, {}), Not(HasSubstr("nan")));
+}
+
+TEST(HtmlReport, EmbedsChartJsWithItsLicence) {
+  const std::string page = HtmlPage("", "");
+  EXPECT_THAT(page, HasSubstr("Chart.js Contributors"));
+  EXPECT_THAT(page, HasSubstr("Released under the MIT License"));
+}
+
+TEST(HtmlReport, HasOnlyRealNumbersWhenNothingWasAnswered) {
+  const std::string page = HtmlReport(LoadReport{.seconds = 1}, {});
+  const std::string sections = page.substr(0, page.find("</main>"));
+  EXPECT_THAT(sections, HasSubstr("<canvas"));
+  EXPECT_THAT(sections, Not(HasSubstr("nan")));
+  EXPECT_THAT(sections, Not(HasSubstr("null")));  // How JSON writes a NaN.
+}
+
+TEST(HtmlReport, KeepsChartLabelsAsText) {
+  const std::string label = "\"></script>\xff";
+  for (const std::string& chart :
+       {BarChart({{label, 1, label}}), LineChart({{label}}, label, label)}) {
+    EXPECT_THAT(chart, HasSubstr("\\&quot;&gt;&lt;/script&gt;\uFFFD"));
+    EXPECT_THAT(chart, Not(HasSubstr("</script>")));
+    EXPECT_THAT(chart, Not(HasSubstr("\xff")));
+  }
 }
 
 }  // namespace
