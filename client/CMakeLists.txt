@@ -1,21 +1,18 @@
-# The readers that are all our own, apart so that they can be fuzzed.
+# The file readers that we wrote ourselves. They are a separate library so that they can be fuzzed.
 airlane_library(airlane_readers
   SOURCES import/frame.cc import/glb.cc import/obj_file.cc import/ply_file.cc import/query_file.cc
-          import/stl_file.cc import/table_cells.cc import/text_rows.cc import/triangulate.cc
-          import/voxel_file.cc
+          import/stl_file.cc import/text_rows.cc import/triangulate.cc import/voxel_file.cc
   USES airlane::engine nlohmann_json::nlohmann_json)
 
 if(AIRLANE_ENGINE_ONLY)
   return()
 endif()
 
-# assimp stays on this side: a bad mesh must never be able to crash the server.
+# Only the client links assimp, so that a bad mesh can never crash the server.
 airlane_library(airlane_import
   SOURCES import/assimp_model.cc import/collada_file.cc import/collision.cc import/fbx_file.cc
-          import/fbx_objects.cc import/gltf_collider.cc import/gltf_data.cc import/gltf_file.cc
-          import/gltf_mesh.cc import/heightmap_file.cc import/level_builder.cc import/level_file.cc
-          import/model_file.cc import/name_filter.cc import/scene_file.cc import/shape_file.cc
-          import/toml_table.cc
+          import/gltf_*.cc import/heightmap_file.cc import/level_*.cc import/model_file.cc
+          import/name_filter.cc import/scene_file.cc import/shape_file.cc
   USES airlane_readers absl::node_hash_map assimp::assimp meshoptimizer::meshoptimizer
        nlohmann_json::nlohmann_json PkgConfig::draco PkgConfig::toml PNG::PNG pugixml::pugixml)
 
@@ -29,8 +26,7 @@ set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/page_template.cc
 airlane_library(airlane_load SOURCES load/*.cc USES airlane::client nlohmann_json::nlohmann_json)
 target_sources(airlane_load PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_template.cc)
 
-airlane_library(airlane_inspect SOURCES inspect/*.cc
-  USES airlane_readers nlohmann_json::nlohmann_json)
+airlane_library(airlane_inspect SOURCES inspect/*.cc USES airlane_readers)
 
 add_subdirectory(bridge)
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <nlohmann/json.hpp>
-#include <optional>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -17,33 +16,6 @@ constexpr std::array kVoxelSizes = {0.5, 1.0, 2.0};
 
 // So that the craft stops if the page goes while a key is down.
 constexpr std::chrono::milliseconds kSteeringHolds(600);
-
-struct Order {
-  std::optional<Vec3> steering{};
-  std::optional<double> voxel_size{};
-  bool new_city = false;
-};
-
-absl::StatusOr<Order> ReadOrder(const std::string& text) try {
-  const auto json = nlohmann::json::parse(text);
-  Order order{.new_city = json.value("new_city", false)};
-  if (json.contains("steer")) {
-    const auto [x, y, z] = json["steer"].get<std::array<double, 3>>();
-    const Vec3 wish = glm::clamp(Vec3(x, y, z), -1.0, 1.0);
-    order.steering = wish / std::max(1.0, glm::length(wish));
-  }
-  if (json.contains("voxel_size")) {
-    order.voxel_size = json["voxel_size"].get<double>();
-    if (std::count(kVoxelSizes.begin(), kVoxelSizes.end(), order.voxel_size) ==
-        0) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "voxel_size must be one of ", absl::StrJoin(kVoxelSizes, ", ")));
-    }
-  }
-  return order;
-} catch (const nlohmann::json::exception& error) {
-  return absl::InvalidArgumentError(error.what());
-}
 
 }  // namespace
 
@@ -93,14 +65,22 @@ Hunt::Score HuntHost::score() const {
   return hunt_ == nullptr ? Hunt::Score() : hunt_->score();
 }
 
-absl::StatusOr<std::string> HuntHost::Answer(const std::string& json) {
-  AIRLANE_ASSIGN_OR_RETURN(const Order order, ReadOrder(json));
-  if (order.voxel_size) {
-    AIRLANE_RETURN_IF_ERROR(Rebuild(order.new_city, *order.voxel_size));
+absl::StatusOr<std::string> HuntHost::Answer(const std::string& json) try {
+  const auto command = nlohmann::json::parse(json);
+  const bool new_city = command.value("new_city", false);
+  const auto [x, y, z] = command.value("steer", std::array<double, 3>{});
+  if (command.contains("voxel_size")) {
+    const double voxel_size = command["voxel_size"];
+    if (std::ranges::count(kVoxelSizes, voxel_size) == 0) {
+      return absl::InvalidArgumentError(absl::StrCat(
+          "voxel_size must be one of ", absl::StrJoin(kVoxelSizes, ", ")));
+    }
+    AIRLANE_RETURN_IF_ERROR(Rebuild(new_city, voxel_size));
   }
-  if (order.steering) {
+  if (command.contains("steer")) {
+    const Vec3 direction = glm::clamp(Vec3(x, y, z), -1.0, 1.0);
     const std::lock_guard lock(mutex_);
-    steering_ = *order.steering;
+    steering_ = direction / std::max(1.0, glm::length(direction));
     steered_ = std::chrono::steady_clock::now();
   }
   const Hunt::Score now = score();
@@ -110,6 +90,8 @@ absl::StatusOr<std::string> HuntHost::Answer(const std::string& json) {
                         {"chasing", now.chasing},
                         {"voxel_sizes", kVoxelSizes}}
       .dump();
+} catch (const nlohmann::json::exception& error) {
+  return absl::InvalidArgumentError(error.what());
 }
 
 }  // namespace airlane

@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/examples/city.h"
+#include "client/load/fly_along.h"
 #include "client/load/latency_histogram.h"
 #include "engine/bake/map.h"
 #include "engine/base/status_macros.h"
@@ -29,18 +30,6 @@ struct Npc {
   Vec3 position;
   Vec3 goal;
   std::vector<Vec3> ahead{};  // The next waypoint is last.
-
-  void Fly() {
-    for (double left = kMetresPerTick; !ahead.empty(); ahead.pop_back()) {
-      const double distance = glm::distance(position, ahead.back());
-      if (distance > left) {
-        position += (ahead.back() - position) * (left / distance);
-        return;
-      }
-      position = ahead.back();
-      left -= distance;
-    }
-  }
 };
 
 class Game {
@@ -139,7 +128,7 @@ class Game {
 
   void FlyNpcs() {
     for (Npc& npc : npcs_) {
-      npc.Fly();
+      FlyAlong(npc.ahead, kMetresPerTick, npc.position);
       if (npc.position != npc.goal) continue;
       ++arrivals_;
       npc.goal = city_.RandomCrossing(random_);

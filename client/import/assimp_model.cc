@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/Importer.hpp>
+#include <assimp/NullLogger.hpp>
 #include <cmath>
 #include <glm/matrix.hpp>
 #include <utility>
@@ -30,23 +31,11 @@ namespace {
 constexpr double kFloatError = 2.0 / (1 << 24);
 
 // assimp goes on without geometry that it cannot read, and tells only its log.
-class LossLog final : public Assimp::Logger {
+class LossLog final : public Assimp::NullLogger {
  public:
   explicit LossLog(std::string& first_loss) : first_loss_(first_loss) {}
 
-  bool attachStream(Assimp::LogStream* /*stream*/,
-                    unsigned /*severity*/) override {
-    return false;
-  }
-  bool detachStream(Assimp::LogStream* /*stream*/,
-                    unsigned /*severity*/) override {
-    return false;
-  }
-
  private:
-  void OnDebug(const char* /*message*/) override {}
-  void OnVerboseDebug(const char* /*message*/) override {}
-  void OnInfo(const char* /*message*/) override {}
   void OnWarn(const char* message) override {
     Note(message, {"dropped", "Unable to find geometry", "instanced node",
                    "unrecognized geometry"});
@@ -198,9 +187,8 @@ class SceneWalk {
         mesh.mMaterialIndex < scene_.mNumMaterials
             ? scene_.mMaterials[mesh.mMaterialIndex]->GetName().C_Str()
             : "";
-    return Surface{
-        std::make_shared<const std::vector<Triangle>>(std::move(triangles)),
-        material == kNoMaterial ? "" : material, mesh.mName.C_Str()};
+    return Surface{ShareTriangles(std::move(triangles)),
+                   material == kNoMaterial ? "" : material, mesh.mName.C_Str()};
   }
 
   absl::Status PoseSkin(const Skinned& skinned) {
@@ -231,14 +219,13 @@ class SceneWalk {
   }
 
   bool HasWeightedShape(const aiMesh& mesh) const {
-    return std::ranges::any_of(
-        std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes),
-        [&](const aiAnimMesh* shape) {
-          return std::ranges::any_of(
-              weighted_shapes_, [&](const std::string& name) {
-                return absl::StartsWith(shape->mName.C_Str(), name);
-              });
-        });
+    for (const aiAnimMesh* shape :
+         std::span(mesh.mAnimMeshes, mesh.mNumAnimMeshes)) {
+      for (const std::string& name : weighted_shapes_) {
+        if (absl::StartsWith(shape->mName.C_Str(), name)) return true;
+      }
+    }
+    return false;
   }
 
   NodeNote NoteOn(const aiNode& node) const {
@@ -253,7 +240,7 @@ class SceneWalk {
   }
 
   absl::Status Visit(const aiNode& node, Above here) {
-    NodeNote note = NoteOn(node);
+    const NodeNote note = NoteOn(node);
     // From 5.4 on, assimp puts an FBX's axes and unit into the root. The frame
     // has them already.
     const Transform local = is_fbx_ && node.mParent == nullptr
@@ -271,12 +258,9 @@ class SceneWalk {
     // assimp makes nodes of its own, for the root and for an FBX's pivots.
     if (!is_own_root && !absl::StrContains(note.name, "$AssimpFbx$")) {
       if (++here.depth > limits::kNesting) return NestedTooDeep();
-      here.node = std::make_shared<const ModelNode>(
-          ModelNode{std::move(note.name), std::move(note.layer), here.node});
+      here.node = MakeModelNode({note.name, note.layer, here.node});
     }
-    if (node.mNumMeshes > 0) {
-      AIRLANE_RETURN_IF_ERROR(AddObject(node, here));
-    }
+    if (node.mNumMeshes > 0) AIRLANE_RETURN_IF_ERROR(AddObject(node, here));
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
       AIRLANE_RETURN_IF_ERROR(Visit(*child, here));
     }
@@ -286,9 +270,8 @@ class SceneWalk {
   static void FollowInheritance(const aiNode& node, const glm::dmat3& local,
                                 Above& here) {
     const absl::string_view name = node.mName.C_Str();
-    if (absl::StrContains(name, "$AssimpFbx$_Geometric")) {
-      return;  // Not inherited.
-    }
+    // Children do not inherit a geometric transform.
+    if (absl::StrContains(name, "$AssimpFbx$_Geometric")) return;
     here.since *= local;
     if (absl::StrContains(name, "$AssimpFbx$")) return;
     if (!InheritsPlainly(node, here.parent, here.parent_local, here.since)) {
@@ -303,9 +286,7 @@ class SceneWalk {
   absl::Status AddObject(const aiNode& node, const Above& here) {
     if (model_.objects.size() == limits::kLevelObjects) return TooManyNodes();
     ModelObject object{
-        here.node != nullptr ? here.node : std::make_shared<const ModelNode>(),
-        {},
-        here.transform};
+        here.node != nullptr ? here.node : MakeModelNode(), {}, here.transform};
     double radius = 0;
     for (const unsigned mesh : std::span(node.mMeshes, node.mNumMeshes)) {
       if (mesh >= surfaces_.size()) {

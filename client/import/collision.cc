@@ -1,14 +1,15 @@
 #include "client/import/collision.h"
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <utility>
 
-#include "absl/algorithm/container.h"
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "engine/base/invariant.h"
 
 namespace airlane {
 namespace {
@@ -16,8 +17,8 @@ namespace {
 using Use = Verdict::Use;
 
 struct Proxy {
-  std::vector<std::string>
-      targets;  // What the object that it stands for may be called.
+  // Possible names of the object that the proxy stands for.
+  std::vector<std::string> targets;
   Use use;
   bool is_drawn = false;
 };
@@ -133,6 +134,7 @@ class DrawnObjects {
   explicit DrawnObjects(std::span<Verdict> verdicts) {
     for (size_t first = 0; first < verdicts.size();) {
       const ModelObject& object = *verdicts[first].object;
+      AIRLANE_ASSERT(!object.surfaces.empty());
       if (!ProxyOf(object)) {
         by_name_[object.node->name].push_back(
             {verdicts.subspan(first, object.surfaces.size()),
@@ -173,9 +175,8 @@ void PairProxies(std::span<Verdict> verdicts, bool replace) {
     if (!proxy || proxy->targets.empty() || verdict.use == Use::kNone) continue;
     const std::span<Verdict> surfaces =
         drawn.BehindProxy(*proxy, BoundsOf(*verdict.object));
-    if (!surfaces.empty() && absl::c_all_of(surfaces, [](const Verdict& each) {
-          return each.is_excluded;
-        })) {
+    if (!surfaces.empty() &&
+        std::ranges::all_of(surfaces, &Verdict::is_excluded)) {
       verdict.use = Use::kNone;
       verdict.reason = absl::StrCat("its object is ", surfaces.front().reason);
     }
@@ -250,7 +251,7 @@ std::vector<Verdict> Judge(const Model& model, const BlockingRules& rules,
 }
 
 bool HasProxies(const Model& model) {
-  return absl::c_any_of(model.objects, [](const ModelObject& object) {
+  return std::ranges::any_of(model.objects, [](const ModelObject& object) {
     return ProxyOf(object).has_value();
   });
 }

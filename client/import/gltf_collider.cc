@@ -133,8 +133,7 @@ absl::Status ReadCollider(GltfData& data, size_t shape, ModelObject& object) {
         absl::StrCat("its collision shape is of the type \"", type,
                      "\", which is not supported; use a mesh"));
   }
-  object.surfaces = {
-      {std::make_shared<const std::vector<Triangle>>(*std::move(triangles))}};
+  object.surfaces = {{ShareTriangles(*std::move(triangles))}};
   return absl::OkStatus();
 }
 

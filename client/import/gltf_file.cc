@@ -1,6 +1,5 @@
 #include "client/import/gltf_file.h"
 
-#include <algorithm>
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
@@ -132,8 +131,12 @@ bool IsFromGodotUpTo46(const Json& file) {
                            std::regex(R"(^Godot Engine v4\.[0-6]\b)"));
 }
 
-absl::Status AsStatus(const Json::exception& error) {
-  // Its message starts with a code in brackets.
+// Runs `read`, and turns an exception for wrong JSON into a status.
+template <typename Read>
+auto CatchJsonErrors(Read read) -> decltype(read()) try {
+  return read();
+} catch (const Json::exception& error) {
+  // The exception's message starts with a code in brackets.
   const absl::string_view message = error.what();
   return absl::InvalidArgumentError(absl::StrCat(
       "it is not valid glTF:", message.substr(message.find(']') + 1)));
@@ -191,8 +194,7 @@ class GltfScene {
                      std::vector<ModelObject>& objects,
                      const Transform& correction = Transform(1)) {
     const Json& node = nodes_.at(index);
-    object.node = std::make_shared<const ModelNode>(
-        ModelNode{NameOf(node), LayerOf(node), object.node});
+    object.node = MakeModelNode({NameOf(node), LayerOf(node), object.node});
     object.transform *= TransformOf(node) * correction;
     const Json* visibility = ExtensionIn(node, "KHR_node_visibility");
     if (visibility != nullptr && !visibility->value("visible", true)) {
@@ -202,7 +204,8 @@ class GltfScene {
     if (node.contains("mesh")) {
       ModelObject drawn = object;
       std::vector<Transform> instances = {Transform(1)};
-      drawn.flaw = Guarded([&] {
+      // Bad data fails only this node, which the user can then exclude.
+      drawn.flaw = CatchJsonErrors([&] {
         AIRLANE_RETURN_IF_ERROR(ReadMesh(node, drawn));
         return ReadInstances(node, instances);
       });
@@ -217,20 +220,19 @@ class GltfScene {
       auto [known, is_new] = colliders_.try_emplace(*shape);
       ModelObject& collider = known->second;
       if (is_new) {
-        collider.flaw =
-            Guarded([&] { return ReadCollider(data_, *shape, collider); });
+        collider.flaw = CatchJsonErrors(
+            [&] { return ReadCollider(data_, *shape, collider); });
       }
       collider.node = object.node;
       collider.transform = object.transform;
       objects.push_back(collider);
     }
-    const Indices cells = CellsOfGridMap(index);
+    const std::set<size_t> cells = CellsOfGridMap(index);
     for (const size_t child : node.value("children", Indices())) {
-      const bool is_cell =
-          std::binary_search(cells.begin(), cells.end(), child);
-      AIRLANE_RETURN_IF_ERROR(
-          Visit(child, object, objects,
-                is_cell ? glm::inverse(TransformOf(node)) : Transform(1)));
+      AIRLANE_RETURN_IF_ERROR(Visit(child, object, objects,
+                                    cells.contains(child)
+                                        ? glm::inverse(TransformOf(node))
+                                        : Transform(1)));
     }
     return absl::OkStatus();
   }
@@ -238,24 +240,16 @@ class GltfScene {
   // Godot's exporter multiplies each cell of a GridMap by the GridMap's own
   // transform, which the cell also inherits. Cells can be told by their places:
   // they alone come before their parent, each with a mesh of its own.
-  Indices CellsOfGridMap(size_t node) const {
+  std::set<size_t> CellsOfGridMap(size_t node) const {
     if (!misplaces_cells_) return {};
-    Indices cells;
+    std::set<size_t> cells;
     std::set<size_t> meshes;
     for (const size_t child : nodes_[node].value("children", Indices())) {
       if (child > node || !nodes_[child].contains("mesh")) continue;
       if (!meshes.insert(nodes_[child]["mesh"].get<size_t>()).second) return {};
-      cells.push_back(child);
+      cells.insert(child);
     }
-    std::sort(cells.begin(), cells.end());
     return cells;
-  }
-
-  // A fault in one node's data is that node's alone.
-  static absl::Status Guarded(absl::FunctionRef<absl::Status()> read) try {
-    return read();
-  } catch (const Json::exception& error) {
-    return AsStatus(error);
   }
 
   absl::Status ReadMesh(const Json& node, ModelObject& object) {
@@ -272,14 +266,11 @@ class GltfScene {
                                ReadGltfMesh(data_, mesh, {weights, joints}));
       return absl::OkStatus();
     }
-    auto known = meshes_.find({mesh, weights});
-    if (known == meshes_.end()) {
-      known = meshes_
-                  .emplace(std::pair(mesh, weights),
-                           ReadGltfMesh(data_, mesh, {weights}))
-                  .first;
+    const std::pair key(mesh, weights);
+    if (!meshes_.contains(key)) {
+      meshes_.emplace(key, ReadGltfMesh(data_, mesh, {weights}));
     }
-    AIRLANE_ASSIGN_OR_RETURN(object.surfaces, known->second);
+    AIRLANE_ASSIGN_OR_RETURN(object.surfaces, meshes_.at(key));
     return absl::OkStatus();
   }
 
@@ -365,8 +356,7 @@ absl::StatusOr<Model> Parse(const GlbParts& parts,
        {"accessors", "buffers", "bufferViews", "meshes", "nodes", "scenes"}) {
     file.emplace(key, Json::array());
   }
-  Model model;
-  model.frame = Frame();
+  Model model{.frame = Frame()};
   AIRLANE_RETURN_IF_ERROR(CheckExtensions(file, model.warnings));
   GltfData data(file, parts.binary, folder);
   AIRLANE_RETURN_IF_ERROR(GltfScene(data).Read(model));
@@ -376,12 +366,12 @@ absl::StatusOr<Model> Parse(const GlbParts& parts,
 }  // namespace
 
 absl::StatusOr<Model> ParseGltfFile(absl::string_view bytes,
-                                    const std::filesystem::path& folder) try {
-  if (!IsGlb(bytes)) return Parse({bytes}, folder);
-  AIRLANE_ASSIGN_OR_RETURN(const GlbParts parts, UnpackGlb(bytes));
-  return Parse(parts, folder);
-} catch (const Json::exception& error) {
-  return AsStatus(error);
+                                    const std::filesystem::path& folder) {
+  GlbParts parts{bytes};
+  if (IsGlb(bytes)) {
+    AIRLANE_ASSIGN_OR_RETURN(parts, UnpackGlb(bytes));
+  }
+  return CatchJsonErrors([&] { return Parse(parts, folder); });
 }
 
 }  // namespace airlane

@@ -196,9 +196,8 @@ absl::StatusOr<std::vector<Surface>> ReadGltfMesh(GltfData& data, size_t mesh,
     }
     AIRLANE_ASSIGN_OR_RETURN(std::vector<Triangle> triangles,
                              Primitive(data, primitive).Read(pose));
-    surfaces.push_back(
-        {std::make_shared<const std::vector<Triangle>>(std::move(triangles)),
-         MaterialOf(data.file(), primitive), NameOf(json)});
+    surfaces.push_back({ShareTriangles(std::move(triangles)),
+                        MaterialOf(data.file(), primitive), NameOf(json)});
   }
   return surfaces;
 }

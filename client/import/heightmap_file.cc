@@ -2,6 +2,7 @@
 
 #include <png.h>
 
+#include <bit>
 #include <cmath>
 #include <csetjmp>
 #include <string>
@@ -10,7 +11,9 @@
 #include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "client/import/level_limits.h"
+#include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
+#include "engine/format/bytes.h"
 
 namespace airlane {
 namespace {
@@ -60,6 +63,7 @@ absl::Status TryPng(png_structp png, absl::FunctionRef<void()> calls) {
 std::vector<Triangle> Heightmap::ToTriangles(
     double spacing, const std::array<double, 2>& height_range,
     UpAxis up) const {
+  AIRLANE_ASSERT(columns >= 2 && rows >= 2 && samples.size() == columns * rows);
   const auto at = [&](size_t column, size_t row) {
     const double height = std::lerp(height_range[0], height_range[1],
                                     samples[row * columns + column] / 65535.0);
@@ -133,12 +137,10 @@ absl::StatusOr<Heightmap> ParseRawHeightmap(absl::string_view bytes,
             : "; give its size with --raw-size, or raw_size in a scene"));
   }
   AIRLANE_ASSIGN_OR_RETURN(Heightmap map, BlankHeightmap(columns, rows));
-  const size_t high = layout.big_endian ? 0 : 1;
-  for (size_t i = 0; i < map.samples.size(); ++i) {
-    const auto byte = [&](size_t which) {
-      return static_cast<uint8_t>(bytes[2 * i + which]);
-    };
-    map.samples[i] = static_cast<uint16_t>(byte(high) << 8 | byte(1 - high));
+  ByteReader in(bytes);
+  for (uint16_t& sample : map.samples) {
+    sample = in.Get<uint16_t>();
+    if (layout.big_endian) sample = std::rotl(sample, 8);  // Swaps its bytes.
   }
   return map;
 }

@@ -16,8 +16,9 @@ namespace airlane {
 // What the files do not say. Lengths are in world units.
 struct HeightmapLayout {
   std::optional<double> spacing{};  // Between samples.
-  std::optional<std::array<double, 2>>
-      height_range{};  // Of samples 0 and 65,535.
+
+  // The heights that the sample values 0 and 65,535 stand for.
+  std::optional<std::array<double, 2>> height_range{};
 
   // Of a raw file: its columns and rows, if it is not square, and its byte
   // order.

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "client/import/level_limits.h"
+#include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 #include "engine/geometry/polytope.h"
@@ -28,6 +29,7 @@ bool IsDegenerate(const Triangle& triangle, const glm::dmat3& linear) {
 
 // A flat object is given a hair of thickness.
 void ReplaceByHull(size_t first, std::vector<Triangle>& triangles) {
+  AIRLANE_ASSERT(first < triangles.size());
   std::vector<Vec3> points;
   for (const Triangle& triangle : std::span(triangles).subspan(first)) {
     points.insert(points.end(), triangle.corners.begin(),
@@ -87,6 +89,7 @@ absl::Status LevelBuilder::Add(std::span<const Verdict> model,
 
 absl::Status LevelBuilder::AddObject(std::span<const Verdict> surfaces,
                                      const Transform& placement) {
+  AIRLANE_ASSERT(!surfaces.empty());
   const ModelObject& object = *surfaces.front().object;
   const Transform transform = placement * object.transform;
   const glm::dmat3 linear(transform);

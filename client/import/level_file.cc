@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/import/level_builder.h"
@@ -69,12 +68,12 @@ class SceneImport {
   absl::StatusOr<ImportedLevel> Run() && {
     AIRLANE_RETURN_IF_ERROR(FindEngine());
     for (const SceneSource& source : scene_.files) {
-      AIRLANE_ASSIGN_OR_RETURN(
-          const LevelFormat format,
-          InContext(source.path.string(), FormatOf(source.path)));
+      const std::string name = source.path.string();
+      AIRLANE_ASSIGN_OR_RETURN(const LevelFormat format,
+                               InContext(name, FormatOf(source.path)));
       AIRLANE_ASSIGN_OR_RETURN(std::string bytes, ReadFile(source.path));
-      AIRLANE_RETURN_IF_ERROR(InContext(source.path.string(),
-                                        Add(source, format, std::move(bytes))));
+      AIRLANE_RETURN_IF_ERROR(
+          InContext(name, Add(source, format, std::move(bytes))));
     }
     for (const SceneShape& shape : scene_.shapes) {
       if (KeepsSolid("", shape.name, shape.layer)) {
@@ -82,8 +81,7 @@ class SceneImport {
       }
     }
     for (const std::string& pattern : filter_.Unmatched()) {
-      Warn(
-          absl::StrCat(pattern, " matches nothing; --explain lists the names"));
+      Warn(pattern + " matches nothing; --explain lists the names");
     }
     if (left_out_any_ && out_.level.Bounds().empty()) {
       Warn("all of the geometry is left out; --explain says why");
@@ -138,9 +136,8 @@ class SceneImport {
         ParseMeshFile(source.path, std::exchange(bytes, {})));
     const Collision collision = source.collision.value_or(scene_.collision);
     if (PrefersProxies(collision) && !HasProxies(model)) {
-      Warn(absl::StrCat(
-          source.path.string(),
-          " has no collision proxy, such as UCX_Rock or Rock-colonly"));
+      Warn(source.path.string() +
+           " has no collision proxy, such as UCX_Rock or Rock-colonly");
     }
     return Place(source, model, ToWorld(source, model), collision,
                  source.fill.value_or(scene_.fill));
@@ -163,7 +160,7 @@ class SceneImport {
   absl::StatusOr<Model> ReadTerrain(const SceneSource& source,
                                     LevelFormat format,
                                     absl::string_view bytes) {
-    HeightmapLayout layout = source.heightmap;
+    const HeightmapLayout& layout = source.heightmap;
     AIRLANE_ASSIGN_OR_RETURN(const Heightmap heights,
                              format == LevelFormat::kPngHeightmap
                                  ? ParsePngHeightmap(bytes)
@@ -172,17 +169,16 @@ class SceneImport {
     if (!layout.height_range && !unreal) {
       return absl::InvalidArgumentError(
           "a heightmap does not say how high it is; give the heights of its "
-          "lowest and highest "
-          "possible samples with --height-range, or height_range in a scene");
+          "lowest and highest possible samples with --height-range, or "
+          "height_range in a scene");
     }
     const double spacing = layout.spacing.value_or(unreal ? kUnrealSpacing : 1);
     AIRLANE_RETURN_IF_ERROR(CheckPositive("spacing", spacing));
     up_ = up_.value_or(UpAxis::kY);
-    Model model = Model::Of(heights.ToTriangles(
-        spacing, layout.height_range.value_or(kUnrealHeights), *up_));
-    model.objects.front().node = std::make_shared<const ModelNode>(
-        ModelNode{source.path.stem().string()});
-    return model;
+    return Model::Of(
+        heights.ToTriangles(spacing,
+                            layout.height_range.value_or(kUnrealHeights), *up_),
+        source.path.stem().string());
   }
 
   Transform ToWorld(const SceneSource& source, const Model& model) {
@@ -223,20 +219,15 @@ class SceneImport {
       left_out_any_ = left_out_any_ || verdict.use == Verdict::Use::kNone;
       if (report_) report_(ReportOn(name, verdict));
     }
-    if (absl::c_any_of(verdicts, [](const Verdict& each) {
-          return each.is_unused_proxy;
-        })) {
-      Warn(absl::StrCat(name,
-                        " has collision proxies, which are left out; "
-                        "--collision all uses them"));
+    if (std::ranges::any_of(verdicts, &Verdict::is_unused_proxy)) {
+      Warn(name +
+           " has collision proxies, which are left out; --collision all uses "
+           "them");
     }
-
-    if (absl::c_any_of(verdicts,
-                       [](const Verdict& each) { return each.is_hidden; })) {
-      Warn(absl::StrCat(name,
-                        " has hidden meshes, which are left out; --explain "
-                        "lists them. To make one block, "
-                        "show it or end its name in -colonly"));
+    if (std::ranges::any_of(verdicts, &Verdict::is_hidden)) {
+      Warn(name +
+           " has hidden meshes, which are left out; --explain lists them. To "
+           "make one block, show it or end its name in -colonly");
     }
     for (const std::string& warning : model.warnings) {
       Warn(absl::StrCat(name, ": ", warning));
@@ -263,9 +254,8 @@ class SceneImport {
     for (const auto& [name, step] : float_steps_) {
       if (voxel_size <= 0 || step <= kWantedPrecision * voxel_size) continue;
       Warn(absl::StrFormat(
-          "%s lies so far from its origin that floats hold it "
-          "only to about %s, and a voxel is "
-          "%s; its walls may have moved. Export it near the "
+          "%s lies so far from its origin that floats hold it only to about "
+          "%s, and a voxel is %s; its walls may have moved. Export it near the "
           "origin, and place it with --offset",
           name, InFull(std::stod(absl::StrFormat("%.2g", step))),
           InFull(voxel_size)));

@@ -13,20 +13,31 @@
 
 namespace airlane {
 
-// The part of an object that has one material. Instances share its triangles.
+// Instances of a mesh share its triangles.
+using SharedTriangles = std::shared_ptr<const std::vector<Triangle>>;
+
+inline SharedTriangles ShareTriangles(std::vector<Triangle> triangles) {
+  return std::make_shared<const std::vector<Triangle>>(std::move(triangles));
+}
+
+// The part of an object that has one material.
 struct Surface {
-  std::shared_ptr<const std::vector<Triangle>> triangles;
+  SharedTriangles triangles;
   std::string material{};
-  std::string
-      mesh{};  // The name of the data, which may differ from the node's.
+  std::string mesh{};  // The mesh's name, which may differ from the node's.
   std::vector<std::string> layers{};
 };
 
+// A node of the file's scene graph.
 struct ModelNode {
   std::string name;
   std::string layer{};
   std::shared_ptr<const ModelNode> parent{};
 };
+
+inline std::shared_ptr<const ModelNode> MakeModelNode(ModelNode node = {}) {
+  return std::make_shared<const ModelNode>(std::move(node));
+}
 
 // What a file says that an object is for. Its name may say more.
 enum class ObjectRole { kDrawn, kHidden, kConvexCollider, kConcaveCollider };
@@ -48,18 +59,16 @@ struct ModelObject {
 };
 
 struct Model {
-  // For a format that has no names.
-  static Model Of(std::vector<Triangle> triangles) {
-    Model model;
-    model.objects.push_back({std::make_shared<const ModelNode>(),
-                             {{std::make_shared<const std::vector<Triangle>>(
-                                 std::move(triangles))}}});
-    return model;
+  // A model of one object, with one surface.
+  static Model Of(std::vector<Triangle> triangles,
+                  const std::string& name = "") {
+    return {
+        {{MakeModelNode({name}), {{ShareTriangles(std::move(triangles))}}}}};
   }
 
-  std::vector<ModelObject> objects;
-  std::optional<Frame> frame;  // If the format declares one.
-  std::vector<std::string> warnings;
+  std::vector<ModelObject> objects{};
+  std::optional<Frame> frame{};  // If the format declares one.
+  std::vector<std::string> warnings{};
 };
 
 }  // namespace airlane

@@ -25,9 +25,7 @@ absl::StatusOr<Model> Parse(const std::filesystem::path& path,
   if (extension == ".stl") return ParseStlFile(bytes);
   if (extension == ".ply") return ParsePlyFile(bytes);
   if (extension == ".dae") return ParseColladaFile(bytes);
-  if (extension == ".fbx") {
-    return ParseFbxFile(bytes);
-  }
+  if (extension == ".fbx") return ParseFbxFile(bytes);
   return ParseGltfFile(bytes, path.parent_path());
 }
 
@@ -50,8 +48,7 @@ absl::StatusOr<LevelFormat> FormatOf(const std::filesystem::path& path) {
   }
   return absl::InvalidArgumentError(
       "unknown level format; expected .gltf, .glb, .fbx, .obj, .dae, .stl, "
-      ".ply, "
-      ".3dmap, .png, .r16 or .raw, or a .toml scene");
+      ".ply, .3dmap, .png, .r16 or .raw, or a .toml scene");
 }
 
 absl::StatusOr<Model> ParseMeshFile(const std::filesystem::path& path,
@@ -63,7 +60,7 @@ absl::StatusOr<Model> ParseMeshFile(const std::filesystem::path& path,
     });
     // So that it is listed, and can be excluded, as any other.
     if (object.surfaces.empty() && !object.flaw.ok()) {
-      object.surfaces = {{std::make_shared<const std::vector<Triangle>>()}};
+      object.surfaces = {{ShareTriangles({})}};
     }
   }
   std::erase_if(model.objects, [](const ModelObject& object) {

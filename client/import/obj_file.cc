@@ -73,7 +73,7 @@ class ObjReader {
     }
     if (keyword == "o" ||
         (keyword == "g" && !has_objects_ && row.Rest(1) != node_->name)) {
-      node_ = std::make_shared<const ModelNode>(ModelNode{row.Rest(1)});
+      node_ = MakeModelNode({row.Rest(1)});
     }
   }
 
@@ -84,8 +84,7 @@ class ObjReader {
       model_.objects.push_back({node_});
     }
     model_.objects.back().surfaces.emplace_back(next_).triangles =
-        std::make_shared<const std::vector<Triangle>>(
-            std::exchange(triangles_, {}));
+        ShareTriangles(std::exchange(triangles_, {}));
   }
 
   absl::Status ReadFace(const TextRows& row) {
@@ -112,7 +111,7 @@ class ObjReader {
   bool has_objects_ = false;
   std::vector<Vec3> vertices_;
   int64_t vertices_so_far_ = 0;
-  std::shared_ptr<const ModelNode> node_ = std::make_shared<const ModelNode>();
+  std::shared_ptr<const ModelNode> node_ = MakeModelNode();
   Surface next_;  // Its names.
   bool names_used_ = false;
   std::vector<Triangle> triangles_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <string>
 #include <utility>
@@ -12,6 +11,7 @@
 #include "client/import/text_rows.h"
 #include "client/import/triangulate.h"
 #include "engine/base/status_macros.h"
+#include "engine/format/bytes.h"
 
 namespace airlane {
 namespace {
@@ -20,16 +20,14 @@ struct NumberType {
   absl::string_view name;
   absl::string_view other_name;
   size_t bytes;
-  double (*decode)(const char* little_endian);
+  double (*decode)(absl::string_view little_endian);
 };
 
 template <typename T>
 constexpr NumberType TypeOf(absl::string_view name,
                             absl::string_view other_name) {
-  return {name, other_name, sizeof(T), [](const char* bytes) {
-            std::array<char, sizeof(T)> copy{};
-            std::copy_n(bytes, sizeof(T), copy.begin());
-            return static_cast<double>(std::bit_cast<T>(copy));
+  return {name, other_name, sizeof(T), [](absl::string_view bytes) {
+            return static_cast<double>(ByteReader(bytes).Get<T>());
           }};
 }
 
@@ -132,10 +130,8 @@ class Values {
     if (left_.size() < type.bytes) return CutShort();
     std::string bytes(left_.substr(0, type.bytes));
     left_.remove_prefix(type.bytes);
-    if (encoding_ == Encoding::kBigEndian) {
-      std::reverse(bytes.begin(), bytes.end());
-    }
-    return type.decode(bytes.data());
+    if (encoding_ == Encoding::kBigEndian) std::ranges::reverse(bytes);
+    return type.decode(bytes);
   }
 
   absl::StatusOr<uint32_t> NextBelow(const NumberType& type, double limit,

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "client/import/table_cells.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
 #include "client/import/text_rows.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/file.h"
@@ -18,10 +21,78 @@ namespace {
 
 using Cells = std::vector<std::string>;
 
+// Parses a finite number, with a decimal point or a decimal comma.
+std::optional<double> NumberIn(const std::string& cell) {
+  double number = 0;
+  if (absl::StartsWith(cell, ",") || absl::EndsWith(cell, ",") ||
+      !absl::SimpleAtod(absl::StrReplaceAll(cell, {{",", "."}}), &number) ||
+      !std::isfinite(number)) {
+    return std::nullopt;
+  }
+  return number;
+}
+
+Cells WordsOf(absl::string_view text) {
+  return absl::StrSplit(text, absl::ByAnyChar(" \t"), absl::SkipEmpty());
+}
+
+bool IsNumber(const std::string& cell) { return NumberIn(cell).has_value(); }
+
+// Separators within quotes part nothing.
+Cells SplitAt(char separator, absl::string_view row) {
+  Cells cells(1);
+  bool quoted = false;
+  for (const char c : row) {
+    if (c == '"') {
+      quoted = !quoted;
+    } else if (c == separator && !quoted) {
+      cells.emplace_back();
+    } else {
+      cells.back() += c;
+    }
+  }
+  for (std::string& cell : cells) absl::StripAsciiWhitespace(&cell);
+  while (!cells.empty() && cells.back().empty()) cells.pop_back();
+  return cells;
+}
+
+// Splits a row at semicolons, commas, tabs or spaces, as a spreadsheet or a
+// person wrote it. Strips each cell's quotes and surrounding space, and drops
+// empty cells at the end of the row.
+Cells CellsOf(absl::string_view row) {
+  if (absl::StrContains(row, ';')) return SplitAt(';', row);
+  if (Cells words = WordsOf(row);
+      words.size() > 2 && std::ranges::all_of(words, IsNumber)) {
+    return words;
+  }
+  row = absl::StripTrailingAsciiWhitespace(row);
+  const bool has_tabs = absl::StrContains(row, '\t');
+  if (!has_tabs && !absl::StrContains(row, ',')) return WordsOf(row);
+  const bool by_commas =
+      std::ranges::count(row, ',') > std::ranges::count(row, '\t');
+  // Two points side by side, as in "1,2,3 4,5,6", share a cell.
+  Cells cells;
+  for (const std::string& cell : SplitAt(by_commas ? ',' : '\t', row)) {
+    const Cells words = WordsOf(cell);
+    if (words.size() > 1 && std::ranges::all_of(words, IsNumber)) {
+      cells.insert(cells.end(), words.begin(), words.end());
+    } else {
+      cells.push_back(cell);
+    }
+  }
+  return cells;
+}
+
 // The start's three, the goal's three, and the reference length.
 constexpr size_t kFields = 7;
 constexpr size_t kAbsent = ~size_t{0};
 using Columns = std::array<size_t, kFields>;
+
+// What a header may call the two ends, before or after the axis's letter.
+constexpr const char* kStartNames[] = {"s",      "start", "from",
+                                       "source", "src",   "origin"};
+constexpr const char* kGoalNames[] = {
+    "g", "goal", "to", "t", "target", "e", "end", "dest", "destination", "dst"};
 
 // The field that a header such as "Start X (m)" names, or kAbsent.
 size_t FieldCalled(const std::string& header) {
@@ -29,22 +100,13 @@ size_t FieldCalled(const std::string& header) {
       absl::AsciiStrToLower(header.substr(0, header.find_first_of("([")));
   std::erase_if(name, [](unsigned char c) { return !absl::ascii_isalnum(c); });
   if (name == "reference" || name == "length") return kFields - 1;
-  const auto axis_of = [&](const char* end) -> size_t {
-    for (size_t axis = 0; axis < 3; ++axis) {
-      const absl::string_view letter = absl::string_view("xyz").substr(axis, 1);
-      if (name == absl::StrCat(end, letter) ||
-          name == absl::StrCat(letter, end)) {
-        return axis;
-      }
-    }
-    return kAbsent;
-  };
-  for (const char* end : {"s", "start", "from", "source", "src", "origin"}) {
-    if (const size_t axis = axis_of(end); axis != kAbsent) return axis;
-  }
-  for (const char* end : {"g", "goal", "to", "t", "target", "e", "end", "dest",
-                          "destination", "dst"}) {
-    if (const size_t axis = axis_of(end); axis != kAbsent) return 3 + axis;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    const char letter = "xyz"[axis];
+    const auto is_named = [&](const std::string& end) {
+      return name == end + letter || name == letter + end;
+    };
+    if (std::ranges::any_of(kStartNames, is_named)) return axis;
+    if (std::ranges::any_of(kGoalNames, is_named)) return 3 + axis;
   }
   return kAbsent;
 }
@@ -58,19 +120,14 @@ std::optional<Columns> ColumnsNamedIn(const Cells& header) {
       columns[field] = i;
     }
   }
-  return std::find(columns.begin(), columns.end() - 1, kAbsent) ==
-                 columns.end() - 1
-             ? std::optional(columns)
-             : std::nullopt;
+  if (std::count(columns.begin(), columns.end() - 1, kAbsent) > 0) return {};
+  return columns;
 }
 
 // A row of numbers with a slip in it is neither.
 bool IsTitleOrHeader(const Cells& cells) {
-  const auto numbers = std::count_if(
-      cells.begin(), cells.end(),
-      [](const std::string& cell) { return NumberIn(cell).has_value(); });
-  return numbers < 3 && !NumberIn(cells.front()) &&
-         !absl::StartsWith(cells.front(), "#");
+  return std::ranges::count_if(cells, IsNumber) < 3 &&
+         !IsNumber(cells.front()) && !absl::StartsWith(cells.front(), "#");
 }
 
 class QueryTable {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "client/import/frame.h"
+#include "engine/base/invariant.h"
 
 namespace airlane {
 
@@ -14,6 +15,7 @@ class SkinBlend {
       : vertices_(vertices), sums_(vertices.size(), glm::dvec4(0)) {}
 
   void Add(size_t vertex, const Transform& joint, double weight) {
+    AIRLANE_ASSERT(vertex < sums_.size());
     sums_[vertex] += weight * glm::dvec4(Apply(joint, vertices_[vertex]), 1);
   }
 

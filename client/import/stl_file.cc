@@ -72,9 +72,7 @@ class TextReader {
   void EndSolid() {
     if (triangles_.empty()) return;
     model_.objects.push_back(
-        Model::Of(std::exchange(triangles_, {})).objects.front());
-    model_.objects.back().node =
-        std::make_shared<const ModelNode>(ModelNode{name_});
+        Model::Of(std::exchange(triangles_, {}), name_).objects.front());
   }
 
   Model model_;

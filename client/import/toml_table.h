@@ -3,6 +3,7 @@
 #include <toml++/toml.h>
 
 #include <array>
+#include <cmath>
 #include <map>
 #include <optional>
 #include <set>
@@ -53,34 +54,93 @@ class TomlTable {
       value = found->second;
       return;
     }
-    Fail(*Find(key),
-         absl::StrCat("`", key, "` must be one of ",
-                      absl::StrJoin(choices, ", ",
-                                    [](std::string* out, const auto& choice) {
-                                      *out += choice.first;
-                                    })));
+    std::string names;
+    for (const auto& [choice, unused] : choices) {
+      absl::StrAppend(&names, names.empty() ? "" : ", ", choice);
+    }
+    Fail(*Find(key), absl::StrCat("`", key, "` must be one of ", names));
   }
 
   // Reads each [[key]], and refuses the keys of it that `read` did not ask for.
   void ForEach(const std::string& key,
-               absl::FunctionRef<void(TomlTable&)> read);
+               absl::FunctionRef<void(TomlTable&)> read) {
+    const toml::node* node = Find(key);
+    if (node == nullptr || (node->is_array() && node->as_array()->empty())) {
+      return;
+    }
+    if (!node->is_array_of_tables()) {
+      Fail(*node,
+           "`" + key + "` is a list of tables; head each with double brackets");
+      return;
+    }
+    for (const toml::node& item : *node->as_array()) {
+      TomlTable table(*item.as_table(), status_);
+      read(table);
+      table.RefuseOtherKeys();
+    }
+  }
 
   bool IsList(const std::string& key) const { return table_[key].is_array(); }
-  void RefuseOtherKeys();
+
+  // Fails on any key that no call has asked for.
+  void RefuseOtherKeys() {
+    for (const auto& [key, node] : table_) {
+      if (known_.contains(key.str())) continue;
+      Fail(node,
+           absl::StrCat("unknown key `", std::string(key.str()),
+                        "`; here there may be ", absl::StrJoin(known_, ", ")));
+    }
+  }
 
   // Blames the table as a whole.
   void Fail(absl::string_view problem) { Fail(table_, problem); }
 
  private:
-  const toml::node* Find(const std::string& key);
-  void Fail(const toml::node& node, absl::string_view problem);
+  const toml::node* Find(const std::string& key) {
+    known_.insert(key);
+    return table_.get(key);
+  }
 
-  static bool Convert(const toml::node& node, bool& value);
-  static bool Convert(const toml::node& node, double& value);
-  static bool Convert(const toml::node& node, std::string& value);
-  static bool Convert(const toml::node& node, Vec3& value);
-  static bool Convert(const toml::node& node, Aabb& value);
-  static bool Convert(const toml::node& node, Rotation& value);
+  void Fail(const toml::node& node, absl::string_view problem) {
+    status_.Update(absl::InvalidArgumentError(
+        absl::StrCat("line ", node.source().begin.line, ": ", problem)));
+  }
+
+  static bool Convert(const toml::node& node, bool& value) {
+    value = node.value_or(false);
+    return node.is_boolean();
+  }
+
+  static bool Convert(const toml::node& node, double& value) {
+    value = node.value_or(kInfinity);
+    return node.is_number() && std::isfinite(value);
+  }
+
+  static bool Convert(const toml::node& node, std::string& value) {
+    value = node.value_or("");
+    return node.is_string();
+  }
+
+  static bool Convert(const toml::node& node, Vec3& value) {
+    std::array<double, 3> n{};
+    const bool valid = Convert(node, n);
+    value = {n[0], n[1], n[2]};
+    return valid;
+  }
+
+  static bool Convert(const toml::node& node, Aabb& value) {
+    std::array<Vec3, 2> corners{};
+    const bool valid = Convert(node, corners);
+    value = {corners[0], corners[1]};
+    return valid;
+  }
+
+  static bool Convert(const toml::node& node, Rotation& value) {
+    std::array<double, 4> n{};
+    const bool valid = Convert(node, n);
+    value = {n[0], n[1], n[2], n[3]};
+    return valid && n != std::array<double, 4>{};
+  }
 
   template <typename T>
   static bool Convert(const toml::node& node, std::vector<T>& values) {

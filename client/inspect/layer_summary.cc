@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 namespace airlane {
 namespace {
@@ -41,10 +42,7 @@ std::vector<RegionSummary> MeasureRegions(const Grid& grid,
       region.point = box.center();
     }
   }
-  std::stable_sort(regions.begin(), regions.end(),
-                   [](const RegionSummary& a, const RegionSummary& b) {
-                     return a.volume > b.volume;
-                   });
+  std::ranges::stable_sort(regions, std::greater(), &RegionSummary::volume);
   return regions;
 }
 

@@ -7,6 +7,7 @@
 #include "absl/strings/str_format.h"
 #include "client/import/frame.h"
 #include "client/import/glb.h"
+#include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/bytes.h"
 
@@ -45,6 +46,7 @@ class GltfWriter {
     constexpr int kFloat = 5126;
     constexpr int kUnsignedInt = 5125;
     const Mesh& mesh = overlay.mesh;
+    AIRLANE_ASSERT(!mesh.vertices.empty());
     const Vec3 origin = mesh.vertices.front();
     Aabb box;
     for (const Vec3& vertex : mesh.vertices) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "client/load/fly_along.h"
 #include "engine/base/overloaded.h"
 
 namespace airlane {
@@ -38,8 +39,12 @@ Flock::Flock(WorldLink& link, const SwarmScene& scene, PathVerifier& verifier,
 void Flock::Play(uint64_t tick, Seconds due) {
   MoveObstacles(tick);
   for (AgentId id = 0; id < agents_.size(); ++id) {
-    Fly(id);
-    if (agents_[id].next_ask < static_cast<double>(tick + 1)) Ask(id, due);
+    Agent& agent = agents_[id];
+    if (!agent.ahead.empty()) {
+      FlyAlong(agent.ahead, kFlightPerTick * scene_.voxel_size, agent.position);
+      link_.Report(id, agent.position);
+    }
+    if (agent.next_ask < static_cast<double>(tick + 1)) Ask(id, due);
   }
   const uint64_t flush = link_.Flush();
   if (!scene_.orbiters.empty()) tick_of_flush_[flush] = tick;
@@ -54,23 +59,6 @@ void Flock::MoveObstacles(uint64_t tick) {
       link_.Update(MoveObstacle{orbiter.name, orbiter.At(tick)});
     }
   }
-}
-
-void Flock::Fly(AgentId id) {
-  Agent& agent = agents_[id];
-  if (agent.ahead.empty()) return;
-  for (double left = kFlightPerTick * scene_.voxel_size; !agent.ahead.empty();
-       agent.ahead.pop_back()) {
-    const double distance = glm::distance(agent.position, agent.ahead.back());
-    if (distance > left) {
-      agent.position +=
-          (agent.ahead.back() - agent.position) * (left / distance);
-      break;
-    }
-    agent.position = agent.ahead.back();
-    left -= distance;
-  }
-  link_.Report(id, agent.position);
 }
 
 void Flock::Ask(AgentId id, Seconds due) {
@@ -123,8 +111,10 @@ void Flock::Take(const TickDone& done) {
   if (tick.empty()) return;
   (done.applied ? report_.moves : report_.failed_moves) +=
       scene_.orbiters.size();
-  const auto later = tick_of_flush_.find(done.merged_through);
   if (done.applied) {
+    // The revision may include later ticks that the server merged with this
+    // one.
+    const auto later = tick_of_flush_.find(done.merged_through);
     history_.emplace_back(done.revision.number, later == tick_of_flush_.end()
                                                     ? tick.mapped()
                                                     : later->second);
@@ -158,8 +148,8 @@ void Flock::Follow(Agent& agent, const Path& path) {
   if (path.points.empty()) return;
   agent.position = path.points.front();
 
-  const auto after = std::partition_point(
-      history_.begin(), history_.end(),
+  const auto after = std::ranges::partition_point(
+      history_,
       [&](const auto& entry) { return entry.first <= path.revision; });
   if (after != history_.begin()) {
     verifier_.Offer(path.points, std::prev(after)->second);

@@ -48,7 +48,6 @@ class Flock {
   };
 
   void MoveObstacles(uint64_t tick);
-  void Fly(AgentId id);
   void Ask(AgentId id, Seconds due);
 
   void Take(const TickDone& done);

@@ -58,20 +58,18 @@ std::string OverTime(const Timeline& timeline) {
   const double width = timeline.width().count();
   double time = width / 2;
   for (const Timeline::Interval& interval : timeline.intervals()) {
+    const auto add = [&](Series& line, double y) {
+      line.points.emplace_back(time, y);
+    };
     if (interval.latency.count() > 0) {
-      latency[0].points.emplace_back(time,
-                                     interval.latency.Percentile(0.5).count());
-      latency[1].points.emplace_back(time,
-                                     interval.latency.Percentile(0.99).count());
-      latency[2].points.emplace_back(time,
-                                     interval.latency.Percentile(1).count());
+      add(latency[0], interval.latency.Percentile(0.5).count());
+      add(latency[1], interval.latency.Percentile(0.99).count());
+      add(latency[2], interval.latency.Percentile(1).count());
     }
     // The last interval is only partly filled.
     if (&interval != &timeline.intervals().back()) {
-      rates[0].points.emplace_back(
-          time, static_cast<double>(interval.completed) / width);
-      rates[1].points.emplace_back(
-          time, static_cast<double>(interval.failed) / width);
+      add(rates[0], static_cast<double>(interval.completed) / width);
+      add(rates[1], static_cast<double>(interval.failed) / width);
     }
     time += width;
   }
@@ -120,9 +118,7 @@ std::vector<ChartBar> Expansions(const LoadReport& report) {
 }
 
 std::vector<ChartBar> RampBars(std::vector<RampStep> steps) {
-  std::sort(
-      steps.begin(), steps.end(),
-      [](const RampStep& a, const RampStep& b) { return a.rate < b.rate; });
+  std::ranges::sort(steps, {}, &RampStep::rate);
   std::vector<ChartBar> bars;
   bars.reserve(steps.size());
   for (const RampStep& step : steps) {

@@ -82,8 +82,8 @@ struct LoadReport {
   std::map<absl::StatusCode, uint64_t> errors{};
   std::map<absl::StatusCode, std::string> first_messages{};
   uint64_t expansions = 0;
-  std::array<uint64_t, 33>
-      searches_by_size{};  // By the bit width of expansions.
+  // A histogram of searches, indexed by the bit width of their expansions.
+  std::array<uint64_t, 33> searches_by_size{};
 
   uint64_t moves = 0;
   uint64_t failed_moves = 0;

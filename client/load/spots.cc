@@ -65,9 +65,10 @@ absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
                           .ignore = query.ignore,
                           .forbidden_zones = query.forbidden_zones,
                           .altitude = query.altitude};
-  AIRLANE_ASSIGN_OR_RETURN(
-      const std::vector<Path> trivial,
-      Reach(client, world.id, plain, std::nullopt, samples));
+  const auto paths_from = [&](std::optional<Vec3> start) {
+    return Reach(client, world.id, plain, start, samples);
+  };
+  AIRLANE_ASSIGN_OR_RETURN(const auto trivial, paths_from(std::nullopt));
   samples.clear();
   for (const Path& path : trivial) samples.push_back(path.points.back());
 
@@ -75,9 +76,7 @@ absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
   for (size_t hub = 0; hub < std::min(kHubsTried, samples.size()) &&
                        best.size() <= samples.size() / 2;
        ++hub) {
-    AIRLANE_ASSIGN_OR_RETURN(
-        std::vector<Path> paths,
-        Reach(client, world.id, plain, samples[hub], samples));
+    AIRLANE_ASSIGN_OR_RETURN(auto paths, paths_from(samples[hub]));
     if (paths.size() > best.size()) best = std::move(paths);
   }
   if (best.size() < 2) {
@@ -94,9 +93,7 @@ absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
   for (size_t hub = 0;
        hub < std::min(kHubsTried, samples.size()) && corners.size() < kSamples;
        ++hub) {
-    AIRLANE_ASSIGN_OR_RETURN(
-        const std::vector<Path> paths,
-        Reach(client, world.id, plain, samples[hub], samples));
+    AIRLANE_ASSIGN_OR_RETURN(const auto paths, paths_from(samples[hub]));
     for (const Path& path : paths) {
       corners.insert(corners.end(), path.points.begin() + 1,
                      path.points.end() - 1);

@@ -8,6 +8,7 @@
 #include "client/load/path_verifier.h"
 #include "client/load/spots.h"
 #include "client/sdk/game_loop.h"
+#include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
@@ -56,6 +57,7 @@ LoadReport Play(Client& client, const SwarmVenue& venue,
                 const SwarmOptions& options, const SwarmScene& scene,
                 std::span<const std::string> worlds, LoadProgress progress,
                 Interrupt interrupt) {
+  AIRLANE_ASSERT(worlds.size() == options.worlds + 1);
   LoadReport report;
   SwarmCounts& counts =
       report.swarm.emplace(SwarmCounts{options.agents, options.worlds});
@@ -94,8 +96,7 @@ LoadReport Play(Client& client, const SwarmVenue& venue,
   const Seconds deadline =
       elapsed() +
       (interrupt() ? Seconds(1) : Seconds(client.options().timeout));
-  const auto settled = [](const Flock& flock) { return flock.settled(); };
-  while (!std::all_of(flocks.begin(), flocks.end(), settled) &&
+  while (!std::ranges::all_of(flocks, &Flock::settled) &&
          elapsed() < deadline) {
     listen_until(deadline);
   }

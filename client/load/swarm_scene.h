@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/base/invariant.h"
 #include "engine/geometry/vec.h"
 #include "engine/search/path.h"
 
@@ -35,6 +36,7 @@ struct SwarmScene {
   std::vector<Orbiter> orbiters{};
 
   const Vec3& RandomSpot(std::mt19937& random) const {
+    AIRLANE_ASSERT(!spots.empty());
     return spots[random() % spots.size()];
   }
 };
