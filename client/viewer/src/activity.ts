@@ -13,7 +13,7 @@ export function during<Result>(work: Promise<Result>): Promise<Result> {
   return work.finally(beginWork());
 }
 
-/** It looks between frames, when whatever follows directly from finished work has begun. */
+/** Resolves when no work is left. It checks between frames, by which time any follow-up work has begun. */
 export async function allWorkDone(): Promise<void> {
   do await new Promise(requestAnimationFrame);
   while (unfinished > 0);

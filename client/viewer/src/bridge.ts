@@ -46,7 +46,7 @@ export interface Setup {
 export type PathQuery = Exclude<MessageInitShape<typeof PathQuerySchema>, Message>;
 export type Update = MessageInitShape<typeof UpdateSchema>;
 
-/** The viewer's program, its server or its world is not there. The rest are plain errors. */
+/** The viewer's program, its server or its world cannot be reached. Other failures are plain Errors. */
 export class LinkError extends Error {}
 
 // gRPC's DEADLINE_EXCEEDED, NOT_FOUND and UNAVAILABLE.
@@ -106,7 +106,7 @@ export async function inspect<Case extends Cases<Subject>>(
   return { ...reply.subject.value, epoch, revision: number } as Finding<Case> & Stamp;
 }
 
-/** Asks for each page only once the last has been dealt with. */
+/** Requests each page of results only after the previous one has been handled. */
 export async function* pages<Page extends { nextPage: bigint }>(
   read: (page: bigint) => Promise<Page>,
 ): AsyncGenerator<Page> {

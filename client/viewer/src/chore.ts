@@ -5,10 +5,12 @@ export function sleep(milliseconds: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
 
-/** Work that keeps something up to date. It never runs twice at once, and requests that pile up count as one. */
+/**
+ * A background task that keeps something up to date. Runs never overlap, and pending requests merge into one.
+ */
 export class Chore {
   private running = false;
-  /** Set while a run is wanted that has not begun. */
+  /** Set while a run has been requested but has not begun. */
   private endWait: (() => void) | undefined;
   private stale = false;
   private wake: (() => void) | undefined;
@@ -22,14 +24,16 @@ export class Chore {
     private readonly leastRest = 0,
   ) {}
 
-  /** What is under way is of no use any more. */
+  /** Marks the current run as stale, and starts another as soon as it returns. */
   readonly restart = (): void => {
     this.stale = true;
     this.wake?.();
     this.repeat();
   };
 
-  /** What is under way may finish. Repeats leave the server at least as much rest as work. */
+  /**
+   * Runs again after the current run. It first waits at least as long as that run took, to spare the server.
+   */
   readonly repeat = (): void => {
     this.endWait ??= beginWork();
     if (!this.running) void this.run();

@@ -48,7 +48,7 @@ async function start(): Promise<World> {
   const pointer = new Pointer(stage, space);
   const viewer: Viewer = { setup, space, settings, world, stage, pointer, legend: new Legend() };
 
-  // Their order is that of the panels and the tools.
+  // The order of these calls is the order of the panels and the tools.
   if (setup.demo) addDemo(viewer, cameras);
   addScenery(viewer, cameras);
   const overlays = new Overlays(viewer);
@@ -73,6 +73,6 @@ async function start(): Promise<World> {
 const started = start();
 started.catch(reportFailure);
 
-// For tests and scripts. `await idle()` returns once the page has taken a fresh look at the world, has dealt with all
+// For tests and scripts. `await idle()` returns once the page has polled the world again, has handled all
 // input so far, and has drawn the result. The page's animations have then ended.
 Object.assign(window, { idle: async () => (await started).catchUp() });

@@ -1,9 +1,11 @@
-// All that the user has chosen. What differs from the defaults lives in the page's address, which makes that a link.
+// The user's settings. Those that differ from the defaults are kept in the page's URL, so it can be shared.
 
 import { Signal } from "./signal";
 import { spell, type Space, type WorldPoint } from "./space";
 
-/** The first of each is the default. The search's are spelt as `airlane route` spells them, in the API's order. */
+/**
+ * Each list starts with its default. Search options have the names of `airlane route`, in the API's order.
+ */
 export const CHOICES = {
   camera: ["orbit", "fly"],
   section: ["off", "x", "y", "z"],
@@ -118,7 +120,7 @@ export class Settings {
     this.saving ??= window.setTimeout(() => this.save(), 300);
   }
 
-  /** Sets one from text. A number is brought into range, and what cannot be read gives the default. */
+  /** Parses one setting. A number is clamped to its range, and unreadable text gives the default. */
   enter(key: Key, text: string): void {
     this.set({ [key]: this.read(key, text) ?? this.defaults[key] });
   }

@@ -2,7 +2,10 @@ import { Box3, Vector3, type Vector3Like } from "three";
 import type { Outline_Answer } from "../generated/airlane/v1/inspection_pb";
 import { UpAxis } from "../generated/airlane/v1/maps_pb";
 
-/** In the map's own units. A Vector3 is always in voxels, which a float holds well wherever the map lies. */
+/**
+ * A point in world units. A Vector3 is always in voxels instead, so that floats stay precise far from the
+ * origin.
+ */
 export interface WorldPoint {
   x: number;
   y: number;
@@ -62,7 +65,7 @@ export function plain({ x, y, z }: Vector3Like): WorldPoint {
   return { x, y, z };
 }
 
-/** As the command line spells it. */
+/** Formats a point as the command line takes it. */
 export function spell({ x, y, z }: WorldPoint): string {
   return [x, y, z].join(",");
 }

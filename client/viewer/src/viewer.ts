@@ -6,7 +6,7 @@ import type { Stage } from "./stage/stage";
 import type { Legend } from "./ui/legend";
 import type { World } from "./world";
 
-/** What each feature of the page works with. */
+/** The shared objects that every feature of the page is given. */
 export interface Viewer {
   readonly setup: Setup;
   readonly space: Space;

@@ -7,14 +7,14 @@ import { showLink, showLostLink } from "./ui/notice";
 
 /** Follows the world that the page shows, through restarts of its server. */
 export class World {
-  /** The world has a new revision, or the link to it is back. */
+  /** The world has a new revision, or the connection is restored. */
   readonly changed = new Signal();
   readonly lost = new Signal();
-  /** The link is back, so whatever failed meanwhile should be done again. */
+  /** The connection is restored, so listeners should retry whatever failed meanwhile. */
   readonly recovered = new Signal();
-  /** After each look at the world, changed or not. */
+  /** Emitted after each poll, whether or not the world changed. */
   readonly polled = new Signal();
-  /** It is another map now. */
+  /** The world was replaced by one with a different map. */
   readonly replaced = new Signal();
 
   things: Pick<Things_Answer, "things" | "omitted"> = { things: [], omitted: 0 };
@@ -32,12 +32,15 @@ export class World {
     this.poll = new Chore(() => this.look(), live ? 40 : 1000);
   }
 
-  /** Starts to follow it, or looks again at once, as after an edit. */
+  /** Starts polling, or polls again at once, such as after an edit. */
   refresh(): void {
     this.poll.restart();
   }
 
-  /** Looks once more, then not until the page has shown all that follows. So it ends in a moving world too. */
+  /**
+   * Polls once, then pauses polling until the page has shown the result, so it returns even in a moving
+   * world.
+   */
   async catchUp(): Promise<void> {
     this.pauses++;
     this.refresh();
@@ -69,7 +72,7 @@ export class World {
     this.polled.emit();
   }
 
-  /** Takes up a new world of the same name. */
+  /** Switches to a new world that has the same name. */
   private async adopt(): Promise<void> {
     const { contentHash, epoch } = await inspect("outline", {});
     this.epoch = epoch;

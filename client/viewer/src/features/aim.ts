@@ -4,11 +4,11 @@ import type { Viewer } from "../viewer";
 
 export interface Aim {
   point: Vector3;
-  /** Zero in the open air. */
+  /** The surface normal, or zero if the ray hit nothing. */
   normal: Vector3;
 }
 
-/** The part of a ray that is inside the map, and that the section leaves. */
+/** The part of a ray that is inside the map and is not cut away by the section plane. */
 function spanOf({ space, stage }: Viewer, ray: Ray): [Vector3, Vector3] | undefined {
   const box = space.bounds.clone().expandByScalar(1).intersect(stage.lighting.kept);
   const from = box.containsPoint(ray.origin) ? ray.origin : ray.intersectBox(box, new Vector3());
@@ -37,7 +37,7 @@ export async function aim(viewer: Viewer, ray: Ray): Promise<Aim | undefined> {
   return { point: isInside ? level : from.clone().lerp(to, 0.5), normal: new Vector3() };
 }
 
-/** The same, but a miss is an error. */
+/** Like aim(), but throws if the ray misses the map. */
 export async function aimInside(viewer: Viewer, ray: Ray): Promise<Aim> {
   const found = await aim(viewer, ray);
   if (!found) throw new Error("That is outside the map.");

@@ -3,7 +3,7 @@ import { PALETTE } from "../stage/palette";
 import type { Stage } from "../stage/stage";
 
 const PIXELS = 26;
-// A curve's own pace, unless that would be dull to watch.
+// The craft flies a curve at the curve's own speed, but faster if that would take longer than this.
 const MOST_SECONDS = 8;
 const VOXELS_A_SECOND = 20;
 
@@ -12,7 +12,7 @@ export class Craft {
   private readonly mesh: Mesh;
   private points: Vector3[] = [];
   private times: number[] = [];
-  /** The share of the path that is behind it. */
+  /** The fraction of the flight that is done. */
   private flown = 1;
 
   constructor(private readonly stage: Stage) {
@@ -23,7 +23,9 @@ export class Craft {
     stage.add(this.mesh);
   }
 
-  /** With no times, it flies at a steady speed. A craft that is under way goes on along the new path. */
+  /**
+   * Without `times`, the craft flies at a steady speed. If it is in flight, it continues along the new path.
+   */
   follow(points: Vector3[], times?: number[]): void {
     let along = 0;
     this.points = points;

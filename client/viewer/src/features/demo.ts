@@ -1,4 +1,4 @@
-// The controls of `airlane-demo`. client/examples/hunt_host.h takes their orders.
+// The controls of `airlane-demo`. client/examples/hunt_host.h handles their commands.
 
 import { Things_Role } from "../../generated/airlane/v1/inspection_pb";
 import { sendJson } from "../bridge";
@@ -26,7 +26,7 @@ export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void
   const voxelSize = menu([]);
   const follow = input("checkbox");
   const score = element("div");
-  // The page starts again once the world has another map.
+  // The page reloads once the world has the new map.
   const rebuild = (newCity: boolean): void => {
     showNotice("Baking the city…");
     // The menu is empty until the first report.

@@ -33,7 +33,7 @@ export class GraphTable {
   );
   private paths: [Graph, Path][] = [];
   private readonly searching: Chore;
-  // By layer.
+  // The number of nodes in each graph, by layer.
   private readonly censuses = new Map<number, Record<Graph, number>>();
   private readonly counting = new Chore(() => this.takeCensus());
 
@@ -45,7 +45,7 @@ export class GraphTable {
     });
     viewer.world.recovered.listen(this.searching.restart);
     viewer.world.changed.listen(() => {
-      // A game changes its world too often for that.
+      // A live game changes its world too often to count again each time.
       if (viewer.setup.live) return;
       this.censuses.clear();
       this.searching.repeat();
@@ -53,7 +53,7 @@ export class GraphTable {
     this.show();
   }
 
-  /** For when the world has changed the path. The figures are faint until they are of the new one. */
+  /** Call when a world update has changed the path. The figures are dimmed until they are measured again. */
   outdate(): void {
     this.element.ariaBusy = "true";
     this.searching.repeat();

@@ -8,7 +8,7 @@ import { queryOf } from "./path_query";
 const TRIES = 8;
 const MOST_ROUNDS = 5;
 
-/** From a free point to one beside a surface, where paths are worth a look, or on a floor for a walk. */
+/** Moves a free point next to a surface, where paths are more interesting, or onto a floor for a walker. */
 async function placeNear({ settings, space, stage }: Viewer, point: WorldPoint): Promise<WorldPoint> {
   const { radius, locomotion, walker } = settings.now;
   let place: WorldPoint | undefined;
@@ -31,7 +31,10 @@ async function placeNear({ settings, space, stage }: Viewer, point: WorldPoint):
   return space.toWorld(space.toGrid(place ?? point));
 }
 
-/** The one with the longest detour among a few random trips. It is worth 0 if it is straight, and less if it fails. */
+/**
+ * Tries a few random trips, and returns the one with the longest detour. `worth` is 0 if straight, -1 if it
+ * failed.
+ */
 async function bestOfSome(viewer: Viewer) {
   const { settings, space, stage } = viewer;
   const within = { low: space.toWorld(stage.occupied.min), high: space.toWorld(stage.occupied.max) };

@@ -24,7 +24,7 @@ function fillOf(node: OctreeNode): string {
   return OctreeNode_Fill[node.fill].toLowerCase();
 }
 
-/** The solid ones of a leaf's 64 voxels, a little apart so that each can be seen. */
+/** Boxes for the solid voxels among a leaf's 64, shrunk a little so that each can be seen. */
 function solidVoxelsOf(leaf: OctreeNode, bits: bigint): BoxList {
   const side = 2 ** leaf.level / 4;
   const list = new BoxList();
@@ -36,7 +36,7 @@ function solidVoxelsOf(leaf: OctreeNode, bits: bigint): BoxList {
   return list;
 }
 
-/** One octree node, with its family drawn round it. */
+/** Shows one octree node, with its related nodes drawn around it. */
 class NodeInspector {
   private chosen: { point: Vector3; level?: number } | undefined;
   private readonly loading = new Chore((isStale) => this.load(isStale), 500);
@@ -111,7 +111,7 @@ class NodeInspector {
       ["Side", String(space.toUnits(2 ** node.level))],
       ["Neighbours", count(neighbours.length)],
     ]);
-    // A live world must not replace the buttons under the pointer.
+    // Skip the redraw if nothing changed, or a live world would keep replacing the buttons under the pointer.
     const described = `${found.textContent ?? ""} ${children.map(fillOf).join()} ${leafCells}`;
     if (described === this.described) return;
     this.described = described;

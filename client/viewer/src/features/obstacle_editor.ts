@@ -23,7 +23,7 @@ class ObstacleEditor {
   private readonly outcome = element("p", "help");
   private selected: string | undefined;
 
-  // A drag sends only where the obstacle has got to.
+  // A drag sends only the obstacle's latest position.
   private nextMove: Update | undefined;
   private readonly moving = new Chore(async () => {
     if (this.nextMove) await this.apply(this.nextMove);
@@ -56,7 +56,7 @@ class ObstacleEditor {
     if (!(width > 0)) throw new Error("An obstacle's width must be a number above 0.");
     const { point, normal } = await aimInside(this.viewer, ray);
     const position = space.toWorld(point.addScaledVector(normal, space.toVoxels(width) / 2));
-    // Random, so that it replaces none of a game's or of another viewer's.
+    // The name is random, so that it cannot replace an obstacle of a game or of another viewer.
     const name = `viewer-${Math.random().toString(36).slice(2, 8)}`;
     const kind =
       this.shape.value === "box"

@@ -16,7 +16,7 @@ interface Levels {
 }
 
 interface Painting {
-  /** One for each of the kind's looks. */
+  /** One list of boxes for each of the overlay's looks. */
   lists: BoxList[];
   entry: Omit<Entry, "title">;
 }
@@ -26,9 +26,9 @@ export interface OverlayKind {
   title: string;
   kind: CellList_Kind;
   looks: Look[];
-  /** A slice shows it as a sheet of tiles. */
+  /** Whether a slice draws this overlay as a flat sheet of tiles. */
   tiles?: boolean;
-  /** It is fetched at all levels, whatever the filter. */
+  /** Whether to fetch every octree level, ignoring the level filter. */
   allLevels?: boolean;
   paint: (cells: Cells, levels: Levels) => Painting;
 }
@@ -67,7 +67,8 @@ function inOneColour(colour: Color): OverlayKind["paint"] {
   return (cells) => ({ lists: [listOf(cells, () => colour)], entry: { colour } });
 }
 
-// The largest would hide the rest, so only its larger boxes are drawn, and faintly. The rest show through walls.
+// The largest region would hide the others, so only its larger boxes are drawn, and faintly. The other
+// regions show through walls.
 function byRegion(cells: Cells, { finest }: Levels): Painting {
   const volumes = new Map<number, number>();
   forEachCell(cells, ({ min, max }, region) =>
@@ -87,7 +88,8 @@ function byRegion(cells: Cells, { finest }: Levels): Painting {
   return { lists: [largest, others], entry: { note: count(regions.length), list } };
 }
 
-// A slab has up to 32 by 32 columns. A sloping one comes column by column, and edges would blacken it.
+// A slab has up to 32 by 32 columns. A sloping slab arrives as one box for each column, and those are drawn
+// without edges, which would turn it black.
 function bySize(cells: Cells): Painting {
   const colourOf = (columns: number) => ramp(Math.log2(columns) / 10);
   const areaOf = ({ x, y, z }: Vector3): number => x * y + y * z + z * x;

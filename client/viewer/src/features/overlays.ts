@@ -20,7 +20,7 @@ const TILES = { faces: 0.35, edges: 0.9, xray: false };
 /** The part of the map that the overlays list. */
 interface Extent {
   box: Box3;
-  /** The section plane, as a flat box, if they show just that. */
+  /** Set if the overlays show only the section plane: that plane, as a flat box. */
   slice?: Box3;
 }
 
@@ -134,7 +134,10 @@ export class Overlays {
     for (const overlay of this.overlays) overlay.loading.repeat();
   };
 
-  /** The drawn node that a ray points at before `far`: the nearest solid one or tile, or else the smallest free one. */
+  /**
+   * Picks a drawn node on the ray, closer than `far`: the nearest solid node or tile, or else the smallest
+   * free node.
+   */
   pick(ray: Ray, far: number): NodeHit | undefined {
     let best: (NodeHit & { distance: number; isWire: boolean }) | undefined;
     const entry = new Vector3();
@@ -212,7 +215,8 @@ function addOverlayControls({ settings, space, setup }: Viewer): void {
     fields.slider("coarsest", "Coarsest"),
     extent,
   );
-  // Each of these choices would show nothing without the other change.
+  // Each of these settings shows nothing by itself, so choosing it also changes the setting that it depends
+  // on.
   settings.watch(["extent"], (now) => {
     if (now.extent === "slice" && now.section === "off")
       settings.set({ section: space.up.y === 1 ? "y" : "z" });

@@ -12,10 +12,10 @@ import type { Viewer } from "../viewer";
 import { Craft } from "./craft";
 
 export interface Outcome {
-  /** With its trace. */
+  /** Includes the search's trace. */
   path: Path;
   curved?: Path;
-  /** Of a search that failed: as near as it got. */
+  /** For a failed search, the path to the nearest point that it reached. */
   partial?: Path;
   failedAt?: WorldPoint;
 }
@@ -84,7 +84,9 @@ export class PathDrawing {
     settings.watch(["expanded", "raw", "smoothed", "curve"], () => this.show(this.outcome));
   }
 
-  /** For a new query: all its cells will show, and the craft will fly it unless the user prefers less motion. */
+  /**
+   * Call for a new query. Shows all its cells, and launches the craft unless the user prefers reduced motion.
+   */
   rewind(): void {
     this.progress.value = "1";
     if (!matchMedia("(prefers-reduced-motion: reduce)").matches) this.craft.launch();

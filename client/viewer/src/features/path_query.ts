@@ -1,11 +1,11 @@
-// The path test's settings, as a query and as the command that asks the same.
+// Turns the path test's settings into a query, and into the equivalent command line.
 
 import { Locomotion } from "../../generated/airlane/v1/walkers_pb";
 import type { PathQuery } from "../bridge";
 import { CHOICES, type Values } from "../settings";
 import { spell, type Space } from "../space";
 
-/** The most that any search of the page may expand, so that it holds no worker for long. */
+/** The expansion budget of the page's searches, so that none occupies a server worker for long. */
 export const BUDGET = 250_000;
 
 export const QUERY_SETTINGS = [
@@ -25,7 +25,7 @@ export const QUERY_SETTINGS = [
   "smoothing",
 ] as const;
 
-/** A walk takes only the search's first two. */
+/** A walking query uses only the first two of these. */
 const SEARCH_CHOICES = ["algorithm", "heuristic", "graph", "waypoints", "smoothing"] as const;
 
 function searchChoicesOf(now: Values): readonly (typeof SEARCH_CHOICES)[number][] {

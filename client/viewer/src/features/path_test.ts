@@ -18,7 +18,7 @@ import { BUDGET, QUERY_SETTINGS, queryOf } from "./path_query";
 
 type End = "from" | "to";
 
-/** The path, and where a search that failed came to grief. */
+/** Finds the path or, if the search fails, the place where it failed. */
 async function search({ space, settings }: Viewer, query: PathQuery): Promise<Outcome> {
   const { from, to, locomotion } = settings.now;
   const path = await findPath({ ...query, trace: true });
@@ -63,7 +63,8 @@ function addEnd(viewer: Viewer, end: End, marker: Marker): (ray: Ray) => Promise
   const put = (point: Vector3): void => {
     settings.set({ [end]: space.toWorld(point) });
   };
-  // A flyer stands clear of the surface and of the bounds, by as much as the bake may have added.
+  // Keep a flyer clear of the surface and the bounds, by its radius plus the padding that the bake may have
+  // added.
   const putAt = ({ point, normal }: Aim): void => {
     const room = settings.now.locomotion === "fly" ? space.toVoxels(settings.now.radius) + 2 : 0;
     const inner = space.bounds.clone().expandByScalar(-room);
@@ -153,7 +154,7 @@ function addQueryControls(viewer: Viewer): void {
       flightOnly,
     ),
   );
-  // The overlays then show what is searched.
+  // Switch the overlays to the layer that this radius searches.
   radius.addEventListener("change", () => settings.set({ layer: space.layerFor(settings.now.radius) }));
   settings.watch(["locomotion"], (now) => {
     if (walkers.length === 0) settings.set({ locomotion: "fly" });
@@ -178,7 +179,7 @@ export function addPathTest(viewer: Viewer): void {
       const query = queryOf(settings.now, space);
       try {
         const outcome = query && (await search(viewer, query));
-        // A drag is followed with the latest that there is.
+        // During a drag, show even a stale result, since it is the latest there is.
         if (isStale() && !queryOf(settings.now, space)) return;
         verdict.replaceChildren(
           outcome

@@ -9,7 +9,7 @@ import type { Viewer } from "../viewer";
 const FADE_SECONDS = 1.2;
 const MOST_CHUNKS = 100_000;
 
-/** The hash of each chunk that obstacles have changed, by its corners. */
+/** The hash of each chunk that obstacles have changed, keyed by the chunk's corners. */
 async function listChunks(layer: number): Promise<Map<string, number>> {
   const chunks = new Map<string, number>();
   for await (const { corners, values } of pages((page) =>
@@ -21,12 +21,12 @@ async function listChunks(layer: number): Promise<Map<string, number>> {
   return chunks;
 }
 
-/** Flashes the chunks whose voxels differ from the last look, and then calls `rebuilt`. */
+/** Flashes the chunks whose voxels have changed since the last poll, and then calls `rebuilt`. */
 export function addRebuildFlash(
   { settings, stage, world, legend, setup }: Viewer,
   rebuilt: () => void,
 ): void {
-  // A game rebuilds all the time, so its flashes must leave the rest to be seen.
+  // A live game rebuilds all the time, so its flashes must not hide the rest of the view.
   const look = setup.live ? { faces: 0.025, edges: 0.3 } : { faces: 0.1, edges: 0.9 };
   const batch = new BoxBatch(stage, look);
   const explain = legend.place();

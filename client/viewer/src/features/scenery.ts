@@ -11,7 +11,7 @@ import { Fields } from "../ui/fields";
 import { count } from "../ui/format";
 import type { Viewer } from "../viewer";
 
-// More would overwhelm a laptop.
+// Drawing more pieces than this would overwhelm a laptop.
 const MOST_PIECES = 3_000_000;
 const MARGIN = 8;
 const HEIGHT_SHADE = 0.5;

@@ -4,7 +4,10 @@ import { showNotice } from "../ui/notice";
 import type { Viewer } from "../viewer";
 import { commandOf } from "./path_query";
 
-/** A page that is not on loopback has no clipboard, so the user is then given the text to copy. */
+/**
+ * Browsers give a plain HTTP page a clipboard only on loopback. Elsewhere, the user is shown the text to
+ * copy.
+ */
 async function copy(text: string): Promise<void> {
   try {
     await during(navigator.clipboard.writeText(text));

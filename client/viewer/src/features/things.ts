@@ -61,7 +61,7 @@ export class Things {
     const { things, omitted } = world.things;
     for (const { role, flag, title, batch, explain } of this.layers) {
       const shown = settings.now[flag] ? things.filter((thing) => thing.role === role) : [];
-      // So that tags get the same colours each time.
+      // Sort by tag, so that tags get the same colours each time.
       shown.sort((a, b) => Number(a.tag > b.tag) - Number(a.tag < b.tag));
       for (const thing of shown) this.add(thing, batch);
       batch.show();
@@ -87,7 +87,10 @@ export class Things {
     }
   }
 
-  /** If its first thing is a sphere of a layer's radius, it gets the colour of that layer's tracked paths. */
+  /**
+   * If a tag's first shape is a sphere with a layer's radius, the tag gets the colour of that layer's tracked
+   * paths.
+   */
   private colourOfTag({ tag, form }: Things_Thing): Color {
     const known = this.tags.get(tag);
     if (known) return known;
@@ -140,7 +143,7 @@ export class Things {
     }
   }
 
-  /** Fetches each hull and mesh once, and forgets those that nothing has any more. */
+  /** Fetches each hull and mesh once, and drops those that are no longer used. */
   private async loadFaces(): Promise<void> {
     const used = new Set<bigint>();
     for (const { role, name, form } of this.viewer.world.things.things) {

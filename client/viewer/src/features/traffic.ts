@@ -13,7 +13,7 @@ const WINDOW_MS = 3000;
 const BEHIND = 0.8;
 const AGENT = new OctahedronGeometry();
 
-/** From the agent to the path's end. */
+/** The rest of a tracked path, from the agent to the path's end. */
 function aheadOf(flight: Traffic_Flight): Vector3[] {
   const position = new Vector3().fromArray(flight.position);
   const points = Array.from({ length: flight.points.length / 3 }, (_, i) =>
@@ -40,7 +40,7 @@ class SearchWindow {
   add({ searches, tickSeconds }: Traffic_Answer): void {
     const time = performance.now();
     const totals = searches.map(Number);
-    // A world that has been made anew counts from zero.
+    // A world that has been recreated restarts its totals from zero.
     if (this.readings.at(-1)?.totals.some((total, i) => total > (totals[i] ?? 0))) this.readings = [];
     this.readings.push({ time, totals, tickSeconds });
     while ((this.readings[1]?.time ?? time) < time - WINDOW_MS) this.readings.shift();
@@ -117,7 +117,7 @@ export function addTraffic({ stage, settings, space, world, legend }: Viewer): v
         ? element("p", "warning", "Ticks may be queueing. Their wait is not in the latency.")
         : "",
     );
-    // A quiet world needs no frames.
+    // Do not redraw while there are no paths to show.
     if (drawn + traffic.flights.length > 0) draw(traffic);
     drawn = traffic.flights.length;
   }, 30);

@@ -17,21 +17,21 @@ import { SHADING, type Finish } from "./lighting";
 import type { Stage } from "./stage";
 
 export interface Look extends Pick<Finish, "heightShade" | "uncut"> {
-  /** Opacities. 0 leaves them out. */
+  /** The opacities of faces and edges. At 0 they are not drawn. */
   faces: number;
   edges: number;
-  /** It shows through whatever is before it. */
+  /** Whether the boxes show through whatever is in front of them. */
   xray?: boolean;
-  /** What to cut the boxes down to, in place of the section. */
+  /** A box to clip to, instead of the section. */
   kept?: Box3;
-  /** Opaque faces of a higher rank win over those in the same place. */
+  /** Where opaque faces coincide, the one with the higher rank is drawn. */
   rank?: number;
 }
 
-// Two corners and a colour.
+// The floats for each box: two corners and a colour.
 const STRIDE = 9;
 
-/** Boxes on their way to a batch. */
+/** Collects boxes for a BoxBatch to draw. */
 export class BoxList {
   numbers = new Float32Array(64 * STRIDE);
   count = 0;
@@ -40,7 +40,7 @@ export class BoxList {
     return this.addCorners([min.x, min.y, min.z, max.x, max.y, max.z], 0, colour);
   }
 
-  /** Takes the box of that index from a list with six numbers for each. */
+  /** Adds the box at `index` of a list that has six numbers for each box. */
   addCorners(corners: readonly number[], index: number, { r, g, b }: Color): this {
     const at = this.count++ * STRIDE;
     if (at === this.numbers.length) {
@@ -57,7 +57,7 @@ export class BoxList {
 const CUBE = new BoxGeometry().translate(0.5, 0.5, 0.5);
 const CUBE_EDGES = new EdgesGeometry(CUBE);
 
-// A box is cut by moving its corners, so the cut has a face of its own.
+// The section clips a box by moving its corners, so the cut side is still closed by a face.
 const VERTEX_SHADER = /* glsl */ `
   ${SHADING}
   uniform vec3 keptLow, keptHigh;
@@ -140,7 +140,7 @@ export class BoxBatch {
     this.stage.redraw();
   }
 
-  /** Sets the opacities anew. Unlike a new look, that is cheap enough for each frame. */
+  /** Changes the opacities. Unlike setting a new look, this is cheap enough to do on every frame. */
   fade(faces: number, edges: number): void {
     Object.assign(this.faces.material.uniforms.opacity ?? {}, { value: faces });
     Object.assign(this.edges.material.uniforms.opacity ?? {}, { value: edges });

@@ -7,7 +7,10 @@ import type { Stage } from "./stage";
 
 const RADIANS_A_PIXEL = 0.004;
 
-/** Moves the stage's camera: round its target, or through the level. The settings always say where it is. */
+/**
+ * Orbits the stage's camera around its target, or flies it through the level. Its position is kept in the
+ * settings.
+ */
 export class Cameras {
   private readonly orbit: OrbitControls;
   private isRecording = false;
@@ -58,7 +61,7 @@ export class Cameras {
     this.stage.redraw();
   }
 
-  /** From above and to one side, as near as shows all eight corners. */
+  /** Views a box from above and to one side, from the nearest place that shows all eight corners. */
   private frameMap(): void {
     const { up } = this.space;
     const bounds = this.stage.occupied;

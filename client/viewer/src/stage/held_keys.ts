@@ -3,7 +3,7 @@ import { isTyping } from "../ui/dom";
 
 type Pair = [forth: string, back: string];
 
-/** Turns six keys into a direction. They go by position, so they suit any keyboard layout. */
+/** Turns six keys into a direction. It uses their physical positions, so it suits any keyboard layout. */
 export class HeldKeys {
   private readonly held = new Set<string>();
 
@@ -24,7 +24,7 @@ export class HeldKeys {
     addEventListener("blur", () => this.held.clear());
   }
 
-  /** At most 1 long. With `level`, ahead is along the ground, wherever the camera looks. */
+  /** The result's length is at most 1. With `level`, forward is horizontal wherever the camera looks. */
   direction(camera: Camera, level: boolean): Vector3 {
     const push = ([forth, back]: Pair): number => Number(this.held.has(forth)) - Number(this.held.has(back));
     const right = new Vector3(1, 0, 0).applyQuaternion(camera.quaternion);

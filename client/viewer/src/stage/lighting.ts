@@ -1,4 +1,4 @@
-// The one look that all surfaces share, and the section that cuts them.
+// The shading that all surfaces share, and the section plane that cuts them.
 
 import { Box3, DoubleSide, ShaderMaterial, Vector2, Vector3, type Color, type IUniform } from "three";
 import type { Space } from "../space";
@@ -29,11 +29,11 @@ export interface Finish {
 }
 
 export class Lighting {
-  /** What the section leaves. */
+  /** The part of space that the section plane does not cut away. */
   readonly kept = EVERYWHERE.clone();
   /** The distances at which haze starts, and is thickest. */
   readonly haze = new Vector2();
-  /** Those at which a shade by height is darkest, and ends. */
+  /** The heights at which the height shading is darkest, and at which it ends. */
   readonly heights = new Vector2();
   private readonly shared: Record<string, IUniform>;
 

@@ -1,6 +1,6 @@
 import { Color, ColorManagement } from "three";
 
-// The shaders light colours as they are written, so that the legend matches the picture.
+// Colours reach the shaders without colour space conversion, so that the legend matches the 3D view.
 ColorManagement.enabled = false;
 
 export const PALETTE = {
@@ -48,7 +48,7 @@ const SERIES = ["#35d6ed", "#ff6b9d", "#9be564", "#b197fc", "#ffd23f", "#5c9dff"
   (hex) => new Color(hex),
 );
 
-/** For things that have no order. */
+/** Colours for categories that have no order. */
 export function series(index: number): Color {
   return SERIES[index % SERIES.length] ?? PALETTE.level;
 }

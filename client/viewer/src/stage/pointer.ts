@@ -8,19 +8,19 @@ export interface Tool {
   name: string;
   hint: string;
   click: (ray: Ray) => Promise<void>;
-  /** It also gets the clicks that choose something, such as an obstacle. */
+  /** Whether this tool also gets the clicks that select something, such as an obstacle. */
   clicksThrough?: boolean;
 }
 
-/** Something that the pointer has taken hold of. */
+/** An object that the pointer is dragging. */
 export interface Grip {
   position: Vector3;
-  /** `ray` is the pointer's, unless the move is straight up or down. */
+  /** `ray` is the pointer's ray. It is absent when the move is straight up or down. */
   move: (position: Vector3, ray?: Ray) => void;
   take?: () => void;
 }
 
-// A press that moves less is a click.
+// A press that moves less than this is a click, not a drag.
 const SLOP_PIXELS = 4;
 
 /** Gives clicks to the chosen tool, and drags to what is under them. The cameras get the other drags. */
@@ -50,7 +50,7 @@ export class Pointer {
     for (const [tool, element] of this.buttons) element.ariaPressed = String(tool === chosen);
   }
 
-  /** Those that are added first are asked first. */
+  /** Handlers are tried in the order in which they were added. */
   addGrips(find: (caster: Raycaster) => Grip | undefined): void {
     this.finders.push(find);
   }
@@ -108,7 +108,7 @@ export class Pointer {
     );
   }
 
-  /** Along the ground or, with Shift, up and down. Seen from the side, it goes across the picture. */
+  /** Drags along the ground or, with Shift, up and down. In a side view, it drags parallel to the screen. */
   private drag(grip: Grip, position: Vector3, from: PointerEvent, to: PointerEvent): void {
     const { up, bounds } = this.space;
     const { ray } = this.casterAt(to);

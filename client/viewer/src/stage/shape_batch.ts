@@ -45,7 +45,7 @@ export class ShapeBatch<Owner = never> {
     this.added.set(geometry, instances);
   }
 
-  /** A capsule or, if its ends are one, a sphere. */
+  /** Adds a capsule, or a sphere if its two ends coincide. */
   addRound(from: Vector3, to: Vector3, radius: number, colour: Color, owner?: Owner): void {
     const ball = (centre: Vector3): Matrix4 =>
       new Matrix4().makeScale(radius, radius, radius).setPosition(centre);
@@ -57,7 +57,7 @@ export class ShapeBatch<Owner = never> {
     this.add(ROD, new Matrix4().compose(from.clone().lerp(to, 0.5), turn, size), colour, owner);
   }
 
-  /** Replaces what is shown with what has been added since. */
+  /** Replaces what is shown with the shapes added since the last call. */
   show(): void {
     this.shown = this.added;
     this.added = new Map();
@@ -81,7 +81,7 @@ export class ShapeBatch<Owner = never> {
     this.stage.redraw();
   }
 
-  /** The owner of the nearest shape on the ray, of what the section leaves, unless something hides it. */
+  /** The owner of the nearest shape on the ray, unless that shape is cut away by the section or is hidden. */
   pick(caster: Raycaster): Owner | undefined {
     const meshes = [...this.meshes.values()];
     const hit = caster

@@ -18,13 +18,13 @@ import { PALETTE } from "./palette";
 
 export interface Section {
   axis: "x" | "y" | "z";
-  /** In the middle of a voxel, so that it cuts one sheet of them. */
+  /** The plane's position: the middle of a voxel, so that it cuts exactly one sheet of voxels. */
   at: number;
 }
 
 export const SECTION_SETTINGS = ["section", "cut", "flip"] as const;
 
-/** The picture. It is drawn only when something has changed. All in it is in voxels. */
+/** The 3D view. It is redrawn only when something has changed. All its coordinates are in voxels. */
 export class Stage {
   readonly canvas = byId("stage").firstElementChild as HTMLCanvasElement;
   readonly camera = new PerspectiveCamera(45);
@@ -81,7 +81,7 @@ export class Stage {
     this.redraw();
   }
 
-  /** The voxels that one pixel covers there. */
+  /** The size of one pixel at that point, in voxels. */
   pixelAt(point: Vector3): number {
     const height = 2 * Math.tan((this.camera.fov * Math.PI) / 360) * point.distanceTo(this.camera.position);
     return height / this.canvas.clientHeight;

@@ -36,12 +36,12 @@ export function folder(title: string, open: boolean, ...children: Child[]): HTML
   return made;
 }
 
-/** A panel on the left, for what the user sets. */
+/** A panel on the left, for settings. */
 export function addControls(title: string, open: boolean, ...children: Child[]): HTMLElement {
   return byId("controls").appendChild(folder(title, open, ...children));
 }
 
-/** A panel on the right, for what the page finds. */
+/** A panel on the right, for results. */
 export function addReadings(title: string, ...children: Child[]): HTMLElement {
   return byId("readings").appendChild(folder(title, true, ...children));
 }
@@ -62,7 +62,10 @@ export function isTyping(event: KeyboardEvent): boolean {
   return takesKeys || event.ctrlKey || event.metaKey || event.altKey;
 }
 
-/** A menu or a slider would keep the keys that fly. Someone who tabs through them keeps the focus. */
+/**
+ * Takes the focus off a menu or slider after use, or it would capture the flight keys. Keyboard users keep
+ * it.
+ */
 export function returnFocusTo(home: HTMLElement): void {
   let usesPointer = false;
   addEventListener("pointerdown", () => (usesPointer = true), { capture: true });

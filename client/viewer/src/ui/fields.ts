@@ -34,7 +34,7 @@ export class Fields {
     return tickBox(label, box);
   }
 
-  /** `names` are for the words in CHOICES, in their order. */
+  /** `names` are the labels for the setting's values in CHOICES, in the same order. */
   choice(key: Choice, label: string, names: readonly string[] = []): HTMLElement {
     return labelled(
       label,

@@ -8,9 +8,9 @@ export interface Key {
 
 export interface Entry {
   title: string;
-  /** How many are drawn, or the like. */
+  /** A short note, such as how many are drawn. */
   note?: string;
-  /** One colour stands before the title. A scale stands under it as a bar, and a list as lines. */
+  /** A single colour is shown before the title. A scale is shown under it as a bar, and a list as rows. */
   colour?: Color;
   scale?: Key[];
   list?: Key[];
@@ -37,7 +37,7 @@ function draw({ title, note = "", colour, scale = [], list = [], warning }: Entr
 export class Legend {
   private readonly entries = element("ul", "legend");
 
-  /** Keeps a place, and returns what fills it or, with no entry, empties it. */
+  /** Reserves a slot in the legend. Returns a function that fills the slot or, given no entry, clears it. */
   place(): (entry?: Entry) => void {
     const item = this.entries.appendChild(element("li"));
     let shown: string | undefined;

@@ -4,7 +4,7 @@ import { messageOf } from "./format";
 
 let clearing: number | undefined;
 
-/** A line under the picture, for a few seconds. */
+/** Shows a message under the 3D view for a few seconds. */
 export function showNotice(text: string, isFailure = false): void {
   const notice = byId("notice");
   notice.textContent = notice.title = text;
@@ -13,7 +13,7 @@ export function showNotice(text: string, isFailure = false): void {
   clearing = window.setTimeout(() => (notice.textContent = ""), isFailure ? 12_000 : 4_000);
 }
 
-/** A lost link is left to the header, which says so until it is back. */
+/** Shows an error, unless it is a lost connection, which the header shows until it is restored. */
 export function reportFailure(error: unknown): void {
   if (!(error instanceof LinkError)) showNotice(messageOf(error), true);
 }
