@@ -9,7 +9,8 @@ constexpr double kBlock = City::kBlock;
 constexpr double kLowestTower = 30;
 constexpr double kAboveTowers = 15;
 
-// The standard's distributions differ between libraries; its engines do not.
+// The standard library's distributions differ between implementations, but its
+// random engines do not. This gives the same city everywhere.
 double Uniform(std::mt19937& random, double least, double most) {
   return least + (most - least) * static_cast<double>(random()) / 4294967296.0;
 }
@@ -18,7 +19,8 @@ void Add(const Shape& shape, const Pose& pose, Level& level) {
   level.solids.push_back(Solid::Create(shape, pose).value());
 }
 
-// From one tower's middle to the next one's along z. `foot` is between them.
+// Adds a wall along z, from the middle of one tower to the middle of the next.
+// `foot` is the point on the ground halfway between them.
 void AddWall(const Vec3& foot, Level& level) {
   constexpr double kThickness = 2;
   constexpr double kBetweenHoles = 4;

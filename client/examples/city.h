@@ -1,3 +1,4 @@
+// The generated level that the demo and the benchmark use.
 #pragma once
 
 #include <array>
@@ -24,7 +25,7 @@ class City {
   static constexpr double kAgentRadius = 0.75;
   static constexpr double kBlock = 40;
 
-  // Each wall has a square hole of each of these sides.
+  // Each wall has three square holes, with these side lengths.
   static constexpr std::array kHoles = {3.0, 4.5, 6.5};
 
   explicit City(int blocks_a_side, const CityStyle& style = {})

@@ -15,8 +15,8 @@ constexpr double kPickupRadius = 1.3;
 constexpr double kHighestPickup = 26;  // Below the tops of the walls.
 constexpr double kCraftRadius = 1.5;
 constexpr double kCraftSpeed = 26;
-constexpr double kSight = 40;
-constexpr double kGrasp = 3;  // Beyond a hunter's radius.
+constexpr double kSightRange = 40;
+constexpr double kPickupReach = 3;  // Beyond a hunter's radius.
 constexpr double kRestSeconds = 5;
 
 }  // namespace
@@ -34,13 +34,15 @@ Hunt::Hunt(Client& client, const std::string& world, const City& city)
 }
 
 void Hunt::AddHunter(double radius, double speed) {
-  // An airship may drift onto either end, and a crossing may be too tight.
+  // Snap the start and the goal: an airship may drift onto either, and a street
+  // crossing may be too tight for the hunter.
   const PathRequest pattern{.radius = radius,
                             .snap_distance = 12,
-                            .goal_tolerance = radius + kGrasp / 2,
+                            .goal_tolerance = radius + kPickupReach / 2,
                             .margin = 0.5};
   Vec3 start = NewPlace();
-  start.y = city_.bounds().hi.y - 8;  // Where even a large one has room.
+  // High enough that even a large hunter has room.
+  start.y = city_.bounds().hi.y - 8;
   hunters_.push_back(
       {radius, start, Chaser(pattern),
        PathFollower::Create({.max_speed = speed, .max_acceleration = 45})
@@ -78,7 +80,7 @@ void Hunt::TakeAnswers() {
   }
 }
 
-// One to each street along z, above the bridges.
+// One airship flies along each street that runs along z, above the bridges.
 void Hunt::MoveAirships() {
   const Vec3 far = city_.bounds().hi;
   for (int street = 1; street * City::kBlock < far.x; ++street) {
@@ -92,7 +94,7 @@ void Hunt::MoveAirships() {
   }
 }
 
-// It slides along what it flies into.
+// Moves the player's craft, which slides along whatever it hits.
 absl::Status Hunt::MoveCraft(const Vec3& steering, double seconds) {
   constexpr double kAgility = 5;
   constexpr double kSkin = 0.01;
@@ -128,7 +130,8 @@ void Hunt::MoveHunter(AgentId id, double seconds) {
   if (steering.state != FollowState::kFollowing) hunter.chaser.AskAgain();
   if (steering.state == FollowState::kArrived ||
       steering.state == FollowState::kStuck) {
-    hunter.pickup = random_() % kPickups;  // It can get no nearer to this one.
+    // It cannot get nearer to this pickup, so choose another.
+    hunter.pickup = random_() % kPickups;
   }
   if (const auto request = hunter.chaser.Update(
           hunter.position, hunter.velocity, Pursue(hunter), seconds)) {
@@ -142,7 +145,7 @@ void Hunt::MoveHunter(AgentId id, double seconds) {
 }
 
 Vec3 Hunt::Pursue(Hunter& hunter) {
-  const double reach = hunter.radius + kGrasp;
+  const double reach = hunter.radius + kPickupReach;
   for (Vec3& pickup : pickups_) {
     if (glm::distance(hunter.position, pickup) > reach) continue;
     ++(hunter.radius == kSmallRadius ? score_.small : score_.large);
@@ -153,7 +156,7 @@ Vec3 Hunt::Pursue(Hunter& hunter) {
     ++score_.caught;
     hunter.rest = kRestSeconds;
   }
-  if (hunter.rest > 0 || to_craft > kSight) return pickups_[hunter.pickup];
+  if (hunter.rest > 0 || to_craft > kSightRange) return pickups_[hunter.pickup];
   ++score_.chasing;
   return craft_;
 }

@@ -1,3 +1,4 @@
+// The demo's game, which shows how to use the SDK.
 #pragma once
 
 #include <random>
@@ -11,9 +12,8 @@
 
 namespace airlane {
 
-// A small game on the SDK. Hunters of two sizes collect pickups among moving
-// airships, and chase the player's craft when it comes near. One thread at a
-// time.
+// Hunters of two sizes collect pickups among moving airships, and chase the
+// player's craft when it comes near. Use it from one thread at a time.
 class Hunt {
  public:
   static constexpr double kSmallRadius = City::kAgentRadius;
@@ -21,16 +21,16 @@ class Hunt {
   static_assert(2 * kLargeRadius > City::kHoles.back());
 
   struct Score {
-    int small = 0;  // These two count pickups.
+    int small = 0;  // Pickups taken by small hunters, and by large ones.
     int large = 0;
-    int caught = 0;   // Times that the craft was.
-    int chasing = 0;  // Hunters that are after it now.
+    int caught = 0;   // How often the craft was caught.
+    int chasing = 0;  // How many hunters are chasing the craft.
   };
 
-  // The world must be of the city, with a layer for each radius.
+  // The world's map must be baked from `city`, with a layer for each radius.
   Hunt(Client& client, const std::string& world, const City& city);
 
-  // `steering` is where the player wants to go, and at most 1 long.
+  // `steering` is the player's input direction, of length at most 1.
   absl::Status Tick(const Vec3& steering, double seconds);
 
   const Score& score() const { return score_; }

@@ -14,7 +14,8 @@ namespace {
 constexpr int kBlocks = 5;
 constexpr std::array kVoxelSizes = {0.5, 1.0, 2.0};
 
-// So that the craft stops if the page goes while a key is down.
+// Steering expires, so that the craft stops if the page closes while a key is
+// down.
 constexpr std::chrono::milliseconds kSteeringHolds(600);
 
 }  // namespace

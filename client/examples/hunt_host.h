@@ -1,3 +1,4 @@
+// Connects the demo's game to a server and to the viewer's controls.
 #pragma once
 
 #include <chrono>
@@ -9,8 +10,8 @@
 
 namespace airlane {
 
-// Keeps a hunt and its city on a server, and takes the page's orders for them.
-// Thread-safe. It leaves nothing on the server.
+// Keeps a hunt and its city on a server, and handles commands from the viewer.
+// Thread-safe. The destructor deletes its world and map from the server.
 class HuntHost {
  public:
   static constexpr const char* kWorld = "airlane-hunt";
@@ -22,18 +23,19 @@ class HuntHost {
   absl::Status Tick(double seconds);
   Hunt::Score score() const;
 
-  // Takes {"steer": [x, y, z]}, which holds for a moment, or {"voxel_size": n,
-  // "new_city": bool}. Returns the score and the choice of voxel sizes.
+  // Handles a command: {"steer": [x, y, z]}, which lasts for 0.6 s, or
+  // {"voxel_size": n, "new_city": bool}. Returns the score and the allowed
+  // voxel sizes, as JSON.
   absl::StatusOr<std::string> Answer(const std::string& json);
 
  private:
   // The hunt goes on in the old city until the new one is baked.
   absl::Status Rebuild(bool new_city, double voxel_size);
-  void Clear();  // Needs mutex_.
+  void Clear();  // The caller must hold mutex_.
 
   Client& client_;
 
-  std::mutex rebuild_mutex_;  // Is taken first, and guards the next two.
+  std::mutex rebuild_mutex_;  // Locked before mutex_. Guards seed_ and bakes_.
   uint32_t seed_ = 1;
   int bakes_ = 0;
 

@@ -18,7 +18,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr const char* kName = "airlane-demo";  // Of both the map and the world.
+// The name of both the map and the world.
+constexpr const char* kName = "airlane-demo";
 constexpr size_t kNpcs = 400;
 constexpr size_t kAirships = 12;
 constexpr size_t kTicksPerSecond = 20;
@@ -39,8 +40,8 @@ class Game {
       npcs_.push_back(
           {city.RandomCrossing(random_), city.RandomCrossing(random_)});
     }
-    while (moorings_.size() < kAirships) {
-      moorings_.push_back(city.RandomCrossing(random_));
+    while (airship_centres_.size() < kAirships) {
+      airship_centres_.push_back(city.RandomCrossing(random_));
     }
   }
 
@@ -86,7 +87,8 @@ class Game {
       const std::string name = absl::StrCat("airship-", i);
       const double phase =
           static_cast<double>(tick) / 30 + static_cast<double>(i);
-      const Vec3 position = moorings_[i] + Vec3(40 * std::sin(phase), 0, 0);
+      const Vec3 position =
+          airship_centres_[i] + Vec3(40 * std::sin(phase), 0, 0);
       const Rotation heading{.y = 0.2 * std::cos(phase)};
       edits.emplace_back(
           AddObstacle{name, Cuboid{{16, 5, 5}}, {position, heading}});
@@ -104,7 +106,7 @@ class Game {
     for (size_t i = tick % kTicksBetweenPaths; i < kNpcs;
          i += kTicksBetweenPaths) {
       asking.push_back(&npcs_[i]);
-      // An airship may have drifted onto either end.
+      // Snap, because an airship may have drifted onto the start or the goal.
       requests.push_back({.start = npcs_[i].position,
                           .goal = npcs_[i].goal,
                           .radius = City::kAgentRadius,
@@ -139,7 +141,7 @@ class Game {
   const City& city_;
   std::mt19937 random_;
   std::vector<Npc> npcs_;
-  std::vector<Vec3> moorings_;
+  std::vector<Vec3> airship_centres_;
 
   size_t asked_ = 0;
   size_t complete_ = 0;

@@ -1,3 +1,4 @@
+// The timed part of the demo.
 #pragma once
 
 #include "client/sdk/client.h"

@@ -26,14 +26,15 @@
 namespace airlane {
 namespace {
 
-// Each float that assimp parses or works out may be off by this share of
-// itself.
+// The relative error of each float that assimp parses or computes.
 constexpr double kFloatError = 2.0 / (1 << 24);
 
-// assimp goes on without geometry that it cannot read, and tells only its log.
-class LossLog final : public Assimp::NullLogger {
+// assimp skips geometry that it cannot read, and says so only in its log. This
+// logger keeps the first such message.
+class DroppedGeometryLog final : public Assimp::NullLogger {
  public:
-  explicit LossLog(std::string& first_loss) : first_loss_(first_loss) {}
+  explicit DroppedGeometryLog(std::string& first_loss)
+      : first_loss_(first_loss) {}
 
  private:
   void OnWarn(const char* message) override {
@@ -44,9 +45,9 @@ class LossLog final : public Assimp::NullLogger {
     OnWarn(message);
     Note(message, {"FBX-DOM", "FBX-Parser"});
   }
-  void Note(const char* message, std::initializer_list<const char*> signs) {
-    for (const char* sign : signs) {
-      if (first_loss_.empty() && absl::StrContains(message, sign)) {
+  void Note(const char* message, std::initializer_list<const char*> phrases) {
+    for (const char* phrase : phrases) {
+      if (first_loss_.empty() && absl::StrContains(message, phrase)) {
         first_loss_ = message;
       }
     }
@@ -63,7 +64,7 @@ T MetadataOr(const aiMetadata* metadata, const char* key, T otherwise) {
 
 absl::StatusOr<Frame> FrameOfFbx(const aiMetadata* settings) {
   Frame frame{.axes = glm::dmat3(0)};
-  // Versions of assimp differ in its type.
+  // The unit is a double or a float, depending on assimp's version.
   frame.metres =
       MetadataOr<double>(settings, "UnitScaleFactor",
                          MetadataOr(settings, "UnitScaleFactor", 1.0F)) /
@@ -82,20 +83,22 @@ absl::StatusOr<Frame> FrameOfFbx(const aiMetadata* settings) {
   return absl::InvalidArgumentError("the file's axes or unit make no sense");
 }
 
-Transform TransformOf(const aiMatrix4x4& m) {
+Transform FromAssimp(const aiMatrix4x4& m) {
   return {m.a1, m.b1, m.c1, 0, m.a2, m.b2, m.c2, 0,
           m.a3, m.b3, m.c3, 0, m.a4, m.b4, m.c4, 1};
 }
 
 bool AreNear(const glm::dmat3& a, const glm::dmat3& b) {
-  return StretchOf(Transform(a - b)) <= 1e-4 * StretchOf(Transform(a));
+  return MaxScaleFactor(Transform(a - b)) <=
+         1e-4 * MaxScaleFactor(Transform(a));
 }
 
-// An FBX node chooses how it takes on its parent's scale, but assimp always
-// multiplies the transforms. This tells whether that comes to the same.
-// `parent` is in world space.
-bool InheritsPlainly(const aiNode& node, const glm::dmat3& parent,
-                     const glm::dmat3& parent_local, const glm::dmat3& local) {
+// An FBX node chooses how it inherits its parent's scale, but assimp always
+// multiplies the transforms. Returns whether that gives the right result for
+// this node. `parent` is in world space.
+bool InheritsByMultiplying(const aiNode& node, const glm::dmat3& parent,
+                           const glm::dmat3& parent_local,
+                           const glm::dmat3& local) {
   enum InheritType { kTurnsBeforeScaling = 0, kPlain = 1, kUnscaled = 2 };
   const int type =
       MetadataOr<int>(node.mMetaData, "InheritType", kTurnsBeforeScaling);
@@ -135,24 +138,25 @@ class SceneWalk {
   }
 
  private:
-  // What a node inherits.
-  struct Above {
+  // The state that a node inherits from its ancestors.
+  struct Inherited {
     std::shared_ptr<const ModelNode> node;
     Transform transform{1};
     size_t depth = 0;
-    int roundings = 0;  // How many transforms came as floats.
+    int roundings = 0;  // How many transforms were read as floats.
     double reach = 0;   // The sum of their translations' lengths.
-    absl::Status flaw;
+    absl::Status error;
 
-    // For an FBX, of which assimp makes several nodes where it has pivots: the
-    // last of the file's own nodes, in the world and within its parent, and
-    // what has come since.
+    // assimp splits an FBX node that has pivots into several nodes. These are
+    // the transform of the nearest ancestor that is in the file itself, in
+    // world space and relative to its own parent, and the product of the
+    // transforms since.
     glm::dmat3 parent{1};
     glm::dmat3 parent_local{1};
     glm::dmat3 since{1};
   };
 
-  // A surface that waits for its bones to be placed.
+  // A skinned surface, to be posed once every bone's transform is known.
   struct Skinned {
     size_t object;
     size_t surface;
@@ -198,14 +202,14 @@ class SceneWalk {
     const Transform to_object = glm::inverse(object.transform);
     SkinBlend blend(vertices);
     for (const aiBone* bone : std::span(mesh.mBones, mesh.mNumBones)) {
-      const auto placed = placed_.find(bone->mName.C_Str());
-      if (placed == placed_.end()) {
-        object.flaw = absl::InvalidArgumentError(
+      const auto placed = node_transforms_.find(bone->mName.C_Str());
+      if (placed == node_transforms_.end()) {
+        object.error = absl::InvalidArgumentError(
             "a bone of its skin is not in the scene; export its armature too");
         return absl::OkStatus();
       }
       const Transform joint =
-          to_object * placed->second * TransformOf(bone->mOffsetMatrix);
+          to_object * placed->second * FromAssimp(bone->mOffsetMatrix);
       for (const aiVertexWeight& each :
            std::span(bone->mWeights, bone->mNumWeights)) {
         if (each.mVertexId < vertices.size()) {
@@ -239,21 +243,22 @@ class SceneWalk {
             MetadataOr(node.mMetaData, "layer", aiString()).C_Str()};
   }
 
-  absl::Status Visit(const aiNode& node, Above here) {
+  absl::Status Visit(const aiNode& node, Inherited here) {
     const NodeNote note = NoteOn(node);
-    // From 5.4 on, assimp puts an FBX's axes and unit into the root. The frame
-    // has them already.
+    // From 5.4 on, assimp puts an FBX's axes and unit into the root's
+    // transform. Ignore that, because Model::frame already accounts for them.
     const Transform local = is_fbx_ && node.mParent == nullptr
                                 ? Transform(1)
-                                : TransformOf(node.mTransformation);
+                                : FromAssimp(node.mTransformation);
     const bool is_own_root = node.mParent == nullptr && node.mNumMeshes == 0 &&
                              node.mName.C_Str() == note.name;
     if (!is_own_root || local != Transform(1)) {
       ++here.roundings;
-      here.reach += StretchOf(here.transform) * glm::length(Vec3(local[3]));
+      here.reach +=
+          MaxScaleFactor(here.transform) * glm::length(Vec3(local[3]));
     }
     here.transform *= local;
-    placed_.try_emplace(node.mName.C_Str(), here.transform);
+    node_transforms_.try_emplace(node.mName.C_Str(), here.transform);
     if (is_fbx_) FollowInheritance(node, glm::dmat3(local), here);
     // assimp makes nodes of its own, for the root and for an FBX's pivots.
     if (!is_own_root && !absl::StrContains(note.name, "$AssimpFbx$")) {
@@ -268,14 +273,15 @@ class SceneWalk {
   }
 
   static void FollowInheritance(const aiNode& node, const glm::dmat3& local,
-                                Above& here) {
+                                Inherited& here) {
     const absl::string_view name = node.mName.C_Str();
     // Children do not inherit a geometric transform.
     if (absl::StrContains(name, "$AssimpFbx$_Geometric")) return;
     here.since *= local;
     if (absl::StrContains(name, "$AssimpFbx$")) return;
-    if (!InheritsPlainly(node, here.parent, here.parent_local, here.since)) {
-      here.flaw = absl::InvalidArgumentError(
+    if (!InheritsByMultiplying(node, here.parent, here.parent_local,
+                               here.since)) {
+      here.error = absl::InvalidArgumentError(
           "it inherits a parent's scale in a way that is not supported "
           "(InheritType); apply that scale, or export glTF");
     }
@@ -283,7 +289,7 @@ class SceneWalk {
     here.parent *= here.parent_local;
   }
 
-  absl::Status AddObject(const aiNode& node, const Above& here) {
+  absl::Status AddObject(const aiNode& node, const Inherited& here) {
     if (model_.objects.size() == limits::kLevelObjects) return TooManyNodes();
     ModelObject object{
         here.node != nullptr ? here.node : MakeModelNode(), {}, here.transform};
@@ -299,7 +305,7 @@ class SceneWalk {
             {model_.objects.size(), object.surfaces.size(), &source});
       }
       if (HasWeightedShape(source)) {
-        object.flaw = absl::InvalidArgumentError(
+        object.error = absl::InvalidArgumentError(
             "blend shapes change it, and only those of glTF are read; apply "
             "them, or export glTF");
       }
@@ -307,8 +313,9 @@ class SceneWalk {
       radius = std::max(radius, radii_[mesh]);
     }
     object.rounding = here.roundings * kFloatError *
-                      (here.reach + StretchOf(here.transform) * radius) * 2;
-    object.flaw.Update(here.flaw);
+                      (here.reach + MaxScaleFactor(here.transform) * radius) *
+                      2;
+    object.error.Update(here.error);
     model_.objects.push_back(std::move(object));
     return absl::OkStatus();
   }
@@ -319,7 +326,8 @@ class SceneWalk {
   bool is_fbx_;
   std::vector<Surface> surfaces_;  // By mesh.
   std::vector<double> radii_;
-  absl::flat_hash_map<std::string, Transform> placed_;  // By node name.
+  absl::flat_hash_map<std::string, Transform>
+      node_transforms_;  // By node name.
   std::vector<Skinned> skinned_;
   Model model_;
 };
@@ -332,7 +340,7 @@ absl::StatusOr<Model> ReadWithAssimp(
     std::span<const std::string> weighted_shapes) {
   std::string loss;
   // NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): assimp owns the log.
-  Assimp::DefaultLogger::set(new LossLog(loss));
+  Assimp::DefaultLogger::set(new DroppedGeometryLog(loss));
   const absl::Cleanup delete_log = Assimp::DefaultLogger::kill;
   // NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 

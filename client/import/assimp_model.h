@@ -1,3 +1,4 @@
+// Reads FBX and Collada files through the assimp library.
 #pragma once
 
 #include <span>
@@ -12,9 +13,9 @@ namespace airlane {
 // assimp's name for the material of a mesh that has none.
 inline constexpr const char* kNoMaterial = "DefaultMaterial";
 
-// What a file says of a node, and assimp would lose.
+// A node's name and layer, which assimp would lose. The caller renames the node
+// to KeyOf(its index in `notes`), and ReadWithAssimp() restores the two.
 struct NodeNote {
-  // What to call the node at that index before assimp sees it.
   static std::string KeyOf(size_t index) {
     return "note-" + std::to_string(index);
   }
@@ -23,11 +24,14 @@ struct NodeNote {
   std::string layer{};
 };
 
-// Reads a file through assimp, and refuses it if assimp leaves out any
-// geometry. `format` is its usual extension. Only an FBX gets its frame. Skins
-// are posed. assimp misreads the weights of blend shapes, so an object is
-// flawed if it has one whose name starts with any of `weighted_shapes`. One
-// thread at a time, because assimp has one log.
+// Reads a file, and fails if assimp drops any of its geometry. `format` is the
+// file's usual extension, without the dot. Sets Model::frame only for FBX.
+// Skinned meshes are posed.
+//
+// assimp misreads blend shape weights, so an object gets an error if it has a
+// blend shape whose name starts with any of `weighted_shapes`.
+//
+// Call it from one thread at a time, because assimp's logger is global.
 absl::StatusOr<Model> ReadWithAssimp(
     absl::string_view bytes, const char* format,
     std::span<const NodeNote> notes,

@@ -26,8 +26,9 @@ std::string TargetOf(const pugi::xml_attribute& url) {
   return std::string(absl::StripPrefix(url.value(), "#"));
 }
 
-// assimp gives a mesh with no material the one whose id sorts first, and so
-// could get it left out by that one's name.
+// assimp gives a mesh that has no material the one whose id sorts first, so
+// excluding that material by name would drop the mesh too. This adds a default
+// material with the id "!", which sorts first.
 void AddDefaultMaterial(pugi::xml_node root) {
   root.prepend_child("library_effects")
       .append_child("effect")
@@ -39,8 +40,8 @@ void AddDefaultMaterial(pugi::xml_node root) {
   material.append_child("instance_effect").append_attribute("url") = "#!effect";
 }
 
-// It likewise gives a symbol that an instance does not bind the first that it
-// does.
+// Likewise, assimp gives an unbound material symbol the instance's first
+// binding, so this adds a default one.
 void BindDefaultMaterial(pugi::xml_node instance) {
   pugi::xml_node binding = instance.child("bind_material")
                                .child("technique_common")
@@ -122,8 +123,8 @@ class ColladaCleaner {
       }
       BindDefaultMaterial(element);
     }
-    // assimp prefers a material whose id is the symbol to the one that is bound
-    // to it.
+    // If a material's id equals a symbol, assimp uses that material instead of
+    // the one bound to the symbol. A prefix keeps symbols and ids apart.
     for (const char* key : {"material", "symbol"}) {
       pugi::xml_attribute symbol = element.attribute(key);
       symbol = absl::StrCat("#", symbol.value()).c_str();
@@ -156,7 +157,8 @@ class ColladaCleaner {
     return absl::OkStatus();
   }
 
-  // Its targets are geometries, which assimp calls by their names.
+  // Adds the morph's targets that have a non-zero weight to weighted_shapes_.
+  // Targets are geometries, which assimp identifies by name.
   void NoteMorph(const pugi::xml_node& morph) {
     const auto words_of = [&](const char* semantic,
                               const char* array) -> std::vector<std::string> {
@@ -196,7 +198,8 @@ class ColladaCleaner {
     node.append_attribute("name") = NodeNote::KeyOf(notes_.size() - 1).c_str();
   }
 
-  // Those that are not `needed`, such as normals, become zeros.
+  // Checks and rewrites the element's list of numbers. If they are not
+  // `needed`, as for normals, they become zeros.
   absl::Status CleanNumbers(pugi::xml_node element, bool needed) const {
     std::string clean;
     size_t count = 0;
@@ -230,7 +233,8 @@ class ColladaCleaner {
     return absl::OkStatus();
   }
 
-  // Instances of instances can make a small file vast, or endless.
+  // Counts nodes with instances expanded, because nested instances can make a
+  // small file huge or infinite.
   absl::Status CountNodes(const pugi::xml_node& node, size_t depth) {
     if (depth > limits::kNesting) return NestedTooDeep();
     if (++node_count_ > limits::kLevelObjects) return TooManyNodes();
@@ -259,14 +263,15 @@ class ColladaCleaner {
       "instance_camera",
       "instance_light"};
 
-  // With how many each has, or 0 for any number.
+  // The elements that hold numbers, and how many each must have (0 for any).
   const absl::flat_hash_map<absl::string_view, size_t> lists_of_numbers_ = {
       {"p", 0},         {"vcount", 0}, {"matrix", 16},
       {"translate", 3}, {"rotate", 4}, {"scale", 3}};
 
   absl::string_view text_;
   pugi::xml_document document_;
-  std::string positions_;  // The id of their source, in the present mesh.
+  // The id of the current mesh's source of vertex positions.
+  std::string positions_;
   std::vector<NodeNote> notes_;
   std::vector<std::string> weighted_shapes_;
   absl::flat_hash_map<std::string, pugi::xml_node> nodes_by_id_;

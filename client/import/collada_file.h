@@ -1,3 +1,4 @@
+// Reads Collada (.dae) files.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -6,11 +7,11 @@
 
 namespace airlane {
 
-// Parses Collada. A node's layer is its `layer` attribute.
+// A node's layer is its `layer` attribute.
 //
-// assimp names no lines, guesses at numbers, and turns the level by itself. So
-// it gets a copy whose numbers are checked, and that has no textures, unit or
-// up axis.
+// assimp gives no line numbers in errors, guesses at malformed numbers, and
+// rotates the level by itself. So this checks the numbers first, and hands
+// assimp a copy that has no textures, unit or up axis.
 absl::StatusOr<Model> ParseColladaFile(absl::string_view text);
 
 }  // namespace airlane

@@ -14,7 +14,7 @@
 namespace airlane {
 namespace {
 
-using Use = Verdict::Use;
+using Use = SurfaceDecision::Use;
 
 struct Proxy {
   // Possible names of the object that the proxy stands for.
@@ -34,7 +34,7 @@ std::pair<absl::string_view, absl::string_view> SplitNumber(
   return {name.substr(0, at), name.substr(at)};
 }
 
-// Godot reads the last word of a name as an order to its importer.
+// A name split at its last word, which Godot's importer reads as a hint.
 struct Suffixed {
   absl::string_view stem;
   char separator = '\0';
@@ -49,18 +49,18 @@ Suffixed SplitSuffix(absl::string_view name) {
           absl::AsciiStrToLower(name.substr(at + 1))};
 }
 
-// The suffix for which Godot drops the object, or nothing. A name such as
-// Floor_navmesh means that only if the level is known to be Godot's.
+// Returns the suffix that makes Godot drop the object, or "". A suffix after an
+// underscore, as in Floor_navmesh, counts only if the engine is Godot.
 std::string DroppingSuffix(const ModelObject& object,
                            const std::string& engine) {
   for (const ModelNode* node = object.node.get(); node != nullptr;
        node = node->parent.get()) {
     const Suffixed name = SplitSuffix(node->name);
-    const bool is_order =
+    const bool is_hint =
         engine == "godot" ||
         (name.separator == '-' && engine != "unreal" && engine != "unity");
     const bool is_own = node == object.node.get();
-    if (is_order &&
+    if (is_hint &&
         (name.suffix == "noimp" ||
          (is_own && (name.suffix == "navmesh" || name.suffix == "occonly")))) {
       return name.suffix;
@@ -74,10 +74,11 @@ std::optional<Proxy> ProxyOf(const ModelObject& object) {
   if (object.role == ObjectRole::kConcaveCollider) {
     return Proxy{{}, Use::kSurface};
   }
-  // Blender numbers the copies of an object.
+  // Blender appends .001 and so on to the copies of an object.
   const auto [name, copy] = SplitNumber(object.node->name, '.');
 
-  // One mesh may hold several convex pieces, so its hull could shut a doorway.
+  // Unreal's proxies are filled, not replaced by their hulls: one mesh may hold
+  // several convex pieces, whose joint hull could close a doorway.
   for (const absl::string_view prefix : {"UCX_", "UBX_", "USP_", "UCP_"}) {
     if (!absl::StartsWithIgnoreCase(name, prefix)) continue;
     const absl::string_view target = name.substr(prefix.size());
@@ -122,31 +123,32 @@ Aabb BoundsOf(const ModelObject& object) {
   return bounds;
 }
 
-// Finds the object that a proxy stands for. Instances may share a name, so that
-// is the nearest that it touches.
+// Finds the object that a proxy stands for. Instances may share a name, so it
+// picks the nearest one whose bounds touch the proxy's.
 class DrawnObjects {
  public:
   struct Drawn {
-    std::span<Verdict> surfaces;
+    std::span<SurfaceDecision> surfaces;
     Aabb bounds;
   };
 
-  explicit DrawnObjects(std::span<Verdict> verdicts) {
-    for (size_t first = 0; first < verdicts.size();) {
-      const ModelObject& object = *verdicts[first].object;
+  explicit DrawnObjects(std::span<SurfaceDecision> decisions) {
+    for (size_t first = 0; first < decisions.size();) {
+      const ModelObject& object = *decisions[first].object;
       AIRLANE_ASSERT(!object.surfaces.empty());
       if (!ProxyOf(object)) {
         by_name_[object.node->name].push_back(
-            {verdicts.subspan(first, object.surfaces.size()),
+            {decisions.subspan(first, object.surfaces.size()),
              BoundsOf(object)});
       }
       first += object.surfaces.size();
     }
   }
 
-  // Empty if there is none.
-  std::span<Verdict> BehindProxy(const Proxy& proxy, const Aabb& bounds) {
-    std::span<Verdict> nearest;
+  // Returns the object's surfaces, or none if there is no such object.
+  std::span<SurfaceDecision> FindTarget(const Proxy& proxy,
+                                        const Aabb& bounds) {
+    std::span<SurfaceDecision> nearest;
     for (const std::string& target : proxy.targets) {
       double least = kInfinity;
       for (const Drawn& drawn : by_name_[target]) {
@@ -165,23 +167,24 @@ class DrawnObjects {
   absl::flat_hash_map<std::string, std::vector<Drawn>> by_name_;
 };
 
-// A proxy goes with its object if all of that is excluded, and may otherwise
-// take its place.
-void PairProxies(std::span<Verdict> verdicts, bool replace) {
-  DrawnObjects drawn(verdicts);
-  for (Verdict& verdict : verdicts) {
-    const std::string& name = verdict.object->node->name;
-    const std::optional<Proxy> proxy = ProxyOf(*verdict.object);
-    if (!proxy || proxy->targets.empty() || verdict.use == Use::kNone) continue;
-    const std::span<Verdict> surfaces =
-        drawn.BehindProxy(*proxy, BoundsOf(*verdict.object));
+// Leaves a proxy out if all of its object is excluded. With `replace`, also
+// leaves out each object that has a proxy.
+void PairProxies(std::span<SurfaceDecision> decisions, bool replace) {
+  DrawnObjects drawn(decisions);
+  for (SurfaceDecision& decision : decisions) {
+    const std::string& name = decision.object->node->name;
+    const std::optional<Proxy> proxy = ProxyOf(*decision.object);
+    if (!proxy || proxy->targets.empty() || decision.use == Use::kNone)
+      continue;
+    const std::span<SurfaceDecision> surfaces =
+        drawn.FindTarget(*proxy, BoundsOf(*decision.object));
     if (!surfaces.empty() &&
-        std::ranges::all_of(surfaces, &Verdict::is_excluded)) {
-      verdict.use = Use::kNone;
-      verdict.reason = absl::StrCat("its object is ", surfaces.front().reason);
+        std::ranges::all_of(surfaces, &SurfaceDecision::is_excluded)) {
+      decision.use = Use::kNone;
+      decision.reason = absl::StrCat("its object is ", surfaces.front().reason);
     }
     if (!replace) continue;
-    for (Verdict& surface : surfaces) {
+    for (SurfaceDecision& surface : surfaces) {
       if (std::exchange(surface.use, Use::kNone) != Use::kNone) {
         surface.reason = absl::StrCat("replaced by ", name);
       }
@@ -189,20 +192,20 @@ void PairProxies(std::span<Verdict> verdicts, bool replace) {
   }
 }
 
-void Choose(const std::optional<Proxy>& proxy, Collision collision,
-            Verdict& verdict) {
+void ChooseUse(const std::optional<Proxy>& proxy, Collision collision,
+               SurfaceDecision& decision) {
   if (proxy && (collision == Collision::kAll || PrefersProxies(collision))) {
-    verdict.use = proxy->use;
+    decision.use = proxy->use;
   } else if (proxy && !proxy->is_drawn) {
-    verdict.reason = "a collision proxy";
-    verdict.is_unused_proxy = true;
-  } else if (!proxy && verdict.object->role == ObjectRole::kHidden) {
-    verdict.reason = "hidden";
-    verdict.is_hidden = true;
+    decision.reason = "a collision proxy";
+    decision.is_unused_proxy = true;
+  } else if (!proxy && decision.object->role == ObjectRole::kHidden) {
+    decision.reason = "hidden";
+    decision.is_hidden = true;
   } else if (collision == Collision::kOnlyProxies) {
-    verdict.reason = "not a collision proxy";
+    decision.reason = "not a collision proxy";
   } else {
-    verdict.use = collision == Collision::kHulls ? Use::kHull : Use::kSurface;
+    decision.use = collision == Collision::kHulls ? Use::kHull : Use::kSurface;
   }
 }
 
@@ -218,36 +221,38 @@ const std::map<std::string, Collision>& CollisionsByName() {
   return names;
 }
 
-std::vector<Verdict> Judge(const Model& model, const BlockingRules& rules,
-                           NameFilter& filter) {
-  std::vector<Verdict> verdicts;
+std::vector<SurfaceDecision> DecideSurfaces(const Model& model,
+                                            const BlockingRules& rules,
+                                            NameFilter& filter) {
+  std::vector<SurfaceDecision> decisions;
   for (const ModelObject& object : model.objects) {
     const std::optional<Proxy> proxy = ProxyOf(object);
     const std::string dropped = DroppingSuffix(object, rules.engine);
     for (const Surface& surface : object.surfaces) {
-      Verdict& verdict = verdicts.emplace_back(
-          Verdict{&object, &surface, NamesOf(object, surface, rules.layer)});
-      // A proxy goes wherever the object that it stands for does.
-      std::vector<std::string>& nodes = verdict.names.nodes;
+      SurfaceDecision& decision = decisions.emplace_back(SurfaceDecision{
+          &object, &surface, NamesOf(object, surface, rules.layer)});
+      // A pattern that matches an object's name also matches its proxies.
+      std::vector<std::string>& nodes = decision.names.nodes;
       if (proxy) {
         nodes.insert(nodes.end(), proxy->targets.begin(), proxy->targets.end());
       }
       if (const std::optional<Rejection> rejection =
-              filter.Rejects(verdict.names)) {
-        verdict.reason = rejection->reason;
-        verdict.is_excluded = rejection->is_excluded;
+              filter.Rejects(decision.names)) {
+        decision.reason = rejection->reason;
+        decision.is_excluded = rejection->is_excluded;
       } else if (!dropped.empty()) {
-        verdict.reason = absl::StrCat("Godot drops what is named -", dropped);
+        decision.reason = absl::StrCat("Godot drops what is named -", dropped);
       } else {
-        Choose(proxy, rules.collision, verdict);
+        ChooseUse(proxy, rules.collision, decision);
       }
-      if (rules.fill && verdict.use == Use::kSurface) {
-        verdict.use = Use::kFilled;
+      if (rules.fill && decision.use == Use::kSurface) {
+        decision.use = Use::kFilled;
       }
     }
   }
-  if (HasProxies(model)) PairProxies(verdicts, PrefersProxies(rules.collision));
-  return verdicts;
+  if (HasProxies(model))
+    PairProxies(decisions, PrefersProxies(rules.collision));
+  return decisions;
 }
 
 bool HasProxies(const Model& model) {

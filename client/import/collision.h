@@ -10,12 +10,13 @@
 
 namespace airlane {
 
-// A proxy is an object whose name says that it is for collision: UCX_Rock_01,
-// UBX_, USP_ and UCP_ in Unreal; Rock-colonly, -convcolonly, -col and -convcol
-// in Godot. A collider that a glTF declares is a proxy too.
+// Which geometry blocks. A collision proxy is an object whose name marks it as
+// collision geometry: the prefixes UCX_, UBX_, USP_ and UCP_ in Unreal, as in
+// UCX_Rock_01, and the suffixes -colonly, -convcolonly, -col and -convcol in
+// Godot. A collider that a glTF file declares is a proxy too.
 enum class Collision {
   kAll,      // The triangles that are drawn, and the proxies.
-  kRender,   // The triangles that are drawn, so no proxy that is not.
+  kRender,   // Only drawn triangles, so no invisible proxies.
   kProxies,  // Proxies, and the triangles of objects that have none.
   kOnlyProxies,
   kHulls,  // The convex hull of each object that is drawn.
@@ -27,10 +28,11 @@ inline bool PrefersProxies(Collision collision) {
          collision == Collision::kOnlyProxies;
 }
 
-// As the command line and scene files spell them.
+// The modes, by their names on the command line and in scene files.
 const std::map<std::string, Collision>& CollisionsByName();
 
-struct Verdict {
+// Whether one surface blocks, and as what.
+struct SurfaceDecision {
   enum class Use { kNone, kSurface, kFilled, kHull };
 
   const ModelObject* object;
@@ -46,13 +48,14 @@ struct Verdict {
 struct BlockingRules {
   Collision collision = Collision::kAll;
   bool fill = false;
-  std::string layer{};   // One more for every surface, unless it is empty.
-  std::string engine{};  // It decides which objects an import drops.
+  std::string layer{};   // If not empty, an extra layer for every surface.
+  std::string engine{};  // Decides whether Godot's suffixes drop objects.
 };
 
-// One for each surface, in the model's order.
-std::vector<Verdict> Judge(const Model& model, const BlockingRules& rules,
-                           NameFilter& filter);
+// Returns a decision for each surface, in the model's order.
+std::vector<SurfaceDecision> DecideSurfaces(const Model& model,
+                                            const BlockingRules& rules,
+                                            NameFilter& filter);
 
 bool HasProxies(const Model& model);
 

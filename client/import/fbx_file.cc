@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "absl/functional/function_ref.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
@@ -34,8 +33,10 @@ struct FbxRecord {
   size_t end;
 };
 
-void ForEachRecord(absl::string_view file, size_t begin, size_t end,
-                   absl::FunctionRef<void(const FbxRecord&)> visit) {
+// The records of a binary file between two offsets, up to any damaged one.
+std::vector<FbxRecord> RecordsIn(absl::string_view file, size_t begin,
+                                 size_t end) {
+  std::vector<FbxRecord> records;
   const bool is_wide =
       ByteReader(file.substr(kVersionOffset)).Get<uint32_t>() >=
       kFirstWideVersion;
@@ -49,16 +50,16 @@ void ForEachRecord(absl::string_view file, size_t begin, size_t end,
     const size_t length = number();
     const absl::string_view name = in.GetBytes(in.Get<uint8_t>());
     const absl::string_view properties = in.GetBytes(length);
-    if (!in.ok() || next <= at || next > end) return;
-    visit({name, properties,
-           static_cast<size_t>(properties.data() - file.data()) + length,
-           next});
+    if (!in.ok() || next <= at || next > end) break;
+    const auto offset = static_cast<size_t>(properties.data() - file.data());
+    records.push_back({name, properties, offset + length, next});
     at = next;
   }
+  return records;
 }
 
-// Its properties are an id, a name and a kind, each after a letter for its
-// type.
+// An object record's properties are an id, a name and a kind. Each starts with
+// a letter that gives its type.
 FbxObject ObjectOf(absl::string_view file, const FbxRecord& record) {
   ByteReader in(record.properties);
   const auto text = [&] {
@@ -70,13 +71,12 @@ FbxObject ObjectOf(absl::string_view file, const FbxRecord& record) {
   FbxObject object{std::string(record.name),
                    std::string(name.substr(0, name.find('\0'))),
                    std::string(text())};
-  ForEachRecord(
-      file, record.first_child, record.end, [&](const FbxRecord& child) {
-        if (child.name != "DeformPercent") return;
-        ByteReader value(child.properties);
-        object.deform_percent =
-            value.Get<char>() == 'F' ? value.Get<float>() : value.Get<double>();
-      });
+  for (const auto& child : RecordsIn(file, record.first_child, record.end)) {
+    if (child.name != "DeformPercent") continue;
+    ByteReader value(child.properties);
+    object.deform_percent =
+        value.Get<char>() == 'F' ? value.Get<float>() : value.Get<double>();
+  }
   return object;
 }
 
@@ -106,14 +106,14 @@ std::vector<FbxObject> ListBinaryObjects(absl::string_view bytes) {
   constexpr size_t kHeaderBytes = kVersionOffset + sizeof(uint32_t);
   std::vector<FbxObject> objects;
   if (bytes.size() < kHeaderBytes) return objects;
-  ForEachRecord(bytes, kHeaderBytes, bytes.size(),
-                [&](const FbxRecord& section) {
-                  if (section.name != "Objects") return;
-                  ForEachRecord(bytes, section.first_child, section.end,
-                                [&](const FbxRecord& record) {
-                                  objects.push_back(ObjectOf(bytes, record));
-                                });
-                });
+  for (const FbxRecord& section :
+       RecordsIn(bytes, kHeaderBytes, bytes.size())) {
+    if (section.name != "Objects") continue;
+    for (const auto& item :
+         RecordsIn(bytes, section.first_child, section.end)) {
+      objects.push_back(ObjectOf(bytes, item));
+    }
+  }
   return objects;
 }
 
@@ -145,7 +145,9 @@ absl::Status CheckCounts(absl::string_view text) {
   return absl::OkStatus();
 }
 
-// As flawed objects, which have their nodes' names if those tell their kind.
+// Adds each NURBS, patch or subdivision surface as an object with an error.
+// Model records are tried first, because they have the nodes' names. Geometry
+// records are used only if no Model record has such a kind.
 void AddCurvedSurfaces(const std::vector<FbxObject>& objects, Model& model) {
   constexpr absl::string_view kCurved[] = {
       "Nurb", "Nurbs", "NurbsSurface", "Patch", "Subdiv", "TrimNurbsSurface"};
@@ -159,7 +161,7 @@ void AddCurvedSurfaces(const std::vector<FbxObject>& objects, Model& model) {
       }
       model.objects.push_back(
           {.node = MakeModelNode({object.name}),
-           .flaw = absl::InvalidArgumentError(
+           .error = absl::InvalidArgumentError(
                absl::StrCat("it is a ", object.kind,
                             ", which has no polygons; convert it to a mesh"))});
     }

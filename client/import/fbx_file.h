@@ -1,3 +1,4 @@
+// Reads FBX files, binary or text.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -6,10 +7,11 @@
 
 namespace airlane {
 
-// Parses an FBX, binary or text. A node's layer is its user property "layer".
+// A node's layer is its user property "layer".
 //
-// Commas part the numbers of a text file, so decimal commas show only as too
-// many numbers. assimp would take the first few; this names the line.
+// A text file separates numbers with commas, so one that was written with
+// decimal commas just has too many numbers. assimp would use the first few, but
+// this fails with the line number.
 absl::StatusOr<Model> ParseFbxFile(absl::string_view bytes);
 
 }  // namespace airlane

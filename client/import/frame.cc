@@ -1,5 +1,7 @@
 #include "client/import/frame.h"
 
+#include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <glm/matrix.hpp>
 #include <utility>
 
@@ -31,7 +33,13 @@ Triangle Apply(const Transform& transform, const Triangle& triangle) {
            Apply(transform, mirrors ? b : c)}};
 }
 
-double StretchOf(const Transform& transform) {
+Transform TransformOf(const Vec3& scale, const Pose& pose) {
+  const auto& [x, y, z, w] = pose.rotation;
+  const Transform turn = glm::mat4_cast(glm::normalize(glm::dquat(w, x, y, z)));
+  return glm::scale(glm::translate(Transform(1), pose.position) * turn, scale);
+}
+
+double MaxScaleFactor(const Transform& transform) {
   const glm::dmat3 linear(transform);
   return std::sqrt(LengthSquared(linear[0]) + LengthSquared(linear[1]) +
                    LengthSquared(linear[2]));

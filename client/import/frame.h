@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/strings/string_view.h"
+#include "engine/geometry/shape.h"
 #include "engine/geometry/triangle.h"
 #include "engine/geometry/units.h"
 
@@ -19,23 +20,28 @@ inline Vec3 Apply(const Transform& transform, const Vec3& point) {
   return Vec3(transform * glm::dvec4(point, 1));
 }
 
-// Its front stays on the same side of the surface, even in a mirror.
+// Keeps the triangle's front on the same side of the surface, even if the
+// transform mirrors.
 Triangle Apply(const Transform& transform, const Triangle& triangle);
 
-// No length grows by more than this.
-double StretchOf(const Transform& transform);
+// Scales, then rotates, then translates.
+Transform TransformOf(const Vec3& scale, const Pose& pose);
 
-// The default is glTF's: metres, right-handed, with y up.
+// An upper bound on the factor by which the transform scales any length.
+double MaxScaleFactor(const Transform& transform);
+
+// A coordinate system: a unit and three axes. The default is glTF's, which is
+// in metres and right-handed, with y up.
 struct Frame {
-  // A right-handed one. With z up, the default's z is its -y.
+  // With z up, the new frame's -y is the default frame's z.
   static Frame RightHanded(UpAxis up, double metres = 1);
 
   UpAxis up() const { return axes[2].y != 0 ? UpAxis::kZ : UpAxis::kY; }
   Transform To(const Frame& other) const;
   bool operator==(const Frame&) const = default;
 
-  double metres = 1;   // In a unit.
-  glm::dmat3 axes{1};  // Each of its own, in the default frame.
+  double metres = 1;   // The length of one unit.
+  glm::dmat3 axes{1};  // Its x, y and z, in the default frame.
 };
 
 // Such as "centimetres with z up".

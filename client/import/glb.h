@@ -15,7 +15,7 @@ struct GlbParts {
 
 bool IsGlb(absl::string_view bytes);
 
-// The parts view `bytes`.
+// The parts point into `bytes`, which must pass IsGlb().
 absl::StatusOr<GlbParts> UnpackGlb(absl::string_view bytes);
 std::string PackGlb(const GlbParts& parts);
 

@@ -21,8 +21,8 @@ struct Ring {
   double radius;
 };
 
-// A closed surface round the y axis, through rings from the bottom up. Each is
-// a polygon that encloses its circle.
+// A closed surface of revolution about the y axis, through `rings` from the
+// bottom up. Each ring is a polygon that encloses its circle.
 std::vector<Triangle> Lathe(std::vector<Ring> rings) {
   rings.insert(rings.begin(), {rings.front().height, 0});
   rings.push_back({rings.back().height, 0});
@@ -49,8 +49,8 @@ std::vector<Triangle> Lathe(std::vector<Ring> rings) {
 }
 
 // `length` is between the centres of its caps.
-std::vector<Triangle> Pill(double bottom_radius, double top_radius,
-                           double length) {
+std::vector<Triangle> CapsuleMesh(double bottom_radius, double top_radius,
+                                  double length) {
   std::vector<Ring> rings;
   for (int i = 0; i < kRoundSides / 2; ++i) {
     const double latitude = (i + 0.5) * kStep - std::numbers::pi / 2;
@@ -63,7 +63,7 @@ std::vector<Triangle> Pill(double bottom_radius, double top_radius,
   return Lathe(std::move(rings));
 }
 
-std::vector<Triangle> Crate(const Vec3& size) {
+std::vector<Triangle> BoxMesh(const Vec3& size) {
   std::vector<Triangle> triangles;
   for (int axis = 0; axis < 3; ++axis) {
     for (const double sign : {-1.0, 1.0}) {
@@ -81,26 +81,27 @@ std::vector<Triangle> Crate(const Vec3& size) {
   return triangles;
 }
 
-// Nothing for any other type.
+// Returns nullopt unless the type is box, sphere, cylinder or capsule.
 std::optional<std::vector<Triangle>> PrimitiveShape(const std::string& type,
                                                     const Json& sizes) {
   if (type == "box") {
     const auto [x, y, z] = sizes.value("size", std::array{1.0, 1.0, 1.0});
-    return Crate({x, y, z});
+    return BoxMesh({x, y, z});
   }
   const double radius = sizes.value("radius", 0.5);
   const double bottom = sizes.value("radiusBottom", radius);
   const double top = sizes.value("radiusTop", radius);
   const double height = sizes.value("height", 2.0);
-  if (type == "sphere") return Pill(radius, radius, 0);
+  if (type == "sphere") return CapsuleMesh(radius, radius, 0);
   if (type == "cylinder") {
     return Lathe({{-height / 2, bottom}, {height / 2, top}});
   }
   if (type != "capsule") return std::nullopt;
-  // With one radius, as Godot writes it, the height takes in the caps.
-  return Pill(bottom, top,
-              sizes.contains("radiusTop") ? height
-                                          : std::max(0.0, height - 2 * radius));
+  // Godot writes a capsule with one radius, and its height includes the caps.
+  return CapsuleMesh(bottom, top,
+                     sizes.contains("radiusTop")
+                         ? height
+                         : std::max(0.0, height - 2 * radius));
 }
 
 }  // namespace

@@ -41,7 +41,7 @@ const ComponentType* FindType(int code) {
   return found == types.end() ? nullptr : &found->second;
 }
 
-std::string Unescaped(absl::string_view uri) {
+std::string PercentDecoded(absl::string_view uri) {
   std::string text;
   for (size_t i = 0; i < uri.size(); ++i) {
     const auto is_digit = [&](size_t at) {
@@ -69,16 +69,16 @@ absl::StatusOr<std::string> Fetch(const std::string& uri,
     return absl::InvalidArgumentError("its embedded buffer is not base64");
   }
   // Some exporters leave a name's percent signs unescaped.
-  for (const auto& path : {folder / Unescaped(uri), folder / uri}) {
+  for (const auto& path : {folder / PercentDecoded(uri), folder / uri}) {
     std::error_code ignored;
     if (std::filesystem::is_regular_file(path, ignored)) return ReadFile(path);
   }
   return absl::NotFoundError(absl::StrCat(
-      "its buffer ", (folder / Unescaped(uri)).string(), " is missing"));
+      "its buffer ", (folder / PercentDecoded(uri)).string(), " is missing"));
 }
 
-absl::StatusOr<std::string> Unpack(const Json& meshopt,
-                                   absl::string_view packed) {
+absl::StatusOr<std::string> DecodeMeshopt(const Json& meshopt,
+                                          absl::string_view packed) {
   constexpr size_t kBestRatio = 256;
   const size_t count = meshopt.at("count");
   const size_t stride = meshopt.at("byteStride");
@@ -87,7 +87,7 @@ absl::StatusOr<std::string> Unpack(const Json& meshopt,
   absl::Status damaged = absl::InvalidArgumentError(
       "its meshopt compression is damaged, or of a newer kind; export it "
       "without");
-  // The library asserts these.
+  // meshoptimizer asserts these conditions, so they must be checked first.
   const bool has_sound_layout =
       mode == "ATTRIBUTES" ? stride > 0 && stride <= 256 && stride % 4 == 0 &&
                                  (filter != "QUATERNION" || stride == 8)
@@ -112,7 +112,7 @@ absl::StatusOr<std::string> Unpack(const Json& meshopt,
   } else if (filter == "EXPONENTIAL") {
     meshopt_decodeFilterExp(bytes.data(), count, stride);
   } else if (filter != "NONE") {
-    return damaged;  // The others are for normals and colours.
+    return damaged;  // Other filters are only for normals and colours.
   }
   return bytes;
 }
@@ -208,7 +208,8 @@ absl::StatusOr<absl::string_view> GltfData::View(size_t index) {
   if (meshopt == nullptr) return Slice(view);
   if (!decoded_views_.contains(index)) {
     AIRLANE_ASSIGN_OR_RETURN(const absl::string_view packed, Slice(*meshopt));
-    AIRLANE_ASSIGN_OR_RETURN(std::string bytes, Unpack(*meshopt, packed));
+    AIRLANE_ASSIGN_OR_RETURN(std::string bytes,
+                             DecodeMeshopt(*meshopt, packed));
     decoded_views_[index] = std::move(bytes);
   }
   return decoded_views_[index];

@@ -1,7 +1,7 @@
-// The numbers of a glTF file: its buffers, compressed or not, through its
-// accessors. It reads only what it is asked for.
+// Reads a glTF file's accessors and buffers, compressed or not. It loads only
+// what is asked for.
 //
-// A file with the wrong JSON makes it throw nlohmann::json::exception.
+// Missing or mistyped JSON fields make it throw nlohmann::json::exception.
 #pragma once
 
 #include <filesystem>
@@ -17,14 +17,14 @@ namespace airlane {
 
 using Numbers = std::vector<double>;
 
-// That of an object of the file, or null.
+// Returns the object's extension of that name, or null.
 const nlohmann::json* ExtensionIn(const nlohmann::json& object,
                                   const char* name);
 
 class GltfData {
  public:
-  // `binary` is a GLB's own buffer, and other buffers' paths start from
-  // `folder`. The first two must outlive it.
+  // `binary` is a GLB's embedded buffer. Other buffers' paths are relative to
+  // `folder`. `file` and `binary` must outlive this object.
   GltfData(const nlohmann::json& file, absl::string_view binary,
            std::filesystem::path folder)
       : file_(file), binary_(binary), folder_(std::move(folder)) {}
@@ -37,7 +37,8 @@ class GltfData {
   // The bytes of a buffer view, once any meshopt compression is undone.
   absl::StatusOr<absl::string_view> View(size_t index);
 
-  // What to divide the accessor's stored numbers by.
+  // The stored value that stands for 1 if the accessor is normalized, or else
+  // 1.
   double DivisorOf(size_t accessor) const;
 
  private:

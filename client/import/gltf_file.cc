@@ -1,7 +1,5 @@
 #include "client/import/gltf_file.h"
 
-#include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 #include <regex>
@@ -25,7 +23,8 @@ namespace {
 using Json = nlohmann::json;
 using Indices = std::vector<size_t>;
 
-// In the names of the extensions that are read, or that concern only looks.
+// An extension whose name contains one of these is either supported or affects
+// only appearance.
 constexpr absl::string_view kUnderstood[] = {"khr_draco_mesh_compression",
                                              "meshopt_compression",
                                              "khr_mesh_quantization",
@@ -39,7 +38,8 @@ constexpr absl::string_view kUnderstood[] = {"khr_draco_mesh_compression",
                                              "animation",
                                              "xmp"};
 
-// Copying JSON recurses.
+// Limits nesting, because copying a JSON value is recursive and could overflow
+// the stack.
 absl::Status CheckDepth(absl::string_view text) {
   size_t depth = 0;
   bool quoted = false;
@@ -97,17 +97,16 @@ absl::Status CheckExtensions(const Json& file,
 
 Transform Compose(const double* translation, const double* rotation,
                   const double* scale) {
-  const glm::dquat turn(rotation[3], rotation[0], rotation[1], rotation[2]);
-  return glm::scale(glm::translate(Transform(1), glm::make_vec3(translation)) *
-                        glm::mat4_cast(glm::normalize(turn)),
-                    glm::make_vec3(scale));
+  const Rotation turn{rotation[0], rotation[1], rotation[2], rotation[3]};
+  return TransformOf(glm::make_vec3(scale),
+                     {glm::make_vec3(translation), turn});
 }
 
 constexpr std::array kNoTranslation = {0.0, 0.0, 0.0};
 constexpr std::array kNoRotation = {0.0, 0.0, 0.0, 1.0};
 constexpr std::array kNoScale = {1.0, 1.0, 1.0};
 
-Transform TransformOf(const Json& node) {
+Transform LocalTransform(const Json& node) {
   if (node.contains("matrix")) {
     return glm::make_mat4(node["matrix"].get<std::array<double, 16>>().data());
   }
@@ -123,7 +122,8 @@ std::string LayerOf(const Json& node) {
   return layer.is_string() ? layer.get<std::string>() : layer.dump();
 }
 
-// Later versions have not been tried.
+// Whether the exporter has the GridMap bug that CellsOfGridMap() describes.
+// Versions after Godot 4.6 have not been tested.
 bool IsFromGodotUpTo46(const Json& file) {
   const Json generator = file["asset"].value("generator", Json());
   return generator.is_string() &&
@@ -195,7 +195,7 @@ class GltfScene {
                      const Transform& correction = Transform(1)) {
     const Json& node = nodes_.at(index);
     object.node = MakeModelNode({NameOf(node), LayerOf(node), object.node});
-    object.transform *= TransformOf(node) * correction;
+    object.transform *= LocalTransform(node) * correction;
     const Json* visibility = ExtensionIn(node, "KHR_node_visibility");
     if (visibility != nullptr && !visibility->value("visible", true)) {
       object.role = ObjectRole::kHidden;
@@ -205,7 +205,7 @@ class GltfScene {
       ModelObject drawn = object;
       std::vector<Transform> instances = {Transform(1)};
       // Bad data fails only this node, which the user can then exclude.
-      drawn.flaw = CatchJsonErrors([&] {
+      drawn.error = CatchJsonErrors([&] {
         AIRLANE_RETURN_IF_ERROR(ReadMesh(node, drawn));
         return ReadInstances(node, instances);
       });
@@ -220,7 +220,7 @@ class GltfScene {
       auto [known, is_new] = colliders_.try_emplace(*shape);
       ModelObject& collider = known->second;
       if (is_new) {
-        collider.flaw = CatchJsonErrors(
+        collider.error = CatchJsonErrors(
             [&] { return ReadCollider(data_, *shape, collider); });
       }
       collider.node = object.node;
@@ -231,15 +231,16 @@ class GltfScene {
     for (const size_t child : node.value("children", Indices())) {
       AIRLANE_RETURN_IF_ERROR(Visit(child, object, objects,
                                     cells.contains(child)
-                                        ? glm::inverse(TransformOf(node))
+                                        ? glm::inverse(LocalTransform(node))
                                         : Transform(1)));
     }
     return absl::OkStatus();
   }
 
-  // Godot's exporter multiplies each cell of a GridMap by the GridMap's own
-  // transform, which the cell also inherits. Cells can be told by their places:
-  // they alone come before their parent, each with a mesh of its own.
+  // Returns the node's children that are GridMap cells. Godot's exporter
+  // multiplies each cell by the GridMap's transform, which the cell also
+  // inherits, so one of the two must be undone. Cells are the only nodes that
+  // come before their parent in the file, and each has a mesh of its own.
   std::set<size_t> CellsOfGridMap(size_t node) const {
     if (!misplaces_cells_) return {};
     std::set<size_t> cells;
@@ -260,7 +261,7 @@ class GltfScene {
       AIRLANE_ASSIGN_OR_RETURN(
           const std::vector<Transform> joints,
           JointsOf(data_.file().at("skins").at(node["skin"].get<size_t>())));
-      // Its joints place it, and its node does not.
+      // A skinned mesh is placed by its joints, not by its node.
       object.transform = Transform(1);
       AIRLANE_ASSIGN_OR_RETURN(object.surfaces,
                                ReadGltfMesh(data_, mesh, {weights, joints}));
@@ -275,18 +276,19 @@ class GltfScene {
   }
 
   absl::StatusOr<std::vector<Transform>> JointsOf(const Json& skin) {
-    Numbers unbinds;
+    Numbers inverse_binds;
     if (skin.contains("inverseBindMatrices")) {
-      AIRLANE_ASSIGN_OR_RETURN(unbinds,
+      AIRLANE_ASSIGN_OR_RETURN(inverse_binds,
                                data_.Read(skin["inverseBindMatrices"], 16));
     }
     std::vector<Transform> joints;
     for (const size_t joint : skin.at("joints").get<Indices>()) {
       const size_t first = 16 * joints.size();
-      Transform move = first < unbinds.size() ? glm::make_mat4(&unbinds[first])
-                                              : Transform(1);
+      Transform move = first < inverse_binds.size()
+                           ? glm::make_mat4(&inverse_binds[first])
+                           : Transform(1);
       for (size_t at = joint; at != kNone; at = parents_[at]) {
-        move = TransformOf(nodes_.at(at)) * move;
+        move = LocalTransform(nodes_.at(at)) * move;
       }
       joints.push_back(move);
     }
@@ -305,17 +307,17 @@ class GltfScene {
     if (count > limits::kLevelObjects) return TooManyNodes();
     const auto read =
         [&](const char* name,
-            std::span<const double> usual) -> absl::StatusOr<Numbers> {
+            std::span<const double> fallback) -> absl::StatusOr<Numbers> {
       Numbers numbers;
       if (attributes.contains(name)) {
         AIRLANE_ASSIGN_OR_RETURN(numbers,
-                                 data_.Read(attributes[name], usual.size()));
+                                 data_.Read(attributes[name], fallback.size()));
       } else {
         for (size_t i = 0; i < count; ++i) {
-          numbers.insert(numbers.end(), usual.begin(), usual.end());
+          numbers.insert(numbers.end(), fallback.begin(), fallback.end());
         }
       }
-      if (numbers.size() == count * usual.size()) return numbers;
+      if (numbers.size() == count * fallback.size()) return numbers;
       return absl::InvalidArgumentError(
           "its instances' attributes differ in length");
     };
@@ -337,7 +339,8 @@ class GltfScene {
   Indices parents_;
   const bool misplaces_cells_ = IsFromGodotUpTo46(data_.file());
 
-  // Nodes share these: by mesh and morph weights, and by shape.
+  // Caches for nodes that share data: meshes by index and morph weights, and
+  // colliders by shape index.
   std::map<std::pair<size_t, Numbers>, absl::StatusOr<std::vector<Surface>>>
       meshes_;
   std::map<size_t, ModelObject> colliders_;

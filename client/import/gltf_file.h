@@ -1,3 +1,4 @@
+// Reads glTF 2.0 files, as JSON or as GLB.
 #pragma once
 
 #include <filesystem>
@@ -8,12 +9,13 @@
 
 namespace airlane {
 
-// Parses glTF 2.0, as JSON or as GLB. Its buffers' paths start from `folder`. A
-// node's layer is its extra property "layer".
+// Buffers' paths are relative to `folder`. A node's layer is its extra property
+// "layer".
 //
-// It reads only what shapes the default scene's geometry, so no texture,
-// material or animation can stop it. tinygltf would refuse a file for a fault
-// in those, and for the empty buffer of meshopt compression.
+// It reads only what affects the default scene's geometry, so a broken texture,
+// material or animation cannot make it fail. tinygltf is not used because it
+// rejects such files, and also the empty buffer that meshopt compression
+// leaves.
 absl::StatusOr<Model> ParseGltfFile(absl::string_view bytes,
                                     const std::filesystem::path& folder);
 

@@ -69,7 +69,7 @@ class Primitive {
       return absl::InvalidArgumentError(
           absl::StrCat("its Draco data has no ", name));
     }
-    // Draco divides what it knows to be normalized.
+    // Draco itself scales the attributes that it knows to be normalized.
     const double divisor =
         attribute->normalized() ? 1 : data_.DivisorOf(accessor);
     Numbers numbers(draco_->num_points() * width);

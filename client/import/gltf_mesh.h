@@ -12,15 +12,16 @@ namespace airlane {
 struct MeshPose {
   Numbers morph_weights{};
 
-  // For a skinned mesh, each joint's move from the bind pose into the world.
+  // For a skinned mesh, each joint's transform from the bind pose to the world.
   std::span<const Transform> joints{};
 };
 
-// A surface for each primitive that has triangles. It throws as GltfData does.
+// Returns a surface for each primitive that has triangles. Like GltfData, it
+// throws on wrong JSON.
 absl::StatusOr<std::vector<Surface>> ReadGltfMesh(GltfData& data, size_t mesh,
                                                   const MeshPose& pose);
 
-// An object's name, or nothing if that is absent or is no string.
+// An object's name, or "" if it has none or the name is not a string.
 std::string NameOf(const nlohmann::json& object);
 
 }  // namespace airlane

@@ -47,7 +47,8 @@ void OnPngError(png_structp png, const char* message) {
   png_longjmp(png, 1);
 }
 
-// libpng fails by a jump, so `calls` must own nothing.
+// libpng reports errors with longjmp, which skips destructors, so `calls` must
+// not own any resource.
 absl::Status TryPng(png_structp png, absl::FunctionRef<void()> calls) {
   // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp)
   if (setjmp(png_jmpbuf(png)) != 0) {
@@ -85,7 +86,8 @@ std::vector<Triangle> Heightmap::ToTriangles(
   return triangles;
 }
 
-// libpng's simple interface would correct for gamma, and so bend the heights.
+// libpng's simplified API is not used: its gamma correction would distort the
+// heights.
 absl::StatusOr<Heightmap> ParsePngHeightmap(absl::string_view bytes) {
   PngSource source{bytes};
   png_structp png =

@@ -1,4 +1,4 @@
-// Terrain, as a grid of 16-bit heights.
+// Reads terrain from PNG and raw files, as a grid of 16-bit heights.
 #pragma once
 
 #include <array>
@@ -13,15 +13,15 @@
 
 namespace airlane {
 
-// What the files do not say. Lengths are in world units.
+// Settings that a heightmap file does not store. Lengths are in world units.
 struct HeightmapLayout {
   std::optional<double> spacing{};  // Between samples.
 
   // The heights that the sample values 0 and 65,535 stand for.
   std::optional<std::array<double, 2>> height_range{};
 
-  // Of a raw file: its columns and rows, if it is not square, and its byte
-  // order.
+  // Only for a raw file: its columns and rows (needed unless it is square), and
+  // its byte order.
   std::optional<std::array<double, 2>> raw_size{};
   bool big_endian = false;
 
@@ -29,8 +29,8 @@ struct HeightmapLayout {
 };
 
 struct Heightmap {
-  // Two for each cell, facing up. The first sample is over the origin; columns
-  // run along x, and rows along the other level axis.
+  // Returns two triangles for each cell, facing up. The first sample is over
+  // the origin. Columns run along x, and rows along the other horizontal axis.
   std::vector<Triangle> ToTriangles(double spacing,
                                     const std::array<double, 2>& height_range,
                                     UpAxis up) const;
@@ -40,7 +40,7 @@ struct Heightmap {
   std::vector<uint16_t> samples;  // Row by row.
 };
 
-// It must be grey. Fewer bits than 16 are stretched to the same range.
+// The image must be greyscale. Fewer than 16 bits are scaled to the full range.
 absl::StatusOr<Heightmap> ParsePngHeightmap(absl::string_view bytes);
 
 absl::StatusOr<Heightmap> ParseRawHeightmap(absl::string_view bytes,

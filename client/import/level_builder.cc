@@ -1,8 +1,6 @@
 #include "client/import/level_builder.h"
 
 #include <algorithm>
-#include <glm/gtc/matrix_transform.hpp>
-#include <glm/gtc/quaternion.hpp>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
@@ -15,10 +13,10 @@
 namespace airlane {
 namespace {
 
-using Use = Verdict::Use;
+using Use = SurfaceDecision::Use;
 
-// Its corners are in line, but for rounding. It is judged before it is moved
-// far away, where that rounding is coarser.
+// Whether the corners are collinear, to within rounding error. The test leaves
+// out the translation, because rounding is coarser far from the origin.
 bool IsDegenerate(const Triangle& triangle, const glm::dmat3& linear) {
   const auto& [a, b, c] = triangle.corners;
   const Vec3 u = linear * (b - a);
@@ -27,7 +25,8 @@ bool IsDegenerate(const Triangle& triangle, const glm::dmat3& linear) {
          1e-9 * std::max(LengthSquared(u), LengthSquared(v));
 }
 
-// A flat object is given a hair of thickness.
+// Replaces the triangles from `first` on with their convex hull. A flat object
+// is given a tiny thickness, so that it has a hull.
 void ReplaceByHull(size_t first, std::vector<Triangle>& triangles) {
   AIRLANE_ASSERT(first < triangles.size());
   std::vector<Vec3> points;
@@ -39,10 +38,10 @@ void ReplaceByHull(size_t first, std::vector<Triangle>& triangles) {
   if (!hull.ok()) {
     const Vec3 normal = glm::normalize(
         glm::cross(points[1] - points[0], points[2] - points[0]));
-    const Vec3 hair =
+    const Vec3 thickness =
         normal * (1e-5 * glm::length(triangles[first].bounds().size()));
     for (size_t i = 0, count = points.size(); i < count; ++i) {
-      points.push_back(points[i] + hair);
+      points.push_back(points[i] + thickness);
     }
     hull = Polytope::Around(points);
   }
@@ -54,20 +53,12 @@ void ReplaceByHull(size_t first, std::vector<Triangle>& triangles) {
 
 }  // namespace
 
-Transform TransformOf(const Instance& instance) {
-  const Rotation& r = instance.pose.rotation;
-  return glm::scale(
-      glm::translate(Transform(1), instance.pose.position) *
-          glm::mat4_cast(glm::normalize(glm::dquat(r.w, r.x, r.y, r.z))),
-      instance.scale);
-}
-
-absl::Status LevelBuilder::Add(std::span<const Verdict> model,
+absl::Status LevelBuilder::Add(std::span<const SurfaceDecision> model,
                                std::span<const Transform> placements) {
   auto count = static_cast<double>(level_.triangles.size());
-  for (const Verdict& verdict : model) {
-    if (verdict.use == Use::kNone) continue;
-    count += static_cast<double>(verdict.surface->triangles->size() *
+  for (const SurfaceDecision& decision : model) {
+    if (decision.use == Use::kNone) continue;
+    count += static_cast<double>(decision.surface->triangles->size() *
                                  placements.size());
   }
   AIRLANE_RETURN_IF_ERROR(CheckTriangleCount(count));
@@ -87,7 +78,7 @@ absl::Status LevelBuilder::Add(std::span<const Verdict> model,
   return absl::OkStatus();
 }
 
-absl::Status LevelBuilder::AddObject(std::span<const Verdict> surfaces,
+absl::Status LevelBuilder::AddObject(std::span<const SurfaceDecision> surfaces,
                                      const Transform& placement) {
   AIRLANE_ASSERT(!surfaces.empty());
   const ModelObject& object = *surfaces.front().object;
@@ -96,16 +87,16 @@ absl::Status LevelBuilder::AddObject(std::span<const Verdict> surfaces,
   std::vector<Triangle>& triangles = level_.triangles;
   const size_t first = triangles.size();
   Use use = Use::kNone;
-  for (const Verdict& verdict : surfaces) {
-    if (verdict.use == Use::kNone) continue;
-    if (!object.flaw.ok()) {
-      return {object.flaw.code(),
+  for (const SurfaceDecision& decision : surfaces) {
+    if (decision.use == Use::kNone) continue;
+    if (!object.error.ok()) {
+      return {object.error.code(),
               absl::StrCat("node \"", object.node->name,
-                           "\": ", object.flaw.message(),
+                           "\": ", object.error.message(),
                            "; --exclude leaves a node out")};
     }
-    use = verdict.use;
-    for (const Triangle& triangle : *verdict.surface->triangles) {
+    use = decision.use;
+    for (const Triangle& triangle : *decision.surface->triangles) {
       const Triangle placed = Apply(transform, triangle);
       for (const Vec3& corner : placed.corners) {
         if (const absl::Status status = CheckPoint("a vertex", corner);
@@ -127,8 +118,8 @@ absl::Status LevelBuilder::AddObject(std::span<const Verdict> surfaces,
   if (use != Use::kSurface) {
     filled_.push_back({first, triangles.size() - first});
   }
-  level_.triangle_error =
-      std::max(level_.triangle_error, object.rounding * StretchOf(placement));
+  level_.triangle_error = std::max(level_.triangle_error,
+                                   object.rounding * MaxScaleFactor(placement));
   return absl::OkStatus();
 }
 
@@ -141,7 +132,7 @@ absl::Status LevelBuilder::Add(VoxelModel model, const Instance& instance) {
     level_.voxels = std::make_shared<VoxelModel>(std::move(model));
     return absl::OkStatus();
   }
-  const Transform transform = TransformOf(instance);
+  const Transform transform = TransformOf(instance.scale, instance.pose);
   for (const Aabb& block : model.SolidBlocks()) {
     if (level_.solids.size() == limits::kLevelObjects) {
       return absl::ResourceExhaustedError(absl::StrCat(

@@ -1,3 +1,4 @@
+// Turns imported models into a level's triangles and solids.
 #pragma once
 
 #include <span>
@@ -11,28 +12,27 @@
 
 namespace airlane {
 
-Transform TransformOf(const Instance& instance);
-
 // Places geometry in a level, and lists the triangles to fill. Triangles with
 // no area are left out.
 class LevelBuilder {
  public:
-  // Both must outlive it.
+  // `level` and `filled` must outlive the builder.
   LevelBuilder(Level& level, std::vector<TriangleRange>& filled)
       : level_(level), filled_(filled) {}
 
-  // Adds a model once for each placement. It refuses too many triangles before
-  // it makes any.
-  absl::Status Add(std::span<const Verdict> model,
+  // Adds a model once for each placement. It checks the triangle limit before
+  // it allocates any.
+  absl::Status Add(std::span<const SurfaceDecision> model,
                    std::span<const Transform> placements);
 
-  // A level has one voxel model, along its axes. Others become boxes.
+  // A level can hold one voxel model, unrotated and uniformly scaled. Any other
+  // is added as boxes.
   absl::Status Add(VoxelModel model, const Instance& instance);
 
   size_t degenerate_triangles() const { return degenerate_; }
 
  private:
-  absl::Status AddObject(std::span<const Verdict> surfaces,
+  absl::Status AddObject(std::span<const SurfaceDecision> surfaces,
                          const Transform& placement);
 
   Level& level_;

@@ -22,35 +22,37 @@ constexpr double kUnrealSpacing = 100;
 constexpr std::array<double, 2> kUnrealHeights = {-25'600,
                                                   25'600 - 100.0 / 128};
 
-// The share of a voxel to which floats should hold a file's coordinates.
+// Warn if a float's step at a file's coordinates is above this fraction of a
+// voxel.
 constexpr double kWantedPrecision = 1.0 / 16;
 
-PartReport ReportOn(const std::string& file, const Verdict& verdict) {
+PartReport ReportOn(const std::string& file, const SurfaceDecision& decision) {
   constexpr const char* kUses[] = {"left out", "surface", "solid where closed",
                                    "hull"};
-  std::string path = verdict.object->node->name;
-  for (auto node = verdict.object->node->parent; node != nullptr;
+  std::string path = decision.object->node->name;
+  for (auto node = decision.object->node->parent; node != nullptr;
        node = node->parent) {
     path = absl::StrCat(node->name, "/", path);
   }
   return {file,
           path,
-          verdict.surface->material,
-          verdict.names.layers,
-          verdict.surface->triangles->size(),
-          kUses[static_cast<size_t>(verdict.use)],
-          verdict.reason};
+          decision.surface->material,
+          decision.names.layers,
+          decision.surface->triangles->size(),
+          kUses[static_cast<size_t>(decision.use)],
+          decision.reason};
 }
 
-// From the file's own origin.
-double FarthestCoordinate(std::span<const Verdict> model) {
+// The largest absolute coordinate of the used triangles' first corners,
+// measured from the file's own origin.
+double FarthestCoordinate(std::span<const SurfaceDecision> model) {
   double farthest = 0;
-  for (const Verdict& verdict : model) {
-    if (verdict.use == Verdict::Use::kNone) continue;
-    for (const Triangle& triangle : *verdict.surface->triangles) {
-      farthest = std::max(farthest,
-                          MaxComponent(glm::abs(Apply(verdict.object->transform,
-                                                      triangle.corners[0]))));
+  for (const SurfaceDecision& decision : model) {
+    if (decision.use == SurfaceDecision::Use::kNone) continue;
+    for (const Triangle& triangle : *decision.surface->triangles) {
+      farthest = std::max(
+          farthest, MaxComponent(glm::abs(Apply(decision.object->transform,
+                                                triangle.corners[0]))));
     }
   }
   return farthest;
@@ -92,8 +94,9 @@ class SceneImport {
     out_.degenerate_triangles = builder_.degenerate_triangles();
     out_.level.units = units_;
     const BakeOptions& options = out_.options;
-    WarnOfFloats(options.voxel_size ? *options.voxel_size
-                                    : ChooseVoxelSize(out_.level, options));
+    WarnAboutFloatPrecision(options.voxel_size
+                                ? *options.voxel_size
+                                : ChooseVoxelSize(out_.level, options));
     return std::move(out_);
   }
 
@@ -213,18 +216,19 @@ class SceneImport {
                      const Transform& to_world, Collision collision,
                      bool fill) {
     const std::string name = source.path.string();
-    const std::vector<Verdict> verdicts =
-        Judge(model, {collision, fill, source.layer, scene_.engine}, filter_);
-    for (const Verdict& verdict : verdicts) {
-      left_out_any_ = left_out_any_ || verdict.use == Verdict::Use::kNone;
-      if (report_) report_(ReportOn(name, verdict));
+    const std::vector<SurfaceDecision> decisions = DecideSurfaces(
+        model, {collision, fill, source.layer, scene_.engine}, filter_);
+    for (const SurfaceDecision& decision : decisions) {
+      left_out_any_ =
+          left_out_any_ || decision.use == SurfaceDecision::Use::kNone;
+      if (report_) report_(ReportOn(name, decision));
     }
-    if (std::ranges::any_of(verdicts, &Verdict::is_unused_proxy)) {
+    if (std::ranges::any_of(decisions, &SurfaceDecision::is_unused_proxy)) {
       Warn(name +
            " has collision proxies, which are left out; --collision all uses "
            "them");
     }
-    if (std::ranges::any_of(verdicts, &Verdict::is_hidden)) {
+    if (std::ranges::any_of(decisions, &SurfaceDecision::is_hidden)) {
       Warn(name +
            " has hidden meshes, which are left out; --explain lists them. To "
            "make one block, show it or end its name in -colonly");
@@ -236,16 +240,17 @@ class SceneImport {
     std::vector<Transform> placements;
     double scale = 0;
     for (const Instance& instance : source.instances) {
-      placements.push_back(TransformOf(instance) * to_world);
+      placements.push_back(TransformOf(instance.scale, instance.pose) *
+                           to_world);
       scale = std::max(scale, MaxComponent(glm::abs(instance.scale)) *
                                   glm::length(to_world[0]));
     }
-    float_steps_.emplace_back(name, FarthestCoordinate(verdicts) * scale *
+    float_steps_.emplace_back(name, FarthestCoordinate(decisions) * scale *
                                         std::numeric_limits<float>::epsilon());
-    return builder_.Add(verdicts, placements);
+    return builder_.Add(decisions, placements);
   }
 
-  void WarnOfFloats(double voxel_size) const {
+  void WarnAboutFloatPrecision(double voxel_size) const {
     for (const Volume& volume : scene_.options.plan.volumes) {
       if (volume.voxel_size > 0) {
         voxel_size = std::min(voxel_size, volume.voxel_size);

@@ -1,5 +1,5 @@
-// Reads the files of a level. Errors name the file and, where there is one, the
-// line. One thread at a time.
+// Imports a level from its files. Errors name the file and, where there is one,
+// the line. Call these from one thread at a time.
 #pragma once
 
 #include <filesystem>
@@ -12,7 +12,7 @@
 
 namespace airlane {
 
-// What became of one surface or shape.
+// How one surface or shape was used, for --explain.
 struct PartReport {
   std::string file;
   std::string node;  // With its ancestors, joined by slashes.
@@ -26,11 +26,12 @@ struct PartReport {
 
 struct ImportedLevel {
   Level level;
-  BakeOptions options;              // The scene's, with what to fill.
+  // The scene's options, plus the triangle ranges to fill.
+  BakeOptions options;
   size_t degenerate_triangles = 0;  // Left out of the level.
 };
 
-// Warnings go to the scene's options.
+// Sends warnings to scene.options.Warn().
 absl::StatusOr<ImportedLevel> ImportScene(
     const Scene& scene,
     const std::function<void(const PartReport&)>& report = {});

@@ -1,3 +1,4 @@
+// The errors for a level that is too large or too deeply nested to import.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +11,8 @@
 
 namespace airlane {
 
-// For a count that is known before the triangles are made.
+// Checks against the limit and this machine's memory. Call it before allocating
+// the triangles.
 inline absl::Status CheckTriangleCount(double count) {
   // Memory for each triangle, at the peak of reading, baking and writing.
   constexpr size_t kBytesEach = 256;

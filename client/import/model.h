@@ -39,21 +39,22 @@ inline std::shared_ptr<const ModelNode> MakeModelNode(ModelNode node = {}) {
   return std::make_shared<const ModelNode>(std::move(node));
 }
 
-// What a file says that an object is for. Its name may say more.
+// The role that a file declares for an object. The object's name may also mark
+// it as a collision proxy; see collision.h.
 enum class ObjectRole { kDrawn, kHidden, kConvexCollider, kConcaveCollider };
 
 // A node that has geometry.
 struct ModelObject {
   std::shared_ptr<const ModelNode> node;
   std::vector<Surface> surfaces{};
-  Transform transform{1};  // Takes in those of its ancestors.
+  Transform transform{1};  // Includes its ancestors' transforms.
 
-  // How far reading it as floats may have moved a corner, once transformed.
+  // An upper bound on the float rounding error of a transformed corner.
   double rounding = 0;
 
-  // Why it cannot be read, or may not be where its author saw it. That stops a
-  // bake unless the object is left out.
-  absl::Status flaw{};
+  // Set if the object cannot be read, or might be placed wrongly. The bake then
+  // fails, unless the object is left out.
+  absl::Status error{};
 
   ObjectRole role = ObjectRole::kDrawn;
 };

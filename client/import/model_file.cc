@@ -58,8 +58,9 @@ absl::StatusOr<Model> ParseMeshFile(const std::filesystem::path& path,
     std::erase_if(object.surfaces, [](const Surface& surface) {
       return surface.triangles->empty();
     });
-    // So that it is listed, and can be excluded, as any other.
-    if (object.surfaces.empty() && !object.flaw.ok()) {
+    // Give an unreadable object an empty surface, so that --explain lists it
+    // and --exclude can leave it out.
+    if (object.surfaces.empty() && !object.error.ok()) {
       object.surfaces = {{ShareTriangles({})}};
     }
   }

@@ -1,4 +1,4 @@
-// Reads a file of any level format, which its extension tells in either case.
+// Chooses the reader for a level file by its extension, ignoring case.
 #pragma once
 
 #include <filesystem>

@@ -10,7 +10,7 @@
 namespace airlane {
 namespace {
 
-// A name with brackets also matches itself.
+// Also compares literally, so that a name with brackets matches itself.
 bool AnyMatches(absl::string_view pattern,
                 const std::vector<std::string>& names) {
   const std::string glob(pattern);

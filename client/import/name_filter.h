@@ -1,3 +1,4 @@
+// The --include and --exclude patterns of a bake.
 #pragma once
 
 #include <optional>
@@ -15,7 +16,7 @@ struct Names {
 
 struct Rejection {
   std::string reason;
-  bool is_excluded;  // Rather than only not included.
+  bool is_excluded;  // False if it only matched no include pattern.
 };
 
 // Chooses geometry by name.
@@ -25,14 +26,14 @@ struct Rejection {
 // layer:.
 class NameFilter {
  public:
-  // With nothing to include, everything is.
+  // An empty `include` includes everything.
   NameFilter(const std::vector<std::string>& include,
              const std::vector<std::string>& exclude);
 
-  // Nothing if the geometry stays.
+  // Returns nullopt if the geometry is kept.
   std::optional<Rejection> Rejects(const Names& names);
 
-  // Those that have matched nothing so far, such as: exclude "water".
+  // The patterns that have matched nothing so far, such as: exclude "water".
   std::vector<std::string> Unmatched() const;
 
  private:

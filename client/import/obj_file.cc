@@ -14,7 +14,7 @@ namespace airlane {
 namespace {
 
 // Statements that add no surface.
-constexpr absl::string_view kHarmless[] = {
+constexpr absl::string_view kIgnoredStatements[] = {
     "vt",    "vn",       "vp",       "vc",         "s",         "mg",
     "l",     "p",        "mtllib",   "usemap",     "maplib",    "lod",
     "bevel", "c_interp", "d_interp", "shadow_obj", "trace_obj", "cstype",
@@ -41,7 +41,7 @@ class ObjReader {
       ++vertices_so_far_;
     } else if (keyword == "o" || keyword == "g" || keyword == "usemtl") {
       Rename(row);
-    } else if (!absl::c_linear_search(kHarmless, keyword)) {
+    } else if (!absl::c_linear_search(kIgnoredStatements, keyword)) {
       return row.Error(
           keyword == "surf"
               ? "free-form surfaces are not supported; export polygons"
@@ -59,8 +59,9 @@ class ObjReader {
   void Rename(const TextRows& row) {
     EndSurface();
     const absl::string_view keyword = row.word(0);
-    // Blender names no material for an object that has none. Taking on the last
-    // object's could get it left out with that one.
+    // Blender writes no `usemtl` for an object that has no material. If that
+    // object kept the previous one's material, excluding the material would
+    // drop both.
     if (keyword == "o" && names_used_) next_ = {};
     names_used_ = false;
     if (keyword == "usemtl") next_.material = row.Rest(1);
@@ -112,18 +113,18 @@ class ObjReader {
   std::vector<Vec3> vertices_;
   int64_t vertices_so_far_ = 0;
   std::shared_ptr<const ModelNode> node_ = MakeModelNode();
-  Surface next_;  // Its names.
+  Surface next_;  // The material and layers of the surface being read.
   bool names_used_ = false;
   std::vector<Triangle> triangles_;
   std::vector<Vec3> polygon_;
 };
 
-// A backslash continues a statement on the next line. The line breaks that
-// this takes out go back in after the statement, so line numbers hold.
+// A backslash continues a statement on the next line. The removed line breaks
+// are put back after the statement, so that line numbers stay right.
 std::string JoinContinuedLines(absl::string_view text) {
   std::string joined;
   joined.reserve(text.size());
-  size_t owed = 0;
+  size_t removed_breaks = 0;
   bool in_geometry = false;
   for (size_t i = 0; i < text.size(); ++i) {
     // A comment or a Windows path may also end in a backslash.
@@ -135,13 +136,13 @@ std::string JoinContinuedLines(absl::string_view text) {
       const size_t next = text.find_first_not_of(" \t\r", i + 1);
       if (next != absl::string_view::npos && text[next] == '\n') {
         joined += ' ';
-        ++owed;
+        ++removed_breaks;
         i = next;
         continue;
       }
     }
     joined += text[i];
-    if (text[i] == '\n') joined.append(std::exchange(owed, 0), '\n');
+    if (text[i] == '\n') joined.append(std::exchange(removed_breaks, 0), '\n');
   }
   return joined;
 }

@@ -1,3 +1,4 @@
+// Reads Wavefront OBJ files.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -6,11 +7,11 @@
 
 namespace airlane {
 
-// Parses a Wavefront OBJ. An object begins at each `o` or, in a file with none,
-// at each `g`. Groups are also layers. Errors name the line.
+// An object begins at each `o` or, in a file with none, at each `g`. Groups are
+// also layers. Errors give the line number.
 //
-// assimp names no lines, and skips or guesses at much that it cannot read. A
-// face that it dropped would be a hole in a wall.
+// assimp is not used because it gives no line numbers, and skips or guesses at
+// much that it cannot read. A dropped face would be a hole in a wall.
 absl::StatusOr<Model> ParseObjFile(absl::string_view text);
 
 }  // namespace airlane

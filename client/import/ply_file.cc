@@ -120,7 +120,8 @@ class Values {
                                                         : CutShort();
   }
 
-  // Only one that is `wanted` has to be finite.
+  // Reads the next number. In text, one that is not `wanted` is skipped without
+  // being parsed.
   absl::StatusOr<double> Next(const NumberType& type, bool wanted) {
     if (encoding_ == Encoding::kText) {
       if (wanted || column_ >= rows_.size()) return rows_.Number(column_++);
@@ -202,7 +203,7 @@ class BodyReader {
   }
 
  private:
-  // -1 if it is no coordinate.
+  // Returns 0, 1 or 2 for a vertex's x, y or z, and -1 for any other property.
   static int AxisOf(const Element& element, const Property& property) {
     const std::string& name = property.name;
     const bool is_axis = element.name == "vertex" &&

@@ -1,3 +1,4 @@
+// Reads PLY files: text, or binary of either byte order.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -6,11 +7,10 @@
 
 namespace airlane {
 
-// Parses a PLY, text or binary of either byte order. Errors in text name the
-// line.
+// Errors in text give the line number.
 //
-// assimp takes a PLY that is cut short as whole, which would leave holes in
-// walls.
+// assimp is not used because it accepts a truncated PLY, which would leave
+// holes in walls.
 absl::StatusOr<Model> ParsePlyFile(absl::string_view bytes);
 
 }  // namespace airlane

@@ -38,7 +38,7 @@ Cells WordsOf(absl::string_view text) {
 
 bool IsNumber(const std::string& cell) { return NumberIn(cell).has_value(); }
 
-// Separators within quotes part nothing.
+// A separator within quotes does not split a cell.
 Cells SplitAt(char separator, absl::string_view row) {
   Cells cells(1);
   bool quoted = false;
@@ -83,7 +83,8 @@ Cells CellsOf(absl::string_view row) {
   return cells;
 }
 
-// The start's three, the goal's three, and the reference length.
+// A query's fields: the start's x, y and z, the goal's, and the reference
+// length.
 constexpr size_t kFields = 7;
 constexpr size_t kAbsent = ~size_t{0};
 using Columns = std::array<size_t, kFields>;
@@ -111,7 +112,7 @@ size_t FieldCalled(const std::string& header) {
   return kAbsent;
 }
 
-// Nothing unless it names all six coordinates.
+// Returns nullopt unless the header names all six coordinates.
 std::optional<Columns> ColumnsNamedIn(const Cells& header) {
   Columns columns;
   columns.fill(kAbsent);
@@ -124,7 +125,7 @@ std::optional<Columns> ColumnsNamedIn(const Cells& header) {
   return columns;
 }
 
-// A row of numbers with a slip in it is neither.
+// A row of numbers with a typo in it must not pass for a title or a header.
 bool IsTitleOrHeader(const Cells& cells) {
   return std::ranges::count_if(cells, IsNumber) < 3 &&
          !IsNumber(cells.front()) && !absl::StartsWith(cells.front(), "#");
@@ -180,7 +181,7 @@ class QueryTable {
     return absl::OkStatus();
   }
 
-  // Takes what `query random --json` prints.
+  // Reads the output of `airlane query random --json`.
   absl::Status AddJson(absl::string_view text) try {
     for (const auto& [x, y, z] :
          nlohmann::json::parse(text)

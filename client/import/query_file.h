@@ -1,3 +1,4 @@
+// Reads lists of start and goal points, for the commands that run many queries.
 #pragma once
 
 #include <cstdint>
@@ -11,25 +12,28 @@
 namespace airlane {
 
 struct Query {
-  size_t row = 0;  // Among the file's queries, from zero.
+  size_t row = 0;  // Its index among the file's queries.
   Vec3 start{0};
   Vec3 goal{0};
   double reference_length = 0;  // Not positive if the file gives none.
 };
 
-// What to make of a list of points.
+// How a file that lists single points becomes queries.
 enum class PointRows : uint8_t {
-  kPaired,  // The last of an odd number goes to the first.
-  kSingle,  // Each is the start of a query, and its goal.
+  // Each two points are a start and a goal. A last, unpaired point gets the
+  // first point as its goal.
+  kPaired,
+  kSingle,  // Each point is both the start and the goal of a query.
 };
 
-// Parses a table of `sx sy sz gx gy gz [reference]` in world units, or of
-// `x y z`. A title and a header may come
-// first, and a header that names the six columns may put them in any order.
+// Parses a table of `sx sy sz gx gy gz [reference]` in world units, or of `x y
+// z`. A title and a header may come first, and a header that names the six
+// columns may put them in any order.
 //
-// It also parses a JSON object with `points`, and a .3dscen, which starts with
-// `version N` and gives voxels, whose centres are meant. Keeps queries 0,
-// every, 2 × every and so on.
+// It also parses a JSON object with `points`, and a .3dscen file, which starts
+// with `version N` and gives voxel indices that stand for the voxels' centres.
+//
+// It keeps only the queries whose index is a multiple of `every`.
 absl::StatusOr<std::vector<Query>> ParseQueries(
     absl::string_view text, size_t every = 1,
     PointRows points = PointRows::kPaired);

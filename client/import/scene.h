@@ -15,7 +15,8 @@
 
 namespace airlane {
 
-// A file is taken to the engine's frame, scaled, turned, and then moved.
+// One placed copy of a file. The file is converted to the engine's frame, then
+// scaled, rotated and translated.
 struct Instance {
   Vec3 scale{1};  // A negative factor mirrors it.
   Pose pose{};
@@ -28,7 +29,7 @@ struct SceneSource {
   std::vector<Instance> instances = {Instance()};
   std::string layer{};
 
-  // Absent means the scene's.
+  // If absent, the scene's own settings apply.
   std::optional<Collision> collision{};
   std::optional<bool> fill{};
 
@@ -46,11 +47,12 @@ struct Scene {
   std::vector<SceneSource> files{};
   std::vector<SceneShape> shapes{};
 
-  std::string engine{};  // Empty keeps the coordinates that `units` has.
+  std::string engine{};  // If empty, `units` gives the coordinate system.
   std::optional<UpAxis> up{};
 
   // Without an engine, files that declare their unit and axes are converted to
-  // these, or else to those of the first that does. The scale is only recorded.
+  // these. If these are unset, the first such file sets them. `units.scale` is
+  // recorded in the map, but not applied.
   Units units{};
 
   Collision collision = Collision::kAll;

@@ -23,7 +23,7 @@ void ReadPose(TomlTable& table, Pose& pose) {
   table.Read("rotation", pose.rotation);
 }
 
-// What the table leaves out is as in `instance`.
+// `instance` gives the defaults for keys that the table lacks.
 Instance ReadInstance(TomlTable& table, Instance instance) {
   if (double factor = 1; table.IsList("scale")) {
     table.Read("scale", instance.scale);

@@ -1,3 +1,4 @@
+// Reads scene files, which describe a whole bake in TOML.
 #pragma once
 
 #include <filesystem>
@@ -8,8 +9,8 @@
 
 namespace airlane {
 
-// Parses a scene in TOML, whose paths start from `folder`. Errors name the
-// line, and an unknown key is one.
+// Paths in the scene are relative to `folder`. Errors give the line number, and
+// an unknown key is an error.
 absl::StatusOr<Scene> ParseSceneFile(absl::string_view text,
                                      const std::filesystem::path& folder);
 

@@ -11,7 +11,7 @@ namespace airlane {
 
 absl::StatusOr<Mesh> ReadMesh(const std::filesystem::path& path,
                               const std::string& engine, const Units& units) {
-  // A game may call its engine what it likes.
+  // A map may name any engine. An unknown one is treated as none.
   const Scene scene{.files = {{path, {{Vec3(units.scale)}}}},
                     .engine = FrameOfEngine(engine).ok() ? engine : "",
                     .units = units};

@@ -1,5 +1,6 @@
-// Obstacle shapes from a mesh file. The file gets the unit, axes and scale that
-// the level of a map got, but no offset. Errors are those of ReadLevel().
+// Reads an obstacle's shape from a mesh file. Pass a map's `engine` and
+// `units`, and the file gets the same unit, axes and scale as that map's level,
+// but no offset. Errors are the same as ReadLevel()'s.
 #pragma once
 
 #include <filesystem>
@@ -15,7 +16,7 @@ absl::StatusOr<Mesh> ReadMesh(const std::filesystem::path& path,
                               const std::string& engine = "",
                               const Units& units = {});
 
-// Around the corners of the file's faces.
+// The convex hull of the corners of the file's faces.
 absl::StatusOr<Hull> ReadHull(const std::filesystem::path& path,
                               const std::string& engine = "",
                               const Units& units = {});

@@ -1,3 +1,4 @@
+// Linear blend skinning, for the glTF and assimp readers.
 #pragma once
 
 #include <vector>
@@ -7,8 +8,8 @@
 
 namespace airlane {
 
-// Poses the vertices of a skinned mesh: each goes to the weighted mean of where
-// its joints take it. The vertices must outlive it.
+// Moves each vertex to the weighted mean of the positions that its joints give
+// it. `vertices` must outlive this object.
 class SkinBlend {
  public:
   explicit SkinBlend(const std::vector<Vec3>& vertices)
@@ -19,7 +20,7 @@ class SkinBlend {
     sums_[vertex] += weight * glm::dvec4(Apply(joint, vertices_[vertex]), 1);
   }
 
-  // `otherwise` moves the vertices that no joint does.
+  // `otherwise` transforms the vertices that have no joint.
   std::vector<Vec3> Posed(const Transform& otherwise) const {
     std::vector<Vec3> posed;
     posed.reserve(sums_.size());
@@ -32,7 +33,7 @@ class SkinBlend {
 
  private:
   const std::vector<Vec3>& vertices_;
-  std::vector<glm::dvec4> sums_;  // The last part is the sum of the weights.
+  std::vector<glm::dvec4> sums_;  // w is the sum of the weights.
 };
 
 }  // namespace airlane

@@ -1,3 +1,4 @@
+// Reads STL files, binary or text.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -6,8 +7,8 @@
 
 namespace airlane {
 
-// Parses an STL, binary or text. Each named `solid` of a text file is an
-// object, and its errors name the line.
+// In a text file, each `solid` becomes an object with that name, and errors
+// give the line number.
 absl::StatusOr<Model> ParseStlFile(absl::string_view bytes);
 
 }  // namespace airlane

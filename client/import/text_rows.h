@@ -1,3 +1,4 @@
+// The tokenizer that the readers of text formats share.
 #pragma once
 
 #include <string>
@@ -26,13 +27,14 @@ class TextRows {
 
   absl::string_view line() const { return line_; }  // With any comment.
 
-  // The words from `first` on, with one space between them.
+  // The words from `first` on, joined by single spaces.
   std::string Rest(size_t first) const;
 
-  // What follows the present row's line.
+  // The text after the current line.
   absl::string_view unread() const { return left_; }
 
-  // Three numbers, of a size that a map can hold.
+  // Parses three words, from `first` on, as coordinates within
+  // limits::kMagnitude.
   absl::StatusOr<Vec3> Point(size_t first) const;
 
   // Both fail if the row has no such word, or it is not such a number.
@@ -49,13 +51,14 @@ class TextRows {
   std::vector<absl::string_view> words_;
 };
 
-// Less any UTF-8 byte-order mark.
+// Strips a UTF-8 byte-order mark, if there is one.
 absl::string_view WithoutByteOrderMark(absl::string_view text);
 
 // Refuses UTF-16 and binary files, which would otherwise read as nonsense.
 absl::Status CheckIsText(absl::string_view text);
 
-// A comment starts at `#`, but a spreadsheet's `#N/A` or the like starts none.
+// Strips a comment, which starts at `#`. A spreadsheet's error value, such as
+// `#N/A`, does not start one.
 absl::string_view WithoutComment(absl::string_view line);
 
 }  // namespace airlane

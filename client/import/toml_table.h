@@ -1,3 +1,4 @@
+// Typed access to TOML tables, for the scene file reader.
 #pragma once
 
 #include <toml++/toml.h>
@@ -61,7 +62,8 @@ class TomlTable {
     Fail(*Find(key), absl::StrCat("`", key, "` must be one of ", names));
   }
 
-  // Reads each [[key]], and refuses the keys of it that `read` did not ask for.
+  // Calls `read` for each [[key]] table, and fails on any key of that table
+  // that `read` did not ask for.
   void ForEach(const std::string& key,
                absl::FunctionRef<void(TomlTable&)> read) {
     const toml::node* node = Find(key);
@@ -92,7 +94,7 @@ class TomlTable {
     }
   }
 
-  // Blames the table as a whole.
+  // Reports an error at the table's first line.
   void Fail(absl::string_view problem) { Fail(table_, problem); }
 
  private:

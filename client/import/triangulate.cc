@@ -5,7 +5,8 @@
 namespace airlane {
 namespace {
 
-// What is left of a polygon, as seen along the axis that it faces most.
+// The corners of a polygon that are not yet clipped, projected along the axis
+// nearest to its normal.
 class Outline {
  public:
   explicit Outline(std::span<const Vec3> polygon)
@@ -25,7 +26,7 @@ class Outline {
     return true;
   }
 
-  // Cuts off corners until a triangle is left, or none can go.
+  // Clips ears until a triangle is left, or no corner is an ear.
   void ClipEars(std::vector<Triangle>& triangles) {
     for (size_t at = 0, tried = 0;
          corners_.size() > 3 && tried < corners_.size();) {
@@ -51,7 +52,7 @@ class Outline {
   }
 
  private:
-  // Positive if the way through the three points turns as the outline does.
+  // Positive if a, b and c wind the same way as the outline.
   double Turn(const Vec3& a, const Vec3& b, const Vec3& c) const {
     return sign_ * glm::cross(b - a, c - a)[axis_];
   }

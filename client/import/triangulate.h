@@ -1,3 +1,4 @@
+// Polygon triangulation, for the mesh readers.
 #pragma once
 
 #include <span>
@@ -7,12 +8,13 @@
 
 namespace airlane {
 
-// Cuts a polygon into triangles that face as it does. They always cover it, and
-// cover nothing else unless its outline crosses itself.
+// Appends triangles with the polygon's winding. They always cover the polygon,
+// and cover nothing else unless its outline crosses itself.
 //
-// Where a fan from the first corner fits, that is the cut. Game engines draw
-// polygons so, and it decides the surface of one that is not flat. (assimp's
-// own cut both differs from that and closes some notches.)
+// It uses a fan from the first corner if that is valid, and otherwise ear
+// clipping. Game engines draw polygons as such fans, and for a non-planar
+// polygon the choice changes the surface. (assimp's triangulation differs from
+// the fan, and also closes some notches.)
 void Triangulate(std::span<const Vec3> polygon,
                  std::vector<Triangle>& triangles);
 

@@ -1,3 +1,4 @@
+// Reads .3dmap voxel files.
 #pragma once
 
 #include "absl/status/statusor.h"

@@ -1,4 +1,5 @@
-// What `airlane inspect` tells of a layer. Lengths are in world units.
+// The statistics that `airlane inspect` prints for a layer. Lengths are in
+// world units.
 #pragma once
 
 #include <vector>
@@ -8,8 +9,9 @@
 
 namespace airlane {
 
+// How many nodes of each kind one level of the octree has.
 struct LevelCounts {
-  double side = 0;  // Of its cubes.
+  double side = 0;  // The side length of a node at this level.
   size_t branches = 0;
   size_t open = 0;
   size_t chunks = 0;
@@ -31,8 +33,9 @@ struct LayerSummary {
   size_t portals = 0;
   std::vector<RegionSummary> regions;  // The largest first.
 
-  // The last two are for the same voxels at the finest size: a byte for each
-  // node of an octree that is split all the way, and a byte for each voxel.
+  // The layer's memory and, for comparison, what the same space would need at
+  // the finest voxel size: as a fully subdivided octree with a byte for each
+  // node, and as a grid with a byte for each voxel.
   size_t memory_bytes = 0;
   double full_octree_bytes = 0;
   double uniform_grid_bytes = 0;

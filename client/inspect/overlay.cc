@@ -7,7 +7,8 @@ namespace {
 
 constexpr size_t kMostBoxes = 1'000'000;
 
-// The three sides must be in right-handed order, for its faces to look outward.
+// Adds a box with the edges u, v and w. They must be right-handed, so that its
+// faces point outward.
 void AddBlock(const Vec3& corner, const Vec3& u, const Vec3& v, const Vec3& w,
               Mesh& mesh) {
   constexpr uint32_t kFaces[][4] = {{0, 4, 6, 2}, {1, 3, 7, 5}, {0, 1, 5, 4},

@@ -19,15 +19,15 @@ struct Overlay {
   Mesh mesh{};
 };
 
-// Both are cut to `within`, and fail with RESOURCE_EXHAUSTED where they would
-// be too much for an editor. Blocked voxels are merged into boxes. Free boxes
-// are drawn a little small, so that each can be told from its neighbours.
+// Both clip to `within`, and fail with RESOURCE_EXHAUSTED if there are too many
+// boxes for an editor. Blocked voxels are merged into boxes. Free boxes are
+// shrunk slightly, so that neighbours can be told apart.
 absl::StatusOr<Overlay> DrawBlockedVoxels(const Grid& grid, const Octree& tree,
                                           const Aabb& within);
 absl::StatusOr<Overlay> DrawFreeBoxes(const Grid& grid, const Octree& tree,
                                       const Aabb& within);
 
-// As thin rods, because not every editor imports lines.
+// Draws paths as thin rods, because not every editor imports lines.
 Overlay DrawPaths(std::span<const Path> paths, double thickness);
 
 }  // namespace airlane

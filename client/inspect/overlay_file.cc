@@ -41,7 +41,8 @@ std::string EncodeObj(const std::vector<Overlay>& overlays) {
 
 class GltfWriter {
  public:
-  // Positions are floats, so they are measured from a node among them.
+  // glTF positions are floats. To keep their precision, they are stored
+  // relative to the first vertex, which becomes the node's translation.
   void Add(const Overlay& overlay) {
     constexpr int kFloat = 5126;
     constexpr int kUnsignedInt = 5125;
@@ -92,7 +93,7 @@ class GltfWriter {
   }
 
  private:
-  // Over all that has been written since the last.
+  // Adds an accessor for the bytes written since the previous one.
   size_t AddAccessor(Json accessor) {
     const size_t index = file_["accessors"].size();
     const size_t begin = std::exchange(viewed_, buffer_.bytes().size());

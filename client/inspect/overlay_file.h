@@ -1,3 +1,4 @@
+// Writes overlays as glTF or OBJ files.
 #pragma once
 
 #include <string>
@@ -8,9 +9,9 @@
 
 namespace airlane {
 
-// `extension` is ".gltf", ".glb" or ".obj". With an engine, it undoes what a
-// bake does to such a file, so the engine's importer puts the overlays on the
-// level.
+// `extension` is ".gltf", ".glb" or ".obj". If `engine` is given, this applies
+// the inverse of the conversion that a bake applies to such a file, so that the
+// engine's importer lines the overlays up with the level.
 absl::StatusOr<std::string> EncodeOverlays(std::vector<Overlay> overlays,
                                            const std::string& extension,
                                            const std::string& engine);

@@ -1,3 +1,4 @@
+// Latency percentiles for load tests and the demo.
 #pragma once
 
 #include <algorithm>
@@ -33,8 +34,8 @@ class LatencyHistogram {
 
   uint64_t count() const { return total_; }
 
-  // The latency that `share` of the records did not exceed, at most 1% high.
-  // Zero if there are none.
+  // The latency that the fraction `share` of the records did not exceed. It may
+  // be up to 1% too high. Zero if there are no records.
   Millis Percentile(double share) const {
     const auto rank =
         static_cast<uint64_t>(std::ceil(share * static_cast<double>(total_)));

@@ -1,5 +1,5 @@
-// What a load test measures. Counts are of paths, not calls, and its memory
-// stays flat however long the test runs.
+// What a load test measures. It counts paths, not calls, and its memory use
+// does not grow with the length of the test.
 #pragma once
 
 #include <array>
@@ -21,7 +21,8 @@ using Seconds = std::chrono::duration<double>;
 // How soon a waiting thread notices that the test should stop.
 inline constexpr Seconds kPollInterval(0.05);
 
-// A test's answers by when they came, in at most a few hundred intervals.
+// A test's answers, grouped by arrival time. The intervals double in width as
+// needed, so that there are at most 200.
 class Timeline {
  public:
   struct Interval {
@@ -44,7 +45,7 @@ struct SwarmCounts {
   size_t agents = 0;
   size_t worlds = 0;
   uint64_t ticks = 0;
-  uint64_t late_ticks = 0;  // Begun by the client more than a tick late.
+  uint64_t late_ticks = 0;  // Started by the client over a tick late.
   uint64_t blocked = 0;     // Tracked paths that were reported blocked.
   uint64_t repaths = 0;
   uint64_t disconnects = 0;
@@ -73,8 +74,8 @@ struct LoadReport {
   uint64_t failed = 0;     // Refused, lost or timed out.
   double seconds = 0;      // Until the last reply.
 
-  // Of paths that were searched for or timed out. A refusal comes back at once,
-  // and would make an outage look fast.
+  // Covers paths that were searched for or timed out. Refusals are left out:
+  // they come back at once, and would make an outage look fast.
   LatencyHistogram latency{};
   Timeline timeline{};
 
@@ -90,14 +91,17 @@ struct LoadReport {
 
   std::optional<SwarmCounts> swarm{};
 
-  // A ramp's steps. The rest is then of the best that held, or else the last.
+  // The steps of a ramp, if there was one. The other fields then describe the
+  // highest rate that held, or else the last step.
   std::vector<RampStep> ramp{};
 
-  // Whether the test could check all that it meant to, and tidy up.
+  // An error if the test could not verify all the paths that it meant to, or
+  // could not remove what it had added to the server.
   absl::Status cleanup{};
 };
 
-// Told the share of the duration that has passed, and the report so far.
+// Called with the fraction of the duration that has passed, and the report so
+// far.
 using LoadProgress = absl::FunctionRef<void(double, const LoadReport&)>;
 
 }  // namespace airlane

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/synchronization/mutex.h"
-#include "client/load/drifters.h"
+#include "client/load/drifting_obstacles.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
@@ -15,8 +15,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Bounds the memory of a paced test against a stalled server. A call held back
-// by it still counts its latency from when it was due.
+// Limits the memory of a fixed-rate test when the server stalls. A call that
+// this limit delays still counts its latency from when it was due.
 constexpr uint64_t kMostCallsInFlight = 10'000;
 
 // How often a game would send its moves.
@@ -34,10 +34,10 @@ class LoadTest {
         progress_(progress),
         interrupt_(interrupt) {}
 
-  LoadReport Run(Drifters& drifters) && {
+  LoadReport Run(DriftingObstacles& obstacles) && {
     std::jthread mover;
     if (options_.moves > 0) {
-      mover = std::jthread([&] { MoveObstacles(drifters); });
+      mover = std::jthread([&] { MoveObstacles(obstacles); });
     }
     SendPaths();
     stopped_ = true;
@@ -132,7 +132,7 @@ class LoadTest {
     }
   }
 
-  void MoveObstacles(Drifters& drifters) {
+  void MoveObstacles(DriftingObstacles& obstacles) {
     const auto total =
         static_cast<size_t>(std::ceil(options_.moves * duration_.count()));
     const auto each_tick =
@@ -141,7 +141,7 @@ class LoadTest {
       const Seconds due(static_cast<double>(made) / options_.moves);
       if (!SleepUntil(due, [this] { return !stopped_; })) return;
       const size_t count = std::min(each_tick, total - made);
-      const bool moved = drifters.Move(count).ok();
+      const bool moved = obstacles.Move(count).ok();
       const absl::MutexLock lock(&mutex_);
       (moved ? report_.moves : report_.failed_moves) += count;
     }
@@ -176,19 +176,20 @@ absl::StatusOr<LoadReport> RunLoadTest(Client& client,
   }
   AIRLANE_ASSIGN_OR_RETURN(const WorldInfo world,
                            client.GetWorld(options.world));
-  // Finds a wrong radius or the like now, and warms the connection.
+  // One first request catches mistakes such as a wrong radius, and warms up the
+  // connection.
   AIRLANE_RETURN_IF_ERROR(client.FindPath(world.id, requests.front()).status());
 
-  Drifters drifters(client, world);
+  DriftingObstacles obstacles(client, world);
   if (absl::Status added =
-          options.moves > 0 ? drifters.Add(requests) : absl::OkStatus();
+          options.moves > 0 ? obstacles.Add(requests) : absl::OkStatus();
       !added.ok()) {
-    drifters.Remove().IgnoreError();
+    obstacles.Remove().IgnoreError();
     return added;
   }
   LoadReport report =
-      LoadTest(client, requests, options, progress, interrupt).Run(drifters);
-  report.cleanup = drifters.Remove();
+      LoadTest(client, requests, options, progress, interrupt).Run(obstacles);
+  report.cleanup = obstacles.Remove();
   return report;
 }
 

@@ -1,3 +1,4 @@
+// The load test that replays a list of queries.
 #pragma once
 
 #include <optional>
@@ -15,8 +16,9 @@ struct LoadOptions {
   double duration_seconds = 0;
 
   // Paths a second. Calls go out on a fixed schedule, whether or not earlier
-  // ones have come back, and latency counts from when each was due. So a stall
-  // shows in the tail. Absent keeps `concurrency` calls in flight instead.
+  // ones have come back, and latency counts from when each was due, so a
+  // server's stall shows in the tail latency. Without a rate, the test keeps
+  // `concurrency` calls in flight instead.
   std::optional<double> rate{};
   int concurrency = 8;
 
@@ -24,8 +26,8 @@ struct LoadOptions {
   double moves = 0;  // Obstacle moves a second, sent a tick's worth at a time.
 };
 
-// Sends `requests` round and round. Fails only if the test cannot begin.
-// `interrupt` ends the test early.
+// Sends `requests` in a loop. Fails only if the test cannot begin. `interrupt`
+// ends the test early.
 absl::StatusOr<LoadReport> RunLoadTest(Client& client,
                                        std::span<const PathRequest> requests,
                                        const LoadOptions& options,

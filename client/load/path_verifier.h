@@ -1,3 +1,4 @@
+// Checks that the paths of a swarm load test are free of collisions.
 #pragma once
 
 #include <algorithm>
@@ -15,9 +16,10 @@
 
 namespace airlane {
 
-// Checks a sample of a swarm's paths, on a thread of its own. It measures their
-// distance to the orbiters itself, and has the server check them against the
-// level, in a world that has no orbiters. It keeps that world's lease.
+// Checks a sample of the paths, on its own thread. It measures their distance
+// to the moving obstacles itself, and has the server check them against the
+// level in `still_world`, which has no moving obstacles. It also keeps renewing
+// that world's lease.
 class PathVerifier {
  public:
   // The client and the scene must outlive it.
@@ -28,11 +30,12 @@ class PathVerifier {
         scene_(scene),
         share_(share) {}
 
-  // For a path that was found with the orbiters as they were in `tick`.
+  // Queues the path if it falls in the sample. It was found with the obstacles
+  // at their positions for `tick`.
   void Offer(const std::vector<Vec3>& points, uint64_t tick) {
-    owed_ += share_;
-    if (share_ == 0 || owed_ < 1) return;
-    owed_ -= 1;
+    sample_credit_ += share_;
+    if (share_ == 0 || sample_credit_ < 1) return;
+    sample_credit_ -= 1;
     const std::lock_guard lock(mutex_);
     if (waiting_.size() < kMostWaiting) waiting_.push_back({points, tick});
   }
@@ -43,7 +46,7 @@ class PathVerifier {
     thread_.join();
     counts.verified = verified_;
     counts.unsafe = unsafe_;
-    return InContext("some paths could not be verified", trouble_);
+    return InContext("some paths could not be verified", error_);
   }
 
  private:
@@ -77,7 +80,7 @@ class PathVerifier {
       }
       // An overloaded server only makes the sample smaller.
       if (!samples.empty() && !absl::IsResourceExhausted(status)) {
-        trouble_.Update(status);
+        error_.Update(status);
       }
     }
   }
@@ -98,7 +101,7 @@ class PathVerifier {
   }
 
   bool ClearsOrbiters(const Sample& sample) const {
-    for (const Orbiter& orbiter : scene_.orbiters) {
+    for (const OrbitingObstacle& orbiter : scene_.orbiters) {
       const Vec3 center = orbiter.At(sample.tick);
       for (size_t i = 1; i < sample.points.size(); ++i) {
         const Vec3 nearest =
@@ -116,16 +119,16 @@ class PathVerifier {
   const std::string still_world_;
   const SwarmScene& scene_;
   const double share_;
-  double owed_ = 1;  // A sample is taken when this reaches 1.
+  double sample_credit_ = 1;  // A sample is taken when this reaches 1.
 
   std::mutex mutex_;
   std::condition_variable_any pause_;
   std::vector<Sample> waiting_;
 
-  // These belong to the thread until it ends.
+  // Only the thread uses these, until it is joined.
   uint64_t verified_ = 0;
   uint64_t unsafe_ = 0;
-  absl::Status trouble_;
+  absl::Status error_;
   std::jthread thread_{[this](const std::stop_token& stop) { Work(stop); }};
 };
 

@@ -34,8 +34,8 @@ absl::StatusOr<LoadReport> Ramp(
                                  rate >= std::min(1.0, first_rate) &&
                                  broke > held * kPrecision;) {
     AIRLANE_ASSIGN_OR_RETURN(LoadReport report, test(rate));
-    // A step that was cut short proves nothing, and one that went wrong must be
-    // seen.
+    // An interrupted step does not count as held. A step with unsafe paths or a
+    // failed clean-up ends the ramp, and its report is the one returned.
     const bool wrong =
         !report.cleanup.ok() || (report.swarm && report.swarm->unsafe > 0);
     const bool holds = !wrong && !interrupt() && Holds(report, p99);

@@ -1,3 +1,4 @@
+// The search for the highest load that a server sustains.
 #pragma once
 
 #include "absl/functional/function_ref.h"
@@ -7,12 +8,12 @@
 
 namespace airlane {
 
-// Finds, to within a tenth, the highest rate of paths that holds a p99. It runs
-// `test` at `first_rate`, doubles or halves that until the verdict changes, and
-// then bisects, in at most 16 steps.
+// Finds, to within 10%, the highest rate of paths that holds. It runs `test` at
+// `first_rate`, doubles or halves the rate until the outcome changes, and then
+// bisects, in at most 16 steps.
 //
-// A rate holds if its p99 does, nothing fails, and at most one path in a
-// hundred is superseded.
+// A rate holds if its 99th percentile latency is at most `p99`, nothing fails,
+// and at most one path in a hundred is superseded.
 absl::StatusOr<LoadReport> Ramp(
     double first_rate, LatencyHistogram::Millis p99,
     absl::FunctionRef<absl::StatusOr<LoadReport>(double rate)> test,

@@ -4,9 +4,9 @@
 #include <random>
 
 #include "absl/strings/str_cat.h"
-#include "client/load/flock.h"
+#include "client/load/destinations.h"
 #include "client/load/path_verifier.h"
-#include "client/load/spots.h"
+#include "client/load/swarm_world.h"
 #include "client/sdk/game_loop.h"
 #include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
@@ -19,7 +19,8 @@ using Clock = std::chrono::steady_clock;
 // Lets the server delete the clones of a test that was killed.
 constexpr std::chrono::seconds kLease(60);
 
-// In voxels. An orbiter may drift onto either end of a request.
+// In voxels. Requests need snapping, because an obstacle may move onto their
+// start or goal.
 constexpr double kLargestOrbiter = 3;
 constexpr double kSnapDistance = 8;
 
@@ -34,25 +35,27 @@ absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
   if (scene.query.snap_distance == kDefaultSnap) {
     scene.query.snap_distance = kSnapDistance * voxel + scene.agent_radius;
   }
-  AIRLANE_ASSIGN_OR_RETURN(scene.spots,
-                           FindSpots(client, world, scene.query, venue.hints));
+  AIRLANE_ASSIGN_OR_RETURN(
+      scene.destinations,
+      FindDestinations(client, world, scene.query, venue.hints));
 
   std::mt19937 random;
   const auto between = [&](double least, double most) {
     return std::uniform_real_distribution(least, most)(random);
   };
-  // At most about a voxel a tick.
+  // Each obstacle moves at most about a voxel a tick.
   while (scene.orbiters.size() < obstacles) {
     scene.orbiters.push_back(
         {absl::StrCat("swarm-orbiter-", scene.orbiters.size()),
-         between(1.5, kLargestOrbiter) * voxel, scene.RandomSpot(random),
+         between(1.5, kLargestOrbiter) * voxel, scene.RandomDestination(random),
          Vec3{between(8, 24), between(8, 24), between(8, 24)} * voxel,
          Vec3{between(0.01, 0.04), between(0.01, 0.04), between(0.01, 0.04)}});
   }
   return scene;
 }
 
-// The first of `worlds` stays still, for the verifier.
+// The first of `worlds` gets no agents or moving obstacles. The verifier uses
+// it.
 LoadReport Play(Client& client, const SwarmVenue& venue,
                 const SwarmOptions& options, const SwarmScene& scene,
                 std::span<const std::string> worlds, LoadProgress progress,
@@ -63,13 +66,14 @@ LoadReport Play(Client& client, const SwarmVenue& venue,
       report.swarm.emplace(SwarmCounts{options.agents, options.worlds});
   PathVerifier verifier(client, worlds.front(), scene, options.verified_share);
   GameLoop loop(client);
-  std::deque<Flock> flocks;
+  std::deque<SwarmWorld> games;
   for (size_t i = 0; i < options.worlds; ++i) {
-    flocks.emplace_back(loop.Join(worlds[i + 1]), scene, verifier, report,
-                        Flock::Options{(options.agents + i) / options.worlds,
-                                       std::max(1.0, options.repath_seconds *
-                                                         options.tick_rate),
-                                       static_cast<unsigned>(i)});
+    games.emplace_back(
+        loop.Join(worlds[i + 1]), scene, verifier, report,
+        SwarmWorld::Options{
+            (options.agents + i) / options.worlds,
+            std::max(1.0, options.repath_seconds * options.tick_rate),
+            static_cast<unsigned>(i)});
   }
 
   const Clock::time_point began = Clock::now();
@@ -78,7 +82,7 @@ LoadReport Play(Client& client, const SwarmVenue& venue,
   const auto listen_until = [&](Seconds time) {
     loop.WaitUntil(began + std::chrono::ceil<Clock::duration>(
                                std::min(time, elapsed() + kPollInterval)));
-    for (Flock& flock : flocks) flock.Listen(elapsed());
+    for (SwarmWorld& game : games) game.Listen(elapsed());
     progress(std::min(1.0, elapsed() / duration), report);
   };
   const Seconds tick(1 / options.tick_rate);
@@ -89,18 +93,18 @@ LoadReport Play(Client& client, const SwarmVenue& venue,
     listen_until(due);
     if (elapsed() < due) continue;
     if (elapsed() > due + tick) ++counts.late_ticks;
-    for (Flock& flock : flocks) flock.Play(counts.ticks, due);
+    for (SwarmWorld& game : games) game.Play(counts.ticks, due);
     ++counts.ticks;
   }
 
   const Seconds deadline =
       elapsed() +
       (interrupt() ? Seconds(1) : Seconds(client.options().timeout));
-  while (!std::ranges::all_of(flocks, &Flock::settled) &&
+  while (!std::ranges::all_of(games, &SwarmWorld::settled) &&
          elapsed() < deadline) {
     listen_until(deadline);
   }
-  for (Flock& flock : flocks) flock.GiveUp(elapsed());
+  for (SwarmWorld& game : games) game.GiveUp(elapsed());
   report.seconds =
       std::max(elapsed(),
                std::min(duration, tick * static_cast<double>(counts.ticks)))

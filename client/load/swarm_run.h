@@ -1,3 +1,4 @@
+// The load test that simulates games: a swarm of agents among moving obstacles.
 #pragma once
 
 #include <algorithm>
@@ -26,11 +27,11 @@ struct SwarmOptions {
 
 // Where a swarm flies, and for how long.
 struct SwarmVenue {
-  std::string world;  // It is cloned, and left as it is.
+  std::string world;  // The test runs on clones, and leaves this one alone.
   double duration_seconds = 0;
 
-  PathRequest query{};        // All but its ends.
-  std::vector<Vec3> hints{};  // See FindSpots().
+  PathRequest query{};  // Every request's settings, except start and goal.
+  std::vector<Vec3> hints{};  // See FindDestinations().
 };
 
 // Plays a game on a tick stream for each world, at a fixed rate. Latency counts

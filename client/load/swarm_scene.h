@@ -12,32 +12,32 @@
 
 namespace airlane {
 
-// A spherical obstacle that loops round a spot. Where it is depends on the tick
-// alone, so a path can be checked against the tick that it was found in.
-struct Orbiter {
+// A spherical obstacle that loops around a point. Its position depends only on
+// the tick, so a path can be checked against the tick that it was found in.
+struct OrbitingObstacle {
   std::string name;
   double radius = 0;
   Vec3 center{0};
-  Vec3 reach{0};
-  Vec3 pace{0};  // In radians a tick.
+  Vec3 amplitude{0};
+  Vec3 frequency{0};  // In radians a tick.
 
   Vec3 At(uint64_t tick) const {
-    const Vec3 angle = pace * static_cast<double>(tick + 1000);
-    return center + reach * Vec3(std::sin(angle.x), std::sin(angle.y),
-                                 std::sin(angle.z));
+    const Vec3 angle = frequency * static_cast<double>(tick + 1000);
+    return center + amplitude * Vec3(std::sin(angle.x), std::sin(angle.y),
+                                     std::sin(angle.z));
   }
 };
 
 struct SwarmScene {
   double voxel_size = 1;
   double agent_radius = 0;
-  PathRequest query;  // All but its ends.
-  std::vector<Vec3> spots;
-  std::vector<Orbiter> orbiters{};
+  PathRequest query;  // Every request's settings, except start and goal.
+  std::vector<Vec3> destinations;
+  std::vector<OrbitingObstacle> orbiters{};
 
-  const Vec3& RandomSpot(std::mt19937& random) const {
-    AIRLANE_ASSERT(!spots.empty());
-    return spots[random() % spots.size()];
+  const Vec3& RandomDestination(std::mt19937& random) const {
+    AIRLANE_ASSERT(!destinations.empty());
+    return destinations[random() % destinations.size()];
   }
 };
 

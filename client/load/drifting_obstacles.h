@@ -1,3 +1,4 @@
+// The moving obstacles of a load test that replays queries.
 #pragma once
 
 #include <random>
@@ -12,19 +13,19 @@
 
 namespace airlane {
 
-// The obstacles that a load test moves: spheres two voxels in radius, which
-// start near the ends of its queries and drift one voxel a move.
-class Drifters {
+// Spheres that start near the queries' starts and goals, and drift one voxel
+// with each move.
+class DriftingObstacles {
  public:
   static constexpr size_t kCount = 100;
 
-  // Both must outlive this.
-  Drifters(Client& client, const WorldInfo& world)
+  // `client` and `world` must outlive this object.
+  DriftingObstacles(Client& client, const WorldInfo& world)
       : client_(client), world_(world) {}
 
   absl::Status Add(std::span<const PathRequest> requests) {
     const double voxel = world_.map.voxel_size;
-    // Two tests may share a world.
+    // Names are random, because two tests may share a world.
     const std::string prefix =
         absl::StrCat("load-", absl::Hex(std::random_device()()), "-");
     std::vector<Edit> edits;
@@ -33,44 +34,45 @@ class Drifters {
       const Vec3 home =
           (i % 2 == 0 ? request.start : request.goal) +
           RandomDirection() * (kHomeDistance * voxel + world_.map.radii.back());
-      const Drifter& drifter = drifters_.emplace_back(
+      const Drifter& obstacle = obstacles_.emplace_back(
           Drifter{absl::StrCat(prefix, i), home, home, RandomDirection()});
       edits.emplace_back(
-          AddObstacle{drifter.name, Sphere{kRadius * voxel}, {home}});
+          AddObstacle{obstacle.name, Sphere{kRadius * voxel}, {home}});
     }
     return client_.ApplyBatch(world_.id, edits).status();
   }
 
-  // Makes that many moves in one batch, of each drifter in turn.
+  // Sends `count` moves in one batch, taking the obstacles in turn.
   absl::Status Move(size_t count) {
-    AIRLANE_ASSERT(!drifters_.empty());
+    AIRLANE_ASSERT(!obstacles_.empty());
     const double voxel = world_.map.voxel_size;
     std::vector<Edit> edits;
     while (edits.size() < count) {
-      Drifter& drifter = drifters_[next_++ % drifters_.size()];
-      if (glm::distance(drifter.position, drifter.home) > kRange * voxel) {
-        drifter.heading =
-            glm::normalize(glm::normalize(drifter.home - drifter.position) +
+      Drifter& obstacle = obstacles_[next_++ % obstacles_.size()];
+      if (glm::distance(obstacle.position, obstacle.home) > kRange * voxel) {
+        obstacle.heading =
+            glm::normalize(glm::normalize(obstacle.home - obstacle.position) +
                            RandomDirection() * 0.5);
       }
-      drifter.position += drifter.heading * voxel;
-      edits.emplace_back(MoveObstacle{drifter.name, drifter.position});
+      obstacle.position += obstacle.heading * voxel;
+      edits.emplace_back(MoveObstacle{obstacle.name, obstacle.position});
     }
     return client_.ApplyBatch(world_.id, edits).status();
   }
 
-  // Removes those that Add() may have added, even if it failed.
+  // Removes the obstacles. Call it even if Add() failed, since they may have
+  // been added all the same.
   absl::Status Remove() {
-    if (drifters_.empty()) return absl::OkStatus();
+    if (obstacles_.empty()) return absl::OkStatus();
     std::vector<Edit> edits;
-    edits.reserve(drifters_.size());
-    for (const Drifter& drifter : drifters_) {
-      edits.emplace_back(RemoveObstacle{drifter.name});
+    edits.reserve(obstacles_.size());
+    for (const Drifter& obstacle : obstacles_) {
+      edits.emplace_back(RemoveObstacle{obstacle.name});
     }
     const absl::Status status = client_.ApplyBatch(world_.id, edits).status();
     // NOT_FOUND means that the world has been deleted.
     if (absl::IsNotFound(status)) return absl::OkStatus();
-    return InContext(absl::StrCat("obstacle ", drifters_.back().name,
+    return InContext(absl::StrCat("obstacle ", obstacles_.back().name,
                                   " and others may be left in the world"),
                      status);
   }
@@ -98,9 +100,9 @@ class Drifters {
 
   Client& client_;
   const WorldInfo& world_;
-  std::vector<Drifter> drifters_;
+  std::vector<Drifter> obstacles_;
   size_t next_ = 0;
-  std::mt19937 random_;  // Unseeded, so that every test makes the same moves.
+  std::mt19937 random_;  // Default seed: every test makes the same moves.
 };
 
 }  // namespace airlane

@@ -1,3 +1,4 @@
+// One simulated game of a swarm load test.
 #pragma once
 
 #include <deque>
@@ -13,9 +14,10 @@
 
 namespace airlane {
 
-// The agents and obstacles of one world of a swarm, played as a game would.
-// Three agents in four wander from spot to spot, and the fourth chases another.
-class Flock {
+// Drives the agents and obstacles of one world, as a game would. Three agents
+// in four wander between random destinations, and the fourth chases another
+// agent.
+class SwarmWorld {
  public:
   struct Options {
     size_t agents = 0;
@@ -23,14 +25,14 @@ class Flock {
     unsigned seed = 0;
   };
 
-  // All four must outlive it.
-  Flock(WorldLink& link, const SwarmScene& scene, PathVerifier& verifier,
-        LoadReport& report, const Options& options);
+  // The first four arguments must outlive this object.
+  SwarmWorld(WorldLink& link, const SwarmScene& scene, PathVerifier& verifier,
+             LoadReport& report, const Options& options);
 
   // Queues the tick's work, and flushes it. Latency counts from `due`.
   void Play(uint64_t tick, Seconds due);
 
-  // Takes what the server has sent.
+  // Handles the events that the server has sent.
   void Listen(Seconds now);
 
   bool settled() const { return asked_.empty() && link_.settled(); }
@@ -42,7 +44,7 @@ class Flock {
   struct Agent {
     Vec3 position;
     Vec3 goal;
-    double next_ask;            // A tick.
+    double next_ask;            // The tick in which it next asks for a path.
     std::vector<Vec3> ahead{};  // The next waypoint is last.
     bool stuck = false;
   };
@@ -50,8 +52,8 @@ class Flock {
   void MoveObstacles(uint64_t tick);
   void Ask(AgentId id, Seconds due);
 
-  void Take(const TickDone& done);
-  void Take(const PathAnswer& answer, Seconds now);
+  void Handle(const TickDone& done);
+  void Handle(const PathAnswer& answer, Seconds now);
   void Follow(Agent& agent, const Path& path);
 
   WorldLink& link_;
@@ -61,16 +63,17 @@ class Flock {
   const double ticks_between_paths_;
   std::mt19937 random_;
 
-  absl::Status link_trouble_;  // Why it has no stream.
+  absl::Status link_error_;  // Why the stream is down, or OK if it is up.
 
-  // When the requests were due that the link itself has superseded meanwhile.
-  // They count as answered only if a stream comes back.
+  // The due times of requests that the link itself superseded while the stream
+  // was down. They count as answered only if it reconnects.
   std::vector<Seconds> superseded_offline_;
   std::vector<Agent> agents_;
   absl::flat_hash_map<RequestId, Seconds> asked_;  // When each was due.
   absl::flat_hash_map<uint64_t, uint64_t> tick_of_flush_;
 
-  // The latest revisions that moved the obstacles, and their ticks.
+  // Recent revisions that moved the obstacles, each with the tick whose
+  // positions it has. The verifier needs that tick for each path.
   std::deque<std::pair<uint64_t, uint64_t>> history_;
 };
 

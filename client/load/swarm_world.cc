@@ -1,4 +1,4 @@
-#include "client/load/flock.h"
+#include "client/load/swarm_world.h"
 
 #include <algorithm>
 
@@ -17,26 +17,30 @@ constexpr size_t kRevisionsKept = 4096;
 
 }  // namespace
 
-Flock::Flock(WorldLink& link, const SwarmScene& scene, PathVerifier& verifier,
-             LoadReport& report, const Options& options)
+SwarmWorld::SwarmWorld(WorldLink& link, const SwarmScene& scene,
+                       PathVerifier& verifier, LoadReport& report,
+                       const Options& options)
     : link_(link),
       scene_(scene),
       verifier_(verifier),
       report_(report),
       ticks_between_paths_(options.ticks_between_paths),
       random_(options.seed) {
-  link_.set_all_or_nothing(true);  // As the verifier takes a tick to be.
-  // Their turns are spread evenly, also among flocks of a few.
+  // The verifier assumes that a tick moves all of its obstacles or none.
+  link_.set_all_or_nothing(true);
+  // Spread the agents' requests evenly over time. The random offset keeps
+  // worlds that have few agents from all asking in the same tick.
   const double offset = std::uniform_real_distribution<double>()(random_);
   for (size_t i = 0; i < options.agents; ++i) {
     const double turn =
         (static_cast<double>(i) + offset) / static_cast<double>(options.agents);
-    agents_.push_back({scene.RandomSpot(random_), scene.RandomSpot(random_),
+    agents_.push_back({scene.RandomDestination(random_),
+                       scene.RandomDestination(random_),
                        turn * ticks_between_paths_});
   }
 }
 
-void Flock::Play(uint64_t tick, Seconds due) {
+void SwarmWorld::Play(uint64_t tick, Seconds due) {
   MoveObstacles(tick);
   for (AgentId id = 0; id < agents_.size(); ++id) {
     Agent& agent = agents_[id];
@@ -50,8 +54,8 @@ void Flock::Play(uint64_t tick, Seconds due) {
   if (!scene_.orbiters.empty()) tick_of_flush_[flush] = tick;
 }
 
-void Flock::MoveObstacles(uint64_t tick) {
-  for (const Orbiter& orbiter : scene_.orbiters) {
+void SwarmWorld::MoveObstacles(uint64_t tick) {
+  for (const OrbitingObstacle& orbiter : scene_.orbiters) {
     if (tick == 0) {
       link_.Update(AddObstacle{
           orbiter.name, Sphere{orbiter.radius}, {orbiter.At(tick)}});
@@ -61,13 +65,13 @@ void Flock::MoveObstacles(uint64_t tick) {
   }
 }
 
-void Flock::Ask(AgentId id, Seconds due) {
+void SwarmWorld::Ask(AgentId id, Seconds due) {
   Agent& agent = agents_[id];
   agent.next_ask += ticks_between_paths_;
   if (std::exchange(agent.stuck, false)) {
-    agent.position = scene_.RandomSpot(random_);
+    agent.position = scene_.RandomDestination(random_);
   }
-  if (agent.ahead.empty()) agent.goal = scene_.RandomSpot(random_);
+  if (agent.ahead.empty()) agent.goal = scene_.RandomDestination(random_);
 
   PathAsk ask{
       .request = scene_.query, .agent = id, .tracking = Tracking::kRepath};
@@ -83,30 +87,30 @@ void Flock::Ask(AgentId id, Seconds due) {
   ++report_.sent;
 }
 
-void Flock::Listen(Seconds now) {
+void SwarmWorld::Listen(Seconds now) {
   SwarmCounts& counts = report_.swarm.value();
   for (const GameEvent& event : link_.Poll()) {
-    std::visit(Overloaded{[&](const Connected&) {
-                            link_trouble_ = absl::OkStatus();
-                            for (const Seconds due :
-                                 std::exchange(superseded_offline_, {})) {
-                              report_.RecordPath(now, now - due,
-                                                 SupersededPath());
-                            }
-                          },
-                          [&](const Disconnected& lost) {
-                            ++counts.disconnects;
-                            link_trouble_ = lost.status;
-                          },
-                          [&](const TickDone& done) { Take(done); },
-                          [&](const PathAnswer& answer) { Take(answer, now); },
-                          [&](const PathBlocked&) { ++counts.blocked; },
-                          [](const PathOpened&) {}},
-               event);
+    std::visit(
+        Overloaded{[&](const Connected&) {
+                     link_error_ = absl::OkStatus();
+                     for (const Seconds due :
+                          std::exchange(superseded_offline_, {})) {
+                       report_.RecordPath(now, now - due, SupersededPath());
+                     }
+                   },
+                   [&](const Disconnected& lost) {
+                     ++counts.disconnects;
+                     link_error_ = lost.status;
+                   },
+                   [&](const TickDone& done) { Handle(done); },
+                   [&](const PathAnswer& answer) { Handle(answer, now); },
+                   [&](const PathBlocked&) { ++counts.blocked; },
+                   [](const PathOpened&) {}},
+        event);
   }
 }
 
-void Flock::Take(const TickDone& done) {
+void SwarmWorld::Handle(const TickDone& done) {
   const auto tick = tick_of_flush_.extract(done.number);
   if (tick.empty()) return;
   (done.applied ? report_.moves : report_.failed_moves) +=
@@ -122,15 +126,15 @@ void Flock::Take(const TickDone& done) {
   if (history_.size() > kRevisionsKept) history_.pop_front();
 }
 
-void Flock::Take(const PathAnswer& answer, Seconds now) {
+void SwarmWorld::Handle(const PathAnswer& answer, Seconds now) {
   if (answer.repath) {
     ++report_.swarm.value().repaths;
   } else if (const auto due = asked_.extract(answer.id)) {
     if (!answer.path.ok()) {
       report_.RecordFailure(
           now, now - due.mapped(),
-          link_trouble_.ok() ? answer.path.status() : link_trouble_, 1);
-    } else if (link_trouble_.ok()) {
+          link_error_.ok() ? answer.path.status() : link_error_, 1);
+    } else if (link_error_.ok()) {
       report_.RecordPath(now, now - due.mapped(), *answer.path);
     } else {
       superseded_offline_.push_back(due.mapped());
@@ -141,7 +145,7 @@ void Flock::Take(const PathAnswer& answer, Seconds now) {
   }
 }
 
-void Flock::Follow(Agent& agent, const Path& path) {
+void SwarmWorld::Follow(Agent& agent, const Path& path) {
   agent.ahead.assign(path.points.rbegin(), path.points.rend());
   agent.stuck = path.status == PathStatus::kStartBlocked ||
                 path.status == PathStatus::kUnreachable;
@@ -158,15 +162,15 @@ void Flock::Follow(Agent& agent, const Path& path) {
   }
 }
 
-void Flock::GiveUp(Seconds now) {
+void SwarmWorld::GiveUp(Seconds now) {
   for (const Seconds due : std::exchange(superseded_offline_, {})) {
-    report_.RecordFailure(now, now - due, link_trouble_, 1);
+    report_.RecordFailure(now, now - due, link_error_, 1);
   }
   for (const auto& [id, due] : std::exchange(asked_, {})) {
     report_.RecordFailure(now, now - due,
-                          link_trouble_.ok()
+                          link_error_.ok()
                               ? absl::DeadlineExceededError("no answer came")
-                              : link_trouble_,
+                              : link_error_,
                           1);
   }
 }

@@ -1,4 +1,4 @@
-#include "client/load/spots.h"
+#include "client/load/destinations.h"
 
 #include <algorithm>
 #include <random>
@@ -13,13 +13,12 @@ constexpr size_t kSamples = 2048;
 constexpr size_t kProbesInACall = 64;  // Small enough for a busy server.
 constexpr size_t kHubsTried = 8;
 
-// The complete paths to each of `goals`, from `start` or else from the goal
-// itself.
-absl::StatusOr<std::vector<Path>> Reach(Client& client,
-                                        const std::string& world,
-                                        PathRequest query,
-                                        std::optional<Vec3> start,
-                                        std::span<const Vec3> goals) {
+// Requests a path to each of `goals`, and returns those that are complete. With
+// no `start`, each path starts at its own goal, which just snaps that goal to
+// free space.
+absl::StatusOr<std::vector<Path>> FindCompletePaths(
+    Client& client, const std::string& world, PathRequest query,
+    std::optional<Vec3> start, std::span<const Vec3> goals) {
   std::vector<Path> paths;
   std::vector<PathRequest> requests;
   for (const Vec3& goal : goals) {
@@ -43,11 +42,10 @@ absl::StatusOr<std::vector<Path>> Reach(Client& client,
 
 }  // namespace
 
-absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
-                                            const WorldInfo& world,
-                                            const PathRequest& query,
-                                            std::span<const Vec3> hints) {
-  std::mt19937 random;  // Unseeded, so that every test flies between the same.
+absl::StatusOr<std::vector<Vec3>> FindDestinations(
+    Client& client, const WorldInfo& world, const PathRequest& query,
+    std::span<const Vec3> hints) {
+  std::mt19937 random;  // Default seed: every test gets the same points.
   std::vector<Vec3> samples;
   std::sample(hints.begin(), hints.end(), std::back_inserter(samples), kSamples,
               random);
@@ -66,11 +64,11 @@ absl::StatusOr<std::vector<Vec3>> FindSpots(Client& client,
                           .forbidden_zones = query.forbidden_zones,
                           .altitude = query.altitude};
   const auto paths_from = [&](std::optional<Vec3> start) {
-    return Reach(client, world.id, plain, start, samples);
+    return FindCompletePaths(client, world.id, plain, start, samples);
   };
-  AIRLANE_ASSIGN_OR_RETURN(const auto trivial, paths_from(std::nullopt));
+  AIRLANE_ASSIGN_OR_RETURN(const auto snapped, paths_from(std::nullopt));
   samples.clear();
-  for (const Path& path : trivial) samples.push_back(path.points.back());
+  for (const Path& path : snapped) samples.push_back(path.points.back());
 
   std::vector<Path> best;
   for (size_t hub = 0; hub < std::min(kHubsTried, samples.size()) &&
