@@ -16,7 +16,7 @@ constexpr double kHighestPickup = 26;  // Below the tops of the walls.
 constexpr double kCraftRadius = 1.5;
 constexpr double kCraftSpeed = 26;
 constexpr double kSightRange = 40;
-constexpr double kPickupReach = 3;  // Beyond a hunter's radius.
+constexpr double kReach = 3;  // Beyond a hunter's radius.
 constexpr double kRestSeconds = 5;
 
 }  // namespace
@@ -38,7 +38,7 @@ void Hunt::AddHunter(double radius, double speed) {
   // crossing may be too tight for the hunter.
   const PathRequest pattern{.radius = radius,
                             .snap_distance = 12,
-                            .goal_tolerance = radius + kPickupReach / 2,
+                            .goal_tolerance = radius + kReach / 2,
                             .margin = 0.5};
   Vec3 start = NewPlace();
   // High enough that even a large hunter has room.
@@ -145,7 +145,7 @@ void Hunt::MoveHunter(AgentId id, double seconds) {
 }
 
 Vec3 Hunt::Pursue(Hunter& hunter) {
-  const double reach = hunter.radius + kPickupReach;
+  const double reach = hunter.radius + kReach;
   for (Vec3& pickup : pickups_) {
     if (glm::distance(hunter.position, pickup) > reach) continue;
     ++(hunter.radius == kSmallRadius ? score_.small : score_.large);

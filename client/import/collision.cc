@@ -174,8 +174,9 @@ void PairProxies(std::span<SurfaceDecision> decisions, bool replace) {
   for (SurfaceDecision& decision : decisions) {
     const std::string& name = decision.object->node->name;
     const std::optional<Proxy> proxy = ProxyOf(*decision.object);
-    if (!proxy || proxy->targets.empty() || decision.use == Use::kNone)
+    if (!proxy || proxy->targets.empty() || decision.use == Use::kNone) {
       continue;
+    }
     const std::span<SurfaceDecision> surfaces =
         drawn.FindTarget(*proxy, BoundsOf(*decision.object));
     if (!surfaces.empty() &&
@@ -250,8 +251,9 @@ std::vector<SurfaceDecision> DecideSurfaces(const Model& model,
       }
     }
   }
-  if (HasProxies(model))
+  if (HasProxies(model)) {
     PairProxies(decisions, PrefersProxies(rules.collision));
+  }
   return decisions;
 }
 

@@ -19,8 +19,7 @@ using Clock = std::chrono::steady_clock;
 // Lets the server delete the clones of a test that was killed.
 constexpr std::chrono::seconds kLease(60);
 
-// In voxels. Requests need snapping, because an obstacle may move onto their
-// start or goal.
+// In voxels.
 constexpr double kLargestOrbiter = 3;
 constexpr double kSnapDistance = 8;
 
@@ -32,6 +31,7 @@ absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
                    venue.query.radius.value_or(world.map.radii.front()),
                    venue.query,
                    {}};
+  // An obstacle may move onto a request's start or goal.
   if (scene.query.snap_distance == kDefaultSnap) {
     scene.query.snap_distance = kSnapDistance * voxel + scene.agent_radius;
   }
