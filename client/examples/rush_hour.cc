@@ -7,6 +7,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/examples/city.h"
+#include "client/load/fly_along.h"
 #include "client/load/latency_histogram.h"
 #include "engine/bake/map.h"
 #include "engine/base/status_macros.h"
@@ -17,7 +18,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-constexpr const char* kName = "airlane-demo";  // Of both the map and the world.
+// The name of both the map and the world.
+constexpr const char* kName = "airlane-demo";
 constexpr size_t kNpcs = 400;
 constexpr size_t kAirships = 12;
 constexpr size_t kTicksPerSecond = 20;
@@ -29,18 +31,6 @@ struct Npc {
   Vec3 position;
   Vec3 goal;
   std::vector<Vec3> ahead{};  // The next waypoint is last.
-
-  void Fly() {
-    for (double left = kMetresPerTick; !ahead.empty(); ahead.pop_back()) {
-      const double distance = glm::distance(position, ahead.back());
-      if (distance > left) {
-        position += (ahead.back() - position) * (left / distance);
-        return;
-      }
-      position = ahead.back();
-      left -= distance;
-    }
-  }
 };
 
 class Game {
@@ -50,8 +40,8 @@ class Game {
       npcs_.push_back(
           {city.RandomCrossing(random_), city.RandomCrossing(random_)});
     }
-    while (moorings_.size() < kAirships) {
-      moorings_.push_back(city.RandomCrossing(random_));
+    while (airship_centres_.size() < kAirships) {
+      airship_centres_.push_back(city.RandomCrossing(random_));
     }
   }
 
@@ -97,7 +87,8 @@ class Game {
       const std::string name = absl::StrCat("airship-", i);
       const double phase =
           static_cast<double>(tick) / 30 + static_cast<double>(i);
-      const Vec3 position = moorings_[i] + Vec3(40 * std::sin(phase), 0, 0);
+      const Vec3 position =
+          airship_centres_[i] + Vec3(40 * std::sin(phase), 0, 0);
       const Rotation heading{.y = 0.2 * std::cos(phase)};
       edits.emplace_back(
           AddObstacle{name, Cuboid{{16, 5, 5}}, {position, heading}});
@@ -115,7 +106,7 @@ class Game {
     for (size_t i = tick % kTicksBetweenPaths; i < kNpcs;
          i += kTicksBetweenPaths) {
       asking.push_back(&npcs_[i]);
-      // An airship may have drifted onto either end.
+      // Snap, because an airship may have drifted onto the start or the goal.
       requests.push_back({.start = npcs_[i].position,
                           .goal = npcs_[i].goal,
                           .radius = City::kAgentRadius,
@@ -139,7 +130,7 @@ class Game {
 
   void FlyNpcs() {
     for (Npc& npc : npcs_) {
-      npc.Fly();
+      FlyAlong(npc.ahead, kMetresPerTick, npc.position);
       if (npc.position != npc.goal) continue;
       ++arrivals_;
       npc.goal = city_.RandomCrossing(random_);
@@ -150,7 +141,7 @@ class Game {
   const City& city_;
   std::mt19937 random_;
   std::vector<Npc> npcs_;
-  std::vector<Vec3> moorings_;
+  std::vector<Vec3> airship_centres_;
 
   size_t asked_ = 0;
   size_t complete_ = 0;

@@ -69,7 +69,7 @@ class Primitive {
       return absl::InvalidArgumentError(
           absl::StrCat("its Draco data has no ", name));
     }
-    // Draco divides what it knows to be normalized.
+    // Draco itself scales the attributes that it knows to be normalized.
     const double divisor =
         attribute->normalized() ? 1 : data_.DivisorOf(accessor);
     Numbers numbers(draco_->num_points() * width);
@@ -196,9 +196,8 @@ absl::StatusOr<std::vector<Surface>> ReadGltfMesh(GltfData& data, size_t mesh,
     }
     AIRLANE_ASSIGN_OR_RETURN(std::vector<Triangle> triangles,
                              Primitive(data, primitive).Read(pose));
-    surfaces.push_back(
-        {std::make_shared<const std::vector<Triangle>>(std::move(triangles)),
-         MaterialOf(data.file(), primitive), NameOf(json)});
+    surfaces.push_back({ShareTriangles(std::move(triangles)),
+                        MaterialOf(data.file(), primitive), NameOf(json)});
   }
   return surfaces;
 }

@@ -4,7 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "absl/algorithm/container.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "client/import/level_builder.h"
@@ -23,35 +22,37 @@ constexpr double kUnrealSpacing = 100;
 constexpr std::array<double, 2> kUnrealHeights = {-25'600,
                                                   25'600 - 100.0 / 128};
 
-// The share of a voxel to which floats should hold a file's coordinates.
+// Warn if a float's step at a file's coordinates is above this fraction of a
+// voxel.
 constexpr double kWantedPrecision = 1.0 / 16;
 
-PartReport ReportOn(const std::string& file, const Verdict& verdict) {
+PartReport ReportOn(const std::string& file, const SurfaceDecision& decision) {
   constexpr const char* kUses[] = {"left out", "surface", "solid where closed",
                                    "hull"};
-  std::string path = verdict.object->node->name;
-  for (auto node = verdict.object->node->parent; node != nullptr;
+  std::string path = decision.object->node->name;
+  for (auto node = decision.object->node->parent; node != nullptr;
        node = node->parent) {
     path = absl::StrCat(node->name, "/", path);
   }
   return {file,
           path,
-          verdict.surface->material,
-          verdict.names.layers,
-          verdict.surface->triangles->size(),
-          kUses[static_cast<size_t>(verdict.use)],
-          verdict.reason};
+          decision.surface->material,
+          decision.names.layers,
+          decision.surface->triangles->size(),
+          kUses[static_cast<size_t>(decision.use)],
+          decision.reason};
 }
 
-// From the file's own origin.
-double FarthestCoordinate(std::span<const Verdict> model) {
+// The largest absolute coordinate of the used triangles' first corners,
+// measured from the file's own origin.
+double FarthestCoordinate(std::span<const SurfaceDecision> model) {
   double farthest = 0;
-  for (const Verdict& verdict : model) {
-    if (verdict.use == Verdict::Use::kNone) continue;
-    for (const Triangle& triangle : *verdict.surface->triangles) {
-      farthest = std::max(farthest,
-                          MaxComponent(glm::abs(Apply(verdict.object->transform,
-                                                      triangle.corners[0]))));
+  for (const SurfaceDecision& decision : model) {
+    if (decision.use == SurfaceDecision::Use::kNone) continue;
+    for (const Triangle& triangle : *decision.surface->triangles) {
+      farthest = std::max(
+          farthest, MaxComponent(glm::abs(Apply(decision.object->transform,
+                                                triangle.corners[0]))));
     }
   }
   return farthest;
@@ -69,12 +70,12 @@ class SceneImport {
   absl::StatusOr<ImportedLevel> Run() && {
     AIRLANE_RETURN_IF_ERROR(FindEngine());
     for (const SceneSource& source : scene_.files) {
-      AIRLANE_ASSIGN_OR_RETURN(
-          const LevelFormat format,
-          InContext(source.path.string(), FormatOf(source.path)));
+      const std::string name = source.path.string();
+      AIRLANE_ASSIGN_OR_RETURN(const LevelFormat format,
+                               InContext(name, FormatOf(source.path)));
       AIRLANE_ASSIGN_OR_RETURN(std::string bytes, ReadFile(source.path));
-      AIRLANE_RETURN_IF_ERROR(InContext(source.path.string(),
-                                        Add(source, format, std::move(bytes))));
+      AIRLANE_RETURN_IF_ERROR(
+          InContext(name, Add(source, format, std::move(bytes))));
     }
     for (const SceneShape& shape : scene_.shapes) {
       if (KeepsSolid("", shape.name, shape.layer)) {
@@ -82,8 +83,7 @@ class SceneImport {
       }
     }
     for (const std::string& pattern : filter_.Unmatched()) {
-      Warn(
-          absl::StrCat(pattern, " matches nothing; --explain lists the names"));
+      Warn(pattern + " matches nothing; --explain lists the names");
     }
     if (left_out_any_ && out_.level.Bounds().empty()) {
       Warn("all of the geometry is left out; --explain says why");
@@ -94,8 +94,9 @@ class SceneImport {
     out_.degenerate_triangles = builder_.degenerate_triangles();
     out_.level.units = units_;
     const BakeOptions& options = out_.options;
-    WarnOfFloats(options.voxel_size ? *options.voxel_size
-                                    : ChooseVoxelSize(out_.level, options));
+    WarnAboutFloatPrecision(options.voxel_size
+                                ? *options.voxel_size
+                                : ChooseVoxelSize(out_.level, options));
     return std::move(out_);
   }
 
@@ -138,9 +139,8 @@ class SceneImport {
         ParseMeshFile(source.path, std::exchange(bytes, {})));
     const Collision collision = source.collision.value_or(scene_.collision);
     if (PrefersProxies(collision) && !HasProxies(model)) {
-      Warn(absl::StrCat(
-          source.path.string(),
-          " has no collision proxy, such as UCX_Rock or Rock-colonly"));
+      Warn(source.path.string() +
+           " has no collision proxy, such as UCX_Rock or Rock-colonly");
     }
     return Place(source, model, ToWorld(source, model), collision,
                  source.fill.value_or(scene_.fill));
@@ -163,7 +163,7 @@ class SceneImport {
   absl::StatusOr<Model> ReadTerrain(const SceneSource& source,
                                     LevelFormat format,
                                     absl::string_view bytes) {
-    HeightmapLayout layout = source.heightmap;
+    const HeightmapLayout& layout = source.heightmap;
     AIRLANE_ASSIGN_OR_RETURN(const Heightmap heights,
                              format == LevelFormat::kPngHeightmap
                                  ? ParsePngHeightmap(bytes)
@@ -172,17 +172,16 @@ class SceneImport {
     if (!layout.height_range && !unreal) {
       return absl::InvalidArgumentError(
           "a heightmap does not say how high it is; give the heights of its "
-          "lowest and highest "
-          "possible samples with --height-range, or height_range in a scene");
+          "lowest and highest possible samples with --height-range, or "
+          "height_range in a scene");
     }
     const double spacing = layout.spacing.value_or(unreal ? kUnrealSpacing : 1);
     AIRLANE_RETURN_IF_ERROR(CheckPositive("spacing", spacing));
     up_ = up_.value_or(UpAxis::kY);
-    Model model = Model::Of(heights.ToTriangles(
-        spacing, layout.height_range.value_or(kUnrealHeights), *up_));
-    model.objects.front().node = std::make_shared<const ModelNode>(
-        ModelNode{source.path.stem().string()});
-    return model;
+    return Model::Of(
+        heights.ToTriangles(spacing,
+                            layout.height_range.value_or(kUnrealHeights), *up_),
+        source.path.stem().string());
   }
 
   Transform ToWorld(const SceneSource& source, const Model& model) {
@@ -217,26 +216,22 @@ class SceneImport {
                      const Transform& to_world, Collision collision,
                      bool fill) {
     const std::string name = source.path.string();
-    const std::vector<Verdict> verdicts =
-        Judge(model, {collision, fill, source.layer, scene_.engine}, filter_);
-    for (const Verdict& verdict : verdicts) {
-      left_out_any_ = left_out_any_ || verdict.use == Verdict::Use::kNone;
-      if (report_) report_(ReportOn(name, verdict));
+    const std::vector<SurfaceDecision> decisions = DecideSurfaces(
+        model, {collision, fill, source.layer, scene_.engine}, filter_);
+    for (const SurfaceDecision& decision : decisions) {
+      left_out_any_ =
+          left_out_any_ || decision.use == SurfaceDecision::Use::kNone;
+      if (report_) report_(ReportOn(name, decision));
     }
-    if (absl::c_any_of(verdicts, [](const Verdict& each) {
-          return each.is_unused_proxy;
-        })) {
-      Warn(absl::StrCat(name,
-                        " has collision proxies, which are left out; "
-                        "--collision all uses them"));
+    if (std::ranges::any_of(decisions, &SurfaceDecision::is_unused_proxy)) {
+      Warn(name +
+           " has collision proxies, which are left out; --collision all uses "
+           "them");
     }
-
-    if (absl::c_any_of(verdicts,
-                       [](const Verdict& each) { return each.is_hidden; })) {
-      Warn(absl::StrCat(name,
-                        " has hidden meshes, which are left out; --explain "
-                        "lists them. To make one block, "
-                        "show it or end its name in -colonly"));
+    if (std::ranges::any_of(decisions, &SurfaceDecision::is_hidden)) {
+      Warn(name +
+           " has hidden meshes, which are left out; --explain lists them. To "
+           "make one block, show it or end its name in -colonly");
     }
     for (const std::string& warning : model.warnings) {
       Warn(absl::StrCat(name, ": ", warning));
@@ -245,16 +240,17 @@ class SceneImport {
     std::vector<Transform> placements;
     double scale = 0;
     for (const Instance& instance : source.instances) {
-      placements.push_back(TransformOf(instance) * to_world);
+      placements.push_back(TransformOf(instance.scale, instance.pose) *
+                           to_world);
       scale = std::max(scale, MaxComponent(glm::abs(instance.scale)) *
                                   glm::length(to_world[0]));
     }
-    float_steps_.emplace_back(name, FarthestCoordinate(verdicts) * scale *
+    float_steps_.emplace_back(name, FarthestCoordinate(decisions) * scale *
                                         std::numeric_limits<float>::epsilon());
-    return builder_.Add(verdicts, placements);
+    return builder_.Add(decisions, placements);
   }
 
-  void WarnOfFloats(double voxel_size) const {
+  void WarnAboutFloatPrecision(double voxel_size) const {
     for (const Volume& volume : scene_.options.plan.volumes) {
       if (volume.voxel_size > 0) {
         voxel_size = std::min(voxel_size, volume.voxel_size);
@@ -263,9 +259,8 @@ class SceneImport {
     for (const auto& [name, step] : float_steps_) {
       if (voxel_size <= 0 || step <= kWantedPrecision * voxel_size) continue;
       Warn(absl::StrFormat(
-          "%s lies so far from its origin that floats hold it "
-          "only to about %s, and a voxel is "
-          "%s; its walls may have moved. Export it near the "
+          "%s lies so far from its origin that floats hold it only to about "
+          "%s, and a voxel is %s; its walls may have moved. Export it near the "
           "origin, and place it with --offset",
           name, InFull(std::stod(absl::StrFormat("%.2g", step))),
           InFull(voxel_size)));

@@ -1,7 +1,8 @@
-#include "client/load/flock.h"
+#include "client/load/swarm_world.h"
 
 #include <algorithm>
 
+#include "client/load/fly_along.h"
 #include "engine/base/overloaded.h"
 
 namespace airlane {
@@ -16,37 +17,45 @@ constexpr size_t kRevisionsKept = 4096;
 
 }  // namespace
 
-Flock::Flock(WorldLink& link, const SwarmScene& scene, PathVerifier& verifier,
-             LoadReport& report, const Options& options)
+SwarmWorld::SwarmWorld(WorldLink& link, const SwarmScene& scene,
+                       PathVerifier& verifier, LoadReport& report,
+                       const Options& options)
     : link_(link),
       scene_(scene),
       verifier_(verifier),
       report_(report),
       ticks_between_paths_(options.ticks_between_paths),
       random_(options.seed) {
-  link_.set_all_or_nothing(true);  // As the verifier takes a tick to be.
-  // Their turns are spread evenly, also among flocks of a few.
+  // The verifier assumes that a tick moves all of its obstacles or none.
+  link_.set_all_or_nothing(true);
+  // Spread the agents' requests evenly over time. The random offset keeps
+  // worlds that have few agents from all asking in the same tick.
   const double offset = std::uniform_real_distribution<double>()(random_);
   for (size_t i = 0; i < options.agents; ++i) {
     const double turn =
         (static_cast<double>(i) + offset) / static_cast<double>(options.agents);
-    agents_.push_back({scene.RandomSpot(random_), scene.RandomSpot(random_),
+    agents_.push_back({scene.RandomDestination(random_),
+                       scene.RandomDestination(random_),
                        turn * ticks_between_paths_});
   }
 }
 
-void Flock::Play(uint64_t tick, Seconds due) {
+void SwarmWorld::Play(uint64_t tick, Seconds due) {
   MoveObstacles(tick);
   for (AgentId id = 0; id < agents_.size(); ++id) {
-    Fly(id);
-    if (agents_[id].next_ask < static_cast<double>(tick + 1)) Ask(id, due);
+    Agent& agent = agents_[id];
+    if (!agent.ahead.empty()) {
+      FlyAlong(agent.ahead, kFlightPerTick * scene_.voxel_size, agent.position);
+      link_.Report(id, agent.position);
+    }
+    if (agent.next_ask < static_cast<double>(tick + 1)) Ask(id, due);
   }
   const uint64_t flush = link_.Flush();
   if (!scene_.orbiters.empty()) tick_of_flush_[flush] = tick;
 }
 
-void Flock::MoveObstacles(uint64_t tick) {
-  for (const Orbiter& orbiter : scene_.orbiters) {
+void SwarmWorld::MoveObstacles(uint64_t tick) {
+  for (const OrbitingObstacle& orbiter : scene_.orbiters) {
     if (tick == 0) {
       link_.Update(AddObstacle{
           orbiter.name, Sphere{orbiter.radius}, {orbiter.At(tick)}});
@@ -56,30 +65,13 @@ void Flock::MoveObstacles(uint64_t tick) {
   }
 }
 
-void Flock::Fly(AgentId id) {
-  Agent& agent = agents_[id];
-  if (agent.ahead.empty()) return;
-  for (double left = kFlightPerTick * scene_.voxel_size; !agent.ahead.empty();
-       agent.ahead.pop_back()) {
-    const double distance = glm::distance(agent.position, agent.ahead.back());
-    if (distance > left) {
-      agent.position +=
-          (agent.ahead.back() - agent.position) * (left / distance);
-      break;
-    }
-    agent.position = agent.ahead.back();
-    left -= distance;
-  }
-  link_.Report(id, agent.position);
-}
-
-void Flock::Ask(AgentId id, Seconds due) {
+void SwarmWorld::Ask(AgentId id, Seconds due) {
   Agent& agent = agents_[id];
   agent.next_ask += ticks_between_paths_;
   if (std::exchange(agent.stuck, false)) {
-    agent.position = scene_.RandomSpot(random_);
+    agent.position = scene_.RandomDestination(random_);
   }
-  if (agent.ahead.empty()) agent.goal = scene_.RandomSpot(random_);
+  if (agent.ahead.empty()) agent.goal = scene_.RandomDestination(random_);
 
   PathAsk ask{
       .request = scene_.query, .agent = id, .tracking = Tracking::kRepath};
@@ -95,36 +87,38 @@ void Flock::Ask(AgentId id, Seconds due) {
   ++report_.sent;
 }
 
-void Flock::Listen(Seconds now) {
+void SwarmWorld::Listen(Seconds now) {
   SwarmCounts& counts = report_.swarm.value();
   for (const GameEvent& event : link_.Poll()) {
-    std::visit(Overloaded{[&](const Connected&) {
-                            link_trouble_ = absl::OkStatus();
-                            for (const Seconds due :
-                                 std::exchange(superseded_offline_, {})) {
-                              report_.RecordPath(now, now - due,
-                                                 SupersededPath());
-                            }
-                          },
-                          [&](const Disconnected& lost) {
-                            ++counts.disconnects;
-                            link_trouble_ = lost.status;
-                          },
-                          [&](const TickDone& done) { Take(done); },
-                          [&](const PathAnswer& answer) { Take(answer, now); },
-                          [&](const PathBlocked&) { ++counts.blocked; },
-                          [](const PathOpened&) {}},
-               event);
+    std::visit(
+        Overloaded{[&](const Connected&) {
+                     link_error_ = absl::OkStatus();
+                     for (const Seconds due :
+                          std::exchange(superseded_offline_, {})) {
+                       report_.RecordPath(now, now - due, SupersededPath());
+                     }
+                   },
+                   [&](const Disconnected& lost) {
+                     ++counts.disconnects;
+                     link_error_ = lost.status;
+                   },
+                   [&](const TickDone& done) { Handle(done); },
+                   [&](const PathAnswer& answer) { Handle(answer, now); },
+                   [&](const PathBlocked&) { ++counts.blocked; },
+                   [](const PathOpened&) {}},
+        event);
   }
 }
 
-void Flock::Take(const TickDone& done) {
+void SwarmWorld::Handle(const TickDone& done) {
   const auto tick = tick_of_flush_.extract(done.number);
   if (tick.empty()) return;
   (done.applied ? report_.moves : report_.failed_moves) +=
       scene_.orbiters.size();
-  const auto later = tick_of_flush_.find(done.merged_through);
   if (done.applied) {
+    // The revision may include later ticks that the server merged with this
+    // one.
+    const auto later = tick_of_flush_.find(done.merged_through);
     history_.emplace_back(done.revision.number, later == tick_of_flush_.end()
                                                     ? tick.mapped()
                                                     : later->second);
@@ -132,15 +126,15 @@ void Flock::Take(const TickDone& done) {
   if (history_.size() > kRevisionsKept) history_.pop_front();
 }
 
-void Flock::Take(const PathAnswer& answer, Seconds now) {
+void SwarmWorld::Handle(const PathAnswer& answer, Seconds now) {
   if (answer.repath) {
     ++report_.swarm.value().repaths;
   } else if (const auto due = asked_.extract(answer.id)) {
     if (!answer.path.ok()) {
       report_.RecordFailure(
           now, now - due.mapped(),
-          link_trouble_.ok() ? answer.path.status() : link_trouble_, 1);
-    } else if (link_trouble_.ok()) {
+          link_error_.ok() ? answer.path.status() : link_error_, 1);
+    } else if (link_error_.ok()) {
       report_.RecordPath(now, now - due.mapped(), *answer.path);
     } else {
       superseded_offline_.push_back(due.mapped());
@@ -151,15 +145,15 @@ void Flock::Take(const PathAnswer& answer, Seconds now) {
   }
 }
 
-void Flock::Follow(Agent& agent, const Path& path) {
+void SwarmWorld::Follow(Agent& agent, const Path& path) {
   agent.ahead.assign(path.points.rbegin(), path.points.rend());
   agent.stuck = path.status == PathStatus::kStartBlocked ||
                 path.status == PathStatus::kUnreachable;
   if (path.points.empty()) return;
   agent.position = path.points.front();
 
-  const auto after = std::partition_point(
-      history_.begin(), history_.end(),
+  const auto after = std::ranges::partition_point(
+      history_,
       [&](const auto& entry) { return entry.first <= path.revision; });
   if (after != history_.begin()) {
     verifier_.Offer(path.points, std::prev(after)->second);
@@ -168,15 +162,15 @@ void Flock::Follow(Agent& agent, const Path& path) {
   }
 }
 
-void Flock::GiveUp(Seconds now) {
+void SwarmWorld::GiveUp(Seconds now) {
   for (const Seconds due : std::exchange(superseded_offline_, {})) {
-    report_.RecordFailure(now, now - due, link_trouble_, 1);
+    report_.RecordFailure(now, now - due, link_error_, 1);
   }
   for (const auto& [id, due] : std::exchange(asked_, {})) {
     report_.RecordFailure(now, now - due,
-                          link_trouble_.ok()
+                          link_error_.ok()
                               ? absl::DeadlineExceededError("no answer came")
-                              : link_trouble_,
+                              : link_error_,
                           1);
   }
 }
