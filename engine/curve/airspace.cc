@@ -18,7 +18,7 @@ Airspace::Room Airspace::RoomAlong(const GridPoint& from, const GridPoint& to,
           GridPoint(probe.normal())};
 }
 
-double Airspace::RoomToKeep(Stretch stretch) const {
+double Airspace::MinRoomFor(Stretch stretch) const {
   double room = margin;
   for (size_t i = 1; i < stretch.size() && margin > 0; ++i) {
     room = RoomAlong(stretch[i - 1], stretch[i], room).size;
@@ -26,12 +26,12 @@ double Airspace::RoomToKeep(Stretch stretch) const {
   return room < margin ? 0.85 * room : margin;
 }
 
-bool Airspace::Admits(Stretch stretch, const Standard& standard,
-                      double stray) const {
+bool Airspace::Allows(Stretch stretch, const Requirements& required,
+                      double arc_error) const {
   if (interrupt()) return false;
   for (size_t i = 0; i < stretch.size(); ++i) {
     GridPoint outermost = stretch[i];
-    if (stray > 0 && i > 0 && i + 1 < stretch.size()) {
+    if (arc_error > 0 && i > 0 && i + 1 < stretch.size()) {
       outermost += stretch[i] - (stretch[i - 1] + stretch[i + 1]) * 0.5;
     }
     if (!band.Contains(stretch[i], kRounding / 16) ||
@@ -40,20 +40,21 @@ bool Airspace::Admits(Stretch stretch, const Standard& standard,
     }
   }
   for (size_t i = 1; i < stretch.size(); ++i) {
-    const double room = kInset + stray;
-    if (!InSight(tree, stretch[i - 1], stretch[i], kClearance + stray) &&
+    const double room = kInset + arc_error;
+    if (!InSight(tree, stretch[i - 1], stretch[i], kClearance + arc_error) &&
         !(trusts_true_shapes &&
           RoomAlong(stretch[i - 1], stretch[i], room).size >= room)) {
       return false;
     }
   }
-  for (size_t i = 1; i < stretch.size() && standard.room > 0; ++i) {
-    if (RoomAlong(stretch[i - 1], stretch[i], standard.room).size <
-        standard.room) {
+  for (size_t i = 1; i < stretch.size() && required.room > 0; ++i) {
+    if (RoomAlong(stretch[i - 1], stretch[i], required.room).size <
+        required.room) {
       return false;
     }
   }
-  return tolls.Along(stretch) <= standard.toll && keeps_to_volumes(stretch);
+  return zone_costs.Along(stretch) <= required.zone_cost &&
+         keeps_to_volumes(stretch);
 }
 
 }  // namespace airlane

@@ -14,12 +14,12 @@ namespace airlane {
 struct Airspace {
   using Stretch = std::span<const GridPoint>;
 
-  static constexpr double kPettyToll = 0.05;
+  static constexpr double kNegligibleZoneCost = 0.05;
 
   // What a stretch must do to take the place of another.
-  struct Standard {
+  struct Requirements {
     double room = 0;
-    double toll = kInfinity;
+    double zone_cost = kInfinity;
   };
 
   struct Room {
@@ -32,20 +32,20 @@ struct Airspace {
 
   // For what takes the place of a stretch: the margin, or nearly the stretch's
   // room if that is less; and little more than its toll.
-  double RoomToKeep(Stretch stretch) const;
-  double TollToKeep(Stretch stretch) const {
-    return 1.03 * tolls.Along(stretch) + kPettyToll;
+  double MinRoomFor(Stretch stretch) const;
+  double MaxZoneCostFor(Stretch stretch) const {
+    return 1.03 * zone_costs.Along(stretch) + kNegligibleZoneCost;
   }
 
   // Whether a stretch is clear, within the band, and up to the standard. For
-  // the samples of an arc, `stray` is how far that bulges beyond them.
-  bool Admits(Stretch stretch, const Standard& standard,
-              double stray = 0) const;
+  // the samples of an arc, `arc_error` is how far that bulges beyond them.
+  bool Allows(Stretch stretch, const Requirements& required,
+              double arc_error = 0) const;
 
   const Octree& tree;
   const Band& band;
   Barriers barriers;
-  const Tolls& tolls;
+  const Tolls& zone_costs;
   absl::FunctionRef<bool(Stretch)> keeps_to_volumes;
   double radius;
   double margin;

@@ -30,15 +30,15 @@ bool MergePair(const Airspace& airspace, size_t i, Anchors& anchors) {
   const Turn turn(old[0], middle, old[3]);
   const GridPoint outward =
       UnitOrZero(turn.in - turn.out) * glm::distance(old[1], old[2]);
-  const Airspace::Standard standard{
-      airspace.RoomToKeep(old),
-      airspace.tolls.Along(old) + Airspace::kPettyToll};
+  const Airspace::Requirements required{
+      airspace.MinRoomFor(old),
+      airspace.zone_costs.Along(old) + Airspace::kNegligibleZoneCost};
   for (const GridPoint& corner :
        {middle, old[1], old[2],
         Meeting(old[0], old[1], old[2], old[3]).value_or(middle),
         middle + outward * 0.25, middle + outward * 0.6}) {
     // It keeps some of the slack that arcs will need.
-    if (airspace.Admits(std::array{old[0], corner, old[3]}, standard, 0.05)) {
+    if (airspace.Allows(std::array{old[0], corner, old[3]}, required, 0.05)) {
       anchors[i].point = corner;
       anchors.erase(anchors.begin() + static_cast<ptrdiff_t>(i) + 1);
       return true;

@@ -15,8 +15,7 @@ constexpr int kMostRoundings = 12;
 constexpr int kMostReroutes = 3;
 
 bool HasStop(const Track& track) {
-  return std::any_of(track.begin(), track.end(),
-                     [](const Sample& sample) { return sample.stop; });
+  return std::ranges::any_of(track, &Sample::stop);
 }
 
 // Equal points in a row have no direction between them.
@@ -32,16 +31,20 @@ Anchors WithoutRepeats(const Anchors& anchors) {
   return kept;
 }
 
-class Planner {
+class CurvePlanner {
  public:
-  Planner(const Airspace& airspace, const FlightLimits& limits, double speed)
+  CurvePlanner(const Airspace& airspace, const FlightLimits& limits,
+               double speed)
       : airspace_(airspace), limits_(limits), speed_(speed) {}
 
-  FlightPlan FromRest(const Anchors& anchors) const {
-    FlightPlan plan{{{anchors.front().point}}, {}};
-    Follow(anchors, plan.track);
-    plan.speeds = PlanSpeeds(limits_, 0, plan.track).value_or(plan.speeds);
-    return plan;
+  // Continues `track`, which starts at `start_speed`, along the anchors. The
+  // plan has no speeds if the agent is too fast for it.
+  FlightPlan Complete(Track track, const Anchors& anchors,
+                      double start_speed) const {
+    Follow(anchors, track);
+    auto speeds = PlanSpeeds(limits_, start_speed, track);
+    return {std::move(track),
+            std::move(speeds).value_or(std::vector<double>())};
   }
 
   // Continues `flown`, which ends at the first anchor.
@@ -51,12 +54,11 @@ class Planner {
          LeadInsTo(anchors, flown.exit, flown.speed, limits_)) {
       if (roundings_ >= kMostRoundings) break;
       if (!IsGood(lead, anchors)) continue;
-      FlightPlan plan{flown.track, {}};
       ++roundings_;
-      Follow(Take(lead, anchors, plan.track), plan.track);
-      auto speeds = PlanSpeeds(limits_, speed_, plan.track);
-      if (!speeds) continue;
-      plan.speeds = *std::move(speeds);
+      Track track = flown.track;
+      const Anchors rest = AppendLeadIn(lead, anchors, track);
+      FlightPlan plan = Complete(std::move(track), rest, speed_);
+      if (plan.speeds.empty()) continue;
       if (limits_.min_speed == 0 || !HasStop(plan.track)) return plan;
       if (!with_stop) with_stop = std::move(plan);
     }
@@ -71,10 +73,8 @@ class Planner {
       const std::optional<Anchors> anchors = reroute(evasion.exit.point);
       if (!anchors) continue;
       if (evasion.speed == 0) {
-        FlightPlan plan{evasion.track, {}};
-        Follow(WithoutRepeats(*anchors), plan.track);
-        plan.speeds =
-            PlanSpeeds(limits_, speed_, plan.track).value_or(plan.speeds);
+        FlightPlan plan =
+            Complete(evasion.track, WithoutRepeats(*anchors), speed_);
         if (!plan.speeds.empty()) return plan;
         continue;
       }
@@ -100,15 +100,15 @@ class Planner {
            LeadInsTo(anchors, heading, limits_.min_speed, limits_)) {
         if (!IsGood(loop, anchors)) continue;
         track.back().stop = false;
-        anchors = Take(loop, anchors, track);
+        anchors = AppendLeadIn(loop, anchors, track);
         break;
       }
     }
   }
 
   // Adds the lead-in to `track`, and returns the anchors from its exit on.
-  static Anchors Take(const LeadIn& lead, const Anchors& anchors,
-                      Track& track) {
+  static Anchors AppendLeadIn(const LeadIn& lead, const Anchors& anchors,
+                              Track& track) {
     if (lead.aim > 0) track.back().vias += anchors.front().vias;
     track.insert(track.end(), lead.track.begin() + 1, lead.track.end());
     const GridPoint& exit = lead.exit.point;
@@ -123,24 +123,24 @@ class Planner {
   }
 
   bool IsGood(const LeadIn& lead, const Anchors& anchors) const {
-    return IsClear(lead.track) && IsFair(lead, anchors);
+    return IsClear(lead.track) && IsExitLegAllowed(lead, anchors);
   }
 
   // Momentum leaves no choice of margin or of zones.
   bool IsClear(const Track& track) const {
-    const auto arc =
-        std::find_if(track.begin(), track.end(),
-                     [](const Sample& sample) { return sample.curvature > 0; });
-    const auto admits = [&](auto first, auto end, double stray) {
+    const auto arc = std::ranges::find_if(
+        track, [](const Sample& sample) { return sample.curvature > 0; });
+    const auto allows = [&](auto first, auto end, double arc_error) {
       Line points;
       for (; first != end; ++first) points.push_back(first->point);
-      return airspace_.Admits(points, {}, stray);
+      return airspace_.Allows(points, {}, arc_error);
     };
-    return admits(track.begin(), arc, 0) &&
-           admits(arc - 1, track.end(), BulgeOf(track));
+    return allows(track.begin(), arc, 0) &&
+           allows(arc - 1, track.end(), BulgeOf(track));
   }
 
-  // A slight turn needs less than kStray, which a start beside a wall may lack.
+  // A slight turn needs less than kMaxArcError, which a start beside a wall may
+  // lack.
   static double BulgeOf(const Track& track) {
     const Sample& last = track.back();
     if (last.curvature == 0) return 0;
@@ -150,18 +150,18 @@ class Planner {
       longest =
           std::max(longest, glm::distance(track[i - 1].point, track[i].point));
     }
-    return std::min(kStray, longest * longest * last.curvature / 7);
+    return std::min(kMaxArcError, longest * longest * last.curvature / 7);
   }
 
   // Whether the leg from the exit is clear, and pays little more toll than the
   // polyline does from there. It may skip corners only if it keeps their
   // margin.
-  bool IsFair(const LeadIn& lead, const Anchors& anchors) const {
+  bool IsExitLegAllowed(const LeadIn& lead, const Anchors& anchors) const {
     Line skipped = {lead.exit.point};
     for (size_t i = 0; i <= lead.aim; ++i) skipped.push_back(anchors[i].point);
-    return airspace_.Admits(std::array{skipped.front(), skipped.back()},
-                            {lead.aim > 1 ? airspace_.RoomToKeep(skipped) : 0,
-                             airspace_.TollToKeep(skipped)});
+    return airspace_.Allows(std::array{skipped.front(), skipped.back()},
+                            {lead.aim > 1 ? airspace_.MinRoomFor(skipped) : 0,
+                             airspace_.MaxZoneCostFor(skipped)});
   }
 
   const Airspace& airspace_;
@@ -177,7 +177,7 @@ FlightPlan PlanFlight(const Airspace& airspace, const FlightLimits& limits,
                       Reroute reroute) {
   const Anchors distinct = WithoutRepeats(anchors);
   const double speed = glm::length(velocity);
-  Planner planner(airspace, limits, speed);
+  CurvePlanner planner(airspace, limits, speed);
   std::optional<FlightPlan> plan;
   if (speed > 0) {
     const Heading heading{distinct.front().point, velocity / speed};
@@ -185,7 +185,7 @@ FlightPlan PlanFlight(const Airspace& airspace, const FlightLimits& limits,
     if (!plan) plan = planner.Evade(heading, reroute);
   }
   if (!plan) {
-    plan = planner.FromRest(distinct);
+    plan = planner.Complete({{distinct.front().point}}, distinct, 0);
     if (speed > 0) {
       plan->breach =
           "no way was found to brake or turn in time, so the curve starts from "

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <utility>
 
 #include "engine/base/limits.h"
 
@@ -11,7 +10,7 @@ namespace airlane {
 namespace {
 
 // Chords are shorter than arcs, and sums round.
-constexpr double kSpare = 1.001;
+constexpr double kSafetyFactor = 1.001;
 
 constexpr size_t kAimsTried = 3;
 
@@ -21,7 +20,7 @@ LeadIn Brake(const Heading& heading, double speed, double to_speed,
   if (to_speed < speed) {
     const double distance =
         (speed * speed - to_speed * to_speed) / (2 * limits.max_acceleration);
-    lead.exit.point += heading.direction * (kSpare * distance + kInset);
+    lead.exit.point += heading.direction * (kSafetyFactor * distance + kInset);
     lead.track.push_back({lead.exit.point});
   }
   lead.track.back().stop = to_speed == 0;
@@ -45,7 +44,8 @@ void Veer(const GridPoint& side, double forward, double sideways, double radius,
 // sampling.
 std::optional<double> RadiusFor(const LeadIn& lead,
                                 const FlightLimits& limits) {
-  const double radius = std::max(kSpare * limits.RadiusAt(lead.speed), kStray);
+  const double radius =
+      std::max(kSafetyFactor * limits.RadiusAt(lead.speed), kMaxArcError);
   return std::max(radius, MaxComponent(glm::abs(lead.exit.point))) <=
                  limits::kVoxelsPerAxis
              ? std::optional(radius)
@@ -70,7 +70,7 @@ bool TurnTo(const GridPoint& aim, const FlightLimits& limits, LeadIn& lead) {
   // The tangent to the aim, from the circle's centre at (0, r).
   const double r = *radius;
   const double far_squared = x * x + (y - r) * (y - r);
-  if (far_squared <= r * r + kStray) return false;
+  if (far_squared <= r * r + kMaxArcError) return false;
   const double tangent = std::sqrt(far_squared - r * r);
   const double forward = (tangent * x - r * (y - r)) / far_squared;
   const double sideways = (r * x + tangent * (y - r)) / far_squared;
@@ -125,26 +125,20 @@ double TimeOf(const LeadIn& lead, const Anchors& anchors, double speed,
 
 std::vector<LeadIn> LeadInsTo(const Anchors& anchors, const Heading& heading,
                               double speed, const FlightLimits& limits) {
-  using Rank = std::pair<bool, double>;
-  std::vector<std::pair<Rank, LeadIn>> timed;
+  std::vector<LeadIn> leads;
   for (size_t aim = std::min<size_t>(1, anchors.size() - 1);
        aim < anchors.size() && aim <= kAimsTried; ++aim) {
     for (const double to_speed : SpeedsToTry(speed, limits)) {
       LeadIn lead = Brake(heading, speed, to_speed, limits);
       lead.aim = aim;
       if (!TurnTo(anchors[aim].point, limits, lead)) continue;
-      const Rank rank(StopsNeedlessly(lead, heading),
-                      TimeOf(lead, anchors, speed, limits));
-      timed.emplace_back(rank, std::move(lead));
+      lead.rank = {StopsNeedlessly(lead, heading),
+                   TimeOf(lead, anchors, speed, limits)};
+      leads.push_back(std::move(lead));
     }
     if (anchors[aim].vias > 0) break;
   }
-  std::stable_sort(
-      timed.begin(), timed.end(),
-      [](const auto& a, const auto& b) { return a.first < b.first; });
-  std::vector<LeadIn> leads;
-  leads.reserve(timed.size());
-  for (auto& each : timed) leads.push_back(std::move(each.second));
+  std::ranges::stable_sort(leads, {}, &LeadIn::rank);
   return leads;
 }
 

@@ -1,6 +1,7 @@
 // How an agent that is already moving gets onto a path. All in voxels.
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "engine/curve/anchors.h"
@@ -15,6 +16,9 @@ struct LeadIn {
   Heading exit;
   double speed = 0;  // The most that it has at the exit.
   size_t aim = 0;    // The anchor that the exit points at.
+
+  // Lower is better: whether it stops needlessly, then the time to the goal.
+  std::pair<bool, double> rank{};
 };
 
 // Those that leave the agent pointing at an early anchor, the best first.

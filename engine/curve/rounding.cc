@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "engine/base/invariant.h"
 #include "engine/curve/corner_merge.h"
 
 namespace airlane {
@@ -29,26 +30,24 @@ class Rounder {
       corners_.push_back({anchor, anchor.point});
     }
     const size_t last = anchors.size() - 1;
-    std::vector<double> wishes(anchors.size());
+    std::vector<double> wanted_lengths(anchors.size());
     for (size_t i = 1; i < last; ++i) {
       const double tangent = TurnAt(anchors, i).tangent();
-      wishes[i] = wanted_radius * std::max(tangent, 0.1);
+      wanted_lengths[i] = wanted_radius * std::max(tangent, 0.1);
       corners_[i].shortest = std::max(kSmallest, 1.1 * least_radius * tangent);
-      corners_[i].tangent_length = wishes[i];
+      corners_[i].tangent_length = wanted_lengths[i];
     }
     for (size_t i = 1; i <= last; ++i) {
       const std::array leg = {anchors[i - 1].point, anchors[i].point};
-      corners_[i].room = airspace.RoomToKeep(leg);
-      const double share =
-          kUsable * LengthOf(leg) / (wishes[i - 1] + wishes[i] + 1e-300);
+      corners_[i].room = airspace.MinRoomFor(leg);
+      const double share = kUsable * LengthOf(leg) /
+                           (wanted_lengths[i - 1] + wanted_lengths[i] + 1e-300);
       for (const size_t end : {i - 1, i}) {
         double& length = corners_[end].tangent_length;
-        length = std::min(length, share * wishes[end]);
+        length = std::min(length, share * wanted_lengths[end]);
       }
     }
-    for (Corner& corner : corners_) {
-      corner.Resize(corner.tangent_length);
-    }
+    for (Corner& corner : corners_) corner.Resize(corner.tangent_length);
   }
 
   // Returns the corner at which it ended.
@@ -171,9 +170,9 @@ class Rounder {
     const GridPoint way = UnitOrZero(leg);
 
     return from.tangent_length + to.tangent_length <= 0.99 * glm::length(leg) &&
-           airspace_.Admits(std::array{from.apex + way * from.tangent_length,
+           airspace_.Allows(std::array{from.apex + way * from.tangent_length,
                                        to.apex - way * to.tangent_length},
-                            {to.room, airspace_.TollToKeep(std::array{
+                            {to.room, airspace_.MaxZoneCostFor(std::array{
                                           OnLeg(i - 1, i), OnLeg(i, i - 1)})});
   }
 
@@ -195,10 +194,10 @@ class Rounder {
     }
     const std::array replaced = {OnLeg(i, i - 1), corner.anchor.point,
                                  OnLeg(i, i + 1)};
-    return airspace_.Admits(corner.arc,
+    return airspace_.Allows(corner.arc,
                             {std::min(corner.room, corners_[i + 1].room),
-                             airspace_.TollToKeep(replaced)},
-                            turn.is_straight() ? 0 : kStray);
+                             airspace_.MaxZoneCostFor(replaced)},
+                            turn.is_straight() ? 0 : kMaxArcError);
   }
 
   const Airspace& airspace_;
@@ -210,6 +209,7 @@ class Rounder {
 
 Anchors Round(const Airspace& airspace, const FlightLimits& limits,
               Anchors anchors, Track& track) {
+  AIRLANE_ASSERT(!anchors.empty() && !track.empty());
   // Some acceleration is then left to change speed with.
   const double wanted_radius = 1.5 * limits.RadiusAt(limits.max_speed);
   const double least_radius = limits.RadiusAt(limits.min_speed);

@@ -14,27 +14,25 @@ constexpr double kLeastSpacing = 1.0 / 64;
 //
 // The most that one end of a step can have if the other has `known`. Turning is
 // reckoned at the faster end.
-double Reachable(double known, double length, double curvature,
-                 double acceleration) {
+double MaxSquaredSpeed(double known, double length, double curvature,
+                       double acceleration) {
   const double gain = 2 * length * acceleration;
   const double k = 4 * length * length * curvature * curvature;
   const double slack = (1 + k) * gain * gain - k * known * known;
   return std::max(known, (known + std::sqrt(std::max(0.0, slack))) / (1 + k));
 }
 
-std::vector<double> Ceilings(const FlightLimits& limits, const Track& track) {
-  std::vector<double> ceilings(track.size(),
-                               limits.max_speed * limits.max_speed);
+std::vector<double> SpeedCaps(const FlightLimits& limits, const Track& track) {
+  std::vector<double> caps(track.size(), limits.max_speed * limits.max_speed);
   for (size_t i = 1; i < track.size(); ++i) {
-    if (track[i].stop) ceilings[i] = 0;
+    if (track[i].stop) caps[i] = 0;
     if (track[i].curvature == 0) continue;
     const double on_arc = limits.max_acceleration / track[i].curvature;
-    ceilings[i - 1] = std::min(ceilings[i - 1], on_arc);
-    ceilings[i] = std::min(ceilings[i], on_arc);
+    caps[i - 1] = std::min(caps[i - 1], on_arc);
+    caps[i] = std::min(caps[i], on_arc);
   }
-  ceilings.back() =
-      std::min(ceilings.back(), limits.min_speed * limits.min_speed);
-  return ceilings;
+  caps.back() = std::min(caps.back(), limits.min_speed * limits.min_speed);
+  return caps;
 }
 
 }  // namespace
@@ -46,13 +44,13 @@ std::optional<std::vector<double>> PlanSpeeds(const FlightLimits& limits,
   const auto length_to = [&](size_t i) {
     return glm::distance(track[i - 1].point, track[i].point);
   };
-  std::vector<double> squares = Ceilings(limits, track);
+  std::vector<double> squares = SpeedCaps(limits, track);
   // An agent that is too fast may be so while it brakes.
   if (track.size() > 1 && track[1].curvature == 0) squares[0] = kInfinity;
   for (size_t i = track.size() - 1; i > 0; --i) {
     squares[i - 1] = std::min(
-        squares[i - 1],
-        Reachable(squares[i], length_to(i), track[i].curvature, acceleration));
+        squares[i - 1], MaxSquaredSpeed(squares[i], length_to(i),
+                                        track[i].curvature, acceleration));
   }
   if (start_speed * start_speed > squares[0] * (1 + 1e-9)) return std::nullopt;
   squares[0] = start_speed * start_speed;
@@ -63,7 +61,8 @@ std::optional<std::vector<double>> PlanSpeeds(const FlightLimits& limits,
     const double length = length_to(i);
     const double first = squares[i - 1];
     const double last = squares[i] = std::min(
-        squares[i], Reachable(first, length, track[i].curvature, acceleration));
+        squares[i],
+        MaxSquaredSpeed(first, length, track[i].curvature, acceleration));
     const double peak = std::min(limits.max_speed * limits.max_speed,
                                  (first + last) / 2 + acceleration * length);
     const auto insert = [&](double along, double square) {

@@ -17,7 +17,7 @@ void Bisect(const Heading& from, const Heading& to, int depth, Line& samples) {
       turn * (glm::length(chord) /
               (4 + 2 * glm::length(from.direction + to.direction)));
   const bool is_fine = depth > 0 && glm::length(turn) <= kSharpestStep &&
-                       glm::length(bulge) <= kStray;
+                       glm::length(bulge) <= kMaxArcError;
   if (is_fine || depth == kDeepest || chord == GridPoint(0)) {
     samples.push_back(to.point);
     return;

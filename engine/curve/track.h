@@ -11,7 +11,7 @@
 namespace airlane {
 
 // The most that an arc bulges beyond its samples, in voxels.
-inline constexpr double kStray = 1.0 / 128;
+inline constexpr double kMaxArcError = 1.0 / 128;
 
 struct Sample {
   GridPoint point{0};

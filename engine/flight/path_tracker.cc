@@ -11,7 +11,7 @@ namespace airlane {
 namespace {
 
 // Only what came or changed can block what was free.
-void ForEachArrival(
+void ForEachNewBlocker(
     const Snapshot& before, const Snapshot& after,
     absl::FunctionRef<void(const Blocker&, const Aabb&)> visit) {
   after.obstacles().ForEachChangeSince(
@@ -46,10 +46,10 @@ std::optional<Blockage> PathTracker::Track(uint64_t agent, Route route,
   Forget(agent);
   const double clearance = ClearanceOf(snapshot_->map(), route);
   std::optional<Blockage> blockage;
-  ForEachArrival(free_in, *snapshot_,
-                 [&](const Blocker& blocker, const Aabb& /*bounds*/) {
-                   FindBlockage(blocker, route, clearance, blockage);
-                 });
+  ForEachNewBlocker(free_in, *snapshot_,
+                    [&](const Blocker& blocker, const Aabb& /*bounds*/) {
+                      FindBlockage(blocker, route, clearance, blockage);
+                    });
   const Vec3 start = route.points.front();
   if (!blockage) Keep(agent, {std::move(route), clearance, start});
   return blockage;
@@ -59,46 +59,46 @@ absl::StatusOr<std::optional<Blockage>> PathTracker::Adopt(
     uint64_t agent, Route route, const Vec3& position) {
   AIRLANE_RETURN_IF_ERROR(CheckPoints(route));
   const double clearance = ClearanceOf(snapshot_->map(), route);
-  Flight flight{std::move(route), clearance, position};
+  TrackedRoute tracked{std::move(route), clearance, position};
   AIRLANE_ASSIGN_OR_RETURN(std::optional<Blockage> blockage,
-                           CheckAhead(flight));
+                           CheckAhead(tracked));
   Forget(agent);
-  if (!blockage) Keep(agent, std::move(flight));
+  if (!blockage) Keep(agent, std::move(tracked));
   return blockage;
 }
 
 absl::StatusOr<std::optional<Blockage>> PathTracker::CheckAhead(
-    Flight& flight) const {
-  flight.free_from = ProgressAlong(flight.route.points, flight.position);
-  const auto [ahead, first] = Ahead(flight.route, flight.free_from);
+    TrackedRoute& tracked) const {
+  tracked.free_from = ProgressAlong(tracked.route.points, tracked.position);
+  const auto [ahead, first] = Ahead(tracked.route, tracked.free_from);
   AIRLANE_ASSIGN_OR_RETURN(std::optional<Blockage> blockage,
                            CheckRoute(*snapshot_, ahead));
   if (blockage) blockage->segment += first;
   return blockage;
 }
 
-void PathTracker::Keep(uint64_t agent, Flight flight) {
-  index_.Put(agent, flight.route.points, flight.clearance);
-  flights_[agent] = std::move(flight);
+void PathTracker::Keep(uint64_t agent, TrackedRoute tracked) {
+  index_.Put(agent, tracked.route.points, tracked.clearance);
+  routes_[agent] = std::move(tracked);
 }
 
 void PathTracker::Forget(uint64_t agent) {
-  flights_.erase(agent);
+  routes_.erase(agent);
   index_.Erase(agent);
 }
 
 std::optional<Blockage> PathTracker::Report(uint64_t agent,
                                             const Vec3& position) {
-  const auto found = flights_.find(agent);
-  if (found == flights_.end()) return std::nullopt;
-  Flight& flight = found->second;
-  flight.position = position;
-  if (flight.free_from == 0 ||
-      ProgressAlong(flight.route.points, position) >= flight.free_from) {
+  const auto found = routes_.find(agent);
+  if (found == routes_.end()) return std::nullopt;
+  TrackedRoute& tracked = found->second;
+  tracked.position = position;
+  if (tracked.free_from == 0 ||
+      ProgressAlong(tracked.route.points, position) >= tracked.free_from) {
     return std::nullopt;
   }
   // A route that cannot be checked does not count as free.
-  std::optional<Blockage> blockage = CheckAhead(flight).value_or(Blockage());
+  std::optional<Blockage> blockage = CheckAhead(tracked).value_or(Blockage());
   if (blockage) Forget(agent);
   return blockage;
 }
@@ -106,11 +106,11 @@ std::optional<Blockage> PathTracker::Report(uint64_t agent,
 std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
     SnapshotPtr later) {
   const SnapshotPtr before = std::exchange(snapshot_, std::move(later));
-  if (flights_.empty()) return {};
+  if (routes_.empty()) return {};
 
-  absl::btree_map<uint64_t, std::vector<Blocker>> culprits;
+  absl::btree_map<uint64_t, std::vector<Blocker>> blockers_of;
   std::vector<uint64_t> near;
-  ForEachArrival(
+  ForEachNewBlocker(
       *before, *snapshot_, [&](const Blocker& blocker, const Aabb& bounds) {
         near.clear();
         index_.ForEachNear(bounds,
@@ -118,21 +118,21 @@ std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
         std::sort(near.begin(), near.end());
         near.erase(std::unique(near.begin(), near.end()), near.end());
         for (const uint64_t agent : near) {
-          const Flight& flight = flights_.at(agent);
+          const TrackedRoute& tracked = routes_.at(agent);
           std::optional<Blockage> anywhere;
-          FindBlockage(blocker, flight.route, flight.clearance, anywhere);
-          if (anywhere) culprits[agent].push_back(blocker);
+          FindBlockage(blocker, tracked.route, tracked.clearance, anywhere);
+          if (anywhere) blockers_of[agent].push_back(blocker);
         }
       });
 
   std::vector<std::pair<uint64_t, Blockage>> blocked;
-  for (const auto& [agent, blockers] : culprits) {
-    Flight& flight = flights_.at(agent);
-    flight.free_from = ProgressAlong(flight.route.points, flight.position);
-    const auto [ahead, first] = Ahead(flight.route, flight.free_from);
+  for (const auto& [agent, blockers] : blockers_of) {
+    TrackedRoute& tracked = routes_.at(agent);
+    tracked.free_from = ProgressAlong(tracked.route.points, tracked.position);
+    const auto [ahead, first] = Ahead(tracked.route, tracked.free_from);
     std::optional<Blockage> blockage;
     for (const Blocker& blocker : blockers) {
-      FindBlockage(blocker, ahead, flight.clearance, blockage);
+      FindBlockage(blocker, ahead, tracked.clearance, blockage);
     }
     if (!blockage) continue;
     blockage->segment += first;

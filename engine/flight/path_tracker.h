@@ -49,7 +49,7 @@ class PathTracker {
   std::vector<std::pair<uint64_t, Blockage>> Advance(SnapshotPtr later);
 
  private:
-  struct Flight {
+  struct TrackedRoute {
     Route route;
     double clearance = 0;
     Vec3 position{0};
@@ -57,11 +57,12 @@ class PathTracker {
   };
 
   // Checks what lies ahead of the agent against the whole snapshot.
-  absl::StatusOr<std::optional<Blockage>> CheckAhead(Flight& flight) const;
-  void Keep(uint64_t agent, Flight flight);
+  absl::StatusOr<std::optional<Blockage>> CheckAhead(
+      TrackedRoute& tracked) const;
+  void Keep(uint64_t agent, TrackedRoute tracked);
 
   SnapshotPtr snapshot_;
-  absl::flat_hash_map<uint64_t, Flight> flights_;
+  absl::flat_hash_map<uint64_t, TrackedRoute> routes_;
   SegmentIndex index_;
 };
 

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/base/invariant.h"
+
 namespace airlane {
 
 double ProgressAlong(const std::vector<Vec3>& points, const Vec3& position) {
+  AIRLANE_ASSERT(points.size() >= 2);
   const auto nearest_on = [&](size_t i) {
     return ClosestOnSegment(points[i], points[i + 1], position);
   };

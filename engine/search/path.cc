@@ -1,29 +1,16 @@
 #include "engine/search/path.h"
 
+#include <algorithm>
+
 namespace airlane {
 
 absl::string_view ToString(PathStatus status) {
-  switch (status) {
-    case PathStatus::kComplete:
-      return "complete";
-    case PathStatus::kPartial:
-      return "partial";
-    case PathStatus::kUnreachable:
-      return "unreachable";
-    case PathStatus::kBudgetExhausted:
-      return "budget_exhausted";
-    case PathStatus::kStartBlocked:
-      return "start_blocked";
-    case PathStatus::kGoalBlocked:
-      return "goal_blocked";
-    case PathStatus::kOutOfBounds:
-      return "out_of_bounds";
-    case PathStatus::kSuperseded:
-      return "superseded";
-    case PathStatus::kInvalid:
-      break;
-  }
-  return "invalid";
+  constexpr absl::string_view kNames[] = {
+      "complete",         "partial",       "unreachable",
+      "budget_exhausted", "start_blocked", "goal_blocked",
+      "out_of_bounds",    "superseded",    "invalid"};
+  static_assert(std::size(kNames) == kPathStatusCount);
+  return kNames[static_cast<size_t>(std::min(status, PathStatus::kInvalid))];
 }
 
 absl::string_view ToString(PathLeg::Kind kind) {

@@ -17,7 +17,7 @@ void CellGraph::ForEachNeighbour(const VoxelBox& cell, Visit visit) {
 void CellGraph::ForEachCellIn(const VoxelBox& range, Visit visit) {
   const auto split = [&](const VoxelBox& voxels, BoxId id) {
     const Box whole{voxels.Clipped(within_), id};
-    if (tolls_ == nullptr) {
+    if (zone_costs_ == nullptr) {
       visit(whole);
       return;
     }
@@ -49,7 +49,7 @@ void CellGraph::VisitParts(uint32_t part, const Box& box, const VoxelBox& range,
   if (!box.voxels.Overlaps(range)) return;
   if (parts_[part].state == Part::State::kUnknown) {
     parts_[part].state = Part::State::kWhole;
-    if (tolls_->AsksToSplit(box.voxels)) {
+    if (zone_costs_->AsksToSplit(box.voxels)) {
       parts_[part] = {Part::State::kSplit,
                       static_cast<uint32_t>(parts_.size())};
       parts_.resize(parts_.size() + 2);

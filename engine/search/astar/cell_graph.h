@@ -18,8 +18,11 @@ namespace airlane {
 class CellGraph final : public Cells {
  public:
   CellGraph(const Octree& tree, Graph kind, const Band& band,
-            const Tolls* tolls)
-      : tree_(tree), kind_(kind), within_(band.voxels()), tolls_(tolls) {}
+            const Tolls* zone_costs)
+      : tree_(tree),
+        kind_(kind),
+        within_(band.voxels()),
+        zone_costs_(zone_costs) {}
 
   // The voxel must be free, and within the band.
   Box CellAt(const Voxel& voxel);
@@ -48,7 +51,7 @@ class CellGraph final : public Cells {
   const Octree& tree_;
   Graph kind_;
   VoxelBox within_;
-  const Tolls* tolls_;  // May be null.
+  const Tolls* zone_costs_;  // May be null.
   std::vector<Part> parts_;
   absl::flat_hash_map<uint64_t, uint32_t> roots_;  // By key.
 };

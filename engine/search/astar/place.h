@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "engine/octree/octree.h"
+#include "engine/octree/sight.h"
 
 namespace airlane {
 
@@ -30,7 +31,14 @@ struct Target {
 
 // Nothing unless the point is clear and within the band. A point at the band's
 // very edge may move by up to kInset, into a voxel that the band has room in.
-std::optional<Place> PlaceAt(const Octree& tree, const Band& band,
-                             const GridPoint& point);
+inline std::optional<Place> PlaceAt(const Octree& tree, const Band& band,
+                                    const GridPoint& point) {
+  const std::optional<Box> box = ClearBoxAt(tree, point);
+  if (!box || !band.Contains(point)) return std::nullopt;
+  if (band.voxels().Contains(Voxel(point))) return Place{point, *box};
+  const GridPoint moved = band.NearestIn(band.voxels(), point);
+  if (!InSight(tree, point, moved)) return std::nullopt;
+  return Place{moved, tree.BoxAt(Voxel(moved)).value_or(*box)};
+}
 
 }  // namespace airlane

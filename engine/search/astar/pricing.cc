@@ -5,7 +5,7 @@ namespace {
 
 // Haste would carry a search through a zone before it had looked for the way
 // round, so with tolls it comes this late.
-constexpr uint32_t kPatienceWithTolls = 16'384;
+constexpr uint32_t kRaiseWeightsAfterWithZones = 16'384;
 
 void SetWeights(float straight, float landmarks, SearchCost& cost) {
   cost.straight_weight = straight;
@@ -17,7 +17,7 @@ void SetWeights(float straight, float landmarks, SearchCost& cost) {
 }  // namespace
 
 SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
-                      bool with_tolls) {
+                      bool with_zone_costs) {
   SearchCost cost = tuned;
   const bool by_landmarks = options.heuristic == Heuristic::kLandmarks;
   if (options.algorithm == Algorithm::kDijkstra) {
@@ -26,9 +26,9 @@ SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
              options.algorithm == Algorithm::kGreedy) {
     const auto weight = static_cast<float>(options.weight.value_or(1));
     SetWeights(weight, by_landmarks ? weight : 0, cost);
-  } else if (with_tolls) {
+  } else if (with_zone_costs) {
     SetWeights(tuned.straight_weight, tuned.straight_weight, cost);
-    cost.patience = kPatienceWithTolls;
+    cost.patience = kRaiseWeightsAfterWithZones;
   }
   if (options.algorithm == Algorithm::kGreedy) cost.travelled_weight = 0;
   // The bound on the price of lesser boxes holds for plain distances only.
@@ -38,14 +38,14 @@ SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
   return cost;
 }
 
-Pricing::Pricing(const SearchOptions& options, const Tolls* tolls,
+Pricing::Pricing(const SearchOptions& options, const Tolls* zone_costs,
                  const Target& target)
-    : options_(options), tolls_(tolls), target_(target) {
-  if (tolls != nullptr) core_ = tolls->CoreAt(target.place.point);
+    : options_(options), zone_costs_(zone_costs), target_(target) {
+  if (zone_costs != nullptr) core_ = zone_costs->CoreAt(target.place.point);
 }
 
-bool Pricing::IsNeeded(const SearchOptions& options, const Tolls* tolls) {
-  return tolls != nullptr || options.heuristic == Heuristic::kManhattan ||
+bool Pricing::IsNeeded(const SearchOptions& options, const Tolls* zone_costs) {
+  return zone_costs != nullptr || options.heuristic == Heuristic::kManhattan ||
          options.unit_cost || options.large_cell_bias > 0 ||
          options.waypoints == Waypoints::kCenters;
 }
@@ -61,7 +61,8 @@ void Pricing::Adjust(const Box& /*cell*/, const Voxel& origin,
             ? cell.center()
             : GridPoint(exits.point(lane)) + GridPoint(origin));
     const double length = glm::distance(from, to);
-    double step = length + (tolls_ == nullptr ? 0 : tolls_->Along(from, to));
+    double step =
+        length + (zone_costs_ == nullptr ? 0 : zone_costs_->Along(from, to));
     if (options_.unit_cost) step = length > 0 ? step / length : 1;
 
     const Voxel size = cell.hi - cell.lo;
@@ -78,10 +79,10 @@ double Pricing::Estimate(const GridPoint& point, const VoxelBox& cell) const {
   const double distance = options_.heuristic == Heuristic::kManhattan
                               ? left.x + left.y + left.z
                               : glm::length(left);
-  if (tolls_ == nullptr) return distance;
+  if (zone_costs_ == nullptr) return distance;
   // The search ends as it enters such a cell, so this is the last it can weigh.
   if (target_.IsMetIn(cell)) {
-    return distance + tolls_->Along(point, target_.EndIn(cell));
+    return distance + zone_costs_->Along(point, target_.EndIn(cell));
   }
   // Without this, a target deep in a zone makes every cell outside look better.
   const double in_core = std::min(core_.radius, glm::length(left));

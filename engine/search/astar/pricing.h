@@ -10,17 +10,17 @@ namespace airlane {
 
 // The weights for those options, where `tuned` is what the defaults use.
 SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
-                      bool with_tolls);
+                      bool with_zone_costs);
 
 // Works out the steps and the estimates of one search, where they are not plain
 // distances. The arguments must outlive it.
 class Pricing final : public Prices {
  public:
-  // `tolls` may be null.
-  Pricing(const SearchOptions& options, const Tolls* tolls,
+  // `zone_costs` may be null.
+  Pricing(const SearchOptions& options, const Tolls* zone_costs,
           const Target& target);
 
-  static bool IsNeeded(const SearchOptions& options, const Tolls* tolls);
+  static bool IsNeeded(const SearchOptions& options, const Tolls* zone_costs);
 
   void Adjust(const Box& /*cell*/, const Voxel& origin,
               const SearchPoint& entry, size_t count,
@@ -30,7 +30,7 @@ class Pricing final : public Prices {
   double Estimate(const GridPoint& point, const VoxelBox& cell) const;
 
   const SearchOptions& options_;
-  const Tolls* tolls_;
+  const Tolls* zone_costs_;
   const Target& target_;
   Tolls::Core core_;  // Round the target.
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "engine/base/limits.h"
+#include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
 #include "engine/search/astar/cell_graph.h"
@@ -17,27 +17,27 @@ namespace {
 constexpr uint32_t kDetourBudget = 96;
 
 // What a search for a way round zones may take, beyond what the leg has so far.
-constexpr uint32_t kShunningBudget = 2048;
+constexpr uint32_t kZoneAvoidanceBudget = 2048;
 
 // The most that a roomy line may cost, over a tight one.
-constexpr double kDearestRoom = 1.02;
+constexpr double kMaxCurveRoomCost = 1.02;
 
 // The expansions after which a search asks the regions for help.
 constexpr uint32_t kLongSearch = 128;
 
 // How many times the search's own estimate a coarse route must be, to be worth
 // starting again for.
-constexpr double kUnforeseenDetour = 1.1;
+constexpr double kMinCoarseDetour = 1.1;
 
 // A region may wind inside, which a coarse route cannot see. If the route that
 // follows it is over this many times as long, a search without it gets a try.
 // The more it is over, the more that search may take: this many expansions for
 // each whole length.
-constexpr double kMisleading = 1.2;
+constexpr double kMaxOverCoarseRoute = 1.2;
 constexpr double kExpansionsPerExcess = 65'536;
 
 // A coarse route has chosen the way, so few alternatives are left to weigh.
-constexpr uint32_t kPatienceOnCourse = 32;
+constexpr uint32_t kRaiseWeightsAfterWhenGuided = 32;
 
 }  // namespace
 
@@ -45,105 +45,110 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
     const View& view, const Place& start, const Target& target, Zones zones,
     Interrupt interrupt, Line& line) {
   const SearchOptions& options = *settings_.options;
-  const Tolls* tolls = zones == Zones::kOverlooked ? nullptr : settings_.tolls;
+  const Tolls* zone_costs =
+      zones == Zones::kIgnored ? nullptr : settings_.zone_costs;
   std::optional<Tolls> prohibitive;
   uint32_t most_expansions = settings_.budget;
-  if (zones == Zones::kShunned) {
-    tolls = &prohibitive.emplace(settings_.tolls->Prohibitive());
-    most_expansions = kShunningBudget + spent_;
+  if (zones == Zones::kAvoided) {
+    zone_costs = &prohibitive.emplace(settings_.zone_costs->Prohibitive());
+    most_expansions = kZoneAvoidanceBudget + spent_;
   }
   SearchTerms terms;
   Place from = start;
   Target to = target;
   std::optional<CellGraph> cells;
   if (options.graph != Graph::kBoxes || target.band.is_limited() ||
-      tolls != nullptr) {
+      zone_costs != nullptr) {
     terms.cells =
-        &cells.emplace(view.tree(), options.graph, target.band, tolls);
+        &cells.emplace(view.tree(), options.graph, target.band, zone_costs);
     from.box = cells->CellAt(Voxel(from.point));
     to.place.box = cells->CellAt(Voxel(to.place.point));
   }
-  const Pricing pricing(options, tolls, to);
-  if (Pricing::IsNeeded(options, tolls)) terms.pricing = &pricing;
+  const Pricing pricing(options, zone_costs, to);
+  if (Pricing::IsNeeded(options, zone_costs)) terms.pricing = &pricing;
 
   AIRLANE_ASSIGN_OR_RETURN(
       const Outcome outcome,
-      Search({view, from, to, WeightsFor(cost_, options, tolls != nullptr),
+      Search({view, from, to, WeightsFor(cost_, options, zone_costs != nullptr),
               terms, most_expansions, interrupt}));
-  if (outcome == Outcome::kSealed) return outcome;
-  const auto smooth = [&](bool roomy, Line& smoothed) {
-    const Leeway leeway = LeewayOf(view, from, to, roomy);
-    Smooth(leeway, tolls, smoothed);
+  if (outcome == Outcome::kUnreachable) return outcome;
+  const auto smooth = [&](bool for_curve, Line& smoothed) {
+    const SmoothingSpace space = SpaceFor(view, from, to, for_curve);
+    Smooth(space, zone_costs, smoothed);
     // Only now, or a shortcut through the zone would beat the raw way round.
-    if (prohibitive) airlane::Economize(leeway, *settings_.tolls, smoothed);
+    if (prohibitive)
+      airlane::ReduceCost(space, *settings_.zone_costs, smoothed);
   };
-  smooth(settings_.roomy, line);
+  smooth(settings_.for_curve, line);
   // Room for a curve is not worth being pushed into a zone.
-  if (settings_.roomy && tolls != nullptr && tolls->Along(line) > 0) {
+  if (settings_.for_curve && zone_costs != nullptr &&
+      zone_costs->Along(line) > 0) {
     Line tight;
     smooth(false, tight);
-    if (kDearestRoom * settings_.tolls->CostOf(tight) <
-        settings_.tolls->CostOf(line)) {
+    if (kMaxCurveRoomCost * settings_.zone_costs->CostOf(tight) <
+        settings_.zone_costs->CostOf(line)) {
       line.swap(tight);
     }
   }
   return outcome;
 }
 
-void RouteFinder::Smooth(const Leeway& leeway, const Tolls* tolls, Line& line) {
+void RouteFinder::Smooth(const SmoothingSpace& space, const Tolls* zone_costs,
+                         Line& line) {
   const SearchOptions& options = *settings_.options;
-  const bool pulls = options.smoothing == Smoothing::kFull && tolls == nullptr;
+  const bool pulls =
+      options.smoothing == Smoothing::kFull && zone_costs == nullptr;
   if (!pulls || settings_.record != nullptr) {
-    line = ThroughWaypoints(leeway, corridor_, entries_, options.waypoints);
+    line = ThroughWaypoints(space, corridor_, entries_, options.waypoints);
     if (settings_.record != nullptr) settings_.record->raw_line = line;
   }
   if (pulls) {
-    line.swap(puller_.Pull(leeway, corridor_));
+    line.swap(puller_.Pull(space, corridor_));
   } else if (options.smoothing == Smoothing::kFull) {
-    airlane::Economize(leeway, *tolls, line);
+    airlane::ReduceCost(space, *zone_costs, line);
   } else if (options.smoothing == Smoothing::kStringPulling) {
-    SkipWaypoints(leeway, *settings_.tolls, line);
+    SkipWaypoints(space, *settings_.zone_costs, line);
   }
 }
 
-void RouteFinder::Economize(const View& view, const Target& target,
-                            Line& line) const {
-  airlane::Economize(
-      {view.tree(), target.band, line.front(), line.back(), settings_.roomy},
-      *settings_.tolls, line);
+void RouteFinder::ReduceCost(const View& view, const Target& target,
+                             Line& line) const {
+  airlane::ReduceCost({view.tree(), target.band, line.front(), line.back(),
+                       settings_.for_curve},
+                      *settings_.zone_costs, line);
 }
 
 void RouteFinder::Shorten(const View& view, const Target& target, Line& line) {
-  puller_.Shorten(
-      {view.tree(), target.band, line.front(), line.back(), settings_.roomy},
-      line);
+  puller_.Shorten({view.tree(), target.band, line.front(), line.back(),
+                   settings_.for_curve},
+                  line);
 }
 
-bool RouteFinder::Mend(const View& view, double longest, Interrupt interrupt,
-                       Line& line) {
+bool RouteFinder::Repair(const View& view, double longest, Interrupt interrupt,
+                         Line& line) {
   const Octree& tree = view.tree();
-  mended_ = {line.front()};
+  repaired_ = {line.front()};
   for (size_t i = 1; i < line.size(); ++i) {
     if (InSight(tree, line[i - 1], line[i])) {
-      mended_.push_back(line[i]);
+      repaired_.push_back(line[i]);
       continue;
     }
     while (i + 1 < line.size() && !ClearBoxAt(tree, line[i])) ++i;
-    const std::optional<Box> before = ClearBoxAt(tree, mended_.back());
+    const std::optional<Box> before = ClearBoxAt(tree, repaired_.back());
     const std::optional<Box> after = ClearBoxAt(tree, line[i]);
     if (!before || !after) return false;
-    const Place from{mended_.back(), *before};
+    const Place from{repaired_.back(), *before};
     const Target to{{line[i], *after}};
     if (Search({view, from, to, cost_, {}, kDetourBudget, interrupt})
             .value_or(Outcome::kOutOfBudget) != Outcome::kArrived) {
       return false;
     }
     const Line& detour =
-        puller_.Pull(LeewayOf(view, from, to, settings_.roomy), corridor_);
-    mended_.insert(mended_.end(), detour.begin() + 1, detour.end());
+        puller_.Pull(SpaceFor(view, from, to, settings_.for_curve), corridor_);
+    repaired_.insert(repaired_.end(), detour.begin() + 1, detour.end());
   }
-  if (LengthOf(mended_) > longest * LengthOf(line)) return false;
-  line.swap(mended_);
+  if (LengthOf(repaired_) > longest * LengthOf(line)) return false;
+  line.swap(repaired_);
   return true;
 }
 
@@ -153,21 +158,20 @@ std::vector<VoxelBox> RouteFinder::ReachedCells() const {
   return cells;
 }
 
-void RouteFinder::Trim() { search_.Trim(); }
-
 absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(const Query& query) {
   const auto& [view, start, target, cost, terms, most, interrupt] = query;
+  AIRLANE_ASSERT(spent_ <= settings_.budget);
   const uint32_t limit = spent_ + std::min(most, settings_.budget - spent_);
   search_.Begin(&view, start, target, cost, terms);
   AIRLANE_ASSIGN_OR_RETURN(
       const State state,
       Continue(std::min(kLongSearch, limit - spent_), interrupt));
-  if (state == State::kArrived) return Conclude(state, limit, interrupt);
+  if (state == State::kArrived) return FinishSearch(state, limit, interrupt);
 
   AIRLANE_ASSIGN_OR_RETURN(const RegionTree regions,
                            RegionTree::Of(view.tree(), interrupt));
   if (!regions.Connects(start.box.voxels.lo, target.place.box.voxels.lo)) {
-    return Outcome::kSealed;
+    return Outcome::kUnreachable;
   }
 
   // The landmarks know only the level. A search with fixed weights or prices of
@@ -178,11 +182,11 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(const Query& query) {
     AIRLANE_ASSIGN_OR_RETURN(
         const double length,
         coarse_route_.Find(regions, start, target, interrupt));
-    if (length > kUnforeseenDetour * search_.first_estimate()) {
+    if (length > kMinCoarseDetour * search_.first_estimate()) {
       return FollowCoarseRoute(query, length, limit);
     }
   }
-  return Conclude(state, limit, interrupt);
+  return FinishSearch(state, limit, interrupt);
 }
 
 absl::StatusOr<RouteFinder::Outcome> RouteFinder::FollowCoarseRoute(
@@ -192,26 +196,28 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::FollowCoarseRoute(
     cost.patience = patience;
     search_.Begin(&query.view, query.start, query.target, cost,
                   {.cells = query.terms.cells, .guidance = guidance});
-    return Conclude(State::kSearching, limit, query.interrupt);
+    return FinishSearch(State::kSearching, limit, query.interrupt);
   };
   const auto smoothed_length = [&] {
     return LengthOf(puller_.Pull(
-        LeewayOf(query.view, query.start, query.target, false), corridor_));
+        SpaceFor(query.view, query.start, query.target, false), corridor_));
   };
-  AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
-                           search(kPatienceOnCourse, &coarse_route_));
+  AIRLANE_ASSIGN_OR_RETURN(
+      const Outcome outcome,
+      search(kRaiseWeightsAfterWhenGuided, &coarse_route_));
   // The search's own cost is never less than the smoothed length.
   if (outcome != Outcome::kArrived ||
-      search_.cost(search_.Foremost()) <= kMisleading * length) {
+      search_.cost(search_.Foremost()) <= kMaxOverCoarseRoute * length) {
     return outcome;
   }
   const double guided = smoothed_length();
-  if (guided <= kMisleading * length) return outcome;
+  if (guided <= kMaxOverCoarseRoute * length) return outcome;
 
   std::vector<VoxelBox> corridor = corridor_;
   Line entries = entries_;
   limit = static_cast<uint32_t>(std::min<double>(
-      limit, spent_ + kExpansionsPerExcess * (guided / length - kMisleading)));
+      limit,
+      spent_ + kExpansionsPerExcess * (guided / length - kMaxOverCoarseRoute)));
   AIRLANE_ASSIGN_OR_RETURN(const Outcome unguided,
                            search(query.cost.patience, nullptr));
   if (unguided != Outcome::kArrived || smoothed_length() >= guided) {
@@ -221,7 +227,7 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::FollowCoarseRoute(
   return Outcome::kArrived;
 }
 
-absl::StatusOr<RouteFinder::Outcome> RouteFinder::Conclude(
+absl::StatusOr<RouteFinder::Outcome> RouteFinder::FinishSearch(
     State state, uint32_t limit, Interrupt interrupt) {
   if (state == State::kSearching) {
     AIRLANE_ASSIGN_OR_RETURN(state, Continue(limit - spent_, interrupt));

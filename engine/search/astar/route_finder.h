@@ -28,21 +28,21 @@ class RouteFinder {
   struct Settings {
     uint32_t budget = limits::kExpansions;
     const SearchOptions* options = nullptr;
-    const Tolls* tolls = nullptr;
-    bool roomy = false;        // See Leeway.
+    const Tolls* zone_costs = nullptr;
+    bool for_curve = false;    // See Leeway.
     Record* record = nullptr;  // Null for none.
   };
 
   enum class Outcome {
     kArrived,
     kOutOfBudget,
-    kOutOfBand,  // Every route leaves the target's band.
-    kSealed,     // There is no route at all.
+    kOutOfBand,    // Every route leaves the target's band.
+    kUnreachable,  // There is no route at all.
   };
   enum class Zones {
-    kOverlooked,
+    kIgnored,
     kPriced,
-    kShunned,  // A brief search for a way round them. Its line is priced.
+    kAvoided,  // A brief search for a way round them. Its line is priced.
   };
 
   explicit RouteFinder(const SearchCost& cost) : cost_(cost) {}
@@ -66,16 +66,17 @@ class RouteFinder {
   // Gives each stretch of `line` that is blocked in `view` a detour, and
   // returns true, if they are all quick to find and make it at most `longest`
   // times as long.
-  bool Mend(const View& view, double longest, Interrupt interrupt, Line& line);
+  bool Repair(const View& view, double longest, Interrupt interrupt,
+              Line& line);
 
-  // Takes the slack out of a clear line to the target.
+  // Lowers the cost, zones included, of a clear line to the target.
+  void ReduceCost(const View& view, const Target& target, Line& line) const;
+
+  // Shortens a clear line to the target by dropping and sliding its corners.
   void Shorten(const View& view, const Target& target, Line& line);
 
-  // Lowers what a clear line to the target costs among the zones.
-  void Economize(const View& view, const Target& target, Line& line) const;
-
   // Frees what a rare, huge search has left.
-  void Trim();
+  void Trim() { search_.Trim(); }
 
  private:
   using State = CorridorSearch::State;
@@ -95,26 +96,26 @@ class RouteFinder {
   absl::StatusOr<Outcome> Search(const Query& query);
   absl::StatusOr<Outcome> FollowCoarseRoute(const Query& query, double length,
                                             uint32_t limit);
-  absl::StatusOr<Outcome> Conclude(State state, uint32_t limit,
-                                   Interrupt interrupt);
+  absl::StatusOr<Outcome> FinishSearch(State state, uint32_t limit,
+                                       Interrupt interrupt);
 
   // Lets search_ go on for up to that many expansions, and counts them.
   absl::StatusOr<State> Continue(uint32_t expansions, Interrupt interrupt);
 
   // For the line through that corridor.
-  Leeway LeewayOf(const View& view, const Place& start, const Target& target,
-                  bool roomy) const {
+  SmoothingSpace SpaceFor(const View& view, const Place& start,
+                          const Target& target, bool for_curve) const {
     return {view.tree(), target.band, start.point,
-            target.EndIn(corridor_.back()), roomy};
+            target.EndIn(corridor_.back()), for_curve};
   }
-  void Smooth(const Leeway& leeway, const Tolls* tolls, Line& line);
+  void Smooth(const SmoothingSpace& space, const Tolls* zone_costs, Line& line);
 
   CorridorSearch search_;
   CoarseRoute coarse_route_;
   StringPuller puller_;
   std::vector<VoxelBox> corridor_;
   Line entries_;
-  Line mended_;
+  Line repaired_;
   SearchCost cost_;
   Settings settings_;
   uint32_t spent_ = 0;

@@ -3,7 +3,6 @@
 #include <tuple>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "engine/geometry/checks.h"
 #include "engine/world/altitude.h"
 
@@ -12,7 +11,7 @@ namespace {
 
 using Cause = Failure::Cause;
 
-std::string Spell(const Failure& failure) {
+std::string Describe(const Failure& failure) {
   if (failure.cause == Cause::kLevel) return "the level";
   if (failure.cause == Cause::kBounds) {
     return absl::StrCat("the map's bounds, ", ToString(failure.bounds.lo),
@@ -24,7 +23,7 @@ std::string Spell(const Failure& failure) {
       failure.name, "\"");
 }
 
-std::string Spell(const AltitudeBand& band) {
+std::string Describe(const AltitudeBand& band) {
   return absl::StrCat(
       "the altitude band,",
       band.lowest ? absl::StrCat(" from ", InFull(*band.lowest)) : "",
@@ -32,8 +31,8 @@ std::string Spell(const AltitudeBand& band) {
 }
 
 // The blocked stretch of the line after which it is first out of reach.
-std::pair<GridPoint, GridPoint> SealAlong(const Line& line,
-                                          Diagnosis::Reaches reaches) {
+std::pair<GridPoint, GridPoint> FirstImpassableStretch(
+    const Line& line, Diagnosis::Reaches reaches) {
   constexpr double kStepsInAVoxel = 2;
   GridPoint last_reached = line.front();
   for (size_t i = 1; i < line.size(); ++i) {
@@ -68,11 +67,11 @@ void Diagnosis::Blocked(Failure::End end, const Vec3& point,
                                              : PathStatus::kGoalBlocked;
   if (!bounds.Contains(point)) {
     path_.status = PathStatus::kOutOfBounds;
-    fail(by_bounds, "outside " + Spell(by_bounds));
+    fail(by_bounds, "outside " + Describe(by_bounds));
     return;
   }
   if (!InWorld(map, altitude).Contains(point)) {
-    fail({.cause = Cause::kAltitude}, "outside " + Spell(altitude));
+    fail({.cause = Cause::kAltitude}, "outside " + Describe(altitude));
     return;
   }
   // A barrier that leaves the agent room is the cause only if the level does.
@@ -84,40 +83,36 @@ void Diagnosis::Blocked(Failure::End end, const Vec3& point,
   const double spare =
       std::max(0.0, std::min(level.score(), to_bounds) - radius_);
   if (const std::optional<Failure> barrier = BarrierNear(point, point, spare)) {
-    fail(*barrier, "inside or too near " + Spell(*barrier));
+    fail(*barrier, "inside or too near " + Describe(*barrier));
   } else if (to_bounds < std::min(level.score(), radius_ + kInset * voxel)) {
-    fail(by_bounds, "too near " + Spell(by_bounds));
+    fail(by_bounds, "too near " + Describe(by_bounds));
   } else {
     fail({}, by_level);
   }
 }
 
-void Diagnosis::ApartByLevel(Failure::End shut_in,
-                             absl::string_view route) const {
-  Apart({.end = shut_in}, route);
-}
-
-void Diagnosis::ApartByBarrier(Failure::End shut_in, absl::string_view route,
-                               const Line& line, Reaches reaches) const {
+void Diagnosis::UnreachableByBarrier(Failure::End shut_in,
+                                     absl::string_view route, const Line& line,
+                                     Reaches reaches) const {
   const Grid& grid = barriers_.snapshot.map().grid();
-  const auto [before, after] = SealAlong(line, reaches);
+  const auto [before, after] = FirstImpassableStretch(line, reaches);
   const Vec3 from = grid.ToWorld(before);
   const Vec3 to = grid.ToWorld(after);
   std::optional<Failure> failure = BarrierNear(from, to, 0);
   if (!failure) failure = BarrierNear(from, to, 3 * grid.coarsest_voxel_size());
   if (!failure) failure = {.cause = Cause::kObstacle};
   failure->end = shut_in;
-  Apart(*std::move(failure), route);
+  Unreachable(*std::move(failure), route);
 }
 
-void Diagnosis::Apart(Failure failure, absl::string_view route) const {
+void Diagnosis::Unreachable(Failure failure, absl::string_view route) const {
   path_.status = PathStatus::kUnreachable;
   path_.message = absl::StrCat(
       "no ", route, " joins the start and the goal: ",
       failure.end == Failure::End::kNone
           ? "the way is sealed"
           : absl::StrCat("the ", ToString(failure.end), " is shut in"),
-      " by ", Spell(failure));
+      " by ", Describe(failure));
   path_.failure = std::move(failure);
 }
 

@@ -4,10 +4,15 @@
 #include <optional>
 
 #include "absl/functional/function_ref.h"
+#include "absl/strings/str_cat.h"
 #include "engine/search/path.h"
 #include "engine/world/barriers.h"
 
 namespace airlane {
+
+inline std::string BudgetSpentMessage(uint32_t budget) {
+  return absl::StrCat("the budget of ", budget, " expansions is spent");
+}
 
 // What it refers to must outlive it.
 class Diagnosis {
@@ -23,22 +28,21 @@ class Diagnosis {
 
   // For two ends that the level itself keeps apart. `route` is the word for
   // what would join them.
-  void ApartByLevel(Failure::End shut_in, absl::string_view route) const;
+  void Unreachable(Failure failure, absl::string_view route) const;
 
   // Whether the start can reach a point, or nothing if that is blocked.
   using Reaches = absl::FunctionRef<std::optional<bool>(const GridPoint&)>;
 
   // For two ends that `line` joins when there are no obstacles and zones. It
   // names the one in which that line leaves the start's reach.
-  void ApartByBarrier(Failure::End shut_in, absl::string_view route,
-                      const Line& line, Reaches reaches) const;
+  void UnreachableByBarrier(Failure::End shut_in, absl::string_view route,
+                            const Line& line, Reaches reaches) const;
 
  private:
   // The largest obstacle or forbidden zone within `spare` of blocking the
   // segment.
   std::optional<Failure> BarrierNear(const Vec3& from, const Vec3& to,
                                      double spare) const;
-  void Apart(Failure failure, absl::string_view route) const;
 
   Barriers barriers_;
   double radius_;

@@ -1,7 +1,6 @@
 #include "engine/search/ends/end_finder.h"
 
 #include <algorithm>
-#include <span>
 
 #include "engine/base/limits.h"
 #include "engine/world/altitude.h"
@@ -23,24 +22,24 @@ constexpr double kFloorUpness = 0.3;
 
 // How deep physics may leave an end in a floor. Airlane has no unit of length,
 // so this goes by the smallest agent: 12 cm for a radius of half a metre.
-double SinkOf(const Map& map) {
+double MaxSinkDepth(const Map& map) {
   return std::max(map.layers().front().radius() / 4,
                   map.grid().voxel_size() / 8);
 }
 
 // The rest are multiples of that. An end this deep in a rock comes out, though
 // the rock is hollow.
-constexpr double kIntoRock = 1.0 / 8;
+constexpr double kDepthInClosedMesh = 1.0 / 8;
 
 // An end this deep behind any surface comes out, if there is no room behind it.
-constexpr double kIntoAnything = 2;
+constexpr double kDepthBehindSurface = 2;
 
 }  // namespace
 
 // The default takes an agent out of the corner between two walls and a floor.
 double SnapReach(const Map& map, double radius, double snap_distance) {
   if (snap_distance != kDefaultSnap) return snap_distance;
-  return 2 * radius + kIntoAnything * SinkOf(map) +
+  return 2 * radius + kDepthBehindSurface * MaxSinkDepth(map) +
          (Sweeper::CanJudge(map) ? 0 : 2 * map.grid().coarsest_voxel_size());
 }
 
@@ -49,6 +48,8 @@ EndFinder::EndFinder(const Barriers& barriers, const View& view,
                      double snap_distance, Interrupt interrupt)
     : barriers_(barriers),
       map_(barriers.snapshot.map()),
+      plumb_(map_.plumb()),
+      up_(plumb_.up()),
       view_(view),
       altitude_(altitude),
       band_(InGrid(map_, altitude)),
@@ -77,14 +78,13 @@ std::optional<PathEnd> EndFinder::FindOwnSide(const Vec3& point,
   const bool fits = Sweeper::CanJudge(map_) &&
                     Sweeper(barriers_, altitude_, radius_).Fits(point);
   if (snap_reach_ == 0) {
-    return fits ? Join({point, point, other}) : std::nullopt;
+    return fits ? Link({point, point, other}) : std::nullopt;
   }
 
-  const int up = map_.plumb().up();
-  const Vec3 top = Standpoint(point);
-  const bool is_sunk = top[up] > point[up];
+  const Vec3 top = RaiseOntoFloor(point);
+  const bool is_sunk = top[up_] > point[up_];
   if (fits && !is_sunk) {
-    if (auto end = Join({point, point, other})) return end;
+    if (auto end = Link({point, point, other})) return end;
   }
   if (auto end = SnapToFront(point, top, other)) {
     // An end that is buried under a step must not leave by the void beside it.
@@ -94,19 +94,19 @@ std::optional<PathEnd> EndFinder::FindOwnSide(const Vec3& point,
 
   // It stays under the floor only if the game is there, or the other end is
   // behind a floor too. One that a snap took into a void is there by accident.
-  Look under{point, point, other, FromSurface::kEitherSide, true};
+  BoxQuery under{point, point, other, FromSurface::kEitherSide, true};
   if (other != nullptr) {
     const Vec3 there = map_.grid().ToWorld(other->point);
     // The floor that a point is on does not count.
     Vec3 step_down(0);
-    step_down[up] = -2 * SinkOf(map_);
+    step_down[up_] = -2 * MaxSinkDepth(map_);
     const bool has_floor = HasFloorBelow(there + step_down);
     if (has_floor && !HasFloorBelow(point + step_down)) return std::nullopt;
     under.must_be_in_play = IsInPlay(other->box, there) ||
                             !IsUnderABackFace(there) ||
                             (other_end->snapped && !has_floor);
   }
-  const std::optional<PathEnd> joined = fits ? Join(under) : std::nullopt;
+  const std::optional<PathEnd> joined = fits ? Link(under) : std::nullopt;
   return joined ? joined : Snap(under);
 }
 
@@ -117,7 +117,8 @@ std::optional<PathEnd> EndFinder::SnapToFront(const Vec3& point,
   const auto is_behind = [&](const Facet& facet) {
     return facet.Height(top) < 0;
   };
-  for (const Vec3& eye : EyesBeyond(top, kIntoRock * SinkOf(map_), is_behind)) {
+  for (const Vec3& eye :
+       EyesBeyond(top, kDepthInClosedMesh * MaxSinkDepth(map_), is_behind)) {
     const bool leaves_a_rock = IsEnclosed(top) && !IsEnclosed(eye);
     // As from just outside a cave, whose walls are single sheets.
     const bool leaves_a_void = !HasFloorBelow(top) && HasFloorBelow(eye);
@@ -140,32 +141,28 @@ std::optional<PathEnd> EndFinder::SnapToFront(const Vec3& point,
 
 // Only for an end whose own side has no room.
 std::optional<PathEnd> EndFinder::FindFarSide(const Vec3& point) const {
-  const PlumbLine plumb = map_.plumb();
-  const int up = plumb.up();
-  const Vec3 top = Standpoint(point);
+  const Vec3 top = RaiseOntoFloor(point);
   // An end that stands on a floor must not fall through it.
   const auto is_not_below = [&](const Facet& facet) {
-    return UnitOrZero(facet.ClosestPoint(top) - top)[up] > -kFloorUpness;
+    return UnitOrZero(facet.ClosestPoint(top) - top)[up_] > -kFloorUpness;
   };
   std::vector<Vec3> eyes =
-      EyesBeyond(top, kIntoAnything * SinkOf(map_), is_not_below);
+      EyesBeyond(top, kDepthBehindSurface * MaxSinkDepth(map_), is_not_below);
   const double depth = std::max(
       snap_reach_, snaps_by_default_ ? 2 * map_.grid().voxel_size() : 0);
-  const Sheets sheets = plumb.SheetsAt(
-      point, IsBuried(top) ? top[up] : -kInfinity, point[up] + depth);
+  const Sheets sheets = plumb_.SheetsAt(
+      point, IsBuried(top) ? top[up_] : -kInfinity, point[up_] + depth);
   // The ground may be a slab, which has an underside.
   const size_t ground = sheets.size() > 1 && !sheets[0].faces_up ? 1 : 0;
   if (!sheets.empty() && sheets[ground].faces_up &&
-      sheets[ground].height > top[up]) {
+      sheets[ground].height > top[up_]) {
     Vec3 on_the_ground = point;
-    on_the_ground[up] = sheets[ground].height;
-    eyes.push_back(Standpoint(on_the_ground));
+    on_the_ground[up_] = sheets[ground].height;
+    eyes.push_back(RaiseOntoFloor(on_the_ground));
   }
   for (const Vec3& eye : eyes) {
-    if (auto end = Snap({.point = point,
-                         .eye = eye,
-                         .other = nullptr,
-                         .must_be_in_play = true})) {
+    if (auto end =
+            Snap({.point = point, .eye = eye, .must_be_in_play = true})) {
       return end;
     }
   }
@@ -175,14 +172,12 @@ std::optional<PathEnd> EndFinder::FindFarSide(const Vec3& point) const {
 // The lowest sheet is a floor whichever way it faces, as in a room that is a
 // plain cube. By default an end just above a floor counts as on it too, so that
 // the jitter of a game's physics changes no answer.
-Vec3 EndFinder::Standpoint(const Vec3& point) const {
-  const PlumbLine plumb = map_.plumb();
-  const int up = plumb.up();
+Vec3 EndFinder::RaiseOntoFloor(const Vec3& point) const {
   const double thickness = map_.SurfaceThickness(point);
-  const double sink = SinkOf(map_) + thickness;
+  const double sink = MaxSinkDepth(map_) + thickness;
   const Sheets sheets =
-      plumb.SheetsAt(point, -kInfinity, point[up] + 2 * sink,
-                     barriers_.SolidsIn(Aabb{point, point}.Grown(sink)));
+      plumb_.SheetsAt(point, -kInfinity, point[up_] + 2 * sink,
+                      barriers_.SolidsIn(Aabb{point, point}.Grown(sink)));
   const auto is_floor_within = [&](size_t i, double lowest, double highest) {
     return i < sheets.size() && (sheets[i].faces_up || i == 0) &&
            sheets[i].upness >= kFloorUpness && sheets[i].height >= lowest &&
@@ -190,26 +185,26 @@ Vec3 EndFinder::Standpoint(const Vec3& point) const {
   };
   size_t above = 0;
   while (above < sheets.size() &&
-         sheets[above].height < point[up] - thickness) {
+         sheets[above].height < point[up_] - thickness) {
     ++above;
   }
   // The nearest floor, unless a ceiling is between it and the point.
   size_t floor = above;
-  double nearest = is_floor_within(above, -kInfinity, point[up] + sink)
-                       ? sheets[above].height - point[up]
+  double nearest = is_floor_within(above, -kInfinity, point[up_] + sink)
+                       ? sheets[above].height - point[up_]
                        : kInfinity;
   // An end that is barely into the underside of a slab belongs to that side.
   if (above > 0 && !sheets[above - 1].faces_up && 2 * nearest > sink &&
-      point[up] - sheets[above - 1].height <= kIntoRock * sink) {
+      point[up_] - sheets[above - 1].height <= kDepthInClosedMesh * sink) {
     nearest = kInfinity;
   }
   for (size_t i = 0; snaps_by_default_ && i < above; ++i) {
-    if (!is_floor_within(i, point[up] - std::min(sink, nearest), kInfinity) ||
+    if (!is_floor_within(i, point[up_] - std::min(sink, nearest), kInfinity) ||
         (!sheets[i].faces_up && nearest != kInfinity)) {
       continue;
     }
     floor = i;
-    nearest = point[up] - sheets[i].height;
+    nearest = point[up_] - sheets[i].height;
   }
   if (nearest == kInfinity) return point;
   // A rug may lie on it.
@@ -218,75 +213,72 @@ Vec3 EndFinder::Standpoint(const Vec3& point) const {
     if (is_floor_within(i, -kInfinity, highest)) floor = i;
   }
   Vec3 top = point;
-  top[up] = sheets[floor].height + 2 * thickness / sheets[floor].upness;
+  top[up_] = sheets[floor].height + 2 * thickness / sheets[floor].upness;
   return top;
 }
 
-std::optional<PathEnd> EndFinder::Join(const Look& look) const {
+std::optional<PathEnd> EndFinder::Link(const BoxQuery& query) const {
   const Sweeper sweeper(barriers_, altitude_, radius_);
   std::optional<PathEnd> end;
   int casts = 0;
-  ForBoxesInSight(look, 0, [&](const Box& box, const Vec3& there) {
-    if (!sweeper.CanFly(look.point, there)) return ++casts == kMostCasts;
-    end = PathEnd{
-        look.point,
-        {band_.NearestIn(box.voxels, map_.grid().ToGrid(look.eye)), box},
-        {look.point},
-        false,
-        look.eye};
+  ForBoxesInSight(query, 0, [&](const Place& place, const Vec3& there) {
+    if (!sweeper.CanFly(query.point, there)) return ++casts == kMostCasts;
+    end = PathEnd{query.point, place, {query.point}, false, query.eye};
     return true;
   });
   return end;
 }
 
-std::optional<PathEnd> EndFinder::Snap(const Look& look) const {
+std::optional<PathEnd> EndFinder::Snap(const BoxQuery& query) const {
   const Sweeper sweeper(barriers_, altitude_, radius_);
-  const Vec3& measured_from = snaps_by_default_ ? look.eye : look.point;
+  const Vec3& measured_from = snaps_by_default_ ? query.eye : query.point;
   std::optional<PathEnd> end;
   int slides = 0;
-  ForBoxesInSight(look, snap_reach_, [&](const Box& box, const Vec3& there) {
-    const std::vector<Vec3> way = Sweeper::CanJudge(map_)
-                                      ? sweeper.Slide(there, look.eye)
-                                      : std::vector{there};
-    if (glm::distance(way.back(), measured_from) > snap_reach_) {
-      return ++slides == kMostSlides;
-    }
-    end = PathEnd{
-        way.back(),
-        {band_.NearestIn(box.voxels, map_.grid().ToGrid(look.eye)), box},
-        {way.rbegin(), way.rend() - 1},
-        way.back() != look.point,
-        look.eye};
-    return true;
-  });
+  ForBoxesInSight(
+      query, snap_reach_, [&](const Place& place, const Vec3& there) {
+        const std::vector<Vec3> way = Sweeper::CanJudge(map_)
+                                          ? sweeper.Slide(there, query.eye)
+                                          : std::vector{there};
+        if (glm::distance(way.back(), measured_from) > snap_reach_) {
+          return ++slides == kMostSlides;
+        }
+        end = PathEnd{way.back(),
+                      place,
+                      {way.rbegin(), way.rend() - 1},
+                      way.back() != query.point,
+                      query.eye};
+        return true;
+      });
   return end;
 }
 
-void EndFinder::ForBoxesInSight(const Look& look, double reach,
+void EndFinder::ForBoxesInSight(const BoxQuery& query, double reach,
                                 Accept accept) const {
   const Grid& grid = map_.grid();
-  reach += kLinkVoxels * VoxelSizeAt(look.eye);
+  const GridPoint center = grid.ToGrid(query.eye);
+  reach += kLinkVoxels *
+           grid.VoxelSizeAt(Voxel(grid.root().voxels().NearestInside(center)));
   const std::vector<const Solid*> solids =
-      barriers_.SolidsIn(Aabb{look.eye, look.eye}.Grown(reach));
-  const GridPoint center = grid.ToGrid(look.eye);
+      barriers_.SolidsIn(Aabb{query.eye, query.eye}.Grown(reach));
+
   const auto is_hidden = [&](const Vec3& there) {
-    return map_.WallBetween(look.eye, there, look.rule) ||
-           std::any_of(solids.begin(), solids.end(), [&](const Solid* solid) {
-             return solid->IsEnteredBy(look.eye, there);
+    return map_.WallBetween(query.eye, there, query.rule) ||
+           std::ranges::any_of(solids, [&](const Solid* solid) {
+             return solid->IsEnteredBy(query.eye, there);
            });
   };
   int candidates = 0;
-  const auto ends_the_look = [&](const Box& box) {
+  const auto is_done = [&](const Box& box) {
     if (++candidates > limits::kSnapCandidates) return true;
-    const Vec3 there =
-        InWorld(map_, altitude_, {band_.NearestIn(box.voxels, center)}).front();
-    return (look.other == nullptr ||
-            view_.Connects(look.other->box, box, interrupt_)) &&
+    const Place place{band_.NearestIn(box.voxels, center), box};
+    const Vec3 there = InWorld(map_, altitude_, {place.point}).front();
+    return (query.other == nullptr ||
+            view_.Connects(query.other->box, box, interrupt_)) &&
            !is_hidden(there) &&
-           (!look.must_be_in_play || IsInPlay(box, there)) &&
-           accept(box, there);
+           (!query.must_be_in_play || IsInPlay(box, there)) &&
+           accept(place, there);
   };
-  view_.tree().NearestBox(center, reach / grid.voxel_size(), ends_the_look,
+  view_.tree().NearestBox(center, reach / grid.voxel_size(), is_done,
                           interrupt_, band_);
 }
 
@@ -310,18 +302,15 @@ std::vector<Vec3> EndFinder::EyesBeyond(
 }
 
 bool EndFinder::IsUnderABackFace(const Vec3& point) const {
-  const PlumbLine plumb = map_.plumb();
-  const Sheets above = plumb.SheetsAt(point, point[plumb.up()], kInfinity);
+  const Sheets above = plumb_.SheetsAt(point, point[up_], kInfinity);
   return !above.empty() && !above[0].faces_down;
 }
 
 // Whether a line straight up from the point leaves more meshes than it has
 // entered. Meshes may touch and overlap, as a wall and its roof do.
 bool EndFinder::IsEnclosed(const Vec3& point) const {
-  const PlumbLine plumb = map_.plumb();
   int entered = 0;
-  for (const Sheet& sheet :
-       plumb.SheetsAt(point, point[plumb.up()], kInfinity)) {
+  for (const Sheet& sheet : plumb_.SheetsAt(point, point[up_], kInfinity)) {
     entered += (sheet.faces_down ? 1 : 0) - (sheet.faces_up ? 1 : 0);
     if (entered < 0) return true;
   }
@@ -332,35 +321,27 @@ bool EndFinder::IsEnclosed(const Vec3& point) const {
 // snapping distance over it. One that is on a wall is not under that wall's
 // top.
 bool EndFinder::IsBuried(const Vec3& point) const {
-  const PlumbLine plumb = map_.plumb();
   const auto is_wall = [&](const Facet& facet) {
-    return std::abs(UpnessOf(facet.triangle(), plumb.up())) < kFloorUpness;
+    return std::abs(UpnessOf(facet.triangle(), up_)) < kFloorUpness;
   };
   if (map_.AnyFacetNear(point, map_.SurfaceThickness(point), is_wall)) {
     return false;
   }
-  const double height = point[plumb.up()];
-  const Sheets above = plumb.SheetsAt(point, height, height + snap_reach_);
+  const double height = point[up_];
+  const Sheets above = plumb_.SheetsAt(point, height, height + snap_reach_);
   if (above.empty() || above[0].faces_down) return false;
-  const Sheets below = plumb.SheetsAt(point, -kInfinity, height);
+  const Sheets below = plumb_.SheetsAt(point, -kInfinity, height);
   return !below.empty() && below.back().faces_up;
 }
 
 bool EndFinder::HasFloorBelow(const Vec3& point) const {
-  const PlumbLine plumb = map_.plumb();
-  const Sheets below = plumb.SheetsAt(point, -kInfinity, point[plumb.up()]);
+  const Sheets below = plumb_.SheetsAt(point, -kInfinity, point[up_]);
   return below.size() == 1 || (!below.empty() && below.back().faces_up);
 }
 
 bool EndFinder::IsInPlay(const Box& box, const Vec3& point) const {
   return map_.PlaySpaceOf(view_.layer())
       .Includes(view_.ComponentOf(box), point);
-}
-
-double EndFinder::VoxelSizeAt(const Vec3& point) const {
-  const Grid& grid = map_.grid();
-  return grid.VoxelSizeAt(
-      Voxel(grid.root().voxels().NearestInside(grid.ToGrid(point))));
 }
 
 }  // namespace airlane

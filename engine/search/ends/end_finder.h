@@ -52,16 +52,16 @@ class EndFinder {
                                          const PathEnd& other) const;
 
   // The point, or the top of the floor that it is on or barely under.
-  Vec3 Standpoint(const Vec3& point) const;
+  Vec3 RaiseOntoFloor(const Vec3& point) const;
 
  private:
-  using Accept = absl::FunctionRef<bool(const Box&, const Vec3&)>;
+  using Accept = absl::FunctionRef<bool(const Place&, const Vec3&)>;
 
   // What one look for a box starts from.
-  struct Look {
+  struct BoxQuery {
     Vec3 point;  // The caller's.
     Vec3 eye;
-    const Place* other;  // Null if any box will do.
+    const Place* other = nullptr;  // Null if any box will do.
     Map::FromSurface rule = Map::FromSurface::kEitherSide;
     bool must_be_in_play = false;
   };
@@ -71,12 +71,13 @@ class EndFinder {
   std::optional<PathEnd> SnapToFront(const Vec3& point, const Vec3& top,
                                      const Place* other) const;
   std::optional<PathEnd> FindFarSide(const Vec3& point) const;
-  std::optional<PathEnd> Join(const Look& look) const;
-  std::optional<PathEnd> Snap(const Look& look) const;
+  std::optional<PathEnd> Link(const BoxQuery& query) const;
+  std::optional<PathEnd> Snap(const BoxQuery& query) const;
 
   // Offers `accept` the boxes that the eye can see, nearest first, each with
   // its nearest point, until it takes one.
-  void ForBoxesInSight(const Look& look, double reach, Accept accept) const;
+  void ForBoxesInSight(const BoxQuery& query, double reach,
+                       Accept accept) const;
 
   // Just beyond each triangle within `depth` that `may_cross`.
   std::vector<Vec3> EyesBeyond(
@@ -87,10 +88,11 @@ class EndFinder {
   bool IsBuried(const Vec3& point) const;
   bool HasFloorBelow(const Vec3& point) const;
   bool IsInPlay(const Box& box, const Vec3& point) const;
-  double VoxelSizeAt(const Vec3& point) const;
 
   const Barriers barriers_;
   const Map& map_;
+  const PlumbLine plumb_;
+  const int up_;  // The index of the vertical axis.
   const View& view_;
   const AltitudeBand& altitude_;
   const Band band_;

@@ -7,7 +7,7 @@ namespace airlane {
 namespace {
 
 // The looks for the goal along a stretch as long as the tolerance.
-constexpr double kLooks = 32;
+constexpr double kSightTests = 32;
 
 // The part of the segment that lies within the ball.
 Interval WithinBall(const Vec3& from, const Vec3& to, const Vec3& center,
@@ -37,7 +37,7 @@ bool Tolerance::Trim(std::vector<Vec3>& points) const {
   if (distance == 0) return false;
   const double radius =
       std::max(0.0, distance - kRounding * map.grid().voxel_size());
-  const double stride = std::min(distance, LengthOf(points)) / kLooks;
+  const double stride = std::min(distance, LengthOf(points)) / kSightTests;
   for (size_t i = 1; i < points.size(); ++i) {
     const Vec3 from = points[i - 1];
     const Vec3 to = points[i];

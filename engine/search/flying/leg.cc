@@ -4,14 +4,13 @@
 #include <optional>
 #include <utility>
 
-#include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
 #include "engine/octree/sight.h"
 #include "engine/search/ends/diagnosis.h"
-#include "engine/search/ends/end_finder.h"
 #include "engine/search/ends/tolerance.h"
 #include "engine/search/flying/leg_line.h"
 #include "engine/search/flying/no_route.h"
+#include "engine/search/flying/passage.h"
 #include "engine/world/altitude.h"
 
 namespace airlane {
@@ -25,82 +24,78 @@ constexpr absl::string_view kBlockedByLevel =
 
 class Leg {
  public:
-  Leg(const LegSetting& setting, const PathRequest& request,
-      RouteFinder& finder, Line& line, Path& path)
-      : interrupt_{setting.interrupt},
-        setting_{setting.snapshot,  setting.view,  setting.tolls,
-                 interrupt_,        setting.group, setting.explains,
-                 setting.band_reach},
+  Leg(const LegContext& context, const PathRequest& request, Path& path)
+      : interrupt_{context.interrupt},
+        context_{context.snapshot, context.view,     context.zone_costs,
+                 interrupt_,       context.finder,   context.scratch_line,
+                 context.group,    context.explains, context.band_reach},
         request_(request),
-        finder_(finder),
-        line_(line),
+        finder_(context.finder),
+        line_(context.scratch_line),
         path_(path),
-        map_(setting.snapshot.map()),
-        view_(setting.view),
-        barriers_{setting.snapshot, request.ignore, request.forbidden_zones},
+        map_(context.snapshot.map()),
+        view_(context.view),
+        barriers_{context.snapshot, request.ignore, request.forbidden_zones},
         band_(InGrid(map_, request.altitude)),
         radius_(request.radius.value_or(view_.layer().radius())),
-        ends_(barriers_, setting.view, request.altitude, radius_,
+        ends_(barriers_, context.view, request.altitude, radius_,
               request.snap_distance, interrupt_) {}
 
-  absl::Status Answer() && {
-    StartCounting();
+  absl::Status Run() && {
+    ResetBudget();
     AIRLANE_RETURN_IF_ERROR(Solve());
     path_.expansions = finder_.spent();
-    if (request_.trace) path_.trace = TraceOf(record_);
+    if (request_.trace) path_.trace = TraceOfSearch();
     return interrupt_.status();
   }
 
  private:
-  void StartCounting() {
+  void ResetBudget() {
     record_ = {};
-    finder_.Begin({request_.max_expansions, &request_.search, &setting_.tolls,
-                   request_.curve.has_value(),
+    finder_.Begin({request_.max_expansions, &request_.search,
+                   &context_.zone_costs, request_.curve.has_value(),
                    request_.trace ? &record_ : nullptr});
   }
 
   absl::Status Solve() {
     std::optional<PathEnd> start = ends_.Find(request_.start);
     if (!start) {
-      Diagnosis(barriers_, radius_, path_)
-          .Blocked(Failure::End::kStart, request_.start, request_.altitude,
-                   kBlockedByLevel);
+      ReportBlocked(Failure::End::kStart, request_.start);
       return absl::OkStatus();
     }
     start_ = *std::move(start);
-    FindGoal();
+    goal_ = FindGoal();
     path_.start_snapped = start_.snapped;
     path_.goal_snapped = goal_ && goal_->snapped;
     AIRLANE_ASSIGN_OR_RETURN(const bool settled, FlyToGoal());
     if (settled) return absl::OkStatus();
 
     if (!goal_) {
-      Diagnosis(barriers_, radius_, path_)
-          .Blocked(Failure::End::kGoal, request_.goal, request_.altitude,
-                   kBlockedByLevel);
-    } else if (setting_.explains) {
-      ExplainNoRoute(setting_, request_, start_.place, goal_->place, finder_,
-                     path_);
+      ReportBlocked(Failure::End::kGoal, request_.goal);
+    } else if (context_.explains) {
+      ExplainNoRoute(context_, request_, start_.place, goal_->place, path_);
     } else {
       path_.status = PathStatus::kUnreachable;
     }
     // The budget is for the path, not for finding out that there is none.
-    StartCounting();
+    ResetBudget();
     return request_.allow_partial && path_.status != PathStatus::kOutOfBounds
                ? Approach()
                : absl::OkStatus();
   }
 
-  void FindGoal() {
-    Group* group = setting_.group;
-    if (group == nullptr) {
-      goal_ = ends_.Find(request_.goal);
-      return;
-    }
+  void ReportBlocked(Failure::End end, const Vec3& point) {
+    Diagnosis(barriers_, radius_, path_)
+        .Blocked(end, point, request_.altitude, kBlockedByLevel);
+  }
+
+  std::optional<PathEnd> FindGoal() const {
+    GroupCache* group = context_.group;
+    if (group == nullptr) return ends_.Find(request_.goal);
     if (!std::exchange(group->has_sought_goal, true)) {
       group->goal = ends_.Find(request_.goal);
     }
-    goal_ = group->goal;
+    return group->goal;
   }
 
   // These return false if there is no route, whatever the altitude band.
@@ -116,7 +111,7 @@ class Leg {
       AIRLANE_ASSIGN_OR_RETURN(const bool settled,
                                FlyTo(goal_->place, &*goal_));
       if (settled) return true;
-      if (ChangeSides()) return FlyTo(goal_->place, &*goal_);
+      if (TryOtherSideOfSurface()) return FlyTo(goal_->place, &*goal_);
     }
     const std::optional<Place> near = PlaceWithinTolerance();
     return near ? FlyTo(*near, nullptr) : false;
@@ -126,21 +121,21 @@ class Leg {
   absl::StatusOr<bool> FlyTo(const Place& place, const PathEnd* end) {
     const EarlierPath earlier{EarlierLine(place, end),
                               request_.goal_tolerance / voxel()};
-    AIRLANE_ASSIGN_OR_RETURN(const Passage passage,
-                             FindPassage(setting_, start_.place, {place, band_},
-                                         earlier, finder_, line_));
-    if (passage.outcome == Outcome::kSealed) {
-      StartCounting();
+    AIRLANE_ASSIGN_OR_RETURN(
+        const LineResult result,
+        FindLine(context_, start_.place, {place, band_}, earlier, line_));
+    if (result.outcome == Outcome::kUnreachable) {
+      ResetBudget();
       return false;
     }
-    path_.reused = passage.reused;
-    Deliver(passage.outcome,
-            passage.outcome == Outcome::kArrived ? end : nullptr);
+    path_.reused = result.reused;
+    StoreResult(result.outcome,
+                result.outcome == Outcome::kArrived ? end : nullptr);
     return true;
   }
 
   // An end on a surface may belong to its other side.
-  bool ChangeSides() {
+  bool TryOtherSideOfSurface() {
     if (!goal_->is_in_free_voxel()) {
       if (auto goal = ends_.FindConnectedTo(request_.goal, start_)) {
         goal_ = std::move(goal);
@@ -193,10 +188,10 @@ class Leg {
               interrupt_, band_)
           .value_or(start_.place.box);
     };
-    if (setting_.group == nullptr) return find();
+    if (context_.group == nullptr) return find();
     AIRLANE_ASSIGN_OR_RETURN(const RegionTree regions,
                              RegionTree::Of(view_.tree(), interrupt_));
-    const auto [known, is_new] = setting_.group->nearest_boxes.try_emplace(
+    const auto [known, is_new] = context_.group->nearest_boxes.try_emplace(
         regions.ComponentAt(start_.place.box.voxels.lo));
     if (is_new) known->second = find();
     return known->second;
@@ -227,25 +222,26 @@ class Leg {
   }
 
   // `goal` is null unless line_ ends at its place.
-  void Deliver(Outcome outcome, const PathEnd* goal) {
+  void StoreResult(Outcome outcome, const PathEnd* goal) {
     if (request_.trace && record_.raw_line.empty()) record_.raw_line = line_;
-    path_.points = PointsOfLeg(setting_, request_, start_, goal, line_);
+    path_.points = PointsOfLeg(context_, request_, start_, goal, line_);
     const Vec3 end = path_.points.back();
     const bool is_near =
         request_.goal_tolerance > 0 && tolerance().Trim(path_.points);
-    if (is_near && goal == nullptr && setting_.tolls.empty()) HeadForGoal();
+    if (is_near && goal == nullptr && context_.zone_costs.empty())
+      HeadForGoal();
     path_.start_snapped = start_.snapped;
     path_.goal_snapped =
         goal_ && goal_->snapped && !(is_near && path_.points.back() != end);
     path_.status = PathStatus::kComplete;
     if (outcome != Outcome::kArrived && !is_near) StopShort(outcome);
     path_.cost = path_.length = LengthOf(path_.points);
-    if (setting_.tolls.empty()) return;
+    if (context_.zone_costs.empty()) return;
     line_.clear();
     for (const Vec3& point : path_.points) {
       line_.push_back(map_.grid().ToGrid(point));
     }
-    path_.cost += setting_.tolls.Along(line_) * voxel();
+    path_.cost += context_.zone_costs.Along(line_) * voxel();
   }
 
   // The box nearest a goal that cannot be reached may be on its far side. This
@@ -268,8 +264,7 @@ class Leg {
       path_.failure = {.cause = Failure::Cause::kAltitude};
     } else {
       path_.status = PathStatus::kBudgetExhausted;
-      path_.message = absl::StrCat("the budget of ", request_.max_expansions,
-                                   " expansions is spent");
+      path_.message = BudgetSpentMessage(request_.max_expansions);
     }
     if (request_.allow_partial) {
       path_.status = PathStatus::kPartial;
@@ -278,10 +273,10 @@ class Leg {
     }
   }
 
-  Trace TraceOf(const RouteFinder::Record& record) const {
+  Trace TraceOfSearch() const {
     Trace trace{.raw_points =
-                    InWorld(map_, request_.altitude, record.raw_line)};
-    for (const VoxelBox& cell : record.cells) {
+                    InWorld(map_, request_.altitude, record_.raw_line)};
+    for (const VoxelBox& cell : record_.cells) {
       trace.cells.push_back(map_.grid().ToWorld(cell));
     }
     return trace;
@@ -289,12 +284,12 @@ class Leg {
 
   Tolerance tolerance() const {
     return {map_, request_.goal_tolerance, request_.goal,
-            goal_ ? goal_->eye : ends_.Standpoint(request_.goal)};
+            goal_ ? goal_->eye : ends_.RaiseOntoFloor(request_.goal)};
   }
   double voxel() const { return map_.grid().voxel_size(); }
 
   const StickyInterrupt interrupt_;
-  const LegSetting setting_;
+  const LegContext context_;
   const PathRequest& request_;
   RouteFinder& finder_;
   Line& line_;
@@ -312,17 +307,16 @@ class Leg {
 
 }  // namespace
 
-absl::StatusOr<Path> FindLeg(const LegSetting& setting,
-                             const PathRequest& request, RouteFinder& finder,
-                             Line& line) {
+absl::StatusOr<Path> FindLeg(const LegContext& context,
+                             const PathRequest& request) {
   Path path;
-  AIRLANE_RETURN_IF_ERROR(FindLeg(setting, request, finder, line, path));
+  AIRLANE_RETURN_IF_ERROR(FindLeg(context, request, path));
   return path;
 }
 
-absl::Status FindLeg(const LegSetting& setting, const PathRequest& request,
-                     RouteFinder& finder, Line& line, Path& path) {
-  return Leg(setting, request, finder, line, path).Answer();
+absl::Status FindLeg(const LegContext& context, const PathRequest& request,
+                     Path& path) {
+  return Leg(context, request, path).Run();
 }
 
 }  // namespace airlane

@@ -1,20 +1,18 @@
 #pragma once
 
 #include "absl/status/statusor.h"
-#include "engine/search/flying/passage.h"
-#include "engine/search/path.h"
+#include "engine/search/flying/leg_context.h"
 
 namespace airlane {
 
 // Answers a valid request, with a budget, from its start to its `goal` with a
 // polyline. It leaves the other goals, via points, volumes, margin and curve to
 // its caller. `line` is scratch memory. Fails only if interrupted.
-absl::StatusOr<Path> FindLeg(const LegSetting& setting,
-                             const PathRequest& request, RouteFinder& finder,
-                             Line& line);
+absl::StatusOr<Path> FindLeg(const LegContext& context,
+                             const PathRequest& request);
 
 // The same, into an empty path.
-absl::Status FindLeg(const LegSetting& setting, const PathRequest& request,
-                     RouteFinder& finder, Line& line, Path& path);
+absl::Status FindLeg(const LegContext& context, const PathRequest& request,
+                     Path& path);
 
 }  // namespace airlane

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/base/invariant.h"
 #include "engine/octree/sight.h"
 #include "engine/world/altitude.h"
 
@@ -38,11 +39,12 @@ void CutLink(const Sweeper& sweeper, double spare, size_t link_size,
 
 }  // namespace
 
-std::vector<Vec3> PointsOfLeg(const LegSetting& setting,
+std::vector<Vec3> PointsOfLeg(const LegContext& context,
                               const PathRequest& request, const PathEnd& start,
                               const PathEnd* goal, Line& line) {
-  const Map& map = setting.snapshot.map();
-  const View& view = setting.view;
+  AIRLANE_ASSERT(line.size() >= 2);
+  const Map& map = context.snapshot.map();
+  const View& view = context.view;
   const bool keeps_start = start.is_in_free_voxel();
   const bool keeps_goal = goal != nullptr && goal->is_in_free_voxel();
   if (keeps_start) {
@@ -63,12 +65,12 @@ std::vector<Vec3> PointsOfLeg(const LegSetting& setting,
     points.insert(points.end(), goal->link.rbegin(), goal->link.rend());
   }
   // A cast knows nothing of costs or of volumes.
-  if (!setting.tolls.empty() || request.max_volumes != 0 ||
+  if (!context.zone_costs.empty() || request.max_volumes != 0 ||
       request.search.smoothing == Smoothing::kNone) {
     return points;
   }
   const Sweeper sweeper(
-      {setting.snapshot, request.ignore, request.forbidden_zones},
+      {context.snapshot, request.ignore, request.forbidden_zones},
       request.altitude, request.radius.value_or(view.layer().radius()));
   const double spare = request.curve ? kCurveRoom * map.grid().voxel_size() : 0;
   if (sweeper.CanFly(points.front(), points.back(), spare)) {

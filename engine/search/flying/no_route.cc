@@ -29,9 +29,9 @@ Failure::End ShutInByBarrier(double start_volume, double goal_volume) {
 }
 
 // A line between the two through the level without its obstacles.
-Line BareLine(const LegSetting& setting, const Place& start, const Place& goal,
-              RouteFinder& finder) {
-  const View bare(setting.view.layer());
+Line LineIgnoringObstacles(const LegContext& context, const Place& start,
+                           const Place& goal) {
+  const View bare(context.view.layer());
   Line line = {start.point, goal.point};
   if (InSight(bare.tree(), start.point, goal.point)) return line;
   const auto in_bare = [&](const Place& place) {
@@ -39,30 +39,30 @@ Line BareLine(const LegSetting& setting, const Place& start, const Place& goal,
                  bare.tree().BoxAt(Voxel(place.point)).value_or(Box())};
   };
   static const SearchOptions kPlain;
-  finder.Begin({.options = &kPlain, .tolls = &setting.tolls});
-  finder
-      .Find(bare, in_bare(start), {in_bare(goal)},
-            RouteFinder::Zones::kOverlooked, setting.interrupt, line)
+  context.finder.Begin({.options = &kPlain, .zone_costs = &context.zone_costs});
+  context.finder
+      .Find(bare, in_bare(start), {in_bare(goal)}, RouteFinder::Zones::kIgnored,
+            context.interrupt, line)
       .IgnoreError();  // The caller sees the interrupt too.
   return line;
 }
 
 }  // namespace
 
-void ExplainNoRoute(const LegSetting& setting, const PathRequest& request,
-                    const Place& start, const Place& goal, RouteFinder& finder,
-                    Path& path) {
-  const View& view = setting.view;
+void ExplainNoRoute(const LegContext& context, const PathRequest& request,
+                    const Place& start, const Place& goal, Path& path) {
+  const View& view = context.view;
   const Diagnosis diagnosis(
-      {setting.snapshot, request.ignore, request.forbidden_zones},
+      {context.snapshot, request.ignore, request.forbidden_zones},
       view.layer().radius(), path);
   if (view.ComponentOf(start.box) != view.ComponentOf(goal.box)) {
-    diagnosis.ApartByLevel(
-        ShutInByLevel(setting.snapshot.map(), view, start, goal), "route");
+    diagnosis.Unreachable(
+        {.end = ShutInByLevel(context.snapshot.map(), view, start, goal)},
+        "route");
     return;
   }
 
-  const auto regions = RegionTree::Of(view.tree(), setting.interrupt);
+  const auto regions = RegionTree::Of(view.tree(), context.interrupt);
   if (!regions.ok()) return;  // The caller sees the interrupt too.
   const RegionTree::Handle home = regions->ComponentAt(start.box.voxels.lo);
   Octree::Cursor cursor(view.tree());
@@ -75,11 +75,11 @@ void ExplainNoRoute(const LegSetting& setting, const PathRequest& request,
     reached = box->voxels;
     return true;
   };
-  diagnosis.ApartByBarrier(
+  diagnosis.UnreachableByBarrier(
       ShutInByBarrier(
           regions->VolumeOf(home),
           regions->VolumeOf(regions->ComponentAt(goal.box.voxels.lo))),
-      "route", BareLine(setting, start, goal, finder), reaches);
+      "route", LineIgnoringObstacles(context, start, goal), reaches);
 }
 
 }  // namespace airlane

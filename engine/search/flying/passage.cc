@@ -22,59 +22,59 @@ constexpr double kLongestRepath = 1.05;
 constexpr double kLongestShifted = 1.15;
 
 // A toll, as a share of the length, that is not worth another search.
-constexpr double kNegligibleToll = 1e-3;
+constexpr double kNegligibleCostShare = 1e-3;
 
-class PassageFinder {
+class LineFinder {
  public:
-  PassageFinder(const LegSetting& setting, const Place& start,
-                const Target& target, RouteFinder& finder, Line& line)
-      : setting_(setting),
-        view_(setting.view),
-        tolls_(setting.tolls),
+  LineFinder(const LegContext& context, const Place& start,
+             const Target& target, Line& line)
+      : context_(context),
+        view_(context.view),
+        zone_costs_(context.zone_costs),
         start_(start),
         target_(target),
-        finder_(finder),
+        finder_(context.finder),
         line_(line) {}
 
-  absl::StatusOr<Passage> Find(const EarlierPath& earlier) {
-    Passage passage;
+  absl::StatusOr<LineResult> Find(const EarlierPath& earlier) {
+    LineResult result;
     if (finder_.options() != SearchOptions()) {
       AIRLANE_ASSIGN_OR_RETURN(
-          passage.outcome,
-          Search(tolls_.empty() ? Zones::kOverlooked : Zones::kPriced));
-      return passage;
+          result.outcome,
+          Search(zone_costs_.empty() ? Zones::kIgnored : Zones::kPriced));
+      return result;
     }
 
     line_ = {start_.point, target_.place.point};
     if (!InSight(view_.tree(), line_[0], line_[1])) {
-      passage.reused = JoinGroup() || MendEarlierPath(earlier);
-      if (!passage.reused) {
-        AIRLANE_ASSIGN_OR_RETURN(passage.outcome, Search(Zones::kOverlooked));
-        if (passage.outcome != Outcome::kArrived) return passage;
-        if (setting_.group != nullptr) setting_.group->routes.Add(line_);
+      result.reused = JoinGroup() || RepairEarlierPath(earlier);
+      if (!result.reused) {
+        AIRLANE_ASSIGN_OR_RETURN(result.outcome, Search(Zones::kIgnored));
+        if (result.outcome != Outcome::kArrived) return result;
+        if (context_.group != nullptr) context_.group->routes.Add(line_);
       }
     }
 
     // Pricing zones is slow, and most routes pass none.
-    if (tolls_.Along(line_) == 0) return passage;
+    if (zone_costs_.Along(line_) == 0) return result;
     AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome, FindCheaperLine());
-    return Passage{outcome};
+    return LineResult{outcome};
   }
 
  private:
   bool JoinGroup() {
-    return setting_.group != nullptr &&
-           setting_.group->routes.Join(view_.tree(), start_.point,
+    return context_.group != nullptr &&
+           context_.group->routes.Join(view_.tree(), start_.point,
                                        target_.place.point, line_);
   }
 
-  bool MendEarlierPath(const EarlierPath& earlier) {
+  bool RepairEarlierPath(const EarlierPath& earlier) {
     if (earlier.line.empty() ||
         !Splice(earlier.line, start_.point, target_, earlier.shortfall,
                 line_) ||
         (!IsRestOf(earlier.line, line_) &&
          LengthOf(line_) > kLongestShifted * LeastLength()) ||
-        !finder_.Mend(view_, kLongestRepath, setting_.interrupt, line_)) {
+        !finder_.Repair(view_, kLongestRepath, context_.interrupt, line_)) {
       return false;
     }
     finder_.Shorten(view_, target_, line_);
@@ -95,14 +95,14 @@ class PassageFinder {
   // One search shows all that the band seals off from a start. For the next
   // such target, it is enough to go to the nearest place that it reached.
   absl::StatusOr<Outcome> Search(Zones zones) {
-    std::vector<VoxelBox>* reach = setting_.band_reach;
+    std::vector<VoxelBox>* reach = context_.band_reach;
     const auto holds = [&](const Place& place) {
       return std::ranges::any_of(*reach, [&](const VoxelBox& cell) {
         return cell.Contains(Voxel(place.point));
       });
     };
     if (reach == nullptr || !holds(start_) || holds(target_.place) ||
-        !view_.Connects(start_.box, target_.place.box, setting_.interrupt)) {
+        !view_.Connects(start_.box, target_.place.box, context_.interrupt)) {
       AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
                                SearchFor(target_, zones));
       if (outcome == Outcome::kOutOfBand && reach != nullptr) {
@@ -121,7 +121,7 @@ class PassageFinder {
   }
 
   absl::StatusOr<Outcome> SearchFor(const Target& target, Zones zones) {
-    return finder_.Find(view_, start_, target, zones, setting_.interrupt,
+    return finder_.Find(view_, start_, target, zones, context_.interrupt,
                         line_);
   }
 
@@ -130,8 +130,8 @@ class PassageFinder {
   // zones are all smoothed, and then compared.
   absl::StatusOr<Outcome> FindCheaperLine() {
     Line best = line_;
-    finder_.Economize(view_, target_, best);
-    for (const Zones zones : {Zones::kPriced, Zones::kShunned}) {
+    finder_.ReduceCost(view_, target_, best);
+    for (const Zones zones : {Zones::kPriced, Zones::kAvoided}) {
       AIRLANE_ASSIGN_OR_RETURN(const Outcome outcome,
                                SearchFor(target_, zones));
       if (outcome != Outcome::kArrived) {
@@ -139,17 +139,17 @@ class PassageFinder {
         break;
       }
       const bool went_round =
-          tolls_.Along(line_) < kNegligibleToll * LengthOf(line_);
-      if (tolls_.CostOf(line_) < tolls_.CostOf(best)) best = line_;
+          zone_costs_.Along(line_) < kNegligibleCostShare * LengthOf(line_);
+      if (zone_costs_.CostOf(line_) < zone_costs_.CostOf(best)) best = line_;
       if (went_round) break;
     }
     line_ = std::move(best);
     return Outcome::kArrived;
   }
 
-  const LegSetting& setting_;
+  const LegContext& context_;
   const View& view_;
-  const Tolls& tolls_;
+  const Tolls& zone_costs_;
   const Place& start_;
   const Target& target_;
   RouteFinder& finder_;
@@ -158,11 +158,10 @@ class PassageFinder {
 
 }  // namespace
 
-absl::StatusOr<Passage> FindPassage(const LegSetting& setting,
+absl::StatusOr<LineResult> FindLine(const LegContext& context,
                                     const Place& start, const Target& target,
-                                    const EarlierPath& earlier,
-                                    RouteFinder& finder, Line& line) {
-  return PassageFinder(setting, start, target, finder, line).Find(earlier);
+                                    const EarlierPath& earlier, Line& line) {
+  return LineFinder(context, start, target, line).Find(earlier);
 }
 
 }  // namespace airlane

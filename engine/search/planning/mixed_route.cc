@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/search/ends/diagnosis.h"
 #include "engine/search/ends/end_finder.h"
@@ -41,30 +40,26 @@ struct MixedEnd {
 
 class MixedRoute {
  public:
-  MixedRoute(const MixedSetting& setting, const PathRequest& request)
-      : setting_(setting),
-        grid_(setting.snapshot.map().grid()),
-        barriers_{setting.snapshot, request.ignore, request.forbidden_zones},
+  MixedRoute(const MixedContext& context, const PathRequest& request)
+      : context_(context),
+        grid_(context.snapshot.map().grid()),
+        barriers_{context.snapshot, request.ignore, request.forbidden_zones},
         request_(request) {}
 
-  absl::StatusOr<Path> Answer(CorridorSearch& search) && {
+  absl::StatusOr<Path> Run(CorridorSearch& search) && {
     const std::optional<MixedEnd> start = Locate(request_.start);
-    if (!start) {
-      return Blocked(Failure::End::kStart, request_.start);
-    }
+    if (!start) return Blocked(Failure::End::kStart, request_.start);
     const std::optional<MixedEnd> goal = Locate(request_.goal);
-    if (!goal) {
-      return Blocked(Failure::End::kGoal, request_.goal);
-    }
+    if (!goal) return Blocked(Failure::End::kGoal, request_.goal);
     path_.start_snapped = start->moved;
     path_.goal_snapped = goal->moved;
 
-    MixedGraph graph(grid_, setting_.air, setting_.ground, request_.mixed_costs,
+    MixedGraph graph(grid_, context_.air, context_.ground, request_.mixed_costs,
                      goal->place);
-    search.Begin(&setting_.air, start->place, Target{goal->place}, kMixedCost,
+    search.Begin(&context_.air, start->place, Target{goal->place}, kMixedCost,
                  {&graph, &graph});
     AIRLANE_ASSIGN_OR_RETURN(const State state,
-                             search.Continue(budget(), setting_.interrupt));
+                             search.Continue(budget(), context_.interrupt));
     path_.expansions = search.expansions();
     if (state == State::kSearching) return OutOfBudget();
     if (state == State::kExhausted) {
@@ -75,7 +70,8 @@ class MixedRoute {
     const std::vector<Perch> perches = PerchesOf(search, graph);
     AIRLANE_RETURN_IF_ERROR(Follow(*start, perches, *goal));
     if (path_.status != PathStatus::kComplete) return OutOfBudget();
-    if (!perches.empty()) AIRLANE_RETURN_IF_ERROR(TryOneWay(*start, *goal));
+    if (!perches.empty())
+      AIRLANE_RETURN_IF_ERROR(TrySingleLocomotion(*start, *goal));
     path_.length = LengthOf(path_.points);
     return std::move(path_);
   }
@@ -83,7 +79,7 @@ class MixedRoute {
  private:
   uint32_t budget() const { return request_.max_expansions; }
 
-  double radius() const { return setting_.air.layer().radius(); }
+  double radius() const { return context_.air.layer().radius(); }
 
   Path Blocked(Failure::End end, const Vec3& point) const {
     Path path;
@@ -95,9 +91,9 @@ class MixedRoute {
   // if it can be.
   std::optional<MixedEnd> Locate(const Vec3& point) const {
     const GridPoint in_grid = grid_.ToGrid(point);
-    const Interrupt interrupt = setting_.interrupt;
-    const std::optional<Place> air = PlaceAt(setting_.air.tree(), {}, in_grid);
-    if (air && !setting_.ground.Under(in_grid, 1, kInset)) {
+    const Interrupt interrupt = context_.interrupt;
+    const std::optional<Place> air = PlaceAt(context_.air.tree(), {}, in_grid);
+    if (air && !context_.ground.Under(in_grid, 1, kInset)) {
       return MixedEnd{*air, point};
     }
     const auto on_foot = [](const Feet& feet) {
@@ -106,15 +102,15 @@ class MixedRoute {
                       feet.moved};
     };
     if (const auto feet =
-            LocateFeet(barriers_, setting_.ground, point, 0, interrupt)) {
+            LocateFeet(barriers_, context_.ground, point, 0, interrupt)) {
       return on_foot(*feet);
     }
     const double snap = request_.snap_distance;
     const std::optional<Feet> feet =
-        LocateFeet(barriers_, setting_.ground, point, snap, interrupt);
+        LocateFeet(barriers_, context_.ground, point, snap, interrupt);
     const AltitudeBand any_altitude;
     const std::optional<PathEnd> flying =
-        EndFinder(barriers_, setting_.air, any_altitude, radius(), snap,
+        EndFinder(barriers_, context_.air, any_altitude, radius(), snap,
                   interrupt)
             .Find(point);
     if (flying && (!feet || glm::distance(flying->point, point) <
@@ -163,7 +159,8 @@ class MixedRoute {
 
   // The search's prices are rough, so it may have changed between ground and
   // air where staying on one costs less.
-  absl::Status TryOneWay(const MixedEnd& start, const MixedEnd& goal) {
+  absl::Status TrySingleLocomotion(const MixedEnd& start,
+                                   const MixedEnd& goal) {
     const bool on_foot = start.place.box.is_slab();
     if (on_foot != goal.place.box.is_slab() || path_.expansions == budget()) {
       return absl::OkStatus();
@@ -185,7 +182,7 @@ class MixedRoute {
   // A budget of 0 would be none, so a spent one lends an expansion.
   absl::StatusOr<Path> Find(const Vec3& from, const Vec3& to,
                             bool on_foot) const {
-    return (on_foot ? setting_.walk : setting_.fly)(
+    return (on_foot ? context_.walk : context_.fly)(
         {.start = from,
          .goal = to,
          .snap_distance = 0,
@@ -232,12 +229,11 @@ class MixedRoute {
     return {.status = PathStatus::kBudgetExhausted,
             .start_snapped = path_.start_snapped,
             .goal_snapped = path_.goal_snapped,
-            .message = absl::StrCat("the budget of ", budget(),
-                                    " expansions is spent"),
+            .message = BudgetSpentMessage(budget()),
             .expansions = path_.expansions};
   }
 
-  const MixedSetting& setting_;
+  const MixedContext& context_;
   const Grid& grid_;
   const Barriers barriers_;
   const PathRequest& request_;
@@ -246,10 +242,10 @@ class MixedRoute {
 
 }  // namespace
 
-absl::StatusOr<Path> FindMixedRoute(const MixedSetting& setting,
+absl::StatusOr<Path> FindMixedRoute(const MixedContext& context,
                                     const PathRequest& request,
                                     CorridorSearch& search) {
-  return MixedRoute(setting, request).Answer(search);
+  return MixedRoute(context, request).Run(search);
 }
 
 }  // namespace airlane

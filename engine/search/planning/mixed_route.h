@@ -2,25 +2,25 @@
 
 #include "absl/status/statusor.h"
 #include "engine/search/astar/corridor_search.h"
-#include "engine/search/planning/itinerary.h"
+#include "engine/search/planning/multi_leg.h"
 #include "engine/surface/ground.h"
 #include "engine/world/snapshot.h"
 
 namespace airlane {
 
-struct MixedSetting {
+struct MixedContext {
   const Snapshot& snapshot;
   const View& air;
   const Ground& ground;
-  FindPolyline fly;
-  FindPolyline walk;
+  FindPathFn fly;
+  FindPathFn walk;
   Interrupt interrupt;
 };
 
 // Answers a valid request from its start to its `goal`. One search over the air
 // and the ground together chooses where to land and take off, and then `fly`
 // and `walk` find the legs in between. Fails if interrupted.
-absl::StatusOr<Path> FindMixedRoute(const MixedSetting& setting,
+absl::StatusOr<Path> FindMixedRoute(const MixedContext& context,
                                     const PathRequest& request,
                                     CorridorSearch& search);
 

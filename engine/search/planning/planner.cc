@@ -1,19 +1,57 @@
 #include "engine/search/planning/planner.h"
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
+#include <utility>
 
 #include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
 #include "engine/search/flying/leg.h"
-#include "engine/search/planning/group_search.h"
-#include "engine/search/planning/itinerary.h"
 #include "engine/search/planning/mixed_route.h"
+#include "engine/search/planning/multi_leg.h"
 #include "engine/search/planning/shaping.h"
 #include "engine/search/planning/volume_limit.h"
 #include "engine/search/walking/feet.h"
 #include "engine/search/walking/walk.h"
 
 namespace airlane {
+namespace {
+
+// The members of a group, as pairs of a sort key and an index. The farthest
+// from the goal go first, so that their routes pass the members who come after.
+std::vector<std::pair<double, size_t>> FarthestFirst(
+    const std::vector<Vec3>& starts, const Vec3& goal) {
+  std::vector<std::pair<double, size_t>> order;
+  order.reserve(starts.size());
+  for (const Vec3& start : starts) {
+    const double squared = LengthSquared(start - goal);
+    order.emplace_back(std::isnan(squared) ? 0 : -squared, order.size());
+  }
+  std::ranges::sort(order);
+  return order;
+}
+
+// Fills in the empty `path` for one member of a group. Fails only if
+// interrupted.
+absl::Status FlyMember(const LegContext& context, const PathRequest& request,
+                       Path& path) {
+  if (context.interrupt()) return absl::CancelledError("search interrupted");
+  if (const absl::Status wrong = CheckPoint("start", request.start);
+      !wrong.ok()) {
+    path.message = std::string(wrong.message());
+    return absl::OkStatus();
+  }
+  AIRLANE_RETURN_IF_ERROR(FindLeg(context, request, path));
+  if (path.points.empty() || !AsksForShaping(request)) return absl::OkStatus();
+  const auto find = [&](const PathRequest& leg) {
+    return FindLeg(context, leg);
+  };
+  return ShapePath(context, request, find, path);
+}
+
+}  // namespace
 
 absl::StatusOr<Path> Planner::Find(const Snapshot& snapshot,
                                    const absl::StatusOr<RequestPlan>& plan,
@@ -41,9 +79,34 @@ absl::StatusOr<std::vector<Path>> Planner::FindGroup(const Snapshot& snapshot,
   AIRLANE_ASSIGN_OR_RETURN(
       const RequestPlan plan,
       RequestPlan::Parse(snapshot.map(), group, max_expansions_));
-  auto paths =
-      FindMembers(snapshot, plan, group.starts, finder_, line_, interrupt);
+  auto paths = FlyGroup(snapshot, plan, group.starts, interrupt);
   Trim();
+  return paths;
+}
+
+absl::StatusOr<std::vector<Path>> Planner::FlyGroup(
+    const Snapshot& snapshot, const RequestPlan& plan,
+    const std::vector<Vec3>& starts, Interrupt interrupt) {
+  auto began = std::chrono::steady_clock::now();
+  PathRequest request = plan.request();
+  AIRLANE_ASSIGN_OR_RETURN(
+      const ViewPtr view,
+      snapshot.ViewFor({plan.layer(), request.ignore, request.forbidden_zones},
+                       interrupt));
+  const Tolls zone_costs(snapshot, {});
+  GroupCache cache;
+  const LegContext context{snapshot, *view, zone_costs, interrupt,
+                           finder_,  line_, &cache};
+
+  std::vector<Path> paths(starts.size());
+  for (const auto& [key, member] : FarthestFirst(starts, request.goal)) {
+    Path& path = paths[member];
+    request.start = starts[member];
+    AIRLANE_RETURN_IF_ERROR(FlyMember(context, request, path));
+    const auto now = std::chrono::steady_clock::now();
+    path.revision = snapshot.revision();
+    path.search_time = now - std::exchange(began, now);
+  }
   return paths;
 }
 
@@ -57,7 +120,7 @@ absl::StatusOr<Path> Planner::Fly(const Snapshot& snapshot,
                                   Cause cause) {
   const PathRequest& request = plan.request();
   const size_t layer = plan.layer();
-  const Tolls tolls(snapshot, request.zone_costs);
+  const Tolls zone_costs(snapshot, request.zone_costs);
   const auto view_avoiding = [&](const VolumeSet& volumes) {
     return snapshot.ViewFor(
         {layer, request.ignore, request.forbidden_zones, volumes}, interrupt);
@@ -69,15 +132,17 @@ absl::StatusOr<Path> Planner::Fly(const Snapshot& snapshot,
                         const VolumeSet& avoided) -> absl::StatusOr<Path> {
     AIRLANE_ASSIGN_OR_RETURN(const ViewPtr view, view_avoiding(avoided));
     std::vector<VoxelBox> band_reach;
-    const LegSetting setting{
+    const LegContext context{
         .snapshot = snapshot,
         .view = *view,
-        .tolls = tolls,
+        .zone_costs = zone_costs,
         .interrupt = interrupt,
+        .finder = finder_,
+        .scratch_line = line_,
         .explains = cause == Cause::kNamed,
         .band_reach = each.other_goals.empty() ? nullptr : &band_reach};
-    return FindItinerary(each, snap_reach, [&](const PathRequest& leg) {
-      return FindLeg(setting, leg, finder_, line_);
+    return FindMultiLegPath(each, snap_reach, [&](const PathRequest& leg) {
+      return FindLeg(context, leg);
     });
   };
   AIRLANE_ASSIGN_OR_RETURN(
@@ -88,7 +153,7 @@ absl::StatusOr<Path> Planner::Fly(const Snapshot& snapshot,
   } else if (AsksForShaping(request) || request.max_volumes != 0) {
     AIRLANE_ASSIGN_OR_RETURN(const ViewPtr view, view_avoiding({}));
     AIRLANE_RETURN_IF_ERROR(ShapePath(
-        {snapshot, *view, tolls, interrupt}, request,
+        {snapshot, *view, zone_costs, interrupt, finder_, line_}, request,
         [&](const PathRequest& each) { return find(each, {}); }, path));
   }
   return path;
@@ -114,19 +179,19 @@ absl::StatusOr<Path> Planner::WalkOrMix(const Snapshot& snapshot,
                     leg, walk_finder_, sticky);
   };
   if (plan.kind() == RequestKind::kWalk) {
-    return sticky.Unless(FindItinerary(request, snap_reach, walk));
+    return sticky.Unless(FindMultiLegPath(request, snap_reach, walk));
   }
 
   AIRLANE_ASSIGN_OR_RETURN(
       const ViewPtr view,
       snapshot.ViewFor({layer, request.ignore, request.forbidden_zones},
                        interrupt));
-  const Tolls tolls(snapshot, {});
+  const Tolls zone_costs(snapshot, {});
   const auto fly = [&](const PathRequest& leg) {
-    return FindLeg({snapshot, *view, tolls, sticky}, leg, finder_, line_);
+    return FindLeg({snapshot, *view, zone_costs, sticky, finder_, line_}, leg);
   };
   return sticky.Unless(
-      FindItinerary(request, snap_reach, [&](const PathRequest& leg) {
+      FindMultiLegPath(request, snap_reach, [&](const PathRequest& leg) {
         return FindMixedRoute({snapshot, *view, ground, fly, walk, sticky}, leg,
                               walk_finder_.search());
       }));

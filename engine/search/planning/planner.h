@@ -42,6 +42,11 @@ class Planner {
   WalkFinder& walk_finder() { return walk_finder_; }
 
  private:
+  absl::StatusOr<std::vector<Path>> FlyGroup(const Snapshot& snapshot,
+                                             const RequestPlan& plan,
+                                             const std::vector<Vec3>& starts,
+                                             Interrupt interrupt);
+
   // Frees the memory that an unusually long search has left.
   void Trim();
 

@@ -15,63 +15,38 @@ namespace {
 
 bool LeavesFreeVoxels(const Octree& tree, const Grid& grid,
                       const std::vector<Vec3>& points) {
-  return std::adjacent_find(points.begin(), points.end(),
-                            [&](const Vec3& from, const Vec3& to) {
-                              return !InSight(tree, grid.ToGrid(from),
-                                              grid.ToGrid(to), kClearance / 2);
-                            }) != points.end();
+  return std::ranges::adjacent_find(
+             points, [&](const Vec3& from, const Vec3& to) {
+               return !InSight(tree, grid.ToGrid(from), grid.ToGrid(to),
+                               kClearance / 2);
+             }) != points.end();
 }
 
 class Shaper {
  public:
-  Shaper(const LegSetting& setting, const PathRequest& request, Path& path)
-      : setting_(setting),
+  Shaper(const Airspace& airspace, const PathRequest& request, FindPathFn find,
+         Path& path)
+      : airspace_(airspace),
         request_(request),
-        map_(setting.snapshot.map()),
+        find_(find),
+        map_(airspace.barriers.snapshot.map()),
         voxel_(map_.grid().voxel_size()),
-        band_(InGrid(map_, request.altitude)),
-        volumes_(request.max_volumes == 0
-                     ? VolumeSet()
-                     : VolumesAlong(map_.grid().plan(), path.points)),
-        airspace_{
-            setting.view.tree(),
-            band_,
-            {setting.snapshot, request.ignore, request.forbidden_zones},
-            setting.tolls,
-            volume_test_,
-            request.radius.value_or(map_.layers().front().radius()) / voxel_,
-            request.margin / voxel_,
-            LeavesFreeVoxels(setting.view.tree(), map_.grid(), path.points),
-            setting.interrupt},
         path_(path) {}
 
-  void Run(FindPolyline find) {
+  void Run() {
     const Anchors anchors = AnchorsOf(path_);
     Track track;
     if (request_.curve) {
-      track = Fly(*request_.curve, anchors, find);
+      track = PlanCurve(*request_.curve, anchors);
     } else {
       for (const Anchor& anchor : anchors) {
         track.push_back({.point = anchor.point, .vias = anchor.vias});
       }
     }
-    Deliver(track);
+    StoreResult(track);
   }
 
  private:
-  struct VolumeTest {
-    bool operator()(Airspace::Stretch stretch) const {
-      if (shaper.request_.max_volumes == 0) return true;
-      const VolumeSet used = VolumesAlong(
-          shaper.map_.grid().plan(),
-          InWorld(shaper.map_, {}, Line(stretch.begin(), stretch.end())));
-      return std::includes(shaper.volumes_.begin(), shaper.volumes_.end(),
-                           used.begin(), used.end());
-    }
-
-    const Shaper& shaper;
-  };
-
   // Widens each leg on its own, so that via points stay.
   Anchors AnchorsOf(const Path& path) const {
     const auto at = [&](size_t i) {
@@ -94,7 +69,7 @@ class Shaper {
   }
 
   // To the same via points and the same end, with what is left of the budget.
-  std::optional<Anchors> RouteFrom(const GridPoint& point, FindPolyline find) {
+  std::optional<Anchors> RouteFrom(const GridPoint& point) {
     const uint32_t budget = request_.max_expansions;
     if (path_.expansions >= budget) return std::nullopt;
     PathRequest again{
@@ -111,26 +86,25 @@ class Shaper {
     for (const uint32_t via : path_.via_indices) {
       again.via.push_back(path_.points[via]);
     }
-    const Path path = find(again).value_or(Path());
+    const Path path = find_(again).value_or(Path());
     path_.expansions += path.expansions;
     if (path.status != PathStatus::kComplete) return std::nullopt;
     Anchors anchors = AnchorsOf(path);
     Line line;
     for (const Anchor& anchor : anchors) line.push_back(anchor.point);
-    if (!volume_test_(line)) return std::nullopt;
+    if (!airspace_.keeps_to_volumes(line)) return std::nullopt;
     return anchors;
   }
 
-  Track Fly(const CurveRequest& asked, const Anchors& anchors,
-            FindPolyline find) {
+  Track PlanCurve(const CurveRequest& asked, const Anchors& anchors) {
     Curve curve{.limits = FlightLimits::For(asked, voxel_)};
     const FlightLimits& limits = curve.limits;
-    FlightPlan plan = PlanFlight(
-        airspace_,
-        {limits.max_speed / voxel_, limits.max_acceleration / voxel_,
-         limits.turn_radius / voxel_, limits.min_speed / voxel_},
-        anchors, GridPoint(asked.velocity / voxel_),
-        [&](const GridPoint& point) { return RouteFrom(point, find); });
+    FlightPlan plan =
+        PlanFlight(airspace_,
+                   {limits.max_speed / voxel_, limits.max_acceleration / voxel_,
+                    limits.turn_radius / voxel_, limits.min_speed / voxel_},
+                   anchors, GridPoint(asked.velocity / voxel_),
+                   [&](const GridPoint& point) { return RouteFrom(point); });
     if (plan.track.size() == 1) {
       plan.track.push_back({plan.track.front().point});
       plan.speeds.push_back(plan.speeds.front());
@@ -151,7 +125,7 @@ class Shaper {
     return std::move(plan.track);
   }
 
-  void Deliver(const Track& track) {
+  void StoreResult(const Track& track) {
     Line line;
     std::vector<uint32_t> via_indices;
     for (const Sample& sample : track) {
@@ -171,36 +145,53 @@ class Shaper {
       path_.via_indices = std::move(via_indices);
     }
     path_.length = LengthOf(path_.points);
-    path_.cost = path_.length + setting_.tolls.Along(line) * voxel_;
+    path_.cost = path_.length + airspace_.zone_costs.Along(line) * voxel_;
     if (!AsksForShaping(request_)) return;
-    for (size_t i = 1; i < line.size() && !setting_.interrupt(); ++i) {
+    for (size_t i = 1; i < line.size() && !airspace_.interrupt(); ++i) {
       path_.clearances.push_back(
           airspace_.RoomAlong(line[i - 1], line[i], kInfinity).size * voxel_);
     }
   }
 
-  const LegSetting& setting_;
+  const Airspace& airspace_;
   const PathRequest& request_;
+  FindPathFn find_;
   const Map& map_;
   const double voxel_;
-  const Band band_;
-  const VolumeSet volumes_;  // Those of the polyline, if they are limited.
-  const VolumeTest volume_test_{*this};
-  const Airspace airspace_;
   Path& path_;
 };
 
 }  // namespace
 
-absl::Status ShapePath(const LegSetting& setting, const PathRequest& request,
-                       FindPolyline find, Path& path) {
-  bool fired = false;
-  const auto sticky = [&] { return fired = fired || setting.interrupt(); };
-  const LegSetting watched{setting.snapshot, setting.view, setting.tolls,
-                           sticky};
-  Shaper(watched, request, path).Run(find);
-  return sticky() ? absl::CancelledError("search interrupted")
-                  : absl::OkStatus();
+absl::Status ShapePath(const LegContext& context, const PathRequest& request,
+                       FindPathFn find, Path& path) {
+  const Map& map = context.snapshot.map();
+  const Grid& grid = map.grid();
+  // Under a volume limit, shaping may not take the path into another volume.
+  const VolumeSet volumes = request.max_volumes == 0
+                                ? VolumeSet()
+                                : VolumesAlong(grid.plan(), path.points);
+  const auto keeps_to_volumes = [&](Airspace::Stretch stretch) {
+    if (request.max_volumes == 0) return true;
+    const Line line(stretch.begin(), stretch.end());
+    return std::ranges::includes(
+        volumes, VolumesAlong(grid.plan(), InWorld(map, {}, line)));
+  };
+  const Band band = InGrid(map, request.altitude);
+  const StickyInterrupt sticky{context.interrupt};
+  const Airspace airspace{
+      context.view.tree(),
+      band,
+      {context.snapshot, request.ignore, request.forbidden_zones},
+      context.zone_costs,
+      keeps_to_volumes,
+      request.radius.value_or(map.layers().front().radius()) /
+          grid.voxel_size(),
+      request.margin / grid.voxel_size(),
+      LeavesFreeVoxels(context.view.tree(), grid, path.points),
+      sticky};
+  Shaper(airspace, request, find, path).Run();
+  return sticky() ? sticky.status() : absl::OkStatus();
 }
 
 }  // namespace airlane

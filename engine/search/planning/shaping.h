@@ -3,8 +3,8 @@
 #pragma once
 
 #include "absl/status/status.h"
-#include "engine/search/flying/passage.h"
-#include "engine/search/planning/itinerary.h"
+#include "engine/search/flying/leg_context.h"
+#include "engine/search/planning/multi_leg.h"
 
 namespace airlane {
 
@@ -14,7 +14,7 @@ inline bool AsksForShaping(const PathRequest& request) {
 
 // Also works out the length and the cost anew. `find` serves a curve whose
 // agent is carried off the polyline by its velocity. Fails only if interrupted.
-absl::Status ShapePath(const LegSetting& setting, const PathRequest& request,
-                       FindPolyline find, Path& path);
+absl::Status ShapePath(const LegContext& context, const PathRequest& request,
+                       FindPathFn find, Path& path);
 
 }  // namespace airlane

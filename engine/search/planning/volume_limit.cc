@@ -34,9 +34,9 @@ std::vector<Entry> EntriesOf(const VolumePlan& plan,
       }
     }
     absl::c_sort(cuts);
-    constexpr double kHair = 1e-9;
+    constexpr double kEpsilon = 1e-9;
     for (size_t j = 1; j < cuts.size(); ++j) {
-      if (cuts[j] - cuts[j - 1] < kHair) continue;
+      if (cuts[j] - cuts[j - 1] < kEpsilon) continue;
       const std::optional<size_t> owner =
           plan.OwnerOf(points[i] + delta * ((cuts[j - 1] + cuts[j]) / 2));
       const auto is_known = [&](const Entry& entry) {
@@ -45,17 +45,17 @@ std::vector<Entry> EntriesOf(const VolumePlan& plan,
       if (owner && absl::c_none_of(entries, is_known)) {
         entries.push_back(
             {*owner, i,
-             points[i] + delta * std::max(0.0, cuts[j - 1] - kHair)});
+             points[i] + delta * std::max(0.0, cuts[j - 1] - kEpsilon)});
       }
     }
   }
   return entries;
 }
 
-class LimitedSearch {
+class VolumeLimitedSearch {
  public:
-  LimitedSearch(const VolumePlan& plan, const PathRequest& request,
-                FindAvoiding find)
+  VolumeLimitedSearch(const VolumePlan& plan, const PathRequest& request,
+                      FindAvoiding find)
       : plan_(plan), request_(request), find_(find) {}
 
   absl::StatusOr<Path> Run() && {
@@ -64,7 +64,7 @@ class LimitedSearch {
     if (entries.size() <= request_.max_volumes) return first;
 
     spent_ = first.expansions;
-    if (first.status == PathStatus::kComplete) Branch({}, first);
+    if (first.status == PathStatus::kComplete) QueueAlternatives({}, first);
     for (size_t next = 0; next < trials_.size(); ++next) {
       if (next + 1 == limits::kVolumeSearches ||
           spent_ >= request_.max_expansions) {
@@ -75,7 +75,7 @@ class LimitedSearch {
                                Try(VolumeSet(trials_[next])));
       if (path) return *std::move(path);
     }
-    return Refuse(std::move(first), entries[request_.max_volumes]);
+    return ReportOverLimit(std::move(first), entries[request_.max_volumes]);
   }
 
  private:
@@ -93,11 +93,11 @@ class LimitedSearch {
     if (EntriesOf(plan_, path->points).size() <= request_.max_volumes) {
       return *std::move(path);
     }
-    Branch(avoided, *path);
+    QueueAlternatives(avoided, *path);
     return std::nullopt;
   }
 
-  void Branch(const VolumeSet& avoided, const Path& path) {
+  void QueueAlternatives(const VolumeSet& avoided, const Path& path) {
     const bool end_may_move =
         request_.goal_tolerance > 0 || !request_.other_goals.empty();
     VolumeSet needed;
@@ -123,7 +123,7 @@ class LimitedSearch {
     }
   }
 
-  Path Refuse(Path path, const Entry& one_too_many) const {
+  Path ReportOverLimit(Path path, const Entry& one_too_many) const {
     path.expansions = spent_;
     path.status =
         gave_up_ ? PathStatus::kBudgetExhausted : PathStatus::kUnreachable;
@@ -168,7 +168,7 @@ absl::StatusOr<Path> FindWithinVolumeLimit(const VolumePlan& plan,
   if (request.max_volumes == 0 || request.max_volumes >= plan.volumes.size()) {
     return find(request, {});
   }
-  return LimitedSearch(plan, request, find).Run();
+  return VolumeLimitedSearch(plan, request, find).Run();
 }
 
 }  // namespace airlane

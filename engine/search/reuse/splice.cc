@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/base/invariant.h"
+
 namespace airlane {
 namespace {
 
@@ -11,15 +13,15 @@ constexpr double kFarthestOff = 0.1;
 // The share of an agent's displacement by which its path must have shrunk.
 constexpr double kLeastProgress = 0.7;
 
-struct Foot {
+struct Projection {
   size_t segment = 0;
   GridPoint point{0};
   double distance = kInfinity;
 };
 
 // The nearest place to `point` on the segments from `first` on.
-Foot FootOn(const Line& line, size_t first, const GridPoint& point) {
-  Foot best{first, line[first]};
+Projection ProjectOnto(const Line& line, size_t first, const GridPoint& point) {
+  Projection best{first, line[first]};
   for (size_t i = first; i + 1 < line.size(); ++i) {
     const GridPoint on = ClosestOnSegment(line[i], line[i + 1], point);
     if (const double distance = glm::distance(on, point);
@@ -34,8 +36,9 @@ Foot FootOn(const Line& line, size_t first, const GridPoint& point) {
 
 bool Splice(const Line& earlier, const GridPoint& start, const Target& target,
             double shortfall, Line& line) {
-  const Foot from = FootOn(earlier, 0, start);
-  const Foot to = FootOn(earlier, from.segment, target.place.point);
+  AIRLANE_ASSERT(earlier.size() >= 2);
+  const Projection from = ProjectOnto(earlier, 0, start);
+  const Projection to = ProjectOnto(earlier, from.segment, target.place.point);
   line = {from.point};
   for (size_t i = from.segment; i < to.segment; ++i) {
     line.push_back(earlier[i + 1]);

@@ -1,6 +1,6 @@
 #include "engine/search/smoothing/string_puller.h"
 
-#include <utility>
+#include "engine/base/invariant.h"
 
 namespace airlane {
 namespace {
@@ -14,8 +14,9 @@ double LengthVia(const GridPoint& from, const GridPoint& via,
 }
 
 // Slides a corner along its leg to `along`, as far as `other` stays in sight.
-GridPoint Slide(const Leeway& leeway, GridPoint corner, const GridPoint& along,
-                const GridPoint& other, double least_gain) {
+GridPoint Slide(const SmoothingSpace& space, GridPoint corner,
+                const GridPoint& along, const GridPoint& other,
+                double least_gain) {
   const auto gains = [&](const GridPoint& step) {
     return LengthVia(along, corner, other) -
                LengthVia(along, corner + step, other) >
@@ -25,18 +26,18 @@ GridPoint Slide(const Leeway& leeway, GridPoint corner, const GridPoint& along,
   GridPoint least = (along - corner) * 0.5;
   if (!gains(least)) return corner;
   while (gains(least * 0.5)) least *= 0.5;
-  if (!leeway.Sees(corner + least, other)) return corner;
+  if (!space.Sees(corner + least, other)) return corner;
   corner += least;
 
   for (GridPoint step = (along - corner) * 0.5; gains(step); step *= 0.5) {
-    if (leeway.Sees(corner + step, other)) corner += step;
+    if (space.Sees(corner + step, other)) corner += step;
   }
   return corner;
 }
 
 // Extends `line` to a corner, or else to the ends of a clear cut across it.
-void Bevel(const Leeway& leeway, const GridPoint& corner, const GridPoint& next,
-           double least_gain, Line& line) {
+void Bevel(const SmoothingSpace& space, const GridPoint& corner,
+           const GridPoint& next, double least_gain, Line& line) {
   const GridPoint back = line.back() - corner;
   const GridPoint ahead = next - corner;
   for (double depth = std::min(glm::length(back), glm::length(ahead)) / 2;
@@ -44,7 +45,7 @@ void Bevel(const Leeway& leeway, const GridPoint& corner, const GridPoint& next,
     const GridPoint from = corner + glm::normalize(back) * depth;
     const GridPoint to = corner + glm::normalize(ahead) * depth;
     if (2 * depth - glm::distance(from, to) <= least_gain) break;
-    if (leeway.Sees(from, to)) {
+    if (space.Sees(from, to)) {
       line.insert(line.end(), {from, to});
       return;
     }
@@ -52,56 +53,49 @@ void Bevel(const Leeway& leeway, const GridPoint& corner, const GridPoint& next,
   line.push_back(corner);
 }
 
-// Moves a corner inward along each of its legs.
-GridPoint SlideCorner(const Leeway& leeway, const GridPoint& before,
-                      const GridPoint& corner, const GridPoint& after,
-                      double least_gain) {
-  return Slide(leeway, Slide(leeway, corner, before, after, least_gain), after,
-               before, least_gain);
-}
-
 }  // namespace
 
-Line& StringPuller::Pull(const Leeway& leeway,
+Line& StringPuller::Pull(const SmoothingSpace& space,
                          std::span<const VoxelBox> corridor) {
-  string_.Pull(leeway.start(), corridor, leeway.end(), leeway.inset());
-  LayOut(leeway, corridor);
-  SkipBends(leeway);
+  AIRLANE_ASSERT(!corridor.empty());
+  string_.Pull(space.start(), corridor, space.end(), space.inset());
+  LayOut(space, corridor);
+  SkipBends(space);
   const double least_gain = LengthOf(points_) * kWorthwhileGain;
-  SlideCorners(leeway, least_gain);
-  BevelCorners(leeway, least_gain);
+  SlideCorners(space, least_gain);
+  BevelCorners(space, least_gain);
   return points_;
 }
 
-void StringPuller::Shorten(const Leeway& leeway, Line& line) {
+void StringPuller::Shorten(const SmoothingSpace& space, Line& line) {
   points_.swap(line);
-  SlideCorners(leeway, LengthOf(points_) * kWorthwhileGain);
+  SlideCorners(space, LengthOf(points_) * kWorthwhileGain);
   points_.swap(line);
 }
 
 // Each box gets its own copy of the points at which the line enters and leaves
 // it, moved just inside. Every segment then lies well within one box, or passes
 // squarely through one portal.
-void StringPuller::LayOut(const Leeway& leeway,
+void StringPuller::LayOut(const SmoothingSpace& space,
                           std::span<const VoxelBox> corridor) {
   const Line& crossings = string_.crossings();
   points_ = {crossings.front()};
   for (size_t i = 0; i < corridor.size(); ++i) {
-    points_.push_back(leeway.Within(corridor[i], crossings[i]));
-    points_.push_back(leeway.Within(corridor[i], crossings[i + 1]));
+    points_.push_back(space.ClampInto(corridor[i], crossings[i]));
+    points_.push_back(space.ClampInto(corridor[i], crossings[i + 1]));
   }
   points_.push_back(crossings.back());
 }
 
 // Flies from each point to the last bend in sight.
-void StringPuller::SkipBends(const Leeway& leeway) {
+void StringPuller::SkipBends(const SmoothingSpace& space) {
   const std::vector<size_t>& bends = string_.bends();
   const auto point_past = [&](size_t bend) { return 2 * bends[bend] + 1; };
   size_t kept = 0;
   size_t next_bend = 1;
   for (size_t at = 0; at + 1 < points_.size();) {
     const auto sees = [&](size_t i) {
-      return leeway.Sees(points_[i], points_[at]);
+      return space.Sees(points_[i], points_[at]);
     };
     while (point_past(next_bend) <= at) ++next_bend;
     size_t seen = at;
@@ -121,14 +115,15 @@ void StringPuller::SkipBends(const Leeway& leeway) {
 }
 
 // A portal's edge is often a seam in open air, with room to cut inside it.
-void StringPuller::SlideCorners(const Leeway& leeway, double least_gain) {
+void StringPuller::SlideCorners(const SmoothingSpace& space,
+                                double least_gain) {
   size_t kept = 0;
   for (size_t i = 1; i + 1 < points_.size(); ++i) {
     const GridPoint before = points_[kept];
     const GridPoint after = points_[i + 1];
-    if (leeway.Sees(before, after)) continue;
-    points_[++kept] =
-        SlideCorner(leeway, before, points_[i], after, least_gain);
+    if (space.Sees(before, after)) continue;
+    const GridPoint slid = Slide(space, points_[i], before, after, least_gain);
+    points_[++kept] = Slide(space, slid, after, before, least_gain);
   }
   points_[++kept] = points_.back();
   points_.resize(kept + 1);
@@ -136,10 +131,11 @@ void StringPuller::SlideCorners(const Leeway& leeway, double least_gain) {
 
 // Both legs of a corner may graze a round thing, which leaves room between
 // them.
-void StringPuller::BevelCorners(const Leeway& leeway, double least_gain) {
+void StringPuller::BevelCorners(const SmoothingSpace& space,
+                                double least_gain) {
   bevelled_ = {points_.front()};
   for (size_t i = 1; i + 1 < points_.size(); ++i) {
-    Bevel(leeway, points_[i], points_[i + 1], least_gain, bevelled_);
+    Bevel(space, points_[i], points_[i + 1], least_gain, bevelled_);
   }
   bevelled_.push_back(points_.back());
   points_.swap(bevelled_);

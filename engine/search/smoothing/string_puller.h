@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/search/smoothing/leeway.h"
+#include "engine/search/smoothing/smoothing_space.h"
 #include "engine/search/smoothing/taut_string.h"
 
 namespace airlane {
@@ -16,16 +16,16 @@ class StringPuller {
  public:
   // The two ends must be clear points in the first and the last box. The result
   // lasts until the next call.
-  Line& Pull(const Leeway& leeway, std::span<const VoxelBox> corridor);
+  Line& Pull(const SmoothingSpace& space, std::span<const VoxelBox> corridor);
 
   // Drops and slides the corners of any clear line.
-  void Shorten(const Leeway& leeway, Line& line);
+  void Shorten(const SmoothingSpace& space, Line& line);
 
  private:
-  void LayOut(const Leeway& leeway, std::span<const VoxelBox> corridor);
-  void SkipBends(const Leeway& leeway);
-  void SlideCorners(const Leeway& leeway, double least_gain);
-  void BevelCorners(const Leeway& leeway, double least_gain);
+  void LayOut(const SmoothingSpace& space, std::span<const VoxelBox> corridor);
+  void SkipBends(const SmoothingSpace& space);
+  void SlideCorners(const SmoothingSpace& space, double least_gain);
+  void BevelCorners(const SmoothingSpace& space, double least_gain);
 
   TautString string_;
   Line points_;

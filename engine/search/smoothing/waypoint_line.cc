@@ -1,9 +1,8 @@
 #include "engine/search/smoothing/waypoint_line.h"
 
 #include <array>
-#include <utility>
-#include <vector>
 
+#include "engine/base/invariant.h"
 #include "engine/graph/portal.h"
 
 namespace airlane {
@@ -14,19 +13,20 @@ constexpr double kWorthwhileSaving = 1e-4;
 constexpr int kRounds = 6;
 
 // A search's waypoints zigzag, so sight may come back after it is first lost.
-constexpr size_t kMissesForgiven = 4;
+constexpr size_t kMaxHiddenWaypoints = 4;
 
-double CostOf(const Tolls& tolls, std::initializer_list<GridPoint> points) {
-  return tolls.CostOf({points.begin(), points.size()});
+double CostOf(const Tolls& zone_costs,
+              std::initializer_list<GridPoint> points) {
+  return zone_costs.CostOf({points.begin(), points.size()});
 }
 
 // Tries steps along the legs, across the corner and along the axes, and halves
 // them when none pays.
-GridPoint Nudged(const Leeway& leeway, const Tolls& tolls,
-                 const GridPoint& before, GridPoint corner,
-                 const GridPoint& after, double least_gain) {
+GridPoint NudgeCorner(const SmoothingSpace& space, const Tolls& zone_costs,
+                      const GridPoint& before, GridPoint corner,
+                      const GridPoint& after, double least_gain) {
   constexpr int kMostTries = 48;
-  double cost = CostOf(tolls, {before, corner, after});
+  double cost = CostOf(zone_costs, {before, corner, after});
   double step = LengthOf(std::array{before, corner, after}) / 4;
   for (int tries = 0; step > 1.0 / 64 && tries < kMostTries; ++tries) {
     const GridPoint back = UnitOrZero(before - corner);
@@ -37,10 +37,10 @@ GridPoint Nudged(const Leeway& leeway, const Tolls& tolls,
          {back, ahead, UnitOrZero(back + ahead), sideways, GridPoint(1, 0, 0),
           GridPoint(0, 1, 0), GridPoint(0, 0, 1)}) {
       for (const double length : {step, -step}) {
-        const GridPoint moved = leeway.band().Clamp(corner + way * length);
-        const double new_cost = CostOf(tolls, {before, moved, after});
-        if (new_cost < cost - least_gain && leeway.Sees(before, moved) &&
-            leeway.Sees(moved, after)) {
+        const GridPoint moved = space.band().Clamp(corner + way * length);
+        const double new_cost = CostOf(zone_costs, {before, moved, after});
+        if (new_cost < cost - least_gain && space.Sees(before, moved) &&
+            space.Sees(moved, after)) {
           cost = new_cost;
           corner = moved;
         }
@@ -52,17 +52,18 @@ GridPoint Nudged(const Leeway& leeway, const Tolls& tolls,
 }
 
 // Extends `line` to a corner, or else to the ends of a cheaper cut across it.
-void Cut(const Leeway& leeway, const Tolls& tolls, const GridPoint& corner,
-         const GridPoint& next, double least_gain, Line& line) {
+void Cut(const SmoothingSpace& space, const Tolls& zone_costs,
+         const GridPoint& corner, const GridPoint& next, double least_gain,
+         Line& line) {
   const GridPoint back = line.back() - corner;
   const GridPoint ahead = next - corner;
   double depth = std::min(glm::length(back), glm::length(ahead));
   while ((depth /= 2) > least_gain + kInset) {
     const GridPoint from = corner + glm::normalize(back) * depth;
     const GridPoint to = corner + glm::normalize(ahead) * depth;
-    if (CostOf(tolls, {from, to}) <
-            CostOf(tolls, {from, corner, to}) - least_gain &&
-        leeway.Sees(from, to)) {
+    if (CostOf(zone_costs, {from, to}) <
+            CostOf(zone_costs, {from, corner, to}) - least_gain &&
+        space.Sees(from, to)) {
       line.insert(line.end(), {from, to});
       return;
     }
@@ -72,13 +73,13 @@ void Cut(const Leeway& leeway, const Tolls& tolls, const GridPoint& corner,
 
 // Extends `line` to `next`, by a new corner if that lowers the leg's toll. It
 // is how a line bends into a zone, to cross it more squarely.
-void Bend(const Leeway& leeway, const Tolls& tolls, const GridPoint& next,
-          double least_gain, Line& line) {
+void Bend(const SmoothingSpace& space, const Tolls& zone_costs,
+          const GridPoint& next, double least_gain, Line& line) {
   const GridPoint from = line.back();
-  if (tolls.Along(from, next) > least_gain) {
+  if (zone_costs.Along(from, next) > least_gain) {
     const GridPoint middle = (from + next) * 0.5;
     const GridPoint moved =
-        Nudged(leeway, tolls, from, middle, next, least_gain);
+        NudgeCorner(space, zone_costs, from, middle, next, least_gain);
     if (moved != middle) line.push_back(moved);
   }
   line.push_back(next);
@@ -86,55 +87,58 @@ void Bend(const Leeway& leeway, const Tolls& tolls, const GridPoint& next,
 
 }  // namespace
 
-Line ThroughWaypoints(const Leeway& leeway, std::span<const VoxelBox> corridor,
+Line ThroughWaypoints(const SmoothingSpace& space,
+                      std::span<const VoxelBox> corridor,
                       std::span<const GridPoint> entries, Waypoints waypoints) {
+  AIRLANE_ASSERT(!corridor.empty() && entries.size() == corridor.size());
   // The points since the last waypoint. Each is sure to see the next: they lie
   // well within one box, or squarely on either side of one portal.
-  Line sure = {leeway.Within(corridor.front(), leeway.start())};
-  Line line = {leeway.start()};
+  Line sure = {space.ClampInto(corridor.front(), space.start())};
+  Line line = {space.start()};
   const auto reach = [&](const GridPoint& waypoint) {
     sure.push_back(waypoint);
     for (size_t next = 0; next < sure.size();) {
       size_t seen = sure.size() - 1;
-      while (seen > next && !leeway.Sees(line.back(), sure[seen])) --seen;
+      while (seen > next && !space.Sees(line.back(), sure[seen])) --seen;
       if (sure[seen] != line.back()) line.push_back(sure[seen]);
       next = seen + 1;
     }
     sure.clear();
   };
   for (size_t i = 1; i < corridor.size(); ++i) {
-    const Portal portal(corridor[i - 1], corridor[i], leeway.inset());
+    const Portal portal(corridor[i - 1], corridor[i], space.inset());
     GridPoint crossing = portal.Clamp(entries[i]);
     if (waypoints != Waypoints::kFaces) {
       portal.Cross(line.back(), entries[i], crossing);
     }
-    sure.push_back(leeway.Within(corridor[i - 1], crossing));
-    const GridPoint inside = leeway.Within(corridor[i], crossing);
+    sure.push_back(space.ClampInto(corridor[i - 1], crossing));
+    const GridPoint inside = space.ClampInto(corridor[i], crossing);
     if (waypoints == Waypoints::kFaces) {
       reach(inside);
       continue;
     }
     sure.push_back(inside);
     if (i + 1 < corridor.size()) {
-      reach(leeway.Within(corridor[i], corridor[i].center()));
+      reach(space.ClampInto(corridor[i], corridor[i].center()));
     }
   }
-  sure.push_back(leeway.Within(corridor.back(), leeway.end()));
-  reach(leeway.end());
-  if (line.size() == 1) line.push_back(leeway.end());
+  sure.push_back(space.ClampInto(corridor.back(), space.end()));
+  reach(space.end());
+  if (line.size() == 1) line.push_back(space.end());
   return line;
 }
 
-void SkipWaypoints(const Leeway& leeway, const Tolls& tolls, Line& line) {
+void SkipWaypoints(const SmoothingSpace& space, const Tolls& zone_costs,
+                   Line& line) {
   size_t kept = 0;
   for (size_t at = 0; at + 1 < line.size();) {
     size_t seen = at + 1;
-    double cost = CostOf(tolls, {line[at], line[seen]});
-    for (size_t i = at + 2; i < line.size() && i <= seen + kMissesForgiven;
+    double cost = CostOf(zone_costs, {line[at], line[seen]});
+    for (size_t i = at + 2; i < line.size() && i <= seen + kMaxHiddenWaypoints;
          ++i) {
-      cost += CostOf(tolls, {line[i - 1], line[i]});
-      if (CostOf(tolls, {line[at], line[i]}) <= cost + kRounding &&
-          leeway.Sees(line[at], line[i])) {
+      cost += CostOf(zone_costs, {line[i - 1], line[i]});
+      if (CostOf(zone_costs, {line[at], line[i]}) <= cost + kRounding &&
+          space.Sees(line[at], line[i])) {
         seen = i;
       }
     }
@@ -144,26 +148,27 @@ void SkipWaypoints(const Leeway& leeway, const Tolls& tolls, Line& line) {
   line.resize(kept + 1);
 }
 
-void Economize(const Leeway& leeway, const Tolls& tolls, Line& line) {
-  SkipWaypoints(leeway, tolls, line);
+void ReduceCost(const SmoothingSpace& space, const Tolls& zone_costs,
+                Line& line) {
+  SkipWaypoints(space, zone_costs, line);
   for (int round = 0; round < kRounds; ++round) {
-    const double cost = tolls.CostOf(line);
+    const double cost = zone_costs.CostOf(line);
     const double least_gain = cost * kWorthwhileSaving;
     for (size_t i = 1; i + 1 < line.size(); ++i) {
-      line[i] = Nudged(leeway, tolls, line[i - 1], line[i], line[i + 1],
-                       least_gain / 4);
+      line[i] = NudgeCorner(space, zone_costs, line[i - 1], line[i],
+                            line[i + 1], least_gain / 4);
     }
     Line cut = {line.front()};
     for (size_t i = 1; i + 1 < line.size(); ++i) {
-      Cut(leeway, tolls, line[i], line[i + 1], least_gain, cut);
+      Cut(space, zone_costs, line[i], line[i + 1], least_gain, cut);
     }
     cut.push_back(line.back());
     line.resize(1);
     for (size_t i = 1; i < cut.size(); ++i) {
-      Bend(leeway, tolls, cut[i], least_gain, line);
+      Bend(space, zone_costs, cut[i], least_gain, line);
     }
-    SkipWaypoints(leeway, tolls, line);
-    if (tolls.CostOf(line) > cost - 2 * least_gain) return;
+    SkipWaypoints(space, zone_costs, line);
+    if (zone_costs.CostOf(line) > cost - 2 * least_gain) return;
   }
 }
 

@@ -10,14 +10,14 @@ namespace {
 // A point within this many voxels of its footing counts as there already.
 constexpr double kOnTheGround = 1.0 / 64;
 
-SweepProbe Look(const Barriers& barriers, const Vec3& from, const Vec3& to) {
+SweepProbe Raycast(const Barriers& barriers, const Vec3& from, const Vec3& to) {
   SweepProbe probe(from, to, 0, SweepProbe::Overlap::kMayBeLeft);
   barriers.Examine(probe);
   return probe;
 }
 
 bool IsClear(const Barriers& barriers, const Vec3& from, const Vec3& to) {
-  return !Look(barriers, from, to).found();
+  return !Raycast(barriers, from, to).found();
 }
 
 // Whether there is a surface between a point and the ground `lift` voxels above
@@ -29,10 +29,10 @@ bool IsUnderACeiling(const Barriers& barriers, const Axes& axes,
   Vec3 bottom = point;
   bottom[axes.up()] = grid.bounds().lo[axes.up()];
   // A point on a floor belongs on top of it, and the bounds are a barrier too.
-  const Vec3 hair = voxel_up * kOnTheGround;
+  const Vec3 nudge = voxel_up * kOnTheGround;
   // The ground as measured may be a little below the true one.
-  return !IsClear(barriers, point + hair, point + voxel_up * (lift + 1)) &&
-         !IsClear(barriers, point + hair, bottom + hair);
+  return !IsClear(barriers, point + nudge, point + voxel_up * (lift + 1)) &&
+         !IsClear(barriers, point + nudge, bottom + nudge);
 }
 
 // A point may be sunk into the ground by a voxel, or by a step unless that puts
@@ -59,12 +59,12 @@ std::optional<Footing> SnapToGround(const Barriers& barriers,
   const Grid& grid = barriers.snapshot.map().grid();
   const Vec3 up(ground.axes().Raise(PlanPoint(0), 1));
   const double step = (InVoxels(ground.gait().step) + 0.5) * grid.voxel_size();
-  const double hair = kOnTheGround * grid.voxel_size();
-  const Vec3 low = point + up * hair;  // One on a floor belongs on top of it.
+  const double nudge = kOnTheGround * grid.voxel_size();
+  const Vec3 low = point + up * nudge;  // One on a floor belongs on top of it.
   const double most_rise =
-      IsClear(barriers, low, point + up * step) ? step : hair;
+      IsClear(barriers, low, point + up * step) ? step : nudge;
   const double least_rise =
-      step - Look(barriers, low, low - up * distance).score();
+      step - Raycast(barriers, low, low - up * distance).score();
   int candidates = 0;
   const auto on_same_side = [&](const Footing& footing) {
     if (++candidates > limits::kSnapCandidates) return true;
@@ -72,7 +72,7 @@ std::optional<Footing> SnapToGround(const Barriers& barriers,
     const double level = glm::dot(there - point, up);
     const double rise = std::min(most_rise, std::max(least_rise, level));
     return IsClear(barriers, point + up * rise, there) ||
-           (level > hair && IsClear(barriers, low, there));
+           (level > nudge && IsClear(barriers, low, there));
   };
   const std::optional<Footing> nearest = ground.Nearest(
       grid.ToGrid(point), distance / grid.voxel_size(),

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/search/ends/diagnosis.h"
@@ -58,7 +57,7 @@ class Walk {
         finder_(finder),
         interrupt_(interrupt) {}
 
-  absl::StatusOr<Path> Answer() && {
+  absl::StatusOr<Path> Run() && {
     const std::optional<Feet> start = Locate(request_.start);
     if (!start) {
       diagnosis().Blocked(Failure::End::kStart, request_.start, {}, kNoFooting);
@@ -92,6 +91,8 @@ class Walk {
                       interrupt_);
   }
 
+  const Box& start_slab() const { return start_.footing.stance.slab().box; }
+
   Diagnosis diagnosis() {
     return {barriers_, ground_.gait().radius * grid_.voxel_size(), path_};
   }
@@ -108,8 +109,8 @@ class Walk {
   }
 
   absl::Status ExplainNoWalk(const Footing& goal) {
-    const Box& home = start_.footing.stance.slab().box;
-    const Failure::End shut_in = ShutIn(ground_, home, goal.stance.slab().box);
+    const Failure::End shut_in =
+        ShutIn(ground_, start_slab(), goal.stance.slab().box);
     const double height = InVoxels(ground_.gait().height);
     const auto from = bare_.Under(start_.footing.point, height, 1);
     const auto to = bare_.Under(goal.point, height, 1);
@@ -121,18 +122,18 @@ class Walk {
           finder_.Find(bare_, *from, *to, {}, ~uint32_t{0}, interrupt_, line));
     }
     if (state != State::kArrived) {
-      diagnosis().ApartByLevel(shut_in, "walk");
+      diagnosis().Unreachable({.end = shut_in}, "walk");
       return absl::OkStatus();
     }
     // A walker meets an obstacle with its middle, not with its feet.
     const GridPoint middle(rise() / grid_.voxel_size());
     for (GridPoint& point : line) point += middle;
-    diagnosis().ApartByBarrier(
+    diagnosis().UnreachableByBarrier(
         shut_in, "walk", line,
         [&](const GridPoint& point) -> std::optional<bool> {
           const auto footing = ground_.Under(point - middle, 1, 1);
           if (!footing) return std::nullopt;
-          return ground_.Connects(home, footing->stance.slab().box);
+          return ground_.Connects(start_slab(), footing->stance.slab().box);
         });
     return absl::OkStatus();
   }
@@ -143,10 +144,9 @@ class Walk {
 
   // Walks to the place nearest the goal that can be reached, if any is so near.
   absl::Status Approach(double distance, PathStatus status) {
-    const Box& home = start_.footing.stance.slab().box;
     const std::optional<Footing> nearest = ground_.Nearest(
         aim_, distance / grid_.voxel_size(),
-        [&](const Box& slab) { return ground_.Connects(home, slab); },
+        [&](const Box& slab) { return ground_.Connects(start_slab(), slab); },
         [&](const Footing& footing) {
           return status == PathStatus::kPartial ||
                  tolerance().IsMetAt(grid_.ToWorld(footing.point));
@@ -169,8 +169,7 @@ class Walk {
     path_.expansions = finder_.expansions();
     if (request_.trace) path_.trace = TraceOfSearch();
     if (state == State::kSearching) {
-      path_.message =
-          absl::StrCat("the budget of ", budget, " expansions is spent");
+      path_.message = BudgetSpentMessage(budget);
       path_.status = request_.allow_partial ? PathStatus::kPartial
                                             : PathStatus::kBudgetExhausted;
       if (!request_.allow_partial) return absl::OkStatus();
@@ -215,7 +214,7 @@ class Walk {
 absl::StatusOr<Path> FindWalk(const Snapshot& snapshot, const Ground& ground,
                               const Ground& bare, const PathRequest& request,
                               WalkFinder& finder, Interrupt interrupt) {
-  return Walk(snapshot, ground, bare, request, finder, interrupt).Answer();
+  return Walk(snapshot, ground, bare, request, finder, interrupt).Run();
 }
 
 }  // namespace airlane

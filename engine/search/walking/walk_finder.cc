@@ -31,7 +31,7 @@ class SlabGraph final : public Cells {
 
 // Landmarks and the bulk of boxes concern flight alone.
 SearchCost CostOnFoot(const SearchOptions& options) {
-  SearchCost cost = WeightsFor({}, options, /*with_tolls=*/false);
+  SearchCost cost = WeightsFor({}, options, /*with_zone_costs=*/false);
   cost.landmark_weight = cost.winding_weight = 0;
   cost.prefers_bulk = false;
   cost.patience = 0;
@@ -43,9 +43,9 @@ Place PlaceOf(const Footing& footing) {
 }
 
 // Dijkstra's search from a goal, which goes only as far as it is asked about.
-class Field {
+class GoalField {
  public:
-  Field(const Ground& ground, const Footing& goal, CorridorSearch& search)
+  GoalField(const Ground& ground, const Footing& goal, CorridorSearch& search)
       : ground_(ground),
         search_(search),
         graph_(ground),
@@ -152,10 +152,10 @@ absl::StatusOr<WalkFinder::State> WalkFinder::Search(
   }
   search_.Begin(nullptr, from, target, CostOnFoot(options), terms);
   if (!ground.is_labelled()) {
-    const auto patience = static_cast<uint32_t>(
+    const auto before_labelling = static_cast<uint32_t>(
         std::min<size_t>(budget, ground.totals().slabs / kLabelsPerExpansion));
     AIRLANE_ASSIGN_OR_RETURN(const State state,
-                             search_.Continue(patience, interrupt));
+                             search_.Continue(before_labelling, interrupt));
     if (state != State::kSearching) return state;
   }
   if (!ground.Connects(from.box, target.place.box)) return State::kExhausted;
@@ -172,7 +172,7 @@ void WalkFinder::TraceCorridor(uint32_t visit) {
 absl::Status WalkFinder::Spread(
     const Ground& ground, const Footing& goal, std::span<const Footing> walkers,
     Interrupt interrupt, absl::FunctionRef<void(size_t, const Line&)> take) {
-  Field field(ground, goal, search_);
+  GoalField field(ground, goal, search_);
   Line line;
   for (size_t i = 0; i < walkers.size(); ++i) {
     const Footing& walker = walkers[i];

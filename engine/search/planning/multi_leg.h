@@ -7,15 +7,14 @@
 
 namespace airlane {
 
-using FindPolyline =
-    absl::FunctionRef<absl::StatusOr<Path>(const PathRequest&)>;
+using FindPathFn = absl::FunctionRef<absl::StatusOr<Path>(const PathRequest&)>;
 
 // Joins a leg to each via point with the cheapest leg to any goal. Goals are
 // tried from the nearest, until the next is farther in a straight line than the
 // best so far costs. All the legs share the request's budget. `find` gets
 // requests with one goal and no via points.
 // `snap_reach` is the most that an end may be moved.
-absl::StatusOr<Path> FindItinerary(const PathRequest& request,
-                                   double snap_reach, FindPolyline find);
+absl::StatusOr<Path> FindMultiLegPath(const PathRequest& request,
+                                      double snap_reach, FindPathFn find);
 
 }  // namespace airlane

@@ -11,37 +11,37 @@ namespace airlane {
 // A taut line grazes every corner, which leaves a curve nowhere to go. So a
 // roomy one keeps a fifth of a voxel from what is blocked, which any corridor
 // allows. Only a leg from an end that is nearer than that goes without.
-class Leeway {
+class SmoothingSpace {
  public:
-  Leeway(const Octree& tree, const Band& band, const GridPoint& start,
-         const GridPoint& end, bool roomy)
+  SmoothingSpace(const Octree& tree, const Band& band, const GridPoint& start,
+                 const GridPoint& end, bool for_curve)
       : tree_(tree),
         band_(band),
         start_(start),
         end_(end),
-        roomy_(roomy),
-        tight_start_(roomy && !InSight(tree, start, start, kRoom)),
-        tight_end_(roomy && !InSight(tree, end, end, kRoom)),
+        for_curve_(for_curve),
+        tight_start_(for_curve && !InSight(tree, start, start, kRoom)),
+        tight_end_(for_curve && !InSight(tree, end, end, kRoom)),
         blockers_(start) {}
 
   const Band& band() const { return band_; }
   const GridPoint& start() const { return start_; }
   const GridPoint& end() const { return end_; }
-  double inset() const { return roomy_ ? kRoomyInset : kInset; }
+  double inset() const { return for_curve_ ? kCurveInset : kInset; }
 
   // The nearest place to `point` for a waypoint in the box.
-  GridPoint Within(const VoxelBox& box, const GridPoint& point) const {
+  GridPoint ClampInto(const VoxelBox& box, const GridPoint& point) const {
     return band_.Clamp(box.NearestInside(point, inset()));
   }
 
   bool Sees(const GridPoint& from, const GridPoint& to) const {
-    const bool roomy = roomy_ && !IsTightEnd(from) && !IsTightEnd(to);
-    return InSight(tree_, from, to, roomy ? kRoom : kClearance, blockers_);
+    const bool for_curve = for_curve_ && !IsTightEnd(from) && !IsTightEnd(to);
+    return InSight(tree_, from, to, for_curve ? kRoom : kClearance, blockers_);
   }
 
  private:
   static constexpr double kRoom = 0.2;
-  static constexpr double kRoomyInset = 0.25;
+  static constexpr double kCurveInset = 0.25;
 
   bool IsTightEnd(const GridPoint& point) const {
     return (tight_start_ && point == start_) || (tight_end_ && point == end_);
@@ -51,7 +51,7 @@ class Leeway {
   const Band& band_;
   GridPoint start_;
   GridPoint end_;
-  bool roomy_;
+  bool for_curve_;
   bool tight_start_;
   bool tight_end_;
   mutable RecentBlockers blockers_;
