@@ -115,7 +115,7 @@ std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
         near.clear();
         index_.ForEachNear(bounds,
                            [&](uint64_t agent) { near.push_back(agent); });
-        std::sort(near.begin(), near.end());
+        std::ranges::sort(near);
         near.erase(std::unique(near.begin(), near.end()), near.end());
         for (const uint64_t agent : near) {
           const TrackedRoute& tracked = routes_.at(agent);

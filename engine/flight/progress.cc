@@ -33,8 +33,8 @@ void ResumeFrom(const AgentPosition& agent, const std::vector<Vec3>& points,
   auto next = via.begin();
   for (; next != via.end(); ++next) {
     // It may have been snapped, so it need not be one of the points.
-    at = std::min_element(at, points.end(), [&](const Vec3& a, const Vec3& b) {
-      return glm::distance(a, *next) < glm::distance(b, *next);
+    at = std::ranges::min_element(at, points.end(), {}, [&](const Vec3& point) {
+      return glm::distance(point, *next);
     });
     if (static_cast<double>(at - points.begin()) > flown) break;
   }

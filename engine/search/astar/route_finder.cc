@@ -76,8 +76,7 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
     const SmoothingSpace space = SpaceFor(view, from, to, for_curve);
     Smooth(space, zone_costs, smoothed);
     // Only now, or a shortcut through the zone would beat the raw way round.
-    if (prohibitive)
-      airlane::ReduceCost(space, *settings_.zone_costs, smoothed);
+    if (prohibitive) MinimizeCost(space, *settings_.zone_costs, smoothed);
   };
   smooth(settings_.for_curve, line);
   // Room for a curve is not worth being pushed into a zone.
@@ -105,7 +104,7 @@ void RouteFinder::Smooth(const SmoothingSpace& space, const Tolls* zone_costs,
   if (pulls) {
     line.swap(puller_.Pull(space, corridor_));
   } else if (options.smoothing == Smoothing::kFull) {
-    airlane::ReduceCost(space, *zone_costs, line);
+    MinimizeCost(space, *zone_costs, line);
   } else if (options.smoothing == Smoothing::kStringPulling) {
     SkipWaypoints(space, *settings_.zone_costs, line);
   }
@@ -113,19 +112,13 @@ void RouteFinder::Smooth(const SmoothingSpace& space, const Tolls* zone_costs,
 
 void RouteFinder::ReduceCost(const View& view, const Target& target,
                              Line& line) const {
-  airlane::ReduceCost({view.tree(), target.band, line.front(), line.back(),
-                       settings_.for_curve},
-                      *settings_.zone_costs, line);
+  MinimizeCost({view.tree(), target.band, line.front(), line.back(),
+                settings_.for_curve},
+               *settings_.zone_costs, line);
 }
 
-void RouteFinder::Shorten(const View& view, const Target& target, Line& line) {
-  puller_.Shorten({view.tree(), target.band, line.front(), line.back(),
-                   settings_.for_curve},
-                  line);
-}
-
-bool RouteFinder::Repair(const View& view, double longest, Interrupt interrupt,
-                         Line& line) {
+bool RouteFinder::Repair(const View& view, const Band& band, double longest,
+                         Interrupt interrupt, Line& line) {
   const Octree& tree = view.tree();
   repaired_ = {line.front()};
   for (size_t i = 1; i < line.size(); ++i) {
@@ -149,6 +142,8 @@ bool RouteFinder::Repair(const View& view, double longest, Interrupt interrupt,
   }
   if (LengthOf(repaired_) > longest * LengthOf(line)) return false;
   line.swap(repaired_);
+  TightenCorners({tree, band, line.front(), line.back(), settings_.for_curve},
+                 line);
   return true;
 }
 

@@ -66,14 +66,11 @@ class RouteFinder {
   // Gives each stretch of `line` that is blocked in `view` a detour, and
   // returns true, if they are all quick to find and make it at most `longest`
   // times as long.
-  bool Repair(const View& view, double longest, Interrupt interrupt,
-              Line& line);
+  bool Repair(const View& view, const Band& band, double longest,
+              Interrupt interrupt, Line& line);
 
   // Lowers the cost, zones included, of a clear line to the target.
   void ReduceCost(const View& view, const Target& target, Line& line) const;
-
-  // Shortens a clear line to the target by dropping and sliding its corners.
-  void Shorten(const View& view, const Target& target, Line& line);
 
   // Frees what a rare, huge search has left.
   void Trim() { search_.Trim(); }

@@ -1,6 +1,5 @@
 #include "engine/search/flying/leg.h"
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 

@@ -69,16 +69,14 @@ class LineFinder {
   }
 
   bool RepairEarlierPath(const EarlierPath& earlier) {
-    if (earlier.line.empty() ||
-        !Splice(earlier.line, start_.point, target_, earlier.shortfall,
-                line_) ||
-        (!IsRestOf(earlier.line, line_) &&
-         LengthOf(line_) > kLongestShifted * LeastLength()) ||
-        !finder_.Repair(view_, kLongestRepath, context_.interrupt, line_)) {
+    if (earlier.line.empty() || !Splice(earlier.line, start_.point, target_,
+                                        earlier.shortfall, line_)) {
       return false;
     }
-    finder_.Shorten(view_, target_, line_);
-    return true;
+    const bool is_too_long = !IsRestOf(earlier.line, line_) &&
+                             LengthOf(line_) > kLongestShifted * LeastLength();
+    return !is_too_long && finder_.Repair(view_, target_.band, kLongestRepath,
+                                          context_.interrupt, line_);
   }
 
   // Roughly the least that a route can be, by the straight line or the

@@ -39,10 +39,7 @@ std::vector<Entry> EntriesOf(const VolumePlan& plan,
       if (cuts[j] - cuts[j - 1] < kEpsilon) continue;
       const std::optional<size_t> owner =
           plan.OwnerOf(points[i] + delta * ((cuts[j - 1] + cuts[j]) / 2));
-      const auto is_known = [&](const Entry& entry) {
-        return entry.volume == owner;
-      };
-      if (owner && absl::c_none_of(entries, is_known)) {
+      if (owner && std::ranges::count(entries, *owner, &Entry::volume) == 0) {
         entries.push_back(
             {*owner, i,
              points[i] + delta * std::max(0.0, cuts[j - 1] - kEpsilon)});

@@ -9,7 +9,7 @@ namespace airlane {
 namespace {
 
 constexpr size_t kRoutesKept = 48;
-constexpr size_t kMostTries = 6;
+constexpr size_t kMostJunctionsTried = 6;
 
 // The most that joining may add, as a share of the path.
 constexpr double kLongestDetour = 0.04;
@@ -52,7 +52,7 @@ bool GroupRoutes::Join(const Octree& tree, const GridPoint& start,
   }
 
   std::ranges::stable_sort(junctions, {}, &Junction::length);
-  junctions.resize(std::min(junctions.size(), kMostTries));
+  junctions.resize(std::min(junctions.size(), kMostJunctionsTried));
   for (const auto& [length, route, corner] : junctions) {
     const auto next = route->begin() + static_cast<ptrdiff_t>(corner);
     if (!InSight(tree, start, next[0]) || !InSight(tree, start, next[-1])) {

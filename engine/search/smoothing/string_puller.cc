@@ -53,6 +53,20 @@ void Bevel(const SmoothingSpace& space, const GridPoint& corner,
   line.push_back(corner);
 }
 
+// A portal's edge is often a seam in open air, with room to cut inside it.
+void SlideCorners(const SmoothingSpace& space, double least_gain, Line& line) {
+  size_t kept = 0;
+  for (size_t i = 1; i + 1 < line.size(); ++i) {
+    const GridPoint before = line[kept];
+    const GridPoint after = line[i + 1];
+    if (space.Sees(before, after)) continue;
+    const GridPoint slid = Slide(space, line[i], before, after, least_gain);
+    line[++kept] = Slide(space, slid, after, before, least_gain);
+  }
+  line[++kept] = line.back();
+  line.resize(kept + 1);
+}
+
 }  // namespace
 
 Line& StringPuller::Pull(const SmoothingSpace& space,
@@ -62,15 +76,13 @@ Line& StringPuller::Pull(const SmoothingSpace& space,
   LayOut(space, corridor);
   SkipBends(space);
   const double least_gain = LengthOf(points_) * kWorthwhileGain;
-  SlideCorners(space, least_gain);
+  SlideCorners(space, least_gain, points_);
   BevelCorners(space, least_gain);
   return points_;
 }
 
-void StringPuller::Shorten(const SmoothingSpace& space, Line& line) {
-  points_.swap(line);
-  SlideCorners(space, LengthOf(points_) * kWorthwhileGain);
-  points_.swap(line);
+void TightenCorners(const SmoothingSpace& space, Line& line) {
+  SlideCorners(space, LengthOf(line) * kWorthwhileGain, line);
 }
 
 // Each box gets its own copy of the points at which the line enters and leaves
@@ -111,21 +123,6 @@ void StringPuller::SkipBends(const SmoothingSpace& space) {
     points_[++kept] = points_[seen];
     at = seen;
   }
-  points_.resize(kept + 1);
-}
-
-// A portal's edge is often a seam in open air, with room to cut inside it.
-void StringPuller::SlideCorners(const SmoothingSpace& space,
-                                double least_gain) {
-  size_t kept = 0;
-  for (size_t i = 1; i + 1 < points_.size(); ++i) {
-    const GridPoint before = points_[kept];
-    const GridPoint after = points_[i + 1];
-    if (space.Sees(before, after)) continue;
-    const GridPoint slid = Slide(space, points_[i], before, after, least_gain);
-    points_[++kept] = Slide(space, slid, after, before, least_gain);
-  }
-  points_[++kept] = points_.back();
   points_.resize(kept + 1);
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "engine/search/smoothing/smoothing_space.h"
 #include "engine/search/smoothing/taut_string.h"
@@ -18,18 +17,18 @@ class StringPuller {
   // lasts until the next call.
   Line& Pull(const SmoothingSpace& space, std::span<const VoxelBox> corridor);
 
-  // Drops and slides the corners of any clear line.
-  void Shorten(const SmoothingSpace& space, Line& line);
-
  private:
   void LayOut(const SmoothingSpace& space, std::span<const VoxelBox> corridor);
   void SkipBends(const SmoothingSpace& space);
-  void SlideCorners(const SmoothingSpace& space, double least_gain);
+
   void BevelCorners(const SmoothingSpace& space, double least_gain);
 
   TautString string_;
   Line points_;
   Line bevelled_;
 };
+
+// Shortens any clear line by dropping and sliding its corners.
+void TightenCorners(const SmoothingSpace& space, Line& line);
 
 }  // namespace airlane

@@ -148,8 +148,8 @@ void SkipWaypoints(const SmoothingSpace& space, const Tolls& zone_costs,
   line.resize(kept + 1);
 }
 
-void ReduceCost(const SmoothingSpace& space, const Tolls& zone_costs,
-                Line& line) {
+void MinimizeCost(const SmoothingSpace& space, const Tolls& zone_costs,
+                  Line& line) {
   SkipWaypoints(space, zone_costs, line);
   for (int round = 0; round < kRounds; ++round) {
     const double cost = zone_costs.CostOf(line);

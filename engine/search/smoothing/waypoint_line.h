@@ -22,7 +22,7 @@ void SkipWaypoints(const SmoothingSpace& space, const Tolls& zone_costs,
                    Line& line);
 
 // Also moves, adds and drops points, for as long as that lowers the cost.
-void ReduceCost(const SmoothingSpace& space, const Tolls& zone_costs,
-                Line& line);
+void MinimizeCost(const SmoothingSpace& space, const Tolls& zone_costs,
+                  Line& line);
 
 }  // namespace airlane

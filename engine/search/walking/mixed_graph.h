@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "engine/search/astar/place.h"
 #include "engine/search/astar/search_terms.h"
 #include "engine/search/path.h"
@@ -19,12 +21,52 @@ class MixedGraph final : public Cells, public Prices {
         costs_{costs.fly, costs.walk, costs.take_off / grid.voxel_size()},
         goal_(goal) {}
 
-  void VisitNeighbours(const Box& cell, Visit visit) override;
+  void VisitNeighbours(const Box& cell, Visit visit) override {
+    if (cell.is_slab()) {
+      for (const Gate& gate : ground_.GatesOf(cell)) visit(gate.into);
+    } else {
+      air_.ForEachNeighbour(cell, visit);
+    }
+    perches_.ForEachJoined(cell, visit);
+  }
+
   void Adjust(const Box& cell, const Voxel& origin, const SearchPoint& entry,
-              size_t count, Crossings& exits) const override;
+              size_t count, Crossings& exits) const override {
+    const GridPoint from = GridPoint(entry) + GridPoint(origin);
+    for (size_t lane = 0; lane < count; ++lane) {
+      const Box& next = *exits.into[lane];
+      GridPoint to = GridPoint(exits.point(lane)) + GridPoint(origin);
+      double step = RateIn(cell) * glm::distance(from, to);
+      if (next.is_slab() != cell.is_slab()) {
+        // It keeps to the cheaper way of moving for as long as it can.
+        const Perch perch = PerchBetween(
+            cell, next, RateIn(cell) < RateIn(next) ? goal_.point : from);
+        const GridPoint& feet = perch.footing.point;
+        to = next.is_slab() ? feet : perch.hover;
+        step = RateIn(cell) *
+                   glm::distance(from, next.is_slab() ? perch.hover : feet) +
+               costs_.fly * glm::distance(feet, perch.hover) +
+               (cell.is_slab() ? costs_.take_off : 0);
+      }
+      // The search ends as it enters the goal's cell, so the rest must be true.
+      const double rate = next.key() == goal_.box.key()
+                              ? RateIn(next)
+                              : std::min(costs_.fly, costs_.walk);
+      const bool must_take_off = next.is_slab() && !goal_.box.is_slab();
+      exits.Set(lane, SearchPoint(to - GridPoint(origin)),
+                static_cast<float>(step),
+                static_cast<float>(rate * glm::distance(to, goal_.point) +
+                                   (must_take_off ? costs_.take_off : 0)));
+    }
+  }
 
   // The one nearest to `aim` between neighbours of different kinds.
-  Perch PerchBetween(const Box& a, const Box& b, const GridPoint& aim) const;
+  Perch PerchBetween(const Box& a, const Box& b, const GridPoint& aim) const {
+    const PlanPoint flat = ground_.axes().Flat(aim);
+    return (a.is_slab() ? perches_.Between(a, b, flat)
+                        : perches_.Between(b, a, flat))
+        .value();
+  }
 
  private:
   double RateIn(const Box& cell) const {
