@@ -1,3 +1,5 @@
+// The collision and cost tests for changes that a margin or a curve makes to a
+// path.
 #pragma once
 
 #include <span>
@@ -9,36 +11,40 @@
 
 namespace airlane {
 
-// Judges the changes that a margin or a curve makes to a path. Lengths are in
-// voxels. What it refers to must outlive it.
+// Lengths are in voxels. What it refers to must outlive it.
 struct Airspace {
   using Stretch = std::span<const GridPoint>;
 
   static constexpr double kNegligibleZoneCost = 0.05;
 
-  // What a stretch must do to take the place of another.
+  // The least room and the highest zone cost that a new stretch of line may
+  // have.
   struct Requirements {
     double room = 0;
     double zone_cost = kInfinity;
   };
 
   struct Room {
-    double size;     // Beyond the agent's radius, by the true shapes.
-    GridPoint away;  // From the nearest barrier. Zero if none is that near.
+    double size;  // Clearance beyond the radius, by the true shapes.
+    // Points away from the nearest barrier, or is zero if none is in range.
+    GridPoint away;
   };
 
-  // Looks no farther than `most`. Once interrupted, it looks nowhere.
+  // The clearance of a segment, capped at `most`. Once interrupted, it returns
+  // `most` without testing.
   Room RoomAlong(const GridPoint& from, const GridPoint& to, double most) const;
 
-  // For what takes the place of a stretch: the margin, or nearly the stretch's
-  // room if that is less; and little more than its toll.
+  // The requirements for replacing `stretch`. The replacement must keep the
+  // margin, or most of the stretch's own room if that is less. Its zone cost
+  // may be only slightly higher.
   double MinRoomFor(Stretch stretch) const;
   double MaxZoneCostFor(Stretch stretch) const {
     return 1.03 * zone_costs.Along(stretch) + kNegligibleZoneCost;
   }
 
-  // Whether a stretch is clear, within the band, and up to the standard. For
-  // the samples of an arc, `arc_error` is how far that bulges beyond them.
+  // Whether a stretch is clear, stays within the band and the allowed volumes,
+  // and meets the requirements. If the stretch samples an arc, `arc_error` is
+  // how far the arc bulges beyond the samples.
   bool Allows(Stretch stretch, const Requirements& required,
               double arc_error = 0) const;
 
@@ -50,11 +56,11 @@ struct Airspace {
   double radius;
   double margin;
 
-  // For a path whose end is free only by the true shapes. They then judge what
-  // the voxels refuse.
+  // Set for a path with an end that is in a blocked voxel but clear of the true
+  // shapes. Segments that fail the voxel test are then tested against those.
   bool trusts_true_shapes;
 
-  // Once it fires, nothing is admitted, so every change soon ends.
+  // Once this fires, Allows() returns false, so all reshaping soon ends.
   Interrupt interrupt;
 };
 

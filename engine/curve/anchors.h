@@ -1,3 +1,4 @@
+// The polyline that a curve is made from, and the geometry of its corners.
 #pragma once
 
 #include <algorithm>
@@ -11,9 +12,11 @@ namespace airlane {
 // A point of a polyline that is to be rounded.
 struct Anchor {
   GridPoint point{0};
-  uint32_t vias = 0;  // A curve passes through those that are via points.
+  // How many via points this is. A curve must pass through those.
+  uint32_t vias = 0;
 
-  // It is not lifted, so the leg from a lead-in keeps its direction.
+  // Rounding may not move a pinned corner outward. That keeps the direction of
+  // the segment that follows a lead-in.
   bool pinned = false;
 };
 using Anchors = std::vector<Anchor>;
@@ -32,7 +35,7 @@ struct Turn {
 
   GridPoint in;
   GridPoint out;
-  double sine;  // Both are of half the angle.
+  double sine;  // `sine` and `cosine` are of half the turn's angle.
   double cosine;
 };
 

@@ -6,8 +6,8 @@
 namespace airlane {
 namespace {
 
-// Where two legs would meet if they went on past the corners `b` and `c`,
-// unless that is far off.
+// Where the segments a-b and d-c would meet if they were extended past `b` and
+// `c`. Nothing if that is far away.
 std::optional<GridPoint> Meeting(const GridPoint& a, const GridPoint& b,
                                  const GridPoint& c, const GridPoint& d) {
   const GridPoint u = UnitOrZero(b - a);
@@ -22,7 +22,7 @@ std::optional<GridPoint> Meeting(const GridPoint& a, const GridPoint& b,
   return (b + u * s + c + w * t) * 0.5;
 }
 
-// Makes one corner of the pair at `i`, and returns whether it could.
+// Replaces corners `i` and `i + 1` by one, and returns whether it could.
 bool MergePair(const Airspace& airspace, size_t i, Anchors& anchors) {
   const std::array old = {anchors[i - 1].point, anchors[i].point,
                           anchors[i + 1].point, anchors[i + 2].point};
@@ -37,7 +37,7 @@ bool MergePair(const Airspace& airspace, size_t i, Anchors& anchors) {
        {middle, old[1], old[2],
         Meeting(old[0], old[1], old[2], old[3]).value_or(middle),
         middle + outward * 0.25, middle + outward * 0.6}) {
-    // It keeps some of the slack that arcs will need.
+    // Leave a little clearance for the arc that will round this corner.
     if (airspace.Allows(std::array{old[0], corner, old[3]}, required, 0.05)) {
       anchors[i].point = corner;
       anchors.erase(anchors.begin() + static_cast<ptrdiff_t>(i) + 1);

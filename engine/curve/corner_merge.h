@@ -1,3 +1,4 @@
+// Prepares a polyline for rounding.
 #pragma once
 
 #include "engine/curve/airspace.h"
@@ -5,8 +6,9 @@
 
 namespace airlane {
 
-// A line wraps round an edge in many small corners, which leave each other no
-// room for arcs. This merges them, the most crowded first.
+// A taut line wraps around an edge in many small corners, which are too close
+// together for arcs of `wanted_radius`. This merges pairs of them, the most
+// crowded first.
 void MergeCrowded(const Airspace& airspace, double wanted_radius,
                   Anchors& anchors);
 

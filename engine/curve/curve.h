@@ -1,4 +1,12 @@
-// What a caller asks of a curve, and what it gets. World units and seconds.
+// A request for a smooth curve with speeds, and the curve that answers it.
+//
+//   request.curve = CurveRequest{.max_speed = 12, .velocity = bat_velocity};
+//   const Path path = pathfinder.Find(*world.snapshot(), request);
+//   // If path.curve is set, be at path.points[i] after path.curve->times[i].
+//
+// Lengths are in world units, and times in seconds. A curve's points are as
+// safe to fly as any path's. These types are plain values, which any thread may
+// copy and keep.
 #pragma once
 
 #include <optional>
@@ -13,10 +21,11 @@ namespace airlane {
 struct CurveRequest {
   std::optional<double> max_speed{};
 
-  // Of speeding up, braking and turning together.
+  // Limits speeding up, braking and turning together.
   std::optional<double> max_acceleration{};
 
-  // The tightest turn at any speed. For a sharper one the agent has to stop.
+  // The radius of the tightest turn at any speed. For a sharper corner, the
+  // agent has to stop.
   std::optional<double> turn_radius{};
 
   // For an agent that cannot hover. It is also the speed at the goal.
@@ -25,6 +34,7 @@ struct CurveRequest {
   Vec3 velocity{0};  // At the start.
 };
 
+// A request's limits, with the defaults filled in.
 struct FlightLimits {
   double max_speed = 0;
   double max_acceleration = 0;
@@ -44,14 +54,14 @@ struct FlightLimits {
   bool operator==(const FlightLimits&) const = default;
 };
 
-// How to fly the points of a path. From each to the next, the speed changes at
-// a steady rate.
+// The timing of a path's points. Between two points, the acceleration along the
+// path is constant.
 struct Curve {
   std::vector<double> speeds{};  // One for each point.
-  std::vector<double> times{};   // Likewise, from the start.
+  std::vector<double> times{};   // One for each point, from the start.
   FlightLimits limits{};
 
-  // Says, for people, which limit cannot be kept. Empty if they all are. The
+  // A readable note on which limit could not be kept. Empty if all were. The
   // points are safe to fly either way.
   std::string breach{};
 

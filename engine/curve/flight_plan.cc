@@ -10,7 +10,8 @@
 namespace airlane {
 namespace {
 
-// Each of these costs a rounding of the whole path, or a search.
+// Limits on the attempts. A rounding processes the whole path, and a reroute is
+// a search.
 constexpr int kMostRoundings = 12;
 constexpr int kMostReroutes = 3;
 
@@ -47,7 +48,8 @@ class CurvePlanner {
             std::move(speeds).value_or(std::vector<double>())};
   }
 
-  // Continues `flown`, which ends at the first anchor.
+  // Continues the lead-in `flown` onto the anchors, trying the best lead-ins
+  // first.
   std::optional<FlightPlan> Join(const LeadIn& flown, const Anchors& anchors) {
     std::optional<FlightPlan> with_stop;
     for (const LeadIn& lead :
@@ -85,8 +87,8 @@ class CurvePlanner {
   }
 
  private:
-  // Rounds the corners. Where one is too sharp for an agent that cannot stop,
-  // it flies on past, and comes round in a loop.
+  // Appends the rounded anchors to `track`. Where a corner is too sharp for an
+  // agent that cannot stop, the agent overshoots it and comes back in a loop.
   void Follow(Anchors anchors, Track& track) const {
     size_t loops_left = 2 * anchors.size();  // Each loop adds a corner.
     while ((anchors = Round(airspace_, limits_, std::move(anchors), track))
@@ -113,7 +115,8 @@ class CurvePlanner {
     track.insert(track.end(), lead.track.begin() + 1, lead.track.end());
     const GridPoint& exit = lead.exit.point;
     Anchors rest = {{exit}};
-    // The first corner's lift turns the leg to it. This one takes up the turn.
+    // Rounding may move the first corner outward, which turns the segment that
+    // leads to it. An extra, pinned corner absorbs that turn.
     if (lead.speed > 0 && lead.aim + 1 < anchors.size()) {
       rest.push_back({exit + (anchors[lead.aim].point - exit) * 0.25, 0, true});
     }
@@ -126,7 +129,8 @@ class CurvePlanner {
     return IsClear(lead.track) && IsExitLegAllowed(lead, anchors);
   }
 
-  // Momentum leaves no choice of margin or of zones.
+  // Ignores the margin and zone costs, since momentum leaves the agent no
+  // choice.
   bool IsClear(const Track& track) const {
     const auto arc = std::ranges::find_if(
         track, [](const Sample& sample) { return sample.curvature > 0; });
@@ -139,8 +143,8 @@ class CurvePlanner {
            allows(arc - 1, track.end(), BulgeOf(track));
   }
 
-  // A slight turn needs less than kMaxArcError, which a start beside a wall may
-  // lack.
+  // How far the track's arcs bulge beyond their samples. A slight turn needs
+  // less room than kMaxArcError, which matters for a start beside a wall.
   static double BulgeOf(const Track& track) {
     const Sample& last = track.back();
     if (last.curvature == 0) return 0;
@@ -153,9 +157,9 @@ class CurvePlanner {
     return std::min(kMaxArcError, longest * longest * last.curvature / 7);
   }
 
-  // Whether the leg from the exit is clear, and pays little more toll than the
-  // polyline does from there. It may skip corners only if it keeps their
-  // margin.
+  // Whether the segment from the lead-in's exit to its aim is clear, and has
+  // little more zone cost than the polyline has from there. It may skip corners
+  // only if it keeps their margin.
   bool IsExitLegAllowed(const LeadIn& lead, const Anchors& anchors) const {
     Line skipped = {lead.exit.point};
     for (size_t i = 0; i <= lead.aim; ++i) skipped.push_back(anchors[i].point);

@@ -1,3 +1,6 @@
+// Turns a polyline into a curve with speeds. This is the entry to the folder:
+// it picks a lead-in from the agent's velocity (lead_in.h), rounds the corners
+// (rounding.h), and plans the speeds (speed_profile.h).
 #pragma once
 
 #include <optional>
@@ -16,7 +19,7 @@ struct FlightPlan {
   std::string breach{};  // As in Curve.
 };
 
-// Finds a clear polyline from a point to the same end, if it can.
+// Finds a clear polyline from a point to the path's end, if there is one.
 using Reroute = absl::FunctionRef<std::optional<Anchors>(const GridPoint&)>;
 
 // Turns a clear polyline into a clear curve that leaves with `velocity`. If no

@@ -9,7 +9,7 @@
 namespace airlane {
 namespace {
 
-// Chords are shorter than arcs, and sums round.
+// Allows for rounding errors, and for chords being shorter than their arcs.
 constexpr double kSafetyFactor = 1.001;
 
 constexpr size_t kAimsTried = 3;
@@ -27,8 +27,8 @@ LeadIn Brake(const Heading& heading, double speed, double to_speed,
   return lead;
 }
 
-// Turns towards `side` until the direction is `forward` and `sideways` parts of
-// the old one and of that. Up to half a circle.
+// Appends an arc of up to half a circle that turns towards `side`. `forward`
+// and `sideways` are the cosine and the sine of its angle.
 void Veer(const GridPoint& side, double forward, double sideways, double radius,
           LeadIn& lead) {
   const Heading from = lead.exit;
@@ -40,8 +40,8 @@ void Veer(const GridPoint& side, double forward, double sideways, double radius,
   Extend(lead.track, samples, 1 / radius);
 }
 
-// No circle that is larger than a map can be, or farther off, is worth
-// sampling.
+// The turn radius at the lead-in's exit. Nothing if the circle is larger or
+// farther away than any map extends, since it is then not worth sampling.
 std::optional<double> RadiusFor(const LeadIn& lead,
                                 const FlightLimits& limits) {
   const double radius =
@@ -52,7 +52,8 @@ std::optional<double> RadiusFor(const LeadIn& lead,
              : std::nullopt;
 }
 
-// Returns false if the aim is inside the circle.
+// Turns the lead-in until it points at `aim`. Returns false if the aim is
+// inside the turning circle.
 bool TurnTo(const GridPoint& aim, const FlightLimits& limits, LeadIn& lead) {
   if (lead.speed == 0) {
     lead.exit.direction = UnitOrZero(aim - lead.exit.point);
@@ -96,14 +97,14 @@ std::vector<double> SpeedsToTry(double speed, const FlightLimits& limits) {
   return speeds;
 }
 
-// A stop to turn takes no time, so it would often be the quickest. Yet an agent
-// that is heading roughly the right way should not make one.
+// Turning on the spot takes no time, so stopping would often rank as quickest.
+// But an agent that is heading roughly the right way should not stop.
 bool StopsNeedlessly(const LeadIn& lead, const Heading& heading) {
   return lead.speed == 0 &&
          glm::dot(lead.exit.direction, heading.direction) > 0.25;
 }
 
-// Roughly, to the end of the path.
+// An estimate of the time to the end of the path, using this lead-in.
 double TimeOf(const LeadIn& lead, const Anchors& anchors, double speed,
               const FlightLimits& limits) {
   double time = (speed - lead.speed) / limits.max_acceleration;

@@ -10,10 +10,10 @@
 namespace airlane {
 namespace {
 
-// The share of a leg that its two arcs may take.
+// The fraction of a segment that the arcs at its two ends may use.
 constexpr double kUsable = 0.96;
 
-// Of each try at an arc, over that of the try before.
+// Each retry shrinks an arc by this factor.
 constexpr double kShrink = 0.7;
 
 // The least tangent length. Tinier arcs would be lost in rounding.
@@ -98,9 +98,9 @@ class Rounder {
     Anchor anchor;
     GridPoint apex;             // Where its legs meet, once it is lifted.
     double tangent_length = 0;  // From there to either end of the arc.
-    double shortest = 0;        // That still gives the least radius.
+    double shortest = 0;        // The tangent length for the least radius.
     double lift = 0;            // At 1 the arc passes through the anchor.
-    double room = 0;            // To keep on the leg that leads here.
+    double room = 0;            // The clearance to keep on the segment before.
     Line arc{};
   };
 
@@ -115,7 +115,8 @@ class Rounder {
                        corners_[corner].tangent_length;
   }
 
-  // A lift changes the neighbours' angles, and so their lifts.
+  // Computes the lifted apexes. It iterates, because lifting a corner changes
+  // its neighbours' angles, and so their lifts.
   void Settle() {
     for (int round = 0; round < 64; ++round) {
       double most_moved = 0;
@@ -133,7 +134,8 @@ class Rounder {
     }
   }
 
-  // Changes the corners that are to blame, and returns whether there were none.
+  // Tests every segment and arc, and lifts or shrinks the corners of those that
+  // fail. Returns whether all passed.
   bool CheckAll() {
     std::vector<bool> to_shrink(corners_.size());
     std::vector<bool> to_retry(corners_.size());
@@ -149,7 +151,7 @@ class Rounder {
     }
     bool all_good = true;
     for (size_t i = 0; i < corners_.size(); ++i) {
-      // A neighbour that shrinks may well cure an arc.
+      // Shrinking a neighbour may fix this arc, so wait for that first.
       const bool waits = (i > 0 && to_shrink[i - 1]) ||
                          (i + 1 < corners_.size() && to_shrink[i + 1]);
       if (to_shrink[i]) {
@@ -210,7 +212,7 @@ class Rounder {
 Anchors Round(const Airspace& airspace, const FlightLimits& limits,
               Anchors anchors, Track& track) {
   AIRLANE_ASSERT(!anchors.empty() && !track.empty());
-  // Some acceleration is then left to change speed with.
+  // A radius above the tightest leaves some acceleration for changing speed.
   const double wanted_radius = 1.5 * limits.RadiusAt(limits.max_speed);
   const double least_radius = limits.RadiusAt(limits.min_speed);
   MergeCrowded(airspace, std::max(wanted_radius / 2, 2 * least_radius),

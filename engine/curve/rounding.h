@@ -1,3 +1,4 @@
+// Rounds the corners of a polyline into circular arcs.
 #pragma once
 
 #include "engine/curve/airspace.h"
@@ -11,12 +12,12 @@ namespace airlane {
 // corner as round as the airspace allows. A corner that cannot have the least
 // radius stays sharp, and is a stop. The limits are in voxels.
 //
-// A taut line has no room inside its corners. So an arc is lifted outward, at
-// most until it passes through the corner, and the legs go with it, like a belt
-// round a pulley.
+// A taut line has no room inside its corners. So an arc is moved outward
+// ("lifted"), at most until it passes through the corner. The straight segments
+// move with it, like a belt around a pulley.
 //
-// For an agent with a least speed, it ends at the first stop. It returns the
-// anchors that are then left, from that one on.
+// If the agent has a minimum speed, rounding ends at the first stop. Returns
+// the remaining anchors, starting with the one at which it ended.
 Anchors Round(const Airspace& airspace, const FlightLimits& limits,
               Anchors anchors, Track& track);
 

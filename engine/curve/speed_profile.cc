@@ -12,8 +12,8 @@ constexpr double kLeastSpacing = 1.0 / 64;
 
 // All speeds here are squared, since those change linearly with distance.
 //
-// The most that one end of a step can have if the other has `known`. Turning is
-// reckoned at the faster end.
+// The highest speed at one end of a step, if the speed at the other end is
+// `known`. The turn's acceleration is computed at the faster end.
 double MaxSquaredSpeed(double known, double length, double curvature,
                        double acceleration) {
   const double gain = 2 * length * acceleration;
@@ -45,7 +45,8 @@ std::optional<std::vector<double>> PlanSpeeds(const FlightLimits& limits,
     return glm::distance(track[i - 1].point, track[i].point);
   };
   std::vector<double> squares = SpeedCaps(limits, track);
-  // An agent that is too fast may be so while it brakes.
+  // An agent may start above the maximum speed, if it can brake in a straight
+  // line.
   if (track.size() > 1 && track[1].curvature == 0) squares[0] = kInfinity;
   for (size_t i = track.size() - 1; i > 0; --i) {
     squares[i - 1] = std::min(

@@ -1,3 +1,4 @@
+// Plans the speed along a curve, with one backward and one forward pass.
 #pragma once
 
 #include <optional>
@@ -8,10 +9,10 @@
 
 namespace airlane {
 
-// The fastest speeds at the samples of a track with which turning and changing
-// speed together never take more than the acceleration. It adds samples where a
-// straight's speeding up ends, and where its braking begins. Returns nothing if
-// `start_speed` is too high for what follows. All in voxels.
+// The highest speed at each sample of a track, such that turning and changing
+// speed together stay within the maximum acceleration. It adds samples to
+// straight segments where speeding up ends and where braking begins. Returns
+// nothing if `start_speed` is too high for what follows. Lengths are in voxels.
 std::optional<std::vector<double>> PlanSpeeds(const FlightLimits& limits,
                                               double start_speed, Track& track);
 

@@ -5,8 +5,8 @@ namespace {
 
 constexpr double kSharpestStep = 0.1569;  // 2 sin(9° / 2)
 
-// That is enough for an arc as large as any map. One beyond the map may never
-// get fine, since its middle can round to an end.
+// The most bisections, which is enough for an arc as large as any map. A larger
+// arc might never converge, since its middle can round to one of its ends.
 constexpr int kDeepest = 16;
 
 void Bisect(const Heading& from, const Heading& to, int depth, Line& samples) {

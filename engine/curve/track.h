@@ -15,7 +15,7 @@ inline constexpr double kMaxArcError = 1.0 / 128;
 
 struct Sample {
   GridPoint point{0};
-  double curvature = 0;  // On the way here from the sample before.
+  double curvature = 0;  // Of the stretch that leads to this sample.
   bool stop = false;     // The agent has to stop here to turn.
   uint32_t vias = 0;     // How many via points this is.
 };
@@ -27,8 +27,8 @@ struct Heading {
   GridPoint direction;
 };
 
-// Appends the samples of an arc of at most half a circle, but for the one at
-// its start. They turn by at most 9° each, and one of them is the arc's middle.
+// Appends the samples of an arc of at most half a circle, leaving out its
+// start. Each step turns by at most 9°, and one sample is the arc's middle.
 void SampleArc(const Heading& from, const Heading& to, Line& samples);
 
 void Extend(Track& track, const Line& samples, double curvature);

@@ -14,8 +14,8 @@ constexpr size_t kMaxNodes = 4096;
 // cut corners, still have it.
 constexpr double kOvershoot = 1.15;
 
-// An elastic band: beads on the line are pushed away from the barriers, and a
-// new one goes wherever the line between two is tighter than they are.
+// The elastic band method: nodes on the line are pushed away from the barriers,
+// and a node is added wherever a segment has less room than its two ends.
 class Widener {
  public:
   Widener(const Airspace& airspace, const Line& line)
@@ -36,7 +36,7 @@ class Widener {
     return changed;
   }
 
-  // Leaves out the beads that do nothing for the room.
+  // The line, without the nodes that add no clearance.
   Line Simplified() const {
     Line line = {nodes_.front().point};
     for (size_t at = 0; at + 1 < nodes_.size();) {
@@ -53,7 +53,7 @@ class Widener {
     GridPoint point;
     Airspace::Room room;
     bool settled = false;
-    bool link_checked = false;  // That from the bead before.
+    bool link_checked = false;  // For the segment from the previous node.
   };
 
   BandNode NodeAt(const GridPoint& point) const {
@@ -92,8 +92,8 @@ class Widener {
     return nodes_.size() > nodes.size();
   }
 
-  // Moves a bead across the line. Along it, beads would slip out of the
-  // narrows.
+  // Moves a node at right angles to the line. If nodes could move along it,
+  // they would slide out of narrow gaps.
   bool Push(size_t i) {
     BandNode& node = nodes_[i];
     if (node.room.size >= 0.97 * wanted_) return false;

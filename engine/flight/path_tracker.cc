@@ -10,7 +10,8 @@
 namespace airlane {
 namespace {
 
-// Only what came or changed can block what was free.
+// Visits the obstacles and zones that were added or changed. Nothing else can
+// block a route that was free.
 void ForEachNewBlocker(
     const Snapshot& before, const Snapshot& after,
     absl::FunctionRef<void(const Blocker&, const Aabb&)> visit) {
@@ -24,7 +25,8 @@ void ForEachNewBlocker(
       });
 }
 
-// The route from that far along, and the number of its first segment.
+// The rest of the route from `progress` on, and the index in the whole route of
+// its first segment.
 std::pair<Route, size_t> Ahead(Route route, double progress) {
   std::vector<Vec3>& points = route.points;
   const size_t first =

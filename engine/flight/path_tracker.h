@@ -1,10 +1,12 @@
-// Watches the routes that agents are flying.
+// Watches the routes that agents are flying, and reports those that a change to
+// the world blocks.
 //
 //   PathTracker tracker(world.snapshot());
 //   tracker.Track(npc, {path.points}, *snapshot_that_gave_the_path);
 //   ...
-//   for (auto& [npc, blockage] : tracker.Advance(world.snapshot()))
-//   Repath(npc);
+//   for (auto& [agent, blockage] : tracker.Advance(world.snapshot())) {
+//     Repath(agent);
+//   }
 #pragma once
 
 #include <cstdint>
@@ -20,32 +22,35 @@
 
 namespace airlane {
 
-// What lies ahead on each route that it holds is free in its snapshot, as
-// CheckRoute() judges it. A route is reported once, when that stops being so,
-// and is then forgotten. One thread at a time.
+// For every tracked route, the part ahead of the agent is free in snapshot(),
+// as CheckRoute() defines it. When that stops being true, the route is reported
+// once and then forgotten. One thread at a time.
 class PathTracker {
  public:
   explicit PathTracker(SnapshotPtr snapshot);
 
   const SnapshotPtr& snapshot() const { return snapshot_; }
 
-  // Replaces the agent's route by one that is free in `free_in`, a snapshot of
-  // the same world. If it is not free in snapshot(), returns why instead.
+  // Replaces the agent's route. The new one must be free in `free_in`, a
+  // snapshot of the same world. If it is blocked in snapshot(), it is not
+  // tracked, and the blockage is returned.
   std::optional<Blockage> Track(uint64_t agent, Route route,
                                 const Snapshot& free_in);
 
-  // The same for a route from anywhere, with its agent at `position`.
+  // The same for a route that is not known to be free in any snapshot. Its
+  // agent is at `position`.
   absl::StatusOr<std::optional<Blockage>> Adopt(uint64_t agent, Route route,
                                                 const Vec3& position);
 
   void Forget(uint64_t agent);
 
-  // Says where the agent is. What lies behind that is not watched, unless the
-  // agent falls back to it, which may block the route.
+  // Updates the agent's position. The route behind the agent is not watched. If
+  // the agent falls back onto that part, it is checked again, and any blockage
+  // is returned.
   std::optional<Blockage> Report(uint64_t agent, const Vec3& position);
 
   // Moves on to a later snapshot, and returns the routes that it blocks, in
-  // order of agent. The work follows the obstacles and zones that changed.
+  // order of agent. Only the obstacles and zones that changed are tested.
   std::vector<std::pair<uint64_t, Blockage>> Advance(SnapshotPtr later);
 
  private:
@@ -53,7 +58,9 @@ class PathTracker {
     Route route;
     double clearance = 0;
     Vec3 position{0};
-    double free_from = 0;  // In segments. What is before it may be blocked.
+    // The route is known to be free from here on. Measured as by
+    // ProgressAlong().
+    double free_from = 0;
   };
 
   // Checks what lies ahead of the agent against the whole snapshot.

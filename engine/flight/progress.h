@@ -7,8 +7,9 @@
 
 namespace airlane {
 
-// In segments. Where the path passes the agent twice at much the same distance,
-// that is the earlier, so that too much counts as ahead rather than too little.
+// The agent's progress in segments: 2.5 is halfway along the third. If the path
+// passes the agent twice at a similar distance, the earlier pass is taken, so
+// that too much of the path counts as ahead rather than too little.
 double ProgressAlong(const std::vector<Vec3>& points, const Vec3& position);
 
 // Makes `request` start where the agent is, with its velocity, and leaves out

@@ -1,3 +1,11 @@
+// A route to check against a world, and the report of what blocks it.
+//
+//   Route route{.points = path.points, .radius = 0.5};
+//   route.forbidden_zones = {"fire"};
+//
+// A route is blocked where the true shape of the level, an obstacle or a
+// forbidden zone comes within its radius, and in space that the bake left out.
+// These types are plain values, which any thread may copy and keep.
 #pragma once
 
 #include <optional>
@@ -19,8 +27,10 @@ struct Route {
 
 // The first place at which a route is not free.
 struct Blockage {
-  size_t segment = 0;    // From that point of the route to the next.
-  std::string obstacle;  // Both names are empty for the level or the bounds.
+  size_t segment = 0;  // From points[segment] to the next point.
+  // The name of the obstacle or zone. Both are empty if the level or the bounds
+  // block the route.
+  std::string obstacle;
   std::string zone{};
 
   bool operator==(const Blockage&) const = default;

@@ -23,7 +23,8 @@ bool ClearsTrueShapes(const Map& map, const Vec3& from, const Vec3& to,
   return !probe.found();
 }
 
-// The voxels answer sooner, and the true shapes judge what they refuse.
+// Tests the voxels first, which is quick. A segment that fails there is tested
+// against the true shapes.
 std::optional<Blockage> BlockageByLevel(const Snapshot& snapshot, size_t layer,
                                         const Route& route,
                                         Interrupt interrupt) {
@@ -46,8 +47,9 @@ std::optional<Blockage> BlockageByLevel(const Snapshot& snapshot, size_t layer,
     return blockage;
   }
 
-  // The inside of a filled mesh, or the space under the ground, touches no
-  // shape either.
+  // No segment lay in free voxels. The route may be inside a filled mesh or
+  // under the ground, where it touches no shape either. So check that one of
+  // its ends links to free space.
   const Snapshot bare = snapshot.Bare();
   const View& view = bare.view(layer);
   const AltitudeBand any_altitude;

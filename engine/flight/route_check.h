@@ -23,15 +23,16 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(
     const Snapshot& snapshot, const Route& route,
     Interrupt interrupt = NeverInterrupt);
 
-// How near an obstacle may not come. A hair above the radius, so that touching
-// blocks an agent of radius 0.
+// The distance within which an obstacle blocks the route. It is slightly above
+// the radius, so that touching blocks an agent of radius 0.
 double ClearanceOf(const Map& map, const Route& route);
 
 // Something that may block routes.
 using Blocker = std::variant<const Obstacle*, const Zone*>;
 
-// Notes where it blocks the route, unless `blockage` already comes before that.
-// Ties go to the level, then to obstacles, then by name.
+// Stores in `blockage` where `blocker` first blocks the route, unless it
+// already holds an earlier blockage. On the same segment, the level comes
+// first, then obstacles, then zones, each in order of name.
 void FindBlockage(const Blocker& blocker, const Route& route, double clearance,
                   std::optional<Blockage>& blockage);
 

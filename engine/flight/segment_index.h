@@ -1,3 +1,4 @@
+// A spatial index of the tracked routes.
 #pragma once
 
 #include <array>

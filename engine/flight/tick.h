@@ -1,4 +1,16 @@
-// What a game and a server say to each other on a tick stream.
+// The requests and events of a tick stream, over which a game sends each
+// frame's changes and path requests, and gets the results back.
+//
+//   PathAsk ask{.id = 1, .request = {.start = a, .goal = b}, .agent = 7,
+//               .tracking = Tracking::kRepath};
+//   // Later, for each TickEvent that arrives:
+//   if (const auto* answer = std::get_if<PathAnswer>(&event)) {
+//     if (answer->path.ok()) Fly(answer->path->points);
+//   }
+//
+// Each tick gets one TickDone, before the answers to its requests. Each request
+// gets exactly one PathAnswer, not counting repaths. Positions are in world
+// units. These types are plain values, which any thread may copy and keep.
 // proto/airlane/v1/ticks.proto says more about each field.
 #pragma once
 
@@ -18,12 +30,14 @@ namespace airlane {
 using AgentId = uint64_t;
 using RequestId = uint64_t;
 
+// Whether to keep watching an agent's path after it has been delivered.
 enum class Tracking : uint8_t {
   kNone,
-  kNotify,  // Tell when the path is blocked, or a better route opens.
-  kRepath,  // Tell, and then send a new one.
+  kNotify,  // Report when the path is blocked, or a better route opens.
+  kRepath,  // Report likewise, and then send a new path.
 };
 
+// A path request on a tick stream. It supersedes its agent's earlier request.
 struct PathAsk {
   RequestId id = 0;
   PathRequest request{};
@@ -32,17 +46,18 @@ struct PathAsk {
   Tracking tracking = Tracking::kNone;
 };
 
+// A path that is being watched, with the request that produced it.
 struct TrackedPath {
   PathAsk ask;
   std::vector<Vec3> points;
-  bool blocked = false;      // And still waiting for its repath.
+  bool blocked = false;      // It is blocked, and awaits its repath.
   bool unreachable = false;  // It has no points, and waits for a route to open.
 };
 
 struct AgentPosition {
   AgentId agent = 0;
   Vec3 position{0};
-  Vec3 velocity{0};  // From which a repath's curve starts.
+  Vec3 velocity{0};  // The curve of a repath starts with this.
 };
 
 inline Path SupersededPath(uint64_t revision = 0) {
@@ -54,17 +69,18 @@ inline Path SupersededPath(uint64_t revision = 0) {
 // Comes once for each tick.
 struct TickDone {
   uint64_t number = 0;
-  Revision revision{};    // What its requests see.
+  Revision revision{};    // The revision that the tick's requests see.
   absl::Status status{};  // The first thing that was refused, if any.
   bool applied = true;    // False if none of its updates is in the world.
   size_t rebuilt_chunks = 0;
   std::chrono::nanoseconds rebuild_time{0};
 
-  // The updates that were refused each by itself, in order.
+  // The updates that were refused individually, in order.
   std::vector<RefusedEdit> refused{};
 
-  // Unless it is 0, the obstacles that the tick moves went straight to where
-  // the ticks up to this later one put them.
+  // If not 0, this tick's moves were merged with those of later ticks, up to
+  // the one with this number. Its obstacles went straight to their latest
+  // poses.
   uint64_t merged_through = 0;
 };
 
@@ -93,7 +109,8 @@ struct PathOpened {
   Revision revision{};
 };
 
-// Whether a route may open for a request that got this answer.
+// Whether an obstacle or a zone is why the path failed. If so, a later update
+// may open a route.
 inline bool IsHeldByBarrier(const Path& path) {
   return path.failure && (path.failure->cause == Failure::Cause::kObstacle ||
                           path.failure->cause == Failure::Cause::kZone);

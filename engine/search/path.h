@@ -1,5 +1,15 @@
-// What a caller asks of the pathfinder, and what it gets back. Positions and
-// lengths are in world units.
+// A path request, and the path that answers it. Pathfinder::Find() takes one
+// and returns the other.
+//
+//   PathRequest request{.start = bat, .goal = player, .radius = 0.5};
+//   request.allow_partial = true;
+//   const Path path = pathfinder.Find(*world.snapshot(), request);
+//   if (path.points.empty()) std::cerr << path.message;
+//
+// Positions and lengths are in the level's world units. A flying path, complete
+// or partial, keeps the agent's radius from everything that blocks it in the
+// snapshot that was searched. These types are plain values, which any thread
+// may copy and keep.
 #pragma once
 
 #include <chrono>
@@ -20,21 +30,22 @@ namespace airlane {
 
 enum class Locomotion : uint8_t {
   kFly,
-  kWalk,   // Its points are at the feet.
+  kWalk,   // The path's points are at the walker's feet.
   kMixed,  // Flies and walks, whichever costs less.
 };
 
-// What a mixed route weighs.
+// The costs by which a mixed route chooses between flying and walking.
 struct MixedCosts {
-  double fly = 1;  // These two multiply lengths, and are at least 1.
+  double fly = 1;  // `fly` and `walk` multiply lengths. At least 1.
   double walk = 1;
-  double take_off = 0;  // Is added each time.
+  double take_off = 0;  // Added for each take-off, in world units.
 
   bool operator==(const MixedCosts&) const = default;
 };
 
-// As a snap distance, this asks for enough to free an end that is on a surface,
-// or a little into it: about two and a half radii. As a number it is next to 0.
+// The default for PathRequest::snap_distance. It stands for about two and a
+// half radii, which is enough to free a start or goal that is on a surface or
+// slightly inside it. Its numeric value is almost 0.
 inline constexpr double kDefaultSnap = -std::numeric_limits<double>::min();
 
 struct PathRequest {
@@ -45,76 +56,84 @@ struct PathRequest {
   // the map's smallest.
   std::optional<double> radius{};
 
-  // How far a blocked start or goal may be moved to free space. 0 moves none.
-  // An end never goes through a wall that has room on its own side.
+  // How far a blocked start or goal may be moved ("snapped") to free space. 0
+  // turns snapping off. A point is never moved through a wall if there is room
+  // on its own side.
   double snap_distance = kDefaultSnap;
 
-  // The path ends once it is this near the goal, and no part of the level hides
-  // the goal from there. The goal may then be blocked.
+  // The path ends as soon as it is this near the goal with no level geometry in
+  // between. The goal itself may then be blocked.
   double goal_tolerance = 0;
 
   // The most cells that the searches may expand. Zero leaves that to the
   // Pathfinder's own limit.
   uint32_t max_expansions = 0;
 
-  // Asks for a path towards the goal where there is none all the way.
+  // If the goal cannot be reached, asks for a path that gets near it.
   bool allow_partial = false;
 
+  // Obstacles that do not block this request, by name or by tag.
   Ignore ignore{};
 
-  // The most volumes of the map that the path may be in, those of its ends
-  // among them. Zero sets no limit.
+  // The most volumes of the map that the path may pass through, counting those
+  // of the start and the goal. Zero sets no limit.
   uint32_t max_volumes = 0;
 
+  // Makes flying through zones with these tags cost more.
   std::vector<ZoneCost> zone_costs{};
 
   // Zones with any of these tags block the path as obstacles do.
   Tags forbidden_zones{};
 
+  // The lowest and highest altitude that the path may use.
   AltitudeBand altitude{};
 
   // The path goes to whichever of these and `goal` costs least to reach.
   std::vector<Vec3> other_goals{};
 
-  // The path passes through these first, in order. They snap as its ends do.
+  // Points to pass through before the goal, in order. They snap as the start
+  // and the goal do.
   std::vector<Vec3> via{};
 
-  // Room to keep beyond the radius, where the route has it.
+  // Extra clearance to keep beyond the radius, wherever there is room for it.
   double margin = 0;
 
-  // Asks for Path::clearances, as a margin or a curve does.
+  // Asks for Path::clearances. A margin or a curve asks for them too.
   bool report_clearances = false;
 
+  // Asks for a smooth curve with speeds, instead of a polyline.
   std::optional<CurveRequest> curve{};
 
   SearchOptions search{};
   bool trace = false;
 
-  // docs/surfaces.md lists the fields above that only flight takes.
+  // Some of the fields above apply only to flight. docs/surfaces.md lists them.
   Locomotion locomotion = Locomotion::kFly;
 
-  // For a walk, the walker must also cover `radius`. In a mixed route, that is
-  // the radius in the air.
+  // Which of the map's walkers to use. For a walk, the walker must also cover
+  // `radius`. In a mixed route, `radius` is the radius in the air.
   WalkerChoice walker{};
   MixedCosts mixed_costs{};
 
-  // The points of the agent's last path. What is still free of them is kept,
-  // and only the rest is searched. docs/swarms.md says when they go unused.
+  // The points of the agent's previous path. The parts that are still free are
+  // kept, and only the rest is searched. docs/swarms.md says when the earlier
+  // path is not used.
   std::vector<Vec3> earlier_path{};
 };
 
-// Flyers that are alike and share a goal. A few are searched for, and the rest
-// join their routes.
+// A request for many identical flyers with one goal. Only a few of them are
+// searched for, and the others join their routes.
 struct GroupRequest {
   std::vector<Vec3> starts{};
 
-  // Its start is not read. docs/swarms.md lists the fields that it may have.
+  // The request that every member shares. Its `start` is ignored.
+  // docs/swarms.md lists the fields that it may set.
   PathRequest each{};
 };
 
-// What the searches of a request did. It is for looking at, not for flying.
+// A record of a request's searches, for debug drawing. Do not fly it.
 struct Trace {
-  // Those expanded, in order, up to limits::kTracedCells.
+  // The expanded cells, in order, up to limits::kTracedCells.
   std::vector<Aabb> cells{};
 
   // The waypoints before smoothing.
@@ -127,7 +146,7 @@ enum class PathStatus : uint8_t {
   kComplete,
   kPartial,          // Flyable, but stops short of the goal.
   kUnreachable,      // No route exists in the baked space.
-  kBudgetExhausted,  // One may exist.
+  kBudgetExhausted,  // The search gave up. A route may exist.
   kStartBlocked,
   kGoalBlocked,
   kOutOfBounds,
@@ -147,8 +166,10 @@ struct PathLeg {
   enum class Kind : uint8_t { kFly, kLand, kWalk, kTakeOff };
 
   Kind kind = Kind::kFly;
-  uint32_t first = 0;  // Indices of the path's points. Each leg starts at the
-  uint32_t last = 0;   // last point of the one before.
+  // Indices into Path::points. A leg starts at the last point of the one
+  // before.
+  uint32_t first = 0;
+  uint32_t last = 0;
 
   bool operator==(const PathLeg&) const = default;
 };
@@ -158,14 +179,14 @@ absl::string_view ToString(PathLeg::Kind kind);
 
 // Why a path does not reach its goal.
 struct Failure {
-  // The one that is blocked or shut in.
+  // Which point of the request is blocked or shut in.
   enum class End : uint8_t { kNone, kStart, kGoal, kVia };
   enum class Cause : uint8_t { kLevel, kBounds, kObstacle, kZone, kAltitude };
 
   End end = End::kNone;
   Cause cause = Cause::kLevel;
   std::string name{};  // Of the obstacle or the zone.
-  Aabb bounds{};       // The map's, if they are the cause.
+  Aabb bounds{};       // The map's bounds, if the cause is kBounds.
 
   bool operator==(const Failure&) const = default;
 };
@@ -184,19 +205,19 @@ struct Path {
   bool start_snapped = false;
   bool goal_snapped = false;
 
-  // Says why, for people, whenever the status is not kComplete.
+  // A readable explanation, whenever the status is not kComplete.
   std::string message{};
 
   uint32_t expansions = 0;
   uint64_t revision = 0;
   std::chrono::nanoseconds search_time{0};
 
-  double cost = 0;  // The length, with the request's costs.
+  double cost = 0;  // The length, weighted by the request's costs.
 
   // 0 for the request's `goal`, and 1 for the first of its `other_goals`.
   uint32_t goal_index = 0;
 
-  // Which of `points` each via point that was reached is.
+  // For each via point that was reached, its index in `points`.
   std::vector<uint32_t> via_indices{};
 
   // For each segment, how far the agent may stray from it and still keep its
@@ -208,7 +229,8 @@ struct Path {
 
   std::vector<PathLeg> legs{};  // Of a mixed route.
 
-  // Whether it was made from the earlier path, or from another of its group.
+  // Whether the path was built from the request's earlier path, or from the
+  // route of another member of its group.
   bool reused = false;
 
   // Present if an end is blocked or out of bounds, or no route joins the two.

@@ -1,5 +1,13 @@
-// Ways to run the one A*, for those who study or tune it. The defaults are the
-// fastest, and every combination gives flyable paths.
+// Settings of the A* search, for those who study or tune it. Most games need
+// none of them: the defaults are the fastest.
+//
+//   // For one request:
+//   request.search = {.algorithm = Algorithm::kDijkstra};
+//   // For all the searches of a pathfinder:
+//   Pathfinder pathfinder(SearchCost{.straight_weight = 1.05F});
+//
+// Every combination gives paths that are safe to fly; only their length and the
+// search time change. These types are plain values, which any thread may copy.
 #pragma once
 
 #include <cstdint>
@@ -9,25 +17,27 @@ namespace airlane {
 
 enum class Algorithm : uint8_t {
   kAStar,
-  kGreedy,    // Goes by the estimate alone.
-  kDijkstra,  // Goes by the cost so far alone.
+  kGreedy,    // Orders cells by the heuristic alone.
+  kDijkstra,  // Orders cells by the cost so far alone.
 };
 
 enum class Heuristic : uint8_t {
-  kLandmarks,  // The larger of the straight distance and the landmarks'.
+  kLandmarks,  // The larger of the Euclidean and the landmark (ALT) estimate.
   kEuclidean,
   kManhattan,
 };
 
-// What the search's cells are.
+// The cells that the search runs on: merged boxes of free space, the octree's
+// leaves, or single voxels.
 enum class Graph : uint8_t { kBoxes, kLeaves, kVoxels };
 
-// Where the search measures from, and where an unsmoothed path turns.
+// The points between which the search measures costs, and at which an
+// unsmoothed path turns: on the faces between cells, or at their centres.
 enum class Waypoints : uint8_t { kFaces, kCenters };
 
 enum class Smoothing : uint8_t {
   kFull,
-  kStringPulling,  // Only leaves out the waypoints that sight allows.
+  kStringPulling,  // Only skips waypoints, where line of sight allows.
   kNone,
 };
 
@@ -35,15 +45,16 @@ struct SearchOptions {
   Algorithm algorithm = Algorithm::kAStar;
   Heuristic heuristic = Heuristic::kLandmarks;
 
-  // Multiplies the estimate. Absent means 1, but for kLandmarks, whose weights
-  // are then those of SearchCost.
+  // Multiplies the heuristic. If absent, kLandmarks uses the weights in
+  // SearchCost, and the other heuristics use 1.
   std::optional<double> weight{};
 
   // Each step costs one voxel, however long it is.
   bool unit_cost = false;
 
-  // The step into a cell, and the estimate from it, are multiplied by 1 plus
-  // this over the cell's mean side in voxels.
+  // Makes the search prefer large cells. The cost of a step into a cell, and
+  // the heuristic from it, are multiplied by 1 + large_cell_bias / (the cell's
+  // mean side in voxels).
   double large_cell_bias = 0;
 
   Graph graph = Graph::kBoxes;
@@ -53,34 +64,37 @@ struct SearchOptions {
   bool operator==(const SearchOptions&) const = default;
 };
 
-// How a search trades length for speed. Each weight multiplies an estimate of
-// the distance left; with all of them at 1 it looks for the shortest corridor.
+// The weights of the weighted A*, which trade path length for speed. Each
+// multiplies an estimate of the remaining distance. With all of them at 1, the
+// search looks for the shortest corridor of boxes.
 struct SearchCost {
   float straight_weight = 1.1F;
-  float landmark_weight = 1.1F;  // Short routes go without landmarks.
+  float landmark_weight = 1.1F;  // Short routes do not use landmarks.
 
-  // Replaces `landmark_weight` when the landmarks show, from the very start,
-  // that the route must wind. Such routes have few alternatives to weigh.
+  // Replaces `landmark_weight` when the landmarks show at the start that the
+  // route must wind around walls. Such routes have few alternatives to compare.
   float winding_weight = 1.3F;
 
-  // Boxes of Bulk::kSpeck also get this weight, so the search tries the open
-  // air beside a surface first. Pulling the string brings the path back to it.
+  // An extra weight for tiny boxes (under 8 voxels), which line slanted
+  // surfaces. It makes the search try the open air beside a surface first.
+  // String pulling later brings the path back to the surface.
   float speck_weight = 1.1F;
 
-  // A search that runs long is combing a surface of tiny boxes that all look
-  // alike. After `patience` expansions, and each time that count quadruples,
-  // its weights grow by `haste_step`, up to `most_haste` times their first
-  // values. A route that must wind gets a quarter of the patience, and a
-  // patience of 0 keeps the weights fixed.
+  // A search that runs long is usually exploring a surface of tiny boxes that
+  // all cost about the same, so its weights are raised in steps. After
+  // `patience` expansions, and each time that count quadruples, they are
+  // multiplied by `haste_step`, up to `most_haste` times their first values. On
+  // a route that must wind, the first step comes after a quarter as many
+  // expansions. If `patience` is 0, the weights stay fixed.
   uint32_t patience = 256;
   float haste_step = 1.25F;
   float most_haste = 2;
 
-  // From the first such step, this weight takes the place of `speck_weight`,
-  // and applies to Bulk::kSmall too.
+  // Once the weights have been raised, this replaces `speck_weight`, and
+  // applies to every box of under 216 voxels.
   float small_box_weight = 1.6F;
 
-  // Whether the weights for lesser boxes apply at all.
+  // Whether `speck_weight` and `small_box_weight` apply at all.
   bool prefers_bulk = true;
 
   // Multiplies the cost so far. At 0 the search is greedy.

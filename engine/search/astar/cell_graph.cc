@@ -32,7 +32,7 @@ void CellGraph::ForEachCellIn(const VoxelBox& range, Visit visit) {
     return;
   }
   tree_.ForEachBoxIn(range, [&](const Box& box) {
-    // A cell is no box of the layer's graph, but borrows one's landmarks.
+    // A cell is not in the baked graph, but uses the landmarks of its box.
     const BoxId id = box.id | kRebuiltFlag;
     if (kind_ == Graph::kBoxes) {
       split(box.voxels, id);

@@ -1,3 +1,5 @@
+// The graph for searches that cannot use the baked one: those with an altitude
+// band, zone costs, or another SearchOptions::graph.
 #pragma once
 
 #include <cstdint>
@@ -11,9 +13,9 @@
 
 namespace airlane {
 
-// A graph that is read off a tree as a search goes: its boxes, its leaves or
-// its voxels. They are clipped to a band, and halved along the surfaces of
-// costly zones. Cells are disjoint, and neighbours share part of a face. The
+// Reads its cells (boxes, leaves or voxels) from the octree as the search goes.
+// Cells are clipped to the band, and split in halves along the surfaces of
+// costly zones. They are disjoint, and neighbours share part of a face. The
 // arguments must outlive it. One thread at a time.
 class CellGraph final : public Cells {
  public:
@@ -32,7 +34,8 @@ class CellGraph final : public Cells {
     ForEachNeighbour(cell.voxels, visit);
   }
 
-  // Of a whole tree. A double, since voxels can outnumber any integer.
+  // The number of cells in a whole tree. It is a double, because the number of
+  // voxels can overflow any integer.
   static double CountCells(const Octree& tree, Graph kind);
 
  private:
@@ -41,7 +44,7 @@ class CellGraph final : public Cells {
     enum class State : uint8_t { kUnknown, kWhole, kSplit };
 
     State state = State::kUnknown;
-    uint32_t first_half = 0;  // The second comes next.
+    uint32_t first_half = 0;  // Index in parts_. The second half follows.
   };
 
   void ForEachCellIn(const VoxelBox& range, Visit visit);
@@ -53,7 +56,8 @@ class CellGraph final : public Cells {
   VoxelBox within_;
   const Tolls* zone_costs_;  // May be null.
   std::vector<Part> parts_;
-  absl::flat_hash_map<uint64_t, uint32_t> roots_;  // By key.
+  // Index in parts_, by Box::key().
+  absl::flat_hash_map<uint64_t, uint32_t> roots_;
 };
 
 }  // namespace airlane

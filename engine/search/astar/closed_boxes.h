@@ -1,3 +1,4 @@
+// The closed set of the A*.
 #pragma once
 
 #include <cstdint>

@@ -7,16 +7,17 @@ namespace {
 
 using State = CorridorSearch::State;
 
-// The finest regions that a route goes by are those of cubes of this level.
+// The finest octree level whose regions a coarse route uses.
 constexpr int kFinestLevel = kChunkLevel + 1;
 
-// The first try goes by cubes of which at most this many span the distance.
+// The first attempt uses the finest level at which at most this many cubes span
+// the distance from start to target.
 constexpr double kMostCubesAcross = 12;
 
-// The expansions after which it tries the level above.
+// After this many expansions, the search starts again one level coarser.
 constexpr uint32_t kExpansionsPerLevel = 1024;
 
-// This search chooses the way, so its weight is low and stays so.
+// This search decides which way the path goes, so its weight is low and fixed.
 constexpr SearchCost kCoarseCost = {
     .straight_weight = 1.05F, .patience = 0, .prefers_bulk = false};
 

@@ -1,3 +1,4 @@
+// The upper level of a hierarchical search.
 #pragma once
 
 #include <optional>
@@ -11,11 +12,11 @@
 
 namespace airlane {
 
-// A route over regions, which leads a search over boxes round the obstacles.
+// A route over regions, which guides the search over boxes around obstacles.
 //
 // The same A* finds it, going from portal to portal between the regions of one
-// level. That is the finest level at which a short search is enough, so the
-// work does not grow with the map.
+// octree level. It uses the finest level at which a short search is enough, so
+// the work does not grow with the map.
 //
 // It reuses its memory. One thread at a time.
 class CoarseRoute final : public Guidance, private Cells {
@@ -35,13 +36,14 @@ class CoarseRoute final : public Guidance, private Cells {
     std::optional<Aim> aim{};
   };
 
-  // A cell of the search has its vertex's index for an id. Its voxels are the
-  // portal by which the search reached it.
+  // In the search, a cell's id is its index in vertices_, and its voxels are
+  // the portal through which the search reached it.
   BoxId IdOf(const RegionTree::Handle& region);
   void VisitNeighbours(const Box& cell, Visit visit) override;
   VoxelBox ExtentOf(const Box& cell) const override;
 
-  // Gives each region of the route its aim, and returns the length.
+  // Pulls the route taut, points each of its regions at the next bend, and
+  // returns the route's length.
   double Straighten(const GridPoint& start, const GridPoint& end);
 
   std::optional<RegionTree> tree_;

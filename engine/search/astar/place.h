@@ -23,14 +23,15 @@ struct Target {
     return box.lo == place.box.voxels.lo;
   }
 
-  // The nearest that a path which ends in `box` gets.
+  // The point of `box` that is nearest the target.
   GridPoint EndIn(const VoxelBox& box) const {
     return IsMetIn(box) ? place.point : band.NearestIn(box, place.point);
   }
 };
 
-// Nothing unless the point is clear and within the band. A point at the band's
-// very edge may move by up to kInset, into a voxel that the band has room in.
+// The place at `point`, or nothing if the point is blocked or outside the band.
+// A point at the very edge of the band may move by up to kInset, into a voxel
+// that has room within the band.
 inline std::optional<Place> PlaceAt(const Octree& tree, const Band& band,
                                     const GridPoint& point) {
   const std::optional<Box> box = ClearBoxAt(tree, point);

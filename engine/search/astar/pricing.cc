@@ -3,8 +3,8 @@
 namespace airlane {
 namespace {
 
-// Haste would carry a search through a zone before it had looked for the way
-// round, so with tolls it comes this late.
+// Raised weights would push a search through a zone before it had looked for a
+// way around. So with zone costs, they rise only after this many expansions.
 constexpr uint32_t kRaiseWeightsAfterWithZones = 16'384;
 
 void SetWeights(float straight, float landmarks, SearchCost& cost) {
@@ -31,7 +31,8 @@ SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
     cost.patience = kRaiseWeightsAfterWithZones;
   }
   if (options.algorithm == Algorithm::kGreedy) cost.travelled_weight = 0;
-  // The bound on the price of lesser boxes holds for plain distances only.
+  // The A* defers exits into small boxes using a lower bound on their cost,
+  // which holds only for plain distances.
   if (options.graph != Graph::kBoxes || Pricing::IsNeeded(options, nullptr)) {
     cost.prefers_bulk = false;
   }
@@ -80,11 +81,13 @@ double Pricing::Estimate(const GridPoint& point, const VoxelBox& cell) const {
                               ? left.x + left.y + left.z
                               : glm::length(left);
   if (zone_costs_ == nullptr) return distance;
-  // The search ends as it enters such a cell, so this is the last it can weigh.
+  // The search ends on entering the target's cell, so the estimate must include
+  // the exact zone cost of the last step.
   if (target_.IsMetIn(cell)) {
     return distance + zone_costs_->Along(point, target_.EndIn(cell));
   }
-  // Without this, a target deep in a zone makes every cell outside look better.
+  // Include the zone cost that is unavoidable near the target. Otherwise, for a
+  // target deep in a zone, every cell outside the zone would look better.
   const double in_core = std::min(core_.radius, glm::length(left));
   return distance + core_.rate * in_core;
 }

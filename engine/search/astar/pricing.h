@@ -1,4 +1,5 @@
-// Turns a request's options and zones into the terms of the one A*.
+// Turns a request's search options and zone costs into the weights, step costs
+// and heuristic of the A*.
 #pragma once
 
 #include "engine/search/astar/place.h"
@@ -8,12 +9,12 @@
 
 namespace airlane {
 
-// The weights for those options, where `tuned` is what the defaults use.
+// The weights for `options`. `tuned` holds the weights for the default options.
 SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
                       bool with_zone_costs);
 
-// Works out the steps and the estimates of one search, where they are not plain
-// distances. The arguments must outlive it.
+// Computes the step costs and the heuristic of one search, when they are not
+// plain distances. The arguments must outlive it.
 class Pricing final : public Prices {
  public:
   // `zone_costs` may be null.
@@ -32,7 +33,7 @@ class Pricing final : public Prices {
   const SearchOptions& options_;
   const Tolls* zone_costs_;
   const Target& target_;
-  Tolls::Core core_;  // Round the target.
+  Tolls::Core core_;  // The ball of uniform zone cost around the target.
 };
 
 }  // namespace airlane

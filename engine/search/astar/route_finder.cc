@@ -16,27 +16,30 @@ namespace {
 // The expansions that one detour may take.
 constexpr uint32_t kDetourBudget = 96;
 
-// What a search for a way round zones may take, beyond what the leg has so far.
+// A search for a way around zones may take this many expansions more than the
+// leg has spent so far.
 constexpr uint32_t kZoneAvoidanceBudget = 2048;
 
-// The most that a roomy line may cost, over a tight one.
+// A line with room for a curve may cost at most this many times a tight one.
 constexpr double kMaxCurveRoomCost = 1.02;
 
-// The expansions after which a search asks the regions for help.
+// After this many expansions, a search checks that its target is reachable, and
+// considers a coarse route.
 constexpr uint32_t kLongSearch = 128;
 
-// How many times the search's own estimate a coarse route must be, to be worth
-// starting again for.
+// The search restarts along a coarse route only if that route is over this many
+// times the search's first estimate.
 constexpr double kMinCoarseDetour = 1.1;
 
-// A region may wind inside, which a coarse route cannot see. If the route that
-// follows it is over this many times as long, a search without it gets a try.
-// The more it is over, the more that search may take: this many expansions for
-// each whole length.
+// A coarse route cannot see bends inside a region, so it can mislead. If the
+// guided result is over kMaxOverCoarseRoute times as long as the coarse route,
+// an unguided search is tried too. Its budget is kExpansionsPerExcess times the
+// amount by which the ratio exceeds that limit.
 constexpr double kMaxOverCoarseRoute = 1.2;
 constexpr double kExpansionsPerExcess = 65'536;
 
-// A coarse route has chosen the way, so few alternatives are left to weigh.
+// A guided search has few alternatives left to compare, so its weights rise
+// after only this many expansions.
 constexpr uint32_t kRaiseWeightsAfterWhenGuided = 32;
 
 }  // namespace
@@ -75,7 +78,8 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
   const auto smooth = [&](bool for_curve, Line& smoothed) {
     const SmoothingSpace space = SpaceFor(view, from, to, for_curve);
     Smooth(space, zone_costs, smoothed);
-    // Only now, or a shortcut through the zone would beat the raw way round.
+    // The real costs apply only after smoothing. Before that, a shortcut
+    // through the zone would beat the unsmoothed way around it.
     if (prohibitive) MinimizeCost(space, *settings_.zone_costs, smoothed);
   };
   smooth(settings_.for_curve, line);
@@ -169,8 +173,8 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(const Query& query) {
     return Outcome::kUnreachable;
   }
 
-  // The landmarks know only the level. A search with fixed weights or prices of
-  // its own keeps to its own estimate.
+  // The landmarks know nothing of obstacles, so a coarse route may guide the
+  // search better. Searches with fixed weights or custom costs do not use one.
   if (state == State::kSearching && view.has_obstacles() &&
       cost.patience != 0 && terms.pricing == nullptr &&
       limit - spent_ >= kLongSearch) {

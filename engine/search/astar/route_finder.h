@@ -1,3 +1,7 @@
+// Sets up and runs the A* for a flight, and smooths the corridor of boxes that
+// it finds into a clear line. If a search runs long, this checks whether the
+// target is reachable at all, and may restart the search with a coarse route as
+// its guide.
 #pragma once
 
 #include <cstdint>
@@ -14,8 +18,8 @@
 
 namespace airlane {
 
-// Finds clear lines between places. All the searches of one leg draw on one
-// budget. It reuses its memory. One thread at a time.
+// All the searches of one leg share one budget of expansions. A RouteFinder
+// reuses its memory. One thread at a time.
 class RouteFinder {
  public:
   // A Trace, in grid space.
@@ -24,12 +28,12 @@ class RouteFinder {
     Line raw_line;
   };
 
-  // How one leg's searches go. What it points to must outlast them.
+  // The settings for one leg. What they point to must outlive its searches.
   struct Settings {
     uint32_t budget = limits::kExpansions;
     const SearchOptions* options = nullptr;
     const Tolls* zone_costs = nullptr;
-    bool for_curve = false;    // See Leeway.
+    bool for_curve = false;    // See SmoothingSpace.
     Record* record = nullptr;  // Null for none.
   };
 
@@ -42,7 +46,7 @@ class RouteFinder {
   enum class Zones {
     kIgnored,
     kPriced,
-    kAvoided,  // A brief search for a way round them. Its line is priced.
+    kAvoided,  // A brief search for a way around; smoothed by real costs.
   };
 
   explicit RouteFinder(const SearchCost& cost) : cost_(cost) {}
@@ -54,8 +58,9 @@ class RouteFinder {
   const SearchOptions& options() const { return *settings_.options; }
   uint32_t spent() const { return spent_; }
 
-  // Unless it arrives or the target is sealed off, `line` leads as near to the
-  // target as the search got. Fails only if interrupted.
+  // Stores the route in `line`. With kOutOfBudget or kOutOfBand, the line leads
+  // as near to the target as the search got. With kUnreachable it is unchanged.
+  // Fails only if interrupted.
   absl::StatusOr<Outcome> Find(const View& view, const Place& start,
                                const Target& target, Zones zones,
                                Interrupt interrupt, Line& line);
@@ -63,16 +68,16 @@ class RouteFinder {
   // After kOutOfBand, all the space that the start can reach within the band.
   std::vector<VoxelBox> ReachedCells() const;
 
-  // Gives each stretch of `line` that is blocked in `view` a detour, and
-  // returns true, if they are all quick to find and make it at most `longest`
-  // times as long.
+  // Replaces each part of `line` that is blocked in `view` by a detour, and
+  // tightens the result within `band`. Returns false if a detour takes too long
+  // to find, or if the detours make the line over `longest` times as long.
   bool Repair(const View& view, const Band& band, double longest,
               Interrupt interrupt, Line& line);
 
   // Lowers the cost, zones included, of a clear line to the target.
   void ReduceCost(const View& view, const Target& target, Line& line) const;
 
-  // Frees what a rare, huge search has left.
+  // Frees the memory that an unusually long search has left.
   void Trim() { search_.Trim(); }
 
  private:
@@ -88,8 +93,8 @@ class RouteFinder {
     Interrupt interrupt;
   };
 
-  // These leave what they found in corridor_ and entries_. `limit` is for
-  // spent_.
+  // These three store their result in corridor_ and entries_. They stop when
+  // spent_ reaches `limit`.
   absl::StatusOr<Outcome> Search(const Query& query);
   absl::StatusOr<Outcome> FollowCoarseRoute(const Query& query, double length,
                                             uint32_t limit);
@@ -99,7 +104,7 @@ class RouteFinder {
   // Lets search_ go on for up to that many expansions, and counts them.
   absl::StatusOr<State> Continue(uint32_t expansions, Interrupt interrupt);
 
-  // For the line through that corridor.
+  // The space for smoothing a line through corridor_.
   SmoothingSpace SpaceFor(const View& view, const Place& start,
                           const Target& target, bool for_curve) const {
     return {view.tree(), target.band, start.point,

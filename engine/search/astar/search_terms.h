@@ -1,4 +1,5 @@
-// What a search may use in place of a view's boxes, and of plain distances.
+// The interfaces that customise the A*: another graph (Cells), other costs
+// (Prices), and intermediate points to head for (Guidance).
 #pragma once
 
 #include <optional>
@@ -8,8 +9,8 @@
 
 namespace airlane {
 
-// A graph of boxes that Box::key() tells apart, or else their ids if those are
-// below kRebuiltFlag.
+// A graph whose nodes are boxes. A node is identified by its id if that is
+// below kRebuiltFlag, and otherwise by Box::key().
 class Cells {
  public:
   using Visit = absl::FunctionRef<void(const Box&)>;
@@ -17,21 +18,24 @@ class Cells {
   virtual ~Cells() = default;
   virtual void VisitNeighbours(const Box& cell, Visit visit) = 0;
 
-  // A neighbour may be just the portal into it. This is then all of it.
+  // The full extent of a cell. VisitNeighbours() may give only the portal that
+  // leads into it.
   virtual VoxelBox ExtentOf(const Box& cell) const { return cell.voxels; }
 };
 
+// Replaces plain distances as the step costs and the heuristic.
 class Prices {
  public:
   virtual ~Prices() = default;
 
-  // Rewrites the first `count` exits from `cell`, which was entered at `entry`.
+  // Rewrites the crossing points, step costs and estimates of the first `count`
+  // exits from `cell`, which the search entered at `entry`.
   virtual void Adjust(const Box& cell, const Voxel& origin,
                       const SearchPoint& entry, size_t count,
                       Crossings& exits) const = 0;
 };
 
-// Where to head for, when that is not the target itself.
+// An intermediate point for the heuristic to head for, instead of the target.
 struct Aim {
   GridPoint point{0};
   double beyond = 0;  // The distance from there to the target.
@@ -41,13 +45,14 @@ class Guidance {
  public:
   virtual ~Guidance() = default;
 
-  // Nothing for a box that is off the course. That keeps the aim of the box
-  // from which the search entered it.
+  // Returns nothing for a box that is off the guiding route. Such a box keeps
+  // the aim of the box from which the search entered it.
   virtual std::optional<Aim> AimFrom(const Box& box) const = 0;
 };
 
 struct SearchTerms {
-  Cells* cells = nullptr;  // The two ends must then be among them.
+  // If set, the start and the target must be its cells.
+  Cells* cells = nullptr;
   const Prices* pricing = nullptr;
   const Guidance* guidance = nullptr;  // Not together with `pricing`.
 };

@@ -30,7 +30,7 @@ std::string Describe(const AltitudeBand& band) {
       band.highest ? absl::StrCat(" up to ", InFull(*band.highest)) : "");
 }
 
-// The blocked stretch of the line after which it is first out of reach.
+// The first blocked stretch of the line whose far side the start cannot reach.
 std::pair<GridPoint, GridPoint> FirstImpassableStretch(
     const Line& line, Diagnosis::Reaches reaches) {
   constexpr double kStepsInAVoxel = 2;
@@ -74,7 +74,8 @@ void Diagnosis::Blocked(Failure::End end, const Vec3& point,
     fail({.cause = Cause::kAltitude}, "outside " + Describe(altitude));
     return;
   }
-  // A barrier that leaves the agent room is the cause only if the level does.
+  // An obstacle or zone is blamed if it touches the agent, or if it is nearer
+  // than the level and the bounds are.
   const double voxel = map.grid().coarsest_voxel_size();
   GapProbe level(point, point, radius_ + 2 * voxel);
   map.Examine(level);

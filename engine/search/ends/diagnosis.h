@@ -14,33 +14,36 @@ inline std::string BudgetSpentMessage(uint32_t budget) {
   return absl::StrCat("the budget of ", budget, " expansions is spent");
 }
 
-// What it refers to must outlive it.
+// Writes the status, message and failure of `path`. The arguments must outlive
+// it.
 class Diagnosis {
  public:
   // `radius` is the agent's.
   Diagnosis(const Barriers& barriers, double radius, Path& path)
       : barriers_(barriers), radius_(radius), path_(path) {}
 
-  // For an end that has nowhere to be. `by_level` completes "the start is",
-  // where the level is the cause.
+  // Reports a start or goal that is blocked or out of bounds. If the level is
+  // the cause, `by_level` completes the message "the start is ...".
   void Blocked(Failure::End end, const Vec3& point,
                const AltitudeBand& altitude, absl::string_view by_level) const;
 
-  // For two ends that the level itself keeps apart. `route` is the word for
-  // what would join them.
+  // Reports that no route joins the ends. `route` is the noun for the message,
+  // such as "route" or "walk".
   void Unreachable(Failure failure, absl::string_view route) const;
 
-  // Whether the start can reach a point, or nothing if that is blocked.
+  // Returns whether the start can reach a point, or nothing if the point is
+  // blocked.
   using Reaches = absl::FunctionRef<std::optional<bool>(const GridPoint&)>;
 
-  // For two ends that `line` joins when there are no obstacles and zones. It
-  // names the one in which that line leaves the start's reach.
+  // The same, but first finds the obstacle or zone to blame. `line` joins the
+  // ends when there are no obstacles and zones. The one to blame is where that
+  // line leaves the space that the start can reach.
   void UnreachableByBarrier(Failure::End shut_in, absl::string_view route,
                             const Line& line, Reaches reaches) const;
 
  private:
-  // The largest obstacle or forbidden zone within `spare` of blocking the
-  // segment.
+  // The largest obstacle or forbidden zone that blocks the segment, or would if
+  // the agent's radius were `spare` larger.
   std::optional<Failure> BarrierNear(const Vec3& from, const Vec3& to,
                                      double spare) const;
 

@@ -10,33 +10,36 @@ namespace {
 
 using FromSurface = Map::FromSurface;
 
-// How far a cast may lead from an end to a box, in the voxels of that place.
+// The longest link from an end to a box, in voxels of the local size.
 constexpr double kLinkVoxels = 8;
 
-// The boxes in sight from which one look tries a cast, and a slide.
+// The most boxes from which one query tries a sphere cast, or a slide.
 constexpr int kMostCasts = 128;
 constexpr int kMostSlides = 24;
 
 // A surface steeper than 72 degrees is no floor.
 constexpr double kFloorUpness = 0.3;
 
-// How deep physics may leave an end in a floor. Airlane has no unit of length,
-// so this goes by the smallest agent: 12 cm for a radius of half a metre.
+// How deep a game's physics may leave an end in a floor. Airlane has no unit of
+// length, so this scales with the smallest agent: 12 cm for a radius of half a
+// metre.
 double MaxSinkDepth(const Map& map) {
   return std::max(map.layers().front().radius() / 4,
                   map.grid().voxel_size() / 8);
 }
 
-// The rest are multiples of that. An end this deep in a rock comes out, though
-// the rock is hollow.
+// These two depths are multiples of MaxSinkDepth(). An end up to this deep in a
+// closed mesh, such as a rock, is moved out even if the mesh is hollow.
 constexpr double kDepthInClosedMesh = 1.0 / 8;
 
-// An end this deep behind any surface comes out, if there is no room behind it.
+// An end up to this deep behind any surface is moved out, if there is no room
+// behind the surface.
 constexpr double kDepthBehindSurface = 2;
 
 }  // namespace
 
-// The default takes an agent out of the corner between two walls and a floor.
+// The default is enough to move an agent out of the corner between two walls
+// and a floor.
 double SnapReach(const Map& map, double radius, double snap_distance) {
   if (snap_distance != kDefaultSnap) return snap_distance;
   return 2 * radius + kDepthBehindSurface * MaxSinkDepth(map) +
@@ -87,13 +90,15 @@ std::optional<PathEnd> EndFinder::FindOwnSide(const Vec3& point,
     if (auto end = Link({point, point, other})) return end;
   }
   if (auto end = SnapToFront(point, top, other)) {
-    // An end that is buried under a step must not leave by the void beside it.
+    // An end buried under a step must not snap into the empty space beside the
+    // level.
     if (!IsBuried(top) || HasFloorBelow(end->point)) return end;
   }
   if (!is_sunk) return std::nullopt;
 
-  // It stays under the floor only if the game is there, or the other end is
-  // behind a floor too. One that a snap took into a void is there by accident.
+  // The end stays under the floor only if that is playable space, or if the
+  // other end is under a floor too. The other end does not count if snapping
+  // moved it to a place with no floor below, since it is there by accident.
   BoxQuery under{point, point, other, FromSurface::kEitherSide, true};
   if (other != nullptr) {
     const Vec3 there = map_.grid().ToWorld(other->point);
@@ -110,7 +115,7 @@ std::optional<PathEnd> EndFinder::FindOwnSide(const Vec3& point,
   return joined ? joined : Snap(under);
 }
 
-// Tries the fronts of the surfaces at `top`, and then their backs.
+// Snaps to the front side of the surfaces at `top`, or else to either side.
 std::optional<PathEnd> EndFinder::SnapToFront(const Vec3& point,
                                               const Vec3& top,
                                               const Place* other) const {
@@ -120,7 +125,7 @@ std::optional<PathEnd> EndFinder::SnapToFront(const Vec3& point,
   for (const Vec3& eye :
        EyesBeyond(top, kDepthInClosedMesh * MaxSinkDepth(map_), is_behind)) {
     const bool leaves_a_rock = IsEnclosed(top) && !IsEnclosed(eye);
-    // As from just outside a cave, whose walls are single sheets.
+    // For example, from just outside a cave whose walls have no thickness.
     const bool leaves_a_void = !HasFloorBelow(top) && HasFloorBelow(eye);
     if (!leaves_a_rock && !leaves_a_void) continue;
     if (auto end = Snap({.point = point,
@@ -139,7 +144,7 @@ std::optional<PathEnd> EndFinder::SnapToFront(const Vec3& point,
              : std::nullopt;
 }
 
-// Only for an end whose own side has no room.
+// Snaps through a nearby surface, for an end that has no room on its own side.
 std::optional<PathEnd> EndFinder::FindFarSide(const Vec3& point) const {
   const Vec3 top = RaiseOntoFloor(point);
   // An end that stands on a floor must not fall through it.
@@ -169,9 +174,10 @@ std::optional<PathEnd> EndFinder::FindFarSide(const Vec3& point) const {
   return std::nullopt;
 }
 
-// The lowest sheet is a floor whichever way it faces, as in a room that is a
-// plain cube. By default an end just above a floor counts as on it too, so that
-// the jitter of a game's physics changes no answer.
+// A sheet is a surface that the vertical line through the point crosses. The
+// lowest one counts as a floor whichever way it faces, as in a room made of a
+// plain cube. With default snapping, an end just above a floor counts as on it
+// too, so that jitter in a game's physics does not change the answer.
 Vec3 EndFinder::RaiseOntoFloor(const Vec3& point) const {
   const double thickness = map_.SurfaceThickness(point);
   const double sink = MaxSinkDepth(map_) + thickness;
@@ -207,7 +213,7 @@ Vec3 EndFinder::RaiseOntoFloor(const Vec3& point) const {
     nearest = point[up_] - sheets[i].height;
   }
   if (nearest == kInfinity) return point;
-  // A rug may lie on it.
+  // Take the highest of any floors just above it, such as a rug.
   const double highest = sheets[floor].height + sink;
   for (size_t i = floor + 1; i < sheets.size(); ++i) {
     if (is_floor_within(i, -kInfinity, highest)) floor = i;
@@ -291,7 +297,8 @@ std::vector<Vec3> EndFinder::EyesBeyond(
   map_.AnyFacetNear(point, depth, [&](const Facet& facet) {
     const double height = std::abs(facet.Height(point));
     const Vec3 inward = facet.ClosestPoint(point) - point;
-    // A triangle that is nearest at an edge is beside the point.
+    // If a triangle's nearest point is on its edge, the point is beside it and
+    // not behind it, so the triangle is skipped.
     if (height > thickness && glm::length(inward) < 1.01 * height &&
         may_cross(facet)) {
       eyes.push_back(point + inward * (1 + 2 * thickness / height));
@@ -317,9 +324,9 @@ bool EndFinder::IsEnclosed(const Vec3& point) const {
   return false;
 }
 
-// Whether the point has a floor under it, and the back of another floor within
-// snapping distance over it. One that is on a wall is not under that wall's
-// top.
+// Whether the point has a floor below it, and the back face of another floor
+// within snapping distance above it. A point on a wall does not count as buried
+// under that wall's top.
 bool EndFinder::IsBuried(const Vec3& point) const {
   const auto is_wall = [&](const Facet& facet) {
     return std::abs(UpnessOf(facet.triangle(), up_)) < kFloorUpness;

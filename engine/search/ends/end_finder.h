@@ -1,9 +1,10 @@
-// Joins the start or the goal that a caller gives to a view's free boxes.
+// Connects a flight's start or goal (an "end") to the free boxes of a view.
 //
-// Most ends lie in a free voxel. One that is free only by the true shapes is
-// joined to a box by a cast. One that is blocked, such as a player's feet, is
-// snapped: the agent's sphere comes from a box on the end's side of all walls,
-// and slides as near to the end as it can.
+// Most ends lie in a free voxel, and need nothing more. An end that is in a
+// blocked voxel but clear of the true shapes is linked to a box by a sphere
+// cast. An end that is really blocked, such as a player's feet, is snapped: the
+// agent's sphere starts in a box on the end's side of all walls, and slides as
+// near to the end as it can.
 #pragma once
 
 #include <optional>
@@ -20,18 +21,20 @@ struct PathEnd {
   Vec3 point{0};  // Where the path ends: the caller's own, unless it snapped.
   Place place;    // Where the search ends.
 
-  // From the point up to the place, which is left out. Empty if they are one.
+  // The waypoints from `point` to `place`, without the latter. Empty if the two
+  // are the same.
   std::vector<Vec3> link{};
 
   bool snapped = false;
 
-  // The caller's point, brought out of any surface that it lay in.
+  // The caller's point, moved out of any surface that it lay in. Line-of-sight
+  // tests start here.
   Vec3 eye{0};
 
   bool is_in_free_voxel() const { return link.empty() && !snapped; }
 };
 
-// How far an end of a flyer with that radius may be moved.
+// The farthest that snapping may move an end, for a flyer of that radius.
 double SnapReach(const Map& map, double radius, double snap_distance);
 
 // Its arguments must outlive it. It finds nothing once interrupted.
@@ -46,22 +49,24 @@ class EndFinder {
   // goes to its front.
   std::optional<PathEnd> Find(const Vec3& point) const;
 
-  // For when the first choice leads nowhere: any side that the point may
-  // belong to and that connects with `other`.
+  // For when the result of Find() is cut off from the other end. Tries each
+  // side of a surface that the point may belong to, for one that connects with
+  // `other`.
   std::optional<PathEnd> FindConnectedTo(const Vec3& point,
                                          const PathEnd& other) const;
 
-  // The point, or the top of the floor that it is on or barely under.
+  // If the point is on a floor or barely under it, returns the point just above
+  // that floor. Otherwise returns the point itself.
   Vec3 RaiseOntoFloor(const Vec3& point) const;
 
  private:
   using Accept = absl::FunctionRef<bool(const Place&, const Vec3&)>;
 
-  // What one look for a box starts from.
+  // The parameters of one search for a box near an end.
   struct BoxQuery {
-    Vec3 point;  // The caller's.
+    Vec3 point;  // As the caller gave it.
     Vec3 eye;
-    const Place* other = nullptr;  // Null if any box will do.
+    const Place* other = nullptr;  // If set, the box must connect to it.
     Map::FromSurface rule = Map::FromSurface::kEitherSide;
     bool must_be_in_play = false;
   };
@@ -74,12 +79,13 @@ class EndFinder {
   std::optional<PathEnd> Link(const BoxQuery& query) const;
   std::optional<PathEnd> Snap(const BoxQuery& query) const;
 
-  // Offers `accept` the boxes that the eye can see, nearest first, each with
-  // its nearest point, until it takes one.
+  // Calls `accept` for each box that the eye can see, nearest first, until it
+  // returns true. It gets the box's nearest point, in grid and world space.
   void ForBoxesInSight(const BoxQuery& query, double reach,
                        Accept accept) const;
 
-  // Just beyond each triangle within `depth` that `may_cross`.
+  // Points just beyond the triangles within `depth` of `point` for which
+  // `may_cross` is true.
   std::vector<Vec3> EyesBeyond(
       const Vec3& point, double depth,
       absl::FunctionRef<bool(const Facet&)> may_cross) const;

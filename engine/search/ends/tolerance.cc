@@ -6,7 +6,7 @@
 namespace airlane {
 namespace {
 
-// The looks for the goal along a stretch as long as the tolerance.
+// The number of line-of-sight tests along a stretch as long as the tolerance.
 constexpr double kSightTests = 32;
 
 // The part of the segment that lies within the ball.

@@ -1,3 +1,4 @@
+// Applies PathRequest::goal_tolerance to a path.
 #pragma once
 
 #include <vector>
@@ -12,14 +13,15 @@ namespace airlane {
 struct Tolerance {
   bool IsMetAt(const Vec3& point) const;
 
-  // Ends the path where it first arrives, and returns whether it does.
+  // Cuts the path off where it first meets the tolerance. Returns whether it
+  // meets it anywhere.
   bool Trim(std::vector<Vec3>& points) const;
 
   const Map& map;
   double distance;
   Vec3 goal;
-  Vec3 eye;      // The goal, brought out of any surface that it lies in.
-  Vec3 rise{0};  // From a point of the path to where the agent looks from.
+  Vec3 eye;      // The goal, moved out of any surface that it lies in.
+  Vec3 rise{0};  // The offset from a path point to the agent's eyes.
 };
 
 }  // namespace airlane

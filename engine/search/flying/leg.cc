@@ -76,7 +76,8 @@ class Leg {
     } else {
       path_.status = PathStatus::kUnreachable;
     }
-    // The budget is for the path, not for finding out that there is none.
+    // Expansions that were spent on proving and explaining that there is no
+    // route do not count against the budget.
     ResetBudget();
     return request_.allow_partial && path_.status != PathStatus::kOutOfBounds
                ? Approach()
@@ -97,7 +98,8 @@ class Leg {
     return group->goal;
   }
 
-  // These return false if there is no route, whatever the altitude band.
+  // FlyToGoal() and FlyTo() return false if no route exists, even without the
+  // altitude band. Otherwise they have stored the result in path_.
 
   absl::StatusOr<bool> FlyToGoal() {
     if (request_.goal_tolerance > 0 && tolerance().IsMetAt(start_.point)) {
@@ -116,7 +118,7 @@ class Leg {
     return near ? FlyTo(*near, nullptr) : false;
   }
 
-  // `end` is null unless the place is that of the goal.
+  // `end` is the goal if `place` is the goal's own place, and otherwise null.
   absl::StatusOr<bool> FlyTo(const Place& place, const PathEnd* end) {
     const EarlierPath earlier{EarlierLine(place, end),
                               request_.goal_tolerance / voxel()};
@@ -133,7 +135,8 @@ class Leg {
     return true;
   }
 
-  // An end on a surface may belong to its other side.
+  // A start or goal that lies on a surface may have been snapped to the wrong
+  // side of it. Returns whether another side connects with the other end.
   bool TryOtherSideOfSurface() {
     if (!goal_->is_in_free_voxel()) {
       if (auto goal = ends_.FindConnectedTo(request_.goal, start_)) {
@@ -148,7 +151,8 @@ class Leg {
     return true;
   }
 
-  // For a goal that cannot itself be reached.
+  // For a goal that cannot be reached: the nearest reachable place that is
+  // within the goal tolerance.
   std::optional<Place> PlaceWithinTolerance() const {
     if (request_.goal_tolerance == 0) return std::nullopt;
     const Tolerance arrival = tolerance();
@@ -163,7 +167,7 @@ class Leg {
     return Place{band_.NearestIn(box->voxels, goal), *box};
   }
 
-  // Flies to the place nearest the goal that can be reached at all.
+  // Makes a partial path, to the reachable place that is nearest the goal.
   absl::Status Approach() {
     const GridPoint goal =
         goal_ ? goal_->place.point : map_.grid().ToGrid(request_.goal);
@@ -178,7 +182,8 @@ class Leg {
     return absl::OkStatus();
   }
 
-  // The members of a group who are cut off together share one.
+  // The reachable box nearest the goal. Members of a group that are cut off in
+  // the same component share the answer.
   absl::StatusOr<Box> NearestReachable(const GridPoint& goal) const {
     const auto find = [&] {
       return view_.tree()
@@ -196,14 +201,16 @@ class Leg {
     return known->second;
   }
 
-  // Takes no account of the band.
+  // Whether the start connects to `box`, ignoring the altitude band.
   bool Reaches(const Box& box) const {
     return view_.Connects(start_.place.box, box, interrupt_);
   }
 
-  // A curve needs more room than a line is sure to have, and detours know no
-  // band. If the goal has not moved, the line is brought to its place, which
-  // the earlier path stopped short of or went beyond.
+  // The request's earlier path in grid space, or an empty line if it cannot be
+  // reused: a curve needs more room than that path is sure to have, and repairs
+  // ignore the altitude band. If the goal has not moved, the line is made to
+  // end at `place`, since the earlier path went on past it to the exact goal,
+  // or stopped short at the goal tolerance.
   Line EarlierLine(const Place& place, const PathEnd* end) const {
     const std::vector<Vec3>& earlier = request_.earlier_path;
     Line line;
@@ -220,7 +227,8 @@ class Leg {
     return line;
   }
 
-  // `goal` is null unless line_ ends at its place.
+  // Turns line_ into the path's points, status and cost. `goal` is null unless
+  // line_ ends at the goal's place.
   void StoreResult(Outcome outcome, const PathEnd* goal) {
     if (request_.trace && record_.raw_line.empty()) record_.raw_line = line_;
     path_.points = PointsOfLeg(context_, request_, start_, goal, line_);
@@ -243,8 +251,8 @@ class Leg {
     path_.cost += context_.zone_costs.Along(line_) * voxel();
   }
 
-  // The box nearest a goal that cannot be reached may be on its far side. This
-  // turns the path's last segment towards the goal itself, if that is clear.
+  // If the goal cannot be reached, the nearest box may be on its far side. This
+  // points the path's last segment at the goal itself, if that is clear.
   void HeadForGoal() {
     std::vector<Vec3> last = {path_.points.end()[-2], request_.goal};
     if (!tolerance().Trim(last)) return;

@@ -1,3 +1,6 @@
+// Finds one leg of a flight: a polyline from one start to one goal. It snaps
+// the ends, gets a line from FindLine(), and handles the goal tolerance,
+// partial paths and failure messages.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -5,13 +8,13 @@
 
 namespace airlane {
 
-// Answers a valid request, with a budget, from its start to its `goal` with a
-// polyline. It leaves the other goals, via points, volumes, margin and curve to
-// its caller. `line` is scratch memory. Fails only if interrupted.
+// The request must be valid, and have a budget. Other goals, via points, the
+// volume limit, the margin and the curve are left to the caller. Fails only if
+// interrupted.
 absl::StatusOr<Path> FindLeg(const LegContext& context,
                              const PathRequest& request);
 
-// The same, into an empty path.
+// The same, but fills in `path`, which must be empty.
 absl::Status FindLeg(const LegContext& context, const PathRequest& request,
                      Path& path);
 

@@ -12,7 +12,8 @@ namespace {
 // The room, in voxels, that a shortcut leaves for a curve.
 constexpr double kCurveRoom = 0.2;
 
-// Takes an end of the line back to `point`, if PlaceAt() moved it from there.
+// Moves or extends one end of the line back to `point`, if PlaceAt() shifted
+// it.
 void Restore(const Octree& tree, const GridPoint& point, bool at_front,
              Line& line) {
   GridPoint& end = at_front ? line.front() : line.back();
@@ -24,8 +25,9 @@ void Restore(const Octree& tree, const GridPoint& point, bool at_front,
   }
 }
 
-// A link leads to the nearest box, which may be out of the way. This flies from
-// the first point straight to one of the next few, if the true shapes allow it.
+// An end's link leads to the nearest box, which may be a detour. This takes a
+// shortcut from the first point to one of the next few, if a sweep against the
+// true shapes is clear.
 void CutLink(const Sweeper& sweeper, double spare, size_t link_size,
              std::vector<Vec3>& points) {
   if (link_size == 0) return;
@@ -54,7 +56,7 @@ std::vector<Vec3> PointsOfLeg(const LegContext& context,
     Restore(view.tree(), map.grid().ToGrid(request.goal), false, line);
   }
   std::vector<Vec3> points = InWorld(map, request.altitude, line);
-  // The caller gets its own ends back, to the last bit.
+  // Return the caller's exact points, which conversion may have rounded.
   if (keeps_start) points.front() = request.start;
   if (keeps_goal) points.back() = request.goal;
 
@@ -64,7 +66,7 @@ std::vector<Vec3> PointsOfLeg(const LegContext& context,
   if (goal != nullptr) {
     points.insert(points.end(), goal->link.rbegin(), goal->link.rend());
   }
-  // A cast knows nothing of costs or of volumes.
+  // The shortcuts below would ignore zone costs and the volume limit.
   if (!context.zone_costs.empty() || request.max_volumes != 0 ||
       request.search.smoothing == Smoothing::kNone) {
     return points;

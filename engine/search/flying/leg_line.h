@@ -1,3 +1,4 @@
+// Joins a searched line to the request's exact start and goal.
 #pragma once
 
 #include <vector>
@@ -6,9 +7,9 @@
 
 namespace airlane {
 
-// Turns a searched line into the points of a path, from the request's start or
-// its snap. Unless `goal` is null, the line ends at its place, and the points
-// go on to the request's goal or its snap. It may change `line`.
+// Converts `line` to world units, and extends it back to the request's start,
+// or to where that snapped. If `goal` is not null, the line must end at its
+// place, and is extended to the goal likewise. May modify `line`.
 std::vector<Vec3> PointsOfLeg(const LegContext& context,
                               const PathRequest& request, const PathEnd& start,
                               const PathEnd* goal, Line& line);

@@ -8,7 +8,8 @@
 namespace airlane {
 namespace {
 
-// The end that is not where the game is, or else has the less room.
+// Which end to blame when the level separates the two: the one outside the
+// playable space, or else the one in the smaller component.
 Failure::End ShutInByLevel(const Map& map, const View& view, const Place& start,
                            const Place& goal) {
   const PlaySpace& play = map.PlaySpaceOf(view.layer());
@@ -20,7 +21,8 @@ Failure::End ShutInByLevel(const Map& map, const View& view, const Place& start,
                                         : Failure::End::kGoal;
 }
 
-// Of two ends that obstacles keep apart, the one with far less room, if any.
+// Which end to blame when obstacles or zones separate the two: the one in a far
+// smaller component, if there is one.
 Failure::End ShutInByBarrier(double start_volume, double goal_volume) {
   constexpr double kFarLess = 0.125;
   if (start_volume < kFarLess * goal_volume) return Failure::End::kStart;
@@ -28,7 +30,7 @@ Failure::End ShutInByBarrier(double start_volume, double goal_volume) {
   return Failure::End::kNone;
 }
 
-// A line between the two through the level without its obstacles.
+// A route from `start` to `goal` through the baked level alone.
 Line LineIgnoringObstacles(const LegContext& context, const Place& start,
                            const Place& goal) {
   const View bare(context.view.layer());

@@ -14,14 +14,15 @@ namespace {
 using Outcome = RouteFinder::Outcome;
 using Zones = RouteFinder::Zones;
 
-// How many times as long detours may make an earlier path.
+// Detours may make a repaired path at most this many times as long.
 constexpr double kLongestRepath = 1.05;
 
-// How many times the least length a repath may be, if its ends have shifted.
-// The earlier path is then no measure, since small shifts add up.
+// If its ends have moved, a reused path may be at most this many times the
+// estimated shortest length. It cannot be compared with the earlier path,
+// because small losses would add up over many repaths.
 constexpr double kLongestShifted = 1.15;
 
-// A toll, as a share of the length, that is not worth another search.
+// A zone cost below this fraction of the length is not worth another search.
 constexpr double kNegligibleCostShare = 1e-3;
 
 class LineFinder {
@@ -79,8 +80,8 @@ class LineFinder {
                                           context_.interrupt, line_);
   }
 
-  // Roughly the least that a route can be, by the straight line or the
-  // landmarks.
+  // An approximate lower bound on the route's length, from the straight
+  // distance and the landmarks.
   double LeastLength() const {
     const Voxel origin(start_.point);
     const double guided =
@@ -90,8 +91,9 @@ class LineFinder {
     return std::max(guided, glm::distance(start_.point, target_.place.point));
   }
 
-  // One search shows all that the band seals off from a start. For the next
-  // such target, it is enough to go to the nearest place that it reached.
+  // Runs the A*. A search that fails because of the altitude band has visited
+  // everything that the start can reach, and that is cached. For a later target
+  // outside those cells, it is enough to search to the nearest of them.
   absl::StatusOr<Outcome> Search(Zones zones) {
     std::vector<VoxelBox>* reach = context_.band_reach;
     const auto holds = [&](const Place& place) {
@@ -123,9 +125,9 @@ class LineFinder {
                         line_);
   }
 
-  // A search knows what a route costs only to within a tenth or so, until it is
-  // smoothed. So the short line, the priced one and one that goes round the
-  // zones are all smoothed, and then compared.
+  // A route's cost is known only to about 10% until it is smoothed. So three
+  // candidates are smoothed and then compared: the shortest line, the result of
+  // a search with zone costs, and a route that avoids the zones.
   absl::StatusOr<Outcome> FindCheaperLine() {
     Line best = line_;
     finder_.ReduceCost(view_, target_, best);

@@ -1,4 +1,7 @@
-// Chooses the searches that lead from one place to a target.
+// Finds a clear line between two places as cheaply as it can. It tries the
+// straight line, then a route of the group, then the agent's earlier path, and
+// only then searches. If the line crosses a costly zone, it looks for a cheaper
+// one. A request with search options of its own always searches.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -9,12 +12,13 @@ namespace airlane {
 // A path that the request can reuse instead of searching.
 struct EarlierPath {
   Line line{};
-  double shortfall = 0;  // How far from the target it was meant to stop.
+  // How far short of the target it was meant to stop, in voxels.
+  double shortfall = 0;
 };
 
 struct LineResult {
   RouteFinder::Outcome outcome = RouteFinder::Outcome::kArrived;
-  bool reused = false;  // The earlier path, or a route of the group.
+  bool reused = false;  // From the earlier path or a route of the group.
 };
 
 // Stores a line in `line` as RouteFinder::Find() does. Fails only if

@@ -73,7 +73,8 @@ absl::StatusOr<size_t> CheckAgent(const Map& map,
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("radius", radius));
   AIRLANE_RETURN_IF_ERROR(CheckIgnore(ignore));
 
-  // A game's 0.4F is a hair above 0.4. The clearance of a path covers that.
+  // The float 0.4F is slightly above the double 0.4, but should still get a
+  // layer of radius 0.4. The clearance that paths keep covers the difference.
   const double forgiven = kRounding * map.grid().voxel_size();
   for (size_t i = 0; i < map.layers().size(); ++i) {
     if (radius <= map.layers()[i].radius() + forgiven) return i;

@@ -1,6 +1,6 @@
-// Checks of who flies and where it may go, which path requests share with
-// spatial queries and swarms. Each fails with INVALID_ARGUMENT, and names the
-// field.
+// Validates the fields that describe an agent and where it may go. Path
+// requests, spatial queries and swarms share these checks. Each fails with
+// INVALID_ARGUMENT, and names the field.
 #pragma once
 
 #include <optional>

@@ -21,11 +21,12 @@ using State = CorridorSearch::State;
 constexpr absl::string_view kNoRoom =
     "neither in free air nor on ground that the walker can stand on";
 
-// A walk of fewer voxels than this is left out. The landing or take-off beside
-// it then leans by that much.
+// A walk shorter than this many voxels is left out. The adjacent landing or
+// take-off then slants by that distance.
 constexpr double kLeastWalk = 2 * kInset;
 
-// Estimates are never too high, or a dear take-off would be taken too lightly.
+// The heuristic is unweighted. An overestimate would make the search accept an
+// expensive take-off too readily.
 constexpr SearchCost kMixedCost = {.straight_weight = 1,
                                    .landmark_weight = 0,
                                    .winding_weight = 0,
@@ -33,7 +34,7 @@ constexpr SearchCost kMixedCost = {.straight_weight = 1,
                                    .prefers_bulk = false};
 
 struct MixedEnd {
-  Place place;  // Its box is a slab if it is on the ground.
+  Place place;  // Its box is a slab if the end is on the ground.
   Vec3 point{0};
   bool moved = false;
 };
@@ -87,8 +88,9 @@ class MixedRoute {
     return path;
   }
 
-  // A point within a voxel of the ground is on it. Above that, it is in the air
-  // if it can be.
+  // Decides whether a start or goal is on the ground or in the air. Within a
+  // voxel of the ground it counts as on the ground. Higher up, it counts as in
+  // the air if the creature fits there.
   std::optional<MixedEnd> Locate(const Vec3& point) const {
     const GridPoint in_grid = grid_.ToGrid(point);
     const Interrupt interrupt = context_.interrupt;
@@ -157,8 +159,8 @@ class MixedRoute {
     return GoTo(goal.point, on_foot);
   }
 
-  // The search's prices are rough, so it may have changed between ground and
-  // air where staying on one costs less.
+  // The search's costs are approximate, so it may have landed or taken off
+  // where only flying, or only walking, is cheaper. This tries that too.
   absl::Status TrySingleLocomotion(const MixedEnd& start,
                                    const MixedEnd& goal) {
     const bool on_foot = start.place.box.is_slab();
@@ -179,7 +181,8 @@ class MixedRoute {
     return absl::OkStatus();
   }
 
-  // A budget of 0 would be none, so a spent one lends an expansion.
+  // Finds one leg. It gets at least one expansion, since a budget of 0 means
+  // "no limit".
   absl::StatusOr<Path> Find(const Vec3& from, const Vec3& to,
                             bool on_foot) const {
     return (on_foot ? context_.walk : context_.fly)(
@@ -196,7 +199,8 @@ class MixedRoute {
            kLeastWalk * grid_.voxel_size();
   }
 
-  // The search has shown that there is a way, so only the budget can stop it.
+  // Appends a leg to `end`. The search has shown that one exists, so only the
+  // budget can make this fail.
   absl::Status GoTo(const Vec3& end, bool on_foot) {
     if (path_.status != PathStatus::kComplete) return absl::OkStatus();
     const uint32_t left = budget() - path_.expansions;

@@ -1,3 +1,4 @@
+// Finds routes for creatures that both fly and walk.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -17,9 +18,9 @@ struct MixedContext {
   Interrupt interrupt;
 };
 
-// Answers a valid request from its start to its `goal`. One search over the air
-// and the ground together chooses where to land and take off, and then `fly`
-// and `walk` find the legs in between. Fails if interrupted.
+// Finds a path from a valid request's start to its `goal`. One search over air
+// and ground together chooses where to land and take off. Then the context's
+// `fly` and `walk` find the legs in between. Fails if interrupted.
 absl::StatusOr<Path> FindMixedRoute(const MixedContext& context,
                                     const PathRequest& request,
                                     CorridorSearch& search);

@@ -15,7 +15,8 @@
 namespace airlane {
 namespace {
 
-// Lower is better. Among failures, it prefers the one that leaves most hope.
+// Ranks the legs to different goals; lower is better. Among failures, a spent
+// budget ranks first, because a route may still exist.
 std::tuple<PathStatus, double> RankOf(const Path& leg, const Vec3& goal) {
   switch (leg.status) {
     case PathStatus::kComplete:
@@ -94,8 +95,8 @@ class MultiLegSearch {
   absl::StatusOr<Path> FindLegTo(const Vec3& goal) {
     const uint32_t budget = request_.max_expansions;
     leg_.goal = goal;
-    // A spent budget lends the leg an expansion. That lets a leg through that
-    // needs no search.
+    // If the budget is spent, the leg still gets one expansion, so that a leg
+    // which needs no search can succeed. It fails if it uses that expansion.
     const bool is_spent = path_.expansions >= budget;
     leg_.max_expansions = is_spent ? 1 : budget - path_.expansions;
     AIRLANE_ASSIGN_OR_RETURN(Path leg, find_(leg_));
@@ -103,7 +104,7 @@ class MultiLegSearch {
       leg = {.status = PathStatus::kBudgetExhausted,
              .start_snapped = leg.start_snapped};
     }
-    // The leg knows only of what was left of the budget.
+    // Report the whole budget; the leg's own message names only its share.
     if (path_.expansions + leg.expansions >= budget &&
         (leg.status == PathStatus::kBudgetExhausted ||
          leg.status == PathStatus::kPartial)) {

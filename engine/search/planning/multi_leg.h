@@ -1,4 +1,5 @@
-// Via points, and several goals.
+// Splits a request with via points or several goals into legs, each with one
+// start and one goal, and joins their paths.
 #pragma once
 
 #include "absl/functional/function_ref.h"
@@ -9,11 +10,12 @@ namespace airlane {
 
 using FindPathFn = absl::FunctionRef<absl::StatusOr<Path>(const PathRequest&)>;
 
-// Joins a leg to each via point with the cheapest leg to any goal. Goals are
-// tried from the nearest, until the next is farther in a straight line than the
-// best so far costs. All the legs share the request's budget. `find` gets
-// requests with one goal and no via points.
-// `snap_reach` is the most that an end may be moved.
+// Finds a leg to each via point in turn, and then the cheapest leg to any goal.
+// Goals are tried nearest first, until the straight distance to the next one
+// exceeds the best cost so far. All legs share the request's budget.
+//
+// `find` is only given requests with one goal and no via points. `snap_reach`
+// is the farthest that snapping may move a start or a goal.
 absl::StatusOr<Path> FindMultiLegPath(const PathRequest& request,
                                       double snap_reach, FindPathFn find);
 

@@ -1,5 +1,19 @@
-// The work behind Pathfinder: it splits a planned request into legs, has each
-// searched in the air or on the ground, and shapes the result.
+// The implementation of Pathfinder, and the place to start reading. A flight
+// request passes through these steps, each of which calls the next:
+//
+//   planning/planner       gets the view of the world that the request sees
+//   planning/volume_limit  retries if the path is in too many volumes
+//   planning/multi_leg     makes one leg for each via point and goal
+//   flying/leg             snaps a leg's ends, and handles failure
+//   flying/passage         tries the straight line and reusable paths
+//   astar/route_finder     runs the A*, and smooths its corridor
+//   astar/corridor_search  is the A* itself
+//
+// The volume_limit and multi_leg steps do nothing for a plain request. At the
+// end, planning/shaping adds any margin or curve.
+//
+// A walk goes from multi_leg to walking/walk and walking/walk_finder, and a
+// mixed route to planning/mixed_route. Both end in the same A*.
 #pragma once
 
 #include <vector>
@@ -13,11 +27,12 @@
 
 namespace airlane {
 
-// One thread at a time.
+// Owns the memory that searches reuse. One thread at a time.
 class Planner {
  public:
-  // Naming the obstacle that seals a route costs about one more search. Without
-  // that, the path is the same, but may lack its message and its failure.
+  // Whether to find out which obstacle makes a goal unreachable, which costs
+  // about one more search. With kNotNeeded the path is the same, but may lack
+  // its message and its failure.
   enum class Cause { kNamed, kNotNeeded };
 
   Planner(const SearchCost& cost, uint32_t max_expansions)

@@ -47,7 +47,8 @@ class Shaper {
   }
 
  private:
-  // Widens each leg on its own, so that via points stay.
+  // Converts the path to grid space and applies the margin. Each leg is widened
+  // separately, so that via points do not move.
   Anchors AnchorsOf(const Path& path) const {
     const auto at = [&](size_t i) {
       return map_.grid().ToGrid(path.points[i]);
@@ -68,7 +69,8 @@ class Shaper {
     return anchors;
   }
 
-  // To the same via points and the same end, with what is left of the budget.
+  // Searches a new route from `point` through the same via points to the same
+  // end, with what is left of the budget.
   std::optional<Anchors> RouteFrom(const GridPoint& point) {
     const uint32_t budget = request_.max_expansions;
     if (path_.expansions >= budget) return std::nullopt;
@@ -133,7 +135,7 @@ class Shaper {
                          static_cast<uint32_t>(line.size()));
       line.push_back(sample.point);
     }
-    // The ends and the via points come back to the last bit.
+    // Restore the exact ends and via points, which conversion may have rounded.
     std::vector<Vec3> points = InWorld(map_, request_.altitude, line);
     points.front() = path_.points.front();
     points.back() = path_.points.back();

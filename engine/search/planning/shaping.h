@@ -1,5 +1,5 @@
-// Gives a polyline the margin, the curve and the clearances that its request
-// asks for.
+// The last step of a flight request: applies the margin and the curve that it
+// asks for to the searched polyline, and measures the clearances.
 #pragma once
 
 #include "absl/status/status.h"
@@ -12,8 +12,9 @@ inline bool AsksForShaping(const PathRequest& request) {
   return request.margin > 0 || request.curve || request.report_clearances;
 }
 
-// Also works out the length and the cost anew. `find` serves a curve whose
-// agent is carried off the polyline by its velocity. Fails only if interrupted.
+// Reshapes `path` in place, and recomputes its length and cost. `find` is used
+// for a curve whose starting velocity carries the agent off the polyline, so
+// that it needs a new route. Fails only if interrupted.
 absl::Status ShapePath(const LegContext& context, const PathRequest& request,
                        FindPathFn find, Path& path);
 

@@ -94,6 +94,7 @@ class VolumeLimitedSearch {
     return std::nullopt;
   }
 
+  // Queues a trial for each further volume of `path` that a route could avoid.
   void QueueAlternatives(const VolumeSet& avoided, const Path& path) {
     const bool end_may_move =
         request_.goal_tolerance > 0 || !request_.other_goals.empty();
@@ -142,6 +143,7 @@ class VolumeLimitedSearch {
   const VolumePlan& plan_;
   const PathRequest& request_;
   FindAvoiding find_;
+  // The sets of volumes to avoid, in the order in which they are tried.
   std::vector<VolumeSet> trials_;
   uint32_t spent_ = 0;
   bool gave_up_ = false;

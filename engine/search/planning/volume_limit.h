@@ -1,4 +1,5 @@
-// Keeps a path to PathRequest::max_volumes.
+// Enforces PathRequest::max_volumes, the limit on how many of the map's volumes
+// a path may pass through.
 #pragma once
 
 #include "absl/functional/function_ref.h"
@@ -9,16 +10,17 @@
 
 namespace airlane {
 
-// The volumes that a polyline is in.
+// The volumes that a polyline passes through, sorted.
 VolumeSet VolumesAlong(const VolumePlan& plan, const std::vector<Vec3>& points);
 
-// Answers a request, with no limit, in the space that avoids some volumes.
+// Finds a path that stays out of the given volumes. It ignores `max_volumes`.
 using FindAvoiding = absl::FunctionRef<absl::StatusOr<Path>(const PathRequest&,
                                                             const VolumeSet&)>;
 
-// A route within the limit must avoid some volume of any path that is over it.
-// So this tries without each of those in turn, and likewise for the paths that
-// it then finds, for up to limits::kVolumeSearches searches.
+// If the best path is over the limit, any route within the limit must avoid at
+// least one of that path's volumes. So this searches again with each of them
+// blocked in turn, and does the same for the paths that it then finds, for up
+// to limits::kVolumeSearches searches.
 absl::StatusOr<Path> FindWithinVolumeLimit(const VolumePlan& plan,
                                            const PathRequest& request,
                                            FindAvoiding find);

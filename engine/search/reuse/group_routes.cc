@@ -11,10 +11,11 @@ namespace {
 constexpr size_t kRoutesKept = 48;
 constexpr size_t kMostJunctionsTried = 6;
 
-// The most that joining may add, as a share of the path.
+// The longest detour that joining may add, as a fraction of the path's length.
 constexpr double kLongestDetour = 0.04;
 
-// A route may have this share of slack, and all of it after the junction.
+// A searched route may be longer than the shortest by this fraction, and all of
+// that excess may lie after the junction.
 constexpr double kSlack = 0.02;
 
 }  // namespace
@@ -29,7 +30,7 @@ bool GroupRoutes::Join(const Octree& tree, const GridPoint& start,
   struct Junction {
     double length;  // Of the joined path.
     const Line* route;
-    size_t corner;  // The one that the member flies to.
+    size_t corner;  // The corner that the member flies to.
   };
   absl::InlinedVector<Junction, 32> junctions;
   for (const Route& route : routes_) {
@@ -37,7 +38,7 @@ bool GroupRoutes::Join(const Octree& tree, const GridPoint& start,
     if (corners.back() != end) continue;
     double left = route.length;
     double behind = glm::distance(start, corners[0]);
-    // The end itself is hidden.
+    // The last corner is skipped: the caller has found no line of sight to it.
     for (size_t i = 1; i + 1 < corners.size(); ++i) {
       const double segment = glm::distance(corners[i - 1], corners[i]);
       const double ahead = glm::distance(start, corners[i]);

@@ -7,10 +7,12 @@
 namespace airlane {
 namespace {
 
-// How far the two ends may be off the stretch in all, as a share of its length.
+// The most that the start's and the target's distances from the earlier path
+// may add up to, as a fraction of the reused length.
 constexpr double kFarthestOff = 0.1;
 
-// The share of an agent's displacement by which its path must have shrunk.
+// An agent counts as following its path if the path has shrunk by at least this
+// fraction of the distance that the agent has moved.
 constexpr double kLeastProgress = 0.7;
 
 struct Projection {

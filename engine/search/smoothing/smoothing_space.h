@@ -1,3 +1,5 @@
+// The space in which smoothing may place a line: it answers line-of-sight
+// tests, and clamps points into boxes and the altitude band.
 #pragma once
 
 #include "engine/octree/octree.h"
@@ -5,12 +7,12 @@
 
 namespace airlane {
 
-// Where the smoothing of one line may put it. The tree and the band must
-// outlive it. One thread at a time.
+// Serves one line. The tree and the band must outlive it. One thread at a time.
 //
-// A taut line grazes every corner, which leaves a curve nowhere to go. So a
-// roomy one keeps a fifth of a voxel from what is blocked, which any corridor
-// allows. Only a leg from an end that is nearer than that goes without.
+// A taut line grazes every corner, which leaves no room to round it. So with
+// `for_curve`, the line keeps a fifth of a voxel from everything blocked, which
+// any corridor allows. The exception is a segment from a start or end that is
+// itself nearer than that.
 class SmoothingSpace {
  public:
   SmoothingSpace(const Octree& tree, const Band& band, const GridPoint& start,
@@ -29,7 +31,7 @@ class SmoothingSpace {
   const GridPoint& end() const { return end_; }
   double inset() const { return for_curve_ ? kCurveInset : kInset; }
 
-  // The nearest place to `point` for a waypoint in the box.
+  // The point nearest to `point` at which a waypoint may lie in the box.
   GridPoint ClampInto(const VoxelBox& box, const GridPoint& point) const {
     return band_.Clamp(box.NearestInside(point, inset()));
   }

@@ -5,7 +5,8 @@
 namespace airlane {
 namespace {
 
-// A corner is not worth a sight test for less than this share of the path.
+// A shortcut that saves less than this fraction of the path's length is not
+// worth a line-of-sight test.
 constexpr double kWorthwhileGain = 1.5e-4;
 
 double LengthVia(const GridPoint& from, const GridPoint& via,
@@ -13,7 +14,8 @@ double LengthVia(const GridPoint& from, const GridPoint& via,
   return glm::distance(from, via) + glm::distance(via, to);
 }
 
-// Slides a corner along its leg to `along`, as far as `other` stays in sight.
+// Slides a corner towards its neighbour `along`, as far as its other neighbour
+// stays in sight.
 GridPoint Slide(const SmoothingSpace& space, GridPoint corner,
                 const GridPoint& along, const GridPoint& other,
                 double least_gain) {
@@ -35,7 +37,8 @@ GridPoint Slide(const SmoothingSpace& space, GridPoint corner,
   return corner;
 }
 
-// Extends `line` to a corner, or else to the ends of a clear cut across it.
+// Appends the two ends of a clear cut across the corner to `line`, or the
+// corner itself if there is no such cut.
 void Bevel(const SmoothingSpace& space, const GridPoint& corner,
            const GridPoint& next, double least_gain, Line& line) {
   const GridPoint back = line.back() - corner;
@@ -53,7 +56,8 @@ void Bevel(const SmoothingSpace& space, const GridPoint& corner,
   line.push_back(corner);
 }
 
-// A portal's edge is often a seam in open air, with room to cut inside it.
+// Drops or slides each corner. A corner lies on a portal's edge, which is often
+// only a seam between boxes in open air, with room to cut inside it.
 void SlideCorners(const SmoothingSpace& space, double least_gain, Line& line) {
   size_t kept = 0;
   for (size_t i = 1; i + 1 < line.size(); ++i) {
@@ -99,7 +103,7 @@ void StringPuller::LayOut(const SmoothingSpace& space,
   points_.push_back(crossings.back());
 }
 
-// Flies from each point to the last bend in sight.
+// Joins each point straight to the last bend that is in sight of it.
 void StringPuller::SkipBends(const SmoothingSpace& space) {
   const std::vector<size_t>& bends = string_.bends();
   const auto point_past = [&](size_t bend) { return 2 * bends[bend] + 1; };
@@ -126,8 +130,8 @@ void StringPuller::SkipBends(const SmoothingSpace& space) {
   points_.resize(kept + 1);
 }
 
-// Both legs of a corner may graze a round thing, which leaves room between
-// them.
+// Both segments of a corner may graze a round obstacle, which leaves room to
+// cut the corner between them.
 void StringPuller::BevelCorners(const SmoothingSpace& space,
                                 double least_gain) {
   bevelled_ = {points_.front()};

@@ -1,3 +1,4 @@
+// Path smoothing for flights without zone costs.
 #pragma once
 
 #include <span>
@@ -9,8 +10,8 @@ namespace airlane {
 
 // Turns a corridor of boxes into a short, clear polyline.
 //
-// It starts from a line that is clear by construction, and takes only those
-// shortcuts that its leeway allows. It reuses its memory. One thread at a time.
+// It starts from a line that is clear by construction, and takes only shortcuts
+// that pass a line-of-sight test. It reuses its memory. One thread at a time.
 class StringPuller {
  public:
   // The two ends must be clear points in the first and the last box. The result

@@ -1,3 +1,4 @@
+// String pulling in three dimensions, the first step of smoothing.
 #pragma once
 
 #include <span>
@@ -22,7 +23,7 @@ class TautString {
   // Point i is where the line enters box i, and the last is the end.
   const Line& crossings() const { return crossings_; }
 
-  // The indices of the crossings at which it turns, and of the two ends.
+  // The indices of the crossings at which the line turns, and of its two ends.
   const std::vector<size_t>& bends() const { return bends_; }
 
  private:

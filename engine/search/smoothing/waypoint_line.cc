@@ -12,7 +12,8 @@ namespace {
 constexpr double kWorthwhileSaving = 1e-4;
 constexpr int kRounds = 6;
 
-// A search's waypoints zigzag, so sight may come back after it is first lost.
+// Waypoints zigzag, so one may be in sight although the one before it is not.
+// This is how far to look beyond the last one that could be reached.
 constexpr size_t kMaxHiddenWaypoints = 4;
 
 double CostOf(const Tolls& zone_costs,
@@ -20,8 +21,9 @@ double CostOf(const Tolls& zone_costs,
   return zone_costs.CostOf({points.begin(), points.size()});
 }
 
-// Tries steps along the legs, across the corner and along the axes, and halves
-// them when none pays.
+// Moves a corner to lower the cost, by pattern search. It tries steps along its
+// two segments, across the corner and along the axes, and halves the step when
+// none helps.
 GridPoint NudgeCorner(const SmoothingSpace& space, const Tolls& zone_costs,
                       const GridPoint& before, GridPoint corner,
                       const GridPoint& after, double least_gain) {
@@ -51,7 +53,8 @@ GridPoint NudgeCorner(const SmoothingSpace& space, const Tolls& zone_costs,
   return corner;
 }
 
-// Extends `line` to a corner, or else to the ends of a cheaper cut across it.
+// Appends the two ends of a cheaper cut across the corner to `line`, or the
+// corner itself if there is no such cut.
 void Cut(const SmoothingSpace& space, const Tolls& zone_costs,
          const GridPoint& corner, const GridPoint& next, double least_gain,
          Line& line) {
@@ -71,8 +74,8 @@ void Cut(const SmoothingSpace& space, const Tolls& zone_costs,
   line.push_back(corner);
 }
 
-// Extends `line` to `next`, by a new corner if that lowers the leg's toll. It
-// is how a line bends into a zone, to cross it more squarely.
+// Appends `next` to `line`, with a new corner before it if that lowers the
+// cost. This lets a line bend so as to cross a zone by a shorter way.
 void Bend(const SmoothingSpace& space, const Tolls& zone_costs,
           const GridPoint& next, double least_gain, Line& line) {
   const GridPoint from = line.back();
@@ -91,8 +94,8 @@ Line ThroughWaypoints(const SmoothingSpace& space,
                       std::span<const VoxelBox> corridor,
                       std::span<const GridPoint> entries, Waypoints waypoints) {
   AIRLANE_ASSERT(!corridor.empty() && entries.size() == corridor.size());
-  // The points since the last waypoint. Each is sure to see the next: they lie
-  // well within one box, or squarely on either side of one portal.
+  // The fallback points since the last waypoint. Each is sure to see the next,
+  // because they lie well within one box, or face each other across a portal.
   Line sure = {space.ClampInto(corridor.front(), space.start())};
   Line line = {space.start()};
   const auto reach = [&](const GridPoint& waypoint) {

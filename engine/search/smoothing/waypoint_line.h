@@ -1,5 +1,6 @@
-// Lines that keep to the waypoints of a search, for when full smoothing is not
-// wanted, or would not heed the zones.
+// Builds and improves a line through a search's own waypoints. It is used
+// instead of StringPuller when a request turns full smoothing off, or has zone
+// costs, which StringPuller ignores.
 #pragma once
 
 #include <span>
@@ -10,18 +11,18 @@
 
 namespace airlane {
 
-// The clear line through the cells' centres, or through `entries`: the points
-// at which the search entered them. Where two of those do not see each other,
-// it has points on the faces between them too.
+// A clear line through the cells' centres, or through `entries`, the points at
+// which the search entered the cells. Where two waypoints have no line of
+// sight, it adds points on the faces between them.
 Line ThroughWaypoints(const SmoothingSpace& space,
                       std::span<const VoxelBox> corridor,
                       std::span<const GridPoint> entries, Waypoints waypoints);
 
-// Flies from each point past those that it can skip at no cost.
+// Removes the waypoints that can be skipped without raising the cost.
 void SkipWaypoints(const SmoothingSpace& space, const Tolls& zone_costs,
                    Line& line);
 
-// Also moves, adds and drops points, for as long as that lowers the cost.
+// Moves, adds and removes points for as long as that lowers the line's cost.
 void MinimizeCost(const SmoothingSpace& space, const Tolls& zone_costs,
                   Line& line);
 

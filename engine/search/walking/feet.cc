@@ -28,7 +28,8 @@ bool IsUnderACeiling(const Barriers& barriers, const Axes& axes,
   const Vec3 voxel_up(axes.Raise(PlanPoint(0), grid.voxel_size()));
   Vec3 bottom = point;
   bottom[axes.up()] = grid.bounds().lo[axes.up()];
-  // A point on a floor belongs on top of it, and the bounds are a barrier too.
+  // The rays start just above the point, so as to miss a floor that it is on,
+  // and end just above the bounds, which block rays too.
   const Vec3 nudge = voxel_up * kOnTheGround;
   // The ground as measured may be a little below the true one.
   return !IsClear(barriers, point + nudge, point + voxel_up * (lift + 1)) &&
@@ -51,8 +52,9 @@ std::optional<Footing> DropToGround(const Barriers& barriers,
              : nearest;
 }
 
-// A point belongs with the ground that it can see from a step above, so over a
-// kerb but not over a fence. One that is in the air first sinks to that height.
+// A point snaps to ground that is visible from one step's height above it, so
+// over a kerb but not over a fence. For a point in the air, the test starts
+// lower, down to one step above the surface beneath it.
 std::optional<Footing> SnapToGround(const Barriers& barriers,
                                     const Ground& ground, const Vec3& point,
                                     double distance, Interrupt interrupt) {
@@ -60,7 +62,8 @@ std::optional<Footing> SnapToGround(const Barriers& barriers,
   const Vec3 up(ground.axes().Raise(PlanPoint(0), 1));
   const double step = (InVoxels(ground.gait().step) + 0.5) * grid.voxel_size();
   const double nudge = kOnTheGround * grid.voxel_size();
-  const Vec3 low = point + up * nudge;  // One on a floor belongs on top of it.
+  // Start just above any floor that it is on.
+  const Vec3 low = point + up * nudge;
   const double most_rise =
       IsClear(barriers, low, point + up * step) ? step : nudge;
   const double least_rise =

@@ -1,4 +1,4 @@
-// Puts the points that callers give onto the ground.
+// Places the start or the goal of a walk on the ground.
 #pragma once
 
 #include <optional>
@@ -15,15 +15,15 @@ struct Feet {
   bool moved = false;
 };
 
-// The ground that a point is on, or that a walker who holds the point within
-// its height stands on. Otherwise the nearest within `snap_distance` that has
-// no wall, obstacle or forbidden zone in between. Nothing if interrupted.
+// Finds the ground under a point, up to a walker's height below it. Failing
+// that, finds the nearest ground within `snap_distance` that has no wall,
+// obstacle or forbidden zone in between. Returns nothing if interrupted.
 std::optional<Feet> LocateFeet(const Barriers& barriers, const Ground& ground,
                                const Vec3& point, double snap_distance,
                                Interrupt interrupt);
 
-// How far an end of a walk may be moved. The default takes a walker out of a
-// corner, or back from a ledge.
+// The farthest that snapping may move an end of a walk. The default is enough
+// to move a walker out of a corner, or back from a ledge.
 double SnapReach(const Map& map, const Ground& ground, double snap_distance);
 
 }  // namespace airlane

@@ -1,3 +1,4 @@
+// The graph that a mixed route is searched on.
 #pragma once
 
 #include <algorithm>
@@ -9,8 +10,8 @@
 
 namespace airlane {
 
-// Boxes of air and slabs of ground as one graph, joined at their perches. Its
-// prices are in voxels. The arguments must outlive it.
+// Boxes of air and slabs of ground as one graph, joined at landing spots. Its
+// costs are in voxels. The arguments must outlive it.
 class MixedGraph final : public Cells, public Prices {
  public:
   MixedGraph(const Grid& grid, const View& air, const Ground& ground,
@@ -38,7 +39,7 @@ class MixedGraph final : public Cells, public Prices {
       GridPoint to = GridPoint(exits.point(lane)) + GridPoint(origin);
       double step = RateIn(cell) * glm::distance(from, to);
       if (next.is_slab() != cell.is_slab()) {
-        // It keeps to the cheaper way of moving for as long as it can.
+        // Stay with the cheaper way of moving for as long as possible.
         const Perch perch = PerchBetween(
             cell, next, RateIn(cell) < RateIn(next) ? goal_.point : from);
         const GridPoint& feet = perch.footing.point;
@@ -48,7 +49,8 @@ class MixedGraph final : public Cells, public Prices {
                costs_.fly * glm::distance(feet, perch.hover) +
                (cell.is_slab() ? costs_.take_off : 0);
       }
-      // The search ends as it enters the goal's cell, so the rest must be true.
+      // The search ends on entering the goal's cell, so the estimate from there
+      // must be exact.
       const double rate = next.key() == goal_.box.key()
                               ? RateIn(next)
                               : std::min(costs_.fly, costs_.walk);
@@ -60,7 +62,8 @@ class MixedGraph final : public Cells, public Prices {
     }
   }
 
-  // The one nearest to `aim` between neighbours of different kinds.
+  // The landing spot nearest to `aim` between a slab and a neighbouring box of
+  // air, given in either order.
   Perch PerchBetween(const Box& a, const Box& b, const GridPoint& aim) const {
     const PlanPoint flat = ground_.axes().Flat(aim);
     return (a.is_slab() ? perches_.Between(a, b, flat)

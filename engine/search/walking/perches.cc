@@ -20,7 +20,8 @@ double Perches::RiseAmong(double cell_size) const {
          InVoxels(ground_.gait().step);
 }
 
-// Whether there is one depends on the cell alone, not on the point within it.
+// The landing spot that joins a footing to a box of air. Whether one exists
+// depends only on the floor cell, not on the point within it.
 std::optional<Perch> Perches::Into(const Footing& footing,
                                    const Box& air) const {
   const int up = ground_.axes().up();

@@ -1,3 +1,4 @@
+// Finds the spots where a creature can land and take off.
 #pragma once
 
 #include <optional>
@@ -8,42 +9,43 @@
 
 namespace airlane {
 
-// Where the air and the ground meet: the creature can fly at `hover`, stand
-// straight below it, and has nothing in between. Grid space.
+// A landing spot, in grid space. The creature can fly at `hover` and stand
+// straight below it, with nothing in between.
 struct Perch {
   Footing footing;
   GridPoint hover{0};
 };
 
-// Finds the perches of one layer and one walker. A hover is low enough that the
-// ground is what keeps the creature from flying lower, so it never lands down a
-// shaft that is too narrow for its wings. The arguments must outlive it.
+// Serves one layer and one walker. A hover point must be so low that only the
+// ground keeps the creature from flying lower. So it never lands down a shaft
+// that is too narrow to fly in. The arguments must outlive it.
 class Perches {
  public:
   Perches(const Grid& grid, const View& air, const Ground& ground);
 
-  // The lowest over that footing.
+  // The landing spot at that footing with the lowest hover point.
   std::optional<Perch> At(const Footing& footing) const;
 
-  // That nearest to `aim` of those that join a slab and a box of air.
+  // The landing spot nearest to `aim` that joins a slab and a box of air.
   std::optional<Perch> Between(const Box& slab, const Box& air,
                                const PlanPoint& aim) const;
 
-  // Visits the boxes of the other kind that a slab or a box of air has a perch
-  // with.
+  // For a slab, visits the boxes of air that it shares a landing spot with. For
+  // a box of air, visits the slabs likewise.
   void ForEachJoined(const Box& box,
                      absl::FunctionRef<void(const Box&)> visit) const;
 
  private:
   std::optional<Perch> Into(const Footing& footing, const Box& air) const;
 
-  // How far above the feet a hover may be, in voxels, among cells of that side.
+  // How far above the feet a hover point may be, in voxels, where the octree's
+  // cells have that size.
   double RiseAmong(double cell_size) const;
 
   const Grid& grid_;
   const View& air_;
   const Ground& ground_;
-  int most_rise_;  // Anywhere in the map.
+  int most_rise_;  // The largest RiseAmong() in the map.
 };
 
 }  // namespace airlane

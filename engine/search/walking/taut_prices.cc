@@ -22,7 +22,8 @@ void TautPrices::Adjust(const Box& cell, const Voxel& origin,
                    glm::max(left, right));
     const GridPoint exit = ground_.FootingIn(slab, nearest).point;
 
-    // The search ends as it enters the goal's slab, so it must weigh the rest.
+    // The search ends on entering the goal's slab, so that step must include
+    // the rest of the way to the goal.
     const double distance =
         goal_ && slab.key() == goal_->stance.slab().box.key()
             ? DistanceFrom(visit, *goal_)

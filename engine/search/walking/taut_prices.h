@@ -1,3 +1,4 @@
+// Step costs for Dijkstra's search over slabs.
 #pragma once
 
 #include <optional>
@@ -9,9 +10,9 @@
 
 namespace airlane {
 
-// Prices Dijkstra's search over slabs by the length of each way once it is
-// pulled straight. With no goal to head for, the points at which the search
-// enters slabs would zigzag, and a slanting way would seem far too long.
+// Costs each route by its length after the funnel algorithm has pulled it
+// straight. With no goal to head for, the points at which the search enters
+// slabs would zigzag, and a diagonal route would seem far too long.
 //
 // It lasts for one search, and its arguments must outlive it.
 class TautPrices final : public Prices {
@@ -22,25 +23,27 @@ class TautPrices final : public Prices {
   void Adjust(const Box& cell, const Voxel& origin, const SearchPoint& entry,
               size_t count, Crossings& exits) const override;
 
-  // To a footing in the slab of that visit, or in a neighbour of it.
+  // The distance from the search's start, through that visit, to a footing in
+  // the visit's slab or in a neighbouring one.
   double DistanceFrom(uint32_t visit, const Footing& footing) const;
 
  private:
   struct Way {
     Funnels::Mouth mouth{};
-    double climb = 0;  // What ups and downs add to its length in the plan.
+    double climb = 0;  // What slopes and steps add to the horizontal length.
   };
 
   Funnels::Mouth MouthOf(uint32_t visit) const;
 
-  // That of the way to a visit whose mouth is known, and on to the point.
+  // The climb of the route to a visit and on to `point`. MouthOf() must have
+  // been called for the visit.
   double ClimbTo(uint32_t visit, const GridPoint& point) const;
 
   const Ground& ground_;
   const CorridorSearch& search_;
   std::optional<Footing> goal_;
 
-  // These catch up with the search as they are read.
+  // Caches, which MouthOf() extends as the search advances.
   mutable Funnels funnels_;
   mutable std::vector<Way> ways_ = {Way()};  // By visit.
 };

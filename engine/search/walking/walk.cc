@@ -20,7 +20,8 @@ constexpr absl::string_view kNoFooting =
     "not on ground that the walker can stand on: it is too high above any, too "
     "near a wall or a ledge, too steep, or short of head room";
 
-// The end from which few slabs can be reached, if there is one.
+// Which end to blame: the one that can reach the smaller area, provided that it
+// reaches only a few slabs.
 Failure::End ShutIn(const Ground& ground, const Box& start, const Box& goal) {
   constexpr size_t kFewSlabs = 1024;
   const auto area_round = [&](const Box& origin) {
@@ -97,7 +98,8 @@ class Walk {
     return {barriers_, ground_.gait().radius * grid_.voxel_size(), path_};
   }
 
-  // A walker and its goal see each other at half its height, so over bumps.
+  // Line of sight to the goal is tested at half the walker's height, so that
+  // bumps in the ground do not block it.
   Tolerance tolerance() const {
     return {barriers_.snapshot.map(), request_.goal_tolerance,
             grid_.ToWorld(aim_), grid_.ToWorld(aim_) + rise(), rise()};
@@ -142,7 +144,8 @@ class Walk {
     return path_.points.empty() && path_.status != PathStatus::kBudgetExhausted;
   }
 
-  // Walks to the place nearest the goal that can be reached, if any is so near.
+  // Walks to the reachable place nearest the goal, if that is within
+  // `distance`.
   absl::Status Approach(double distance, PathStatus status) {
     const std::optional<Footing> nearest = ground_.Nearest(
         aim_, distance / grid_.voxel_size(),
@@ -205,7 +208,7 @@ class Walk {
   WalkFinder& finder_;
   Interrupt interrupt_;
   Feet start_;
-  GridPoint aim_{0};  // The goal, on the ground if it has any.
+  GridPoint aim_{0};  // The goal, placed on the ground if possible.
   Path path_;
 };
 

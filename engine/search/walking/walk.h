@@ -1,3 +1,6 @@
+// Finds one leg of a walk. It places the ends on the ground, gets a line from
+// WalkFinder, and handles the goal tolerance, partial paths and failure
+// messages.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -7,9 +10,8 @@
 
 namespace airlane {
 
-// Answers a valid request from its start to its `goal` on foot. It leaves the
-// other goals and via points to its caller. Fails if interrupted.
-// `bare` is the same walker's ground without obstacles.
+// The request must be valid. Other goals and via points are left to the caller.
+// `bare` is the same walker's ground without obstacles. Fails if interrupted.
 absl::StatusOr<Path> FindWalk(const Snapshot& snapshot, const Ground& ground,
                               const Ground& bare, const PathRequest& request,
                               WalkFinder& finder, Interrupt interrupt);

@@ -14,7 +14,7 @@ using State = WalkFinder::State;
 
 constexpr uint32_t kSpreadRound = 64;
 
-// Labelling a slab costs about this share of expanding one.
+// Labelling this many slabs with their component costs about one expansion.
 constexpr size_t kLabelsPerExpansion = 8;
 
 class SlabGraph final : public Cells {
@@ -29,7 +29,7 @@ class SlabGraph final : public Cells {
   const Ground& ground_;
 };
 
-// Landmarks and the bulk of boxes concern flight alone.
+// Landmarks and the weights for small boxes apply only to flight.
 SearchCost CostOnFoot(const SearchOptions& options) {
   SearchCost cost = WeightsFor({}, options, /*with_zone_costs=*/false);
   cost.landmark_weight = cost.winding_weight = 0;
@@ -42,7 +42,8 @@ Place PlaceOf(const Footing& footing) {
   return {footing.point, footing.stance.slab().box};
 }
 
-// Dijkstra's search from a goal, which goes only as far as it is asked about.
+// A Dijkstra search outward from a goal, which advances only as far as its
+// queries need.
 class GoalField {
  public:
   GoalField(const Ground& ground, const Footing& goal, CorridorSearch& search)
@@ -55,9 +56,9 @@ class GoalField {
                  {&graph_, &prices_});
   }
 
-  // The visit by which a walker that can reach the goal does best to start. A
-  // slab keeps the way that is best for its near end, so this may be that of a
-  // neighbour.
+  // The visit through which a walker's shortest way to the goal starts. The
+  // walker must be able to reach the goal. A slab stores only the way that is
+  // best for its end nearest the goal, so a neighbour's visit may be better.
   absl::StatusOr<uint32_t> FirstVisitOf(const Footing& walker,
                                         Interrupt interrupt) {
     const Box& slab = walker.stance.slab().box;
@@ -134,8 +135,9 @@ absl::StatusOr<WalkFinder::State> WalkFinder::Find(
   return state;
 }
 
-// Labels show at once that there is no walk, but a new revision has none. They
-// are made only once the search has cost as much as they will.
+// Component labels show at once whether a walk exists, but a new revision has
+// none yet. They are computed only after the search has already cost as much as
+// labelling will.
 absl::StatusOr<WalkFinder::State> WalkFinder::Search(
     const Ground& ground, const Footing& start, const Footing& goal,
     const SearchOptions& options, uint32_t budget, Interrupt interrupt) {

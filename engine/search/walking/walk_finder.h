@@ -1,3 +1,5 @@
+// The search for walkers: runs the A* over slabs, pulls the corridor straight,
+// and lays the line on the ground.
 #pragma once
 
 #include <cstdint>
@@ -13,8 +15,7 @@
 
 namespace airlane {
 
-// Runs the one A* over slabs, and lays its corridors on the ground. It reuses
-// its memory. One thread at a time.
+// Reuses its memory. One thread at a time.
 class WalkFinder {
  public:
   using State = CorridorSearch::State;
@@ -26,13 +27,13 @@ class WalkFinder {
                              const Footing& goal, const SearchOptions& options,
                              uint32_t budget, Interrupt interrupt, Line& line);
 
-  // Of the last walk. They are 0 and empty if none was found.
+  // These describe the last walk. They are 0 and empty if none was found.
   uint32_t expansions() const { return expansions_; }
   std::span<const Footing> corners() const { return corners_; }
 
-  // Runs one Dijkstra search from the goal. Then it shows `take` the index and
-  // the line of each walker that has a walk, while corners() has its corners.
-  // Fails if interrupted.
+  // Runs one Dijkstra search from the goal. For each walker that can reach the
+  // goal, it calls `take` with the walker's index and line. During that call,
+  // corners() holds the line's corners. Fails if interrupted.
   absl::Status Spread(const Ground& ground, const Footing& goal,
                       std::span<const Footing> walkers, Interrupt interrupt,
                       absl::FunctionRef<void(size_t, const Line&)> take);
@@ -46,7 +47,7 @@ class WalkFinder {
                                const SearchOptions& options, uint32_t budget,
                                Interrupt interrupt);
 
-  // From that visit back to where the search began.
+  // Fills corridor_ with the slabs from that visit back to the search's start.
   void TraceCorridor(uint32_t visit);
 
   CorridorSearch search_;
