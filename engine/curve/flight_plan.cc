@@ -10,13 +10,13 @@
 namespace airlane {
 namespace {
 
-// Each of these costs a rounding of the whole path, or a search.
+// Limits on the attempts. A rounding processes the whole path, and a reroute is
+// a search.
 constexpr int kMostRoundings = 12;
 constexpr int kMostReroutes = 3;
 
 bool HasStop(const Track& track) {
-  return std::any_of(track.begin(), track.end(),
-                     [](const Sample& sample) { return sample.stop; });
+  return std::ranges::any_of(track, &Sample::stop);
 }
 
 // Equal points in a row have no direction between them.
@@ -32,31 +32,35 @@ Anchors WithoutRepeats(const Anchors& anchors) {
   return kept;
 }
 
-class Planner {
+class CurvePlanner {
  public:
-  Planner(const Airspace& airspace, const FlightLimits& limits, double speed)
+  CurvePlanner(const Airspace& airspace, const FlightLimits& limits,
+               double speed)
       : airspace_(airspace), limits_(limits), speed_(speed) {}
 
-  FlightPlan FromRest(const Anchors& anchors) const {
-    FlightPlan plan{{{anchors.front().point}}, {}};
-    Follow(anchors, plan.track);
-    plan.speeds = PlanSpeeds(limits_, 0, plan.track).value_or(plan.speeds);
-    return plan;
+  // Continues `track`, which starts at `start_speed`, along the anchors. The
+  // plan has no speeds if the agent is too fast for it.
+  FlightPlan Complete(Track track, const Anchors& anchors,
+                      double start_speed) const {
+    Follow(anchors, track);
+    auto speeds = PlanSpeeds(limits_, start_speed, track);
+    return {std::move(track),
+            std::move(speeds).value_or(std::vector<double>())};
   }
 
-  // Continues `flown`, which ends at the first anchor.
+  // Continues the lead-in `flown` onto the anchors, trying the best lead-ins
+  // first.
   std::optional<FlightPlan> Join(const LeadIn& flown, const Anchors& anchors) {
     std::optional<FlightPlan> with_stop;
     for (const LeadIn& lead :
          LeadInsTo(anchors, flown.exit, flown.speed, limits_)) {
       if (roundings_ >= kMostRoundings) break;
       if (!IsGood(lead, anchors)) continue;
-      FlightPlan plan{flown.track, {}};
       ++roundings_;
-      Follow(Take(lead, anchors, plan.track), plan.track);
-      auto speeds = PlanSpeeds(limits_, speed_, plan.track);
-      if (!speeds) continue;
-      plan.speeds = *std::move(speeds);
+      Track track = flown.track;
+      const Anchors rest = AppendLeadIn(lead, anchors, track);
+      FlightPlan plan = Complete(std::move(track), rest, speed_);
+      if (plan.speeds.empty()) continue;
       if (limits_.min_speed == 0 || !HasStop(plan.track)) return plan;
       if (!with_stop) with_stop = std::move(plan);
     }
@@ -71,10 +75,8 @@ class Planner {
       const std::optional<Anchors> anchors = reroute(evasion.exit.point);
       if (!anchors) continue;
       if (evasion.speed == 0) {
-        FlightPlan plan{evasion.track, {}};
-        Follow(WithoutRepeats(*anchors), plan.track);
-        plan.speeds =
-            PlanSpeeds(limits_, speed_, plan.track).value_or(plan.speeds);
+        FlightPlan plan =
+            Complete(evasion.track, WithoutRepeats(*anchors), speed_);
         if (!plan.speeds.empty()) return plan;
         continue;
       }
@@ -85,8 +87,8 @@ class Planner {
   }
 
  private:
-  // Rounds the corners. Where one is too sharp for an agent that cannot stop,
-  // it flies on past, and comes round in a loop.
+  // Appends the rounded anchors to `track`. Where a corner is too sharp for an
+  // agent that cannot stop, the agent overshoots it and comes back in a loop.
   void Follow(Anchors anchors, Track& track) const {
     size_t loops_left = 2 * anchors.size();  // Each loop adds a corner.
     while ((anchors = Round(airspace_, limits_, std::move(anchors), track))
@@ -100,20 +102,21 @@ class Planner {
            LeadInsTo(anchors, heading, limits_.min_speed, limits_)) {
         if (!IsGood(loop, anchors)) continue;
         track.back().stop = false;
-        anchors = Take(loop, anchors, track);
+        anchors = AppendLeadIn(loop, anchors, track);
         break;
       }
     }
   }
 
   // Adds the lead-in to `track`, and returns the anchors from its exit on.
-  static Anchors Take(const LeadIn& lead, const Anchors& anchors,
-                      Track& track) {
+  static Anchors AppendLeadIn(const LeadIn& lead, const Anchors& anchors,
+                              Track& track) {
     if (lead.aim > 0) track.back().vias += anchors.front().vias;
     track.insert(track.end(), lead.track.begin() + 1, lead.track.end());
     const GridPoint& exit = lead.exit.point;
     Anchors rest = {{exit}};
-    // The first corner's lift turns the leg to it. This one takes up the turn.
+    // Rounding may move the first corner outward, which turns the segment that
+    // leads to it. An extra, pinned corner absorbs that turn.
     if (lead.speed > 0 && lead.aim + 1 < anchors.size()) {
       rest.push_back({exit + (anchors[lead.aim].point - exit) * 0.25, 0, true});
     }
@@ -123,24 +126,25 @@ class Planner {
   }
 
   bool IsGood(const LeadIn& lead, const Anchors& anchors) const {
-    return IsClear(lead.track) && IsFair(lead, anchors);
+    return IsClear(lead.track) && IsExitLegAllowed(lead, anchors);
   }
 
-  // Momentum leaves no choice of margin or of zones.
+  // Ignores the margin and zone costs, since momentum leaves the agent no
+  // choice.
   bool IsClear(const Track& track) const {
-    const auto arc =
-        std::find_if(track.begin(), track.end(),
-                     [](const Sample& sample) { return sample.curvature > 0; });
-    const auto admits = [&](auto first, auto end, double stray) {
+    const auto arc = std::ranges::find_if(
+        track, [](const Sample& sample) { return sample.curvature > 0; });
+    const auto allows = [&](auto first, auto end, double arc_error) {
       Line points;
       for (; first != end; ++first) points.push_back(first->point);
-      return airspace_.Admits(points, {}, stray);
+      return airspace_.Allows(points, {}, arc_error);
     };
-    return admits(track.begin(), arc, 0) &&
-           admits(arc - 1, track.end(), BulgeOf(track));
+    return allows(track.begin(), arc, 0) &&
+           allows(arc - 1, track.end(), BulgeOf(track));
   }
 
-  // A slight turn needs less than kStray, which a start beside a wall may lack.
+  // How far the track's arcs bulge beyond their samples. A slight turn needs
+  // less room than kMaxArcError, which matters for a start beside a wall.
   static double BulgeOf(const Track& track) {
     const Sample& last = track.back();
     if (last.curvature == 0) return 0;
@@ -150,18 +154,18 @@ class Planner {
       longest =
           std::max(longest, glm::distance(track[i - 1].point, track[i].point));
     }
-    return std::min(kStray, longest * longest * last.curvature / 7);
+    return std::min(kMaxArcError, longest * longest * last.curvature / 7);
   }
 
-  // Whether the leg from the exit is clear, and pays little more toll than the
-  // polyline does from there. It may skip corners only if it keeps their
-  // margin.
-  bool IsFair(const LeadIn& lead, const Anchors& anchors) const {
+  // Whether the segment from the lead-in's exit to its aim is clear, and has
+  // little more zone cost than the polyline has from there. It may skip corners
+  // only if it keeps their margin.
+  bool IsExitLegAllowed(const LeadIn& lead, const Anchors& anchors) const {
     Line skipped = {lead.exit.point};
     for (size_t i = 0; i <= lead.aim; ++i) skipped.push_back(anchors[i].point);
-    return airspace_.Admits(std::array{skipped.front(), skipped.back()},
-                            {lead.aim > 1 ? airspace_.RoomToKeep(skipped) : 0,
-                             airspace_.TollToKeep(skipped)});
+    return airspace_.Allows(std::array{skipped.front(), skipped.back()},
+                            {lead.aim > 1 ? airspace_.MinRoomFor(skipped) : 0,
+                             airspace_.MaxZoneCostFor(skipped)});
   }
 
   const Airspace& airspace_;
@@ -177,7 +181,7 @@ FlightPlan PlanFlight(const Airspace& airspace, const FlightLimits& limits,
                       Reroute reroute) {
   const Anchors distinct = WithoutRepeats(anchors);
   const double speed = glm::length(velocity);
-  Planner planner(airspace, limits, speed);
+  CurvePlanner planner(airspace, limits, speed);
   std::optional<FlightPlan> plan;
   if (speed > 0) {
     const Heading heading{distinct.front().point, velocity / speed};
@@ -185,7 +189,7 @@ FlightPlan PlanFlight(const Airspace& airspace, const FlightLimits& limits,
     if (!plan) plan = planner.Evade(heading, reroute);
   }
   if (!plan) {
-    plan = planner.FromRest(distinct);
+    plan = planner.Complete({{distinct.front().point}}, distinct, 0);
     if (speed > 0) {
       plan->breach =
           "no way was found to brake or turn in time, so the curve starts from "

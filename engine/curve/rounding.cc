@@ -4,15 +4,16 @@
 #include <array>
 #include <utility>
 
+#include "engine/base/invariant.h"
 #include "engine/curve/corner_merge.h"
 
 namespace airlane {
 namespace {
 
-// The share of a leg that its two arcs may take.
+// The fraction of a segment that the arcs at its two ends may use.
 constexpr double kUsable = 0.96;
 
-// Of each try at an arc, over that of the try before.
+// Each retry shrinks an arc by this factor.
 constexpr double kShrink = 0.7;
 
 // The least tangent length. Tinier arcs would be lost in rounding.
@@ -29,26 +30,24 @@ class Rounder {
       corners_.push_back({anchor, anchor.point});
     }
     const size_t last = anchors.size() - 1;
-    std::vector<double> wishes(anchors.size());
+    std::vector<double> wanted_lengths(anchors.size());
     for (size_t i = 1; i < last; ++i) {
       const double tangent = TurnAt(anchors, i).tangent();
-      wishes[i] = wanted_radius * std::max(tangent, 0.1);
+      wanted_lengths[i] = wanted_radius * std::max(tangent, 0.1);
       corners_[i].shortest = std::max(kSmallest, 1.1 * least_radius * tangent);
-      corners_[i].tangent_length = wishes[i];
+      corners_[i].tangent_length = wanted_lengths[i];
     }
     for (size_t i = 1; i <= last; ++i) {
       const std::array leg = {anchors[i - 1].point, anchors[i].point};
-      corners_[i].room = airspace.RoomToKeep(leg);
-      const double share =
-          kUsable * LengthOf(leg) / (wishes[i - 1] + wishes[i] + 1e-300);
+      corners_[i].room = airspace.MinRoomFor(leg);
+      const double share = kUsable * LengthOf(leg) /
+                           (wanted_lengths[i - 1] + wanted_lengths[i] + 1e-300);
       for (const size_t end : {i - 1, i}) {
         double& length = corners_[end].tangent_length;
-        length = std::min(length, share * wishes[end]);
+        length = std::min(length, share * wanted_lengths[end]);
       }
     }
-    for (Corner& corner : corners_) {
-      corner.Resize(corner.tangent_length);
-    }
+    for (Corner& corner : corners_) corner.Resize(corner.tangent_length);
   }
 
   // Returns the corner at which it ended.
@@ -99,9 +98,9 @@ class Rounder {
     Anchor anchor;
     GridPoint apex;             // Where its legs meet, once it is lifted.
     double tangent_length = 0;  // From there to either end of the arc.
-    double shortest = 0;        // That still gives the least radius.
+    double shortest = 0;        // The tangent length for the least radius.
     double lift = 0;            // At 1 the arc passes through the anchor.
-    double room = 0;            // To keep on the leg that leads here.
+    double room = 0;            // The clearance to keep on the segment before.
     Line arc{};
   };
 
@@ -116,7 +115,8 @@ class Rounder {
                        corners_[corner].tangent_length;
   }
 
-  // A lift changes the neighbours' angles, and so their lifts.
+  // Computes the lifted apexes. It iterates, because lifting a corner changes
+  // its neighbours' angles, and so their lifts.
   void Settle() {
     for (int round = 0; round < 64; ++round) {
       double most_moved = 0;
@@ -134,7 +134,8 @@ class Rounder {
     }
   }
 
-  // Changes the corners that are to blame, and returns whether there were none.
+  // Tests every segment and arc, and lifts or shrinks the corners of those that
+  // fail. Returns whether all passed.
   bool CheckAll() {
     std::vector<bool> to_shrink(corners_.size());
     std::vector<bool> to_retry(corners_.size());
@@ -150,7 +151,7 @@ class Rounder {
     }
     bool all_good = true;
     for (size_t i = 0; i < corners_.size(); ++i) {
-      // A neighbour that shrinks may well cure an arc.
+      // Shrinking a neighbour may fix this arc, so wait for that first.
       const bool waits = (i > 0 && to_shrink[i - 1]) ||
                          (i + 1 < corners_.size() && to_shrink[i + 1]);
       if (to_shrink[i]) {
@@ -171,9 +172,9 @@ class Rounder {
     const GridPoint way = UnitOrZero(leg);
 
     return from.tangent_length + to.tangent_length <= 0.99 * glm::length(leg) &&
-           airspace_.Admits(std::array{from.apex + way * from.tangent_length,
+           airspace_.Allows(std::array{from.apex + way * from.tangent_length,
                                        to.apex - way * to.tangent_length},
-                            {to.room, airspace_.TollToKeep(std::array{
+                            {to.room, airspace_.MaxZoneCostFor(std::array{
                                           OnLeg(i - 1, i), OnLeg(i, i - 1)})});
   }
 
@@ -195,10 +196,10 @@ class Rounder {
     }
     const std::array replaced = {OnLeg(i, i - 1), corner.anchor.point,
                                  OnLeg(i, i + 1)};
-    return airspace_.Admits(corner.arc,
+    return airspace_.Allows(corner.arc,
                             {std::min(corner.room, corners_[i + 1].room),
-                             airspace_.TollToKeep(replaced)},
-                            turn.is_straight() ? 0 : kStray);
+                             airspace_.MaxZoneCostFor(replaced)},
+                            turn.is_straight() ? 0 : kMaxArcError);
   }
 
   const Airspace& airspace_;
@@ -210,7 +211,8 @@ class Rounder {
 
 Anchors Round(const Airspace& airspace, const FlightLimits& limits,
               Anchors anchors, Track& track) {
-  // Some acceleration is then left to change speed with.
+  AIRLANE_ASSERT(!anchors.empty() && !track.empty());
+  // A radius above the tightest leaves some acceleration for changing speed.
   const double wanted_radius = 1.5 * limits.RadiusAt(limits.max_speed);
   const double least_radius = limits.RadiusAt(limits.min_speed);
   MergeCrowded(airspace, std::max(wanted_radius / 2, 2 * least_radius),

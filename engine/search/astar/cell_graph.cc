@@ -17,7 +17,7 @@ void CellGraph::ForEachNeighbour(const VoxelBox& cell, Visit visit) {
 void CellGraph::ForEachCellIn(const VoxelBox& range, Visit visit) {
   const auto split = [&](const VoxelBox& voxels, BoxId id) {
     const Box whole{voxels.Clipped(within_), id};
-    if (tolls_ == nullptr) {
+    if (zone_costs_ == nullptr) {
       visit(whole);
       return;
     }
@@ -32,7 +32,7 @@ void CellGraph::ForEachCellIn(const VoxelBox& range, Visit visit) {
     return;
   }
   tree_.ForEachBoxIn(range, [&](const Box& box) {
-    // A cell is no box of the layer's graph, but borrows one's landmarks.
+    // A cell is not in the baked graph, but uses the landmarks of its box.
     const BoxId id = box.id | kRebuiltFlag;
     if (kind_ == Graph::kBoxes) {
       split(box.voxels, id);
@@ -49,7 +49,7 @@ void CellGraph::VisitParts(uint32_t part, const Box& box, const VoxelBox& range,
   if (!box.voxels.Overlaps(range)) return;
   if (parts_[part].state == Part::State::kUnknown) {
     parts_[part].state = Part::State::kWhole;
-    if (tolls_->AsksToSplit(box.voxels)) {
+    if (zone_costs_->AsksToSplit(box.voxels)) {
       parts_[part] = {Part::State::kSplit,
                       static_cast<uint32_t>(parts_.size())};
       parts_.resize(parts_.size() + 2);

@@ -1,14 +1,13 @@
+// Explains why a flight's goal is unreachable.
 #pragma once
 
-#include "engine/search/flying/passage.h"
-#include "engine/search/path.h"
+#include "engine/search/flying/leg_context.h"
 
 namespace airlane {
 
-// Makes `path` unreachable, and says which of two places that do not connect is
-// shut in, and by what. It begins `finder` anew.
-void ExplainNoRoute(const LegSetting& setting, const PathRequest& request,
-                    const Place& start, const Place& goal, RouteFinder& finder,
-                    Path& path);
+// For two places that do not connect: marks `path` as unreachable, and records
+// which end is shut in, and by what. It may reset the context's finder.
+void ExplainNoRoute(const LegContext& context, const PathRequest& request,
+                    const Place& start, const Place& goal, Path& path);
 
 }  // namespace airlane

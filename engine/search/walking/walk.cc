@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
-#include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/search/ends/diagnosis.h"
@@ -21,7 +20,8 @@ constexpr absl::string_view kNoFooting =
     "not on ground that the walker can stand on: it is too high above any, too "
     "near a wall or a ledge, too steep, or short of head room";
 
-// The end from which few slabs can be reached, if there is one.
+// Which end to blame: the one that can reach the smaller area, provided that it
+// reaches only a few slabs.
 Failure::End ShutIn(const Ground& ground, const Box& start, const Box& goal) {
   constexpr size_t kFewSlabs = 1024;
   const auto area_round = [&](const Box& origin) {
@@ -58,7 +58,7 @@ class Walk {
         finder_(finder),
         interrupt_(interrupt) {}
 
-  absl::StatusOr<Path> Answer() && {
+  absl::StatusOr<Path> Run() && {
     const std::optional<Feet> start = Locate(request_.start);
     if (!start) {
       diagnosis().Blocked(Failure::End::kStart, request_.start, {}, kNoFooting);
@@ -92,11 +92,14 @@ class Walk {
                       interrupt_);
   }
 
+  const Box& start_slab() const { return start_.footing.stance.slab().box; }
+
   Diagnosis diagnosis() {
     return {barriers_, ground_.gait().radius * grid_.voxel_size(), path_};
   }
 
-  // A walker and its goal see each other at half its height, so over bumps.
+  // Line of sight to the goal is tested at half the walker's height, so that
+  // bumps in the ground do not block it.
   Tolerance tolerance() const {
     return {barriers_.snapshot.map(), request_.goal_tolerance,
             grid_.ToWorld(aim_), grid_.ToWorld(aim_) + rise(), rise()};
@@ -108,8 +111,8 @@ class Walk {
   }
 
   absl::Status ExplainNoWalk(const Footing& goal) {
-    const Box& home = start_.footing.stance.slab().box;
-    const Failure::End shut_in = ShutIn(ground_, home, goal.stance.slab().box);
+    const Failure::End shut_in =
+        ShutIn(ground_, start_slab(), goal.stance.slab().box);
     const double height = InVoxels(ground_.gait().height);
     const auto from = bare_.Under(start_.footing.point, height, 1);
     const auto to = bare_.Under(goal.point, height, 1);
@@ -121,18 +124,18 @@ class Walk {
           finder_.Find(bare_, *from, *to, {}, ~uint32_t{0}, interrupt_, line));
     }
     if (state != State::kArrived) {
-      diagnosis().ApartByLevel(shut_in, "walk");
+      diagnosis().Unreachable({.end = shut_in}, "walk");
       return absl::OkStatus();
     }
     // A walker meets an obstacle with its middle, not with its feet.
     const GridPoint middle(rise() / grid_.voxel_size());
     for (GridPoint& point : line) point += middle;
-    diagnosis().ApartByBarrier(
+    diagnosis().UnreachableByBarrier(
         shut_in, "walk", line,
         [&](const GridPoint& point) -> std::optional<bool> {
           const auto footing = ground_.Under(point - middle, 1, 1);
           if (!footing) return std::nullopt;
-          return ground_.Connects(home, footing->stance.slab().box);
+          return ground_.Connects(start_slab(), footing->stance.slab().box);
         });
     return absl::OkStatus();
   }
@@ -141,12 +144,12 @@ class Walk {
     return path_.points.empty() && path_.status != PathStatus::kBudgetExhausted;
   }
 
-  // Walks to the place nearest the goal that can be reached, if any is so near.
+  // Walks to the reachable place nearest the goal, if that is within
+  // `distance`.
   absl::Status Approach(double distance, PathStatus status) {
-    const Box& home = start_.footing.stance.slab().box;
     const std::optional<Footing> nearest = ground_.Nearest(
         aim_, distance / grid_.voxel_size(),
-        [&](const Box& slab) { return ground_.Connects(home, slab); },
+        [&](const Box& slab) { return ground_.Connects(start_slab(), slab); },
         [&](const Footing& footing) {
           return status == PathStatus::kPartial ||
                  tolerance().IsMetAt(grid_.ToWorld(footing.point));
@@ -169,8 +172,7 @@ class Walk {
     path_.expansions = finder_.expansions();
     if (request_.trace) path_.trace = TraceOfSearch();
     if (state == State::kSearching) {
-      path_.message =
-          absl::StrCat("the budget of ", budget, " expansions is spent");
+      path_.message = BudgetSpentMessage(budget);
       path_.status = request_.allow_partial ? PathStatus::kPartial
                                             : PathStatus::kBudgetExhausted;
       if (!request_.allow_partial) return absl::OkStatus();
@@ -206,7 +208,7 @@ class Walk {
   WalkFinder& finder_;
   Interrupt interrupt_;
   Feet start_;
-  GridPoint aim_{0};  // The goal, on the ground if it has any.
+  GridPoint aim_{0};  // The goal, placed on the ground if possible.
   Path path_;
 };
 
@@ -215,7 +217,7 @@ class Walk {
 absl::StatusOr<Path> FindWalk(const Snapshot& snapshot, const Ground& ground,
                               const Ground& bare, const PathRequest& request,
                               WalkFinder& finder, Interrupt interrupt) {
-  return Walk(snapshot, ground, bare, request, finder, interrupt).Answer();
+  return Walk(snapshot, ground, bare, request, finder, interrupt).Run();
 }
 
 }  // namespace airlane
