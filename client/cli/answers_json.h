@@ -1,14 +1,11 @@
-// Paths, spatial answers and comparisons, for programs.
+// Converts paths, spatial answers and comparisons to JSON, for --json.
 #pragma once
 
-#include <nlohmann/json.hpp>
 #include <vector>
 
 #include "client/cli/printer.h"
 
 namespace airlane {
-
-using Json = nlohmann::ordered_json;
 
 Json ToJson(const Vec3& point);
 Json ToJson(const Aabb& box);

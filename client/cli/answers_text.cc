@@ -55,7 +55,7 @@ std::string Describe(const PathLength::Answer& length) {
               : "");
 }
 
-// One line for each.
+// Joins one line for each item, or returns `if_none` if there are no items.
 template <typename Item, typename Line>
 std::string Listed(const std::vector<Item>& items, const char* if_none,
                    Line line) {

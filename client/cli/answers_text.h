@@ -1,4 +1,4 @@
-// Prints paths, spatial answers and comparisons, for people.
+// Prints paths, spatial answers and comparisons as text.
 #pragma once
 
 #include <vector>

@@ -1,4 +1,4 @@
-#include "client/cli/backup_commands.h"
+// The commands that save a server's maps and worlds to files, and restore them.
 
 #include <algorithm>
 #include <filesystem>
@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
+#include "client/cli/syntax.h"
 #include "engine/base/name.h"
 #include "engine/format/container.h"
 #include "engine/format/file.h"
@@ -16,7 +17,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// It is written last, and lists the files, and those that could not be had.
+// The index is written last, so it marks a backup as finished. It lists the
+// saved files, and those that the server could not supply.
 constexpr const char* kIndex = "INDEX";
 constexpr absl::string_view kFormat = "airlane-backup 1";
 constexpr absl::string_view kLacking = "lacks ";
@@ -25,7 +27,9 @@ absl::Status Save(const CommandLine& line, const fs::path& path,
                   const absl::StatusOr<std::string>& file) {
   AIRLANE_RETURN_IF_ERROR(file.status());
   AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(path, *file));
-  line.printer().Wrote(path, file->size());
+  line.printer().Say(
+      absl::StrCat("wrote ", path.string(), ": ", file->size(), " bytes"),
+      {{"file", path.string()}, {"bytes", file->size()}});
   return absl::OkStatus();
 }
 
@@ -50,8 +54,8 @@ absl::Status RunBackup(CommandLine& line, const fs::path& folder) {
 
   std::string index = absl::StrCat(kFormat, "\n");
   absl::Status first_failure;
-  // What has been deleted meanwhile, or was never baked, is no loss. What is
-  // damaged stops no other.
+  // Items that have been deleted since they were listed, or were never baked,
+  // are skipped. A damaged item is noted in the index, and the backup goes on.
   const auto keep =
       [&](const std::string& name,
           const absl::StatusOr<std::string>& file) -> absl::Status {
@@ -84,7 +88,8 @@ absl::Status RunBackup(CommandLine& line, const fs::path& folder) {
   return first_failure;
 }
 
-// For when the server has another version of the map under its name.
+// Returns the world file with the backup's copy of its map embedded. That is
+// needed when the server has a different version under the map's name.
 absl::StatusOr<std::string> WithItsMap(const std::string& file,
                                        const fs::path& folder) {
   AIRLANE_ASSIGN_OR_RETURN(v1::WorldFile world, DecodeWorldFile(file));
@@ -97,10 +102,15 @@ absl::StatusOr<std::string> WithItsMap(const std::string& file,
   return EncodeWorldFile(world);
 }
 
-// It replaces nothing, so it can be run again after a failure.
+// Never overwrites a map or a world, so a restore that failed can be run again.
 absl::Status RestoreFile(CommandLine& line, const fs::path& path) {
   Client& client = line.client();
   const std::string name = path.stem().string();
+  const auto keep_existing = [&](const std::string& kind) {
+    line.printer().Say(kind + " " + name + " exists, and is left as it is",
+                       {{kind, name}, {"kept", true}});
+    return absl::OkStatus();
+  };
   AIRLANE_ASSIGN_OR_RETURN(std::string file, ReadFile(path));
   if (path.extension() == ".airmap") {
     const absl::StatusOr<MapInfo> old = client.GetMap(name);
@@ -108,17 +118,15 @@ absl::Status RestoreFile(CommandLine& line, const fs::path& path) {
     if (!old.ok() || old->content_hash.empty()) {
       return Show(line, client.UploadMap(name, file));
     }
-    line.printer().Kept("map", name);
-    return absl::OkStatus();
+    return keep_existing("map");
   }
   absl::StatusOr<WorldInfo> world = client.ImportWorld(name, file);
   if (absl::IsFailedPrecondition(world.status())) {
     AIRLANE_ASSIGN_OR_RETURN(file, WithItsMap(file, path.parent_path()));
     world = client.ImportWorld(name, file);
   }
-  if (!absl::IsAlreadyExists(world.status())) return Show(line, world);
-  line.printer().Kept("world", name);
-  return absl::OkStatus();
+  return absl::IsAlreadyExists(world.status()) ? keep_existing("world")
+                                               : Show(line, world);
 }
 
 absl::Status RunRestore(CommandLine& line, const fs::path& folder) {

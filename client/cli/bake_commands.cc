@@ -23,8 +23,8 @@ void Append(const std::vector<T>& more, std::vector<T>& list) {
   list.insert(list.end(), more.begin(), more.end());
 }
 
-// Flags replace a scene's single values, radii and walkers, and add to its
-// other lists.
+// Applies the command line's options to a scene. They replace its single
+// values, radii and walkers, and add to its other lists.
 void Override(const LevelArguments& arguments, Scene& scene) {
   const Scene& flags = arguments.scene;
   if (!flags.engine.empty()) scene.engine = flags.engine;
@@ -79,8 +79,7 @@ absl::StatusOr<Scene> SceneOf(const LevelArguments& arguments) {
                           arguments.heightmap != HeightmapLayout())) {
     return absl::InvalidArgumentError(
         "--scale, --offset, --file-up and the heightmap options concern the "
-        "files on the "
-        "command line; a scene's files have keys of their own");
+        "files on the command line; a scene's files have keys of their own");
   }
   Scene whole = std::move(scene).value_or(Scene());
   Append(sources, whole.files);
@@ -92,10 +91,10 @@ absl::StatusOr<Scene> SceneOf(const LevelArguments& arguments) {
   return whole;
 }
 
-// Tells the user how a bake goes, on standard error.
-class Commentary {
+// Shows a bake's progress and warnings on standard error.
+class BakeReporter {
  public:
-  void Follow(BakeOptions& options) {
+  void Attach(BakeOptions& options) {
     options.progress = [this](double share) { bar_.Show(share); };
     options.warn = [this](const std::string& warning) {
       Say("warning: " + warning);
@@ -107,7 +106,7 @@ class Commentary {
     bar_.Clear();
     absl::FPrintF(stderr, "airlane: %s\n", message);
   }
-  void MakeRoom() { bar_.Clear(); }
+  void ClearBar() { bar_.Clear(); }
   const std::vector<std::string>& warnings() const { return warnings_; }
 
  private:
@@ -116,31 +115,31 @@ class Commentary {
 };
 
 absl::StatusOr<ImportedLevel> Import(Scene scene, bool explain,
-                                     Commentary& commentary,
+                                     BakeReporter& reporter,
                                      const Printer& printer) {
-  commentary.Follow(scene.options);
+  reporter.Attach(scene.options);
   const CrashNotice notice(
       "airlane: a level file is damaged, and its importer crashed; export it "
       "again\n");
   const auto show = [&](const PartReport& part) {
-    commentary.MakeRoom();
+    reporter.ClearBar();
     printer.Show(part);
   };
   return explain ? ImportScene(scene, show) : ImportScene(scene);
 }
 
-// Says what the bake chose, if the scene left it the choice.
+// Reports the voxel size, if the scene left the bake to choose it.
 void ReportChoice(const Scene& scene, double voxel_size, const VolumePlan& plan,
-                  Commentary& commentary) {
+                  BakeReporter& reporter) {
   const std::vector<Volume>& given = scene.options.plan.volumes;
   const auto has_size = [](const Volume& volume) {
     return volume.voxel_size != 0;
   };
   if (scene.options.voxel_size ||
-      (!given.empty() && std::all_of(given.begin(), given.end(), has_size))) {
+      (!given.empty() && std::ranges::all_of(given, has_size))) {
     return;
   }
-  commentary.Say(absl::StrCat(
+  reporter.Say(absl::StrCat(
       "chose voxel size ", InFull(voxel_size),
       given.empty() && !plan.volumes.empty()
           ? absl::StrCat(" in ", plan.volumes.size(),
@@ -151,14 +150,15 @@ void ReportChoice(const Scene& scene, double voxel_size, const VolumePlan& plan,
       "; --voxel-size sets another"));
 }
 
-// Default bounds leave room on every side of a level, unless it is a ground.
+// Tells the user if the bake treated the level as open ground. That shows in
+// the default bounds, which otherwise have a margin on every side of the level.
 void ReportGround(const BakeOptions& options, const Aabb& level,
-                  const Aabb& bounds, Commentary& commentary) {
+                  const Aabb& bounds, BakeReporter& reporter) {
   if (options.bounds || options.plan != VolumePlan() ||
       bounds.lo.x < level.lo.x) {
     return;
   }
-  commentary.Say(
+  reporter.Say(
       "took the level for open ground, so nothing flies under or beside it; "
       "--bounds sets other bounds");
 }
@@ -174,28 +174,25 @@ absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
   for (const SceneSource& source : scene.files) {
     AIRLANE_RETURN_IF_ERROR(CheckOutput(output, source.path));
   }
-  Commentary commentary;
-  AIRLANE_ASSIGN_OR_RETURN(
-      ImportedLevel imported,
-      Import(scene, arguments.explain, commentary, printer));
+  BakeReporter reporter;
+  AIRLANE_ASSIGN_OR_RETURN(ImportedLevel imported,
+                           Import(scene, arguments.explain, reporter, printer));
 
   const auto began = std::chrono::steady_clock::now();
   AIRLANE_ASSIGN_OR_RETURN(const std::shared_ptr<const Map> map,
                            Bake(std::move(imported.level), imported.options));
   const auto time = std::chrono::steady_clock::now() - began;
   if (!map->level().is_only_voxels()) {
-    ReportChoice(scene, map->grid().voxel_size(), map->grid().plan(),
-                 commentary);
+    ReportChoice(scene, map->grid().voxel_size(), map->grid().plan(), reporter);
     ReportGround(imported.options, map->level().Bounds(), map->grid().bounds(),
-                 commentary);
+                 reporter);
   }
 
   AIRLANE_ASSIGN_OR_RETURN(const std::string file, EncodeAirmap(*map));
   AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(output, file));
-  commentary.MakeRoom();
+  reporter.ClearBar();
   printer.Show(BakeReport{*map, time, output, file.size(),
-                          imported.degenerate_triangles,
-                          commentary.warnings()});
+                          imported.degenerate_triangles, reporter.warnings()});
   return absl::OkStatus();
 }
 
@@ -203,19 +200,18 @@ absl::Status RunRemoteBake(Client& client, const std::string& name,
                            const LevelArguments& arguments,
                            const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(const Scene scene, SceneOf(arguments));
-  Commentary commentary;
-  AIRLANE_ASSIGN_OR_RETURN(
-      const ImportedLevel imported,
-      Import(scene, arguments.explain, commentary, printer));
+  BakeReporter reporter;
+  AIRLANE_ASSIGN_OR_RETURN(const ImportedLevel imported,
+                           Import(scene, arguments.explain, reporter, printer));
   AIRLANE_ASSIGN_OR_RETURN(
       const MapInfo map,
       client.BakeMap(name, imported.level, imported.options));
   if (!imported.level.is_only_voxels()) {
-    ReportChoice(scene, map.voxel_size, map.plan, commentary);
+    ReportChoice(scene, map.voxel_size, map.plan, reporter);
     ReportGround(imported.options, imported.level.Bounds(), map.bounds,
-                 commentary);
+                 reporter);
   }
-  commentary.MakeRoom();
+  reporter.ClearBar();
   printer.Show(map);
   return absl::OkStatus();
 }

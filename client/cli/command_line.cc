@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <iostream>
 #include <utility>
 
@@ -10,13 +9,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "engine/base/invariant.h"
 #include "engine/geometry/checks.h"
 
 namespace airlane {
 namespace {
 
-// Names a stray word first, since it is the likely cause of any other
-// complaint.
+// Formats a usage error. An unexpected argument is reported in preference to
+// any other error, since it is the likely cause.
 std::string UsageError(const CLI::App* app, const CLI::Error& error) {
   std::string command = "airlane";
   while (!app->get_subcommands().empty()) {
@@ -80,6 +80,7 @@ int CommandLine::Run(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     return app_.exit(error) == 0 ? 0 : 2;
   }
+  AIRLANE_ASSERT(chosen_ != nullptr);  // Parsing requires a subcommand.
   absl::Status status = chosen_();
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     status.Update(absl::DataLossError("cannot write to standard output"));
@@ -95,12 +96,12 @@ int CommandLine::Run(int argc, char** argv) {
 
 CLI::Option* AddNumbers(CLI::App& command, const std::string& name,
                         const std::string& shape, const std::string& help,
-                        std::function<void(const std::vector<double>&)> store) {
+                        std::function<void(const Numbers&)> store) {
   const auto parse = [name, shape,
                       keep = std::move(store)](const std::string& text) {
-    std::vector<double> numbers;
-    bool valid = std::count(text.begin(), text.end(), ',') ==
-                 std::count(shape.begin(), shape.end(), ',');
+    Numbers numbers;
+    bool valid =
+        std::ranges::count(text, ',') == std::ranges::count(shape, ',');
     for (const absl::string_view word : absl::StrSplit(text, ',')) {
       valid = valid && absl::SimpleAtod(word, &numbers.emplace_back());
     }
@@ -114,12 +115,20 @@ CLI::Option* AddNumbers(CLI::App& command, const std::string& name,
       ->type_name(shape);
 }
 
-CLI::Option* AddPoint(CLI::App& command, const std::string& name, Vec3& point,
+CLI::Option* AddPoints(CLI::App& command, const std::string& name,
+                       std::vector<Vec3>& points, const std::string& help) {
+  const auto add = [&](const Numbers& n) {
+    points.emplace_back(n[0], n[1], n[2]);
+  };
+  return AddNumbers(command, name, "X,Y,Z", help, add)->trigger_on_parse();
+}
+
+CLI::Option* AddWords(CLI::App& command, const std::string& name,
+                      const std::string& type, std::vector<std::string>& words,
                       const std::string& help) {
-  return AddNumbers(command, name, "X,Y,Z", help,
-                    [&point](const std::vector<double>& n) {
-                      point = {n[0], n[1], n[2]};
-                    });
+  return command.add_option(name, words, help)
+      ->type_name(type)
+      ->allow_extra_args(false);
 }
 
 CLI::Option* AddBox(CLI::App& command, const std::string& name,

@@ -20,8 +20,8 @@
 
 namespace airlane {
 
-// What `bake` and `map bake` are told of a level. What is absent or empty is as
-// in the scene file, if there is one.
+// The level options of `bake` and `map bake`. Absent or empty values are taken
+// from the scene file, if there is one.
 struct LevelArguments {
   std::vector<std::string> files;
   Scene scene{.options = {.voxel_size = std::nullopt, .radii = {}}};
@@ -40,13 +40,14 @@ struct LevelArguments {
 // The queries of `route` and `load`.
 struct QueryArguments {
   PointRows point_rows = PointRows::kPaired;
-  PathRequest request;  // With a file, all but its two ends apply to each row.
+  // With a file, each row supplies the start and the goal, and this the rest.
+  PathRequest request;
   std::string file;
   size_t every = 1;
 };
 
 // What a command works on: a file, or else a world on the server.
-struct Venue {
+struct Target {
   std::string map_file;
   std::string world;
   uint64_t min_revision = 0;
@@ -59,19 +60,19 @@ struct CompareArguments {
 };
 
 struct RouteArguments {
-  Venue venue;
+  Target target;
   QueryArguments queries;
   int threads = 1;
   size_t batch = 128;
-  std::optional<Vec3> group_goal;  // Takes the place of each row's own.
+  std::optional<Vec3> group_goal;  // Replaces each row's own goal.
 };
 
 struct InspectArguments {
   std::string map_file;
   size_t most_regions = 10;
   std::string export_file;
-  std::vector<std::string>
-      shown;  // Empty chooses by whether there are queries.
+  // What to export. Empty means voxels, and paths too if there are queries.
+  std::vector<std::string> shown;
   std::optional<Aabb> within;
   QueryArguments queries;
   bool has_endpoints = false;
@@ -80,7 +81,7 @@ struct InspectArguments {
 struct LoadArguments {
   std::string map_file;  // If it is given, the test needs no server.
   QueryArguments queries;
-  LoadOptions replay;  // Its world and duration are a swarm's too.
+  LoadOptions replay;  // A swarm also uses its world and duration.
   SwarmOptions swarm;  // With no agents, the queries are replayed.
   std::optional<double> ramp_p99_ms;
   std::string report_file;
@@ -89,12 +90,14 @@ struct LoadArguments {
 absl::StatusOr<std::vector<PathRequest>> RequestsOf(
     const QueryArguments& arguments);
 
-// Finds, before long work, the mistakes that would waste it or do harm.
+// Checks that `output` can be written and would not overwrite `input`. Call it
+// before long work, so that the work is not wasted.
 absl::Status CheckOutput(const std::string& output, const std::string& input);
 
 absl::StatusOr<std::shared_ptr<const Map>> ReadMapFile(const std::string& file);
 
-// A runtime in this process, with one world of the map in `file`.
+// Starts a runtime in this process, with one world, kLocalWorld, that uses the
+// map in `file`.
 inline constexpr const char* kLocalWorld = "local";
 absl::StatusOr<Runtime> OpenLocalWorld(const std::string& file,
                                        RuntimeOptions options);
@@ -111,15 +114,15 @@ absl::Status RunInspect(const InspectArguments& arguments,
 absl::Status RunUpload(Client& client, const std::string& name,
                        const std::string& file, const Printer& printer);
 
-// `client` is null for a map's file, as it is for RunLoad().
+// Here and below, the client is null if the command works on a map file.
 absl::Status RunRoute(Client* client, const RouteArguments& arguments,
                       const Printer& printer);
 
 absl::Status RunCompare(const CompareArguments& arguments,
                         const Printer& printer);
 
-// `client` is null for a map's file. Answers are numbered as `rows` has them.
-absl::Status RunQueries(Client* client, const Venue& venue,
+// `rows` supplies the row numbers that are printed with the answers.
+absl::Status RunQueries(Client* client, const Target& target,
                         std::span<const SpatialQuery> queries,
                         const QueryArguments& rows, const Printer& printer);
 

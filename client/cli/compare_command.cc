@@ -1,3 +1,5 @@
+// The compare command, which runs the same queries under several settings.
+
 #include <algorithm>
 #include <map>
 
@@ -46,9 +48,7 @@ absl::Status RunCompare(const CompareArguments& arguments,
       if (results.empty()) first_lengths.push_back(length);
       result.complete += path.status == PathStatus::kComplete ? 1 : 0;
       result.expansions += path.expansions / count;
-      result.micros +=
-          std::chrono::duration<double, std::micro>(path.search_time).count() /
-          count;
+      result.micros += Micros(path.search_time) / count;
       result.length += length;
       if (length > 0 && first_lengths[i] > 0) {
         result.length_ratio += length / first_lengths[i];

@@ -13,7 +13,7 @@ constexpr std::array kCrashes = {SIGSEGV, SIGBUS, SIGFPE, SIGABRT};
 
 const char* notice = "";
 
-// The crash may be that the usual stack is full.
+// The handler needs its own stack, since the crash may be a stack overflow.
 std::array<char, size_t{1} << 16> spare_stack;
 
 void OnCrash(int /*signal*/) {

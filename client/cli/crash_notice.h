@@ -1,10 +1,11 @@
+// Turns a crash into an error message.
 #pragma once
 
 namespace airlane {
 
-// While one exists, a crash ends the program with exit code 1 and `message`,
-// which must last. It is for assimp, which a damaged file can bring down. One
-// at a time.
+// While a CrashNotice exists, a crash prints `message` and ends the program
+// with exit code 1. It guards calls to assimp, which a damaged file can crash.
+// `message` must outlive it, and only one may exist at a time.
 class CrashNotice {
  public:
   explicit CrashNotice(const char* message);

@@ -1,9 +1,10 @@
-#include "client/cli/help_examples.h"
+// The examples at the end of each command's help.
 
 #include <string>
 
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
+#include "client/cli/syntax.h"
 
 namespace airlane {
 namespace {
@@ -16,7 +17,8 @@ constexpr const char* kFirstSteps = R"(Examples:
 
 `airlane COMMAND --help` has more.)";
 
-// Each shows in the help of its command, and of that command's group.
+// Each example is shown in the help of its command, and of that command's
+// group.
 constexpr const char* kExamples[] = {
     "bake level.glb -o level.airmap --radius 0.5",
     "bake scene.fbx -o level.airmap --engine unreal --radius 40 --radius 150",

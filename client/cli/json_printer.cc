@@ -1,9 +1,13 @@
+// The printer for --json.
+
 #include <iostream>
 
+#include "absl/strings/str_format.h"
 #include "client/cli/answers_json.h"
 #include "client/cli/printer.h"
 #include "client/load/ramp.h"
 #include "engine/base/overloaded.h"
+#include "engine/geometry/checks.h"
 
 namespace airlane {
 namespace {
@@ -13,22 +17,8 @@ using airlane::ToJson;
 Json ToJson(const Rotation& r) { return {r.x, r.y, r.z, r.w}; }
 
 Json Named(const std::string& name, const Shape& shape) {
-  Json json = {{"name", name}};
-  std::visit(
-      Overloaded{
-          [&](const Sphere& sphere) { json["sphere"] = sphere.radius; },
-          [&](const Cuboid& cuboid) { json["box"] = ToJson(cuboid.size); },
-          [&](const Capsule& capsule) {
-            json["capsule"] = {capsule.radius, capsule.length};
-          },
-          [&](const Hull& hull) { json["hull"] = ToJson(hull.points); },
-          [&](const Mesh& mesh) {
-            json["mesh"] = {{"vertices", ToJson(mesh.vertices)},
-                            {"triangles", mesh.triangles}};
-          },
-          [&](const ShapeName& named) { json["shape"] = named.name; }},
-      shape);
-  return json;
+  const ShapeOutput output = OutputOf(shape);
+  return {{"name", name}, {output.kind, output.json}};
 }
 
 template <typename Item>
@@ -158,6 +148,10 @@ void PrintStamped(Json json, const Revision& revision) {
 
 class JsonPrinter final : public Printer {
  public:
+  void Say(const std::string& /*text*/, const Json& json) const override {
+    Print(json);
+  }
+
   void Show(const PartReport& part) const override {
     Print({{"file", part.file},
            {"node", part.node},
@@ -212,24 +206,6 @@ class JsonPrinter final : public Printer {
     Print(json);
   }
 
-  void CancelledBake(const std::string& name) const override {
-    Print({{"name", name}});
-  }
-
-  void Wrote(const std::string& file, size_t bytes) const override {
-    Print({{"file", file}, {"bytes", bytes}});
-  }
-
-  void Kept(const std::string& kind, const std::string& name) const override {
-    Print({{kind, name}, {"kept", true}});
-  }
-
-  void Viewing(const std::string& url) const override { Print({{"url", url}}); }
-
-  void DeletedMap(const std::string& name) const override {
-    Print({{"name", name}});
-  }
-
   void Show(const WorldInfo& world) const override {
     PrintStamped({{"id", world.id},
                   {"map", world.map.name},
@@ -240,11 +216,6 @@ class JsonPrinter final : public Printer {
                   {"ephemeral", world.ephemeral},
                   {"lease", Seconds(world.lease).count()}},
                  world.revision);
-  }
-
-  void DeletedWorld(const std::string& id,
-                    const Revision& revision) const override {
-    PrintStamped({{"id", id}}, revision);
   }
 
   void Show(const Stamped<EditResult>& edit) const override {
@@ -342,6 +313,38 @@ class JsonPrinter final : public Printer {
 };
 
 }  // namespace
+
+ShapeOutput OutputOf(const Shape& shape) {
+  using absl::StrFormat;
+  return std::visit(
+      Overloaded{
+          [](const Sphere& sphere) -> ShapeOutput {
+            return {"sphere", StrFormat("%.15g", sphere.radius), sphere.radius};
+          },
+          [](const Cuboid& cuboid) -> ShapeOutput {
+            return {"box", ToString(cuboid.size), ToJson(cuboid.size)};
+          },
+          [](const Capsule& capsule) -> ShapeOutput {
+            const auto [radius, length] = capsule;
+            return {"capsule",
+                    StrFormat("%.15g,%.15g", radius, length),
+                    {radius, length}};
+          },
+          [](const Hull& hull) -> ShapeOutput {
+            return {"hull", StrFormat("of %d points", hull.points.size()),
+                    ToJson(hull.points)};
+          },
+          [](const Mesh& mesh) -> ShapeOutput {
+            return {"mesh",
+                    StrFormat("of %d triangles", mesh.triangles.size()),
+                    {{"vertices", ToJson(mesh.vertices)},
+                     {"triangles", mesh.triangles}}};
+          },
+          [](const ShapeName& named) -> ShapeOutput {
+            return {"shape", named.name, named.name};
+          }},
+      shape);
+}
 
 std::unique_ptr<Printer> MakeJsonPrinter() {
   return std::make_unique<JsonPrinter>();

@@ -17,7 +17,7 @@
 namespace airlane {
 namespace {
 
-// Where a ramp of replays starts, unless it is given a rate.
+// The first rate of a ramp over replayed queries, if there is no --rate.
 constexpr double kFirstRate = 1000;
 
 std::atomic<bool> stop_requested = false;

@@ -1,17 +1,12 @@
-// airlane: the spelling of the commands about paths.
+// The `airlane` program: main(), and the options of the commands that find
+// paths.
 
 #include <iostream>
 #include <new>
 
-#include "client/cli/backup_commands.h"
-#include "client/cli/command_line.h"
 #include "client/cli/commands.h"
-#include "client/cli/help_examples.h"
-#include "client/cli/map_syntax.h"
-#include "client/cli/query_syntax.h"
 #include "client/cli/request_options.h"
-#include "client/cli/view_command.h"
-#include "client/cli/world_syntax.h"
+#include "client/cli/syntax.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "server/process/program.h"
@@ -25,15 +20,12 @@ void DeclareInspect(CommandLine& line) {
       line.root(), "inspect", "Describe an .airmap, or draw it for an editor",
       [&] { return RunInspect(inspect, line.printer()); });
   command.add_option("MAP", inspect.map_file, "An .airmap")->required();
-  command
-      .add_option("--regions", inspect.most_regions,
-                  "How many connected regions to list")
-      ->check(Between(0, 1e9))
+  AddInRange(command, "--regions", inspect.most_regions, 0, 1e9,
+             "How many connected regions to list")
       ->capture_default_str();
-  CLI::Option* file = command
-                          .add_option("--export", inspect.export_file,
-                                      "A .gltf, .glb or .obj to write")
-                          ->type_name("FILE");
+  CLI::Option* file = command.add_option("--export", inspect.export_file,
+                                         "A .gltf, .glb or .obj to write");
+  file->type_name("FILE");
   command
       .add_option("--show", inspect.shown,
                   "What to export (default: voxels, and any paths)")
@@ -55,20 +47,19 @@ void DeclareRoute(CommandLine& line) {
   auto& route = line.Keep<RouteArguments>();
   CLI::App& command =
       line.RemoteCommand(line.root(), "route", "Find paths", [&] {
-        return RunRoute(line.ClientUnless(route.venue.map_file), route,
+        return RunRoute(line.ClientUnless(route.target.map_file), route,
                         line.printer());
       });
-  AddVenueOptions(line, command, route.venue);
+  AddTargetOptions(line, command, route.target);
   CLI::Option* from = AddEndpoints(command, route.queries.request);
   CLI::Option* file = AddQueryOptions(command, route.queries);
   line.RequireOneOf(command, {from, file});
-  AddPoints(command, "--earlier", route.queries.request.earlier_path,
-            "A point of the last path, to keep where it is free")
+  AddPoints(
+      command, "--earlier", route.queries.request.earlier_path,
+      "A point of the last path, to keep where it is free; may be repeated")
       ->needs(from);
-  AddNumbers(
-      command, "--group-to", "X,Y,Z",
-      "Fly the rows' starts to this goal, as a group",
-      [&](const Numbers& n) { route.group_goal.emplace(n[0], n[1], n[2]); })
+  AddPoint(command, "--group-to", route.group_goal,
+           "Fly the rows' starts to this goal, as a group")
       ->needs(file);
   AddCurveOptions(command, route.queries.request);
   AddWalkingOptions(command, route.queries.request);
@@ -77,16 +68,15 @@ void DeclareRoute(CommandLine& line) {
       .add_flag("--trace", route.queries.request.trace,
                 "Give the cells expanded, and the path before smoothing")
       ->group("Search");
-  command
-      .add_option("--batch", route.batch,
-                  "Paths a call, or in a group (default: 128)")
-      ->check(Between(1, limits::kPathsPerBatch));
-  command.add_option("--threads", route.threads, "Default: 1")
-      ->check(Between(1, limits::kThreads));
+  AddInRange(command, "--batch", route.batch, 1, limits::kPathsPerBatch,
+             "Paths a call, or in a group (default: 128)");
+  AddInRange(command, "--threads", route.threads, 1, limits::kThreads,
+             "Default: 1");
 }
 
 void DeclareCompare(CommandLine& line) {
-  // Each changes one or two things.
+  // Used if there is no --setting. Each differs from the default in one or two
+  // options.
   static constexpr const char* kUsualSettings[] = {
       "default",
       "weight=1",
@@ -138,35 +128,30 @@ void DeclareCheck(CommandLine& line) {
         return absl::OkStatus();
       });
   command.add_option("--world", world, "The world's id")->required();
-  AddNumbers(
-      command, "--point", "X,Y,Z", "The route's next point; give two or more",
-      [&](const Numbers& n) { route.points.emplace_back(n[0], n[1], n[2]); })
-      ->required()
-      ->trigger_on_parse();
+  AddPoints(command, "--point", route.points,
+            "The route's next point; give two or more")
+      ->required();
   AddAgentOptions(command, route.radius, route.ignore, route.forbidden_zones);
 }
 
 // Returns the --agents option.
 CLI::Option* AddSwarmOptions(CLI::App& command, SwarmOptions& swarm) {
-  const auto add = [&](const char* name, auto& value, const char* help,
-                       double least, double most) {
-    return command.add_option(name, value, help)
-        ->check(Between(least, most))
-        ->group("Swarm");
+  const auto section = HelpSection(command, "Swarm");
+  CLI::Option* agents = AddInRange(
+      command, "--agents", swarm.agents, 1, 1e6,
+      "Fly this many agents on tick streams, in clones of the world");
+  const auto add = [&](const char* name, auto& value, double least, double most,
+                       const char* help) {
+    AddInRange(command, name, value, least, most, help)
+        ->needs(agents)
+        ->capture_default_str();
   };
-  CLI::Option* agents = add(
-      "--agents", swarm.agents,
-      "Fly this many agents on tick streams, in clones of the world", 1, 1e6);
-  for (CLI::Option* option :
-       {add("--worlds", swarm.worlds, "Clones to spread them over", 1, 1e4),
-        add("--obstacles", swarm.obstacles, "Moving obstacles in each", 0, 1e4),
-        add("--tick-rate", swarm.tick_rate, "Ticks a second", 0.1, 1000),
-        add("--repath", swarm.repath_seconds,
-            "Seconds between an agent's requests; 0 is every tick", 0, 1e4),
-        add("--verify", swarm.verified_share, "The share of paths to check", 0,
-            1)}) {
-    option->needs(agents)->capture_default_str();
-  }
+  add("--worlds", swarm.worlds, 1, 1e4, "Clones to spread them over");
+  add("--obstacles", swarm.obstacles, 0, 1e4, "Moving obstacles in each");
+  add("--tick-rate", swarm.tick_rate, 0.1, 1000, "Ticks a second");
+  add("--repath", swarm.repath_seconds, 0, 1e4,
+      "Seconds between an agent's requests; 0 is every tick");
+  add("--verify", swarm.verified_share, 0, 1, "The share of paths to check");
   return agents;
 }
 
@@ -184,15 +169,13 @@ void DeclareLoad(CommandLine& line) {
       {command.add_option("--map", load.map_file,
                           "An .airmap to use, with no server"),
        command.add_option("--world", replay.world, "A world on the server")});
-  command.add_option("--duration", replay.duration_seconds, "In seconds")
-      ->required()
-      ->check(Between(0.001, 1e7));
-  CLI::Option* ramp = command
-                          .add_option("--ramp", load.ramp_p99_ms,
-                                      "Find the highest rate that holds this "
-                                      "p99, in steps of --duration")
-                          ->type_name("MS")
-                          ->check(Between(0.001, 1e6));
+  AddInRange(command, "--duration", replay.duration_seconds, 0.001, 1e7,
+             "In seconds")
+      ->required();
+  CLI::Option* ramp = AddInRange(
+      command, "--ramp", load.ramp_p99_ms, 0.001, 1e6,
+      "Find the highest rate that holds this p99, in steps of --duration");
+  ramp->type_name("MS");
   command.add_option("--report", load.report_file, "Write a page of plots")
       ->type_name("FILE.html");
   CLI::Option* queries = AddQueryOptions(command, load.queries);
@@ -200,25 +183,23 @@ void DeclareLoad(CommandLine& line) {
   CLI::Option* agents = AddSwarmOptions(command, load.swarm);
   line.RequireAnyOf(command, {queries, agents});
 
-  const auto add = [&](const char* name, auto& value, const char* help,
-                       double least, double most) {
-    return command.add_option(name, value, help)
-        ->check(Between(least, most))
-        ->excludes(agents)
-        ->group("Replay of --queries");
+  const auto section = HelpSection(command, "Replay of --queries");
+  const auto add = [&](const char* name, auto& value, double least, double most,
+                       const char* help) {
+    return AddInRange(command, name, value, least, most, help)
+        ->excludes(agents);
   };
   CLI::Option* rate =
-      add("--rate", replay.rate,
-          "Paths a second, on a fixed schedule (default: as fast as answered)",
-          0.001, 1e8);
-  add("--concurrency", replay.concurrency,
-      "Calls in flight when there is no --rate (default: 8)", 1, 10'000)
+      add("--rate", replay.rate, 0.001, 1e8,
+          "Paths a second, on a fixed schedule (default: as fast as answered)");
+  add("--concurrency", replay.concurrency, 1, 10'000,
+      "Calls in flight when there is no --rate (default: 8)")
       ->excludes(rate)
       ->excludes(ramp);
-  add("--batch", replay.batch, "Paths a call (default: 1)", 1,
-      limits::kPathsPerBatch);
-  add("--moves", replay.moves, "Obstacle moves a second, among 100 spheres", 0,
-      1e6);
+  add("--batch", replay.batch, 1, limits::kPathsPerBatch,
+      "Paths a call (default: 1)");
+  add("--moves", replay.moves, 0, 1e6,
+      "Obstacle moves a second, among 100 spheres");
 }
 
 }  // namespace
@@ -230,11 +211,7 @@ int main(int argc, char** argv) try {
   airlane::DeclareBake(line);
   airlane::DeclareInspect(line);
   airlane::DeclareMap(line);
-  airlane::DeclareWorld(line);
-  airlane::DeclareObstacle(line);
-  airlane::DeclareZone(line);
-  airlane::DeclareShape(line);
-  airlane::DeclareBody(line);
+  airlane::DeclareWorlds(line);
   airlane::DeclareRoute(line);
   airlane::DeclareCheck(line);
   airlane::DeclareQuery(line);

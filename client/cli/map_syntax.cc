@@ -1,119 +1,94 @@
-#include "client/cli/map_syntax.h"
+// The options of the commands that bake and manage maps.
 
 #include <map>
 
 #include "client/cli/commands.h"
+#include "client/cli/syntax.h"
 #include "engine/base/limits.h"
 
 namespace airlane {
 namespace {
 
 template <typename T>
-CLI::Option* AddChoice(CLI::App& command, const std::string& name,
-                       std::optional<T>& value,
-                       const std::map<std::string, T>& choices,
-                       const std::string& help) {
+void AddChoice(CLI::App& command, const std::string& name,
+               std::optional<T>& value, const std::map<std::string, T>& choices,
+               const std::string& help) {
   std::vector<std::string> names;
   names.reserve(choices.size());
   for (const auto& [word, choice] : choices) names.push_back(word);
-  return command
-      .add_option_function<std::string>(
-          name,
-          [&value, choices](const std::string& word) {
-            value = choices.at(word);
-          },
-          help)
+  const auto set = [&value, choices](const std::string& word) {
+    value = choices.at(word);
+  };
+  command.add_option_function<std::string>(name, set, help)
       ->check(CLI::IsMember(names));
 }
 
 void AddCoordinateOptions(CLI::App& command, LevelArguments& level) {
   const std::map<std::string, UpAxis> axes = {{"y", UpAxis::kY},
                                               {"z", UpAxis::kZ}};
-  for (CLI::Option* option :
-       {command
-            .add_option("--engine", level.scene.engine,
-                        "Convert to that engine's unit and axes (default: "
-                        "those of the first file that declares any)")
-            ->transform(CLI::IsMember(EngineNames(), CLI::ignore_case)),
-        AddChoice(command, "--file-up", level.file_up, axes,
-                  "With --engine, the up axis of an OBJ, STL or PLY"),
-        AddChoice(command, "--up", level.scene.up, axes,
-                  "The up axis to record in the map; it turns nothing"),
-        command.add_option(
-            "--scale", level.placement.scale,
-            "World units for each unit of the files, after --engine"),
-        AddPoint(command, "--offset", level.placement.offset,
-                 "Added after scaling")}) {
-    option->group("Coordinates");
-  }
+  const auto section = HelpSection(command, "Coordinates");
+  command
+      .add_option("--engine", level.scene.engine,
+                  "Convert to that engine's unit and axes (default: "
+                  "those of the first file that declares any)")
+      ->transform(CLI::IsMember(EngineNames(), CLI::ignore_case));
+  AddChoice(command, "--file-up", level.file_up, axes,
+            "With --engine, the up axis of an OBJ, STL or PLY");
+  AddChoice(command, "--up", level.scene.up, axes,
+            "The up axis to record in the map; it turns nothing");
+  command.add_option("--scale", level.placement.scale,
+                     "World units for each unit of the files, after --engine");
+  AddPoint(command, "--offset", level.placement.offset, "Added after scaling");
 }
 
 void AddBlockingOptions(CLI::App& command, LevelArguments& level) {
   Scene& scene = level.scene;
-  const auto add_patterns =
-      [&](const char* name, std::vector<std::string>& list, const char* help) {
-        return command.add_option(name, list, help)
-            ->type_name("PATTERN")
-            ->allow_extra_args(false);
-      };
-  for (CLI::Option* option :
-       {add_patterns("--exclude", scene.exclude,
-                     "A node, material or layer to leave out, such as "
-                     "'water*'; may be repeated"),
-        add_patterns("--include", scene.include, "Keep only what these match"),
-        AddChoice(command, "--collision", level.collision, CollisionsByName(),
-                  "Which meshes block (default: all)"),
-        command.add_flag("--fill", scene.fill, "Make closed meshes solid"),
-        AddNumbers(command, "--seed", "X,Y,Z",
-                   "Keep only the space that these reach; may be repeated",
-                   [&](const Numbers& n) {
-                     scene.options.seeds.emplace_back(n[0], n[1], n[2]);
-                   })
-            ->trigger_on_parse(),
-        command.add_flag(
-            "--explain", level.explain,
-            "List each part of the level, and what becomes of it")}) {
-    option->group("What blocks");
-  }
+  const auto section = HelpSection(command, "What blocks");
+  AddWords(command, "--exclude", "PATTERN", scene.exclude,
+           "A node, material or layer to leave out, such as 'water*'; may be "
+           "repeated");
+  AddWords(command, "--include", "PATTERN", scene.include,
+           "Keep only what these match");
+  AddChoice(command, "--collision", level.collision, CollisionsByName(),
+            "Which meshes block (default: all)");
+  command.add_flag("--fill", scene.fill, "Make closed meshes solid");
+  AddPoints(command, "--seed", scene.options.seeds,
+            "Keep only the space that these reach; may be repeated");
+  command.add_flag("--explain", level.explain,
+                   "List each part of the level, and what becomes of it");
 }
 
 void AddVolumeOptions(CLI::App& command, LevelArguments& level) {
   VolumePlan& plan = level.scene.options.plan;
-  for (CLI::Option* option :
-       {AddNumbers(command, "--volume", "X,Y,Z,X,Y,Z,VOXEL",
-                   "A box and its voxel size; may be repeated",
-                   [&](const Numbers& n) {
-                     plan.volumes.push_back(
-                         {"", {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}}, n[6]});
-                   })
-            ->trigger_on_parse(),
-        AddChoice(command, "--gap", level.gap,
-                  {{"free", Gap::kFree}, {"blocked", Gap::kBlocked}},
-                  "The space between volumes (default: free)"),
-        command.add_option("--gap-voxel-size", plan.gap_voxel_size,
-                           "Default: four times the coarsest volume's")}) {
-    option->group("Volumes");
-  }
+  const auto section = HelpSection(command, "Volumes");
+  AddNumbers(command, "--volume", "X,Y,Z,X,Y,Z,VOXEL",
+             "A box and its voxel size; may be repeated",
+             [&](const Numbers& n) {
+               plan.volumes.push_back(
+                   {"", {{n[0], n[1], n[2]}, {n[3], n[4], n[5]}}, n[6]});
+             })
+      ->trigger_on_parse();
+  AddChoice(command, "--gap", level.gap,
+            {{"free", Gap::kFree}, {"blocked", Gap::kBlocked}},
+            "The space between volumes (default: free)");
+  command.add_option("--gap-voxel-size", plan.gap_voxel_size,
+                     "Default: four times the coarsest volume's");
 }
 
 void AddHeightmapOptions(CLI::App& command, HeightmapLayout& layout) {
-  for (CLI::Option* option :
-       {AddNumbers(command, "--height-range", "LOW,HIGH",
-                   "The heights of samples 0 and 65,535",
-                   [&](const Numbers& n) {
-                     layout.height_range = {n[0], n[1]};
-                   }),
-        command.add_option("--spacing", layout.spacing,
-                           "Between samples (default: 1, or 100 for Unreal)"),
-        AddNumbers(command, "--raw-size", "COLUMNS,ROWS",
-                   "Of a raw file that is not square",
-                   [&](const Numbers& n) {
-                     layout.raw_size = {n[0], n[1]};
-                   }),
-        command.add_flag("--big-endian", layout.big_endian,
-                         "A raw file has its high bytes first")}) {
-    option->group("Heightmaps");
-  }
+  const auto section = HelpSection(command, "Heightmaps");
+  AddNumbers(command, "--height-range", "LOW,HIGH",
+             "The heights of samples 0 and 65,535", [&](const Numbers& n) {
+               layout.height_range = {n[0], n[1]};
+             });
+  command.add_option("--spacing", layout.spacing,
+                     "Between samples (default: 1, or 100 for Unreal)");
+  AddNumbers(command, "--raw-size", "COLUMNS,ROWS",
+             "Of a raw file that is not square", [&](const Numbers& n) {
+               layout.raw_size = {n[0], n[1]};
+             });
+  command.add_flag("--big-endian", layout.big_endian,
+                   "A raw file has its high bytes first");
 }
 
 void AddLevelOptions(CLI::App& command, LevelArguments& level) {
@@ -156,10 +131,8 @@ void DeclareBake(CommandLine& line) {
       line.Command(line.root(), "bake", "Bake a level into an .airmap",
                    [&] { return RunBake(level, output, line.printer()); });
   command.add_option("-o,--output", output, "The .airmap to write")->required();
-  command
-      .add_option("--threads", level.scene.options.threads,
-                  "Default: all cores")
-      ->check(Between(1, limits::kThreads));
+  AddInRange(command, "--threads", level.scene.options.threads, 1,
+             limits::kThreads, "Default: all cores");
   AddLevelOptions(command, level);
 }
 
@@ -178,29 +151,27 @@ void DeclareMap(CommandLine& line) {
       .add_option("FILE", file, "An .airmap")
       ->required();
   auto& level = line.Keep<LevelArguments>();
-  AddLevelOptions(named("bake", "Have the server bake a level",
-                        [&] {
-                          return RunRemoteBake(line.client(), name, level,
-                                               line.printer());
-                        }),
-                  level);
+  CLI::App& bake = named("bake", "Have the server bake a level", [&] {
+    return RunRemoteBake(line.client(), name, level, line.printer());
+  });
+  AddLevelOptions(bake, level);
   named("cancel", "Cancel a bake on the server", [&] {
     AIRLANE_RETURN_IF_ERROR(line.client().CancelBake(name));
-    line.printer().CancelledBake(name);
+    line.printer().Say("cancelled the bake of map " + name, {{"name", name}});
     return absl::OkStatus();
   });
   auto& box = line.Keep<std::optional<Aabb>>();
-  AddBox(
-      named("volumes", "List a map's volumes",
-            [&] { return Show(line, line.client().FindVolumes(name, box)); }),
-      "--within", box, "Only those that touch this box");
+  CLI::App& volumes = named("volumes", "List a map's volumes", [&] {
+    return Show(line, line.client().FindVolumes(name, box));
+  });
+  AddBox(volumes, "--within", box, "Only those that touch this box");
   line.RemoteCommand(group, "list", "List the maps",
                      [&] { return Show(line, line.client().ListMaps()); });
   named("get", "Describe a map",
         [&] { return Show(line, line.client().GetMap(name)); });
   named("delete", "Delete a map that no world uses", [&] {
     AIRLANE_RETURN_IF_ERROR(line.client().DeleteMap(name));
-    line.printer().DeletedMap(name);
+    line.printer().Say("deleted map " + name, {{"name", name}});
     return absl::OkStatus();
   });
 }

@@ -1,7 +1,10 @@
+// The results that commands produce, and the interface that prints them as text
+// or as JSON.
 #pragma once
 
 #include <chrono>
 #include <memory>
+#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
@@ -17,6 +20,16 @@
 
 namespace airlane {
 
+using Json = nlohmann::ordered_json;
+
+// A shape as both printers show it.
+struct ShapeOutput {
+  const char* kind;  // The first word of the text, and the key of the JSON.
+  std::string text;
+  Json json;
+};
+ShapeOutput OutputOf(const Shape& shape);
+
 struct BakeReport {
   const Map& map;
   std::chrono::duration<double> time;
@@ -29,14 +42,15 @@ struct BakeReport {
 struct Inspection {
   const Map& map;
   std::vector<LayerSummary> layers;
-  size_t most_regions;  // To list, of each layer.
+  size_t most_regions;  // How many regions to list for each layer.
 };
 
 struct AnsweredQuery {
-  std::optional<size_t> row;  // Of a file.
+  std::optional<size_t> row;  // Set if the query came from a file.
   const absl::StatusOr<SpatialAnswer>& answer;
   uint64_t revision;
-  std::optional<std::chrono::nanoseconds> time{};  // Known with no server only.
+  // The query's run time, which is known only if no server is used.
+  std::optional<std::chrono::nanoseconds> time{};
 };
 
 // One row of `compare`.
@@ -49,7 +63,8 @@ struct SettingResult {
   double micros = 0;
   double length = 0;  // The mean over those that are complete.
 
-  // The mean over the first setting's, where both are complete, or else 0.
+  // The mean ratio of a path's length to its length under the first setting,
+  // over the queries that are complete under both. 0 if there are none.
   double length_ratio = 0;
 };
 
@@ -62,16 +77,15 @@ class Printer {
  public:
   virtual ~Printer() = default;
 
+  // Prints a short message: `text` as one line, or else `json`.
+  virtual void Say(const std::string& text, const Json& json) const = 0;
+
   virtual void Show(const PartReport& part) const = 0;
   virtual void Show(const BakeReport& bake) const = 0;
   virtual void Show(const Inspection& inspection) const = 0;
   virtual void Show(const Volume& volume) const = 0;
-  virtual void CancelledBake(const std::string& name) const = 0;
   virtual void Show(const MapInfo& map) const = 0;
-  virtual void DeletedMap(const std::string& name) const = 0;
   virtual void Show(const WorldInfo& world) const = 0;
-  virtual void DeletedWorld(const std::string& id,
-                            const Revision& revision) const = 0;
   virtual void Show(const Stamped<EditResult>& edit) const = 0;
   virtual void Show(const AddObstacle& obstacle,
                     const Revision& revision) const = 0;
@@ -86,9 +100,6 @@ class Printer {
   virtual void Show(const AnsweredQuery& answered) const = 0;
   virtual void Show(const std::vector<SettingResult>& comparison) const = 0;
   virtual void Show(const LoadReport& report) const = 0;
-  virtual void Wrote(const std::string& file, size_t bytes) const = 0;
-  virtual void Kept(const std::string& kind, const std::string& name) const = 0;
-  virtual void Viewing(const std::string& url) const = 0;
 };
 
 // For people. Its wording may change.

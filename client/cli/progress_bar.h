@@ -1,3 +1,4 @@
+// A progress bar for long commands.
 #pragma once
 
 #include <chrono>
@@ -7,7 +8,7 @@
 
 namespace airlane {
 
-// Shows long work on standard error, if that is a terminal. One thread at a
+// Draws on standard error, if that is a terminal. Use it from one thread at a
 // time.
 class ProgressBar {
  public:
@@ -19,8 +20,8 @@ class ProgressBar {
   // `share` runs from 0 to 1. Cheap enough to call very often.
   void Show(double share);
 
-  // With a note, which is made only when it is shown. Off a terminal it is
-  // logged every few seconds.
+  // Also shows a note. `note` is called only when the bar is drawn. If standard
+  // error is not a terminal, a line is logged every few seconds instead.
   void Show(double share, absl::FunctionRef<std::string()> note);
 
   // Call before printing anything else.

@@ -11,7 +11,8 @@ namespace {
 
 constexpr size_t kBatch = 1024;
 
-// One wrong row of a file is reported, and the rest go on.
+// An invalid single query fails the command. An invalid row of a file is only
+// reported, and the other rows still run.
 absl::Status Show(const AnsweredQuery& answered, const Printer& printer) {
   if (!answered.row) AIRLANE_RETURN_IF_ERROR(answered.answer.status());
   printer.Show(answered);
@@ -20,14 +21,14 @@ absl::Status Show(const AnsweredQuery& answered, const Printer& printer) {
 
 }  // namespace
 
-absl::Status RunQueries(Client* client, const Venue& venue,
+absl::Status RunQueries(Client* client, const Target& target,
                         std::span<const SpatialQuery> queries,
                         const QueryArguments& rows, const Printer& printer) {
   const auto row_of = [&](size_t index) {
     return rows.file.empty() ? std::nullopt : std::optional(index * rows.every);
   };
   if (client == nullptr) {
-    AIRLANE_ASSIGN_OR_RETURN(const auto map, ReadMapFile(venue.map_file));
+    AIRLANE_ASSIGN_OR_RETURN(const auto map, ReadMapFile(target.map_file));
     const Snapshot snapshot(map);
     Pathfinder pathfinder;
     const Surveyor surveyor(snapshot, pathfinder);
@@ -43,9 +44,9 @@ absl::Status RunQueries(Client* client, const Venue& venue,
     AIRLANE_ASSIGN_OR_RETURN(
         const auto reply,
         client->QueryBatch(
-            venue.world,
+            target.world,
             queries.subspan(done, std::min(kBatch, queries.size() - done)),
-            {.number = venue.min_revision}));
+            {.number = target.min_revision}));
     for (const auto& answer : reply.value) {
       AIRLANE_RETURN_IF_ERROR(
           Show({row_of(done++), answer, reply.revision.number}, printer));

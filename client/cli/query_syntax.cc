@@ -1,22 +1,24 @@
-#include "client/cli/query_syntax.h"
+// The options of the `query` commands, which make spatial queries.
 
 #include <utility>
 
 #include "client/cli/request_options.h"
+#include "client/cli/syntax.h"
 #include "engine/base/limits.h"
 
 namespace airlane {
 namespace {
 
-// All the kinds fill in one request, and take what they need of it. With a
-// file, a kind that needs one point takes each row's start.
+// Declares the `query` subcommands. Their options fill in one shared
+// PathRequest, from which each kind of query takes the fields that it needs.
+// With a file, a query that needs a single point uses each row's start.
 class QueryCommands {
  public:
   explicit QueryCommands(CommandLine& line)
       : line_(line),
         group_(line.Group(
             "query", "Cast rays, and ask what is free, in reach or underfoot")),
-        venue_(line.Keep<Venue>()),
+        target_(line.Keep<Target>()),
         rows_(line.Keep<QueryArguments>()) {}
 
   QueryArguments& rows() const { return rows_; }
@@ -42,10 +44,10 @@ class QueryCommands {
     CLI::App& command = line_.RemoteCommand(
         group_, verb, help, [*this, make = std::move(make_queries)] {
           AIRLANE_ASSIGN_OR_RETURN(const auto requests, RequestsOf(rows_));
-          return RunQueries(venue_.map_file.empty() ? &line_.client() : nullptr,
-                            venue_, make(requests), rows_, line_.printer());
+          return RunQueries(line_.ClientUnless(target_.map_file), target_,
+                            make(requests), rows_, line_.printer());
         });
-    AddVenueOptions(line_, command, venue_);
+    AddTargetOptions(line_, command, target_);
     return command;
   }
 
@@ -73,7 +75,7 @@ class QueryCommands {
  private:
   CommandLine& line_;
   CLI::App& group_;
-  Venue& venue_;
+  Target& target_;
   QueryArguments& rows_;
 };
 
@@ -123,10 +125,9 @@ void DeclareRandom(CommandLine& line, QueryCommands& commands) {
                      if (random.reach) random.reach = reach;
                      return random;
                    });
-  command.add_option("--count", random.count, "Default: 1")
-      ->check(Between(1, limits::kRandomPoints));
-  command.add_option("--seed", random.seed, "Default: 0")
-      ->check(Between(0, 1.8e19));
+  AddInRange(command, "--count", random.count, 1, limits::kRandomPoints,
+             "Default: 1");
+  AddInRange(command, "--seed", random.seed, 0, 1.8e19, "Default: 0");
   command.add_flag("--anywhere", random.anywhere,
                    "Also inside rocks, outside an indoor level, and the like");
   AddBox(command, "--within", random.within, "The region");
@@ -153,8 +154,8 @@ void DeclareFoothold(CommandLine& line, QueryCommands& commands) {
                      return nearest;
                    });
   commands.TakePoint(command);
-  command.add_option("--count", nearest.count, "Default: 1")
-      ->check(Between(1, limits::kFootholds));
+  AddInRange(command, "--count", nearest.count, 1, limits::kFootholds,
+             "Default: 1");
   command.add_option("--distance", nearest.max_distance,
                      "The farthest to look (default: any)");
   command.add_flag("--floors", floors, "Leave out walls and ceilings");
@@ -174,13 +175,12 @@ void DeclareLanding(CommandLine& line, QueryCommands& commands) {
   commands.TakePoint(command);
   command.add_option("--distance", places.max_distance, "The farthest to look")
       ->required();
-  command.add_option("--count", places.count, "Default: 1")
-      ->check(Between(1, limits::kLandings));
+  AddInRange(command, "--count", places.count, 1, limits::kLandings,
+             "Default: 1");
   command.add_option("--spacing", places.spacing,
                      "The least between two (default: the creature's width)");
-  AddNumbers(command, "--from", "X,Y,Z",
-             "Where the creature flies now (default: at the point)",
-             [&](const Numbers& n) { places.from.emplace(n[0], n[1], n[2]); });
+  AddPoint(command, "--from", places.from,
+           "Where the creature flies now (default: at the point)");
   AddAgentOptions(command, places.radius, places.ignore,
                   places.forbidden_zones);
   AddWalkerChoice(command, places.walker);
@@ -199,9 +199,9 @@ void DeclareField(CommandLine& line, QueryCommands& commands) {
         return std::vector<SpatialQuery>{field};
       });
   AddPoint(command, "--to", field.goal, "The goal")->required();
-  line.RequireOneOf(command,
-                    {AddPoints(command, "--from", field.positions, "A walker"),
-                     AddQueryFile(command, commands.rows())});
+  line.RequireOneOf(command, {AddPoints(command, "--from", field.positions,
+                                        "A walker; may be repeated"),
+                              AddQueryFile(command, commands.rows())});
   command.add_option("--snap", field.snap_distance,
                      "How far a point may move to walkable ground");
   AddBarrierOptions(command, field.ignore, field.forbidden_zones);

@@ -14,16 +14,12 @@ namespace {
 
 // `names` are in the order of the enum.
 template <typename Enum>
-CLI::Option* AddChoice(CLI::App& command, const std::string& name, Enum& choice,
-                       const std::vector<std::string>& names) {
-  return command
-      .add_option_function<std::string>(
-          name,
-          [&choice, names](const std::string& word) {
-            choice = static_cast<Enum>(
-                std::find(names.begin(), names.end(), word) - names.begin());
-          },
-          "Default: " + names.front())
+void AddEnum(CLI::App& command, const std::string& name, Enum& choice,
+             const std::vector<std::string>& names) {
+  const auto set = [&choice, names](const std::string& word) {
+    choice = static_cast<Enum>(std::ranges::find(names, word) - names.begin());
+  };
+  command.add_option_function<std::string>(name, set, "Default: " + names[0])
       ->check(CLI::IsMember(names));
 }
 
@@ -41,25 +37,11 @@ ZoneCost ParseZoneCost(const std::string& text) {
 
 }  // namespace
 
-CLI::Option* AddPoints(CLI::App& command, const std::string& name,
-                       std::vector<Vec3>& points, const std::string& help) {
-  return AddNumbers(
-             command, name, "X,Y,Z", help + "; may be repeated",
-             [&](const Numbers& n) { points.emplace_back(n[0], n[1], n[2]); })
-      ->trigger_on_parse();
-}
-
 void AddIgnoreOptions(CLI::App& command, Ignore& ignore) {
-  command
-      .add_option("--ignore", ignore.names,
-                  "An obstacle to fly through; may be repeated")
-      ->type_name("NAME")
-      ->allow_extra_args(false);
-  command
-      .add_option("--ignore-tag", ignore.tags,
-                  "Fly through obstacles with this tag; may be repeated")
-      ->type_name("TAG")
-      ->allow_extra_args(false);
+  AddWords(command, "--ignore", "NAME", ignore.names,
+           "An obstacle to fly through; may be repeated");
+  AddWords(command, "--ignore-tag", "TAG", ignore.tags,
+           "Fly through obstacles with this tag; may be repeated");
 }
 
 void AddAgentOptions(CLI::App& command, std::optional<double>& radius,
@@ -72,11 +54,8 @@ void AddAgentOptions(CLI::App& command, std::optional<double>& radius,
 void AddBarrierOptions(CLI::App& command, Ignore& ignore,
                        Tags& forbidden_zones) {
   AddIgnoreOptions(command, ignore);
-  command
-      .add_option("--forbid", forbidden_zones,
-                  "Keep out of zones with this tag; may be repeated")
-      ->type_name("TAG")
-      ->allow_extra_args(false);
+  AddWords(command, "--forbid", "TAG", forbidden_zones,
+           "Keep out of zones with this tag; may be repeated");
 }
 
 void AddAltitudeOptions(CLI::App& command, AltitudeBand& altitude) {
@@ -85,18 +64,13 @@ void AddAltitudeOptions(CLI::App& command, AltitudeBand& altitude) {
 }
 
 CLI::Option* AddQueryFile(CLI::App& command, QueryArguments& queries) {
-  CLI::Option* file =
-      command
-          .add_option("--queries", queries.file,
-                      "A .3dscen, or rows of `sx sy sz gx gy gz`")
-          ->type_name("FILE")
-          ->check(CLI::Validator(
-              [](const std::string& path) {
-                return std::string(path.empty() ? "expected a file name" : "");
-              },
-              ""));
-  command.add_option("--every", queries.every, "Take rows 0, N, 2N and so on")
-      ->check(Between(1, 1e9))
+  CLI::Option* file = command.add_option(
+      "--queries", queries.file, "A .3dscen, or rows of `sx sy sz gx gy gz`");
+  file->type_name("FILE")->check([](const std::string& path) {
+    return path.empty() ? "expected a file name" : "";
+  });
+  AddInRange(command, "--every", queries.every, 1, 1e9,
+             "Take rows 0, N, 2N and so on")
       ->needs(file);
   return file;
 }
@@ -105,8 +79,9 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
   PathRequest& request = queries.request;
   CLI::Option* file = AddQueryFile(command, queries);
   AddPoints(command, "--or-to", request.other_goals,
-            "Another goal, of which the nearest is taken");
-  AddPoints(command, "--via", request.via, "A point to pass through first");
+            "Another goal, of which the nearest is taken; may be repeated");
+  AddPoints(command, "--via", request.via,
+            "A point to pass through first; may be repeated");
   AddAgentOptions(command, request.radius, request.ignore,
                   request.forbidden_zones);
   command
@@ -129,8 +104,8 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
                      command.add_flag(option.flag, request.*m, option.help);
                    },
                    [&](uint32_t PathRequest::*m) {
-                     command.add_option(option.flag, request.*m, option.help)
-                         ->check(Between(0, 4e9));
+                     AddInRange(command, option.flag, request.*m, 0, 4e9,
+                                option.help);
                    },
                    [&](double PathRequest::*m) {
                      command.add_option(option.flag, request.*m, option.help);
@@ -151,93 +126,72 @@ void AddCurveOptions(CLI::App& command, PathRequest& request) {
   const auto curve = [&]() -> CurveRequest& {
     return request.curve ? *request.curve : request.curve.emplace();
   };
+  const auto section = HelpSection(command, "Flight");
+  CLI::Option* smooth = command.add_flag_callback(
+      "--curve", curve, "Give a smooth curve, with speeds");
   const auto limit = [&](const char* name, auto field, const char* help) {
-    return command.add_option_function<double>(
-        name, [curve, field](double value) { curve().*field = value; }, help);
+    const auto set = [curve, field](double value) { curve().*field = value; };
+    command.add_option_function<double>(name, set, help)->needs(smooth);
   };
-  CLI::Option* smooth =
-      command
-          .add_flag_callback("--curve", curve,
-                             "Give a smooth curve, with speeds")
-          ->group("Flight");
-  for (CLI::Option* option :
-       {limit("--speed", &CurveRequest::max_speed,
-              "The top speed (default: 20 voxels a second)"),
-        limit("--acceleration", &CurveRequest::max_acceleration,
-              "The most (default: 40 voxels a second, each second)"),
-        limit("--turn-radius", &CurveRequest::turn_radius,
-              "The least; sharper turns are stops (default: half a voxel)"),
-        limit("--min-speed", &CurveRequest::min_speed,
-              "For an agent that cannot hover"),
-        AddNumbers(command, "--velocity", "X,Y,Z", "At the start",
-                   [curve](const Numbers& n) {
-                     curve().velocity = {n[0], n[1], n[2]};
-                   })}) {
-    option->needs(smooth)->group("Flight");
-  }
+  limit("--speed", &CurveRequest::max_speed,
+        "The top speed (default: 20 voxels a second)");
+  limit("--acceleration", &CurveRequest::max_acceleration,
+        "The most (default: 40 voxels a second, each second)");
+  limit("--turn-radius", &CurveRequest::turn_radius,
+        "The least; sharper turns are stops (default: half a voxel)");
+  limit("--min-speed", &CurveRequest::min_speed,
+        "For an agent that cannot hover");
+  AddNumbers(
+      command, "--velocity", "X,Y,Z", "At the start",
+      [curve](const Numbers& n) { curve().velocity = Vec3(n[0], n[1], n[2]); })
+      ->needs(smooth);
 }
 
 void AddWalkerChoice(CLI::App& command, WalkerChoice& choice) {
+  const auto section = HelpSection(command, "Walking");
   AddNumbers(command, "--walker", "RADIUS,HEIGHT,STEP",
              "Use a walker at least this large (default: the map's smallest)",
              [&](const Numbers& n) {
                choice = {n[0], n[1], n[2], choice.max_slope};
-             })
-      ->group("Walking");
-  command
-      .add_option("--max-slope", choice.max_slope,
-                  "Use a walker that climbs no more, in degrees")
-      ->group("Walking");
+             });
+  command.add_option("--max-slope", choice.max_slope,
+                     "Use a walker that climbs no more, in degrees");
 }
 
 void AddWalkingOptions(CLI::App& command, PathRequest& request) {
-  const auto way = [&](const char* name, Locomotion locomotion,
-                       const char* help) {
-    return command
-        .add_flag_callback(
-            name, [&request, locomotion] { request.locomotion = locomotion; },
-            help)
-        ->group("Walking");
-  };
-  CLI::Option* walk =
-      way("--walk", Locomotion::kWalk, "Go on foot; points are at the feet");
-  CLI::Option* mixed = way("--mixed", Locomotion::kMixed,
-                           "Fly and walk; --radius is that in the air")
-                           ->excludes(walk);
+  const auto section = HelpSection(command, "Walking");
+  CLI::Option* walk = command.add_flag_callback(
+      "--walk", [&] { request.locomotion = Locomotion::kWalk; },
+      "Go on foot; points are at the feet");
+  CLI::Option* mixed = command.add_flag_callback(
+      "--mixed", [&] { request.locomotion = Locomotion::kMixed; },
+      "Fly and walk; --radius is that in the air");
+  mixed->excludes(walk);
   AddWalkerChoice(command, request.walker);
+  const auto cost = [&](const char* name, double& value, const char* help) {
+    command.add_option(name, value, help)->needs(mixed);
+  };
   MixedCosts& costs = request.mixed_costs;
-  for (CLI::Option* option :
-       {command.add_option("--fly-cost", costs.fly,
-                           "Multiplies lengths flown (default: 1)"),
-        command.add_option("--walk-cost", costs.walk,
-                           "Multiplies lengths walked (default: 1)"),
-        command.add_option("--take-off-cost", costs.take_off,
-                           "Is added for each take-off (default: 0)")}) {
-    option->needs(mixed)->group("Walking");
-  }
+  cost("--fly-cost", costs.fly, "Multiplies lengths flown (default: 1)");
+  cost("--walk-cost", costs.walk, "Multiplies lengths walked (default: 1)");
+  cost("--take-off-cost", costs.take_off,
+       "Is added for each take-off (default: 0)");
 }
 
 void AddSearchOptions(CLI::App& command, SearchOptions& search) {
-  for (CLI::Option* option :
-       {AddChoice(command, "--algorithm", search.algorithm,
-                  {"astar", "greedy", "dijkstra"}),
-        AddChoice(command, "--heuristic", search.heuristic,
-                  {"landmarks", "euclidean", "manhattan"}),
-        command.add_option("--weight", search.weight,
-                           "Multiplies the heuristic"),
-        command.add_flag("--unit-cost", search.unit_cost,
-                         "Each step costs one voxel"),
-        command.add_option(
-            "--bias", search.large_cell_bias,
-            "Makes small cells dearer; 1 doubles a voxel's cost"),
-        AddChoice(command, "--graph", search.graph,
-                  {"boxes", "leaves", "voxels"}),
-        AddChoice(command, "--waypoints", search.waypoints,
-                  {"faces", "centers"}),
-        AddChoice(command, "--smoothing", search.smoothing,
-                  {"full", "string", "none"})}) {
-    option->group("Search");
-  }
+  const auto section = HelpSection(command, "Search");
+  AddEnum(command, "--algorithm", search.algorithm,
+          {"astar", "greedy", "dijkstra"});
+  AddEnum(command, "--heuristic", search.heuristic,
+          {"landmarks", "euclidean", "manhattan"});
+  command.add_option("--weight", search.weight, "Multiplies the heuristic");
+  command.add_flag("--unit-cost", search.unit_cost,
+                   "Each step costs one voxel");
+  command.add_option("--bias", search.large_cell_bias,
+                     "Makes small cells dearer; 1 doubles a voxel's cost");
+  AddEnum(command, "--graph", search.graph, {"boxes", "leaves", "voxels"});
+  AddEnum(command, "--waypoints", search.waypoints, {"faces", "centers"});
+  AddEnum(command, "--smoothing", search.smoothing, {"full", "string", "none"});
 }
 
 SearchOptions ParseSetting(const std::string& setting) {
@@ -258,16 +212,14 @@ SearchOptions ParseSetting(const std::string& setting) {
   return search;
 }
 
-void AddVenueOptions(CommandLine& line, CLI::App& command, Venue& venue) {
+void AddTargetOptions(CommandLine& line, CLI::App& command, Target& target) {
   line.RequireOneOf(
       command,
-      {command.add_option("--map", venue.map_file,
+      {command.add_option("--map", target.map_file,
                           "An .airmap to use, with no server"),
-       command.add_option("--world", venue.world, "A world on the server")});
-  command
-      .add_option("--min-revision", venue.min_revision,
-                  "Wait, briefly, for the world to reach it")
-      ->check(Between(0, 9e15))
+       command.add_option("--world", target.world, "A world on the server")});
+  AddInRange(command, "--min-revision", target.min_revision, 0, 9e15,
+             "Wait, briefly, for the world to reach it")
       ->needs("--world");
 }
 

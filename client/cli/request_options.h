@@ -2,15 +2,11 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "client/cli/command_line.h"
 #include "client/cli/commands.h"
 
 namespace airlane {
-
-CLI::Option* AddPoints(CLI::App& command, const std::string& name,
-                       std::vector<Vec3>& points, const std::string& help);
 
 void AddIgnoreOptions(CLI::App& command, Ignore& ignore);
 void AddAgentOptions(CLI::App& command, std::optional<double>& radius,
@@ -22,8 +18,8 @@ void AddAltitudeOptions(CLI::App& command, AltitudeBand& altitude);
 // Returns the --from option.
 CLI::Option* AddEndpoints(CLI::App& command, PathRequest& request);
 
-// These return the --queries option. The second also adds those that say where
-// the path may go.
+// Both return the --queries option. AddQueryOptions() also adds the options
+// that control where a path may go.
 CLI::Option* AddQueryFile(CLI::App& command, QueryArguments& queries);
 CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries);
 
@@ -32,16 +28,16 @@ void AddCurveOptions(CLI::App& command, PathRequest& request);
 // Adds --walker and --max-slope.
 void AddWalkerChoice(CLI::App& command, WalkerChoice& choice);
 
-// Walks and mixed routes.
+// Adds the options for walking, and for routes that both fly and walk.
 void AddWalkingOptions(CLI::App& command, PathRequest& request);
 
 void AddSearchOptions(CLI::App& command, SearchOptions& search);
 
-// Reads the same options from such as "graph=leaves,unit-cost", or "default".
-// Throws CLI::ValidationError.
+// Parses the options of AddSearchOptions() from text such as
+// "graph=leaves,unit-cost" or "default". Throws CLI::ValidationError.
 SearchOptions ParseSetting(const std::string& setting);
 
 // Adds --map, --world and --min-revision.
-void AddVenueOptions(CommandLine& line, CLI::App& command, Venue& venue);
+void AddTargetOptions(CommandLine& line, CLI::App& command, Target& target);
 
 }  // namespace airlane

@@ -22,17 +22,19 @@ GroupRequest GroupOf(std::span<const PathRequest> batch, const Vec3& goal) {
   return group;
 }
 
-// Sends a batch from each thread, prints the answers in order, and goes on.
+// Works in rounds: sends one batch from each thread, and then prints the
+// answers in order.
 absl::Status RouteAll(Client& client, const std::string& world,
                       const std::vector<PathRequest>& requests,
                       const RouteArguments& arguments, const Printer& printer) {
-  const Revision least{.number = arguments.venue.min_revision};
+  const Revision least{.number = arguments.target.min_revision};
   ProgressBar bar("routing");
   std::vector<Client::PathsReply> batches(
       static_cast<size_t>(arguments.threads));
   for (size_t done = 0; done < requests.size();) {
     const std::span<const PathRequest> left = std::span(requests).subspan(done);
-    // A path depends on its group, which must not depend on the threads.
+    // A group's paths depend on who is in it, so the size of a group must not
+    // depend on the number of threads.
     const size_t share = (left.size() + batches.size() - 1) / batches.size();
     const size_t size = arguments.group_goal ? arguments.batch
                                              : std::min(arguments.batch, share);
@@ -87,14 +89,14 @@ absl::Status RunRoute(Client* client, const RouteArguments& arguments,
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
   if (client != nullptr)
-    return RouteAll(*client, arguments.venue.world, requests, arguments,
+    return RouteAll(*client, arguments.target.world, requests, arguments,
                     printer);
 
-  // The user has the runtime to themselves, so it refuses nothing and never
-  // times out.
+  // Nobody else uses this runtime, so its limits are set high enough that it
+  // never refuses a request or times out.
   AIRLANE_ASSIGN_OR_RETURN(
       const Runtime runtime,
-      OpenLocalWorld(arguments.venue.map_file,
+      OpenLocalWorld(arguments.target.map_file,
                      {.workers = arguments.threads,
                       .max_queue = 2 * requests.size(),
                       .max_expansions = limits::kExpansions}));

@@ -9,7 +9,8 @@
 namespace airlane {
 namespace {
 
-// CLI11 would read a variable for every subcommand, and so override the option.
+// Reads an environment variable. CLI11's own support is not used, because it
+// reads the variable again for every subcommand, which overrides the option.
 std::string Variable(const char* name, const char* otherwise = "") {
   const char* value = std::getenv(name);
   return value != nullptr && *value != '\0' ? value : otherwise;
@@ -48,33 +49,28 @@ void ServerChoice::Declare(CLI::App& command) {
         return std::string(CheckServerAddress(address).message());
       })
       ->capture_default_str();
-  command
-      .add_option("--timeout", timeout_seconds_,
-                  "How long to wait for each call")
+  AddInRange(command, "--timeout", timeout_seconds_, 0.001, 86'400,
+             "How long to wait for each call")
       ->type_name("SECONDS")
-      ->check(Between(0.001, 86'400))
       ->capture_default_str();
+
+  const auto section = HelpSection(command, "Security");
   const auto file = [&](const char* name, std::string& path, const char* help) {
-    return command.add_option(name, path, help)->type_name("FILE");
+    command.add_option(name, path, help)->type_name("FILE");
   };
-  for (CLI::Option* option :
-       {file("--token-file", token_file_,
-             "Holds a bearer token; or set AIRLANE_TOKEN to the token itself"),
-        command.add_flag_callback(
-            "--tls", [this] { tls_ = true; },
-            "Use TLS, which the next four imply"),
-        file("--tls-ca", tls_files_.authority,
-             "Trust this in place of the system's authorities"),
-        file("--tls-cert", tls_files_.certificate, "The client's certificate"),
-        file("--tls-key", tls_files_.key, "Its private key"),
-        command.add_option("--tls-name", tls_files_.server_name,
-                           "The name on the server's certificate"),
-        command.add_flag_callback(
-            "--behind-tls-proxy", [this] { behind_tls_proxy_ = true; },
-            "Send the token without TLS, since a proxy or a mesh provides "
-            "it")}) {
-    option->group("Security");
-  }
+  file("--token-file", token_file_,
+       "Holds a bearer token; or set AIRLANE_TOKEN to the token itself");
+  command.add_flag_callback(
+      "--tls", [this] { tls_ = true; }, "Use TLS, which the next four imply");
+  file("--tls-ca", tls_files_.authority,
+       "Trust this in place of the system's authorities");
+  file("--tls-cert", tls_files_.certificate, "The client's certificate");
+  file("--tls-key", tls_files_.key, "Its private key");
+  command.add_option("--tls-name", tls_files_.server_name,
+                     "The name on the server's certificate");
+  command.add_flag_callback(
+      "--behind-tls-proxy", [this] { behind_tls_proxy_ = true; },
+      "Send the token without TLS, since a proxy or a mesh provides it");
 }
 
 absl::StatusOr<ClientOptions> ServerChoice::ReadOptions() const {

@@ -1,3 +1,4 @@
+// The options that say how a command connects to its server.
 #pragma once
 
 #include <CLI/App.hpp>
@@ -8,7 +9,8 @@
 
 namespace airlane {
 
-// How a command reaches its server. The environment gives the defaults.
+// The server's address, and the timeout, token and TLS settings. Environment
+// variables give the defaults.
 class ServerChoice {
  public:
   ServerChoice();

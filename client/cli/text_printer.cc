@@ -1,9 +1,10 @@
+// The default printer, which writes text.
+
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "client/cli/answers_text.h"
 #include "client/cli/printer.h"
 #include "client/load/ramp.h"
-#include "engine/base/overloaded.h"
 #include "engine/geometry/checks.h"
 
 namespace airlane {
@@ -27,25 +28,8 @@ std::string Span(const Aabb& box) {
 }
 
 std::string Describe(const Shape& shape) {
-  return std::visit(
-      Overloaded{
-          [](const Sphere& sphere) {
-            return absl::StrFormat("sphere %.15g", sphere.radius);
-          },
-          [](const Cuboid& cuboid) { return "box " + ToString(cuboid.size); },
-          [](const Capsule& capsule) {
-            return absl::StrFormat("capsule %.15g,%.15g", capsule.radius,
-                                   capsule.length);
-          },
-          [](const Hull& hull) {
-            return absl::StrFormat("hull of %d points", hull.points.size());
-          },
-          [](const Mesh& mesh) {
-            return absl::StrFormat("mesh of %d triangles",
-                                   mesh.triangles.size());
-          },
-          [](const ShapeName& named) { return "shape " + named.name; }},
-      shape);
+  const ShapeOutput output = OutputOf(shape);
+  return absl::StrFormat("%s %s", output.kind, output.text);
 }
 
 template <typename Item>
@@ -61,10 +45,9 @@ void PrintPlaced(const Item& item) {
 }
 
 void PrintSwarm(const SwarmCounts& swarm) {
-  absl::PrintF(
-      "swarm: %d agents in %d world%s, %d ticks (%d late), %d disconnects\n",
-      swarm.agents, swarm.worlds, swarm.worlds == 1 ? "" : "s", swarm.ticks,
-      swarm.late_ticks, swarm.disconnects);
+  absl::PrintF("swarm: %d agents in %s, %d ticks (%d late), %d disconnects\n",
+               swarm.agents, Count(swarm.worlds, "world"), swarm.ticks,
+               swarm.late_ticks, swarm.disconnects);
   absl::PrintF("tracked paths: %d blocked, %d repaths\n", swarm.blocked,
                swarm.repaths);
   absl::PrintF("verified %d paths: %d unsafe\n", swarm.verified, swarm.unsafe);
@@ -152,6 +135,10 @@ void PrintLayer(const LayerSummary& layer, size_t most_regions) {
 
 class TextPrinter final : public Printer {
  public:
+  void Say(const std::string& text, const Json& /*json*/) const override {
+    absl::PrintF("%s\n", text);
+  }
+
   void Show(const PartReport& part) const override {
     absl::PrintF(
         "%s%s%s", part.file, part.file.empty() || part.node.empty() ? "" : ": ",
@@ -208,26 +195,6 @@ class TextPrinter final : public Printer {
     }
   }
 
-  void CancelledBake(const std::string& name) const override {
-    absl::PrintF("cancelled the bake of map %s\n", name);
-  }
-
-  void Wrote(const std::string& file, size_t bytes) const override {
-    absl::PrintF("wrote %s: %d bytes\n", file, bytes);
-  }
-
-  void Kept(const std::string& kind, const std::string& name) const override {
-    absl::PrintF("%s %s exists, and is left as it is\n", kind, name);
-  }
-
-  void Viewing(const std::string& url) const override {
-    absl::PrintF("open %s in a browser; Ctrl-C ends the viewer\n", url);
-  }
-
-  void DeletedMap(const std::string& name) const override {
-    absl::PrintF("deleted map %s\n", name);
-  }
-
   void Show(const WorldInfo& world) const override {
     absl::PrintF(
         "world %s: map %s, revision %d, obstacles %d%s%s\n", world.id,
@@ -238,15 +205,9 @@ class TextPrinter final : public Printer {
             : absl::StrFormat(", lease %.15g s", Seconds(world.lease).count()));
   }
 
-  void DeletedWorld(const std::string& id,
-                    const Revision& revision) const override {
-    absl::PrintF("deleted world %s at revision %d\n", id, revision.number);
-  }
-
   void Show(const Stamped<EditResult>& edit) const override {
-    absl::PrintF("revision %d: rebuilt %d chunk%s in %.0f µs\n",
-                 edit.revision.number, edit.value.rebuilt_chunks,
-                 edit.value.rebuilt_chunks == 1 ? "" : "s",
+    absl::PrintF("revision %d: rebuilt %s in %.0f µs\n", edit.revision.number,
+                 Count(edit.value.rebuilt_chunks, "chunk"),
                  Micros(edit.value.rebuild_time));
   }
 

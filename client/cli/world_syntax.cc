@@ -1,12 +1,14 @@
-#include "client/cli/world_syntax.h"
+// The commands that manage worlds and their obstacles, zones and shapes.
 
+#include "client/cli/syntax.h"
 #include "client/import/shape_file.h"
 #include "engine/base/limits.h"
 
 namespace airlane {
 namespace {
 
-// A shape as options give it. A file is read only once the command runs.
+// The shape that the options describe. A hull's or a mesh's file is not read
+// until the command runs.
 struct ShapeChoice {
   absl::StatusOr<Shape> Read(Client& client, const std::string& world) const {
     if (hull_file.empty() && mesh_file.empty()) return shape;
@@ -49,40 +51,64 @@ std::vector<CLI::Option*> AddShapeOptions(CLI::App& command,
 
 void AddLife(CLI::App& command, const std::string& name,
              std::chrono::nanoseconds& life, const std::string& help) {
-  command
-      .add_option_function<double>(
-          name,
-          [&](double seconds) {
-            life =
-                std::chrono::ceil<std::chrono::nanoseconds>(Seconds(seconds));
-          },
-          help)
+  const auto set = [&](double seconds) {
+    life = std::chrono::ceil<std::chrono::nanoseconds>(Seconds(seconds));
+  };
+  command.add_option_function<double>(name, set, help)
       ->type_name("SECONDS")
       ->check(Between(0, Seconds(limits::kLongestLife).count()));
 }
 
-// The commands about one kind of thing that a world holds.
+CLI::Option* AddShapeName(CLI::App& command, ShapeChoice& choice) {
+  const auto set = [&](const std::string& name) {
+    choice.shape = ShapeName{name};
+  };
+  const char* help = "A shape that the world has registered";
+  return command.add_option_function<std::string>("--shape", set, help)
+      ->type_name("NAME");
+}
+
+// `Turn` is a Rotation, or an optional one.
+template <typename Turn>
+void AddPose(CLI::App& command, Vec3& position, Turn& rotation) {
+  AddPoint(command, "--at", position, "Its centre, or its file's origin")
+      ->required();
+  AddNumbers(command, "--rotation", "X,Y,Z,W", "A quaternion",
+             [&](const Numbers& n) {
+               rotation = Rotation{n[0], n[1], n[2], n[3]};
+             });
+}
+
+// Declares the commands for one kind of item in a world, such as obstacles.
 class ItemCommands {
  public:
   ItemCommands(CommandLine& line, const std::string& kind,
                const std::string& help)
-      : line_(line),
-        group_(line.Group(kind, help)),
-        world_(line.Keep<std::string>()),
-        name_(line.Keep<std::string>()) {}
+      : line_(line), group_(line.Group(kind, help)) {}
 
-  const std::string& world() const { return world_; }
-
-  // `make_edit` is given the item's name.
-  CLI::App& Editing(
-      const char* verb, const char* help,
-      std::function<absl::StatusOr<Edit>(const std::string&)> make_edit) {
-    CLI::App& command =
-        InWorld(verb, help, [*this, make = std::move(make_edit)] {
-          AIRLANE_ASSIGN_OR_RETURN(const Edit edit, make(name_));
-          return Show(line_, line_.client().Apply(world_, edit));
-        });
-    command.add_option("NAME", name_, "Its name")->required();
+  // Adds a command that applies `edit`, which must come from Keep(). It has
+  // options for whichever of a name, a pose, a shape and tags the edit has.
+  template <typename Kind>
+  CLI::App& Editing(const char* verb, const char* help, Kind& edit) {
+    CLI::App& command = InWorld(verb, help, [*this, &edit] {
+      if constexpr (requires { edit.shape; }) {
+        AIRLANE_ASSIGN_OR_RETURN(edit.shape,
+                                 shape_.Read(line_.client(), world_));
+      }
+      return Show(line_, line_.client().Apply(world_, edit));
+    });
+    command.add_option("NAME", edit.name, "Its name")->required();
+    if constexpr (requires { edit.pose; }) {
+      AddPose(command, edit.pose.position, edit.pose.rotation);
+      std::vector<CLI::Option*> shapes = AddShapeOptions(command, shape_);
+      shapes.push_back(AddShapeName(command, shape_));
+      line_.RequireOneOf(command, shapes);
+      AddWords(command, "--tag", "TEXT", edit.tags, "A tag; may be repeated");
+    } else if constexpr (requires { edit.shape; }) {
+      line_.RequireOneOf(command, AddShapeOptions(command, shape_));
+    } else if constexpr (requires { edit.position; }) {
+      AddPose(command, edit.position, edit.rotation);
+    }
     return command;
   }
 
@@ -109,38 +135,9 @@ class ItemCommands {
 
   CommandLine& line_;
   CLI::App& group_;
-  std::string& world_;
-  std::string& name_;
+  std::string& world_ = line_.Keep<std::string>();
+  ShapeChoice& shape_ = line_.Keep<ShapeChoice>();
 };
-
-void AddPose(CLI::App& command, MoveObstacle& placed) {
-  AddPoint(command, "--at", placed.position, "Its centre, or its file's origin")
-      ->required();
-  AddNumbers(command, "--rotation", "X,Y,Z,W", "A quaternion",
-             [&](const Numbers& n) {
-               placed.rotation = Rotation{n[0], n[1], n[2], n[3]};
-             });
-}
-
-// Returns the --tag option.
-CLI::Option* AddPlacedShape(CommandLine& line, CLI::App& command,
-                            MoveObstacle& placed, ShapeChoice& choice,
-                            Tags& tags) {
-  AddPose(command, placed);
-  std::vector<CLI::Option*> shapes = AddShapeOptions(command, choice);
-  shapes.push_back(
-      command
-          .add_option_function<std::string>(
-              "--shape",
-              [&](const std::string& name) { choice.shape = ShapeName{name}; },
-              "A shape that the world has registered")
-          ->type_name("NAME"));
-  line.RequireOneOf(command, shapes);
-  return command.add_option("--tag", tags, "A tag; may be repeated")
-      ->allow_extra_args(false);
-}
-
-}  // namespace
 
 void DeclareWorld(CommandLine& line) {
   auto& id = line.Keep<std::string>();
@@ -178,29 +175,18 @@ void DeclareWorld(CommandLine& line) {
   named("delete", "Delete a world", [&] {
     AIRLANE_ASSIGN_OR_RETURN(const Revision revision,
                              line.client().DeleteWorld(id));
-    line.printer().DeletedWorld(id, revision);
+    line.printer().Say(
+        absl::StrCat("deleted world ", id, " at revision ", revision.number),
+        {{"id", id}, {"revision", revision.number}, {"epoch", revision.epoch}});
     return absl::OkStatus();
   });
 }
 
 void DeclareObstacle(CommandLine& line) {
-  auto& placed = line.Keep<MoveObstacle>();
-  auto& choice = line.Keep<ShapeChoice>();
-  auto& obstacle = line.Keep<AddObstacle>();
   ItemCommands commands(line, "obstacle",
                         "Add, move, switch, remove and list obstacles");
-  const std::string& world = commands.world();
-
-  CLI::App& add = commands.Editing(
-      "add", "Add an obstacle",
-      [&](const std::string& name) -> absl::StatusOr<Edit> {
-        obstacle.name = name;
-        obstacle.pose = {placed.position, placed.rotation.value_or(Rotation())};
-        AIRLANE_ASSIGN_OR_RETURN(obstacle.shape,
-                                 choice.Read(line.client(), world));
-        return obstacle;
-      });
-  AddPlacedShape(line, add, placed, choice, obstacle.tags);
+  auto& obstacle = line.Keep<AddObstacle>();
+  CLI::App& add = commands.Editing("add", "Add an obstacle", obstacle);
   add.add_flag_callback(
       "--disabled", [&] { obstacle.enabled = false; },
       "Block nothing until it is enabled");
@@ -209,76 +195,43 @@ void DeclareObstacle(CommandLine& line) {
       "--threshold", obstacle.movement_threshold,
       "Bake it this much larger, so that smaller moves rebuild nothing");
 
-  AddPose(commands.Editing(
-              "move", "Move an obstacle",
-              [&](const std::string& name) {
-                return MoveObstacle{name, placed.position, placed.rotation};
-              }),
-          placed);
+  commands.Editing("move", "Move an obstacle", line.Keep<MoveObstacle>());
   commands.Editing("enable", "Make an obstacle block again",
-                   [](const std::string& name) {
-                     return ChangeObstacle{name, true};
-                   });
+                   line.Keep(ChangeObstacle{.name = "", .enabled = true}));
   commands.Editing("disable", "Make an obstacle block nothing",
-                   [](const std::string& name) {
-                     return ChangeObstacle{name, false};
-                   });
-  commands.Editing("remove", "Remove an obstacle", [](const std::string& name) {
-    return RemoveObstacle{name};
-  });
+                   line.Keep(ChangeObstacle{.name = "", .enabled = false}));
+  commands.Editing("remove", "Remove an obstacle", line.Keep<RemoveObstacle>());
   commands.Listing("List a world's obstacles", &Client::ListObstacles);
 }
 
 void DeclareZone(CommandLine& line) {
-  auto& placed = line.Keep<MoveObstacle>();
-  auto& choice = line.Keep<ShapeChoice>();
-  auto& tags = line.Keep<Tags>();
   ItemCommands commands(
       line, "zone",
       "Add, move, remove and list zones that paths price or forbid");
-  const std::string& world = commands.world();
-  CLI::App& add = commands.Editing(
-      "add", "Add a zone",
-      [&](const std::string& name) -> absl::StatusOr<Edit> {
-        AIRLANE_ASSIGN_OR_RETURN(Shape shape,
-                                 choice.Read(line.client(), world));
-        return AddZone{name,
-                       std::move(shape),
-                       {placed.position, placed.rotation.value_or(Rotation())},
-                       tags};
-      });
-  AddPlacedShape(line, add, placed, choice, tags)->required();
+  CLI::App& add = commands.Editing("add", "Add a zone", line.Keep<AddZone>());
+  add.get_option("--tag")->required();
   add.get_option("--mesh")->group("");  // Hidden, since it is always refused.
-  AddPose(commands.Editing(
-              "move", "Move a zone",
-              [&](const std::string& name) {
-                return MoveZone{name, placed.position, placed.rotation};
-              }),
-          placed);
-  commands.Editing("remove", "Remove a zone",
-                   [](const std::string& name) { return RemoveZone{name}; });
+  commands.Editing("move", "Move a zone", line.Keep<MoveZone>());
+  commands.Editing("remove", "Remove a zone", line.Keep<RemoveZone>());
   commands.Listing("List a world's zones", &Client::ListZones);
 }
 
 void DeclareShape(CommandLine& line) {
-  auto& choice = line.Keep<ShapeChoice>();
   ItemCommands commands(line, "shape",
                         "Register shapes for obstacles to share");
-  const std::string& world = commands.world();
-  CLI::App& add =
-      commands.Editing("register", "Register a shape",
-                       [&](const std::string& name) -> absl::StatusOr<Edit> {
-                         AIRLANE_ASSIGN_OR_RETURN(
-                             Shape shape, choice.Read(line.client(), world));
-                         return RegisterShape{name, std::move(shape)};
-                       });
-  line.RequireOneOf(add, AddShapeOptions(add, choice));
+  commands.Editing("register", "Register a shape", line.Keep<RegisterShape>());
   commands.Editing("remove", "Remove a shape that nothing uses",
-                   [](const std::string& name) { return RemoveShape{name}; });
+                   line.Keep<RemoveShape>());
   commands.Listing("List a world's shapes", &Client::ListShapes);
 }
 
-void DeclareBody(CommandLine& line) {
+}  // namespace
+
+void DeclareWorlds(CommandLine& line) {
+  DeclareWorld(line);
+  DeclareObstacle(line);
+  DeclareZone(line);
+  DeclareShape(line);
   ItemCommands(line, "body", "List the bodies that a game has set")
       .Listing("List a world's bodies", &Client::ListBodies);
 }

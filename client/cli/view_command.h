@@ -1,9 +1,0 @@
-#pragma once
-
-#include "client/cli/command_line.h"
-
-namespace airlane {
-
-void DeclareView(CommandLine& line);
-
-}  // namespace airlane
