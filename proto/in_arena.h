@@ -1,3 +1,4 @@
+// Allocates a protobuf message in an arena.
 #pragma once
 
 #include <google/protobuf/arena.h>
@@ -6,8 +7,9 @@
 
 namespace airlane {
 
-// For a batch, which is thousands of small messages. An arena of its own makes
-// them in a few blocks, and frees them all at once.
+// Returns a message that owns its arena. Use it for batches, which hold
+// thousands of small messages: the arena allocates them in a few blocks, and
+// frees them all at once.
 template <typename Message>
 std::shared_ptr<Message> MakeInArena() {
   google::protobuf::ArenaOptions options;

@@ -18,7 +18,7 @@ namespace airlane {
 
 using WirePoints = google::protobuf::RepeatedPtrField<v1::Vec3>;
 
-// INVALID_ARGUMENT, for a field that is required.
+// Returns the INVALID_ARGUMENT error for a required field that is absent.
 absl::Status Missing(absl::string_view field);
 
 inline std::optional<double> IfPresent(bool present, double value) {
@@ -26,8 +26,8 @@ inline std::optional<double> IfPresent(bool present, double value) {
 }
 
 // Protocol Buffers cannot carry a string that is not UTF-8, and would fail the
-// whole message without saying why. These escape such a name, which the server
-// then refuses like any other wrong one.
+// whole message without saying why. These two escape any name that is not
+// ASCII, so that the server refuses it like any other invalid name.
 std::string Sendable(const std::string& name);
 void ToWire(std::span<const std::string> names,
             google::protobuf::RepeatedPtrField<std::string>& out);
@@ -41,7 +41,7 @@ std::vector<Vec3> FromWire(const WirePoints& points);
 void ToWire(const Aabb& box, v1::Bounds& out);
 Aabb FromWire(const v1::Bounds& box);
 
-// Reading saturates, at over a century.
+// FromWire() clamps the duration to about 136 years.
 void ToWire(std::chrono::nanoseconds time, google::protobuf::Duration& out);
 std::chrono::nanoseconds FromWire(const google::protobuf::Duration& time);
 
@@ -80,8 +80,9 @@ void ToWire(const Edit& edit, v1::Update& out);
 absl::StatusOr<Edit> FromWire(const v1::Update& update);
 absl::StatusOr<std::vector<Edit>> FromWire(const v1::Batch& batch);
 
-// The key by which a world knows the batch again: 0 if it has no id. It covers
-// the updates too, so two clients that choose the same id lose nothing.
+// Returns the key by which a world recognises a batch that is sent again, or 0
+// if the batch has no id. The key hashes the updates too, so two clients that
+// choose the same id do not suppress each other's batches.
 uint64_t KeyOf(const v1::Batch& batch);
 
 // wire_flight.cc
@@ -106,7 +107,8 @@ Trace FromWire(const v1::Trace& trace);
 void ToWire(const Ignore& ignore, v1::Ignore& out);
 Ignore FromWire(const v1::Ignore& ignore);
 
-// A status from a newer server reads as kInvalid, never as success.
+// An unknown status, from a newer server, is read as kInvalid, never as
+// success.
 v1::PathStatus ToWire(PathStatus status);
 PathStatus FromWire(v1::PathStatus status);
 
@@ -116,7 +118,7 @@ absl::StatusOr<PathRequest> FromWire(const v1::PathQuery& query);
 void ToWire(const GroupRequest& group, v1::FindGroupPathsRequest& out);
 absl::StatusOr<GroupRequest> FromWire(const v1::FindGroupPathsRequest& request);
 
-// The revision travels beside a path, not in it.
+// v1::Path has no revision, so FromWire() takes that of the enclosing message.
 void ToWire(const Path& path, v1::Path& out);
 Path FromWire(const v1::Path& path, const v1::Revision& revision);
 
@@ -128,16 +130,17 @@ Blockage FromWire(const v1::Blockage& blockage);
 
 // wire_ticks.cc
 
-// Reading fills in as much as it can, so that a failure can be answered.
+// FromWire() fills in as much as it can even if it fails, so that the error can
+// be sent back with the request's id.
 void ToWire(const PathAsk& ask, v1::PathAsk& out);
 absl::Status FromWire(const v1::PathAsk& ask, PathAsk& out);
 
-// Reading fails only if the message has too many items. `sender` is that of the
-// message's stream.
+// FromWire() fails only if the message has too many items. `sender` identifies
+// the stream that the message came on.
 void ToWire(const Tick& tick, v1::TickRequest& out);
 absl::StatusOr<Tick> FromWire(const v1::TickRequest& message, uint64_t sender);
 
-// Reading gives nothing for a kind of event from a newer server.
+// FromWire() returns nullopt for an unknown kind of event, from a newer server.
 void ToWire(const TickEvent& event, v1::TickEvent& out);
 std::optional<TickEvent> FromWire(const v1::TickEvent& event);
 

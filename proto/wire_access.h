@@ -1,5 +1,5 @@
-// The fields that several messages have alike, to say who flies and where it
-// may. Private to the conversions.
+// Converts the fields that several messages share: the agent's size, where it
+// may go, and how far a point may snap. Only the wire_*.cc files use this.
 #pragma once
 
 #include "proto/wire.h"
@@ -41,6 +41,22 @@ void WriteSnap(double snap_distance, Message& out) {
 template <typename Message>
 double ReadSnap(const Message& message) {
   return message.has_snap_distance() ? message.snap_distance() : kDefaultSnap;
+}
+
+template <typename Message>
+void WriteChoice(const WalkerChoice& choice, Message& message) {
+  if (choice == WalkerChoice()) return;
+  v1::WalkerChoice& out = *message.mutable_walker();
+  out.set_radius(choice.radius);
+  out.set_height(choice.height);
+  if (choice.step) out.set_step(*choice.step);
+  if (choice.max_slope) out.set_max_slope(*choice.max_slope);
+}
+
+inline WalkerChoice ReadChoice(const v1::WalkerChoice& choice) {
+  return {choice.radius(), choice.height(),
+          IfPresent(choice.has_step(), choice.step()),
+          IfPresent(choice.has_max_slope(), choice.max_slope())};
 }
 
 }  // namespace airlane

@@ -8,7 +8,7 @@
 namespace airlane {
 namespace {
 
-// Obstacles, bodies and zones have these fields alike.
+// Obstacles, bodies and zones share these fields.
 template <typename Item, typename Message>
 void WritePlaced(const Item& item, Message& out) {
   out.set_name(Sendable(item.name));
@@ -144,38 +144,25 @@ absl::StatusOr<RegisterShape> FromWire(const v1::NamedShape& shape) {
 }
 
 void ToWire(const Edit& edit, v1::Update& out) {
-  std::visit(
-      Overloaded{
-          [&](const AddObstacle& add) {
-            ToWire(add, *out.mutable_put_obstacle());
-          },
-          [&](const MoveObstacle& move) {
-            WriteMove(move, *out.mutable_move_obstacle());
-          },
-          [&](const ChangeObstacle& change) {
-            WriteChange(change, *out.mutable_change_obstacle());
-          },
-          [&](const RemoveObstacle& remove) {
-            out.set_remove_obstacle(Sendable(remove.name));
-          },
-          [&](const RegisterShape& shape) {
-            ToWire(shape, *out.mutable_register_shape());
-          },
-          [&](const RemoveShape& remove) {
-            out.set_remove_shape(Sendable(remove.name));
-          },
-          [&](const SetBody& body) { ToWire(body, *out.mutable_set_body()); },
-          [&](const RemoveBody& remove) {
-            out.set_remove_body(Sendable(remove.name));
-          },
-          [&](const AddZone& add) { ToWire(add, *out.mutable_put_zone()); },
-          [&](const MoveZone& move) {
-            WriteMove(move, *out.mutable_move_zone());
-          },
-          [&](const RemoveZone& remove) {
-            out.set_remove_zone(Sendable(remove.name));
-          }},
-      edit);
+  const Overloaded write{
+      [&](const AddObstacle& e) { ToWire(e, *out.mutable_put_obstacle()); },
+      [&](const MoveObstacle& e) {
+        WriteMove(e, *out.mutable_move_obstacle());
+      },
+      [&](const ChangeObstacle& e) {
+        WriteChange(e, *out.mutable_change_obstacle());
+      },
+      [&](const RemoveObstacle& e) {
+        out.set_remove_obstacle(Sendable(e.name));
+      },
+      [&](const RegisterShape& e) { ToWire(e, *out.mutable_register_shape()); },
+      [&](const RemoveShape& e) { out.set_remove_shape(Sendable(e.name)); },
+      [&](const SetBody& e) { ToWire(e, *out.mutable_set_body()); },
+      [&](const RemoveBody& e) { out.set_remove_body(Sendable(e.name)); },
+      [&](const AddZone& e) { ToWire(e, *out.mutable_put_zone()); },
+      [&](const MoveZone& e) { WriteMove(e, *out.mutable_move_zone()); },
+      [&](const RemoveZone& e) { out.set_remove_zone(Sendable(e.name)); }};
+  std::visit(write, edit);
 }
 
 absl::StatusOr<Edit> FromWire(const v1::Update& update) {
@@ -222,7 +209,7 @@ absl::StatusOr<std::vector<Edit>> FromWire(const v1::Batch& batch) {
 
 uint64_t KeyOf(const v1::Batch& batch) {
   if (batch.id() == 0) return 0;
-  // Stores keep it, so every release must work it out alike.
+  // Keys are stored, so every release must compute them in the same way.
   const std::string bytes = batch.SerializeAsString();
   return XXH3_64bits(bytes.data(), bytes.size()) | 1;
 }

@@ -5,7 +5,7 @@ namespace {
 
 using Options = v1::SearchOptions;
 
-// So the enums convert by value.
+// The enums have the same values as the proto's, so a cast converts them.
 static_assert(
     static_cast<int>(Algorithm::kGreedy) == Options::ALGORITHM_GREEDY &&
     static_cast<int>(Algorithm::kDijkstra) == Options::ALGORITHM_DIJKSTRA &&

@@ -6,24 +6,14 @@
 #include "proto/wire.h"
 
 namespace airlane {
-namespace {
-
-void MeshToWire(const Mesh& mesh, v1::Mesh& out) {
-  airlane::ToWire(mesh.vertices, *out.mutable_vertices());
-  for (const auto& triangle : mesh.triangles) {
-    out.mutable_indices()->Add(triangle.begin(), triangle.end());
-  }
-}
-
-}  // namespace
 
 absl::Status Missing(absl::string_view field) {
   return absl::InvalidArgumentError(absl::StrCat(field, " is required"));
 }
 
 std::string Sendable(const std::string& name) {
-  const bool ascii = std::all_of(name.begin(), name.end(),
-                                 [](char c) { return (c & 0x80) == 0; });
+  const bool ascii =
+      std::ranges::all_of(name, [](char c) { return (c & 0x80) == 0; });
   return ascii ? name : absl::CHexEscape(name);
 }
 
@@ -102,24 +92,29 @@ absl::StatusOr<Mesh> FromWire(const v1::Mesh& mesh) {
 
 void ToWire(const Shape& shape, v1::Shape& out) {
   std::visit(
-      Overloaded{
-          [&](const Sphere& sphere) {
-            out.mutable_sphere()->set_radius(sphere.radius);
-          },
-          [&](const Cuboid& cuboid) {
-            ToWire(cuboid.size, *out.mutable_box()->mutable_size());
-          },
-          [&](const Capsule& capsule) {
-            out.mutable_capsule()->set_radius(capsule.radius);
-            out.mutable_capsule()->set_length(capsule.length);
-          },
-          [&](const Hull& hull) {
-            ToWire(hull.points, *out.mutable_hull()->mutable_points());
-          },
-          [&](const Mesh& mesh) { MeshToWire(mesh, *out.mutable_mesh()); },
-          [&](const ShapeName& named) {
-            out.set_registered(Sendable(named.name));
-          }},
+      Overloaded{[&](const Sphere& sphere) {
+                   out.mutable_sphere()->set_radius(sphere.radius);
+                 },
+                 [&](const Cuboid& cuboid) {
+                   ToWire(cuboid.size, *out.mutable_box()->mutable_size());
+                 },
+                 [&](const Capsule& capsule) {
+                   out.mutable_capsule()->set_radius(capsule.radius);
+                   out.mutable_capsule()->set_length(capsule.length);
+                 },
+                 [&](const Hull& hull) {
+                   ToWire(hull.points, *out.mutable_hull()->mutable_points());
+                 },
+                 [&](const Mesh& mesh) {
+                   ToWire(mesh.vertices,
+                          *out.mutable_mesh()->mutable_vertices());
+                   auto& indices = *out.mutable_mesh()->mutable_indices();
+                   for (const auto& t : mesh.triangles)
+                     indices.Add(t.begin(), t.end());
+                 },
+                 [&](const ShapeName& named) {
+                   out.set_registered(Sendable(named.name));
+                 }},
       shape);
 }
 

@@ -4,8 +4,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
-#include "proto/wire.h"
-#include "proto/wire_surfaces.h"
 
 namespace airlane {
 namespace {
@@ -58,6 +56,25 @@ VolumePlan FromWire(const v1::VolumePlan& plan) {
   }
   out.gap = plan.gap() == v1::GAP_BLOCKED ? Gap::kBlocked : Gap::kFree;
   out.gap_voxel_size = plan.gap_voxel_size();
+  return out;
+}
+
+void ToWire(std::span<const Walker> walkers, WireWalkers& out) {
+  for (const Walker& walker : walkers) {
+    v1::Walker& each = *out.Add();
+    each.set_radius(walker.radius);
+    each.set_height(walker.height);
+    each.set_step(walker.step);
+    each.set_max_slope(walker.max_slope);
+  }
+}
+
+std::vector<Walker> FromWire(const WireWalkers& walkers) {
+  std::vector<Walker> out;
+  for (const v1::Walker& each : walkers) {
+    out.push_back({each.radius(), each.height(), each.step(),
+                   each.has_max_slope() ? each.max_slope() : kDefaultSlope});
+  }
   return out;
 }
 
@@ -163,9 +180,8 @@ void FromWire(const v1::BakeSettings& settings, Level& level,
   level.engine = settings.engine();
   level.units = FromWire(settings.units());
   level.triangle_error = settings.triangle_error();
-  options.voxel_size = settings.has_voxel_size()
-                           ? std::optional(settings.voxel_size())
-                           : std::nullopt;
+  options.voxel_size =
+      IfPresent(settings.has_voxel_size(), settings.voxel_size());
   if (!settings.radii().empty()) {
     options.radii.assign(settings.radii().begin(), settings.radii().end());
   }

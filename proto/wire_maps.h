@@ -1,4 +1,4 @@
-// Converts what concerns maps, worlds and bakes, as wire.h does the rest.
+// Converts maps, worlds and bakes to and from messages. See also wire.h.
 #pragma once
 
 #include "absl/status/status.h"
@@ -20,6 +20,10 @@ Volume FromWire(const v1::Volume& volume);
 void ToWire(const VolumePlan& plan, v1::VolumePlan& out);
 VolumePlan FromWire(const v1::VolumePlan& plan);
 
+using WireWalkers = google::protobuf::RepeatedPtrField<v1::Walker>;
+void ToWire(std::span<const Walker> walkers, WireWalkers& out);
+std::vector<Walker> FromWire(const WireWalkers& walkers);
+
 void ToWire(const Units& units, v1::Units& out);
 Units FromWire(const v1::Units& units);
 
@@ -29,13 +33,14 @@ MapInfo FromWire(const v1::Map& map);
 void ToWire(const WorldInfo& world, v1::World& out);
 WorldInfo FromWire(const v1::World& world);
 
-// All but the name and the geometry.
+// These convert all of a bake's settings except the map's name and the
+// geometry.
 void ToWire(const Level& level, const BakeOptions& options,
             v1::BakeSettings& out);
 void FromWire(const v1::BakeSettings& settings, Level& level,
               BakeOptions& options);
 
-// Adds it to `level`.
+// Appends the geometry to `level`.
 absl::Status FromWire(const v1::Geometry& geometry, Level& level);
 
 }  // namespace airlane

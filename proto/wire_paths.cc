@@ -5,7 +5,6 @@
 #include "engine/base/status_macros.h"
 #include "engine/search/planning/request_options.h"
 #include "proto/wire_access.h"
-#include "proto/wire_surfaces.h"
 
 namespace airlane {
 namespace {
@@ -39,36 +38,26 @@ const std::vector<Field>& ScalarFields() {
 void WriteScalars(const PathRequest& request, v1::PathQuery& out) {
   const auto& proto = *v1::PathQuery::GetReflection();
   for (size_t i = 0; const Field field : ScalarFields()) {
-    std::visit(Overloaded{[&](bool PathRequest::*m) {
-                            proto.SetBool(&out, field, request.*m);
-                          },
-                          [&](uint32_t PathRequest::*m) {
-                            proto.SetUInt32(&out, field, request.*m);
-                          },
-                          [&](double PathRequest::*m) {
-                            proto.SetDouble(&out, field, request.*m);
-                          }},
-               kScalarOptions[i++].field);
+    const Overloaded set{
+        [&](bool value) { proto.SetBool(&out, field, value); },
+        [&](uint32_t value) { proto.SetUInt32(&out, field, value); },
+        [&](double value) { proto.SetDouble(&out, field, value); }};
+    std::visit([&](auto m) { set(request.*m); }, kScalarOptions[i++].field);
   }
 }
 
 void ReadScalars(const v1::PathQuery& query, PathRequest& out) {
   const auto& proto = *v1::PathQuery::GetReflection();
   for (size_t i = 0; const Field field : ScalarFields()) {
-    std::visit(Overloaded{[&](bool PathRequest::*m) {
-                            out.*m = proto.GetBool(query, field);
-                          },
-                          [&](uint32_t PathRequest::*m) {
-                            out.*m = proto.GetUInt32(query, field);
-                          },
-                          [&](double PathRequest::*m) {
-                            out.*m = proto.GetDouble(query, field);
-                          }},
-               kScalarOptions[i++].field);
+    const Overloaded get{
+        [&](bool& value) { value = proto.GetBool(query, field); },
+        [&](uint32_t& value) { value = proto.GetUInt32(query, field); },
+        [&](double& value) { value = proto.GetDouble(query, field); }};
+    std::visit([&](auto m) { get(out.*m); }, kScalarOptions[i++].field);
   }
 }
 
-// The two enums have the same numbers on the wire.
+// Failure::End and Failure::Cause have the same values as the proto's enums.
 void WriteFailure(const Failure& failure, v1::Failure& out) {
   out.set_end(static_cast<v1::Failure::End>(failure.end));
   out.set_cause(static_cast<v1::Failure::Cause>(failure.cause));
@@ -76,7 +65,7 @@ void WriteFailure(const Failure& failure, v1::Failure& out) {
   if (!failure.bounds.empty()) ToWire(failure.bounds, *out.mutable_bounds());
 }
 
-// A newer server may know more causes.
+// Returns nullopt for an end or a cause that only a newer server knows.
 std::optional<Failure> ReadFailure(const v1::Failure& failure) {
   if (!v1::Failure::End_IsValid(failure.end()) ||
       !v1::Failure::Cause_IsValid(failure.cause())) {
@@ -85,6 +74,61 @@ std::optional<Failure> ReadFailure(const v1::Failure& failure) {
   return Failure{static_cast<Failure::End>(failure.end()),
                  static_cast<Failure::Cause>(failure.cause()), failure.name(),
                  failure.has_bounds() ? FromWire(failure.bounds()) : Aabb()};
+}
+
+// A cast converts these enums. The proto's kinds of leg are numbered one
+// higher.
+static_assert(static_cast<int>(Locomotion::kWalk) == v1::LOCOMOTION_WALK &&
+              static_cast<int>(Locomotion::kMixed) == v1::LOCOMOTION_MIXED);
+static_assert(
+    static_cast<int>(PathLeg::Kind::kFly) + 1 == v1::PathLeg::KIND_FLY &&
+    static_cast<int>(PathLeg::Kind::kLand) + 1 == v1::PathLeg::KIND_LAND &&
+    static_cast<int>(PathLeg::Kind::kWalk) + 1 == v1::PathLeg::KIND_WALK &&
+    static_cast<int>(PathLeg::Kind::kTakeOff) + 1 ==
+        v1::PathLeg::KIND_TAKE_OFF);
+
+void WriteWalking(const PathRequest& request, v1::PathQuery& out) {
+  out.set_locomotion(static_cast<v1::Locomotion>(request.locomotion));
+  WriteChoice(request.walker, out);
+  if (request.mixed_costs == MixedCosts()) return;
+  v1::MixedCosts& costs = *out.mutable_mixed_costs();
+  costs.set_fly(request.mixed_costs.fly);
+  costs.set_walk(request.mixed_costs.walk);
+  costs.set_take_off(request.mixed_costs.take_off);
+}
+
+absl::Status ReadWalking(const v1::PathQuery& query, PathRequest& out) {
+  if (!v1::Locomotion_IsValid(query.locomotion())) {
+    return Missing("a locomotion that this server knows");
+  }
+  out.locomotion = static_cast<Locomotion>(query.locomotion());
+  out.walker = ReadChoice(query.walker());
+  const v1::MixedCosts& costs = query.mixed_costs();
+  out.mixed_costs = {costs.has_fly() ? costs.fly() : 1,
+                     costs.has_walk() ? costs.walk() : 1, costs.take_off()};
+  return absl::OkStatus();
+}
+
+void WriteLegs(const Path& path, v1::Path& out) {
+  for (const PathLeg& leg : path.legs) {
+    v1::PathLeg& each = *out.add_legs();
+    each.set_kind(
+        static_cast<v1::PathLeg::Kind>(static_cast<int>(leg.kind) + 1));
+    each.set_first(leg.first);
+    each.set_last(leg.last);
+  }
+}
+
+void ReadLegs(const v1::Path& path, Path& out) {
+  for (const v1::PathLeg& leg : path.legs()) {
+    if (leg.kind() < v1::PathLeg::KIND_FLY ||
+        leg.kind() > v1::PathLeg::KIND_TAKE_OFF) {
+      out = {.message = "the path has a kind of leg that needs a newer client"};
+      return;
+    }
+    out.legs.push_back(
+        {static_cast<PathLeg::Kind>(leg.kind() - 1), leg.first(), leg.last()});
+  }
 }
 
 }  // namespace
@@ -104,8 +148,7 @@ v1::PathStatus ToWire(PathStatus status) {
 }
 
 PathStatus FromWire(v1::PathStatus status) {
-  const auto* known =
-      std::find(kWireStatuses.begin(), kWireStatuses.end(), status);
+  const auto* known = std::ranges::find(kWireStatuses, status);
   return known == kWireStatuses.end()
              ? PathStatus::kInvalid
              : static_cast<PathStatus>(known - kWireStatuses.begin());

@@ -31,7 +31,7 @@ std::string Seal(absl::string_view mark,
   return absl::StrCat(mark, ChecksumOf(body), body);
 }
 
-// Takes what follows the mark.
+// Verifies the checksum and parses the message. `bytes` starts after the mark.
 bool Unseal(absl::string_view bytes, google::protobuf::Message& message) {
   constexpr size_t kSum = sizeof(XXH64_canonical_t);
   if (bytes.size() < kSum || bytes.size() > INT_MAX) return false;
@@ -44,7 +44,7 @@ nanoseconds UnixTime() {
   return std::chrono::system_clock::now().time_since_epoch();
 }
 
-// Zero would be for ever.
+// Shortens a time to live, but never to zero, which means no limit.
 void Age(nanoseconds& life, nanoseconds age) {
   if (life.count() > 0) life = std::max(life - age, nanoseconds(1));
 }

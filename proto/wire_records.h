@@ -1,4 +1,5 @@
-// Worlds as stores and files hold them. docs/storage.md gives the formats.
+// Encodes worlds for the stores and for .airworld files. docs/storage.md gives
+// the formats.
 #pragma once
 
 #include <optional>
@@ -14,12 +15,12 @@ namespace airlane {
 std::string EncodeChange(uint64_t revision, std::span<const Edit> edits,
                          const Receipts& receipts);
 
-// Takes the time since it was written off each time to live. Fails with
-// DATA_LOSS.
+// Subtracts the record's age from each time to live. Fails with DATA_LOSS.
 absl::StatusOr<Change> DecodeChange(absl::string_view record);
 
-// Decodes what a store has for a world that is at `latest`, as
-// WorldStore::Read() gives it.
+// Decodes a world's stored records into the history that WorldStore::Read()
+// returns. `latest` is the store's latest revision, and `after` is the one that
+// the reader already has.
 absl::StatusOr<History> HistoryOf(std::span<const std::string> records,
                                   bool starts_with_checkpoint,
                                   std::optional<uint64_t> after,

@@ -3,7 +3,6 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
 #include "proto/wire_access.h"
-#include "proto/wire_surfaces.h"
 
 namespace airlane {
 namespace {
@@ -120,64 +119,61 @@ absl::StatusOr<SpatialQuery> Read(const v1::RandomPoints& message) {
   return random;
 }
 
-void Write(const Cast::Answer& cast, v1::SpatialAnswer& answer) {
-  v1::Cast::Answer& reply = *answer.mutable_cast();
-  if (!cast.hit) return;
-  const Hit& hit = *cast.hit;
-  v1::Hit& out = *reply.mutable_hit();
-  out.set_distance(hit.distance);
-  ToWire(hit.center, *out.mutable_center());
-  ToWire(hit.point, *out.mutable_point());
-  ToWire(hit.normal, *out.mutable_normal());
-  if (hit.kind == Hit::Kind::kObstacle) out.set_obstacle(hit.name);
-  if (hit.kind == Hit::Kind::kBody) out.set_body(hit.name);
+void Write(const NearestFootholds& nearest, v1::SpatialQuery& query) {
+  v1::NearestFootholds& out = *query.mutable_nearest_footholds();
+  ToWire(nearest.point, *out.mutable_point());
+  out.set_count(nearest.count);
+  if (nearest.max_distance) out.set_max_distance(*nearest.max_distance);
+  if (nearest.max_slope) out.set_max_slope(*nearest.max_slope);
+  if (!nearest.ignore.empty()) ToWire(nearest.ignore, *out.mutable_ignore());
 }
 
-Cast::Answer Read(const v1::Cast::Answer& answer) {
-  if (!answer.has_hit()) return {};
-  const v1::Hit& message = answer.hit();
-  Hit hit{message.distance(), FromWire(message.center()),
-          FromWire(message.point()), FromWire(message.normal())};
-  if (message.has_obstacle()) hit.kind = Hit::Kind::kObstacle;
-  if (message.has_body()) hit.kind = Hit::Kind::kBody;
-  hit.name = message.has_body() ? message.body() : message.obstacle();
-  return {hit};
+absl::StatusOr<SpatialQuery> Read(const v1::NearestFootholds& message) {
+  if (!message.has_point()) return Missing("point");
+  return NearestFootholds{
+      FromWire(message.point()), message.count(),
+      IfPresent(message.has_max_distance(), message.max_distance()),
+      IfPresent(message.has_max_slope(), message.max_slope()),
+      FromWire(message.ignore())};
 }
 
-void Write(const IsFree::Answer& test, v1::SpatialAnswer& answer) {
-  answer.mutable_is_free()->set_free(test.free);
+void Write(const LandingPlaces& places, v1::SpatialQuery& query) {
+  v1::LandingPlaces& out = *query.mutable_landing_places();
+  ToWire(places.point, *out.mutable_point());
+  out.set_max_distance(places.max_distance);
+  out.set_count(places.count);
+  if (places.spacing) out.set_spacing(*places.spacing);
+  if (places.from) ToWire(*places.from, *out.mutable_from());
+  WriteChoice(places.walker, out);
+  WriteAccess(places, out);
 }
 
-void Write(const NearestFree::Answer& nearest, v1::SpatialAnswer& answer) {
-  v1::NearestFree::Answer& out = *answer.mutable_nearest_free();
-  if (nearest.point) ToWire(*nearest.point, *out.mutable_point());
+absl::StatusOr<SpatialQuery> Read(const v1::LandingPlaces& message) {
+  if (!message.has_point()) return Missing("point");
+  LandingPlaces places{FromWire(message.point()), message.max_distance(),
+                       message.count(),
+                       IfPresent(message.has_spacing(), message.spacing())};
+  if (message.has_from()) places.from = FromWire(message.from());
+  places.walker = ReadChoice(message.walker());
+  ReadAccess(message, places);
+  return places;
 }
 
-NearestFree::Answer Read(const v1::NearestFree::Answer& answer) {
-  if (!answer.has_point()) return {};
-  return {FromWire(answer.point())};
+void Write(const DistanceField& field, v1::SpatialQuery& query) {
+  v1::DistanceField& out = *query.mutable_distance_field();
+  ToWire(field.goal, *out.mutable_goal());
+  ToWire(field.positions, *out.mutable_positions());
+  WriteSnap(field.snap_distance, out);
+  WriteChoice(field.walker, out);
+  WriteAccess(field, out);
 }
 
-void Write(const CanReach::Answer& reach, v1::SpatialAnswer& answer) {
-  answer.mutable_can_reach()->set_reachable(reach.reachable());
-  answer.mutable_can_reach()->set_status(ToWire(reach.status));
-}
-
-void Write(const PathLength::Answer& length, v1::SpatialAnswer& answer) {
-  v1::PathLength::Answer& out = *answer.mutable_path_length();
-  out.set_status(ToWire(length.status));
-  out.set_length(length.length);
-  out.set_cost(length.cost);
-  out.set_goal_index(length.goal_index);
-}
-
-PathLength::Answer Read(const v1::PathLength::Answer& answer) {
-  return {FromWire(answer.status()), answer.length(), answer.cost(),
-          answer.goal_index()};
-}
-
-void Write(const RandomPoints::Answer& random, v1::SpatialAnswer& answer) {
-  ToWire(random.points, *answer.mutable_random_points()->mutable_points());
+absl::StatusOr<SpatialQuery> Read(const v1::DistanceField& message) {
+  if (!message.has_goal()) return Missing("goal");
+  DistanceField field{FromWire(message.goal()), FromWire(message.positions()),
+                      ReadSnap(message), ReadChoice(message.walker())};
+  ReadAccess(message, field);
+  return field;
 }
 
 }  // namespace
@@ -197,27 +193,6 @@ absl::StatusOr<SpatialQuery> FromWire(const v1::SpatialQuery& query) {
   if (query.has_landing_places()) return Read(query.landing_places());
   if (query.has_distance_field()) return Read(query.distance_field());
   return Missing("a kind of query that this server knows");
-}
-
-void ToWire(const SpatialAnswer& answer, v1::SpatialAnswer& out) {
-  std::visit([&](const auto& kind) { Write(kind, out); }, answer);
-}
-
-absl::StatusOr<SpatialAnswer> FromWire(const v1::SpatialAnswer& answer) {
-  if (answer.has_cast()) return Read(answer.cast());
-  if (answer.has_is_free()) return IsFree::Answer{answer.is_free().free()};
-  if (answer.has_nearest_free()) return Read(answer.nearest_free());
-  if (answer.has_can_reach()) {
-    return CanReach::Answer{FromWire(answer.can_reach().status())};
-  }
-  if (answer.has_path_length()) return Read(answer.path_length());
-  if (answer.has_random_points()) {
-    return RandomPoints::Answer{FromWire(answer.random_points().points())};
-  }
-  if (answer.has_nearest_footholds()) return Read(answer.nearest_footholds());
-  if (answer.has_landing_places()) return Read(answer.landing_places());
-  if (answer.has_distance_field()) return Read(answer.distance_field());
-  return absl::InvalidArgumentError(answer.invalid());
 }
 
 void ToWire(const Swarm& swarm, v1::Swarm& out) {

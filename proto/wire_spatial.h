@@ -1,4 +1,4 @@
-// Converts spatial queries and swarms, as wire.h does the rest.
+// Converts spatial queries and swarms to and from messages. See also wire.h.
 #pragma once
 
 #include "airlane/v1/spatial.pb.h"
@@ -11,7 +11,8 @@ namespace airlane {
 void ToWire(const SpatialQuery& query, v1::SpatialQuery& out);
 absl::StatusOr<SpatialQuery> FromWire(const v1::SpatialQuery& query);
 
-// Reading gives INVALID_ARGUMENT for the answer to a wrong query.
+// FromWire() returns INVALID_ARGUMENT if the answer says that the query was
+// invalid.
 void ToWire(const SpatialAnswer& answer, v1::SpatialAnswer& out);
 absl::StatusOr<SpatialAnswer> FromWire(const v1::SpatialAnswer& answer);
 

@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "engine/base/invariant.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "proto/wire.h"
@@ -139,6 +140,7 @@ void ToWire(const Tick& tick, v1::TickRequest& out) {
   out.set_number(tick.number);
   out.set_all_or_nothing(tick.updates.all_or_nothing);
   for (const absl::StatusOr<Edit>& edit : tick.updates.edits) {
+    AIRLANE_ASSERT(edit.ok());  // Only a received tick has unreadable edits.
     ToWire(*edit, *out.mutable_updates()->add_updates());
   }
   if (out.has_updates()) out.mutable_updates()->set_id(tick.updates.key);
