@@ -1,3 +1,4 @@
+// Reads the server's settings.
 #pragma once
 
 #include <variant>
@@ -7,7 +8,8 @@
 namespace airlane {
 
 // Takes each setting from the command line, or else the environment, or else
-// the config file. Gives an exit code if there is nothing more to do.
+// the config file. Returns an exit code instead if the program should end, as
+// after --help or a usage error.
 std::variant<ServerOptions, int> ReadFlags(int argc, char** argv);
 
 }  // namespace airlane

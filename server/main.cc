@@ -13,10 +13,10 @@
 namespace airlane {
 namespace {
 
-constexpr std::chrono::milliseconds kTendingInterval(250);
+constexpr std::chrono::milliseconds kMaintenanceInterval(250);
 
 int Serve(const ServerOptions& options) {
-  // Operators send it to have files read again, which happens without it.
+  // Operators send SIGHUP to reload files. The server does that by itself.
   std::signal(SIGHUP, SIG_IGN);
   const StopSignals stop;
   absl::StatusOr<std::unique_ptr<Server>> server = Server::Start(options);
@@ -25,7 +25,7 @@ int Serve(const ServerOptions& options) {
     return 1;
   }
   std::optional<int> signal;
-  while (!(signal = stop.WaitFor(kTendingInterval))) {
+  while (!(signal = stop.WaitFor(kMaintenanceInterval))) {
     if (const absl::Status status = (*server)->Tend(); !status.ok()) {
       Log(Severity::kError, status.message());
       return 1;
@@ -43,8 +43,8 @@ int Serve(const ServerOptions& options) {
 
 int main(int argc, char** argv) try {
   airlane::SetUpProgram();
-  // By itself, glibc raises these after one large search, and then each thread
-  // keeps up to 64 MiB that it has freed.
+  // Fix these thresholds. Otherwise glibc raises them after one large search,
+  // and each thread then holds on to up to 64 MiB of freed memory.
   mallopt(M_MMAP_THRESHOLD, 2 << 20);
   mallopt(M_TRIM_THRESHOLD, 4 << 20);
   const auto flags = airlane::ReadFlags(argc, argv);

@@ -1,3 +1,4 @@
+// Reloads tokens and certificates while the server runs.
 #pragma once
 
 #include <filesystem>
@@ -15,9 +16,9 @@
 
 namespace airlane {
 
-// A value that is read from files, and read again when they change. While they
-// are wrong, it keeps the last good value. Get() is thread-safe, and the rest
-// is for one thread.
+// A value that is parsed from files, and parsed again when they change. While
+// the files are invalid, the last good value is kept. Get() is thread-safe; the
+// other methods must be called from one thread.
 template <typename Value>
 class Reloaded {
  public:
@@ -28,7 +29,8 @@ class Reloaded {
   using Texts = std::vector<std::string>;
   using Parse = std::function<absl::StatusOr<Value>(const Texts&)>;
 
-  // `name` is for the log. Fails if the files are wrong now.
+  // `name` is used in log messages. Fails if the files are invalid at the
+  // start.
   static absl::StatusOr<std::unique_ptr<Reloaded>> Read(std::string name,
                                                         std::vector<File> files,
                                                         Parse parse) {
@@ -44,8 +46,9 @@ class Reloaded {
     return value_;
   }
 
-  // Returns whether there is a new value. A change counts once two calls in a
-  // row have seen it, so that a file is not taken while it is being written.
+  // Reads the files again, and returns whether there is a new value. A change
+  // is accepted only when two calls in a row see the same text, so that a
+  // half-written file is not used.
   bool Refresh() {
     const absl::StatusOr<Texts> before = std::exchange(last_read_, ReadTexts());
     if (last_read_ != before || last_read_ == taken_) return false;
@@ -61,7 +64,7 @@ class Reloaded {
     return status.ok();
   }
 
-  // Whether the files are wrong.
+  // Whether the files are invalid, so that Get() returns an older value.
   bool is_stale() const { return is_stale_; }
 
  private:
@@ -100,8 +103,9 @@ class Reloaded {
   const std::vector<File> files_;
   const Parse parse_;
   absl::StatusOr<Texts> last_read_;
-  absl::StatusOr<Texts> taken_;  // The last that were parsed, or failed to be.
-  Texts good_;                   // Those of the value.
+  // The texts that were last parsed, whether or not that succeeded.
+  absl::StatusOr<Texts> taken_;
+  Texts good_;  // The texts that `value_` was parsed from.
   bool is_stale_ = false;
 
   mutable std::mutex mutex_;

@@ -14,11 +14,12 @@ namespace {
 template <typename Item>
 using Owned = std::unique_ptr<Item, void (*)(Item*)>;
 
-// Null if the text has none. It asks for no passphrase.
+// Returns the first item of its type in `pem`, or null. Never asks for a
+// passphrase.
 template <typename Item>
-Owned<Item> FirstIn(const std::string& pem,
-                    Item* (*read)(BIO*, Item**, pem_password_cb*, void*),
-                    void (*free)(Item*)) {
+Owned<Item> ReadFirstPem(const std::string& pem,
+                         Item* (*read)(BIO*, Item**, pem_password_cb*, void*),
+                         void (*free)(Item*)) {
   const Owned<BIO> text(
       BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_vfree);
   return {read(
@@ -29,12 +30,13 @@ Owned<Item> FirstIn(const std::string& pem,
 
 absl::Status CheckCertificate(const char* flag, const std::string& path,
                               const std::string& pem, bool is_ours) {
-  const auto first = FirstIn(pem, PEM_read_bio_X509, X509_free);
+  const auto first = ReadFirstPem(pem, PEM_read_bio_X509, X509_free);
   if (first == nullptr) {
     return absl::InvalidArgumentError(
         absl::StrCat(flag, ": ", path, " has no PEM certificate"));
   }
-  // gRPC would take the file, and fail at each handshake.
+  // Check the whole chain here, since gRPC would accept a bad one and then fail
+  // every handshake.
   const Owned<BIO> text(
       BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_vfree);
   const Owned<SSL_CTX> trial(SSL_CTX_new(TLS_server_method()), SSL_CTX_free);
@@ -66,10 +68,11 @@ absl::Status CheckCertificates(const TlsFiles& files, const Certificates& pem) {
   }
   AIRLANE_RETURN_IF_ERROR(CheckCertificate("--tls-cert", files.certificate,
                                            pem.chain, /*is_ours=*/true));
-  const auto secret = FirstIn(pem.key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
+  const auto secret =
+      ReadFirstPem(pem.key, PEM_read_bio_PrivateKey, EVP_PKEY_free);
   if (secret == nullptr ||
       X509_check_private_key(
-          FirstIn(pem.chain, PEM_read_bio_X509, X509_free).get(),
+          ReadFirstPem(pem.chain, PEM_read_bio_X509, X509_free).get(),
           secret.get()) != 1) {
     return absl::InvalidArgumentError(
         absl::StrCat("--tls-key: ", files.key,

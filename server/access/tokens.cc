@@ -42,10 +42,9 @@ std::array<unsigned char, SHA256_DIGEST_LENGTH> DigestOf(
 
 bool Grant::Covers(absl::string_view world) const {
   return prefixes_.empty() ||
-         std::any_of(prefixes_.begin(), prefixes_.end(),
-                     [&](const std::string& prefix) {
-                       return absl::StartsWith(world, prefix);
-                     });
+         std::ranges::any_of(prefixes_, [&](const std::string& prefix) {
+           return absl::StartsWith(world, prefix);
+         });
 }
 
 absl::Status Grant::CheckRole(Role needed) const {
@@ -114,7 +113,7 @@ absl::StatusOr<Tokens> Tokens::Parse(absl::string_view text,
   return tokens;
 }
 
-// Any word may be a token that is out of place, so none is quoted.
+// Errors quote nothing from the line, since any word may be a misplaced token.
 absl::Status Tokens::Add(const std::vector<absl::string_view>& words,
                          double calls_a_second) {
   const auto* role =
@@ -133,7 +132,8 @@ absl::Status Tokens::Add(const std::vector<absl::string_view>& words,
   }
   const std::vector<std::string> prefixes(words.begin() + 2, words.end());
   for (const std::string& prefix : prefixes) {
-    // Refusals quote the prefixes, and one of these would be a token.
+    // A second role suggests that the line has a second token, which would be
+    // taken for a prefix. Errors quote prefixes, so that would leak it.
     if (std::count(kRoles.begin(), kRoles.end(), prefix) > 0) {
       return absl::InvalidArgumentError(
           "a line may have only one token and one role");

@@ -1,4 +1,5 @@
-// Who may call, and for what. docs/security.md gives the file's format.
+// Bearer tokens, and the roles, worlds and call rates that they allow.
+// docs/security.md gives the format of the tokens file.
 #pragma once
 
 #include <array>
@@ -15,7 +16,7 @@
 
 namespace airlane {
 
-// Each may do all that those before it may.
+// Each role includes the permissions of those before it.
 enum class Role : uint8_t { kQuery, kUpdate, kAdmin };
 
 // What one token allows. Thread-safe.
@@ -34,8 +35,8 @@ class Grant {
   absl::Status CheckWorld(absl::string_view world) const;
   absl::Status CheckAllWorlds() const;
 
-  // Counts one call or tick, or fails with RESOURCE_EXHAUSTED. A second's worth
-  // may come at once.
+  // Counts one call or tick against the rate limit, or fails with
+  // RESOURCE_EXHAUSTED. A burst of one second's worth is allowed.
   absl::Status Spend(std::chrono::steady_clock::time_point now) const;
 
  private:
@@ -45,20 +46,22 @@ class Grant {
   mutable std::atomic<std::chrono::steady_clock::time_point> paid_until_{};
 };
 
-// Thread-safe. It keeps only digests, and no error repeats a token.
+// The known tokens. Only their digests are kept, and errors never quote a
+// token. Thread-safe.
 class Tokens {
  public:
-  // Lets anyone do anything.
+  // Requires no token, and gives every caller the admin role.
   explicit Tokens(double calls_a_second);
 
   static absl::StatusOr<Tokens> Parse(absl::string_view text,
                                       double calls_a_second);
 
-  // Whether it lets nobody in.
+  // Whether there are no grants, so that every call is refused.
   bool empty() const { return grants_.empty(); }
 
-  // Takes the `authorization` header, and fails with UNAUTHENTICATED. Its time
-  // does not depend on how much of a token was right, or on which one was.
+  // Returns the grant for an `authorization` header, or fails with
+  // UNAUTHENTICATED. The time taken does not depend on how much of a token
+  // matched, or on which token did.
   absl::StatusOr<const Grant*> Find(
       std::optional<absl::string_view> header) const;
 
@@ -69,7 +72,8 @@ class Tokens {
   absl::Status Add(const std::vector<absl::string_view>& words,
                    double calls_a_second);
 
-  std::vector<Digest> digests_;  // One for each grant but that to anyone.
+  // Parallel to `grants_`, but empty if no token is required.
+  std::vector<Digest> digests_;
   std::deque<Grant> grants_;
 };
 

@@ -7,7 +7,6 @@
 #include "engine/inspect/family.h"
 #include "engine/inspect/scenery.h"
 #include "proto/wire_maps.h"
-#include "proto/wire_surfaces.h"
 
 namespace airlane {
 namespace {
@@ -191,7 +190,8 @@ absl::Status WriteFamily(const Snapshot& snapshot,
   return absl::OkStatus();
 }
 
-// It takes no time, however large the form. Forms that share it look alike.
+// A key under which the viewer caches a form's faces. It takes constant time,
+// however large the form is. Forms with the same key look alike.
 uint64_t FacesKey(const Form& form) {
   const Aabb& box = form.bounds();
   return absl::HashOf(box.lo.x, box.lo.y, box.lo.z, box.hi.x, box.hi.y,

@@ -6,7 +6,7 @@
 
 namespace airlane {
 
-// From then on, each line is an object with `time`, `level` and `message`.
+// Makes each later line a JSON object with `time`, `level` and `message`.
 void LogAsJson();
 
 void Log(Severity severity, absl::string_view message);

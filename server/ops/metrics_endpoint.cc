@@ -1,10 +1,6 @@
 #include "server/ops/metrics_endpoint.h"
 
 #include <CivetServer.h>
-#include <prometheus/counter.h>
-#include <prometheus/exposer.h>
-#include <prometheus/gauge.h>
-#include <prometheus/registry.h>
 
 #include <atomic>
 #include <exception>
@@ -16,10 +12,10 @@
 namespace airlane {
 namespace {
 
-// The HTTP library gives its callbacks no place for this.
+// Global, because CivetWeb's callbacks have no place for our own state.
 std::atomic<bool> is_ready = false;
 
-// Returns 0 for a request that is another's to answer.
+// Answers /ready. Returns 0 for any other path, which CivetWeb then handles.
 int AnswerProbe(mg_connection* connection) {
   const char* path = mg_get_request_info(connection)->local_uri;
   if (path == nullptr || absl::string_view(path) != "/ready") return 0;
@@ -38,7 +34,7 @@ class Gauges : public prometheus::Collectable {
   std::vector<prometheus::MetricFamily> Collect() const override {
     prometheus::Registry scrape;
     const auto family = [&](const char* name, const char* help) -> auto& {
-      return prometheus::BuildGauge().Name(name).Help(help).Register(scrape);
+      return AddFamily(prometheus::BuildGauge(), name, help, scrape);
     };
     const auto gauge = [&](const char* name, const char* help, size_t value) {
       family(name, help).Add({}).Set(static_cast<double>(value));
@@ -52,14 +48,13 @@ class Gauges : public prometheus::Collectable {
     gauge("airlane_busy_workers", "Workers that are searching.",
           load.busy_workers);
     gauge("airlane_workers", "Search workers.", load.workers);
-    prometheus::BuildCounter()
-        .Name("airlane_worker_busy_seconds_total")
-        .Help("Time that the workers have spent on work of any kind.")
-        .Register(scrape)
+    AddFamily(prometheus::BuildCounter(), "airlane_worker_busy_seconds_total",
+              "Time that the workers have spent on work of any kind.", scrape)
         .Add({})
         .Increment(std::chrono::duration<double>(load.busy_time).count());
 
-    // A replaced map counts under its name for as long as a world keeps it.
+    // A map that has been replaced still counts under its name while a world
+    // uses it.
     auto& memory =
         family("airlane_map_memory_bytes", "Memory that a loaded map takes.");
     std::set<std::pair<std::string, std::string>> counted;
@@ -88,9 +83,10 @@ class Gauges : public prometheus::Collectable {
     gauge("airlane_zones", "Zones in all worlds.", zones);
     gauge("airlane_maps", "Maps that worlds can be created from.", maps.size());
     const auto unready = bakes_.Unready();
-    const auto baking = static_cast<size_t>(std::count_if(
-        unready.begin(), unready.end(),
-        [](const auto& map) { return map.second.state == MapState::kBaking; }));
+    const auto baking =
+        static_cast<size_t>(std::ranges::count_if(unready, [](const auto& map) {
+          return map.second.state == MapState::kBaking;
+        }));
     gauge("airlane_baking_maps", "Bakes that are arriving, waiting or running.",
           baking);
     gauge("airlane_failed_maps", "Names whose latest bake failed.",
@@ -114,9 +110,6 @@ class Gauges : public prometheus::Collectable {
 
 }  // namespace
 
-MetricsEndpoint::MetricsEndpoint() = default;
-MetricsEndpoint::~MetricsEndpoint() = default;
-
 absl::StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(
     const ListenAddress& address, const Metrics& metrics, RuntimeCore& runtime,
     const BakeQueue& bakes) {
@@ -138,9 +131,5 @@ absl::StatusOr<std::unique_ptr<MetricsEndpoint>> MetricsEndpoint::Start(
 }
 
 void MetricsEndpoint::SetReady(bool ready) { is_ready = ready; }
-
-int MetricsEndpoint::port() const {
-  return exposer_->GetListeningPorts().front();
-}
 
 }  // namespace airlane

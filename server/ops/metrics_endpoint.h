@@ -1,4 +1,7 @@
+// The HTTP server for Prometheus and for readiness probes.
 #pragma once
+
+#include <prometheus/exposer.h>
 
 #include <memory>
 
@@ -8,29 +11,23 @@
 #include "server/process/listen_address.h"
 #include "server/worlds/bake_queue.h"
 
-namespace prometheus {
-class Collectable;
-class Exposer;
-}  // namespace prometheus
-
 namespace airlane {
 
-// Serves /metrics over HTTP. Gauges are read from the registry and the pool at
-// each scrape, so they cannot drift. All three sources must outlive it.
+// Serves /metrics and /ready. Gauges of the runtime's state are read at each
+// scrape, so they cannot drift. The arguments of Start() must outlive it.
 class MetricsEndpoint {
  public:
   static absl::StatusOr<std::unique_ptr<MetricsEndpoint>> Start(
       const ListenAddress& address, const Metrics& metrics,
       RuntimeCore& runtime, const BakeQueue& bakes);
-  ~MetricsEndpoint();
 
   // Sets what /ready answers, for the whole process: 200 or 503.
   static void SetReady(bool ready);
 
-  int port() const;
+  int port() const { return exposer_->GetListeningPorts().front(); }
 
  private:
-  MetricsEndpoint();
+  MetricsEndpoint() = default;
 
   std::shared_ptr<prometheus::Collectable> gauges_;
   std::unique_ptr<prometheus::Exposer> exposer_;

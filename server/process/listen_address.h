@@ -1,3 +1,4 @@
+// Parses and checks the addresses on which a program listens.
 #pragma once
 
 #include <string>
@@ -16,8 +17,8 @@ struct ListenAddress {
   std::string bare_host() const;  // Without brackets.
 };
 
-// Parses HOST:PORT, and checks that it can be bound. The libraries that
-// listen report every such failure alike; this names the cause.
+// Parses HOST:PORT, and checks that it can be bound. The error gives the cause,
+// which the libraries that listen do not report.
 absl::StatusOr<ListenAddress> CheckListenAddress(absl::string_view text);
 
 }  // namespace airlane

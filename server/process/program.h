@@ -1,3 +1,4 @@
+// Process-wide setup that all of Airlane's programs share.
 #pragma once
 
 #include <csignal>
@@ -6,13 +7,14 @@
 
 namespace airlane {
 
-// Sets what belongs to the whole process, so only a main() calls it.
+// Changes settings of the whole process, so only main() should call it.
 inline void SetUpProgram() {
-  // A write past a limit on file size then fails, and is cleaned up.
+  // With this ignored, a write past the file size limit fails and can be
+  // cleaned up, instead of killing the process.
   std::signal(SIGXFSZ, SIG_IGN);
 
-  // Debian builds Abseil with its debugging of lock order left on. That slows
-  // every lock that gRPC takes, and ends the process on a mere suspicion.
+  // Debian builds Abseil with deadlock detection on. That slows every lock that
+  // gRPC takes, and aborts the process on a merely suspect lock order.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
 }
 

@@ -1,3 +1,4 @@
+// Lets a program shut down cleanly on SIGINT or SIGTERM.
 #pragma once
 
 #include <chrono>
@@ -6,8 +7,8 @@
 
 namespace airlane {
 
-// Lets a program end in good order on SIGINT or SIGTERM. Make it before any
-// thread starts, so that they all leave the two signals to it.
+// Blocks the two signals, so that they can be waited for. Create it before any
+// thread starts, so that all threads inherit the signal mask.
 class StopSignals {
  public:
   StopSignals() {
@@ -18,22 +19,23 @@ class StopSignals {
     std::signal(SIGPIPE, SIG_IGN);  // A write to a lost peer should just fail.
   }
 
-  // Returns the one that came.
+  // Waits for either signal, and returns its number.
   int Wait() const {
     int signal = 0;
     sigwait(&signals_, &signal);
     return signal;
   }
 
-  // The same, but nothing if none comes in time.
+  // The same, but returns nullopt if no signal arrives within `time`.
   std::optional<int> WaitFor(std::chrono::milliseconds time) const {
-    const timespec patience{time.count() / 1000,
-                            time.count() % 1000 * 1'000'000};
-    const int signal = sigtimedwait(&signals_, nullptr, &patience);
+    const timespec timeout{time.count() / 1000,
+                           time.count() % 1000 * 1'000'000};
+    const int signal = sigtimedwait(&signals_, nullptr, &timeout);
     return signal > 0 ? std::optional(signal) : std::nullopt;
   }
 
-  // Whether one has come. It does not wait.
+  // Consumes a pending signal, and returns whether there was one. Does not
+  // wait.
   bool Take() const { return WaitFor({}).has_value(); }
 
  private:

@@ -27,8 +27,8 @@ absl::Status Unusable(const fs::path& path, int error) {
       error, absl::StrCat("cannot use the data directory ", path.string()));
 }
 
-// A disk's trouble is not the caller's: NOT_FOUND would tell it that a name is
-// wrong.
+// Reports disk errors as INTERNAL, unless the disk is full. Passing on a code
+// such as NOT_FOUND would tell the client that its request was wrong.
 absl::Status AsStorageError(const absl::Status& status) {
   if (status.ok() || absl::IsResourceExhausted(status)) return status;
   return absl::InternalError(status.message());
@@ -110,7 +110,7 @@ DataDirectory::ListMaps() {
   return maps;
 }
 
-// Either copy will do, if it is sound.
+// Reads the pinned copy if it is intact, and otherwise the copy under `name`.
 absl::StatusOr<std::string> DataDirectory::ReadMap(const std::string& name,
                                                    const std::string& hash) {
   if (!hash.empty()) {
@@ -123,7 +123,7 @@ absl::StatusOr<std::string> DataDirectory::ReadMap(const std::string& name,
 absl::Status DataDirectory::SaveMap(const std::string& name,
                                     const std::string& hash,
                                     absl::string_view file) {
-  // Uploading a map again also mends the copy that worlds use.
+  // Uploading a map again also repairs the pinned copy, which worlds use.
   if (std::error_code error; fs::exists(PinPath(hash), error)) {
     AIRLANE_RETURN_IF_ERROR(Pin(name, hash, file));
   }

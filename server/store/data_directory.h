@@ -1,3 +1,5 @@
+// The directory in which a server without Redis keeps its maps and its
+// database.
 #pragma once
 
 #include <filesystem>
@@ -9,10 +11,10 @@
 
 namespace airlane {
 
-// The files of one server. docs/storage.md gives the layout.
+// Stores maps as files. docs/storage.md gives the layout.
 class DataDirectory final : public MapArchive {
  public:
-  // Creates it if need be, and locks it against other servers.
+  // Creates the directory if necessary, and locks it against other servers.
   static absl::StatusOr<std::unique_ptr<DataDirectory>> Open(
       const std::filesystem::path& root);
 
@@ -28,8 +30,10 @@ class DataDirectory final : public MapArchive {
                        absl::string_view file) override;
   absl::Status DeleteMap(const std::string& name) override;
 
-  // Keeps that version of a map, whatever becomes of its name. With no `file`
-  // it copies the named one, or fails with FAILED_PRECONDITION.
+  // Keeps a copy of this version of a map, for worlds to use even if the map is
+  // later replaced or deleted. If `file` is empty, it copies the map called
+  // `name`, and fails with FAILED_PRECONDITION if that is missing or has
+  // another hash.
   absl::Status Pin(const std::string& name, const std::string& hash,
                    absl::string_view file);
   bool HasPins() const;

@@ -1,3 +1,5 @@
+// Reserves disk space, so that worlds can still be deleted when the disk is
+// full.
 #pragma once
 
 #include <chrono>
@@ -6,15 +8,16 @@
 
 namespace airlane {
 
-// A file that only takes up room, to be given up when the disk is full: even a
-// deletion has to be written first. One thread at a time.
+// A placeholder file that is removed when the disk is full, because SQLite
+// needs free space even to delete rows. Use it from one thread at a time.
 class DiskReserve {
  public:
   explicit DiskReserve(std::filesystem::path path) : path_(std::move(path)) {}
 
   void Release();
 
-  // Takes back as much room as it can get. That is cheap to call often.
+  // Grows the file back as far as the disk allows. It does the work at most
+  // every few seconds, so it is cheap to call often.
   void Refill();
 
  private:

@@ -1,3 +1,4 @@
+// The Redis client that the Redis store uses.
 #pragma once
 
 #include <atomic>
@@ -16,19 +17,21 @@ class Redis {
   Redis(RedisAddress address, RedisOptions options)
       : address_(std::move(address)), options_(std::move(options)) {}
 
-  // As SharedWorldStore::Connect(). The others fail only with UNAVAILABLE.
+  // See SharedWorldStore::Connect(). The other methods fail only with
+  // UNAVAILABLE.
   absl::Status Connect();
 
-  // The command must be safe to repeat, since it is tried again if its
-  // connection turns out to have been closed. After a failure to reach Redis it
-  // fails at once, so that no update waits for what is not there.
+  // Runs a command, which must be idempotent: it is retried if its connection
+  // turns out to have been closed. During an outage this fails at once, so that
+  // updates do not wait for a Redis that is down.
   absl::StatusOr<RedisReply> Call(const RedisWords& words);
 
-  // Tries once, whatever has happened. Its success lets Call() try again.
+  // Runs a command once, even during an outage. Success ends the outage, so
+  // Call() works again.
   absl::StatusOr<RedisReply> Probe(const RedisWords& words);
 
-  // How many connections have broken. After each, the address may lead to
-  // another Redis.
+  // How many connections have broken so far. After a break, the address may
+  // lead to a different Redis, as in a failover.
   uint64_t breaks() const { return breaks_; }
 
  private:
@@ -37,9 +40,9 @@ class Redis {
   absl::StatusOr<Link> Dial();
   absl::StatusOr<RedisReply> Attempt(const RedisWords& words, bool may_repeat);
 
-  // Closes the link if that is at fault.
+  // Runs a command, and resets `link` if the connection must not be used again.
   absl::StatusOr<RedisReply> Exchange(Link& link, const RedisWords& words);
-  absl::Status Named(const absl::Status& failure) const;
+  absl::Status WithAddress(const absl::Status& failure) const;
 
   const RedisAddress address_;
   const RedisOptions options_;

@@ -17,7 +17,7 @@
 namespace airlane {
 namespace {
 
-constexpr timeval kPatience{.tv_sec = 3, .tv_usec = 0};
+constexpr timeval kTimeout{.tv_sec = 3, .tv_usec = 0};
 
 RedisReply Convert(const redisReply& reply) {
   RedisReply converted{.is_error = reply.type == REDIS_REPLY_ERROR};
@@ -31,7 +31,8 @@ RedisReply Convert(const redisReply& reply) {
   return converted;
 }
 
-// Repeats an OpenSSL call that a signal interrupts, and names its failure.
+// Makes an OpenSSL call, retries it if a signal interrupts it, and converts any
+// failure to a status.
 absl::Status Transfer(absl::FunctionRef<bool()> call) {
   do {
     ERR_clear_error();
@@ -92,12 +93,12 @@ absl::StatusOr<std::unique_ptr<RedisLink>> RedisLink::Open(
     const RedisAddress& address, const RedisTlsFiles& files) {
   std::unique_ptr<RedisLink> link(new RedisLink());
   link->context_ =
-      redisConnectWithTimeout(address.host.c_str(), address.port, kPatience);
+      redisConnectWithTimeout(address.host.c_str(), address.port, kTimeout);
   if (link->context_ == nullptr) return absl::UnavailableError("out of memory");
   if (link->context_->err != 0) {
     return absl::UnavailableError(link->context_->errstr);
   }
-  redisSetTimeout(link->context_, kPatience);
+  redisSetTimeout(link->context_, kTimeout);
   redisEnableKeepAlive(link->context_);
   link->bytes_ = BIO_new_socket(link->context_->fd, BIO_NOCLOSE);
   if (address.has_tls) {

@@ -1,3 +1,4 @@
+// A single connection to Redis, with or without TLS.
 #pragma once
 
 #include <openssl/bio.h>
@@ -17,11 +18,11 @@ namespace airlane {
 
 using RedisWords = std::vector<absl::string_view>;
 
-// Numbers come as text, and nil as no text.
+// A reply from Redis. Integers are converted to text, and nil is empty text.
 struct RedisReply {
   uint64_t number() const;
 
-  // An empty one, if there is no such item.
+  // Returns an empty reply if there is no such item.
   const RedisReply& operator[](size_t index) const;
 
   std::string text{};
@@ -29,11 +30,12 @@ struct RedisReply {
   bool is_error = false;
 };
 
-// One connection to Redis. hiredis dials and speaks the protocol, and OpenSSL
-// carries the bytes, since Debian's hiredis has no TLS. One thread at a time.
+// hiredis connects and handles the protocol, but OpenSSL reads and writes the
+// socket, since Debian's hiredis has no TLS. Use it from one thread at a time.
 //
-// It fails with DEADLINE_EXCEEDED if Redis is silent, FAILED_PRECONDITION if
-// TLS is wrongly set up, and else UNAVAILABLE. After that it is of no use.
+// Methods fail with DEADLINE_EXCEEDED if Redis does not answer,
+// FAILED_PRECONDITION if TLS is misconfigured, and otherwise UNAVAILABLE. After
+// a failure, the link must be discarded.
 class RedisLink {
  public:
   static absl::StatusOr<std::unique_ptr<RedisLink>> Open(

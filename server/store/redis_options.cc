@@ -12,7 +12,7 @@
 namespace airlane {
 namespace {
 
-// A percent sign that starts no escape stands for itself.
+// Decodes a URL's percent escapes. Any other percent sign is kept as it is.
 std::string Unescape(absl::string_view text) {
   const auto is_hex = [&](size_t at) {
     return at < text.size() &&

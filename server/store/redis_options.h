@@ -1,3 +1,4 @@
+// The settings of the Redis store.
 #pragma once
 
 #include <string>
@@ -9,7 +10,7 @@ namespace airlane {
 
 // Paths of PEM files, which are read anew for each connection.
 struct RedisTlsFiles {
-  std::string authority;  // Empty trusts the system's.
+  std::string authority;  // If empty, the system's authorities are trusted.
   std::string certificate;
   std::string key;
 };
@@ -19,7 +20,8 @@ struct RedisOptions {
   RedisTlsFiles tls;
   bool accept_loss = false;
 
-  // How long a replica that is out of touch keeps its worlds from lapsing.
+  // How long worlds are kept past their leases while a replica that had loaded
+  // them is unreachable.
   int lease_grace_seconds = 24 * 60 * 60;
 };
 

@@ -1,5 +1,5 @@
-// The part of the Redis store that runs here. The scripts in redis_steps/ are
-// the rest.
+// The C++ half of the Redis store. The other half is the Lua script in
+// redis_steps/, which runs inside Redis.
 
 #include <openssl/sha.h>
 
@@ -24,17 +24,19 @@ namespace {
 
 using std::to_string;
 
-// Small, so that a map in transit holds up no update for long.
+// Maps are sent in parts of this size, so that they do not block updates for
+// long.
 constexpr size_t kPartBytes = size_t{1} << 20;
 constexpr const char* kUploadSeconds = "600";
 constexpr size_t kLeasesPerCall = 1000;
 constexpr const char* kNotices = "airlane:notices";
 
-// A replica that is asked for an ephemeral world gets about two seconds.
+// Polling with these doubling pauses gives another replica about two seconds to
+// hand over an ephemeral world.
 constexpr std::chrono::milliseconds kFirstHandoverPause(2);
 constexpr std::chrono::milliseconds kLastHandoverPause(1024);
 
-// By which Redis knows it.
+// The SHA-1 by which EVALSHA identifies a script.
 std::string HashOfScript(absl::string_view script) {
   std::string hash(SHA_DIGEST_LENGTH, '\0');
   SHA1(reinterpret_cast<const unsigned char*>(script.data()), script.size(),
@@ -55,7 +57,8 @@ WorldHead HeadOf(const RedisReply& reply) {
           {reply[6].number(), reply[7].number(), reply[8].number()}};
 }
 
-// `words` start with the step, and then the name of any world or map.
+// Converts a step's outcome to a status. `words` holds the step's name,
+// followed by the name of its world or map, if it has one.
 absl::Status StatusOf(const std::string& outcome, const RedisWords& words) {
   if (outcome == "ok") return absl::OkStatus();
   if (outcome == "conflict") return absl::AbortedError("");
@@ -115,17 +118,16 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
   absl::Status SaveMap(const std::string& name, const std::string& hash,
                        absl::string_view file) override {
     AIRLANE_ASSIGN_OR_RETURN(const Upload upload, Send(file));
-    return Step({"put_map", name, hash, upload.key, to_string(upload.parts)})
-        .status();
+    return Write({"put_map", name, hash, upload.key, upload.parts});
   }
 
   absl::Status DeleteMap(const std::string& name) override {
-    return Step({"delete_map", name}).status();
+    return Write({"delete_map", name});
   }
 
   absl::StatusOr<std::vector<WorldHead>> List() override {
     std::vector<WorldHead> heads;
-    absl::flat_hash_set<std::string> listed;  // A scan may give one twice.
+    absl::flat_hash_set<std::string> listed;  // SSCAN may repeat an id.
     std::string cursor = "0";
     do {
       AIRLANE_ASSIGN_OR_RETURN(const RedisReply page, Step({"list", cursor}));
@@ -153,34 +155,28 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
   absl::Status Create(const WorldHead& head, const Change& checkpoint,
                       absl::string_view map_file) override {
     AIRLANE_ASSIGN_OR_RETURN(const Upload upload, Send(map_file));
-    return Step({"create", head.settings.id, to_string(head.revision.epoch),
-                 to_string(head.revision.number), to_string(head.revision.term),
-                 replica_, head.map_name, head.map_hash,
-                 to_string(head.settings.lease.count()),
-                 head.settings.ephemeral ? "1" : "0",
-                 to_string(head.tally.obstacles), to_string(head.tally.bodies),
-                 to_string(head.tally.zones), RecordOf(checkpoint), upload.key,
-                 to_string(upload.parts), to_string(limits::kSharedWorlds)})
-        .status();
+    return Write({"create", head.settings.id, head.revision.epoch,
+                  head.revision.number, head.revision.term, replica_,
+                  head.map_name, head.map_hash, head.settings.lease.count(),
+                  head.settings.ephemeral ? "1" : "0", head.tally.obstacles,
+                  head.tally.bodies, head.tally.zones, RecordOf(checkpoint),
+                  upload.key, upload.parts, limits::kSharedWorlds});
   }
 
   absl::Status Delete(const std::string& id, uint64_t epoch) override {
-    return Step({"delete", id, to_string(epoch)}).status();
+    return Write({"delete", id, epoch});
   }
 
   absl::StatusOr<AppendOutcome> Append(const std::string& id,
                                        const LogEntry& entry) override {
     AIRLANE_ASSIGN_OR_RETURN(
         const RedisReply reply,
-        Step({"append", id, to_string(entry.before.epoch),
-              to_string(entry.before.number), to_string(entry.before.term),
-              to_string(entry.term), to_string(entry.key()),
-              to_string(entry.order().sender),
-              to_string(entry.order().sequence),
+        Step({"append", id, entry.before.epoch, entry.before.number,
+              entry.before.term, entry.term, entry.key(), entry.order().sender,
+              entry.order().sequence,
               EncodeChange(entry.number(), entry.edits, entry.receipts),
-              to_string(entry.tally.obstacles), to_string(entry.tally.bodies),
-              to_string(entry.tally.zones), to_string(kLeastLogBytes),
-              to_string(limits::kRememberedTerms)}));
+              entry.tally.obstacles, entry.tally.bodies, entry.tally.zones,
+              kLeastLogBytes, limits::kRememberedTerms}));
     return AppendOutcome{
         {static_cast<absl::StatusCode>(reply[2].number()), reply[3].text},
         reply[1].number() != 0};
@@ -189,29 +185,23 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
   absl::Status Refuse(const std::string& id, const Revision& revision,
                       const EditBatch& batch,
                       const absl::Status& why) override {
-    return Step({"refuse", id, to_string(revision.epoch),
-                 to_string(revision.number), to_string(revision.term),
-                 to_string(batch.key), to_string(batch.order.sender),
-                 to_string(batch.order.sequence), to_string(why.raw_code()),
-                 why.message(), to_string(limits::kRememberedBatches)})
-        .status();
+    return Write({"refuse", id, revision.epoch, revision.number, revision.term,
+                  batch.key, batch.order.sender, batch.order.sequence,
+                  why.raw_code(), why.message(), limits::kRememberedBatches});
   }
 
   absl::Status Compact(const std::string& id, const Revision& revision,
                        const Change& checkpoint) override {
-    return Step({"compact", id, to_string(revision.epoch),
-                 to_string(revision.number), to_string(revision.term),
-                 RecordOf(checkpoint)})
-        .status();
+    return Write({"compact", id, revision.epoch, revision.number, revision.term,
+                  RecordOf(checkpoint)});
   }
 
   absl::StatusOr<StoredHistory> Read(const std::string& id, uint64_t epoch,
                                      std::optional<Revision> after) override {
     AIRLANE_ASSIGN_OR_RETURN(
         const RedisReply reply,
-        after ? Step({"read", id, to_string(epoch), to_string(after->number),
-                      to_string(after->term)})
-              : Step({"load", id, to_string(epoch), replica_}));
+        after ? Step({"read", id, epoch, after->number, after->term})
+              : Step({"load", id, epoch, replica_}));
     std::vector<std::string> records;
     for (const RedisReply& record : reply[3].items) {
       records.push_back(record.text);
@@ -229,7 +219,7 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
   }
 
   absl::StatusOr<News> AwaitNotices(
-      std::chrono::milliseconds patience) override {
+      std::chrono::milliseconds timeout) override {
     const uint64_t breaks = redis_.breaks();
     const std::string last = std::exchange(last_notice_, "");
     if (std::exchange(known_breaks_, breaks) != breaks || last.empty()) {
@@ -242,7 +232,7 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     AIRLANE_ASSIGN_OR_RETURN(
         const RedisReply streams,
         redis_.Probe({"XREAD", "COUNT", "5000", "BLOCK",
-                      to_string(patience.count()), "STREAMS", kNotices, last}));
+                      to_string(timeout.count()), "STREAMS", kNotices, last}));
     last_notice_ = last;
     News news;
     for (const RedisReply& entry : streams[0][1].items) {
@@ -264,7 +254,7 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
            ++i) {
         words.emplace_back(ids[i]);
       }
-      AIRLANE_RETURN_IF_ERROR(Step(words).status());
+      AIRLANE_RETURN_IF_ERROR(RunScript(words).status());
     }
     AIRLANE_ASSIGN_OR_RETURN(const RedisReply reply,
                              Step({"report", replica_, lease_grace_ms_}));
@@ -282,15 +272,15 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     return report;
   }
 
-  absl::Status Leave() override { return Step({"leave", replica_}).status(); }
+  absl::Status Leave() override { return Write({"leave", replica_}); }
 
   absl::Status ClaimEphemeral(const std::string& id) override {
-    return Step({"claim", id, replica_}).status();
+    return Write({"claim", id, replica_});
   }
 
   absl::Status ReleaseEphemeral(const std::string& id,
                                 uint64_t epoch) override {
-    return Step({"release", id, to_string(epoch), replica_}).status();
+    return Write({"release", id, epoch, replica_});
   }
 
   absl::StatusOr<bool> WasDeleted(uint64_t epoch) override {
@@ -301,12 +291,12 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
   }
 
   absl::Status ChangeEpoch(const std::string& id, uint64_t epoch) override {
-    return Step({"change_epoch", id, to_string(epoch), to_string(NewEpoch())})
-        .status();
+    return Write({"change_epoch", id, epoch, NewEpoch()});
   }
 
  private:
-  // A file under a key of its own, which expires unless a step takes it over.
+  // An uploaded file under a temporary key, which expires unless a step renames
+  // it.
   struct Upload {
     std::string key{};
     size_t parts = 0;
@@ -327,7 +317,19 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
     return upload;
   }
 
-  absl::StatusOr<RedisReply> Step(const RedisWords& words) {
+  // Runs one step of the Lua script. The first word is the step's name.
+  absl::StatusOr<RedisReply> Step(std::initializer_list<absl::AlphaNum> words) {
+    RedisWords texts;
+    for (const absl::AlphaNum& word : words) texts.push_back(word.Piece());
+    return RunScript(texts);
+  }
+
+  // The same, for a step that has no results.
+  absl::Status Write(std::initializer_list<absl::AlphaNum> words) {
+    return Step(words).status();
+  }
+
+  absl::StatusOr<RedisReply> RunScript(const RedisWords& words) {
     RedisWords command{"EVALSHA", script_hash_, "0"};
     command.insert(command.end(), words.begin(), words.end());
     absl::StatusOr<RedisReply> reply = redis_.Call(command);
@@ -347,7 +349,9 @@ class RedisStore final : public MapArchive, public SharedWorldStore {
   const std::string& replica_ = name_.text();
   const std::string lease_grace_ms_;
 
-  std::string last_notice_;  // Empty until it is known where they have got to.
+  // The id of the last notice read. Empty until the end of the stream has been
+  // found.
+  std::string last_notice_;
   uint64_t known_breaks_ = 0;
 };
 

@@ -14,7 +14,7 @@
 namespace airlane {
 namespace {
 
-// Names this boot and network namespace. Empty if Linux does not tell them.
+// Identifies this boot and network namespace. Empty if they cannot be read.
 std::string NetworkNamespace() {
   std::string boot;
   struct stat space {};
@@ -46,7 +46,8 @@ ReplicaName::ReplicaName()
     : machine_(NetworkNamespace()),
       text_(absl::StrCat(machine_, NewEpoch())),
       socket_(HoldSocket(text_)) {
-  // With no socket, its neighbours must not take it for one of theirs.
+  // Without a socket, other replicas on this machine would think that this one
+  // had died, so the name must not have the machine's prefix.
   if (socket_ < 0) text_.erase(0, machine_.size());
 }
 

@@ -1,13 +1,13 @@
+// Identifies a server among the replicas that share a Redis.
 #pragma once
 
 #include <string>
 
 namespace airlane {
 
-// This process's name among the replicas. Redis cannot tell a replica that has
-// crashed from one that is cut off, but another on the same machine or in the
-// same pod can: each holds a Unix socket of its name for as long as it lives.
-// Thread-safe.
+// Redis cannot tell a replica that has crashed from one that is cut off, but
+// another replica on the same machine or in the same pod can: each one binds a
+// Unix socket with its own name for as long as it runs. Thread-safe.
 class ReplicaName {
  public:
   ReplicaName();
@@ -21,7 +21,8 @@ class ReplicaName {
   bool KnowsToBeDead(const std::string& other) const;
 
  private:
-  std::string machine_;  // What the names that share its sockets start with.
+  // The prefix of the names of all replicas whose sockets this one can see.
+  std::string machine_;
   std::string text_;
   int socket_;
 };

@@ -7,13 +7,14 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "engine/base/invariant.h"
 #include "engine/base/overloaded.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
 namespace {
 
-// For an operator who is looking at the file.
+// How long to wait for a lock, as when an operator has the database open.
 constexpr int kBusyMilliseconds = 2000;
 
 int Bind(sqlite3_stmt* statement, int index, const Sqlite::Value& value) {
@@ -92,8 +93,7 @@ absl::Status Sqlite::Failure() {
 }
 
 absl::Status Sqlite::Run(const char* sql, std::initializer_list<Value> values) {
-  return Query(sql, values,
-               [](const Row& /*row*/) { return absl::OkStatus(); });
+  return Query(sql, values, [](const Row& /*row*/) {});
 }
 
 absl::Status Sqlite::Query(const char* sql, std::initializer_list<Value> values,
@@ -114,7 +114,7 @@ absl::Status Sqlite::Query(const char* sql, std::initializer_list<Value> values,
   }
   int code = SQLITE_OK;
   while ((code = sqlite3_step(statement)) == SQLITE_ROW) {
-    AIRLANE_RETURN_IF_ERROR(on_row(Row(statement)));
+    on_row(Row(statement));
   }
   return code == SQLITE_DONE ? absl::OkStatus() : Failure();
 }
@@ -130,6 +130,7 @@ absl::Status Sqlite::Transact(Purpose purpose,
   is_committing_ = true;
   std::vector<Waiter*> group = std::exchange(waiting_, {});
   lock.unlock();
+  AIRLANE_ASSERT(std::ranges::count(group, &self) == 1);
   Serve(group);
   lock.lock();
   for (Waiter* waiter : group) waiter->is_done = true;
@@ -138,7 +139,8 @@ absl::Status Sqlite::Transact(Purpose purpose,
   return self.status;
 }
 
-// Readers go apart, so that no lock and no full disk fails them.
+// Reads get their own transaction, so a write lock or a full disk cannot fail
+// them.
 void Sqlite::Serve(std::span<Waiter*> group) {
   std::vector<Waiter*> readers;
   std::vector<Waiter*> writers;
@@ -158,7 +160,7 @@ void Sqlite::Write(std::span<Waiter*> writers) {
   }
   if (was_busy_) return;
 
-  // Each gets another try by itself, so that one large write fails no other.
+  // Retry each write alone, so that one large write does not fail the others.
   Checkpoint();
   for (Waiter*& writer : writers) {
     const std::span alone(&writer, 1);

@@ -1,4 +1,5 @@
-// A thin layer over SQLite, whose transactions share their commits.
+// A thin layer over SQLite with group commit: concurrent transactions share one
+// sync to disk.
 #pragma once
 
 #include <condition_variable>
@@ -21,7 +22,7 @@ struct sqlite3_stmt;
 
 namespace airlane {
 
-// All of its own failures are UNAVAILABLE.
+// A database. Every error from SQLite itself is reported as UNAVAILABLE.
 class Sqlite {
  public:
   struct Blob {
@@ -38,9 +39,9 @@ class Sqlite {
    private:
     sqlite3_stmt* statement_;
   };
-  using OnRow = absl::FunctionRef<absl::Status(const Row&)>;
+  using OnRow = absl::FunctionRef<void(const Row&)>;
 
-  // In WAL mode, with a sync for each commit.
+  // Opens the database in WAL mode, with a sync to disk for each commit.
   static absl::StatusOr<std::unique_ptr<Sqlite>> Open(
       const std::filesystem::path& path);
 
@@ -54,14 +55,16 @@ class Sqlite {
     kFreeSpace,  // A write that must succeed on a full disk too.
   };
 
-  // Runs `work`, perhaps on another thread, and returns once that is committed.
-  // All that arrives during one commit shares the next. So `work` may refuse
-  // only before it writes. After an UNAVAILABLE it is rolled back, and may be
-  // run again. Thread-safe.
+  // Runs `work`, perhaps on another thread, and returns once it is committed.
+  // All calls that arrive during one commit share the next transaction, so
+  // `work` may return an error of its own only before it has written anything.
+  // If it returns UNAVAILABLE, it is rolled back and may be run again.
+  // Thread-safe.
   absl::Status Transact(Purpose purpose,
                         absl::FunctionRef<absl::Status()> work);
 
-  // For `work`. `sql` must be a literal.
+  // Call these only from `work`. `sql` must be a string literal, because
+  // prepared statements are cached by its address.
   absl::Status Run(const char* sql, std::initializer_list<Value> values = {});
   absl::Status Query(const char* sql, std::initializer_list<Value> values,
                      OnRow on_row);
@@ -84,10 +87,10 @@ class Sqlite {
 
   const std::string name_;
 
-  // These four belong to whoever commits.
+  // Only the thread that is committing may use these four.
   sqlite3* database_ = nullptr;
   DiskReserve reserve_;
-  bool was_busy_ = false;  // Whether the last failure was another's lock.
+  bool was_busy_ = false;  // Whether the last failure was SQLITE_BUSY.
   absl::flat_hash_map<const char*, sqlite3_stmt*> statements_;
 
   std::mutex mutex_;

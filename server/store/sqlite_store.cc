@@ -1,3 +1,5 @@
+// The store that keeps worlds in an SQLite database in the data directory.
+
 #include <set>
 
 #include "absl/strings/escaping.h"
@@ -62,17 +64,18 @@ struct WorldRow {
 absl::Status PrepareSchema(Sqlite& database, bool has_had_worlds) {
   uint64_t version = 0;
   AIRLANE_RETURN_IF_ERROR(
-      database.Query("PRAGMA user_version", {}, [&](const Row& row) {
-        version = row.Number(0);
-        return absl::OkStatus();
-      }));
+      database.Query("PRAGMA user_version", {},
+                     [&](const Row& row) { version = row.Number(0); }));
   if (version == kSchemaVersion) {
-    return database.Query("PRAGMA quick_check(1)", {}, [](const Row& row) {
-      return row.Bytes(0) == "ok" ? absl::OkStatus()
-                                  : absl::DataLossError(absl::StrCat(
-                                        "worlds.sqlite is damaged: ",
+    absl::Status damage;
+    const auto check = [&](const Row& row) {
+      if (row.Bytes(0) == "ok") return;
+      damage.Update(absl::DataLossError("worlds.sqlite is damaged: " +
                                         absl::CEscape(row.Bytes(0))));
-    });
+    };
+    const absl::Status read =
+        database.Query("PRAGMA quick_check(1)", {}, check);
+    return damage.ok() ? read : damage;
   }
   if (version == 0 && has_had_worlds) {
     return absl::DataLossError(
@@ -103,7 +106,6 @@ class SqliteStore final : public WorldStore {
     AIRLANE_RETURN_IF_ERROR(database_->Transact(Purpose::kRead, [&] {
       return database_->Query("SELECT * FROM worlds", {}, [&](const Row& row) {
         heads.push_back(WorldRow(row).head);
-        return absl::OkStatus();
       });
     }));
     return heads;
@@ -112,7 +114,7 @@ class SqliteStore final : public WorldStore {
   absl::StatusOr<WorldHead> Find(const std::string& id) override {
     WorldHead head;
     AIRLANE_RETURN_IF_ERROR(
-        Within(Purpose::kRead, id, std::nullopt, [&](const WorldRow& world) {
+        WithWorld(Purpose::kRead, id, std::nullopt, [&](const WorldRow& world) {
           head = world.head;
           return absl::OkStatus();
         }));
@@ -130,11 +132,14 @@ class SqliteStore final : public WorldStore {
       ++creations_;
     }
     absl::Status status = database_->Transact(Purpose::kWrite, [&] {
-      AIRLANE_RETURN_IF_ERROR(database_->Query(
-          "SELECT 1 FROM worlds WHERE id = ?", {id}, [&](const Row&) {
-            return absl::AlreadyExistsError(
-                absl::StrCat("world \"", id, "\" already exists"));
-          }));
+      bool exists = false;
+      AIRLANE_RETURN_IF_ERROR(
+          database_->Query("SELECT 1 FROM worlds WHERE id = ?", {id},
+                           [&](const Row& /*row*/) { exists = true; }));
+      if (exists) {
+        return absl::AlreadyExistsError(
+            absl::StrCat("world \"", id, "\" already exists"));
+      }
       AIRLANE_RETURN_IF_ERROR(database_->Run(
           "INSERT INTO worlds VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, 0, ?, 0)",
           {id, head.map_name, head.map_hash,
@@ -150,8 +155,8 @@ class SqliteStore final : public WorldStore {
   }
 
   absl::Status Delete(const std::string& id, uint64_t epoch) override {
-    absl::Status status =
-        Within(Purpose::kFreeSpace, id, epoch, [&](const WorldRow& /*world*/) {
+    absl::Status status = WithWorld(
+        Purpose::kFreeSpace, id, epoch, [&](const WorldRow& /*world*/) {
           for (const char* statement :
                {"DELETE FROM log WHERE world = ?",
                 "DELETE FROM checkpoints WHERE world = ?",
@@ -176,7 +181,6 @@ class SqliteStore final : public WorldStore {
           {id, entry.key()}, [&](const Row& row) {
             outcome.earlier_refusal = {
                 static_cast<absl::StatusCode>(row.Number(0)), row.Bytes(1)};
-            return absl::OkStatus();
           }));
       if (!outcome.earlier_refusal.ok()) return absl::OkStatus();
       const uint64_t bytes = world.log_bytes + record.size();
@@ -192,7 +196,7 @@ class SqliteStore final : public WorldStore {
            entry.tally.zones, bytes, id});
     };
     AIRLANE_RETURN_IF_ERROR(
-        Within(Purpose::kWrite, id, entry.before.epoch, append));
+        WithWorld(Purpose::kWrite, id, entry.before.epoch, append));
     return outcome;
   }
 
@@ -201,7 +205,8 @@ class SqliteStore final : public WorldStore {
                       const absl::Status& why) override {
     const auto refuse = [&](const WorldRow& world) {
       if (world.head.revision != revision) return absl::AbortedError("");
-      // No late batch outlasts the one process, so its memory keeps the order.
+      // Senders' sequence numbers need not be stored: only this process uses
+      // the store, and a delayed batch cannot outlive it.
       if (batch.key == 0) return absl::OkStatus();
       AIRLANE_RETURN_IF_ERROR(database_->Run(
           R"(INSERT OR IGNORE INTO refusals
@@ -213,14 +218,14 @@ class SqliteStore final : public WorldStore {
              (SELECT max(place) FROM refusals WHERE world = ?1) - ?2)",
           {id, limits::kRememberedBatches});
     };
-    return Within(Purpose::kWrite, id, revision.epoch, refuse);
+    return WithWorld(Purpose::kWrite, id, revision.epoch, refuse);
   }
 
   absl::Status Compact(const std::string& id, const Revision& revision,
                        const Change& checkpoint) override {
     const std::string record = EncodeChange(
         checkpoint.revision, checkpoint.edits, checkpoint.receipts);
-    return Within(
+    return WithWorld(
         Purpose::kWrite, id, revision.epoch, [&](const WorldRow& world) {
           if (checkpoint.revision <= world.checkpoint_revision) {
             return absl::OkStatus();
@@ -242,14 +247,13 @@ class SqliteStore final : public WorldStore {
     std::vector<std::string> records;
     const auto take = [&](const Row& row) {
       records.emplace_back(row.Bytes(0));
-      return absl::OkStatus();
     };
-    bool afresh = false;
+    bool from_checkpoint = false;
     uint64_t latest = 0;
     const auto read = [&](const WorldRow& world) {
       latest = world.head.revision.number;
-      afresh = !after || *after < world.checkpoint_revision;
-      if (afresh) {
+      from_checkpoint = !after || *after < world.checkpoint_revision;
+      if (from_checkpoint) {
         AIRLANE_RETURN_IF_ERROR(database_->Query(
             "SELECT record FROM checkpoints WHERE world = ?", {id}, take));
       }
@@ -258,41 +262,38 @@ class SqliteStore final : public WorldStore {
                                  ORDER BY revision)",
           {id, std::max(after.value_or(0), world.checkpoint_revision)}, take);
     };
-    AIRLANE_RETURN_IF_ERROR(Within(Purpose::kRead, id, epoch, read));
-    AIRLANE_ASSIGN_OR_RETURN(History history,
-                             HistoryOf(records, afresh, after, latest));
+    AIRLANE_RETURN_IF_ERROR(WithWorld(Purpose::kRead, id, epoch, read));
+    AIRLANE_ASSIGN_OR_RETURN(
+        History history, HistoryOf(records, from_checkpoint, after, latest));
     return StoredHistory{std::move(history)};
   }
 
  private:
   // Runs `work` in a transaction, if the world is there.
-  absl::Status Within(Purpose purpose, const std::string& id,
-                      std::optional<uint64_t> epoch,
-                      absl::FunctionRef<absl::Status(const WorldRow&)> work) {
+  absl::Status WithWorld(
+      Purpose purpose, const std::string& id, std::optional<uint64_t> epoch,
+      absl::FunctionRef<absl::Status(const WorldRow&)> work) {
     return database_->Transact(purpose, [&] {
       std::optional<WorldRow> world;
-      AIRLANE_RETURN_IF_ERROR(database_->Query(
-          "SELECT * FROM worlds WHERE id = ?", {id}, [&](const Row& row) {
-            world.emplace(row);
-            return absl::OkStatus();
-          }));
+      AIRLANE_RETURN_IF_ERROR(
+          database_->Query("SELECT * FROM worlds WHERE id = ?", {id},
+                           [&](const Row& row) { world.emplace(row); }));
       return world && (!epoch || epoch == world->head.revision.epoch)
                  ? work(*world)
                  : NoSuch("world", id);
     });
   }
 
-  // A world that is being created has its pin, but not yet its row.
+  // Removes the pinned maps that no world uses. It does nothing while a world
+  // is being created, since that world has pinned its map but has no row yet.
   void ReleasePins() {
     const std::lock_guard lock(pins_mutex_);
     if (creations_ > 0) return;
     std::set<std::string> used;
     const absl::Status status = database_->Transact(Purpose::kRead, [&] {
-      return database_->Query("SELECT DISTINCT map_hash FROM worlds", {},
-                              [&](const Row& row) {
-                                used.emplace(row.Bytes(0));
-                                return absl::OkStatus();
-                              });
+      return database_->Query(
+          "SELECT DISTINCT map_hash FROM worlds", {},
+          [&](const Row& row) { used.emplace(row.Bytes(0)); });
     });
     if (status.ok()) directory_->UnpinAllBut(used);
   }

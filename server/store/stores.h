@@ -1,3 +1,4 @@
+// Opens the stores that keep maps and worlds across restarts.
 #pragma once
 
 #include <filesystem>
@@ -9,7 +10,8 @@ namespace airlane {
 
 absl::StatusOr<Stores> OpenSqliteStores(const std::filesystem::path& data_dir);
 
-// It does not dial: see SharedWorldStore::Connect(). No error repeats the URL.
+// Does not connect yet: see SharedWorldStore::Connect(). Errors never quote the
+// URL, which may hold a password.
 absl::StatusOr<Stores> OpenRedisStores(const RedisOptions& options);
 
 }  // namespace airlane

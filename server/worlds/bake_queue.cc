@@ -11,6 +11,7 @@
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "engine/bake/bake.h"
+#include "engine/base/invariant.h"
 #include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
@@ -20,13 +21,15 @@ namespace airlane {
 namespace {
 
 constexpr std::chrono::milliseconds kReportInterval(50);
-constexpr int kRoundsPerHeartbeat = 10;  // A report with no news.
+// A report is sent this often even if nothing has changed.
+constexpr int kRoundsPerHeartbeat = 10;
 constexpr size_t kMostWarnings = 100;
 constexpr size_t kFailuresKept = 256;
 
-// Beside a busy worker, a bake's thread then gets a tenth of a core: enough to
-// finish. Linux keeps niceness by thread, and new threads inherit it.
-void GiveWayToOtherThreads() {
+// Raises the calling thread's niceness by 10. Competing with a busy worker, it
+// then gets a tenth of a core, which is enough to finish. Linux keeps niceness
+// for each thread, and new threads inherit it.
+void LowerThreadPriority() {
   const auto thread = static_cast<id_t>(gettid());
   setpriority(PRIO_PROCESS, thread, getpriority(PRIO_PROCESS, thread) + 10);
 }
@@ -39,7 +42,7 @@ struct BakeQueue::Job {
   BakeOptions options{};
   std::atomic<bool> cancelled = false;
 
-  BakeProgress news{};
+  BakeProgress progress{};
   std::optional<absl::StatusOr<MapInfo>> outcome{};
 };
 
@@ -53,7 +56,7 @@ absl::StatusOr<MapInfo> BakeQueue::Bake(const std::string& name,
   if (!map.ok() && (job.cancelled || requester.HasLeft())) {
     map = absl::CancelledError("the bake was cancelled");
   }
-  Conclude(name, map.status());
+  Finish(name, map.status());
   return map;
 }
 
@@ -71,13 +74,13 @@ absl::Status BakeQueue::Admit(const std::string& name, Job& job) {
   return absl::OkStatus();
 }
 
-// The bake has a thread of its own, so a requester that is slow to take its
-// reports holds up no other.
+// The bake runs on its own thread, so a client that is slow to read its reports
+// does not delay other bakes.
 absl::StatusOr<MapInfo> BakeQueue::Serve(const std::string& name, Job& job) {
   AIRLANE_RETURN_IF_ERROR(job.requester.Receive(
       maps_.WorkingBytes() / limits::kBakes, job.level, job.options));
   const std::jthread baker([&] {
-    GiveWayToOtherThreads();
+    LowerThreadPriority();
     absl::StatusOr<MapInfo> map = BakeInTurn(name, job);
     const std::lock_guard lock(mutex_);
     job.outcome = std::move(map);
@@ -89,8 +92,8 @@ absl::StatusOr<MapInfo> BakeQueue::Serve(const std::string& name, Job& job) {
     std::unique_lock lock(mutex_);
     changed_.wait_for(lock, kReportInterval,
                       [&] { return job.outcome.has_value(); });
-    const BakeProgress news{job.news.share,
-                            std::exchange(job.news.warnings, {})};
+    const BakeProgress progress{job.progress.share,
+                                std::exchange(job.progress.warnings, {})};
     const std::optional<absl::StatusOr<MapInfo>> outcome = job.outcome;
     if (job.requester.HasLeft()) {
       job.cancelled = true;
@@ -98,9 +101,9 @@ absl::StatusOr<MapInfo> BakeQueue::Serve(const std::string& name, Job& job) {
     }
     lock.unlock();
 
-    if (std::exchange(reported, news.share) != news.share ||
-        !news.warnings.empty() || ++round % kRoundsPerHeartbeat == 0) {
-      job.requester.Report(news);
+    if (std::exchange(reported, progress.share) != progress.share ||
+        !progress.warnings.empty() || ++round % kRoundsPerHeartbeat == 0) {
+      job.requester.Report(progress);
     }
     if (outcome) return *outcome;
   }
@@ -128,11 +131,11 @@ absl::StatusOr<MapInfo> BakeQueue::BakeInTurn(const std::string& name,
   options.interrupt = [&] { return job.cancelled.load(); };
   options.progress = [&](double share) {
     const std::lock_guard lock(mutex_);
-    job.news.share = share;
+    job.progress.share = share;
   };
   options.warn = [&](const std::string& warning) {
     const std::lock_guard lock(mutex_);
-    if (++warnings <= kMostWarnings) job.news.warnings.push_back(warning);
+    if (++warnings <= kMostWarnings) job.progress.warnings.push_back(warning);
   };
   AIRLANE_ASSIGN_OR_RETURN(const auto map,
                            airlane::Bake(std::move(job.level), options));
@@ -140,12 +143,13 @@ absl::StatusOr<MapInfo> BakeQueue::BakeInTurn(const std::string& name,
   return maps_.Put(name, file, options.interrupt, map);
 }
 
-void BakeQueue::Conclude(const std::string& name, const absl::Status& status) {
+void BakeQueue::Finish(const std::string& name, const absl::Status& status) {
   if (!status.ok()) {
     Log(Severity::kWarning,
         absl::StrCat("bake of map ", name, " failed: ", status.message()));
   }
   const std::lock_guard lock(mutex_);
+  AIRLANE_ASSERT(jobs_.contains(name));
   jobs_.erase(name);
   if (!status.ok()) failures_.emplace_back(name, status.message());
   if (failures_.size() > kFailuresKept) failures_.pop_front();
@@ -176,7 +180,7 @@ absl::btree_map<std::string, BakeStatus> BakeQueue::Unready() const {
     unready[name] = {MapState::kFailed, 0, reason};
   }
   for (const auto& [name, job] : jobs_) {
-    unready[name] = {MapState::kBaking, job->news.share};
+    unready[name] = {MapState::kBaking, job->progress.share};
   }
   return unready;
 }

@@ -1,3 +1,4 @@
+// Runs the bakes that clients ask the server for.
 #pragma once
 
 #include <condition_variable>
@@ -20,12 +21,11 @@ struct BakeProgress {
   std::vector<std::string> warnings{};  // Since the last report.
 };
 
-// Bakes levels into a store, one at a time and on threads that give way to all
-// others. It remembers which names are baking and which have failed.
-// Thread-safe.
+// Bakes levels into a map store, one at a time and on low-priority threads. It
+// remembers which maps are baking and which have failed. Thread-safe.
 class BakeQueue {
  public:
-  // Whoever asks for a bake.
+  // The client that asked for a bake.
   class Requester {
    public:
     virtual ~Requester() = default;
@@ -36,7 +36,7 @@ class BakeQueue {
     virtual void Report(const BakeProgress& progress) = 0;
     virtual bool HasLeft() const = 0;
 
-    // Called on any thread, to make those return soon.
+    // Makes the methods above return soon. It may be called on any thread.
     virtual void Dismiss() = 0;
   };
 
@@ -49,7 +49,7 @@ class BakeQueue {
   // Returns once the bake has ended, so the name is free for another.
   absl::Status Cancel(const std::string& name);
 
-  // The names that are not ready.
+  // The maps that are baking or have failed to bake, by name.
   absl::btree_map<std::string, BakeStatus> Unready() const;
 
   void ForgetFailure(const std::string& name);
@@ -60,16 +60,16 @@ class BakeQueue {
   absl::Status Admit(const std::string& name, Job& job);
   absl::StatusOr<MapInfo> Serve(const std::string& name, Job& job);
   absl::StatusOr<MapInfo> BakeInTurn(const std::string& name, Job& job);
-  void Conclude(const std::string& name, const absl::Status& status);
+  void Finish(const std::string& name, const absl::Status& status);
 
   MapStore& maps_;
 
-  mutable std::mutex mutex_;  // Guards the rest, and each job's news.
+  mutable std::mutex mutex_;  // Guards the rest, and each job's progress.
   std::condition_variable changed_;
   absl::btree_map<std::string, Job*> jobs_;
   std::deque<const Job*> queue_;  // The first is being baked.
-  std::deque<std::pair<std::string, std::string>>
-      failures_;  // Name and reason.
+  // The map name and the reason of each recent failure.
+  std::deque<std::pair<std::string, std::string>> failures_;
 };
 
 }  // namespace airlane

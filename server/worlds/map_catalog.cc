@@ -30,7 +30,7 @@ absl::StatusOr<MapInfo> MapCatalog::Find(const std::string& name) const {
 }
 
 std::vector<MapInfo> MapCatalog::List() const {
-  maps_.Refresh().IgnoreError();  // Then it lists what it last knew.
+  maps_.Refresh().IgnoreError();  // On failure, list the last known maps.
   auto unready = UnreadyMaps();
   std::vector<MapInfo> maps = maps_.List();
   for (MapInfo& map : maps) {
@@ -39,8 +39,7 @@ std::vector<MapInfo> MapCatalog::List() const {
   for (const auto& [name, bake] : unready) {
     maps.push_back({.name = name, .bake = bake});
   }
-  std::sort(maps.begin(), maps.end(),
-            [](const MapInfo& a, const MapInfo& b) { return a.name < b.name; });
+  std::ranges::sort(maps, {}, &MapInfo::name);
   return maps;
 }
 

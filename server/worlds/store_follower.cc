@@ -9,9 +9,10 @@ namespace {
 
 using std::chrono::milliseconds;
 
-constexpr milliseconds kBeat(200);
+constexpr milliseconds kHeartbeat(200);
 
-// A replica that falls far behind can miss notices.
+// All worlds are compared with the store this often, because a replica that
+// falls far behind can miss notices.
 constexpr milliseconds kReviewInterval(60'000);
 constexpr std::chrono::minutes kLongestIdle(10);
 
@@ -23,38 +24,39 @@ constexpr milliseconds kSettingsInterval(5'000);
 void StoreFollower::Run(const std::stop_token& stop) {
   while (!stop.stop_requested()) {
     const auto news =
-        store_.AwaitNotices(unreviewed_.empty() ? kBeat : milliseconds(1));
+        store_.AwaitNotices(unreviewed_.empty() ? kHeartbeat : milliseconds(1));
     if (!news.ok()) {
-      SetTrouble(news.status());
-      HoldOwnLeases();
-      std::this_thread::sleep_for(kBeat / 2);
+      SetStoreStatus(news.status());
+      RenewLocalLeases();
+      std::this_thread::sleep_for(kHeartbeat / 2);
       continue;
     }
-    for (const auto& notice : news->notices) Heed(notice);
+    for (const auto& notice : news->notices) HandleNotice(notice);
     const Instant now = Instant::clock::now();
     if (news->follows_a_break || now >= reviewed_ + kReviewInterval) {
       StartReview(now);
     }
     if (now >= settings_checked_ + kSettingsInterval) {
-      store_.Connect().IgnoreError();  // Wrong ones fail the other calls.
+      // Rechecks the settings. If they are unsafe, the other calls then fail.
+      store_.Connect().IgnoreError();
       settings_checked_ = now;
     }
-    if (now >= leases_kept_ + kBeat) SetTrouble(KeepLeases(now));
+    if (now >= leases_reported_ + kHeartbeat) SetStoreStatus(ReportLeases(now));
     ReviewWorlds();
   }
-  KeepLeases(Instant::clock::now()).IgnoreError();
+  ReportLeases(Instant::clock::now()).IgnoreError();
   store_.Leave().IgnoreError();
 }
 
-void StoreFollower::SetTrouble(const absl::Status& trouble) {
-  metrics_.SetStoreUp(trouble.ok());
-  if (std::exchange(is_in_trouble_, !trouble.ok()) == !trouble.ok()) return;
+void StoreFollower::SetStoreStatus(const absl::Status& status) {
+  metrics_.SetStoreUp(status.ok());
+  if (std::exchange(is_store_down_, !status.ok()) == !status.ok()) return;
   Log(Severity::kWarning,
-      trouble.ok() ? "the store is back"
-                   : absl::StrCat("lost the store: ", trouble.message()));
+      status.ok() ? "the store is back"
+                  : absl::StrCat("lost the store: ", status.message()));
 }
 
-void StoreFollower::Heed(const SharedWorldStore::Notice& notice) {
+void StoreFollower::HandleNotice(const SharedWorldStore::Notice& notice) {
   if (notice.asks_for_handover) {
     registry_.HandOver(notice.id);
     return;
@@ -66,18 +68,18 @@ void StoreFollower::Heed(const SharedWorldStore::Notice& notice) {
   }
 }
 
-absl::Status StoreFollower::KeepLeases(Instant now) {
+absl::Status StoreFollower::ReportLeases(Instant now) {
   std::vector<std::string> used;
   for (const LiveWorldPtr& world : registry_.ListWorlds()) {
     if (world->is_shared() && world->settings().lease.count() > 0 &&
-        world->last_use() >= leases_kept_) {
+        world->last_use() >= leases_reported_) {
       used.push_back(world->settings().id);
     }
   }
   AIRLANE_ASSIGN_OR_RETURN(const auto report, store_.ReportUse(used));
-  leases_kept_ = now;
+  leases_reported_ = now;
   if (report.was_silent) StartReview(now);
-  if (report.leases_are_held) HoldOwnLeases();
+  if (report.leases_are_held) RenewLocalLeases();
   for (const std::string& id : report.deleted) {
     metrics_.RecordLapsedLease();
     Log(Severity::kInfo,
@@ -88,7 +90,7 @@ absl::Status StoreFollower::KeepLeases(Instant now) {
              : absl::OkStatus();
 }
 
-void StoreFollower::HoldOwnLeases() {
+void StoreFollower::RenewLocalLeases() {
   for (const LiveWorldPtr& world : registry_.ListWorlds()) {
     if (!world->is_shared()) world->RenewLease();
   }
@@ -101,7 +103,7 @@ void StoreFollower::StartReview(Instant now) {
 }
 
 void StoreFollower::ReviewWorlds() {
-  const Instant deadline = Instant::clock::now() + kBeat;
+  const Instant deadline = Instant::clock::now() + kHeartbeat;
   while (!unreviewed_.empty() && Instant::clock::now() < deadline) {
     if (const LiveWorldPtr world = unreviewed_.back().lock()) Review(*world);
     unreviewed_.pop_back();
@@ -110,7 +112,8 @@ void StoreFollower::ReviewWorlds() {
 
 void StoreFollower::Review(LiveWorld& world) {
   const std::string& id = world.settings().id;
-  // One that is being handed over counts as shared until that fails.
+  // A world that is being handed over counts as shared, unless the handover
+  // fails.
   if (world.settings().ephemeral) registry_.Reclaim(world);
   if (world.closed() || !world.is_shared()) return;
   if (Instant::clock::now() - world.last_use() > kLongestIdle &&
@@ -118,7 +121,7 @@ void StoreFollower::Review(LiveWorld& world) {
     registry_.Unload(world);
     return;
   }
-  // Asking here spares a thread and a connection for each world.
+  // Checking here first avoids using a thread and a connection for every world.
   const Revision stored = store_.Find(id).value_or(WorldHead()).revision;
   if (stored != world.Head().revision || !world.HasReached(stored)) {
     world.CatchUpSoon();

@@ -1,3 +1,4 @@
+// Keeps a replica in step with the store that it shares with other replicas.
 #pragma once
 
 #include <memory>
@@ -10,31 +11,32 @@
 
 namespace airlane {
 
-// Keeps a replica in step with the store that it shares, on a thread of its
-// own: it passes on notices, reports which worlds are in use, deletes those
-// whose lease has run out, and unloads those that this replica no longer
-// serves.
+// Runs a thread that passes the store's notices on to the worlds, reports which
+// worlds are in use, deletes those whose lease has run out, and unloads those
+// that this replica no longer serves.
 class StoreFollower {
  public:
-  // All must outlive it.
+  // The arguments must outlive it.
   StoreFollower(SharedWorldStore& store, Registry& registry, Metrics& metrics)
       : store_(store), registry_(registry), metrics_(metrics) {}
 
  private:
   void Run(const std::stop_token& stop);
-  void Heed(const SharedWorldStore::Notice& notice);
-  void SetTrouble(const absl::Status& trouble);
+  void HandleNotice(const SharedWorldStore::Notice& notice);
+  void SetStoreStatus(const absl::Status& status);
 
-  // Fails if the store is away or full.
-  absl::Status KeepLeases(Instant now);
+  // Reports which leased worlds have been used. Fails if the store is
+  // unreachable or full.
+  absl::Status ReportLeases(Instant now);
 
-  // For ephemeral worlds, whose users may be at a replica that cannot reach
-  // them.
-  void HoldOwnLeases();
+  // Renews the leases of the worlds that only this replica has. Their clients
+  // may be connected to another replica that cannot reach this one.
+  void RenewLocalLeases();
 
   void StartReview(Instant now);
 
-  // Compares some of `unreviewed_` with the store, and stops in time to report.
+  // Compares some of `unreviewed_` with the store. It stops after one
+  // heartbeat, so that leases are reported on time.
   void ReviewWorlds();
   void Review(LiveWorld& world);
 
@@ -42,9 +44,9 @@ class StoreFollower {
   Registry& registry_;
   Metrics& metrics_;
 
-  bool is_in_trouble_ = false;
+  bool is_store_down_ = false;
   std::vector<std::weak_ptr<LiveWorld>> unreviewed_;
-  Instant leases_kept_;
+  Instant leases_reported_;
   Instant reviewed_;
   Instant settings_checked_ = Instant::clock::now();
   std::jthread thread_{[this](const std::stop_token& stop) { Run(stop); }};

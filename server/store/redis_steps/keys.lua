@@ -17,14 +17,15 @@ local function now_ms()
   return time[1] * 1000 + math.floor(time[2] / 1000)
 end
 
--- `home` names the replica that is asked to hand the world over.
+-- Appends a notice to the stream that all replicas follow. `home` names the replica that is asked to hand the world
+-- over.
 local function notify(id, epoch, revision, term, home)
   call('XADD', NOTICES, 'MAXLEN', '~', NOTICES_KEPT, '*', 'world', id, 'epoch', epoch or 0, 'revision', revision or 0,
        'term', term or 0, 'home', home or '')
 end
 
--- A full Redis refuses only the first write of a script, and never a deletion. This is for the few small writes that
--- keep worlds safe.
+-- A Redis that is out of memory refuses only the first write of a script, and never a deletion. So this harmless
+-- deletion lets the rest of the script write. Use it only for the few small writes that keep worlds safe.
 local function write_even_if_full() call('ZREM', REPLICAS, '') end
 
 local steps = {}

@@ -1,4 +1,5 @@
--- A map's file lasts for as long as a name or a world uses it. `upload` is the key of a new copy, or empty.
+-- Map files are reference-counted: one is kept for as long as a map name or a world uses it. `upload` is the key of a
+-- newly uploaded copy, or empty.
 local function hold_file(hash, user, upload, parts)
   if upload ~= '' and call('HLEN', upload) == tonumber(parts) then
     call('RENAME', upload, key('file', hash))

@@ -1,10 +1,10 @@
--- Which replicas are in touch, and so when a lease may run out. A lease counts only time in which the world's users
--- could have renewed it. A replica that is silent may have such users: surely if it has loaded the world, and else
--- perhaps, since a balancer may have sent them there.
+-- Tracks which replicas are reachable, which decides when a lease may expire. A lease counts only the time in which the
+-- world's clients could have renewed it. A silent replica may have such clients: certainly if it has loaded the world,
+-- and possibly even if not, since a load balancer may have sent them there.
 
 -- A replica reports several times a second. One that has not for this long is out of touch.
 local SILENCE_MS = 1000
--- How long users are taken to keep trying, while they get no answer.
+-- How long clients are assumed to keep retrying while they get no answer.
 local PATIENCE_MS = 600000
 -- The ephemeral worlds of a replica that has been silent this long count as gone.
 local HOME_SILENCE_MS = 3000
@@ -42,7 +42,7 @@ local function kept_until(id, now, grace)
   return due
 end
 
--- By this, a replica tells a world that was deleted from one that a failover has lost.
+-- Records a deleted world's epoch, so that a replica can tell a deletion from a world that was lost in a failover.
 local function note_deletion(epoch)
   call('ZADD', DELETED, whole(now_ms()), epoch)
   call('ZREMRANGEBYRANK', DELETED, 0, -DELETIONS_KEPT - 1)
@@ -69,7 +69,7 @@ local function home_of(id, asker)
   end
 end
 
--- The replicas that have last reported within that time, and are silent.
+-- The replicas that are silent, and whose last report was at `time` or later.
 local function silent_since(time, now)
   return call('ZRANGEBYSCORE', REPLICAS, whole(time), '(' .. whole(now - SILENCE_MS))
 end
@@ -112,7 +112,8 @@ function steps.report(replica, grace)
   return {'ok', deleted, is_full and 1 or 0, was_silent and 1 or 0, are_held and 1 or 0, silent_since(0, now)}
 end
 
--- It takes the id from any replica that is silent, which finds that out when it is back.
+-- Reserves an id for an ephemeral world. It takes the id away from any silent replica, which finds out when it
+-- reconnects.
 function steps.claim(id, replica)
   if field(id, 'epoch') or home_of(id, replica) then return {'taken'} end
   write_even_if_full()

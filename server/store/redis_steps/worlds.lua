@@ -1,5 +1,6 @@
--- A world's head, checkpoint and log. A replica writes under a random term, and no two records ever have the same
--- number and term. So a replica whose latest revision is in the store, term and all, has the store's history.
+-- The steps that read and write a world's head, checkpoint and log. Each replica writes under a random term, and no two
+-- records ever have the same revision number and term. So if the store has a replica's latest revision with the same
+-- term, the two have the same history.
 
 local FAILED_PRECONDITION = 9
 local HEAD = {'map', 'map_hash', 'lease_nanos', 'epoch', 'revision', 'obstacles', 'bodies', 'zones', 'ephemeral'}
@@ -20,7 +21,7 @@ local function terms_from(id, first)
   return terms
 end
 
--- Term 0 is unknown, and passes for any.
+-- Term 0 means unknown, and matches any term.
 local function has_revision(id, revision, term)
   if tonumber(revision) > tonumber(field(id, 'revision')) then return false end
   local stored = term_at(id, revision)
@@ -81,7 +82,7 @@ function steps.create(id, epoch, revision, term, replica, map, hash, lease, ephe
   return steps.release(id, '0', replica)
 end
 
--- These take a world's id and its epoch first, and run only if it has that.
+-- These steps take a world's id and epoch as their first arguments, and run only if the stored world has that epoch.
 local world_steps = {}
 
 function world_steps.delete(id)
@@ -131,7 +132,8 @@ function world_steps.refuse(id, _, revision, term, batch, sender, sequence, code
   return {'ok'}
 end
 
--- It keeps the log since the checkpoint before, so that a replica that lags a little need not start again.
+-- Stores a new checkpoint. The log since the previous checkpoint is kept, so that a replica that lags a little need not
+-- reload the world.
 function world_steps.compact(id, _, revision, term, record)
   local before = tonumber(field(id, 'checkpoint_revision'))
   if not has_revision(id, revision, term) then return {'conflict'} end
