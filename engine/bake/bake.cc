@@ -27,7 +27,7 @@ absl::StatusOr<std::vector<double>> DistinctRadii(std::vector<double> radii) {
   for (const double radius : radii) {
     AIRLANE_RETURN_IF_ERROR(CheckNotNegative("radius", radius));
   }
-  std::sort(radii.begin(), radii.end());
+  std::ranges::sort(radii);
   radii.erase(std::unique(radii.begin(), radii.end()), radii.end());
   if (radii.empty() || radii.size() > limits::kLayers) {
     return absl::InvalidArgumentError(
@@ -61,15 +61,14 @@ absl::Status CheckFilled(const std::vector<TriangleRange>& objects) {
 absl::Status OutOfMemory(const Grid& grid, const BakeOptions& options,
                          double chunks) {
   constexpr double kGiB = 1 << 30;
-  return absl::ResourceExhaustedError(
-      absl::StrFormat("voxel size %s would need about %.1f GiB of memory or "
-                      "more, and %.3g GiB is "
-                      "available; raise the voxel size or shrink the bounds",
-                      InFull(grid.voxel_size()), chunks * kBytesPerChunk / kGiB,
-                      static_cast<double>(options.memory_limit_bytes) / kGiB));
+  return absl::ResourceExhaustedError(absl::StrFormat(
+      "voxel size %s would need about %.1f GiB of memory or more, and %.3g GiB "
+      "is available; raise the voxel size or shrink the bounds",
+      InFull(grid.voxel_size()), chunks * kBytesPerChunk / kGiB,
+      static_cast<double>(options.memory_limit_bytes) / kGiB));
 }
 
-void WarnOfIdleWalkers(const Map& map, const BakeOptions& options) {
+void WarnOfWalkersWithoutGround(const Map& map, const BakeOptions& options) {
   for (size_t i = 0; i < map.walkers().size(); ++i) {
     if (map.surfaces()->ground(i).totals().cells > 0) continue;
     options.Warn(absl::StrFormat(
@@ -163,7 +162,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
       options.memory_limit_bytes -
           std::min(options.memory_limit_bytes, map->MemoryBytes()),
       interrupt));
-  WarnOfIdleWalkers(*map, options);
+  WarnOfWalkersWithoutGround(*map, options);
   if (options.progress) options.progress(1);
   return map;
 }

@@ -5,7 +5,7 @@
 namespace airlane {
 namespace {
 
-// Descends through one listed chunk, nearer eighths first.
+// Descends through one listed chunk, nearer octants first.
 class ChunkWalk {
  public:
   ChunkWalk(const VoxelModel& model, const VoxelBox& cells, Probe& probe)
@@ -23,11 +23,11 @@ class ChunkWalk {
   }
 
   void Descend(const Cube& cube) {
-    Probe::Eighths bounds;
+    Probe::OctantBounds bounds;
     const unsigned wanted =
-        listed_.EighthsWith(!model_.lists_free_cells, Local(cube));
+        listed_.OctantsWith(!model_.lists_free_cells, Local(cube));
     for (unsigned left =
-             probe_.BoundEighths(model_.ToWorld(cube.voxels()), wanted, bounds);
+             probe_.BoundOctants(model_.ToWorld(cube.voxels()), wanted, bounds);
          left != 0;) {
       auto nearest = static_cast<unsigned>(std::countr_zero(left));
       for (unsigned others = left & (left - 1); others != 0;
@@ -61,7 +61,7 @@ VoxelBox LeavesOf(const ChunkVoxels& cells) {
   VoxelBox used{Voxel(kChunkSide), Voxel(0)};
   ForEachVoxel(Cube().voxels(), kSide, [&](const Voxel& corner) {
     if (cells.leaves[ChunkVoxels::LeafOf(corner)] == 0) return;
-    used = {glm::min(used.lo, corner), glm::max(used.hi, corner + kSide)};
+    used = used.Including({corner, corner + kSide});
   });
   return used;
 }

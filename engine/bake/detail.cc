@@ -19,7 +19,7 @@ namespace {
 constexpr double kWallUpness = 0.17;
 
 // Coarse voxels may shut a gap this many of them high.
-constexpr double kShutGap = 6;
+constexpr double kClosableGapVoxels = 6;
 
 // The rest are in fine voxels. A volume reaches this far beyond its detail.
 constexpr double kMarginVoxels = 8;
@@ -46,7 +46,8 @@ class PieceFinder {
       : plumb_(plumb),
         request_(request),
         up_(plumb.up()),
-        shut_gap_(2 * request.radius + kShutGap * request.coarse_voxel),
+        closable_gap_(2 * request.radius +
+                      kClosableGapVoxels * request.coarse_voxel),
         pieces_(pieces) {}
 
   void Add(const Aabb& bounds, double area) {
@@ -69,8 +70,9 @@ class PieceFinder {
   bool AddIfNearAnother(const Triangle& triangle, double upness) {
     const auto& [a, b, c] = triangle.corners;
     const Vec3 center = (a + b + c) / 3.0;
-    for (const Sheet& sheet : plumb_.SheetsAt(center, center[up_] - shut_gap_,
-                                              center[up_] + shut_gap_)) {
+    for (const Sheet& sheet :
+         plumb_.SheetsAt(center, center[up_] - closable_gap_,
+                         center[up_] + closable_gap_)) {
       const double rise = sheet.height - center[up_];
       const bool leaves_a_gap =
           rise > 0 ? upness > 0 : sheet.faces_up || upness < 0;
@@ -106,7 +108,7 @@ class PieceFinder {
   const PlumbLine& plumb_;
   const DetailRequest& request_;
   const int up_;
-  const double shut_gap_;
+  const double closable_gap_;
   std::vector<Piece>& pieces_;
 };
 
@@ -136,9 +138,7 @@ std::vector<Piece> DetailOf(const PlumbLine& plumb,
       finder.Add(block, block.SurfaceArea() / 2);
     }
   }
-  std::stable_sort(
-      pieces.begin(), pieces.end(),
-      [](const Piece& a, const Piece& b) { return a.size() < b.size(); });
+  std::ranges::stable_sort(pieces, {}, &Piece::size);
   return pieces;
 }
 
@@ -147,13 +147,13 @@ struct Cover {
   double chunks = kInfinity;
 };
 
-class Coverer {
+class VolumeFitter {
  public:
-  Coverer(const DetailRequest& request, int up, double voxel)
+  VolumeFitter(const DetailRequest& request, int up, double voxel)
       : request_(request), up_(up), voxel_(voxel) {}
 
   // The fewest boxes that are cheap, or else the cheapest.
-  Cover Round(std::span<const Piece> pieces) const {
+  Cover Fit(std::span<const Piece> pieces) const {
     Cover best;
     for (double side = kLargestCell;
          side >= kSmallestCell && best.chunks > request_.most_chunks / 8;
@@ -209,8 +209,8 @@ class Coverer {
   double voxel_;
 };
 
-VolumePlan PlanOf(const std::vector<Aabb>& boxes, double voxel,
-                  double coarse_voxel) {
+VolumePlan ToVolumePlan(const std::vector<Aabb>& boxes, double voxel,
+                        double coarse_voxel) {
   VolumePlan plan{.volumes = {}, .gap_voxel_size = coarse_voxel};
   for (const Aabb& box : boxes) {
     plan.volumes.push_back(
@@ -228,23 +228,21 @@ VolumePlan PlanForDetail(const PlumbLine& plumb, const DetailRequest& request) {
   for (int scale = 1; scale * request.fine_voxel < request.coarse_voxel;
        scale *= 2) {
     const double voxel = scale * request.fine_voxel;
-    const Coverer coverer(request, plumb.up(), voxel);
+    const VolumeFitter fitter(request, plumb.up(), voxel);
     for (std::span<const Piece> pieces = all;;) {
-      if (pieces.empty()) return PlanOf({}, voxel, request.coarse_voxel);
-      const Cover cover = coverer.Round(pieces);
+      if (pieces.empty()) return ToVolumePlan({}, voxel, request.coarse_voxel);
+      const Cover cover = fitter.Fit(pieces);
       if (cover.chunks <= request.most_chunks) {
-        return PlanOf(cover.boxes, voxel, request.coarse_voxel);
+        return ToVolumePlan(cover.boxes, voxel, request.coarse_voxel);
       }
       if (pieces.back().size() <= small) break;
       const double largest = std::max(small, pieces.back().size() / 4);
       pieces = {pieces.begin(),
-                std::partition_point(pieces.begin(), pieces.end(),
-                                     [&](const Piece& piece) {
-                                       return piece.size() <= largest;
-                                     })};
+                std::ranges::upper_bound(pieces, largest, {}, &Piece::size)};
     }
   }
-  return PlanOf({request.bounds}, request.coarse_voxel, request.coarse_voxel);
+  return ToVolumePlan({request.bounds}, request.coarse_voxel,
+                      request.coarse_voxel);
 }
 
 double WallHeight(const PlumbLine& plumb, const Aabb& box) {

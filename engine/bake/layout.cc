@@ -17,7 +17,7 @@ constexpr double kGapCoarsening = 4;
 
 // A chosen voxel size aims at no more chunks of surface than these, which bake
 // in some seconds.
-constexpr double kComfortableChunks = 50'000;
+constexpr double kTargetChunks = 50'000;
 
 // The default sky is half as high as the level is wide, and at least this many
 // radii.
@@ -29,7 +29,7 @@ constexpr double kLeastGroundRadii = 6;
 // With no radius to go by, it aims at a map that is quick to try, unless that
 // leaves its walls fewer voxels high than this. Then they get twice as many.
 constexpr double kLeastWallVoxels = 4;
-constexpr double kUnguidedChunks = 500;
+constexpr double kPreviewChunks = 500;
 constexpr double kVoxelsAcross = 512;
 
 // The greatest of 1, 2, 2.5, 5, 10 and so on that is at most `size`.
@@ -90,10 +90,7 @@ void WarnOfUncovered(const Level& level, const Grid& grid,
     return false;
   };
   const auto check = [&](std::initializer_list<Vec3> points) {
-    if (std::count_if(points.begin(), points.end(), is_covered) <
-        std::ssize(points)) {
-      ++count;
-    }
+    if (std::ranges::count_if(points, is_covered) < std::ssize(points)) ++count;
   };
   const auto check_box = [&](const Aabb& box) {
     check({box.lo, box.center(), box.hi});
@@ -134,7 +131,7 @@ absl::StatusOr<Grid> LayOutVolumes(const Level& level,
       Grid grid,
       Grid::Create(options.bounds.value_or(BoxRound(plan).Grown(padding)),
                    finest, anchor));
-  AIRLANE_RETURN_IF_ERROR(grid.Divide(plan));
+  AIRLANE_RETURN_IF_ERROR(grid.SetVolumes(plan));
 
   for (size_t i = 0; i < plan.volumes.size(); ++i) {
     const Volume& volume = grid.plan().volumes[i];
@@ -182,12 +179,12 @@ double OneVoxelFor(const Level& level, const BakeOptions& options,
   double wanted = VoxelForAgents(options);
   if (wanted == kInfinity) {
     wanted = std::max(MaxComponent(box.size()) / kVoxelsAcross,
-                      size_for(kUnguidedChunks));
+                      size_for(kPreviewChunks));
   }
   if (level.voxels) wanted = std::min(wanted, level.voxels->cell_size);
   // Rounding down may halve it.
   return Rounded(
-      std::max({wanted, FinestFor(box), 2 * size_for(kComfortableChunks)}));
+      std::max({wanted, FinestFor(box), 2 * size_for(kTargetChunks)}));
 }
 
 // The level's ground, unless an agent has too little room within its edges.
@@ -227,7 +224,8 @@ class DefaultLayout {
                                    : plan.volumes.front().voxel_size;
     }
     AIRLANE_ASSIGN_OR_RETURN(Grid grid, Grid::Create(bounds, voxel, anchor));
-    if (voxel < plan.gap_voxel_size) AIRLANE_RETURN_IF_ERROR(grid.Divide(plan));
+    if (voxel < plan.gap_voxel_size)
+      AIRLANE_RETURN_IF_ERROR(grid.SetVolumes(plan));
     return Layout{std::move(grid), terrain_};
   }
 
@@ -283,23 +281,18 @@ class DefaultLayout {
     int doublings = 1;
     while (std::ldexp(fine, doublings) < uniform) ++doublings;
     const double coarse = std::ldexp(fine, doublings);
-    VolumePlan plan = PlanForDetail(
-        plumb_,
-        {bounds, radius_, fine, coarse, kComfortableChunks, options_.threads});
+    VolumePlan plan = PlanForDetail(plumb_, {bounds, radius_, fine, coarse,
+                                             kTargetChunks, options_.threads});
     if (!plan.volumes.empty() &&
         plan.volumes.front().voxel_size > wanted * (1 + 1e-6)) {
-      WarnOfCoarseness(plan.volumes.front().voxel_size);
+      options_.Warn(absl::StrFormat(
+          "the level is too large for the voxels that its agents call for, so "
+          "it gets voxel size %s, which may shut gaps up to five voxels wider "
+          "than an agent; give --volume where the gaps are, or a smaller "
+          "--voxel-size",
+          InFull(plan.volumes.front().voxel_size)));
     }
     return plan;
-  }
-
-  void WarnOfCoarseness(double voxel) const {
-    options_.Warn(absl::StrFormat(
-        "the level is too large for the voxels that its agents call for, so it "
-        "gets voxel size %s, which may shut gaps up to five voxels wider than "
-        "an agent; "
-        "give --volume where the gaps are, or a smaller --voxel-size",
-        InFull(voxel)));
   }
 
   const PlumbLine& plumb_;
@@ -322,8 +315,7 @@ double ChooseVoxelSize(const Level& level, const BakeOptions& options) {
 absl::StatusOr<Layout> LayOut(const PlumbLine& plumb,
                               const BakeOptions& options) {
   const Level& level = plumb.level();
-  const double radius =
-      *std::max_element(options.radii.begin(), options.radii.end());
+  const double radius = std::ranges::max(options.radii);
   const Vec3 anchor = level.voxels ? level.voxels->origin : Vec3(0);
   if (options.plan == VolumePlan()) {
     return DefaultLayout(plumb, options, radius).Run(anchor);

@@ -25,8 +25,9 @@ struct Level {
 
   // They change no coordinate. Walkers and altitude bands go by the axis.
   UpAxis up = UpAxis::kY;
-  std::string
-      engine;  // Whose coordinates these are, such as "unreal", or empty.
+
+  // The game engine whose coordinates these are, such as "unreal", or empty.
+  std::string engine;
   Units units{};
 
   bool is_only_voxels() const {

@@ -26,8 +26,7 @@ std::optional<Sheet> SheetOf(const Triangle& triangle, const Vec3& point,
 }
 
 Sheets Merged(Sheets sheets, double triangle_error) {
-  std::sort(sheets.begin(), sheets.end(),
-            [](const Sheet& a, const Sheet& b) { return a.height < b.height; });
+  std::ranges::sort(sheets, {}, &Sheet::height);
   Sheets merged;
   for (const Sheet& sheet : sheets) {
     const double rounding =

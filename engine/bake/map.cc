@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
@@ -14,6 +15,8 @@ Map::Map(Level level, LevelIndex index, Grid grid, std::vector<Layer> layers)
       layers_(std::move(layers)),
       index_(std::move(index)),
       play_spaces_(layers_.size()) {
+  AIRLANE_ASSERT(!layers_.empty());
+  AIRLANE_ASSERT(std::ranges::is_sorted(layers_, {}, &Layer::radius));
   level_.triangles.shrink_to_fit();
   if (level_.voxels) cell_index_ = CellIndex(*level_.voxels);
 }
@@ -33,11 +36,11 @@ Site Map::site() const {
 
 void Map::Draw(SpanField& field) const {
   const Aabb surroundings = field.Surroundings();
-  index_.triangles.AnyIn(surroundings.Grown(level_.triangle_error), [&](size_t
-                                                                            i) {
+  const double error = level_.triangle_error;
+  index_.triangles.AnyIn(surroundings.Grown(error), [&](size_t i) {
     const Triangle& triangle = level_.triangles[i];
-    if (triangle.bounds().Grown(level_.triangle_error).Touches(surroundings)) {
-      field.Add(triangle, level_.triangle_error);
+    if (triangle.bounds().Grown(error).Touches(surroundings)) {
+      field.Add(triangle, error);
     }
     return false;
   });

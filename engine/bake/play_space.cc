@@ -68,7 +68,7 @@ PlaySpace::PlaySpace(const PlumbLine& plumb, const Grid& grid,
     return;
   }
   terrain_.reset();
-  const double largest = *std::max_element(volumes_.begin(), volumes_.end());
+  const double largest = std::ranges::max(volumes_);
   for (size_t i = 0; i < volumes_.size(); ++i) {
     included_[i] = 4 * volumes_[i] >= largest;
   }

@@ -42,7 +42,7 @@ absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
   for (const BoxId box : components.first_boxes()) {
     if (interrupt()) return absl::CancelledError("interrupted");
     hollow.push_back(
-        !filled_.Hold(grid_.ToWorld(graph.box(box).voxels.center())));
+        !filled_.Contain(grid_.ToWorld(graph.box(box).voxels.center())));
   }
   std::vector<bool> seeded(hollow.size(), options_.seeds.empty());
   size_t blocked_seeds = 0;

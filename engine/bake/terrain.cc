@@ -30,7 +30,7 @@ constexpr double kInsideSky = 0.8;
 constexpr double kInsideHull = 0.5;
 
 // The width and the depth of a box, the less first.
-std::pair<double, double> PlanOf(const Aabb& box, int up) {
+std::pair<double, double> FootprintOf(const Aabb& box, int up) {
   const Vec3 size = box.size();
   return std::minmax(size.x, size[3 - up]);
 }
@@ -48,7 +48,7 @@ std::optional<Aabb> InsideBackdrop(const PlumbLine& plumb, const Aabb& whole,
   const Vec3 off_pole = center + radius * Vec3(0.031, 0.017, 0.023);
   const Sheets above =
       plumb.SheetsAt(off_pole, center[up] + kShellDepth * radius, kInfinity);
-  if (above.empty() || PlanOf(whole, up).second > 3 * radius) {
+  if (above.empty() || FootprintOf(whole, up).second > 3 * radius) {
     return std::nullopt;
   }
 
@@ -134,7 +134,7 @@ std::optional<Terrain> TerrainIn(const PlumbLine& plumb, const Aabb& box) {
     terrain.is_flipped = flipped > upright;
     return terrain;
   }
-  if (!StandsOnSlabs(columns, PlanOf(box, plumb.up()).first)) {
+  if (!StandsOnSlabs(columns, FootprintOf(box, plumb.up()).first)) {
     return std::nullopt;
   }
   terrain.has_underside = true;
@@ -169,7 +169,7 @@ std::optional<Terrain> FindTerrain(const PlumbLine& plumb) {
   const Aabb whole = plumb.level().Bounds();
   if (whole.empty() || plumb.level().is_only_voxels()) return std::nullopt;
   const double height = whole.size()[plumb.up()];
-  const double half_width = PlanOf(whole, plumb.up()).first / 2;
+  const double half_width = FootprintOf(whole, plumb.up()).first / 2;
   for (const double rise : {height / 2, height}) {  // A sphere's, and a dome's.
     const std::optional<Aabb> inner =
         InsideBackdrop(plumb, whole, std::min(half_width, rise));

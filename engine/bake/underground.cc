@@ -52,7 +52,7 @@ bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
   const auto is_open_air = [&](const Box& box) {
     return setting.terrain.SheetsAt(setting.plumb, center_of(box)).empty();
   };
-  if (std::none_of(rim.begin(), rim.end(), is_open_air)) return false;
+  if (std::ranges::none_of(rim, is_open_air)) return false;
 
   const BoxGraph graph(kept, setting.threads, setting.interrupt);
   if (setting.interrupt()) return false;
@@ -69,12 +69,9 @@ bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
   for (BoxId id = 0; id < graph.size(); ++id) {
     if (!cut_off.contains(components.of(id))) continue;
     const Vec3 center = center_of(graph.box(id));
-    bool has_floor = false;
-    for (const Sheet& sheet : setting.plumb.SheetsAt(
-             center, setting.grid.bounds().lo[up], center[up])) {
-      has_floor = sheet.faces_up;
-    }
-    if (has_floor) return true;
+    const Sheets below = setting.plumb.SheetsAt(
+        center, setting.grid.bounds().lo[up], center[up]);
+    if (!below.empty() && below.back().faces_up) return true;
   }
   return false;
 }

@@ -47,8 +47,9 @@ struct VoxelModel {
   Vec3 origin{0};
   double cell_size = 1;
   bool lists_free_cells = false;
-  absl::btree_map<uint64_t, ChunkVoxels>
-      listed;  // By Morton key of the chunk's origin.
+
+  // The listed cells, by the Morton key of their chunk's origin.
+  absl::btree_map<uint64_t, ChunkVoxels> listed;
 };
 
 }  // namespace airlane

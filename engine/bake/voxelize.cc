@@ -181,10 +181,7 @@ double Voxelizer::EstimateChunks() const {
   }
 
   const auto [finest, coarsest] =
-      std::minmax_element(plan.volumes.begin(), plan.volumes.end(),
-                          [](const Volume& a, const Volume& b) {
-                            return a.voxel_size < b.voxel_size;
-                          });
+      std::ranges::minmax_element(plan.volumes, {}, &Volume::voxel_size);
   const double in_finest =
       chunks_in(finest->bounds.Clipped(grid_.bounds()), finest->voxel_size);
   if (plan.gap == Gap::kBlocked) return in_finest;

@@ -17,7 +17,7 @@ absl::Status CheckName(absl::string_view field, absl::string_view name) {
            absl::StrContains("_-.:", c);
   };
   if (!name.empty() && name.size() <= limits::kNameLength &&
-      name.front() != '.' && std::all_of(name.begin(), name.end(), allowed)) {
+      name.front() != '.' && std::ranges::all_of(name, allowed)) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(

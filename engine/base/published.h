@@ -19,7 +19,7 @@ class Published {
   const T* get() const { return value_.load(std::memory_order_acquire); }
 
   // Takes `value` unless another came first, and returns the one that is kept.
-  const T& Offer(std::unique_ptr<T>& value) const {
+  const T& Publish(std::unique_ptr<T>& value) const {
     T* first = nullptr;
     return value_.compare_exchange_strong(first, value.get()) ? *value.release()
                                                               : *first;

@@ -11,8 +11,9 @@
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/container.h"
-#include "engine/format/layer_section.h"
 #include "engine/format/sections.h"
+#include "engine/format/tree_section.h"
+#include "engine/geometry/checks.h"
 
 namespace airlane {
 namespace {
@@ -112,8 +113,12 @@ class MapReader {
     if (layers_.size() == limits::kLayers) {
       return absl::InvalidArgumentError("it has too many layers");
     }
-    AIRLANE_ASSIGN_OR_RETURN(
-        Layer layer, ReadLayer(in, grid, allowance_, threads_, interrupt_));
+    const auto radius = in.Get<double>();
+    AIRLANE_RETURN_IF_ERROR(CheckNotNegative("a layer's radius", radius));
+    AIRLANE_ASSIGN_OR_RETURN(Octree tree, ReadTree(in, grid, radius, allowance_,
+                                                   threads_, interrupt_));
+    AIRLANE_ASSIGN_OR_RETURN(Layer layer, Layer::Build(radius, std::move(tree),
+                                                       threads_, interrupt_));
     if (!layers_.empty() && layer.radius() <= layers_.back().radius()) {
       return absl::InvalidArgumentError("its layers are out of order");
     }

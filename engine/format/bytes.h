@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 
@@ -15,11 +16,20 @@ static_assert(std::endian::native == std::endian::little);
 
 class ByteWriter {
  public:
-  template <typename T>
-  requires std::is_trivially_copyable_v<T>
-  void Put(const T& value) {
-    bytes_.append(reinterpret_cast<const char*>(&value), sizeof(T));
+  // Appends the bytes of each value in turn.
+  template <typename... T>
+  void Put(const T&... values) {
+    static_assert((std::is_trivially_copyable_v<T> && ...));
+    (bytes_.append(reinterpret_cast<const char*>(&values), sizeof(T)), ...);
   }
+
+  // Appends the number of items, in 64 bits, and then the items.
+  template <typename T>
+  void PutList(const std::vector<T>& items) {
+    Put<uint64_t>(items.size());
+    for (const T& item : items) Put(item);
+  }
+
   void PutBytes(absl::string_view bytes) {
     bytes_.append(bytes.data(), bytes.size());
   }
@@ -56,6 +66,14 @@ class ByteReader {
     const auto count = Get<uint64_t>();
     ok_ = ok_ && count <= left_.size() / least_item_bytes;
     return ok_ ? count : 0;
+  }
+
+  // Reads what ByteWriter::PutList() wrote.
+  template <typename T>
+  std::vector<T> GetList() {
+    std::vector<T> items(GetCount(sizeof(T)));
+    for (T& item : items) item = Get<T>();
+    return items;
   }
 
   bool ok() const { return ok_; }

@@ -77,9 +77,7 @@ absl::StatusOr<std::string> PackSections(std::span<const Section> sections) {
           absl::StrCat("cannot compress the map: ", ZSTD_getErrorName(size)));
     }
     body.PutBytes(section.tag);
-    body.Put(section.version);
-    body.Put<uint64_t>(section.payload.size());
-    body.Put<uint64_t>(size);
+    body.Put(section.version, uint64_t{section.payload.size()}, uint64_t{size});
     body.PutBytes({packed.data(), size});
   }
   ByteWriter file;

@@ -30,12 +30,12 @@ class BoundsIndex {
   // The same for the items whose bounds touch `box`.
   bool AnyIn(const Aabb& box, Test test) const;
 
-  // Visits the items that may beat a seeker's score, the likelier ones first.
-  // The seeker has Bound() and score() as a Probe does.
-  template <typename Seeker, typename Visit>
-  void Descend(const Seeker& seeker, Visit visit) const {
-    if (!items_.empty() && seeker.Bound(nodes_[0]) < seeker.score()) {
-      Descend({0, 0, items_.size()}, seeker, visit);
+  // Visits the items that may beat a query's score, the likelier ones first.
+  // The query has Bound() and score() as a Probe does.
+  template <typename Query, typename Visit>
+  void Descend(const Query& query, Visit visit) const {
+    if (!items_.empty() && query.Bound(nodes_[0]) < query.score()) {
+      Descend({0, 0, items_.size()}, query, visit);
     }
   }
 
@@ -67,19 +67,19 @@ class BoundsIndex {
   template <typename Touches>
   bool Any(const Range& range, Touches touches, Test test) const;
 
-  template <typename Seeker, typename Visit>
-  void Descend(const Range& range, const Seeker& seeker, Visit& visit) const {
+  template <typename Query, typename Visit>
+  void Descend(const Range& range, const Query& query, Visit& visit) const {
     if (IsLeaf(range)) {
       for (size_t i = range.begin; i < range.end; ++i) visit(size_t{items_[i]});
       return;
     }
-    const double left = seeker.Bound(nodes_[range.left().node]);
-    const double right = seeker.Bound(nodes_[range.right().node]);
-    if (std::min(left, right) < seeker.score()) {
-      Descend(left <= right ? range.left() : range.right(), seeker, visit);
+    const double left = query.Bound(nodes_[range.left().node]);
+    const double right = query.Bound(nodes_[range.right().node]);
+    if (std::min(left, right) < query.score()) {
+      Descend(left <= right ? range.left() : range.right(), query, visit);
     }
-    if (std::max(left, right) < seeker.score()) {
-      Descend(left <= right ? range.right() : range.left(), seeker, visit);
+    if (std::max(left, right) < query.score()) {
+      Descend(left <= right ? range.right() : range.left(), query, visit);
     }
   }
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "engine/base/disjoint_sets.h"
 
 namespace airlane {
 namespace {
@@ -37,28 +37,9 @@ std::vector<Edge> EdgesOf(std::span<const Triangle* const> object,
       if (low != high) edges.push_back({{low, high}, i});
     }
   }
-  std::sort(edges.begin(), edges.end(), [](const Edge& a, const Edge& b) {
-    return a.vertices < b.vertices;
-  });
+  std::ranges::sort(edges, {}, &Edge::vertices);
   return edges;
 }
-
-// Union-find over an object's triangles.
-class Groups {
- public:
-  explicit Groups(size_t count) : above_(count) {
-    std::iota(above_.begin(), above_.end(), 0);
-  }
-
-  uint32_t Of(uint32_t item) {
-    while (above_[item] != item) item = above_[item] = above_[above_[item]];
-    return item;
-  }
-  void Join(uint32_t a, uint32_t b) { above_[Of(a)] = Of(b); }
-
- private:
-  std::vector<uint32_t> above_;
-};
 
 // Whether the ray passes all three edges on the same hand.
 bool Pierces(const Vec3& from, const Vec3& to, const Triangle& triangle) {
@@ -96,7 +77,7 @@ ClosedMeshes::ClosedMeshes(std::span<const Triangle> triangles,
 std::vector<const Triangle*> ClosedMeshes::AddObject(
     std::span<const Triangle* const> object, double weld) {
   const std::vector<Edge> edges = EdgesOf(object, weld);
-  Groups meshes(object.size());
+  DisjointSets meshes(object.size());
   std::vector<uint32_t> on_a_rim;
   for (size_t first = 0, end = 0; first < edges.size(); first = end) {
     for (; end < edges.size() && edges[end].vertices == edges[first].vertices;
@@ -106,7 +87,7 @@ std::vector<const Triangle*> ClosedMeshes::AddObject(
     if ((end - first) % 2 != 0) on_a_rim.push_back(edges[first].triangle);
   }
   absl::flat_hash_set<uint32_t> open;
-  for (const uint32_t triangle : on_a_rim) open.insert(meshes.Of(triangle));
+  for (const uint32_t triangle : on_a_rim) open.insert(meshes.Find(triangle));
   open_count_ = static_cast<uint32_t>(open.size());
   if (!on_a_rim.empty()) {
     first_hole_ = object[on_a_rim.front()]->bounds().center();
@@ -115,11 +96,12 @@ std::vector<const Triangle*> ClosedMeshes::AddObject(
   std::vector<const Triangle*> left;
   absl::flat_hash_map<uint32_t, uint32_t> closed;
   for (uint32_t i = 0; i < object.size(); ++i) {
-    if (open.contains(meshes.Of(i))) {
+    if (open.contains(meshes.Find(i))) {
       left.push_back(object[i]);
       continue;
     }
-    const auto [mesh, added] = closed.try_emplace(meshes.Of(i), closed_count_);
+    const auto [mesh, added] =
+        closed.try_emplace(meshes.Find(i), closed_count_);
     if (added) ++closed_count_;
     faces_.push_back({object[i], mesh->second});
   }
@@ -128,15 +110,16 @@ std::vector<const Triangle*> ClosedMeshes::AddObject(
 
 // A ray that grazes an edge may miscount, so three vote. No axis or diagonal is
 // near any of them.
-bool ClosedMeshes::Hold(const Vec3& point) const {
+bool ClosedMeshes::Contain(const Vec3& point) const {
   if (!bounds_.Contains(point)) return false;
-  const bool first = HoldAlong(point, {0.7313, 0.5407, 0.4159});
-  return first == HoldAlong(point, {-0.4523, 0.7919, -0.4103})
+  const bool first = ContainAlong(point, {0.7313, 0.5407, 0.4159});
+  return first == ContainAlong(point, {-0.4523, 0.7919, -0.4103})
              ? first
-             : HoldAlong(point, {0.3571, -0.4787, -0.8021});
+             : ContainAlong(point, {0.3571, -0.4787, -0.8021});
 }
 
-bool ClosedMeshes::HoldAlong(const Vec3& point, const Vec3& direction) const {
+bool ClosedMeshes::ContainAlong(const Vec3& point,
+                                const Vec3& direction) const {
   const Vec3 outside = point + direction * (2 * glm::length(bounds_.size()));
   absl::flat_hash_set<uint32_t> crossed_oddly;
   index_.AnyAlong(point, outside, 0, [&](size_t i) {

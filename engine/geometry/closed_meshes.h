@@ -28,7 +28,7 @@ class ClosedMeshes {
   const Vec3& first_hole() const { return first_hole_; }  // If any is open.
 
   // Whether any of them holds `point`, which must not lie on one.
-  bool Hold(const Vec3& point) const;
+  bool Contain(const Vec3& point) const;
 
  private:
   struct Face {
@@ -39,7 +39,7 @@ class ClosedMeshes {
   // Returns the triangles of its open meshes.
   std::vector<const Triangle*> AddObject(
       std::span<const Triangle* const> object, double weld);
-  bool HoldAlong(const Vec3& point, const Vec3& direction) const;
+  bool ContainAlong(const Vec3& point, const Vec3& direction) const;
 
   std::vector<Face> faces_;  // Of the closed meshes.
   BoundsIndex index_;

@@ -54,9 +54,9 @@ class Form {
                      absl::FunctionRef<bool(const Triangle&)> test) const;
 
   // Of a mesh only. See BoundsIndex::Descend().
-  template <typename Seeker, typename Visit>
-  void Descend(const Seeker& seeker, Visit visit) const {
-    triangles_.Descend(seeker, [&](size_t i) { visit(TriangleAt(i)); });
+  template <typename Query, typename Visit>
+  void Descend(const Query& query, Visit visit) const {
+    triangles_.Descend(query, [&](size_t i) { visit(TriangleAt(i)); });
   }
 
   // Of a box or a hull only. They face either way.

@@ -24,22 +24,9 @@ void Probe::Keep(double score, const Vec3& point, const Vec3& normal) {
   normal_ = normal;
 }
 
-unsigned Probe::BoundEighths(const Aabb& box, unsigned wanted,
-                             Eighths& bounds) const {
-  const Vec3 half = box.size() * 0.5;
-  unsigned hopeful = 0;
-  for (; wanted != 0; wanted &= wanted - 1) {
-    const auto i = static_cast<unsigned>(std::countr_zero(wanted));
-    const Vec3 lo = box.lo + half * Vec3(i & 1, i >> 1 & 1, i >> 2);
-    bounds[i] = Bound({lo, lo + half});
-    hopeful |= (bounds[i] < score_ ? 1U : 0U) << i;
-  }
-  return hopeful;
-}
-
 void Probe::TryBox(const Aabb& box) {
-  Weigh([&](const Vec3& point) { return glm::clamp(point, box.lo, box.hi); },
-        noise_);
+  Evaluate([&](const Vec3& point) { return glm::clamp(point, box.lo, box.hi); },
+           noise_);
 }
 
 void Probe::TryTriangle(const Triangle& triangle) {
@@ -82,9 +69,9 @@ double SweepProbe::Bound(const Aabb& box) const {
   return enter <= MinComponent(glm::max(a, b)) ? enter : kInfinity;
 }
 
-// The eighths share their planes, and all eight take no branch.
-unsigned SweepProbe::BoundEighths(const Aabb& box, unsigned wanted,
-                                  Eighths& bounds) const {
+// The octants share their planes, and all eight take no branch.
+unsigned SweepProbe::BoundOctants(const Aabb& box, unsigned wanted,
+                                  OctantBounds& bounds) const {
   const Vec3 middle = box.center();
   const auto span = [&](const Vec3& lo, const Vec3& hi) {
     const Vec3 a = (lo - reach_ - from_) * inverse_;
@@ -93,23 +80,23 @@ unsigned SweepProbe::BoundEighths(const Aabb& box, unsigned wanted,
                 glm::min(glm::max(a, b), score())};
   };
   const std::array halves = {span(box.lo, middle), span(middle, box.hi)};
-  unsigned hopeful = 0;
+  unsigned promising = 0;
 #pragma GCC unroll 8
   for (unsigned i = 0; i < 8; ++i) {
     const Aabb& x = halves[i & 1];
     const Aabb& y = halves[i >> 1 & 1];
     const Aabb& z = halves[i >> 2];
     bounds[i] = MaxComponent(Vec3(x.lo.x, y.lo.y, z.lo.z));
-    hopeful |=
+    promising |=
         (bounds[i] <= MinComponent(Vec3(x.hi.x, y.hi.y, z.hi.z)) ? 1U : 0U)
         << i;
   }
-  return hopeful & wanted;
+  return promising & wanted;
 }
 
 // The piece lies behind the plane through its closest point, so the sphere can
 // always go on as far as that plane.
-void SweepProbe::Weigh(Convex closest_to, double noise) {
+void SweepProbe::Evaluate(Convex closest_to, double noise) {
   Vec3 normal(0);
   Vec3 start_offset(0);
   double travelled = 0;
@@ -139,30 +126,30 @@ double GapProbe::Bound(const Aabb& box) const {
   return std::max(apart, BoundBeside(box.center(), box.size() * 0.5));
 }
 
-// The eighths share their gaps, and most are too far by those alone.
-unsigned GapProbe::BoundEighths(const Aabb& box, unsigned wanted,
-                                Eighths& bounds) const {
+// The octants share their gaps, and most are too far by those alone.
+unsigned GapProbe::BoundOctants(const Aabb& box, unsigned wanted,
+                                OctantBounds& bounds) const {
   const Vec3 middle = box.center();
   const std::array gaps = {GapsTo(box.lo, middle), GapsTo(middle, box.hi)};
-  unsigned hopeful = 0;
+  unsigned promising = 0;
 #pragma GCC unroll 8
   for (unsigned i = 0; i < 8; ++i) {
     bounds[i] =
         glm::length(Vec3(gaps[i & 1].x, gaps[i >> 1 & 1].y, gaps[i >> 2].z));
-    hopeful |= (bounds[i] < score() ? 1U : 0U) << i;
+    promising |= (bounds[i] < score() ? 1U : 0U) << i;
   }
-  hopeful &= wanted;
-  if (from_ == to_) return hopeful;
+  promising &= wanted;
+  if (from_ == to_) return promising;
 
   const Vec3 quarter = box.size() * 0.25;
-  for (unsigned left = hopeful; left != 0; left &= left - 1) {
+  for (unsigned left = promising; left != 0; left &= left - 1) {
     const auto i = static_cast<unsigned>(std::countr_zero(left));
     const Vec3 center =
         box.lo + quarter * (2.0 * Vec3(i & 1, i >> 1 & 1, i >> 2) + 1.0);
     bounds[i] = std::max(bounds[i], BoundBeside(center, quarter));
-    hopeful ^= (bounds[i] < score() ? 0U : 1U) << i;
+    promising ^= (bounds[i] < score() ? 0U : 1U) << i;
   }
-  return hopeful;
+  return promising;
 }
 
 // The segment lies behind the plane through its closest point to the centre.
@@ -174,7 +161,7 @@ double GapProbe::BoundBeside(const Vec3& center, const Vec3& half) const {
 
 // The distance is convex along the segment, so its slope in the middle tells
 // which half to keep, and how low it can get there.
-void GapProbe::Weigh(Convex closest_to, double noise) {
+void GapProbe::Evaluate(Convex closest_to, double noise) {
   Vec3 from = from_;
   Vec3 to = to_;
   for (int step = 0;; ++step) {

@@ -25,15 +25,15 @@ class Probe {
   // Nothing within `box` scores less.
   virtual double Bound(const Aabb& box) const = 0;
 
-  // The same for the eighths of `box` that have a bit in `wanted`, numbered as
+  // The same for the octants of `box` that have a bit in `wanted`, numbered as
   // an octree's children. Returns the bits of those that may beat the score.
-  using Eighths = std::array<double, 8>;
-  virtual unsigned BoundEighths(const Aabb& box, unsigned wanted,
-                                Eighths& bounds) const;
+  using OctantBounds = std::array<double, 8>;
+  virtual unsigned BoundOctants(const Aabb& box, unsigned wanted,
+                                OctantBounds& bounds) const = 0;
 
   // Of equal pieces, the first is kept.
   void Try(Convex closest_to, const Aabb& bounds) {
-    Weigh(closest_to, std::max(noise_, NoiseIn(bounds)));
+    Evaluate(closest_to, std::max(noise_, NoiseIn(bounds)));
   }
   void TryBox(const Aabb& box);
   void TryTriangle(const Triangle& triangle);
@@ -61,7 +61,7 @@ class Probe {
     return 1e-13 * MaxComponent(glm::max(glm::abs(box.lo), glm::abs(box.hi)));
   }
 
-  virtual void Weigh(Convex closest_to, double noise) = 0;
+  virtual void Evaluate(Convex closest_to, double noise) = 0;
   double noise_;
   double score_;
   bool found_ = false;
@@ -81,8 +81,8 @@ class SweepProbe final : public Probe {
 
   double Bound(const Aabb& box) const override;
 
-  unsigned BoundEighths(const Aabb& box, unsigned wanted,
-                        Eighths& bounds) const override;
+  unsigned BoundOctants(const Aabb& box, unsigned wanted,
+                        OctantBounds& bounds) const override;
 
   const Vec3& direction() const { return direction_; }  // Zero if it stays.
 
@@ -90,7 +90,7 @@ class SweepProbe final : public Probe {
   const Vec3& start_offset() const { return start_offset_; }
 
  private:
-  void Weigh(Convex closest_to, double noise) override;
+  void Evaluate(Convex closest_to, double noise) override;
 
   Vec3 from_;
   Vec3 direction_;
@@ -113,11 +113,11 @@ class GapProbe final : public Probe {
 
   double Bound(const Aabb& box) const override;
 
-  unsigned BoundEighths(const Aabb& box, unsigned wanted,
-                        Eighths& bounds) const override;
+  unsigned BoundOctants(const Aabb& box, unsigned wanted,
+                        OctantBounds& bounds) const override;
 
  private:
-  void Weigh(Convex closest_to, double noise) override;
+  void Evaluate(Convex closest_to, double noise) override;
 
   // Along each axis, from the segment's bounds.
   Vec3 GapsTo(const Vec3& lo, const Vec3& hi) const {

@@ -17,7 +17,8 @@ glm::dquat ToQuaternion(const Rotation& rotation) {
 }
 
 // The bounds of a box with these half sides, once turned and centred there.
-Aabb Turned(const Vec3& half, const glm::dmat3& turn, const Vec3& center) {
+Aabb RotatedBounds(const Vec3& half, const glm::dmat3& turn,
+                   const Vec3& center) {
   const Vec3 reach = glm::abs(turn[0]) * half.x + glm::abs(turn[1]) * half.y +
                      glm::abs(turn[2]) * half.z;
   return {center - reach, center + reach};
@@ -60,7 +61,8 @@ Interval Solid::Clip(const Vec3& from, const Vec3& to) const {
 }
 
 Aabb Solid::ToWorld(const Aabb& box) const {
-  return Turned(box.size() * 0.5, axes_, pose_.position + axes_ * box.center());
+  return RotatedBounds(box.size() * 0.5, axes_,
+                       pose_.position + axes_ * box.center());
 }
 
 Triangle Solid::ToWorld(Triangle triangle) const {
@@ -87,7 +89,8 @@ bool Solid::IsNear(const Vec3& from, const Vec3& to, double distance) const {
 bool Solid::AnyTriangleIn(const Aabb& box,
                           absl::FunctionRef<bool(const Triangle&)> test) const {
   return form_->AnyTriangleIn(
-      Turned(box.size() * 0.5, glm::transpose(axes_), ToLocal(box.center())),
+      RotatedBounds(box.size() * 0.5, glm::transpose(axes_),
+                    ToLocal(box.center())),
       [&](const Triangle& triangle) { return test(ToWorld(triangle)); });
 }
 
@@ -109,7 +112,7 @@ std::vector<Triangle> Solid::Faces() const {
 }
 
 bool Solid::Examine(Probe& probe) const {
-  struct InPlace {
+  struct LocalSpaceQuery {
     double Bound(const Aabb& box) const {
       return probe.Bound(solid.ToWorld(box));
     }
@@ -124,9 +127,10 @@ bool Solid::Examine(Probe& probe) const {
     probe.Try([this](const Vec3& point) { return ClosestPoint(point); },
               bounds_);
   } else {
-    form_->Descend(InPlace{*this, probe}, [&](const Triangle& triangle) {
-      probe.TryTriangle(ToWorld(triangle));
-    });
+    form_->Descend(LocalSpaceQuery{*this, probe},
+                   [&](const Triangle& triangle) {
+                     probe.TryTriangle(ToWorld(triangle));
+                   });
   }
   return probe.score() < before;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/base/invariant.h"
 #include "engine/base/parallel_for.h"
 
 namespace airlane {
@@ -29,8 +30,8 @@ class Assembler {
     for (unsigned i = 0; i < 8; ++i) {
       const Cube child = cube.Child(i);
       const uint64_t end_key = child.end_key();
-      const auto end = std::partition_point(
-          patches.begin(), patches.end(),
+      const auto end = std::ranges::partition_point(
+          patches,
           [&](const Patch& patch) { return patch.cube.first_key() < end_key; });
       children[i] = Build(child, {patches.begin(), end});
       patches = {end, patches.end()};
@@ -86,6 +87,8 @@ ChunkPtr ChunkPool::Intern(const ChunkVoxels& blocked) {
 
 Octree AssembleOctree(std::span<const Patch> patches, const Cube& root,
                       const VoxelBox& extent) {
+  AIRLANE_ASSERT(std::ranges::is_sorted(
+      patches, {}, [](const Patch& patch) { return patch.cube.first_key(); }));
   return {Assembler(extent).Build(root, patches), root, extent};
 }
 
@@ -100,23 +103,20 @@ Octree KeepBoxes(const Octree& tree, int threads,
   ParallelFor(leaves.size(), threads, [&](size_t i) {
     const Node* node = leaves[i].first;
     const Cube& cube = leaves[i].second;
-    if (node == nullptr || node->is_open()) {
-      if (node == nullptr ||
-          !keep({cube.voxels().Clipped(tree.extent()), node->boxes.begin})) {
-        patched[i] = {cube, nullptr};
+    if (node == nullptr) {
+      patched[i] = {cube, nullptr};
+    } else if (node->is_open()) {
+      const Box box{cube.voxels().Clipped(tree.extent()), node->boxes.begin};
+      if (!keep(box)) patched[i] = {cube, nullptr};
+    } else {
+      ChunkVoxels blocked = node->chunk()->blocked;
+      for (size_t box = 0; box < node->chunk()->boxes.size(); ++box) {
+        if (keep(tree.BoxOf(*node, cube, box))) continue;
+        ForEachVoxel(node->chunk()->boxes[box].voxels(), 1,
+                     [&](const Voxel& cell) { blocked.Set(cell); });
       }
-      return;
+      patched[i] = {cube, pool.Intern(blocked)};
     }
-    ChunkVoxels blocked = node->chunk()->blocked;
-    for (BoxId id = node->boxes.begin;
-         const LocalBox& box : node->chunk()->boxes) {
-      if (keep({cube.VoxelsOf(box.voxels()).Clipped(tree.extent()), id++})) {
-        continue;
-      }
-      ForEachVoxel(box.voxels(), 1,
-                   [&](const Voxel& cell) { blocked.Set(cell); });
-    }
-    patched[i] = {cube, pool.Intern(blocked)};
   });
   std::vector<Patch> patches;
   for (std::optional<Patch>& patch : patched) {

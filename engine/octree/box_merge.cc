@@ -9,9 +9,9 @@ uint32_t BitsBetween(int lo, int hi) { return (1U << hi) - (1U << lo); }
 
 // Seeds boxes at the largest aligned free cubes, and grows each on all six
 // sides in turn.
-class Merger {
+class BoxMerger {
  public:
-  explicit Merger(const ChunkVoxels& blocked) : taken_(blocked.ToRows()) {}
+  explicit BoxMerger(const ChunkVoxels& blocked) : taken_(blocked.ToRows()) {}
 
   std::vector<LocalBox> Run() && {
     for (int side = kChunkSide / 2; side >= 1; side /= 2) {
@@ -69,7 +69,7 @@ class Merger {
     const uint32_t with_slab = axis == 0 ? taken : taken | TakenAcross(slab);
     if ((with_slab & BitsBetween(slab.lo.x, slab.hi.x)) != 0) return false;
     taken = with_slab;
-    box = {glm::min(box.lo, slab.lo), glm::max(box.hi, slab.hi)};
+    box = box.Including(slab);
     return true;
   }
 
@@ -90,7 +90,7 @@ class Merger {
 }  // namespace
 
 std::vector<LocalBox> MergeFreeVoxels(const ChunkVoxels& blocked) {
-  return Merger(blocked).Run();
+  return BoxMerger(blocked).Run();
 }
 
 }  // namespace airlane

@@ -21,16 +21,16 @@ ChunkVoxels ChunkVoxels::Outside(const Cube& chunk, const VoxelBox& extent) {
   return voxels;
 }
 
-unsigned ChunkVoxels::EighthsWith(bool value, const Cube& cube) const {
+unsigned ChunkVoxels::OctantsWith(bool value, const Cube& cube) const {
   // In a leaf, the first bit of each eighth of a cube that is two voxels a
   // side.
   constexpr std::array<unsigned, 8> kCorners = {0, 1, 4, 5, 16, 17, 20, 21};
   const uint64_t flip = value ? 0 : kFullLeaf;
   const uint64_t* first = &leaves[LeafOf(cube.origin)];
-  unsigned eighths = 0;
+  unsigned octants = 0;
   const auto mark = [&](auto bits_of) {
     for (unsigned i = 0; i < 8; ++i) {
-      eighths |= (bits_of(i) != 0 ? 1U : 0U) << i;
+      octants |= (bits_of(i) != 0 ? 1U : 0U) << i;
     }
   };
   if (cube.level == kChunkLevel) {
@@ -43,19 +43,18 @@ unsigned ChunkVoxels::EighthsWith(bool value, const Cube& cube) const {
     mark([&](size_t i) { return first[i] ^ flip; });
   } else if (cube.level == 2) {
     mark([&](size_t i) {
-      return (*first ^ flip) & kTwoCubed << 2 * kCorners[i];
+      return (*first ^ flip) & kLowOctant << 2 * kCorners[i];
     });
   } else {
     mark([&](size_t i) {
       return (*first ^ flip) & BitOf(cube.origin) << kCorners[i];
     });
   }
-  return eighths;
+  return octants;
 }
 
 bool ChunkVoxels::full() const {
-  return std::all_of(leaves.begin(), leaves.end(),
-                     [](uint64_t leaf) { return leaf == kFullLeaf; });
+  return std::ranges::count(leaves, kFullLeaf) == std::ssize(leaves);
 }
 
 ChunkVoxels::Rows ChunkVoxels::ToRows() const {

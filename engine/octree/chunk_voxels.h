@@ -18,7 +18,7 @@ struct ChunkVoxels {
   static constexpr uint64_t kFullLeaf = ~uint64_t{0};
 
   // The 2×2×2 voxels at the low corner of a leaf.
-  static constexpr uint64_t kTwoCubed = 0x330033;
+  static constexpr uint64_t kLowOctant = 0x330033;
 
   // rows[z][y] has voxel (x, y, z) in bit x.
   using Rows = std::array<std::array<uint16_t, kChunkSide>, kChunkSide>;
@@ -45,7 +45,7 @@ struct ChunkVoxels {
   Fill FillOf(const Cube& cube) const {
     const size_t first = LeafOf(cube.origin);
     const uint64_t mask = cube.level >= 2   ? kFullLeaf
-                          : cube.level == 1 ? BitOf(cube.origin) * kTwoCubed
+                          : cube.level == 1 ? BitOf(cube.origin) * kLowOctant
                                             : BitOf(cube.origin);
     uint64_t any = leaves[first] & mask;
     uint64_t all = any;
@@ -57,7 +57,7 @@ struct ChunkVoxels {
     return all == mask ? Fill::kAll : Fill::kSome;
   }
   // A bit for each child of an aligned cube that has any voxel of that value.
-  unsigned EighthsWith(bool value, const Cube& cube) const;
+  unsigned OctantsWith(bool value, const Cube& cube) const;
 
   Rows ToRows() const;
 

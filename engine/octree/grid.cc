@@ -58,7 +58,7 @@ absl::StatusOr<Grid> Grid::Create(const Aabb& bounds, double voxel_size,
   return grid;
 }
 
-absl::Status Grid::Divide(VolumePlan plan) {
+absl::Status Grid::SetVolumes(VolumePlan plan) {
   if (plan.volumes.empty() || plan.volumes.size() > limits::kChosenVolumes) {
     return absl::InvalidArgumentError(
         absl::StrCat("a map may have 1 to ", limits::kChosenVolumes,
@@ -70,7 +70,7 @@ absl::Status Grid::Divide(VolumePlan plan) {
   AIRLANE_ASSIGN_OR_RETURN(
       gap_coarseness_, InContext("the gap", RoundDown(plan.gap_voxel_size)));
   coarsest_ = gap_coarseness_;
-  plots_.clear();
+  volumes_.clear();
   absl::flat_hash_set<absl::string_view> names;
   for (Volume& volume : plan.volumes) {
     AIRLANE_RETURN_IF_ERROR(CheckName("a volume's name", volume.name));
@@ -87,11 +87,11 @@ absl::Status Grid::Divide(VolumePlan plan) {
       return absl::InvalidArgumentError(
           absl::StrCat(which, " has no room within the bounds"));
     }
-    plots_.push_back({VoxelsTouching(inner, root_.voxels()), coarseness});
+    volumes_.push_back({VoxelsTouching(inner, root_.voxels()), coarseness});
     coarsest_ = std::max(coarsest_, coarseness);
   }
-  plot_index_ = BoundsIndex(
-      plots_.size(), [&](size_t i) { return AsAabb(plots_[i].voxels); }, 4);
+  volume_index_ = BoundsIndex(
+      volumes_.size(), [&](size_t i) { return AsAabb(volumes_[i].voxels); }, 4);
   plan_ = std::move(plan);
   return absl::OkStatus();
 }
@@ -113,11 +113,11 @@ absl::StatusOr<int> Grid::RoundDown(double& voxel_size) const {
 int Grid::CoarsenessIn(const Cube& cube) const {
   int finest = coarsest_;
   bool within_one = false;
-  plot_index_.AnyIn(AsAabb(cube.voxels()), [&](size_t i) {
-    const Plot& plot = plots_[i];
-    if (!plot.voxels.Overlaps(cube.voxels())) return false;
-    finest = std::min(finest, plot.coarseness);
-    within_one = within_one || plot.voxels.Contains(cube.voxels());
+  volume_index_.AnyIn(AsAabb(cube.voxels()), [&](size_t i) {
+    const GridVolume& volume = volumes_[i];
+    if (!volume.voxels.Overlaps(cube.voxels())) return false;
+    finest = std::min(finest, volume.coarseness);
+    within_one = within_one || volume.voxels.Contains(cube.voxels());
     return finest == 0;
   });
   return within_one || plan_.gap == Gap::kBlocked
@@ -133,8 +133,8 @@ double Grid::VoxelSizeAt(const Voxel& voxel) const {
 
 bool Grid::IsShut(const Cube& cube) const {
   return plan_.gap == Gap::kBlocked &&
-         std::none_of(plots_.begin(), plots_.end(), [&](const Plot& plot) {
-           return plot.voxels.Overlaps(cube.voxels());
+         std::ranges::none_of(volumes_, [&](const GridVolume& volume) {
+           return volume.voxels.Overlaps(cube.voxels());
          });
 }
 

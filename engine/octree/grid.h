@@ -21,7 +21,7 @@ class Grid {
   // Gives volumes, and the gap between them, voxel sizes of their own. Each
   // must be at least the grid's, and is rounded down to that times a power of
   // two.
-  absl::Status Divide(VolumePlan plan);
+  absl::Status SetVolumes(VolumePlan plan);
 
   const VolumePlan& plan() const { return plan_; }
   const Aabb& bounds() const { return bounds_; }
@@ -58,7 +58,7 @@ class Grid {
   bool IsShut(const Cube& cube) const;
 
  private:
-  struct Plot {
+  struct GridVolume {
     VoxelBox voxels;
     int coarseness;
   };
@@ -75,8 +75,8 @@ class Grid {
   Vec3 origin_{0};
   Cube root_;
   VolumePlan plan_;
-  std::vector<Plot> plots_;  // One for each volume.
-  BoundsIndex plot_index_;
+  std::vector<GridVolume> volumes_;  // One for each volume.
+  BoundsIndex volume_index_;
   int gap_coarseness_ = 0;
   int coarsest_ = 0;
 };

@@ -5,23 +5,23 @@
 namespace airlane {
 namespace {
 
-constexpr uint64_t kTwoCubed = ChunkVoxels::kTwoCubed;
+constexpr uint64_t kLowOctant = ChunkVoxels::kLowOctant;
 
 // The first bit of eighth `i` of a 2×2×2 cube within a 4×4×4 one.
 constexpr unsigned CornerOf(unsigned i) {
   return (i & 1) | (i & 2) << 1 | (i & 4) << 2;
 }
 
-// The node's blocked parts at half the resolution, in the bits of kTwoCubed.
-uint64_t BlockedEighths(const Node* node) {
-  if (node == nullptr) return kTwoCubed;
+// The node's blocked parts at half the resolution, in the bits of kLowOctant.
+uint64_t BlockedOctants(const Node* node) {
+  if (node == nullptr) return kLowOctant;
   uint64_t any = node->blocked_parts;
   for (const int step : {1, 4, 16}) any |= any >> step;
-  uint64_t eighths = 0;
+  uint64_t octants = 0;
   for (unsigned i = 0; i < 8; ++i) {
-    eighths |= (any >> 2 * CornerOf(i) & 1) << CornerOf(i);
+    octants |= (any >> 2 * CornerOf(i) & 1) << CornerOf(i);
   }
-  return eighths;
+  return octants;
 }
 
 uint64_t BlockedLeaves(const Chunk& chunk) {
@@ -34,12 +34,8 @@ uint64_t BlockedLeaves(const Chunk& chunk) {
 }
 
 BoxId RebuiltIdAt(const Voxel& cell, const Node& baked_chunk) {
-  const LocalBox wanted({cell, cell + 1});
-  const std::vector<LocalBox>& boxes = baked_chunk.chunk()->boxes;
-  for (size_t i = 0; i < boxes.size(); ++i) {
-    if (boxes[i].Overlaps(wanted)) return baked_chunk.IdOfBox(i) | kRebuiltFlag;
-  }
-  return kRebuiltBox;
+  const std::optional<size_t> box = baked_chunk.chunk()->BoxIndexAt(cell);
+  return box ? baked_chunk.IdOfBox(*box) | kRebuiltFlag : kRebuiltBox;
 }
 
 }  // namespace
@@ -69,7 +65,7 @@ NodePtr MakeRebuiltChunkNode(ChunkPtr chunk, const Node& baked) {
 NodePtr MakeBranchNode(Children children, BoxRange boxes) {
   uint64_t parts = 0;
   for (unsigned i = 0; i < 8; ++i) {
-    parts |= BlockedEighths(children[i].get()) << 2 * CornerOf(i);
+    parts |= BlockedOctants(children[i].get()) << 2 * CornerOf(i);
   }
   return std::make_shared<BranchNode>(
       BranchNode{{Node::Kind::kBranch, boxes, parts}, std::move(children)});

@@ -11,8 +11,10 @@
 #include <cstdint>
 #include <limits>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "engine/base/invariant.h"
 #include "engine/octree/box_merge.h"
 #include "engine/octree/chunk_voxels.h"
 #include "engine/octree/node_regions.h"
@@ -44,6 +46,15 @@ struct BoxRange {
 struct Chunk {
   explicit Chunk(const ChunkVoxels& voxels)
       : boxes(MergeFreeVoxels(voxels)), blocked(voxels) {}
+
+  // The index in `boxes` of the box that contains `cell`, unless it is blocked.
+  std::optional<size_t> BoxIndexAt(const Voxel& cell) const {
+    const LocalBox wanted({cell, cell + 1});
+    for (size_t i = 0; i < boxes.size(); ++i) {
+      if (boxes[i].Overlaps(wanted)) return i;
+    }
+    return std::nullopt;
+  }
 
   std::vector<LocalBox> boxes;
   ChunkVoxels blocked;
@@ -87,6 +98,7 @@ struct BranchNode : Node {
 };
 
 inline const ChunkPtr& Node::chunk() const {
+  AIRLANE_ASSERT(kind == Kind::kChunk);
   return static_cast<const ChunkNode*>(this)->contents;
 }
 
@@ -97,6 +109,7 @@ inline BoxId Node::IdOfBox(size_t index) const {
 }
 
 inline const Children& Node::children() const {
+  AIRLANE_ASSERT(is_branch());
   return static_cast<const BranchNode*>(this)->below;
 }
 
@@ -118,8 +131,8 @@ inline bool AllOpen(const Children& children, const Cube& cube,
 }
 
 inline bool AllBlocked(const Children& children) {
-  return std::all_of(children.begin(), children.end(),
-                     [](const NodePtr& child) { return child == nullptr; });
+  return std::ranges::all_of(
+      children, [](const NodePtr& child) { return child == nullptr; });
 }
 
 }  // namespace airlane

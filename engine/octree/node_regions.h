@@ -19,17 +19,17 @@ struct Region {
 };
 
 // Two regions that meet across the face between two cubes, by their indices.
-struct Joint {
+struct RegionPortal {
   uint32_t low;
   uint32_t high;
-  VoxelBox portal;  // The flat rectangle round all the places where they meet.
+  VoxelBox bounds;  // The flat rectangle around all the places where they meet.
 };
 
-// All the joints between a node and one neighbour.
-struct Seam {
+// All the portals between a node and one neighbour.
+struct FacePortals {
   uint64_t neighbour = 0;  // Its serial number, or below 6 for an open one.
-  std::vector<Joint> joints{};
-  Published<Seam> next{};
+  std::vector<RegionPortal> portals{};
+  Published<FacePortals> next{};
 };
 
 struct NodeRegions {
@@ -44,10 +44,10 @@ struct NodeRegions {
   std::vector<uint32_t> owners;
   std::array<uint32_t, 8> first_member{};
 
-  // Of two neighbours, the one with the higher number keeps their seam. So a
+  // Of two neighbours, the one with the higher number keeps their face. So a
   // baked node never keeps one for a world's obstacles.
   uint64_t serial = 0;
-  Published<Seam> seams;
+  Published<FacePortals> faces;
 };
 
 }  // namespace airlane

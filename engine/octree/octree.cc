@@ -16,9 +16,9 @@ size_t BytesOf(const NodeRegions* regions) {
   size_t bytes = sizeof(NodeRegions) + kBytesPerAllocation +
                  (regions->regions.capacity() - 1) * sizeof(Region) +
                  regions->owners.capacity() * sizeof(uint32_t);
-  for (const Seam* seam = regions->seams.get(); seam != nullptr;
-       seam = seam->next.get()) {
-    bytes += sizeof(Seam) + 2 * kBytesPerAllocation;
+  for (const FacePortals* face = regions->faces.get(); face != nullptr;
+       face = face->next.get()) {
+    bytes += sizeof(FacePortals) + 2 * kBytesPerAllocation;
   }
   return bytes;
 }
@@ -94,8 +94,7 @@ bool Octree::AnyFreeIn(const Node* node, const Cube& cube,
   if (node == nullptr || node->is_open()) return node != nullptr;
   if (!node->is_branch()) {
     const LocalBox wanted(cube.CellsOver(range.Clipped(cube.voxels())));
-    const std::vector<LocalBox>& boxes = node->chunk()->boxes;
-    return std::any_of(boxes.begin(), boxes.end(), [&](const LocalBox& box) {
+    return std::ranges::any_of(node->chunk()->boxes, [&](const LocalBox& box) {
       return box.Overlaps(wanted);
     });
   }

@@ -122,9 +122,7 @@ class Octree {
       const LocalBox wanted(cube.CellsOver(range.Clipped(cube.voxels())));
       const std::vector<LocalBox>& boxes = node->chunk()->boxes;
       for (size_t i = 0; i < boxes.size(); ++i) {
-        if (boxes[i].Overlaps(wanted)) {
-          visit(BoxOf(*node, cube, i));
-        }
+        if (boxes[i].Overlaps(wanted)) visit(BoxOf(*node, cube, i));
       }
     }
   }
@@ -161,14 +159,9 @@ class Octree::Cursor {
       return Box{cube.voxels().Clipped(tree_.extent_), node->boxes.begin};
     }
     const Voxel local = (voxel - cube.origin) >> cube.coarseness();
-    const LocalBox wanted({local, local + 1});
-    const std::vector<LocalBox>& boxes = node->chunk()->boxes;
-    for (size_t i = 0; i < boxes.size(); ++i) {
-      if (boxes[i].Overlaps(wanted)) {
-        return tree_.BoxOf(*node, cube, i);
-      }
-    }
-    return std::nullopt;
+    const std::optional<size_t> index = node->chunk()->BoxIndexAt(local);
+    if (!index) return std::nullopt;
+    return tree_.BoxOf(*node, cube, *index);
   }
 
  private:

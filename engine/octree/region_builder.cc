@@ -7,10 +7,12 @@
 #include <utility>
 #include <vector>
 
+#include "engine/base/disjoint_sets.h"
+
 namespace airlane {
 namespace {
 
-constexpr uint64_t kFaces = 6;
+constexpr uint64_t kFaceCount = 6;
 
 Region WholeOf(const VoxelBox& box) {
   return {box, static_cast<float>(box.volume())};
@@ -26,33 +28,19 @@ uint32_t OwnerOfBox(const Node& chunk, size_t box) {
   return owners.empty() ? 0 : owners[box];
 }
 
-// Union-find, in which each set is known by its least member.
-class DisjointSets {
- public:
-  explicit DisjointSets(uint32_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-  }
-
-  uint32_t Find(uint32_t member) {
-    while (parents_[member] != member) {
-      member = parents_[member] = parents_[parents_[member]];
-    }
-    return member;
-  }
-  void Join(uint32_t a, uint32_t b) {
-    const auto [least, other] = std::minmax({Find(a), Find(b)});
-    parents_[other] = least;
-  }
-
- private:
-  std::vector<uint32_t> parents_;
-};
+// Grows `into` to include `portal`, if both join the same two regions. Returns
+// whether they do.
+bool TryMerge(const RegionPortal& portal, RegionPortal& into) {
+  if (portal.low != into.low || portal.high != into.high) return false;
+  into.bounds = into.bounds.Including(portal.bounds);
+  return true;
+}
 
 }  // namespace
 
 std::unique_ptr<NodeRegions> RegionBuilder::Build(
     const Subtree& subtree) const {
-  static std::atomic<uint64_t> serials = kFaces;
+  static std::atomic<uint64_t> serials = kFaceCount;
   auto built = std::make_unique<NodeRegions>();
   if (subtree.is_branch()) {
     BuildBranch(subtree, *built);
@@ -79,11 +67,8 @@ uint32_t RegionBuilder::IndexAt(const Subtree& leaf, const Voxel& voxel) {
   if (leaf.node->is_open() || leaf.node->regions.get()->owners.empty()) {
     return 0;
   }
-  const LocalBox wanted(leaf.cube.CellsOver({voxel, voxel + 1}));
-  const std::vector<LocalBox>& boxes = leaf.node->chunk()->boxes;
-  size_t box = 0;
-  while (!boxes[box].Overlaps(wanted)) ++box;
-  return OwnerOfBox(*leaf.node, box);
+  const Voxel cell = leaf.cube.CellsOver({voxel, voxel + 1}).lo;
+  return OwnerOfBox(*leaf.node, *leaf.node->chunk()->BoxIndexAt(cell));
 }
 
 // A flood. The boxes that it has reached gather at the front of `order`.
@@ -124,11 +109,11 @@ void RegionBuilder::BuildBranch(const Subtree& branch,
     for (unsigned low = 0; low < 8; ++low) {
       const unsigned high = low | 1U << axis;
       if (low == high) continue;
-      ForEachJoint(branch.Child(low), branch.Child(high), axis,
-                   [&](const Joint& joint) {
-                     sets.Join(built.first_member[low] + joint.low,
-                               built.first_member[high] + joint.high);
-                   });
+      ForEachPortal(branch.Child(low), branch.Child(high), axis,
+                    [&](const RegionPortal& portal) {
+                      sets.Join(built.first_member[low] + portal.low,
+                                built.first_member[high] + portal.high);
+                    });
     }
   }
 
@@ -151,8 +136,8 @@ void RegionBuilder::BuildBranch(const Subtree& branch,
   }
 }
 
-void RegionBuilder::ForEachJoint(const Subtree& low, const Subtree& high,
-                                 int axis, Visit visit) const {
+void RegionBuilder::ForEachPortal(const Subtree& low, const Subtree& high,
+                                  int axis, Visit visit) const {
   if (low.node == nullptr || high.node == nullptr) return;
   if (!low.is_branch() && !high.is_branch()) {
     JoinLeaves(low, high, visit);
@@ -160,12 +145,14 @@ void RegionBuilder::ForEachJoint(const Subtree& low, const Subtree& high,
              !high.node->is_open()) {
     JoinChildren(low, high, axis, visit);
   } else {
-    for (const Joint& joint : SeamBetween(low, high, axis).joints) visit(joint);
+    for (const RegionPortal& portal : PortalsBetween(low, high, axis).portals)
+      visit(portal);
   }
 }
 
-const Seam& RegionBuilder::SeamBetween(const Subtree& low, const Subtree& high,
-                                       int axis) const {
+const FacePortals& RegionBuilder::PortalsBetween(const Subtree& low,
+                                                 const Subtree& high,
+                                                 int axis) const {
   // All open neighbours across one face are alike.
   const auto serial_of = [&](const Subtree& side, int face) {
     return side.node->is_open() ? static_cast<uint64_t>(face)
@@ -175,35 +162,31 @@ const Seam& RegionBuilder::SeamBetween(const Subtree& low, const Subtree& high,
   const uint64_t high_serial = serial_of(high, 2 * axis + 1);
   const uint64_t older = std::min(low_serial, high_serial);
   const Subtree& newer = older == low_serial ? high : low;
-  const Published<Seam>* slot = &newer.node->regions.get()->seams;
+  const Published<FacePortals>* slot = &newer.node->regions.get()->faces;
   for (; slot->get() != nullptr; slot = &slot->get()->next) {
     if (slot->get()->neighbour == older) return *slot->get();
   }
 
-  auto made = std::make_unique<Seam>(Seam{older});
-  std::vector<Joint>& joints = made->joints;
-  const auto merges = [&](const Joint& joint, Joint& into) {
-    if (joint.low != into.low || joint.high != into.high) return false;
-    into.portal = into.portal.Including(joint.portal);
-    return true;
-  };
-  JoinChildren(low, high, axis, [&](const Joint& joint) {
-    if (joints.empty() || !merges(joint, joints.back())) {
-      joints.push_back(joint);
+  auto made = std::make_unique<FacePortals>(FacePortals{older});
+  std::vector<RegionPortal>& portals = made->portals;
+  JoinChildren(low, high, axis, [&](const RegionPortal& portal) {
+    if (portals.empty() || !TryMerge(portal, portals.back())) {
+      portals.push_back(portal);
     }
   });
-  std::ranges::sort(joints, {}, [](const Joint& joint) {
-    return std::pair(joint.low, joint.high);
+  std::ranges::sort(portals, {}, [](const RegionPortal& portal) {
+    return std::pair(portal.low, portal.high);
   });
   size_t kept = 0;
-  for (const Joint& joint : joints) {
-    if (kept == 0 || !merges(joint, joints[kept - 1])) joints[kept++] = joint;
+  for (const RegionPortal& portal : portals) {
+    if (kept == 0 || !TryMerge(portal, portals[kept - 1]))
+      portals[kept++] = portal;
   }
-  joints.resize(kept);
-  joints.shrink_to_fit();
+  portals.resize(kept);
+  portals.shrink_to_fit();
   for (;; slot = &slot->get()->next) {
-    const Seam& seam = slot->Offer(made);
-    if (seam.neighbour == older) return seam;
+    const FacePortals& face = slot->Publish(made);
+    if (face.neighbour == older) return face;
   }
 }
 
@@ -232,20 +215,17 @@ void RegionBuilder::JoinLeaves(const Subtree& low, const Subtree& high,
   Pieces far;
   gather(low, high.cube, near);
   gather(high, low.cube, far);
-  std::optional<Joint> joint;
+  std::optional<RegionPortal> portal;
   for (const Piece& from : near) {
     for (const Piece& to : far) {
       if (!from.box.SharesFaceWith(to.box)) continue;
-      const VoxelBox portal = from.box.Clipped(to.box);
-      if (joint && joint->low == from.region && joint->high == to.region) {
-        joint->portal = joint->portal.Including(portal);
-        continue;
-      }
-      if (joint) visit(*joint);
-      joint = {from.region, to.region, portal};
+      const RegionPortal next{from.region, to.region, from.box.Clipped(to.box)};
+      if (portal && TryMerge(next, *portal)) continue;
+      if (portal) visit(*portal);
+      portal = next;
     }
   }
-  if (joint) visit(*joint);
+  if (portal) visit(*portal);
 }
 
 // A leaf stands in for all its parts, while the branch beside it is descended.
@@ -261,11 +241,11 @@ void RegionBuilder::JoinChildren(const Subtree& low, const Subtree& high,
   for (unsigned far = 0; far < 8; ++far) {
     const unsigned near = far | 1U << axis;
     if (near == far) continue;
-    ForEachJoint(part_of(low, near), part_of(high, far), axis,
-                 [&](const Joint& joint) {
-                   visit({owner_in(low, near, joint.low),
-                          owner_in(high, far, joint.high), joint.portal});
-                 });
+    ForEachPortal(part_of(low, near), part_of(high, far), axis,
+                  [&](const RegionPortal& portal) {
+                    visit({owner_in(low, near, portal.low),
+                           owner_in(high, far, portal.high), portal.bounds});
+                  });
   }
 }
 

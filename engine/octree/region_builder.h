@@ -1,4 +1,4 @@
-// Works out the regions of one node, and the joints between two. Both are for
+// Works out the regions of one node, and the portals between two. Both are for
 // RegionTree alone.
 #pragma once
 
@@ -32,10 +32,10 @@ class RegionBuilder {
   }
 
   // `high` must lie just beyond `low` along the axis. If their levels differ,
-  // the larger must be a leaf. A joint may be visited more than once.
-  using Visit = absl::FunctionRef<void(const Joint&)>;
-  void ForEachJoint(const Subtree& low, const Subtree& high, int axis,
-                    Visit visit) const;
+  // the larger must be a leaf. A portal may be visited more than once.
+  using Visit = absl::FunctionRef<void(const RegionPortal&)>;
+  void ForEachPortal(const Subtree& low, const Subtree& high, int axis,
+                     Visit visit) const;
 
  private:
   VoxelBox BoxIn(const Cube& chunk, const LocalBox& box) const {
@@ -49,8 +49,8 @@ class RegionBuilder {
                     Visit visit) const;
 
   // It is kept, or each update would walk the whole face again.
-  const Seam& SeamBetween(const Subtree& low, const Subtree& high,
-                          int axis) const;
+  const FacePortals& PortalsBetween(const Subtree& low, const Subtree& high,
+                                    int axis) const;
 
   VoxelBox extent_;
 };

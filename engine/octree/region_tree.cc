@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 
+#include "engine/base/invariant.h"
 #include "engine/octree/region_builder.h"
 
 namespace airlane {
@@ -19,7 +20,7 @@ bool BuildMissing(const RegionBuilder& builder, const Subtree& subtree,
     if (!BuildMissing(builder, subtree.Child(i), interrupt)) return false;
   }
   std::unique_ptr<NodeRegions> built = builder.Build(subtree);
-  node->regions.Offer(built);
+  node->regions.Publish(built);
   return !node->is_branch() || !interrupt();
 }
 
@@ -35,17 +36,19 @@ struct NeighbourWalk {
     const VoxelBox there = other.cube.voxels();
     for (int axis = 0; axis < 3; ++axis) {
       if (here.hi[axis] == there.lo[axis]) {
-        builder.ForEachJoint(region.home, other, axis, [&](const Joint& joint) {
-          if (joint.low == region.index) {
-            visit({other, joint.high}, joint.portal);
-          }
-        });
+        builder.ForEachPortal(region.home, other, axis,
+                              [&](const RegionPortal& portal) {
+                                if (portal.low == region.index) {
+                                  visit({other, portal.high}, portal.bounds);
+                                }
+                              });
       } else if (there.hi[axis] == here.lo[axis]) {
-        builder.ForEachJoint(other, region.home, axis, [&](const Joint& joint) {
-          if (joint.high == region.index) {
-            visit({other, joint.low}, joint.portal);
-          }
-        });
+        builder.ForEachPortal(other, region.home, axis,
+                              [&](const RegionPortal& portal) {
+                                if (portal.high == region.index) {
+                                  visit({other, portal.low}, portal.bounds);
+                                }
+                              });
       }
     }
   }
@@ -78,6 +81,7 @@ RegionTree::Handle RegionTree::At(const Voxel& voxel, int level) const {
   int at = tree_->cube().level;
   for (const Node* node = tree_->root().get();;
        node = node->children()[ChildAt(voxel, --at)].get()) {
+    AIRLANE_ASSERT(node != nullptr);  // The voxel is free.
     path[static_cast<size_t>(at)] = node;
     if (!node->is_branch()) break;
   }

@@ -13,13 +13,6 @@ bool WithinExtent(const Octree& tree, const GridPoint& point,
          MinComponent(GridPoint(tree.extent().hi) - point) > clearance;
 }
 
-// Of the child that holds a voxel, given that voxel's bits at the child's
-// level.
-size_t ChildAt(const Voxel& bits) {
-  return static_cast<size_t>((bits.x & 1) | (bits.y & 1) << 1 |
-                             (bits.z & 1) << 2);
-}
-
 // Looks for a blocked voxel that a segment comes too near. It descends two
 // levels at a time, into those parts alone that are both near the segment and
 // not wholly free.
@@ -41,7 +34,7 @@ class Sweep {
     int level = tree.cube().level;
     while (node != nullptr && node->is_branch() &&
            differing >> (level - 1) == 0) {
-      node = node->children()[ChildAt(lo >> --level)].get();
+      node = node->children()[ChildAt(lo, --level)].get();
     }
     return Hits(node, {lo >> level << level, level});
   }
@@ -73,13 +66,13 @@ class Sweep {
   bool HitsBranch(const Children& children, const Cube& cube, uint64_t parts) {
     while (parts != 0) {
       const Voxel part = TakeNext(parts);
-      const Node* node = children[ChildAt(part >> 1)].get();
+      const Node* node = children[ChildAt(part, 1)].get();
       Cube below = PartOf(cube, part);
       if (node != nullptr && node->is_branch()) {
-        node = node->children()[ChildAt(part)].get();
+        node = node->children()[ChildAt(part, 0)].get();
       } else {
         below = {PartOf(cube, part & 2).origin, cube.level - 1};
-        parts &= ~(ChunkVoxels::BitOf(part & 2) * ChunkVoxels::kTwoCubed);
+        parts &= ~(ChunkVoxels::BitOf(part & 2) * ChunkVoxels::kLowOctant);
       }
       if (Hits(node, below)) return true;
     }
@@ -117,19 +110,6 @@ class Sweep {
   Cube hit_{};
 };
 
-template <typename OnBlocker>
-bool IsClear(const Octree& tree, const GridPoint& from, const GridPoint& to,
-             double clearance, OnBlocker on_blocker) {
-  if (!WithinExtent(tree, from, clearance) ||
-      !WithinExtent(tree, to, clearance)) {
-    return false;
-  }
-  Sweep sweep(from, to, clearance);
-  if (!sweep.Hits(tree)) return true;
-  on_blocker(sweep.hit());
-  return false;
-}
-
 }  // namespace
 
 std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point) {
@@ -145,19 +125,26 @@ std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point) {
 
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance) {
-  return IsClear(tree, from, to, clearance, [](const Cube& /*blocker*/) {});
+  return InSight(tree, from, to, clearance, [](const Cube& /*blocker*/) {});
 }
 
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance,
              absl::FunctionRef<void(const Cube&)> on_blocker) {
-  return IsClear(tree, from, to, clearance, on_blocker);
+  if (!WithinExtent(tree, from, clearance) ||
+      !WithinExtent(tree, to, clearance)) {
+    return false;
+  }
+  Sweep sweep(from, to, clearance);
+  if (!sweep.Hits(tree)) return true;
+  on_blocker(sweep.hit());
+  return false;
 }
 
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance, RecentBlockers& blockers) {
   return !blockers.Stop(from, to) &&
-         IsClear(tree, from, to, clearance,
+         InSight(tree, from, to, clearance,
                  [&](const Cube& blocker) { blockers.Add(blocker); });
 }
 

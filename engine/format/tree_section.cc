@@ -1,4 +1,4 @@
-#include "engine/format/layer_section.h"
+#include "engine/format/tree_section.h"
 
 #include <algorithm>
 #include <span>
@@ -8,7 +8,6 @@
 #include "absl/container/flat_hash_map.h"
 #include "engine/base/parallel_for.h"
 #include "engine/base/status_macros.h"
-#include "engine/geometry/checks.h"
 #include "engine/octree/assemble.h"
 
 namespace airlane {
@@ -52,50 +51,39 @@ absl::StatusOr<std::vector<ChunkPtr>> ReadChunks(ByteReader& in,
   return chunks;
 }
 
-class TreeReader {
- public:
-  TreeReader(ByteReader& in, std::span<const ChunkPtr> chunks, const Grid& grid,
-             const VoxelBox& extent, Allowance& allowance)
-      : in_(in),
-        chunks_(chunks),
-        grid_(grid),
-        extent_(extent),
-        allowance_(allowance) {}
-
+struct TreeReader {
   absl::Status Read(const Cube& cube) {
-    if (!cube.voxels().Overlaps(extent_) || !in_.ok()) return absl::OkStatus();
-    AIRLANE_RETURN_IF_ERROR(allowance_.Spend(kBytesPerBox));
-    const auto code = in_.Get<NodeCode>();
+    if (!cube.voxels().Overlaps(extent) || !in.ok()) return absl::OkStatus();
+    AIRLANE_RETURN_IF_ERROR(allowance.Spend(kBytesPerBox));
+    const auto code = in.Get<NodeCode>();
     if (code == NodeCode::kBlocked) {
-      patches_.push_back({cube, nullptr});
-    } else if (code == NodeCode::kBranch && !grid_.IsChunk(cube)) {
+      patches.push_back({cube, nullptr});
+    } else if (code == NodeCode::kBranch && !grid.IsChunk(cube)) {
       for (unsigned i = 0; i < 8; ++i) {
         AIRLANE_RETURN_IF_ERROR(Read(cube.Child(i)));
       }
-    } else if (code == NodeCode::kChunk && grid_.IsChunk(cube)) {
-      const auto index = in_.Get<uint32_t>();
-      if (index >= chunks_.size()) {
+    } else if (code == NodeCode::kChunk && grid.IsChunk(cube)) {
+      const auto index = in.Get<uint32_t>();
+      if (index >= chunks.size()) {
         return absl::InvalidArgumentError("a chunk is missing");
       }
-      patches_.push_back({cube, chunks_[index]});
-      AIRLANE_RETURN_IF_ERROR(
-          allowance_.Spend(chunks_[index]->boxes.size(), kBytesPerBox));
+      patches.push_back({cube, chunks[index]});
+      return allowance.Spend(chunks[index]->boxes.size(), kBytesPerBox);
     } else if (code != NodeCode::kOpen) {
       return absl::InvalidArgumentError("an octree node is of the wrong kind");
     }
     return absl::OkStatus();
   }
 
-  const std::vector<Patch>& patches() const { return patches_; }
-
- private:
-  ByteReader& in_;
-  std::span<const ChunkPtr> chunks_;
-  const Grid& grid_;
-  VoxelBox extent_;
-  Allowance& allowance_;
-  std::vector<Patch> patches_;
+  ByteReader& in;
+  std::span<const ChunkPtr> chunks;
+  const Grid& grid;
+  VoxelBox extent;
+  Allowance& allowance;
+  std::vector<Patch> patches{};  // The result.
 };
+
+}  // namespace
 
 void WriteTree(const Octree& tree, ByteWriter& out) {
   ByteWriter chunks;
@@ -108,8 +96,7 @@ void WriteTree(const Octree& tree, ByteWriter& out) {
     const auto [entry, added] = index_of.try_emplace(
         node->chunk().get(), static_cast<uint32_t>(index_of.size()));
     if (added) chunks.Put(node->chunk()->blocked);
-    nodes.Put(NodeCode::kChunk);
-    nodes.Put(entry->second);
+    nodes.Put(NodeCode::kChunk, entry->second);
   });
 
   out.Put<uint64_t>(index_of.size());
@@ -117,47 +104,14 @@ void WriteTree(const Octree& tree, ByteWriter& out) {
   out.PutBytes(nodes.bytes());
 }
 
-}  // namespace
-
-void WriteLayer(const Layer& layer, ByteWriter& out) {
-  out.Put(layer.radius());
-  WriteTree(layer.tree(), out);
-}
-
-absl::StatusOr<Layer> ReadLayer(ByteReader& in, const Grid& grid,
-                                Allowance& allowance, int threads,
-                                Interrupt interrupt) {
-  const auto radius = in.Get<double>();
-  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("a layer's radius", radius));
-  AIRLANE_ASSIGN_OR_RETURN(
-      Octree tree, ReadTree(in, grid, radius, allowance, threads, interrupt));
-  return Layer::Build(radius, std::move(tree), threads, interrupt);
-}
-
-void WriteSurfaces(const Surfaces& surfaces, ByteWriter& out) {
-  out.Put<uint64_t>(surfaces.walkers().size());
-  for (const Walker& walker : surfaces.walkers()) out.Put(walker);
-  WriteTree(surfaces.solids(), out);
-}
-
-absl::StatusOr<std::vector<Walker>> ReadWalkers(ByteReader& in,
-                                                const Grid& grid) {
-  static_assert(sizeof(Walker) == 4 * sizeof(double));
-  std::vector<Walker> walkers(in.GetCount(sizeof(Walker)));
-  for (Walker& walker : walkers) walker = in.Get<Walker>();
-  if (walkers.empty()) return absl::InvalidArgumentError("it lists no walker");
-  return ArrangeWalkers(std::move(walkers), grid.voxel_size());
-}
-
 absl::StatusOr<Octree> ReadTree(ByteReader& in, const Grid& grid, double radius,
                                 Allowance& allowance, int threads,
                                 Interrupt interrupt) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<ChunkPtr> chunks,
                            ReadChunks(in, allowance, threads, interrupt));
-  const VoxelBox extent = grid.Extent(radius);
-  TreeReader tree(in, chunks, grid, extent, allowance);
+  TreeReader tree{in, chunks, grid, grid.Extent(radius), allowance};
   AIRLANE_RETURN_IF_ERROR(tree.Read(grid.root()));
-  return AssembleOctree(tree.patches(), grid.root(), extent);
+  return AssembleOctree(tree.patches, grid.root(), tree.extent);
 }
 
 }  // namespace airlane
