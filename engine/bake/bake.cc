@@ -16,8 +16,8 @@
 namespace airlane {
 namespace {
 
-// A chunk on a slanted or curved surface, with its boxes, portals and
-// landmarks, at the peak of the bake.
+// The peak memory per chunk during a bake, for a chunk on a slanted or curved
+// surface with its boxes, portals and landmarks.
 constexpr double kBytesPerChunk = 8192;
 
 // The share of a layer's time that goes to voxels rather than to its graph.
@@ -104,7 +104,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
   AIRLANE_ASSIGN_OR_RETURN(std::vector<Walker> walkers,
                            ArrangeWalkers(options.walkers, grid.voxel_size()));
 
-  // Surfaces count as one more layer.
+  // For memory and progress, the walkers' surfaces count as one more layer.
   const Voxelizer voxelizer(level, grid, radii.back());
   const auto layer_count =
       static_cast<double>(radii.size() + (walkers.empty() ? 0 : 1));

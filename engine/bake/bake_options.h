@@ -1,3 +1,9 @@
+// The settings of Bake(). docs/baking.md explains how to choose them.
+//
+//   BakeOptions options{.voxel_size = 0.25, .radii = {0.5, 2}};
+//   options.progress = [](double done) { std::printf("%.2f\n", done); };
+//
+// Bake() calls the callbacks on its own threads or on the caller's.
 #pragma once
 
 #include <functional>
@@ -14,41 +20,46 @@ namespace airlane {
 
 // Lengths are in world units.
 struct BakeOptions {
-  // With volumes, that of those which name none. If it is absent, the bake
-  // chooses it to suit the radii, and gives a vast level volumes of its own.
+  // With volumes, this is the default for those that set no size. If it is
+  // absent, the bake chooses a size to suit the radii, and adds volumes of its
+  // own to a very large level.
   std::optional<double> voxel_size = 1;
 
-  // One layer is baked for each.
+  // The agent radii. One layer is baked for each.
   std::vector<double> radii = {0};
 
-  // With any, the map also gets surfaces: footholds, and ground for each.
+  // The sizes of walking agents. With any, the map also gets surfaces:
+  // footholds, and walkable ground for each walker.
   std::vector<Walker> walkers{};
 
-  // Where agents may fly. By default, open ground has sky above it and nothing
-  // under or beside it; docs/baking.md has the other cases. Within bounds that
-  // are given, the space under the ground stays free.
+  // Where agents may fly. By default, a level on open ground gets sky above it,
+  // and no space under or beside it; docs/baking.md has the other cases. With
+  // explicit bounds, the space under the ground stays free.
   std::optional<Aabb> bounds{};
 
-  // A free gap's voxels are by default four times the coarsest volume's.
+  // Volumes with their own voxel sizes. By default, the voxels of a free gap
+  // are four times the size of the coarsest volume's.
   VolumePlan plan{};
 
-  // The objects, among the level's triangles, whose closed meshes are solid.
-  // Otherwise only surfaces block. They must be in order.
+  // The objects, as ranges of the level's triangles, whose closed meshes are
+  // solid inside. Otherwise only surfaces block. The ranges must be in order,
+  // and must not overlap.
   std::vector<TriangleRange> filled{};
 
-  // If there are any, the space that none of them reaches is blocked.
+  // Points in the playable space. If there are any, all space that cannot be
+  // reached from one of them is blocked.
   std::vector<Vec3> seeds{};
 
-  // The map is the same for any number.
+  // The map is the same for any number of threads.
   int threads = UsableCores();
 
   // A bake that would need more is refused with RESOURCE_EXHAUSTED.
   size_t memory_limit_bytes = UsableMemoryBytes();
 
-  // Told the share of the work that is done, one call at a time.
+  // Called with the fraction of the work that is done, one call at a time.
   std::function<void(double)> progress{};
 
-  // Told, in a sentence for people, of what they may not have meant.
+  // Called with a readable warning about input that may be a mistake.
   std::function<void(const std::string&)> warn{};
 
   // Polled often, by any of the threads. Once it returns true, which it must

@@ -5,7 +5,7 @@
 namespace airlane {
 namespace {
 
-// Descends through one listed chunk, nearer octants first.
+// Runs a probe down one listed chunk, visiting nearer octants first.
 class ChunkWalk {
  public:
   ChunkWalk(const VoxelModel& model, const VoxelBox& cells, Probe& probe)
@@ -55,7 +55,7 @@ class ChunkWalk {
   Probe& probe_;
 };
 
-// The box round the leaves that have any bit set.
+// The bounds of the leaves that have any bit set.
 VoxelBox LeavesOf(const ChunkVoxels& cells) {
   constexpr int kSide = ChunkVoxels::kLeafSide;
   VoxelBox used{Voxel(kChunkSide), Voxel(0)};

@@ -1,3 +1,5 @@
+// A spatial index of a voxel model's solid cells, for casts and for baking
+// walkable ground.
 #pragma once
 
 #include <vector>
@@ -8,21 +10,23 @@
 
 namespace airlane {
 
-// Leads probes to the solid cells of a voxel model. It indexes chunks, and
-// reads the cells off the model's own bits. Immutable.
+// It indexes whole chunks, and reads their cells from the model itself.
+// Immutable.
 class CellIndex {
  public:
-  // The most that it takes for each of VoxelModel::ForEachPart().
+  // An upper bound on the memory per part that VoxelModel::ForEachPart()
+  // visits.
   static constexpr size_t kBytesPerPart = 256;
 
   CellIndex() = default;
   explicit CellIndex(const VoxelModel& model);
 
-  // `model` must equal the one that it was made from.
+  // Runs the probe against the solid cells. `model` must equal the one that the
+  // index was built from.
   void Examine(const VoxelModel& model, Probe& probe) const;
 
-  // Covers the solid cells that touch `box`, and a few more, with blocks that
-  // are as long as can be along `axis`. World space.
+  // Covers the solid cells that touch `box`, and perhaps a few more, with boxes
+  // that are as long as possible along `axis`. All boxes are in world space.
   void ForEachPillarIn(const VoxelModel& model, const Aabb& box, int axis,
                        absl::FunctionRef<void(const Aabb&)> visit) const;
 
@@ -33,7 +37,7 @@ class CellIndex {
  private:
   struct Part {
     VoxelBox cells;
-    bool all_solid;  // Or else it lies within one listed chunk.
+    bool all_solid;  // If false, the part lies within one listed chunk.
   };
 
   std::vector<Part> parts_;

@@ -18,16 +18,17 @@ namespace {
 // A triangle steeper than 80 degrees is a wall.
 constexpr double kWallUpness = 0.17;
 
-// Coarse voxels may shut a gap this many of them high.
+// An opening that is this many coarse voxels high may be blocked by them.
 constexpr double kClosableGapVoxels = 6;
 
-// The rest are in fine voxels. A volume reaches this far beyond its detail.
+// The sizes below are in fine voxels. A volume extends this far beyond the
+// detail that it covers.
 constexpr double kMarginVoxels = 8;
 
 // A piece with at most this side is never left coarse for its size.
 constexpr double kSmallPiece = 64;
 
-// The sides of the cells that gather pieces into volumes.
+// The range of cell sizes for the grid that groups pieces into volumes.
 constexpr double kSmallestCell = 64;
 constexpr double kLargestCell = 4096;
 
@@ -66,7 +67,8 @@ class PieceFinder {
   }
 
  private:
-  // Adds a floor or a ceiling that has little room over or under it.
+  // Adds a floor or a ceiling that has little room over or under it, and
+  // returns whether it did.
   bool AddIfNearAnother(const Triangle& triangle, double upness) {
     const auto& [a, b, c] = triangle.corners;
     const Vec3 center = (a + b + c) / 3.0;
@@ -112,7 +114,7 @@ class PieceFinder {
   std::vector<Piece>& pieces_;
 };
 
-// The smallest first.
+// Returns the level's pieces of detail, the smallest first.
 std::vector<Piece> DetailOf(const PlumbLine& plumb,
                             const DetailRequest& request) {
   constexpr size_t kSlice = 4096;
@@ -152,7 +154,9 @@ class VolumeFitter {
   VolumeFitter(const DetailRequest& request, int up, double voxel)
       : request_(request), up_(up), voxel_(voxel) {}
 
-  // The fewest boxes that are cheap, or else the cheapest.
+  // Covers the pieces with boxes. It tries ever smaller cells, which give more
+  // boxes, until the cover takes few chunks. Failing that, it returns the
+  // cheapest cover.
   Cover Fit(std::span<const Piece> pieces) const {
     Cover best;
     for (double side = kLargestCell;
@@ -166,7 +170,8 @@ class VolumeFitter {
   }
 
  private:
-  // One box for what lies in each cell, or none if that makes too many.
+  // Makes one box around the pieces in each grid cell. Returns no boxes if
+  // there would be too many.
   Cover ByCells(std::span<const Piece> pieces, double side) const {
     const Vec3& origin = request_.bounds.lo;
     absl::btree_map<std::array<int, 3>, Piece> cells;
@@ -196,7 +201,8 @@ class VolumeFitter {
     return cover;
   }
 
-  // Those that the pieces and the ground under them cross.
+  // Estimates the chunks in `box` that the pieces and the ground under them
+  // cross.
   double ChunksIn(const Aabb& box, double area) const {
     const double chunk = kChunkSide * voxel_;
     const Vec3 across = box.size() / chunk + 1.0;

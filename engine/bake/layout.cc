@@ -15,26 +15,29 @@ namespace {
 constexpr int kPaddingVoxels = 8;
 constexpr double kGapCoarsening = 4;
 
-// A chosen voxel size aims at no more chunks of surface than these, which bake
-// in some seconds.
+// An automatic voxel size aims at no more than this many surface chunks, which
+// bake in a few seconds.
 constexpr double kTargetChunks = 50'000;
 
 // The default sky is half as high as the level is wide, and at least this many
 // radii.
 constexpr double kSkyRadii = 100;
 
-// Ground that is narrower than this many radii is a plank, to be flown round.
+// Ground narrower than this many agent radii is treated as an object to fly
+// around, not as terrain.
 constexpr double kLeastGroundRadii = 6;
 
-// With no radius to go by, it aims at a map that is quick to try, unless that
-// leaves its walls fewer voxels high than this. Then they get twice as many.
+// If no agent has a size, the bake aims at a small map that is quick to try
+// out. If that leaves the walls fewer than kLeastWallVoxels high, the voxels
+// shrink until the walls are twice that many high.
 constexpr double kLeastWallVoxels = 4;
 constexpr double kPreviewChunks = 500;
 constexpr double kVoxelsAcross = 512;
 
 // The greatest of 1, 2, 2.5, 5, 10 and so on that is at most `size`.
 double RoundNumberBelow(double size) {
-  // Dividing by a power of ten gives the double that its digits would.
+  // Dividing by a power of ten gives the same double as parsing the decimal
+  // would.
   const double scale = std::pow(10, 3 - std::floor(std::log10(size)));
   for (const double digits : {10'000, 5000, 2500, 2000}) {
     if (digits / scale <= size * (1 + 1e-6)) return digits / scale;
@@ -73,7 +76,8 @@ absl::StatusOr<VolumePlan> WithDefaults(VolumePlan plan, double voxel_size) {
   return plan;
 }
 
-// Samples each piece, so it misses one that only crosses the gap.
+// Warns of geometry outside every volume. It tests a few points of each piece,
+// so it misses a piece that only passes through the gap.
 void WarnOfUncovered(const Level& level, const Grid& grid,
                      const BakeOptions& options) {
   const VolumePlan& plan = grid.plan();
@@ -146,7 +150,8 @@ absl::StatusOr<Grid> LayOutVolumes(const Level& level,
   return grid;
 }
 
-// Infinite if no agent has a size.
+// The voxel size that the smallest agent needs. Infinite if no agent has a
+// size.
 double VoxelForAgents(const BakeOptions& options) {
   double wanted = kInfinity;
   for (const double radius : options.radii) {
@@ -159,7 +164,8 @@ double VoxelForAgents(const BakeOptions& options) {
   return wanted;
 }
 
-// The finest that a grid over `box` can have, with room for rounding down.
+// The smallest voxel size that a grid over `box` can have, with a margin for
+// rounding down.
 double FinestFor(const Aabb& box) {
   return 4 * MaxComponent(box.size()) / limits::kVoxelsPerAxis;
 }
@@ -182,7 +188,7 @@ double OneVoxelFor(const Level& level, const BakeOptions& options,
                       size_for(kPreviewChunks));
   }
   if (level.voxels) wanted = std::min(wanted, level.voxels->cell_size);
-  // Rounding down may halve it.
+  // The factor of 2 is because rounding down may halve the size.
   return Rounded(
       std::max({wanted, FinestFor(box), 2 * size_for(kTargetChunks)}));
 }
@@ -224,8 +230,9 @@ class DefaultLayout {
                                    : plan.volumes.front().voxel_size;
     }
     AIRLANE_ASSIGN_OR_RETURN(Grid grid, Grid::Create(bounds, voxel, anchor));
-    if (voxel < plan.gap_voxel_size)
+    if (voxel < plan.gap_voxel_size) {
       AIRLANE_RETURN_IF_ERROR(grid.SetVolumes(plan));
+    }
     return Layout{std::move(grid), terrain_};
   }
 
@@ -263,7 +270,8 @@ class DefaultLayout {
     return bounds;
   }
 
-  // Where no agent has a size, the walls on the ground tell that of the doors.
+  // If no agent has a size, the height of the walls hints at the size of the
+  // doors.
   double WantedVoxel(double uniform) const {
     const double for_agents = VoxelForAgents(options_);
     if (for_agents != kInfinity || !terrain_) return for_agents;
@@ -271,7 +279,8 @@ class DefaultLayout {
     return uniform > coarsest ? coarsest / 2 : uniform;
   }
 
-  // Empty if `uniform` is to serve. A level with no detail gets only a gap.
+  // Returns an empty plan if the `uniform` voxel size will do everywhere. For a
+  // level with no detail, the plan has a gap voxel size but no volumes.
   VolumePlan ChooseVolumes(const Aabb& bounds, double uniform) const {
     const double wanted = WantedVoxel(uniform);
     if (uniform <= wanted || level_.is_only_voxels()) return {};
@@ -298,9 +307,9 @@ class DefaultLayout {
   const PlumbLine& plumb_;
   const Level& level_;
   const BakeOptions& options_;
-  const double radius_;  // The largest.
+  const double radius_;  // The largest agent radius.
   const std::optional<Terrain> terrain_;
-  const Aabb box_;  // Round what is to be baked.
+  const Aabb box_;  // The bounds of what is to be baked.
 };
 
 }  // namespace

@@ -11,19 +11,22 @@
 
 namespace airlane {
 
-// The size to use if one must serve throughout. That is a voxel level's own
-// cell size. Otherwise it is a round number: up to half the smallest radius
-// above zero and a quarter of the shortest walker, or larger where that would
-// make too large a map. With neither, it is one that makes a small map.
+// Chooses one voxel size for the whole level. For a voxel level, it is the cell
+// size. Otherwise it is a round number, at most half the smallest non-zero
+// radius and a quarter of the shortest walker's height, unless that would make
+// the map too large. With no such radius or walker, it is a size that makes a
+// small map.
 double ChooseVoxelSize(const Level& level, const BakeOptions& options);
 
 struct Layout {
   Grid grid;
-  std::optional<Terrain> terrain;  // If the space under it is to be blocked.
+  // Set if the space under the ground is to be blocked.
+  std::optional<Terrain> terrain;
 };
 
-// The level and the radii must have been checked. It warns of voxels that are
-// rounded or too coarse for the agents, and of geometry that no volume covers.
+// The level and the radii must already be validated. Warns about voxel sizes
+// that are rounded or too coarse for the agents, and about geometry that no
+// volume covers.
 absl::StatusOr<Layout> LayOut(const PlumbLine& plumb,
                               const BakeOptions& options);
 

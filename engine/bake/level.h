@@ -1,3 +1,9 @@
+// The static geometry that Bake() turns into a map.
+//
+//   Level level;
+//   level.triangles.push_back({{Vec3(0, 0, 0), Vec3(0, 0, 9), Vec3(9, 0, 0)}});
+//   level.solids.push_back(
+//       Solid::Create(Sphere{.radius = 1}, {.position = {3, 1, 3}}).value());
 #pragma once
 
 #include <memory>
@@ -13,7 +19,7 @@ namespace airlane {
 
 struct VoxelModel;
 
-// The static geometry of a map, in world units.
+// Coordinates are in world units. A plain value, safe to copy to any thread.
 struct Level {
   std::vector<Triangle> triangles;
   std::vector<Solid> solids;
@@ -23,7 +29,8 @@ struct Level {
   // importer rounded them. The bake keeps that much farther away.
   double triangle_error = 0;
 
-  // They change no coordinate. Walkers and altitude bands go by the axis.
+  // Walkers and altitude bands use this axis. Like `engine` and `units`, it is
+  // only a label, and changes no coordinate.
   UpAxis up = UpAxis::kY;
 
   // The game engine whose coordinates these are, such as "unreal", or empty.
@@ -37,11 +44,11 @@ struct Level {
   // Empty if there is no geometry.
   Aabb Bounds() const;
 
-  // Roughly that of the triangles and solids, leaving out what is outside
-  // `box`.
+  // The approximate surface area of the triangles and solids within `box`.
   double AreaWithin(const Aabb& box) const;
 
-  // Checks what the types do not: finite corners and a sound voxel model.
+  // Validates the level: its size, its coordinates and its voxel model. Fails
+  // with INVALID_ARGUMENT. Bake() calls it.
   absl::Status Check() const;
 };
 

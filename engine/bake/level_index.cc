@@ -7,8 +7,9 @@
 namespace airlane {
 namespace {
 
-// Two triangles work out the same number for the edge that they share, so no
-// line slips between them.
+// Where the vertical line through `point` crosses the triangle. Two triangles
+// compute the same weight for an edge that they share, so no line slips between
+// them.
 std::optional<Sheet> SheetOf(const Triangle& triangle, const Vec3& point,
                              int up) {
   const Vec3 a = triangle.corners[0] - point;

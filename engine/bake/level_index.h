@@ -23,8 +23,8 @@ struct LevelIndex {
   BoundsIndex solids;
 };
 
-// Where a vertical line crosses a surface. Surfaces that lie on each other,
-// such as the ground and the bottom of a crate, are one sheet with two fronts.
+// A place where a vertical line crosses a surface. Coincident surfaces, such as
+// the ground and the bottom of a crate, are one sheet that faces both ways.
 struct Sheet {
   double height = 0;
   bool faces_up = false;
@@ -33,14 +33,15 @@ struct Sheet {
 };
 using Sheets = absl::InlinedVector<Sheet, 8>;
 
-// 1 for a floor, 0 for a wall and -1 for a ceiling, by the triangle's front.
+// The upward component of the triangle's unit normal: 1 for a floor, 0 for a
+// wall and -1 for a ceiling.
 inline double UpnessOf(const Triangle& triangle, int up) {
   const auto& [a, b, c] = triangle.corners;
   return UnitOrZero(glm::cross(b - a, c - a))[up];
 }
 
-// Drops vertical lines through a level's triangles and shapes. It does not see
-// voxel cells. Its arguments must outlive it.
+// Casts vertical lines through a level's triangles and solids. It ignores voxel
+// cells. The constructor's arguments must outlive it.
 class PlumbLine {
  public:
   PlumbLine(const Level& level, const LevelIndex& index)
@@ -49,8 +50,8 @@ class PlumbLine {
   const Level& level() const { return level_; }
   int up() const { return up_; }  // The axis: 1 for y, and 2 for z.
 
-  // The sheets over and under `point` between two heights, the lowest first.
-  // Those of `others`, such as a world's obstacles, are among them.
+  // The sheets on the vertical line through `point`, between two heights, the
+  // lowest first. It also tests `others`, such as a world's obstacles.
   Sheets SheetsAt(const Vec3& point, double lowest, double highest,
                   std::span<const Solid* const> others = {}) const;
 

@@ -53,7 +53,8 @@ void Map::Draw(SpanField& field) const {
   cell_index_.ForEachPillarIn(
       *level_.voxels, surroundings, up,
       [&](const Aabb& pillar) { field.AddBlock(pillar, true); });
-  // A mesh's bounds only limit where feet go, but a voxel level ends in a wall.
+  // A mesh level's bounds only limit where feet can go, but a voxel level ends
+  // in a wall, so it gets a lid.
   if (level_.is_only_voxels()) {
     Aabb lid = grid_.bounds();
     lid.lo[up] = lid.hi[up];
@@ -69,7 +70,8 @@ const PlaySpace& Map::PlaySpaceOf(const Layer& layer) const {
   return *lazy.space;
 }
 
-// Far from the origin, floats are too coarse to tell a point's side by.
+// Far from the origin, floats are too coarse to tell which side of a triangle a
+// point is on, so the thickness grows there.
 double Map::SurfaceThickness(const Vec3& point) const {
   const double rounding =
       MaxComponent(glm::abs(point)) * std::numeric_limits<float>::epsilon();

@@ -1,3 +1,4 @@
+// The result of a bake, and exact queries on its geometry.
 #pragma once
 
 #include <mutex>
@@ -20,12 +21,12 @@ namespace airlane {
 // threads share one.
 class Map {
  public:
-  // `layers` must not be empty, and must be in order of rising radius. `index`
-  // is that of the level.
+  // `layers` must not be empty, and must be sorted by radius. `index` must have
+  // been built from `level`.
   Map(Level level, LevelIndex index, Grid grid, std::vector<Layer> layers);
 
-  // Bakes them from `solids`, the level's tree at radius 0. It fails as
-  // Surfaces::Bake() does.
+  // Bakes the walkers' surfaces from `solids`, the level's octree at radius 0.
+  // It fails as Surfaces::Bake() does.
   absl::Status AddSurfaces(Octree solids, std::vector<Walker> walkers,
                            int threads, size_t most_bytes, Interrupt interrupt);
 
@@ -33,7 +34,8 @@ class Map {
   const Grid& grid() const { return grid_; }
   const std::vector<Layer>& layers() const { return layers_; }
 
-  // Null, and empty, unless it was baked with walkers.
+  // surfaces() is null, and walkers() empty, unless the map was baked with
+  // walkers.
   const Surfaces::Ptr& surfaces() const { return surfaces_; }
   std::span<const Walker> walkers() const {
     return surfaces_ == nullptr ? std::span<const Walker>()
@@ -43,14 +45,14 @@ class Map {
 
   PlumbLine plumb() const { return {level_, index_}; }
 
-  // That of one of its layers. The first call works it out.
+  // The play space of one of this map's layers, computed by the first call.
   const PlaySpace& PlaySpaceOf(const Layer& layer) const;
 
   // Points this near a triangle count as on it. It allows for the rounding of
   // `point` to floats.
   double SurfaceThickness(const Vec3& point) const;
 
-  // What to make of a segment that starts on a triangle and leaves by its back.
+  // Whether a segment that starts on a triangle may leave by its back.
   enum class FromSurface { kBackIsWall, kEitherSide };
 
   // Whether the segment passes through a triangle, or goes into a solid or a
@@ -62,7 +64,7 @@ class Map {
   bool AnyFacetNear(const Vec3& point, double reach,
                     absl::FunctionRef<bool(const Facet&)> test) const;
 
-  // Shows the probe the level's triangles, solids and solid cells.
+  // Runs the probe against the level's triangles, solids and solid cells.
   void Examine(Probe& probe) const;
 
   size_t MemoryBytes() const;

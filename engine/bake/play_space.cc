@@ -5,11 +5,13 @@
 namespace airlane {
 namespace {
 
-// A level is indoors if it has this much sealed floor for each unit that the
-// sky reaches. The roof of a building counts as the second, and is the larger.
+// A level is indoors if its enclosed floor area exceeds this fraction of the
+// floor area that is open to the sky. It is below 1 because a building's roof
+// counts as open floor, and is larger than the floor under it.
 constexpr double kIndoorShare = 0.6;
 
-// A part with less than this share of the floor that counts is a cavity.
+// A component with less than this fraction of the level's playable floor is a
+// cavity, not a room.
 constexpr double kLeastRoomShare = 0.02;
 
 struct FloorCount {

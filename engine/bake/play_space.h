@@ -1,3 +1,4 @@
+// Guesses which of a layer's free space the game is played in.
 #pragma once
 
 #include <optional>
@@ -9,21 +10,22 @@
 
 namespace airlane {
 
-// The part of a layer's free space where the game is: not the inside of a rock,
-// nor the air under the ground or outside an indoor level.
+// The play space excludes the inside of a rock, and the air under the ground or
+// outside an indoor level.
 //
-// It goes by the floors. A connected part of the layer counts if it has floors
-// and is open to the sky, unless the level is mostly indoors; then the parts
-// with floors and ceilings count. A level with no floors has its largest parts.
-// Immutable. What `plumb` and `layer` refer to must outlive it.
+// Floors decide it. A connected component of the layer counts if it has floors
+// and is open to the sky. If the level is mostly indoors, the components with
+// floors and ceilings count instead. If there are no floors, the largest
+// components count. Immutable. What `plumb` and `layer` refer to must outlive
+// it.
 class PlaySpace {
  public:
   PlaySpace(const PlumbLine& plumb, const Grid& grid, const Layer& layer);
 
-  // Whether any of that part of the layer may be in it.
+  // Whether any of the component may be in the play space.
   bool Includes(ComponentId component) const { return included_[component]; }
 
-  // The same for one world point of that part.
+  // Whether a world point in that component is in the play space.
   bool Includes(ComponentId component, const Vec3& point) const {
     return Includes(component) &&
            (!terrain_ || terrain_->HasAirAt(plumb_, point));

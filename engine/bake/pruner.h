@@ -1,3 +1,4 @@
+// The bake's step that blocks free space which agents should not use.
 #pragma once
 
 #include "absl/status/statusor.h"
@@ -9,10 +10,9 @@
 
 namespace airlane {
 
-// Blocks the free space that a bake rules out: what is under the ground, the
-// inside of filled meshes, and what no seed reaches. Surfaces have already cut
-// that off from the rest, so it only has to drop whole boxes. Its arguments
-// must outlive it.
+// Blocks the space under the ground, the inside of filled meshes, and whatever
+// no seed reaches. Surfaces have already cut that space off from the rest, so
+// only whole boxes are dropped. The constructor's arguments must outlive it.
 class Pruner {
  public:
   Pruner(const PlumbLine& plumb, const Layout& layout,

@@ -13,7 +13,7 @@ class BlockTest {
   BlockTest(const Aabb& block, const Grid& grid, double radius)
       : lo_(grid.ToGrid(block.lo)),
         hi_(grid.ToGrid(block.hi)),
-        // Forgiving less than the block's thickness keeps a thin one solid.
+        // A tolerance below the block's thickness keeps a thin block solid.
         slack_(std::min(kRounding, MinComponent(hi_ - lo_) / 4)),
         radius_(std::max(0.0, radius / grid.voxel_size() - slack_)) {}
 
@@ -31,8 +31,8 @@ class BlockTest {
   double radius_;
 };
 
-// A sphere or a capsule in world space, which is far quicker to ask than a
-// Solid is.
+// A sphere or a capsule in world space, which is far quicker to query than a
+// Solid.
 struct RoundShape {
   const Aabb& bounds() const { return solid.bounds(); }
   double thickness() const { return 2 * round.radius; }

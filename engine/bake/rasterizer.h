@@ -1,3 +1,4 @@
+// Conservative voxelization of single triangles, solids and boxes.
 #pragma once
 
 #include "engine/bake/voxel_model.h"
@@ -10,9 +11,10 @@ namespace airlane {
 
 enum class Coverage { kNone, kPartial, kFull };
 
-// Works out which voxels a piece of geometry blocks for agents of one radius:
-// all that hold a point nearer to it than the radius, and none whose centre is
-// more than half a diagonal beyond that. Distances are to the true shape.
+// Works out which voxels a piece of geometry blocks for agents of one radius.
+// It blocks every voxel that has a point nearer to the geometry than the
+// radius, and no voxel whose centre is more than half a diagonal beyond the
+// radius. Distances are to the exact shape.
 //
 // Thin geometry also blocks the voxels that it only touches, so a wall on a
 // voxel plane still stops an agent of radius 0. Thick geometry does not, which
@@ -44,7 +46,8 @@ class Rasterizer {
   }
 
  private:
-  // How much larger, in voxels, a cube counts as on each side.
+  // How far, in voxels, each side of a cube is moved outward for a test against
+  // a shape of this thickness.
   double Margin(double thickness) const;
 
   template <typename Convex>

@@ -13,38 +13,40 @@ constexpr int kColumns = 4096;
 // A slab that is the ground is at least this many times as wide as it is thick.
 constexpr double kSlabWidth = 20;
 
-// With more of its plan than this hanging below them, slabs are no ground, but
-// wings or panels.
+// If more than this fraction of the columns have geometry hanging below the
+// slabs, the slabs are wings or panels, not the ground.
 constexpr double kMostHanging = 0.1;
 
 // A surface steeper than 25 degrees is not the top of a slab.
 constexpr double kSlabUpness = 0.9;
 constexpr double kLevelUpness = 0.9999;
 
-// These are shares of a backdrop's radius. Its triangles keep this far out.
+// These three are fractions of the radius of a backdrop, such as a sky dome.
+// The backdrop's triangles stay at least this far from its centre.
 constexpr double kShellDepth = 0.85;
 
-// The level keeps within this, or within the second if the shell faces outward,
-// as a ship's hull does too.
+// The rest of the level must stay within kInsideSky of the centre. If the shell
+// faces outward, as a ship's hull also does, it must stay within kInsideHull.
 constexpr double kInsideSky = 0.8;
 constexpr double kInsideHull = 0.5;
 
-// The width and the depth of a box, the less first.
+// The two horizontal sizes of a box, the smaller first.
 std::pair<double, double> FootprintOf(const Aabb& box, int up) {
   const Vec3 size = box.size();
   return std::minmax(size.x, size[3 - up]);
 }
 
-// The box round all but the level's backdrop: a sphere, a dome or a cube with
-// that radius, whose top is the level's and which keeps well away from the
-// rest.
+// The bounds of the level without its backdrop, or nothing if it has none. A
+// backdrop is a sphere, a dome or a cube with that radius, whose top is the top
+// of the level, and which stays well away from everything else.
 std::optional<Aabb> InsideBackdrop(const PlumbLine& plumb, const Aabb& whole,
                                    double radius) {
   const Level& level = plumb.level();
   const int up = plumb.up();
   Vec3 center = whole.center();
   center[up] = whole.hi[up] - radius;
-  // The pole itself is a knot of slivers.
+  // Sample beside the pole, because many sliver triangles meet at the pole
+  // itself.
   const Vec3 off_pole = center + radius * Vec3(0.031, 0.017, 0.023);
   const Sheets above =
       plumb.SheetsAt(off_pole, center[up] + kShellDepth * radius, kInfinity);
@@ -65,9 +67,9 @@ std::optional<Aabb> InsideBackdrop(const PlumbLine& plumb, const Aabb& whole,
                                                           : std::nullopt;
 }
 
-// Whether the level stands on thin blocks. They must fill most of its plan, or
-// else much of it must be tops that are quite level and open to the sky, which
-// a hull's floor and wings are not.
+// Whether the level stands on thin blocks. Either they fill most of its
+// footprint, or much of the footprint is block tops that are horizontal and
+// open to the sky. A ship's floor and wings are neither.
 bool StandsOnSlabs(const std::vector<Sheets>& columns, double width) {
   size_t slabs = 0;
   size_t open = 0;
@@ -93,7 +95,7 @@ bool StandsOnSlabs(const std::vector<Sheets>& columns, double width) {
              kMostHanging * static_cast<double>(columns.size());
 }
 
-// Nothing of the game is lower than this.
+// The height of the lowest floor. No play happens below it.
 double LowestFloor(const PlumbLine& plumb, const Aabb& box) {
   const int up = plumb.up();
   double lowest = box.hi[up];

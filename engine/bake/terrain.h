@@ -9,10 +9,10 @@
 
 namespace airlane {
 
-// The ground of a level. Nothing of the game is under it or beside it.
+// The ground of a level. No play happens under it or beside it.
 struct Terrain {
-  // Round the ground and all that stands on it. It leaves out a sky sphere or
-  // dome, and what is below the lowest floor.
+  // The bounds of the ground and all that stands on it. They leave out a sky
+  // sphere or dome, and whatever is below the lowest floor.
   Aabb bounds;
 
   // Whether the exporter wound the ground's triangles to face down.
@@ -29,19 +29,20 @@ struct Terrain {
     return sheets[index].faces_up || (is_flipped && index == 0);
   }
 
-  // Whether the lowest sheet in the point's column is the ground, and above it.
+  // Whether the ground is above the point: the lowest sheet in the point's
+  // column is ground, and is higher than the point.
   bool IsAbove(const PlumbLine& plumb, const Vec3& point) const;
 
-  // Whether the point has a floor below it, and not the back of one above it.
-  // That rules out the inside of a rock, and the air over an indoor level.
+  // Whether the point has a floor below it, and is not behind the surface above
+  // it. That rules out the inside of a rock, and the air over an indoor level.
   bool HasAirAt(const PlumbLine& plumb, const Vec3& point) const;
 };
 
-// Nothing unless most of the level, seen from below, is the back of a floor, a
-// single sheet, or thin slabs that lie level.
+// Finds the ground. There is none unless most of the level, seen from below, is
+// the back of a floor, a single sheet, or thin horizontal slabs.
 std::optional<Terrain> FindTerrain(const PlumbLine& plumb);
 
-// Visits a few thousand points, spread evenly over the plan of `box`.
+// Visits a few thousand points, spread evenly over the footprint of `box`.
 void ForEachColumn(const Aabb& box, int up,
                    absl::FunctionRef<void(const Vec3&)> visit);
 

@@ -29,7 +29,7 @@ bool IsFreeBelow(const Octree& tree, const VoxelBox& box, int up) {
   return free >= below.volume();
 }
 
-// The boxes of `kept` that lie against any of `dropped`.
+// The boxes of `kept` that share a face with any of `dropped`.
 std::vector<Box> RimOf(const Octree& kept,
                        const std::vector<VoxelBox>& dropped) {
   std::vector<Box> rim;
@@ -41,8 +41,8 @@ std::vector<Box> RimOf(const Octree& kept,
   return rim;
 }
 
-// Whether the rim has both open air and, apart from that and the sky, a space
-// with a floor.
+// Whether dropping the boxes separates the open air from a space that has a
+// floor and no other way to the open air or the sky.
 bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
                    const std::vector<Box>& rim) {
   const int up = setting.plumb.up();
@@ -76,8 +76,9 @@ bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
   return false;
 }
 
-// What is buried in the ground spares the boxes over it. Returns the keys of
-// those that are now shut in, with something above them and nothing below.
+// Geometry buried in the ground keeps the boxes above it from being dropped.
+// Returns the keys of those that are left enclosed, with surfaces above them
+// and none below.
 absl::flat_hash_set<uint64_t> PocketsAt(const UndergroundSetting& setting,
                                         const Octree& kept,
                                         const std::vector<Box>& rim) {
@@ -116,8 +117,7 @@ Octree WithoutUnderground(const UndergroundSetting& setting,
                           const Octree& tree) {
   std::mutex mutex;
   std::vector<VoxelBox> dropped;
-  // A box that reaches out over a lower floor stays, since the game may be
-  // there.
+  // A box that extends over a lower floor is kept, since it may be playable.
   Octree kept = KeepBoxes(tree, setting.threads, [&](const Box& box) {
     if (!IsFreeBelow(tree, box.voxels, setting.plumb.up()) ||
         setting.interrupt() ||

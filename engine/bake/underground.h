@@ -1,3 +1,4 @@
+// The bake's step that blocks the space under the ground.
 #pragma once
 
 #include "engine/bake/terrain.h"
@@ -11,7 +12,7 @@ struct UndergroundSetting {
   const Terrain& terrain;
   const Grid& grid;
   int threads;
-  Interrupt interrupt;  // Once it fires, the result is of no use.
+  Interrupt interrupt;  // If it fires, the result must be discarded.
 };
 
 // Blocks the boxes of a baked tree that have the ground above them and nothing

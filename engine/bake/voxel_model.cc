@@ -12,7 +12,7 @@ const Cube kEverything{Voxel(0), limits::kAxisBits};
 
 uint64_t ChunkKey(const Voxel& cell) { return MortonKey(cell & -kChunkSide); }
 
-// It skips the cubes that are not `wanted`.
+// Visits the parts within `cube`, skipping the cubes that `wanted` rejects.
 void VisitParts(const VoxelModel& model, const Cube& cube,
                 absl::FunctionRef<bool(const Cube&)> wanted,
                 VoxelModel::VisitPart visit) {

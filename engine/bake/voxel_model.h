@@ -1,3 +1,4 @@
+// The geometry of a level that comes from a voxel file.
 #pragma once
 
 #include <cstdint>
@@ -14,11 +15,12 @@ namespace airlane {
 // bake, whose size may differ. Sparse: it lists either the solid cells or the
 // free ones.
 struct VoxelModel {
-  // `cell` must lie within `size`.
+  // Adds a cell to `listed`. It must lie within `size`.
   void List(const Voxel& cell);
   bool IsSolid(const Voxel& cell) const;
   bool ListsAnyIn(const Cube& cube) const;
-  ChunkVoxels SolidCellsOf(const Cube& chunk) const;  // It must be listed.
+  // The chunk must be listed.
+  ChunkVoxels SolidCellsOf(const Cube& chunk) const;
   Aabb bounds() const { return {origin, origin + Vec3(size) * cell_size}; }
 
   Aabb ToWorld(const VoxelBox& cells) const {
@@ -26,17 +28,18 @@ struct VoxelModel {
             origin + Vec3(cells.hi) * cell_size};
   }
 
-  // Visits each listed chunk with its solid cells, and each cube that is solid
-  // for not being listed with null. Both may reach beyond `size`.
+  // Visits the parts of the model that may be solid. A listed chunk comes with
+  // its solid cells. If the model lists free cells, each unlisted cube is all
+  // solid, and comes with null. Both kinds may extend beyond `size`.
   using VisitPart = absl::FunctionRef<void(const Cube&, const ChunkVoxels*)>;
   void ForEachPart(VisitPart visit) const;
 
   // Disjoint boxes, in world space, whose union is the solid cells.
   std::vector<Aabb> SolidBlocks() const;
 
-  // Adds some of those, for the parts from Morton key `from` on, and stops
-  // after the part that makes them `enough`. Returns the key to go on from, or
-  // 0.
+  // SolidBlocks() in pages. Appends the boxes of the parts from Morton key
+  // `from` on, and stops after the part that brings their count to `enough`.
+  // Returns the key to continue from, or 0 at the end.
   uint64_t AddSolidBlocks(uint64_t from, size_t enough,
                           std::vector<Aabb>& blocks) const;
 

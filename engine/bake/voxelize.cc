@@ -17,9 +17,9 @@ namespace {
 // Enough bins to keep every thread busy when their costs differ widely.
 constexpr size_t kBinsWanted = 512;
 
-// A cube and the geometry that may block part of it. Pieces are numbered
-// through the blocks, then the solids, then the triangles. A voxel model that
-// is copied is one more.
+// A cube and the pieces of geometry that may block part of it. Pieces are
+// numbered in this order: blocks, solids, triangles, and last the voxel model
+// if its cells are copied directly.
 struct Bin {
   Cube cube;
   std::vector<uint32_t> pieces;
@@ -72,7 +72,7 @@ class LayerBake {
     return bins;
   }
 
-  // Thread-safe.
+  // Appends the patches that `bin` blocks. Thread-safe.
   void Fill(const Bin& bin, std::vector<Patch>& patches) {
     if (over_limit() || interrupt_()) return;
     if (!IsFinal(bin)) {
@@ -164,7 +164,8 @@ Voxelizer::Voxelizer(const Level& level, const Grid& grid,
   }
 }
 
-// With volumes, it counts the finest one or the gap, whichever has more.
+// With volumes, it estimates the finest volume and the gap, and takes the
+// larger.
 double Voxelizer::EstimateChunks() const {
   const auto chunks_in = [&](const Aabb& box, double voxel_size) {
     double area = level_.AreaWithin(box);

@@ -1,3 +1,4 @@
+// The main step of a bake: voxelizes a whole level.
 #pragma once
 
 #include <span>
@@ -19,9 +20,10 @@ class Voxelizer {
   // A quick, rough count of the chunks that the level's surfaces cross.
   double EstimateChunks() const;
 
-  // The tree is the same on any number of threads. `progress` is told the
-  // share that is done, one call at a time. Fails with RESOURCE_EXHAUSTED on
-  // passing `max_chunks`. Any of the threads may poll `interrupt`.
+  // The tree is the same on any number of threads. `progress` is called with
+  // the fraction that is done, one call at a time. Fails with
+  // RESOURCE_EXHAUSTED if there are more than `max_chunks`. Any of the threads
+  // may poll `interrupt`.
   absl::StatusOr<Octree> Run(double radius, size_t max_chunks, int threads,
                              absl::FunctionRef<void(double)> progress,
                              Interrupt interrupt) const;
@@ -29,8 +31,11 @@ class Voxelizer {
  private:
   const Level& level_;
   const Grid& grid_;
-  const VoxelModel* copied_ = nullptr;  // If its cells are the grid's voxels.
-  std::vector<Aabb> blocks_;            // Other solid cells, and a blocked gap.
+  // The level's voxel model, if its cells match the grid's voxels and can be
+  // copied.
+  const VoxelModel* copied_ = nullptr;
+  // Solid cells that are not copied, and a blocked gap.
+  std::vector<Aabb> blocks_;
 };
 
 }  // namespace airlane

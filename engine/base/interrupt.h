@@ -1,3 +1,8 @@
+// Lets a caller cancel long work, such as a search or the decoding of a map.
+//
+//   std::atomic<bool> quitting = false;
+//   auto map = DecodeAirmap(file, UsableCores(), UsableMemoryBytes(),
+//                           [&] { return quitting.load(); });
 #pragma once
 
 #include "absl/functional/function_ref.h"
@@ -5,14 +10,16 @@
 
 namespace airlane {
 
-// Polled now and then by long work, which stops with CANCELLED once it returns
-// true. It is called on the thread that does the work.
+// Long work polls this now and then, on the thread that does the work, and
+// stops with CANCELLED once it returns true. It does not own the callable,
+// which must outlive the work.
 using Interrupt = absl::FunctionRef<bool()>;
 
 inline bool NeverInterrupt() { return false; }
 
-// Remembers that an interrupt has fired. A lookup that it cut short has found
-// nothing, which is no answer.
+// Wraps an Interrupt and remembers whether it has fired. A query that was cut
+// short finds nothing, and that must not be mistaken for a real answer. Not
+// thread-safe.
 struct StickyInterrupt {
   bool operator()() const { return fired = fired || poll(); }
 
@@ -21,7 +28,7 @@ struct StickyInterrupt {
                  : absl::OkStatus();
   }
 
-  // The result, unless it has fired.
+  // Returns `result`, or CANCELLED if the interrupt has fired.
   template <typename T>
   absl::StatusOr<T> Unless(absl::StatusOr<T> result) const {
     if (fired) return status();

@@ -1,3 +1,4 @@
+// Validates the names that callers give to things.
 #pragma once
 
 #include "absl/status/status.h"
@@ -9,8 +10,8 @@ namespace airlane {
 // in file names, log lines and request headers. `field` is named in the error.
 absl::Status CheckName(absl::string_view field, absl::string_view name);
 
-// The error for a name that was looked up in vain: NOT_FOUND, unless no `kind`
-// of thing could have that name.
+// The error for a failed lookup of a `kind` of thing, such as "map". It is
+// NOT_FOUND, or INVALID_ARGUMENT if `name` is not a valid name.
 absl::Status NoSuch(absl::string_view kind, absl::string_view name);
 
 }  // namespace airlane

@@ -1,8 +1,8 @@
+// Joins lambdas into one visitor, for std::visit().
 #pragma once
 
 namespace airlane {
 
-// Joins lambdas into one visitor, for std::visit().
 template <typename... Cases>
 struct Overloaded : Cases... {
   using Cases::operator()...;

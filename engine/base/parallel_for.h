@@ -1,3 +1,4 @@
+// Runs the iterations of a loop on several threads.
 #pragma once
 
 #include <atomic>
@@ -9,8 +10,8 @@
 
 namespace airlane {
 
-// Calls `body` once for each index below `count`, on up to `threads` threads
-// (the caller's among them), and returns when all calls have.
+// Calls `body` once for each index below `count`, on up to `threads` threads,
+// including the caller's. Returns when all the calls have finished.
 inline void ParallelFor(size_t count, int threads,
                         absl::FunctionRef<void(size_t)> body) {
   std::atomic<size_t> next = 0;

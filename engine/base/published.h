@@ -1,3 +1,4 @@
+// A lock-free holder for a value that is computed on first use.
 #pragma once
 
 #include <atomic>
@@ -5,8 +6,8 @@
 
 namespace airlane {
 
-// Holds a value that is worked out on first use. Any thread may offer one, the
-// first offer is kept, and no thread ever waits for another.
+// Any thread may compute the value and publish it. The first value published is
+// kept, and no thread ever waits for another.
 template <typename T>
 class Published {
  public:
@@ -15,10 +16,11 @@ class Published {
       : value_(other.value_.exchange(nullptr)) {}
   ~Published() { delete value_.load(); }
 
-  // Null until a value is offered.
+  // Null until a value is published.
   const T* get() const { return value_.load(std::memory_order_acquire); }
 
-  // Takes `value` unless another came first, and returns the one that is kept.
+  // Takes ownership of `value`, unless another was published first. Returns the
+  // value that is kept.
   const T& Publish(std::unique_ptr<T>& value) const {
     T* first = nullptr;
     return value_.compare_exchange_strong(first, value.get()) ? *value.release()

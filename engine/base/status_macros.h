@@ -1,4 +1,14 @@
-// Early returns for absl::Status and absl::StatusOr.
+// Early returns for absl::Status and absl::StatusOr. Each macro evaluates its
+// expression once, and returns the error if there is one.
+//
+//   absl::Status Copy(const std::string& from, const std::string& to) {
+//     AIRLANE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(from));
+//     AIRLANE_RETURN_IF_ERROR(WriteFileAtomically(to, bytes));
+//     return absl::OkStatus();
+//   }
+//
+// AIRLANE_ASSIGN_OR_RETURN expands to several statements, so it needs braces
+// when it is the body of an `if` or a loop.
 #pragma once
 
 #include <utility>
@@ -29,7 +39,7 @@
 
 namespace airlane {
 
-// Says where a failure happened: "context: message". Passes success through.
+// Prefixes an error's message with "context: ". Success passes through.
 inline absl::Status InContext(absl::string_view context,
                               const absl::Status& status) {
   if (status.ok()) return status;

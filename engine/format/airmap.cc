@@ -28,7 +28,8 @@ constexpr absl::string_view kVoxels = "VOXL";
 constexpr absl::string_view kLayer = "LAYR";
 constexpr absl::string_view kSurfaces = "surf";
 
-// Geometry takes this many times its payload, with its copies and its index.
+// In memory, geometry takes this many times the size of its payload, counting
+// its copies and its index.
 constexpr size_t kGeometryGrowth = 3;
 
 bool IsKnown(const Section& section) {

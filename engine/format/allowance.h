@@ -1,3 +1,4 @@
+// A memory budget for reading an untrusted file.
 #pragma once
 
 #include <cstddef>
@@ -6,8 +7,8 @@
 
 namespace airlane {
 
-// The memory that reading a file may still take. A few kilobytes can describe
-// gigabytes, so a reader pays for things before it makes them.
+// A few kilobytes can describe gigabytes, so a reader calls Spend() before it
+// allocates.
 class Allowance {
  public:
   explicit Allowance(size_t bytes) : left_(bytes) {}

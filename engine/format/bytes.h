@@ -1,4 +1,4 @@
-// Little-endian numbers in a string of bytes.
+// Writes and reads little-endian values in a string of bytes.
 #pragma once
 
 #include <bit>
@@ -40,7 +40,7 @@ class ByteWriter {
   std::string bytes_;
 };
 
-// Reading past the end gives zeros, and the reader remembers the fault.
+// Reading past the end gives zeros, and makes ok() false from then on.
 class ByteReader {
  public:
   explicit ByteReader(absl::string_view bytes) : left_(bytes) {}
@@ -61,7 +61,8 @@ class ByteReader {
     return bytes;
   }
 
-  // Reads the length of a list, which the bytes left must be able to hold.
+  // Reads the length of a list. Fails if the remaining bytes cannot hold that
+  // many items.
   size_t GetCount(size_t least_item_bytes) {
     const auto count = Get<uint64_t>();
     ok_ = ok_ && count <= left_.size() / least_item_bytes;

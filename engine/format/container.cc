@@ -27,7 +27,7 @@ uint64_t Checksum(absl::string_view bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
 }
 
-// Returns what lies between the header and the checksum.
+// Validates the header and the checksum, and returns the bytes between them.
 absl::StatusOr<absl::string_view> CheckEnvelope(absl::string_view file) {
   if (file.empty()) return absl::InvalidArgumentError("the file is empty");
   if (!absl::StartsWith(kMagic, file.substr(0, kMagic.size()))) {

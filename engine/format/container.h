@@ -22,7 +22,7 @@ struct Section {
 absl::StatusOr<std::string> PackSections(std::span<const Section> sections);
 
 // Fails with RESOURCE_EXHAUSTED if the payloads exceed the allowance, and with
-// INVALID_ARGUMENT for anything but a whole file.
+// INVALID_ARGUMENT unless `file` is a complete, undamaged .airmap.
 absl::StatusOr<std::vector<Section>> UnpackSections(absl::string_view file,
                                                     Allowance& allowance);
 

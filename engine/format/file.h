@@ -1,4 +1,10 @@
-// Whole files. Errors name the path and the system's reason.
+// Reads and writes whole files, such as an .airmap.
+//
+//   AIRLANE_ASSIGN_OR_RETURN(const std::string bytes, EncodeAirmap(map));
+//   AIRLANE_RETURN_IF_ERROR(WriteFileAtomically("city.airmap", bytes));
+//
+// Any thread may call these functions. Errors name the path and the operating
+// system's reason.
 #pragma once
 
 #include <filesystem>
@@ -11,8 +17,9 @@ namespace airlane {
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 
-// Afterwards `path` holds all of `bytes`, on disk, or else what it held before.
-// A crash can leave a file beside it whose name ends in kPartialSuffix.
+// Afterwards `path` holds either all of `bytes`, flushed to disk, or its old
+// contents. A crash can leave a temporary file beside it, whose name ends in
+// kPartialSuffix.
 absl::Status WriteFileAtomically(const std::filesystem::path& path,
                                  absl::string_view bytes);
 

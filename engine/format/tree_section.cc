@@ -13,7 +13,7 @@
 namespace airlane {
 namespace {
 
-// A layer's octree is a list of these, parents first.
+// An octree is stored as a list of these codes, parents first.
 enum class NodeCode : uint8_t {
   kBlocked = 0,
   kOpen = 1,
@@ -21,11 +21,12 @@ enum class NodeCode : uint8_t {
   kChunk = 3
 };
 
-// A node, or a box with its portals, regions and landmarks, while a layer is
-// built.
+// The memory that a node, or a box with its portals, regions and landmarks,
+// takes while a layer is built.
 constexpr size_t kBytesPerBox = 256;
 
-// Merging a chunk's cells can make 2,048 boxes of them, so it goes by batches.
+// One chunk's cells can merge into 2,048 boxes, so chunks are read in batches
+// and charged to the allowance after each batch.
 absl::StatusOr<std::vector<ChunkPtr>> ReadChunks(ByteReader& in,
                                                  Allowance& allowance,
                                                  int threads,

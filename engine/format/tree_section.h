@@ -1,4 +1,5 @@
-// The payloads of an .airmap that hold octrees, as sections.h has the others.
+// Writes and reads an octree, as stored in an .airmap's layer and surface
+// sections.
 #pragma once
 
 #include "absl/status/statusor.h"

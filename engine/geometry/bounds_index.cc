@@ -5,8 +5,8 @@
 
 namespace airlane {
 
-// Small, because the build's time goes to moving these about. Centres only
-// steer the splits, so floats will do.
+// Kept small, because the build spends its time moving items about. Centres
+// only steer the splits, so floats are precise enough.
 struct BoundsIndex::Item {
   glm::vec3 center;
   uint32_t index;

@@ -1,3 +1,4 @@
+// A bounding volume hierarchy (BVH), for finding items by their position.
 #pragma once
 
 #include <cstdint>
@@ -9,29 +10,29 @@
 
 namespace airlane {
 
-// A bounding volume hierarchy over items that are known by their index. Its
-// size follows the number of items, whatever the voxel size. Immutable, so any
-// thread may query it.
+// Items are identified by their index. The BVH's size depends on the number of
+// items, not on the voxel size. Immutable, so any thread may query it.
 class BoundsIndex {
  public:
   BoundsIndex() = default;
 
-  // Smaller leaves answer sooner, and take more memory.
+  // Smaller leaves make queries faster, and take more memory.
   BoundsIndex(size_t count, absl::FunctionRef<Aabb(size_t)> bounds_of,
               size_t leaf_size = 16);
 
   using Test = absl::FunctionRef<bool(size_t)>;
 
-  // Whether `test` holds for any item. It is asked about every item whose
-  // bounds are within `reach` of the segment, and a few more.
+  // Whether `test` returns true for any item. The candidates are all items
+  // whose bounds are within `reach` of the segment, and perhaps a few more.
   bool AnyAlong(const Vec3& from, const Vec3& to, double reach,
                 Test test) const;
 
   // The same for the items whose bounds touch `box`.
   bool AnyIn(const Aabb& box, Test test) const;
 
-  // Visits the items that may beat a query's score, the likelier ones first.
-  // The query has Bound() and score() as a Probe does.
+  // A branch-and-bound search: visits the items that may beat the query's
+  // score, the more promising ones first. The query needs Bound() and score(),
+  // as a Probe has.
   template <typename Query, typename Visit>
   void Descend(const Query& query, Visit visit) const {
     if (!items_.empty() && query.Bound(nodes_[0]) < query.score()) {
@@ -39,7 +40,7 @@ class BoundsIndex {
     }
   }
 
-  // All the items. Those that are near in it are near in space.
+  // All the items, ordered so that neighbours in the list are close in space.
   std::span<const uint32_t> order() const { return items_; }
 
   size_t MemoryBytes() const;

@@ -1,3 +1,4 @@
+// Intersects a segment with a sphere or a capsule.
 #pragma once
 
 #include <cmath>
@@ -19,7 +20,8 @@ inline Interval ClipToBall(const Vec3& from, const Vec3& delta, double radius) {
   return {std::max(0.0, nearest - half), std::min(1.0, nearest + half)};
 }
 
-// The part of a segment that is within `radius` of the one from `a` to `b`.
+// The part of the segment from `from` to `to` that is within `radius` of the
+// segment from `a` to `b`.
 inline Interval ClipToCapsule(const Vec3& from, const Vec3& to, const Vec3& a,
                               const Vec3& b, double radius) {
   const Vec3 delta = to - from;

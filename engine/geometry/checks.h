@@ -19,13 +19,14 @@ absl::Status CheckBox(absl::string_view field, const Aabb& box);
 absl::Status CheckPositive(absl::string_view field, double value);
 absl::Status CheckNotNegative(absl::string_view field, double value);
 
-// Refuses 0 too.
+// Accepts 1 to `most`.
 absl::Status CheckCount(absl::string_view field, size_t count, size_t most);
 
 // For a time to live or a lease, which may be zero.
 absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life);
 
-// A number with all its digits, and no exponent unless it is absurd.
+// Formats a number with all its digits. It uses an exponent only for magnitudes
+// below 1e-15 or from 1e21 up.
 std::string InFull(double value);
 
 // "x,y,z", as the command line spells a point.

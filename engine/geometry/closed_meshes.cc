@@ -16,7 +16,8 @@ struct Edge {
   uint32_t triangle;
 };
 
-// Equal edges are next to each other.
+// Returns the edges of all the triangles, sorted so that equal ones are
+// adjacent.
 std::vector<Edge> EdgesOf(std::span<const Triangle* const> object,
                           double weld) {
   absl::flat_hash_map<std::array<double, 3>, uint32_t> numbers;
@@ -41,7 +42,8 @@ std::vector<Edge> EdgesOf(std::span<const Triangle* const> object,
   return edges;
 }
 
-// Whether the ray passes all three edges on the same hand.
+// Whether the ray hits the triangle: it must pass all three edges on the same
+// side.
 bool Pierces(const Vec3& from, const Vec3& to, const Triangle& triangle) {
   const Vec3 a = triangle.corners[0] - from;
   const Vec3 b = triangle.corners[1] - from;
@@ -108,8 +110,8 @@ std::vector<const Triangle*> ClosedMeshes::AddObject(
   return left;
 }
 
-// A ray that grazes an edge may miscount, so three vote. No axis or diagonal is
-// near any of them.
+// A ray that grazes an edge may miscount its crossings, so the majority of
+// three rays decides. None of them runs close to an axis or a diagonal.
 bool ClosedMeshes::Contain(const Vec3& point) const {
   if (!bounds_.Contains(point)) return false;
   const bool first = ContainAlong(point, {0.7313, 0.5407, 0.4159});

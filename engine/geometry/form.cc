@@ -14,7 +14,8 @@
 namespace airlane {
 namespace {
 
-// The share of a form's size by which a point may be in it, yet count as on it.
+// A point inside a shape by less than this fraction of the shape's size counts
+// as on its surface.
 constexpr double kSkin = 1e-6;
 
 // A sphere counts as a capsule of no length.
@@ -30,9 +31,10 @@ Vec3 ClosestOnAxis(const Capsule& capsule, const Vec3& point) {
   return {0, std::clamp(point.y, -capsule.length / 2, capsule.length / 2), 0};
 }
 
-// Whether a segment comes within `distance` of a convex set. The set lies
-// behind the plane through its closest point to the segment's middle. That
-// clears the half which leads away from the plane, and soon the other half too.
+// Whether a segment comes within `distance` of a convex set, by bisection. The
+// set lies behind the plane through its closest point to the segment's middle.
+// That rules out the half of the segment which leads away from the plane, so
+// each step keeps only the other half.
 template <typename Closest>
 bool NearsConvex(Vec3 from, Vec3 to, double distance, Closest closest_to) {
   for (int halving = 0; halving < 64; ++halving) {
@@ -186,7 +188,7 @@ Interval Form::Clip(const Vec3& from, const Vec3& to) const {
              : hull_.Clip(from, to, 0);
 }
 
-// Tests a slightly smaller form, which puts the surface outside.
+// Tests a slightly shrunken shape, so that the surface counts as outside.
 bool Form::IsEnteredBy(const Vec3& from, const Vec3& to) const {
   if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
     const auto on_axis = [&](const Vec3& point) {

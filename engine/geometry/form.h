@@ -1,3 +1,4 @@
+// Geometric queries on a shape in its local space. Solid adds a pose.
 #pragma once
 
 #include <memory>
@@ -13,56 +14,57 @@
 
 namespace airlane {
 
-// A valid shape, prepared for queries about its own origin. Immutable, and
-// shared by all the solids that place it.
+// A validated shape, with what its queries need precomputed. Immutable, and
+// shared by all the solids that are instances of it.
 class Form {
  public:
-  // Fails with INVALID_ARGUMENT, also for a ShapeName.
+  // Fails with INVALID_ARGUMENT if the shape is invalid or is a ShapeName.
   static absl::StatusOr<std::shared_ptr<const Form>> Create(const Shape& shape);
 
   const Shape& shape() const { return shape_; }
   const Aabb& bounds() const { return bounds_; }
   double SurfaceArea() const { return area_; }
 
-  // The form is at least this thick everywhere, even near its edges: a ball
-  // this wide fits within one width of each of its points.
+  // The shape is at least this thick everywhere, even near its edges: each of
+  // its points is within this distance of a ball of this diameter that fits
+  // inside. Zero for hulls and meshes.
   double thickness() const { return thickness_; }
 
-  // Turning the form moves its surface no farther than it moves a point this
-  // far from the origin.
+  // The radius that bounds the effect of a rotation: rotating the shape moves
+  // its surface no farther than it moves a point this far from the origin.
   double swing() const { return swing_; }
 
-  // All but meshes are convex and filled.
+  // Every shape but a mesh is convex and filled.
   bool is_convex() const { return !std::holds_alternative<Mesh>(shape_); }
 
-  // Of a convex form only. A point inside is its own closest point.
+  // Convex shapes only. A point inside is its own closest point.
   Vec3 ClosestPoint(const Vec3& point) const;
 
-  // Of a convex form only: how far inside the point is, or 0 if it is not.
+  // Convex shapes only. How far inside the point is, or 0 if it is outside.
   double Depth(const Vec3& point) const;
 
-  // Whether the segment goes into a convex form from outside or from its
+  // Whether the segment goes into a convex shape from outside or from its
   // surface, or passes through a triangle of a mesh.
   bool IsEnteredBy(const Vec3& from, const Vec3& to) const;
 
-  // Whether the segment comes within `distance`.
+  // Whether the segment comes within `distance` of the shape.
   bool IsNear(const Vec3& from, const Vec3& to, double distance) const;
 
-  // Of a mesh only. Whether `test` holds for any triangle. It is asked about
-  // all that touch `box`, and a few more.
+  // Meshes only. Whether `test` returns true for any triangle. The candidates
+  // are all triangles that touch `box`, and perhaps a few more.
   bool AnyTriangleIn(const Aabb& box,
                      absl::FunctionRef<bool(const Triangle&)> test) const;
 
-  // Of a mesh only. See BoundsIndex::Descend().
+  // Meshes only. See BoundsIndex::Descend().
   template <typename Query, typename Visit>
   void Descend(const Query& query, Visit visit) const {
     triangles_.Descend(query, [&](size_t i) { visit(TriangleAt(i)); });
   }
 
-  // Of a box or a hull only. They face either way.
+  // Boxes and hulls only. The triangles may have either winding.
   std::vector<Triangle> Faces() const;
 
-  // Of a convex form only: the part of a segment that is inside.
+  // Convex shapes only. The part of a segment that is inside.
   Interval Clip(const Vec3& from, const Vec3& to) const;
 
  private:

@@ -1,3 +1,4 @@
+// Builds the convex hull of some points with Qhull, and answers queries on it.
 #pragma once
 
 #include <span>

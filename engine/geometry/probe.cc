@@ -6,7 +6,8 @@
 namespace airlane {
 namespace {
 
-// Both searches at least halve their error with each step.
+// The iteration limit of both probes, which at least halve their error with
+// each step.
 constexpr int kMostSteps = 64;
 
 constexpr double kGapPrecision = 1e-4;
@@ -56,7 +57,8 @@ SweepProbe::SweepProbe(const Vec3& from, const Vec3& to, double radius,
       radius_(radius),
       overlap_(overlap) {
   for (int axis = 0; axis < 3; ++axis) {
-    // A huge slope stands for none: it puts a plane beyond either end.
+    // For a direction of almost zero, a huge inverse stands in for infinity. It
+    // puts each plane on that axis beyond either end of the segment.
     inverse_[axis] =
         std::abs(direction_[axis]) < 1e-100 ? 1e100 : 1 / direction_[axis];
   }
@@ -69,7 +71,7 @@ double SweepProbe::Bound(const Aabb& box) const {
   return enter <= MinComponent(glm::max(a, b)) ? enter : kInfinity;
 }
 
-// The octants share their planes, and all eight take no branch.
+// The octants share their planes, so all eight are tested without branching.
 unsigned SweepProbe::BoundOctants(const Aabb& box, unsigned wanted,
                                   OctantBounds& bounds) const {
   const Vec3 middle = box.center();
@@ -94,8 +96,8 @@ unsigned SweepProbe::BoundOctants(const Aabb& box, unsigned wanted,
   return promising & wanted;
 }
 
-// The piece lies behind the plane through its closest point, so the sphere can
-// always go on as far as that plane.
+// Conservative advancement. The piece lies behind the plane through its closest
+// point, so the sphere can always advance as far as that plane.
 void SweepProbe::Evaluate(Convex closest_to, double noise) {
   Vec3 normal(0);
   Vec3 start_offset(0);
@@ -126,7 +128,8 @@ double GapProbe::Bound(const Aabb& box) const {
   return std::max(apart, BoundBeside(box.center(), box.size() * 0.5));
 }
 
-// The octants share their gaps, and most are too far by those alone.
+// The octants share their distances along each axis, and those alone rule out
+// most of them.
 unsigned GapProbe::BoundOctants(const Aabb& box, unsigned wanted,
                                 OctantBounds& bounds) const {
   const Vec3 middle = box.center();
@@ -152,15 +155,16 @@ unsigned GapProbe::BoundOctants(const Aabb& box, unsigned wanted,
   return promising;
 }
 
-// The segment lies behind the plane through its closest point to the centre.
+// A lower bound on the distance to a box with these half sides. The segment
+// lies behind the plane through its closest point to the box's centre.
 double GapProbe::BoundBeside(const Vec3& center, const Vec3& half) const {
   const Vec3 offset = glm::abs(center - ClosestOnSegment(from_, to_, center));
   const double beyond = glm::dot(offset - half, offset);
   return beyond <= 0 ? 0 : beyond / glm::length(offset);
 }
 
-// The distance is convex along the segment, so its slope in the middle tells
-// which half to keep, and how low it can get there.
+// Bisection. The distance is a convex function along the segment, so its slope
+// in the middle tells which half to keep, and how low it can get there.
 void GapProbe::Evaluate(Convex closest_to, double noise) {
   Vec3 from = from_;
   Vec3 to = to_;

@@ -1,6 +1,7 @@
-// Exact questions about true shapes. A probe is shown convex pieces, such as
-// triangles and boxes, and keeps the one with the lowest score. Whatever holds
-// many pieces asks for bounds first, to skip those that cannot win.
+// Sphere casts and distance queries against exact shapes, rather than voxels. A
+// probe is given convex pieces, such as triangles and boxes, and keeps the one
+// with the lowest score. A container of many pieces calls Bound() first, to
+// skip those that cannot beat the best score so far.
 //
 //   SweepProbe ray(from, to, 0);
 //   map.Examine(ray);
@@ -17,33 +18,37 @@ namespace airlane {
 
 class Probe {
  public:
-  // Gives a convex piece's closest point. A point inside is its own.
+  // Returns the point of a convex piece that is closest to the given one. A
+  // point inside is its own closest point.
   using Convex = absl::FunctionRef<Vec3(const Vec3&)>;
 
   virtual ~Probe() = default;
 
-  // Nothing within `box` scores less.
+  // A lower bound on the score of anything within `box`.
   virtual double Bound(const Aabb& box) const = 0;
 
-  // The same for the octants of `box` that have a bit in `wanted`, numbered as
-  // an octree's children. Returns the bits of those that may beat the score.
+  // Computes Bound() for the octants of `box` that have a bit in `wanted`,
+  // numbered as an octree's children. Returns the bits of those that may beat
+  // the score.
   using OctantBounds = std::array<double, 8>;
   virtual unsigned BoundOctants(const Aabb& box, unsigned wanted,
                                 OctantBounds& bounds) const = 0;
 
-  // Of equal pieces, the first is kept.
+  // Scores a piece, and keeps it if it is the best so far. The first wins a
+  // tie.
   void Try(Convex closest_to, const Aabb& bounds) {
     Evaluate(closest_to, std::max(noise_, NoiseIn(bounds)));
   }
   void TryBox(const Aabb& box);
   void TryTriangle(const Triangle& triangle);
-  void TryOutside(const Aabb& box);  // Its sides may be infinitely far.
+  // Tries the space outside `box`, whose sides may be infinitely far.
+  void TryOutside(const Aabb& box);
 
   double score() const { return score_; }
   bool found() const { return found_; }
 
-  // On the piece that was kept, and the unit direction from there to the probe.
-  // That is zero if the probe's centre is in the piece.
+  // The closest point on the best piece, and the unit direction from there to
+  // the probe. The direction is zero if the probe's centre is inside the piece.
   const Vec3& point() const { return point_; }
   const Vec3& normal() const { return normal_; }
 
@@ -52,16 +57,17 @@ class Probe {
 
   void Keep(double score, const Vec3& point, const Vec3& normal);
 
-  // Of the probe's own coordinates.
+  // The rounding error of the probe's own coordinates.
   double noise() const { return noise_; }
 
  private:
-  // Distances below this are rounding.
+  // Within `box`, distances below the result are rounding error.
   static double NoiseIn(const Aabb& box) {
     return 1e-13 * MaxComponent(glm::max(glm::abs(box.lo), glm::abs(box.hi)));
   }
 
   virtual void Evaluate(Convex closest_to, double noise) = 0;
+
   double noise_;
   double score_;
   bool found_ = false;
@@ -69,11 +75,12 @@ class Probe {
   Vec3 normal_{0};
 };
 
-// Moves a sphere along a segment, or a point if the radius is 0. The score is
-// how far it gets before it touches a piece.
+// A sphere cast along a segment, or a ray cast if the radius is 0. The score is
+// the distance travelled before touching a piece.
 class SweepProbe final : public Probe {
  public:
-  // What to make of a piece that the sphere touches from the start.
+  // Whether a piece that the sphere touches at the start always stops it, or is
+  // ignored if the sphere is not moving towards it.
   enum class Overlap { kStops, kMayBeLeft };
 
   SweepProbe(const Vec3& from, const Vec3& to, double radius,
@@ -84,9 +91,10 @@ class SweepProbe final : public Probe {
   unsigned BoundOctants(const Aabb& box, unsigned wanted,
                         OctantBounds& bounds) const override;
 
-  const Vec3& direction() const { return direction_; }  // Zero if it stays.
+  // A unit vector, or zero if the segment has no length.
+  const Vec3& direction() const { return direction_; }
 
-  // To the start, from the nearest point of the piece that was kept.
+  // The vector to the start from the nearest point of the best piece.
   const Vec3& start_offset() const { return start_offset_; }
 
  private:
@@ -101,8 +109,8 @@ class SweepProbe final : public Probe {
   Vec3 start_offset_{0};
 };
 
-// The score is a piece's distance from a segment, if that is below `limit`. It
-// may be a ten-thousandth too low, but is never too high.
+// A distance query. The score is a piece's distance from a segment, if that is
+// below `limit`. It may be a ten-thousandth too low, but is never too high.
 class GapProbe final : public Probe {
  public:
   GapProbe(const Vec3& from, const Vec3& to, double limit)
@@ -119,7 +127,7 @@ class GapProbe final : public Probe {
  private:
   void Evaluate(Convex closest_to, double noise) override;
 
-  // Along each axis, from the segment's bounds.
+  // The distance along each axis from the segment's bounds to a box.
   Vec3 GapsTo(const Vec3& lo, const Vec3& hi) const {
     return glm::max(glm::max(lo - bounds_.hi, bounds_.lo - hi), 0.0);
   }

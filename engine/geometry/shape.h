@@ -1,4 +1,11 @@
-// Shapes as a caller gives them, about their own origin. Solid checks them.
+// The shapes of obstacles, bodies, zones and a level's solids. Each is
+// described about its own origin, in world units, and a Pose places it.
+//
+//   const Shape pillar = Capsule{.radius = 0.5, .length = 3};
+//   const Pose pose{.position = {10, 2, 0}};
+//
+// These are plain values, safe to copy to any thread. They are validated when
+// they are used, as by Solid::Create().
 #pragma once
 
 #include <array>
@@ -21,11 +28,11 @@ struct Cuboid {
   bool operator==(const Cuboid&) const = default;
 };
 
-// All that is within `radius` of a line along the y axis, centred on the
-// origin.
+// All points within `radius` of a segment that lies along the y axis and is
+// centred on the origin.
 struct Capsule {
   double radius = 0;
-  double length = 0;  // Of that line, so without the two caps.
+  double length = 0;  // Of the segment, so without the two caps.
   bool operator==(const Capsule&) const = default;
 };
 
@@ -35,15 +42,15 @@ struct Hull {
   bool operator==(const Hull&) const = default;
 };
 
-// Walls of no thickness, as in a level. It need be neither convex nor closed,
-// and a closed one is hollow.
+// Triangles that act as walls of no thickness, as in a level. The mesh need not
+// be convex or closed, and a closed mesh is hollow.
 struct Mesh {
   std::vector<Vec3> vertices;
   std::vector<std::array<uint32_t, 3>> triangles;  // Indices of vertices.
   bool operator==(const Mesh&) const = default;
 };
 
-// Stands for a shape that a world has registered.
+// Refers to a shape that is registered in a world under this name.
 struct ShapeName {
   std::string name;
   bool operator==(const ShapeName&) const = default;
@@ -51,7 +58,7 @@ struct ShapeName {
 
 using Shape = std::variant<Sphere, Cuboid, Capsule, Hull, Mesh, ShapeName>;
 
-// A quaternion of any length but zero.
+// A quaternion. It need not be normalised, but must not be zero.
 struct Rotation {
   double x = 0;
   double y = 0;

@@ -16,7 +16,7 @@ glm::dquat ToQuaternion(const Rotation& rotation) {
   return {rotation.w, rotation.x, rotation.y, rotation.z};
 }
 
-// The bounds of a box with these half sides, once turned and centred there.
+// The bounds of a box with these half sides, rotated and moved to `center`.
 Aabb RotatedBounds(const Vec3& half, const glm::dmat3& turn,
                    const Vec3& center) {
   const Vec3 reach = glm::abs(turn[0]) * half.x + glm::abs(turn[1]) * half.y +
@@ -135,8 +135,8 @@ bool Solid::Examine(Probe& probe) const {
   return probe.score() < before;
 }
 
-// A turn by θ moves a point by at most 2 sin(θ/2) of its distance from the
-// origin, and the axes by 2√2 sin(θ/2) in all.
+// A rotation by θ moves a point by at most 2 sin(θ/2) times its distance from
+// the origin. The Frobenius norm of the change in the axes is 2√2 sin(θ/2).
 double Solid::DriftFrom(const Solid& other) const {
   const glm::dmat3 turn = axes_ - other.axes_;
   return glm::distance(pose_.position, other.pose_.position) +

@@ -1,4 +1,4 @@
-// Shapes in place. One type serves baked levels, obstacles, bodies and zones.
+// A shape placed in the world. Levels, obstacles, bodies and zones all use it.
 //
 //   absl::StatusOr<Solid> crate =
 //       Solid::Create(Cuboid{.size = {2, 1, 2}}, {.position = {0, 5, 0}});
@@ -20,43 +20,60 @@ class Form;
 class Probe;
 using FormPtr = std::shared_ptr<const Form>;
 
-// A valid shape at a valid pose. Immutable. Its queries are those of Form, in
-// world space.
+// Always holds a valid shape and pose. Immutable, so any thread may query it.
+// Copies share the shape. Points and lengths are in world space.
 class Solid {
  public:
+  // Fails with INVALID_ARGUMENT if the shape or the pose is invalid, or if the
+  // shape is a ShapeName.
   static absl::StatusOr<Solid> Create(const Shape& shape, const Pose& pose);
+
+  // Makes another instance of an existing solid's form(), without copying it.
   static absl::StatusOr<Solid> Place(FormPtr form, const Pose& pose);
 
   const FormPtr& form() const { return form_; }
   const Shape& shape() const;
   const Pose& pose() const { return pose_; }
   const Aabb& bounds() const { return bounds_; }
+
+  // The shape is at least this thick everywhere. Zero for hulls and meshes.
   double thickness() const;
 
+  // These three are for convex shapes only, which means all but meshes. A point
+  // inside is its own closest point. Depth() is how far inside a point is, or
+  // 0. Clip() returns the part of a segment that is inside.
   Vec3 ClosestPoint(const Vec3& point) const;
   double Depth(const Vec3& point) const;
   Interval Clip(const Vec3& from, const Vec3& to) const;
+
+  // Whether the segment goes into a convex shape from outside or from its
+  // surface, or passes through a triangle of a mesh.
   bool IsEnteredBy(const Vec3& from, const Vec3& to) const;
+
+  // Whether the segment comes within `distance` of the shape.
   bool IsNear(const Vec3& from, const Vec3& to, double distance) const;
+
+  // Meshes only. Whether `test` returns true for any triangle. The candidates
+  // are all triangles that touch `box`, and perhaps a few more.
   bool AnyTriangleIn(const Aabb& box,
                      absl::FunctionRef<bool(const Triangle&)> test) const;
 
-  // A sphere or a capsule is all that is within a radius of a line.
+  // A sphere or a capsule, as all points within `radius` of a segment.
   struct Round {
     Vec3 from;
     Vec3 to;
     double radius;
   };
-  std::optional<Round> AsRound() const;
+  std::optional<Round> AsRound() const;  // Empty for other shapes.
 
-  // Of a box or a hull only.
+  // Boxes and hulls only. The triangles may have either winding.
   std::vector<Triangle> Faces() const;
 
-  // Shows the probe its pieces, and returns whether it kept one.
+  // Runs the probe against this solid, and returns whether its score improved.
   bool Examine(Probe& probe) const;
 
-  // Every point of this solid is within that distance of `other`, which must
-  // have the same shape.
+  // An upper bound on how far any point of this solid is from `other`, which
+  // must have the same shape.
   double DriftFrom(const Solid& other) const;
 
  private:

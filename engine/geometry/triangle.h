@@ -1,3 +1,8 @@
+// The triangles that levels are made of, in world units.
+//
+//   level.triangles.push_back({{Vec3(0, 0, 0), Vec3(0, 0, 9), Vec3(9, 0, 0)}});
+//
+// These are plain values, safe to copy to any thread.
 #pragma once
 
 #include <array>
@@ -19,13 +24,13 @@ struct Triangle {
   bool operator==(const Triangle&) const = default;
 };
 
-// Some of a list of triangles.
+// A run of consecutive triangles in a list, such as one object of a level.
 struct TriangleRange {
   size_t first = 0;
   size_t count = 0;
 };
 
-// A triangle prepared for many queries.
+// A triangle with its normals precomputed, for repeated queries.
 class Facet {
  public:
   explicit Facet(const Triangle& triangle);
@@ -57,7 +62,7 @@ class Facet {
  private:
   Triangle triangle_;
   Vec3 normal_{0};
-  std::array<Vec3, 3> inward_{};  // In the plane, across each edge.
+  std::array<Vec3, 3> inward_{};  // Each edge's inward normal, in the plane.
 };
 
 }  // namespace airlane

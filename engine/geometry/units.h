@@ -1,3 +1,8 @@
+// A level's up axis, and the units that it was imported from.
+//
+//   const double height = map_info.up == UpAxis::kZ ? point.z : point.y;
+//
+// These are plain values, safe to copy to any thread.
 #pragma once
 
 #include <cstdint>
@@ -10,17 +15,18 @@ namespace airlane {
 // Which axis points up. The values are stored in .airmap files.
 enum class UpAxis : uint8_t { kY = 1, kZ = 2 };
 
-// How a level's files were brought into world space, but for their offsets.
-// The engine only records it, so that an obstacle's mesh can be treated alike.
+// How a level's files were converted to world space, apart from their offsets.
+// The engine only records this, so that an obstacle's mesh can be converted in
+// the same way.
 struct Units {
-  // In one unit of the first file that declared any, or 0 if none did. A map
-  // that names its engine goes by that instead.
+  // Metres per unit of the first file that declared a unit, or 0 if none did. A
+  // map that names its game engine uses that engine's unit instead.
   double metres = 0;
 
-  // Each axis of that file, in a right-handed frame with y up.
+  // The directions of that file's axes, in a right-handed frame with y up.
   glm::dmat3 axes{1};
 
-  double scale = 1;  // Applied after that.
+  double scale = 1;  // Applied after the conversion above.
 
   bool operator==(const Units&) const = default;
 };

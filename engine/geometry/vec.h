@@ -1,7 +1,10 @@
-// Points and axis-aligned boxes in world space.
+// Points, segments and axis-aligned boxes in world space.
+//
+//   const Aabb room{Vec3(0, 0, 0), Vec3(10, 4, 10)};
+//   const bool near_room = room.Grown(0.5).Contains(Vec3(10.2, 1, 3));
 //
 // The engine has no unit and no up axis of its own: a world unit is whatever
-// the level uses.
+// the level uses. These are plain values, safe to copy to any thread.
 #pragma once
 
 #include <algorithm>
@@ -45,7 +48,7 @@ Vector Limited(const Vector& v, double most) {
   return length > most ? v * (most / length) : v;
 }
 
-// A unit vector at right angles to `v`. That of `-v` is its opposite.
+// A unit vector perpendicular to `v`. Negating `v` negates the result.
 template <typename Vector>
 Vector Across(const Vector& v) {
   return UnitOrZero(std::abs(v.y) > 4 * (std::abs(v.x) + std::abs(v.z))
@@ -62,7 +65,8 @@ double LengthOf(const Points& polyline) {
   return length;
 }
 
-// A closed box. The default one is empty, and grows by Include().
+// An axis-aligned box that includes its faces. The default box is empty, and
+// Include() grows it.
 struct Aabb {
   Vec3 lo{kInfinity};
   Vec3 hi{-kInfinity};

@@ -8,6 +8,7 @@
 namespace airlane {
 namespace {
 
+// Subtracts `hole` from `boxes`, and drops pieces no thicker than `least`.
 void CutOut(const Aabb& hole, double least, std::vector<Aabb>& boxes) {
   std::vector<Aabb> left;
   const auto keep = [&](const Aabb& box) {

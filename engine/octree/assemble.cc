@@ -58,6 +58,7 @@ class Assembler {
     return MakeChunkNode(std::move(chunk), ids);
   }
 
+  // Assigns the next ids to that many boxes.
   BoxRange Number(size_t boxes) {
     const BoxId first = next_id_;
     next_id_ += static_cast<BoxId>(boxes);
@@ -79,8 +80,8 @@ ChunkPtr ChunkPool::Intern(const ChunkVoxels& blocked) {
       return found->second;
     }
   }
-  const auto chunk =
-      std::make_shared<const Chunk>(blocked);  // Merges unlocked.
+  // Merging the voxels into boxes is slow, so it runs without the lock.
+  const auto chunk = std::make_shared<const Chunk>(blocked);
   const std::lock_guard lock(mutex_);
   return chunks_.try_emplace(BytesOf(chunk->blocked), chunk).first->second;
 }

@@ -16,15 +16,15 @@ struct Patch {
   ChunkPtr chunk;
 };
 
-// Gives equal chunks one copy. Walls and floors repeat the same few patterns,
-// so this saves most of a built-up level's memory. Thread-safe.
+// Lets equal chunks share one copy. Walls and floors repeat the same few
+// patterns, so this saves most of a built-up level's memory. Thread-safe.
 class ChunkPool {
  public:
   ChunkPtr Intern(const ChunkVoxels& blocked);
 
  private:
   std::mutex mutex_;
-  // Each key views the voxels of its own value.
+  // Each key is a view of the voxels in its own value.
   absl::flat_hash_map<absl::string_view, ChunkPtr> chunks_;
 };
 
@@ -33,7 +33,8 @@ class ChunkPool {
 Octree AssembleOctree(std::span<const Patch> patches, const Cube& root,
                       const VoxelBox& extent);
 
-// A baked tree with only some of its boxes. Any of the threads may ask `keep`.
+// Returns a copy of a baked tree in which the boxes that `keep` rejects are
+// blocked. `keep` is called from several threads.
 Octree KeepBoxes(const Octree& tree, int threads,
                  absl::FunctionRef<bool(const Box&)> keep);
 

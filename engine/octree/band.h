@@ -1,3 +1,4 @@
+// An altitude band: the range of heights that a path must stay within.
 #pragma once
 
 #include <cmath>
@@ -7,11 +8,12 @@
 
 namespace airlane {
 
-// The altitudes that a path must keep to, in grid space. A band is convex, so a
-// line stays in it if its points do, and no tree has to know of it.
+// In grid space. A band is convex, so a polyline stays in it if its points do,
+// and the octree does not need to know about it.
 class Band {
  public:
-  // A thinner one could lack room for a waypoint on both sides of a voxel face.
+  // A thinner band could lack room for a waypoint on both sides of a voxel
+  // face.
   static constexpr double kThinnest = 1.0 / 64;
   static_assert(kThinnest > 2 * kInset);
 
@@ -28,7 +30,7 @@ class Band {
 
   bool is_limited() const { return is_limited_; }
 
-  // Those that have a place for a waypoint within the band.
+  // The voxels that have room for a waypoint within the band.
   const VoxelBox& voxels() const { return voxels_; }
 
   GridPoint Clamp(const GridPoint& point) const {
@@ -38,8 +40,8 @@ class Band {
     return MaxComponent(glm::abs(point - Clamp(point))) <= forgiven;
   }
 
-  // The nearest place to `point` for a waypoint in a box that overlaps
-  // voxels().
+  // The waypoint position nearest to `point` that is in both the band and
+  // `box`. The box must overlap voxels().
   GridPoint NearestIn(const VoxelBox& box, const GridPoint& point) const {
     return Clamp(box.Clipped(voxels_).NearestInside(point));
   }

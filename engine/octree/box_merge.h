@@ -1,3 +1,5 @@
+// Greedily merges a chunk's free voxels into boxes, which searches use as
+// nodes.
 #pragma once
 
 #include <cstdint>
@@ -21,7 +23,8 @@ class LocalBox {
     return (Below(lo_, other.hi_) & Below(other.lo_, hi_)) == kSigns;
   }
 
-  // They overlap along just two axes, and are apart along none.
+  // True if the boxes overlap along exactly two axes, and touch along the
+  // third.
   bool SharesFaceWith(const LocalBox& other) const {
     const uint32_t overlap = Below(lo_, other.hi_) & Below(other.lo_, hi_);
     const uint32_t apart = Below(hi_, other.lo_) | Below(other.hi_, lo_);
@@ -38,7 +41,7 @@ class LocalBox {
   static Voxel Unpack(uint32_t bits) {
     return {bits & 255, bits >> 8 & 255, bits >> 16};
   }
-  // Has the sign bit of each byte in which a < b.
+  // Sets the top bit of each byte in which a < b.
   static uint32_t Below(uint32_t a, uint32_t b) {
     return (b + 0x7f7f7f - a) & kSigns;
   }

@@ -22,8 +22,7 @@ ChunkVoxels ChunkVoxels::Outside(const Cube& chunk, const VoxelBox& extent) {
 }
 
 unsigned ChunkVoxels::OctantsWith(bool value, const Cube& cube) const {
-  // In a leaf, the first bit of each eighth of a cube that is two voxels a
-  // side.
+  // The bit of each voxel of the 2×2×2 cube at a leaf's low corner.
   constexpr std::array<unsigned, 8> kCorners = {0, 1, 4, 5, 16, 17, 20, 21};
   const uint64_t flip = value ? 0 : kFullLeaf;
   const uint64_t* first = &leaves[LeafOf(cube.origin)];

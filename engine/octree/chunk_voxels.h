@@ -1,3 +1,4 @@
+// The bitmap of a chunk's voxels.
 #pragma once
 
 #include <array>
@@ -17,14 +18,14 @@ struct ChunkVoxels {
   static constexpr int kLeafSide = 4;
   static constexpr uint64_t kFullLeaf = ~uint64_t{0};
 
-  // The 2×2×2 voxels at the low corner of a leaf.
+  // The bits of the 2×2×2 voxels at the low corner of a leaf.
   static constexpr uint64_t kLowOctant = 0x330033;
 
   // rows[z][y] has voxel (x, y, z) in bit x.
   using Rows = std::array<std::array<uint16_t, kChunkSide>, kChunkSide>;
 
-  // The cells of `chunk` that lie wholly outside `extent`, which it must
-  // overlap.
+  // The cells of `chunk` that lie wholly outside `extent`. The chunk must
+  // overlap the extent.
   static ChunkVoxels Outside(const Cube& chunk, const VoxelBox& extent);
 
   static size_t LeafOf(const Voxel& v) {
@@ -41,7 +42,8 @@ struct ChunkVoxels {
   void Set(const Voxel& v) { leaves[LeafOf(v)] |= BitOf(v); }
   bool full() const;
 
-  // How many bits are set in an aligned cube that is smaller than the chunk.
+  // Whether none, some or all bits are set in an aligned cube that is smaller
+  // than the chunk.
   Fill FillOf(const Cube& cube) const {
     const size_t first = LeafOf(cube.origin);
     const uint64_t mask = cube.level >= 2   ? kFullLeaf
@@ -56,7 +58,9 @@ struct ChunkVoxels {
     if (any == 0) return Fill::kNone;
     return all == mask ? Fill::kAll : Fill::kSome;
   }
-  // A bit for each child of an aligned cube that has any voxel of that value.
+
+  // Returns a bit for each child of an aligned cube that has any voxel equal to
+  // `value`.
   unsigned OctantsWith(bool value, const Cube& cube) const;
 
   Rows ToRows() const;

@@ -81,7 +81,8 @@ absl::Status Grid::SetVolumes(VolumePlan plan) {
     AIRLANE_RETURN_IF_ERROR(CheckBox(which, volume.bounds));
     AIRLANE_ASSIGN_OR_RETURN(const int coarseness,
                              InContext(which, RoundDown(volume.voxel_size)));
-    // Shrunk a little, a volume that ends on a chunk's face stays out of it.
+    // Shrinking the volume a little keeps it out of a chunk that it only
+    // touches.
     const Aabb inner = volume.bounds.Grown(-2 * kRounding * voxel_size_);
     if (!inner.Touches(bounds_)) {
       return absl::InvalidArgumentError(
@@ -98,7 +99,8 @@ absl::Status Grid::SetVolumes(VolumePlan plan) {
 
 absl::StatusOr<int> Grid::RoundDown(double& voxel_size) const {
   AIRLANE_RETURN_IF_ERROR(CheckPositive("voxel size", voxel_size));
-  // 0.3 is a hair under twice 0.15000001, which is how a float holds 0.15.
+  // The tolerance is for floats: 0.15 is stored as 0.15000001, and 0.3 is just
+  // under twice that.
   const int power = std::ilogb(voxel_size / voxel_size_ * (1 + 1e-6));
   if (power < 0 || power > limits::kCoarsening) {
     return absl::InvalidArgumentError(

@@ -1,3 +1,4 @@
+// The voxel grid of a map: its origin, its voxel sizes and its root cube.
 #pragma once
 
 #include <vector>
@@ -18,16 +19,17 @@ class Grid {
   static absl::StatusOr<Grid> Create(const Aabb& bounds, double voxel_size,
                                      const Vec3& anchor);
 
-  // Gives volumes, and the gap between them, voxel sizes of their own. Each
-  // must be at least the grid's, and is rounded down to that times a power of
-  // two.
+  // Gives the volumes, and the gap between them, their own voxel sizes. Each
+  // size must be at least the grid's, and is rounded down to the grid's times a
+  // power of two.
   absl::Status SetVolumes(VolumePlan plan);
 
   const VolumePlan& plan() const { return plan_; }
   const Aabb& bounds() const { return bounds_; }
   double voxel_size() const { return voxel_size_; }  // The finest.
   double coarsest_voxel_size() const { return voxel_size_ * (1 << coarsest_); }
-  double VoxelSizeAt(const Voxel& voxel) const;  // That of its chunk's cells.
+  // The cell size of the chunk that contains `voxel`.
+  double VoxelSizeAt(const Voxel& voxel) const;
   const Vec3& anchor() const { return anchor_; }
   Cube root() const { return root_; }
 
@@ -44,11 +46,12 @@ class Grid {
   // The voxels of `within` that `box` touches.
   VoxelBox VoxelsTouching(const Aabb& box, const VoxelBox& within) const;
 
-  // The voxels that lie wholly `radius` inside the bounds. May be empty.
+  // The voxels that lie entirely at least `radius` inside the bounds. May be
+  // empty.
   VoxelBox Extent(double radius) const;
 
-  // Whether a descent from the root ends at `cube`, because its cells are as
-  // fine as any volume that it overlaps asks for.
+  // Whether subdivision stops at `cube`: as a chunk, its cells would be fine
+  // enough for every volume that it overlaps.
   bool IsChunk(const Cube& cube) const {
     return cube.coarseness() == 0 || (cube.coarseness() <= coarsest_ &&
                                       cube.coarseness() <= CoarsenessIn(cube));
@@ -65,7 +68,7 @@ class Grid {
 
   Grid() = default;
 
-  // Returns the power of two.
+  // Rounds `voxel_size` down to the grid's times 2^n, and returns n.
   absl::StatusOr<int> RoundDown(double& voxel_size) const;
   int CoarsenessIn(const Cube& cube) const;
 

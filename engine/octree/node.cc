@@ -7,7 +7,7 @@ namespace {
 
 constexpr uint64_t kLowOctant = ChunkVoxels::kLowOctant;
 
-// The first bit of eighth `i` of a 2×2×2 cube within a 4×4×4 one.
+// The bit of voxel `i` of the 2×2×2 cube at the low corner of a 4×4×4 mask.
 constexpr unsigned CornerOf(unsigned i) {
   return (i & 1) | (i & 2) << 1 | (i & 4) << 2;
 }

@@ -24,19 +24,19 @@ namespace airlane {
 // Numbers the boxes of a baked layer in Morton order.
 using BoxId = uint32_t;
 
-// The id of a box that is not baked, and is not known to lie in one that is.
+// The id of a box that an update made, if no baked box is known to contain it.
 inline constexpr BoxId kRebuiltBox = std::numeric_limits<BoxId>::max();
 
-// Is set in the id of any box that is not baked. The bits below it are the id
-// of the baked box at its centre, whose landmarks it borrows.
+// Set in the id of every box that an update made. The lower bits are the id of
+// the baked box at its centre, whose landmark distances it borrows.
 inline constexpr BoxId kRebuiltFlag = BoxId{1} << 31;
 
-// The top three bits in the id of a slab of walkable ground, which a search
-// takes as a box too. The rest are its index in its tile.
+// The top three bits in the id of a slab of walkable ground, which searches
+// also treat as a box. The other bits are the slab's index in its tile.
 inline constexpr BoxId kSlabFlags = BoxId{6} << 29;
 
 // The ids of all boxes under a baked node. For a rebuilt open node, `begin` is
-// its id.
+// the id of its one box.
 struct BoxRange {
   BoxId begin = kRebuiltBox;
   BoxId end = kRebuiltBox;
@@ -72,25 +72,26 @@ struct Node {
   bool is_branch() const { return kind == Kind::kBranch; }
   bool is_baked() const { return boxes.begin < kRebuiltFlag; }
 
-  const ChunkPtr& chunk() const;      // Of a chunk node only.
-  const Children& children() const;   // Of a branch only.
-  BoxId IdOfBox(size_t index) const;  // Of a chunk node only.
+  const ChunkPtr& chunk() const;      // Chunk nodes only.
+  const Children& children() const;   // Branches only.
+  BoxId IdOfBox(size_t index) const;  // Chunk nodes only.
 
   Kind kind;
   BoxRange boxes;
 
-  // Cuts the cube into 4×4×4 parts, and has bit x + 4y + 16z for each that
-  // holds a blocked voxel. A chunk's parts are its leaves.
+  // Divides the cube into 4×4×4 parts. Bit x + 4y + 16z is set if that part
+  // contains a blocked voxel. A chunk's parts are its leaves.
   uint64_t blocked_parts = 0;
 
-  // A RegionTree works these out. An open node needs none. They name voxels, so
-  // a chunk node or a branch has the same place in every tree.
+  // Computed on demand by RegionTree, except for open nodes, which need none.
+  // Regions hold absolute voxel coordinates, so a chunk node or a branch must
+  // have the same position in every tree that shares it.
   Published<NodeRegions> regions{};
 };
 
 struct ChunkNode : Node {
   ChunkPtr contents;
-  std::vector<BoxId> rebuilt_ids{};  // If it is not baked.
+  std::vector<BoxId> rebuilt_ids{};  // Box ids, if it is not baked.
 };
 
 struct BranchNode : Node {
@@ -115,8 +116,8 @@ inline const Children& Node::children() const {
 
 NodePtr MakeOpenNode(BoxRange boxes = {});
 NodePtr MakeChunkNode(ChunkPtr chunk, BoxRange boxes = {});
-// For a chunk that takes the place of `baked`, which is a chunk node or an open
-// one.
+
+// Makes the chunk node that replaces `baked`, a chunk node or an open node.
 NodePtr MakeRebuiltChunkNode(ChunkPtr chunk, const Node& baked);
 NodePtr MakeBranchNode(Children children, BoxRange boxes = {});
 

@@ -1,4 +1,4 @@
-// What a node knows of its own connectivity. region_tree.h explains regions.
+// The connectivity data that a node caches. region_tree.h explains regions.
 #pragma once
 
 #include <array>
@@ -18,34 +18,39 @@ struct Region {
   float volume = 0;  // In voxels.
 };
 
-// Two regions that meet across the face between two cubes, by their indices.
+// Where two regions meet across the face between two cubes. `low` and `high`
+// are their indices in the lower and the higher cube.
 struct RegionPortal {
   uint32_t low;
   uint32_t high;
   VoxelBox bounds;  // The flat rectangle around all the places where they meet.
 };
 
-// All the portals between a node and one neighbour.
+// All the portals between a node and one neighbour, in a linked list.
 struct FacePortals {
-  uint64_t neighbour = 0;  // Its serial number, or below 6 for an open one.
+  // The neighbour's serial number or, if it is an open node, a face number
+  // below 6.
+  uint64_t neighbour = 0;
   std::vector<RegionPortal> portals{};
   Published<FacePortals> next{};
 };
 
 struct NodeRegions {
-  // The owner of a region that reaches no face of its cube.
+  // The entry in `owners` for a child's region that touches no face of the
+  // child's cube.
   static constexpr uint32_t kNoOwner = std::numeric_limits<uint32_t>::max();
 
   absl::InlinedVector<Region, 1> regions;
 
   // The region that each member belongs to. A chunk's members are its boxes,
-  // and it lists none if it has one region. A branch's are the regions of its
-  // children, and those of child i start at first_member[i].
+  // and the list is empty if it has only one region. A branch's members are the
+  // regions of its children, and those of child i start at first_member[i].
   std::vector<uint32_t> owners;
   std::array<uint32_t, 8> first_member{};
 
-  // Of two neighbours, the one with the higher number keeps their face. So a
-  // baked node never keeps one for a world's obstacles.
+  // Newer nodes have higher serial numbers. Of two neighbours, the newer one
+  // stores the portals between them, so a baked node never stores any for a
+  // world's obstacles.
   uint64_t serial = 0;
   Published<FacePortals> faces;
 };

@@ -63,7 +63,8 @@ struct LeafWalk {
   absl::FunctionRef<void(const VoxelBox&)> visit;
 };
 
-// A node yet to be opened or, if `node` is null, a box yet to be offered.
+// An entry in NearestBox()'s queue: a node to expand or, if `node` is null, a
+// box to test.
 struct Candidate {
   double distance_squared;
   uint32_t arrival;  // Breaks ties.

@@ -24,7 +24,8 @@ struct Box {
   bool is_slab() const { return id >> 29 == kSlabFlags >> 29; }
   uint32_t slab_index() const { return id ^ kSlabFlags; }
 
-  // The low corner, in 63 bits. The last tells a slab from the air beside it.
+  // A unique key: the low corner in 63 bits, and a top bit that tells a slab
+  // from an air box with the same corner.
   uint64_t key() const {
     const glm::vec<3, uint64_t> corner(voxels.lo);
     return corner.x | corner.y << limits::kAxisBits |
@@ -63,9 +64,9 @@ class Octree {
   void ForEachLeafIn(const VoxelBox& range,
                      absl::FunctionRef<void(const VoxelBox&)> visit) const;
 
-  // Offers boxes to `accept` until it takes one, nearest to `point` first, as
-  // measured to Band::NearestIn(). Boxes beyond `reach` or outside the band are
-  // left out. It gives up, with nothing, once `interrupt` returns true.
+  // Returns the box nearest to `point` that `accept` returns true for.
+  // Distances are measured to Band::NearestIn(). Boxes beyond `reach` or
+  // outside the band are skipped. Returns nothing once `interrupt` fires.
   std::optional<Box> NearestBox(const GridPoint& point, double reach,
                                 absl::FunctionRef<bool(const Box&)> accept,
                                 Interrupt interrupt = NeverInterrupt,
@@ -80,10 +81,10 @@ class Octree {
     size_t nodes = 0;
     size_t bytes = 0;
   };
-  Size Measure() const;  // It visits every node.
+  Size Measure() const;  // Slow: it visits every node.
 
-  // A chunk's box. Only a coarse chunk's cells can straddle the edge of the
-  // extent.
+  // The box at `index` in a chunk node. Only a coarse chunk's cells can
+  // straddle the edge of the extent, so only its boxes need clipping.
   Box BoxOf(const Node& chunk, const Cube& cube, size_t index) const {
     const VoxelBox cells = chunk.chunk()->boxes[index].voxels();
     return {cube.coarseness() == 0 ? cells.Moved(cube.origin)
@@ -132,8 +133,9 @@ class Octree {
   VoxelBox extent_;
 };
 
-// Finds boxes along a walk. Each lookup descends from the lowest node that also
-// held the one before. The tree must outlive it.
+// Speeds up a series of lookups of nearby voxels. Each lookup descends from the
+// lowest node that also contained the previous voxel. The tree must outlive the
+// cursor.
 class Octree::Cursor {
  public:
   explicit Cursor(const Octree& tree) : tree_(tree), level_(tree.cube_.level) {
@@ -167,7 +169,7 @@ class Octree::Cursor {
  private:
   const Octree& tree_;
   std::array<const Node*, limits::kAxisBits + 1> path_;  // By level.
-  int level_;  // Of the lowest node in it.
+  int level_;  // The level of the lowest node in path_.
   Voxel last_{0};
 };
 

@@ -71,7 +71,7 @@ uint32_t RegionBuilder::IndexAt(const Subtree& leaf, const Voxel& voxel) {
   return OwnerOfBox(*leaf.node, *leaf.node->chunk()->BoxIndexAt(cell));
 }
 
-// A flood. The boxes that it has reached gather at the front of `order`.
+// A flood fill. The boxes that it has reached gather at the front of `order`.
 void RegionBuilder::BuildChunk(const Subtree& chunk, NodeRegions& built) const {
   const std::vector<LocalBox>& boxes = chunk.node->chunk()->boxes;
   std::vector<uint32_t> order(boxes.size());
@@ -145,15 +145,17 @@ void RegionBuilder::ForEachPortal(const Subtree& low, const Subtree& high,
              !high.node->is_open()) {
     JoinChildren(low, high, axis, visit);
   } else {
-    for (const RegionPortal& portal : PortalsBetween(low, high, axis).portals)
+    for (const RegionPortal& portal : PortalsBetween(low, high, axis).portals) {
       visit(portal);
+    }
   }
 }
 
 const FacePortals& RegionBuilder::PortalsBetween(const Subtree& low,
                                                  const Subtree& high,
                                                  int axis) const {
-  // All open neighbours across one face are alike.
+  // All open neighbours across one face give the same portals, so the face's
+  // number serves as their serial number.
   const auto serial_of = [&](const Subtree& side, int face) {
     return side.node->is_open() ? static_cast<uint64_t>(face)
                                 : side.node->regions.get()->serial;
@@ -179,8 +181,9 @@ const FacePortals& RegionBuilder::PortalsBetween(const Subtree& low,
   });
   size_t kept = 0;
   for (const RegionPortal& portal : portals) {
-    if (kept == 0 || !TryMerge(portal, portals[kept - 1]))
+    if (kept == 0 || !TryMerge(portal, portals[kept - 1])) {
       portals[kept++] = portal;
+    }
   }
   portals.resize(kept);
   portals.shrink_to_fit();
@@ -228,7 +231,8 @@ void RegionBuilder::JoinLeaves(const Subtree& low, const Subtree& high,
   if (portal) visit(*portal);
 }
 
-// A leaf stands in for all its parts, while the branch beside it is descended.
+// Descends into whichever sides are branches. A leaf is paired, whole, with
+// each child of the branch beside it.
 void RegionBuilder::JoinChildren(const Subtree& low, const Subtree& high,
                                  int axis, Visit visit) const {
   const auto part_of = [](const Subtree& side, unsigned child) {

@@ -1,5 +1,5 @@
-// Works out the regions of one node, and the portals between two. Both are for
-// RegionTree alone.
+// Computes the regions of one node, and the portals between the regions of two
+// nodes. Only RegionTree uses it.
 #pragma once
 
 #include <memory>
@@ -13,10 +13,12 @@ class RegionBuilder {
  public:
   explicit RegionBuilder(const VoxelBox& extent) : extent_(extent) {}
 
-  // For a chunk, or a branch whose children have their regions.
+  // `subtree` is a chunk, or a branch whose children already have their
+  // regions.
   std::unique_ptr<NodeRegions> Build(const Subtree& subtree) const;
 
-  // The rest need subtrees that have their regions. An open node has just one.
+  // The functions below need subtrees whose regions are already built. An open
+  // node has exactly one region.
 
   static uint32_t CountIn(const Subtree& subtree);
   Region RegionIn(const Subtree& subtree, uint32_t index) const;
@@ -24,15 +26,17 @@ class RegionBuilder {
   // The index of the region that holds a free voxel of a leaf.
   static uint32_t IndexAt(const Subtree& leaf, const Voxel& voxel);
 
-  // The region of a branch that holds one of a child's, or kNoOwner.
+  // The region of a branch that contains region `index` of a child, or
+  // kNoOwner.
   static uint32_t OwnerOf(const Subtree& branch, unsigned child,
                           uint32_t index) {
     const NodeRegions& regions = *branch.node->regions.get();
     return regions.owners[regions.first_member[child] + index];
   }
 
-  // `high` must lie just beyond `low` along the axis. If their levels differ,
-  // the larger must be a leaf. A portal may be visited more than once.
+  // Visits the portals between two adjacent subtrees, some perhaps more than
+  // once. `high` must lie just beyond `low` along the axis. If their levels
+  // differ, the larger must be a leaf.
   using Visit = absl::FunctionRef<void(const RegionPortal&)>;
   void ForEachPortal(const Subtree& low, const Subtree& high, int axis,
                      Visit visit) const;
@@ -48,7 +52,8 @@ class RegionBuilder {
   void JoinChildren(const Subtree& low, const Subtree& high, int axis,
                     Visit visit) const;
 
-  // It is kept, or each update would walk the whole face again.
+  // The result is cached in a node, or each update would walk the whole face
+  // again.
   const FacePortals& PortalsBetween(const Subtree& low, const Subtree& high,
                                     int axis) const;
 

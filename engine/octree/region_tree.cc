@@ -9,7 +9,7 @@
 namespace airlane {
 namespace {
 
-// Returns false if it is interrupted.
+// Builds the regions of all nodes that have none. Returns false if interrupted.
 bool BuildMissing(const RegionBuilder& builder, const Subtree& subtree,
                   Interrupt interrupt) {
   const Node* node = subtree.node;

@@ -5,9 +5,8 @@
 //
 // A region is a connected part of the free space in one node. A chunk's regions
 // are made of its boxes, and a branch's of its children's regions. They depend
-// on the node's subtree alone, so the node keeps them, and every tree that
-// shares the node shares them. After an update, only the nodes that it made
-// need theirs worked out.
+// only on the node's subtree, so the node caches them for every tree that
+// shares it. After an update, only the new nodes need their regions computed.
 #pragma once
 
 #include <cstdint>
@@ -21,14 +20,14 @@
 namespace airlane {
 
 // A cheap handle that any thread may use. The tree must outlive it. Every voxel
-// that it is given must be free.
+// passed to it must be free.
 class RegionTree {
  public:
-  // Works out the regions of the nodes that have none yet. Fails only if
-  // interrupted, and the nodes keep what was done by then.
+  // Computes the regions of the nodes that have none yet. Fails only if
+  // interrupted, and then the finished nodes keep their regions.
   static absl::StatusOr<RegionTree> Of(const Octree& tree, Interrupt interrupt);
 
-  // Names a region.
+  // Identifies a region by its node and its index there.
   struct Handle {
     bool operator==(const Handle& other) const {
       return home.cube == other.home.cube && index == other.index;
@@ -44,11 +43,11 @@ class RegionTree {
     uint32_t index = 0;
   };
 
-  // The region that holds `voxel`, in the cube of that level, or in the leaf if
-  // that is larger.
+  // The region that contains `voxel`, in the node of that level, or in the leaf
+  // if the leaf is larger.
   Handle At(const Voxel& voxel, int level) const;
 
-  // All that can be reached from `voxel`.
+  // The connected component of `voxel`: all the space reachable from it.
   Handle ComponentAt(const Voxel& voxel) const {
     return At(voxel, tree_->cube().level);
   }
@@ -58,8 +57,9 @@ class RegionTree {
 
   double VolumeOf(const Handle& region) const;  // In voxels.
 
-  // Visits the regions that one of that level meets, some perhaps more than
-  // once, each with the flat rectangle round the places where they meet.
+  // Visits the regions at `level` that are adjacent to `region`, some perhaps
+  // more than once. `portal` is the flat rectangle around all the places where
+  // the two meet.
   using Visit = absl::FunctionRef<void(const Handle&, const VoxelBox& portal)>;
   void ForEachNeighbour(Handle region, int level, Visit visit) const;
 

@@ -13,9 +13,9 @@ bool WithinExtent(const Octree& tree, const GridPoint& point,
          MinComponent(GridPoint(tree.extent().hi) - point) > clearance;
 }
 
-// Looks for a blocked voxel that a segment comes too near. It descends two
-// levels at a time, into those parts alone that are both near the segment and
-// not wholly free.
+// Looks for a blocked voxel that is too near a segment. It descends two levels
+// at a time, and only into parts that are near the segment and contain
+// something blocked.
 class Sweep {
  public:
   Sweep(const GridPoint& from, const GridPoint& to, double clearance)
@@ -39,7 +39,7 @@ class Sweep {
     return Hits(node, {lo >> level << level, level});
   }
 
-  // What it hit, if it did.
+  // The blocked cube that was hit, if Hits() returned true.
   const Cube& hit() const { return hit_; }
 
  private:
@@ -47,7 +47,8 @@ class Sweep {
     return {cube.origin + (part << (cube.level - 2)), cube.level - 2};
   }
 
-  // Takes out the part that is likely to come first along the segment.
+  // Removes and returns the part that is likely to come first along the
+  // segment.
   Voxel TakeNext(uint64_t& parts) const {
     const int bit =
         forward_ ? std::countr_zero(parts) : 63 - std::countl_zero(parts);
@@ -93,7 +94,7 @@ class Sweep {
     return false;
   }
 
-  // The exact test, which has the last word.
+  // The exact test. The sieve only selects the candidates for it.
   bool Touches(const Cube& cube) {
     hit_ = cube;
     const VoxelBox box = cube.voxels();
@@ -106,7 +107,8 @@ class Sweep {
   GridPoint from_;
   GridPoint to_;
   double clearance_;
-  bool forward_;  // Whether it runs, on the whole, toward the higher bits.
+  // Whether the segment mainly runs toward the parts with higher bits.
+  bool forward_;
   Cube hit_{};
 };
 

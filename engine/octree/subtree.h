@@ -1,3 +1,4 @@
+// A cursor for recursing down an octree.
 #pragma once
 
 #include <bit>
@@ -6,7 +7,7 @@
 
 namespace airlane {
 
-// A node and its place. The node is null where all is blocked.
+// A node and its cube. The node is null if the whole cube is blocked.
 struct Subtree {
   bool is_branch() const { return node != nullptr && node->is_branch(); }
   Subtree Child(unsigned index) const {

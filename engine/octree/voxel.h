@@ -1,4 +1,5 @@
-// Grid space: voxel v is the unit cube from corner v to corner v + 1.
+// The types and tolerances of grid space, in which positions are measured in
+// voxels. Voxel v is the unit cube from corner v to corner v + 1.
 #pragma once
 
 #include <cstdint>
@@ -27,11 +28,11 @@ inline constexpr double kClearance = 5.0 / 1024;
 // them pass a test for kClearance with room to spare.
 inline constexpr double kInset = 1.5 * kClearance;
 
-// Geometry thinner than this, in voxels, is a surface, and points this near
-// each other are one.
+// The welding distance, in voxels. Thinner geometry counts as a surface, and
+// points closer than this count as one.
 inline constexpr double kWeld = 1.0 / 1024;
 
-// What the bake may put down to rounding, in voxels.
+// The bake treats differences below this, in voxels, as rounding error.
 inline constexpr double kRounding = kWeld / 16;
 
 inline constexpr int kChunkLevel = 4;
@@ -66,7 +67,7 @@ struct VoxelBox {
   }
   GridPoint center() const { return GridPoint(lo + hi) * 0.5; }
 
-  // The nearest place to `point` for a waypoint in this box.
+  // The waypoint position in this box that is nearest to `point`.
   GridPoint NearestInside(const GridPoint& point, double inset = kInset) const {
     return glm::clamp(point, GridPoint(lo) + inset, GridPoint(hi) - inset);
   }
@@ -98,7 +99,8 @@ inline unsigned ChildAt(const Voxel& voxel, int level) {
   return static_cast<unsigned>(bits.x | bits.y << 1 | bits.z << 2);
 }
 
-// The place of an octree node: 2^level voxels a side, aligned to its size.
+// The space that an octree node covers: 2^level voxels a side, aligned to its
+// size.
 struct Cube {
   Voxel origin{0};
   int level = kChunkLevel;
@@ -107,9 +109,9 @@ struct Cube {
 
   VoxelBox voxels() const { return {origin, origin + side()}; }
 
-  // A chunk always has 16³ cells, so in a cube above kChunkLevel each of them
-  // is 2^coarseness() voxels a side. These two convert between the grid's
-  // voxels and a chunk's cells; the first rounds outward.
+  // A chunk always has 16³ cells, so in a cube above kChunkLevel each cell is
+  // 2^coarseness() voxels a side. CellsOver() converts the grid's voxels to a
+  // chunk's cells, rounding outward, and VoxelsOf() converts back.
   int coarseness() const { return level - kChunkLevel; }
   VoxelBox CellsOver(const VoxelBox& box) const {
     return {(box.lo - origin) >> coarseness(),
