@@ -69,9 +69,12 @@ bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
   for (BoxId id = 0; id < graph.size(); ++id) {
     if (!cut_off.contains(components.of(id))) continue;
     const Vec3 center = center_of(graph.box(id));
-    const Sheets below = setting.plumb.SheetsAt(
-        center, setting.grid.bounds().lo[up], center[up]);
-    if (!below.empty() && below.back().faces_up) return true;
+    bool has_floor = false;  // Only the highest sheet below it counts.
+    for (const Sheet& sheet : setting.plumb.SheetsAt(
+             center, setting.grid.bounds().lo[up], center[up])) {
+      has_floor = sheet.faces_up;
+    }
+    if (has_floor) return true;
   }
   return false;
 }
