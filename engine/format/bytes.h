@@ -1,4 +1,4 @@
-// Little-endian numbers in a string of bytes.
+// Writes and reads little-endian values in a string of bytes.
 #pragma once
 
 #include <bit>
@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string>
 #include <type_traits>
+#include <vector>
 
 #include "absl/strings/string_view.h"
 
@@ -15,11 +16,20 @@ static_assert(std::endian::native == std::endian::little);
 
 class ByteWriter {
  public:
-  template <typename T>
-  requires std::is_trivially_copyable_v<T>
-  void Put(const T& value) {
-    bytes_.append(reinterpret_cast<const char*>(&value), sizeof(T));
+  // Appends the bytes of each value in turn.
+  template <typename... T>
+  void Put(const T&... values) {
+    static_assert((std::is_trivially_copyable_v<T> && ...));
+    (bytes_.append(reinterpret_cast<const char*>(&values), sizeof(T)), ...);
   }
+
+  // Appends the number of items, in 64 bits, and then the items.
+  template <typename T>
+  void PutList(const std::vector<T>& items) {
+    Put<uint64_t>(items.size());
+    for (const T& item : items) Put(item);
+  }
+
   void PutBytes(absl::string_view bytes) {
     bytes_.append(bytes.data(), bytes.size());
   }
@@ -30,7 +40,7 @@ class ByteWriter {
   std::string bytes_;
 };
 
-// Reading past the end gives zeros, and the reader remembers the fault.
+// Reading past the end gives zeros, and makes ok() false from then on.
 class ByteReader {
  public:
   explicit ByteReader(absl::string_view bytes) : left_(bytes) {}
@@ -51,11 +61,20 @@ class ByteReader {
     return bytes;
   }
 
-  // Reads the length of a list, which the bytes left must be able to hold.
+  // Reads the length of a list. Fails if the remaining bytes cannot hold that
+  // many items.
   size_t GetCount(size_t least_item_bytes) {
     const auto count = Get<uint64_t>();
     ok_ = ok_ && count <= left_.size() / least_item_bytes;
     return ok_ ? count : 0;
+  }
+
+  // Reads what ByteWriter::PutList() wrote.
+  template <typename T>
+  std::vector<T> GetList() {
+    std::vector<T> items(GetCount(sizeof(T)));
+    for (T& item : items) item = Get<T>();
+    return items;
   }
 
   bool ok() const { return ok_; }

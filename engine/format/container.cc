@@ -27,7 +27,7 @@ uint64_t Checksum(absl::string_view bytes) {
   return XXH3_64bits(bytes.data(), bytes.size());
 }
 
-// Returns what lies between the header and the checksum.
+// Validates the header and the checksum, and returns the bytes between them.
 absl::StatusOr<absl::string_view> CheckEnvelope(absl::string_view file) {
   if (file.empty()) return absl::InvalidArgumentError("the file is empty");
   if (!absl::StartsWith(kMagic, file.substr(0, kMagic.size()))) {
@@ -77,9 +77,7 @@ absl::StatusOr<std::string> PackSections(std::span<const Section> sections) {
           absl::StrCat("cannot compress the map: ", ZSTD_getErrorName(size)));
     }
     body.PutBytes(section.tag);
-    body.Put(section.version);
-    body.Put<uint64_t>(section.payload.size());
-    body.Put<uint64_t>(size);
+    body.Put(section.version, uint64_t{section.payload.size()}, uint64_t{size});
     body.PutBytes({packed.data(), size});
   }
   ByteWriter file;

@@ -1,3 +1,4 @@
+// A bounding volume hierarchy (BVH), for finding items by their position.
 #pragma once
 
 #include <cstdint>
@@ -9,37 +10,37 @@
 
 namespace airlane {
 
-// A bounding volume hierarchy over items that are known by their index. Its
-// size follows the number of items, whatever the voxel size. Immutable, so any
-// thread may query it.
+// Items are identified by their index. The BVH's size depends on the number of
+// items, not on the voxel size. Immutable, so any thread may query it.
 class BoundsIndex {
  public:
   BoundsIndex() = default;
 
-  // Smaller leaves answer sooner, and take more memory.
+  // Smaller leaves make queries faster, and take more memory.
   BoundsIndex(size_t count, absl::FunctionRef<Aabb(size_t)> bounds_of,
               size_t leaf_size = 16);
 
   using Test = absl::FunctionRef<bool(size_t)>;
 
-  // Whether `test` holds for any item. It is asked about every item whose
-  // bounds are within `reach` of the segment, and a few more.
+  // Whether `test` returns true for any item. The candidates are all items
+  // whose bounds are within `reach` of the segment, and perhaps a few more.
   bool AnyAlong(const Vec3& from, const Vec3& to, double reach,
                 Test test) const;
 
   // The same for the items whose bounds touch `box`.
   bool AnyIn(const Aabb& box, Test test) const;
 
-  // Visits the items that may beat a seeker's score, the likelier ones first.
-  // The seeker has Bound() and score() as a Probe does.
-  template <typename Seeker, typename Visit>
-  void Descend(const Seeker& seeker, Visit visit) const {
-    if (!items_.empty() && seeker.Bound(nodes_[0]) < seeker.score()) {
-      Descend({0, 0, items_.size()}, seeker, visit);
+  // A branch-and-bound search: visits the items that may beat the query's
+  // score, the more promising ones first. The query needs Bound() and score(),
+  // as a Probe has.
+  template <typename Query, typename Visit>
+  void Descend(const Query& query, Visit visit) const {
+    if (!items_.empty() && query.Bound(nodes_[0]) < query.score()) {
+      Descend({0, 0, items_.size()}, query, visit);
     }
   }
 
-  // All the items. Those that are near in it are near in space.
+  // All the items, ordered so that neighbours in the list are close in space.
   std::span<const uint32_t> order() const { return items_; }
 
   size_t MemoryBytes() const;
@@ -67,19 +68,19 @@ class BoundsIndex {
   template <typename Touches>
   bool Any(const Range& range, Touches touches, Test test) const;
 
-  template <typename Seeker, typename Visit>
-  void Descend(const Range& range, const Seeker& seeker, Visit& visit) const {
+  template <typename Query, typename Visit>
+  void Descend(const Range& range, const Query& query, Visit& visit) const {
     if (IsLeaf(range)) {
       for (size_t i = range.begin; i < range.end; ++i) visit(size_t{items_[i]});
       return;
     }
-    const double left = seeker.Bound(nodes_[range.left().node]);
-    const double right = seeker.Bound(nodes_[range.right().node]);
-    if (std::min(left, right) < seeker.score()) {
-      Descend(left <= right ? range.left() : range.right(), seeker, visit);
+    const double left = query.Bound(nodes_[range.left().node]);
+    const double right = query.Bound(nodes_[range.right().node]);
+    if (std::min(left, right) < query.score()) {
+      Descend(left <= right ? range.left() : range.right(), query, visit);
     }
-    if (std::max(left, right) < seeker.score()) {
-      Descend(left <= right ? range.right() : range.left(), seeker, visit);
+    if (std::max(left, right) < query.score()) {
+      Descend(left <= right ? range.right() : range.left(), query, visit);
     }
   }
 

@@ -13,16 +13,9 @@ bool WithinExtent(const Octree& tree, const GridPoint& point,
          MinComponent(GridPoint(tree.extent().hi) - point) > clearance;
 }
 
-// Of the child that holds a voxel, given that voxel's bits at the child's
-// level.
-size_t ChildAt(const Voxel& bits) {
-  return static_cast<size_t>((bits.x & 1) | (bits.y & 1) << 1 |
-                             (bits.z & 1) << 2);
-}
-
-// Looks for a blocked voxel that a segment comes too near. It descends two
-// levels at a time, into those parts alone that are both near the segment and
-// not wholly free.
+// Looks for a blocked voxel that is too near a segment. It descends two levels
+// at a time, and only into parts that are near the segment and contain
+// something blocked.
 class Sweep {
  public:
   Sweep(const GridPoint& from, const GridPoint& to, double clearance)
@@ -41,12 +34,12 @@ class Sweep {
     int level = tree.cube().level;
     while (node != nullptr && node->is_branch() &&
            differing >> (level - 1) == 0) {
-      node = node->children()[ChildAt(lo >> --level)].get();
+      node = node->children()[ChildAt(lo, --level)].get();
     }
     return Hits(node, {lo >> level << level, level});
   }
 
-  // What it hit, if it did.
+  // The blocked cube that was hit, if Hits() returned true.
   const Cube& hit() const { return hit_; }
 
  private:
@@ -54,7 +47,8 @@ class Sweep {
     return {cube.origin + (part << (cube.level - 2)), cube.level - 2};
   }
 
-  // Takes out the part that is likely to come first along the segment.
+  // Removes and returns the part that is likely to come first along the
+  // segment.
   Voxel TakeNext(uint64_t& parts) const {
     const int bit =
         forward_ ? std::countr_zero(parts) : 63 - std::countl_zero(parts);
@@ -73,13 +67,13 @@ class Sweep {
   bool HitsBranch(const Children& children, const Cube& cube, uint64_t parts) {
     while (parts != 0) {
       const Voxel part = TakeNext(parts);
-      const Node* node = children[ChildAt(part >> 1)].get();
+      const Node* node = children[ChildAt(part, 1)].get();
       Cube below = PartOf(cube, part);
       if (node != nullptr && node->is_branch()) {
-        node = node->children()[ChildAt(part)].get();
+        node = node->children()[ChildAt(part, 0)].get();
       } else {
         below = {PartOf(cube, part & 2).origin, cube.level - 1};
-        parts &= ~(ChunkVoxels::BitOf(part & 2) * ChunkVoxels::kTwoCubed);
+        parts &= ~(ChunkVoxels::BitOf(part & 2) * ChunkVoxels::kLowOctant);
       }
       if (Hits(node, below)) return true;
     }
@@ -100,7 +94,7 @@ class Sweep {
     return false;
   }
 
-  // The exact test, which has the last word.
+  // The exact test. The sieve only selects the candidates for it.
   bool Touches(const Cube& cube) {
     hit_ = cube;
     const VoxelBox box = cube.voxels();
@@ -113,22 +107,10 @@ class Sweep {
   GridPoint from_;
   GridPoint to_;
   double clearance_;
-  bool forward_;  // Whether it runs, on the whole, toward the higher bits.
+  // Whether the segment mainly runs toward the parts with higher bits.
+  bool forward_;
   Cube hit_{};
 };
-
-template <typename OnBlocker>
-bool IsClear(const Octree& tree, const GridPoint& from, const GridPoint& to,
-             double clearance, OnBlocker on_blocker) {
-  if (!WithinExtent(tree, from, clearance) ||
-      !WithinExtent(tree, to, clearance)) {
-    return false;
-  }
-  Sweep sweep(from, to, clearance);
-  if (!sweep.Hits(tree)) return true;
-  on_blocker(sweep.hit());
-  return false;
-}
 
 }  // namespace
 
@@ -145,19 +127,26 @@ std::optional<Box> ClearBoxAt(const Octree& tree, const GridPoint& point) {
 
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance) {
-  return IsClear(tree, from, to, clearance, [](const Cube& /*blocker*/) {});
+  return InSight(tree, from, to, clearance, [](const Cube& /*blocker*/) {});
 }
 
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance,
              absl::FunctionRef<void(const Cube&)> on_blocker) {
-  return IsClear(tree, from, to, clearance, on_blocker);
+  if (!WithinExtent(tree, from, clearance) ||
+      !WithinExtent(tree, to, clearance)) {
+    return false;
+  }
+  Sweep sweep(from, to, clearance);
+  if (!sweep.Hits(tree)) return true;
+  on_blocker(sweep.hit());
+  return false;
 }
 
 bool InSight(const Octree& tree, const GridPoint& from, const GridPoint& to,
              double clearance, RecentBlockers& blockers) {
   return !blockers.Stop(from, to) &&
-         IsClear(tree, from, to, clearance,
+         InSight(tree, from, to, clearance,
                  [&](const Cube& blocker) { blockers.Add(blocker); });
 }
 
