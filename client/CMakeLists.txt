@@ -38,4 +38,5 @@ airlane_program(airlane-demo
   SOURCES examples/demo.cc examples/hunt.cc examples/hunt_host.cc examples/rush_hour.cc
   USES airlane_bridge airlane_city airlane_load CLI11::CLI11)
 airlane_program(airlane-game-loop SOURCES examples/game_loop.cc USES airlane::client)
+airlane_program(airlane-tutorial SOURCES examples/tutorial.cc USES airlane::client)
 airlane_program(airlane-embedded SOURCES examples/embedded.cc USES airlane::engine)
