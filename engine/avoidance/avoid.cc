@@ -24,7 +24,7 @@ constexpr size_t kDefaultNeighbours = 8;
 // steps, so it eases off rather than stops dead.
 constexpr double kStepsToWall = 2;
 
-// The walls that an agent may slide along at once, before it just stops short.
+// How many walls an agent may slide along at once. At one more, it stops short.
 constexpr int kMostWalls = 5;
 
 absl::Status CheckAgent(const SwarmAgent& agent) {
@@ -61,9 +61,7 @@ absl::Status CheckSwarm(const Map& map, const Swarm& swarm) {
   return CheckBarred(map, swarm.forbidden_zones, swarm.altitude);
 }
 
-// An agent that is held up bears to its right, the more the worse that is, up
-// to a little backwards. Each also climbs or dives by a share of its own, which
-// breaks up a crowd that flies at one height.
+// Turns a blocked agent's preferred velocity to its right. `held_up` runs from 0 to 1, at which the agent heads slightly backwards. Each agent also climbs or dives by an amount of its own, which breaks up a crowd that flies at one height.
 Vec3 Sidestep(const Vec3& wish, double held_up, size_t agent) {
   const double climb = (agent % 2 == 0 ? 1 : -1) *
                        (0.7 + static_cast<double>(agent * 21 % 55) / 55);
@@ -73,9 +71,7 @@ Vec3 Sidestep(const Vec3& wish, double held_up, size_t agent) {
              held_up;
 }
 
-// ORCA's half-spaces can leave no velocity in a crowd, so they are only
-// preferred. What keeps agents apart is required: each may use half of the gap
-// to another in one step. Standing still always meets that.
+// Works out the agents' velocities, one at a time. In a crowd, ORCA's half-spaces may leave no velocity, so they are soft constraints. The hard constraint that keeps agents apart is that each may use only half of the gap to another in one step. Standing still always satisfies that.
 class Avoider {
  public:
   Avoider(const Snapshot& snapshot, const Swarm& swarm)
@@ -102,19 +98,19 @@ class Avoider {
     });
   }
 
-  // Agents that are near in it see much the same, which suits the caches.
+  // The agents in spatial order. Consecutive ones read much the same data, which suits the processor's caches.
   std::span<const uint32_t> order() const { return index_.order(); }
 
   Vec3 VelocityOf(size_t index) {
     const SwarmAgent& agent = swarm_.agents[index];
     if (agent.max_speed == 0) return Vec3(0);
     solver_.Reset(agent.max_speed);
-    HeedAgents(index);
-    if (has_bodies_) HeedBodies(agent);
+    AvoidAgents(index);
+    if (has_bodies_) AvoidBodies(agent);
 
     Vec3 wish = Limited(agent.preferred_velocity, agent.max_speed);
     Vec3 velocity = solver_.Solve(wish);
-    // Agents that meet squarely would only slow down, and wait for each other.
+    // Agents that meet head-on would only slow down and wait for each other.
     if (const double full = LengthSquared(wish),
         made = glm::dot(velocity, wish);
         made < full / 2) {
@@ -130,20 +126,21 @@ class Avoider {
     double radius;
   };
 
+  // Whether the swarm must avoid this body.
   bool IsForeign(const Body& body) const {
     return !own_bodies_.contains(body.name) &&
            !swarm_.ignore.Covers(body.name, body.tags);
   }
 
-  void LookAround(const SwarmAgent& agent) {
+  void ResetNeighbours(const SwarmAgent& agent) {
     near_.Reset(
         agent.position, agent.radius + 2 * agent.max_speed * swarm_.time_step,
         agent.radius + (agent.max_speed + fastest_) * horizon_, wanted_);
   }
 
-  void HeedAgents(size_t index) {
+  void AvoidAgents(size_t index) {
     const SwarmAgent& agent = swarm_.agents[index];
-    LookAround(agent);
+    ResetNeighbours(agent);
     index_.Descend(near_, [&](size_t i) {
       const double squared = LengthSquared(balls_[i].center - agent.position);
       const double reach = near_.reach() + balls_[i].radius;
@@ -153,7 +150,7 @@ class Avoider {
     });
     const auto offset_to = [&](size_t i) {
       const Vec3 offset = balls_[i].center - agent.position;
-      // Two at one point part along x.
+      // Two agents at exactly the same point separate along x.
       return offset != Vec3(0)
                  ? offset
                  : Vec3((i > index ? 1e-9 : -1e-9) * agent.radius, 0, 0);
@@ -161,7 +158,7 @@ class Avoider {
     for (const size_t i : near_.close()) {
       const Vec3 offset = offset_to(i);
       const double distance = glm::length(offset);
-      Approach(agent, offset / distance,
+      LimitApproach(agent, offset / distance,
                (distance - agent.radius - balls_[i].radius) /
                    (2 * swarm_.time_step));
     }
@@ -176,14 +173,14 @@ class Avoider {
 
   // A body counts as the ball that touches its surface from within, at the
   // point nearest to the agent.
-  void HeedBodies(const SwarmAgent& agent) {
+  void AvoidBodies(const SwarmAgent& agent) {
     struct Sighting {
       const Body* body;
       Vec3 toward;
       double distance;
     };
     std::vector<Sighting> sightings;
-    LookAround(agent);
+    ResetNeighbours(agent);
     snapshot_.DescendBodies(near_, [&](const Body& body) {
       if (near_.Bound(body.solid.bounds()) >= near_.score() ||
           !IsForeign(body)) {
@@ -196,7 +193,7 @@ class Avoider {
               ? UnitOrZero(body.solid.bounds().center() - agent.position)
               : -probe.normal();
       if (toward == Vec3(0)) return;
-      Approach(agent, toward,
+      LimitApproach(agent, toward,
                (probe.score() - agent.radius) / swarm_.time_step +
                    glm::dot(body.velocity, toward));
       near_.Offer(probe.score(), sightings.size());
@@ -212,15 +209,14 @@ class Avoider {
     });
   }
 
-  // Limits the agent's speed in one direction.
-  void Approach(const SwarmAgent& agent, const Vec3& toward, double most) {
+  // Adds a hard limit on the agent's speed in the direction `toward`.
+  void LimitApproach(const SwarmAgent& agent, const Vec3& toward, double most) {
     if (most < agent.max_speed) {
       solver_.Require({-toward, -std::max(0.0, most)});
     }
   }
 
-  // Each wall that the velocity would meet becomes a half-space. The last word
-  // is always that of a sweep along the velocity that is returned.
+  // Turns each wall that the velocity would hit into a half-space, and solves again. The velocity that it returns has always been checked by a sweep.
   Vec3 KeptOffWalls(const SwarmAgent& agent, const Vec3& wish, Vec3 velocity) {
     const Map& map = snapshot_.map();
     const double time = kStepsToWall * swarm_.time_step;
@@ -241,13 +237,13 @@ class Avoider {
       const double gap = glm::length(probe.start_offset()) - radius - skin;
       const Vec3 away = glm::normalize(probe.start_offset());
       const Vec3 along = UnitOrZero(velocity - away * glm::dot(velocity, away));
-      Approach(agent, gap > 0 ? -away : glm::normalize(along * 1e-3 - away),
+      LimitApproach(agent, gap > 0 ? -away : glm::normalize(along * 1e-3 - away),
                gap / time);
       velocity = solver_.Solve(wish);
     }
   }
 
-  // The octree answers far sooner than the true shapes.
+  // A quick test against the octree, which saves most sweeps of the true shapes. False proves nothing.
   bool IsOpenAir(const SwarmAgent& agent, const Vec3& end) const {
     const Map& map = snapshot_.map();
     if (!swarm_.forbidden_zones.empty() || !band_.Contains(end)) return false;

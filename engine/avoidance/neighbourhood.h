@@ -1,3 +1,4 @@
+// The nearest-neighbour query of local avoidance.
 #pragma once
 
 #include <array>
@@ -6,17 +7,17 @@
 #include <span>
 #include <vector>
 
+#include "engine/base/invariant.h"
 #include "engine/base/limits.h"
 #include "engine/geometry/vec.h"
 
 namespace airlane {
 
-// Gathers what is round one agent, as a seeker for BoundsIndex::Descend(): the
-// nearest few within a far range, and everything within a near one. Distances
-// are from the agent's centre to the other's surface.
+// Collects one agent's neighbours, as a seeker for BoundsIndex::Descend(): the `wanted` nearest within the `far` range, and all of those within the `near` range. Distances run from the agent's centre to the neighbour's surface.
 class Neighbourhood {
  public:
   void Reset(const Vec3& center, double near, double far, size_t wanted) {
+    AIRLANE_ASSERT(wanted >= 1 && wanted <= nearest_.size());
     center_ = center;
     near_ = near;
     none_ = std::max(near, far);
@@ -25,7 +26,7 @@ class Neighbourhood {
     close_.clear();
   }
 
-  // Both are squared.
+  // Both return squared distances.
   double Bound(const Aabb& box) const {
     return LengthSquared(glm::clamp(center_, box.lo, box.hi) - center_);
   }
@@ -34,8 +35,7 @@ class Neighbourhood {
   // Nothing farther matters.
   double reach() const { return std::max(near_, nearest_[wanted_ - 1]); }
 
-  // The item rides in the low bits of its distance, so that keeping the nearest
-  // in order takes no branch. Most of the time would go to mispredicted ones.
+  // The item's index is packed into the low bits of its distance, so that keeping the nearest sorted needs no branch. Mispredicted branches would otherwise take most of the time.
   void Offer(double distance, size_t item) {
     if (distance < near_) close_.push_back(item);
     auto key = std::bit_cast<double>(
@@ -56,6 +56,7 @@ class Neighbourhood {
     }
   }
 
+  // Everything within the near range.
   std::span<const size_t> close() const { return close_; }
 
  private:
@@ -65,7 +66,7 @@ class Neighbourhood {
 
   Vec3 center_{0};
   double near_ = 0;
-  double none_ = 0;
+  double none_ = 0;  // The distance that marks an empty slot of nearest_.
   size_t wanted_ = 1;
   std::array<double, limits::kNeighbours> nearest_{};
   std::vector<size_t> close_;

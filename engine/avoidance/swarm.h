@@ -1,4 +1,4 @@
-// What a caller asks of local avoidance. World units and seconds.
+// The input to Avoid(): see avoid.h for an example. These are plain values, in world units and seconds.
 #pragma once
 
 #include <cstdint>
@@ -11,13 +11,12 @@ namespace airlane {
 
 struct SwarmAgent {
   Vec3 position{0};
-  Vec3 velocity{0};            // What it has now.
+  Vec3 velocity{0};            // Its current velocity.
   Vec3 preferred_velocity{0};  // What it would take if it were alone.
-  double radius = 0;           // Any, whatever the map's layers.
+  double radius = 0;           // It need not match any of the map's layers.
   double max_speed = 0;
 
-  // The world's body that stands for this agent, if it has one. The swarm does
-  // not avoid that body as well.
+  // The name of the world's body that represents this agent, if any. The swarm then avoids only the agent, and not the body as well.
   std::string body{};
 };
 
@@ -30,8 +29,7 @@ struct Swarm {
   // How far ahead they look for each other and for bodies. Zero means 2 s.
   double horizon = 0;
 
-  // The nearest that each plans around. Zero means 8. It never runs into the
-  // others either.
+  // How many of its nearest neighbours each agent plans around. Zero means 8. An agent never runs into the remaining ones either.
   uint32_t neighbours = 0;
 
   Ignore ignore{};

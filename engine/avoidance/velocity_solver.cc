@@ -5,9 +5,7 @@
 
 namespace airlane {
 
-// The closing velocities that collide make a cone, whose tip is cut off by the
-// ball of those that take the whole horizon. The half-space touches that shape
-// where it is nearest.
+// The closing velocities that collide form a cone (the velocity obstacle). Its tip is cut off by the ball of those that collide just at the horizon. The half-space touches that shape at the point nearest to `closing`.
 HalfSpace AvoidBall(const Vec3& velocity, const Vec3& offset,
                     const Vec3& closing, double radius, double horizon,
                     double time_step, double share) {
@@ -18,7 +16,7 @@ HalfSpace AvoidBall(const Vec3& velocity, const Vec3& offset,
   const double along = glm::dot(from_tip, offset);
   Vec3 normal(0);
   double needed = 0;
-  // Giving way to a ball that will not is no use: it only comes on.
+  // Backing away from a ball that does not avoid in turn only delays the hit.
   const bool must_dodge = share == 1 && glm::length(from_tip) < radius / time;
   if (overlaps || (!must_dodge && along < 0 &&
                    along * along > radius * radius * LengthSquared(from_tip))) {
@@ -69,8 +67,7 @@ Vec3 VelocitySolver::Solve(const Vec3& wish) {
   return SolveWithSlack(enough, wish, velocity) ? velocity : Vec3(0);
 }
 
-// If the best velocity so far breaks the next half-space, the new best lies on
-// that one's plane. The same holds on the plane, for a line.
+// Incremental linear programming. If the best velocity so far violates the next half-space, the new best lies on that half-space's plane. Within a plane, the same argument leads to a line.
 bool VelocitySolver::SolveWithSlack(double slack, const Vec3& wish,
                                     Vec3& velocity) {
   all_.clear();
@@ -80,7 +77,7 @@ bool VelocitySolver::SolveWithSlack(double slack, const Vec3& wish,
   all_.insert(all_.end(), required_.begin(), required_.end());
   velocity = Limited(wish, max_speed_);
   for (size_t i = 0; i < all_.size(); ++i) {
-    if (Breaks(i, velocity) && !SolveOnPlane(i, wish, velocity)) return false;
+    if (Violates(i, velocity) && !SolveOnPlane(i, wish, velocity)) return false;
   }
   return true;
 }
@@ -93,7 +90,7 @@ bool VelocitySolver::SolveOnPlane(size_t plane, const Vec3& wish,
   velocity = normal * offset +
              Limited(wish - normal * glm::dot(wish, normal), std::sqrt(room));
   for (size_t i = 0; i < plane; ++i) {
-    if (Breaks(i, velocity) && !SolveOnLine(plane, i, wish, velocity)) {
+    if (Violates(i, velocity) && !SolveOnLine(plane, i, wish, velocity)) {
       return false;
     }
   }
@@ -118,8 +115,7 @@ bool VelocitySolver::SolveOnLine(size_t plane, size_t other, const Vec3& wish,
   for (size_t i = 0; i < other; ++i) {
     const double slope = glm::dot(all_[i].normal, direction);
     const double lack = all_[i].offset - glm::dot(all_[i].normal, nearest);
-    // A plane that is parallel to the line cuts it far off, on the one side or
-    // the other.
+    // The tiny term avoids a division by zero: a plane that is parallel to the line then cuts it very far away, on one side or the other.
     const double cut = (lack - 1e-12 * max_speed_) / (std::abs(slope) + 1e-100);
     allowed.enter =
         std::max(allowed.enter, std::min(cut, std::copysign(kInfinity, slope)));

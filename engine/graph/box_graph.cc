@@ -19,6 +19,7 @@ struct Cell {
   BoxRange boxes;
 };
 
+// Splits the tree's cells into slices of work for the threads.
 std::vector<std::vector<Cell>> SlicesOf(const Octree& tree) {
   std::vector<std::vector<Cell>> slices;
   tree.ForEachNode([&](const Node* node, const Cube& cube) {
@@ -31,9 +32,7 @@ std::vector<std::vector<Cell>> SlicesOf(const Octree& tree) {
   return slices;
 }
 
-// Up to 64 boxes in and beside a cube, as sets that tell at once which of them
-// share a face with a box in it. Rounding outward to the cube's cells loses
-// nothing, because that box is made of whole cells.
+// Bit sets over at most 64 boxes in and beside a cube. A few ANDs find those that share a face with a given box in the cube. Rounding outward to the cube's cells loses nothing, because the given box is made of whole cells.
 class FaceSets {
  public:
   static constexpr size_t kMostBoxes = 64;
@@ -55,13 +54,13 @@ class FaceSets {
     }
   }
 
-  // In the cube's cells, counted from the one before its first.
+  // The box in the cube's cells, plus one, so that the border has index 0.
   static VoxelBox CellsOf(const Cube& cube, const Box& box) {
     return cube.CellsOver(box.voxels.Clipped(cube.voxels().Grown(1)))
         .Moved(Voxel(1));
   }
 
-  // Has a bit for each.
+  // A bit for each box that shares a face with `cells`.
   uint64_t Beside(const VoxelBox& cells) {
     const auto within = [&](int axis, int gap) {
       return At(starting_before_, axis, cells.hi[axis] + gap) &
@@ -86,8 +85,7 @@ class FaceSets {
   Sets ending_after_{};
 };
 
-// The boxes in and beside one cube, which hold all the neighbours of those in
-// it. It reuses its memory.
+// The boxes in and beside one cube. They include every neighbour of the boxes in that cube. It reuses its memory.
 class Vicinity {
  public:
   void Gather(const Octree& tree, const Cube& cube) {
@@ -134,7 +132,7 @@ class Vicinity {
 
 BoxGraph::BoxGraph(const Octree& tree, int threads, Interrupt interrupt)
     : records_((tree.root() == nullptr ? 0 : tree.root()->boxes.end) + 1) {
-  // Each slice lists its neighbours apart, and the lists are joined.
+  // Each slice lists its neighbours separately, and the lists are then joined.
   const std::vector<std::vector<Cell>> slices = SlicesOf(tree);
   std::vector<std::vector<Link>> lists(slices.size());
   ParallelFor(slices.size(), threads, [&](size_t slice) {

@@ -1,3 +1,4 @@
+// The connected components of a baked layer's boxes.
 #pragma once
 
 #include <cstdint>
@@ -16,6 +17,7 @@ class Components {
 
   size_t size() const { return first_boxes_.size(); }
   ComponentId of(BoxId box) const { return of_[box]; }
+  // The box with the lowest id in each component.
   const std::vector<BoxId>& first_boxes() const { return first_boxes_; }
 
   size_t MemoryBytes() const {

@@ -16,10 +16,10 @@ constexpr float kUnreached = std::numeric_limits<float>::infinity();
 constexpr size_t kAtOnce = 2;
 static_assert(Landmarks::kCount % kAtOnce == 0);
 
-// Picks each landmark as far as can be from those of its component before it.
-class Spacing {
+// Farthest-point sampling: picks each landmark as far as possible from the earlier ones in its component.
+class LandmarkPicker {
  public:
-  Spacing(const Skeleton& skeleton, const Components& components)
+  LandmarkPicker(const Skeleton& skeleton, const Components& components)
       : skeleton_(skeleton),
         components_(components.size()),
         component_of_(skeleton.size()),
@@ -29,8 +29,7 @@ class Spacing {
     }
   }
 
-  // One for each component. `pending` are landmarks that are not yet measured
-  // from, for which the straight distance stands in.
+  // The next landmark of each component. `pending` holds landmarks whose distances are not measured yet, so the straight distance is used for them.
   std::vector<HubId> Farthest(
       std::span<const std::vector<HubId>> pending) const {
     std::vector<HubId> best(components_);
@@ -51,7 +50,8 @@ class Spacing {
     return best;
   }
 
-  void Note(std::span<const Arrival> arrivals) {
+  // Takes a measured landmark's distances into account.
+  void AddMeasured(std::span<const Arrival> arrivals) {
     for (HubId hub = 0; hub < nearest_.size(); ++hub) {
       nearest_[hub] = std::min(nearest_[hub],
                                arrivals[hub].DistanceTo(skeleton_.center(hub)));
@@ -62,7 +62,7 @@ class Spacing {
   const Skeleton& skeleton_;
   size_t components_;
   std::vector<ComponentId> component_of_;
-  std::vector<float> nearest_;  // From each hub to a landmark.
+  std::vector<float> nearest_;  // Each hub's distance to its nearest landmark.
 };
 
 }  // namespace
@@ -71,18 +71,18 @@ Landmarks::Landmarks(const BoxGraph& graph, const Skeleton& skeleton,
                      const Components& components, int threads,
                      Interrupt interrupt)
     : distances_(graph.size()) {
-  Spacing spacing(skeleton, components);
+  LandmarkPicker picker(skeleton, components);
   std::array<std::vector<Arrival>, kCount> arrivals;
   for (size_t first = 0; first < kCount; first += kAtOnce) {
     std::vector<std::vector<HubId>> sources;
     while (sources.size() < kAtOnce) {
-      sources.push_back(spacing.Farthest(sources));
+      sources.push_back(picker.Farthest(sources));
     }
     ParallelFor(kAtOnce, threads, [&](size_t i) {
       arrivals[first + i] = SpreadWavefront(skeleton, sources[i], interrupt);
     });
     if (interrupt()) return;
-    for (size_t i = 0; i < kAtOnce; ++i) spacing.Note(arrivals[first + i]);
+    for (size_t i = 0; i < kAtOnce; ++i) picker.AddMeasured(arrivals[first + i]);
   }
 
   constexpr size_t kSlice = 4096;

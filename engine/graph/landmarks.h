@@ -1,3 +1,4 @@
+// The data for A*'s landmark heuristic (ALT).
 #pragma once
 
 #include <array>
@@ -11,8 +12,7 @@ namespace airlane {
 
 // Rough flight distances from a few far-apart boxes to the centre of every box.
 //
-// Two boxes are at least as far apart as their distances from a landmark
-// differ. That estimate sees walls, which a straight line does not. Obstacles
+// The distance between two boxes is at least the difference of their distances from a landmark. That estimate sees walls, which a straight line does not. Obstacles
 // only lengthen routes, so it serves every world of a map. Each component has
 // landmarks of its own. Immutable.
 class Landmarks {

@@ -19,7 +19,7 @@ absl::StatusOr<Layer> Layer::Build(double radius, Octree tree, int threads,
   ParallelFor(2, threads, [&](size_t task) {
     if (task == 0) {
       components.emplace(graph);
-      // No search has to wait for the regions of the baked nodes.
+      // Work out the baked nodes' regions now, so that no search waits for them.
       RegionTree::Of(tree, interrupt).IgnoreError();
     } else {
       skeleton.emplace(graph, threads - 1);

@@ -1,3 +1,4 @@
+// A simplified box graph, over which the landmarks' distances are measured.
 #pragma once
 
 #include <cstdint>
@@ -10,13 +11,10 @@ namespace airlane {
 
 using HubId = uint32_t;
 
-// A smaller graph with the same connections. Its hubs are the large boxes, and
-// enough of the rest that every other box lies beside one and can count as
-// part of it. Immutable.
+// A smaller graph with the same connections. Its nodes, the hubs, are the large boxes, and enough of the others that every remaining box lies beside a hub and can count as part of it. Immutable.
 class Skeleton {
  public:
-  // A portal into another hub, from and to any of their boxes. The widest is
-  // kept.
+  // The widest portal between any box of one hub and any box of another.
   struct Joint {
     HubId hub;
     glm::vec3 lo;

@@ -1,3 +1,4 @@
+// The graph that a search runs on: a baked layer, as changed by obstacles.
 #pragma once
 
 #include <algorithm>
@@ -22,8 +23,8 @@ struct Neighbours {
   }
 
   std::span<const Link> baked;     // What the bake listed, the bulkiest first.
-  std::vector<BoxRange> replaced;  // The ids among them that the view lacks.
-  std::vector<Box> others;
+  std::vector<BoxRange> replaced;  // Baked ids that this view no longer has.
+  std::vector<Box> others;  // The neighbours that the bake did not list.
 };
 
 // A layer as one search sees it: the baked tree, with some subtrees rebuilt.
@@ -43,14 +44,14 @@ class View {
   bool has_obstacles() const { return tree_.root() != layer_->tree().root(); }
 
   // The baked box whose landmarks and component stand in for those of `box`:
-  // the one at its centre, or else the first.
+  // the one at its centre, or else box 0.
   BoxId BakedBoxAt(const Box& box) const {
     if (box.id != kRebuiltBox) return box.id & ~kRebuiltFlag;
     const auto baked = layer_->tree().BoxAt(Voxel(box.voxels.center()));
     return baked ? baked->id : 0;
   }
 
-  // Of the baked layer, so obstacles may have cut it in two.
+  // The component in the baked layer. Obstacles may since have split it.
   ComponentId ComponentOf(const Box& box) const {
     return layer_->components().of(BakedBoxAt(box));
   }

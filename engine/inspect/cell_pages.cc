@@ -16,7 +16,7 @@ class Pager {
  public:
   explicit Pager(const CellQuery& query) : query_(query) {}
 
-  // Whether the octant belongs to this page.
+  // Whether the octant belongs to this page. Counts one unit of work, and ends the page if the work has run out.
   bool Admits(const Octant& octant) {
     const Cube& cube = octant.cube();
     if (page_.next != 0 || cube.end_key() <= query_.page ||
@@ -27,7 +27,7 @@ class Pager {
     return page_.next == 0;
   }
 
-  // Goes on below each octant for which `visit` returns true.
+  // Descends into each octant for which `visit` returns true.
   void Descend(const Octant& octant,
                absl::FunctionRef<bool(const Octant&)> visit) {
     if (!Admits(octant) || !visit(octant)) return;
@@ -95,7 +95,7 @@ uint32_t HashOf(const ChunkVoxels& voxels) {
                       }));
 }
 
-// `baked` is the level's node for that cube, or the open node that holds it.
+// `baked` is the baked tree's node for the octant, or the open node that contains it.
 void FindRebuilt(const Octant& octant, const Node* baked, Pager& pager) {
   if (octant.node() == baked || octant.blocked() == Fill::kNone ||
       !pager.Admits(octant)) {
@@ -159,8 +159,7 @@ CellPage ListBoxes(const View& view, const CellQuery& query) {
 CellPage ListPortals(const View& view, const CellQuery& query) {
   Pager pager(query);
   pager.ForEachBox(view.tree(), [&](const Box& box) {
-    // Each portal is listed by the box below it. A vast one beside a surface
-    // may have more than any page holds.
+    // Each portal is listed once, by the box on its low side. A vast box beside a surface may have more portals than a page holds, so the rest are dropped.
     size_t left = query.work;
     view.ForEachNeighbour(box, [&](const Box& neighbour) {
       pager.Spend(1);

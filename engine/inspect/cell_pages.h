@@ -1,5 +1,4 @@
-// Reads the navigation data out in pages of bounded work, for people to look
-// at. All is in grid space, and any thread may call these.
+// Lists the navigation data for the viewer, in pages that each take a bounded amount of work. Coordinates are in voxels. Any thread may call these.
 // proto/airlane/v1/inspection.proto says what each kind of cell is.
 #pragma once
 
@@ -15,7 +14,7 @@ struct CellQuery {
   VoxelBox within;
   int finest_level = 0;
   int coarsest_level = limits::kAxisBits;
-  uint64_t page = 0;  // 0 for the first, and then the `next` of the last.
+  uint64_t page = 0;  // 0 for the first page, and then the previous `next`.
   size_t work = limits::kInspectedPerPage;  // It must be at least 256.
 };
 
@@ -46,6 +45,7 @@ struct CensusPage {
   uint64_t next = 0;
 };
 
+// Counts the free boxes, leaves and voxels. Add up the pages for the totals.
 CensusPage TakeCensus(const Octree& tree, uint64_t page);
 
 }  // namespace airlane

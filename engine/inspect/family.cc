@@ -27,10 +27,8 @@ Family FamilyAt(const Octree& tree, const Voxel& voxel,
   while (node.blocked() == Fill::kSome) {
     if (node.is_leaf()) family.leaf = node;
     if (level ? node.cube().level <= *level : node.is_leaf()) break;
-    const Voxel half = voxel >> (node.cube().level - 1) & 1;
     family.parent = node;
-    node =
-        node.Child(static_cast<unsigned>(half.x | half.y << 1 | half.z << 2));
+    node = node.Child(ChildAt(voxel, node.cube().level - 1));
   }
   for (unsigned i = 0; i < 8 && node.blocked() == Fill::kSome; ++i) {
     if (!node.Child(i).voxels().empty()) {

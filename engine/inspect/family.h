@@ -1,3 +1,4 @@
+// Looks up one octree node and its relatives, for the viewer.
 #pragma once
 
 #include <optional>
@@ -17,7 +18,7 @@ struct Family {
   // to limits::kInspectedItems.
   std::vector<Octant> neighbours{};
 
-  std::optional<Octant> leaf{};  // The one that it is, or is in.
+  std::optional<Octant> leaf{};  // The 4×4×4 leaf that is or contains the node.
 };
 
 // Descends to `level`, or else to a leaf, unless a node above is undivided. The

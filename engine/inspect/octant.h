@@ -1,3 +1,4 @@
+// A cursor that walks an octree down to single cells, for inspection.
 #pragma once
 
 #include "engine/octree/octree.h"
@@ -16,7 +17,7 @@ class Octant {
   // Empty if it is out of bounds.
   VoxelBox voxels() const { return cube_.voxels().Clipped(*extent_); }
 
-  // Whether it is an open node, a chunk or nothing. Each box is in one such.
+  // Whether it is not a branch, but open, blocked, or in a chunk. No box spans two such nodes.
   bool is_terminal() const { return node_ == nullptr || !node_->is_branch(); }
   const Node* node() const { return node_; }
 
@@ -39,7 +40,7 @@ class Octant {
     return false;
   }
 
-  // Of one that is partly blocked.
+  // Only for an octant that is partly blocked.
   Octant Child(unsigned index) const {
     if (!is_terminal()) {
       return {*extent_, node_->children()[index].get(), cube_.Child(index)};
@@ -68,7 +69,7 @@ class Octant {
 
   const VoxelBox* extent_;
   const Node* node_;
-  Cube stored_;  // That of the node.
+  Cube stored_;  // The cube of node_, which contains cube_.
   Cube cube_;
 };
 

@@ -5,7 +5,7 @@
 
 namespace airlane {
 
-// Pages count the triangles, then the solids, and then the cells' Morton keys.
+// A page number indexes the triangles, then the solids, and then the Morton keys of the level's voxel model.
 SceneryPage ListScenery(const Level& level, uint64_t page, size_t pieces) {
   SceneryPage scenery;
   const uint64_t shapes = level.triangles.size() + level.solids.size();

@@ -1,3 +1,4 @@
+// Lists a level's source geometry in pages, for the viewer to draw.
 #pragma once
 
 #include <cstdint>
@@ -16,12 +17,11 @@ struct SceneryPage {
   uint64_t next = 0;  // 0 on the last page.
 };
 
-// `page` is 0 for the first, and then the `next` of the last. A page ends with
-// the shape or the chunk that brings it to `pieces`.
+// `page` is 0 for the first page, and then the previous `next`. A page ends with the shape or the chunk that brings its size to `pieces`.
 SceneryPage ListScenery(const Level& level, uint64_t page,
                         size_t pieces = limits::kInspectedPerPage);
 
-// None for a sphere or a capsule.
+// The solid's triangles. Empty for a sphere or a capsule.
 std::vector<Triangle> FacesOf(const Solid& solid);
 
 }  // namespace airlane

@@ -34,7 +34,7 @@ NearestFootholds::Answer FootholdSearch::Run() && {
   }
   if (!answer_.footholds.empty()) {
     Foothold& first = answer_.footholds.front();
-    if (query_.max_slope || !TakeExact(first)) Slide(first);
+    if (query_.max_slope || !SnapToNearestPoint(first)) SlideNearer(first);
   }
   return std::move(answer_);
 }
@@ -55,7 +55,7 @@ void FootholdSearch::Descend(Owner owner, const Node* node, const Node* baked,
         ->Descend(*this, query_.max_slope.has_value(), [&](const Hold& hold) {
           ++answer_.measured;
           const double distance = LengthSquared(hold.point - query_.point);
-          if (distance < score_ && Suits(owner, hold)) Offer(hold, distance);
+          if (distance < score_ && Qualifies(owner, hold)) Keep(hold, distance);
         });
     return;
   }
@@ -67,7 +67,7 @@ void FootholdSearch::Descend(Owner owner, const Node* node, const Node* baked,
   for (unsigned i = 0; i < 8; ++i) {
     children[i] = {Bound(grid.ToWorld(cube.Child(i).voxels()).Grown(cell)), i};
   }
-  std::sort(children.begin(), children.end());
+  std::ranges::sort(children);
   for (const auto& [bound, i] : children) {
     if (bound >= score_) return;
     Descend(owner, PartOf(node, i), PartOf(baked, i), cube.Child(i));
@@ -77,17 +77,13 @@ void FootholdSearch::Descend(Owner owner, const Node* node, const Node* baked,
 std::shared_ptr<const ChunkHolds> FootholdSearch::HoldsOf(
     Owner owner, const Cube& chunk) const {
   const Surfaces& surfaces = SurfacesOf(owner);
+  const bool of_level = owner == Owner::kLevel;
+  const Octree* except = of_level ? nullptr : &map_.surfaces()->solids();
+  const auto shapes = [&](Probe& probe) {
+    of_level ? map_.Examine(probe) : ExamineObstacles(probe);
+  };
   return surfaces.holds().Get(chunk, [&] {
-    const bool of_level = owner == Owner::kLevel;
-    return ChunkHolds(HoldsIn(map_.grid(), surfaces.solids(),
-                              of_level ? nullptr : &map_.surfaces()->solids(),
-                              chunk, up_, [&](Probe& probe) {
-                                if (of_level) {
-                                  map_.Examine(probe);
-                                } else {
-                                  ExamineObstacles(probe);
-                                }
-                              }));
+    return ChunkHolds(HoldsIn(map_.grid(), surfaces.solids(), except, chunk, up_, shapes));
   });
 }
 
@@ -99,10 +95,9 @@ void FootholdSearch::ExamineObstacles(Probe& probe) const {
   });
 }
 
-bool FootholdSearch::Suits(Owner owner, const Hold& hold) const {
+bool FootholdSearch::Qualifies(Owner owner, const Hold& hold) const {
   if (hold.normal[up_] < least_upness_) return false;
-  // Of the two sides of a thin wall, it takes the one that the point is on. A
-  // point on a floor belongs on top of it.
+  // Of a thin wall's two sides, take the one that the query's point is on. A point exactly on a floor counts as above it.
   if (hold.two_sided && !query_.max_slope) {
     Vec3 offset = query_.point - hold.point;
     offset[up_] += kWeld * map_.grid().voxel_size();
@@ -113,25 +108,22 @@ bool FootholdSearch::Suits(Owner owner, const Hold& hold) const {
          surfaces_.solids().AnyFreeIn({hold.voxel, hold.voxel + 1});
 }
 
-void FootholdSearch::Offer(const Hold& hold, double distance_squared) {
+void FootholdSearch::Keep(const Hold& hold, double distance_squared) {
   std::vector<Foothold>& best = answer_.footholds;
-  best.insert(std::partition_point(best.begin(), best.end(),
-                                   [&](const Foothold& each) {
-                                     return each.distance <= distance_squared;
-                                   }),
+  best.insert(std::ranges::upper_bound(best, distance_squared, {}, &Foothold::distance),
               {hold.point, hold.normal, distance_squared});
   if (best.size() > query_.count) best.pop_back();
   if (best.size() == query_.count) score_ = best.back().distance;
 }
 
-bool FootholdSearch::TakeExact(Foothold& foothold) const {
+bool FootholdSearch::SnapToNearestPoint(Foothold& foothold) const {
   const GapProbe probe = ProbeAt(query_.point, foothold.distance);
   const double distance = glm::distance(probe.point(), query_.point);
   if (probe.normal() == Vec3(0) || distance > foothold.distance) return false;
   // What is buried, filled or outside the bounds has no free voxel beside it.
   const Grid& grid = map_.grid();
   if (!grid.bounds().Contains(probe.point())) return false;
-  const double cell = CellAt(probe.point());
+  const double cell = VoxelSizeAt(probe.point());
   const Voxel beside(
       glm::floor(grid.ToGrid(probe.point() + probe.normal() * (2 * cell))));
   if (!surfaces_.solids().AnyFreeIn({beside, beside + 1})) return false;
@@ -139,8 +131,8 @@ bool FootholdSearch::TakeExact(Foothold& foothold) const {
   return true;
 }
 
-void FootholdSearch::Slide(Foothold& foothold) const {
-  const double cell = CellAt(foothold.point);
+void FootholdSearch::SlideNearer(Foothold& foothold) const {
+  const double cell = VoxelSizeAt(foothold.point);
   const Vec3 offset = query_.point - foothold.point;
   const Vec3 aside =
       offset - foothold.normal * glm::dot(offset, foothold.normal);
@@ -161,7 +153,7 @@ GapProbe FootholdSearch::ProbeAt(const Vec3& point, double reach) const {
   return probe;
 }
 
-double FootholdSearch::CellAt(const Vec3& point) const {
+double FootholdSearch::VoxelSizeAt(const Vec3& point) const {
   const Grid& grid = map_.grid();
   return grid.VoxelSizeAt(Voxel(glm::max(grid.ToGrid(point), GridPoint(0))));
 }

@@ -1,7 +1,7 @@
+// Answers one NearestFootholds query.
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "engine/spatial/surface_queries.h"
 #include "engine/world/snapshot.h"
@@ -13,18 +13,18 @@ namespace airlane {
 // must outlive it. One thread at a time.
 class FootholdSearch {
  public:
-  // `surfaces` are the snapshot's, less what the valid query ignores.
+  // `query` must be valid, and `surfaces` must be the snapshot's without the obstacles that it ignores.
   FootholdSearch(const Snapshot& snapshot, const Surfaces& surfaces,
                  const NearestFootholds& query, Interrupt interrupt);
 
-  // Some may be missing once it is interrupted.
+  // If it is interrupted, some footholds may be missing.
   NearestFootholds::Answer Run() &&;
 
   // Every hold of the level and the obstacles, whatever the query's point, and
   // whether or not an obstacle covers it.
   void ForEachHold(absl::FunctionRef<void(const Hold&)> visit) const;
 
-  // As a seeker: see BoundsIndex::Descend(). Both are squared distances.
+  // The seeker interface of BoundsIndex::Descend(), in squared distances.
   double Bound(const Aabb& box) const {
     return LengthSquared(glm::clamp(query_.point, box.lo, box.hi) -
                          query_.point);
@@ -34,20 +34,24 @@ class FootholdSearch {
  private:
   enum class Owner { kLevel, kObstacles };
 
-  // `node` is of the owner's tree, and `baked` of the map's.
+  // `node` is the cube's node in the owner's tree, and `baked` in the map's.
   void Descend(Owner owner, const Node* node, const Node* baked,
                const Cube& cube);
   std::shared_ptr<const ChunkHolds> HoldsOf(Owner owner,
                                             const Cube& chunk) const;
-  bool Suits(Owner owner, const Hold& hold) const;
-  void Offer(const Hold& hold, double distance_squared);
-  // These bring the nearest hold nearer. The first takes the very nearest point
-  // of any shape, unless no foot can go there. The second keeps to its surface.
-  bool TakeExact(Foothold& foothold) const;
-  void Slide(Foothold& foothold) const;
+  bool Qualifies(Owner owner, const Hold& hold) const;
+
+  // Inserts the hold among the query's `count` nearest so far.
+  void Keep(const Hold& hold, double distance_squared);
+
+  // Moves a foothold to the exact nearest point of any shape. Returns false instead if no foot can go there.
+  bool SnapToNearestPoint(Foothold& foothold) const;
+
+  // Moves a foothold along its own surface, towards the query's point.
+  void SlideNearer(Foothold& foothold) const;
 
   GapProbe ProbeAt(const Vec3& point, double reach) const;
-  double CellAt(const Vec3& point) const;
+  double VoxelSizeAt(const Vec3& point) const;
   void ExamineObstacles(Probe& probe) const;
 
   const Surfaces& SurfacesOf(Owner owner) const {

@@ -1,5 +1,7 @@
-// Questions about a world's space, and their answers. World units.
-// proto/airlane/v1/spatial.proto says more about each field.
+// The spatial queries that a Surveyor (surveyor.h) answers. Each is a plain struct with its Answer nested in it. Lengths are in world units. proto/airlane/v1/spatial.proto says more about each field.
+//
+//   auto nearest = surveyor.Answer(NearestFree{.point = p, .max_distance = 5});
+//   if (nearest.ok() && nearest->point) Spawn(*nearest->point);
 #pragma once
 
 #include <cstdint>
@@ -13,21 +15,21 @@
 
 namespace airlane {
 
+// Where a Cast first touches something.
 struct Hit {
   enum class Kind : uint8_t { kLevel, kObstacle, kBody };
 
   double distance = 0;  // From the start.
-  Vec3 center{0};       // Of the sphere, as it touches.
-  Vec3 point{0};        // On what it touches.
-  Vec3 normal{0};       // Of that surface, on the side of the sphere.
+  Vec3 center{0};       // The sphere's centre at the moment of contact.
+  Vec3 point{0};        // The point of contact.
+  Vec3 normal{0};       // The surface's normal, on the sphere's side.
   Kind kind = Kind::kLevel;
   std::string name{};  // Of the obstacle or the body.
 
   bool operator==(const Hit&) const = default;
 };
 
-// Moves a point, or a sphere of any radius, until it touches a true shape. What
-// it touches at the start is hit at distance 0. The bounds stop nothing.
+// A ray cast or, with a radius, a sphere cast, against exact geometry. Anything that it touches at the start is hit at distance 0. The map's bounds do not stop it.
 struct Cast {
   struct Answer {
     std::optional<Hit> hit{};
@@ -40,7 +42,7 @@ struct Cast {
   bool ignore_bodies = false;
 };
 
-// The rest go by the baked space, as paths do.
+// The remaining queries use the baked voxels, as paths do.
 
 // Whether a path could start or end at the point, with no snap.
 struct IsFree {
@@ -52,6 +54,7 @@ struct IsFree {
   Access access{};
 };
 
+// The nearest point at which a path could start or end.
 struct NearestFree {
   struct Answer {
     std::optional<Vec3> point{};
@@ -59,8 +62,7 @@ struct NearestFree {
 
   Vec3 point{0};
   std::optional<double> max_distance{};
-  bool same_side =
-      false;  // Keeps to the point's side of walls, as a snap does.
+  bool same_side = false;  // Never crosses a wall, just as a snap does not.
   Access access{};
 };
 
@@ -68,7 +70,7 @@ struct NearestFree {
 // band.
 struct CanReach {
   struct Answer {
-    // kComplete if one does. Otherwise what a path would say.
+    // kComplete if a path exists. Otherwise the status that a search would give.
     PathStatus status = PathStatus::kInvalid;
 
     bool reachable() const { return status == PathStatus::kComplete; }
@@ -80,7 +82,7 @@ struct CanReach {
   Access access{};
 };
 
-// A path, without its points.
+// The length and cost of a path, without its points.
 struct PathLength {
   struct Answer {
     PathStatus status = PathStatus::kInvalid;
@@ -92,8 +94,7 @@ struct PathLength {
   PathRequest request{};
 };
 
-// Free points where the game is, uniform by volume. The same seed and world
-// give the same ones.
+// Random free points in the level's play space, uniform by volume. The same seed and world give the same points.
 struct RandomPoints {
   struct Answer {
     // Fewer than were asked for if they are too hard to find.
@@ -109,7 +110,7 @@ struct RandomPoints {
   uint64_t seed = 0;
   uint32_t count = 1;
 
-  // Either or both narrow the whole map down.
+  // Either or both restrict where the points may be.
   std::optional<Aabb> within{};
   std::optional<Reach> reach{};
 
@@ -124,7 +125,7 @@ using SpatialQuery =
     std::variant<Cast, IsFree, NearestFree, CanReach, PathLength, RandomPoints,
                  NearestFootholds, LandingPlaces, DistanceField>;
 
-// In the same order.
+// The alternatives are in the same order as SpatialQuery's.
 using SpatialAnswer =
     std::variant<Cast::Answer, IsFree::Answer, NearestFree::Answer,
                  CanReach::Answer, PathLength::Answer, RandomPoints::Answer,

@@ -1,5 +1,7 @@
-// Questions about the surfaces of a map that was baked with walkers, and their
-// answers. World units. proto/airlane/v1/surfaces.proto says more.
+// The queries that a Surveyor (surveyor.h) answers about the surfaces of a map that was baked with walkers. They are plain structs, in world units. proto/airlane/v1/surfaces.proto says more about each field.
+//
+//   auto grips = surveyor.Answer(NearestFootholds{.point = hip, .count = 4});
+//   if (grips.ok()) PlaceFeet(grips->footholds);
 #pragma once
 
 #include <cstdint>
@@ -13,13 +15,12 @@ namespace airlane {
 struct Foothold {
   Vec3 point{0};   // On a true shape.
   Vec3 normal{0};  // Towards the free side.
-  double distance = 0;
+  double distance = 0;  // From the query's point.
 
   bool operator==(const Foothold&) const = default;
 };
 
-// Footholds lie about a voxel apart on the level and on obstacles. The nearest
-// is then moved as near to the point as those shapes allow.
+// The places nearest to a point where a foot can go. Footholds lie about a voxel apart on the level and on obstacles. The first one in the answer is then moved as near to the point as those shapes allow.
 struct NearestFootholds {
   struct Answer {
     std::vector<Foothold> footholds{};  // The nearest comes first.
@@ -30,8 +31,7 @@ struct NearestFootholds {
   uint32_t count = 1;
   std::optional<double> max_distance{};
 
-  // Only floors that are at most this steep, in degrees. Absent takes walls and
-  // ceilings too.
+  // Restricts the answer to floors that are at most this steep, in degrees. If absent, walls and ceilings count too.
   std::optional<double> max_slope{};
 
   Ignore ignore{};
@@ -54,13 +54,13 @@ struct LandingPlaces {
   double max_distance = 0;
   uint32_t count = 1;
 
-  // The least between two of them. Absent means the creature's width.
+  // The least distance between two landings. Absent means the creature's width.
   std::optional<double> spacing{};
 
-  // Where it is, in free air. Absent means at `point`.
+  // Where the creature flies from, which must be free. Absent means `point`.
   std::optional<Vec3> from{};
 
-  std::optional<double> radius{};  // In the air.
+  std::optional<double> radius{};  // The creature's radius in the air.
   WalkerChoice walker{};
   Ignore ignore{};
   Tags forbidden_zones{};
@@ -68,16 +68,16 @@ struct LandingPlaces {
 
 // The way from one walker to a field's goal.
 struct Bearing {
-  PathStatus status = PathStatus::kInvalid;  // What a walk would have.
+  PathStatus status = PathStatus::kInvalid;  // As for a path to the goal.
 
   double distance = 0;  // Along the ground.
   Vec3 next{0};         // The first corner, which it can walk straight to.
-  Vec3 direction{0};    // Level, of unit length, or zero at the goal.
+  Vec3 direction{0};    // A horizontal unit vector, or zero at the goal.
 
   bool operator==(const Bearing&) const = default;
 };
 
-// One search from a goal, for many walkers of one kind.
+// Leads many walkers of one kind to one goal, with a single search from the goal.
 struct DistanceField {
   struct Answer {
     std::vector<Bearing> bearings{};  // One for each position.

@@ -1,9 +1,8 @@
-// The surveyor's answers about surfaces.
+// The Surveyor's answers to the queries in surface_queries.h.
 
 #include <algorithm>
 #include <utility>
 
-#include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
@@ -90,15 +89,13 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
   AIRLANE_ASSIGN_OR_RETURN(
       const size_t walker,
       ChooseWalker(snapshot_.map().walkers(), query.walker));
-  AIRLANE_ASSIGN_OR_RETURN(
-      const ViewPtr view,
-      ViewFor({query.radius, query.ignore, query.forbidden_zones}));
+  const Access access{query.radius, query.ignore, query.forbidden_zones};
+  AIRLANE_ASSIGN_OR_RETURN(const ViewPtr air, ViewFor(access));
   AIRLANE_ASSIGN_OR_RETURN(
       const Surfaces::Ptr surfaces,
       snapshot_.SurfacesFor(query.ignore, query.forbidden_zones, interrupt_));
-  const View& air = *view;
   const std::optional<PathEnd> origin =
-      FindEnd(*view, {query.radius, query.ignore, query.forbidden_zones},
+      FindEnd(*air, access,
               query.from.value_or(query.point), query.from ? kDefaultSnap : 0);
   if (!origin) {
     return absl::InvalidArgumentError(
@@ -109,13 +106,13 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
 
   const StickyInterrupt interrupt{interrupt_};
   const auto can_fly_to = [&](const GridPoint& hover) {
-    return air.Connects(origin->place.box,
-                        air.tree().BoxAt(Voxel(hover)).value(), interrupt);
+    return air->Connects(origin->place.box,
+                        air->tree().BoxAt(Voxel(hover)).value(), interrupt);
   };
   const double spacing = query.spacing.value_or(
-      std::max({2 * air.layer().radius(),
+      std::max({2 * air->layer().radius(),
                 2 * surfaces->walkers()[walker].radius, grid.voxel_size()}));
-  const Perches perches(grid, air, surfaces->ground(walker));
+  const Perches perches(grid, *air, surfaces->ground(walker));
   LandingPlaces::Answer answer;
   const auto take = [&](const Footing& footing) {
     const Vec3 feet = grid.ToWorld(footing.point);
@@ -158,7 +155,7 @@ absl::StatusOr<DistanceField::Answer> Surveyor::Answer(
                                   PathStatus::kGoalBlocked);
   DistanceField::Answer answer;
   std::vector<Footing> walkers;
-  std::vector<size_t> owners;  // The position of each.
+  std::vector<size_t> owners;  // Each walker's index in query.positions.
   for (const Vec3& position : query.positions) {
     const std::optional<Feet> feet = locate(position);
     if (feet) {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "absl/strings/str_cat.h"
+#include "absl/container/flat_hash_set.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
@@ -15,7 +15,7 @@
 namespace airlane {
 namespace {
 
-// Draws for each random point that is asked for, on average.
+// How many candidates may be drawn, on average, for each point requested.
 constexpr size_t kDraws = 64;
 
 absl::Status Interrupted() { return absl::CancelledError("query interrupted"); }
@@ -43,6 +43,31 @@ Aabb RegionOf(const Map& map, const RandomPoints& query) {
       .Clipped(InWorld(map, query.access.altitude));
 }
 
+// The boxes that a flight from `origin` can reach, using only boxes within `distance` voxels of it. Some are missing if it is interrupted.
+std::vector<VoxelBox> BoxesJoinedWithin(const View& view, const Band& band,
+                                        const Place& origin, double distance,
+                                        Interrupt interrupt) {
+  std::vector<Box> reached = {origin.box};
+  absl::flat_hash_set<uint64_t> seen = {origin.box.key()};
+  std::vector<VoxelBox> boxes;
+  while (boxes.size() < reached.size()) {
+    if (boxes.size() % 64 == 63 && interrupt()) break;
+    const Box box = reached[boxes.size()];
+    boxes.push_back(box.voxels);
+    view.ForEachNeighbour(box, [&](const Box& next) {
+      const VoxelBox& voxels = next.voxels;
+      if (voxels.Overlaps(band.voxels()) &&
+          glm::distance(voxels.NearestInside(origin.point, 0), origin.point) <=
+              distance &&
+          seen.insert(next.key()).second) {
+        reached.push_back(next);
+      }
+    });
+  }
+  return boxes;
+}
+
+// Rejection sampling: keeps the sampler's points that are free and pass `keep`.
 RandomPoints::Answer Draw(
     const Map& map, const View& view, const RandomPoints& query,
     FreeSampler sampler,
@@ -134,15 +159,12 @@ absl::StatusOr<CanReach::Answer> Surveyor::Answer(const CanReach& query) const {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("to", query.to));
   PathRequest request = RequestFor(query.from, query.to, query.access);
   request.snap_distance = query.snap_distance;
-  // A search learns that there is no route before it can run out of budget.
-  // Only a band can bar the way unnoticed.
+  // A search finds out that there is no route before it can run out of budget, so a budget of 1 is enough. That early test cannot see an altitude band.
   const bool needs_search = query.access.altitude.is_limited();
   request.max_expansions = needs_search ? 0 : 1;
   AIRLANE_ASSIGN_OR_RETURN(const Path path, Find(request));
-  return CanReach::Answer{path.status == PathStatus::kBudgetExhausted &&
-                                  !needs_search
-                              ? PathStatus::kComplete
-                              : path.status};
+  const bool is_connected = path.status == PathStatus::kBudgetExhausted && !needs_search;
+  return CanReach::Answer{is_connected ? PathStatus::kComplete : path.status};
 }
 
 absl::StatusOr<PathLength::Answer> Surveyor::Answer(
@@ -180,7 +202,7 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::Answer(
                 });
   };
   RandomPoints::Answer answer = draw(query.anywhere);
-  // A caller who names a region with none of the game in it means that region.
+  // If the caller's region has no play space in it, use any free space there.
   if (answer.points.empty() && !query.anywhere && query.within) {
     answer = draw(true);
   }

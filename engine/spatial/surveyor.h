@@ -1,4 +1,4 @@
-// Answers spatial queries.
+// Answers spatial queries about one snapshot of a world: casts, free space, reachability, footholds and more. queries.h and surface_queries.h describe them. Lengths are in world units.
 //
 //   Surveyor surveyor(*snapshot, pathfinder);
 //   auto sight = surveyor.Answer(Cast{.from = eye, .to = target});
@@ -17,8 +17,7 @@ namespace airlane {
 class View;
 struct PathEnd;
 
-// It only refers to its arguments, so it costs nothing to make. Each answer
-// fails with INVALID_ARGUMENT or CANCELLED. One thread at a time.
+// It only refers to its arguments, which must outlive it, so it costs nothing to make. It uses the pathfinder's memory, so only one thread at a time may use the two. A query fails with INVALID_ARGUMENT or CANCELLED.
 class Surveyor {
  public:
   Surveyor(const Snapshot& snapshot, Pathfinder& pathfinder,
@@ -32,7 +31,7 @@ class Surveyor {
   absl::StatusOr<PathLength::Answer> Answer(const PathLength& query) const;
   absl::StatusOr<RandomPoints::Answer> Answer(const RandomPoints& query) const;
 
-  // These are in surface_survey.cc.
+  // These need a map that was baked with walkers.
   absl::StatusOr<NearestFootholds::Answer> Answer(
       const NearestFootholds& query) const;
   absl::StatusOr<LandingPlaces::Answer> Answer(
@@ -40,6 +39,7 @@ class Surveyor {
   absl::StatusOr<DistanceField::Answer> Answer(
       const DistanceField& query) const;
 
+  // For a query whose kind is known only at run time.
   absl::StatusOr<SpatialAnswer> AnswerAny(const SpatialQuery& query) const;
 
  private:

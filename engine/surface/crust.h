@@ -1,4 +1,4 @@
-// The crust of an octree is the chunks in which solid voxels meet free ones.
+// Finds an octree's crust: the chunks in which solid voxels meet free ones. Only those chunks can hold ground or footholds.
 #pragma once
 
 #include "engine/octree/grid.h"
@@ -6,8 +6,7 @@
 
 namespace airlane {
 
-// Whether some of the crust may be in `cube`, whose node that is. A blocked
-// cube has some where it borders on free space.
+// Whether `cube`, whose node is `node`, may contain crust. A fully blocked cube does if it borders on free space.
 inline bool MayHoldCrust(const Octree& tree, const Node* node,
                          const Cube& cube) {
   if (node != nullptr) return !node->is_open();
@@ -15,13 +14,13 @@ inline bool MayHoldCrust(const Octree& tree, const Node* node,
          tree.AnyFreeIn(cube.voxels().Grown(1));
 }
 
-// Also looks inside blocked and open nodes, whose parts are like the whole.
+// A node's child. A blocked or open node has none, and stands in for its own.
 inline const Node* PartOf(const Node* node, unsigned index) {
   return node != nullptr && node->is_branch() ? node->children()[index].get()
                                               : node;
 }
 
-// Visits its chunks, in Morton order, for as long as `visit` returns true.
+// Visits the crust's chunks in Morton order. Stops, and returns false, as soon as `visit` returns false.
 template <typename Visit>
 bool ForEachCrustChunk(const Grid& grid, const Octree& tree, const Node* node,
                        const Cube& cube, const Visit& visit) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/surface/stride.h"
+#include "engine/surface/trace_line.h"
 
 namespace airlane {
 
@@ -26,8 +26,7 @@ absl::Status Drape::Lay(const Ground& ground, std::span<const Footing> walk,
   return absl::OkStatus();
 }
 
-// Samples the two ends, the middle of the way through each cell, and the higher
-// side of each line between cells.
+// Samples the ground under a segment: at its two ends, halfway through each cell, and on the higher side of each border between cells.
 bool Drape::Measure(const Ground& ground, const Footing& from,
                     const Footing& to) {
   const Gait& gait = ground.gait();
@@ -56,13 +55,13 @@ bool Drape::Measure(const Ground& ground, const Footing& from,
       edge.limit = std::min(edge.limit, entry.limit);
       edge.highest = std::min(edge.limit, edge.ground + kSag);
     }
-    // Only a cell that the line clips at its very corner is so short.
+    // Skip a cell that the line only clips at its very corner.
     if (leave - samples_.back().along < 1e-9) return;
     samples_.push_back(sample_at((enter + leave) / 2));
     samples_.push_back(sample_at(leave));
   };
   Stance stance = from.stance;
-  return Stride(ground, stance, start, end, 0, sample_cell) &&
+  return TraceLine(ground, stance, start, end, 0, sample_cell) &&
          stance.cell == to.stance.cell;
 }
 

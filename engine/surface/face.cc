@@ -5,12 +5,12 @@
 namespace airlane {
 namespace {
 
-// Below this a face has no slope worth knowing.
+// A face with less upness than this counts as a wall, and gets no slope.
 constexpr double kLeastUpness = 0.01;
 
-// A convex polygon. Each cut adds at most one corner, but for rounding.
+// A convex polygon. Each cut adds at most one corner, unless rounding errs.
 struct Polygon {
-  // The part at or beyond a line, in the direction of `way`, which is 1 or -1.
+  // Clips it to the side of `line` that `way`, which is 1 or -1, points to.
   Polygon Beyond(int axis, double line, double way) const {
     Polygon part;
     for (size_t i = 0, before = size - 1; i < size; before = i++) {

@@ -1,3 +1,4 @@
+// Rasterizes a triangle into columns.
 #pragma once
 
 #include <array>
@@ -12,7 +13,7 @@ namespace airlane {
 
 inline constexpr unsigned kAllCorners = 15;
 
-// A bit for each corner of the column, taken a hair inside, that passes `test`.
+// Returns a bit for each corner of the column that passes `test`. The corners are tested slightly inside the column.
 template <typename Test>
 uint8_t CornersWhere(const Column& column, Test test) {
   constexpr double kHair = 4 * kRounding;
@@ -28,11 +29,12 @@ uint8_t CornersWhere(const Column& column, Test test) {
 // A triangle as seen from above, ready to be cut into columns. In voxels.
 class Face {
  public:
+  // The piece of the triangle in one column, and its range of heights.
   struct Part {
     Column column;
     double low;
     double top;
-    uint8_t corners;  // Those of the column that it covers.
+    uint8_t corners;  // A bit for each corner of the column that it covers.
   };
 
   Face(const Grid& grid, const Axes& axes, const Triangle& triangle);
@@ -40,10 +42,10 @@ class Face {
   // From 0 for a wall to 1 for a floor, whichever way it faces.
   double upness() const { return upness_; }
 
-  // For each voxel along the plan's axes. Zero for a wall.
+  // The height gained per voxel along each axis of the plan. Zero for a wall.
   const PlanPoint& rise() const { return rise_; }
 
-  // Of the widest circle within its outline.
+  // The diameter of the largest circle within its outline in the plan.
   double breadth() const { return breadth_; }
 
   // Each column counts as larger by `margin` on every side.

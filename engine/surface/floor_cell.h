@@ -1,4 +1,4 @@
-// Where a walker may stand: a column's free space above solid ground.
+// Floor cells, the walkable ground's counterpart of voxels. A cell is the free space above solid ground in one column, like an open span in Recast.
 #pragma once
 
 #include <algorithm>
@@ -20,7 +20,7 @@ using Height = int32_t;
 inline constexpr Height kPerVoxel = 512;
 inline constexpr Height kSky = Height{3} << 29;  // Above any map and walker.
 
-// These round up and down, past what is only noise.
+// These round down and up, but ignore an error of a hundredth of a unit.
 inline Height HeightBelow(double voxels) {
   return static_cast<Height>(
       std::floor(std::clamp(voxels * kPerVoxel + 0.01, -1e6, double{kSky})));
@@ -32,30 +32,29 @@ inline Height HeightAbove(double voxels) {
 inline double InVoxels(Height height) { return height * (1.0 / kPerVoxel); }
 
 struct FloorCell {
-  Height top = 0;  // Of the highest ground in the column.
+  Height top = 0;  // The highest point of the ground in the column.
   Height ceiling = kSky;
 
-  // The ground falls this far below `top` within the column, and rises by that
-  // much for each voxel along the plan's axes.
+  // Within the column, the ground falls to `depth` below `top`. Its slope is `rise` per voxel along each axis of the plan.
   int16_t depth = 0;
   std::array<int16_t, 2> rise{};
 
-  // How far `top` is above the gentle ground, where it is on something steep.
-  uint16_t heap : 15 = 0;
+  // If `top` is on something steep, how far it is above the gentle ground.
+  uint16_t steep_height : 15 = 0;
 
   bool whole : 1 = false;  // Whether there is ground at all four corners.
-  uint32_t slab = 0;       // Its index in the tile.
+  uint32_t slab = 0;       // The index of its slab in the tile.
 
-  Height gentle_top() const { return top - heap; }
+  Height gentle_top() const { return top - steep_height; }
 
-  // In voxels, at that offset from the middle of the column.
+  // The ground's height in voxels, at that offset from the column's middle.
   double HeightAt(const PlanPoint& offset) const {
     const double below = depth * 0.5 - rise[0] * offset.x - rise[1] * offset.y;
     return (top - std::clamp<double>(below, 0, depth)) * (1.0 / kPerVoxel);
   }
 };
 
-// A walker, in the grid's measures.
+// A Walker's size and climbing limits, converted to the grid's units.
 struct Gait {
   Gait(const Walker& walker, double voxel_size)
       : radius(walker.radius / voxel_size),
@@ -68,8 +67,7 @@ struct Gait {
   // How many columns the radius reaches beyond the walker's own.
   int reach() const { return static_cast<int>(std::ceil(radius - kRounding)); }
 
-  // Whether it can go between the cells of two neighbouring columns. A cell is
-  // joined to at most one of each.
+  // Whether the walker can move between two cells of neighbouring columns. A cell is joined to at most one cell of each such column.
   bool Joins(const FloorCell& a, const FloorCell& b) const {
     const FloorCell& higher = a.top > b.top ? a : b;
     const Height climb = std::abs(a.top - b.top);
@@ -79,6 +77,7 @@ struct Gait {
            std::min(a.ceiling, b.ceiling) - higher.top >= height;
   }
 
+  // The cell of a neighbouring column that `cell` is joined to, or null.
   const FloorCell* JoinedAmong(const FloorCell& cell,
                                std::span<const FloorCell> column) const {
     for (const FloorCell& other : column) {
@@ -90,7 +89,7 @@ struct Gait {
   double radius;  // In voxels.
   Height height;
   Height step;
-  double upness;
+  double upness;  // See UpnessOf().
   int bevel;  // The most columns in a row that the steep face of a step covers.
 
  private:
@@ -109,8 +108,26 @@ struct CellGrid {
   // The index of the cell that is joined on each side, or kNone.
   using Neighbours = std::array<uint32_t, kSides>;
 
-  // Call it after adding the cells of each column, in Rect::ForEach() order.
-  void EndColumn() { starts.push_back(static_cast<uint32_t>(cells.size())); }
+  // Calls add(column, cells) for each column, to append that column's cells.
+  template <typename Add>
+  static CellGrid Build(const Rect& rect, Add add) {
+    CellGrid grid{rect};
+    rect.ForEach([&](const Column& column) {
+      add(column, grid.cells);
+      grid.starts.push_back(static_cast<uint32_t>(grid.cells.size()));
+    });
+    grid.starts.shrink_to_fit();
+    grid.cells.shrink_to_fit();
+    return grid;
+  }
+
+  // Calls visit(column, cell), in the order of `cells`.
+  template <typename Visit>
+  void ForEachCell(Visit visit) const {
+    rect.ForEach([&](const Column& column) {
+      for (const FloorCell& cell : At(column)) visit(column, cell);
+    });
+  }
 
   std::span<const FloorCell> At(const Column& column) const {
     const size_t index = rect.IndexOf(column);
@@ -120,10 +137,10 @@ struct CellGrid {
     return static_cast<uint32_t>(&cell - cells.data());
   }
 
+  // The neighbours of every cell, by its index.
   std::vector<Neighbours> Join(const Gait& gait) const {
     std::vector<Neighbours> joined(cells.size(), {kNone, kNone, kNone, kNone});
-    rect.ForEach([&](const Column& column) {
-      for (const FloorCell& cell : At(column)) {
+    ForEachCell([&](const Column& column, const FloorCell& cell) {
         for (size_t side = 0; side < 2; ++side) {
           if (!rect.Contains(column + StepTo(side))) continue;
           if (const FloorCell* other =
@@ -132,13 +149,12 @@ struct CellGrid {
             joined[IndexOf(*other)][side + 2] = IndexOf(cell);
           }
         }
-      }
     });
     return joined;
   }
 
   Rect rect;
-  std::vector<uint32_t> starts = {0};
+  std::vector<uint32_t> starts = {0};  // Each column's first index in `cells`.
   std::vector<FloorCell> cells{};
 };
 

@@ -1,3 +1,4 @@
+// The funnel algorithm, which finds the shortest line through a row of gates.
 #pragma once
 
 #include <cstdint>
@@ -7,13 +8,13 @@
 
 namespace airlane {
 
-// A line that a walk must cross, with its ends as the walker sees them.
+// A segment that a walk must cross: the funnel algorithm's portal. Left and right are as the walker sees them.
 struct Bar {
   PlanPoint left;
   PlanPoint right;
 };
 
-// The bar of a gate, moved that far onward.
+// The segment across a gate, moved `shift` voxels in the direction of travel.
 inline Bar BarOf(const Gate& gate, double shift = 0) {
   const PlanPoint onward(StepTo(gate.side));
   const PlanPoint along(StepTo(1 - size_t{gate.side} % 2));
@@ -25,19 +26,17 @@ inline Bar BarOf(const Gate& gate, double shift = 0) {
   return {middle + to_left, middle - to_left};
 }
 
-// The shortest lines in the plan from one start, through rows of bars that may
-// branch. The space between one bar and the next must be convex. It reuses its
-// memory. One thread at a time.
+// Finds the shortest lines in the plan from one start through sequences of bars. The sequences may branch, as a search's do. The space between one bar and the next must be convex. It reuses its memory. One thread at a time.
 class Funnels {
  public:
   // The start, which has index 0, or an end of a bar.
   struct Corner {
     PlanPoint point;
-    double distance;
-    uint32_t before;  // The last corner on the way to it. It has a lower index.
+    double distance;  // From the start, along the shortest line.
+    uint32_t before;  // The previous corner on that line. It has a lower index.
   };
 
-  // The ends of the last bar of a row. It is the start if there is none yet.
+  // The corners at the ends of a sequence's last bar. Before the first bar, both are the start.
   struct Mouth {
     uint32_t left = 0;
     uint32_t right = 0;
@@ -55,8 +54,7 @@ class Funnels {
     return {left, left + 1};
   }
 
-  // The way to a point in the space beyond the mouth. It goes back along both
-  // sides of the funnel, until one hides the point or the two meet.
+  // The shortest way to a point beyond the mouth. It steps back along both sides of the funnel, until one side hides the point or the two sides meet.
   Corner Reach(Mouth mouth, const PlanPoint& point) const {
     while (mouth.left != mouth.right) {
       const bool on_left = mouth.left > mouth.right;
@@ -71,7 +69,7 @@ class Funnels {
     return From(mouth.left, point);
   }
 
-  // To a point beyond one more bar, which is not kept.
+  // The distance to a point beyond one more bar, without keeping that bar.
   double DistanceThrough(Mouth mouth, const Bar& bar, const PlanPoint& point) {
     const Mouth next = Through(mouth, bar);
     const double distance = Reach(next, point).distance;

@@ -9,7 +9,7 @@
 namespace airlane {
 namespace {
 
-// A tile or a slab yet to be opened, or a cell yet to be offered.
+// An entry in the queue of Ground::Nearest(): a tile, a slab or a cell.
 struct Candidate {
   double distance;
   uint32_t arrival;  // Breaks ties.
@@ -27,7 +27,7 @@ struct Candidate {
 Ground Ground::With(std::span<const Change> changes, int threads) const {
   using Key = std::pair<int, int>;
   absl::flat_hash_map<Key, FloorsPtr> changed;
-  std::vector<Key> stale;  // Their gates may change.
+  std::vector<Key> stale;  // The tiles whose gates may change.
   for (const auto& [tile, floors] : changes) {
     changed[{tile.x, tile.y}] = floors;
     stale.emplace_back(tile.x, tile.y);
@@ -35,7 +35,7 @@ Ground Ground::With(std::span<const Change> changes, int threads) const {
       stale.emplace_back(tile.x + StepTo(side).x, tile.y + StepTo(side).y);
     }
   }
-  std::sort(stale.begin(), stale.end());
+  std::ranges::sort(stale);
   stale.erase(std::unique(stale.begin(), stale.end()), stale.end());
 
   const auto floors_at = [&](const Column& at) -> FloorsPtr {

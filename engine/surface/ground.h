@@ -1,3 +1,4 @@
+// The walkable ground of one walker: its navigation mesh.
 #pragma once
 
 #include <atomic>
@@ -10,12 +11,13 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
+#include "engine/base/invariant.h"
 #include "engine/base/interrupt.h"
 #include "engine/surface/tile_map.h"
 
 namespace airlane {
 
-// A cell, and where it is. It lasts as long as its ground.
+// Refers to a floor cell, with its tile and column. Valid as long as its Ground.
 struct Stance {
   const Slab& slab() const { return tile->slabs()[cell->slab]; }
 
@@ -40,12 +42,12 @@ class Ground {
     size_t bytes = 0;
   };
 
-  // With no tile yet. `extent` is that of the map's voxels.
+  // Starts with no tiles. `extent` is the box of all the map's voxels.
   Ground(const Gait& gait, const Axes& axes, const Cube& root,
          const VoxelBox& extent)
       : gait_(gait), axes_(axes), extent_(axes.Flat(extent)), tiles_(root) {}
 
-  // A copy in which some tiles have other floors, or none.
+  // Returns a copy in which these tiles have new floors. Null removes a tile.
   using Change = std::pair<Column, FloorsPtr>;
   Ground With(std::span<const Change> changes, int threads) const;
 
@@ -55,7 +57,7 @@ class Ground {
   const TileMap& tiles() const { return tiles_; }
   const Totals& totals() const { return totals_; }
 
-  // Of one of its slabs.
+  // `slab` is the box of one of this ground's slabs.
   const Tile& TileOf(const Box& slab) const {
     return *tiles_.At(axes_.Flat(slab.voxels).lo >> kTileBits);
   }
@@ -63,10 +65,11 @@ class Ground {
     return TileOf(slab).GatesOf(slab.slab_index());
   }
 
-  // The two must be neighbours.
+  // The two slabs must be neighbours.
   const Gate& GateBetween(const Box& from, const Box& to) const {
-    const Gate* gate = GatesOf(from).data();
-    while (gate->into.voxels.lo != to.voxels.lo) ++gate;
+    const std::span<const Gate> gates = GatesOf(from);
+    const auto gate = std::ranges::find(gates, to.voxels.lo, [](const Gate& each) { return each.into.voxels.lo; });
+    AIRLANE_ASSERT(gate != gates.end());
     return *gate;
   }
 
@@ -92,15 +95,13 @@ class Ground {
   std::optional<Footing> Under(const GridPoint& point, double drop,
                                double lift) const;
 
-  // Offers the nearest point of each cell within `reach` to `accept`, the
-  // nearest first, until it takes one. Slabs that are not `wanted` are left
-  // out. It gives up, with nothing, once `interrupt` returns true.
+  // Passes the nearest point of each cell within `reach` to `accept`, nearest first, and returns the first that it accepts. Skips the slabs that are not `wanted`. Returns nothing if it is interrupted.
   std::optional<Footing> Nearest(const GridPoint& point, double reach,
                                  absl::FunctionRef<bool(const Box&)> wanted,
                                  absl::FunctionRef<bool(const Footing&)> accept,
                                  Interrupt interrupt) const;
 
-  // Whether there is a walk between two slabs. The first call labels them all.
+  // Whether there is a walk between two slabs. The first call runs Label(), which finds the connected component of every slab.
   bool Connects(const Box& a, const Box& b) const;
   bool is_labelled() const { return labels_->done; }
   void Label() const;
@@ -109,8 +110,9 @@ class Ground {
   struct Labels {
     std::once_flag once;
     std::atomic<bool> done = false;
+    // A slab's entry in `components` is at its tile's first, plus its index.
     absl::flat_hash_map<const Tile*, size_t> firsts;
-    std::vector<uint32_t> components;  // By a tile's first and a slab's index.
+    std::vector<uint32_t> components;
   };
 
   uint32_t& ComponentOf(const Box& slab) const {

@@ -9,21 +9,20 @@
 namespace airlane {
 namespace {
 
-// In cells. What blocks a cell is this near the centres of those beside it, and
-// a wall of no thickness blocks no farther behind itself.
+// How far to look for a surface, in cells. A shape that blocks a cell is within this distance of the neighbouring cells' centres, and a wall of no thickness blocks no farther behind itself.
 constexpr double kCellReach = 2;
 
 constexpr size_t kLeafSize = 8;
 
-// What is kept of an empty chunk weighs about as much as this many holds.
+// The cache's overhead for a chunk, counted in holds.
 constexpr size_t kChunkOverhead = 4;
 
-// The cells of a chunk and of two more rows all round.
-class Block {
+// Whether each cell is solid, for a chunk and a border of two cells round it.
+class PaddedChunk {
  public:
   enum class State : uint8_t { kOutside, kSolid, kFree };
 
-  Block(const Octree& tree, const Cube& chunk)
+  PaddedChunk(const Octree& tree, const Cube& chunk)
       : states_(size_t{kSide} * kSide * kSide) {
     const auto mark = [&](const VoxelBox& voxels, State state) {
       ForEachVoxel(chunk.CellsOver(voxels), 1,
@@ -62,8 +61,7 @@ std::optional<Voxel> FirstBeside(const Voxel& cell, Test test) {
   return std::nullopt;
 }
 
-// On a face, the nearest point follows a probe whichever way that is nudged. On
-// an edge it can follow only one way.
+// Whether the point that `found` hit is on a face rather than an edge. If the probe is nudged sideways, the nearest point on a face follows it in both directions, but on an edge in only one.
 bool IsOnAFace(const GapProbe& found, const Vec3& center, double reach,
                Shapes shapes) {
   const double nudge = reach / 128;
@@ -83,12 +81,12 @@ bool IsOnAFace(const GapProbe& found, const Vec3& center, double reach,
 std::vector<Hold> HoldsIn(const Grid& grid, const Octree& solids,
                           const Octree* except, const Cube& chunk, int up_axis,
                           Shapes shapes) {
-  const Block block(solids, chunk);
-  std::optional<Block> excepted;
+  const PaddedChunk block(solids, chunk);
+  std::optional<PaddedChunk> excepted;
   if (except != nullptr) excepted.emplace(*except, chunk);
   const auto bears_holds = [&](const Voxel& cell) {
-    return block.At(cell) == Block::State::kSolid &&
-           (!excepted || excepted->At(cell) == Block::State::kFree);
+    return block.At(cell) == PaddedChunk::State::kSolid &&
+           (!excepted || excepted->At(cell) == PaddedChunk::State::kFree);
   };
   const int side = 1 << chunk.coarseness();
   const double reach = kCellReach * side * grid.voxel_size();
@@ -96,7 +94,7 @@ std::vector<Hold> HoldsIn(const Grid& grid, const Octree& solids,
 
   std::vector<Hold> holds;
   ForEachVoxel(Cube().voxels().Grown(1), 1, [&](const Voxel& cell) {
-    if (block.At(cell) != Block::State::kFree) return;
+    if (block.At(cell) != PaddedChunk::State::kFree) return;
     const std::optional<Voxel> bearer = FirstBeside(cell, bears_holds);
     if (!bearer || !Cube().voxels().Contains(*bearer)) return;
     const GridPoint middle =
@@ -116,12 +114,8 @@ std::vector<Hold> HoldsIn(const Grid& grid, const Octree& solids,
   return holds;
 }
 
-ChunkHolds::ChunkHolds(std::vector<Hold> holds)
-    : holds_(std::move(holds)),
-      first_other_(static_cast<size_t>(
-          std::stable_partition(holds_.begin(), holds_.end(),
-                                [](const Hold& hold) { return hold.upward; }) -
-          holds_.begin())) {
+ChunkHolds::ChunkHolds(std::vector<Hold> holds) : holds_(std::move(holds)) {
+  first_other_ = holds_.size() - std::ranges::stable_partition(holds_, &Hold::upward).size();
   holds_.shrink_to_fit();
   const auto index = [this](size_t first, size_t end) {
     return BoundsIndex(
@@ -143,7 +137,7 @@ std::shared_ptr<const ChunkHolds> HoldCache::Get(
     if (found != chunks_.end()) return found->second;
   }
   auto holds = std::make_shared<const ChunkHolds>(make());
-  decltype(chunks_) dropped;  // Freed after the lock is.
+  decltype(chunks_) dropped;  // Freed after the lock is released.
   const std::lock_guard lock(mutex_);
   if (holds_ > limits::kCachedHolds) {
     dropped.swap(chunks_);

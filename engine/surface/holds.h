@@ -1,5 +1,4 @@
-// The places on true shapes where a foot may be put, about a voxel apart. Each
-// free voxel beside a solid one has a hold: the nearest point to its centre.
+// Holds are the candidates for footholds: points on the true shapes, about a voxel apart. Each free voxel beside a solid one has a hold, at the surface point nearest to its centre.
 #pragma once
 
 #include <memory>
@@ -19,20 +18,17 @@ namespace airlane {
 struct Hold {
   Vec3 point{0};  // In world space.
   Vec3 normal{0};
-  Voxel voxel{0};          // The free one.
+  Voxel voxel{0};          // The free voxel that it belongs to.
   bool two_sided = false;  // Whether there is free space just behind it too.
 
-  // Whether it faces up at all, and is on a face. The normal of an edge, such
-  // as the top of a thin wall, only points at the free voxel.
+  // Whether it faces up at all, and is on a face rather than an edge. At an edge, such as the top of a thin wall, the normal only points at the free voxel, and says nothing about the slope.
   bool upward = false;
 };
 
-// Shows a probe some shapes.
+// Tests a probe against a set of shapes.
 using Shapes = absl::FunctionRef<void(Probe&)>;
 
-// Those that belong to the solid voxels of a chunk, on `shapes`. They lie
-// within one of its cells of it. Voxels that are solid in `except` too, unless
-// that is null, have none.
+// Finds the holds on `shapes` for the solid voxels of a chunk. They lie at most one cell outside the chunk. If `except` is not null, the voxels that are also solid in it get no holds.
 std::vector<Hold> HoldsIn(const Grid& grid, const Octree& solids,
                           const Octree* except, const Cube& chunk, int up_axis,
                           Shapes shapes);
@@ -53,14 +49,13 @@ class ChunkHolds {
   }
 
  private:
-  std::vector<Hold> holds_;
-  size_t first_other_;
+  std::vector<Hold> holds_;  // The upward ones come first.
+  size_t first_other_ = 0;
   BoundsIndex upward_;
   BoundsIndex others_;
 };
 
-// Keeps the holds of the chunks that queries have come near, and starts afresh
-// once they are more than limits::kCachedHolds. Thread-safe.
+// Caches the holds of the chunks that queries have visited. It empties itself once it has more than limits::kCachedHolds. Thread-safe.
 class HoldCache {
  public:
   std::shared_ptr<const ChunkHolds> Get(const Cube& chunk,

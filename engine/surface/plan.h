@@ -1,4 +1,4 @@
-// The grid as seen from above. A column is a stack of voxels along the up axis.
+// The plan is the grid as seen from above, in two dimensions. A column is a stack of voxels along the up axis.
 #pragma once
 
 #include <cstddef>
@@ -43,7 +43,7 @@ struct Rect {
   }
   Rect Grown(int by) const { return {lo - by, hi + by}; }
 
-  // Its last row on that side.
+  // Its outermost row of columns on that side.
   Rect Edge(size_t side) const {
     Rect row = *this;
     const int axis = static_cast<int>(side % 2);

@@ -1,17 +1,18 @@
 #include "engine/surface/slabs.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace airlane {
 namespace {
 
+// Grows slabs greedily, one at a time.
 class Merger {
  public:
   Merger(CellGrid& floors, const Gait& gait)
       : floors_(floors),
         joined_(floors.Join(gait)),
-        // So two slabs of one column never start in the same voxel, by which
-        // the search tells them apart.
+        // This limit keeps two slabs over one column from starting in the same voxel, which is how the search tells slabs apart.
         most_climb_(gait.height - kPerVoxel),
         members_(floors.rect.area()) {
     for (FloorCell& cell : floors.cells) cell.slab = CellGrid::kNone;
@@ -20,10 +21,10 @@ class Merger {
   struct Seed {
     uint32_t cell;
     Column column;
-    int room = 1;  // The steps from it to the nearest edge.
+    int room = 1;  // Its distance from the nearest edge, in cells.
   };
 
-  // The roomiest come first.
+  // Every cell, those farthest from an edge first. The distances take two passes, one forward and one backward.
   std::vector<Seed> Seeds() const {
     std::vector<Seed> seeds;
     seeds.reserve(floors_.cells.size());
@@ -31,20 +32,15 @@ class Merger {
       const uint32_t beside = joined_[cell][side];
       return beside == CellGrid::kNone ? 1 : seeds[beside].room + 1;
     };
-    floors_.rect.ForEach([&](const Column& column) {
-      for (const FloorCell& each : floors_.At(column)) {
-        const uint32_t cell = floors_.IndexOf(each);
-        seeds.push_back(
-            {cell, column, std::min(room_from(cell, 2), room_from(cell, 3))});
-      }
+    floors_.ForEachCell([&](const Column& column, const FloorCell& each) {
+      const uint32_t cell = floors_.IndexOf(each);
+      seeds.push_back({cell, column, std::min(room_from(cell, 2), room_from(cell, 3))});
     });
     for (auto cell = static_cast<uint32_t>(seeds.size()); cell-- > 0;) {
       seeds[cell].room =
           std::min({seeds[cell].room, room_from(cell, 0), room_from(cell, 1)});
     }
-    std::stable_sort(
-        seeds.begin(), seeds.end(),
-        [](const Seed& a, const Seed& b) { return a.room > b.room; });
+    std::ranges::stable_sort(seeds, std::greater(), &Seed::room);
     return seeds;
   }
 
@@ -104,8 +100,8 @@ class Merger {
   std::vector<CellGrid::Neighbours> joined_;
   Height most_climb_;
 
-  // Of the slab that is growing.
-  std::vector<uint32_t> members_;  // By column.
+  // The state of the slab that is growing.
+  std::vector<uint32_t> members_;  // Its cell in each column.
   uint32_t slab_ = 0;
   Rect rect_;
   Height lowest_ = 0;

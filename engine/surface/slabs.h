@@ -1,3 +1,4 @@
+// Merges floor cells into the rectangles that a walk is searched over.
 #pragma once
 
 #include <vector>
@@ -7,18 +8,15 @@
 
 namespace airlane {
 
-// A merged cell: a rectangle of floor cells that are all joined to their
-// neighbours in it. It may slope, or hold some stairs.
+// A rectangle of floor cells that are all joined to their neighbours in it. It may slope, or hold some stairs.
 struct Slab {
   Rect rect;
 
-  // What the search knows it by. It reaches from its lowest ground to a step
-  // above its highest, so the boxes of neighbours meet in an upright rectangle.
+  // The box that stands for it in a search. It reaches from the lowest ground to a step above the highest, so neighbours' boxes meet in an upright rectangle.
   Box box;
 };
 
-// Covers the cells with few, fat slabs, and tells each cell its own. The result
-// depends on the cells alone.
+// Covers the cells with few slabs, as near to square as it can, and sets each cell's `slab`. The result depends on the cells alone.
 std::vector<Slab> MergeCells(CellGrid& floors, const Gait& gait,
                              const Axes& axes);
 

@@ -8,17 +8,17 @@
 
 #include "engine/base/limits.h"
 #include "engine/geometry/form.h"
-#include "engine/surface/bevels.h"
+#include "engine/surface/cell_filters.h"
 #include "engine/surface/face.h"
 
 namespace airlane {
 namespace {
 
 constexpr int kSearchSteps = 40;
-constexpr Height kMostHeap = 0x7fff;
+constexpr Height kMostSteepHeight = 0x7fff;
 constexpr Height kAbyss = std::numeric_limits<Height>::min();
 
-// Where a concave function is greatest, from 0 to 1.
+// The argument, from 0 to 1, at which a concave function is greatest.
 template <typename Function>
 double Peak(Function value_at) {
   double from = 0;
@@ -46,11 +46,11 @@ Aabb SpanField::Surroundings() const {
       grid_.bounds().Grown((InVoxels(gait_.height) + 1) * grid_.voxel_size()));
 }
 
-SpanField::Sliver& SpanField::AddSliver(const Column& column, double low,
+SpanField::Fragment& SpanField::AddFragment(const Column& column, double low,
                                         double top) {
   const Height base = HeightBelow(low);
-  return slivers_.emplace_back(
-      Sliver{static_cast<uint32_t>(window_.IndexOf(column)), HeightAbove(top),
+  return fragments_.emplace_back(
+      Fragment{static_cast<uint32_t>(window_.IndexOf(column)), HeightAbove(top),
              base, base});
 }
 
@@ -61,7 +61,7 @@ void SpanField::Add(const Prop& prop) {
   if (const std::optional<Solid::Round> round = solid.AsRound()) {
     AddRound(round->from, round->to, round->radius + prop.growth, prop.firm);
   } else if (solid.form()->is_convex()) {
-    const size_t first = slivers_.size();
+    const size_t first = fragments_.size();
     const bool thick = solid.thickness() > kWeld * grid_.voxel_size();
     for (const Triangle& face : solid.Faces()) AddFace(face, prop, thick);
     Fill(first);
@@ -79,35 +79,33 @@ void SpanField::AddFace(const Triangle& triangle, const Prop& prop,
   const double growth = prop.growth / grid_.voxel_size();
   const bool gentle = prop.firm && face.upness() >= gait_.upness;
 
-  // As with voxels, what is thin blocks the columns that it only touches, and
-  // what is broad does not. That keeps aligned floors and boxes exact.
+  // As with voxels, a thin shape blocks even the columns that it only touches, and a broad one does not. That keeps grid-aligned floors and boxes exact.
   const bool broad = of_filled || (gentle && face.breadth() > kWeld);
   face.ForEachPart(
       window_, growth + (broad ? -kRounding : kRounding),
       [&](const Face::Part& part) {
-        Sliver& sliver =
-            AddSliver(part.column, part.low - growth, part.top + growth);
-        sliver.firm = prop.firm;
-        sliver.corners = part.corners;
+        Fragment& fragment =
+            AddFragment(part.column, part.low - growth, part.top + growth);
+        fragment.firm = prop.firm;
+        fragment.corners = part.corners;
         if (!gentle) return;
-        sliver.gentle = true;
-        sliver.rise = {static_cast<int16_t>(face.rise().x * kPerVoxel),
+        fragment.gentle = true;
+        fragment.rise = {static_cast<int16_t>(face.rise().x * kPerVoxel),
                        static_cast<int16_t>(face.rise().y * kPerVoxel)};
       });
 }
 
 void SpanField::Fill(size_t first) {
-  const std::span<Sliver> shape = std::span(slivers_).subspan(first);
+  const std::span<Fragment> shape = std::span(fragments_).subspan(first);
   bases_.resize(window_.area());
-  for (const Sliver& sliver : shape) bases_[sliver.column] = kSky;
-  for (const Sliver& sliver : shape) {
-    bases_[sliver.column] = std::min(bases_[sliver.column], sliver.base);
+  for (const Fragment& fragment : shape) bases_[fragment.column] = kSky;
+  for (const Fragment& fragment : shape) {
+    bases_[fragment.column] = std::min(bases_[fragment.column], fragment.base);
   }
-  for (Sliver& sliver : shape) sliver.base = bases_[sliver.column];
+  for (Fragment& fragment : shape) fragment.base = bases_[fragment.column];
 }
 
-// A capsule is the balls round the points of a line. Within a column, how high
-// each reaches is concave along that line.
+// A capsule is a ball swept along a segment. Over one column, the height that the ball reaches is a concave function of its place on the segment, so Peak() finds the extremes.
 void SpanField::AddRound(const Vec3& from, const Vec3& to, double radius,
                          bool firm) {
   const GridPoint a = grid_.ToGrid(from);
@@ -141,13 +139,13 @@ void SpanField::AddRound(const Vec3& from, const Vec3& to, double radius,
     if (gap_at(nearest) > reach) return;
     const double highest = farthest(1);
     const double top = std::max(height_at(highest, 1), height_at(nearest, 1));
-    Sliver& sliver = AddSliver(column, top, top);
-    sliver.base = HeightBelow(
+    Fragment& fragment = AddFragment(column, top, top);
+    fragment.base = HeightBelow(
         std::min(height_at(farthest(-1), -1), height_at(nearest, -1)));
-    sliver.firm = firm;
-    sliver.gentle = firm && bulge_at(highest) >= gait_.upness * reach;
-    if (sliver.gentle) return;
-    sliver.corners = CornersWhere(column, [&](const PlanPoint& corner) {
+    fragment.firm = firm;
+    fragment.gentle = firm && bulge_at(highest) >= gait_.upness * reach;
+    if (fragment.gentle) return;
+    fragment.corners = CornersWhere(column, [&](const PlanPoint& corner) {
       const Vec3 at(corner, 0);
       return glm::distance(at, ClosestOnSegment({axes_.Flat(a), 0},
                                                 {axes_.Flat(b), 0}, at)) <
@@ -162,10 +160,10 @@ void SpanField::AddBlock(const Aabb& block, bool firm) {
   const double slack = std::min(kRounding, MinComponent(hi - lo) / 4);
   window_.Touching(axes_.Flat(lo) + slack, axes_.Flat(hi) - slack)
       .ForEach([&](const Column& column) {
-        Sliver& sliver = AddSliver(column, hi[axes_.up()], hi[axes_.up()]);
-        sliver.base = HeightBelow(lo[axes_.up()]);
-        sliver.gentle = sliver.firm = firm;
-        sliver.corners = CornersWhere(column, [&](const PlanPoint& corner) {
+        Fragment& fragment = AddFragment(column, hi[axes_.up()], hi[axes_.up()]);
+        fragment.base = HeightBelow(lo[axes_.up()]);
+        fragment.gentle = fragment.firm = firm;
+        fragment.corners = CornersWhere(column, [&](const PlanPoint& corner) {
           return corner == glm::clamp(corner, axes_.Flat(lo), axes_.Flat(hi));
         });
       });
@@ -173,50 +171,47 @@ void SpanField::AddBlock(const Aabb& block, bool firm) {
 
 void SpanField::Sort() {
   std::vector<uint32_t> ends(window_.area() + 1);
-  for (const Sliver& sliver : slivers_) ++ends[sliver.column + 1];
+  for (const Fragment& fragment : fragments_) ++ends[fragment.column + 1];
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
-  std::vector<Sliver> sorted(slivers_.size());
-  for (const Sliver& sliver : slivers_) sorted[ends[sliver.column]++] = sliver;
+  std::vector<Fragment> sorted(fragments_.size());
+  for (const Fragment& fragment : fragments_) sorted[ends[fragment.column]++] = fragment;
   uint32_t begin = 0;
   for (const uint32_t end : ends) {
     std::sort(sorted.begin() + begin, sorted.begin() + end,
-              [](const Sliver& a, const Sliver& b) {
+              [](const Fragment& a, const Fragment& b) {
                 return std::tie(b.top, a.low, a.rise) <
                        std::tie(a.top, b.low, b.rise);
               });
     begin = end;
   }
-  slivers_ = std::move(sorted);
+  fragments_ = std::move(sorted);
 }
 
-// The column's corners stand for its area. So among steep faces, a gentle one
-// counts only if it lies open at a corner: not buried, nor a hairline ledge.
-const SpanField::Sliver* SpanField::TreadAmong(std::span<const Sliver> near) {
-  const auto is_buried_at = [&](const Sliver& tread, unsigned corner) {
-    return std::ranges::any_of(near, [&](const Sliver& other) {
+// A column is sampled at its corners. If it has steep faces, a gentle face counts only if it is exposed at a corner, which rules out buried faces and hairline ledges.
+const SpanField::Fragment* SpanField::TreadAmong(std::span<const Fragment> near) {
+  const auto is_buried_at = [&](const Fragment& tread, unsigned corner) {
+    return std::ranges::any_of(near, [&](const Fragment& other) {
       return !other.gentle && (other.corners & corner) != 0 &&
              other.top > tread.top + 2;
     });
   };
-  const bool has_steep = std::ranges::any_of(near, [](const Sliver& sliver) {
-    return !sliver.gentle && sliver.corners != 0;
+  const bool has_steep = std::ranges::any_of(near, [](const Fragment& fragment) {
+    return !fragment.gentle && fragment.corners != 0;
   });
-  for (const Sliver& sliver : near) {
-    if (!sliver.gentle) continue;
-    if (!has_steep) return &sliver;
+  for (const Fragment& fragment : near) {
+    if (!fragment.gentle) continue;
+    if (!has_steep) return &fragment;
     for (const unsigned corner : {1U, 2U, 4U, 8U}) {
-      if ((sliver.corners & corner) != 0 && !is_buried_at(sliver, corner)) {
-        return &sliver;
+      if ((fragment.corners & corner) != 0 && !is_buried_at(fragment, corner)) {
+        return &fragment;
       }
     }
   }
   return nullptr;
 }
 
-// Something steep may be stood on if it is within a step of a tread: that is
-// the edge of a stair, or a stone on a floor. What is not firm may not, however
-// low, unless the ground covers it.
-SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
+// A steep top may be stood on if it is within a step of gentle ground, like the edge of a stair or a stone on a floor. A shape that is not firm may never be stood on, however low it is, unless firm ground covers it.
+SpanField::Top SpanField::MeasureTop(std::span<const Fragment> span,
                                      FloorCell& cell) const {
   cell.top = span.front().top;
   Height low = cell.top;
@@ -225,20 +220,20 @@ SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
   bool gentle = false;
   size_t near = 0;
   for (; near < span.size() && span[near].top >= low - gait_.step; ++near) {
-    const Sliver& sliver = span[near];
-    if (!sliver.firm && (!gentle || sliver.top >= low - 2)) {
+    const Fragment& fragment = span[near];
+    if (!fragment.firm && (!gentle || fragment.top >= low - 2)) {
       return Top::kNotFirm;
     }
-    if (!sliver.gentle) continue;
+    if (!fragment.gentle) continue;
     gentle = true;
     for (size_t i = 0; i < under.size(); ++i) {
-      if ((sliver.corners >> i & 1) == 0) continue;
-      under[i] = std::max(under[i], sliver.low);
+      if ((fragment.corners >> i & 1) == 0) continue;
+      under[i] = std::max(under[i], fragment.low);
     }
     // Only a face that carries on from the top is part of its slope.
-    if (sliver.top < low - 2) continue;
-    if (low == cell.top) cell.rise = sliver.rise;
-    low = std::min(low, sliver.low);
+    if (fragment.top < low - 2) continue;
+    if (low == cell.top) cell.rise = fragment.rise;
+    low = std::min(low, fragment.low);
   }
   // A slope ends where it dives under other ground.
   const Height covered = std::ranges::min(under);
@@ -246,21 +241,20 @@ SpanField::Top SpanField::MeasureTop(std::span<const Sliver> span,
       std::min(cell.top - std::max(low, covered), 32 * kPerVoxel));
   cell.whole = covered != kAbyss;
 
-  const Sliver* tread = TreadAmong(span.first(near));
+  const Fragment* tread = TreadAmong(span.first(near));
   if (tread == nullptr) return Top::kSteep;
-  cell.heap = std::min(cell.top - tread->top, kMostHeap) & kMostHeap;
+  cell.steep_height = std::min(cell.top - tread->top, kMostSteepHeight) & kMostSteepHeight;
   return Top::kGentle;
 }
 
 CellGrid SpanField::Floors(
     absl::FunctionRef<bool(const Column&, const FloorCell&)> keep) && {
   Sort();
-  CellGrid floors{window_};
   std::vector<bool> steep;
-  auto next = slivers_.cbegin();
-  window_.ForEach([&](const Column& column) {
+  auto next = fragments_.cbegin();
+  const auto add_cells = [&](const Column& column, auto& cells) {
     const auto in_column = [&] {
-      return next != slivers_.cend() && next->column == window_.IndexOf(column);
+      return next != fragments_.cend() && next->column == window_.IndexOf(column);
     };
     for (Height ceiling = kSky; in_column();) {
       // A gap with no head room is as good as solid.
@@ -272,13 +266,12 @@ CellGrid SpanField::Floors(
       FloorCell cell{.ceiling = std::exchange(ceiling, base)};
       const Top top = MeasureTop({first, next}, cell);
       if (top != Top::kNotFirm && keep(column, cell)) {
-        floors.cells.push_back(cell);
+        cells.push_back(cell);
         steep.push_back(top == Top::kSteep);
       }
     }
-    floors.EndColumn();
-  });
-  return DropCliffs(floors, steep, gait_);
+  };
+  return DropCliffs(CellGrid::Build(window_, add_cells), steep, gait_);
 }
 
 }  // namespace airlane

@@ -1,3 +1,4 @@
+// Rasterizes shapes into solid spans, as Recast's heightfield does, and turns the tops of the spans into floor cells.
 #pragma once
 
 #include <vector>
@@ -9,7 +10,7 @@
 
 namespace airlane {
 
-// An obstacle or a forbidden zone, as walkers meet it.
+// A shape that blocks space in a rebuild: an obstacle, a forbidden zone or an avoided volume.
 struct Prop {
   Aabb bounds() const { return solid->bounds().Grown(growth); }
 
@@ -23,8 +24,7 @@ using PropsIn =
     absl::FunctionRef<void(const Aabb&, absl::FunctionRef<void(const Prop&)>)>;
 
 // Measures the true shapes in a rectangle of columns: between which heights
-// each column is solid, and how steep the top of that is. The order in which
-// they are added makes no difference. The grid must outlive it.
+// each column is solid, and how steep the top of each such span is. The order in which shapes are added makes no difference. The grid must outlive it.
 class SpanField {
  public:
   SpanField(const Grid& grid, const Axes& axes, const Gait& gait,
@@ -41,47 +41,45 @@ class SpanField {
   void Add(const Prop& prop);
   void AddBlock(const Aabb& block, bool firm);
 
-  // The tops that are gentle or the face of a step, and have head room, of
-  // those that `keep` accepts.
+  // A cell for each top that has head room, is gentle or the face of a step, and passes `keep`.
   CellGrid Floors(
       absl::FunctionRef<bool(const Column&, const FloorCell&)> keep) &&;
 
  private:
   // The part of one face or shape that is in one column.
-  struct Sliver {
+  struct Fragment {
     uint32_t column;
     Height top;
-    Height low;   // Of that face.
-    Height base;  // It is solid down to here.
+    Height low;   // The lowest point of the face in this column.
+    Height base;  // The shape is solid down to here.
     std::array<int16_t, 2> rise{};
-    uint8_t corners = 0;  // A bit for each that it covers.
+    uint8_t corners = 0;  // A bit for each column corner that it covers.
     bool gentle = false;
     bool firm = true;
   };
 
   void AddFace(const Triangle& triangle, const Prop& prop, bool of_filled);
   void AddRound(const Vec3& from, const Vec3& to, double radius, bool firm);
-  Sliver& AddSliver(const Column& column, double low, double top);
+  Fragment& AddFragment(const Column& column, double low, double top);
 
-  // Makes the slivers from `first` on into one filled shape.
+  // Makes the fragments from index `first` on into one filled convex shape.
   void Fill(size_t first);
 
-  // Leaves the slivers by column, and each column's from the top down.
+  // Sorts the fragments by column, and within a column from the top down.
   void Sort();
 
-  // The highest gentle ground that a foot can find among the slivers near the
-  // top of a span. Null if there is none.
-  static const Sliver* TreadAmong(std::span<const Sliver> near);
+  // The highest gentle ground that a foot can reach, among the fragments near the top of a span. Null if there is none.
+  static const Fragment* TreadAmong(std::span<const Fragment> near);
 
   // Describes the top of a solid span.
   enum class Top { kGentle, kSteep, kNotFirm };
-  Top MeasureTop(std::span<const Sliver> span, FloorCell& cell) const;
+  Top MeasureTop(std::span<const Fragment> span, FloorCell& cell) const;
 
   const Grid& grid_;
   Axes axes_;
   Gait gait_;
   Rect window_;
-  std::vector<Sliver> slivers_;
+  std::vector<Fragment> fragments_;
   std::vector<Height> bases_;  // Scratch memory, by column.
 };
 

@@ -9,12 +9,12 @@
 #include "engine/base/limits.h"
 #include "engine/base/parallel_for.h"
 #include "engine/surface/crust.h"
-#include "engine/surface/erosion.h"
+#include "engine/surface/cell_filters.h"
 
 namespace airlane {
 namespace {
 
-// Of a tile with one storey.
+// The memory that a tile with one storey needs.
 constexpr size_t kTileBytes = (sizeof(FloorCell) + sizeof(uint32_t))
                               << (2 * kTileBits);
 
@@ -64,21 +64,15 @@ CellGrid BuildCells(const Site& site, const Octree& baked, const Ground& ground,
 
 // A tile's cells: those of `patch`, and elsewhere those of `old`, if any.
 CellGrid Patched(const Column& tile, const Tile* old, const CellGrid& patch) {
-  CellGrid cells{ColumnsOf(tile)};
-  cells.rect.ForEach([&](const Column& column) {
-    if (old != nullptr || patch.rect.Contains(column)) {
-      const auto its =
-          (patch.rect.Contains(column) ? patch : old->grid()).At(column);
-      cells.cells.insert(cells.cells.end(), its.begin(), its.end());
-    }
-    cells.EndColumn();
+  return CellGrid::Build(ColumnsOf(tile), [&](const Column& column, auto& cells) {
+    const bool is_patched = patch.rect.Contains(column);
+    if (!is_patched && old == nullptr) return;
+    const auto its = (is_patched ? patch : old->grid()).At(column);
+    cells.insert(cells.end(), its.begin(), its.end());
   });
-  cells.starts.shrink_to_fit();
-  cells.cells.shrink_to_fit();
-  return cells;
 }
 
-// Null if there are no cells.
+// Merges the cells into slabs. Null if there are no cells.
 FloorsPtr FloorsOf(CellGrid cells, const Ground& ground) {
   if (cells.cells.empty()) return nullptr;
   std::vector<Slab> slabs = MergeCells(cells, ground.gait(), ground.axes());
@@ -86,7 +80,7 @@ FloorsPtr FloorsOf(CellGrid cells, const Ground& ground) {
       Floors{std::move(cells), std::move(slabs)});
 }
 
-// Those whose floors the prop may change.
+// The columns whose floors the prop may change.
 Rect ColumnsNear(const Site& site, const Ground& ground, const Prop& prop) {
   const Aabb bounds = prop.bounds();
   const double margin = MarginOf(ground.gait()) + kInset;
@@ -114,7 +108,7 @@ std::map<TileKey, Rect> DirtyTiles(const Site& site, const Ground& ground,
   return dirty;
 }
 
-// Those that may change the tile's floors, at any height.
+// The props that may change the tile's floors, at any height.
 std::vector<Prop> PropsNear(const Site& site, const Ground& ground,
                             const Column& tile, PropsIn present) {
   Aabb around = site.grid.ToWorld(site.axes.Raise(

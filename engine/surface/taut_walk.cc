@@ -2,18 +2,16 @@
 
 #include <algorithm>
 
-#include "engine/surface/stride.h"
+#include "engine/surface/trace_line.h"
 
 namespace airlane {
 namespace {
 
 constexpr size_t kCutsPerCorner = 3;
-constexpr double kLeastGain = 1.0 / 16;  // Of a cut, in voxels.
+constexpr double kLeastGain = 1.0 / 16;  // What a cut must save, in voxels.
 
-void Overlook(const Stance& /*stance*/, double /*enter*/, double /*leave*/) {}
-
-// Whether the walker can go all round the corner of its cell that it is at.
-bool IsInTheOpen(const Ground& ground, const Footing& corner) {
+// Whether all four cells round the cell corner at this footing are walkable and joined, so that no wall or ledge forces a bend there.
+bool IsOpenCorner(const Ground& ground, const Footing& corner) {
   const PlanPoint within =
       ground.axes().Flat(corner.point) - PlanPoint(corner.stance.column);
   const size_t onward = SideOf(0, within.x > 0.5);
@@ -27,8 +25,8 @@ bool IsInTheOpen(const Ground& ground, const Footing& corner) {
 
 bool InSight(const Ground& ground, const Footing& from, const Footing& to) {
   Stance stance = from.stance;
-  return Stride(ground, stance, ground.axes().Flat(from.point),
-                ground.axes().Flat(to.point), kWeld, Overlook) &&
+  return TraceLine(ground, stance, ground.axes().Flat(from.point),
+                ground.axes().Flat(to.point), kWeld, [](auto&&...) {}) &&
          stance.cell == to.stance.cell;
 }
 
@@ -43,7 +41,7 @@ const std::vector<Footing>& TautWalk::Pull(const Ground& ground,
     const Footing corner = ahead_.back();
     ahead_.pop_back();
     if (InSight(ground, line_.back(), ahead_.back())) continue;
-    if (cuts == 0 || !IsInTheOpen(ground, corner) || !Cut(ground, corner)) {
+    if (cuts == 0 || !IsOpenCorner(ground, corner) || !Cut(ground, corner)) {
       line_.push_back(corner);
       continue;
     }
@@ -57,8 +55,7 @@ const std::vector<Footing>& TautWalk::Pull(const Ground& ground,
   return line_;
 }
 
-// A gate gives a bar just before it and one just after, so that every corner is
-// inside a slab.
+// Each gate adds one bar just before it and one just after, so that every corner lies inside a slab.
 bool TautWalk::AddCorners(const Ground& ground, std::span<const Box> corridor,
                           const Footing& from, double longest) {
   funnels_.Begin(ground.axes().Flat(from.point));
@@ -79,7 +76,7 @@ bool TautWalk::AddCorners(const Ground& ground, std::span<const Box> corridor,
   return true;
 }
 
-// Heads for a point beyond the corner, and takes the slabs on that way.
+// Traces a line that passes inside the corner, by way of a point on the next segment, and uses the slabs under that line as a new corridor.
 bool TautWalk::Cut(const Ground& ground, const Footing& corner) {
   const PlanPoint from = ground.axes().Flat(line_.back().point);
   const PlanPoint via = ground.axes().Flat(corner.point);
@@ -97,8 +94,8 @@ bool TautWalk::Cut(const Ground& ground, const Footing& corner) {
     const PlanPoint beyond = via + (to - via) * share;
     Stance stance = line_.back().stance;
     shortcut_.clear();
-    if (Stride(ground, stance, from, beyond, 0, take_slab) &&
-        Stride(ground, stance, beyond, to, 0, take_slab) &&
+    if (TraceLine(ground, stance, from, beyond, 0, take_slab) &&
+        TraceLine(ground, stance, beyond, to, 0, take_slab) &&
         stance.cell == ahead_.back().stance.cell) {
       return AddCorners(
           ground, shortcut_, line_.back(),

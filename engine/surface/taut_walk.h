@@ -1,3 +1,4 @@
+// String pulling for walks.
 #pragma once
 
 #include <span>
@@ -9,25 +10,21 @@
 namespace airlane {
 
 // Pulls walks straight in the plan. Each result runs from the start to the
-// goal, and a Stride() gets from each of its footings to the next. It reuses
+// goal, and a TraceLine() gets from each of its footings to the next. It reuses
 // its memory. One thread at a time.
 class TautWalk {
  public:
-  // The shortest way through the corridor, less the corners that the walker can
-  // see past or cut. The corridor is neighbouring slabs, from that of `start`
-  // to that of `goal`.
+  // The shortest way through the corridor, without the corners that the walker can see past or cut. The corridor is a chain of neighbouring slabs, from the slab of `start` to the slab of `goal`.
   const std::vector<Footing>& Pull(const Ground& ground,
                                    std::span<const Box> corridor,
                                    const Footing& start, const Footing& goal);
 
  private:
-  // Adds the corners of the way through the corridor to the next footing ahead,
-  // unless that way is longer than `longest`.
+  // Adds to ahead_ the corners of the shortest way through the corridor, from `from` to the next footing. Returns false instead if that way is longer than `longest`.
   bool AddCorners(const Ground& ground, std::span<const Box> corridor,
                   const Footing& from, double longest);
 
-  // Tries to replace a corner that only the corridor has made, between the end
-  // of the line and the next footing ahead, by those of the ground.
+  // Tries to cut a corner that is due to the choice of corridor and not to a wall. It lies between line_.back() and ahead_.back(), and is replaced by the corners of a shorter way.
   bool Cut(const Ground& ground, const Footing& corner);
 
   Funnels funnels_;

@@ -2,18 +2,20 @@
 // ground is baked and rebuilt. All of this is immutable once it is made.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <span>
 #include <vector>
 
+#include "engine/base/invariant.h"
 #include "engine/surface/slabs.h"
 
 namespace airlane {
 
 inline constexpr int kTileBits = 5;
 
-// Tiles have coordinates of their own, which are held as columns are.
+// A tile's coordinates count tiles, but use the types Column and Rect too.
 inline Rect ColumnsOf(const Column& tile) {
   return {tile << kTileBits, (tile + 1) << kTileBits};
 }
@@ -32,9 +34,9 @@ using FloorsPtr = std::shared_ptr<const Floors>;
 // The way from one slab into another.
 struct Gate {
   Box into;
-  Column first;   // Of the row of columns that it leaves from.
+  Column first;   // The first of the row of columns that the gate leaves from.
   int16_t width;  // The length of that row.
-  uint8_t side;   // By which it leaves them.
+  uint8_t side;   // The side by which it leaves those columns.
 };
 
 class Tile {
@@ -47,14 +49,13 @@ class Tile {
   const CellGrid& grid() const { return floors_->grid; }
   const std::vector<Slab>& slabs() const { return floors_->slabs; }
 
-  // The column must be one of the slab's.
+  // The slab's cell in one of its columns.
   const FloorCell& CellOf(uint32_t slab, const Column& column) const {
-    const FloorCell* cell = grid().At(column).data();
-    while (cell->slab != slab) ++cell;
-    return *cell;
+    AIRLANE_ASSERT(slabs()[slab].rect.Contains(column));
+    return *std::ranges::find(grid().At(column), slab, &FloorCell::slab);
   }
 
-  // One for each neighbour.
+  // One gate for each neighbouring slab.
   std::span<const Gate> GatesOf(uint32_t slab) const {
     return {gates_.data() + first_gates_[slab],
             gates_.data() + first_gates_[slab + 1]};

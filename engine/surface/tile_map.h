@@ -1,3 +1,4 @@
+// The copy-on-write container for a ground's tiles.
 #pragma once
 
 #include <array>
@@ -41,7 +42,7 @@ class TileMap {
   static constexpr int kBits = 3;
   static constexpr int kSide = 1 << kBits;
 
-  // To a tile in the lowest branches, and otherwise to a branch.
+  // Points to a Tile in the lowest branches, and otherwise to a Branch.
   using Slot = std::shared_ptr<const void>;
   using Branch = std::array<Slot, size_t{kSide} * kSide>;
 

@@ -33,7 +33,7 @@ absl::Status CheckFits(const Walker& walker, double voxel_size) {
   return absl::OkStatus();
 }
 
-// A game's 0.4F is a hair above 0.4.
+// Forgives float rounding: a game's 0.4F is slightly above 0.4.
 bool AtMost(double a, double b) { return a <= b * (1 + 1e-6); }
 
 }  // namespace
@@ -73,9 +73,7 @@ absl::StatusOr<std::vector<Walker>> ArrangeWalkers(std::vector<Walker> walkers,
     return std::tuple(walker.radius, walker.height, -walker.step,
                       -walker.max_slope);
   };
-  std::sort(
-      walkers.begin(), walkers.end(),
-      [&](const Walker& a, const Walker& b) { return rank(a) < rank(b); });
+  std::ranges::sort(walkers, {}, rank);
   walkers.erase(std::unique(walkers.begin(), walkers.end()), walkers.end());
   if (walkers.size() <= limits::kWalkers) return walkers;
   return absl::InvalidArgumentError(

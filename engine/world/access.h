@@ -1,4 +1,9 @@
-// Who flies, and where it may go.
+// The options with which a request says where its agent may go. They affect that request alone. Plain values, in world units.
+//
+//   Access access{.radius = 0.5,
+//                 .ignore = {.tags = {"door"}},
+//                 .forbidden_zones = {"fire"},
+//                 .altitude = {.highest = 40}};
 #pragma once
 
 #include <algorithm>
@@ -10,17 +15,18 @@
 
 namespace airlane {
 
-// The obstacles and bodies that one request may pass through: those with any of
-// these names or tags. A name that none has is no error.
+inline bool SharesTag(const Tags& a, const Tags& b) {
+  return std::ranges::find_first_of(a, b) != a.end();
+}
+
+// The obstacles and bodies that one request may pass through: those with any of these names or tags. A name or a tag that matches nothing is not an error.
 struct Ignore {
   std::vector<std::string> names{};
   std::vector<std::string> tags{};
 
-  bool Covers(const std::string& name,
-              const std::vector<std::string>& its_tags) const {
-    return std::find(names.begin(), names.end(), name) != names.end() ||
-           std::find_first_of(its_tags.begin(), its_tags.end(), tags.begin(),
-                              tags.end()) != its_tags.end();
+  // Whether an obstacle or a body with this name and these tags is ignored.
+  bool Covers(const std::string& name, const Tags& its_tags) const {
+    return std::ranges::find(names, name) != names.end() || SharesTag(its_tags, tags);
   }
   bool empty() const { return names.empty() && tags.empty(); }
   bool operator==(const Ignore&) const = default;
@@ -43,11 +49,11 @@ struct ZoneCost {
   bool operator==(const ZoneCost&) const = default;
 };
 
-// The fields of a PathRequest that settle which places are free.
+// The fields of a PathRequest that decide which places are free. Spatial queries take them in this form.
 struct Access {
-  std::optional<double> radius{};
+  std::optional<double> radius{};  // The agent's. See PathRequest::radius.
   Ignore ignore{};
-  Tags forbidden_zones{};
+  Tags forbidden_zones{};  // Zones with any of these tags block the agent.
   AltitudeBand altitude{};
 };
 

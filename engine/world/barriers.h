@@ -1,3 +1,4 @@
+// The exact geometry that blocks one request, for sweeps and distance queries.
 #pragma once
 
 #include <vector>
@@ -8,8 +9,9 @@
 namespace airlane {
 
 // The true shapes that one agent must keep its radius from: the level, the
-// outside of the bounds, the obstacles in force and the forbidden zones.
+// outside of the bounds, the enabled obstacles that it does not ignore, and the forbidden zones.
 struct Barriers {
+  // Tests the probe against all of them.
   void Examine(Probe& probe) const {
     probe.TryOutside(snapshot.map().grid().bounds());
     snapshot.map().Examine(probe);
@@ -22,7 +24,7 @@ struct Barriers {
     });
   }
 
-  // The obstacles and zones among them that may touch `box`.
+  // The blocking obstacles and forbidden zones that may touch `box`.
   std::vector<const Solid*> SolidsIn(const Aabb& box) const {
     std::vector<const Solid*> solids;
     snapshot.obstacles().ForEachIn(box, [&](const Obstacle& obstacle) {

@@ -1,3 +1,4 @@
+// Detects batches that are retries, or that arrive out of order.
 #pragma once
 
 #include <cstdint>
@@ -11,21 +12,21 @@
 
 namespace airlane {
 
-// What became of a world's recent batches. One thread at a time.
+// The outcomes of a world's recent batches. One thread at a time.
 class BatchMemory {
  public:
   using Outcome = absl::StatusOr<EditResult>;
 
-  // The outcome of a batch that must not be tried: one that has been tried
-  // before, or that a later batch of its sender has overtaken.
+  // Returns an outcome if the batch must not be applied: because it is a retry, or because a later batch from the same sender came first.
   std::optional<Outcome> Find(const EditBatch& batch) const;
 
   bool Knows(uint64_t key) const { return outcomes_.contains(key); }
 
+  // These record a refused batch, and applied batches.
   void AddRefusal(const EditBatch& batch, Outcome outcome);
   void Add(const Receipts& receipts);
 
-  // Leaves out the refused batches, which a journal is told of one by one.
+  // Leaves out the refused batches, which Journal::Refuse() stores one by one.
   Receipts ToReceipts() const;
 
  private:
@@ -40,11 +41,11 @@ class BatchMemory {
   absl::flat_hash_map<uint64_t, Outcome> outcomes_;  // By key.
   std::deque<uint64_t> keys_;                        // The oldest is first.
   absl::flat_hash_map<uint64_t, Sender> senders_;
-  absl::btree_map<uint64_t, uint64_t> senders_by_use_;
+  absl::btree_map<uint64_t, uint64_t> senders_by_use_;  // For LRU eviction.
   uint64_t uses_ = 0;
 };
 
-// The receipts for one batch that became `result`.
+// The receipts for one batch that was applied with `result`.
 Receipts ReceiptsFor(const EditBatch& batch, const EditResult& result);
 
 }  // namespace airlane

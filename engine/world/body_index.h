@@ -1,3 +1,4 @@
+// A spatial index over a snapshot's bodies.
 #pragma once
 
 #include <mutex>
@@ -8,12 +9,10 @@
 
 namespace airlane {
 
-// Finds bodies by where they are. Most of them move on every tick, so the first
-// query builds it afresh, and updates pay nothing. Thread-safe.
+// Most bodies move on every tick, so the index is not updated: the first query builds it, and updates pay nothing. Thread-safe.
 class BodyIndex {
  public:
-  // See BoundsIndex::Descend(). Every call must pass a copy of one table. The
-  // order of the visits depends on the table's contents alone.
+  // See BoundsIndex::Descend(). Every call must pass a table with the same contents. The order of the visits depends on those contents alone.
   template <typename Seeker, typename Visit>
   void Descend(const NameTable<Body>& table, const Seeker& seeker,
                Visit visit) const {

@@ -5,11 +5,12 @@
 #include <functional>
 #include <utility>
 
+#include "engine/base/invariant.h"
+
 namespace airlane {
 namespace {
 
-// A string of bits: those of the centre's three coordinates, interleaved from
-// the highest down, and then those of the name.
+// An entry's key in the trie, as a string of bits: the centre's three coordinates, interleaved from the highest bit down, and then the name.
 class Key {
  public:
   Key(const Vec3& center, absl::string_view name) : name_(name) {
@@ -26,7 +27,7 @@ class Key {
     return size_t{ByteAt(bit / 8)} >> (7 - bit % 8) & 1;
   }
 
-  // The names must differ.
+  // The index of the first bit that differs. The names must differ.
   size_t FirstDifference(const Key& other) const {
     size_t first = kPlaceBits;
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -85,7 +86,7 @@ void BoundsTrie::Insert(const Entry& entry, NodePtr& node) {
 
 void BoundsTrie::Erase(const Entry& entry, NodePtr& node) {
   if (node->is_leaf()) {
-    node = nullptr;
+    AIRLANE_ASSERT(node->all.item == entry.item);
     return;
   }
   Node& fork = Own(node);
@@ -98,7 +99,7 @@ void BoundsTrie::Erase(const Entry& entry, NodePtr& node) {
   }
 }
 
-// A node that no other trie holds was made by this one.
+// Copy on write. A node that no other trie holds is safe to change in place.
 BoundsTrie::Node& BoundsTrie::Own(NodePtr& node) {
   if (node.use_count() != 1) node = std::make_shared<Node>(*node);
   return *node;

@@ -1,3 +1,4 @@
+// The spatial index behind SolidTable.
 #pragma once
 
 #include <algorithm>
@@ -12,11 +13,9 @@
 namespace airlane {
 
 // A bounding volume hierarchy that is cheap to copy and to change: a binary
-// trie over the Morton order of its entries' centres. Its form depends on its
-// entries alone, so queries visit them in an order that has no history.
+// trie over the Morton order of its entries' centres. Its shape depends on its entries alone, so the order of a query's visits does not depend on the order of the edits.
 //
-// Copies share their nodes. Change one only while its original lives, and
-// before any other thread sees it.
+// Copies share their nodes. Change a copy only while its original is alive, and before any other thread sees the copy.
 class BoundsTrie {
  public:
   struct Entry {
@@ -26,14 +25,13 @@ class BoundsTrie {
     uint64_t tag_bits;
   };
 
-  // Has a bit for each tag. Different tags may share one.
+  // A 64-bit mask with one bit set for each tag. Tags may share a bit.
   static uint64_t BitsOf(const Tags& tags);
 
   void Insert(const Entry& entry) { Insert(entry, root_); }
   void Erase(const Entry& entry) { Erase(entry, root_); }
 
-  // Visits the items that pass test(bounds, tag_bits). The test is also put to
-  // the union of many entries, and must pass that if it passes one of them.
+  // Visits the items that pass test(bounds, tag_bits). The test also prunes subtrees, so it must pass the union of several entries if it passes any one of them.
   template <typename Test, typename Visit>
   void ForEach(Test test, Visit visit) const {
     if (root_ != nullptr) ForEach(*root_, test, visit);
@@ -58,7 +56,7 @@ class BoundsTrie {
     Entry all;
     Vec3 center;
 
-    size_t bit = 0;  // The first in which the keys of its two halves differ.
+    size_t bit = 0;  // The first key bit in which its two halves differ.
     std::array<NodePtr, 2> halves{};
   };
 

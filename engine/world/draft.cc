@@ -24,7 +24,7 @@ absl::Status CheckTags(const Tags& tags) {
   return absl::OkStatus();
 }
 
-// Whether the table can take an item of that name.
+// Fails if adding an item of that name would take the table past `most` items.
 template <typename Item>
 absl::Status CheckRoom(const NameTable<Item>& table, const std::string& name,
                        size_t most, absl::string_view items) {
@@ -42,6 +42,7 @@ absl::StatusOr<Solid> Moved(const Solid& solid, const Move& move) {
       {move.position, move.rotation.value_or(solid.pose().rotation)});
 }
 
+// The name of the registered shape that `shape` refers to, or else empty.
 std::string NameIn(const Shape& shape) {
   const auto* named = std::get_if<ShapeName>(&shape);
   return named == nullptr ? "" : named->name;
@@ -199,7 +200,6 @@ absl::Status Draft::Do(const RemoveZone& remove) {
 
 std::vector<Edit> Draft::Expire() {
   std::vector<Edit> expired;
-
   contents_.obstacles.ForEach([&](const Obstacle& obstacle) {
     if (obstacle.expiry <= now_) {
       expired.emplace_back(RemoveObstacle{obstacle.name});

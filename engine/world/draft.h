@@ -1,3 +1,4 @@
+// The first step of an update: editing the tables, before any rebuild.
 #pragma once
 
 #include <string>
@@ -14,19 +15,18 @@ namespace airlane {
 // edit that is refused changes nothing.
 class Draft {
  public:
-  // `map`, and the contents that `before` is a copy of, must outlive it.
-  // Times to live count from `now`.
+  // `map`, and the contents that `before` was copied from, must outlive the draft. Times to live count from `now`.
   Draft(const Map& map, Contents before, Instant now)
       : map_(map), contents_(std::move(before)), now_(now) {}
 
   absl::Status Apply(const Edit& edit);
 
-  // Removes the obstacles whose time is up, and returns those edits.
+  // Removes the obstacles that have expired, and returns the removals as edits.
   std::vector<Edit> Expire();
 
   const Contents& contents() const { return contents_; }
 
-  // Of the obstacles that were stored, or that Expire() left.
+  // The earliest expiry among the obstacles that this draft added or changed, or that Expire() kept.
   Instant first_expiry() const { return first_expiry_; }
 
  private:
@@ -42,12 +42,12 @@ class Draft {
   absl::Status Do(const MoveZone& move);
   absl::Status Do(const RemoveZone& remove);
 
-  // Saves preparing the shape again if `old` has it already.
+  // Positions a shape. Reuses the prepared form of `old`, which may be null, if that has the same shape.
   absl::StatusOr<Solid> Place(const Shape& shape, const Pose& pose,
                               const Solid* old) const;
   absl::StatusOr<Instant> ExpiryAfter(std::chrono::nanoseconds life) const;
 
-  // Bakes the obstacle anew if it has drifted past its threshold.
+  // Checks the obstacle's size and puts it in the table. If it has drifted past its threshold, its baked pose catches up, which causes a rebuild.
   absl::Status Store(Obstacle obstacle);
 
   const Map& map_;

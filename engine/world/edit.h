@@ -1,5 +1,10 @@
-// Changes to a world, and what comes of them. proto/airlane/v1/obstacles.proto
-// says more about each field.
+// The edits that World::Apply() takes, and its result. These are plain values, in world units. proto/airlane/v1/obstacles.proto says more about each field.
+//
+//   const std::vector<Edit> edits = {
+//       AddObstacle{"ship", Sphere{4}, {.position = {10, 20, 30}}},
+//       AddZone{"smoke", Sphere{9}, {.position = {0, 5, 0}}, {"hazard"}},
+//       RemoveObstacle{"door"}};
+//   absl::StatusOr<EditResult> result = world.Apply(edits);
 #pragma once
 
 #include <chrono>
@@ -16,20 +21,19 @@ namespace airlane {
 
 using Tags = std::vector<std::string>;
 
-// In a batch, it replaces any obstacle of the same name.
+// Adds a shape that blocks paths. In a batch, it replaces any obstacle of the same name.
 struct AddObstacle {
   std::string name;
   Shape shape;
   Pose pose;
   Tags tags{};
   bool enabled = true;
-  std::chrono::nanoseconds time_to_live{0};  // Zero is for ever.
+  std::chrono::nanoseconds time_to_live{0};  // Zero means it never expires.
 
-  // It is baked this much larger, and rebuilds nothing until some point of it
-  // is farther than this from where it was baked.
+  // Makes small movements free. The obstacle blocks this much extra space on every side, and moving it rebuilds nothing until some point of it is farther than this from where it was last baked into the octrees.
   double movement_threshold = 0;
 
-  // Where it was baked. Give it only to restore an obstacle that was listed.
+  // The pose at which it was last baked. Set this only to restore an obstacle exactly as a world listed it.
   std::optional<Pose> baked_pose{};
 
   bool operator==(const AddObstacle&) const = default;
@@ -38,10 +42,10 @@ struct AddObstacle {
 struct MoveObstacle {
   std::string name;
   Vec3 position{0};
-  std::optional<Rotation> rotation{};  // Absent keeps the present one.
+  std::optional<Rotation> rotation{};  // Absent keeps the current rotation.
 };
 
-// What is absent stays as it is.
+// Changes the fields that are set, and keeps the others.
 struct ChangeObstacle {
   std::string name;
   std::optional<bool> enabled{};
@@ -63,11 +67,12 @@ struct RegisterShape {
   bool operator==(const RegisterShape&) const = default;
 };
 
+// Fails while an obstacle, a body or a zone uses the shape.
 struct RemoveShape {
   std::string name;
 };
 
-// Adds or replaces a body: a moving shape that blocks no path.
+// Adds or replaces a body: a moving shape, such as an NPC. Casts hit bodies and swarms avoid them, but they block no path and cause no rebuild.
 struct SetBody {
   std::string name;
   Shape shape;
@@ -96,7 +101,7 @@ struct AddZone {
 struct MoveZone {
   std::string name;
   Vec3 position{0};
-  std::optional<Rotation> rotation{};  // Absent keeps the present one.
+  std::optional<Rotation> rotation{};  // Absent keeps the current rotation.
 };
 
 // In a batch, the zone need not exist.
@@ -115,13 +120,12 @@ struct RefusedEdit {
 };
 
 struct EditResult {
-  uint64_t revision = 0;      // The first that has the change.
+  uint64_t revision = 0;      // The first revision that has the change.
   size_t rebuilt_chunks = 0;  // Summed over the layers.
   std::chrono::nanoseconds rebuild_time{0};
   bool repeated = false;  // The batch had been applied before.
 
-  // Only for a batch that may be applied in part. If `applied` is false, every
-  // edit was refused, and there is no new revision.
+  // These two matter only for a batch that skips its refused edits. If `applied` is false, every edit was refused, and there is no new revision.
   bool applied = true;
   std::vector<RefusedEdit> refused{};
 };

@@ -1,4 +1,4 @@
-// How a world is kept somewhere else, and brought back.
+// The interface through which a world's updates are stored, and the records from which a world is restored.
 #pragma once
 
 #include <cstdint>
@@ -12,33 +12,30 @@ namespace airlane {
 
 class Snapshot;
 
-// Takes a world to a revision from the one before or, if it is a checkpoint,
-// from its bare map. Times to live count from now.
+// The edits that lead to `revision` from the previous revision or, in a checkpoint, from the empty world. Times to live count from now.
 struct Change {
   uint64_t revision = 0;
   std::vector<Edit> edits{};
   Receipts receipts{};
 };
 
+// Consecutive changes for World::Replay(), the oldest first.
 struct History {
   bool starts_with_checkpoint = false;
   std::vector<Change> changes{};
 };
 
-// Has the last word on a world's updates. If it fails, so does the update, and
-// the world stays as it was. One call at a time.
+// A write-ahead log of a world's updates. If a call fails, so does the update, and the world stays as it was. The world makes one call at a time.
 class Journal {
  public:
   virtual ~Journal() = default;
 
-  // Called before anyone can see `after`. If Refuse() has ever been told of the
-  // batch, it fails with that refusal.
+  // Called before anyone can see `after`. If the same batch was ever passed to Refuse(), this must fail with that refusal.
   virtual absl::Status Write(std::span<const Edit> edits,
                              const Receipts& receipts,
                              const Snapshot& after) = 0;
 
-  // Called before a batch is refused at `revision`. It must fail if the world
-  // has a later revision, since that might take the batch.
+  // Called before a batch is refused at `revision`. It must fail if the stored world has a later revision, at which the batch might be valid.
   virtual absl::Status Refuse(const EditBatch& batch, const absl::Status& why,
                               uint64_t revision) = 0;
 };

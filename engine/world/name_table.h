@@ -1,3 +1,4 @@
+// A copy-on-write hash table, for the things that a world holds by name.
 #pragma once
 
 #include <algorithm>
@@ -12,15 +13,13 @@
 namespace airlane {
 
 // Immutable items, by their `name`. Copies share most of their storage, so a
-// copy is cheap, changing it leaves the original alone, and two versions can be
-// compared without a look at what they share. Pointers that it returns last
-// until it is changed.
+// copy is cheap, changing it leaves the original alone, and comparing two versions skips what they share. A returned pointer is valid until the table is changed.
 template <typename Item>
 class NameTable {
  public:
   size_t size() const { return size_; }
 
-  // True only if they hold the very same items. It looks at none of them.
+  // A quick test that reads no item. True proves that both tables hold the same items. False proves nothing.
   bool IsCopyOf(const NameTable& other) const {
     return buckets_ == other.buckets_;
   }
@@ -44,13 +43,11 @@ class NameTable {
   std::vector<const Item*> SortedByName() const {
     std::vector<const Item*> sorted;
     ForEach([&](const Item& item) { sorted.push_back(&item); });
-    std::sort(sorted.begin(), sorted.end(),
-              [](const Item* a, const Item* b) { return a->name < b->name; });
+    std::ranges::sort(sorted, {}, &Item::name);
     return sorted;
   }
 
-  // Calls visit(old, now) for each name that was put or erased between the two
-  // tables. Either is null where its table lacks the name.
+  // Calls visit(old, now) for each name that was put or erased since `before`. An argument is null if that version of the table lacks the name.
   template <typename Visit>
   void ForEachChangeSince(const NameTable& before, Visit visit) const {
     for (size_t index = 0; index < kBuckets; ++index) {
@@ -113,9 +110,7 @@ class NameTable {
   }
 
   static auto LowerBound(auto& entries, const Key& key) {
-    return std::partition_point(
-        entries.begin(), entries.end(),
-        [&](const Entry& entry) { return entry.key < key; });
+    return std::ranges::lower_bound(entries, key, {}, &Entry::key);
   }
 
   const Bucket& bucket(size_t index) const {
@@ -123,9 +118,7 @@ class NameTable {
     return buckets_[index] == nullptr ? kEmpty : *buckets_[index];
   }
 
-  // Copies a bucket that another table shares. One that no other table holds
-  // was made by this one, since a table is changed only while its original
-  // lives, and before any thread shares it.
+  // Copy on write. A bucket that no other table holds is safe to change in place, because a table is changed only while its original is alive, and before other threads see it.
   Bucket& Own(size_t index) {
     if (buckets_[index].use_count() != 1) {
       buckets_[index] = std::make_shared<Bucket>(bucket(index));

@@ -1,6 +1,7 @@
-// What a world holds besides its map.
+// What a world holds besides its map: obstacles, bodies, zones and shapes.
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 #include <string>
 
@@ -14,13 +15,17 @@
 
 namespace airlane {
 
+// The shape as an edit would give it: by name, if it is a registered one.
+inline Shape ShapeForEdit(const std::string& shape_name, const Solid& solid) {
+  return shape_name.empty() ? solid.shape() : ShapeName{shape_name};
+}
+
 struct Obstacle {
   std::string name;
   std::string shape_name;  // Empty unless its shape is a registered one.
-  Solid solid;
+  Solid solid;  // Where it is now.
 
-  // What the octrees hold is `baked`, grown by `threshold`. That covers
-  // `solid`.
+  // The octrees hold `baked`, grown by `threshold`, which always covers `solid`.
   Solid baked;
   double threshold = 0;
 
@@ -29,14 +34,25 @@ struct Obstacle {
   Instant expiry = kNever;
 
   Aabb bounds() const { return baked.bounds().Grown(threshold); }
-  bool InForce(const Ignore& ignore) const;
 
-  // Whether it can be stood on. With a threshold it is not where the surfaces
-  // have it.
+  // Whether it blocks a request that ignores those in `ignore`.
+  bool InForce(const Ignore& ignore) const {
+    return enabled && !ignore.Covers(name, tags);
+  }
+
+  // Whether it can be stood on. One with a threshold cannot, because the baked surfaces only approximate where it is.
   bool is_firm() const { return threshold == 0; }
 
   // The edit that would restore it exactly.
-  AddObstacle AsEdit(Instant now) const;
+  AddObstacle AsEdit(Instant now) const {
+    AddObstacle edit{name, ShapeForEdit(shape_name, solid), solid.pose(), tags, enabled};
+    if (expiry != kNever) {
+      edit.time_to_live = std::max(expiry - now, Instant::duration(1));
+    }
+    edit.movement_threshold = threshold;
+    if (baked.pose() != solid.pose()) edit.baked_pose = baked.pose();
+    return edit;
+  }
 };
 
 struct Body {
@@ -46,7 +62,9 @@ struct Body {
   Vec3 velocity{0};
   Tags tags{};
 
-  SetBody AsEdit() const;
+  SetBody AsEdit() const {
+    return {name, ShapeForEdit(shape_name, solid), solid.pose(), velocity, tags};
+  }
 };
 
 struct Zone {
@@ -56,8 +74,10 @@ struct Zone {
   Tags tags{};
 
   Aabb bounds() const { return solid.bounds(); }
-  bool HasAny(const Tags& wanted) const;
-  AddZone AsEdit() const;
+  bool HasAny(const Tags& wanted) const { return SharesTag(tags, wanted); }
+  AddZone AsEdit() const {
+    return {name, ShapeForEdit(shape_name, solid), solid.pose(), tags};
+  }
 };
 
 struct NamedShape {

@@ -10,15 +10,15 @@
 namespace airlane {
 namespace {
 
-// Works out what a rebuild must be told. Zones and volumes take part as props.
+// Lists the props that Rebuild() needs for one key: those that have changed, and those that are present. Forbidden zones and avoided volumes count as props.
 class KeyProps {
  public:
   // The arguments must outlive it.
   KeyProps(const Map& map, const SpaceKey& key, const Contents& now)
       : map_(map), layer_(map.layers()[key.layer]), key_(key), now_(now) {}
 
-  // Call it first.
-  absl::Status ShapeVolumes() {
+  // Makes solids of the avoided volumes. Call it first.
+  absl::Status BuildVolumes() {
     const Grid& grid = map_.grid();
     for (const size_t volume : key_.avoided_volumes) {
       for (const Aabb& box :
@@ -31,8 +31,9 @@ class KeyProps {
     return absl::OkStatus();
   }
 
-  // These list as changed what differs from the space of the same key with no
-  // `ignore`, from the shared space, and from this key's at another revision.
+  // Call one of the next three to fill changed(), according to the space that the rebuild starts from.
+
+  // From the space of the same key, but with nothing ignored.
   void CompareIgnored() {
     const auto add = [this](const Obstacle& obstacle) {
       if (obstacle.enabled) changed_.push_back(PropOf(obstacle));
@@ -42,6 +43,7 @@ class KeyProps {
       if (const Obstacle* obstacle = now_.obstacles.Find(name)) add(*obstacle);
     }
   }
+  // From the snapshot's shared space.
   void CompareWithShared() {
     now_.zones.ForEachTagged(key_.forbidden_zones,
                              [this](const Zone& zone) { AddNew(zone); });
@@ -50,19 +52,19 @@ class KeyProps {
     }
     has_new_volumes_ = true;
   }
+  // From the space of the same key at another revision.
   void CompareWith(const Contents& before) {
     changed_ = ChangedObstacles(before, now_, key_.ignore);
-    now_.zones.ForEachChangeSince(before.zones,
-                                  [this](const Zone* old, const Zone* latest) {
-                                    if (IsForbidden(old)) {
-                                      changed_.push_back(PropOfZone(*old));
-                                    }
-                                    if (IsForbidden(latest)) AddNew(*latest);
-                                  });
+    const auto compare = [this](const Zone* old, const Zone* latest) {
+      if (IsForbidden(old)) changed_.push_back(PropOfZone(*old));
+      if (IsForbidden(latest)) AddNew(*latest);
+    };
+    now_.zones.ForEachChangeSince(before.zones, compare);
   }
+
   std::span<const Prop> changed() const { return changed_; }
 
-  // Checks the zones and the volumes that the comparison found new.
+  // Refuses any newly blocked zone or volume that is too large for an obstacle.
   absl::Status CheckSizes(bool on_foot, absl::FunctionRef<void()> pause) {
     const auto check = [&](const Prop& prop) {
       if (on_foot) AIRLANE_RETURN_IF_ERROR(CheckFootprint(map_, prop));
@@ -76,15 +78,14 @@ class KeyProps {
             status);
       }
     }
+    if (!has_new_volumes_) return absl::OkStatus();
     for (const Solid& volume : volumes_) {
-      if (has_new_volumes_) {
-        AIRLANE_RETURN_IF_ERROR(check(PropOfVolume(volume)));
-      }
+      AIRLANE_RETURN_IF_ERROR(check(PropOfVolume(volume)));
     }
     return absl::OkStatus();
   }
 
-  // As PropsIn, for those that are present.
+  // Serves as the PropsIn of the props that are present.
   void operator()(const Aabb& box,
                   absl::FunctionRef<void(const Prop&)> visit) const {
     now_.obstacles.ForEachIn(box, [&](const Obstacle& obstacle) {
@@ -129,10 +130,11 @@ absl::StatusOr<std::shared_ptr<const Space>> PrivateSpaces<Space>::Get(
     const Map& map, const Contents& contents, const Ptr& shared,
     const SpaceKey& key, Interrupt interrupt) const {
   if (key.is_shared()) return shared;
-  if (Ptr known = finished_.Recall(key)) return known;
+  if (Ptr known = finished_.Find(key)) return known;
 
+  // Start from this key's latest update, from the same key with nothing ignored, or else from the shared space.
   Update update{std::nullopt, contents, shared};
-  const std::shared_ptr<const Update> latest = updates_->Recall(key);
+  const std::shared_ptr<const Update> latest = updates_->Find(key);
   if (latest != nullptr) {
     Update earlier = *latest;
     AIRLANE_RETURN_IF_ERROR(Finish(map, key, false, earlier, interrupt));
@@ -145,14 +147,12 @@ absl::StatusOr<std::shared_ptr<const Space>> PrivateSpaces<Space>::Get(
                              Get(map, contents, shared, simpler, interrupt));
   }
   AIRLANE_RETURN_IF_ERROR(Finish(map, key, true, update, interrupt));
-  finished_.Keep(key, update.space);
+  finished_.Put(key, update.space);
 
-  // To remove a few obstacles anew is quicker than to catch up with all that
-  // has moved, unless it has once proved too slow.
+  // Keep the result for later revisions to start from. A key that ignores obstacles is kept only after an interruption: removing a few obstacles again is usually quicker than catching up with everything that has moved.
   if (latest != nullptr || (key.ignore.empty() && update.space != shared)) {
-    updates_->Keep(key,
-                   std::make_shared<const Update>(Update{
-                       std::nullopt, contents, update.space, update.progress}));
+    update.before.reset();
+    updates_->Put(key, std::make_shared<const Update>(update));
   }
   return update.space;
 }
@@ -163,7 +163,7 @@ absl::Status PrivateSpaces<Space>::Finish(const Map& map, const SpaceKey& key,
                                           Interrupt interrupt) const {
   if (update.progress.is_finished) return absl::OkStatus();
   KeyProps props(map, key, update.now);
-  AIRLANE_RETURN_IF_ERROR(props.ShapeVolumes());
+  AIRLANE_RETURN_IF_ERROR(props.BuildVolumes());
   if (update.before) {
     props.CompareWith(*update.before);
   } else if (key.ignore.empty()) {
@@ -171,7 +171,7 @@ absl::Status PrivateSpaces<Space>::Finish(const Map& map, const SpaceKey& key,
   } else {
     props.CompareIgnored();
   }
-  // The check runs to its end even if interrupted, so that it is done but once.
+  // The check polls `interrupt` but always runs to its end, so that a resumed update need not repeat it.
   if (is_new) {
     AIRLANE_RETURN_IF_ERROR(props.CheckSizes(std::is_same_v<Space, Surfaces>,
                                              [&] { interrupt(); }));
@@ -179,7 +179,7 @@ absl::Status PrivateSpaces<Space>::Finish(const Map& map, const SpaceKey& key,
   update.space = Rebuild(map, update.space, props, props.changed(),
                          update.progress, interrupt);
   if (update.progress.is_finished) return absl::OkStatus();
-  updates_->Keep(key, std::make_shared<const Update>(update));
+  updates_->Put(key, std::make_shared<const Update>(update));
   return absl::CancelledError("update interrupted");
 }
 

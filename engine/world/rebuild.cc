@@ -5,6 +5,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
+#include "engine/base/invariant.h"
 #include "engine/bake/rasterizer.h"
 #include "engine/base/limits.h"
 
@@ -22,11 +23,10 @@ bool BlockAlike(const Obstacle& a, const Obstacle& b) {
 
 bool IsOpen(const NodePtr& node) { return node != nullptr && node->is_open(); }
 
-// Also looks inside blocked and open nodes, whose parts are like the whole.
-// The parts of an open node are all one, which is not baked.
-class PartsOf {
+// The eight children of a node. A blocked or open node stores none, so it gets children like itself: null, or one shared open node that is marked as rebuilt.
+class ChildrenOf {
  public:
-  explicit PartsOf(const NodePtr& whole) : whole_(whole) {
+  explicit ChildrenOf(const NodePtr& whole) : whole_(whole) {
     if (!IsOpen(whole)) return;
     part_ = whole->is_baked()
                 ? MakeOpenNode({whole->boxes.begin | kRebuiltFlag})
@@ -43,6 +43,7 @@ class PartsOf {
   NodePtr part_;
 };
 
+// Descends the current tree and the baked tree side by side, into the cubes that a changed prop touches. It redraws the chunks at the bottom, and makes new branches on the way back up. All other nodes are shared. A null node is fully blocked.
 class Rebuilder {
  public:
   Rebuilder(const Grid& grid, double radius, PropsIn present,
@@ -56,6 +57,7 @@ class Rebuilder {
 
   Octree Run(const Octree& current, const Octree& baked,
              std::span<const Prop> changed) {
+    AIRLANE_ASSERT(current.cube() == baked.cube());
     NodePtr root =
         Update(current.cube(), current.root(), baked.root(), changed);
     if (!interrupted_) progress_.next_key = current.cube().end_key();
@@ -65,7 +67,7 @@ class Rebuilder {
 
  private:
   // Returns the new node for `cube`: `baked` itself if no prop changes it.
-  // `changed` holds those that reached the parent cube.
+  // `changed` holds the changed props that touch the parent cube.
   NodePtr Update(const Cube& cube, const NodePtr& current, const NodePtr& baked,
                  std::span<const Prop> changed) {
     if (baked == nullptr || !cube.voxels().Overlaps(extent_)) return nullptr;
@@ -75,6 +77,7 @@ class Rebuilder {
                  ? RasterizerFor(prop).Cover(*prop.solid, cube)
                  : Coverage::kNone;
     };
+    // Keep the current node if no change reaches it, or if an earlier, interrupted run has done it.
     Props changed_here;
     for (const Prop& prop : changed) {
       if (cover(prop) != Coverage::kNone) changed_here.push_back(prop);
@@ -84,10 +87,9 @@ class Rebuilder {
       return current;
     }
     const bool is_chunk = grid_.IsChunk(cube);
-    if (is_chunk) Count(cube);
+    if (is_chunk) CountAndPoll(cube);
 
-    // A branch is descended unless one prop fills it, and that prop is at its
-    // centre. So the work does not follow the props that are far from a change.
+    // Find the props that are here now. An existing branch is descended anyway unless one prop fills it, so only the props at its centre matter. That keeps the work independent of the props that are far from a change.
     const bool was_branch = current != nullptr && current->is_branch();
     const Vec3 center = surroundings.center();
     Props present_here;
@@ -99,18 +101,19 @@ class Rebuilder {
                if (coverage == Coverage::kPartial) present_here.push_back(prop);
              });
     if (filled) return nullptr;
-    if (is_chunk) KeepThoseThatDescendTo(cube, changed_here, present_here);
+    if (is_chunk) DropPropsCulledAbove(cube, changed_here, present_here);
     if (present_here.empty() && !was_branch) return baked;
     if (is_chunk) return UpdateChunk(cube, current, baked, present_here);
 
-    const PartsOf current_parts(current);
-    const PartsOf baked_parts(baked);
+    const ChildrenOf current_parts(current);
+    const ChildrenOf baked_parts(baked);
     Children children;
     for (unsigned i = 0; i < 8; ++i) {
       const NodePtr& old = current_parts[i];
       children[i] = Update(cube.Child(i), old, baked_parts[i], changed_here);
       if (IsOpen(old) && IsOpen(children[i])) children[i] = old;
     }
+    // Reuse an equal node if there is one, so that the tree stays canonical.
     if (was_branch && children == current->children()) return current;
     if (baked->is_open() ? AllOpen(children, cube, extent_)
                          : children == baked->children()) {
@@ -119,10 +122,8 @@ class Rebuilder {
     return AllBlocked(children) ? nullptr : MakeBranchNode(std::move(children));
   }
 
-  // The rasterizer errs towards too much, so a chunk may pass its test where a
-  // cube round it has failed. A prop must not be drawn there, since its own
-  // removal would never come that way.
-  void KeepThoseThatDescendTo(const Cube& chunk, const Props& descended,
+  // The rasterizer's test is conservative, so a prop may pass it for a chunk and yet fail it for a larger cube round that chunk. Such a prop must not be drawn, since the descent that removes it later would never get here. The props in `descended` are known to pass at every level.
+  void DropPropsCulledAbove(const Cube& chunk, const Props& descended,
                               Props& props) const {
     const auto stops_above = [&](const Prop& prop) {
       if (std::ranges::count(descended, prop.solid, &Prop::solid) > 0) {
@@ -140,8 +141,8 @@ class Rebuilder {
                 props.end());
   }
 
-  // The chunk is still done if this is interrupted, so every try gets further.
-  void Count(const Cube& chunk) {
+  // An interruption takes effect after this chunk, so every run makes progress.
+  void CountAndPoll(const Cube& chunk) {
     if (++progress_.chunks % kChunksPerPoll != 0 || !interrupt_()) return;
     interrupted_ = true;
     progress_.next_key = chunk.end_key();
@@ -151,6 +152,7 @@ class Rebuilder {
     return {grid_, radius_ + prop.growth};
   }
 
+  // Rebuilds one chunk: draws the props over its baked voxels. If the result is new, Chunk's constructor merges the free voxels into boxes.
   NodePtr UpdateChunk(const Cube& cube, const NodePtr& current,
                       const NodePtr& baked, std::span<const Prop> props) const {
     const ChunkVoxels fixed = baked->is_open()
@@ -178,8 +180,9 @@ class Rebuilder {
   bool interrupted_ = false;
 };
 
-// Counts the chunks that a solid's surface crosses, as far as the limit.
+// Counts the chunks that a solid's surface crosses.
 struct SurfaceCount {
+  // False as soon as the count passes limits::kChunksPerObstacle.
   bool Fits(const Cube& cube) {
     if (!cube.voxels().Overlaps(extent) ||
         rasterizer.Cover(solid, cube) != Coverage::kPartial) {

@@ -1,4 +1,4 @@
-// Rebuilds the dirty parts of a view, and of surfaces.
+// Rebuilds the parts of a view, or of the walkers' surfaces, that changed obstacles touch. Anything that blocks space is passed as a Prop.
 #pragma once
 
 #include <cstdint>
@@ -21,24 +21,22 @@ inline Prop PropOf(const Obstacle& obstacle) {
 std::vector<Prop> ChangedObstacles(const Contents& before, const Contents& now,
                                    const Ignore& ignore);
 
-// How far a rebuild has come.
+// How far a rebuild has come, so that an interrupted one can be resumed.
 struct RebuildProgress {
   bool is_finished = false;
-  size_t chunks = 0;  // That were dirty.
+  size_t chunks = 0;  // How many dirty chunks were visited.
 
-  uint64_t next_key = 0;  // The voxels before it in Morton order are done.
-  size_t tiles = 0;       // Of ground, that are done.
+  uint64_t next_key = 0;  // The voxels before this Morton key are done.
+  size_t tiles = 0;       // How many dirty tiles of ground are done.
 };
 
 // Returns the view that holds exactly the props in `present`. They must differ
-// from those in `before` only by those in `changed`, each of which came or
-// went.
+// from those in `before` only by those in `changed`, each of which was added or removed. A move is a removal and an addition.
 //
 // A dirty subtree is worked out afresh from the baked tree and the props that
-// touch it, so the result does not depend on how the world got here.
+// touch it, so the result does not depend on the order of earlier edits.
 //
-// If it is interrupted, it returns a view that is fit only to go on from: pass
-// that as `before`, with the same props and the `progress` that it left.
+// If it is interrupted, the returned view must not be searched. To resume, pass it as `before`, with the same props and the same `progress`.
 ViewPtr Rebuild(const Map& map, const ViewPtr& before, PropsIn present,
                 std::span<const Prop> changed, RebuildProgress& progress,
                 Interrupt interrupt);
@@ -54,7 +52,7 @@ absl::Status CheckObstacleSize(
     const Grid& grid, const Layer& layer, const Prop& prop,
     absl::FunctionRef<void()> pause = [] {});
 
-// Refuses one that is over too much of the map's ground, if it has any.
+// Refuses a prop that covers too many tiles of ground, if the map has walkers.
 absl::Status CheckFootprint(const Map& map, const Prop& prop);
 
 }  // namespace airlane

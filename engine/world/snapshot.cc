@@ -23,18 +23,6 @@ Snapshot::Snapshot(const Snapshot& other, uint64_t revision)
       surfaces_(other.surfaces_),
       body_index_(other.body_index_) {}
 
-Snapshot::Snapshot(const Snapshot& earlier, const Contents& contents)
-    : map_(earlier.map_),
-      revision_(earlier.revision_ + 1),
-      contents_(contents),
-      views_(earlier.views_),
-      surfaces_(earlier.surfaces_),
-      body_index_(contents.bodies.IsCopyOf(earlier.contents_.bodies)
-                      ? earlier.body_index_
-                      : std::make_shared<const BodyIndex>()),
-      private_views_(&earlier.private_views_),
-      private_surfaces_(&earlier.private_surfaces_) {}
-
 absl::StatusOr<SnapshotPtr> Snapshot::Next(const Contents& contents,
                                            size_t& rebuilt_chunks,
                                            Interrupt interrupt) const {
@@ -45,10 +33,17 @@ absl::StatusOr<SnapshotPtr> Snapshot::Next(const Contents& contents,
       if (obstacle.enabled) visit(PropOf(obstacle));
     });
   };
+  const auto next = std::make_shared<Snapshot>(*this, revision_ + 1);
+  next->contents_ = contents;
+  if (!contents.bodies.IsCopyOf(contents_.bodies)) {
+    next->body_index_ = std::make_shared<const BodyIndex>();
+  }
+  next->private_views_.ShareUpdatesWith(private_views_);
+  next->private_surfaces_.ShareUpdatesWith(private_surfaces_);
+
   const auto interrupted = [] {
     return absl::CancelledError("update interrupted");
   };
-  std::shared_ptr<Snapshot> next(new Snapshot(*this, contents));
   for (ViewPtr& view : next->views_) {
     RebuildProgress progress;
     view = Rebuild(*map_, view, present, changed, progress, interrupt);

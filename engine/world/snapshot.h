@@ -1,3 +1,4 @@
+// The state of a world that searches and queries read.
 #pragma once
 
 #include <cstdint>
@@ -20,10 +21,10 @@ class Snapshot {
   // Revision 0: the map with no obstacles.
   explicit Snapshot(std::shared_ptr<const Map> map);
 
-  // The same as `other`, under another number.
+  // A copy of `other` with another revision number.
   Snapshot(const Snapshot& other, uint64_t revision);
 
-  // The revision after this one. Adds the dirty chunks to `rebuilt_chunks`.
+  // Builds the next revision, which has `contents`: finds the obstacles that changed, and calls Rebuild() for each layer and for the surfaces. Adds the number of dirty chunks to `rebuilt_chunks`. Fails only if interrupted.
   absl::StatusOr<std::shared_ptr<const Snapshot>> Next(
       const Contents& contents, size_t& rebuilt_chunks,
       Interrupt interrupt) const;
@@ -39,13 +40,11 @@ class Snapshot {
   // One of the map's layers, with every enabled obstacle.
   const View& view(size_t layer) const { return *views_[layer]; }
 
-  // Anything but a whole layer costs what removing and adding obstacles would,
-  // unless a recent request asked the same. Fails if interrupted, or with
-  // INVALID_ARGUMENT if a zone or a volume is too large to be an obstacle.
+  // The view that one request searches. Unless key.is_shared() or a recent request had the same key, this costs a rebuild. Fails if interrupted, or with INVALID_ARGUMENT if a zone or a volume is too large to be an obstacle.
   absl::StatusOr<ViewPtr> ViewFor(const SpaceKey& key,
                                   Interrupt interrupt) const;
 
-  // The same for the map's surfaces, which it must have.
+  // The same for the walkers' surfaces. The map must have walkers.
   absl::StatusOr<Surfaces::Ptr> SurfacesFor(const Ignore& ignore,
                                             const Tags& forbidden_zones,
                                             Interrupt interrupt) const;
@@ -57,9 +56,6 @@ class Snapshot {
   }
 
  private:
-  // The revision after `earlier`, before its rebuild.
-  Snapshot(const Snapshot& earlier, const Contents& contents);
-
   std::shared_ptr<const Map> map_;
   uint64_t revision_ = 0;
   Contents contents_;

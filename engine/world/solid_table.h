@@ -1,17 +1,17 @@
+// The table that holds a world's obstacles, and the one that holds its zones.
 #pragma once
 
-#include <algorithm>
 #include <string>
 #include <utility>
 
+#include "engine/world/access.h"
 #include "engine/world/bounds_trie.h"
 #include "engine/world/name_table.h"
 
 namespace airlane {
 
 // A NameTable that also finds its items by their bounds() and by their `tags`,
-// without a look at the rest. The order of the visits depends on the contents
-// alone.
+// without scanning the rest. The order of the visits depends on the contents alone.
 template <typename Item>
 class SolidTable : public NameTable<Item> {
  public:
@@ -21,7 +21,7 @@ class SolidTable : public NameTable<Item> {
                  visit);
   }
 
-  // The test must pass any box that holds one which it passes.
+  // Visits the items whose bounds pass `test`. If the test passes a box, it must also pass any box that contains that one.
   template <typename Test, typename Visit>
   void ForEachWhere(Test test, Visit visit) const {
     trie_.ForEach(
@@ -29,17 +29,14 @@ class SolidTable : public NameTable<Item> {
         [&](const void* item) { visit(ItemAt(item)); });
   }
 
-  // Those with any of the tags.
+  // Visits the items that have any of the tags.
   template <typename Visit>
   void ForEachTagged(const Tags& tags, Visit visit) const {
     const uint64_t wanted = BoundsTrie::BitsOf(tags);
     trie_.ForEach([&](const Aabb& /*bounds*/,
                       uint64_t bits) { return (bits & wanted) != 0; },
                   [&](const void* item) {
-                    const Tags& its = ItemAt(item).tags;
-                    if (std::ranges::find_first_of(its, tags) != its.end()) {
-                      visit(ItemAt(item));
-                    }
+                    if (SharesTag(ItemAt(item).tags, tags)) visit(ItemAt(item));
                   });
   }
 
@@ -50,11 +47,11 @@ class SolidTable : public NameTable<Item> {
   }
 
   void Put(Item item) {
-    Unlist(item.name);
+    EraseFromTrie(item.name);
     trie_.Insert(EntryOf(NameTable<Item>::Put(std::move(item))));
   }
   void Erase(absl::string_view name) {
-    Unlist(name);
+    EraseFromTrie(name);
     NameTable<Item>::Erase(name);
   }
 
@@ -65,7 +62,7 @@ class SolidTable : public NameTable<Item> {
   static BoundsTrie::Entry EntryOf(const Item& item) {
     return {&item, item.name, item.bounds(), BoundsTrie::BitsOf(item.tags)};
   }
-  void Unlist(absl::string_view name) {
+  void EraseFromTrie(absl::string_view name) {
     if (const Item* old = this->Find(name)) trie_.Erase(EntryOf(*old));
   }
 

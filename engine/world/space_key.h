@@ -1,9 +1,9 @@
+// The key under which a snapshot caches a request's view or surfaces.
 #pragma once
 
 #include <vector>
 
 #include "engine/world/access.h"
-#include "engine/world/edit.h"
 
 namespace airlane {
 
@@ -17,6 +17,7 @@ struct SpaceKey {
   Tags forbidden_zones{};
   VolumeSet avoided_volumes{};
 
+  // Whether the snapshot's ordinary view serves, with no rebuild.
   bool is_shared() const {
     return ignore.empty() && forbidden_zones.empty() && avoided_volumes.empty();
   }

@@ -7,19 +7,18 @@
 namespace airlane {
 namespace {
 
-// Room beyond the radius, in voxels. A slide stops farther out than a flight
-// must keep, so that a flight can go on from there along the surface.
+// Clearance beyond the radius, in voxels. A slide stops farther from a surface than CanFly() requires, so that a flight can continue along that surface.
 constexpr double kFlightRoom = 1.5 * kInset;
 constexpr double kRestRoom = 2 * kInset;
 
 constexpr size_t kMostSlides = 6;
 
-// The part of `wish` that leads into none of the surfaces with these normals,
-// of which the last is the one just met.
+// The part of the movement `wish` that leads into none of the surfaces with these normals. The last normal is that of the surface just hit.
 Vec3 AlongSurfaces(const Vec3& wish, std::span<const Vec3> normals) {
-  constexpr double kLift = 1e-6;  // Rounding must not turn it into a surface.
+  // Tilts the result outward, so that rounding cannot point it into a surface.
+  constexpr double kLift = 1e-6;
   const auto is_allowed = [&](const Vec3& way) {
-    return std::all_of(normals.begin(), normals.end(), [&](const Vec3& normal) {
+    return std::ranges::all_of(normals, [&](const Vec3& normal) {
       return glm::dot(way, normal) >= 0;
     });
   };

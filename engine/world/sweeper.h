@@ -1,3 +1,4 @@
+// Sphere sweeps and collide-and-slide against exact geometry.
 #pragma once
 
 #include <vector>
@@ -25,8 +26,7 @@ class Sweeper {
   bool Fits(const Vec3& point) const;
 
   // Whether an agent that fits at `from` can fly straight to `to`, which must
-  // be within the band. It keeps `spare` beyond its radius, and enough more
-  // that rounding to floats does no harm, from all that it comes nearer to.
+  // be within the band. From every shape that it approaches, it must keep its radius plus `spare`, plus a margin for rounding to floats.
   bool CanFly(const Vec3& from, const Vec3& to, double spare = 0) const;
 
   // Flies from a point where the agent fits towards `aim`, and slides along
@@ -37,7 +37,7 @@ class Sweeper {
   Barriers barriers_;
   Aabb band_;
   double voxel_;
-  double radius_;  // With the level's own rounding error.
+  double radius_;  // Includes the level's triangle_error.
 };
 
 }  // namespace airlane

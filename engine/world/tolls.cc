@@ -13,6 +13,7 @@ namespace {
 // However large a zone is, about this many cells cover its surface.
 constexpr double kCellsOnSurface = 1024;
 
+// Whether the surface of a convex solid may pass through the box.
 bool Straddles(const Solid& solid, const Aabb& box) {
   const Vec3 offset = glm::abs(box.center() - solid.ClosestPoint(box.center()));
   if (glm::dot(offset - box.size() * 0.5, offset) > 0) return false;
@@ -49,9 +50,9 @@ Tolls::Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs)
 }
 
 Tolls Tolls::Prohibitive() const {
-  Tolls dear = *this;
-  for (Priced& zone : dear.zones_) zone.rate = std::max(zone.rate, 1000.0);
-  return dear;
+  Tolls costly = *this;
+  for (Priced& zone : costly.zones_) zone.rate = std::max(zone.rate, 1000.0);
+  return costly;
 }
 
 double Tolls::Along(const GridPoint& from, const GridPoint& to) const {
@@ -96,17 +97,17 @@ double Tolls::Along(std::span<const GridPoint> line) const {
 }
 
 Tolls::Core Tolls::CoreAt(const GridPoint& point) const {
-  Core dearest;
+  Core costliest;
   for (const Priced& zone : zones_) {
     const Core core{
         zone.solid->Depth(grid_.ToWorld(point)) / grid_.voxel_size(),
         zone.rate};
     if (std::pair(core.radius * core.rate, core.rate) >
-        std::pair(dearest.radius * dearest.rate, dearest.rate)) {
-      dearest = core;
+        std::pair(costliest.radius * costliest.rate, costliest.rate)) {
+      costliest = core;
     }
   }
-  return dearest;
+  return costliest;
 }
 
 bool Tolls::AsksToSplit(const VoxelBox& box) const {

@@ -1,3 +1,4 @@
+// The cost of flying through the zones to which a request gives a multiplier.
 #pragma once
 
 #include <span>
@@ -9,25 +10,25 @@
 
 namespace airlane {
 
-// What the zones of a snapshot cost one request. A toll is the cost beyond the
-// length, in voxels. It goes by the agent's centre and the zones' true shapes,
-// and where zones overlap, by the dearest. The snapshot must outlive it.
+// A zone's extra cost is what it adds to a route's length, in voxels. It is measured at the agent's centre against the zones' true shapes. Where zones overlap, the highest multiplier applies. The snapshot must outlive this object.
 class Tolls {
  public:
   Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs);
 
   bool empty() const { return zones_.empty(); }
 
-  // The same zones, so dear that a search goes round them if it can.
+  // The same zones, at so high a cost that a search avoids them if it can.
   Tolls Prohibitive() const;
 
+  // The extra cost of a segment, and of a polyline.
   double Along(const GridPoint& from, const GridPoint& to) const;
   double Along(std::span<const GridPoint> line) const;
+  // The length plus the extra cost.
   double CostOf(std::span<const GridPoint> line) const {
     return LengthOf(line) + Along(line);
   }
 
-  // A ball round a point, in all of which each voxel flown has that toll.
+  // A ball round a point that lies wholly inside one zone, so each voxel flown in it costs at least `rate` extra. CoreAt() picks the costliest to cross.
   struct Core {
     double radius = 0;
     double rate = 0;

@@ -1,8 +1,20 @@
+// How an update runs:
+//
+//  1. World::Apply() asks BatchMemory whether the batch is a retry.
+//  2. Draft (draft.h) checks each edit and applies it to a copy of the tables.
+//  3. World::Commit() calls Snapshot::Next(), which compares the old and the
+//     new tables to find the obstacles that changed.
+//  4. For each layer, Rebuild() (rebuild.h) descends the octree to the chunks
+//     that those obstacles touch, and Rebuilder::UpdateChunk() redraws each.
+//  5. Commit() writes to the journal, if there is one, and Publish() swaps in
+//     the new snapshot. A failure before then leaves the world as it was.
+
 #include "engine/world/world.h"
 
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "engine/base/invariant.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/world/batch_memory.h"
@@ -13,6 +25,7 @@
 namespace airlane {
 namespace {
 
+// Refuses to add an item that exists, or to remove one that does not.
 template <typename Add, typename Remove, typename Item>
 absl::Status CheckExistence(absl::string_view kind,
                             const NameTable<Item>& table, const Edit& edit) {
@@ -45,7 +58,7 @@ absl::Status ApplyAll(std::span<const Edit> edits, Draft& draft) {
   return absl::OkStatus();
 }
 
-// Returns the edits that it left out.
+// Applies the batch to the draft, as its mode says. Returns the edits that were skipped, or an error if the whole batch fails.
 absl::StatusOr<std::vector<RefusedEdit>> ApplyBatch(const EditBatch& batch,
                                                     const Snapshot& before,
                                                     Draft& draft) {
@@ -67,6 +80,7 @@ absl::StatusOr<std::vector<RefusedEdit>> ApplyBatch(const EditBatch& batch,
   return refused;
 }
 
+// The edits that were not refused. `refused` is in order of index.
 std::vector<Edit> AcceptedOf(std::span<const Edit> edits,
                              std::span<const RefusedEdit> refused) {
   std::vector<Edit> accepted;
@@ -134,6 +148,7 @@ absl::StatusOr<EditResult> World::Apply(const EditBatch& batch,
                   *std::move(refused), began, interrupt);
   }
 
+  // Nothing was accepted. Record the refusal, so that a retry gets it too.
   const absl::Status why =
       refused.ok() ? refused->front().status : refused.status();
   if (journal_ != nullptr) {
@@ -196,6 +211,7 @@ absl::StatusOr<size_t> World::Replay(const History& history) {
   const std::lock_guard updating(update_mutex_);
   const SnapshotPtr before = snapshot();
   std::span<const Change> changes = history.changes;
+  // Start afresh from a checkpoint, or else skip the changes already applied.
   const bool afresh = history.starts_with_checkpoint && !changes.empty() &&
                       changes.back().revision >= before->revision();
   while (!afresh && !changes.empty() &&
@@ -240,10 +256,11 @@ Change World::Checkpoint() {
   return checkpoint;
 }
 
-// The caller holds the last snapshot, so that is not freed under the lock.
+// The caller still holds the previous snapshot, so it is not freed under the lock.
 void World::Publish(SnapshotPtr snapshot, const Draft& draft) {
   next_expiry_ = std::min(next_expiry_.load(), draft.first_expiry());
   const std::lock_guard lock(latest_mutex_);
+  AIRLANE_ASSERT(snapshot->revision() >= latest_->revision());
   latest_ = std::move(snapshot);
 }
 

@@ -1,3 +1,4 @@
+// Traces a straight line over the ground, like Detour's raycast.
 #pragma once
 
 #include "engine/surface/ground.h"
@@ -16,14 +17,11 @@ inline bool CanPassCorner(const Ground& ground, Stance stance, Stance next,
          ground.Step(next, aside) && stance.cell == next.cell;
 }
 
-// Walks a straight line of the plan from cell to joined cell, and returns
-// whether it gets to the end, where it leaves `stance`. The line must keep
-// `clearance` voxels from the corners of what cannot be walked.
+// Follows a straight line in the plan from cell to joined cell, moving `stance` along, and returns whether it reaches the end. The line must keep `clearance` voxels from the corners of unwalkable cells.
 //
-// `visit` is shown each cell, with the shares of the line at which it enters
-// and leaves.
+// Calls visit(stance, enter, leave) for each cell, with the fractions of the line at which it enters and leaves the cell.
 template <typename Visit>
-bool Stride(const Ground& ground, Stance& stance, const PlanPoint& from,
+bool TraceLine(const Ground& ground, Stance& stance, const PlanPoint& from,
             const PlanPoint& to, double clearance, Visit visit) {
   const PlanPoint delta = to - from;
   const PlanPoint inverse = 1.0 / delta;

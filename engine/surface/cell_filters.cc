@@ -1,10 +1,32 @@
-#include "engine/surface/erosion.h"
+#include "engine/surface/cell_filters.h"
 
 #include <algorithm>
 
 namespace airlane {
 namespace {
 
+// Lists in `face` the steep cells that follow the gentle `cell` on that side, and returns whether they are the face of a step.
+bool FindStepFace(const CellGrid& tops, const std::vector<bool>& steep,
+              const Gait& gait, const FloorCell* cell, Column column,
+              size_t side, std::vector<uint32_t>& face) {
+  face.clear();
+  Height lowest = cell->gentle_top();
+  Height highest = cell->top - cell->depth;
+  while (std::ssize(face) <= gait.bevel) {
+    column += StepTo(side);
+    if (!tops.rect.Contains(column)) return false;
+    cell = gait.JoinedAmong(*cell, tops.At(column));
+    if (cell == nullptr) return false;
+    lowest = std::min(lowest, cell->gentle_top());
+    highest = std::max(highest, cell->top - cell->depth);
+    if (highest - lowest > gait.step) return false;
+    if (!steep[tops.IndexOf(*cell)]) return true;
+    face.push_back(tops.IndexOf(*cell));
+  }
+  return false;
+}
+
+// Tests the disc that the walker covers round a cell, by following the joins between cells.
 class Disc {
  public:
   Disc(const CellGrid& floors, const Gait& gait)
@@ -25,8 +47,7 @@ class Disc {
     }
   }
 
-  // The lowest ceiling round a cell. It is 0 unless all the ground there is
-  // sound, and joined up.
+  // The lowest ceiling over the disc round a cell. It is 0 if any of the disc lacks ground, or has cells that are not joined.
   Height CeilingAround(uint32_t cell) {
     Height ceiling = kSky;
     for (size_t side = 0; side < kSides && ceiling > 0; ++side) {
@@ -74,22 +95,33 @@ class Disc {
 
 }  // namespace
 
+CellGrid DropCliffs(const CellGrid& tops, const std::vector<bool>& steep,
+                    const Gait& gait) {
+  std::vector<bool> dropped = steep;
+  std::vector<uint32_t> face;
+  tops.ForEachCell([&](const Column& column, const FloorCell& cell) {
+    for (size_t side = 0; side < 2 && !steep[tops.IndexOf(cell)]; ++side) {
+      if (!FindStepFace(tops, steep, gait, &cell, column, side, face)) continue;
+      for (const uint32_t index : face) dropped[index] = false;
+    }
+  });
+  return CellGrid::Build(tops.rect, [&](const Column& column, auto& kept) {
+    for (const FloorCell& cell : tops.At(column)) {
+      if (!dropped[tops.IndexOf(cell)]) kept.push_back(cell);
+    }
+  });
+}
+
 CellGrid Erode(const CellGrid& floors, const Rect& core, const Gait& gait) {
   Disc disc(floors, gait);
-  CellGrid kept{core};
-  core.ForEach([&](const Column& column) {
-    if (floors.rect.Contains(column)) {
-      for (const FloorCell& cell : floors.At(column)) {
-        const Height ceiling = disc.CeilingAround(floors.IndexOf(cell));
-        if (ceiling - cell.top < gait.height) continue;
-        kept.cells.emplace_back(cell).ceiling = ceiling;
-      }
+  return CellGrid::Build(core, [&](const Column& column, auto& kept) {
+    if (!floors.rect.Contains(column)) return;
+    for (const FloorCell& cell : floors.At(column)) {
+      const Height ceiling = disc.CeilingAround(floors.IndexOf(cell));
+      if (ceiling - cell.top < gait.height) continue;
+      kept.emplace_back(cell).ceiling = ceiling;
     }
-    kept.EndColumn();
   });
-  kept.starts.shrink_to_fit();
-  kept.cells.shrink_to_fit();
-  return kept;
 }
 
 }  // namespace airlane
