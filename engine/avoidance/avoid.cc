@@ -61,7 +61,10 @@ absl::Status CheckSwarm(const Map& map, const Swarm& swarm) {
   return CheckBarred(map, swarm.forbidden_zones, swarm.altitude);
 }
 
-// Turns a blocked agent's preferred velocity to its right. `held_up` runs from 0 to 1, at which the agent heads slightly backwards. Each agent also climbs or dives by an amount of its own, which breaks up a crowd that flies at one height.
+// Turns a blocked agent's preferred velocity to its right. `held_up` runs from
+// 0 to 1, at which the agent heads slightly backwards. Each agent also climbs
+// or dives by an amount of its own, which breaks up a crowd that flies at one
+// height.
 Vec3 Sidestep(const Vec3& wish, double held_up, size_t agent) {
   const double climb = (agent % 2 == 0 ? 1 : -1) *
                        (0.7 + static_cast<double>(agent * 21 % 55) / 55);
@@ -71,7 +74,10 @@ Vec3 Sidestep(const Vec3& wish, double held_up, size_t agent) {
              held_up;
 }
 
-// Works out the agents' velocities, one at a time. In a crowd, ORCA's half-spaces may leave no velocity, so they are soft constraints. The hard constraint that keeps agents apart is that each may use only half of the gap to another in one step. Standing still always satisfies that.
+// Works out the agents' velocities, one at a time. In a crowd, ORCA's
+// half-spaces may leave no velocity, so they are soft constraints. The hard
+// constraint that keeps agents apart is that each may use only half of the gap
+// to another in one step. Standing still always satisfies that.
 class Avoider {
  public:
   Avoider(const Snapshot& snapshot, const Swarm& swarm)
@@ -98,7 +104,8 @@ class Avoider {
     });
   }
 
-  // The agents in spatial order. Consecutive ones read much the same data, which suits the processor's caches.
+  // The agents in spatial order. Consecutive ones read much the same data,
+  // which suits the processor's caches.
   std::span<const uint32_t> order() const { return index_.order(); }
 
   Vec3 VelocityOf(size_t index) {
@@ -159,8 +166,8 @@ class Avoider {
       const Vec3 offset = offset_to(i);
       const double distance = glm::length(offset);
       LimitApproach(agent, offset / distance,
-               (distance - agent.radius - balls_[i].radius) /
-                   (2 * swarm_.time_step));
+                    (distance - agent.radius - balls_[i].radius) /
+                        (2 * swarm_.time_step));
     }
     near_.ForEachOfNearest([&](size_t i) {
       const SwarmAgent& other = swarm_.agents[i];
@@ -194,8 +201,8 @@ class Avoider {
               : -probe.normal();
       if (toward == Vec3(0)) return;
       LimitApproach(agent, toward,
-               (probe.score() - agent.radius) / swarm_.time_step +
-                   glm::dot(body.velocity, toward));
+                    (probe.score() - agent.radius) / swarm_.time_step +
+                        glm::dot(body.velocity, toward));
       near_.Offer(probe.score(), sightings.size());
       sightings.push_back({&body, toward, probe.score()});
     });
@@ -216,7 +223,8 @@ class Avoider {
     }
   }
 
-  // Turns each wall that the velocity would hit into a half-space, and solves again. The velocity that it returns has always been checked by a sweep.
+  // Turns each wall that the velocity would hit into a half-space, and solves
+  // again. The velocity that it returns has always been checked by a sweep.
   Vec3 KeptOffWalls(const SwarmAgent& agent, const Vec3& wish, Vec3 velocity) {
     const Map& map = snapshot_.map();
     const double time = kStepsToWall * swarm_.time_step;
@@ -237,13 +245,15 @@ class Avoider {
       const double gap = glm::length(probe.start_offset()) - radius - skin;
       const Vec3 away = glm::normalize(probe.start_offset());
       const Vec3 along = UnitOrZero(velocity - away * glm::dot(velocity, away));
-      LimitApproach(agent, gap > 0 ? -away : glm::normalize(along * 1e-3 - away),
-               gap / time);
+      LimitApproach(agent,
+                    gap > 0 ? -away : glm::normalize(along * 1e-3 - away),
+                    gap / time);
       velocity = solver_.Solve(wish);
     }
   }
 
-  // A quick test against the octree, which saves most sweeps of the true shapes. False proves nothing.
+  // A quick test against the octree, which saves most sweeps of the true
+  // shapes. False proves nothing.
   bool IsOpenAir(const SwarmAgent& agent, const Vec3& end) const {
     const Map& map = snapshot_.map();
     if (!swarm_.forbidden_zones.empty() || !band_.Contains(end)) return false;

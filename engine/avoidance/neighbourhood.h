@@ -13,7 +13,9 @@
 
 namespace airlane {
 
-// Collects one agent's neighbours, as a seeker for BoundsIndex::Descend(): the `wanted` nearest within the `far` range, and all of those within the `near` range. Distances run from the agent's centre to the neighbour's surface.
+// Collects one agent's neighbours, as a seeker for BoundsIndex::Descend(): the
+// `wanted` nearest within the `far` range, and all of those within the `near`
+// range. Distances run from the agent's centre to the neighbour's surface.
 class Neighbourhood {
  public:
   void Reset(const Vec3& center, double near, double far, size_t wanted) {
@@ -35,7 +37,9 @@ class Neighbourhood {
   // Nothing farther matters.
   double reach() const { return std::max(near_, nearest_[wanted_ - 1]); }
 
-  // The item's index is packed into the low bits of its distance, so that keeping the nearest sorted needs no branch. Mispredicted branches would otherwise take most of the time.
+  // The item's index is packed into the low bits of its distance, so that
+  // keeping the nearest sorted needs no branch. Mispredicted branches would
+  // otherwise take most of the time.
   void Offer(double distance, size_t item) {
     if (distance < near_) close_.push_back(item);
     auto key = std::bit_cast<double>(

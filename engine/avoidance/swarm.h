@@ -1,4 +1,5 @@
-// The input to Avoid(): see avoid.h for an example. These are plain values, in world units and seconds.
+// The input to Avoid(): see avoid.h for an example. These are plain values, in
+// world units and seconds.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +17,8 @@ struct SwarmAgent {
   double radius = 0;           // It need not match any of the map's layers.
   double max_speed = 0;
 
-  // The name of the world's body that represents this agent, if any. The swarm then avoids only the agent, and not the body as well.
+  // The name of the world's body that represents this agent, if any. The swarm
+  // then avoids only the agent, and not the body as well.
   std::string body{};
 };
 
@@ -29,7 +31,8 @@ struct Swarm {
   // How far ahead they look for each other and for bodies. Zero means 2 s.
   double horizon = 0;
 
-  // How many of its nearest neighbours each agent plans around. Zero means 8. An agent never runs into the remaining ones either.
+  // How many of its nearest neighbours each agent plans around. Zero means 8.
+  // An agent never runs into the remaining ones either.
   uint32_t neighbours = 0;
 
   Ignore ignore{};

@@ -5,7 +5,9 @@
 
 namespace airlane {
 
-// The closing velocities that collide form a cone (the velocity obstacle). Its tip is cut off by the ball of those that collide just at the horizon. The half-space touches that shape at the point nearest to `closing`.
+// The closing velocities that collide form a cone (the velocity obstacle). Its
+// tip is cut off by the ball of those that collide just at the horizon. The
+// half-space touches that shape at the point nearest to `closing`.
 HalfSpace AvoidBall(const Vec3& velocity, const Vec3& offset,
                     const Vec3& closing, double radius, double horizon,
                     double time_step, double share) {
@@ -67,7 +69,9 @@ Vec3 VelocitySolver::Solve(const Vec3& wish) {
   return SolveWithSlack(enough, wish, velocity) ? velocity : Vec3(0);
 }
 
-// Incremental linear programming. If the best velocity so far violates the next half-space, the new best lies on that half-space's plane. Within a plane, the same argument leads to a line.
+// Incremental linear programming. If the best velocity so far violates the next
+// half-space, the new best lies on that half-space's plane. Within a plane, the
+// same argument leads to a line.
 bool VelocitySolver::SolveWithSlack(double slack, const Vec3& wish,
                                     Vec3& velocity) {
   all_.clear();
@@ -115,7 +119,8 @@ bool VelocitySolver::SolveOnLine(size_t plane, size_t other, const Vec3& wish,
   for (size_t i = 0; i < other; ++i) {
     const double slope = glm::dot(all_[i].normal, direction);
     const double lack = all_[i].offset - glm::dot(all_[i].normal, nearest);
-    // The tiny term avoids a division by zero: a plane that is parallel to the line then cuts it very far away, on one side or the other.
+    // The tiny term avoids a division by zero: a plane that is parallel to the
+    // line then cuts it very far away, on one side or the other.
     const double cut = (lack - 1e-12 * max_speed_) / (std::abs(slope) + 1e-100);
     allowed.enter =
         std::max(allowed.enter, std::min(cut, std::copysign(kInfinity, slope)));

@@ -15,7 +15,8 @@ struct HalfSpace {
 
 // ORCA's half-space for an agent with `velocity`, which takes `share` of the
 // effort to miss a ball for `horizon` seconds. `offset` leads from the agent to
-// that ball, `closing` is the agent's velocity minus the ball's, and `radius` is the sum of their radii.
+// that ball, `closing` is the agent's velocity minus the ball's, and `radius`
+// is the sum of their radii.
 HalfSpace AvoidBall(const Vec3& velocity, const Vec3& offset,
                     const Vec3& closing, double radius, double horizon,
                     double time_step, double share);
@@ -26,10 +27,12 @@ class VelocitySolver {
  public:
   void Reset(double max_speed);
 
-  // Adds a hard constraint. It is never violated, so it must allow standing still.
+  // Adds a hard constraint. It is never violated, so it must allow standing
+  // still.
   void Require(const HalfSpace& space) { required_.push_back(space); }
 
-  // Adds a soft constraint. If those leave no velocity, they are all relaxed by the same amount.
+  // Adds a soft constraint. If those leave no velocity, they are all relaxed by
+  // the same amount.
   void Prefer(const HalfSpace& space) { preferred_.push_back(space); }
 
   Vec3 Solve(const Vec3& wish);

@@ -32,7 +32,9 @@ std::vector<std::vector<Cell>> SlicesOf(const Octree& tree) {
   return slices;
 }
 
-// Bit sets over at most 64 boxes in and beside a cube. A few ANDs find those that share a face with a given box in the cube. Rounding outward to the cube's cells loses nothing, because the given box is made of whole cells.
+// Bit sets over at most 64 boxes in and beside a cube. A few ANDs find those
+// that share a face with a given box in the cube. Rounding outward to the
+// cube's cells loses nothing, because the given box is made of whole cells.
 class FaceSets {
  public:
   static constexpr size_t kMostBoxes = 64;
@@ -85,7 +87,8 @@ class FaceSets {
   Sets ending_after_{};
 };
 
-// The boxes in and beside one cube. They include every neighbour of the boxes in that cube. It reuses its memory.
+// The boxes in and beside one cube. They include every neighbour of the boxes
+// in that cube. It reuses its memory.
 class Vicinity {
  public:
   void Gather(const Octree& tree, const Cube& cube) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <vector>
 
 #include "engine/graph/box_graph.h"
@@ -13,7 +14,25 @@ using ComponentId = uint32_t;
 // Numbers the connected parts of a baked layer from 0. Immutable.
 class Components {
  public:
-  explicit Components(const BoxGraph& graph);
+  explicit Components(const BoxGraph& graph) {
+    constexpr ComponentId kUnreached = std::numeric_limits<ComponentId>::max();
+    of_.assign(graph.size(), kUnreached);
+    std::vector<BoxId> pending;
+    for (BoxId first = 0; first < graph.size(); ++first) {
+      if (of_[first] != kUnreached) continue;
+      of_[first] = static_cast<ComponentId>(size());
+      first_boxes_.push_back(first);
+      for (pending = {first}; !pending.empty();) {
+        const BoxId box = pending.back();
+        pending.pop_back();
+        for (const Link link : graph.neighbours(box)) {
+          if (of_[link.id()] != kUnreached) continue;
+          of_[link.id()] = of_[first];
+          pending.push_back(link.id());
+        }
+      }
+    }
+  }
 
   size_t size() const { return first_boxes_.size(); }
   ComponentId of(BoxId box) const { return of_[box]; }

@@ -16,7 +16,8 @@ constexpr float kUnreached = std::numeric_limits<float>::infinity();
 constexpr size_t kAtOnce = 2;
 static_assert(Landmarks::kCount % kAtOnce == 0);
 
-// Farthest-point sampling: picks each landmark as far as possible from the earlier ones in its component.
+// Farthest-point sampling: picks each landmark as far as possible from the
+// earlier ones in its component.
 class LandmarkPicker {
  public:
   LandmarkPicker(const Skeleton& skeleton, const Components& components)
@@ -29,7 +30,8 @@ class LandmarkPicker {
     }
   }
 
-  // The next landmark of each component. `pending` holds landmarks whose distances are not measured yet, so the straight distance is used for them.
+  // The next landmark of each component. `pending` holds landmarks whose
+  // distances are not measured yet, so the straight distance is used for them.
   std::vector<HubId> Farthest(
       std::span<const std::vector<HubId>> pending) const {
     std::vector<HubId> best(components_);
@@ -82,7 +84,8 @@ Landmarks::Landmarks(const BoxGraph& graph, const Skeleton& skeleton,
       arrivals[first + i] = SpreadWavefront(skeleton, sources[i], interrupt);
     });
     if (interrupt()) return;
-    for (size_t i = 0; i < kAtOnce; ++i) picker.AddMeasured(arrivals[first + i]);
+    for (size_t i = 0; i < kAtOnce; ++i)
+      picker.AddMeasured(arrivals[first + i]);
   }
 
   constexpr size_t kSlice = 4096;

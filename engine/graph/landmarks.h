@@ -12,9 +12,10 @@ namespace airlane {
 
 // Rough flight distances from a few far-apart boxes to the centre of every box.
 //
-// The distance between two boxes is at least the difference of their distances from a landmark. That estimate sees walls, which a straight line does not. Obstacles
-// only lengthen routes, so it serves every world of a map. Each component has
-// landmarks of its own. Immutable.
+// The distance between two boxes is at least the difference of their distances
+// from a landmark. That estimate sees walls, which a straight line does not.
+// Obstacles only lengthen routes, so it serves every world of a map. Each
+// component has landmarks of its own. Immutable.
 class Landmarks {
  public:
   static constexpr size_t kCount = 8;

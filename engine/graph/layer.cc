@@ -19,7 +19,8 @@ absl::StatusOr<Layer> Layer::Build(double radius, Octree tree, int threads,
   ParallelFor(2, threads, [&](size_t task) {
     if (task == 0) {
       components.emplace(graph);
-      // Work out the baked nodes' regions now, so that no search waits for them.
+      // Work out the baked nodes' regions now, so that no search waits for
+      // them.
       RegionTree::Of(tree, interrupt).IgnoreError();
     } else {
       skeleton.emplace(graph, threads - 1);

@@ -42,7 +42,8 @@ Skeleton::Skeleton(const BoxGraph& graph, int threads)
   });
 }
 
-// Goes from the largest boxes to the smallest. A new hub takes every neighbour that is not large and has no hub yet.
+// Goes from the largest boxes to the smallest. A new hub takes every neighbour
+// that is not large and has no hub yet.
 void Skeleton::ChooseHubs(const BoxGraph& graph) {
   for (const Bulk bulk : {Bulk::kLarge, Bulk::kSmall, Bulk::kSpeck}) {
     for (BoxId box = 0; box < graph.size(); ++box) {
@@ -62,7 +63,8 @@ void Skeleton::ChooseHubs(const BoxGraph& graph) {
 
 void Skeleton::AddJoints(const BoxGraph& graph, HubId hub,
                          std::vector<Joint>& joints) const {
-  // A small hash table of the index in `joints` for each neighbouring hub. A collision is harmless: it only lets a narrower duplicate in.
+  // A small hash table of the index in `joints` for each neighbouring hub. A
+  // collision is harmless: it only lets a narrower duplicate in.
   std::array<size_t, 64> places;
   places.fill(joints.max_size());
   const auto add_from = [&](BoxId from) {

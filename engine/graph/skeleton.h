@@ -11,7 +11,9 @@ namespace airlane {
 
 using HubId = uint32_t;
 
-// A smaller graph with the same connections. Its nodes, the hubs, are the large boxes, and enough of the others that every remaining box lies beside a hub and can count as part of it. Immutable.
+// A smaller graph with the same connections. Its nodes, the hubs, are the large
+// boxes, and enough of the others that every remaining box lies beside a hub
+// and can count as part of it. Immutable.
 class Skeleton {
  public:
   // The widest portal between any box of one hub and any box of another.

@@ -7,7 +7,8 @@
 namespace airlane {
 namespace {
 
-// Descends a view's tree and the baked tree side by side, round one box, to find the neighbours that differ from the baked lists.
+// Descends a view's tree and the baked tree side by side, round one box, to
+// find the neighbours that differ from the baked lists.
 struct DifferenceWalk {
   // `baked` is null where the bake listed nothing for the box.
   void Descend(const Subtree& live, const Node* baked) const {
@@ -47,7 +48,8 @@ struct DifferenceWalk {
     }
   }
 
-  // Which boxes pass is unpredictable, so the results are gathered into a bit mask without branches.
+  // Which boxes pass is unpredictable, so the results are gathered into a bit
+  // mask without branches.
   template <typename Test>
   void AddBoxesIf(const Subtree& chunk, Test test) const {
     const std::vector<LocalBox>& boxes = chunk.node->chunk()->boxes;
@@ -89,7 +91,8 @@ void View::ForEachNeighbour(const Box& box,
 }
 
 void View::AddDifferences(const Box& box, Neighbours& neighbours) const {
-  // Go straight down to the smallest cube that holds the box and all the voxels that touch it.
+  // Go straight down to the smallest cube that holds the box and all the voxels
+  // that touch it.
   const VoxelBox round = box.voxels.Grown(1).Clipped(tree_.extent());
   const Voxel apart = round.lo ^ (round.hi - 1);
   const int level = static_cast<int>(

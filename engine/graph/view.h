@@ -24,7 +24,7 @@ struct Neighbours {
 
   std::span<const Link> baked;     // What the bake listed, the bulkiest first.
   std::vector<BoxRange> replaced;  // Baked ids that this view no longer has.
-  std::vector<Box> others;  // The neighbours that the bake did not list.
+  std::vector<Box> others;         // The neighbours that the bake did not list.
 };
 
 // A layer as one search sees it: the baked tree, with some subtrees rebuilt.

@@ -1,6 +1,5 @@
 #include "engine/inspect/cell_pages.h"
 
-#include <algorithm>
 #include <bit>
 #include <numeric>
 #include <utility>
@@ -16,7 +15,8 @@ class Pager {
  public:
   explicit Pager(const CellQuery& query) : query_(query) {}
 
-  // Whether the octant belongs to this page. Counts one unit of work, and ends the page if the work has run out.
+  // Whether the octant belongs to this page. Counts one unit of work, and ends
+  // the page if the work has run out.
   bool Admits(const Octant& octant) {
     const Cube& cube = octant.cube();
     if (page_.next != 0 || cube.end_key() <= query_.page ||
@@ -95,7 +95,8 @@ uint32_t HashOf(const ChunkVoxels& voxels) {
                       }));
 }
 
-// `baked` is the baked tree's node for the octant, or the open node that contains it.
+// `baked` is the baked tree's node for the octant, or the open node that
+// contains it.
 void FindRebuilt(const Octant& octant, const Node* baked, Pager& pager) {
   if (octant.node() == baked || octant.blocked() == Fill::kNone ||
       !pager.Admits(octant)) {
@@ -159,7 +160,9 @@ CellPage ListBoxes(const View& view, const CellQuery& query) {
 CellPage ListPortals(const View& view, const CellQuery& query) {
   Pager pager(query);
   pager.ForEachBox(view.tree(), [&](const Box& box) {
-    // Each portal is listed once, by the box on its low side. A vast box beside a surface may have more portals than a page holds, so the rest are dropped.
+    // Each portal is listed once, by the box on its low side. A vast box beside
+    // a surface may have more portals than a page holds, so the rest are
+    // dropped.
     size_t left = query.work;
     view.ForEachNeighbour(box, [&](const Box& neighbour) {
       pager.Spend(1);

@@ -1,4 +1,5 @@
-// Lists the navigation data for the viewer, in pages that each take a bounded amount of work. Coordinates are in voxels. Any thread may call these.
+// Lists the navigation data for the viewer, in pages that each take a bounded
+// amount of work. Coordinates are in voxels. Any thread may call these.
 // proto/airlane/v1/inspection.proto says what each kind of cell is.
 #pragma once
 

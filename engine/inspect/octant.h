@@ -17,7 +17,8 @@ class Octant {
   // Empty if it is out of bounds.
   VoxelBox voxels() const { return cube_.voxels().Clipped(*extent_); }
 
-  // Whether it is not a branch, but open, blocked, or in a chunk. No box spans two such nodes.
+  // Whether it is not a branch, but open, blocked, or in a chunk. No box spans
+  // two such nodes.
   bool is_terminal() const { return node_ == nullptr || !node_->is_branch(); }
   const Node* node() const { return node_; }
 

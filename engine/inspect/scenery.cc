@@ -5,7 +5,8 @@
 
 namespace airlane {
 
-// A page number indexes the triangles, then the solids, and then the Morton keys of the level's voxel model.
+// A page number indexes the triangles, then the solids, and then the Morton
+// keys of the level's voxel model.
 SceneryPage ListScenery(const Level& level, uint64_t page, size_t pieces) {
   SceneryPage scenery;
   const uint64_t shapes = level.triangles.size() + level.solids.size();

@@ -17,7 +17,8 @@ struct SceneryPage {
   uint64_t next = 0;  // 0 on the last page.
 };
 
-// `page` is 0 for the first page, and then the previous `next`. A page ends with the shape or the chunk that brings its size to `pieces`.
+// `page` is 0 for the first page, and then the previous `next`. A page ends
+// with the shape or the chunk that brings its size to `pieces`.
 SceneryPage ListScenery(const Level& level, uint64_t page,
                         size_t pieces = limits::kInspectedPerPage);
 

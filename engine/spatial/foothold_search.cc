@@ -83,7 +83,8 @@ std::shared_ptr<const ChunkHolds> FootholdSearch::HoldsOf(
     of_level ? map_.Examine(probe) : ExamineObstacles(probe);
   };
   return surfaces.holds().Get(chunk, [&] {
-    return ChunkHolds(HoldsIn(map_.grid(), surfaces.solids(), except, chunk, up_, shapes));
+    return ChunkHolds(
+        HoldsIn(map_.grid(), surfaces.solids(), except, chunk, up_, shapes));
   });
 }
 
@@ -97,7 +98,8 @@ void FootholdSearch::ExamineObstacles(Probe& probe) const {
 
 bool FootholdSearch::Qualifies(Owner owner, const Hold& hold) const {
   if (hold.normal[up_] < least_upness_) return false;
-  // Of a thin wall's two sides, take the one that the query's point is on. A point exactly on a floor counts as above it.
+  // Of a thin wall's two sides, take the one that the query's point is on. A
+  // point exactly on a floor counts as above it.
   if (hold.two_sided && !query_.max_slope) {
     Vec3 offset = query_.point - hold.point;
     offset[up_] += kWeld * map_.grid().voxel_size();
@@ -110,8 +112,9 @@ bool FootholdSearch::Qualifies(Owner owner, const Hold& hold) const {
 
 void FootholdSearch::Keep(const Hold& hold, double distance_squared) {
   std::vector<Foothold>& best = answer_.footholds;
-  best.insert(std::ranges::upper_bound(best, distance_squared, {}, &Foothold::distance),
-              {hold.point, hold.normal, distance_squared});
+  best.insert(
+      std::ranges::upper_bound(best, distance_squared, {}, &Foothold::distance),
+      {hold.point, hold.normal, distance_squared});
   if (best.size() > query_.count) best.pop_back();
   if (best.size() == query_.count) score_ = best.back().distance;
 }

@@ -13,7 +13,8 @@ namespace airlane {
 // must outlive it. One thread at a time.
 class FootholdSearch {
  public:
-  // `query` must be valid, and `surfaces` must be the snapshot's without the obstacles that it ignores.
+  // `query` must be valid, and `surfaces` must be the snapshot's without the
+  // obstacles that it ignores.
   FootholdSearch(const Snapshot& snapshot, const Surfaces& surfaces,
                  const NearestFootholds& query, Interrupt interrupt);
 
@@ -44,7 +45,8 @@ class FootholdSearch {
   // Inserts the hold among the query's `count` nearest so far.
   void Keep(const Hold& hold, double distance_squared);
 
-  // Moves a foothold to the exact nearest point of any shape. Returns false instead if no foot can go there.
+  // Moves a foothold to the exact nearest point of any shape. Returns false
+  // instead if no foot can go there.
   bool SnapToNearestPoint(Foothold& foothold) const;
 
   // Moves a foothold along its own surface, towards the query's point.

@@ -12,7 +12,8 @@
 
 namespace airlane {
 
-// Draws world points, uniform by volume, from the parts of some disjoint boxes that lie in a region. The same arguments give the same points on any machine.
+// Draws world points, uniform by volume, from the parts of some disjoint boxes
+// that lie in a region. The same arguments give the same points on any machine.
 class FreeSampler {
  public:
   FreeSampler(const Grid& grid, std::span<const VoxelBox> boxes,

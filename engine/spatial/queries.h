@@ -1,4 +1,6 @@
-// The spatial queries that a Surveyor (surveyor.h) answers. Each is a plain struct with its Answer nested in it. Lengths are in world units. proto/airlane/v1/spatial.proto says more about each field.
+// The spatial queries that a Surveyor (surveyor.h) answers. Each is a plain
+// struct with its Answer nested in it. Lengths are in world units.
+// proto/airlane/v1/spatial.proto says more about each field.
 //
 //   auto nearest = surveyor.Answer(NearestFree{.point = p, .max_distance = 5});
 //   if (nearest.ok() && nearest->point) Spawn(*nearest->point);
@@ -29,7 +31,9 @@ struct Hit {
   bool operator==(const Hit&) const = default;
 };
 
-// A ray cast or, with a radius, a sphere cast, against exact geometry. Anything that it touches at the start is hit at distance 0. The map's bounds do not stop it.
+// A ray cast or, with a radius, a sphere cast, against exact geometry. Anything
+// that it touches at the start is hit at distance 0. The map's bounds do not
+// stop it.
 struct Cast {
   struct Answer {
     std::optional<Hit> hit{};
@@ -70,7 +74,8 @@ struct NearestFree {
 // band.
 struct CanReach {
   struct Answer {
-    // kComplete if a path exists. Otherwise the status that a search would give.
+    // kComplete if a path exists. Otherwise the status that a search would
+    // give.
     PathStatus status = PathStatus::kInvalid;
 
     bool reachable() const { return status == PathStatus::kComplete; }
@@ -94,7 +99,8 @@ struct PathLength {
   PathRequest request{};
 };
 
-// Random free points in the level's play space, uniform by volume. The same seed and world give the same points.
+// Random free points in the level's play space, uniform by volume. The same
+// seed and world give the same points.
 struct RandomPoints {
   struct Answer {
     // Fewer than were asked for if they are too hard to find.

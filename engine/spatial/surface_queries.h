@@ -1,4 +1,6 @@
-// The queries that a Surveyor (surveyor.h) answers about the surfaces of a map that was baked with walkers. They are plain structs, in world units. proto/airlane/v1/surfaces.proto says more about each field.
+// The queries that a Surveyor (surveyor.h) answers about the surfaces of a map
+// that was baked with walkers. They are plain structs, in world units.
+// proto/airlane/v1/surfaces.proto says more about each field.
 //
 //   auto grips = surveyor.Answer(NearestFootholds{.point = hip, .count = 4});
 //   if (grips.ok()) PlaceFeet(grips->footholds);
@@ -13,14 +15,16 @@
 namespace airlane {
 
 struct Foothold {
-  Vec3 point{0};   // On a true shape.
-  Vec3 normal{0};  // Towards the free side.
+  Vec3 point{0};        // On a true shape.
+  Vec3 normal{0};       // Towards the free side.
   double distance = 0;  // From the query's point.
 
   bool operator==(const Foothold&) const = default;
 };
 
-// The places nearest to a point where a foot can go. Footholds lie about a voxel apart on the level and on obstacles. The first one in the answer is then moved as near to the point as those shapes allow.
+// The places nearest to a point where a foot can go. Footholds lie about a
+// voxel apart on the level and on obstacles. The first one in the answer is
+// then moved as near to the point as those shapes allow.
 struct NearestFootholds {
   struct Answer {
     std::vector<Foothold> footholds{};  // The nearest comes first.
@@ -31,7 +35,8 @@ struct NearestFootholds {
   uint32_t count = 1;
   std::optional<double> max_distance{};
 
-  // Restricts the answer to floors that are at most this steep, in degrees. If absent, walls and ceilings count too.
+  // Restricts the answer to floors that are at most this steep, in degrees. If
+  // absent, walls and ceilings count too.
   std::optional<double> max_slope{};
 
   Ignore ignore{};
@@ -77,7 +82,8 @@ struct Bearing {
   bool operator==(const Bearing&) const = default;
 };
 
-// Leads many walkers of one kind to one goal, with a single search from the goal.
+// Leads many walkers of one kind to one goal, with a single search from the
+// goal.
 struct DistanceField {
   struct Answer {
     std::vector<Bearing> bearings{};  // One for each position.

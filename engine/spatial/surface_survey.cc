@@ -95,8 +95,8 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
       const Surfaces::Ptr surfaces,
       snapshot_.SurfacesFor(query.ignore, query.forbidden_zones, interrupt_));
   const std::optional<PathEnd> origin =
-      FindEnd(*air, access,
-              query.from.value_or(query.point), query.from ? kDefaultSnap : 0);
+      FindEnd(*air, access, query.from.value_or(query.point),
+              query.from ? kDefaultSnap : 0);
   if (!origin) {
     return absl::InvalidArgumentError(
         query.from
@@ -107,7 +107,7 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
   const StickyInterrupt interrupt{interrupt_};
   const auto can_fly_to = [&](const GridPoint& hover) {
     return air->Connects(origin->place.box,
-                        air->tree().BoxAt(Voxel(hover)).value(), interrupt);
+                         air->tree().BoxAt(Voxel(hover)).value(), interrupt);
   };
   const double spacing = query.spacing.value_or(
       std::max({2 * air->layer().radius(),

@@ -43,7 +43,8 @@ Aabb RegionOf(const Map& map, const RandomPoints& query) {
       .Clipped(InWorld(map, query.access.altitude));
 }
 
-// The boxes that a flight from `origin` can reach, using only boxes within `distance` voxels of it. Some are missing if it is interrupted.
+// The boxes that a flight from `origin` can reach, using only boxes within
+// `distance` voxels of it. Some are missing if it is interrupted.
 std::vector<VoxelBox> BoxesJoinedWithin(const View& view, const Band& band,
                                         const Place& origin, double distance,
                                         Interrupt interrupt) {
@@ -159,11 +160,13 @@ absl::StatusOr<CanReach::Answer> Surveyor::Answer(const CanReach& query) const {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("to", query.to));
   PathRequest request = RequestFor(query.from, query.to, query.access);
   request.snap_distance = query.snap_distance;
-  // A search finds out that there is no route before it can run out of budget, so a budget of 1 is enough. That early test cannot see an altitude band.
+  // A search finds out that there is no route before it can run out of budget,
+  // so a budget of 1 is enough. That early test cannot see an altitude band.
   const bool needs_search = query.access.altitude.is_limited();
   request.max_expansions = needs_search ? 0 : 1;
   AIRLANE_ASSIGN_OR_RETURN(const Path path, Find(request));
-  const bool is_connected = path.status == PathStatus::kBudgetExhausted && !needs_search;
+  const bool is_connected =
+      path.status == PathStatus::kBudgetExhausted && !needs_search;
   return CanReach::Answer{is_connected ? PathStatus::kComplete : path.status};
 }
 

@@ -1,4 +1,6 @@
-// Answers spatial queries about one snapshot of a world: casts, free space, reachability, footholds and more. queries.h and surface_queries.h describe them. Lengths are in world units.
+// Answers spatial queries about one snapshot of a world: casts, free space,
+// reachability, footholds and more. queries.h and surface_queries.h describe
+// them. Lengths are in world units.
 //
 //   Surveyor surveyor(*snapshot, pathfinder);
 //   auto sight = surveyor.Answer(Cast{.from = eye, .to = target});
@@ -17,7 +19,9 @@ namespace airlane {
 class View;
 struct PathEnd;
 
-// It only refers to its arguments, which must outlive it, so it costs nothing to make. It uses the pathfinder's memory, so only one thread at a time may use the two. A query fails with INVALID_ARGUMENT or CANCELLED.
+// It only refers to its arguments, which must outlive it, so it costs nothing
+// to make. It uses the pathfinder's memory, so only one thread at a time may
+// use the two. A query fails with INVALID_ARGUMENT or CANCELLED.
 class Surveyor {
  public:
   Surveyor(const Snapshot& snapshot, Pathfinder& pathfinder,

@@ -5,10 +5,11 @@
 namespace airlane {
 namespace {
 
-// Lists in `face` the steep cells that follow the gentle `cell` on that side, and returns whether they are the face of a step.
+// Lists in `face` the steep cells that follow the gentle `cell` on that side,
+// and returns whether they are the face of a step.
 bool FindStepFace(const CellGrid& tops, const std::vector<bool>& steep,
-              const Gait& gait, const FloorCell* cell, Column column,
-              size_t side, std::vector<uint32_t>& face) {
+                  const Gait& gait, const FloorCell* cell, Column column,
+                  size_t side, std::vector<uint32_t>& face) {
   face.clear();
   Height lowest = cell->gentle_top();
   Height highest = cell->top - cell->depth;
@@ -26,7 +27,8 @@ bool FindStepFace(const CellGrid& tops, const std::vector<bool>& steep,
   return false;
 }
 
-// Tests the disc that the walker covers round a cell, by following the joins between cells.
+// Tests the disc that the walker covers round a cell, by following the joins
+// between cells.
 class Disc {
  public:
   Disc(const CellGrid& floors, const Gait& gait)
@@ -47,7 +49,8 @@ class Disc {
     }
   }
 
-  // The lowest ceiling over the disc round a cell. It is 0 if any of the disc lacks ground, or has cells that are not joined.
+  // The lowest ceiling over the disc round a cell. It is 0 if any of the disc
+  // lacks ground, or has cells that are not joined.
   Height CeilingAround(uint32_t cell) {
     Height ceiling = kSky;
     for (size_t side = 0; side < kSides && ceiling > 0; ++side) {

@@ -1,4 +1,5 @@
-// Finds an octree's crust: the chunks in which solid voxels meet free ones. Only those chunks can hold ground or footholds.
+// Finds an octree's crust: the chunks in which solid voxels meet free ones.
+// Only those chunks can hold ground or footholds.
 #pragma once
 
 #include "engine/octree/grid.h"
@@ -6,7 +7,8 @@
 
 namespace airlane {
 
-// Whether `cube`, whose node is `node`, may contain crust. A fully blocked cube does if it borders on free space.
+// Whether `cube`, whose node is `node`, may contain crust. A fully blocked cube
+// does if it borders on free space.
 inline bool MayHoldCrust(const Octree& tree, const Node* node,
                          const Cube& cube) {
   if (node != nullptr) return !node->is_open();
@@ -20,7 +22,8 @@ inline const Node* PartOf(const Node* node, unsigned index) {
                                               : node;
 }
 
-// Visits the crust's chunks in Morton order. Stops, and returns false, as soon as `visit` returns false.
+// Visits the crust's chunks in Morton order. Stops, and returns false, as soon
+// as `visit` returns false.
 template <typename Visit>
 bool ForEachCrustChunk(const Grid& grid, const Octree& tree, const Node* node,
                        const Cube& cube, const Visit& visit) {

@@ -26,7 +26,8 @@ absl::Status Drape::Lay(const Ground& ground, std::span<const Footing> walk,
   return absl::OkStatus();
 }
 
-// Samples the ground under a segment: at its two ends, halfway through each cell, and on the higher side of each border between cells.
+// Samples the ground under a segment: at its two ends, halfway through each
+// cell, and on the higher side of each border between cells.
 bool Drape::Measure(const Ground& ground, const Footing& from,
                     const Footing& to) {
   const Gait& gait = ground.gait();

@@ -9,14 +9,19 @@
 
 namespace airlane {
 
-// Lays a walk that is straight in the plan onto the ground, with few points. Between those points, the line strays from the ground by at most kSag, except that near a step it may be as high as the top of that step. It always leaves head room.
+// Lays a walk that is straight in the plan onto the ground, with few points.
+// Between those points, the line strays from the ground by at most kSag, except
+// that near a step it may be as high as the top of that step. It always leaves
+// head room.
 //
 // It reuses its memory. One thread at a time.
 class Drape {
  public:
   static constexpr double kSag = 0.125;  // In voxels.
 
-  // Stores the result in `line`. Fails with INTERNAL if a footing cannot be walked to from the previous one, so that a bug in the search never yields a walk through a wall.
+  // Stores the result in `line`. Fails with INTERNAL if a footing cannot be
+  // walked to from the previous one, so that a bug in the search never yields a
+  // walk through a wall.
   absl::Status Lay(const Ground& ground, std::span<const Footing> walk,
                    Line& line);
 
@@ -31,7 +36,8 @@ class Drape {
   bool Measure(const Ground& ground, const Footing& from, const Footing& to);
   void AllowForSteps(double reach);
 
-  // The last sample that a straight line from sample `from` can reach while it stays within the allowed heights of the samples between.
+  // The last sample that a straight line from sample `from` can reach while it
+  // stays within the allowed heights of the samples between.
   size_t Farthest(size_t from) const;
 
   std::vector<Sample> samples_;

@@ -13,7 +13,8 @@ namespace airlane {
 
 inline constexpr unsigned kAllCorners = 15;
 
-// Returns a bit for each corner of the column that passes `test`. The corners are tested slightly inside the column.
+// Returns a bit for each corner of the column that passes `test`. The corners
+// are tested slightly inside the column.
 template <typename Test>
 uint8_t CornersWhere(const Column& column, Test test) {
   constexpr double kHair = 4 * kRounding;

@@ -1,4 +1,5 @@
-// Floor cells, the walkable ground's counterpart of voxels. A cell is the free space above solid ground in one column, like an open span in Recast.
+// Floor cells, the walkable ground's counterpart of voxels. A cell is the free
+// space above solid ground in one column, like an open span in Recast.
 #pragma once
 
 #include <algorithm>
@@ -35,7 +36,8 @@ struct FloorCell {
   Height top = 0;  // The highest point of the ground in the column.
   Height ceiling = kSky;
 
-  // Within the column, the ground falls to `depth` below `top`. Its slope is `rise` per voxel along each axis of the plan.
+  // Within the column, the ground falls to `depth` below `top`. Its slope is
+  // `rise` per voxel along each axis of the plan.
   int16_t depth = 0;
   std::array<int16_t, 2> rise{};
 
@@ -67,7 +69,8 @@ struct Gait {
   // How many columns the radius reaches beyond the walker's own.
   int reach() const { return static_cast<int>(std::ceil(radius - kRounding)); }
 
-  // Whether the walker can move between two cells of neighbouring columns. A cell is joined to at most one cell of each such column.
+  // Whether the walker can move between two cells of neighbouring columns. A
+  // cell is joined to at most one cell of each such column.
   bool Joins(const FloorCell& a, const FloorCell& b) const {
     const FloorCell& higher = a.top > b.top ? a : b;
     const Height climb = std::abs(a.top - b.top);
@@ -141,14 +144,14 @@ struct CellGrid {
   std::vector<Neighbours> Join(const Gait& gait) const {
     std::vector<Neighbours> joined(cells.size(), {kNone, kNone, kNone, kNone});
     ForEachCell([&](const Column& column, const FloorCell& cell) {
-        for (size_t side = 0; side < 2; ++side) {
-          if (!rect.Contains(column + StepTo(side))) continue;
-          if (const FloorCell* other =
-                  gait.JoinedAmong(cell, At(column + StepTo(side)))) {
-            joined[IndexOf(cell)][side] = IndexOf(*other);
-            joined[IndexOf(*other)][side + 2] = IndexOf(cell);
-          }
+      for (size_t side = 0; side < 2; ++side) {
+        if (!rect.Contains(column + StepTo(side))) continue;
+        if (const FloorCell* other =
+                gait.JoinedAmong(cell, At(column + StepTo(side)))) {
+          joined[IndexOf(cell)][side] = IndexOf(*other);
+          joined[IndexOf(*other)][side + 2] = IndexOf(cell);
         }
+      }
     });
     return joined;
   }

@@ -8,7 +8,8 @@
 
 namespace airlane {
 
-// A segment that a walk must cross: the funnel algorithm's portal. Left and right are as the walker sees them.
+// A segment that a walk must cross: the funnel algorithm's portal. Left and
+// right are as the walker sees them.
 struct Bar {
   PlanPoint left;
   PlanPoint right;
@@ -26,7 +27,9 @@ inline Bar BarOf(const Gate& gate, double shift = 0) {
   return {middle + to_left, middle - to_left};
 }
 
-// Finds the shortest lines in the plan from one start through sequences of bars. The sequences may branch, as a search's do. The space between one bar and the next must be convex. It reuses its memory. One thread at a time.
+// Finds the shortest lines in the plan from one start through sequences of
+// bars. The sequences may branch, as a search's do. The space between one bar
+// and the next must be convex. It reuses its memory. One thread at a time.
 class Funnels {
  public:
   // The start, which has index 0, or an end of a bar.
@@ -36,7 +39,8 @@ class Funnels {
     uint32_t before;  // The previous corner on that line. It has a lower index.
   };
 
-  // The corners at the ends of a sequence's last bar. Before the first bar, both are the start.
+  // The corners at the ends of a sequence's last bar. Before the first bar,
+  // both are the start.
   struct Mouth {
     uint32_t left = 0;
     uint32_t right = 0;
@@ -54,7 +58,8 @@ class Funnels {
     return {left, left + 1};
   }
 
-  // The shortest way to a point beyond the mouth. It steps back along both sides of the funnel, until one side hides the point or the two sides meet.
+  // The shortest way to a point beyond the mouth. It steps back along both
+  // sides of the funnel, until one side hides the point or the two sides meet.
   Corner Reach(Mouth mouth, const PlanPoint& point) const {
     while (mouth.left != mouth.right) {
       const bool on_left = mouth.left > mouth.right;

@@ -1,6 +1,7 @@
 #include "engine/surface/ground.h"
 
 #include <algorithm>
+#include <map>
 #include <queue>
 #include <tuple>
 
@@ -25,35 +26,30 @@ struct Candidate {
 }  // namespace
 
 Ground Ground::With(std::span<const Change> changes, int threads) const {
-  using Key = std::pair<int, int>;
-  absl::flat_hash_map<Key, FloorsPtr> changed;
-  std::vector<Key> stale;  // The tiles whose gates may change.
+  const std::map<Column, FloorsPtr, TileOrder> changed(changes.begin(),
+                                                       changes.end());
+  std::vector<Column> stale;  // The tiles whose gates may change.
   for (const auto& [tile, floors] : changes) {
-    changed[{tile.x, tile.y}] = floors;
-    stale.emplace_back(tile.x, tile.y);
+    stale.push_back(tile);
     for (size_t side = 0; side < kSides; ++side) {
-      stale.emplace_back(tile.x + StepTo(side).x, tile.y + StepTo(side).y);
+      stale.push_back(tile + StepTo(side));
     }
   }
-  std::ranges::sort(stale);
+  std::ranges::sort(stale, TileOrder());
   stale.erase(std::unique(stale.begin(), stale.end()), stale.end());
 
   const auto floors_at = [&](const Column& at) -> FloorsPtr {
-    if (const auto found = changed.find(Key(at.x, at.y));
-        found != changed.end()) {
-      return found->second;
-    }
+    if (changed.contains(at)) return changed.at(at);
     const Tile* tile = tiles_.At(at);
     return tile == nullptr ? nullptr : tile->floors();
   };
   std::vector<TilePtr> joined(stale.size());
   ParallelFor(stale.size(), threads, [&](size_t i) {
-    const Column at(stale[i].first, stale[i].second);
-    FloorsPtr floors = floors_at(at);
+    FloorsPtr floors = floors_at(stale[i]);
     if (floors == nullptr) return;
     std::array<const Floors*, kSides> beside{};
     for (size_t side = 0; side < kSides; ++side) {
-      beside[side] = floors_at(at + StepTo(side)).get();
+      beside[side] = floors_at(stale[i] + StepTo(side)).get();
     }
     joined[i] = std::make_shared<const Tile>(std::move(floors), beside, gait_);
   });
@@ -62,8 +58,7 @@ Ground Ground::With(std::span<const Change> changes, int threads) const {
   next.labels_ = std::make_shared<Labels>();
   Totals& totals = next.totals_;
   for (size_t i = 0; i < stale.size(); ++i) {
-    const Column at(stale[i].first, stale[i].second);
-    const Tile* old = tiles_.At(at);
+    const Tile* old = tiles_.At(stale[i]);
     if (old != nullptr) {
       totals.cells -= old->grid().cells.size();
       totals.slabs -= old->slabs().size();
@@ -74,7 +69,7 @@ Ground Ground::With(std::span<const Change> changes, int threads) const {
       totals.slabs += tile->slabs().size();
       totals.bytes += tile->MemoryBytes();
     }
-    if (old != joined[i].get()) next.tiles_.Set(at, joined[i]);
+    if (old != joined[i].get()) next.tiles_.Set(stale[i], joined[i]);
   }
   return next;
 }

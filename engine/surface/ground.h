@@ -11,13 +11,14 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/functional/function_ref.h"
-#include "engine/base/invariant.h"
 #include "engine/base/interrupt.h"
+#include "engine/base/invariant.h"
 #include "engine/surface/tile_map.h"
 
 namespace airlane {
 
-// Refers to a floor cell, with its tile and column. Valid as long as its Ground.
+// Refers to a floor cell, with its tile and column. Valid as long as its
+// Ground.
 struct Stance {
   const Slab& slab() const { return tile->slabs()[cell->slab]; }
 
@@ -68,7 +69,9 @@ class Ground {
   // The two slabs must be neighbours.
   const Gate& GateBetween(const Box& from, const Box& to) const {
     const std::span<const Gate> gates = GatesOf(from);
-    const auto gate = std::ranges::find(gates, to.voxels.lo, [](const Gate& each) { return each.into.voxels.lo; });
+    const auto gate =
+        std::ranges::find(gates, to.voxels.lo,
+                          [](const Gate& each) { return each.into.voxels.lo; });
     AIRLANE_ASSERT(gate != gates.end());
     return *gate;
   }
@@ -95,13 +98,16 @@ class Ground {
   std::optional<Footing> Under(const GridPoint& point, double drop,
                                double lift) const;
 
-  // Passes the nearest point of each cell within `reach` to `accept`, nearest first, and returns the first that it accepts. Skips the slabs that are not `wanted`. Returns nothing if it is interrupted.
+  // Passes the nearest point of each cell within `reach` to `accept`, nearest
+  // first, and returns the first that it accepts. Skips the slabs that are not
+  // `wanted`. Returns nothing if it is interrupted.
   std::optional<Footing> Nearest(const GridPoint& point, double reach,
                                  absl::FunctionRef<bool(const Box&)> wanted,
                                  absl::FunctionRef<bool(const Footing&)> accept,
                                  Interrupt interrupt) const;
 
-  // Whether there is a walk between two slabs. The first call runs Label(), which finds the connected component of every slab.
+  // Whether there is a walk between two slabs. The first call runs Label(),
+  // which finds the connected component of every slab.
   bool Connects(const Box& a, const Box& b) const;
   bool is_labelled() const { return labels_->done; }
   void Label() const;

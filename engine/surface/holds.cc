@@ -9,7 +9,9 @@
 namespace airlane {
 namespace {
 
-// How far to look for a surface, in cells. A shape that blocks a cell is within this distance of the neighbouring cells' centres, and a wall of no thickness blocks no farther behind itself.
+// How far to look for a surface, in cells. A shape that blocks a cell is within
+// this distance of the neighbouring cells' centres, and a wall of no thickness
+// blocks no farther behind itself.
 constexpr double kCellReach = 2;
 
 constexpr size_t kLeafSize = 8;
@@ -61,7 +63,9 @@ std::optional<Voxel> FirstBeside(const Voxel& cell, Test test) {
   return std::nullopt;
 }
 
-// Whether the point that `found` hit is on a face rather than an edge. If the probe is nudged sideways, the nearest point on a face follows it in both directions, but on an edge in only one.
+// Whether the point that `found` hit is on a face rather than an edge. If the
+// probe is nudged sideways, the nearest point on a face follows it in both
+// directions, but on an edge in only one.
 bool IsOnAFace(const GapProbe& found, const Vec3& center, double reach,
                Shapes shapes) {
   const double nudge = reach / 128;
@@ -115,7 +119,8 @@ std::vector<Hold> HoldsIn(const Grid& grid, const Octree& solids,
 }
 
 ChunkHolds::ChunkHolds(std::vector<Hold> holds) : holds_(std::move(holds)) {
-  first_other_ = holds_.size() - std::ranges::stable_partition(holds_, &Hold::upward).size();
+  first_other_ = holds_.size() -
+                 std::ranges::stable_partition(holds_, &Hold::upward).size();
   holds_.shrink_to_fit();
   const auto index = [this](size_t first, size_t end) {
     return BoundsIndex(

@@ -1,4 +1,6 @@
-// Holds are the candidates for footholds: points on the true shapes, about a voxel apart. Each free voxel beside a solid one has a hold, at the surface point nearest to its centre.
+// Holds are the candidates for footholds: points on the true shapes, about a
+// voxel apart. Each free voxel beside a solid one has a hold, at the surface
+// point nearest to its centre.
 #pragma once
 
 #include <memory>
@@ -21,14 +23,18 @@ struct Hold {
   Voxel voxel{0};          // The free voxel that it belongs to.
   bool two_sided = false;  // Whether there is free space just behind it too.
 
-  // Whether it faces up at all, and is on a face rather than an edge. At an edge, such as the top of a thin wall, the normal only points at the free voxel, and says nothing about the slope.
+  // Whether it faces up at all, and is on a face rather than an edge. At an
+  // edge, such as the top of a thin wall, the normal only points at the free
+  // voxel, and says nothing about the slope.
   bool upward = false;
 };
 
 // Tests a probe against a set of shapes.
 using Shapes = absl::FunctionRef<void(Probe&)>;
 
-// Finds the holds on `shapes` for the solid voxels of a chunk. They lie at most one cell outside the chunk. If `except` is not null, the voxels that are also solid in it get no holds.
+// Finds the holds on `shapes` for the solid voxels of a chunk. They lie at most
+// one cell outside the chunk. If `except` is not null, the voxels that are also
+// solid in it get no holds.
 std::vector<Hold> HoldsIn(const Grid& grid, const Octree& solids,
                           const Octree* except, const Cube& chunk, int up_axis,
                           Shapes shapes);
@@ -55,7 +61,8 @@ class ChunkHolds {
   BoundsIndex others_;
 };
 
-// Caches the holds of the chunks that queries have visited. It empties itself once it has more than limits::kCachedHolds. Thread-safe.
+// Caches the holds of the chunks that queries have visited. It empties itself
+// once it has more than limits::kCachedHolds. Thread-safe.
 class HoldCache {
  public:
   std::shared_ptr<const ChunkHolds> Get(const Cube& chunk,

@@ -1,4 +1,5 @@
-// The plan is the grid as seen from above, in two dimensions. A column is a stack of voxels along the up axis.
+// The plan is the grid as seen from above, in two dimensions. A column is a
+// stack of voxels along the up axis.
 #pragma once
 
 #include <cstddef>

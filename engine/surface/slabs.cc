@@ -12,8 +12,10 @@ class Merger {
   Merger(CellGrid& floors, const Gait& gait)
       : floors_(floors),
         joined_(floors.Join(gait)),
-        // This limit keeps two slabs over one column from starting in the same voxel, which is how the search tells slabs apart.
+        // This limit keeps two slabs over one column from starting in the same
+        // voxel, which is how the search tells slabs apart.
         most_climb_(gait.height - kPerVoxel),
+        step_(gait.step),
         members_(floors.rect.area()) {
     for (FloorCell& cell : floors.cells) cell.slab = CellGrid::kNone;
   }
@@ -24,7 +26,8 @@ class Merger {
     int room = 1;  // Its distance from the nearest edge, in cells.
   };
 
-  // Every cell, those farthest from an edge first. The distances take two passes, one forward and one backward.
+  // Every cell, those farthest from an edge first. The distances take two
+  // passes, one forward and one backward.
   std::vector<Seed> Seeds() const {
     std::vector<Seed> seeds;
     seeds.reserve(floors_.cells.size());
@@ -34,7 +37,8 @@ class Merger {
     };
     floors_.ForEachCell([&](const Column& column, const FloorCell& each) {
       const uint32_t cell = floors_.IndexOf(each);
-      seeds.push_back({cell, column, std::min(room_from(cell, 2), room_from(cell, 3))});
+      seeds.push_back(
+          {cell, column, std::min(room_from(cell, 2), room_from(cell, 3))});
     });
     for (auto cell = static_cast<uint32_t>(seeds.size()); cell-- > 0;) {
       seeds[cell].room =
@@ -44,8 +48,8 @@ class Merger {
     return seeds;
   }
 
-  // Grows a slab on all four sides in turn.
-  void Grow(const Seed& seed, uint32_t slab) {
+  // Grows the slab with that index from the seed, on all four sides in turn.
+  Slab Grow(const Seed& seed, uint32_t slab, const Axes& axes) {
     slab_ = slab;
     rect_ = {seed.column, seed.column + 1};
     lowest_ = highest_ = floors_.cells[seed.cell].top;
@@ -55,11 +59,10 @@ class Merger {
         if ((open >> side & 1) != 0 && !AddRow(side)) open ^= 1U << side;
       }
     }
+    const VoxelBox box = axes.Raise(rect_, lowest_ / kPerVoxel,
+                                    (highest_ + step_) / kPerVoxel + 2);
+    return {rect_, {box, kSlabFlags | slab}};
   }
-
-  const Rect& rect() const { return rect_; }
-  Height lowest() const { return lowest_; }
-  Height highest() const { return highest_; }
 
  private:
   void Take(const Column& column, uint32_t cell) {
@@ -99,6 +102,7 @@ class Merger {
   CellGrid& floors_;
   std::vector<CellGrid::Neighbours> joined_;
   Height most_climb_;
+  Height step_;
 
   // The state of the slab that is growing.
   std::vector<uint32_t> members_;  // Its cell in each column.
@@ -117,12 +121,7 @@ std::vector<Slab> MergeCells(CellGrid& floors, const Gait& gait,
   for (const Merger::Seed& seed : merger.Seeds()) {
     if (floors.cells[seed.cell].slab != CellGrid::kNone) continue;
     const auto index = static_cast<uint32_t>(slabs.size());
-    merger.Grow(seed, index);
-    slabs.push_back(
-        {merger.rect(),
-         {axes.Raise(merger.rect(), merger.lowest() / kPerVoxel,
-                     (merger.highest() + gait.step) / kPerVoxel + 2),
-          kSlabFlags | index}});
+    slabs.push_back(merger.Grow(seed, index, axes));
   }
   slabs.shrink_to_fit();
   return slabs;

@@ -47,11 +47,11 @@ Aabb SpanField::Surroundings() const {
 }
 
 SpanField::Fragment& SpanField::AddFragment(const Column& column, double low,
-                                        double top) {
+                                            double top) {
   const Height base = HeightBelow(low);
   return fragments_.emplace_back(
       Fragment{static_cast<uint32_t>(window_.IndexOf(column)), HeightAbove(top),
-             base, base});
+               base, base});
 }
 
 void SpanField::Add(const Prop& prop) {
@@ -79,7 +79,8 @@ void SpanField::AddFace(const Triangle& triangle, const Prop& prop,
   const double growth = prop.growth / grid_.voxel_size();
   const bool gentle = prop.firm && face.upness() >= gait_.upness;
 
-  // As with voxels, a thin shape blocks even the columns that it only touches, and a broad one does not. That keeps grid-aligned floors and boxes exact.
+  // As with voxels, a thin shape blocks even the columns that it only touches,
+  // and a broad one does not. That keeps grid-aligned floors and boxes exact.
   const bool broad = of_filled || (gentle && face.breadth() > kWeld);
   face.ForEachPart(
       window_, growth + (broad ? -kRounding : kRounding),
@@ -91,7 +92,7 @@ void SpanField::AddFace(const Triangle& triangle, const Prop& prop,
         if (!gentle) return;
         fragment.gentle = true;
         fragment.rise = {static_cast<int16_t>(face.rise().x * kPerVoxel),
-                       static_cast<int16_t>(face.rise().y * kPerVoxel)};
+                         static_cast<int16_t>(face.rise().y * kPerVoxel)};
       });
 }
 
@@ -105,7 +106,9 @@ void SpanField::Fill(size_t first) {
   for (Fragment& fragment : shape) fragment.base = bases_[fragment.column];
 }
 
-// A capsule is a ball swept along a segment. Over one column, the height that the ball reaches is a concave function of its place on the segment, so Peak() finds the extremes.
+// A capsule is a ball swept along a segment. Over one column, the height that
+// the ball reaches is a concave function of its place on the segment, so Peak()
+// finds the extremes.
 void SpanField::AddRound(const Vec3& from, const Vec3& to, double radius,
                          bool firm) {
   const GridPoint a = grid_.ToGrid(from);
@@ -160,7 +163,8 @@ void SpanField::AddBlock(const Aabb& block, bool firm) {
   const double slack = std::min(kRounding, MinComponent(hi - lo) / 4);
   window_.Touching(axes_.Flat(lo) + slack, axes_.Flat(hi) - slack)
       .ForEach([&](const Column& column) {
-        Fragment& fragment = AddFragment(column, hi[axes_.up()], hi[axes_.up()]);
+        Fragment& fragment =
+            AddFragment(column, hi[axes_.up()], hi[axes_.up()]);
         fragment.base = HeightBelow(lo[axes_.up()]);
         fragment.gentle = fragment.firm = firm;
         fragment.corners = CornersWhere(column, [&](const PlanPoint& corner) {
@@ -174,7 +178,8 @@ void SpanField::Sort() {
   for (const Fragment& fragment : fragments_) ++ends[fragment.column + 1];
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   std::vector<Fragment> sorted(fragments_.size());
-  for (const Fragment& fragment : fragments_) sorted[ends[fragment.column]++] = fragment;
+  for (const Fragment& fragment : fragments_)
+    sorted[ends[fragment.column]++] = fragment;
   uint32_t begin = 0;
   for (const uint32_t end : ends) {
     std::sort(sorted.begin() + begin, sorted.begin() + end,
@@ -187,17 +192,21 @@ void SpanField::Sort() {
   fragments_ = std::move(sorted);
 }
 
-// A column is sampled at its corners. If it has steep faces, a gentle face counts only if it is exposed at a corner, which rules out buried faces and hairline ledges.
-const SpanField::Fragment* SpanField::TreadAmong(std::span<const Fragment> near) {
+// A column is sampled at its corners. If it has steep faces, a gentle face
+// counts only if it is exposed at a corner, which rules out buried faces and
+// hairline ledges.
+const SpanField::Fragment* SpanField::TreadAmong(
+    std::span<const Fragment> near) {
   const auto is_buried_at = [&](const Fragment& tread, unsigned corner) {
     return std::ranges::any_of(near, [&](const Fragment& other) {
       return !other.gentle && (other.corners & corner) != 0 &&
              other.top > tread.top + 2;
     });
   };
-  const bool has_steep = std::ranges::any_of(near, [](const Fragment& fragment) {
-    return !fragment.gentle && fragment.corners != 0;
-  });
+  const bool has_steep =
+      std::ranges::any_of(near, [](const Fragment& fragment) {
+        return !fragment.gentle && fragment.corners != 0;
+      });
   for (const Fragment& fragment : near) {
     if (!fragment.gentle) continue;
     if (!has_steep) return &fragment;
@@ -210,7 +219,9 @@ const SpanField::Fragment* SpanField::TreadAmong(std::span<const Fragment> near)
   return nullptr;
 }
 
-// A steep top may be stood on if it is within a step of gentle ground, like the edge of a stair or a stone on a floor. A shape that is not firm may never be stood on, however low it is, unless firm ground covers it.
+// A steep top may be stood on if it is within a step of gentle ground, like the
+// edge of a stair or a stone on a floor. A shape that is not firm may never be
+// stood on, however low it is, unless firm ground covers it.
 SpanField::Top SpanField::MeasureTop(std::span<const Fragment> span,
                                      FloorCell& cell) const {
   cell.top = span.front().top;
@@ -243,7 +254,8 @@ SpanField::Top SpanField::MeasureTop(std::span<const Fragment> span,
 
   const Fragment* tread = TreadAmong(span.first(near));
   if (tread == nullptr) return Top::kSteep;
-  cell.steep_height = std::min(cell.top - tread->top, kMostSteepHeight) & kMostSteepHeight;
+  cell.steep_height =
+      std::min(cell.top - tread->top, kMostSteepHeight) & kMostSteepHeight;
   return Top::kGentle;
 }
 
@@ -254,7 +266,8 @@ CellGrid SpanField::Floors(
   auto next = fragments_.cbegin();
   const auto add_cells = [&](const Column& column, auto& cells) {
     const auto in_column = [&] {
-      return next != fragments_.cend() && next->column == window_.IndexOf(column);
+      return next != fragments_.cend() &&
+             next->column == window_.IndexOf(column);
     };
     for (Height ceiling = kSky; in_column();) {
       // A gap with no head room is as good as solid.

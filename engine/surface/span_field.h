@@ -1,4 +1,5 @@
-// Rasterizes shapes into solid spans, as Recast's heightfield does, and turns the tops of the spans into floor cells.
+// Rasterizes shapes into solid spans, as Recast's heightfield does, and turns
+// the tops of the spans into floor cells.
 #pragma once
 
 #include <vector>
@@ -10,7 +11,8 @@
 
 namespace airlane {
 
-// A shape that blocks space in a rebuild: an obstacle, a forbidden zone or an avoided volume.
+// A shape that blocks space in a rebuild: an obstacle, a forbidden zone or an
+// avoided volume.
 struct Prop {
   Aabb bounds() const { return solid->bounds().Grown(growth); }
 
@@ -24,7 +26,8 @@ using PropsIn =
     absl::FunctionRef<void(const Aabb&, absl::FunctionRef<void(const Prop&)>)>;
 
 // Measures the true shapes in a rectangle of columns: between which heights
-// each column is solid, and how steep the top of each such span is. The order in which shapes are added makes no difference. The grid must outlive it.
+// each column is solid, and how steep the top of each such span is. The order
+// in which shapes are added makes no difference. The grid must outlive it.
 class SpanField {
  public:
   SpanField(const Grid& grid, const Axes& axes, const Gait& gait,
@@ -41,7 +44,8 @@ class SpanField {
   void Add(const Prop& prop);
   void AddBlock(const Aabb& block, bool firm);
 
-  // A cell for each top that has head room, is gentle or the face of a step, and passes `keep`.
+  // A cell for each top that has head room, is gentle or the face of a step,
+  // and passes `keep`.
   CellGrid Floors(
       absl::FunctionRef<bool(const Column&, const FloorCell&)> keep) &&;
 
@@ -68,7 +72,8 @@ class SpanField {
   // Sorts the fragments by column, and within a column from the top down.
   void Sort();
 
-  // The highest gentle ground that a foot can reach, among the fragments near the top of a span. Null if there is none.
+  // The highest gentle ground that a foot can reach, among the fragments near
+  // the top of a span. Null if there is none.
   static const Fragment* TreadAmong(std::span<const Fragment> near);
 
   // Describes the top of a solid span.

@@ -8,8 +8,8 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/parallel_for.h"
-#include "engine/surface/crust.h"
 #include "engine/surface/cell_filters.h"
+#include "engine/surface/crust.h"
 
 namespace airlane {
 namespace {
@@ -17,8 +17,6 @@ namespace {
 // The memory that a tile with one storey needs.
 constexpr size_t kTileBytes = (sizeof(FloorCell) + sizeof(uint32_t))
                               << (2 * kTileBits);
-
-using TileKey = std::pair<int, int>;
 
 absl::Status TooLarge() {
   return absl::ResourceExhaustedError(
@@ -64,12 +62,13 @@ CellGrid BuildCells(const Site& site, const Octree& baked, const Ground& ground,
 
 // A tile's cells: those of `patch`, and elsewhere those of `old`, if any.
 CellGrid Patched(const Column& tile, const Tile* old, const CellGrid& patch) {
-  return CellGrid::Build(ColumnsOf(tile), [&](const Column& column, auto& cells) {
-    const bool is_patched = patch.rect.Contains(column);
-    if (!is_patched && old == nullptr) return;
-    const auto its = (is_patched ? patch : old->grid()).At(column);
-    cells.insert(cells.end(), its.begin(), its.end());
-  });
+  return CellGrid::Build(
+      ColumnsOf(tile), [&](const Column& column, auto& cells) {
+        const bool is_patched = patch.rect.Contains(column);
+        if (!is_patched && old == nullptr) return;
+        const auto its = (is_patched ? patch : old->grid()).At(column);
+        cells.insert(cells.end(), its.begin(), its.end());
+      });
 }
 
 // Merges the cells into slabs. Null if there are no cells.
@@ -94,14 +93,15 @@ Rect TilesNear(const Site& site, const Ground& ground, const Prop& prop) {
 }
 
 // The dirty tiles, each with a rectangle round its dirty columns.
-std::map<TileKey, Rect> DirtyTiles(const Site& site, const Ground& ground,
-                                   std::span<const Prop> changed) {
-  std::map<TileKey, Rect> dirty;
+std::map<Column, Rect, TileOrder> DirtyTiles(const Site& site,
+                                             const Ground& ground,
+                                             std::span<const Prop> changed) {
+  std::map<Column, Rect, TileOrder> dirty;
   for (const Prop& prop : changed) {
     const Rect columns = ColumnsNear(site, ground, prop);
     TilesOver(columns).ForEach([&](const Column& tile) {
       const Rect part = columns.Clipped(ColumnsOf(tile));
-      Rect& all = dirty.try_emplace({tile.x, tile.y}, part).first->second;
+      Rect& all = dirty.try_emplace(tile, part).first->second;
       all = {glm::min(all.lo, part.lo), glm::max(all.hi, part.hi)};
     });
   }
@@ -129,14 +129,14 @@ absl::StatusOr<Surfaces::Ptr> Surfaces::Bake(const Site& site, Octree solids,
                                              int threads, size_t most_bytes,
                                              Interrupt interrupt) {
   const size_t most_tiles = most_bytes / kTileBytes / walkers.size();
-  std::set<TileKey> tiles;
+  std::set<Column, TileOrder> tiles;
   const bool fits = ForEachCrustChunk(
       site.grid, solids, solids.root().get(), solids.cube(),
       [&](const Cube& chunk) {
         const Rect under =
             TilesOver(site.axes.Flat(chunk.voxels().Clipped(solids.extent())));
         if (under.area() > most_tiles || interrupt()) return false;
-        under.ForEach([&](const Column& at) { tiles.emplace(at.x, at.y); });
+        under.ForEach([&](const Column& at) { tiles.insert(at); });
         return tiles.size() <= most_tiles;
       });
   if (interrupt()) return absl::CancelledError("interrupted");
@@ -144,7 +144,7 @@ absl::StatusOr<Surfaces::Ptr> Surfaces::Bake(const Site& site, Octree solids,
 
   std::vector<Ground::Change> changes;
   changes.reserve(tiles.size());
-  for (const auto& [x, y] : tiles) changes.emplace_back(Column(x, y), nullptr);
+  for (const Column& tile : tiles) changes.emplace_back(tile, nullptr);
   std::shared_ptr<Surfaces> surfaces(
       new Surfaces(std::move(solids), std::move(walkers)));
   const Octree& tree = surfaces->solids_;
@@ -178,9 +178,8 @@ Surfaces::Ptr Surfaces::Update(const Site& site, const Surfaces& baked,
   for (size_t walker = 0; walker < grounds_.size(); ++walker) {
     const Ground& ground = grounds_[walker];
     std::vector<Ground::Change> changes;
-    for (const auto& [key, columns] : DirtyTiles(site, ground, changed)) {
+    for (const auto& [at, columns] : DirtyTiles(site, ground, changed)) {
       if (count++ < done || interrupted) continue;
-      const Column at(key.first, key.second);
       const std::vector<Prop> props = PropsNear(site, ground, at, present);
       FloorsPtr& floors = changes.emplace_back(at, nullptr).second;
       if (!props.empty()) {

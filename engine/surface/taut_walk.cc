@@ -10,7 +10,8 @@ namespace {
 constexpr size_t kCutsPerCorner = 3;
 constexpr double kLeastGain = 1.0 / 16;  // What a cut must save, in voxels.
 
-// Whether all four cells round the cell corner at this footing are walkable and joined, so that no wall or ledge forces a bend there.
+// Whether all four cells round the cell corner at this footing are walkable and
+// joined, so that no wall or ledge forces a bend there.
 bool IsOpenCorner(const Ground& ground, const Footing& corner) {
   const PlanPoint within =
       ground.axes().Flat(corner.point) - PlanPoint(corner.stance.column);
@@ -26,7 +27,7 @@ bool IsOpenCorner(const Ground& ground, const Footing& corner) {
 bool InSight(const Ground& ground, const Footing& from, const Footing& to) {
   Stance stance = from.stance;
   return TraceLine(ground, stance, ground.axes().Flat(from.point),
-                ground.axes().Flat(to.point), kWeld, [](auto&&...) {}) &&
+                   ground.axes().Flat(to.point), kWeld, [](auto&&...) {}) &&
          stance.cell == to.stance.cell;
 }
 
@@ -55,7 +56,8 @@ const std::vector<Footing>& TautWalk::Pull(const Ground& ground,
   return line_;
 }
 
-// Each gate adds one bar just before it and one just after, so that every corner lies inside a slab.
+// Each gate adds one bar just before it and one just after, so that every
+// corner lies inside a slab.
 bool TautWalk::AddCorners(const Ground& ground, std::span<const Box> corridor,
                           const Footing& from, double longest) {
   funnels_.Begin(ground.axes().Flat(from.point));
@@ -76,7 +78,8 @@ bool TautWalk::AddCorners(const Ground& ground, std::span<const Box> corridor,
   return true;
 }
 
-// Traces a line that passes inside the corner, by way of a point on the next segment, and uses the slabs under that line as a new corridor.
+// Traces a line that passes inside the corner, by way of a point on the next
+// segment, and uses the slabs under that line as a new corridor.
 bool TautWalk::Cut(const Ground& ground, const Footing& corner) {
   const PlanPoint from = ground.axes().Flat(line_.back().point);
   const PlanPoint via = ground.axes().Flat(corner.point);

@@ -14,17 +14,23 @@ namespace airlane {
 // its memory. One thread at a time.
 class TautWalk {
  public:
-  // The shortest way through the corridor, without the corners that the walker can see past or cut. The corridor is a chain of neighbouring slabs, from the slab of `start` to the slab of `goal`.
+  // The shortest way through the corridor, without the corners that the walker
+  // can see past or cut. The corridor is a chain of neighbouring slabs, from
+  // the slab of `start` to the slab of `goal`.
   const std::vector<Footing>& Pull(const Ground& ground,
                                    std::span<const Box> corridor,
                                    const Footing& start, const Footing& goal);
 
  private:
-  // Adds to ahead_ the corners of the shortest way through the corridor, from `from` to the next footing. Returns false instead if that way is longer than `longest`.
+  // Adds to ahead_ the corners of the shortest way through the corridor, from
+  // `from` to the next footing. Returns false instead if that way is longer
+  // than `longest`.
   bool AddCorners(const Ground& ground, std::span<const Box> corridor,
                   const Footing& from, double longest);
 
-  // Tries to cut a corner that is due to the choice of corridor and not to a wall. It lies between line_.back() and ahead_.back(), and is replaced by the corners of a shorter way.
+  // Tries to cut a corner that is due to the choice of corridor and not to a
+  // wall. It lies between line_.back() and ahead_.back(), and is replaced by
+  // the corners of a shorter way.
   bool Cut(const Ground& ground, const Footing& corner);
 
   Funnels funnels_;

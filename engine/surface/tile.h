@@ -24,6 +24,13 @@ inline Rect TilesOver(const Rect& columns) {
   return {columns.lo >> kTileBits, ((columns.hi - 1) >> kTileBits) + 1};
 }
 
+// Orders tiles by their coordinates, for sets and maps.
+struct TileOrder {
+  bool operator()(const Column& a, const Column& b) const {
+    return a.x != b.x ? a.x < b.x : a.y < b.y;
+  }
+};
+
 // The part of a tile that does not depend on its neighbours.
 struct Floors {
   CellGrid grid;

@@ -1,9 +1,9 @@
 // The copy-on-write container for a ground's tiles.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
-#include <utility>
 
 #include "engine/surface/tile.h"
 

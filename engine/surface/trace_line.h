@@ -17,12 +17,15 @@ inline bool CanPassCorner(const Ground& ground, Stance stance, Stance next,
          ground.Step(next, aside) && stance.cell == next.cell;
 }
 
-// Follows a straight line in the plan from cell to joined cell, moving `stance` along, and returns whether it reaches the end. The line must keep `clearance` voxels from the corners of unwalkable cells.
+// Follows a straight line in the plan from cell to joined cell, moving `stance`
+// along, and returns whether it reaches the end. The line must keep `clearance`
+// voxels from the corners of unwalkable cells.
 //
-// Calls visit(stance, enter, leave) for each cell, with the fractions of the line at which it enters and leaves the cell.
+// Calls visit(stance, enter, leave) for each cell, with the fractions of the
+// line at which it enters and leaves the cell.
 template <typename Visit>
 bool TraceLine(const Ground& ground, Stance& stance, const PlanPoint& from,
-            const PlanPoint& to, double clearance, Visit visit) {
+               const PlanPoint& to, double clearance, Visit visit) {
   const PlanPoint delta = to - from;
   const PlanPoint inverse = 1.0 / delta;
   const Column last = ColumnAt(to);

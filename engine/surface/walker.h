@@ -1,9 +1,11 @@
-// Describes the NPCs that walk. A map is baked with ground for each Walker, and a request picks one of them with a WalkerChoice.
+// Describes the NPCs that walk. A map is baked with ground for each Walker, and
+// a request picks one of them with a WalkerChoice.
 //
 //   Walker human{.radius = 0.4, .height = 1.8, .step = 0.3};
 //   WalkerChoice choice{.radius = 0.3, .height = 1.7};  // Matches `human`.
 //
-// Lengths are in world units, and slopes in degrees. These are plain values, and any thread may call the functions.
+// Lengths are in world units, and slopes in degrees. These are plain values,
+// and any thread may call the functions.
 #pragma once
 
 #include <optional>
@@ -27,7 +29,8 @@ struct Walker {
   bool operator==(const Walker&) const = default;
 };
 
-// Chooses the smallest of a map's walkers that has at least this radius and height, and at most this step and slope. An absent limit allows any.
+// Chooses the smallest of a map's walkers that has at least this radius and
+// height, and at most this step and slope. An absent limit allows any.
 struct WalkerChoice {
   double radius = 0;
   double height = 0;
@@ -45,7 +48,9 @@ std::string ToString(const Walker& walker);
 absl::Status CheckWalker(const Walker& walker);
 absl::Status CheckSlope(double max_slope);
 
-// Checks the walkers, also against the voxel size, removes duplicates, and sorts them as a map does: the smallest first, and among equals the best climber.
+// Checks the walkers, also against the voxel size, removes duplicates, and
+// sorts them as a map does: the smallest first, and among equals the best
+// climber.
 absl::StatusOr<std::vector<Walker>> ArrangeWalkers(std::vector<Walker> walkers,
                                                    double voxel_size);
 
@@ -53,7 +58,9 @@ absl::StatusOr<std::vector<Walker>> ArrangeWalkers(std::vector<Walker> walkers,
 absl::StatusOr<size_t> ChooseWalker(std::span<const Walker> walkers,
                                     const WalkerChoice& choice);
 
-// The smallest upward component that a surface's unit normal may have within that slope. It forgives a ramp that float rounding has made slightly too steep.
+// The smallest upward component that a surface's unit normal may have within
+// that slope. It forgives a ramp that float rounding has made slightly too
+// steep.
 double UpnessOf(double max_slope);
 
 }  // namespace airlane

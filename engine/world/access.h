@@ -1,4 +1,5 @@
-// The options with which a request says where its agent may go. They affect that request alone. Plain values, in world units.
+// The options with which a request says where its agent may go. They affect
+// that request alone. Plain values, in world units.
 //
 //   Access access{.radius = 0.5,
 //                 .ignore = {.tags = {"door"}},
@@ -19,14 +20,16 @@ inline bool SharesTag(const Tags& a, const Tags& b) {
   return std::ranges::find_first_of(a, b) != a.end();
 }
 
-// The obstacles and bodies that one request may pass through: those with any of these names or tags. A name or a tag that matches nothing is not an error.
+// The obstacles and bodies that one request may pass through: those with any of
+// these names or tags. A name or a tag that matches nothing is not an error.
 struct Ignore {
   std::vector<std::string> names{};
   std::vector<std::string> tags{};
 
   // Whether an obstacle or a body with this name and these tags is ignored.
   bool Covers(const std::string& name, const Tags& its_tags) const {
-    return std::ranges::find(names, name) != names.end() || SharesTag(its_tags, tags);
+    return std::ranges::find(names, name) != names.end() ||
+           SharesTag(its_tags, tags);
   }
   bool empty() const { return names.empty() && tags.empty(); }
   bool operator==(const Ignore&) const = default;
@@ -49,7 +52,8 @@ struct ZoneCost {
   bool operator==(const ZoneCost&) const = default;
 };
 
-// The fields of a PathRequest that decide which places are free. Spatial queries take them in this form.
+// The fields of a PathRequest that decide which places are free. Spatial
+// queries take them in this form.
 struct Access {
   std::optional<double> radius{};  // The agent's. See PathRequest::radius.
   Ignore ignore{};

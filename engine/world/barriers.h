@@ -9,7 +9,8 @@
 namespace airlane {
 
 // The true shapes that one agent must keep its radius from: the level, the
-// outside of the bounds, the enabled obstacles that it does not ignore, and the forbidden zones.
+// outside of the bounds, the enabled obstacles that it does not ignore, and the
+// forbidden zones.
 struct Barriers {
   // Tests the probe against all of them.
   void Examine(Probe& probe) const {

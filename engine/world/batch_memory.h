@@ -17,7 +17,8 @@ class BatchMemory {
  public:
   using Outcome = absl::StatusOr<EditResult>;
 
-  // Returns an outcome if the batch must not be applied: because it is a retry, or because a later batch from the same sender came first.
+  // Returns an outcome if the batch must not be applied: because it is a retry,
+  // or because a later batch from the same sender came first.
   std::optional<Outcome> Find(const EditBatch& batch) const;
 
   bool Knows(uint64_t key) const { return outcomes_.contains(key); }

@@ -9,10 +9,12 @@
 
 namespace airlane {
 
-// Most bodies move on every tick, so the index is not updated: the first query builds it, and updates pay nothing. Thread-safe.
+// Most bodies move on every tick, so the index is not updated: the first query
+// builds it, and updates pay nothing. Thread-safe.
 class BodyIndex {
  public:
-  // See BoundsIndex::Descend(). Every call must pass a table with the same contents. The order of the visits depends on those contents alone.
+  // See BoundsIndex::Descend(). Every call must pass a table with the same
+  // contents. The order of the visits depends on those contents alone.
   template <typename Seeker, typename Visit>
   void Descend(const NameTable<Body>& table, const Seeker& seeker,
                Visit visit) const {

@@ -10,7 +10,8 @@
 namespace airlane {
 namespace {
 
-// An entry's key in the trie, as a string of bits: the centre's three coordinates, interleaved from the highest bit down, and then the name.
+// An entry's key in the trie, as a string of bits: the centre's three
+// coordinates, interleaved from the highest bit down, and then the name.
 class Key {
  public:
   Key(const Vec3& center, absl::string_view name) : name_(name) {

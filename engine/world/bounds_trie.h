@@ -13,9 +13,12 @@
 namespace airlane {
 
 // A bounding volume hierarchy that is cheap to copy and to change: a binary
-// trie over the Morton order of its entries' centres. Its shape depends on its entries alone, so the order of a query's visits does not depend on the order of the edits.
+// trie over the Morton order of its entries' centres. Its shape depends on its
+// entries alone, so the order of a query's visits does not depend on the order
+// of the edits.
 //
-// Copies share their nodes. Change a copy only while its original is alive, and before any other thread sees the copy.
+// Copies share their nodes. Change a copy only while its original is alive, and
+// before any other thread sees the copy.
 class BoundsTrie {
  public:
   struct Entry {
@@ -31,7 +34,9 @@ class BoundsTrie {
   void Insert(const Entry& entry) { Insert(entry, root_); }
   void Erase(const Entry& entry) { Erase(entry, root_); }
 
-  // Visits the items that pass test(bounds, tag_bits). The test also prunes subtrees, so it must pass the union of several entries if it passes any one of them.
+  // Visits the items that pass test(bounds, tag_bits). The test also prunes
+  // subtrees, so it must pass the union of several entries if it passes any one
+  // of them.
   template <typename Test, typename Visit>
   void ForEach(Test test, Visit visit) const {
     if (root_ != nullptr) ForEach(*root_, test, visit);

@@ -50,6 +50,18 @@ std::string NameIn(const Shape& shape) {
 
 }  // namespace
 
+template <typename Add, typename Item>
+absl::StatusOr<Solid> Draft::Place(const Add& add, const Item* old) const {
+  if (const auto* named = std::get_if<ShapeName>(&add.shape)) {
+    const NamedShape* registered = contents_.shapes.Find(named->name);
+    if (registered == nullptr) return NoSuch("shape", named->name);
+    return Solid::Place(registered->form, add.pose);
+  }
+  return old != nullptr && old->solid.shape() == add.shape
+             ? Solid::Place(old->solid.form(), add.pose)
+             : Solid::Create(add.shape, add.pose);
+}
+
 absl::Status Draft::Apply(const Edit& edit) {
   return std::visit([this](const auto& kind) { return Do(kind); }, edit);
 }
@@ -63,9 +75,7 @@ absl::Status Draft::Do(const AddObstacle& add) {
       CheckNotNegative("movement_threshold", add.movement_threshold));
   AIRLANE_ASSIGN_OR_RETURN(const Instant expiry, ExpiryAfter(add.time_to_live));
   const Obstacle* old = contents_.obstacles.Find(add.name);
-  AIRLANE_ASSIGN_OR_RETURN(
-      const Solid solid,
-      Place(add.shape, add.pose, old == nullptr ? nullptr : &old->solid));
+  AIRLANE_ASSIGN_OR_RETURN(const Solid solid, Place(add, old));
 
   Obstacle obstacle{
       add.name, NameIn(add.shape), solid, solid, add.movement_threshold,
@@ -149,9 +159,7 @@ absl::Status Draft::Do(const SetBody& body) {
   AIRLANE_RETURN_IF_ERROR(CheckTags(body.tags));
   AIRLANE_RETURN_IF_ERROR(CheckPoint("velocity", body.velocity));
   const Body* old = contents_.bodies.Find(body.name);
-  AIRLANE_ASSIGN_OR_RETURN(
-      Solid solid,
-      Place(body.shape, body.pose, old == nullptr ? nullptr : &old->solid));
+  AIRLANE_ASSIGN_OR_RETURN(Solid solid, Place(body, old));
   contents_.bodies.Put({body.name, NameIn(body.shape), std::move(solid),
                         body.velocity, body.tags});
   return absl::OkStatus();
@@ -172,9 +180,7 @@ absl::Status Draft::Do(const AddZone& add) {
         "a zone needs a tag, by which requests price or forbid it");
   }
   const Zone* old = contents_.zones.Find(add.name);
-  AIRLANE_ASSIGN_OR_RETURN(
-      Solid solid,
-      Place(add.shape, add.pose, old == nullptr ? nullptr : &old->solid));
+  AIRLANE_ASSIGN_OR_RETURN(Solid solid, Place(add, old));
   if (!solid.form()->is_convex()) {
     return absl::InvalidArgumentError(
         "a zone cannot be a mesh, which has no inside; use a hull");
@@ -209,18 +215,6 @@ std::vector<Edit> Draft::Expire() {
   });
   for (const Edit& removal : expired) Apply(removal).IgnoreError();
   return expired;
-}
-
-absl::StatusOr<Solid> Draft::Place(const Shape& shape, const Pose& pose,
-                                   const Solid* old) const {
-  if (const auto* named = std::get_if<ShapeName>(&shape)) {
-    const NamedShape* registered = contents_.shapes.Find(named->name);
-    if (registered == nullptr) return NoSuch("shape", named->name);
-    return Solid::Place(registered->form, pose);
-  }
-  return old != nullptr && old->shape() == shape
-             ? Solid::Place(old->form(), pose)
-             : Solid::Create(shape, pose);
 }
 
 absl::StatusOr<Instant> Draft::ExpiryAfter(

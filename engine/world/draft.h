@@ -1,8 +1,8 @@
 // The first step of an update: editing the tables, before any rebuild.
 #pragma once
 
-#include <string>
 #include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "engine/bake/map.h"
@@ -15,7 +15,8 @@ namespace airlane {
 // edit that is refused changes nothing.
 class Draft {
  public:
-  // `map`, and the contents that `before` was copied from, must outlive the draft. Times to live count from `now`.
+  // `map`, and the contents that `before` was copied from, must outlive the
+  // draft. Times to live count from `now`.
   Draft(const Map& map, Contents before, Instant now)
       : map_(map), contents_(std::move(before)), now_(now) {}
 
@@ -26,7 +27,8 @@ class Draft {
 
   const Contents& contents() const { return contents_; }
 
-  // The earliest expiry among the obstacles that this draft added or changed, or that Expire() kept.
+  // The earliest expiry among the obstacles that this draft added or changed,
+  // or that Expire() kept.
   Instant first_expiry() const { return first_expiry_; }
 
  private:
@@ -42,12 +44,16 @@ class Draft {
   absl::Status Do(const MoveZone& move);
   absl::Status Do(const RemoveZone& remove);
 
-  // Positions a shape. Reuses the prepared form of `old`, which may be null, if that has the same shape.
-  absl::StatusOr<Solid> Place(const Shape& shape, const Pose& pose,
-                              const Solid* old) const;
+  // The solid for an edit that adds an obstacle, a body or a zone. `old` is the
+  // item that it replaces, or null. If the shape is the same, its prepared form
+  // is reused.
+  template <typename Add, typename Item>
+  absl::StatusOr<Solid> Place(const Add& add, const Item* old) const;
+
   absl::StatusOr<Instant> ExpiryAfter(std::chrono::nanoseconds life) const;
 
-  // Checks the obstacle's size and puts it in the table. If it has drifted past its threshold, its baked pose catches up, which causes a rebuild.
+  // Checks the obstacle's size and puts it in the table. If it has drifted past
+  // its threshold, its baked pose catches up, which causes a rebuild.
   absl::Status Store(Obstacle obstacle);
 
   const Map& map_;

@@ -1,4 +1,5 @@
-// The edits that World::Apply() takes, and its result. These are plain values, in world units. proto/airlane/v1/obstacles.proto says more about each field.
+// The edits that World::Apply() takes, and its result. These are plain values,
+// in world units. proto/airlane/v1/obstacles.proto says more about each field.
 //
 //   const std::vector<Edit> edits = {
 //       AddObstacle{"ship", Sphere{4}, {.position = {10, 20, 30}}},
@@ -21,7 +22,8 @@ namespace airlane {
 
 using Tags = std::vector<std::string>;
 
-// Adds a shape that blocks paths. In a batch, it replaces any obstacle of the same name.
+// Adds a shape that blocks paths. In a batch, it replaces any obstacle of the
+// same name.
 struct AddObstacle {
   std::string name;
   Shape shape;
@@ -30,10 +32,13 @@ struct AddObstacle {
   bool enabled = true;
   std::chrono::nanoseconds time_to_live{0};  // Zero means it never expires.
 
-  // Makes small movements free. The obstacle blocks this much extra space on every side, and moving it rebuilds nothing until some point of it is farther than this from where it was last baked into the octrees.
+  // Makes small movements free. The obstacle blocks this much extra space on
+  // every side, and moving it rebuilds nothing until some point of it is
+  // farther than this from where it was last baked into the octrees.
   double movement_threshold = 0;
 
-  // The pose at which it was last baked. Set this only to restore an obstacle exactly as a world listed it.
+  // The pose at which it was last baked. Set this only to restore an obstacle
+  // exactly as a world listed it.
   std::optional<Pose> baked_pose{};
 
   bool operator==(const AddObstacle&) const = default;
@@ -72,7 +77,8 @@ struct RemoveShape {
   std::string name;
 };
 
-// Adds or replaces a body: a moving shape, such as an NPC. Casts hit bodies and swarms avoid them, but they block no path and cause no rebuild.
+// Adds or replaces a body: a moving shape, such as an NPC. Casts hit bodies and
+// swarms avoid them, but they block no path and cause no rebuild.
 struct SetBody {
   std::string name;
   Shape shape;
@@ -125,7 +131,8 @@ struct EditResult {
   std::chrono::nanoseconds rebuild_time{0};
   bool repeated = false;  // The batch had been applied before.
 
-  // These two matter only for a batch that skips its refused edits. If `applied` is false, every edit was refused, and there is no new revision.
+  // These two matter only for a batch that skips its refused edits. If
+  // `applied` is false, every edit was refused, and there is no new revision.
   bool applied = true;
   std::vector<RefusedEdit> refused{};
 };

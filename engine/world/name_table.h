@@ -13,13 +13,16 @@
 namespace airlane {
 
 // Immutable items, by their `name`. Copies share most of their storage, so a
-// copy is cheap, changing it leaves the original alone, and comparing two versions skips what they share. A returned pointer is valid until the table is changed.
+// copy is cheap, changing it leaves the original alone, and comparing two
+// versions skips what they share. A returned pointer is valid until the table
+// is changed.
 template <typename Item>
 class NameTable {
  public:
   size_t size() const { return size_; }
 
-  // A quick test that reads no item. True proves that both tables hold the same items. False proves nothing.
+  // A quick test that reads no item. True proves that both tables hold the same
+  // items. False proves nothing.
   bool IsCopyOf(const NameTable& other) const {
     return buckets_ == other.buckets_;
   }
@@ -47,7 +50,8 @@ class NameTable {
     return sorted;
   }
 
-  // Calls visit(old, now) for each name that was put or erased since `before`. An argument is null if that version of the table lacks the name.
+  // Calls visit(old, now) for each name that was put or erased since `before`.
+  // An argument is null if that version of the table lacks the name.
   template <typename Visit>
   void ForEachChangeSince(const NameTable& before, Visit visit) const {
     for (size_t index = 0; index < kBuckets; ++index) {
@@ -118,7 +122,9 @@ class NameTable {
     return buckets_[index] == nullptr ? kEmpty : *buckets_[index];
   }
 
-  // Copy on write. A bucket that no other table holds is safe to change in place, because a table is changed only while its original is alive, and before other threads see it.
+  // Copy on write. A bucket that no other table holds is safe to change in
+  // place, because a table is changed only while its original is alive, and
+  // before other threads see it.
   Bucket& Own(size_t index) {
     if (buckets_[index].use_count() != 1) {
       buckets_[index] = std::make_shared<Bucket>(bucket(index));

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <string>
 
 #include "engine/base/instant.h"
@@ -23,9 +22,10 @@ inline Shape ShapeForEdit(const std::string& shape_name, const Solid& solid) {
 struct Obstacle {
   std::string name;
   std::string shape_name;  // Empty unless its shape is a registered one.
-  Solid solid;  // Where it is now.
+  Solid solid;             // Where it is now.
 
-  // The octrees hold `baked`, grown by `threshold`, which always covers `solid`.
+  // The octrees hold `baked`, grown by `threshold`, which always covers
+  // `solid`.
   Solid baked;
   double threshold = 0;
 
@@ -40,12 +40,14 @@ struct Obstacle {
     return enabled && !ignore.Covers(name, tags);
   }
 
-  // Whether it can be stood on. One with a threshold cannot, because the baked surfaces only approximate where it is.
+  // Whether it can be stood on. One with a threshold cannot, because the baked
+  // surfaces only approximate where it is.
   bool is_firm() const { return threshold == 0; }
 
   // The edit that would restore it exactly.
   AddObstacle AsEdit(Instant now) const {
-    AddObstacle edit{name, ShapeForEdit(shape_name, solid), solid.pose(), tags, enabled};
+    AddObstacle edit{name, ShapeForEdit(shape_name, solid), solid.pose(), tags,
+                     enabled};
     if (expiry != kNever) {
       edit.time_to_live = std::max(expiry - now, Instant::duration(1));
     }
@@ -63,7 +65,8 @@ struct Body {
   Tags tags{};
 
   SetBody AsEdit() const {
-    return {name, ShapeForEdit(shape_name, solid), solid.pose(), velocity, tags};
+    return {name, ShapeForEdit(shape_name, solid), solid.pose(), velocity,
+            tags};
   }
 };
 

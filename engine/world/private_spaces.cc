@@ -10,7 +10,9 @@
 namespace airlane {
 namespace {
 
-// Lists the props that Rebuild() needs for one key: those that have changed, and those that are present. Forbidden zones and avoided volumes count as props.
+// Lists the props that Rebuild() needs for one key: those that have changed,
+// and those that are present. Forbidden zones and avoided volumes count as
+// props.
 class KeyProps {
  public:
   // The arguments must outlive it.
@@ -31,7 +33,8 @@ class KeyProps {
     return absl::OkStatus();
   }
 
-  // Call one of the next three to fill changed(), according to the space that the rebuild starts from.
+  // Call one of the next three to fill changed(), according to the space that
+  // the rebuild starts from.
 
   // From the space of the same key, but with nothing ignored.
   void CompareIgnored() {
@@ -132,7 +135,8 @@ absl::StatusOr<std::shared_ptr<const Space>> PrivateSpaces<Space>::Get(
   if (key.is_shared()) return shared;
   if (Ptr known = finished_.Find(key)) return known;
 
-  // Start from this key's latest update, from the same key with nothing ignored, or else from the shared space.
+  // Start from this key's latest update, from the same key with nothing
+  // ignored, or else from the shared space.
   Update update{std::nullopt, contents, shared};
   const std::shared_ptr<const Update> latest = updates_->Find(key);
   if (latest != nullptr) {
@@ -149,7 +153,9 @@ absl::StatusOr<std::shared_ptr<const Space>> PrivateSpaces<Space>::Get(
   AIRLANE_RETURN_IF_ERROR(Finish(map, key, true, update, interrupt));
   finished_.Put(key, update.space);
 
-  // Keep the result for later revisions to start from. A key that ignores obstacles is kept only after an interruption: removing a few obstacles again is usually quicker than catching up with everything that has moved.
+  // Keep the result for later revisions to start from. A key that ignores
+  // obstacles is kept only after an interruption: removing a few obstacles
+  // again is usually quicker than catching up with everything that has moved.
   if (latest != nullptr || (key.ignore.empty() && update.space != shared)) {
     update.before.reset();
     updates_->Put(key, std::make_shared<const Update>(update));
@@ -171,7 +177,8 @@ absl::Status PrivateSpaces<Space>::Finish(const Map& map, const SpaceKey& key,
   } else {
     props.CompareIgnored();
   }
-  // The check polls `interrupt` but always runs to its end, so that a resumed update need not repeat it.
+  // The check polls `interrupt` but always runs to its end, so that a resumed
+  // update need not repeat it.
   if (is_new) {
     AIRLANE_RETURN_IF_ERROR(props.CheckSizes(std::is_same_v<Space, Surfaces>,
                                              [&] { interrupt(); }));

@@ -50,26 +50,36 @@ class SpaceCache {
 // One revision's spaces for the requests that ignore obstacles, forbid zones or
 // avoid volumes. A Space is a View or Surfaces. Thread-safe.
 //
-// Each space is made by a rebuild that no other request sees. It first blocks the zones and the volumes, and then removes the ignored obstacles. Requests that ignore different obstacles share the first step, which starts from its result in an earlier revision. An interrupted rebuild is kept, and the next request resumes it. Trees are canonical, so every way leads to the same space.
+// Each space is made by a rebuild that no other request sees. It first blocks
+// the zones and the volumes, and then removes the ignored obstacles. Requests
+// that ignore different obstacles share the first step, which starts from its
+// result in an earlier revision. An interrupted rebuild is kept, and the next
+// request resumes it. Trees are canonical, so every way leads to the same
+// space.
 template <typename Space>
 class PrivateSpaces {
  public:
   using Ptr = std::shared_ptr<const Space>;
 
-  // Lets rebuilds start from those of an earlier revision. Call it before any other thread sees this object.
+  // Lets rebuilds start from those of an earlier revision. Call it before any
+  // other thread sees this object.
   void ShareUpdatesWith(const PrivateSpaces& earlier) {
     updates_ = earlier.updates_;
   }
 
-  // `shared` is the space with all the enabled obstacles of `contents`. Both must be the same in every call. Fails if interrupted, or with INVALID_ARGUMENT if a zone or a volume is too large to be an obstacle.
+  // `shared` is the space with all the enabled obstacles of `contents`. Both
+  // must be the same in every call. Fails if interrupted, or with
+  // INVALID_ARGUMENT if a zone or a volume is too large to be an obstacle.
   absl::StatusOr<Ptr> Get(const Map& map, const Contents& contents,
                           const Ptr& shared, const SpaceKey& key,
                           Interrupt interrupt) const;
 
  private:
-  // A rebuild, finished or not, that brings a key's space up to date with `now`.
+  // A rebuild, finished or not, that brings a key's space up to date with
+  // `now`.
   struct Update {
-    // The contents that it started from. Absent if it started from the space of a simpler key.
+    // The contents that it started from. Absent if it started from the space of
+    // a simpler key.
     std::optional<Contents> before;
     Contents now;
     Ptr space;
@@ -77,7 +87,8 @@ class PrivateSpaces {
   };
   using Updates = SpaceCache<Update, 16>;
 
-  // Runs or resumes `update`, and caches it if it is interrupted. The sizes of zones and volumes are checked only if it `is_new`.
+  // Runs or resumes `update`, and caches it if it is interrupted. The sizes of
+  // zones and volumes are checked only if it `is_new`.
   absl::Status Finish(const Map& map, const SpaceKey& key, bool is_new,
                       Update& update, Interrupt interrupt) const;
 

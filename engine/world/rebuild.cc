@@ -5,8 +5,8 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
-#include "engine/base/invariant.h"
 #include "engine/bake/rasterizer.h"
+#include "engine/base/invariant.h"
 #include "engine/base/limits.h"
 
 namespace airlane {
@@ -23,7 +23,9 @@ bool BlockAlike(const Obstacle& a, const Obstacle& b) {
 
 bool IsOpen(const NodePtr& node) { return node != nullptr && node->is_open(); }
 
-// The eight children of a node. A blocked or open node stores none, so it gets children like itself: null, or one shared open node that is marked as rebuilt.
+// The eight children of a node. A blocked or open node stores none, so it gets
+// children like itself: null, or one shared open node that is marked as
+// rebuilt.
 class ChildrenOf {
  public:
   explicit ChildrenOf(const NodePtr& whole) : whole_(whole) {
@@ -43,7 +45,10 @@ class ChildrenOf {
   NodePtr part_;
 };
 
-// Descends the current tree and the baked tree side by side, into the cubes that a changed prop touches. It redraws the chunks at the bottom, and makes new branches on the way back up. All other nodes are shared. A null node is fully blocked.
+// Descends the current tree and the baked tree side by side, into the cubes
+// that a changed prop touches. It redraws the chunks at the bottom, and makes
+// new branches on the way back up. All other nodes are shared. A null node is
+// fully blocked.
 class Rebuilder {
  public:
   Rebuilder(const Grid& grid, double radius, PropsIn present,
@@ -77,7 +82,8 @@ class Rebuilder {
                  ? RasterizerFor(prop).Cover(*prop.solid, cube)
                  : Coverage::kNone;
     };
-    // Keep the current node if no change reaches it, or if an earlier, interrupted run has done it.
+    // Keep the current node if no change reaches it, or if an earlier,
+    // interrupted run has done it.
     Props changed_here;
     for (const Prop& prop : changed) {
       if (cover(prop) != Coverage::kNone) changed_here.push_back(prop);
@@ -89,7 +95,9 @@ class Rebuilder {
     const bool is_chunk = grid_.IsChunk(cube);
     if (is_chunk) CountAndPoll(cube);
 
-    // Find the props that are here now. An existing branch is descended anyway unless one prop fills it, so only the props at its centre matter. That keeps the work independent of the props that are far from a change.
+    // Find the props that are here now. An existing branch is descended anyway
+    // unless one prop fills it, so only the props at its centre matter. That
+    // keeps the work independent of the props that are far from a change.
     const bool was_branch = current != nullptr && current->is_branch();
     const Vec3 center = surroundings.center();
     Props present_here;
@@ -122,9 +130,12 @@ class Rebuilder {
     return AllBlocked(children) ? nullptr : MakeBranchNode(std::move(children));
   }
 
-  // The rasterizer's test is conservative, so a prop may pass it for a chunk and yet fail it for a larger cube round that chunk. Such a prop must not be drawn, since the descent that removes it later would never get here. The props in `descended` are known to pass at every level.
+  // The rasterizer's test is conservative, so a prop may pass it for a chunk
+  // and yet fail it for a larger cube round that chunk. Such a prop must not be
+  // drawn, since the descent that removes it later would never get here. The
+  // props in `descended` are known to pass at every level.
   void DropPropsCulledAbove(const Cube& chunk, const Props& descended,
-                              Props& props) const {
+                            Props& props) const {
     const auto stops_above = [&](const Prop& prop) {
       if (std::ranges::count(descended, prop.solid, &Prop::solid) > 0) {
         return false;
@@ -152,7 +163,8 @@ class Rebuilder {
     return {grid_, radius_ + prop.growth};
   }
 
-  // Rebuilds one chunk: draws the props over its baked voxels. If the result is new, Chunk's constructor merges the free voxels into boxes.
+  // Rebuilds one chunk: draws the props over its baked voxels. If the result is
+  // new, Chunk's constructor merges the free voxels into boxes.
   NodePtr UpdateChunk(const Cube& cube, const NodePtr& current,
                       const NodePtr& baked, std::span<const Prop> props) const {
     const ChunkVoxels fixed = baked->is_open()

@@ -1,4 +1,5 @@
-// Rebuilds the parts of a view, or of the walkers' surfaces, that changed obstacles touch. Anything that blocks space is passed as a Prop.
+// Rebuilds the parts of a view, or of the walkers' surfaces, that changed
+// obstacles touch. Anything that blocks space is passed as a Prop.
 #pragma once
 
 #include <cstdint>
@@ -31,12 +32,14 @@ struct RebuildProgress {
 };
 
 // Returns the view that holds exactly the props in `present`. They must differ
-// from those in `before` only by those in `changed`, each of which was added or removed. A move is a removal and an addition.
+// from those in `before` only by those in `changed`, each of which was added or
+// removed. A move is a removal and an addition.
 //
 // A dirty subtree is worked out afresh from the baked tree and the props that
 // touch it, so the result does not depend on the order of earlier edits.
 //
-// If it is interrupted, the returned view must not be searched. To resume, pass it as `before`, with the same props and the same `progress`.
+// If it is interrupted, the returned view must not be searched. To resume, pass
+// it as `before`, with the same props and the same `progress`.
 ViewPtr Rebuild(const Map& map, const ViewPtr& before, PropsIn present,
                 std::span<const Prop> changed, RebuildProgress& progress,
                 Interrupt interrupt);

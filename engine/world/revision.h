@@ -1,4 +1,5 @@
-// Identifies one state of a world to clients and to other servers. Revisions are plain values. Compare their numbers only if their epochs are equal.
+// Identifies one state of a world to clients and to other servers. Revisions
+// are plain values. Compare their numbers only if their epochs are equal.
 #pragma once
 
 #include <cstdint>
@@ -6,10 +7,11 @@
 namespace airlane {
 
 struct Revision {
-  uint64_t epoch = 0;  // Tells a world from an earlier one with the same id.
+  uint64_t epoch = 0;   // Tells a world from an earlier one with the same id.
   uint64_t number = 0;  // Each update adds one.
 
-  // Distinguishes two updates that got the same number because Redis lost the first. Zero means unknown. Only servers check it, so == ignores it.
+  // Distinguishes two updates that got the same number because Redis lost the
+  // first. Zero means unknown. Only servers check it, so == ignores it.
   uint64_t term = 0;
 
   bool operator==(const Revision& other) const {
@@ -17,7 +19,8 @@ struct Revision {
   }
 };
 
-// A random epoch. Epochs are never zero, and are below 2^53, so a JSON number holds them exactly.
+// A random epoch. Epochs are never zero, and are below 2^53, so a JSON number
+// holds them exactly.
 uint64_t NewEpoch();
 
 // Maps any random number into that range.

@@ -24,7 +24,9 @@ class Snapshot {
   // A copy of `other` with another revision number.
   Snapshot(const Snapshot& other, uint64_t revision);
 
-  // Builds the next revision, which has `contents`: finds the obstacles that changed, and calls Rebuild() for each layer and for the surfaces. Adds the number of dirty chunks to `rebuilt_chunks`. Fails only if interrupted.
+  // Builds the next revision, which has `contents`: finds the obstacles that
+  // changed, and calls Rebuild() for each layer and for the surfaces. Adds the
+  // number of dirty chunks to `rebuilt_chunks`. Fails only if interrupted.
   absl::StatusOr<std::shared_ptr<const Snapshot>> Next(
       const Contents& contents, size_t& rebuilt_chunks,
       Interrupt interrupt) const;
@@ -40,7 +42,9 @@ class Snapshot {
   // One of the map's layers, with every enabled obstacle.
   const View& view(size_t layer) const { return *views_[layer]; }
 
-  // The view that one request searches. Unless key.is_shared() or a recent request had the same key, this costs a rebuild. Fails if interrupted, or with INVALID_ARGUMENT if a zone or a volume is too large to be an obstacle.
+  // The view that one request searches. Unless key.is_shared() or a recent
+  // request had the same key, this costs a rebuild. Fails if interrupted, or
+  // with INVALID_ARGUMENT if a zone or a volume is too large to be an obstacle.
   absl::StatusOr<ViewPtr> ViewFor(const SpaceKey& key,
                                   Interrupt interrupt) const;
 

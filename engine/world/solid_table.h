@@ -1,7 +1,6 @@
 // The table that holds a world's obstacles, and the one that holds its zones.
 #pragma once
 
-#include <string>
 #include <utility>
 
 #include "engine/world/access.h"
@@ -11,7 +10,8 @@
 namespace airlane {
 
 // A NameTable that also finds its items by their bounds() and by their `tags`,
-// without scanning the rest. The order of the visits depends on the contents alone.
+// without scanning the rest. The order of the visits depends on the contents
+// alone.
 template <typename Item>
 class SolidTable : public NameTable<Item> {
  public:
@@ -21,7 +21,8 @@ class SolidTable : public NameTable<Item> {
                  visit);
   }
 
-  // Visits the items whose bounds pass `test`. If the test passes a box, it must also pass any box that contains that one.
+  // Visits the items whose bounds pass `test`. If the test passes a box, it
+  // must also pass any box that contains that one.
   template <typename Test, typename Visit>
   void ForEachWhere(Test test, Visit visit) const {
     trie_.ForEach(

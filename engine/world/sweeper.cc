@@ -7,13 +7,15 @@
 namespace airlane {
 namespace {
 
-// Clearance beyond the radius, in voxels. A slide stops farther from a surface than CanFly() requires, so that a flight can continue along that surface.
+// Clearance beyond the radius, in voxels. A slide stops farther from a surface
+// than CanFly() requires, so that a flight can continue along that surface.
 constexpr double kFlightRoom = 1.5 * kInset;
 constexpr double kRestRoom = 2 * kInset;
 
 constexpr size_t kMostSlides = 6;
 
-// The part of the movement `wish` that leads into none of the surfaces with these normals. The last normal is that of the surface just hit.
+// The part of the movement `wish` that leads into none of the surfaces with
+// these normals. The last normal is that of the surface just hit.
 Vec3 AlongSurfaces(const Vec3& wish, std::span<const Vec3> normals) {
   // Tilts the result outward, so that rounding cannot point it into a surface.
   constexpr double kLift = 1e-6;

@@ -26,7 +26,8 @@ class Sweeper {
   bool Fits(const Vec3& point) const;
 
   // Whether an agent that fits at `from` can fly straight to `to`, which must
-  // be within the band. From every shape that it approaches, it must keep its radius plus `spare`, plus a margin for rounding to floats.
+  // be within the band. From every shape that it approaches, it must keep its
+  // radius plus `spare`, plus a margin for rounding to floats.
   bool CanFly(const Vec3& from, const Vec3& to, double spare = 0) const;
 
   // Flies from a point where the agent fits towards `aim`, and slides along

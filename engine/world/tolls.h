@@ -10,7 +10,10 @@
 
 namespace airlane {
 
-// A zone's extra cost is what it adds to a route's length, in voxels. It is measured at the agent's centre against the zones' true shapes. Where zones overlap, the highest multiplier applies. The snapshot must outlive this object.
+// A zone's extra cost is what it adds to a route's length, in voxels. It is
+// measured at the agent's centre against the zones' true shapes. Where zones
+// overlap, the highest multiplier applies. The snapshot must outlive this
+// object.
 class Tolls {
  public:
   Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs);
@@ -28,7 +31,8 @@ class Tolls {
     return LengthOf(line) + Along(line);
   }
 
-  // A ball round a point that lies wholly inside one zone, so each voxel flown in it costs at least `rate` extra. CoreAt() picks the costliest to cross.
+  // A ball round a point that lies wholly inside one zone, so each voxel flown
+  // in it costs at least `rate` extra. CoreAt() picks the costliest to cross.
   struct Core {
     double radius = 0;
     double rate = 0;

@@ -58,7 +58,8 @@ absl::Status ApplyAll(std::span<const Edit> edits, Draft& draft) {
   return absl::OkStatus();
 }
 
-// Applies the batch to the draft, as its mode says. Returns the edits that were skipped, or an error if the whole batch fails.
+// Applies the batch to the draft, as its mode says. Returns the edits that were
+// skipped, or an error if the whole batch fails.
 absl::StatusOr<std::vector<RefusedEdit>> ApplyBatch(const EditBatch& batch,
                                                     const Snapshot& before,
                                                     Draft& draft) {
@@ -67,15 +68,13 @@ absl::StatusOr<std::vector<RefusedEdit>> ApplyBatch(const EditBatch& batch,
     AIRLANE_RETURN_IF_ERROR(ApplyAll(batch.edits, draft));
     return refused;
   }
-  const bool is_strict = batch.mode == EditBatch::Mode::kStrict;
   for (size_t i = 0; i < batch.edits.size(); ++i) {
-    if (is_strict) {
+    if (batch.mode == EditBatch::Mode::kStrict) {
       AIRLANE_RETURN_IF_ERROR(CheckExistence(before, batch.edits[i]));
+      AIRLANE_RETURN_IF_ERROR(draft.Apply(batch.edits[i]));
+    } else if (absl::Status why = draft.Apply(batch.edits[i]); !why.ok()) {
+      refused.push_back({i, std::move(why)});
     }
-    absl::Status status = draft.Apply(batch.edits[i]);
-    if (status.ok()) continue;
-    if (is_strict) return status;
-    refused.push_back({i, std::move(status)});
   }
   return refused;
 }
@@ -246,17 +245,16 @@ absl::StatusOr<size_t> World::Replay(const History& history) {
 }
 
 Change World::Checkpoint() {
-  Change checkpoint;
   std::unique_lock updating(update_mutex_);
   const SnapshotPtr latest = snapshot();
-  checkpoint.receipts = batches_->ToReceipts();
+  Receipts receipts = batches_->ToReceipts();
   updating.unlock();
-  checkpoint.revision = latest->revision();
-  checkpoint.edits = EditsToRestore(latest->contents(), clock_());
-  return checkpoint;
+  return {latest->revision(), EditsToRestore(latest->contents(), clock_()),
+          std::move(receipts)};
 }
 
-// The caller still holds the previous snapshot, so it is not freed under the lock.
+// The caller still holds the previous snapshot, so it is not freed under the
+// lock.
 void World::Publish(SnapshotPtr snapshot, const Draft& draft) {
   next_expiry_ = std::min(next_expiry_.load(), draft.first_expiry());
   const std::lock_guard lock(latest_mutex_);
