@@ -6,6 +6,10 @@ airlane_library(airlane_base SOURCES base/*.cc
        absl::synchronization Threads::Threads
   USES_PRIVATELY Boost::context)
 
+# SIMDe is only headers, and no public header includes it, so games do not need it.
+find_path(SIMDE_INCLUDE_DIR simde/x86/sse2.h REQUIRED)
+target_include_directories(airlane_base SYSTEM PUBLIC $<BUILD_INTERFACE:${SIMDE_INCLUDE_DIR}>)
+
 # Fused multiply-adds would make paths differ between processors. The headers have inline
 # arithmetic, and the linker may keep a game's copy of that, so games get the option too.
 target_compile_options(airlane_base PUBLIC $<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-ffp-contract=off>)

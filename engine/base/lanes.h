@@ -1,79 +1,131 @@
-// Four numbers in one vector register. Every operation here is exactly
-// rounded, so all processors get the same results.
+// SIMD vectors of four floats or four ints, with arithmetic operators. Each of
+// the four numbers is called a lane.
+//
+//   const Lanes x(1, -2, 3, -4);
+//   const Lanes y = Select(x < 0.0F, x * x, x + 1);  // 2, 4, 4, 16
+//
+// They wrap SSE2 calls, which the SIMDe library translates for other
+// processors. Every operation here is exactly rounded, so all 64-bit processors
+// get the same results.
 #pragma once
+
+#include <simde/x86/sse2.h>
 
 #include <array>
 #include <bit>
-#include <cmath>
 #include <cstddef>
-#include <cstdint>
+#include <cstring>
 
 namespace airlane {
 
 inline constexpr size_t kLanes = 4;
-using Lanes = float __attribute__((vector_size(16)));
-using IntLanes = int __attribute__((vector_size(16)));
 
-inline Lanes Splat(float value) { return Lanes{value, value, value, value}; }
-inline Lanes Min(Lanes a, Lanes b) { return a < b ? a : b; }
-inline Lanes Max(Lanes a, Lanes b) { return a > b ? a : b; }
-inline Lanes Abs(Lanes a) {
-  return std::bit_cast<Lanes>(std::bit_cast<IntLanes>(a) & 0x7fffffff);
+// NOLINTBEGIN(google-explicit-constructor): a single number converts to a
+// vector with that number in every lane, so that formulas can mix the two.
+struct Lanes {
+  Lanes(simde__m128 all) : v(all) {}
+  Lanes(float each = 0) : v(simde_mm_set1_ps(each)) {}
+  Lanes(float a, float b, float c, float d) : v(simde_mm_setr_ps(a, b, c, d)) {}
+
+  float operator[](size_t lane) const {
+    float value = 0;
+    std::memcpy(&value, reinterpret_cast<const float*>(&v) + lane,
+                sizeof(value));
+    return value;
+  }
+  void Set(size_t lane, float value) {
+    std::memcpy(reinterpret_cast<float*>(&v) + lane, &value, sizeof(value));
+  }
+
+  simde__m128 v;
+};
+
+struct IntLanes {
+  IntLanes(simde__m128i all) : v(all) {}
+  IntLanes(int each = 0) : v(simde_mm_set1_epi32(each)) {}
+  IntLanes(int a, int b, int c, int d) : v(simde_mm_setr_epi32(a, b, c, d)) {}
+
+  simde__m128i v;
+};
+// NOLINTEND(google-explicit-constructor)
+
+inline Lanes operator+(Lanes a, Lanes b) { return simde_mm_add_ps(a.v, b.v); }
+inline Lanes operator-(Lanes a, Lanes b) { return simde_mm_sub_ps(a.v, b.v); }
+inline Lanes operator*(Lanes a, Lanes b) { return simde_mm_mul_ps(a.v, b.v); }
+inline Lanes operator/(Lanes a, Lanes b) { return simde_mm_div_ps(a.v, b.v); }
+inline Lanes Sqrt(Lanes a) { return simde_mm_sqrt_ps(a.v); }
+
+// In a lane where either argument is NaN, these return `b`.
+inline Lanes Min(Lanes a, Lanes b) { return simde_mm_min_ps(a.v, b.v); }
+inline Lanes Max(Lanes a, Lanes b) { return simde_mm_max_ps(a.v, b.v); }
+
+// A comparison returns a mask: a lane has all its bits set where the comparison
+// is true, and none where it is false.
+inline Lanes operator<(Lanes a, Lanes b) { return simde_mm_cmplt_ps(a.v, b.v); }
+inline Lanes operator<=(Lanes a, Lanes b) {
+  return simde_mm_cmple_ps(a.v, b.v);
 }
-inline Lanes ToFloat(IntLanes a) { return __builtin_convertvector(a, Lanes); }
+inline Lanes operator==(Lanes a, Lanes b) {
+  return simde_mm_cmpeq_ps(a.v, b.v);
+}
+inline Lanes operator&(Lanes a, Lanes b) { return simde_mm_and_ps(a.v, b.v); }
+inline Lanes operator|(Lanes a, Lanes b) { return simde_mm_or_ps(a.v, b.v); }
+inline bool AnyLane(Lanes mask) { return simde_mm_movemask_ps(mask.v) != 0; }
 
-inline bool AnyLane(IntLanes mask) {
-  const auto halves = std::bit_cast<std::array<uint64_t, 2>>(mask);
-  return (halves[0] | halves[1]) != 0;
+// Reinterprets the bits as floats, without converting the numbers.
+inline Lanes CastBits(IntLanes a) { return simde_mm_castsi128_ps(a.v); }
+inline Lanes Abs(Lanes a) { return a & CastBits(0x7fffffff); }
+
+// `mask ? a : b` in each lane.
+inline Lanes Select(Lanes mask, Lanes a, Lanes b) {
+  return (mask & a) | Lanes(simde_mm_andnot_ps(mask.v, b.v));
 }
 
-inline Lanes Dot(const std::array<Lanes, 3>& a, const std::array<Lanes, 3>& b) {
-  return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
+// Returns {a[A0], a[A1], b[B0], b[B1]}.
+template <int A0, int A1, int B0, int B1>
+Lanes Shuffle(Lanes a, Lanes b) {
+  return simde_mm_shuffle_ps(a.v, b.v, SIMDE_MM_SHUFFLE(B1, B0, A1, A0));
 }
 
-inline Lanes LeastInEveryLane(Lanes a) {
-  a = Min(a, __builtin_shufflevector(a, a, 1, 0, 3, 2));
-  return Min(a, __builtin_shufflevector(a, a, 2, 3, 0, 1));
-}
-
-// Result i holds lane i of each of the four.
-inline std::array<IntLanes, kLanes> Transpose(IntLanes a, IntLanes b,
-                                              IntLanes c, IntLanes d) {
-  const IntLanes ab_low = __builtin_shufflevector(a, b, 0, 4, 1, 5);
-  const IntLanes ab_high = __builtin_shufflevector(a, b, 2, 6, 3, 7);
-  const IntLanes cd_low = __builtin_shufflevector(c, d, 0, 4, 1, 5);
-  const IntLanes cd_high = __builtin_shufflevector(c, d, 2, 6, 3, 7);
-  return {__builtin_shufflevector(ab_low, cd_low, 0, 1, 4, 5),
-          __builtin_shufflevector(ab_low, cd_low, 2, 3, 6, 7),
-          __builtin_shufflevector(ab_high, cd_high, 0, 1, 4, 5),
-          __builtin_shufflevector(ab_high, cd_high, 2, 3, 6, 7)};
-}
-
-// The largest lane of each of four.
+// Returns the largest lane of `a`, of `b`, of `c` and of `d`.
 inline Lanes MaxOfEach(Lanes a, Lanes b, Lanes c, Lanes d) {
   const auto fold = [](Lanes x, Lanes y) {
-    return Max(__builtin_shufflevector(x, y, 0, 2, 4, 6),
-               __builtin_shufflevector(x, y, 1, 3, 5, 7));
+    return Max(Shuffle<0, 2, 0, 2>(x, y), Shuffle<1, 3, 1, 3>(x, y));
   };
   return fold(fold(a, b), fold(c, d));
 }
 
-inline Lanes Sqrt(Lanes a) {
-  return Lanes{std::sqrt(a[0]), std::sqrt(a[1]), std::sqrt(a[2]),
-               std::sqrt(a[3])};
+// Returns `a - origin` as floats. Subtracting first keeps large coordinates
+// exact.
+inline Lanes OffsetFrom(IntLanes origin, IntLanes a) {
+  return simde_mm_cvtepi32_ps(simde_mm_sub_epi32(a.v, origin.v));
 }
 
-// What is left of four segments, as shares of their lengths.
-struct SegmentLanes {
-  // Keeps what lies between two shares, which may come in either order.
-  void Clip(Lanes a, Lanes b) {
-    enter = Max(enter, Min(a, b));
-    leave = Min(leave, Max(a, b));
-  }
-  IntLanes any_left() const { return enter < leave; }
+// Result i holds lane i of each of the four arguments.
+inline std::array<IntLanes, kLanes> Transpose(IntLanes a, IntLanes b,
+                                              IntLanes c, IntLanes d) {
+  const simde__m128i ab_low = simde_mm_unpacklo_epi32(a.v, b.v);
+  const simde__m128i ab_high = simde_mm_unpackhi_epi32(a.v, b.v);
+  const simde__m128i cd_low = simde_mm_unpacklo_epi32(c.v, d.v);
+  const simde__m128i cd_high = simde_mm_unpackhi_epi32(c.v, d.v);
+  return {simde_mm_unpacklo_epi64(ab_low, cd_low),
+          simde_mm_unpackhi_epi64(ab_low, cd_low),
+          simde_mm_unpacklo_epi64(ab_high, cd_high),
+          simde_mm_unpackhi_epi64(ab_high, cd_high)};
+}
 
-  Lanes enter = Splat(0);
-  Lanes leave = Splat(1);
-};
+// Loads four boxes, each stored as six 32-bit numbers: its low corner, then its
+// high corner. Result i holds number i of each box.
+inline std::array<IntLanes, 6> LoadCorners(const void* a, const void* b,
+                                           const void* c, const void* d) {
+  // Two overlapping loads of four numbers cover all six.
+  const auto load = [](const void* box, size_t first) {
+    return simde_mm_loadu_si128(reinterpret_cast<const simde__m128i*>(
+        static_cast<const int*>(box) + first));
+  };
+  const auto low = Transpose(load(a, 0), load(b, 0), load(c, 0), load(d, 0));
+  const auto high = Transpose(load(a, 2), load(b, 2), load(c, 2), load(d, 2));
+  return {low[0], low[1], low[2], high[1], high[2], high[3]};
+}
 
 }  // namespace airlane

@@ -1,3 +1,4 @@
+// The graph that A* searches: boxes of free space, and which of them touch.
 #pragma once
 
 #include <algorithm>
@@ -5,15 +6,18 @@
 #include <span>
 #include <vector>
 
+#include "engine/base/prefetch.h"
 #include "engine/octree/octree.h"
 
 namespace airlane {
 
-// A box's volume, roughly. Slanted and curved surfaces are lined with the two
-// lesser kinds, which make up most portals but seldom lead anywhere.
+// A box's size class, by volume. Slanted and curved surfaces are lined with
+// boxes of the two smaller classes. Most portals lead into those boxes, but
+// routes seldom need them.
 enum class Bulk : uint8_t { kSpeck, kSmall, kLarge };
 
-inline constexpr float kSmallVolume = 8;  // The least of each, in voxels.
+// The minimum volumes of Bulk::kSmall and Bulk::kLarge, in voxels.
+inline constexpr float kSmallVolume = 8;
 inline constexpr float kLargeVolume = 216;
 
 inline Bulk BulkOf(const VoxelBox& box) {
@@ -22,7 +26,8 @@ inline Bulk BulkOf(const VoxelBox& box) {
   return volume < kLargeVolume ? Bulk::kSmall : Bulk::kLarge;
 }
 
-// Names a neighbour, and tells its bulk without a visit to its record.
+// An edge of the graph. It packs a neighbour's id with its size class, so a
+// search can skip small neighbours without loading their boxes.
 class Link {
  public:
   explicit Link(const Box& box)
@@ -39,26 +44,27 @@ class Link {
 // not stored: it is the rectangle that two neighbours share. Immutable.
 class BoxGraph {
  public:
-  // Any of the threads may poll `interrupt`. Once it fires, portals are
-  // missing.
+  // Any of the threads may poll `interrupt`. If that returns true, the graph
+  // is left incomplete.
   BoxGraph(const Octree& tree, int threads, Interrupt interrupt);
 
   BoxId size() const { return static_cast<BoxId>(records_.size() - 1); }
   const Box& box(BoxId id) const { return records_[id].box; }
 
-  // The boxes that share part of a face with box `id`, the bulkiest first.
+  // The boxes that share part of a face with box `id`, sorted by size class
+  // with the largest first.
   std::span<const Link> neighbours(BoxId id) const {
     return {neighbours_.data() + records_[id].first_neighbour,
             neighbours_.data() + records_[id + 1].first_neighbour};
   }
 
-  // Starts to load what neighbours() reads, or the first sixteen of them.
+  // Starts to load the box's list of neighbours, up to the first sixteen.
   [[gnu::always_inline]] void PrefetchNeighbours(BoxId id) const {
     const size_t first = records_[id].first_neighbour;
-    __builtin_prefetch(&records_[id + 1]);
-    __builtin_prefetch(neighbours_.data() + first);
-    __builtin_prefetch(neighbours_.data() +
-                       std::min(first + 15, neighbours_.size()));
+    PrefetchMemory(&records_[id + 1]);
+    PrefetchMemory(neighbours_.data() + first);
+    PrefetchMemory(neighbours_.data() +
+                   std::min(first + 15, neighbours_.size()));
   }
 
   size_t MemoryBytes() const;
@@ -69,7 +75,8 @@ class BoxGraph {
     uint32_t first_neighbour = 0;
   };
 
-  std::vector<Record> records_;  // The last only ends the neighbours.
+  // One for each box, then a sentinel that ends the last box's neighbours.
+  std::vector<Record> records_;
   std::vector<Link> neighbours_;
 };
 

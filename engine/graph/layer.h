@@ -1,6 +1,8 @@
+// A layer of a map: the baked free space for agents of one radius.
 #pragma once
 
 #include "absl/status/statusor.h"
+#include "engine/base/prefetch.h"
 #include "engine/graph/box_graph.h"
 #include "engine/graph/components.h"
 #include "engine/graph/landmarks.h"
@@ -8,12 +10,13 @@
 
 namespace airlane {
 
-// Where the centre of an agent of one radius may be in a baked level, with all
-// that a search derives from it. Immutable, and shared by a map's worlds.
+// The octree says where the agent's centre may be. The box graph, components
+// and landmarks are derived from it for searches. Immutable, and shared by all
+// the worlds of a map.
 class Layer {
  public:
-  // Fails only if interrupted. Any of the threads may poll `interrupt`, which
-  // must stay true once it is.
+  // Fails only if interrupted. Any of the threads may poll `interrupt`. Once it
+  // has returned true, it must keep returning true.
   static absl::StatusOr<Layer> Build(double radius, Octree tree, int threads,
                                      Interrupt interrupt);
 
@@ -24,10 +27,10 @@ class Layer {
   const Landmarks& landmarks() const { return landmarks_; }
 
   size_t node_count() const { return tree_size_.nodes; }
-  // Starts to load what a search needs to enter and expand a box. Unless it is
-  // inlined first, GCC drops a call that only prefetches.
+
+  // Starts to load what a search needs to enter and expand a box.
   [[gnu::always_inline]] void Prefetch(BoxId box) const {
-    __builtin_prefetch(&landmarks().at(box));
+    PrefetchMemory(&landmarks().at(box));
     graph().PrefetchNeighbours(box);
   }
 

@@ -1,19 +1,25 @@
+// Finds where a path should cross from one box into the next.
 #pragma once
 
+#include <simde/x86/sse2.h>
+
+#include <array>
 #include <bit>
 #include <cmath>
-#include <cstdint>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "engine/base/invariant.h"
 #include "engine/octree/voxel.h"
 
 namespace airlane {
 
 // The rectangle that two neighbouring boxes share, less an inset at its edges.
-// Which of its edges a way meets is hard to guess, so nothing here branches.
+// The processor cannot predict which edge a line will meet, so nothing here
+// branches.
 class Portal {
  public:
   Portal(const VoxelBox& from, const VoxelBox& to, double inset = kInset) {
+    AIRLANE_ASSERT(inset > 0 && inset < 0.5);
     const VoxelBox shared = from.Clipped(to);
     normal_ = (shared.lo.y == shared.hi.y ? 1 : 0) +
               (shared.lo.z == shared.hi.z ? 2 : 0);
@@ -21,42 +27,46 @@ class Portal {
     v_ = (normal_ + 2) % 3;
     const GridPoint lo(shared.lo);
     plane_ = glm::value_ptr(lo)[normal_];
-    lo_ = Flat(lo) + inset;
-    hi_ = Flat(GridPoint(shared.hi)) - inset;
+    lo_ = ToPlane(lo) + Pair(inset);
+    hi_ = ToPlane(GridPoint(shared.hi)) - Pair(inset);
   }
 
+  // Returns the point of the portal that is nearest to `point`.
   GridPoint Clamp(const GridPoint& point) const {
     GridPoint clamped;
-    Lift(Clamp(Flat(point)), clamped);
+    FromPlane(Clamp(ToPlane(point)), clamped);
     return clamped;
   }
 
   // Returns the length of the shortest way, or very nearly, from `from` to `to`
-  // through the portal, and leaves the point where it passes in `crossing`.
+  // through the portal, and stores the point where it passes in `crossing`.
   double Cross(const GridPoint& from, const GridPoint& to,
                GridPoint& crossing) const {
-    const Pair start = Flat(from);
-    const Pair end = Flat(to);
+    const Pair start = ToPlane(from);
+    const Pair end = ToPlane(to);
     const double before = std::abs(glm::value_ptr(from)[normal_] - plane_);
     const double after = std::abs(glm::value_ptr(to)[normal_] - plane_);
     const Pair on_plane =
-        start + (end - start) * (before / (before + after + kTiny));
+        start + (end - start) * Pair(before / (before + after + kTiny));
     const Pair clamped = Clamp(on_plane);
-    const Mask past = clamped != on_plane;
+    const Pair outside = clamped != on_plane;
 
-    // Each lane slides along the edge that holds the other fixed. Turned about
-    // that edge into one plane, the way is straight.
-    const Pair near = Sqrt(Swap(Square(start - clamped)) + before * before);
-    const Pair far = Sqrt(Swap(Square(end - clamped)) + after * after);
+    // If one coordinate was clamped to an edge, the other may slide along that
+    // edge. The best point is where the way would be straight if its two legs
+    // were unfolded about the edge into one plane. Each lane tries one edge.
+    const Pair first_leg =
+        Sqrt(Swap(Square(start - clamped)) + Pair(before * before));
+    const Pair second_leg =
+        Sqrt(Swap(Square(end - clamped)) + Pair(after * after));
     const Pair slid =
-        Clamp(start + (end - start) * (near / (near + far + kTiny)));
-    const Mask may_slide = Swap(past) & (slid != clamped);
-    const Mask slides =  // Never both.
-        may_slide & ~__builtin_shufflevector(may_slide, Mask{}, 1, 2);
+        Clamp(start + (end - start) *
+                          (first_leg / (first_leg + second_leg + Pair(kTiny))));
+    const Pair may_slide = Swap(outside) & (slid != clamped);
+    // Only one coordinate slides. If both may, it is the second.
+    const Pair slides = Unless(Pair(may_slide[1], 0), may_slide);
     const Pair best =
-        std::bit_cast<Pair>((slides & std::bit_cast<Mask>(slid)) |
-                            (~slides & std::bit_cast<Mask>(clamped)));
-    Lift(best, crossing);
+        simde_mm_or_pd((slides & slid).v, Unless(slides, clamped).v);
+    FromPlane(best, crossing);
 
     const Pair in = Square(best - start);
     const Pair out = Square(best - end);
@@ -66,38 +76,59 @@ class Portal {
   }
 
  private:
-  // The two coordinates that vary within the portal's plane.
-  using Pair = double __attribute__((vector_size(16)));
-  using Mask = int64_t __attribute__((vector_size(16)));
+  // A SIMD vector of two doubles, like Lanes. It mostly holds the two
+  // coordinates that vary within the portal's plane.
+  struct Pair {
+    // NOLINTNEXTLINE(google-explicit-constructor)
+    Pair(simde__m128d both) : v(both) {}
+    explicit Pair(double each = 0) : v(simde_mm_set1_pd(each)) {}
+    Pair(double a, double b) : v(simde_mm_setr_pd(a, b)) {}
 
-  static constexpr double kTiny = 1e-30;  // Keeps a divisor from zero.
+    double operator[](size_t lane) const {
+      return std::bit_cast<std::array<double, 2>>(v)[lane];
+    }
+    Pair operator+(Pair b) const { return simde_mm_add_pd(v, b.v); }
+    Pair operator-(Pair b) const { return simde_mm_sub_pd(v, b.v); }
+    Pair operator*(Pair b) const { return simde_mm_mul_pd(v, b.v); }
+    Pair operator/(Pair b) const { return simde_mm_div_pd(v, b.v); }
+    Pair operator!=(Pair b) const { return simde_mm_cmpneq_pd(v, b.v); }
+    Pair operator&(Pair b) const { return simde_mm_and_pd(v, b.v); }
+
+    simde__m128d v;
+  };
+
+  static constexpr double kTiny = 1e-30;  // Prevents division by zero.
 
   static Pair Square(Pair a) { return a * a; }
-  static Pair Sqrt(Pair a) { return Pair{std::sqrt(a[0]), std::sqrt(a[1])}; }
-  template <typename Two>
-  static Two Swap(Two a) {
-    return __builtin_shufflevector(a, a, 1, 0);
+  static Pair Sqrt(Pair a) { return simde_mm_sqrt_pd(a.v); }
+  static Pair Swap(Pair a) { return simde_mm_shuffle_pd(a.v, a.v, 1); }
+  // Returns `a`, but zero in the lanes where `mask` is set.
+  static Pair Unless(Pair mask, Pair a) {
+    return simde_mm_andnot_pd(mask.v, a.v);
   }
 
-  // GLM's own subscript is a switch.
-  Pair Flat(const GridPoint& point) const {
+  // These convert between a point and its coordinates in the plane. They index
+  // by pointer, because GLM's operator[] is a switch, which would branch.
+  Pair ToPlane(const GridPoint& point) const {
     return Pair{glm::value_ptr(point)[u_], glm::value_ptr(point)[v_]};
   }
-  void Lift(Pair flat, GridPoint& point) const {
+  void FromPlane(Pair flat, GridPoint& point) const {
     glm::value_ptr(point)[normal_] = plane_;
     glm::value_ptr(point)[u_] = flat[0];
     glm::value_ptr(point)[v_] = flat[1];
   }
+  // SIMDe's min and max of doubles differ between processors for NaN and for
+  // 0 against -0. Neither arises: points are finite, and the inset keeps the
+  // bounds off whole numbers.
   Pair Clamp(Pair flat) const {
-    const Pair above = flat > lo_ ? flat : lo_;
-    return above < hi_ ? above : hi_;
+    return simde_mm_min_pd(simde_mm_max_pd(flat.v, lo_.v), hi_.v);
   }
 
   Pair lo_;
   Pair hi_;
-  double plane_;
+  double plane_;  // The portal's coordinate on the axis `normal_`.
   int normal_;
-  int u_;
+  int u_;  // With `v_`, the two axes that lie in the plane.
   int v_;
 };
 

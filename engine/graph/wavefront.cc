@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstddef>
 #include <limits>
 #include <utility>
 
+#include "engine/base/invariant.h"
 #include "engine/base/lanes.h"
+#include "engine/base/prefetch.h"
 #include "engine/base/tournament.h"
 
 namespace airlane {
@@ -14,20 +17,14 @@ namespace {
 
 using Joint = Skeleton::Joint;
 
-// Four points, by axis.
+// Four points, with one vector for each axis.
 struct PointLanes {
-  explicit PointLanes(const glm::vec3& each)
-      : axes{Splat(each.x), Splat(each.y), Splat(each.z)} {}
+  explicit PointLanes(const glm::vec3& each) : axes{each.x, each.y, each.z} {}
 
-  template <typename PointOf>
-  PointLanes(std::span<const Joint* const, kLanes> joints, PointOf point_of) {
-    const glm::vec3& a = point_of(*joints[0]);
-    const glm::vec3& b = point_of(*joints[1]);
-    const glm::vec3& c = point_of(*joints[2]);
-    const glm::vec3& d = point_of(*joints[3]);
-    axes = {Lanes{a.x, b.x, c.x, d.x}, Lanes{a.y, b.y, c.y, d.y},
-            Lanes{a.z, b.z, c.z, d.z}};
-  }
+  PointLanes(const glm::vec3& a, const glm::vec3& b, const glm::vec3& c,
+             const glm::vec3& d)
+      : axes{Lanes(a.x, b.x, c.x, d.x), Lanes(a.y, b.y, c.y, d.y),
+             Lanes(a.z, b.z, c.z, d.z)} {}
 
   Lanes DistanceTo(const PointLanes& other) const {
     const Lanes x = other.axes[0] - axes[0];
@@ -43,27 +40,31 @@ struct PointLanes {
   std::array<Lanes, 3> axes{};
 };
 
-// A point of each portal near the shortest way through it. This is rougher than
-// Portal::Cross(), and cheaper. The second step moves it along an edge.
+// Returns, for each of four portals, a point on it near the shortest way from
+// `from` to `to` through it. This is rougher than Portal::Cross(), and cheaper.
+// A first guess is clamped to the portal, and a second slides it along the
+// portal's edge.
 PointLanes CrossJoints(std::span<const Joint* const, kLanes> joints,
                        const PointLanes& from, const PointLanes& to) {
-  const PointLanes lo(
-      joints, [](const Joint& j) -> auto& { return j.lo; });
-  const PointLanes hi(
-      joints, [](const Joint& j) -> auto& { return j.hi; });
+  static_assert(offsetof(Joint, hi) == offsetof(Joint, lo) + 3 * sizeof(float));
+  const auto corners = LoadCorners(&joints[0]->lo, &joints[1]->lo,
+                                   &joints[2]->lo, &joints[3]->lo);
+  const auto lo = [&](size_t i) { return CastBits(corners[i]); };
+  const auto hi = [&](size_t i) { return CastBits(corners[i + 3]); };
   const auto between = [&](Lanes before, Lanes after) {
-    const Lanes share = before / (before + after + 1e-6F);
+    const Lanes fraction = before / (before + after + 1e-6F);
     PointLanes point = from;
     for (size_t i = 0; i < 3; ++i) {
-      const Lanes on_line = from.axes[i] + (to.axes[i] - from.axes[i]) * share;
-      point.axes[i] = Min(Max(on_line, lo.axes[i]), hi.axes[i]);
+      const Lanes on_line =
+          from.axes[i] + (to.axes[i] - from.axes[i]) * fraction;
+      point.axes[i] = Min(Max(on_line, lo(i)), hi(i));
     }
     return point;
   };
   const auto off_plane = [&](const PointLanes& point) {
-    Lanes height{};
+    Lanes height;
     for (size_t i = 0; i < 3; ++i) {
-      height = lo.axes[i] == hi.axes[i] ? point.axes[i] - lo.axes[i] : height;
+      height = Select(lo(i) == hi(i), point.axes[i] - lo(i), height);
     }
     return Abs(height);
   };
@@ -71,15 +72,16 @@ PointLanes CrossJoints(std::span<const Joint* const, kLanes> joints,
   return between(from.DistanceTo(first), first.DistanceTo(to));
 }
 
-// The hubs that are reached and not yet settled, the nearest first.
-class Front {
+// The open list: hubs that are reached but not yet settled, nearest first.
+class HubQueue {
  public:
-  explicit Front(size_t hubs) : slot_of_(hubs, kNoSlot) { keys_.Reset(); }
+  explicit HubQueue(size_t hubs) : slot_of_(hubs, kNoSlot) { keys_.Reset(); }
 
   bool empty() const { return keys_.least() == Tournament::kNone; }
 
-  // Adds a hub, or brings it nearer.
-  void Offer(HubId hub, float distance) {
+  // Adds a hub, or lowers its distance.
+  void Push(HubId hub, float distance) {
+    AIRLANE_ASSERT(distance >= 0);  // Or its bits would not sort as it does.
     uint32_t& slot = slot_of_[hub];
     if (slot == kNoSlot) {
       if (free_slots_.empty()) free_slots_.push_back(slots_++);
@@ -89,8 +91,9 @@ class Front {
     keys_.Add(slot, uint64_t{std::bit_cast<uint32_t>(distance)} << 32 | hub);
   }
 
-  // It must not be offered again.
-  HubId TakeNearest() {
+  // The hub that this returns must not be pushed again.
+  HubId PopNearest() {
+    AIRLANE_ASSERT(!empty());
     const auto hub = static_cast<HubId>(keys_.least());
     keys_.Set(slot_of_[hub], Tournament::kNone);
     free_slots_.push_back(slot_of_[hub]);
@@ -112,16 +115,16 @@ class Wavefront {
       : skeleton_(skeleton),
         arrivals_(skeleton.size()),
         to_center_(skeleton.size(), std::numeric_limits<float>::infinity()),
-        front_(skeleton.size()) {}
+        queue_(skeleton.size()) {}
 
   std::vector<Arrival> Spread(std::span<const HubId> sources,
                               Interrupt interrupt) && {
     for (const HubId source : sources) {
-      Offer(source, {skeleton_.center(source), 0}, 0);
+      SetArrival(source, {skeleton_.center(source), 0}, 0);
     }
-    for (size_t step = 1; !front_.empty(); ++step) {
+    for (size_t step = 1; !queue_.empty(); ++step) {
       if (step % 4096 == 0 && interrupt()) break;
-      Settle(front_.TakeNearest());
+      Settle(queue_.PopNearest());
     }
     return std::move(arrivals_);
   }
@@ -132,25 +135,26 @@ class Wavefront {
   void Settle(HubId hub) {
     to_center_[hub] = kSettled;
     const std::span<const Joint> joints = skeleton_.joints(hub);
-    open_.resize(std::max(open_.size(), joints.size() + kLanes));
+    open_joints_.resize(std::max(open_joints_.size(), joints.size() + kLanes));
     size_t count = 0;
     for (const Joint& joint : joints) {
-      open_[count] = &joint;
+      open_joints_[count] = &joint;
       count += to_center_[joint.hub] == kSettled ? 0 : 1;
     }
-    // Lanes to spare repeat a joint, which can offer nothing new.
-    std::fill_n(&open_[count], kLanes, open_[0]);
+    // Pad the last group of four. Relaxing a joint twice changes nothing.
+    std::fill_n(&open_joints_[count], kLanes, open_joints_[0]);
     for (size_t i = 0; i < count; i += kLanes) {
-      Reach(arrivals_[hub], std::span(open_).subspan(i).first<kLanes>());
+      Relax(arrivals_[hub], std::span(open_joints_).subspan(i).first<kLanes>());
     }
   }
 
-  void Reach(Arrival before, std::span<const Joint* const, kLanes> joints) {
+  // Gives the hub beyond each joint a route by way of `before`, if that is
+  // shorter than the route it has.
+  void Relax(Arrival before, std::span<const Joint* const, kLanes> joints) {
     const PointLanes bend(before.bend);
     const PointLanes centers(
-        joints, [&](const Joint& joint) -> auto& {
-          return skeleton_.center(joint.hub);
-        });
+        skeleton_.center(joints[0]->hub), skeleton_.center(joints[1]->hub),
+        skeleton_.center(joints[2]->hub), skeleton_.center(joints[3]->hub));
     const PointLanes crossings = CrossJoints(joints, bend, centers);
     const Lanes to_crossing = before.to_bend + bend.DistanceTo(crossings);
     const Lanes through = to_crossing + crossings.DistanceTo(centers);
@@ -159,26 +163,27 @@ class Wavefront {
       const HubId hub = joints[lane]->hub;
       if (through[lane] >= to_center_[hub]) continue;
       const Arrival bent{crossings.at(lane), to_crossing[lane]};
-      Offer(hub, through[lane] > straight[lane] + kInset ? bent : before,
-            through[lane]);
+      SetArrival(hub, through[lane] > straight[lane] + kInset ? bent : before,
+                 through[lane]);
     }
   }
 
-  void Offer(HubId hub, const Arrival& arrival, float to_center) {
+  void SetArrival(HubId hub, const Arrival& arrival, float to_center) {
     arrivals_[hub] = arrival;
     to_center_[hub] = to_center;
     const std::span<const Joint> joints = skeleton_.joints(hub);
-    __builtin_prefetch(joints.data());
-    __builtin_prefetch(joints.data() + joints.size() / 2);
-    __builtin_prefetch(joints.data() + joints.size());
-    front_.Offer(hub, to_center);
+    PrefetchMemory(joints.data());
+    PrefetchMemory(joints.data() + joints.size() / 2);
+    PrefetchMemory(joints.data() + joints.size());
+    queue_.Push(hub, to_center);
   }
 
   const Skeleton& skeleton_;
   std::vector<Arrival> arrivals_;
-  std::vector<float> to_center_;
-  Front front_;
-  std::vector<const Joint*> open_;  // Those of one hub into unsettled ones.
+  std::vector<float> to_center_;  // Each hub's distance so far, or kSettled.
+  HubQueue queue_;
+  // The joints from the hub being settled into hubs that are not settled yet.
+  std::vector<const Joint*> open_joints_;
 };
 
 }  // namespace

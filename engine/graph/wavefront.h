@@ -1,6 +1,7 @@
-// Spreads any-angle distances over a skeleton. Each hub hands its last bend on
-// to the neighbours that can see it. Summing steps from centre to centre would
-// measure a staircase instead.
+// Measures any-angle distances over a skeleton, for the landmarks. It is
+// Dijkstra's search, but as in Theta*, each hub passes the last bend of its
+// route on to the neighbours that can see that bend. Summing the steps from
+// centre to centre would measure a staircase instead.
 #pragma once
 
 #include <span>
@@ -10,18 +11,19 @@
 
 namespace airlane {
 
-// The last bend on the way to a hub.
+// The last bend of the route from a source to a hub.
 struct Arrival {
+  // The length of the route from the source, through the bend, to `point`.
   float DistanceTo(const glm::vec3& point) const {
     return to_bend + glm::distance(bend, point);
   }
 
   glm::vec3 bend{0};
-  float to_bend = 0;
+  float to_bend = 0;  // The length of the route from the source to `bend`.
 };
 
-// Returns how each hub is reached from the centre of the nearest source. Once
-// `interrupt` fires, some are missing.
+// Returns how each hub is reached from the centre of the nearest source. If
+// `interrupt` returns true, the result is incomplete.
 std::vector<Arrival> SpreadWavefront(const Skeleton& skeleton,
                                      std::span<const HubId> sources,
                                      Interrupt interrupt);

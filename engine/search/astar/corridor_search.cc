@@ -4,28 +4,32 @@
 #include <bit>
 #include <limits>
 
+#include "engine/base/invariant.h"
+#include "engine/base/prefetch.h"
+
 namespace airlane {
 namespace {
 
+// The priority of an exit that has been taken, or of an unused lane.
 constexpr float kTaken = std::numeric_limits<float>::infinity();
 
-// In voxels. The landmarks may be a dozen off, which on a shorter route would
-// hide the best way.
+// Only routes longer than this many voxels use the landmarks. Their estimate
+// can be a dozen voxels off, which on a short route would hide the best way.
 constexpr double kLongRoute = 128;
 
-// Expansions between two polls of an interrupt.
-constexpr uint32_t kRound = 32;
+constexpr uint32_t kExpansionsPerPoll = 32;
 
-// The most entries of the open list whose memory is kept for the next request.
-constexpr size_t kMostEntriesKept = size_t{1} << 15;
+// Trim() frees the memory once the open list has room for more entries.
+constexpr size_t kMaxEntriesKept = size_t{1} << 15;
 
-// The bits of a priority, which sort as the float does, above the exit's place.
-// Places depend on the view alone, so they break ties reproducibly.
-uint64_t KeyOf(float priority, uint64_t place) {
-  return uint64_t{std::bit_cast<uint32_t>(priority)} << 32 | place;
+// Returns an exit's key in the priority queue. The high half is the priority's
+// bits, which sort as the float does. The low half is the exit's position in
+// the open list, which depends only on the view, so ties break reproducibly.
+uint64_t KeyOf(float priority, uint64_t position) {
+  return uint64_t{std::bit_cast<uint32_t>(priority)} << 32 | position;
 }
 
-uint64_t LeastKeyOf(Lanes priorities, size_t entry) {
+uint64_t SmallestKeyOf(Lanes priorities, size_t entry) {
   const auto key_of = [&](size_t lane) {
     return KeyOf(priorities[lane], entry * kLanes + lane);
   };
@@ -39,10 +43,11 @@ uint64_t LeastKeyOf(Lanes priorities, size_t entry) {
 void CorridorSearch::Begin(const View* view, const Place& start,
                            const Target& target, const SearchCost& cost,
                            const SearchTerms& terms) {
+  AIRLANE_ASSERT(view != nullptr || terms.cells != nullptr);
   visits_.clear();
   exits_.clear();
   open_.clear();
-  ranks_.Reset();
+  queue_.Reset();
   copies_.clear();
   closed_.Reset();
   expansions_ = 0;
@@ -57,13 +62,15 @@ void CorridorSearch::Begin(const View* view, const Place& start,
 
   const SearchPoint entry(start.point - GridPoint(origin_));
   guide_weight_ = 0;
-  haste_ = 1;
+  weight_scale_ = 1;
   next_raise_ = cost.patience;
   first_estimate_ = glm::distance(start.point, target.place.point);
   if (view != nullptr && cost.landmark_weight > 0) {
     guide_ = LandmarkGuide(*view, target, origin_);
     const double guided = guide_.Estimate(start_box_, entry);
     if (guided > kLongRoute) {
+      // The route must wind if the landmarks' estimate exceeds the straight
+      // one.
       const bool winding = guided > first_estimate_;
       guide_weight_ = winding ? cost.winding_weight : cost.landmark_weight;
       if (winding) next_raise_ /= 4;
@@ -74,16 +81,18 @@ void CorridorSearch::Begin(const View* view, const Place& start,
 }
 
 void CorridorSearch::Trim() {
-  if (open_.capacity() > kMostEntriesKept) *this = CorridorSearch();
+  if (open_.capacity() > kMaxEntriesKept) *this = CorridorSearch();
 }
 
 CorridorSearch::State CorridorSearch::Continue(uint32_t limit) {
+  AIRLANE_ASSERT(!visits_.empty());  // Begin() has been called.
   while (!IsTarget(*visits_.back().box)) {
     if (expansions_ >= limit) return State::kSearching;
     Expand(expansions_++);
     if (expansions_ == next_raise_) RaiseWeights();
+    // Take exits until one leads into a box that has not been visited.
     while (visits_.size() == expansions_) {
-      exhausted_ = ranks_.least() >= KeyOf(kTaken, 0);
+      exhausted_ = queue_.least() >= KeyOf(kTaken, 0);
       if (exhausted_) return State::kExhausted;
       TakeCheapestExit();
     }
@@ -96,7 +105,8 @@ absl::StatusOr<CorridorSearch::State> CorridorSearch::Continue(
   State state = State::kSearching;
   do {
     if (interrupt()) return absl::CancelledError("search interrupted");
-    state = Continue(expansions_ + std::min(kRound, limit - expansions_));
+    state = Continue(expansions_ +
+                     std::min(kExpansionsPerPoll, limit - expansions_));
   } while (state == State::kSearching && expansions_ < limit);
   return state;
 }
@@ -124,15 +134,15 @@ void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
 }
 
 void CorridorSearch::Expand(uint32_t visit) {
-  Bulk least_bulky = haste_ > 1 ? Bulk::kLarge : Bulk::kSmall;
-  if (!cost_.prefers_bulk) least_bulky = Bulk::kSpeck;
-  if (!OpenExits({visit, least_bulky, false})) return;
-  const ExitSet lesser{visit, least_bulky, true};
-  Open({Lanes{Bound(lesser), kTaken, kTaken, kTaken}, lesser,
-        OpenEntry::kUnpriced});
+  Bulk min_bulk = weight_scale_ > 1 ? Bulk::kLarge : Bulk::kSmall;
+  if (!cost_.prefers_bulk) min_bulk = Bulk::kSpeck;
+  if (!OpenExits({visit, min_bulk, false})) return;
+  const ExitSet deferred{visit, min_bulk, true};
+  Open({Lanes(LowerBound(deferred), kTaken, kTaken, kTaken), deferred,
+        OpenEntry::kDeferred});
 }
 
-size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_lesser) {
+size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_deferred) {
   const Visit& visit = visits_[set.visit];
   const BoxGraph& graph = view_->layer().graph();
   const Landmarks& landmarks = view_->layer().landmarks();
@@ -142,15 +152,16 @@ size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_lesser) {
   size_t count = 0;
   const bool any_replaced = !neighbours_.replaced.empty();
   const auto gather = [&, guided = visit.guided](Link link) {
-    // Fetched together, the boxes and landmarks cost one wait rather than many.
+    // Prefetching lets the cache misses of all the neighbours overlap.
     gathered_[count] = &graph.box(link.id());
-    __builtin_prefetch(gathered_[count]);
-    if (guided) __builtin_prefetch(&landmarks.at(link.id()));
+    PrefetchMemory(gathered_[count]);
+    if (guided) PrefetchMemory(&landmarks.at(link.id()));
     if (any_replaced && neighbours_.IsReplaced(link.id())) return;
     count += closed_.Contains(link.id()) ? 0U : 1U;
   };
-  const Bulk least = set.least_bulky;
-  if (set.into_lesser) {
+  // The links are sorted by size class, so each set is one end of the list.
+  const Bulk least = set.min_bulk;
+  if (set.deferred) {
     for (auto at = links.rbegin(); at != links.rend() && at->bulk() < least;
          ++at) {
       gather(*at);
@@ -161,18 +172,18 @@ size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_lesser) {
       gather(*at);
     }
   }
-  any_lesser = !links.empty() && links.back().bulk() < least;
+  any_deferred = !links.empty() && links.back().bulk() < least;
   for (const Box& other : neighbours_.others) {
-    GatherCopy(other, set, count, any_lesser);
+    GatherCopy(other, set, count, any_deferred);
   }
   return count;
 }
 
 [[gnu::noinline]] size_t CorridorSearch::GatherCells(const ExitSet& set,
-                                                     bool& any_lesser) {
+                                                     bool& any_deferred) {
   size_t count = 0;
   terms_.cells->VisitNeighbours(*visits_[set.visit].box, [&](const Box& cell) {
-    GatherCopy(cell, set, count, any_lesser);
+    GatherCopy(cell, set, count, any_deferred);
   });
   return count;
 }
@@ -180,10 +191,10 @@ size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_lesser) {
 [[gnu::noinline]] void CorridorSearch::GatherCopy(const Box& box,
                                                   const ExitSet& set,
                                                   size_t& count,
-                                                  bool& any_lesser) {
-  const bool lesser = BulkOf(box.voxels) < set.least_bulky;
-  any_lesser |= lesser;
-  if (lesser != set.into_lesser || closed_.Contains(box)) return;
+                                                  bool& any_deferred) {
+  const bool is_small = BulkOf(box.voxels) < set.min_bulk;
+  any_deferred |= is_small;
+  if (is_small != set.deferred || closed_.Contains(box)) return;
   if (gathered_.size() == count) gathered_.emplace_back();
   gathered_[count++] = &copies_.emplace_back(box);
 }
@@ -191,13 +202,14 @@ size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_lesser) {
 [[gnu::flatten, gnu::noinline]] bool CorridorSearch::OpenExits(
     const ExitSet& set) {
   const Visit& visit = visits_[set.visit];
-  bool any_lesser = false;
-  const size_t count = terms_.cells != nullptr ? GatherCells(set, any_lesser)
-                                               : GatherBoxes(set, any_lesser);
+  bool any_deferred = false;
+  const size_t count = terms_.cells != nullptr ? GatherCells(set, any_deferred)
+                                               : GatherBoxes(set, any_deferred);
   const VoxelBox extent = terms_.cells != nullptr
                               ? terms_.cells->ExtentOf(*visit.box)
                               : visit.box->voxels;
   for (size_t first = 0; first < count; first += kLanes) {
+    // Unused lanes repeat the last neighbour.
     const auto neighbour = [&](size_t lane) {
       return gathered_[std::min(first + lane, count - 1)];
     };
@@ -210,43 +222,49 @@ size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_lesser) {
                              std::min(kLanes, count - first), exits);
     }
 
-    const auto in_use = Lanes{0, 1, 2, 3} < static_cast<float>(count - first);
-    Open({in_use ? Price(set, exits) : Splat(kTaken), set,
+    const Lanes in_use = Lanes(0, 1, 2, 3) < static_cast<float>(count - first);
+    Open({Select(in_use, Priorities(set, exits), kTaken), set,
           static_cast<uint32_t>(exits_.size() - 1)});
     if (terms_.cells != nullptr) continue;
-    // Whichever is entered, what it needs has arrived by then.
+    // Any of these may be entered next, so start to load their data.
     for (const Box* next : exits.into) {
       if (next->is_baked()) view_->layer().Prefetch(next->id);
     }
   }
-  return any_lesser;
+  return any_deferred;
 }
 
+// The factor on the estimate of the remaining distance, for a set's exits.
 float CorridorSearch::WeightOf(const ExitSet& set) const {
-  if (!set.into_lesser) return haste_;
-  return haste_ > 1 ? haste_ * cost_.small_box_weight : cost_.speck_weight;
+  if (!set.deferred) return weight_scale_;
+  return weight_scale_ > 1 ? weight_scale_ * cost_.small_box_weight
+                           : cost_.speck_weight;
 }
 
-Lanes CorridorSearch::Price(const ExitSet& set, const Crossings& exits) const {
+// A*'s f = g + h for four exits, with weights on both terms.
+Lanes CorridorSearch::Priorities(const ExitSet& set,
+                                 const Crossings& exits) const {
   const Visit& visit = visits_[set.visit];
-  // Reading landmarks costs a cache miss a box, so it waits until they matter.
   Lanes remaining = cost_.straight_weight * (exits.rest + visit.beyond);
+  // Reading a box's landmarks costs a cache miss, so they are read only where
+  // they gave the larger estimate for the box being left.
   if (visit.guided) {
     remaining = Max(remaining, guide_weight_ * guide_.Estimate(exits));
   }
-  Lanes weight = Splat(WeightOf(set));
-  if (haste_ > 1 && !set.into_lesser && set.least_bulky == Bulk::kSmall) {
-    // It was expanded before small boxes were set apart.
-    weight *= BoxLanes(exits.into, origin_).volume() < kLargeVolume
-                  ? Splat(cost_.small_box_weight)
-                  : Splat(1);
+  Lanes weight = WeightOf(set);
+  if (weight_scale_ > 1 && !set.deferred && set.min_bulk == Bulk::kSmall) {
+    // The visit was expanded before the weights first rose, when Bulk::kSmall
+    // still counted as big. Such boxes get their extra weight here.
+    const Lanes volume = BoxLanes(exits.into, origin_).volume();
+    weight = weight * Select(volume < kLargeVolume, cost_.small_box_weight, 1);
   }
   return (visit.cost + exits.step) * cost_.travelled_weight +
          remaining * weight;
 }
 
-// The price of an exit that gains on the target all that the box allows.
-float CorridorSearch::Bound(const ExitSet& set) const {
+// The priority of a deferred set: that of an imaginary exit that gets as much
+// closer to the target as is possible within the box.
+float CorridorSearch::LowerBound(const ExitSet& set) const {
   const Visit& visit = visits_[set.visit];
   const VoxelBox box = visit.box->voxels.Moved(-origin_);
   const SearchPoint lo(box.lo);
@@ -263,35 +281,37 @@ float CorridorSearch::Bound(const ExitSet& set) const {
          WeightOf(set) * std::max(0.0F, visit.remaining - saved);
 }
 
-// Prices every exit that is still open anew.
+// Makes a long search greedier, and recomputes the priority of every open exit.
 [[gnu::flatten]] void CorridorSearch::RaiseWeights() {
-  haste_ = std::min(haste_ * cost_.haste_step, cost_.most_haste);
-  next_raise_ = haste_ < cost_.most_haste ? 4 * expansions_ : 0;
-  ranks_.SetFirst(open_.size(), [&](size_t index) {
+  weight_scale_ = std::min(weight_scale_ * cost_.haste_step, cost_.most_haste);
+  next_raise_ = weight_scale_ < cost_.most_haste ? 4 * expansions_ : 0;
+  queue_.SetFirst(open_.size(), [&](size_t index) {
     OpenEntry& entry = open_[index];
-    const Lanes anew = entry.exits == OpenEntry::kUnpriced
-                           ? Splat(Bound(entry.set))
-                           : Price(entry.set, exits_[entry.exits]);
-    entry.priorities = entry.priorities < kTaken ? anew : entry.priorities;
-    return LeastKeyOf(entry.priorities, index);
+    const Lanes raised = entry.exits == OpenEntry::kDeferred
+                             ? Lanes(LowerBound(entry.set))
+                             : Priorities(entry.set, exits_[entry.exits]);
+    entry.priorities =
+        Select(entry.priorities < kTaken, raised, entry.priorities);
+    return SmallestKeyOf(entry.priorities, index);
   });
 }
 
 void CorridorSearch::Open(const OpenEntry& entry) {
-  ranks_.Add(open_.size(), LeastKeyOf(entry.priorities, open_.size()));
+  queue_.Add(open_.size(), SmallestKeyOf(entry.priorities, open_.size()));
   open_.push_back(entry);
 }
 
 [[gnu::flatten]] void CorridorSearch::TakeCheapestExit() {
-  const auto place = static_cast<uint32_t>(ranks_.least());
-  const size_t lane = place % kLanes;
-  const size_t index = place / kLanes;
+  const auto position = static_cast<uint32_t>(queue_.least());
+  const size_t lane = position % kLanes;
+  const size_t index = position / kLanes;
+  AIRLANE_ASSERT(index < open_.size());
   const OpenEntry entry = open_[index];
-  const auto taken = IntLanes{0, 1, 2, 3} == static_cast<int>(lane);
-  const Lanes left = taken ? Splat(kTaken) : entry.priorities;
+  const Lanes taken = Lanes(0, 1, 2, 3) == static_cast<float>(lane);
+  const Lanes left = Select(taken, kTaken, entry.priorities);
   open_[index].priorities = left;
-  ranks_.Set(index, LeastKeyOf(left, index));
-  if (entry.exits == OpenEntry::kUnpriced) {
+  queue_.Set(index, SmallestKeyOf(left, index));
+  if (entry.exits == OpenEntry::kDeferred) {
     OpenExits(entry.set);
     return;
   }
@@ -304,18 +324,16 @@ void CorridorSearch::Open(const OpenEntry& entry) {
 
 uint32_t CorridorSearch::Foremost() const {
   if (IsTarget(*visits_.back().box)) return entered() - 1;
-  // Once all is searched, or where there is no estimate, distance is the guide.
+  // Compare visits by their estimates. If the search is exhausted or uses no
+  // estimate, compare by the straight distance from each box to the target.
   const auto left = [&](const Visit& visit) {
     return exhausted_ || cost_.straight_weight == 0
                ? glm::distance(target_.EndIn(visit.box->voxels),
                                target_.place.point)
                : visit.remaining;
   };
-  return static_cast<uint32_t>(
-      std::min_element(
-          visits_.begin(), visits_.end(),
-          [&](const Visit& a, const Visit& b) { return left(a) < left(b); }) -
-      visits_.begin());
+  const auto nearest = std::ranges::min_element(visits_, {}, left);
+  return static_cast<uint32_t>(nearest - visits_.begin());
 }
 
 void CorridorSearch::GetCorridor(uint32_t visit,
@@ -327,8 +345,8 @@ void CorridorSearch::GetCorridor(uint32_t visit,
     corridor.push_back(each.voxels);
     entries.push_back(entry);
   });
-  std::reverse(corridor.begin(), corridor.end());
-  std::reverse(entries.begin(), entries.end());
+  std::ranges::reverse(corridor);
+  std::ranges::reverse(entries);
 }
 
 }  // namespace airlane

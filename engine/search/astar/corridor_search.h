@@ -1,3 +1,10 @@
+// The engine's one A*. It finds a corridor: a chain of neighbouring boxes from
+// a start to a target, which smoothing then turns into a path.
+//
+//   search.Begin(&view, start, target, SearchCost(), SearchTerms());
+//   if (search.Continue(budget) == CorridorSearch::State::kArrived) {
+//     search.GetCorridor(search.Foremost(), corridor, entries);
+//   }
 #pragma once
 
 #include <cstdint>
@@ -16,40 +23,46 @@
 
 namespace airlane {
 
-// A* over boxes. A box is entered at the point of its portal that is best for
-// the way from the previous point to the target, so costs follow any-angle
-// lengths however large the boxes are.
+// The search enters each box once, which is called a visit. It enters at the
+// point of the portal that is best for the way from the previous entry point to
+// the target, so costs follow any-angle lengths however large the boxes are.
 //
-// Most portals are never taken, so they get the least work. An expansion prices
-// the exits into bulky boxes four at a time, and queues each four as one. The
-// exits into lesser boxes are all queued as one, at a bound on their prices,
-// and are looked at only if that comes up.
+// The open list holds exits: portals from a visited box into its neighbours.
+// Most exits are never taken, so an expansion spends little on them:
+//  - Exits into big neighbours get their priorities four at a time, with SIMD.
+//    Each group of four is one entry of the open list.
+//  - Exits into small neighbours are deferred. They share one entry, with a
+//    lower bound on their priorities, and are evaluated only if that entry
+//    reaches the front.
 //
-// It owns its memory and reuses it from search to search. One thread at a time.
+// Distances are in voxels. The object owns its memory and reuses it from search
+// to search. Only one thread may use it at a time.
 class CorridorSearch {
  public:
   enum class State { kSearching, kArrived, kExhausted };
 
-  // `view` and the terms must outlive the search. The view may be null if the
-  // terms have cells, and the search then has no landmarks.
+  // `view` and whatever `terms` points to must outlive the search. `view` may
+  // be null if `terms.cells` is set, and the search then uses no landmarks.
   void Begin(const View* view, const Place& start, const Target& target,
              const SearchCost& cost, const SearchTerms& terms);
 
-  // Frees what a rare, huge search has left. Begin() must come next.
+  // Frees the memory if a search has made it unusually large. The next call
+  // must be to Begin().
   void Trim();
 
-  // Searches on until expansions() reaches `limit`.
+  // Searches until it reaches the target, runs out of boxes, or expansions()
+  // reaches `limit`.
   State Continue(uint32_t limit);
 
   // The same, but polls `interrupt` as it goes. Fails only if that fires.
   absl::StatusOr<State> Continue(uint32_t limit, Interrupt interrupt);
 
-  // Of the route's length, from the start and with no weight.
+  // The unweighted estimate of the route's length, made at the start.
   double first_estimate() const { return first_estimate_; }
 
   uint32_t expansions() const { return expansions_; }
 
-  // The boxes that it has entered are numbered from 0, the start's, in order.
+  // Visits are numbered in order, from 0 for the start's box to entered() - 1.
   uint32_t entered() const { return static_cast<uint32_t>(visits_.size()); }
   const Box& box(uint32_t visit) const { return *visits_[visit].box; }
   uint32_t parent(uint32_t visit) const { return visits_[visit].parent; }
@@ -58,11 +71,11 @@ class CorridorSearch {
     return GridPoint(visits_[visit].entry) + GridPoint(origin_);
   }
 
-  // That of the target or, before it arrives, the one that seems nearest.
+  // Returns the visit that reached the target or, if none has, the visit that
+  // seems nearest to it.
   uint32_t Foremost() const;
 
-  // Shows `step` each box from that one back to the start's, and where the
-  // search entered it.
+  // Calls `step(box, entry_point)` for each box from `visit` back to the start.
   template <typename Step>
   void TraceBack(uint32_t visit, Step step) const {
     for (;; visit = visits_[visit].parent) {
@@ -71,7 +84,7 @@ class CorridorSearch {
     }
   }
 
-  // The neighbouring boxes from the start to that one, and those entries.
+  // Lists the boxes from the start to `visit`, and the entry point of each.
   void GetCorridor(uint32_t visit, std::vector<VoxelBox>& corridor,
                    Line& entries) const;
 
@@ -80,29 +93,29 @@ class CorridorSearch {
   struct Visit {
     const Box* box;
     SearchPoint entry;
-    SearchPoint aim;  // The target, or the next turn of the course.
+    SearchPoint aim;  // The target, or the next bend of a coarse route.
     float beyond;     // From `aim` to the target.
     float cost;       // From the start to `entry`.
     float remaining;  // The weighted estimate from there to the target.
-    bool guided;      // Whether that came from the landmarks.
+    bool guided;      // Whether `remaining` came from the landmarks.
     uint32_t parent;
   };
 
-  // The exits of one visit into either its bulky or its lesser neighbours.
+  // The exits of one visit into either its big or its small neighbours.
   struct ExitSet {
     uint32_t visit;
-    Bulk least_bulky;  // What counted as bulky at the expansion.
-    bool into_lesser;
+    Bulk min_bulk;  // The smallest class that counted as big at expansion.
+    bool deferred;  // Whether these lead into the small neighbours.
   };
 
-  // An entry of the open list: up to four exits of a set, or all of a set that
-  // has no prices yet.
+  // An entry of the open list: up to four exits of a set, or a whole deferred
+  // set that has not been evaluated yet.
   struct OpenEntry {
-    static constexpr uint32_t kUnpriced = ~uint32_t{0};
+    static constexpr uint32_t kDeferred = ~uint32_t{0};
 
-    Lanes priorities;  // Infinite once taken.
+    Lanes priorities;  // Infinite for an exit that is taken or absent.
     ExitSet set;
-    uint32_t exits;  // In exits_.
+    uint32_t exits;  // An index into exits_, or kDeferred.
   };
 
   bool IsTarget(const Box& box) const {
@@ -113,15 +126,18 @@ class CorridorSearch {
   void Enter(const Box& box, const SearchPoint& entry, float cost,
              uint32_t parent);
   void Expand(uint32_t visit);
-  // Returns whether the visit may have an open exit into a lesser box.
+  // Adds the set's exits to the open list. Returns whether the visit may also
+  // have exits into small boxes.
   bool OpenExits(const ExitSet& set);
-  // These list the set's open neighbours in gathered_, and return how many.
-  size_t GatherBoxes(const ExitSet& set, bool& any_lesser);
-  size_t GatherCells(const ExitSet& set, bool& any_lesser);
+  // These two list the set's unvisited neighbours in gathered_, and return how
+  // many there are. They read the view and `terms_.cells` respectively.
+  size_t GatherBoxes(const ExitSet& set, bool& any_deferred);
+  size_t GatherCells(const ExitSet& set, bool& any_deferred);
+  // Appends a copy of a temporary box to gathered_, if it belongs to the set.
   void GatherCopy(const Box& box, const ExitSet& set, size_t& count,
-                  bool& any_lesser);
-  Lanes Price(const ExitSet& set, const Crossings& exits) const;
-  float Bound(const ExitSet& set) const;
+                  bool& any_deferred);
+  Lanes Priorities(const ExitSet& set, const Crossings& exits) const;
+  float LowerBound(const ExitSet& set) const;
   float WeightOf(const ExitSet& set) const;
   void RaiseWeights();
   void Open(const OpenEntry& entry);
@@ -136,20 +152,20 @@ class CorridorSearch {
   Voxel origin_{0};
 
   SearchCost cost_;
-  float guide_weight_ = 1;
-  float haste_ = 1;
+  float guide_weight_ = 1;  // Of the landmarks' estimate. 0 turns it off.
+  float weight_scale_ = 1;  // RaiseWeights() increases it in a long search.
   uint32_t expansions_ = 0;
-  uint32_t next_raise_ = 0;  // The expansions at which the weights next rise.
+  uint32_t next_raise_ = 0;  // The expansion count for RaiseWeights().
   bool exhausted_ = false;
 
   std::vector<Visit> visits_;
   std::vector<Crossings> exits_;
   std::vector<OpenEntry> open_;
-  Tournament ranks_;  // Of the cheapest exit of each open entry.
+  Tournament queue_;  // Slot i has the key of the cheapest exit of open_[i].
   ClosedBoxes closed_;
   Neighbours neighbours_;
   std::vector<const Box*> gathered_;
-  std::deque<Box> copies_;  // Of the gathered boxes that no graph stores.
+  std::deque<Box> copies_;  // Owns the gathered boxes that no graph stores.
 };
 
 }  // namespace airlane

@@ -1,34 +1,25 @@
+// The geometry of an A* expansion, computed for four neighbours at a time.
 #pragma once
 
 #include <array>
-#include <cstring>
 
 #include "engine/base/lanes.h"
 #include "engine/octree/octree.h"
 
 namespace airlane {
 
-// A position in voxels from a search's origin. These only steer the search:
-// the path itself is laid out afterwards, in doubles.
+// A position in voxels from a search's origin. Floats are enough, because these
+// points only steer the search. The path is computed afterwards, in doubles.
 using SearchPoint = glm::vec3;
 
-// Four boxes, by axis and measured from a search's origin.
+// Four boxes, with one vector for each axis, relative to a search's origin.
 struct BoxLanes {
   BoxLanes(const std::array<const Box*, kLanes>& boxes, const Voxel& origin) {
-    // Two overlapping loads take all six numbers of a box.
-    const auto load = [&](size_t lane, size_t first) {
-      IntLanes four;
-      std::memcpy(&four,
-                  reinterpret_cast<const char*>(&boxes[lane]->voxels) +
-                      first * sizeof(int),
-                  sizeof(four));
-      return four;
-    };
-    const auto low = Transpose(load(0, 0), load(1, 0), load(2, 0), load(3, 0));
-    const auto high = Transpose(load(0, 2), load(1, 2), load(2, 2), load(3, 2));
+    const auto corners = LoadCorners(&boxes[0]->voxels, &boxes[1]->voxels,
+                                     &boxes[2]->voxels, &boxes[3]->voxels);
     for (size_t i = 0; i < 3; ++i) {
-      lo[i] = ToFloat(low[i] - origin[static_cast<int>(i)]);
-      hi[i] = ToFloat(high[i + 1] - origin[static_cast<int>(i)]);
+      lo[i] = OffsetFrom(origin[static_cast<int>(i)], corners[i]);
+      hi[i] = OffsetFrom(origin[static_cast<int>(i)], corners[i + 3]);
     }
   }
 
@@ -40,7 +31,8 @@ struct BoxLanes {
   std::array<Lanes, 3> hi{};
 };
 
-// Where a flight would leave one box for each of four neighbours.
+// Four exits from one box: the points where a route would cross into each of
+// four neighbours.
 struct Crossings {
   // Takes the point of each portal nearest to where the line from `entry` to
   // `goal` meets its plane. A goal behind the plane is mirrored in it.
@@ -49,31 +41,32 @@ struct Crossings {
             const Voxel& origin, const SearchPoint& entry,
             const SearchPoint& goal)
       : into(neighbours) {
-    const BoxLanes beyond(neighbours, origin);
+    const BoxLanes next(neighbours, origin);
     const SearchPoint box_lo(box.lo - origin);
     const SearchPoint box_hi(box.hi - origin);
     std::array<Lanes, 3> lo{};
     std::array<Lanes, 3> hi{};
-    Lanes before{};
-    Lanes after{};
+    Lanes before;  // From `entry` to the portal's plane.
+    Lanes after;   // From `goal` to the portal's plane.
     for (int axis = 0; axis < 3; ++axis) {
       const auto i = static_cast<size_t>(axis);
-      lo[i] = Max(beyond.lo[i], Splat(box_lo[axis]));
-      hi[i] = Min(beyond.hi[i], Splat(box_hi[axis]));
-      before = lo[i] == hi[i] ? lo[i] - entry[axis] : before;
-      after = lo[i] == hi[i] ? lo[i] - goal[axis] : after;
+      lo[i] = Max(next.lo[i], box_lo[axis]);
+      hi[i] = Min(next.hi[i], box_hi[axis]);
+      before = Select(lo[i] == hi[i], lo[i] - entry[axis], before);
+      after = Select(lo[i] == hi[i], lo[i] - goal[axis], after);
     }
-    const Lanes share = Abs(before) / (Abs(before) + Abs(after) + 1e-6F);
+    const Lanes fraction = Abs(before) / (Abs(before) + Abs(after) + 1e-6F);
 
-    Lanes step_squared{};
-    Lanes rest_squared{};
+    Lanes step_squared;
+    Lanes rest_squared;
     for (int axis = 0; axis < 3; ++axis) {
       const auto i = static_cast<size_t>(axis);
-      const Lanes at = Min(
-          Max(entry[axis] + (goal[axis] - entry[axis]) * share, lo[i]), hi[i]);
+      const Lanes at =
+          Min(Max(entry[axis] + (goal[axis] - entry[axis]) * fraction, lo[i]),
+              hi[i]);
       points[i] = at;
-      step_squared += (at - entry[axis]) * (at - entry[axis]);
-      rest_squared += (at - goal[axis]) * (at - goal[axis]);
+      step_squared = step_squared + (at - entry[axis]) * (at - entry[axis]);
+      rest_squared = rest_squared + (at - goal[axis]) * (at - goal[axis]);
     }
     step = Sqrt(step_squared);
     rest = Sqrt(rest_squared);
@@ -83,16 +76,17 @@ struct Crossings {
     return {points[0][lane], points[1][lane], points[2][lane]};
   }
 
-  void Set(size_t lane, const SearchPoint& at, float its_step, float its_rest) {
-    for (size_t i = 0; i < 3; ++i) points[i][lane] = at[static_cast<int>(i)];
-    step[lane] = its_step;
-    rest[lane] = its_rest;
+  // Replaces one exit's point and costs.
+  void Set(size_t lane, const SearchPoint& at, float new_step, float new_rest) {
+    for (size_t i = 0; i < 3; ++i) points[i].Set(lane, at[static_cast<int>(i)]);
+    step.Set(lane, new_step);
+    rest.Set(lane, new_rest);
   }
 
-  std::array<const Box*, kLanes> into;
+  std::array<const Box*, kLanes> into;  // The neighbours.
   std::array<Lanes, 3> points{};
-  Lanes step{};  // The distance from the entry.
-  Lanes rest{};  // The straight distance to the goal.
+  Lanes step;  // The distance from the box's entry point to the exit.
+  Lanes rest;  // The straight distance from the exit to the goal.
 };
 
 }  // namespace airlane

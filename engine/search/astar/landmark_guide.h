@@ -1,3 +1,5 @@
+// The landmark (ALT) heuristic of A*. Unlike a straight line, it accounts for
+// the level's walls.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +11,9 @@
 
 namespace airlane {
 
-// Estimates, from the landmarks, how far a flight is from one target.
+// Estimates the flight distance from any point to one target. By the triangle
+// inequality, two boxes are at least as far apart as their distances from a
+// landmark differ.
 class LandmarkGuide {
  public:
   LandmarkGuide() = default;
@@ -21,12 +25,12 @@ class LandmarkGuide {
         FromCenter(baked, SearchPoint(target.place.point - GridPoint(origin)));
   }
 
-  // Landmarks measure to the centres of boxes, so the estimate gives up the
-  // distance from each end to its centre. It may be negative.
+  // Landmarks measure to the centres of boxes, so the estimate subtracts the
+  // distance from each end to its box's centre. The result may be negative.
   float Estimate(const Box& box, const SearchPoint& point) const {
     const BoxId baked = view_->BakedBoxAt(box);
-    const Lanes most = Apart(baked);
-    return std::max({most[0], most[1], most[2], most[3]}) -
+    const Lanes bounds = Differences(baked);
+    return std::max({bounds[0], bounds[1], bounds[2], bounds[3]}) -
            FromCenter(baked, point) - goal_slack_;
   }
 
@@ -40,30 +44,29 @@ class LandmarkGuide {
     const BoxLanes boxes({&graph.box(ids[0]), &graph.box(ids[1]),
                           &graph.box(ids[2]), &graph.box(ids[3])},
                          origin_);
-    Lanes from_center{};
+    Lanes squared;
     for (size_t i = 0; i < 3; ++i) {
       const Lanes offset = (boxes.lo[i] + boxes.hi[i]) * 0.5F - exits.points[i];
-      from_center += offset * offset;
+      squared = squared + offset * offset;
     }
-    return MaxOfEach(Apart(ids[0]), Apart(ids[1]), Apart(ids[2]),
-                     Apart(ids[3])) -
-           Sqrt(from_center) - goal_slack_;
+    return MaxOfEach(Differences(ids[0]), Differences(ids[1]),
+                     Differences(ids[2]), Differences(ids[3])) -
+           Sqrt(squared) - goal_slack_;
   }
 
  private:
-  // How far the box and the target differ, by the better of two landmarks a
-  // lane.
-  Lanes Apart(BoxId baked) const {
+  // How much the box's and the target's distances from the landmarks differ.
+  // Each lane covers two of the eight landmarks, and has the larger difference.
+  Lanes Differences(BoxId baked) const {
     static_assert(Landmarks::kCount == 2 * kLanes);
     const Landmarks::Distances& here = view_->layer().landmarks().at(baked);
-    const auto apart = [&](size_t i) {
+    const auto difference = [&](size_t i) {
       const auto four = [&](const Landmarks::Distances& of) {
-        return Lanes{of.from[i], of.from[i + 1], of.from[i + 2],
-                     of.from[i + 3]};
+        return Lanes(simde_mm_loadu_ps(&of.from[i]));
       };
       return Max(four(goal_) - four(here), four(here) - four(goal_));
     };
-    return Max(apart(0), apart(kLanes));
+    return Max(difference(0), difference(kLanes));
   }
 
   float FromCenter(BoxId baked, const SearchPoint& point) const {
@@ -75,7 +78,7 @@ class LandmarkGuide {
   Landmarks::Distances goal_;
   const View* view_ = nullptr;
   Voxel origin_{0};
-  float goal_slack_ = 0;
+  float goal_slack_ = 0;  // From the target to the centre of its baked box.
 };
 
 }  // namespace airlane
