@@ -28,7 +28,7 @@ inline std::optional<double> IfPresent(bool present, double value) {
 // Protocol Buffers cannot carry a string that is not UTF-8, and would fail the
 // whole message without saying why. These two escape any name that is not
 // ASCII, so that the server refuses it like any other invalid name.
-std::string Sendable(const std::string& name);
+std::string EscapeName(const std::string& name);
 void ToWire(std::span<const std::string> names,
             google::protobuf::RepeatedPtrField<std::string>& out);
 

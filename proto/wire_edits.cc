@@ -11,7 +11,7 @@ namespace {
 // Obstacles, bodies and zones share these fields.
 template <typename Item, typename Message>
 void WritePlaced(const Item& item, Message& out) {
-  out.set_name(Sendable(item.name));
+  out.set_name(EscapeName(item.name));
   ToWire(item.shape, *out.mutable_shape());
   ToWire(item.pose, *out.mutable_pose());
   ToWire(item.tags, *out.mutable_tags());
@@ -29,7 +29,7 @@ absl::StatusOr<Item> ReadPlaced(const Message& message) {
 
 template <typename Move, typename Message>
 void WriteMove(const Move& move, Message& out) {
-  out.set_name(Sendable(move.name));
+  out.set_name(EscapeName(move.name));
   if (move.rotation) {
     ToWire(Pose{move.position, *move.rotation}, *out.mutable_pose());
   } else {
@@ -46,7 +46,7 @@ absl::StatusOr<Move> ReadMove(const Message& message) {
 }
 
 void WriteChange(const ChangeObstacle& change, v1::Update::Change& out) {
-  out.set_name(Sendable(change.name));
+  out.set_name(EscapeName(change.name));
   if (change.enabled) out.set_enabled(*change.enabled);
   if (change.tags) ToWire(*change.tags, *out.mutable_tags()->mutable_tags());
   if (change.time_to_live) {
@@ -134,7 +134,7 @@ absl::StatusOr<MoveZone> FromWire(const v1::MoveZoneRequest& move) {
 }
 
 void ToWire(const RegisterShape& shape, v1::NamedShape& out) {
-  out.set_name(Sendable(shape.name));
+  out.set_name(EscapeName(shape.name));
   ToWire(shape.shape, *out.mutable_shape());
 }
 
@@ -153,15 +153,15 @@ void ToWire(const Edit& edit, v1::Update& out) {
         WriteChange(e, *out.mutable_change_obstacle());
       },
       [&](const RemoveObstacle& e) {
-        out.set_remove_obstacle(Sendable(e.name));
+        out.set_remove_obstacle(EscapeName(e.name));
       },
       [&](const RegisterShape& e) { ToWire(e, *out.mutable_register_shape()); },
-      [&](const RemoveShape& e) { out.set_remove_shape(Sendable(e.name)); },
+      [&](const RemoveShape& e) { out.set_remove_shape(EscapeName(e.name)); },
       [&](const SetBody& e) { ToWire(e, *out.mutable_set_body()); },
-      [&](const RemoveBody& e) { out.set_remove_body(Sendable(e.name)); },
+      [&](const RemoveBody& e) { out.set_remove_body(EscapeName(e.name)); },
       [&](const AddZone& e) { ToWire(e, *out.mutable_put_zone()); },
       [&](const MoveZone& e) { WriteMove(e, *out.mutable_move_zone()); },
-      [&](const RemoveZone& e) { out.set_remove_zone(Sendable(e.name)); }};
+      [&](const RemoveZone& e) { out.set_remove_zone(EscapeName(e.name)); }};
   std::visit(write, edit);
 }
 

@@ -11,7 +11,7 @@ absl::Status Missing(absl::string_view field) {
   return absl::InvalidArgumentError(absl::StrCat(field, " is required"));
 }
 
-std::string Sendable(const std::string& name) {
+std::string EscapeName(const std::string& name) {
   const bool ascii =
       std::ranges::all_of(name, [](char c) { return (c & 0x80) == 0; });
   return ascii ? name : absl::CHexEscape(name);
@@ -19,7 +19,7 @@ std::string Sendable(const std::string& name) {
 
 void ToWire(std::span<const std::string> names,
             google::protobuf::RepeatedPtrField<std::string>& out) {
-  for (const std::string& name : names) out.Add(Sendable(name));
+  for (const std::string& name : names) out.Add(EscapeName(name));
 }
 
 void ToWire(const Vec3& point, v1::Vec3& out) {
@@ -113,7 +113,7 @@ void ToWire(const Shape& shape, v1::Shape& out) {
                      indices.Add(t.begin(), t.end());
                  },
                  [&](const ShapeName& named) {
-                   out.set_registered(Sendable(named.name));
+                   out.set_registered(EscapeName(named.name));
                  }},
       shape);
 }

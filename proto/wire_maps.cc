@@ -33,7 +33,7 @@ UpAxis FromWire(v1::UpAxis up) {
 }
 
 void ToWire(const Volume& volume, v1::Volume& out) {
-  out.set_name(Sendable(volume.name));
+  out.set_name(EscapeName(volume.name));
   ToWire(volume.bounds, *out.mutable_bounds());
   out.set_voxel_size(volume.voxel_size);
 }
@@ -101,7 +101,7 @@ void ToWire(const MapInfo& map, v1::Map& out) {
                 : map.bake.state == MapState::kBaking ? v1::MAP_STATE_BAKING
                                                       : v1::MAP_STATE_FAILED);
   out.set_bake_progress(map.bake.progress);
-  out.set_bake_failure(Sendable(map.bake.failure));
+  out.set_bake_failure(EscapeName(map.bake.failure));
   if (map.content_hash.empty()) return;
   out.set_content_hash(map.content_hash);
   ToWire(map.bounds, *out.mutable_bounds());
@@ -110,7 +110,7 @@ void ToWire(const MapInfo& map, v1::Map& out) {
   out.mutable_radii()->Assign(map.radii.begin(), map.radii.end());
   ToWire(map.walkers, *out.mutable_walkers());
   out.set_up(ToWire(map.up));
-  out.set_engine(Sendable(map.engine));
+  out.set_engine(EscapeName(map.engine));
   ToWire(map.units, *out.mutable_units());
   out.set_memory_bytes(map.memory_bytes);
 }
@@ -158,7 +158,7 @@ WorldInfo FromWire(const v1::World& world) {
 void ToWire(const Level& level, const BakeOptions& options,
             v1::BakeSettings& out) {
   out.set_up(ToWire(level.up));
-  out.set_engine(Sendable(level.engine));
+  out.set_engine(EscapeName(level.engine));
   ToWire(level.units, *out.mutable_units());
   out.set_triangle_error(level.triangle_error);
   if (options.voxel_size) out.set_voxel_size(*options.voxel_size);

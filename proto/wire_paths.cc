@@ -162,7 +162,7 @@ void ToWire(const PathRequest& request, v1::PathQuery& out) {
   WriteScalars(request, out);
   for (const ZoneCost& cost : request.zone_costs) {
     v1::ZoneCost& each = *out.add_zone_costs();
-    each.set_tag(Sendable(cost.tag));
+    each.set_tag(EscapeName(cost.tag));
     each.set_multiplier(cost.multiplier);
   }
   ToWire(request.other_goals, *out.mutable_other_goals());

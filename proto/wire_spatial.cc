@@ -203,7 +203,7 @@ void ToWire(const Swarm& swarm, v1::Swarm& out) {
     ToWire(agent.preferred_velocity, *each.mutable_preferred_velocity());
     each.set_radius(agent.radius);
     each.set_max_speed(agent.max_speed);
-    each.set_body(Sendable(agent.body));
+    each.set_body(EscapeName(agent.body));
   }
   out.set_time_step(swarm.time_step);
   out.set_horizon(swarm.horizon);

@@ -140,12 +140,12 @@ void ReportChoice(const Scene& scene, double voxel_size, const VolumePlan& plan,
     return;
   }
   reporter.Say(absl::StrCat(
-      "chose voxel size ", InFull(voxel_size),
+      "chose voxel size ", FormatNumber(voxel_size),
       given.empty() && !plan.volumes.empty()
           ? absl::StrCat(" in ", plan.volumes.size(),
                          plan.volumes.size() == 1 ? " volume" : " volumes",
                          " round the level's detail, and ",
-                         InFull(plan.gap_voxel_size), " elsewhere")
+                         FormatNumber(plan.gap_voxel_size), " elsewhere")
           : "",
       "; --voxel-size sets another"));
 }

@@ -147,8 +147,8 @@ CLI::Validator Between(double least, double most) {
           return std::string();
         }
         return absl::StrFormat(
-            "expected a number from %s to %s, but got \"%s\"", InFull(least),
-            InFull(most), text);
+            "expected a number from %s to %s, but got \"%s\"",
+            FormatNumber(least), FormatNumber(most), text);
       },
       ""};
 }

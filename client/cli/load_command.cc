@@ -55,7 +55,7 @@ absl::StatusOr<LoadReport> RunOnce(Client& client,
         static_cast<size_t>(std::ceil(static_cast<double>(options.agents) *
                                       *rate / options.paths_per_second()));
   }
-  SwarmVenue venue{arguments.replay.world, arguments.replay.duration_seconds,
+  SwarmSetup venue{arguments.replay.world, arguments.replay.duration_seconds,
                    arguments.queries.request};
   if (!arguments.queries.file.empty()) {
     for (const PathRequest& request : requests) {

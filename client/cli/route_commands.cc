@@ -100,7 +100,7 @@ absl::Status RunRoute(Client* client, const RouteArguments& arguments,
                      {.workers = arguments.threads,
                       .max_queue = 2 * requests.size(),
                       .max_expansions = limits::kExpansions}));
-  Client local(runtime, {.timeout = limits::kLongestLife});
+  Client local(runtime, {.timeout = limits::kMaxLifetime});
   return RouteAll(local, kLocalWorld, requests, arguments, printer);
 }
 

@@ -56,7 +56,7 @@ void AddLife(CLI::App& command, const std::string& name,
   };
   command.add_option_function<double>(name, set, help)
       ->type_name("SECONDS")
-      ->check(Between(0, Seconds(limits::kLongestLife).count()));
+      ->check(Between(0, Seconds(limits::kMaxLifetime).count()));
 }
 
 CLI::Option* AddShapeName(CLI::App& command, ShapeChoice& choice) {

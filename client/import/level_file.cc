@@ -262,8 +262,8 @@ class SceneImport {
           "%s lies so far from its origin that floats hold it only to about "
           "%s, and a voxel is %s; its walls may have moved. Export it near the "
           "origin, and place it with --offset",
-          name, InFull(std::stod(absl::StrFormat("%.2g", step))),
-          InFull(voxel_size)));
+          name, FormatNumber(std::stod(absl::StrFormat("%.2g", step))),
+          FormatNumber(voxel_size)));
     }
   }
 

@@ -64,8 +64,8 @@ absl::StatusOr<Vec3> TextRows::Point(size_t first) const {
                              Number(first + static_cast<size_t>(axis)));
   }
   if (MaxComponent(glm::abs(point)) <= limits::kMagnitude) return point;
-  return Error(
-      absl::StrCat("a coordinate is beyond ", InFull(limits::kMagnitude)));
+  return Error(absl::StrCat("a coordinate is beyond ",
+                            FormatNumber(limits::kMagnitude)));
 }
 
 absl::StatusOr<double> TextRows::Number(size_t index) const {

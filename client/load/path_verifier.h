@@ -32,7 +32,7 @@ class PathVerifier {
 
   // Queues the path if it falls in the sample. It was found with the obstacles
   // at their positions for `tick`.
-  void Offer(const std::vector<Vec3>& points, uint64_t tick) {
+  void Submit(const std::vector<Vec3>& points, uint64_t tick) {
     sample_credit_ += share_;
     if (share_ == 0 || sample_credit_ < 1) return;
     sample_credit_ -= 1;

@@ -24,7 +24,7 @@ constexpr double kLargestOrbiter = 3;
 constexpr double kSnapDistance = 8;
 
 absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
-                                     const SwarmVenue& venue,
+                                     const SwarmSetup& venue,
                                      size_t obstacles) {
   const double voxel = world.map.voxel_size;
   SwarmScene scene{voxel,
@@ -56,7 +56,7 @@ absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
 
 // The first of `worlds` gets no agents or moving obstacles. The verifier uses
 // it.
-LoadReport Play(Client& client, const SwarmVenue& venue,
+LoadReport Play(Client& client, const SwarmSetup& venue,
                 const SwarmOptions& options, const SwarmScene& scene,
                 std::span<const std::string> worlds, LoadProgress progress,
                 Interrupt interrupt) {
@@ -115,7 +115,7 @@ LoadReport Play(Client& client, const SwarmVenue& venue,
 
 }  // namespace
 
-absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmVenue& venue,
+absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmSetup& venue,
                                     const SwarmOptions& options,
                                     LoadProgress progress,
                                     Interrupt interrupt) {

@@ -26,7 +26,7 @@ struct SwarmOptions {
 };
 
 // Where a swarm flies, and for how long.
-struct SwarmVenue {
+struct SwarmSetup {
   std::string world;  // The test runs on clones, and leaves this one alone.
   double duration_seconds = 0;
 
@@ -37,7 +37,7 @@ struct SwarmVenue {
 // Plays a game on a tick stream for each world, at a fixed rate. Latency counts
 // from when a request's tick was due. Fails only if the test cannot begin.
 // `interrupt` ends the test early.
-absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmVenue& venue,
+absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmSetup& venue,
                                     const SwarmOptions& options,
                                     LoadProgress progress, Interrupt interrupt);
 

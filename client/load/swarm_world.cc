@@ -156,9 +156,9 @@ void SwarmWorld::Follow(Agent& agent, const Path& path) {
       history_,
       [&](const auto& entry) { return entry.first <= path.revision; });
   if (after != history_.begin()) {
-    verifier_.Offer(path.points, std::prev(after)->second);
+    verifier_.Submit(path.points, std::prev(after)->second);
   } else if (scene_.orbiters.empty()) {
-    verifier_.Offer(path.points, 0);
+    verifier_.Submit(path.points, 0);
   }
 }
 

@@ -25,13 +25,14 @@ Vec3 Toward(const Vec3& wish, const Vec3& velocity, double most_change) {
   const Vec3 way = UnitOrZero(wish);
   const double gain = glm::dot(wish - velocity, way);
   if (gain <= 0 || glm::dot(velocity, way) < 0) {
-    return velocity + Limited(wish - velocity, most_change);
+    return velocity + ClampLength(wish - velocity, most_change);
   }
-  const Vec3 turn = Limited(wish - velocity - way * gain, most_change);
+  const Vec3 turn = ClampLength(wish - velocity - way * gain, most_change);
   const double left =
       std::sqrt(std::max(0.0, most_change * most_change - LengthSquared(turn)));
   const Vec3 turned = velocity + turn + way * std::min(gain, left);
-  return Limited(turned, std::max(glm::length(wish), glm::length(velocity)));
+  return ClampLength(turned,
+                     std::max(glm::length(wish), glm::length(velocity)));
 }
 
 }  // namespace
@@ -101,7 +102,7 @@ Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
   Steering steering{.velocity = velocity, .aim = position};
   seconds = std::max(seconds, 0.0);
   const double most_change = options_.max_acceleration * seconds;
-  const Vec3 braked = velocity - Limited(velocity, most_change);
+  const Vec3 braked = velocity - ClampLength(velocity, most_change);
   const auto finish = [&](const Vec3& chosen) {
     steering.velocity = chosen;
     if (seconds > 0) steering.acceleration = (chosen - velocity) / seconds;

@@ -47,9 +47,9 @@ absl::Status CheckSwarm(const Map& map, const Swarm& swarm) {
         absl::StrCat("neighbours may be at most ", limits::kNeighbours));
   }
   AIRLANE_RETURN_IF_ERROR(CheckPositive("time_step", swarm.time_step));
-  if (swarm.time_step < limits::kSlowest) {
+  if (swarm.time_step < limits::kMinRate) {
     return absl::InvalidArgumentError(
-        absl::StrCat("time_step must be at least ", limits::kSlowest));
+        absl::StrCat("time_step must be at least ", limits::kMinRate));
   }
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("horizon", swarm.horizon));
   for (size_t i = 0; i < swarm.agents.size(); ++i) {
@@ -58,7 +58,7 @@ absl::Status CheckSwarm(const Map& map, const Swarm& swarm) {
     }
   }
   AIRLANE_RETURN_IF_ERROR(CheckIgnore(swarm.ignore));
-  return CheckBarred(map, swarm.forbidden_zones, swarm.altitude);
+  return CheckRestrictions(map, swarm.forbidden_zones, swarm.altitude);
 }
 
 // Turns a blocked agent's preferred velocity to its right. `held_up` runs from
@@ -115,7 +115,7 @@ class Avoider {
     AvoidAgents(index);
     if (has_bodies_) AvoidBodies(agent);
 
-    Vec3 wish = Limited(agent.preferred_velocity, agent.max_speed);
+    Vec3 wish = ClampLength(agent.preferred_velocity, agent.max_speed);
     Vec3 velocity = solver_.Solve(wish);
     // Agents that meet head-on would only slow down and wait for each other.
     if (const double full = LengthSquared(wish),
@@ -152,7 +152,7 @@ class Avoider {
       const double squared = LengthSquared(balls_[i].center - agent.position);
       const double reach = near_.reach() + balls_[i].radius;
       if (i != index && squared < reach * reach) {
-        near_.Offer(std::sqrt(squared) - balls_[i].radius, i);
+        near_.Consider(std::sqrt(squared) - balls_[i].radius, i);
       }
     });
     const auto offset_to = [&](size_t i) {
@@ -203,7 +203,7 @@ class Avoider {
       LimitApproach(agent, toward,
                     (probe.score() - agent.radius) / swarm_.time_step +
                         glm::dot(body.velocity, toward));
-      near_.Offer(probe.score(), sightings.size());
+      near_.Consider(probe.score(), sightings.size());
       sightings.push_back({&body, toward, probe.score()});
     });
     near_.ForEachOfNearest([&](size_t i) {

@@ -40,7 +40,7 @@ class Neighbourhood {
   // The item's index is packed into the low bits of its distance, so that
   // keeping the nearest sorted needs no branch. Mispredicted branches would
   // otherwise take most of the time.
-  void Offer(double distance, size_t item) {
+  void Consider(double distance, size_t item) {
     if (distance < near_) close_.push_back(item);
     auto key = std::bit_cast<double>(
         (std::bit_cast<uint64_t>(std::max(distance, near_ / 1024)) &

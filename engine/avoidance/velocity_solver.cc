@@ -79,7 +79,7 @@ bool VelocitySolver::SolveWithSlack(double slack, const Vec3& wish,
     all_.push_back({space.normal, space.offset - slack});
   }
   all_.insert(all_.end(), required_.begin(), required_.end());
-  velocity = Limited(wish, max_speed_);
+  velocity = ClampLength(wish, max_speed_);
   for (size_t i = 0; i < all_.size(); ++i) {
     if (Violates(i, velocity) && !SolveOnPlane(i, wish, velocity)) return false;
   }
@@ -91,8 +91,9 @@ bool VelocitySolver::SolveOnPlane(size_t plane, const Vec3& wish,
   const auto& [normal, offset] = all_[plane];
   const double room = max_speed_ * max_speed_ - offset * offset;
   if (room < 0) return false;
-  velocity = normal * offset +
-             Limited(wish - normal * glm::dot(wish, normal), std::sqrt(room));
+  velocity =
+      normal * offset +
+      ClampLength(wish - normal * glm::dot(wish, normal), std::sqrt(room));
   for (size_t i = 0; i < plane; ++i) {
     if (Violates(i, velocity) && !SolveOnLine(plane, i, wish, velocity)) {
       return false;

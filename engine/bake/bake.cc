@@ -64,7 +64,7 @@ absl::Status OutOfMemory(const Grid& grid, const BakeOptions& options,
   return absl::ResourceExhaustedError(absl::StrFormat(
       "voxel size %s would need about %.1f GiB of memory or more, and %.3g GiB "
       "is available; raise the voxel size or shrink the bounds",
-      InFull(grid.voxel_size()), chunks * kBytesPerChunk / kGiB,
+      FormatNumber(grid.voxel_size()), chunks * kBytesPerChunk / kGiB,
       static_cast<double>(options.memory_limit_bytes) / kGiB));
 }
 
@@ -96,8 +96,8 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
   const Grid& grid = layout.grid;
   if (grid.Extent(radii.back()).empty()) {
     return absl::InvalidArgumentError(absl::StrCat(
-        "the bounds leave no room for radius ", InFull(radii.back()),
-        " at voxel size ", InFull(grid.voxel_size()),
+        "the bounds leave no room for radius ", FormatNumber(radii.back()),
+        " at voxel size ", FormatNumber(grid.voxel_size()),
         "; widen them, or if the level is in other units, give --scale"));
   }
 
@@ -143,7 +143,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
     if (layer.graph().size() == 0) {
       options.Warn(absl::StrFormat(
           "radius %s fits nowhere within the bounds; widen them",
-          InFull(radius)));
+          FormatNumber(radius)));
     }
     layers.push_back(std::move(layer));
     report(0);

@@ -1,8 +1,6 @@
 // Chooses volumes for a level that is too large to bake finely throughout.
 #pragma once
 
-#include <optional>
-
 #include "engine/bake/level_index.h"
 #include "engine/geometry/volume.h"
 

@@ -115,7 +115,7 @@ void WarnOfUncovered(const Level& level, const Grid& grid,
       plan.gap == Gap::kBlocked || !uncovered.Touches(grid.bounds())
           ? "nothing can fly there"
           : absl::StrFormat("within the bounds, they block at voxel size %s",
-                            InFull(plan.gap_voxel_size))));
+                            FormatNumber(plan.gap_voxel_size))));
 }
 
 absl::StatusOr<Grid> LayOutVolumes(const Level& level,
@@ -143,8 +143,8 @@ absl::StatusOr<Grid> LayOutVolumes(const Level& level,
     options.Warn(absl::StrFormat(
         "volume \"%s\" gets voxel size %s in place of %s, because each must be "
         "the finest, %s, times a power of two",
-        volume.name, InFull(volume.voxel_size),
-        InFull(plan.volumes[i].voxel_size), InFull(finest)));
+        volume.name, FormatNumber(volume.voxel_size),
+        FormatNumber(plan.volumes[i].voxel_size), FormatNumber(finest)));
   }
   WarnOfUncovered(level, grid, options);
   return grid;
@@ -246,7 +246,7 @@ class DefaultLayout {
     return absl::InvalidArgumentError(absl::StrFormat(
         "the level measures %s, which is smaller than an agent of radius %s; "
         "if the two are in different units, convert the level with --scale",
-        ToString(box_.size()), InFull(radius_)));
+        ToString(box_.size()), FormatNumber(radius_)));
   }
 
   Aabb BoundsFor(double voxel) const {
@@ -299,7 +299,7 @@ class DefaultLayout {
           "it gets voxel size %s, which may shut gaps up to five voxels wider "
           "than an agent; give --volume where the gaps are, or a smaller "
           "--voxel-size",
-          InFull(plan.volumes.front().voxel_size)));
+          FormatNumber(plan.volumes.front().voxel_size)));
     }
     return plan;
   }

@@ -6,7 +6,7 @@
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
-#include "engine/geometry/form.h"
+#include "engine/geometry/prepared_shape.h"
 
 namespace airlane {
 

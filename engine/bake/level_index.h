@@ -6,7 +6,7 @@
 #include "absl/container/inlined_vector.h"
 #include "engine/bake/level.h"
 #include "engine/geometry/bounds_index.h"
-#include "engine/geometry/form.h"
+#include "engine/geometry/prepared_shape.h"
 #include "engine/geometry/probe.h"
 
 namespace airlane {

@@ -1,6 +1,5 @@
 #include "engine/bake/map.h"
 
-#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -118,9 +117,10 @@ void Map::Examine(Probe& probe) const {
 }
 
 size_t Map::MemoryBytes() const {
-  size_t bytes = sizeof(Map) + level_.triangles.capacity() * sizeof(Triangle) +
-                 level_.solids.capacity() * (sizeof(Solid) + sizeof(Form)) +
-                 index_.MemoryBytes() + cell_index_.MemoryBytes();
+  size_t bytes =
+      sizeof(Map) + level_.triangles.capacity() * sizeof(Triangle) +
+      level_.solids.capacity() * (sizeof(Solid) + sizeof(PreparedShape)) +
+      index_.MemoryBytes() + cell_index_.MemoryBytes();
   if (level_.voxels) {
     bytes += level_.voxels->listed.size() * sizeof(ChunkVoxels);
   }

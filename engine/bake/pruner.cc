@@ -1,6 +1,5 @@
 #include "engine/bake/pruner.h"
 
-#include <utility>
 #include <vector>
 
 #include "absl/strings/str_format.h"
@@ -57,7 +56,7 @@ absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
     const std::string problem = absl::StrFormat(
         "seed %s is %s", ToString(seed),
         in_bounds ? absl::StrFormat("inside or too near geometry for radius %s",
-                                    InFull(radius))
+                                    FormatNumber(radius))
                   : "outside the bounds");
     if (++blocked_seeds == options_.seeds.size()) {
       return absl::InvalidArgumentError(

@@ -1,7 +1,5 @@
 #include "engine/bake/voxel_model.h"
 
-#include <cmath>
-
 #include "engine/base/limits.h"
 #include "engine/octree/box_merge.h"
 

@@ -1,8 +1,6 @@
 // The main step of a bake: voxelizes a whole level.
 #pragma once
 
-#include <span>
-
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "engine/bake/level.h"

@@ -12,7 +12,6 @@
 #include <simde/x86/sse2.h>
 
 #include <array>
-#include <bit>
 #include <cstddef>
 #include <cstring>
 

@@ -20,7 +20,7 @@ inline constexpr double kMagnitude = 1e12;
 inline constexpr double kSmallestVoxel = 1e-6;  // A minimum, in world units.
 
 // The minimum for a speed, an acceleration or a time step.
-inline constexpr double kSlowest = 1e-9;
+inline constexpr double kMinRate = 1e-9;
 
 // How far a map may lie from the origin, in voxels. Within that distance, a
 // double's rounding error is a thousandth of the clearance that paths keep.
@@ -60,7 +60,7 @@ inline constexpr size_t kIgnored = 256;  // Names and tags a request ignores.
 inline constexpr size_t kPointsPerRoute = 65'536;
 
 // The longest time to live or lease.
-inline constexpr std::chrono::hours kLongestLife(24 * 365);
+inline constexpr std::chrono::hours kMaxLifetime(24 * 365);
 
 // How many recent update batches a world remembers, to recognise retries.
 inline constexpr size_t kRememberedBatches = 4096;

@@ -27,7 +27,7 @@ absl::Status CheckName(absl::string_view field, absl::string_view name) {
       absl::CHexEscape(name.substr(0, limits::kNameLength + 1)), "\""));
 }
 
-absl::Status NoSuch(absl::string_view kind, absl::string_view name) {
+absl::Status NotFoundByName(absl::string_view kind, absl::string_view name) {
   AIRLANE_RETURN_IF_ERROR(CheckName(absl::StrCat(kind, " name"), name));
   return absl::NotFoundError(
       absl::StrCat("no ", kind, " is named \"", name, "\""));

@@ -12,6 +12,6 @@ absl::Status CheckName(absl::string_view field, absl::string_view name);
 
 // The error for a failed lookup of a `kind` of thing, such as "map". It is
 // NOT_FOUND, or INVALID_ARGUMENT if `name` is not a valid name.
-absl::Status NoSuch(absl::string_view kind, absl::string_view name);
+absl::Status NotFoundByName(absl::string_view kind, absl::string_view name);
 
 }  // namespace airlane

@@ -7,7 +7,7 @@
 #include "absl/functional/function_ref.h"
 #include "engine/octree/octree.h"
 #include "engine/world/barriers.h"
-#include "engine/world/tolls.h"
+#include "engine/world/zone_costs.h"
 
 namespace airlane {
 
@@ -51,7 +51,7 @@ struct Airspace {
   const Octree& tree;
   const Band& band;
   Barriers barriers;
-  const Tolls& zone_costs;
+  const ZoneCosts& zone_costs;
   absl::FunctionRef<bool(Stretch)> keeps_to_volumes;
   double radius;
   double margin;

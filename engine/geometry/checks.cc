@@ -21,7 +21,7 @@ absl::Status CheckPoint(absl::string_view field, const Vec3& point) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(
-      field, " must be finite and within ", InFull(limits::kMagnitude),
+      field, " must be finite and within ", FormatNumber(limits::kMagnitude),
       " of zero, but is ", ToString(point)));
 }
 
@@ -39,16 +39,16 @@ absl::Status CheckBox(absl::string_view field, const Aabb& box) {
 
 absl::Status CheckPositive(absl::string_view field, double value) {
   if (value > 0 && InRange(value)) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat(field, " must be positive and at most ",
-                   InFull(limits::kMagnitude), ", but is ", InFull(value)));
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " must be positive and at most ", FormatNumber(limits::kMagnitude),
+      ", but is ", FormatNumber(value)));
 }
 
 absl::Status CheckNotNegative(absl::string_view field, double value) {
   if (value >= 0 && InRange(value)) return absl::OkStatus();
-  return absl::InvalidArgumentError(absl::StrCat(field, " must be from 0 to ",
-                                                 InFull(limits::kMagnitude),
-                                                 ", but is ", InFull(value)));
+  return absl::InvalidArgumentError(absl::StrCat(
+      field, " must be from 0 to ", FormatNumber(limits::kMagnitude),
+      ", but is ", FormatNumber(value)));
 }
 
 absl::Status CheckCount(absl::string_view field, size_t count, size_t most) {
@@ -57,17 +57,18 @@ absl::Status CheckCount(absl::string_view field, size_t count, size_t most) {
       absl::StrCat(field, " must be from 1 to ", most, ", but is ", count));
 }
 
-absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life) {
-  if (life.count() >= 0 && life <= limits::kLongestLife) {
+absl::Status CheckLifetime(absl::string_view field,
+                           std::chrono::nanoseconds life) {
+  if (life.count() >= 0 && life <= limits::kMaxLifetime) {
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(absl::StrCat(
-      field, " must be from 0 to ", limits::kLongestLife.count() / 24,
-      " days, but is ", InFull(std::chrono::duration<double>(life).count()),
-      " seconds"));
+      field, " must be from 0 to ", limits::kMaxLifetime.count() / 24,
+      " days, but is ",
+      FormatNumber(std::chrono::duration<double>(life).count()), " seconds"));
 }
 
-std::string InFull(double value) {
+std::string FormatNumber(double value) {
   const double size = std::abs(value);
   std::array<char, 64> text{};
   const auto format = size >= 1e-15 && size < 1e21 ? std::chars_format::fixed

@@ -23,11 +23,12 @@ absl::Status CheckNotNegative(absl::string_view field, double value);
 absl::Status CheckCount(absl::string_view field, size_t count, size_t most);
 
 // For a time to live or a lease, which may be zero.
-absl::Status CheckLife(absl::string_view field, std::chrono::nanoseconds life);
+absl::Status CheckLifetime(absl::string_view field,
+                           std::chrono::nanoseconds life);
 
 // Formats a number with all its digits. It uses an exponent only for magnitudes
 // below 1e-15 or from 1e21 up.
-std::string InFull(double value);
+std::string FormatNumber(double value);
 
 // "x,y,z", as the command line spells a point.
 std::string ToString(const Vec3& point);

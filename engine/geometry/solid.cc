@@ -6,7 +6,7 @@
 
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
-#include "engine/geometry/form.h"
+#include "engine/geometry/prepared_shape.h"
 #include "engine/geometry/probe.h"
 
 namespace airlane {
@@ -27,11 +27,11 @@ Aabb RotatedBounds(const Vec3& half, const glm::dmat3& turn,
 }  // namespace
 
 absl::StatusOr<Solid> Solid::Create(const Shape& shape, const Pose& pose) {
-  AIRLANE_ASSIGN_OR_RETURN(FormPtr form, Form::Create(shape));
+  AIRLANE_ASSIGN_OR_RETURN(PreparedShapePtr form, PreparedShape::Create(shape));
   return Place(std::move(form), pose);
 }
 
-absl::StatusOr<Solid> Solid::Place(FormPtr form, const Pose& pose) {
+absl::StatusOr<Solid> Solid::Place(PreparedShapePtr form, const Pose& pose) {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("position", pose.position));
   const glm::dquat rotation = ToQuaternion(pose.rotation);
   if (!std::isnormal(glm::dot(rotation, rotation))) {
@@ -41,7 +41,7 @@ absl::StatusOr<Solid> Solid::Place(FormPtr form, const Pose& pose) {
   return Solid(std::move(form), pose);
 }
 
-Solid::Solid(FormPtr form, const Pose& pose)
+Solid::Solid(PreparedShapePtr form, const Pose& pose)
     : form_(std::move(form)),
       pose_(pose),
       axes_(std::holds_alternative<Sphere>(shape())

@@ -16,9 +16,9 @@
 
 namespace airlane {
 
-class Form;
+class PreparedShape;
 class Probe;
-using FormPtr = std::shared_ptr<const Form>;
+using PreparedShapePtr = std::shared_ptr<const PreparedShape>;
 
 // Always holds a valid shape and pose. Immutable, so any thread may query it.
 // Copies share the shape. Points and lengths are in world space.
@@ -29,9 +29,9 @@ class Solid {
   static absl::StatusOr<Solid> Create(const Shape& shape, const Pose& pose);
 
   // Makes another instance of an existing solid's form(), without copying it.
-  static absl::StatusOr<Solid> Place(FormPtr form, const Pose& pose);
+  static absl::StatusOr<Solid> Place(PreparedShapePtr form, const Pose& pose);
 
-  const FormPtr& form() const { return form_; }
+  const PreparedShapePtr& form() const { return form_; }
   const Shape& shape() const;
   const Pose& pose() const { return pose_; }
   const Aabb& bounds() const { return bounds_; }
@@ -77,7 +77,7 @@ class Solid {
   double DriftFrom(const Solid& other) const;
 
  private:
-  Solid(FormPtr form, const Pose& pose);
+  Solid(PreparedShapePtr form, const Pose& pose);
 
   Vec3 ToLocal(const Vec3& point) const {
     return (point - pose_.position) * axes_;
@@ -86,7 +86,7 @@ class Solid {
   Aabb ToWorld(const Aabb& box) const;
   Triangle ToWorld(Triangle triangle) const;
 
-  FormPtr form_;
+  PreparedShapePtr form_;
   Pose pose_;
   glm::dmat3 axes_;
   Aabb bounds_;

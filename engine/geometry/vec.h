@@ -43,7 +43,7 @@ Vector UnitOrZero(const Vector& v) {
 
 // `v`, shortened to `most` if it is longer.
 template <typename Vector>
-Vector Limited(const Vector& v, double most) {
+Vector ClampLength(const Vector& v, double most) {
   const double length = glm::length(v);
   return length > most ? v * (most / length) : v;
 }

@@ -1,7 +1,7 @@
 #include "engine/inspect/scenery.h"
 
 #include "engine/bake/voxel_model.h"
-#include "engine/geometry/form.h"
+#include "engine/geometry/prepared_shape.h"
 
 namespace airlane {
 

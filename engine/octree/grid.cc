@@ -29,8 +29,8 @@ absl::StatusOr<Grid> Grid::Create(const Aabb& bounds, double voxel_size,
   AIRLANE_RETURN_IF_ERROR(CheckPoint("the grid's anchor", anchor));
   if (voxel_size < limits::kSmallestVoxel) {
     return absl::InvalidArgumentError(absl::StrCat(
-        "voxel size must be at least ", InFull(limits::kSmallestVoxel),
-        ", but is ", InFull(voxel_size)));
+        "voxel size must be at least ", FormatNumber(limits::kSmallestVoxel),
+        ", but is ", FormatNumber(voxel_size)));
   }
 
   Grid grid;
@@ -42,17 +42,18 @@ absl::StatusOr<Grid> Grid::Create(const Aabb& bounds, double voxel_size,
   const double across = MaxComponent(grid.ToGrid(bounds.hi));
   if (across > limits::kVoxelsPerAxis) {
     return absl::InvalidArgumentError(absl::StrCat(
-        "at voxel size ", InFull(voxel_size), " the bounds are ",
-        InFull(std::ceil(across)), " voxels across, and the limit is ",
+        "at voxel size ", FormatNumber(voxel_size), " the bounds are ",
+        FormatNumber(std::ceil(across)), " voxels across, and the limit is ",
         limits::kVoxelsPerAxis, "; raise the voxel size or shrink the bounds"));
   }
   const double farthest = MaxComponent(glm::max(
       glm::abs(anchor), glm::max(glm::abs(bounds.lo), glm::abs(bounds.hi))));
   if (farthest / voxel_size > limits::kVoxelsFromOrigin) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "the level lies ", InFull(farthest),
-        " from the origin, too far to resolve voxel size ", InFull(voxel_size),
-        "; raise the voxel size or offset the level"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the level lies ", FormatNumber(farthest),
+                     " from the origin, too far to resolve voxel size ",
+                     FormatNumber(voxel_size),
+                     "; raise the voxel size or offset the level"));
   }
   while (grid.root_.side() < across) ++grid.root_.level;
   return grid;
@@ -104,9 +105,9 @@ absl::StatusOr<int> Grid::RoundDown(double& voxel_size) const {
   const int power = std::ilogb(voxel_size / voxel_size_ * (1 + 1e-6));
   if (power < 0 || power > limits::kCoarsening) {
     return absl::InvalidArgumentError(
-        absl::StrCat("voxel size ", InFull(voxel_size), " must be 1 to ",
+        absl::StrCat("voxel size ", FormatNumber(voxel_size), " must be 1 to ",
                      1 << limits::kCoarsening, " times the map's finest, ",
-                     InFull(voxel_size_)));
+                     FormatNumber(voxel_size_)));
   }
   voxel_size = std::ldexp(voxel_size_, power);
   return power;

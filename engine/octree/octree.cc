@@ -1,7 +1,6 @@
 #include "engine/octree/octree.h"
 
 #include <queue>
-#include <vector>
 
 #include "absl/container/flat_hash_set.h"
 

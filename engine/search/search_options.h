@@ -78,24 +78,25 @@ struct SearchCost {
   // An extra weight for tiny boxes (under 8 voxels), which line slanted
   // surfaces. It makes the search try the open air beside a surface first.
   // String pulling later brings the path back to the surface.
-  float speck_weight = 1.1F;
+  float tiny_box_weight = 1.1F;
 
   // A search that runs long is usually exploring a surface of tiny boxes that
   // all cost about the same, so its weights are raised in steps. After
-  // `patience` expansions, and each time that count quadruples, they are
-  // multiplied by `haste_step`, up to `most_haste` times their first values. On
-  // a route that must wind, the first step comes after a quarter as many
-  // expansions. If `patience` is 0, the weights stay fixed.
-  uint32_t patience = 256;
-  float haste_step = 1.25F;
-  float most_haste = 2;
+  // `raise_weights_after` expansions, and each time that count quadruples, they
+  // are multiplied by `weight_growth`, up to `max_weight_growth` times their
+  // first values. On a route that must wind, the first step comes after a
+  // quarter as many expansions. If `raise_weights_after` is 0, the weights stay
+  // fixed.
+  uint32_t raise_weights_after = 256;
+  float weight_growth = 1.25F;
+  float max_weight_growth = 2;
 
-  // Once the weights have been raised, this replaces `speck_weight`, and
+  // Once the weights have been raised, this replaces `tiny_box_weight`, and
   // applies to every box of under 216 voxels.
   float small_box_weight = 1.6F;
 
-  // Whether `speck_weight` and `small_box_weight` apply at all.
-  bool prefers_bulk = true;
+  // Whether `tiny_box_weight` and `small_box_weight` apply at all.
+  bool prefers_large_boxes = true;
 
   // Multiplies the cost so far. At 0 the search is greedy.
   float travelled_weight = 1;

@@ -140,7 +140,7 @@ void FootholdSearch::SlideNearer(Foothold& foothold) const {
   const Vec3 aside =
       offset - foothold.normal * glm::dot(offset, foothold.normal);
   const GapProbe probe = ProbeAt(
-      foothold.point + Limited(aside, cell) + foothold.normal * (cell / 16),
+      foothold.point + ClampLength(aside, cell) + foothold.normal * (cell / 16),
       2 * cell);
   const double distance = glm::distance(probe.point(), query_.point);
   if (glm::dot(probe.normal(), foothold.normal) > 0 &&

@@ -11,7 +11,7 @@
 #include "engine/search/planning/access_check.h"
 #include "engine/search/planning/planner.h"
 #include "engine/search/walking/feet.h"
-#include "engine/search/walking/perches.h"
+#include "engine/search/walking/landing_spots.h"
 #include "engine/spatial/foothold_search.h"
 #include "engine/spatial/surveyor.h"
 
@@ -47,7 +47,7 @@ absl::Status Check(const Map& map, const DistanceField& query) {
   }
   AIRLANE_RETURN_IF_ERROR(CheckSnap(query.snap_distance));
   AIRLANE_RETURN_IF_ERROR(CheckIgnore(query.ignore));
-  return CheckBarred(map, query.forbidden_zones, {});
+  return CheckRestrictions(map, query.forbidden_zones, {});
 }
 
 PathStatus StatusWithoutFooting(const Grid& grid, const Vec3& point,
@@ -112,16 +112,16 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
   const double spacing = query.spacing.value_or(
       std::max({2 * air->layer().radius(),
                 2 * surfaces->walkers()[walker].radius, grid.voxel_size()}));
-  const Perches perches(grid, *air, surfaces->ground(walker));
+  const LandingSpotFinder spots(grid, *air, surfaces->ground(walker));
   LandingPlaces::Answer answer;
   const auto take = [&](const Footing& footing) {
     const Vec3 feet = grid.ToWorld(footing.point);
     for (const Landing& taken : answer.landings) {
       if (glm::distance(taken.point, feet) < spacing) return false;
     }
-    const std::optional<Perch> perch = perches.At(footing);
-    if (perch && can_fly_to(perch->hover)) {
-      answer.landings.push_back({feet, grid.ToWorld(perch->hover)});
+    const std::optional<LandingSpot> spot = spots.At(footing);
+    if (spot && can_fly_to(spot->hover)) {
+      answer.landings.push_back({feet, grid.ToWorld(spot->hover)});
     }
     return answer.landings.size() == query.count;
   };

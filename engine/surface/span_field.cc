@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "engine/base/limits.h"
-#include "engine/geometry/form.h"
+#include "engine/geometry/prepared_shape.h"
 #include "engine/surface/cell_filters.h"
 #include "engine/surface/face.h"
 

@@ -19,7 +19,7 @@ absl::Status CheckFits(const Walker& walker, double voxel_size) {
     return absl::InvalidArgumentError(absl::StrFormat(
         "a walker's height, %s, must be at least the voxel size, %s; lower the "
         "voxel size",
-        InFull(walker.height), InFull(voxel_size)));
+        FormatNumber(walker.height), FormatNumber(voxel_size)));
   }
   if (walker.radius > limits::kWalkerRadius * voxel_size ||
       walker.height > limits::kWalkerHeight * voxel_size) {
@@ -27,8 +27,8 @@ absl::Status CheckFits(const Walker& walker, double voxel_size) {
         "a walker's radius may be at most %d voxels and its height %d, but "
         "they are %s and %s; raise the voxel size",
         limits::kWalkerRadius, limits::kWalkerHeight,
-        InFull(walker.radius / voxel_size),
-        InFull(walker.height / voxel_size)));
+        FormatNumber(walker.radius / voxel_size),
+        FormatNumber(walker.height / voxel_size)));
   }
   return absl::OkStatus();
 }
@@ -40,15 +40,16 @@ bool AtMost(double a, double b) { return a <= b * (1 + 1e-6); }
 
 std::string ToString(const Walker& walker) {
   return absl::StrFormat("%s,%s,%s on slopes up to %s degrees",
-                         InFull(walker.radius), InFull(walker.height),
-                         InFull(walker.step), InFull(walker.max_slope));
+                         FormatNumber(walker.radius),
+                         FormatNumber(walker.height), FormatNumber(walker.step),
+                         FormatNumber(walker.max_slope));
 }
 
 absl::Status CheckSlope(double max_slope) {
   if (max_slope >= 0 && max_slope <= limits::kSlope) return absl::OkStatus();
   return absl::InvalidArgumentError(
       absl::StrFormat("max_slope must be from 0 to %s degrees, but is %s",
-                      InFull(limits::kSlope), InFull(max_slope)));
+                      FormatNumber(limits::kSlope), FormatNumber(max_slope)));
 }
 
 absl::Status CheckWalker(const Walker& walker) {
@@ -56,9 +57,9 @@ absl::Status CheckWalker(const Walker& walker) {
   AIRLANE_RETURN_IF_ERROR(CheckPositive("a walker's height", walker.height));
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("a walker's step", walker.step));
   if (walker.step >= walker.height) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("a walker's step, %s, must be below its height, %s",
-                        InFull(walker.step), InFull(walker.height)));
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "a walker's step, %s, must be below its height, %s",
+        FormatNumber(walker.step), FormatNumber(walker.height)));
   }
   return CheckSlope(walker.max_slope);
 }

@@ -54,7 +54,7 @@ template <typename Add, typename Item>
 absl::StatusOr<Solid> Draft::Place(const Add& add, const Item* old) const {
   if (const auto* named = std::get_if<ShapeName>(&add.shape)) {
     const NamedShape* registered = contents_.shapes.Find(named->name);
-    if (registered == nullptr) return NoSuch("shape", named->name);
+    if (registered == nullptr) return NotFoundByName("shape", named->name);
     return Solid::Place(registered->form, add.pose);
   }
   return old != nullptr && old->solid.shape() == add.shape
@@ -92,7 +92,7 @@ absl::Status Draft::Do(const AddObstacle& add) {
 
 absl::Status Draft::Do(const MoveObstacle& move) {
   const Obstacle* old = contents_.obstacles.Find(move.name);
-  if (old == nullptr) return NoSuch("obstacle", move.name);
+  if (old == nullptr) return NotFoundByName("obstacle", move.name);
   Obstacle obstacle = *old;
   AIRLANE_ASSIGN_OR_RETURN(obstacle.solid, Moved(old->solid, move));
   return Store(std::move(obstacle));
@@ -100,7 +100,7 @@ absl::Status Draft::Do(const MoveObstacle& move) {
 
 absl::Status Draft::Do(const ChangeObstacle& change) {
   const Obstacle* old = contents_.obstacles.Find(change.name);
-  if (old == nullptr) return NoSuch("obstacle", change.name);
+  if (old == nullptr) return NotFoundByName("obstacle", change.name);
   Obstacle obstacle = *old;
   obstacle.enabled = change.enabled.value_or(old->enabled);
   obstacle.tags = change.tags.value_or(old->tags);
@@ -129,7 +129,8 @@ absl::Status Draft::Do(const RegisterShape& shape) {
   }
   AIRLANE_RETURN_IF_ERROR(CheckRoom(contents_.shapes, shape.name,
                                     limits::kShapesPerWorld, "shapes"));
-  AIRLANE_ASSIGN_OR_RETURN(FormPtr form, Form::Create(shape.shape));
+  AIRLANE_ASSIGN_OR_RETURN(PreparedShapePtr form,
+                           PreparedShape::Create(shape.shape));
   contents_.shapes.Put({shape.name, std::move(form)});
   return absl::OkStatus();
 }
@@ -192,7 +193,7 @@ absl::Status Draft::Do(const AddZone& add) {
 
 absl::Status Draft::Do(const MoveZone& move) {
   const Zone* old = contents_.zones.Find(move.name);
-  if (old == nullptr) return NoSuch("zone", move.name);
+  if (old == nullptr) return NotFoundByName("zone", move.name);
   Zone zone = *old;
   AIRLANE_ASSIGN_OR_RETURN(zone.solid, Moved(old->solid, move));
   contents_.zones.Put(std::move(zone));
@@ -219,7 +220,7 @@ std::vector<Edit> Draft::Expire() {
 
 absl::StatusOr<Instant> Draft::ExpiryAfter(
     std::chrono::nanoseconds life) const {
-  AIRLANE_RETURN_IF_ERROR(CheckLife("time_to_live", life));
+  AIRLANE_RETURN_IF_ERROR(CheckLifetime("time_to_live", life));
   return life.count() == 0 ? kNever : now_ + life;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "engine/base/instant.h"
-#include "engine/geometry/form.h"
+#include "engine/geometry/prepared_shape.h"
 #include "engine/geometry/probe.h"
 #include "engine/geometry/solid.h"
 #include "engine/world/access.h"
@@ -85,7 +85,7 @@ struct Zone {
 
 struct NamedShape {
   std::string name;
-  FormPtr form;
+  PreparedShapePtr form;
 };
 
 // With the map, this is all of a world's state. The rest is derived.

@@ -36,7 +36,7 @@ absl::Status CheckExistence(absl::string_view kind,
   }
   if (const auto* remove = std::get_if<Remove>(&edit);
       remove != nullptr && table.Find(remove->name) == nullptr) {
-    return NoSuch(kind, remove->name);
+    return NotFoundByName(kind, remove->name);
   }
   return absl::OkStatus();
 }

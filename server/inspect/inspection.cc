@@ -192,7 +192,7 @@ absl::Status WriteFamily(const Snapshot& snapshot,
 
 // A key under which the viewer caches a form's faces. It takes constant time,
 // however large the form is. Forms with the same key look alike.
-uint64_t FacesKey(const Form& form) {
+uint64_t FacesKey(const PreparedShape& form) {
   const Aabb& box = form.bounds();
   return absl::HashOf(box.lo.x, box.lo.y, box.lo.z, box.hi.x, box.hi.y,
                       box.hi.z, form.SurfaceArea(), form.swing());
@@ -247,10 +247,10 @@ absl::Status WriteFaces(const Snapshot& snapshot, const v1::ThingFaces& request,
   };
   const Contents& contents = snapshot.contents();
   const v1::Things::Role role = request.role();
-  const FormPtr form = role == v1::Things::ROLE_BODY ? form_in(contents.bodies)
-                       : role == v1::Things::ROLE_ZONE
-                           ? form_in(contents.zones)
-                           : form_in(contents.obstacles);
+  const PreparedShapePtr form =
+      role == v1::Things::ROLE_BODY   ? form_in(contents.bodies)
+      : role == v1::Things::ROLE_ZONE ? form_in(contents.zones)
+                                      : form_in(contents.obstacles);
   if (form == nullptr) return absl::OkStatus();
   AIRLANE_ASSIGN_OR_RETURN(const Solid at_origin, Solid::Place(form, {}));
   for (const Triangle& face : FacesOf(at_origin)) {

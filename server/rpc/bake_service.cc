@@ -1,9 +1,8 @@
-#include <string>
 
 #include "absl/strings/str_format.h"
 #include "airlane/v1/bakes.grpc.pb.h"
 #include "engine/base/status_macros.h"
-#include "engine/geometry/form.h"
+#include "engine/geometry/prepared_shape.h"
 #include "proto/wire_maps.h"
 #include "server/rpc/services.h"
 
@@ -21,7 +20,8 @@ size_t BytesOf(const v1::Geometry& geometry) {
     bytes += static_cast<size_t>(mesh.indices_size()) * sizeof(Vec3);
   }
   for (const v1::PlacedShape& shape : geometry.shapes()) {
-    bytes += sizeof(Solid) + sizeof(Form) + 16 * shape.shape().ByteSizeLong();
+    bytes += sizeof(Solid) + sizeof(PreparedShape) +
+             16 * shape.shape().ByteSizeLong();
   }
   return bytes;
 }

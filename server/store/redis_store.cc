@@ -64,7 +64,7 @@ absl::Status StatusOf(const std::string& outcome, const RedisWords& words) {
   if (outcome == "conflict") return absl::AbortedError("");
   if (outcome == "lost") return absl::OutOfRangeError("");
   if (outcome == "elsewhere") return absl::DeadlineExceededError("");
-  if (outcome == "missing") return NoSuch("world", words[1]);
+  if (outcome == "missing") return NotFoundByName("world", words[1]);
   if (outcome == "taken") {
     return absl::AlreadyExistsError(
         absl::StrCat("world \"", words[1], "\" already exists"));

@@ -280,7 +280,7 @@ class SqliteStore final : public WorldStore {
                            [&](const Row& row) { world.emplace(row); }));
       return world && (!epoch || epoch == world->head.revision.epoch)
                  ? work(*world)
-                 : NoSuch("world", id);
+                 : NotFoundByName("world", id);
     });
   }
 

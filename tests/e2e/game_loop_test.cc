@@ -206,7 +206,8 @@ TEST_F(Game, AnUntouchedWorldCostsKilobytes) {
 // Each block of C++ in the guide must be a part of the example.
 void ExpectQuotes(const std::string& guide, const std::string& example) {
   const std::string code = ReadFile(SourcePath(example)).value();
-  const std::vector<std::string> parts = absl::StrSplit(ReadFile(SourcePath(guide)).value(), "```cpp\n");
+  const std::vector<std::string> parts =
+      absl::StrSplit(ReadFile(SourcePath(guide)).value(), "```cpp\n");
   ASSERT_GT(parts.size(), 3);
   for (size_t i = 1; i < parts.size(); ++i) {
     EXPECT_THAT(code, HasSubstr(parts[i].substr(0, parts[i].find("```"))));
@@ -220,10 +221,14 @@ TEST(Tutorial, ShowsCodeThatIsCompiledAndRuns) {
   AddQuad(level, {0, 0, -20}, {0, 15, 0}, {0, 0, 40});
   const MapPtr map = Bake(level, {.voxel_size = 0.25, .radii = {0.5}}).value();
   const TempDirectory folder;
-  const std::string file = folder.Write("level.airmap", EncodeAirmap(*map).value());
-  const Outcome outcome = Process({BuildPath("bin/airlane-tutorial"), "embedded:" + file}).Wait();
+  const std::string file =
+      folder.Write("level.airmap", EncodeAirmap(*map).value());
+  const Outcome outcome =
+      Process({BuildPath("bin/airlane-tutorial"), "embedded:" + file}).Wait();
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_THAT(outcome.out, testing::EndsWith("blocked by balloon\npath: complete\narrived\n"));
+  EXPECT_THAT(
+      outcome.out,
+      testing::EndsWith("blocked by balloon\npath: complete\narrived\n"));
 }
 
 TEST(Guide, ShowsCodeThatIsCompiledAndRuns) {

@@ -160,7 +160,7 @@ TEST(Haste, CutsALongSearchShortForLittleLength) {
   const PathRequest request{{50, 200, 200}, {350, 200, 200}};
   const Path hasty = Pathfinder().Find(*world.snapshot(), request);
   const Path patient =
-      Pathfinder({.patience = 0}).Find(*world.snapshot(), request);
+      Pathfinder({.raise_weights_after = 0}).Find(*world.snapshot(), request);
   EXPECT_LT(hasty.expansions, patient.expansions / 2);
   const Path unsorted =
       Pathfinder({.small_box_weight = 1}).Find(*world.snapshot(), request);

@@ -69,8 +69,8 @@ class PinnedPaths : public testing::Test {
     return ContentHash(bytes.bytes()).substr(0, 16);
   }
 
-  std::mt19937 random_{
-      20};  // NOLINT(bugprone-random-generator-seed): that is the point.
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): the paths must not vary.
+  std::mt19937 random_{20};
   World world_;
   Pathfinder pathfinder_;
 };
@@ -81,11 +81,9 @@ TEST_F(PinnedPaths, OnTheBakedMap) {
 
 TEST_F(PinnedPaths, AmongObstaclesAndZones) {
   for (int i = 0; i < 30; ++i) {
-    const std::string name = std::to_string(i);
-    ASSERT_TRUE(world_
-                    .Apply(AddObstacle{name, Capsule{Draw(0.5, 2), Draw(0, 6)},
-                                       DrawPose()})
-                    .ok());
+    const AddObstacle add{std::to_string(i), Capsule{Draw(0.5, 2), Draw(0, 6)},
+                          DrawPose()};
+    ASSERT_TRUE(world_.Apply(add).ok());
   }
   ASSERT_TRUE(
       world_.Apply(AddZone{"fog", Sphere{6}, {{20, 5, 20}}, {"fog"}}).ok());

@@ -115,7 +115,7 @@ absl::StatusOr<MapInfo> RemoteBackend::BakeMap(const std::string& name,
 
 absl::Status RemoteBackend::CancelBake(const std::string& name) {
   v1::CancelBakeRequest request;
-  request.set_name(Sendable(name));
+  request.set_name(EscapeName(name));
   return connection_
       .Call(connection_.bakes(), &v1::BakeService::Stub::CancelBake, request)
       .status();

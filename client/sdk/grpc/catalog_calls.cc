@@ -84,7 +84,7 @@ absl::Status RemoteBackend::DeleteMap(const std::string& name) {
 absl::StatusOr<std::vector<Volume>> RemoteBackend::FindVolumes(
     const std::string& map, const std::optional<Aabb>& box) {
   v1::FindVolumesRequest request;
-  request.set_map(Sendable(map));
+  request.set_map(EscapeName(map));
   if (box) ToWire(*box, *request.mutable_box());
   AIRLANE_ASSIGN_OR_RETURN(
       const auto response,
@@ -100,7 +100,7 @@ absl::StatusOr<WorldInfo> RemoteBackend::CreateWorld(
     const std::string& id, const std::string& map, bool ephemeral,
     std::chrono::nanoseconds lease) {
   v1::CreateWorldRequest request;
-  request.set_map(Sendable(map));
+  request.set_map(EscapeName(map));
   request.set_ephemeral(ephemeral);
   ToWire(lease, *request.mutable_lease());
   return CallAbout(id, connection_, &WorldStub::CreateWorld, request);
@@ -110,7 +110,7 @@ absl::StatusOr<WorldInfo> RemoteBackend::CloneWorld(
     const std::string& id, const std::string& source, bool ephemeral,
     std::chrono::nanoseconds lease) {
   v1::CloneWorldRequest request;
-  request.set_source(Sendable(source));
+  request.set_source(EscapeName(source));
   request.set_ephemeral(ephemeral);
   ToWire(lease, *request.mutable_lease());
   return CallAbout(id, connection_, &WorldStub::CloneWorld, request);

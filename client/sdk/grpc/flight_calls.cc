@@ -90,7 +90,7 @@ absl::StatusOr<Stamped<EditResult>> RemoteBackend::Apply(
   }
   if (const auto* remove = std::get_if<RemoveObstacle>(&edit)) {
     v1::RemoveObstacleRequest request;
-    request.set_name(Sendable(remove->name));
+    request.set_name(EscapeName(remove->name));
     return send(&ObstacleStub::RemoveObstacle, request);
   }
   if (const auto* add = std::get_if<AddZone>(&edit)) {
@@ -105,7 +105,7 @@ absl::StatusOr<Stamped<EditResult>> RemoteBackend::Apply(
   }
   if (const auto* remove = std::get_if<RemoveZone>(&edit)) {
     v1::RemoveZoneRequest request;
-    request.set_name(Sendable(remove->name));
+    request.set_name(EscapeName(remove->name));
     return send(&ObstacleStub::RemoveZone, request);
   }
   return ApplyBatch(world, std::span(&edit, 1), 0);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "engine/runtime/ticks/tick_request.h"
 #include "engine/runtime/worlds/live_world.h"
 

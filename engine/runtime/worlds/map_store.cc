@@ -269,7 +269,7 @@ absl::StatusOr<MapStore::Stored> MapStore::Lookup(
     const std::string& name) const {
   const std::lock_guard lock(mutex_);
   const auto found = maps_.find(name);
-  if (found == maps_.end()) return NoSuch("map", name);
+  if (found == maps_.end()) return NotFoundByName("map", name);
   return Stored{WithMemory(found->second.entry), found->second.file};
 }
 

@@ -139,7 +139,7 @@ Registry::Found Registry::Admit(const LiveWorldPtr& world) {
 Registry::Found Registry::FindWorld(const std::string& id) const {
   const std::lock_guard lock(mutex_);
   const auto found = worlds_.find(id);
-  if (found == worlds_.end()) return NoSuch("world", id);
+  if (found == worlds_.end()) return NotFoundByName("world", id);
   return found->second;
 }
 
@@ -287,7 +287,7 @@ absl::Status Registry::Remove(const std::string& id, uint64_t epoch) {
   if (held != nullptr ? held->is_stored() : store_ != nullptr) {
     AIRLANE_RETURN_IF_ERROR(store_->Delete(id, epoch));
   } else if (held == nullptr || held->epoch() != epoch) {
-    return NoSuch("world", id);
+    return NotFoundByName("world", id);
   } else if (shared_store() != nullptr) {
     shared_store()->ReleaseEphemeral(id, epoch).IgnoreError();
   }

@@ -12,7 +12,7 @@ namespace {
 
 absl::Status CheckSettings(const WorldSettings& settings) {
   AIRLANE_RETURN_IF_ERROR(CheckName("world id", settings.id));
-  return CheckLife("lease", settings.lease);
+  return CheckLifetime("lease", settings.lease);
 }
 
 absl::Status Taken(const std::string& id) {

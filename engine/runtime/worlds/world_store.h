@@ -169,7 +169,7 @@ class SharedWorldStore : public WorldStore {
   // One thread must keep calling this: after an outage, the other
   // calls fail at once until this succeeds.
   virtual absl::StatusOr<News> AwaitNotices(
-      std::chrono::milliseconds patience) = 0;
+      std::chrono::milliseconds timeout) = 0;
 
   // Renews the leases of the worlds that this replica has served since its last
   // report. Call it several times a second, or the replica counts as silent.

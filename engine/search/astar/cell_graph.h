@@ -9,7 +9,7 @@
 #include "engine/octree/octree.h"
 #include "engine/search/astar/search_terms.h"
 #include "engine/search/search_options.h"
-#include "engine/world/tolls.h"
+#include "engine/world/zone_costs.h"
 
 namespace airlane {
 
@@ -20,7 +20,7 @@ namespace airlane {
 class CellGraph final : public Cells {
  public:
   CellGraph(const Octree& tree, Graph kind, const Band& band,
-            const Tolls* zone_costs)
+            const ZoneCosts* zone_costs)
       : tree_(tree),
         kind_(kind),
         within_(band.voxels()),
@@ -54,7 +54,7 @@ class CellGraph final : public Cells {
   const Octree& tree_;
   Graph kind_;
   VoxelBox within_;
-  const Tolls* zone_costs_;  // May be null.
+  const ZoneCosts* zone_costs_;  // May be null.
   std::vector<Part> parts_;
   // Index in parts_, by Box::key().
   absl::flat_hash_map<uint64_t, uint32_t> roots_;

@@ -18,8 +18,9 @@ constexpr double kMostCubesAcross = 12;
 constexpr uint32_t kExpansionsPerLevel = 1024;
 
 // This search decides which way the path goes, so its weight is low and fixed.
-constexpr SearchCost kCoarseCost = {
-    .straight_weight = 1.05F, .patience = 0, .prefers_bulk = false};
+constexpr SearchCost kCoarseCost = {.straight_weight = 1.05F,
+                                    .raise_weights_after = 0,
+                                    .prefers_large_boxes = false};
 
 }  // namespace
 

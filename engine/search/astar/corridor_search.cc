@@ -63,7 +63,7 @@ void CorridorSearch::Begin(const View* view, const Place& start,
   const SearchPoint entry(start.point - GridPoint(origin_));
   guide_weight_ = 0;
   weight_scale_ = 1;
-  next_raise_ = cost.patience;
+  next_raise_ = cost.raise_weights_after;
   first_estimate_ = glm::distance(start.point, target.place.point);
   if (view != nullptr && cost.landmark_weight > 0) {
     guide_ = LandmarkGuide(*view, target, origin_);
@@ -135,7 +135,7 @@ void CorridorSearch::Enter(const Box& box, const SearchPoint& entry, float cost,
 
 void CorridorSearch::Expand(uint32_t visit) {
   Bulk min_bulk = weight_scale_ > 1 ? Bulk::kLarge : Bulk::kSmall;
-  if (!cost_.prefers_bulk) min_bulk = Bulk::kSpeck;
+  if (!cost_.prefers_large_boxes) min_bulk = Bulk::kSpeck;
   if (!OpenExits({visit, min_bulk, false})) return;
   const ExitSet deferred{visit, min_bulk, true};
   Open({Lanes(LowerBound(deferred), kTaken, kTaken, kTaken), deferred,
@@ -238,7 +238,7 @@ size_t CorridorSearch::GatherBoxes(const ExitSet& set, bool& any_deferred) {
 float CorridorSearch::WeightOf(const ExitSet& set) const {
   if (!set.deferred) return weight_scale_;
   return weight_scale_ > 1 ? weight_scale_ * cost_.small_box_weight
-                           : cost_.speck_weight;
+                           : cost_.tiny_box_weight;
 }
 
 // A*'s f = g + h for four exits, with weights on both terms.
@@ -283,8 +283,9 @@ float CorridorSearch::LowerBound(const ExitSet& set) const {
 
 // Makes a long search greedier, and recomputes the priority of every open exit.
 [[gnu::flatten]] void CorridorSearch::RaiseWeights() {
-  weight_scale_ = std::min(weight_scale_ * cost_.haste_step, cost_.most_haste);
-  next_raise_ = weight_scale_ < cost_.most_haste ? 4 * expansions_ : 0;
+  weight_scale_ =
+      std::min(weight_scale_ * cost_.weight_growth, cost_.max_weight_growth);
+  next_raise_ = weight_scale_ < cost_.max_weight_growth ? 4 * expansions_ : 0;
   queue_.SetFirst(open_.size(), [&](size_t index) {
     OpenEntry& entry = open_[index];
     const Lanes raised = entry.exits == OpenEntry::kDeferred

@@ -10,8 +10,8 @@ constexpr uint32_t kRaiseWeightsAfterWithZones = 16'384;
 void SetWeights(float straight, float landmarks, SearchCost& cost) {
   cost.straight_weight = straight;
   cost.landmark_weight = cost.winding_weight = landmarks;
-  cost.prefers_bulk = false;
-  cost.patience = 0;
+  cost.prefers_large_boxes = false;
+  cost.raise_weights_after = 0;
 }
 
 }  // namespace
@@ -28,24 +28,25 @@ SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
     SetWeights(weight, by_landmarks ? weight : 0, cost);
   } else if (with_zone_costs) {
     SetWeights(tuned.straight_weight, tuned.straight_weight, cost);
-    cost.patience = kRaiseWeightsAfterWithZones;
+    cost.raise_weights_after = kRaiseWeightsAfterWithZones;
   }
   if (options.algorithm == Algorithm::kGreedy) cost.travelled_weight = 0;
   // The A* defers exits into small boxes using a lower bound on their cost,
   // which holds only for plain distances.
   if (options.graph != Graph::kBoxes || Pricing::IsNeeded(options, nullptr)) {
-    cost.prefers_bulk = false;
+    cost.prefers_large_boxes = false;
   }
   return cost;
 }
 
-Pricing::Pricing(const SearchOptions& options, const Tolls* zone_costs,
+Pricing::Pricing(const SearchOptions& options, const ZoneCosts* zone_costs,
                  const Target& target)
     : options_(options), zone_costs_(zone_costs), target_(target) {
   if (zone_costs != nullptr) core_ = zone_costs->CoreAt(target.place.point);
 }
 
-bool Pricing::IsNeeded(const SearchOptions& options, const Tolls* zone_costs) {
+bool Pricing::IsNeeded(const SearchOptions& options,
+                       const ZoneCosts* zone_costs) {
   return zone_costs != nullptr || options.heuristic == Heuristic::kManhattan ||
          options.unit_cost || options.large_cell_bias > 0 ||
          options.waypoints == Waypoints::kCenters;

@@ -5,7 +5,7 @@
 #include "engine/search/astar/place.h"
 #include "engine/search/astar/search_terms.h"
 #include "engine/search/search_options.h"
-#include "engine/world/tolls.h"
+#include "engine/world/zone_costs.h"
 
 namespace airlane {
 
@@ -18,10 +18,11 @@ SearchCost WeightsFor(const SearchCost& tuned, const SearchOptions& options,
 class Pricing final : public Prices {
  public:
   // `zone_costs` may be null.
-  Pricing(const SearchOptions& options, const Tolls* zone_costs,
+  Pricing(const SearchOptions& options, const ZoneCosts* zone_costs,
           const Target& target);
 
-  static bool IsNeeded(const SearchOptions& options, const Tolls* zone_costs);
+  static bool IsNeeded(const SearchOptions& options,
+                       const ZoneCosts* zone_costs);
 
   void Adjust(const Box& /*cell*/, const Voxel& origin,
               const SearchPoint& entry, size_t count,
@@ -31,9 +32,9 @@ class Pricing final : public Prices {
   double Estimate(const GridPoint& point, const VoxelBox& cell) const;
 
   const SearchOptions& options_;
-  const Tolls* zone_costs_;
+  const ZoneCosts* zone_costs_;
   const Target& target_;
-  Tolls::Core core_;  // The ball of uniform zone cost around the target.
+  ZoneCosts::Core core_;  // The ball of uniform zone cost around the target.
 };
 
 }  // namespace airlane

@@ -48,9 +48,9 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
     const View& view, const Place& start, const Target& target, Zones zones,
     Interrupt interrupt, Line& line) {
   const SearchOptions& options = *settings_.options;
-  const Tolls* zone_costs =
+  const ZoneCosts* zone_costs =
       zones == Zones::kIgnored ? nullptr : settings_.zone_costs;
-  std::optional<Tolls> prohibitive;
+  std::optional<ZoneCosts> prohibitive;
   uint32_t most_expansions = settings_.budget;
   if (zones == Zones::kAvoided) {
     zone_costs = &prohibitive.emplace(settings_.zone_costs->Prohibitive());
@@ -96,8 +96,8 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Find(
   return outcome;
 }
 
-void RouteFinder::Smooth(const SmoothingSpace& space, const Tolls* zone_costs,
-                         Line& line) {
+void RouteFinder::Smooth(const SmoothingSpace& space,
+                         const ZoneCosts* zone_costs, Line& line) {
   const SearchOptions& options = *settings_.options;
   const bool pulls =
       options.smoothing == Smoothing::kFull && zone_costs == nullptr;
@@ -176,7 +176,7 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(const Query& query) {
   // The landmarks know nothing of obstacles, so a coarse route may guide the
   // search better. Searches with fixed weights or custom costs do not use one.
   if (state == State::kSearching && view.has_obstacles() &&
-      cost.patience != 0 && terms.pricing == nullptr &&
+      cost.raise_weights_after != 0 && terms.pricing == nullptr &&
       limit - spent_ >= kLongSearch) {
     AIRLANE_ASSIGN_OR_RETURN(
         const double length,
@@ -190,9 +190,10 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::Search(const Query& query) {
 
 absl::StatusOr<RouteFinder::Outcome> RouteFinder::FollowCoarseRoute(
     const Query& query, double length, uint32_t limit) {
-  const auto search = [&](uint32_t patience, const Guidance* guidance) {
+  const auto search = [&](uint32_t raise_weights_after,
+                          const Guidance* guidance) {
     SearchCost cost = query.cost;
-    cost.patience = patience;
+    cost.raise_weights_after = raise_weights_after;
     search_.Begin(&query.view, query.start, query.target, cost,
                   {.cells = query.terms.cells, .guidance = guidance});
     return FinishSearch(State::kSearching, limit, query.interrupt);
@@ -218,7 +219,7 @@ absl::StatusOr<RouteFinder::Outcome> RouteFinder::FollowCoarseRoute(
       limit,
       spent_ + kExpansionsPerExcess * (guided / length - kMaxOverCoarseRoute)));
   AIRLANE_ASSIGN_OR_RETURN(const Outcome unguided,
-                           search(query.cost.patience, nullptr));
+                           search(query.cost.raise_weights_after, nullptr));
   if (unguided != Outcome::kArrived || smoothed_length() >= guided) {
     corridor_ = std::move(corridor);
     entries_ = std::move(entries);

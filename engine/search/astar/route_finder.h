@@ -14,7 +14,7 @@
 #include "engine/search/astar/corridor_search.h"
 #include "engine/search/search_options.h"
 #include "engine/search/smoothing/string_puller.h"
-#include "engine/world/tolls.h"
+#include "engine/world/zone_costs.h"
 
 namespace airlane {
 
@@ -32,7 +32,7 @@ class RouteFinder {
   struct Settings {
     uint32_t budget = limits::kExpansions;
     const SearchOptions* options = nullptr;
-    const Tolls* zone_costs = nullptr;
+    const ZoneCosts* zone_costs = nullptr;
     bool for_curve = false;    // See SmoothingSpace.
     Record* record = nullptr;  // Null for none.
   };
@@ -110,7 +110,8 @@ class RouteFinder {
     return {view.tree(), target.band, start.point,
             target.EndIn(corridor_.back()), for_curve};
   }
-  void Smooth(const SmoothingSpace& space, const Tolls* zone_costs, Line& line);
+  void Smooth(const SmoothingSpace& space, const ZoneCosts* zone_costs,
+              Line& line);
 
   CorridorSearch search_;
   CoarseRoute coarse_route_;

@@ -26,8 +26,8 @@ std::string Describe(const Failure& failure) {
 std::string Describe(const AltitudeBand& band) {
   return absl::StrCat(
       "the altitude band,",
-      band.lowest ? absl::StrCat(" from ", InFull(*band.lowest)) : "",
-      band.highest ? absl::StrCat(" up to ", InFull(*band.highest)) : "");
+      band.lowest ? absl::StrCat(" from ", FormatNumber(*band.lowest)) : "",
+      band.highest ? absl::StrCat(" up to ", FormatNumber(*band.highest)) : "");
 }
 
 // The first blocked stretch of the line whose far side the start cannot reach.

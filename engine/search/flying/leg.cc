@@ -8,8 +8,8 @@
 #include "engine/search/ends/diagnosis.h"
 #include "engine/search/ends/tolerance.h"
 #include "engine/search/flying/leg_line.h"
+#include "engine/search/flying/line_finder.h"
 #include "engine/search/flying/no_route.h"
-#include "engine/search/flying/passage.h"
 #include "engine/world/altitude.h"
 
 namespace airlane {

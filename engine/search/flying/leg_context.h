@@ -28,7 +28,7 @@ struct GroupCache {
 struct LegContext {
   const Snapshot& snapshot;
   const View& view;
-  const Tolls& zone_costs;
+  const ZoneCosts& zone_costs;
   Interrupt interrupt;
   RouteFinder& finder;
   Line& scratch_line;           // Memory that the legs reuse.

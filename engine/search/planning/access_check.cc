@@ -17,12 +17,12 @@ absl::Status CheckLength(absl::string_view field, size_t count, size_t most) {
 
 absl::StatusOr<size_t> CheckAccess(const Map& map, const Access& access) {
   AIRLANE_RETURN_IF_ERROR(
-      CheckBarred(map, access.forbidden_zones, access.altitude));
+      CheckRestrictions(map, access.forbidden_zones, access.altitude));
   return CheckAgent(map, access.radius, access.ignore);
 }
 
-absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
-                         const AltitudeBand& altitude) {
+absl::Status CheckRestrictions(const Map& map, const Tags& forbidden_zones,
+                               const AltitudeBand& altitude) {
   AIRLANE_RETURN_IF_ERROR(CheckLength("forbidden_zones", forbidden_zones.size(),
                                       limits::kZoneRules));
   for (const std::string& tag : forbidden_zones) {
@@ -33,7 +33,7 @@ absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
     if (height && !(std::abs(*height) <= limits::kMagnitude)) {
       return absl::InvalidArgumentError(absl::StrFormat(
           "an altitude must be finite and within %s of zero, but is %s",
-          InFull(limits::kMagnitude), InFull(*height)));
+          FormatNumber(limits::kMagnitude), FormatNumber(*height)));
     }
   }
   const double thinnest = Band::kThinnest * map.grid().voxel_size();
@@ -41,7 +41,8 @@ absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
       *altitude.highest - *altitude.lowest < thinnest) {
     return absl::InvalidArgumentError(absl::StrFormat(
         "the highest altitude, %s, must be at least %s above the lowest, %s",
-        InFull(*altitude.highest), InFull(thinnest), InFull(*altitude.lowest)));
+        FormatNumber(*altitude.highest), FormatNumber(thinnest),
+        FormatNumber(*altitude.lowest)));
   }
   return absl::OkStatus();
 }
@@ -79,10 +80,10 @@ absl::StatusOr<size_t> CheckAgent(const Map& map,
   for (size_t i = 0; i < map.layers().size(); ++i) {
     if (radius <= map.layers()[i].radius() + forgiven) return i;
   }
-  return absl::InvalidArgumentError(
-      absl::StrFormat("radius %s is above the map's largest, %s; bake the "
-                      "map with a larger radius",
-                      InFull(radius), InFull(map.layers().back().radius())));
+  return absl::InvalidArgumentError(absl::StrFormat(
+      "radius %s is above the map's largest, %s; bake the "
+      "map with a larger radius",
+      FormatNumber(radius), FormatNumber(map.layers().back().radius())));
 }
 
 }  // namespace airlane

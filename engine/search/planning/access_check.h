@@ -20,7 +20,7 @@ absl::StatusOr<size_t> CheckAgent(const Map& map,
 absl::Status CheckLength(absl::string_view field, size_t count, size_t most);
 absl::Status CheckSnap(double snap_distance);
 absl::Status CheckIgnore(const Ignore& ignore);
-absl::Status CheckBarred(const Map& map, const Tags& forbidden_zones,
-                         const AltitudeBand& altitude);
+absl::Status CheckRestrictions(const Map& map, const Tags& forbidden_zones,
+                               const AltitudeBand& altitude);
 
 }  // namespace airlane

@@ -30,8 +30,8 @@ constexpr double kLeastWalk = 2 * kInset;
 constexpr SearchCost kMixedCost = {.straight_weight = 1,
                                    .landmark_weight = 0,
                                    .winding_weight = 0,
-                                   .patience = 0,
-                                   .prefers_bulk = false};
+                                   .raise_weights_after = 0,
+                                   .prefers_large_boxes = false};
 
 struct MixedEnd {
   Place place;  // Its box is a slab if the end is on the ground.
@@ -68,10 +68,10 @@ class MixedRoute {
       path_.message = "no flying and walking joins the start and the goal";
       return std::move(path_);
     }
-    const std::vector<Perch> perches = PerchesOf(search, graph);
-    AIRLANE_RETURN_IF_ERROR(Follow(*start, perches, *goal));
+    const std::vector<LandingSpot> spots = LandingSpotsOf(search, graph);
+    AIRLANE_RETURN_IF_ERROR(Follow(*start, spots, *goal));
     if (path_.status != PathStatus::kComplete) return OutOfBudget();
-    if (!perches.empty())
+    if (!spots.empty())
       AIRLANE_RETURN_IF_ERROR(TrySingleLocomotion(*start, *goal));
     path_.length = LengthOf(path_.points);
     return std::move(path_);
@@ -122,29 +122,31 @@ class MixedRoute {
     return feet ? std::optional(on_foot(*feet)) : std::nullopt;
   }
 
-  static std::vector<Perch> PerchesOf(const CorridorSearch& search,
-                                      const MixedGraph& graph) {
-    std::vector<Perch> perches;
+  static std::vector<LandingSpot> LandingSpotsOf(const CorridorSearch& search,
+                                                 const MixedGraph& graph) {
+    std::vector<LandingSpot> spots;
     std::optional<Place> later;
-    search.TraceBack(search.Foremost(), [&](const Box& cell,
-                                            const GridPoint& entry) {
-      if (later && later->box.is_slab() != cell.is_slab()) {
-        perches.push_back(graph.PerchBetween(cell, later->box, later->point));
-      }
-      later = Place{entry, cell};
-    });
-    std::reverse(perches.begin(), perches.end());
-    return perches;
+    search.TraceBack(
+        search.Foremost(), [&](const Box& cell, const GridPoint& entry) {
+          if (later && later->box.is_slab() != cell.is_slab()) {
+            spots.push_back(
+                graph.LandingSpotBetween(cell, later->box, later->point));
+          }
+          later = Place{entry, cell};
+        });
+    std::reverse(spots.begin(), spots.end());
+    return spots;
   }
 
-  absl::Status Follow(const MixedEnd& start, const std::vector<Perch>& perches,
+  absl::Status Follow(const MixedEnd& start,
+                      const std::vector<LandingSpot>& spots,
                       const MixedEnd& goal) {
     path_.status = PathStatus::kComplete;
     path_.points = {start.point};
     bool on_foot = start.place.box.is_slab();
-    for (const Perch& perch : perches) {
-      const Vec3 feet = grid_.ToWorld(perch.footing.point);
-      const Vec3 hover = grid_.ToWorld(perch.hover);
+    for (const LandingSpot& spot : spots) {
+      const Vec3 feet = grid_.ToWorld(spot.footing.point);
+      const Vec3 hover = grid_.ToWorld(spot.hover);
       if (!on_foot || !IsAt(feet)) {
         AIRLANE_RETURN_IF_ERROR(GoTo(on_foot ? feet : hover, on_foot));
       }
@@ -152,7 +154,7 @@ class MixedRoute {
              {path_.points.back(), on_foot ? hover : feet});
       on_foot = !on_foot;
     }
-    if (on_foot && !perches.empty() && IsAt(goal.point)) {
+    if (on_foot && !spots.empty() && IsAt(goal.point)) {
       path_.points.back() = goal.point;
       return absl::OkStatus();
     }

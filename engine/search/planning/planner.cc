@@ -93,7 +93,7 @@ absl::StatusOr<std::vector<Path>> Planner::FlyGroup(
       const ViewPtr view,
       snapshot.ViewFor({plan.layer(), request.ignore, request.forbidden_zones},
                        interrupt));
-  const Tolls zone_costs(snapshot, {});
+  const ZoneCosts zone_costs(snapshot, {});
   GroupCache cache;
   const LegContext context{snapshot, *view, zone_costs, interrupt,
                            finder_,  line_, &cache};
@@ -120,7 +120,7 @@ absl::StatusOr<Path> Planner::Fly(const Snapshot& snapshot,
                                   Cause cause) {
   const PathRequest& request = plan.request();
   const size_t layer = plan.layer();
-  const Tolls zone_costs(snapshot, request.zone_costs);
+  const ZoneCosts zone_costs(snapshot, request.zone_costs);
   const auto view_avoiding = [&](const VolumeSet& volumes) {
     return snapshot.ViewFor(
         {layer, request.ignore, request.forbidden_zones, volumes}, interrupt);
@@ -186,7 +186,7 @@ absl::StatusOr<Path> Planner::WalkOrMix(const Snapshot& snapshot,
       const ViewPtr view,
       snapshot.ViewFor({layer, request.ignore, request.forbidden_zones},
                        interrupt));
-  const Tolls zone_costs(snapshot, {});
+  const ZoneCosts zone_costs(snapshot, {});
   const auto fly = [&](const PathRequest& leg) {
     return FindLeg({snapshot, *view, zone_costs, sticky, finder_, line_}, leg);
   };

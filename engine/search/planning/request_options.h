@@ -3,9 +3,8 @@
 // command-line flag.
 //
 // To add such an option:
-//   1. Add the field to PathRequest, in engine/search/path.h. Its default must
-//   be
-//      0 or false, and mean that the option is not used.
+//   1. Add the field to PathRequest, in engine/search/path.h. Its default
+//      must be 0 or false, and mean that the option is not used.
 //   2. Add a field of the same name and type to PathQuery, in paths.proto.
 //   3. Add a row here.
 //   4. Read the field where it takes effect, such as in planner.cc.
@@ -38,8 +37,8 @@ struct ScalarOption {
                double PathRequest::*>
       field;
 
-  int taken_by;  // A request of any other kind is refused if it sets the
-                 // option.
+  // A request of any other kind is refused if it sets the option.
+  int taken_by;
 
   const char* flag = nullptr;  // Null if the command has none.
   const char* help = "";

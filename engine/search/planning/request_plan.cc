@@ -13,8 +13,8 @@ namespace {
 absl::Status CheckFactor(absl::string_view field, double value, double least) {
   if (value >= least && value <= limits::kMultiplier) return absl::OkStatus();
   return absl::InvalidArgumentError(absl::StrFormat(
-      "%s must be from %s to %s, but is %s", field, InFull(least),
-      InFull(limits::kMultiplier), InFull(value)));
+      "%s must be from %s to %s, but is %s", field, FormatNumber(least),
+      FormatNumber(limits::kMultiplier), FormatNumber(value)));
 }
 
 absl::Status CheckPoints(absl::string_view field,
@@ -66,15 +66,15 @@ absl::Status CheckCurve(const CurveRequest& curve, double voxel_size) {
       CheckPositive("max_acceleration", flight.max_acceleration));
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("turn_radius", flight.turn_radius));
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("min_speed", flight.min_speed));
-  if (std::min(flight.max_speed, flight.max_acceleration) < limits::kSlowest) {
+  if (std::min(flight.max_speed, flight.max_acceleration) < limits::kMinRate) {
     return absl::InvalidArgumentError(
         absl::StrFormat("max_speed and max_acceleration must be at least %s",
-                        InFull(limits::kSlowest)));
+                        FormatNumber(limits::kMinRate)));
   }
   if (flight.min_speed > flight.max_speed) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("min_speed, %s, is above max_speed, %s",
-                        InFull(flight.min_speed), InFull(flight.max_speed)));
+    return absl::InvalidArgumentError(absl::StrFormat(
+        "min_speed, %s, is above max_speed, %s", FormatNumber(flight.min_speed),
+        FormatNumber(flight.max_speed)));
   }
   return CheckPoint("velocity", curve.velocity);
 }
@@ -196,7 +196,7 @@ absl::Status RequestPlan::Resolve(const Map& map, uint32_t max_expansions) {
         CheckCurve(*request_.curve, map.grid().voxel_size()));
   }
   AIRLANE_RETURN_IF_ERROR(
-      CheckBarred(map, request_.forbidden_zones, request_.altitude));
+      CheckRestrictions(map, request_.forbidden_zones, request_.altitude));
   AIRLANE_ASSIGN_OR_RETURN(
       layer_, CheckAgent(map, kind_ == kWalk ? std::nullopt : request_.radius,
                          request_.ignore));

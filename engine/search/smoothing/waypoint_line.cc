@@ -16,7 +16,7 @@ constexpr int kRounds = 6;
 // This is how far to look beyond the last one that could be reached.
 constexpr size_t kMaxHiddenWaypoints = 4;
 
-double CostOf(const Tolls& zone_costs,
+double CostOf(const ZoneCosts& zone_costs,
               std::initializer_list<GridPoint> points) {
   return zone_costs.CostOf({points.begin(), points.size()});
 }
@@ -24,7 +24,7 @@ double CostOf(const Tolls& zone_costs,
 // Moves a corner to lower the cost, by pattern search. It tries steps along its
 // two segments, across the corner and along the axes, and halves the step when
 // none helps.
-GridPoint NudgeCorner(const SmoothingSpace& space, const Tolls& zone_costs,
+GridPoint NudgeCorner(const SmoothingSpace& space, const ZoneCosts& zone_costs,
                       const GridPoint& before, GridPoint corner,
                       const GridPoint& after, double least_gain) {
   constexpr int kMostTries = 48;
@@ -55,7 +55,7 @@ GridPoint NudgeCorner(const SmoothingSpace& space, const Tolls& zone_costs,
 
 // Appends the two ends of a cheaper cut across the corner to `line`, or the
 // corner itself if there is no such cut.
-void Cut(const SmoothingSpace& space, const Tolls& zone_costs,
+void Cut(const SmoothingSpace& space, const ZoneCosts& zone_costs,
          const GridPoint& corner, const GridPoint& next, double least_gain,
          Line& line) {
   const GridPoint back = line.back() - corner;
@@ -76,7 +76,7 @@ void Cut(const SmoothingSpace& space, const Tolls& zone_costs,
 
 // Appends `next` to `line`, with a new corner before it if that lowers the
 // cost. This lets a line bend so as to cross a zone by a shorter way.
-void Bend(const SmoothingSpace& space, const Tolls& zone_costs,
+void Bend(const SmoothingSpace& space, const ZoneCosts& zone_costs,
           const GridPoint& next, double least_gain, Line& line) {
   const GridPoint from = line.back();
   if (zone_costs.Along(from, next) > least_gain) {
@@ -131,7 +131,7 @@ Line ThroughWaypoints(const SmoothingSpace& space,
   return line;
 }
 
-void SkipWaypoints(const SmoothingSpace& space, const Tolls& zone_costs,
+void SkipWaypoints(const SmoothingSpace& space, const ZoneCosts& zone_costs,
                    Line& line) {
   size_t kept = 0;
   for (size_t at = 0; at + 1 < line.size();) {
@@ -151,7 +151,7 @@ void SkipWaypoints(const SmoothingSpace& space, const Tolls& zone_costs,
   line.resize(kept + 1);
 }
 
-void MinimizeCost(const SmoothingSpace& space, const Tolls& zone_costs,
+void MinimizeCost(const SmoothingSpace& space, const ZoneCosts& zone_costs,
                   Line& line) {
   SkipWaypoints(space, zone_costs, line);
   for (int round = 0; round < kRounds; ++round) {

@@ -7,7 +7,7 @@
 
 #include "engine/search/search_options.h"
 #include "engine/search/smoothing/smoothing_space.h"
-#include "engine/world/tolls.h"
+#include "engine/world/zone_costs.h"
 
 namespace airlane {
 
@@ -19,11 +19,11 @@ Line ThroughWaypoints(const SmoothingSpace& space,
                       std::span<const GridPoint> entries, Waypoints waypoints);
 
 // Removes the waypoints that can be skipped without raising the cost.
-void SkipWaypoints(const SmoothingSpace& space, const Tolls& zone_costs,
+void SkipWaypoints(const SmoothingSpace& space, const ZoneCosts& zone_costs,
                    Line& line);
 
 // Moves, adds and removes points for as long as that lowers the line's cost.
-void MinimizeCost(const SmoothingSpace& space, const Tolls& zone_costs,
+void MinimizeCost(const SmoothingSpace& space, const ZoneCosts& zone_costs,
                   Line& line);
 
 }  // namespace airlane

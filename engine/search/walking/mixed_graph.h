@@ -6,7 +6,7 @@
 #include "engine/search/astar/place.h"
 #include "engine/search/astar/search_terms.h"
 #include "engine/search/path.h"
-#include "engine/search/walking/perches.h"
+#include "engine/search/walking/landing_spots.h"
 
 namespace airlane {
 
@@ -18,7 +18,7 @@ class MixedGraph final : public Cells, public Prices {
              const MixedCosts& costs, const Place& goal)
       : air_(air),
         ground_(ground),
-        perches_(grid, air, ground),
+        landing_spots_(grid, air, ground),
         costs_{costs.fly, costs.walk, costs.take_off / grid.voxel_size()},
         goal_(goal) {}
 
@@ -28,7 +28,7 @@ class MixedGraph final : public Cells, public Prices {
     } else {
       air_.ForEachNeighbour(cell, visit);
     }
-    perches_.ForEachJoined(cell, visit);
+    landing_spots_.ForEachJoined(cell, visit);
   }
 
   void Adjust(const Box& cell, const Voxel& origin, const SearchPoint& entry,
@@ -40,13 +40,13 @@ class MixedGraph final : public Cells, public Prices {
       double step = RateIn(cell) * glm::distance(from, to);
       if (next.is_slab() != cell.is_slab()) {
         // Stay with the cheaper way of moving for as long as possible.
-        const Perch perch = PerchBetween(
+        const LandingSpot spot = LandingSpotBetween(
             cell, next, RateIn(cell) < RateIn(next) ? goal_.point : from);
-        const GridPoint& feet = perch.footing.point;
-        to = next.is_slab() ? feet : perch.hover;
+        const GridPoint& feet = spot.footing.point;
+        to = next.is_slab() ? feet : spot.hover;
         step = RateIn(cell) *
-                   glm::distance(from, next.is_slab() ? perch.hover : feet) +
-               costs_.fly * glm::distance(feet, perch.hover) +
+                   glm::distance(from, next.is_slab() ? spot.hover : feet) +
+               costs_.fly * glm::distance(feet, spot.hover) +
                (cell.is_slab() ? costs_.take_off : 0);
       }
       // The search ends on entering the goal's cell, so the estimate from there
@@ -64,10 +64,11 @@ class MixedGraph final : public Cells, public Prices {
 
   // The landing spot nearest to `aim` between a slab and a neighbouring box of
   // air, given in either order.
-  Perch PerchBetween(const Box& a, const Box& b, const GridPoint& aim) const {
+  LandingSpot LandingSpotBetween(const Box& a, const Box& b,
+                                 const GridPoint& aim) const {
     const PlanPoint flat = ground_.axes().Flat(aim);
-    return (a.is_slab() ? perches_.Between(a, b, flat)
-                        : perches_.Between(b, a, flat))
+    return (a.is_slab() ? landing_spots_.Between(a, b, flat)
+                        : landing_spots_.Between(b, a, flat))
         .value();
   }
 
@@ -78,7 +79,7 @@ class MixedGraph final : public Cells, public Prices {
 
   const View& air_;
   const Ground& ground_;
-  Perches perches_;
+  LandingSpotFinder landing_spots_;
   MixedCosts costs_;
   const Place& goal_;
 };

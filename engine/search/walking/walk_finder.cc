@@ -33,8 +33,8 @@ class SlabGraph final : public Cells {
 SearchCost CostOnFoot(const SearchOptions& options) {
   SearchCost cost = WeightsFor({}, options, /*with_zone_costs=*/false);
   cost.landmark_weight = cost.winding_weight = 0;
-  cost.prefers_bulk = false;
-  cost.patience = 0;
+  cost.prefers_large_boxes = false;
+  cost.raise_weights_after = 0;
   return cost;
 }
 

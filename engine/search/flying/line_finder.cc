@@ -1,4 +1,4 @@
-#include "engine/search/flying/passage.h"
+#include "engine/search/flying/line_finder.h"
 
 #include <algorithm>
 #include <utility>
@@ -149,7 +149,7 @@ class LineFinder {
 
   const LegContext& context_;
   const View& view_;
-  const Tolls& zone_costs_;
+  const ZoneCosts& zone_costs_;
   const Place& start_;
   const Target& target_;
   RouteFinder& finder_;

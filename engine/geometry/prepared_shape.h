@@ -16,10 +16,11 @@ namespace airlane {
 
 // A validated shape, with what its queries need precomputed. Immutable, and
 // shared by all the solids that are instances of it.
-class Form {
+class PreparedShape {
  public:
   // Fails with INVALID_ARGUMENT if the shape is invalid or is a ShapeName.
-  static absl::StatusOr<std::shared_ptr<const Form>> Create(const Shape& shape);
+  static absl::StatusOr<std::shared_ptr<const PreparedShape>> Create(
+      const Shape& shape);
 
   const Shape& shape() const { return shape_; }
   const Aabb& bounds() const { return bounds_; }
@@ -68,7 +69,7 @@ class Form {
   Interval Clip(const Vec3& from, const Vec3& to) const;
 
  private:
-  explicit Form(Shape shape) : shape_(std::move(shape)) {}
+  explicit PreparedShape(Shape shape) : shape_(std::move(shape)) {}
 
   absl::Status Prepare(const Sphere& sphere);
   absl::Status Prepare(const Cuboid& cuboid);
@@ -87,6 +88,6 @@ class Form {
   BoundsIndex triangles_;
 };
 
-using FormPtr = std::shared_ptr<const Form>;
+using PreparedShapePtr = std::shared_ptr<const PreparedShape>;
 
 }  // namespace airlane

@@ -1,4 +1,4 @@
-#include "engine/world/tolls.h"
+#include "engine/world/zone_costs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -26,7 +26,7 @@ bool Straddles(const Solid& solid, const Aabb& box) {
 
 }  // namespace
 
-Tolls::Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs)
+ZoneCosts::ZoneCosts(const Snapshot& snapshot, std::span<const ZoneCost> costs)
     : grid_(snapshot.map().grid()) {
   if (costs.empty()) return;
   Tags tags;
@@ -49,13 +49,13 @@ Tolls::Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs)
                        [&](size_t i) { return zones_[i].solid->bounds(); });
 }
 
-Tolls Tolls::Prohibitive() const {
-  Tolls costly = *this;
+ZoneCosts ZoneCosts::Prohibitive() const {
+  ZoneCosts costly = *this;
   for (Priced& zone : costly.zones_) zone.rate = std::max(zone.rate, 1000.0);
   return costly;
 }
 
-double Tolls::Along(const GridPoint& from, const GridPoint& to) const {
+double ZoneCosts::Along(const GridPoint& from, const GridPoint& to) const {
   struct Stretch {
     Interval span;
     double rate;
@@ -88,7 +88,7 @@ double Tolls::Along(const GridPoint& from, const GridPoint& to) const {
   return toll * glm::distance(from, to);
 }
 
-double Tolls::Along(std::span<const GridPoint> line) const {
+double ZoneCosts::Along(std::span<const GridPoint> line) const {
   double toll = 0;
   for (size_t i = 1; i < line.size() && !empty(); ++i) {
     toll += Along(line[i - 1], line[i]);
@@ -96,7 +96,7 @@ double Tolls::Along(std::span<const GridPoint> line) const {
   return toll;
 }
 
-Tolls::Core Tolls::CoreAt(const GridPoint& point) const {
+ZoneCosts::Core ZoneCosts::CoreAt(const GridPoint& point) const {
   Core costliest;
   for (const Priced& zone : zones_) {
     const Core core{
@@ -110,7 +110,7 @@ Tolls::Core Tolls::CoreAt(const GridPoint& point) const {
   return costliest;
 }
 
-bool Tolls::AsksToSplit(const VoxelBox& box) const {
+bool ZoneCosts::AsksToSplit(const VoxelBox& box) const {
   const int side = MaxComponent(box.hi - box.lo);
   const Aabb bounds = grid_.ToWorld(box);
   return side > 1 && index_.AnyIn(bounds, [&](size_t i) {

@@ -1,11 +1,12 @@
-#include "engine/search/walking/perches.h"
+#include "engine/search/walking/landing_spots.h"
 
 #include <algorithm>
 #include <cmath>
 
 namespace airlane {
 
-Perches::Perches(const Grid& grid, const View& air, const Ground& ground)
+LandingSpotFinder::LandingSpotFinder(const Grid& grid, const View& air,
+                                     const Ground& ground)
     : grid_(grid),
       air_(air),
       ground_(ground),
@@ -15,15 +16,15 @@ Perches::Perches(const Grid& grid, const View& air, const Ground& ground)
 
 // On a slope of 45°, a ball's centre is 1.4 radii above the ground, and the
 // bake may block 1.8 cells more than the radius.
-double Perches::RiseAmong(double cell_size) const {
+double LandingSpotFinder::RiseAmong(double cell_size) const {
   return (1.5 * air_.layer().radius() + 3 * cell_size) / grid_.voxel_size() +
          InVoxels(ground_.gait().step);
 }
 
 // The landing spot that joins a footing to a box of air. Whether one exists
 // depends only on the floor cell, not on the point within it.
-std::optional<Perch> Perches::Into(const Footing& footing,
-                                   const Box& air) const {
+std::optional<LandingSpot> LandingSpotFinder::Into(const Footing& footing,
+                                                   const Box& air) const {
   const int up = ground_.axes().up();
   const double feet = InVoxels(footing.stance.cell->top);
   GridPoint hover = footing.point;
@@ -33,49 +34,49 @@ std::optional<Perch> Perches::Into(const Footing& footing,
       hover[up] - feet > RiseAmong(grid_.VoxelSizeAt(Voxel(hover)))) {
     return std::nullopt;
   }
-  return Perch{footing, hover};
+  return LandingSpot{footing, hover};
 }
 
-std::optional<Perch> Perches::At(const Footing& footing) const {
+std::optional<LandingSpot> LandingSpotFinder::At(const Footing& footing) const {
   const Axes& axes = ground_.axes();
   const Column column = footing.stance.column;
   const auto level = static_cast<int>(footing.point[axes.up()]);
-  std::optional<Perch> lowest;
+  std::optional<LandingSpot> lowest;
   air_.tree().ForEachBoxIn(
       axes.Raise({column, column + 1}, level, level + most_rise_ + 2),
       [&](const Box& air) {
-        const std::optional<Perch> perch = Into(footing, air);
-        if (perch &&
-            (!lowest || perch->hover[axes.up()] < lowest->hover[axes.up()])) {
-          lowest = perch;
+        const std::optional<LandingSpot> spot = Into(footing, air);
+        if (spot &&
+            (!lowest || spot->hover[axes.up()] < lowest->hover[axes.up()])) {
+          lowest = spot;
         }
       });
   return lowest;
 }
 
-std::optional<Perch> Perches::Between(const Box& slab, const Box& air,
-                                      const PlanPoint& aim) const {
+std::optional<LandingSpot> LandingSpotFinder::Between(
+    const Box& slab, const Box& air, const PlanPoint& aim) const {
   const Axes& axes = ground_.axes();
   const Rect shared = axes.Flat(slab.voxels).Clipped(axes.Flat(air.voxels));
-  const auto perch_in = [&](const Rect& columns) {
+  const auto spot_in = [&](const Rect& columns) {
     return Into(ground_.FootingIn(slab, columns.NearestInside(aim)), air);
   };
-  std::optional<Perch> best = perch_in(shared);
+  std::optional<LandingSpot> best = spot_in(shared);
   if (best) return best;
   double least = kInfinity;
   shared.ForEach([&](const Column& column) {
     const double distance = glm::distance(PlanPoint(column) + 0.5, aim);
     if (distance >= least) return;
-    if (const std::optional<Perch> perch = perch_in({column, column + 1})) {
-      best = perch;
+    if (const std::optional<LandingSpot> spot = spot_in({column, column + 1})) {
+      best = spot;
       least = distance;
     }
   });
   return best;
 }
 
-void Perches::ForEachJoined(const Box& box,
-                            absl::FunctionRef<void(const Box&)> visit) const {
+void LandingSpotFinder::ForEachJoined(
+    const Box& box, absl::FunctionRef<void(const Box&)> visit) const {
   const Axes& axes = ground_.axes();
   const auto airspace_of = [&](const Box& slab) {
     VoxelBox above = slab.voxels;

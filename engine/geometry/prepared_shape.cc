@@ -1,4 +1,4 @@
-#include "engine/geometry/form.h"
+#include "engine/geometry/prepared_shape.h"
 
 #include <cmath>
 #include <numbers>
@@ -51,8 +51,8 @@ bool NearsConvex(Vec3 from, Vec3 to, double distance, Closest closest_to) {
 
 }  // namespace
 
-absl::StatusOr<FormPtr> Form::Create(const Shape& shape) {
-  Form form(shape);
+absl::StatusOr<PreparedShapePtr> PreparedShape::Create(const Shape& shape) {
+  PreparedShape form(shape);
   AIRLANE_RETURN_IF_ERROR(std::visit(
       Overloaded{[&](const auto& kind) { return form.Prepare(kind); },
                  [](const ShapeName&) {
@@ -60,15 +60,15 @@ absl::StatusOr<FormPtr> Form::Create(const Shape& shape) {
                        "the shape must be given in full here, not by name");
                  }},
       shape));
-  return std::make_shared<const Form>(std::move(form));
+  return std::make_shared<const PreparedShape>(std::move(form));
 }
 
-absl::Status Form::Prepare(const Sphere& sphere) {
+absl::Status PreparedShape::Prepare(const Sphere& sphere) {
   AIRLANE_RETURN_IF_ERROR(CheckPositive("sphere radius", sphere.radius));
   return Prepare(Capsule{sphere.radius, 0});
 }
 
-absl::Status Form::Prepare(const Cuboid& cuboid) {
+absl::Status PreparedShape::Prepare(const Cuboid& cuboid) {
   const Vec3& size = cuboid.size;
   AIRLANE_RETURN_IF_ERROR(CheckPoint("box size", size));
   AIRLANE_RETURN_IF_ERROR(CheckPositive("box size", MinComponent(size)));
@@ -79,7 +79,7 @@ absl::Status Form::Prepare(const Cuboid& cuboid) {
   return absl::OkStatus();
 }
 
-absl::Status Form::Prepare(const Capsule& capsule) {
+absl::Status PreparedShape::Prepare(const Capsule& capsule) {
   AIRLANE_RETURN_IF_ERROR(CheckPositive("capsule radius", capsule.radius));
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("capsule length", capsule.length));
   swing_ = capsule.length / 2;
@@ -89,7 +89,7 @@ absl::Status Form::Prepare(const Capsule& capsule) {
   return absl::OkStatus();
 }
 
-absl::Status Form::Prepare(const Hull& hull) {
+absl::Status PreparedShape::Prepare(const Hull& hull) {
   if (hull.points.size() < 4 || hull.points.size() > limits::kHullPoints) {
     return absl::InvalidArgumentError(
         absl::StrCat("a hull needs 4 to ", limits::kHullPoints,
@@ -101,7 +101,7 @@ absl::Status Form::Prepare(const Hull& hull) {
   return absl::OkStatus();
 }
 
-absl::Status Form::Prepare(const Mesh& mesh) {
+absl::Status PreparedShape::Prepare(const Mesh& mesh) {
   const size_t count = mesh.triangles.size();
   if (count == 0 || count > limits::kMeshTriangles) {
     return absl::InvalidArgumentError(
@@ -123,8 +123,8 @@ absl::Status Form::Prepare(const Mesh& mesh) {
   return absl::OkStatus();
 }
 
-absl::Status Form::Enclose(absl::string_view field,
-                           std::span<const Vec3> points) {
+absl::Status PreparedShape::Enclose(absl::string_view field,
+                                    std::span<const Vec3> points) {
   for (const Vec3& point : points) {
     AIRLANE_RETURN_IF_ERROR(CheckPoint(field, point));
     bounds_.Include({point, point});
@@ -133,13 +133,13 @@ absl::Status Form::Enclose(absl::string_view field,
   return absl::OkStatus();
 }
 
-Triangle Form::TriangleAt(size_t index) const {
+Triangle PreparedShape::TriangleAt(size_t index) const {
   const Mesh& mesh = std::get<Mesh>(shape_);
   const auto& [a, b, c] = mesh.triangles[index];
   return {{mesh.vertices[a], mesh.vertices[b], mesh.vertices[c]}};
 }
 
-Vec3 Form::ClosestPoint(const Vec3& point) const {
+Vec3 PreparedShape::ClosestPoint(const Vec3& point) const {
   if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
     const Vec3 offset = point - ClosestOnAxis(*capsule, point);
     const double distance = glm::length(offset);
@@ -151,7 +151,7 @@ Vec3 Form::ClosestPoint(const Vec3& point) const {
              : hull_.ClosestPoint(point);
 }
 
-double Form::Depth(const Vec3& point) const {
+double PreparedShape::Depth(const Vec3& point) const {
   if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
     return std::max(
         0.0,
@@ -162,7 +162,7 @@ double Form::Depth(const Vec3& point) const {
              : hull_.Depth(point);
 }
 
-std::vector<Triangle> Form::Faces() const {
+std::vector<Triangle> PreparedShape::Faces() const {
   if (!std::holds_alternative<Cuboid>(shape_)) return hull_.Surface();
   std::vector<Triangle> faces;
   for (int axis = 0; axis < 3; ++axis) {
@@ -178,7 +178,7 @@ std::vector<Triangle> Form::Faces() const {
   return faces;
 }
 
-Interval Form::Clip(const Vec3& from, const Vec3& to) const {
+Interval PreparedShape::Clip(const Vec3& from, const Vec3& to) const {
   if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
     const Vec3 end(0, capsule->length / 2, 0);
     return ClipToCapsule(from, to, -end, end, capsule->radius);
@@ -189,7 +189,7 @@ Interval Form::Clip(const Vec3& from, const Vec3& to) const {
 }
 
 // Tests a slightly shrunken shape, so that the surface counts as outside.
-bool Form::IsEnteredBy(const Vec3& from, const Vec3& to) const {
+bool PreparedShape::IsEnteredBy(const Vec3& from, const Vec3& to) const {
   if (const std::optional<Capsule> capsule = AsCapsule(shape_)) {
     const auto on_axis = [&](const Vec3& point) {
       return ClosestOnAxis(*capsule, point);
@@ -213,7 +213,8 @@ bool Form::IsEnteredBy(const Vec3& from, const Vec3& to) const {
   return !inside.empty() && inside.enter > 0;
 }
 
-bool Form::IsNear(const Vec3& from, const Vec3& to, double distance) const {
+bool PreparedShape::IsNear(const Vec3& from, const Vec3& to,
+                           double distance) const {
   const auto nears = [&](const auto& convex) {
     return NearsConvex(from, to, distance, [&](const Vec3& point) {
       return convex.ClosestPoint(point);
@@ -225,8 +226,8 @@ bool Form::IsNear(const Vec3& from, const Vec3& to, double distance) const {
   });
 }
 
-bool Form::AnyTriangleIn(const Aabb& box,
-                         absl::FunctionRef<bool(const Triangle&)> test) const {
+bool PreparedShape::AnyTriangleIn(
+    const Aabb& box, absl::FunctionRef<bool(const Triangle&)> test) const {
   return triangles_.AnyIn(box, [&](size_t i) { return test(TriangleAt(i)); });
 }
 

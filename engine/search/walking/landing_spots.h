@@ -11,7 +11,7 @@ namespace airlane {
 
 // A landing spot, in grid space. The creature can fly at `hover` and stand
 // straight below it, with nothing in between.
-struct Perch {
+struct LandingSpot {
   Footing footing;
   GridPoint hover{0};
 };
@@ -19,16 +19,16 @@ struct Perch {
 // Serves one layer and one walker. A hover point must be so low that only the
 // ground keeps the creature from flying lower. So it never lands down a shaft
 // that is too narrow to fly in. The arguments must outlive it.
-class Perches {
+class LandingSpotFinder {
  public:
-  Perches(const Grid& grid, const View& air, const Ground& ground);
+  LandingSpotFinder(const Grid& grid, const View& air, const Ground& ground);
 
   // The landing spot at that footing with the lowest hover point.
-  std::optional<Perch> At(const Footing& footing) const;
+  std::optional<LandingSpot> At(const Footing& footing) const;
 
   // The landing spot nearest to `aim` that joins a slab and a box of air.
-  std::optional<Perch> Between(const Box& slab, const Box& air,
-                               const PlanPoint& aim) const;
+  std::optional<LandingSpot> Between(const Box& slab, const Box& air,
+                                     const PlanPoint& aim) const;
 
   // For a slab, visits the boxes of air that it shares a landing spot with. For
   // a box of air, visits the slabs likewise.
@@ -36,7 +36,7 @@ class Perches {
                      absl::FunctionRef<void(const Box&)> visit) const;
 
  private:
-  std::optional<Perch> Into(const Footing& footing, const Box& air) const;
+  std::optional<LandingSpot> Into(const Footing& footing, const Box& air) const;
 
   // How far above the feet a hover point may be, in voxels, where the octree's
   // cells have that size.

@@ -14,14 +14,14 @@ namespace airlane {
 // measured at the agent's centre against the zones' true shapes. Where zones
 // overlap, the highest multiplier applies. The snapshot must outlive this
 // object.
-class Tolls {
+class ZoneCosts {
  public:
-  Tolls(const Snapshot& snapshot, std::span<const ZoneCost> costs);
+  ZoneCosts(const Snapshot& snapshot, std::span<const ZoneCost> costs);
 
   bool empty() const { return zones_.empty(); }
 
   // The same zones, at so high a cost that a search avoids them if it can.
-  Tolls Prohibitive() const;
+  ZoneCosts Prohibitive() const;
 
   // The extra cost of a segment, and of a polyline.
   double Along(const GridPoint& from, const GridPoint& to) const;
