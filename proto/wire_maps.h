@@ -1,46 +1,89 @@
-// Converts maps, worlds and bakes to and from messages. See also wire.h.
+// The layouts of maps, worlds and bakes. See wire.h.
 #pragma once
 
-#include "absl/status/status.h"
 #include "airlane/v1/bakes.pb.h"
 #include "airlane/v1/worlds.pb.h"
 #include "engine/bake/bake_options.h"
 #include "engine/bake/level.h"
 #include "engine/runtime/replies.h"
-#include "proto/wire.h"
+#include "proto/wire_geometry.h"
 
 namespace airlane {
 
-v1::UpAxis ToWire(UpAxis up);
-UpAxis FromWire(v1::UpAxis up);
+constexpr auto LayoutOf(Wire<v1::UpAxis>) {
+  return Enum({v1::UP_AXIS_Y, v1::UP_AXIS_Z}, UpAxis::kY);
+}
 
-void ToWire(const Volume& volume, v1::Volume& out);
-Volume FromWire(const v1::Volume& volume);
+constexpr auto LayoutOf(Wire<v1::Gap>) {
+  return Enum({v1::GAP_FREE, v1::GAP_BLOCKED}, Gap::kFree);
+}
 
-void ToWire(const VolumePlan& plan, v1::VolumePlan& out);
-VolumePlan FromWire(const v1::VolumePlan& plan);
+constexpr auto LayoutOf(Wire<v1::MapState>) {
+  return Enum<MapState>(
+      {v1::MAP_STATE_READY, v1::MAP_STATE_BAKING, v1::MAP_STATE_FAILED});
+}
 
-using WireWalkers = google::protobuf::RepeatedPtrField<v1::Walker>;
-void ToWire(std::span<const Walker> walkers, WireWalkers& out);
-std::vector<Walker> FromWire(const WireWalkers& walkers);
+constexpr auto LayoutOf(Wire<v1::Volume>) {
+  return Fields<Volume>(WIRE(name), WIRE(bounds), WIRE(voxel_size));
+}
 
-void ToWire(const Units& units, v1::Units& out);
-Units FromWire(const v1::Units& units);
+constexpr auto LayoutOf(Wire<v1::VolumePlan>) {
+  return Fields<VolumePlan>(WIRE(volumes), WIRE_IF(gap, it != VolumePlan()),
+                            WIRE(gap_voxel_size));
+}
 
-void ToWire(const MapInfo& map, v1::Map& out);
-MapInfo FromWire(const v1::Map& map);
+constexpr auto LayoutOf(Wire<v1::Walker>) {
+  return Fields<Walker>(WIRE(radius), WIRE(height), WIRE(step),
+                        WIRE(max_slope));
+}
 
-void ToWire(const WorldInfo& world, v1::World& out);
-WorldInfo FromWire(const v1::World& world);
+constexpr auto LayoutOf(Wire<v1::Units>) {
+  const auto read = [](const v1::Units& in, Units& it, auto&) {
+    if (it.scale == 0) it.scale = 1;
+    for (int axis = 0; axis < std::min(3, in.axes_size()); ++axis) {
+      it.axes[axis] = FromWire(in.axes(axis));
+    }
+  };
+  return Fields<Units>(
+      WIRE(metres), WIRE(scale),
+      WIRE_AS(axes, (std::array{it.axes[0], it.axes[1], it.axes[2]})),
+      OnRead(read));
+}
+
+constexpr auto LayoutOf(Wire<v1::Map>) {
+  // A map has these only once it is baked.
+  const auto baked =
+      Fields(WIRE(content_hash), WIRE(bounds), WIRE(plan), WIRE(voxel_size),
+             WIRE(radii), WIRE(walkers), WIRE(up), WIRE(engine), WIRE(units),
+             WIRE(memory_bytes));
+  const auto write = [=](const MapInfo& it, v1::Map& out) {
+    if (!it.content_hash.empty()) baked.Write(it, out);
+  };
+  return Fields<MapInfo>(WIRE(name), WIRE_AS(state, it.bake.state),
+                         WIRE_AS(bake_progress, it.bake.progress),
+                         WIRE_AS(bake_failure, it.bake.failure),
+                         ByHand(write, baked.read));
+}
+
+constexpr auto LayoutOf(Wire<v1::World>) {
+  return Fields<WorldInfo>(WIRE(id), WIRE(map), WIRE(revision),
+                           WIRE(obstacle_count), WIRE(body_count),
+                           WIRE(zone_count), WIRE(ephemeral),
+                           WIRE_IF(lease, it.lease.count() > 0));
+}
+
+constexpr auto LayoutOf(Wire<v1::BakeSettings::TriangleRange>) {
+  return Fields<TriangleRange>(WIRE(first), WIRE(count));
+}
 
 // These convert all of a bake's settings except the map's name and the
 // geometry.
 void ToWire(const Level& level, const BakeOptions& options,
             v1::BakeSettings& out);
-void FromWire(const v1::BakeSettings& settings, Level& level,
-              BakeOptions& options);
+void ReadSettings(const v1::BakeSettings& settings, Level& level,
+                  BakeOptions& options);
 
 // Appends the geometry to `level`.
-absl::Status FromWire(const v1::Geometry& geometry, Level& level);
+absl::Status ReadGeometry(const v1::Geometry& geometry, Level& level);
 
 }  // namespace airlane

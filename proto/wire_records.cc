@@ -8,7 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/strip.h"
 #include "engine/base/status_macros.h"
-#include "proto/wire.h"
+#include "proto/wire_edits.h"
 
 namespace airlane {
 namespace {
@@ -96,9 +96,7 @@ std::string EncodeChange(uint64_t revision, std::span<const Edit> edits,
   v1::WorldRecord record;
   record.set_revision(revision);
   record.set_unix_nanos(UnixTime().count());
-  for (const Edit& edit : edits) {
-    ToWire(edit, *record.mutable_batch()->add_updates());
-  }
+  if (!edits.empty()) ToWire(edits, *record.mutable_batch()->mutable_updates());
   WriteReceipts(receipts, record);
   return Seal(kRecordMark, record);
 }
@@ -110,7 +108,7 @@ absl::StatusOr<Change> DecodeChange(absl::string_view record) {
     return absl::DataLossError(
         "a record in the store is damaged, or of a later release");
   }
-  absl::StatusOr<std::vector<Edit>> edits = FromWire(message.batch());
+  absl::StatusOr<std::vector<Edit>> edits = TryFromWire(message.batch());
   if (!edits.ok()) return absl::DataLossError(edits.status().message());
   Change change{message.revision(), *std::move(edits), ReadReceipts(message)};
   const nanoseconds age =

@@ -51,7 +51,7 @@ airlane_tests(service_tests
   SOURCES client/exports_test.cc client/formats_test.cc client/gltf_test.cc client/import_test.cc
           client/latency_histogram_test.cc
           client/load_report_test.cc client/real_levels_test.cc client/real_surfaces_test.cc
-          client/scene_test.cc client/triangulate_test.cc
+          client/scene_test.cc client/triangulate_test.cc client/wire_test.cc
           e2e/baking_test.cc e2e/command.cc e2e/command_line_test.cc e2e/flight_test.cc
           e2e/game_loop_test.cc e2e/monitoring_test.cc e2e/overload_test.cc e2e/protocol_test.cc
           e2e/security_test.cc e2e/service_test.cc e2e/swarms_test.cc e2e/viewing_test.cc

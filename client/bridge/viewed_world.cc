@@ -2,6 +2,7 @@
 
 #include "client/sdk/embedded/embedded_backend.h"
 #include "client/sdk/grpc/remote_backend.h"
+#include "proto/wire_edits.h"
 #include "proto/wire_spatial.h"
 #include "server/inspect/inspection.h"
 
@@ -40,7 +41,8 @@ ViewedWorld::ViewedWorld(const Runtime& runtime, const std::string& world)
 
 absl::StatusOr<v1::FindPathResponse> ViewedWorld::Call(
     const v1::FindPathRequest& request) const {
-  AIRLANE_ASSIGN_OR_RETURN(const PathRequest query, FromWire(request.query()));
+  AIRLANE_ASSIGN_OR_RETURN(const PathRequest query,
+                           TryFromWire(request.query()));
   AIRLANE_ASSIGN_OR_RETURN(
       const auto path,
       backend_->FindPath(world_, query, FromWire(request.min_revision())));
@@ -52,7 +54,8 @@ absl::StatusOr<v1::FindPathResponse> ViewedWorld::Call(
 
 absl::StatusOr<v1::QueryResponse> ViewedWorld::Call(
     const v1::QueryRequest& request) const {
-  AIRLANE_ASSIGN_OR_RETURN(const SpatialQuery query, FromWire(request.query()));
+  AIRLANE_ASSIGN_OR_RETURN(const SpatialQuery query,
+                           TryFromWire(request.query()));
   AIRLANE_ASSIGN_OR_RETURN(
       const auto answer,
       backend_->QueryAny(world_, query, FromWire(request.min_revision())));
@@ -64,15 +67,13 @@ absl::StatusOr<v1::QueryResponse> ViewedWorld::Call(
 
 absl::StatusOr<v1::UpdateWorldResponse> ViewedWorld::Call(
     const v1::UpdateWorldRequest& request) const {
-  AIRLANE_ASSIGN_OR_RETURN(const auto edits, FromWire(request.batch()));
+  AIRLANE_ASSIGN_OR_RETURN(const auto edits, TryFromWire(request.batch()));
   AIRLANE_ASSIGN_OR_RETURN(
       const auto result,
       backend_->ApplyBatch(world_, edits, request.batch().id()));
   v1::UpdateWorldResponse response;
   ToWire(result.revision, *response.mutable_revision());
-  response.mutable_rebuild()->set_chunks(result.value.rebuilt_chunks);
-  ToWire(result.value.rebuild_time,
-         *response.mutable_rebuild()->mutable_time());
+  ToWire(result.value, *response.mutable_rebuild());
   return response;
 }
 

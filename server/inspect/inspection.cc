@@ -59,7 +59,7 @@ void WriteOutline(const Snapshot& snapshot, v1::Outline::Answer& out) {
   out.set_voxel_size(grid.voxel_size());
   for (const Layer& layer : map.layers()) out.add_radii(layer.radius());
   ToWire(map.walkers(), *out.mutable_walkers());
-  out.set_up(ToWire(map.level().up));
+  out.set_up(ToWire<v1::UpAxis>(map.level().up));
   ToWire(grid.plan(), *out.mutable_plan());
   ToWire(grid.ToWorld(GridPoint(0)), *out.mutable_origin());
   out.set_root_level(static_cast<uint32_t>(grid.root().level));

@@ -1,7 +1,7 @@
 #include "airlane/v1/backups.grpc.pb.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
-#include "proto/wire.h"
+#include "proto/wire_edits.h"
 #include "proto/wire_maps.h"
 #include "proto/wire_records.h"
 #include "server/rpc/services.h"
@@ -74,7 +74,7 @@ class BackupService final : public v1::BackupService::Service {
       }
       AIRLANE_ASSIGN_OR_RETURN(const v1::WorldFile world,
                                DecodeWorldFile(file));
-      AIRLANE_ASSIGN_OR_RETURN(const auto edits, FromWire(world.contents()));
+      AIRLANE_ASSIGN_OR_RETURN(const auto edits, TryFromWire(world.contents()));
       const WorldHead head{
           {first.id(), first.ephemeral(), FromWire(world.lease())},
           world.map(),

@@ -34,7 +34,7 @@ class BakeCall final : public BakeQueue::Requester {
 
   absl::Status Receive(size_t most_bytes, Level& level,
                        BakeOptions& options) override {
-    FromWire(settings_, level, options);
+    ReadSettings(settings_, level, options);
     size_t bytes = 0;
     for (v1::BakeMapRequest part; stream_.Read(&part);) {
       if (part.has_end()) return absl::OkStatus();
@@ -50,7 +50,7 @@ class BakeCall final : public BakeQueue::Requester {
             "bake; raise --map-memory, or bake it elsewhere and upload it",
             most_bytes / sizeof(Triangle)));
       }
-      AIRLANE_RETURN_IF_ERROR(FromWire(part.geometry(), level));
+      AIRLANE_RETURN_IF_ERROR(ReadGeometry(part.geometry(), level));
     }
     return absl::InvalidArgumentError(
         "the stream closed before its `end` message, so nothing was baked");

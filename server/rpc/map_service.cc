@@ -69,9 +69,7 @@ class MapService final : public v1::MapService::Service {
                         const v1::ListMapsRequest* /*request*/,
                         v1::ListMapsResponse* response) override {
     return list_.Handle(*context, [&](const Caller&) {
-      for (const MapInfo& map : deps_.catalog.List()) {
-        ToWire(map, *response->add_maps());
-      }
+      ToWire(deps_.catalog.List(), *response->mutable_maps());
       return absl::OkStatus();
     });
   }
@@ -107,9 +105,7 @@ class MapService final : public v1::MapService::Service {
           map.plan.VolumesIn(request->has_box()
                                  ? std::optional(FromWire(request->box()))
                                  : std::nullopt));
-      for (const Volume& volume : volumes) {
-        ToWire(volume, *response->add_volumes());
-      }
+      ToWire(volumes, *response->mutable_volumes());
       return absl::OkStatus();
     });
   }

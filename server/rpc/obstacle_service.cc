@@ -3,7 +3,7 @@
 #include "airlane/v1/obstacles.grpc.pb.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
-#include "proto/wire.h"
+#include "proto/wire_edits.h"
 #include "proto/wire_maps.h"
 #include "server/rpc/services.h"
 
@@ -41,8 +41,7 @@ template <typename Response>
 void Report(const LiveWorld& world, const EditResult& result,
             Response& response) {
   ToWire(world.RevisionAt(result.revision), *response.mutable_revision());
-  response.mutable_rebuild()->set_chunks(result.rebuilt_chunks);
-  ToWire(result.rebuild_time, *response.mutable_rebuild()->mutable_time());
+  ToWire(result, *response.mutable_rebuild());
 }
 
 class ObstacleService final : public v1::ObstacleService::Service {
@@ -53,13 +52,13 @@ class ObstacleService final : public v1::ObstacleService::Service {
                            const v1::AddObstacleRequest* request,
                            v1::AddObstacleResponse* response) override {
     return ApplyOne(add_, *context, request->world(),
-                    FromWire(request->obstacle()), *response);
+                    TryFromWire(request->obstacle()), *response);
   }
 
   grpc::Status MoveObstacle(grpc::ServerContext* context,
                             const v1::MoveObstacleRequest* request,
                             v1::MoveObstacleResponse* response) override {
-    return ApplyOne(move_, *context, request->world(), FromWire(*request),
+    return ApplyOne(move_, *context, request->world(), TryFromWire(*request),
                     *response);
   }
 
@@ -74,14 +73,14 @@ class ObstacleService final : public v1::ObstacleService::Service {
                        const v1::AddZoneRequest* request,
                        v1::AddZoneResponse* response) override {
     return ApplyOne(add_zone_, *context, request->world(),
-                    FromWire(request->zone()), *response);
+                    TryFromWire(request->zone()), *response);
   }
 
   grpc::Status MoveZone(grpc::ServerContext* context,
                         const v1::MoveZoneRequest* request,
                         v1::MoveZoneResponse* response) override {
-    return ApplyOne(move_zone_, *context, request->world(), FromWire(*request),
-                    *response);
+    return ApplyOne(move_zone_, *context, request->world(),
+                    TryFromWire(*request), *response);
   }
 
   grpc::Status RemoveZone(grpc::ServerContext* context,
@@ -100,7 +99,7 @@ class ObstacleService final : public v1::ObstacleService::Service {
               const auto world,
               registry_.UseWorld(request->world(), caller.seen));
           AIRLANE_ASSIGN_OR_RETURN(const auto edits,
-                                   FromWire(request->batch()));
+                                   TryFromWire(request->batch()));
           AIRLANE_ASSIGN_OR_RETURN(
               const EditResult result,
               world->Apply(

@@ -10,7 +10,7 @@
 #include "engine/base/limits.h"
 #include "engine/runtime/batch_call.h"
 #include "proto/in_arena.h"
-#include "proto/wire.h"
+#include "proto/wire_geometry.h"
 #include "server/rpc/call_queue.h"
 #include "server/rpc/rpc_method.h"
 

@@ -22,14 +22,14 @@ constexpr auto kWholeResponse = [](auto& response) { return &response; };
 absl::Status Search(const v1::PathQuery& query, const Workspace& workspace,
                     v1::Path& out) {
   AIRLANE_ASSIGN_OR_RETURN(const Path path,
-                           workspace.FindPath(FromWire(query)));
+                           workspace.FindPath(TryFromWire(query)));
   ToWire(path, out);
   return absl::OkStatus();
 }
 
 absl::Status Survey(const v1::SpatialQuery& message, const Workspace& workspace,
                     v1::SpatialAnswer& out) {
-  AIRLANE_ASSIGN_OR_RETURN(const SpatialQuery query, FromWire(message));
+  AIRLANE_ASSIGN_OR_RETURN(const SpatialQuery query, TryFromWire(message));
   AIRLANE_ASSIGN_OR_RETURN(const SpatialAnswer answer, workspace.Query(query));
   ToWire(answer, out);
   return absl::OkStatus();
@@ -61,10 +61,11 @@ constexpr PooledMethod<v1::FindGroupPathsRequest, v1::FindGroupPathsResponse,
         "FindGroupPaths", kOneItem, kWholeResponse,
         [](const auto& request, int /*item*/, const Workspace& workspace,
            auto& out) -> absl::Status {
-          AIRLANE_ASSIGN_OR_RETURN(const GroupRequest group, FromWire(request));
+          AIRLANE_ASSIGN_OR_RETURN(const GroupRequest group,
+                                   TryFromWire(request));
           AIRLANE_ASSIGN_OR_RETURN(const auto paths,
                                    workspace.FindGroupPaths(group));
-          for (const Path& path : paths) ToWire(path, *out.add_paths());
+          ToWire(paths, *out.mutable_paths());
           return absl::OkStatus();
         }};
 
@@ -109,7 +110,7 @@ constexpr PooledMethod<v1::AvoidRequest, v1::AvoidResponse, v1::AvoidResponse>
               [](const auto& request, int /*item*/, const Workspace& workspace,
                  auto& out) -> absl::Status {
                 AIRLANE_ASSIGN_OR_RETURN(const Swarm swarm,
-                                         FromWire(request.swarm()));
+                                         TryFromWire(request.swarm()));
                 AIRLANE_ASSIGN_OR_RETURN(const auto velocities,
                                          workspace.Avoid(swarm));
                 ToWire(velocities, *out.mutable_velocities());

@@ -4,7 +4,7 @@
 
 #include "airlane/v1/ticks.pb.h"
 #include "engine/base/limits.h"
-#include "proto/wire.h"
+#include "proto/wire_ticks.h"
 
 namespace airlane {
 

@@ -11,6 +11,7 @@
 #include "engine/base/status_macros.h"
 #include "engine/runtime/ticks/tick_backlog.h"
 #include "engine/runtime/ticks/tick_session.h"
+#include "proto/wire_ticks.h"
 #include "server/rpc/rpc_method.h"
 #include "server/rpc/tick_outbox.h"
 
@@ -167,7 +168,7 @@ class TickService::Stream : public std::enable_shared_from_this<Stream> {
                        "\"; open another for each world"));
     }
     AIRLANE_ASSIGN_OR_RETURN(Tick tick,
-                             FromWire(request, caller_.order.sender));
+                             TryFromWire(request, caller_.order.sender));
     tick.refusal = caller_.grant->Spend(RpcMethod::Clock::now());
     if (!tick.updates.edits.empty()) {
       tick.refusal.Update(caller_.grant->CheckRole(Role::kUpdate));

@@ -1,6 +1,5 @@
 #include "airlane/v1/worlds.grpc.pb.h"
 #include "engine/base/status_macros.h"
-#include "proto/wire.h"
 #include "proto/wire_maps.h"
 #include "server/rpc/services.h"
 

@@ -4,6 +4,7 @@
 
 #include "engine/search/pathfinder.h"
 #include "engine/spatial/surveyor.h"
+#include "engine/world/snapshot.h"
 #include "engine/world/world.h"
 #include "tests/bench/timing.h"
 

@@ -11,7 +11,7 @@
 #include "airlane/v1/maps.pb.h"
 #include "airlane/v1/obstacles.pb.h"
 #include "airlane/v1/ticks.grpc.pb.h"
-#include "proto/wire.h"
+#include "proto/wire_ticks.h"
 #include "tests/e2e/live_server.h"
 #include "tests/support/matchers.h"
 

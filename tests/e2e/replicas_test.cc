@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "client/sdk/game_loop.h"
 #include "client/sdk/grpc/connection.h"
+#include "proto/wire_edits.h"
 #include "tests/support/event_log.h"
 #include "tests/support/matchers.h"
 

@@ -3,6 +3,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/base/machine.h"
+#include "engine/world/journal.h"
 #include "server/store/sqlite.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"

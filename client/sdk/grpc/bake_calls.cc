@@ -6,7 +6,6 @@
 #include "engine/bake/layout.h"
 #include "engine/bake/voxel_model.h"
 #include "engine/base/name.h"
-#include "proto/wire.h"
 #include "proto/wire_maps.h"
 
 namespace airlane {

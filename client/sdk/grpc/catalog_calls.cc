@@ -9,13 +9,6 @@ namespace {
 using MapStub = v1::MapService::Stub;
 using WorldStub = v1::WorldService::Stub;
 
-template <typename Messages>
-auto InfosOf(const Messages& messages) {
-  std::vector<decltype(FromWire(messages[0]))> infos;
-  for (const auto& message : messages) infos.push_back(FromWire(message));
-  return infos;
-}
-
 // For the calls that name a world, and describe it.
 template <typename Method, typename Request>
 absl::StatusOr<WorldInfo> CallAbout(const std::string& id,
@@ -60,7 +53,7 @@ absl::StatusOr<std::vector<MapInfo>> RemoteBackend::ListMaps() {
       const auto response,
       connection_.Call(connection_.maps(), &MapStub::ListMaps,
                        v1::ListMapsRequest()));
-  return InfosOf(response.maps());
+  return FromWire(response.maps());
 }
 
 absl::StatusOr<MapInfo> RemoteBackend::GetMap(const std::string& name) {
@@ -89,11 +82,7 @@ absl::StatusOr<std::vector<Volume>> RemoteBackend::FindVolumes(
   AIRLANE_ASSIGN_OR_RETURN(
       const auto response,
       connection_.Call(connection_.maps(), &MapStub::FindVolumes, request));
-  std::vector<Volume> volumes;
-  for (const v1::Volume& volume : response.volumes()) {
-    volumes.push_back(FromWire(volume));
-  }
-  return volumes;
+  return FromWire(response.volumes());
 }
 
 absl::StatusOr<WorldInfo> RemoteBackend::CreateWorld(
@@ -126,7 +115,7 @@ absl::StatusOr<std::vector<WorldInfo>> RemoteBackend::ListWorlds() {
       const auto response,
       connection_.Call(connection_.worlds(), &WorldStub::ListWorlds,
                        v1::ListWorldsRequest()));
-  return InfosOf(response.worlds());
+  return FromWire(response.worlds());
 }
 
 absl::StatusOr<WorldInfo> RemoteBackend::GetWorld(const std::string& id) {

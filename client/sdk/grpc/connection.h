@@ -27,6 +27,7 @@
 #include "airlane/v1/worlds.grpc.pb.h"
 #include "client/sdk/client.h"
 #include "engine/base/status_macros.h"
+#include "engine/runtime/ticks/tick_request.h"
 #include "engine/world/batch.h"
 #include "proto/headers.h"
 #include "proto/in_arena.h"

@@ -3,7 +3,8 @@
 #include <utility>
 
 #include "client/sdk/grpc/remote_backend.h"
-#include "proto/wire.h"
+#include "proto/wire_edits.h"
+#include "proto/wire_paths.h"
 
 namespace airlane {
 namespace {
@@ -13,9 +14,7 @@ using PathStub = v1::PathService::Stub;
 
 auto BatchOf(std::span<const PathRequest> requests) {
   auto batch = MakeInArena<v1::FindPathsRequest>();
-  for (const PathRequest& request : requests) {
-    ToWire(request, *batch->add_queries());
-  }
+  ToWire(requests, *batch->mutable_queries());
   return batch;
 }
 
@@ -59,7 +58,7 @@ absl::StatusOr<Stamped<std::vector<Edit>>> ListAll(
         const Response page,
         connection.CallIn(world, connection.obstacles(), method, request));
     for (const Message& item : (page.*items)()) {
-      AIRLANE_ASSIGN_OR_RETURN(list.value.emplace_back(), FromWire(item));
+      AIRLANE_ASSIGN_OR_RETURN(list.value.emplace_back(), TryFromWire(item));
     }
     list.revision = FromWire(page.revision());
     request.set_page_token(page.next_page_token());
@@ -116,7 +115,7 @@ absl::StatusOr<Stamped<EditResult>> RemoteBackend::ApplyBatch(
   v1::UpdateWorldRequest request;
   v1::Batch& batch = *request.mutable_batch();
   batch.set_id(batch_id);
-  for (const Edit& edit : edits) ToWire(edit, *batch.add_updates());
+  ToWire(edits, *batch.mutable_updates());
   AIRLANE_ASSIGN_OR_RETURN(
       const auto response,
       connection_.CallIn(world, connection_.obstacles(),
@@ -179,7 +178,7 @@ Client::VerdictsReply RemoteBackend::CheckPaths(const std::string& world,
                                                 std::span<const Route> routes,
                                                 const Revision& min_revision) {
   v1::CheckPathsRequest request;
-  for (const Route& route : routes) ToWire(route, *request.add_routes());
+  ToWire(routes, *request.mutable_routes());
   ToWire(min_revision, *request.mutable_min_revision());
   AIRLANE_ASSIGN_OR_RETURN(const auto response,
                            connection_.CallIn(world, connection_.paths(),

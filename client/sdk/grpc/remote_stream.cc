@@ -7,6 +7,7 @@
 
 #include "client/sdk/grpc/remote_backend.h"
 #include "client/sdk/tick_stream.h"
+#include "proto/wire_ticks.h"
 
 namespace airlane {
 namespace {
@@ -97,8 +98,9 @@ class RemoteStream final : public TickStream,
     }
     connection_.NoteReached();
     for (const v1::TickEvent& message : call_->response.events()) {
-      if (std::optional<TickEvent> event = FromWire(message))
-        ledger_.Receive(*std::move(event));
+      // An unknown kind of event, from a newer server, is skipped.
+      absl::StatusOr<TickEvent> event = TryFromWire(message);
+      if (event.ok()) ledger_.Receive(*std::move(event));
     }
     call_->wire->Read(&call_->response, Then(&RemoteStream::Received));
     ring_();

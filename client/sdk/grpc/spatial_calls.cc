@@ -16,9 +16,7 @@ absl::Status Mismatch() {
 
 auto BatchOf(std::span<const SpatialQuery> queries) {
   auto batch = MakeInArena<v1::QueryBatchRequest>();
-  for (const SpatialQuery& query : queries) {
-    ToWire(query, *batch->add_queries());
-  }
+  ToWire(queries, *batch->mutable_queries());
   return batch;
 }
 
@@ -29,7 +27,7 @@ Client::AnswersReply AnswersOf(const v1::QueryBatchResponse& response,
   }
   std::vector<absl::StatusOr<SpatialAnswer>> answers;
   for (const v1::SpatialAnswer& message : response.answers()) {
-    const auto& answer = answers.emplace_back(FromWire(message));
+    const auto& answer = answers.emplace_back(TryFromWire(message));
     if (answer.ok() && answer->index() != kinds[answers.size() - 1]) {
       return Mismatch();
     }
@@ -74,7 +72,8 @@ absl::StatusOr<Stamped<SpatialAnswer>> RemoteBackend::QueryAny(
   AIRLANE_ASSIGN_OR_RETURN(
       const auto response,
       connection_.CallIn(world, connection_.spatial(), &Stub::Query, request));
-  AIRLANE_ASSIGN_OR_RETURN(SpatialAnswer answer, FromWire(response.answer()));
+  AIRLANE_ASSIGN_OR_RETURN(SpatialAnswer answer,
+                           TryFromWire(response.answer()));
   if (answer.index() != query.index()) return Mismatch();
   return Stamped<SpatialAnswer>{std::move(answer),
                                 FromWire(response.revision())};

@@ -10,7 +10,7 @@
 //   4. Read the field where it takes effect, such as in planner.cc.
 //
 // An option with more parts has a row in request_plan.cc instead, and is
-// converted by hand in proto/wire_paths.cc.
+// listed in proto/wire_paths.h.
 #pragma once
 
 #include <array>

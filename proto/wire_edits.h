@@ -1,0 +1,101 @@
+// The layouts of updates to a world. See wire.h.
+#pragma once
+
+#include "airlane/v1/obstacles.pb.h"
+#include "engine/base/status_macros.h"
+#include "engine/world/edit.h"
+#include "proto/wire_geometry.h"
+
+namespace airlane {
+
+constexpr auto LayoutOf(Wire<v1::Obstacle>) {
+  const auto check_baked_pose = [](const v1::Obstacle& in, auto&,
+                                   absl::Status& error) {
+    if (!in.has_baked_pose()) return;
+    error.Update(
+        InContext("baked_pose", TryFromWire(in.baked_pose()).status()));
+  };
+  return Fields<AddObstacle>(
+      WIRE(name), WIRE(shape), WIRE(pose), WIRE(tags), WIRE(enabled),
+      WIRE_IF(time_to_live, it.time_to_live.count() != 0),
+      WIRE(movement_threshold), OnRead(check_baked_pose), WIRE(baked_pose));
+}
+
+constexpr auto LayoutOf(Wire<v1::Body>) {
+  return Fields<SetBody>(WIRE(name), WIRE(shape), WIRE(pose), WIRE(velocity),
+                         WIRE(tags));
+}
+
+constexpr auto LayoutOf(Wire<v1::Zone>) {
+  return Fields<AddZone>(WIRE(name), WIRE(shape), WIRE(pose), WIRE(tags));
+}
+
+constexpr auto LayoutOf(Wire<v1::NamedShape>) {
+  return Fields<RegisterShape>(WIRE(name), WIRE(shape));
+}
+
+// A move has a position, and keeps the rotation unless its pose has one.
+template <typename Move>
+constexpr auto MoveFields() {
+  const auto write = [](const auto& it, auto& out) {
+    ToWire(it.position, *out.mutable_pose()->mutable_position());
+    if (it.rotation)
+      ToWire(*it.rotation, *out.mutable_pose()->mutable_rotation());
+  };
+  const auto read = [](const auto& in, auto& it, absl::Status& error) {
+    Pose pose;
+    FromWire(in.pose(), pose, error);
+    it.position = pose.position;
+    if (in.pose().has_rotation()) it.rotation = pose.rotation;
+  };
+  return Fields<Move>(WIRE(name), ByHand(write, read));
+}
+
+constexpr auto LayoutOf(Wire<v1::MoveObstacleRequest>) {
+  return MoveFields<MoveObstacle>();
+}
+
+constexpr auto LayoutOf(Wire<v1::MoveZoneRequest>) {
+  return MoveFields<MoveZone>();
+}
+
+constexpr auto LayoutOf(Wire<v1::Update::Move>) { return MoveFields<void>(); }
+
+constexpr auto LayoutOf(Wire<v1::Update::Change::Tags>) {
+  return Fields<Tags>(WIRE_AS(tags, it));
+}
+
+constexpr auto LayoutOf(Wire<v1::Update::Change>) {
+  return Fields<ChangeObstacle>(WIRE(name), WIRE(enabled), WIRE(tags),
+                                WIRE(time_to_live), WIRE(movement_threshold));
+}
+
+constexpr auto LayoutOf(Wire<v1::Update>) {
+  return OneOf<Edit>("a kind of update that this server knows",
+                     WIRE_CASE(put_obstacle, AddObstacle),
+                     WIRE_CASE(move_obstacle, MoveObstacle),
+                     WIRE_CASE(change_obstacle, ChangeObstacle),
+                     WIRE_CASE_AS(remove_obstacle, RemoveObstacle, .name),
+                     WIRE_CASE(register_shape, RegisterShape),
+                     WIRE_CASE_AS(remove_shape, RemoveShape, .name),
+                     WIRE_CASE(set_body, SetBody),
+                     WIRE_CASE_AS(remove_body, RemoveBody, .name),
+                     WIRE_CASE(put_zone, AddZone),
+                     WIRE_CASE(move_zone, MoveZone),
+                     WIRE_CASE_AS(remove_zone, RemoveZone, .name));
+}
+
+constexpr auto LayoutOf(Wire<v1::Rebuild>) {
+  return Fields<EditResult>(WIRE_AS(chunks, it.rebuilt_chunks),
+                            WIRE_AS(time, it.rebuild_time));
+}
+
+// An error says which update is wrong.
+absl::StatusOr<std::vector<Edit>> TryFromWire(const v1::Batch& batch);
+
+// Returns the key by which a world recognises a batch that is sent again, or 0
+// if the batch has no id. The key hashes the updates too, so two clients that
+// choose the same id do not suppress each other's batches.
+uint64_t KeyOf(const v1::Batch& batch);
+
+}  // namespace airlane
