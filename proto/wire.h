@@ -181,8 +181,8 @@ struct Field {
   void Read(const auto& message, auto& it, auto& error) const {
     using Reference = decltype(Member()(it));
     if constexpr (requires { Member()(it).has_value(); }) {
-      if (IsIn(message))
-        FromWire(Get()(message), Member()(it).emplace(), error);
+      if (!IsIn(message)) return Member()(it).reset();
+      FromWire(Get()(message), Member()(it).emplace(), error);
     } else if constexpr (std::is_reference_v<Reference>) {
       // A message that is always sent is read even if it is absent, so that its
       // required fields are reported.

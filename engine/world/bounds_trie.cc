@@ -88,6 +88,7 @@ void BoundsTrie::Insert(const Entry& entry, NodePtr& node) {
 void BoundsTrie::Erase(const Entry& entry, NodePtr& node) {
   if (node->is_leaf()) {
     AIRLANE_ASSERT(node->all.item == entry.item);
+    node = nullptr;
     return;
   }
   Node& fork = Own(node);

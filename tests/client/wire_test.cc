@@ -96,5 +96,12 @@ TYPED_TEST(WireLayout, KeepsEveryField) {
   }
 }
 
+TEST(Wire, LeavesTheVoxelSizeToTheBakeIfNoneIsSent) {
+  Level level;
+  BakeOptions options{.voxel_size = 1};
+  ReadSettings(v1::BakeSettings(), level, options);
+  EXPECT_EQ(options.voxel_size, std::nullopt);
+}
+
 }  // namespace
 }  // namespace airlane
