@@ -5,7 +5,7 @@
 //   planning/volume_limit  retries if the path is in too many volumes
 //   planning/multi_leg     makes one leg for each via point and goal
 //   flying/leg             snaps a leg's ends, and handles failure
-//   flying/passage         tries the straight line and reusable paths
+//   flying/line_finder     tries the straight line and reusable paths
 //   astar/route_finder     runs the A*, and smooths its corridor
 //   astar/corridor_search  is the A* itself
 //
