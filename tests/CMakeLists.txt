@@ -20,11 +20,13 @@ target_compile_definitions(airlane_test_folders PRIVATE
   AIRLANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIRLANE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 airlane_library(airlane_test_support
-  SOURCES support/flight.cc support/oracle.cc support/scenes.cc support/walking.cc
+  SOURCES support/crowds.cc support/flight.cc support/oracle.cc support/scenes.cc support/walking.cc
   USES airlane::engine airlane::steering airlane_test_folders GTest::gmock)
 
 airlane_tests(engine_tests
   SOURCES client/steering_test.cc engine/*.cc)
+
+airlane_tests(agent_tests SOURCES agents/*.cc)
 
 # Apart, so that another compiler can check it quickly.
 airlane_tests(pinned_tests SOURCES pinned/*.cc)

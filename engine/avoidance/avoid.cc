@@ -2,17 +2,14 @@
 
 #include <algorithm>
 
-#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "engine/avoidance/neighbourhood.h"
 #include "engine/avoidance/velocity_solver.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
-#include "engine/octree/sight.h"
 #include "engine/search/planning/access_check.h"
-#include "engine/world/altitude.h"
-#include "engine/world/barriers.h"
+#include "engine/avoidance/stepper.h"
 
 namespace airlane {
 namespace {
@@ -20,19 +17,13 @@ namespace {
 constexpr double kDefaultHorizon = 2;
 constexpr size_t kDefaultNeighbours = 8;
 
-// An agent closes on a wall no faster than would take it there in this many
-// steps, so it eases off rather than stops dead.
-constexpr double kStepsToWall = 2;
-
-// How many walls an agent may slide along at once. At one more, it stops short.
-constexpr int kMostWalls = 5;
-
 absl::Status CheckAgent(const SwarmAgent& agent) {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("position", agent.position));
   AIRLANE_RETURN_IF_ERROR(CheckPoint("velocity", agent.velocity));
   AIRLANE_RETURN_IF_ERROR(
       CheckPoint("preferred_velocity", agent.preferred_velocity));
   AIRLANE_RETURN_IF_ERROR(CheckPositive("radius", agent.radius));
+  if (agent.max_acceleration != 0) AIRLANE_RETURN_IF_ERROR(CheckRate("max_acceleration", agent.max_acceleration));
   return CheckNotNegative("max_speed", agent.max_speed);
 }
 
@@ -46,11 +37,8 @@ absl::Status CheckSwarm(const Map& map, const Swarm& swarm) {
     return absl::InvalidArgumentError(
         absl::StrCat("neighbours may be at most ", limits::kNeighbours));
   }
-  AIRLANE_RETURN_IF_ERROR(CheckPositive("time_step", swarm.time_step));
-  if (swarm.time_step < limits::kMinRate) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("time_step must be at least ", limits::kMinRate));
-  }
+  AIRLANE_RETURN_IF_ERROR(CheckRate("time_step", swarm.time_step));
+  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("delay", swarm.delay));
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("horizon", swarm.horizon));
   for (size_t i = 0; i < swarm.agents.size(); ++i) {
     if (const absl::Status status = CheckAgent(swarm.agents[i]); !status.ok()) {
@@ -74,57 +62,51 @@ Vec3 Sidestep(const Vec3& wish, double held_up, size_t agent) {
              held_up;
 }
 
-// Works out the agents' velocities, one at a time. In a crowd, ORCA's
-// half-spaces may leave no velocity, so they are soft constraints. The hard
-// constraint that keeps agents apart is that each may use only half of the gap
-// to another in one step. Standing still always satisfies that.
-class Avoider {
+// Bends the agents' wishes by ORCA, so that they pass each other smoothly. In a crowd, ORCA's half-spaces may leave no velocity,
+// so they give way when they must. It is the Stepper that keeps agents apart.
+class Orca {
  public:
-  Avoider(const Snapshot& snapshot, const Swarm& swarm)
-      : snapshot_(snapshot),
-        swarm_(swarm),
-        horizon_(std::max(swarm.time_step,
-                          swarm.horizon > 0 ? swarm.horizon : kDefaultHorizon)),
+  Orca(std::span<const Mover> movers, const Swarm& swarm)
+      : movers_(movers),
+        time_step_(swarm.time_step),
+        horizon_(std::max(swarm.time_step, swarm.horizon > 0 ? swarm.horizon : kDefaultHorizon)),
         wanted_(swarm.neighbours > 0 ? swarm.neighbours : kDefaultNeighbours),
-        barriers_{snapshot, swarm.ignore, swarm.forbidden_zones},
-        band_(InWorld(snapshot.map(), swarm.altitude)),
-        index_(swarm.agents.size(), [&](size_t i) {
-          const SwarmAgent& agent = swarm.agents[i];
-          return Aabb{agent.position, agent.position}.Grown(agent.radius);
+        index_(movers.size(), [&](size_t i) {
+          return Aabb{movers[i].position, movers[i].position}.Grown(movers[i].radius);
         }) {
-    for (const SwarmAgent& agent : swarm.agents) {
-      balls_.push_back({agent.position, agent.radius});
-      fastest_ = std::max(fastest_, agent.max_speed);
-      if (!agent.body.empty()) own_bodies_.insert(agent.body);
+    for (const Mover& mover : movers) {
+      balls_.push_back({mover.position, mover.radius});
+      fastest_ = std::max(fastest_, mover.max_speed);
     }
-    snapshot.contents().bodies.ForEach([&](const Body& body) {
-      if (!IsForeign(body)) return;
-      has_bodies_ = true;
-      fastest_ = std::max(fastest_, glm::length(body.velocity));
-    });
   }
 
-  // The agents in spatial order. Consecutive ones read much the same data,
-  // which suits the processor's caches.
+  // The agents in spatial order, which suits the processor's caches.
   std::span<const uint32_t> order() const { return index_.order(); }
 
-  Vec3 VelocityOf(size_t index) {
-    const SwarmAgent& agent = swarm_.agents[index];
-    if (agent.max_speed == 0) return Vec3(0);
-    solver_.Reset(agent.max_speed);
-    AvoidAgents(index);
-    if (has_bodies_) AvoidBodies(agent);
+  Vec3 WishOf(size_t index) {
+    const Mover& mover = movers_[index];
+    if (mover.max_speed == 0) return Vec3(0);
+    near_.Reset(mover.position, mover.radius, mover.radius + (mover.max_speed + fastest_) * horizon_, wanted_);
+    index_.Descend(near_, [&](size_t i) {
+      const double squared = LengthSquared(balls_[i].center - mover.position);
+      const double reach = near_.reach() + balls_[i].radius;
+      if (i != index && squared < reach * reach) near_.Consider(std::sqrt(squared) - balls_[i].radius, i);
+    });
+    solver_.Reset(mover.max_speed);
+    near_.ForEachOfNearest([&](size_t i) {
+      const Mover& other = movers_[i];
+      if (other.position == mover.position) return;  // The Stepper parts them.
+      solver_.Prefer(AvoidBall(mover.velocity, other.position - mover.position, mover.velocity - other.velocity,
+          mover.radius + other.radius, horizon_, time_step_, other.max_speed > 0 ? 0.5 : 1));
+    });
 
-    Vec3 wish = ClampLength(agent.preferred_velocity, agent.max_speed);
-    Vec3 velocity = solver_.Solve(wish);
+    const Vec3 wish = ClampLength(mover.wish, mover.max_speed);
+    const Vec3 velocity = solver_.Solve(wish);
     // Agents that meet head-on would only slow down and wait for each other.
-    if (const double full = LengthSquared(wish),
-        made = glm::dot(velocity, wish);
-        made < full / 2) {
-      wish = Sidestep(wish, std::min(1.0, 1 - 2 * made / full), index);
-      velocity = solver_.Solve(wish);
-    }
-    return KeptOffWalls(agent, wish, velocity);
+    const double full = LengthSquared(wish);
+    const double made = glm::dot(velocity, wish);
+    if (made >= full / 2) return velocity;
+    return solver_.Solve(Sidestep(wish, std::min(1.0, 1 - 2 * made / full), index));
   }
 
  private:
@@ -133,149 +115,13 @@ class Avoider {
     double radius;
   };
 
-  // Whether the swarm must avoid this body.
-  bool IsForeign(const Body& body) const {
-    return !own_bodies_.contains(body.name) &&
-           !swarm_.ignore.Covers(body.name, body.tags);
-  }
-
-  void ResetNeighbours(const SwarmAgent& agent) {
-    near_.Reset(
-        agent.position, agent.radius + 2 * agent.max_speed * swarm_.time_step,
-        agent.radius + (agent.max_speed + fastest_) * horizon_, wanted_);
-  }
-
-  void AvoidAgents(size_t index) {
-    const SwarmAgent& agent = swarm_.agents[index];
-    ResetNeighbours(agent);
-    index_.Descend(near_, [&](size_t i) {
-      const double squared = LengthSquared(balls_[i].center - agent.position);
-      const double reach = near_.reach() + balls_[i].radius;
-      if (i != index && squared < reach * reach) {
-        near_.Consider(std::sqrt(squared) - balls_[i].radius, i);
-      }
-    });
-    const auto offset_to = [&](size_t i) {
-      const Vec3 offset = balls_[i].center - agent.position;
-      // Two agents at exactly the same point separate along x.
-      return offset != Vec3(0)
-                 ? offset
-                 : Vec3((i > index ? 1e-9 : -1e-9) * agent.radius, 0, 0);
-    };
-    for (const size_t i : near_.close()) {
-      const Vec3 offset = offset_to(i);
-      const double distance = glm::length(offset);
-      LimitApproach(agent, offset / distance,
-                    (distance - agent.radius - balls_[i].radius) /
-                        (2 * swarm_.time_step));
-    }
-    near_.ForEachOfNearest([&](size_t i) {
-      const SwarmAgent& other = swarm_.agents[i];
-      solver_.Prefer(AvoidBall(
-          agent.velocity, offset_to(i), agent.velocity - other.velocity,
-          agent.radius + other.radius, horizon_, swarm_.time_step,
-          other.max_speed > 0 ? 0.5 : 1));
-    });
-  }
-
-  // A body counts as the ball that touches its surface from within, at the
-  // point nearest to the agent.
-  void AvoidBodies(const SwarmAgent& agent) {
-    struct Sighting {
-      const Body* body;
-      Vec3 toward;
-      double distance;
-    };
-    std::vector<Sighting> sightings;
-    ResetNeighbours(agent);
-    snapshot_.DescendBodies(near_, [&](const Body& body) {
-      if (near_.Bound(body.solid.bounds()) >= near_.score() ||
-          !IsForeign(body)) {
-        return;
-      }
-      GapProbe probe(agent.position, agent.position, near_.reach());
-      if (!body.solid.Examine(probe)) return;
-      const Vec3 toward =
-          probe.normal() == Vec3(0)
-              ? UnitOrZero(body.solid.bounds().center() - agent.position)
-              : -probe.normal();
-      if (toward == Vec3(0)) return;
-      LimitApproach(agent, toward,
-                    (probe.score() - agent.radius) / swarm_.time_step +
-                        glm::dot(body.velocity, toward));
-      near_.Consider(probe.score(), sightings.size());
-      sightings.push_back({&body, toward, probe.score()});
-    });
-    near_.ForEachOfNearest([&](size_t i) {
-      const auto& [body, toward, distance] = sightings[i];
-      const double depth = body->solid.thickness() / 2;
-      solver_.Prefer(AvoidBall(agent.velocity, toward * (distance + depth),
-                               agent.velocity - body->velocity,
-                               agent.radius + depth, horizon_, swarm_.time_step,
-                               1));
-    });
-  }
-
-  // Adds a hard limit on the agent's speed in the direction `toward`.
-  void LimitApproach(const SwarmAgent& agent, const Vec3& toward, double most) {
-    if (most < agent.max_speed) {
-      solver_.Require({-toward, -std::max(0.0, most)});
-    }
-  }
-
-  // Turns each wall that the velocity would hit into a half-space, and solves
-  // again. The velocity that it returns has always been checked by a sweep.
-  Vec3 KeptOffWalls(const SwarmAgent& agent, const Vec3& wish, Vec3 velocity) {
-    const Map& map = snapshot_.map();
-    const double time = kStepsToWall * swarm_.time_step;
-    const double skin = kWeld / 2 * map.grid().voxel_size();
-    const double radius = agent.radius + map.level().triangle_error + skin;
-    for (int walls = 0;; ++walls) {
-      const Vec3 end = agent.position + velocity * time;
-      if (velocity == Vec3(0) || IsOpenAir(agent, end)) return velocity;
-      SweepProbe probe(agent.position, end, radius,
-                       SweepProbe::Overlap::kMayBeLeft);
-      barriers_.Examine(probe);
-      probe.TryOutside(band_.Grown(radius));
-      if (!probe.found()) return velocity;
-      if (walls == kMostWalls) {
-        return velocity * (probe.score() / glm::distance(agent.position, end));
-      }
-      // An extra skin, or else a slight tilt away, lets the next sweep pass.
-      const double gap = glm::length(probe.start_offset()) - radius - skin;
-      const Vec3 away = glm::normalize(probe.start_offset());
-      const Vec3 along = UnitOrZero(velocity - away * glm::dot(velocity, away));
-      LimitApproach(agent,
-                    gap > 0 ? -away : glm::normalize(along * 1e-3 - away),
-                    gap / time);
-      velocity = solver_.Solve(wish);
-    }
-  }
-
-  // A quick test against the octree, which saves most sweeps of the true
-  // shapes. False proves nothing.
-  bool IsOpenAir(const SwarmAgent& agent, const Vec3& end) const {
-    const Map& map = snapshot_.map();
-    if (!swarm_.forbidden_zones.empty() || !band_.Contains(end)) return false;
-    for (size_t layer = 0; layer < map.layers().size(); ++layer) {
-      if (map.layers()[layer].radius() < agent.radius) continue;
-      return InSight(snapshot_.view(layer).tree(),
-                     map.grid().ToGrid(agent.position), map.grid().ToGrid(end));
-    }
-    return false;
-  }
-
-  const Snapshot& snapshot_;
-  const Swarm& swarm_;
+  const std::span<const Mover> movers_;
+  const double time_step_;
   const double horizon_;
   const size_t wanted_;
-  const Barriers barriers_;
-  const Aabb band_;
   const BoundsIndex index_;
   std::vector<Ball> balls_;  // The agents, packed for the search.
-  absl::flat_hash_set<absl::string_view> own_bodies_;
   double fastest_ = 0;
-  bool has_bodies_ = false;
   Neighbourhood near_;
   VelocitySolver solver_;
 };
@@ -286,15 +132,35 @@ absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
                                         const Swarm& swarm,
                                         Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(CheckSwarm(snapshot.map(), swarm));
-  Avoider avoider(snapshot, swarm);
-  std::vector<Vec3> velocities(swarm.agents.size());
-  size_t done = 0;
-  for (const uint32_t agent : avoider.order()) {
-    if (done++ % 16 == 0 && interrupt()) {
-      return absl::CancelledError("avoidance interrupted");
-    }
-    velocities[agent] = avoider.VelocityOf(agent);
+  const Access access{{}, swarm.ignore, swarm.forbidden_zones, swarm.altitude};
+  OwnBodies own_bodies;
+  std::vector<Mover> movers;
+  movers.reserve(swarm.agents.size());
+  for (const SwarmAgent& agent : swarm.agents) {
+    if (!agent.body.empty()) ++own_bodies[agent.body];
+    movers.push_back({.position = agent.position + agent.velocity * swarm.delay,
+                      .velocity = agent.velocity,
+                      .radius = agent.radius,
+                      .max_speed = agent.max_speed,
+                      .max_acceleration = agent.max_acceleration > 0 ? agent.max_acceleration : kInfinity,
+                      .seed = static_cast<uint32_t>(movers.size()),
+                      .wish = agent.preferred_velocity,
+                      .walls = {&snapshot, &access, &own_bodies, agent.radius, TreeFor(snapshot, agent.radius)}});
   }
+
+  const auto interrupted = [] { return absl::CancelledError("avoidance interrupted"); };
+  Orca orca(movers, swarm);
+  for (size_t done = 0; const uint32_t agent : orca.order()) {
+    if (done++ % 16 == 0 && interrupt()) return interrupted();
+    movers[agent].wish = orca.WishOf(agent);
+  }
+  MovingSolids solids;
+  solids.Update(snapshot, own_bodies, swarm.time_step, swarm.delay);
+  if (!Stepper().Step(movers, solids, swarm.time_step, interrupt)) return interrupted();
+
+  std::vector<Vec3> velocities;
+  velocities.reserve(movers.size());
+  for (const Mover& mover : movers) velocities.push_back(mover.velocity);
   return velocities;
 }
 

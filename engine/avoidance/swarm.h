@@ -20,6 +20,9 @@ struct SwarmAgent {
   // The name of the world's body that represents this agent, if any. The swarm
   // then avoids only the agent, and not the body as well.
   std::string body{};
+
+  // Zero means no limit.
+  double max_acceleration = 0;
 };
 
 struct Swarm {
@@ -28,7 +31,7 @@ struct Swarm {
   // How long the agents will fly the velocities that they get.
   double time_step = 0;
 
-  // How far ahead they look for each other and for bodies. Zero means 2 s.
+  // How far ahead they look for each other. Zero means 2 s.
   double horizon = 0;
 
   // How many of its nearest neighbours each agent plans around. Zero means 8.
@@ -38,6 +41,10 @@ struct Swarm {
   Ignore ignore{};
   Tags forbidden_zones{};
   AltitudeBand altitude{};
+
+  // For how many more seconds the agents will fly their current velocities. A game that applies each answer on the next tick sets
+  // this to the time step.
+  double delay = 0;
 };
 
 }  // namespace airlane

@@ -24,10 +24,10 @@
 #include "engine/search/path.h"
 #include "engine/world/edit.h"
 #include "engine/world/revision.h"
+#include "engine/agents/agent.h"
 
 namespace airlane {
 
-using AgentId = uint64_t;
 using RequestId = uint64_t;
 
 // Whether to keep watching an agent's path after it has been delivered.

@@ -51,6 +51,13 @@ absl::Status CheckNotNegative(absl::string_view field, double value) {
       ", but is ", FormatNumber(value)));
 }
 
+absl::Status CheckRate(absl::string_view field, double value) {
+  if (value > 0 && value < limits::kMinRate) {
+    return absl::InvalidArgumentError(absl::StrCat(field, " must be at least ", limits::kMinRate));
+  }
+  return CheckPositive(field, value);
+}
+
 absl::Status CheckCount(absl::string_view field, size_t count, size_t most) {
   if (count >= 1 && count <= most) return absl::OkStatus();
   return absl::InvalidArgumentError(

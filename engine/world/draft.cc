@@ -79,7 +79,7 @@ absl::Status Draft::Do(const AddObstacle& add) {
 
   Obstacle obstacle{
       add.name, NameIn(add.shape), solid, solid, add.movement_threshold,
-      add.tags, add.enabled,       expiry};
+      add.tags, add.enabled, expiry, add.velocity};
   if (add.baked_pose) {
     AIRLANE_ASSIGN_OR_RETURN(
         obstacle.baked,
@@ -95,6 +95,7 @@ absl::Status Draft::Do(const MoveObstacle& move) {
   if (old == nullptr) return NotFoundByName("obstacle", move.name);
   Obstacle obstacle = *old;
   AIRLANE_ASSIGN_OR_RETURN(obstacle.solid, Moved(old->solid, move));
+  obstacle.velocity = move.velocity;
   return Store(std::move(obstacle));
 }
 
@@ -225,6 +226,7 @@ absl::StatusOr<Instant> Draft::ExpiryAfter(
 }
 
 absl::Status Draft::Store(Obstacle obstacle) {
+  AIRLANE_RETURN_IF_ERROR(CheckPoint("velocity", obstacle.velocity));
   if (obstacle.threshold == 0 ||
       obstacle.solid.DriftFrom(obstacle.baked) > obstacle.threshold) {
     obstacle.baked = obstacle.solid;

@@ -32,6 +32,7 @@ struct Obstacle {
   Tags tags{};
   bool enabled = true;
   Instant expiry = kNever;
+  Vec3 velocity{0};  // As the game gave it.
 
   Aabb bounds() const { return baked.bounds().Grown(threshold); }
 
@@ -53,6 +54,7 @@ struct Obstacle {
     }
     edit.movement_threshold = threshold;
     if (baked.pose() != solid.pose()) edit.baked_pose = baked.pose();
+    edit.velocity = velocity;
     return edit;
   }
 };

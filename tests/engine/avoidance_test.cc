@@ -11,7 +11,7 @@ namespace airlane {
 namespace {
 
 // Agents that head straight for their goals, and fly what avoidance gives them.
-struct Crowd {
+struct Flock {
   void Add(const Vec3& position, const Vec3& goal, double radius = 0.5,
            double max_speed = 2) {
     swarm.agents.push_back(
@@ -55,7 +55,7 @@ struct Crowd {
 
 TEST(Avoidance, FiveHundredSwapPlacesAcrossASphere) {
   constexpr int kAgents = 500;
-  Crowd crowd;
+  Flock crowd;
   for (int i = 0; i < kAgents; ++i) {
     const double height = 1 - (2 * i + 1.0) / kAgents;
     const double angle = i * 2 * std::numbers::pi / std::numbers::phi;
@@ -73,7 +73,7 @@ TEST(Avoidance, RingsThatMeetSquarelyPassEachOtherEvenInAThinBand) {
   const Snapshot snapshot(BakeIn(Vec3(64)));
   for (const int count : {2, 3, 4, 6, 8, 12, 24}) {
     for (const int plane : {0, 1, 2}) {
-      Crowd crowd;
+      Flock crowd;
       if (plane == 2) crowd.swarm.altitude = {31.9, 32.1};
       for (int i = 0; i < count; ++i) {
         const double angle = i * 2 * std::numbers::pi / count;
@@ -90,7 +90,7 @@ TEST(Avoidance, RingsThatMeetSquarelyPassEachOtherEvenInAThinBand) {
 
 TEST(Avoidance, TwoFormationsSwapPlacesAndSettle) {
   for (const double spacing : {2.2, 2.5, 3.0}) {
-    Crowd crowd;
+    Flock crowd;
     ForEachVoxel({Voxel(0), {3, 1, 3}}, 1, [&](const Voxel& slot) {
       const Vec3 west = Vec3(10, 32, 30) + Vec3(slot) * spacing;
       const Vec3 east = west + Vec3(30, 0, 0);
@@ -112,7 +112,7 @@ TEST(Avoidance, ALoneAgentGetsItsWishAndTwoAtOnePointPart) {
 }
 
 TEST(Avoidance, SlidesAlongAWallThatItIsToldToFlyInto) {
-  Crowd crowd;
+  Flock crowd;
   crowd.Add({28, 5, 5}, {40, 20, 5});
   crowd.Fly(Snapshot(TwoRooms()), 60);
   EXPECT_LT(glm::distance(crowd.swarm.agents[0].position, {29.5, 20, 5}), 0.05);
@@ -120,7 +120,7 @@ TEST(Avoidance, SlidesAlongAWallThatItIsToldToFlyInto) {
 
 TEST(Avoidance, DodgesABodyButNotItsOwn) {
   World world(BakeIn(Vec3(64)));
-  Crowd crowd;
+  Flock crowd;
   crowd.Add(Vec3(32), Vec3(32), 0.5, 4);
   crowd.swarm.agents[0].body = "self";
   double farthest = 0;
@@ -159,7 +159,7 @@ TEST_P(RandomCrowds, NeverTouchGeometryOrEachOther) {
   world->Apply(zone).value();
   const SnapshotPtr snapshot = world->snapshot();
   Oracle oracle(*snapshot);
-  Crowd crowd;
+  Flock crowd;
   if (Chance(0.5)) {
     crowd.swarm.forbidden_zones = {"z"};
     oracle.Add(zone.shape, zone.pose);

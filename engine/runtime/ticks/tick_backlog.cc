@@ -64,6 +64,7 @@ bool TakePose(const Edit& next, Edit& edit) {
   if (auto* move = std::get_if<MoveObstacle>(&edit)) {
     const auto& later = std::get<MoveObstacle>(next);
     move->position = later.position;
+    move->velocity = later.velocity;
     if (later.rotation) move->rotation = later.rotation;
     return true;
   }

@@ -1,0 +1,154 @@
+// Agents: NPCs that Airlane moves. The game gives orders, and on each tick gets
+// every agent's position. docs/agents.md is the guide.
+//
+//   link.AddAgent(7, spawn, {.max_speed = 8});
+//   link.Order(7, MoveTo{goal});
+//   each tick:
+//     link.Step(seconds);
+//     link.Flush();
+//     for (const AgentPose& pose : link.agents()) Draw(pose);
+//
+// World units and seconds. These types are plain values, which any thread may
+// copy and keep.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "engine/search/path.h"
+
+namespace airlane {
+
+// The game chooses these.
+using AgentId = uint64_t;
+
+struct AgentOptions {
+  // Absent means the map's smallest radius, or a walker's own.
+  std::optional<double> radius{};
+
+  // Absent means 12 radii a second, and 40 radii a second squared. For those, a radius counts as at least half a voxel.
+  std::optional<double> max_speed{};
+  std::optional<double> max_acceleration{};
+
+  // An agent gives way to those of higher priority.
+  int32_t priority = 0;
+
+  // Bit masks. An agent avoids another if its `avoids` shares a bit with the other's `groups`.
+  uint32_t groups = 1;
+  uint32_t avoids = ~uint32_t{0};
+
+  // kFly or kWalk. A walker's position is that of its feet.
+  Locomotion locomotion = Locomotion::kFly;
+  WalkerChoice walker{};
+
+  // The name of a body that the game keeps at this agent, such as for casts. Agents then avoid only the agent.
+  std::string body{};
+};
+
+// The agent brakes, and hovers.
+struct Stop {};
+
+struct MoveTo {
+  Vec3 goal{0};
+};
+
+// The agent keeps within `distance` of a body or of another agent, measured between their positions. If it cannot get
+// that near, it stays as near as it can.
+struct Follow {
+  std::string body{};
+  std::optional<AgentId> agent{};
+  double distance = 0;
+};
+
+// The agent visits the points in order, and then starts again.
+struct Patrol {
+  std::vector<Vec3> points{};
+};
+
+// The agent goes from one random place to the next, each within `distance` of `center`.
+struct Wander {
+  Vec3 center{0};
+  double distance = 0;
+};
+
+using AgentOrder = std::variant<Stop, MoveTo, Follow, Patrol, Wander>;
+
+// Replaces any agent with the same id.
+struct AddAgent {
+  AgentId agent = 0;
+  Vec3 position{0};
+  AgentOptions options{};
+  Vec3 velocity{0};
+};
+
+struct OrderAgent {
+  AgentId agent = 0;
+  AgentOrder order{};
+
+  // The options of the agent's searches, such as `ignore`, `via` and `zone_costs`. The agent and the order give the
+  // start, the goal, the radius and the locomotion.
+  PathRequest options{};
+
+  // The index of the patrol's point, or of the via point, to go to first.
+  uint32_t first_point = 0;
+};
+
+// Says where an agent is, for a game that moves it.
+struct PlaceAgent {
+  AgentId agent = 0;
+  Vec3 position{0};
+  std::optional<Vec3> velocity{};  // Absent keeps the agent's, or stops it if it teleports.
+  bool teleport = false;           // It did not fly there, so it needs a new path.
+};
+
+struct RemoveAgent {
+  AgentId agent = 0;
+};
+
+using AgentCommand = std::variant<AddAgent, OrderAgent, PlaceAgent, RemoveAgent>;
+
+enum class AgentState : uint8_t {
+  kIdle,  // It has no order, or was told to stop.
+  kMoving,
+  kWaiting,  // For other agents or a moving obstacle to pass.
+  kStuck,    // It has a path, but makes no progress. It keeps trying.
+  kArrived,
+  kFailed,  // It has no path. It tries again whenever the world or its target changes.
+};
+inline constexpr size_t kAgentStateCount = static_cast<size_t>(AgentState::kFailed) + 1;
+
+// "idle", "moving" and so on.
+absl::string_view ToString(AgentState state);
+
+struct AgentPose {
+  AgentId agent = 0;
+  Vec3 position{0};
+  Vec3 velocity{0};  // What it flew to get there. A walker's is level.
+  Vec3 facing{0};    // A unit vector that turns smoothly to its heading.
+  AgentState state = AgentState::kIdle;
+};
+
+struct AgentEvent {
+  enum class Kind : uint8_t {
+    kArrived,
+    kFailed,
+    kStuck,
+    kMovingAgain,  // After any of those three.
+    kPassedPoint,  // Of a patrol, or a via point.
+    kRefused,      // A command was wrong, and changed nothing.
+  };
+
+  AgentId agent = 0;
+  Kind kind = Kind::kArrived;
+  uint32_t point = 0;  // The index, for kPassedPoint.
+
+  // The cause of kFailed, as in a Path. kRefused has a message too.
+  PathStatus status = PathStatus::kComplete;
+  std::string message{};
+  std::optional<Failure> failure{};
+};
+
+}  // namespace airlane

@@ -1,0 +1,170 @@
+// The crowd's step. crowd_commands.cc has the commands.
+
+#include "engine/agents/crowd.h"
+
+#include <algorithm>
+
+#include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
+
+namespace airlane {
+namespace {
+
+// The expansions that one step's searches may take: a fixed number, and some for each agent. A search that has begun
+// runs to its end. Each also counts as some more, for its other work.
+constexpr size_t kSearchBudget = 8000;
+constexpr size_t kSearchBudgetPerAgent = 2;
+constexpr size_t kSearchOverhead = 100;
+
+// How quickly an agent's facing follows its heading, as the share of the way that it turns in a second.
+constexpr double kTurnRate = 10;
+
+absl::Status Interrupted() { return absl::CancelledError("the agents' step was interrupted"); }
+
+}  // namespace
+
+absl::string_view ToString(AgentState state) {
+  constexpr std::array<const char*, kAgentStateCount> kNames = {"idle", "moving", "waiting", "stuck", "arrived", "failed"};
+  return kNames.at(static_cast<size_t>(state));
+}
+
+absl::Status Crowd::Step(const Snapshot& snapshot, double seconds, uint32_t delay, Interrupt interrupt) {
+  AIRLANE_RETURN_IF_ERROR(CheckRate("a step's seconds", seconds));
+  if (delay > limits::kAgentDelay) {
+    return absl::InvalidArgumentError(absl::StrCat("the agents' delay may be at most ", limits::kAgentDelay, " ticks, but is ", delay));
+  }
+  const Contents& contents = snapshot.contents();
+  if (!contents.obstacles.IsCopyOf(seen_.obstacles) || !contents.zones.IsCopyOf(seen_.zones)) {
+    seen_ = contents;
+    ++changes_;
+  }
+  now_ += seconds;
+  const StepContext step{snapshot, now_, seconds, changes_, events_};
+  solids_.Update(snapshot, own_bodies_, seconds, seconds * delay);
+  surfaces_.clear();
+  for (size_t agent = 0; agent < size(); ++agent) {
+    if (agent % 64 == 63 && interrupt()) return Interrupted();
+    AIRLANE_RETURN_IF_ERROR(Prepare(agent, step, interrupt));
+  }
+  AIRLANE_RETURN_IF_ERROR(RunSearches(step, interrupt));
+  for (size_t agent = 0; agent < size(); ++agent) {
+    if (agent % 64 == 63 && interrupt()) return Interrupted();
+    navigators_[agent].Steer(movers_[agent], step);
+    auto& past = members_[agent].past;
+    std::shift_right(past.begin(), past.end(), 1);
+    past.front() = {movers_[agent].position, movers_[agent].velocity};
+  }
+  if (!stepper_.Step(movers_, solids_, seconds, interrupt)) return Interrupted();
+  SettleRoundGoals(step);
+  for (size_t agent = 0; agent < size(); ++agent) Move(agent, seconds);
+  return absl::OkStatus();
+}
+
+absl::Status Crowd::Prepare(size_t agent, const StepContext& step, Interrupt interrupt) {
+  Mover& mover = movers_[agent];
+  Navigator& navigator = navigators_[agent];
+  const Access& access = navigator.access();
+  mover.walls = {&step.snapshot, &access, &own_bodies_, mover.radius, TreeFor(step.snapshot, mover.radius)};
+  if (mover.is_walker()) {
+    absl::StatusOr<Surfaces::Ptr> surfaces = step.snapshot.SurfacesFor(access.ignore, access.forbidden_zones, interrupt);
+    if (absl::IsCancelled(surfaces.status())) return Interrupted();
+    // If a forbidden zone is too large to block, the walker's search says so.
+    if (!surfaces.ok()) surfaces = step.snapshot.SurfacesFor({}, {}, interrupt);
+    mover.walls.ground = &surfaces_.emplace_back(surfaces.value())->ground(members_[agent].walker);
+  }
+  if (const Follow* follow = navigator.follow()) {
+    const std::optional<FollowTarget> target = TargetOf(*follow, step.snapshot);
+    navigator.Pursue(mover, target ? &*target : nullptr, step);
+  }
+  if (navigator.NeedsSearch(mover, step) && !std::exchange(members_[agent].is_queued, true)) {
+    search_queue_.push_back(navigator.agent());
+  }
+  return absl::OkStatus();
+}
+
+std::optional<FollowTarget> Crowd::TargetOf(const Follow& follow, const Snapshot& snapshot) const {
+  if (follow.agent) {
+    const auto leader = indices_.find(*follow.agent);
+    if (leader == indices_.end()) return std::nullopt;
+    return FollowTarget{movers_[leader->second].position, movers_[leader->second].velocity};
+  }
+  const Body* body = snapshot.contents().bodies.Find(follow.body);
+  if (body == nullptr) return std::nullopt;
+  return FollowTarget{body->solid.pose().position, solids_.VelocityOf(*body)};
+}
+
+absl::Status Crowd::RunSearches(const StepContext& step, Interrupt interrupt) {
+  const size_t budget = kSearchBudget + kSearchBudgetPerAgent * size();
+  for (size_t spent = 0; spent < budget && !search_queue_.empty(); search_queue_.pop_front()) {
+    const auto found = indices_.find(search_queue_.front());
+    if (found == indices_.end()) continue;
+    const size_t agent = found->second;
+    if (!std::exchange(members_[agent].is_queued, false) || !navigators_[agent].NeedsSearch(movers_[agent], step)) continue;
+    AIRLANE_ASSIGN_OR_RETURN(const Path path, navigators_[agent].Search(movers_[agent], planner_, step, interrupt));
+    if (listener_) listener_(PoseOf(agent), movers_[agent].radius, path);
+    spent += kSearchOverhead + path.expansions;
+  }
+  return absl::OkStatus();
+}
+
+// An agent that can get no nearer to its goal has arrived if what stops it is its target, or an agent that has
+// arrived at the same goal.
+void Crowd::SettleRoundGoals(const StepContext& step) {
+  for (uint32_t agent = 0; agent < size(); ++agent) {
+    Navigator& navigator = navigators_[agent];
+    if (!navigator.IsBalked()) continue;
+    const Mover& mover = movers_[agent];
+    const Follow* follow = navigator.follow();
+    bool is_there = false;
+    for (const Neighbour& each : stepper_.NeighboursOf(agent)) {
+      const Navigator& other = navigators_[each.index];
+      is_there = is_there || (each.room < mover.radius && (navigator.IsKeptOffBy(other) || (follow != nullptr && follow->agent == other.agent())));
+    }
+    if (!is_there && mover.met_wall && navigator.corridor().is_on_last_leg()) {
+      // A body may stand on the goal, or be the target.
+      GapProbe probe(mover.position, mover.position, 2 * mover.radius + mover.height / 2 + 4 * mover.walls.skin());
+      step.snapshot.DescendBodies(probe, [&](const Body& body) {
+        is_there = is_there || (body.solid.bounds().Grown(mover.radius).Contains(navigator.goal()) && body.solid.IsNear(mover.position, mover.position, probe.score()));
+      });
+    }
+    if (is_there) navigator.Settle(step);
+  }
+}
+
+void Crowd::Move(size_t agent, double seconds) {
+  Mover& mover = movers_[agent];
+  const Vec3 next = mover.position + mover.velocity * seconds;
+  if (!mover.is_walker()) {
+    mover.position = next;
+  } else if (const std::optional<Vec3> feet = mover.walls.Walk(mover.position, next)) {
+    mover.position = *feet;
+  } else {
+    mover.velocity = Vec3(0);  // An obstacle has taken its ground.
+  }
+
+  Vec3 heading = mover.velocity / mover.max_speed;
+  const Navigator& navigator = navigators_[agent];
+  if (navigator.state() == AgentState::kArrived && navigator.follow() != nullptr) {
+    heading = UnitOrZero(navigator.goal() - mover.position);
+    if (mover.is_walker()) heading -= mover.walls.up() * glm::dot(heading, mover.walls.up());
+  }
+  Vec3& facing = members_[agent].facing;
+  // Straight behind, there would be no side to turn to.
+  if (glm::dot(facing, heading) < -0.99 * glm::length(heading)) heading += glm::cross(mover.walls.up(), heading);
+  if (const Vec3 turned = facing + heading * (kTurnRate * seconds); heading != Vec3(0) && turned != Vec3(0)) {
+    facing = glm::normalize(turned);
+  }
+}
+
+AgentPose Crowd::PoseOf(size_t agent) const {
+  return {navigators_[agent].agent(), movers_[agent].position, movers_[agent].velocity, members_[agent].facing, navigators_[agent].state()};
+}
+
+std::vector<AgentPose> Crowd::Poses() const {
+  std::vector<AgentPose> poses;
+  poses.reserve(size());
+  for (size_t agent = 0; agent < size(); ++agent) poses.push_back(PoseOf(agent));
+  return poses;
+}
+
+}  // namespace airlane

@@ -1,0 +1,92 @@
+// All the agents of one game in one world, and the step that moves them.
+//
+// A step has four parts. Each Navigator checks its path, and the searches that
+// are due run, up to a budget. Each Navigator then turns its path into a wish.
+// The Stepper makes those wishes safe. Last, the agents move.
+//
+// The same commands, snapshots and steps give the same result: the budget
+// counts expansions, and no part reads a clock.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <functional>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "engine/agents/navigator.h"
+#include "engine/avoidance/stepper.h"
+#include "engine/base/limits.h"
+
+namespace airlane {
+
+// One thread at a time. Every snapshot must be of the same map.
+class Crowd {
+ public:
+  // Hears of each search, and of the agent that it was for.
+  using SearchListener = std::function<void(const AgentPose&, double radius, const Path&)>;
+
+  explicit Crowd(uint32_t max_expansions = limits::kExpansions, SearchListener listener = {})
+      : planner_({}, max_expansions), listener_(std::move(listener)) {}
+
+  // A wrong command changes nothing, and gives an event that says why. `delay` is as for Step().
+  void Apply(const Snapshot& snapshot, const AgentCommand& command, uint32_t delay = 0);
+
+  // Moves every agent on. The game will apply the result `delay` steps late. Fails with INVALID_ARGUMENT, or with
+  // CANCELLED, after which the crowd is of no further use.
+  absl::Status Step(const Snapshot& snapshot, double seconds, uint32_t delay = 0, Interrupt interrupt = NeverInterrupt);
+
+  size_t size() const { return movers_.size(); }
+
+  // In the order in which the agents were added, except that the last takes the place of one that is removed.
+  std::vector<AgentPose> Poses() const;
+  std::vector<AgentEvent> TakeEvents() { return std::exchange(events_, {}); }
+
+ private:
+  struct Motion {
+    Vec3 position;
+    Vec3 velocity;
+  };
+
+  // What neither the Stepper nor the Navigator needs.
+  struct Member {
+    Vec3 facing{1, 0, 0};
+    std::array<Motion, limits::kAgentDelay> past{};  // The latest is first.
+    bool is_queued = false;                          // For a search.
+    size_t walker = 0;
+    AgentOptions options;  // With the defaults filled in.
+  };
+
+  absl::Status Do(const Snapshot& snapshot, const AddAgent& add, uint32_t delay);
+  absl::Status Do(const Snapshot& snapshot, const OrderAgent& order, uint32_t delay);
+  absl::Status Do(const Snapshot& snapshot, const PlaceAgent& place, uint32_t delay);
+  absl::Status Do(const Snapshot& snapshot, const RemoveAgent& remove, uint32_t delay);
+  absl::StatusOr<size_t> Find(AgentId agent) const;
+
+  absl::Status Prepare(size_t agent, const StepContext& step, Interrupt interrupt);
+  std::optional<FollowTarget> TargetOf(const Follow& follow, const Snapshot& snapshot) const;
+  absl::Status RunSearches(const StepContext& step, Interrupt interrupt);
+  void SettleRoundGoals(const StepContext& step);
+  void Move(size_t agent, double seconds);
+  AgentPose PoseOf(size_t agent) const;
+
+  // These three have one entry for each agent.
+  std::vector<Mover> movers_;
+  std::vector<Navigator> navigators_;
+  std::vector<Member> members_;
+  absl::flat_hash_map<AgentId, size_t> indices_;
+
+  OwnBodies own_bodies_;
+  std::deque<AgentId> search_queue_;
+  std::vector<Surfaces::Ptr> surfaces_;  // Those that the walkers use on this step.
+  Contents seen_;
+  uint64_t changes_ = 0;
+  double now_ = 0;
+  Planner planner_;
+  MovingSolids solids_;
+  Stepper stepper_;
+  SearchListener listener_;
+  std::vector<AgentEvent> events_;
+};
+
+}  // namespace airlane

@@ -1,0 +1,114 @@
+// Carries out one agent's order: it decides when to search and for what, turns the path into a wish, and says when
+// the agent has arrived or is stuck.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "engine/agents/agent.h"
+#include "engine/agents/corridor.h"
+#include "engine/agents/progress_watch.h"
+#include "engine/search/planning/planner.h"
+
+namespace airlane {
+
+// What all navigators share during one step. Times are on the crowd's clock.
+struct StepContext {
+  const Snapshot& snapshot;
+  double now;
+  double seconds;
+  uint64_t changes;  // Counts the steps on which obstacles or zones changed.
+  std::vector<AgentEvent>& events;
+};
+
+// Where the target of a Follow order is.
+struct FollowTarget {
+  Vec3 position{0};
+  Vec3 velocity{0};
+};
+
+class Navigator {
+ public:
+  // `order` must have passed CheckOrder(), and its options must have the agent's radius and locomotion. `size` is the
+  // agent's radius, but at least half a voxel.
+  Navigator(OrderAgent order, double size);
+
+  AgentId agent() const { return agent_; }
+  AgentState state() const { return state_; }
+  const OrderAgent& order() const { return plan_->order; }
+  const Access& access() const { return plan_->access; }
+  const Corridor& corridor() const { return corridor_; }
+  const Vec3& goal() const { return goal_; }
+
+  // Null unless that is its order.
+  const Follow* follow() const { return follows_ ? &std::get<Follow>(order().order) : nullptr; }
+
+  // Call these three in this order on each step. The first, for a Follow order only, says where the target is. Null means that it is gone.
+  void Pursue(const Mover& mover, const FollowTarget* target, const StepContext& step);
+  bool NeedsSearch(const Mover& mover, const StepContext& step);
+  void Steer(Mover& mover, const StepContext& step);
+
+  // Finds a new path, and returns it.
+  absl::StatusOr<Path> Search(Mover& mover, Planner& planner, const StepContext& step, Interrupt interrupt);
+
+  // The agent has been moved off its path.
+  void Restart();
+
+  // Whether it is all but still, and not yet where it may rest.
+  bool IsBalked() const { return left_ > rest_distance_ && progress_.stalled_seconds() > kSettleSeconds; }
+
+  // Whether `other` is between this agent and the goal of both, and will stay there.
+  bool IsKeptOffBy(const Navigator& other) const;
+
+  // Takes the place where the agent is for its goal.
+  void Settle(const StepContext& step);
+
+ private:
+  static constexpr double kSettleSeconds = 0.3;
+
+  // The large parts that most steps do not read.
+  struct Plan {
+    OrderAgent order;
+    Access access;
+    std::vector<Vec3> points;  // Those to visit, in order.
+    size_t point = 0;
+    uint64_t draws = 0;     // Of a wanderer's goals.
+    int failures = 0;       // In a row.
+    PathStatus status = PathStatus::kComplete;  // Of the last failure.
+  };
+
+  PathRequest RequestFrom(const Mover& mover);
+  void Adopt(Mover& mover, const Path& path, const StepContext& step);
+  void Fail(const Path& path, const StepContext& step);
+  void Judge(const Mover& mover, const StepContext& step);
+  void Arrive(const StepContext& step);
+  void Enter(AgentState state, const StepContext& step);
+
+  AgentId agent_;
+  AgentState state_ = AgentState::kMoving;
+  bool follows_ = false;
+  bool is_last_point_ = true;  // It stays at `goal_`.
+  bool takes_shortcuts_ = true;
+  bool wants_path_ = true;
+  double size_;
+
+  Vec3 goal_{0};
+  Vec3 goal_velocity_{0};
+  Vec3 routed_goal_{0};  // The goal that the corridor leads to.
+  Corridor corridor_;
+
+  double tolerance_ = 0;      // How near the order asks it to come.
+  double rest_distance_ = 0;  // The same, or as near as others let it come.
+  double left_ = kInfinity;
+  Vec3 last_position_{0};
+  ProgressWatch progress_;
+
+  double searched_ = -kInfinity;
+  double checked_ = 0;
+  double last_held_ = -kInfinity;
+  uint64_t searched_changes_ = 0;
+  uint64_t checked_changes_ = 0;
+  std::unique_ptr<Plan> plan_;
+};
+
+}  // namespace airlane

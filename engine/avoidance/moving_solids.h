@@ -1,0 +1,59 @@
+// The obstacles and bodies that move, and how an agent gets out of their way.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "absl/container/btree_map.h"
+#include "engine/avoidance/mover.h"
+#include "engine/geometry/bounds_index.h"
+
+namespace airlane {
+
+// One thread at a time.
+class MovingSolids {
+ public:
+  // Looks at the world `seconds` after the last call. An obstacle or a body with no velocity of its own gets the one
+  // that its change of pose shows. Agents will act `delay` seconds after the snapshot's time.
+  void Update(const Snapshot& snapshot, const OwnBodies& own_bodies, double seconds, double delay);
+
+  // Returns `wish`, or if a solid would then hit the agent, the nearest velocity that escapes. Sets the agent's
+  // `is_dodging`.
+  Vec3 Dodge(Mover& mover, const Vec3& wish) const;
+
+  Vec3 VelocityOf(const Body& body) const {
+    const auto found = motions_.find(Key(true, body.name));
+    return found != motions_.end() && now_ < found->second.until ? found->second.velocity : body.velocity;
+  }
+
+ private:
+  struct Motion {
+    Vec3 VelocityAt(const Vec3& point) const {
+      return velocity + glm::cross(spin, point - solid->pose().position);
+    }
+
+    // These point into `seen_`.
+    const Solid* solid = nullptr;
+    const Tags* tags = nullptr;
+
+    Vec3 velocity{0};
+    Vec3 spin{0};      // The axis, times the angle a second.
+    double moved = 0;  // When its pose last changed.
+    double until = 0;  // When it counts as still, unless its pose changes again.
+  };
+  using Key = std::pair<bool, std::string>;  // Whether it is a body, and its name.
+  class Escape;
+
+  template <typename Item>
+  void Note(const Item* old, const Item* latest, bool counts, double seconds);
+
+  Contents seen_;
+  double now_ = 0;
+  double step_ = 0;
+  double delay_ = 0;
+  absl::btree_map<Key, Motion> motions_;
+  std::vector<const std::pair<const Key, Motion>*> moving_;
+  BoundsIndex index_;  // Of the space that each of `moving_` will sweep.
+};
+
+}  // namespace airlane
