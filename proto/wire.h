@@ -56,10 +56,12 @@
 
 // A field of a oneof, and the variant's alternative that it stands for.
 #define WIRE_CASE(field, Type) WIRE_CASE_AS(field, Type, )
+// NOLINTBEGIN(bugprone-macro-parentheses): `member` is such as `.name`.
 #define WIRE_CASE_AS(field, Type, member)                 \
   wire::Case(std::type_identity<Type>(),                  \
              WIRE_AS_IF(field, std::get<Type>(it) member, \
                         std::holds_alternative<Type>(it)))
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace airlane {
 
@@ -119,7 +121,7 @@ void FromWire(const In& in, Value& value, auto& error) {
 
 // The engine's type for a message.
 template <typename Message>
-using ValueOf = typename decltype(LayoutOf(Wire<Message>()))::Value;
+using ValueOf = decltype(LayoutOf(Wire<Message>()))::Value;
 
 template <typename Message>
 absl::StatusOr<ValueOf<Message>> TryFromWire(const Message& message) {

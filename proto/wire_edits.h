@@ -39,8 +39,9 @@ template <typename Move>
 constexpr auto MoveFields() {
   const auto write = [](const auto& it, auto& out) {
     ToWire(it.position, *out.mutable_pose()->mutable_position());
-    if (it.rotation)
+    if (it.rotation) {
       ToWire(*it.rotation, *out.mutable_pose()->mutable_rotation());
+    }
   };
   const auto read = [](const auto& in, auto& it, absl::Status& error) {
     Pose pose;

@@ -59,8 +59,9 @@ constexpr auto LayoutOf(Wire<v1::Hull>) { return Fields<Hull>(WIRE(points)); }
 
 constexpr auto LayoutOf(Wire<v1::Mesh>) {
   const auto write = [](const Mesh& it, v1::Mesh& out) {
-    for (const auto& corners : it.triangles)
+    for (const auto& corners : it.triangles) {
       ToWire(corners, *out.mutable_indices());
+    }
   };
   const auto read = [](const v1::Mesh& in, Mesh& it, absl::Status& error) {
     const auto& indices = in.indices();

@@ -70,8 +70,9 @@ absl::StatusOr<GroupRequest> TryFromWire(
 
 Path FromWire(const v1::Path& path, const v1::Revision& revision) {
   absl::StatusOr<Path> out = TryFromWire(path);
-  if (!out.ok())
+  if (!out.ok()) {
     return {.message = "the path has a kind of leg that needs a newer client"};
+  }
   out->revision = revision.number();
   if (!v1::Failure::End_IsValid(path.failure().end()) ||
       !v1::Failure::Cause_IsValid(path.failure().cause())) {

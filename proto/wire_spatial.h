@@ -145,8 +145,9 @@ constexpr auto LayoutOf(Wire<v1::SpatialQuery>) {
 constexpr auto LayoutOf(Wire<v1::SpatialAnswer>) {
   const auto check = [](const v1::SpatialAnswer& in, auto&,
                         absl::Status& error) {
-    if (in.has_invalid())
+    if (in.has_invalid()) {
       error.Update(absl::InvalidArgumentError(in.invalid()));
+    }
   };
   return Fields<SpatialAnswer>(
       OnRead(check),

@@ -103,10 +103,10 @@ absl::Status RunLoad(Client* server, LoadArguments arguments,
   if (server == nullptr) {
     AIRLANE_ASSIGN_OR_RETURN(const Runtime runtime,
                              OpenLocalWorld(arguments.map_file, {}));
-    local.emplace(runtime);
+    server = &local.emplace(runtime);
     arguments.replay.world = kLocalWorld;
   }
-  Client& client = local ? *local : *server;
+  Client& client = *server;
   const std::string& page = arguments.report_file;
   if (!page.empty()) {
     AIRLANE_RETURN_IF_ERROR(CheckOutput(page, arguments.queries.file));

@@ -88,9 +88,10 @@ absl::Status RunRoute(Client* client, const RouteArguments& arguments,
                       const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
-  if (client != nullptr)
+  if (client != nullptr) {
     return RouteAll(*client, arguments.target.world, requests, arguments,
                     printer);
+  }
 
   // Nobody else uses this runtime, so its limits are set high enough that it
   // never refuses a request or times out.

@@ -44,8 +44,9 @@ void ServerChoice::Declare(CLI::App& command) {
                   "The server to call; AIRLANE_SERVER sets the default")
       ->type_name("HOST:PORT")
       ->check([](const std::string& address) {
-        if (address.starts_with("embedded:"))
+        if (address.starts_with("embedded:")) {
           return std::string("to do without a server, give --map");
+        }
         return std::string(CheckServerAddress(address).message());
       })
       ->capture_default_str();

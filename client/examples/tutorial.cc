@@ -9,7 +9,7 @@
 #include "client/sdk/path_follower.h"
 
 int main(int argc, char** argv) {
-  using namespace airlane;
+  using namespace airlane;  // NOLINT(google-build-using-namespace)
 
   Client client(argc > 1 ? argv[1] : "embedded:level.airmap");
   const absl::StatusOr<WorldInfo> world =

@@ -11,8 +11,9 @@ absl::StatusOr<Stamped<std::vector<Item>>> ListOf(Backend& backend,
                                                   const std::string& world) {
   AIRLANE_ASSIGN_OR_RETURN(auto edits, backend.List(world, Item()));
   Stamped<std::vector<Item>> list{{}, edits.revision};
-  for (Edit& edit : edits.value)
+  for (Edit& edit : edits.value) {
     list.value.push_back(std::get<Item>(std::move(edit)));
+  }
   return list;
 }
 

@@ -62,8 +62,9 @@ uint64_t TickLedger::Flush(TickWork work) {
     const Tick part{.positions = {tick.positions.begin(), end}};
     tick.positions.erase(tick.positions.begin(), end);
     Record(part);
-    if (state_ != State::kClosed && backlog_bytes_ <= kMostBacklogBytes)
+    if (state_ != State::kClosed && backlog_bytes_ <= kMostBacklogBytes) {
       Send(encode_(part));
+    }
   }
   Message message = encode_(tick);
   if (const absl::Status status = CheckRoom(tick, message.bytes);
@@ -175,10 +176,12 @@ void TickLedger::Open() {
 
   // Each request goes with its own tick, so that it sees those updates.
   absl::btree_map<uint64_t, Tick> ticks;
-  for (const auto& [number, kept] : unconfirmed_)
+  for (const auto& [number, kept] : unconfirmed_) {
     ticks[number].updates = kept.updates;
-  for (const auto& [id, asked] : unanswered_)
+  }
+  for (const auto& [id, asked] : unanswered_) {
     ticks[asked.tick].asks.push_back(asked.ask);
+  }
   for (auto& [number, tick] : ticks) {
     tick.number = number;
     Send(encode_(tick));
@@ -195,10 +198,12 @@ void TickLedger::RestoreFlights() {
     Send(encode_(std::exchange(tick, {})));
     bytes = 0;
   };
-  for (const auto& [agent, flight] : flights_)
+  for (const auto& [agent, flight] : flights_) {
     add({flight.ask, flight.points, flight.blocked});
-  for (const auto& [agent, ask] : unreachable_)
+  }
+  for (const auto& [agent, ask] : unreachable_) {
     add({.ask = ask, .points = {}, .unreachable = true});
+  }
   if (!tick.track.empty()) Send(encode_(tick));
 }
 

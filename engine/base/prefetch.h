@@ -12,6 +12,7 @@ namespace airlane {
 [[gnu::always_inline]] inline void PrefetchMemory(const void* address) {
   // The parentheses call SIMDe's function and not its macro. In SIMDe 0.7, the
   // macro turns T0 into T2 under GCC and Clang, which skips the nearest caches.
+  // NOLINTNEXTLINE(readability-redundant-parentheses)
   (simde_mm_prefetch)(address, SIMDE_MM_HINT_T0);
 }
 

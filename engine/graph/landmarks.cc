@@ -84,8 +84,9 @@ Landmarks::Landmarks(const BoxGraph& graph, const Skeleton& skeleton,
       arrivals[first + i] = SpreadWavefront(skeleton, sources[i], interrupt);
     });
     if (interrupt()) return;
-    for (size_t i = 0; i < kAtOnce; ++i)
+    for (size_t i = 0; i < kAtOnce; ++i) {
       picker.AddMeasured(arrivals[first + i]);
+    }
   }
 
   constexpr size_t kSlice = 4096;

@@ -178,8 +178,9 @@ void SpanField::Sort() {
   for (const Fragment& fragment : fragments_) ++ends[fragment.column + 1];
   std::partial_sum(ends.begin(), ends.end(), ends.begin());
   std::vector<Fragment> sorted(fragments_.size());
-  for (const Fragment& fragment : fragments_)
+  for (const Fragment& fragment : fragments_) {
     sorted[ends[fragment.column]++] = fragment;
+  }
   uint32_t begin = 0;
   for (const uint32_t end : ends) {
     std::sort(sorted.begin() + begin, sorted.begin() + end,

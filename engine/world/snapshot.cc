@@ -33,7 +33,7 @@ absl::StatusOr<SnapshotPtr> Snapshot::Next(const Contents& contents,
       if (obstacle.enabled) visit(PropOf(obstacle));
     });
   };
-  const auto next = std::make_shared<Snapshot>(*this, revision_ + 1);
+  auto next = std::make_shared<Snapshot>(*this, revision_ + 1);
   next->contents_ = contents;
   if (!contents.bodies.IsCopyOf(contents_.bodies)) {
     next->body_index_ = std::make_shared<const BodyIndex>();

@@ -89,8 +89,9 @@ class PooledCall final : private BatchCall {
 
   void Prepare(const Revision& revision, size_t items) override {
     ToWire(revision, *response_->mutable_revision());
-    while (slots_.size() < items)
+    while (slots_.size() < items) {
       slots_.push_back(shared_->method.add_slot(*response_));
+    }
   }
 
   absl::Status Answer(size_t item, const Workspace& workspace) override {

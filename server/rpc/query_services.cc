@@ -166,7 +166,7 @@ struct QueryServices {
 std::function<void()> AddQueryServices(grpc::ServerBuilder& builder,
                                        CallQueue& queue,
                                        const Dependencies& deps) {
-  const std::shared_ptr<QueryServices> services(new QueryServices{deps, queue});
+  const auto services = std::make_shared<QueryServices>(deps, queue);
   builder.RegisterService(&services->paths);
   builder.RegisterService(&services->spatial);
   builder.RegisterService(&services->inspection);

@@ -34,8 +34,9 @@ void MeasureEmbedded(const Trial& trial) {
   const World world(trial.map);
   Pathfinder pathfinder;
   const double direct = MicrosOf([&] {
-    for (const Query& query : queries)
+    for (const Query& query : queries) {
       pathfinder.Find(*world.snapshot(), {query.start, query.goal});
+    }
   });
   const double ticked = MicrosOf([&] {
     for (size_t i = 0; i < queries.size(); ++i) {

@@ -29,8 +29,9 @@ class Filler {
         continue;
       }
       // Three make a whole triangle, and a whole set of axes.
-      for (int n = field->is_repeated() ? 3 : 1; n > 0; --n)
+      for (int n = field->is_repeated() ? 3 : 1; n > 0; --n) {
         Add(message, field);
+      }
     }
   }
 

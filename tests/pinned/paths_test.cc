@@ -62,14 +62,14 @@ class PinnedPaths : public testing::Test {
       for (const Vec3& point : path.points) {
         for (int axis = 0; axis < 3; ++axis) bytes.Put(point[axis]);
       }
-      for (const double speed : path.curve.value_or(Curve()).speeds)
+      for (const double speed : path.curve.value_or(Curve()).speeds) {
         bytes.Put(speed);
+      }
     }
     EXPECT_GT(bent, 25);
     return ContentHash(bytes.bytes()).substr(0, 16);
   }
 
-  // NOLINTNEXTLINE(bugprone-random-generator-seed): the paths must not vary.
   std::mt19937 random_{20};
   World world_;
   Pathfinder pathfinder_;
