@@ -22,8 +22,8 @@ function(proto_library name root)
   target_link_libraries(${name} PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 endfunction()
 
-set(subjects backups bakes flight geometry inspection maps obstacles paths spatial surfaces ticks
-             walkers worlds)
+set(subjects agents backups bakes flight geometry inspection maps obstacles paths spatial surfaces
+             ticks walkers worlds)
 list(TRANSFORM subjects PREPEND airlane/v1/)
 proto_library(airlane_proto ${CMAKE_CURRENT_SOURCE_DIR} ${subjects})
 

@@ -18,7 +18,7 @@ constexpr auto LayoutOf(Wire<v1::Obstacle>) {
   return Fields<AddObstacle>(
       WIRE(name), WIRE(shape), WIRE(pose), WIRE(tags), WIRE(enabled),
       WIRE_IF(time_to_live, it.time_to_live.count() != 0),
-      WIRE(movement_threshold), OnRead(check_baked_pose), WIRE(baked_pose));
+      WIRE(movement_threshold), OnRead(check_baked_pose), WIRE(baked_pose), VelocityField());
 }
 
 constexpr auto LayoutOf(Wire<v1::Body>) {
@@ -35,7 +35,6 @@ constexpr auto LayoutOf(Wire<v1::NamedShape>) {
 }
 
 // A move has a position, and keeps the rotation unless its pose has one.
-template <typename Move>
 constexpr auto MoveFields() {
   const auto write = [](const auto& it, auto& out) {
     ToWire(it.position, *out.mutable_pose()->mutable_position());
@@ -49,15 +48,15 @@ constexpr auto MoveFields() {
     it.position = pose.position;
     if (in.pose().has_rotation()) it.rotation = pose.rotation;
   };
-  return Fields<Move>(WIRE(name), ByHand(write, read));
+  return Fields(WIRE(name), ByHand(write, read));
 }
 
 constexpr auto LayoutOf(Wire<v1::MoveObstacleRequest>) {
-  return MoveFields<MoveObstacle>();
+  return Fields<MoveObstacle>(MoveFields(), VelocityField());
 }
 
 constexpr auto LayoutOf(Wire<v1::MoveZoneRequest>) {
-  return MoveFields<MoveZone>();
+  return Fields<MoveZone>(MoveFields());
 }
 
 constexpr auto LayoutOf(Wire<v1::Update::Move>) { return MoveFields<void>(); }

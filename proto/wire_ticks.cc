@@ -18,13 +18,17 @@ void ToWire(const Tick& tick, v1::TickRequest& out) {
   ToWire(tick.track, *out.mutable_track());
   ToWire(tick.positions, *out.mutable_positions());
   ToWire(tick.asks, *out.mutable_requests());
+  if (!tick.agents) return;
+  ToWire(tick.agents->commands, *out.mutable_agents()->mutable_commands());
+  out.mutable_agents()->set_step_seconds(tick.agents->step_seconds);
+  out.mutable_agents()->set_delay(tick.agents->delay);
 }
 
 absl::StatusOr<Tick> TryFromWire(const v1::TickRequest& message,
                                  uint64_t sender) {
   const int items = message.cancel_size() + message.release_size() +
                     message.positions_size() + message.track_size() +
-                    message.requests_size();
+                    message.requests_size() + message.agents().commands_size();
   if (std::cmp_greater(items, limits::kItemsPerTick)) {
     return absl::InvalidArgumentError(absl::StrCat("a tick may hold at most ",
                                                    limits::kItemsPerTick,
@@ -56,6 +60,13 @@ absl::StatusOr<Tick> TryFromWire(const v1::TickRequest& message,
     if (error.ok()) continue;
     tick.unreadable.emplace_back(std::move(tick.asks.back()), error);
     tick.asks.pop_back();
+  }
+  if (!message.has_agents()) return tick;
+  AgentWork& work = tick.agents.emplace(AgentWork{.step_seconds = message.agents().step_seconds(), .delay = message.agents().delay()});
+  for (const v1::AgentCommand& each : message.agents().commands()) {
+    absl::Status error;
+    FromWire(each, work.commands.emplace_back(), error);
+    if (!error.ok()) work.unreadable.emplace(work.commands.size() - 1, error);
   }
   return tick;
 }

@@ -7,6 +7,7 @@
 #include "engine/runtime/ticks/tick_request.h"
 #include "proto/wire_edits.h"
 #include "proto/wire_paths.h"
+#include "proto/wire_agents.h"
 
 namespace airlane {
 
@@ -33,7 +34,7 @@ constexpr auto LayoutOf(Wire<v1::AgentPosition>) {
     if (!in.has_position()) it.position = Vec3(NAN);
   };
   return Fields<AgentPosition>(WIRE(agent), WIRE(position),
-                               WIRE_IF(velocity, it.velocity != Vec3(0)),
+                               VelocityField(),
                                OnRead(check));
 }
 
@@ -61,7 +62,7 @@ constexpr auto LayoutOf(Wire<v1::RefusedUpdate>) {
 constexpr auto LayoutOf(Wire<v1::TickDone>) {
   return Fields<TickDone>(WIRE(number), WIRE(revision), WIRE_AS(rebuild, it),
                           WIRE_AS_IF(error, it.status, !it.status.ok()),
-                          WIRE(applied), WIRE(refused), WIRE(merged_through));
+                          WIRE(applied), WIRE(refused), WIRE(merged_through), WIRE(agents));
 }
 
 constexpr auto LayoutOf(Wire<v1::PathAnswer>) {

@@ -67,6 +67,16 @@ struct RouteArguments {
   std::optional<Vec3> group_goal;  // Replaces each row's own goal.
 };
 
+struct FlyArguments {
+  Target target;
+  QueryArguments queries;
+  double seconds = 0;
+  std::optional<double> speed;
+  std::optional<double> acceleration;
+  double tick_rate = 30;
+  uint32_t delay = 0;
+};
+
 struct InspectArguments {
   std::string map_file;
   size_t most_regions = 10;
@@ -117,6 +127,8 @@ absl::Status RunUpload(Client& client, const std::string& name,
 // Here and below, the client is null if the command works on a map file.
 absl::Status RunRoute(Client* client, const RouteArguments& arguments,
                       const Printer& printer);
+
+absl::Status RunFly(Client* client, const FlyArguments& arguments, const Printer& printer);
 
 absl::Status RunCompare(const CompareArguments& arguments,
                         const Printer& printer);

@@ -37,6 +37,7 @@ Json ToJson(const SwarmCounts& swarm) {
           {"late_ticks", swarm.late_ticks},
           {"blocked", swarm.blocked},
           {"repaths", swarm.repaths},
+{"arrivals", swarm.arrivals},
           {"disconnects", swarm.disconnects},
           {"verified", swarm.verified},
           {"unsafe", swarm.unsafe}};
@@ -233,6 +234,7 @@ class JsonPrinter final : public Printer {
     const Pose baked = obstacle.baked_pose.value_or(obstacle.pose);
     json["baked_at"] = ToJson(baked.position);
     json["baked_rotation"] = ToJson(baked.rotation);
+    if (obstacle.velocity != Vec3(0)) json["velocity"] = ToJson(obstacle.velocity);
     PrintStamped(json, revision);
   }
 

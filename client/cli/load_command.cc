@@ -55,14 +55,14 @@ absl::StatusOr<LoadReport> RunOnce(Client& client,
         static_cast<size_t>(std::ceil(static_cast<double>(options.agents) *
                                       *rate / options.paths_per_second()));
   }
-  SwarmSetup venue{arguments.replay.world, arguments.replay.duration_seconds,
+  SwarmSetup setup{arguments.replay.world, arguments.replay.duration_seconds,
                    arguments.queries.request};
   if (!arguments.queries.file.empty()) {
     for (const PathRequest& request : requests) {
-      venue.hints.insert(venue.hints.end(), {request.start, request.goal});
+      setup.hints.insert(setup.hints.end(), {request.start, request.goal});
     }
   }
-  return RunSwarm(client, venue, options, progress, Stopped);
+  return RunSwarm(client, setup, options, progress, Stopped);
 }
 
 Facts SetupOf(const Client& client, const LoadArguments& arguments) {

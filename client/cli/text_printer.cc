@@ -48,7 +48,7 @@ void PrintSwarm(const SwarmCounts& swarm) {
   absl::PrintF("swarm: %d agents in %s, %d ticks (%d late), %d disconnects\n",
                swarm.agents, Count(swarm.worlds, "world"), swarm.ticks,
                swarm.late_ticks, swarm.disconnects);
-  absl::PrintF("tracked paths: %d blocked, %d repaths\n", swarm.blocked,
+  absl::PrintF("agents: %d arrivals, %d paths blocked, %d searches of their own\n", swarm.arrivals, swarm.blocked,
                swarm.repaths);
   absl::PrintF("verified %d paths: %d unsafe\n", swarm.verified, swarm.unsafe);
 }

@@ -4,6 +4,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
+#include <utility>
 
 namespace airlane {
 namespace {
@@ -34,50 +35,32 @@ Hunt::Hunt(Client& client, const std::string& world, const City& city)
 }
 
 void Hunt::AddHunter(double radius, double speed) {
-  // Snap the start and the goal: an airship may drift onto either, and a street
-  // crossing may be too tight for the hunter.
-  const PathRequest pattern{.radius = radius,
-                            .snap_distance = 12,
-                            .goal_tolerance = radius + kReach / 2,
-                            .margin = 0.5};
   Vec3 start = NewPlace();
   // High enough that even a large hunter has room.
   start.y = city_.bounds().hi.y - 8;
-  hunters_.push_back(
-      {radius, start, Chaser(pattern),
-       PathFollower::Create({.max_speed = speed, .max_acceleration = 45})
-           .value(),
-       random_() % kPickups});
+  const AgentId id = hunters_.size();
+  link_.AddAgent(id, start, {.radius = radius, .max_speed = speed, .max_acceleration = 45, .body = absl::StrCat("hunter-", id)});
+  hunters_.push_back({radius, random_() % kPickups});
 }
 
 Vec3 Hunt::NewPlace() { return city_.RandomCrossing(random_, kHighestPickup); }
 
 absl::Status Hunt::Tick(const Vec3& steering, double seconds) {
   clock_ += seconds;
-  TakeAnswers();
+  link_.Poll();
+  for (const AgentReport& report : link_.PollAgents()) {
+    score_.chasing = 0;
+    for (const AgentPose& pose : report.poses) Direct(pose);
+  }
   MoveAirships();
   AIRLANE_RETURN_IF_ERROR(MoveCraft(steering, seconds));
-  score_.chasing = 0;
-  for (AgentId id = 0; id < hunters_.size(); ++id) MoveHunter(id, seconds);
   for (size_t i = 0; i < kPickups; ++i) {
     Show(absl::StrCat("pickup-", i), "pickup", kPickupRadius, pickups_[i],
          Vec3(0));
   }
+  link_.StepAgents(seconds);
   link_.Flush();
   return absl::OkStatus();
-}
-
-void Hunt::TakeAnswers() {
-  for (const GameEvent& event : link_.Poll()) {
-    const auto* answer = std::get_if<PathAnswer>(&event);
-    if (answer == nullptr ||
-        (answer->path.ok() &&
-         answer->path->status == PathStatus::kSuperseded)) {
-      continue;
-    }
-    hunters_[answer->agent.value_or(0)].follower.Follow(
-        answer->path.value_or(Path()));
-  }
 }
 
 // One airship flies along each street that runs along z, above the bridges.
@@ -120,45 +103,32 @@ absl::Status Hunt::MoveCraft(const Vec3& steering, double seconds) {
   return absl::OkStatus();
 }
 
-void Hunt::MoveHunter(AgentId id, double seconds) {
-  Hunter& hunter = hunters_[id];
-  const Steering steering =
-      hunter.follower.Steer(hunter.position, hunter.velocity, seconds);
-  hunter.velocity = steering.velocity;
-  hunter.position += steering.velocity * seconds;
-  hunter.rest -= seconds;
-  if (steering.state != FollowState::kFollowing) hunter.chaser.AskAgain();
-  if (steering.state == FollowState::kArrived ||
-      steering.state == FollowState::kStuck) {
-    // It cannot get nearer to this pickup, so choose another.
-    hunter.pickup = random_() % kPickups;
-  }
-  if (const auto request = hunter.chaser.Update(
-          hunter.position, hunter.velocity, Pursue(hunter), seconds)) {
-    link_.Ask(
-        {.request = *request, .agent = id, .tracking = Tracking::kRepath});
-  }
-  link_.Report(id, hunter.position, hunter.velocity);
-  Show(absl::StrCat("hunter-", id),
-       hunter.radius == kSmallRadius ? "small-hunter" : "large-hunter",
-       hunter.radius, hunter.position, hunter.velocity);
-}
+void Hunt::Direct(const AgentPose& pose) {
+  Hunter& hunter = hunters_[pose.agent];
+  const bool is_small = hunter.radius == kSmallRadius;
+  Show(absl::StrCat("hunter-", pose.agent), is_small ? "small-hunter" : "large-hunter", hunter.radius, pose.position, pose.velocity);
 
-Vec3 Hunt::Pursue(Hunter& hunter) {
   const double reach = hunter.radius + kReach;
   for (Vec3& pickup : pickups_) {
-    if (glm::distance(hunter.position, pickup) > reach) continue;
-    ++(hunter.radius == kSmallRadius ? score_.small : score_.large);
+    if (glm::distance(pose.position, pickup) > reach) continue;
+    ++(is_small ? score_.small : score_.large);
     pickup = NewPlace();
   }
-  const double to_craft = glm::distance(hunter.position, craft_);
-  if (hunter.rest <= 0 && to_craft <= reach) {
+  const double to_craft = glm::distance(pose.position, craft_);
+  if (clock_ >= hunter.rested && to_craft <= reach) {
     ++score_.caught;
-    hunter.rest = kRestSeconds;
+    hunter.rested = clock_ + kRestSeconds;
   }
-  if (hunter.rest > 0 || to_craft > kSightRange) return pickups_[hunter.pickup];
-  ++score_.chasing;
-  return craft_;
+  if (pose.state != AgentState::kMoving && pose.state != AgentState::kWaiting) {
+    hunter.pickup = random_() % kPickups;  // It can get no nearer to this one.
+  }
+
+  const bool chases = clock_ >= hunter.rested && to_craft <= kSightRange;
+  score_.chasing += chases ? 1 : 0;
+  const std::string target = chases ? "craft" : absl::StrCat("pickup-", hunter.pickup);
+  if (std::exchange(hunter.target, target) == target) return;
+  // Hunters fly into their prey, and do not dodge it.
+  link_.Order(pose.agent, Follow{.body = target}, {.ignore = {.tags = {"pickup", "your-craft"}}});
 }
 
 void Hunt::Show(const std::string& name, const std::string& tag, double radius,

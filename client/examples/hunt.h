@@ -6,9 +6,7 @@
 #include <vector>
 
 #include "client/examples/city.h"
-#include "client/sdk/chaser.h"
 #include "client/sdk/game_loop.h"
-#include "client/sdk/path_follower.h"
 
 namespace airlane {
 
@@ -38,23 +36,18 @@ class Hunt {
  private:
   struct Hunter {
     double radius;
-    Vec3 position;
-    Chaser chaser;
-    PathFollower follower;
     size_t pickup;
-    Vec3 velocity{0};
-    double rest = 0;  // Seconds for which it leaves the craft alone.
+    std::string target{};  // The body that it follows.
+    double rested = 0;     // It leaves the craft alone until this time.
   };
 
   void AddHunter(double radius, double speed);
   Vec3 NewPlace();
-  void TakeAnswers();
   void MoveAirships();
   absl::Status MoveCraft(const Vec3& steering, double seconds);
-  void MoveHunter(AgentId id, double seconds);
 
-  // Scores what the hunter has reached, and returns where it should head.
-  Vec3 Pursue(Hunter& hunter);
+  // Scores what the hunter has reached, and chooses what it follows next.
+  void Direct(const AgentPose& pose);
   void Show(const std::string& name, const std::string& tag, double radius,
             const Vec3& position, const Vec3& velocity);
 

@@ -36,7 +36,7 @@ Facts Outcome(const LoadReport& report) {
          {"ticks",
           absl::StrFormat("%d played, %d late; %d disconnects", swarm->ticks,
                           swarm->late_ticks, swarm->disconnects)},
-         {"tracked paths", absl::StrFormat("%d blocked, %d repaths",
+         {"agents", absl::StrFormat("%d arrivals, %d paths blocked, %d searches of their own", swarm->arrivals,
                                            swarm->blocked, swarm->repaths)},
          {"verified paths", absl::StrFormat("%d checked, %d unsafe",
                                             swarm->verified, swarm->unsafe)}});

@@ -24,12 +24,12 @@ constexpr double kLargestOrbiter = 3;
 constexpr double kSnapDistance = 8;
 
 absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
-                                     const SwarmSetup& venue,
+                                     const SwarmSetup& setup,
                                      size_t obstacles) {
   const double voxel = world.map.voxel_size;
   SwarmScene scene{voxel,
-                   venue.query.radius.value_or(world.map.radii.front()),
-                   venue.query,
+                   setup.query.radius.value_or(world.map.radii.front()),
+                   setup.query,
                    {}};
   // An obstacle may move onto a request's start or goal.
   if (scene.query.snap_distance == kDefaultSnap) {
@@ -37,7 +37,7 @@ absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
   }
   AIRLANE_ASSIGN_OR_RETURN(
       scene.destinations,
-      FindDestinations(client, world, scene.query, venue.hints));
+      FindDestinations(client, world, scene.query, setup.hints));
 
   std::mt19937 random;
   const auto between = [&](double least, double most) {
@@ -56,7 +56,7 @@ absl::StatusOr<SwarmScene> MakeScene(Client& client, const WorldInfo& world,
 
 // The first of `worlds` gets no agents or moving obstacles. The verifier uses
 // it.
-LoadReport Play(Client& client, const SwarmSetup& venue,
+LoadReport Play(Client& client, const SwarmSetup& setup,
                 const SwarmOptions& options, const SwarmScene& scene,
                 std::span<const std::string> worlds, LoadProgress progress,
                 Interrupt interrupt) {
@@ -72,12 +72,13 @@ LoadReport Play(Client& client, const SwarmSetup& venue,
         loop.Join(worlds[i + 1]), scene, verifier, report,
         SwarmWorld::Options{
             (options.agents + i) / options.worlds,
+            1 / options.tick_rate,
             std::max(1.0, options.repath_seconds * options.tick_rate),
             static_cast<unsigned>(i)});
   }
 
   const Clock::time_point began = Clock::now();
-  const Seconds duration(venue.duration_seconds);
+  const Seconds duration(setup.duration_seconds);
   const auto elapsed = [&] { return Seconds(Clock::now() - began); };
   const auto listen_until = [&](Seconds time) {
     loop.WaitUntil(began + std::chrono::ceil<Clock::duration>(
@@ -115,13 +116,13 @@ LoadReport Play(Client& client, const SwarmSetup& venue,
 
 }  // namespace
 
-absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmSetup& venue,
+absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmSetup& setup,
                                     const SwarmOptions& options,
                                     LoadProgress progress,
                                     Interrupt interrupt) {
-  AIRLANE_ASSIGN_OR_RETURN(const WorldInfo world, client.GetWorld(venue.world));
+  AIRLANE_ASSIGN_OR_RETURN(const WorldInfo world, client.GetWorld(setup.world));
   AIRLANE_ASSIGN_OR_RETURN(const SwarmScene scene,
-                           MakeScene(client, world, venue, options.obstacles));
+                           MakeScene(client, world, setup, options.obstacles));
   const std::string prefix =
       absl::StrCat("swarm-", absl::Hex(std::random_device()()), "-");
   std::vector<std::string> worlds;
@@ -129,7 +130,7 @@ absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmSetup& venue,
   while (status.ok() && worlds.size() <= options.worlds) {
     const std::string id = absl::StrCat(prefix, worlds.size());
     status = client
-                 .CloneWorld(id, worlds.empty() ? venue.world : worlds.front(),
+                 .CloneWorld(id, worlds.empty() ? setup.world : worlds.front(),
                              world.ephemeral, kLease)
                  .status();
     if (status.ok()) worlds.push_back(id);
@@ -137,7 +138,7 @@ absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmSetup& venue,
 
   LoadReport report;
   if (status.ok()) {
-    report = Play(client, venue, options, scene, worlds, progress, interrupt);
+    report = Play(client, setup, options, scene, worlds, progress, interrupt);
   }
   for (const std::string& id : worlds) {
     const absl::Status deleted = client.DeleteWorld(id).status();

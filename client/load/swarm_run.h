@@ -37,7 +37,7 @@ struct SwarmSetup {
 // Plays a game on a tick stream for each world, at a fixed rate. Latency counts
 // from when a request's tick was due. Fails only if the test cannot begin.
 // `interrupt` ends the test early.
-absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmSetup& venue,
+absl::StatusOr<LoadReport> RunSwarm(Client& client, const SwarmSetup& setup,
                                     const SwarmOptions& options,
                                     LoadProgress progress, Interrupt interrupt);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "client/load/fly_along.h"
 #include "engine/base/overloaded.h"
 
 namespace airlane {
@@ -12,8 +11,10 @@ namespace {
 constexpr double kFlightPerTick = 1;
 constexpr double kChaseDistance = 4;
 
-constexpr size_t kChaserEvery = 4;
+constexpr double kTicksToTopSpeed = 8;
 constexpr size_t kRevisionsKept = 4096;
+
+bool IsChaser(AgentId id) { return id % 4 == 3; }
 
 }  // namespace
 
@@ -24,6 +25,7 @@ SwarmWorld::SwarmWorld(WorldLink& link, const SwarmScene& scene,
       scene_(scene),
       verifier_(verifier),
       report_(report),
+      tick_seconds_(options.tick_seconds),
       ticks_between_paths_(options.ticks_between_paths),
       random_(options.seed) {
   // The verifier assumes that a tick moves all of its obstacles or none.
@@ -31,25 +33,24 @@ SwarmWorld::SwarmWorld(WorldLink& link, const SwarmScene& scene,
   // Spread the agents' requests evenly over time. The random offset keeps
   // worlds that have few agents from all asking in the same tick.
   const double offset = std::uniform_real_distribution<double>()(random_);
+  const double speed = kFlightPerTick * scene.voxel_size / tick_seconds_;
+  const AgentOptions agent{.radius = scene.query.radius, .max_speed = speed, .max_acceleration = speed / (kTicksToTopSpeed * tick_seconds_)};
   for (size_t i = 0; i < options.agents; ++i) {
     const double turn =
         (static_cast<double>(i) + offset) / static_cast<double>(options.agents);
-    agents_.push_back({scene.RandomDestination(random_),
-                       scene.RandomDestination(random_),
-                       turn * ticks_between_paths_});
+    const Vec3& start = scene.RandomDestination(random_);
+    agents_.push_back({start, start, turn * ticks_between_paths_});
+    link_.AddAgent(i, start, agent);
+    Dispatch(i);
   }
 }
 
 void SwarmWorld::Play(uint64_t tick, Seconds due) {
   MoveObstacles(tick);
   for (AgentId id = 0; id < agents_.size(); ++id) {
-    Agent& agent = agents_[id];
-    if (!agent.ahead.empty()) {
-      FlyAlong(agent.ahead, kFlightPerTick * scene_.voxel_size, agent.position);
-      link_.Report(id, agent.position);
-    }
-    if (agent.next_ask < static_cast<double>(tick + 1)) Ask(id, due);
+    if (agents_[id].next_ask < static_cast<double>(tick + 1)) Ask(id, due);
   }
+  link_.StepAgents(tick_seconds_);
   const uint64_t flush = link_.Flush();
   if (!scene_.orbiters.empty()) tick_of_flush_[flush] = tick;
 }
@@ -65,19 +66,25 @@ void SwarmWorld::MoveObstacles(uint64_t tick) {
   }
 }
 
+void SwarmWorld::Dispatch(AgentId id) {
+  if (!IsChaser(id)) {
+    agents_[id].goal = scene_.RandomDestination(random_);
+    link_.Order(id, MoveTo{agents_[id].goal}, scene_.query);
+    return;
+  }
+  PathRequest options = scene_.query;
+  options.via.clear();
+  options.other_goals.clear();
+  link_.Order(id, Follow{.agent = id - 1, .distance = kChaseDistance * scene_.voxel_size}, options);
+}
+
 void SwarmWorld::Ask(AgentId id, Seconds due) {
   Agent& agent = agents_[id];
   agent.next_ask += ticks_between_paths_;
-  if (std::exchange(agent.stuck, false)) {
-    agent.position = scene_.RandomDestination(random_);
-  }
-  if (agent.ahead.empty()) agent.goal = scene_.RandomDestination(random_);
-
-  PathAsk ask{
-      .request = scene_.query, .agent = id, .tracking = Tracking::kRepath};
+  PathAsk ask{.request = scene_.query, .agent = id};
   ask.request.start = agent.position;
   ask.request.goal = agent.goal;
-  if (id % kChaserEvery == kChaserEvery - 1) {
+  if (IsChaser(id)) {
     ask.request.goal = agents_[id - 1].position;
     ask.request.goal_tolerance = std::max(ask.request.goal_tolerance,
                                           kChaseDistance * scene_.voxel_size);
@@ -104,10 +111,10 @@ void SwarmWorld::Listen(Seconds now) {
                    },
                    [&](const TickDone& done) { Handle(done); },
                    [&](const PathAnswer& answer) { Handle(answer, now); },
-                   [&](const PathBlocked&) { ++counts.blocked; },
-                   [](const PathOpened&) {}},
+                   [](const auto& /*tracking*/) {}},
         event);
   }
+  for (const AgentReport& report : link_.PollAgents()) Handle(report);
 }
 
 void SwarmWorld::Handle(const TickDone& done) {
@@ -127,9 +134,7 @@ void SwarmWorld::Handle(const TickDone& done) {
 }
 
 void SwarmWorld::Handle(const PathAnswer& answer, Seconds now) {
-  if (answer.repath) {
-    ++report_.swarm.value().repaths;
-  } else if (const auto due = asked_.extract(answer.id)) {
+  if (const auto due = asked_.extract(answer.id)) {
     if (!answer.path.ok()) {
       report_.RecordFailure(
           now, now - due.mapped(),
@@ -140,18 +145,23 @@ void SwarmWorld::Handle(const PathAnswer& answer, Seconds now) {
       superseded_offline_.push_back(due.mapped());
     }
   }
-  if (answer.path.ok() && answer.path->status != PathStatus::kSuperseded) {
-    Follow(agents_.at(answer.agent.value_or(0)), *answer.path);
+  if (answer.path.ok() && !answer.path->points.empty()) Verify(*answer.path);
+}
+
+void SwarmWorld::Handle(const AgentReport& report) {
+  SwarmCounts& counts = report_.swarm.value();
+  counts.blocked += report.blocked_paths;
+  counts.repaths += report.searches;
+  for (const AgentPose& pose : report.poses) agents_.at(pose.agent).position = pose.position;
+  for (const AgentEvent& event : report.events) {
+    const bool has_arrived = event.kind == AgentEvent::Kind::kArrived;
+    if (IsChaser(event.agent) || (!has_arrived && event.kind != AgentEvent::Kind::kFailed)) continue;
+    counts.arrivals += has_arrived ? 1 : 0;
+    Dispatch(event.agent);
   }
 }
 
-void SwarmWorld::Follow(Agent& agent, const Path& path) {
-  agent.ahead.assign(path.points.rbegin(), path.points.rend());
-  agent.stuck = path.status == PathStatus::kStartBlocked ||
-                path.status == PathStatus::kUnreachable;
-  if (path.points.empty()) return;
-  agent.position = path.points.front();
-
+void SwarmWorld::Verify(const Path& path) {
   const auto after = std::ranges::partition_point(
       history_,
       [&](const auto& entry) { return entry.first <= path.revision; });

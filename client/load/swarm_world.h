@@ -14,13 +14,13 @@
 
 namespace airlane {
 
-// Drives the agents and obstacles of one world, as a game would. Three agents
-// in four wander between random destinations, and the fourth chases another
-// agent.
+// Plays one world as a game would. Three agents in four fly between random destinations, and the fourth follows another agent.
+// Each also asks for its path now and then, which is what the test times and verifies.
 class SwarmWorld {
  public:
   struct Options {
     size_t agents = 0;
+    double tick_seconds = 1;
     double ticks_between_paths = 1;
     unsigned seed = 0;
   };
@@ -45,21 +45,22 @@ class SwarmWorld {
     Vec3 position;
     Vec3 goal;
     double next_ask;            // The tick in which it next asks for a path.
-    std::vector<Vec3> ahead{};  // The next waypoint is last.
-    bool stuck = false;
   };
 
   void MoveObstacles(uint64_t tick);
+  void Dispatch(AgentId id);
   void Ask(AgentId id, Seconds due);
 
   void Handle(const TickDone& done);
   void Handle(const PathAnswer& answer, Seconds now);
-  void Follow(Agent& agent, const Path& path);
+  void Handle(const AgentReport& report);
+  void Verify(const Path& path);
 
   WorldLink& link_;
   const SwarmScene& scene_;
   PathVerifier& verifier_;
   LoadReport& report_;
+  const double tick_seconds_;
   const double ticks_between_paths_;
   std::mt19937 random_;
 

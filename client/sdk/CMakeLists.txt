@@ -2,7 +2,7 @@ airlane_library(airlane_steering SOURCES course.cc foot_arc.cc path_follower.cc 
 add_library(airlane::steering ALIAS airlane_steering)
 
 # Client and GameLoop, for a runtime in the game's own process.
-airlane_library(airlane_embedded SOURCES client.cc game_loop.cc tick_ledger.cc embedded/*.cc
+airlane_library(airlane_embedded SOURCES agent_roster.cc client.cc game_loop.cc tick_ledger.cc embedded/*.cc
   USES airlane_engine airlane_steering)
 add_library(airlane::embedded ALIAS airlane_embedded)
 

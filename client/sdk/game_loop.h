@@ -20,6 +20,8 @@
 
 #include "client/sdk/client.h"
 #include "engine/flight/tick.h"
+#include <unordered_map>
+#include <optional>
 
 namespace airlane {
 
@@ -51,6 +53,9 @@ struct TickWork {
   std::vector<AgentPosition> positions{};
   std::vector<PathAsk> asks{};
   bool all_or_nothing = false;
+  std::vector<AgentCommand> agent_commands{};
+  double step_seconds = 0;
+  uint32_t agent_delay = 0;
 };
 
 class TickStream;
@@ -72,7 +77,28 @@ class WorldLink {
   // requests, and one wrong update refuses the others too.
   void set_all_or_nothing(bool on) { work_.all_or_nothing = on; }
 
-  // Gives the request an id, and returns it. One PathAnswer will come with it.
+  // Agents, which Airlane moves: see engine/agents/agent.h. A wrong command gets an event of the kind kRefused.
+  void AddAgent(AgentId agent, const Vec3& position, AgentOptions options = {}, const Vec3& velocity = Vec3(0));
+  void Order(AgentId agent, AgentOrder order, PathRequest options = {});
+  void Teleport(AgentId agent, const Vec3& position, const Vec3& velocity = Vec3(0));
+  void RemoveAgent(AgentId agent);
+
+  // For a game that moves an agent itself: says where it really is.
+  void ReportAgent(AgentId agent, const Vec3& position, std::optional<Vec3> velocity = {}) {
+    work_.agent_commands.emplace_back(PlaceAgent{agent, position, velocity});
+  }
+
+  // The next flush moves every agent on by this long, after its updates and commands.
+  void StepAgents(double seconds) { work_.step_seconds += seconds; }
+
+  // How many ticks late the game applies each step, up to limits::kAgentDelay. It is 0 if the game has applied each step by the time that it flushes the next.
+  void set_agent_delay(uint32_t ticks) { work_.agent_delay = ticks; }
+
+  // The steps that have come back since the last call, in order. They leave out what a later command has made stale,
+  // such as the pose of an agent that has been removed, or the arrival for an earlier order.
+  std::vector<AgentReport> PollAgents();
+
+  // The next four are for NPCs that the game steers by itself. This one gives the request an id, and returns it. One PathAnswer will come with it.
   RequestId Ask(PathAsk ask);
 
   // The request is answered with CANCELLED, unless it is too late.
@@ -99,6 +125,12 @@ class WorldLink {
   bool settled() const;
 
  private:
+  // The flushes from which an agent's poses, and its events, are up to date.
+  struct Fresh {
+    uint64_t poses = 0;
+    uint64_t events = 0;
+  };
+
   // Answers at once the matching requests that have not been flushed.
   template <typename Matches>
   void Withdraw(Matches matches);
@@ -107,6 +139,8 @@ class WorldLink {
   TickWork work_;
   std::vector<GameEvent> withdrawn_;
   RequestId last_id_ = 0;
+  uint64_t flushes_ = 0;
+  std::unordered_map<AgentId, Fresh> fresh_from_;  // Only while older steps may still come.
 };
 
 // The links to any number of worlds, on one connection or one embedded runtime.

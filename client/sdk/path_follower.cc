@@ -90,7 +90,8 @@ void PathFollower::Follow(const Path& path) {
   course_ = std::move(course);
   leg_start_ = path_start_;
   last_position_.reset();
-  milestone_ = -kInfinity;
+  last_gained_.reset();
+  if (course_.empty()) watch_ = {};
 }
 
 Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
@@ -117,8 +118,9 @@ Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
               std::min(options_.max_speed, speed + 2 * most_change), seconds) +
       options_.arrival_distance;
   const Course::Nearest nearest = Locate(position, look_ahead);
-  const double aim =
-      nearest.excess > 0 ? progress_ : AimFrom(position, look_ahead);
+  // An agent that avoidance keeps pushing off its path must still get on, so it rejoins the path at a slant.
+  const double aim = nearest.excess > 0
+      ? std::min({progress_ + std::max(look_ahead, off_path_), course_.SegmentAt(progress_).end, next_stop()}) : AimFrom(position, look_ahead);
   steering.aim = course_.PointAt(aim);
   steering.distance_left = course_.length() - progress_;
   const double reach = options_.arrival_distance;
@@ -241,21 +243,15 @@ Vec3 PathFollower::Wish(const Vec3& position, const Vec3& velocity, double aim,
 FollowState PathFollower::StateAt(const Course::Nearest& nearest,
                                   bool has_arrived, double speed,
                                   double seconds) {
-  patience_ -= seconds;
-  if (const double gained = progress_ - off_path_;
-      has_arrived ||
-      gained >= milestone_ +
-                    std::min(options_.arrival_distance,
-                             options_.max_speed * options_.stuck_seconds / 8)) {
-    milestone_ = gained;
-    // It may have to brake, and come back, before it gains again.
-    patience_ = options_.stuck_seconds + 3 * speed / options_.max_acceleration;
-  }
+  const double gained = progress_ - off_path_;
+  if (has_arrived) watch_ = {};
+  // It may have to brake, and come back, before it gains again.
+  if (watch_.stalled_seconds() == 0) turn_back_seconds_ = 3 * speed / options_.max_acceleration;
+  watch_.Note(gained - std::exchange(last_gained_, gained).value_or(gained),
+              std::min(options_.arrival_distance, options_.max_speed * options_.stuck_seconds / 8), seconds);
   if (has_arrived) return FollowState::kArrived;
-  if (nearest.excess > options_.off_course_distance) {
-    return FollowState::kOffCourse;
-  }
-  return patience_ <= 0 ? FollowState::kStuck : FollowState::kFollowing;
+  if (watch_.stalled_seconds() > options_.stuck_seconds + turn_back_seconds_) return FollowState::kStuck;
+  return nearest.excess > options_.off_course_distance ? FollowState::kOffCourse : FollowState::kFollowing;
 }
 
 }  // namespace airlane

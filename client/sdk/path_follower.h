@@ -19,6 +19,7 @@
 #include "absl/status/statusor.h"
 #include "client/sdk/course.h"
 #include "engine/search/path.h"
+#include "engine/agents/progress_watch.h"
 
 namespace airlane {
 
@@ -34,7 +35,7 @@ struct FollowerOptions {
   double off_course_distance = 0.1;
 
   // The agent counts as stuck once it has made almost no progress for this
-  // long, plus the time that it would take to turn back.
+  // long, plus the time that it would take to turn back. A new path does not restart that time.
   double stuck_seconds = 2;
 
   // Stands in for the clearances of a path that has none. Paths graze corners,
@@ -115,8 +116,9 @@ class PathFollower {
   double progress_ = 0;
   double off_path_ = 0;
   std::optional<Vec3> last_position_;
-  double milestone_ = 0;
-  double patience_ = 0;  // The seconds left in which to get past `milestone_`.
+  std::optional<double> last_gained_;  // On this path.
+  ProgressWatch watch_;
+  double turn_back_seconds_ = 0;
 };
 
 }  // namespace airlane

@@ -12,6 +12,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "client/sdk/game_loop.h"
 #include "engine/runtime/ticks/tick_request.h"
+#include "client/sdk/agent_roster.h"
 
 namespace airlane {
 
@@ -32,7 +33,8 @@ class TickLedger {
 
   uint64_t Flush(TickWork work);
   std::vector<GameEvent> TakeEvents() { return std::exchange(events_, {}); }
-  bool settled() const { return unanswered_.empty() && unconfirmed_.empty(); }
+  std::vector<AgentReport> TakeAgentReports() { return std::exchange(agent_reports_, {}); }
+  bool settled() const { return unanswered_.empty() && unconfirmed_.empty() && roster_.pending().empty(); }
 
   // A stream's life: it opens, sends and receives, and is lost.
   void Open();
@@ -79,6 +81,9 @@ class TickLedger {
   void Refuse(Tick& tick, const absl::Status& why);
   void Send(Message message);
 
+  // Cuts commands into parts that each fit in a message. It refuses a command that is too large by itself.
+  std::vector<AgentWork> Split(AgentWork work);
+
   // With no stream, answers the requests that a server would not search for.
   void SettleStale();
   void RestoreFlights();
@@ -103,6 +108,8 @@ class TickLedger {
   absl::btree_map<RequestId, Asked> unanswered_;
   absl::flat_hash_map<AgentId, Flight> flights_;
   absl::flat_hash_map<AgentId, PathAsk> unreachable_;  // Until a route opens.
+  AgentRoster roster_;
+  std::vector<AgentReport> agent_reports_;
   std::vector<GameEvent> events_;
 };
 

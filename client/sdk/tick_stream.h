@@ -33,6 +33,11 @@ class TickStream {
     return ledger_.TakeEvents();
   }
 
+  std::vector<AgentReport> PollAgents() {
+    const std::lock_guard lock(mutex_);
+    return ledger_.TakeAgentReports();
+  }
+
   bool settled() const {
     const std::lock_guard lock(mutex_);
     return ledger_.settled();

@@ -28,7 +28,7 @@ install(FILES ${here}/AirlaneConfig.cmake ${PROJECT_BINARY_DIR}/AirlaneConfigVer
 set(public_headers
   client/sdk/chaser client/sdk/client client/sdk/course client/sdk/foot_arc client/sdk/game_loop
   client/sdk/path_follower
-  engine/avoidance/avoid engine/avoidance/swarm
+  engine/agents/agent engine/agents/progress_watch engine/avoidance/avoid engine/avoidance/swarm
   engine/bake/bake engine/bake/bake_options engine/bake/level engine/bake/map_info
   engine/base/instant engine/base/interrupt engine/base/limits engine/base/machine engine/base/status_macros
   engine/curve/curve engine/flight/route engine/flight/tick engine/format/airmap engine/format/file

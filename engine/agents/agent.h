@@ -4,9 +4,11 @@
 //   link.AddAgent(7, spawn, {.max_speed = 8});
 //   link.Order(7, MoveTo{goal});
 //   each tick:
-//     link.Step(seconds);
+//     link.StepAgents(seconds);
 //     link.Flush();
-//     for (const AgentPose& pose : link.agents()) Draw(pose);
+//     for (const AgentReport& report : link.PollAgents()) {
+//       for (const AgentPose& pose : report.poses) Draw(pose);
+//     }
 //
 // World units and seconds. These types are plain values, which any thread may
 // copy and keep.
@@ -143,12 +145,23 @@ struct AgentEvent {
 
   AgentId agent = 0;
   Kind kind = Kind::kArrived;
-  uint32_t point = 0;  // The index, for kPassedPoint.
+  uint32_t index = 0;  // Of the point, for kPassedPoint.
 
   // The cause of kFailed, as in a Path. kRefused has a message too.
   PathStatus status = PathStatus::kComplete;
   std::string message{};
   std::optional<Failure> failure{};
+};
+
+// What one step did, or else which commands were refused.
+struct AgentReport {
+  std::vector<AgentPose> poses{};  // Of every agent, if there was a step.
+  std::vector<AgentEvent> events{};
+  uint32_t searches = 0;
+  uint32_t blocked_paths = 0;  // Those that an obstacle or a zone came onto.
+
+  // The number that WorldLink::Flush() returned for that step, or else 0.
+  uint64_t tick = 0;
 };
 
 }  // namespace airlane

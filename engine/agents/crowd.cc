@@ -28,7 +28,7 @@ absl::string_view ToString(AgentState state) {
   return kNames.at(static_cast<size_t>(state));
 }
 
-absl::Status Crowd::Step(const Snapshot& snapshot, double seconds, uint32_t delay, Interrupt interrupt) {
+absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot, double seconds, uint32_t delay, Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(CheckRate("a step's seconds", seconds));
   if (delay > limits::kAgentDelay) {
     return absl::InvalidArgumentError(absl::StrCat("the agents' delay may be at most ", limits::kAgentDelay, " ticks, but is ", delay));
@@ -39,7 +39,8 @@ absl::Status Crowd::Step(const Snapshot& snapshot, double seconds, uint32_t dela
     ++changes_;
   }
   now_ += seconds;
-  const StepContext step{snapshot, now_, seconds, changes_, events_};
+  AgentReport report;
+  const StepContext step{snapshot, now_, seconds, changes_, report};
   solids_.Update(snapshot, own_bodies_, seconds, seconds * delay);
   surfaces_.clear();
   for (size_t agent = 0; agent < size(); ++agent) {
@@ -56,8 +57,12 @@ absl::Status Crowd::Step(const Snapshot& snapshot, double seconds, uint32_t dela
   }
   if (!stepper_.Step(movers_, solids_, seconds, interrupt)) return Interrupted();
   SettleRoundGoals(step);
-  for (size_t agent = 0; agent < size(); ++agent) Move(agent, seconds);
-  return absl::OkStatus();
+  report.poses.reserve(size());
+  for (size_t agent = 0; agent < size(); ++agent) {
+    Move(agent, seconds);
+    report.poses.push_back(PoseOf(agent));
+  }
+  return report;
 }
 
 absl::Status Crowd::Prepare(size_t agent, const StepContext& step, Interrupt interrupt) {
@@ -102,6 +107,7 @@ absl::Status Crowd::RunSearches(const StepContext& step, Interrupt interrupt) {
     if (!std::exchange(members_[agent].is_queued, false) || !navigators_[agent].NeedsSearch(movers_[agent], step)) continue;
     AIRLANE_ASSIGN_OR_RETURN(const Path path, navigators_[agent].Search(movers_[agent], planner_, step, interrupt));
     if (listener_) listener_(PoseOf(agent), movers_[agent].radius, path);
+    ++step.report.searches;
     spent += kSearchOverhead + path.expansions;
   }
   return absl::OkStatus();
@@ -158,13 +164,6 @@ void Crowd::Move(size_t agent, double seconds) {
 
 AgentPose Crowd::PoseOf(size_t agent) const {
   return {navigators_[agent].agent(), movers_[agent].position, movers_[agent].velocity, members_[agent].facing, navigators_[agent].state()};
-}
-
-std::vector<AgentPose> Crowd::Poses() const {
-  std::vector<AgentPose> poses;
-  poses.reserve(size());
-  for (size_t agent = 0; agent < size(); ++agent) poses.push_back(PoseOf(agent));
-  return poses;
 }
 
 }  // namespace airlane

@@ -29,18 +29,14 @@ class Crowd {
   explicit Crowd(uint32_t max_expansions = limits::kExpansions, SearchListener listener = {})
       : planner_({}, max_expansions), listener_(std::move(listener)) {}
 
-  // A wrong command changes nothing, and gives an event that says why. `delay` is as for Step().
-  void Apply(const Snapshot& snapshot, const AgentCommand& command, uint32_t delay = 0);
+  // A wrong command changes nothing. `delay` is as for Step().
+  absl::Status Apply(const Snapshot& snapshot, const AgentCommand& command, uint32_t delay = 0);
 
-  // Moves every agent on. The game will apply the result `delay` steps late. Fails with INVALID_ARGUMENT, or with
+  // Moves every agent on. The poses are in the order in which the agents were added, except that the last takes the place of one that is removed. The game will apply the result `delay` steps late. Fails with INVALID_ARGUMENT, or with
   // CANCELLED, after which the crowd is of no further use.
-  absl::Status Step(const Snapshot& snapshot, double seconds, uint32_t delay = 0, Interrupt interrupt = NeverInterrupt);
+  absl::StatusOr<AgentReport> Step(const Snapshot& snapshot, double seconds, uint32_t delay = 0, Interrupt interrupt = NeverInterrupt);
 
   size_t size() const { return movers_.size(); }
-
-  // In the order in which the agents were added, except that the last takes the place of one that is removed.
-  std::vector<AgentPose> Poses() const;
-  std::vector<AgentEvent> TakeEvents() { return std::exchange(events_, {}); }
 
  private:
   struct Motion {
@@ -86,7 +82,6 @@ class Crowd {
   MovingSolids solids_;
   Stepper stepper_;
   SearchListener listener_;
-  std::vector<AgentEvent> events_;
 };
 
 }  // namespace airlane

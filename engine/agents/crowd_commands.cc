@@ -69,12 +69,9 @@ absl::Status CheckOrder(const OrderAgent& command) {
 
 }  // namespace
 
-void Crowd::Apply(const Snapshot& snapshot, const AgentCommand& command, uint32_t delay) {
-  std::visit([&](const auto& kind) {
-    const absl::Status status = Do(snapshot, kind, std::min(delay, limits::kAgentDelay));
-    if (status.ok()) return;
-    events_.push_back({kind.agent, AgentEvent::Kind::kRefused, 0, PathStatus::kInvalid, std::string(status.message())});
-  }, command);
+absl::Status Crowd::Apply(const Snapshot& snapshot, const AgentCommand& command, uint32_t delay) {
+  delay = std::min(delay, limits::kAgentDelay);
+  return std::visit([&](const auto& kind) { return Do(snapshot, kind, delay); }, command);
 }
 
 absl::StatusOr<size_t> Crowd::Find(AgentId agent) const {
@@ -125,7 +122,9 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const OrderAgent& order, uint32
   OrderAgent full = order;
   full.options = ForAgent(members_[agent].options, order.options);
   AIRLANE_RETURN_IF_ERROR(RequestPlan::Parse(snapshot.map(), full.options).status());
-  navigators_[agent] = Navigator(std::move(full), SizeOf(snapshot.map(), movers_[agent].radius));
+  Navigator next(std::move(full), SizeOf(snapshot.map(), movers_[agent].radius));
+  next.TakeOver(navigators_[agent]);
+  navigators_[agent] = std::move(next);
   return absl::OkStatus();
 }
 

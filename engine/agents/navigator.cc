@@ -54,6 +54,12 @@ Navigator::Navigator(OrderAgent order, double size)
   plan_->order = std::move(order);
 }
 
+void Navigator::TakeOver(Navigator& earlier) {
+  if (state_ == AgentState::kIdle) return;
+  corridor_ = std::move(earlier.corridor_);
+  last_position_ = earlier.last_position_;
+}
+
 void Navigator::Pursue(const Mover& mover, const FollowTarget* target, const StepContext& step) {
   if (target == nullptr) {
     wants_path_ = false;
@@ -65,7 +71,7 @@ void Navigator::Pursue(const Mover& mover, const FollowTarget* target, const Ste
   goal_velocity_ = target->velocity;
   // A target in sight of the last leg needs no search.
   const double drift = glm::distance(goal_, routed_goal_);
-  if (drift == 0 || corridor_.empty() || state_ == AgentState::kFailed || !takes_shortcuts_) return;
+  if (drift == 0 || corridor_.empty() || !has_searched() || state_ == AgentState::kFailed || !takes_shortcuts_) return;
   if (drift > std::max(size_ / 2, kTargetDrift / 4 * left_) && corridor_.MoveEnd(mover, goal_ + (corridor_.end() - routed_goal_))) {
     routed_goal_ = goal_;
   }
@@ -89,14 +95,16 @@ bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
   // Other agents may have pushed it behind a wall.
   const bool is_lost = mover.met_wall && ((progress_.stalled_seconds() > kWaitSeconds && age >= kRetryInterval && !mover.is_held) ||
                        mover.walls.SweepBarriers(mover.position, corridor_.next(), mover.radius / 2));
-  return wants_path_ = is_lost || (has_changed && corridor_.IsObstructed(mover)) ||
+  const bool is_blocked = has_changed && corridor_.IsObstructed(mover);
+  step.report.blocked_paths += is_blocked ? 1 : 0;
+  return wants_path_ = is_lost || is_blocked ||
                        (is_stale && age >= kRefreshInterval && state_ != AgentState::kArrived);
 }
 
 PathRequest Navigator::RequestFrom(const Mover& mover) {
   PathRequest request = order().options;
   if (const auto* wander = std::get_if<Wander>(&order().order)) {
-    if (corridor_.empty()) goal_ = wander->center + PointInBall(Scramble(agent_) + ++plan_->draws) * wander->distance;
+    if (corridor_.empty() || !has_searched()) goal_ = wander->center + PointInBall(Scramble(agent_) + ++plan_->draws) * wander->distance;
     if (mover.is_walker()) request.snap_distance = wander->distance;
   } else if (!follows_) {
     goal_ = plan_->points[plan_->point];
@@ -160,7 +168,7 @@ void Navigator::Fail(const Path& path, const StepContext& step) {
   left_ = kInfinity;
   if (std::exchange(state_, AgentState::kFailed) == AgentState::kFailed && plan_->status == path.status) return;
   plan_->status = path.status;
-  step.events.push_back({agent_, AgentEvent::Kind::kFailed, 0, path.status, path.message, path.failure});
+  step.report.events.push_back({agent_, AgentEvent::Kind::kFailed, 0, path.status, path.message, path.failure});
 }
 
 void Navigator::Restart() {
@@ -186,7 +194,7 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
 
   Vec3 offset = corridor_.next() - mover.position;
   // A follower close to its target sees it move on every step.
-  if (follows_ && corridor_.is_on_last_leg() && state_ != AgentState::kFailed) offset += goal_ - routed_goal_;
+  if (follows_ && has_searched() && corridor_.is_on_last_leg() && state_ != AgentState::kFailed) offset += goal_ - routed_goal_;
   const double beyond = corridor_.DistanceLeft(corridor_.next());
   if (mover.is_walker()) offset -= mover.walls.up() * glm::dot(offset, mover.walls.up());
   const double distance = glm::length(offset);
@@ -214,7 +222,8 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
 }
 
 void Navigator::Judge(const Mover& mover, const StepContext& step) {
-  if (state_ == AgentState::kFailed) return;  // It is on a partial path.
+  // It may be on a partial path, or on that of its earlier order.
+  if (state_ == AgentState::kFailed || !has_searched()) return;
   if (mover.is_held || mover.is_dodging) last_held_ = step.now;
   const double speed = glm::length(mover.velocity);
   if (!is_last_point_ && left_ <= size_ + speed * step.seconds) return Arrive(step);
@@ -242,7 +251,7 @@ void Navigator::Arrive(const StepContext& step) {
   if (is_last_point_) return Enter(AgentState::kArrived, step);
   Enter(AgentState::kMoving, step);
   if (!plan_->points.empty()) {
-    step.events.push_back({agent_, AgentEvent::Kind::kPassedPoint, static_cast<uint32_t>(plan_->point)});
+    step.report.events.push_back({agent_, AgentEvent::Kind::kPassedPoint, static_cast<uint32_t>(plan_->point)});
     plan_->point = (plan_->point + 1) % plan_->points.size();
   }
   Restart();
@@ -252,9 +261,9 @@ void Navigator::Enter(AgentState state, const StepContext& step) {
   const AgentState old = std::exchange(state_, state);
   if (old == state) return;
   if (state == AgentState::kArrived || state == AgentState::kStuck) {
-    step.events.push_back({agent_, state == AgentState::kArrived ? AgentEvent::Kind::kArrived : AgentEvent::Kind::kStuck});
+    step.report.events.push_back({agent_, state == AgentState::kArrived ? AgentEvent::Kind::kArrived : AgentEvent::Kind::kStuck});
   } else if (old != AgentState::kMoving && old != AgentState::kWaiting) {
-    step.events.push_back({agent_, AgentEvent::Kind::kMovingAgain});
+    step.report.events.push_back({agent_, AgentEvent::Kind::kMovingAgain});
   }
 }
 

@@ -18,7 +18,7 @@ struct StepContext {
   double now;
   double seconds;
   uint64_t changes;  // Counts the steps on which obstacles or zones changed.
-  std::vector<AgentEvent>& events;
+  AgentReport& report;
 };
 
 // Where the target of a Follow order is.
@@ -32,6 +32,9 @@ class Navigator {
   // `order` must have passed CheckOrder(), and its options must have the agent's radius and locomotion. `size` is the
   // agent's radius, but at least half a voxel.
   Navigator(OrderAgent order, double size);
+
+  // Keeps to the earlier order's path until this one has had its search, so that frequent orders never halt the agent.
+  void TakeOver(Navigator& earlier);
 
   AgentId agent() const { return agent_; }
   AgentState state() const { return state_; }
@@ -55,7 +58,7 @@ class Navigator {
   void Restart();
 
   // Whether it is all but still, and not yet where it may rest.
-  bool IsBalked() const { return left_ > rest_distance_ && progress_.stalled_seconds() > kSettleSeconds; }
+  bool IsBalked() const { return has_searched() && left_ > rest_distance_ && progress_.stalled_seconds() > kSettleSeconds; }
 
   // Whether `other` is between this agent and the goal of both, and will stay there.
   bool IsKeptOffBy(const Navigator& other) const;
@@ -81,6 +84,7 @@ class Navigator {
   void Adopt(Mover& mover, const Path& path, const StepContext& step);
   void Fail(const Path& path, const StepContext& step);
   void Judge(const Mover& mover, const StepContext& step);
+  bool has_searched() const { return searched_ > -kInfinity; }
   void Arrive(const StepContext& step);
   void Enter(AgentState state, const StepContext& step);
 

@@ -82,6 +82,9 @@ struct TickDone {
   // the one with this number. Its obstacles went straight to their latest
   // poses.
   uint64_t merged_through = 0;
+
+  // For a tick that had work for agents. A WorldLink gives this from PollAgents() instead.
+  std::optional<AgentReport> agents{};
 };
 
 // Comes once for each request, and once for each repath.

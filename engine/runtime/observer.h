@@ -10,6 +10,7 @@
 #include "engine/search/path.h"
 #include "engine/spatial/queries.h"
 #include "engine/world/edit.h"
+#include "engine/agents/agent.h"
 
 namespace airlane {
 
@@ -45,10 +46,12 @@ class Observer {
   }
   virtual void RecordReplay(size_t /*updates*/) {}
 
-  // These concern tick streams. The last two take a change, up or down.
+  // These concern tick streams. The last three take a change, up or down.
   virtual void RecordTick(Time /*time*/) {}
   virtual void RecordRefusedRequest() {}
   virtual void RecordBlockedPath() {}
+  virtual void RecordAgentStep(Time /*time*/) {}
+  virtual void CountAgents(AgentState /*state*/, int /*change*/) {}
   virtual void CountStreams(int /*change*/) {}
   virtual void CountTrackedPaths(int /*change*/) {}
 

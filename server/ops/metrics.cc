@@ -52,6 +52,15 @@ std::vector<prometheus::Counter*> Metrics::Counters(
   return counters;
 }
 
+std::vector<prometheus::Gauge*> Metrics::AgentGauges() {
+  auto& family = AddFamily(prometheus::BuildGauge(), "airlane_agents", "Agents, by their state after their last step.", *registry_);
+  std::vector<prometheus::Gauge*> gauges(kAgentStateCount);
+  for (size_t i = 0; i < gauges.size(); ++i) {
+    gauges[i] = &family.Add({{"state", std::string(ToString(static_cast<AgentState>(i)))}});
+  }
+  return gauges;
+}
+
 Metrics::Method::Method(Metrics& metrics, std::string name)
     : family_(metrics.request_time_), name_(std::move(name)) {
   SeriesFor(absl::StatusCode::kOk);

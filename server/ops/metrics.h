@@ -58,6 +58,10 @@ class Metrics final : public Observer {
   void RecordTick(Time time) override { Observe(tick_time_, time); }
   void RecordRefusedRequest() override { refused_requests_.Increment(); }
   void RecordBlockedPath() override { blocked_paths_.Increment(); }
+  void RecordAgentStep(Time time) override { Observe(agent_step_time_, time); }
+  void CountAgents(AgentState state, int change) override {
+    agents_.at(static_cast<size_t>(state))->Increment(change);
+  }
   void CountStreams(int change) override { streams_.Increment(change); }
   void CountTrackedPaths(int change) override { tracked_.Increment(change); }
   void OnThreadStart(const char* name) override;
@@ -88,6 +92,7 @@ class Metrics final : public Observer {
   std::vector<prometheus::Counter*> Counters(
       const char* name, const char* help, const char* label,
       const std::vector<std::string>& values);
+  std::vector<prometheus::Gauge*> AgentGauges();
 
   std::shared_ptr<prometheus::Registry> registry_;
 
@@ -107,6 +112,8 @@ class Metrics final : public Observer {
   prometheus::Histogram& tick_time_ =
       Histogram("airlane_tick_duration_seconds",
                 "Time to apply a tick and queue its requests.");
+  prometheus::Histogram& agent_step_time_ =
+      Histogram("airlane_agent_step_duration_seconds", "Time to move a stream's agents, with their searches.");
   prometheus::Histogram& store_write_time_ =
       Histogram("airlane_store_write_duration_seconds",
                 "Time that an update waited for the store.");
@@ -153,6 +160,7 @@ class Metrics final : public Observer {
   prometheus::Gauge& streams_ = Gauge("airlane_streams", "Open tick streams.");
   prometheus::Gauge& tracked_ =
       Gauge("airlane_tracked_paths", "Paths that streams are tracking.");
+  std::vector<prometheus::Gauge*> agents_ = AgentGauges();  // In the order of AgentState.
   prometheus::Gauge& stale_files_ =
       Gauge("airlane_credentials_stale",
             "1 while the files of tokens or certificates are wrong.");

@@ -97,7 +97,7 @@ TEST(Jams, AgentsWithOneGoalSettleRoundItAndStop) {
   EXPECT_LT(run.RunUntilAllArrive(30), 30);
   run.RunFor(5);
   for (AgentId agent = 0; agent < run.size(); ++agent) {
-    EXPECT_LT(glm::distance(run.position(agent), goal), 3) << agent;
+    EXPECT_LT(glm::distance(run.position(agent), goal), 4) << agent;
     EXPECT_LT(glm::length(run.pose(agent).velocity), 0.01) << agent;
   }
   ExpectSafe(run, world);

@@ -77,13 +77,22 @@ TEST_F(Orders, ATeleportedAgentGoesOnFromItsNewPlace) {
   EXPECT_LT(NearestTo({32, 30, 30}), 4);
 }
 
+TEST_F(Orders, ANewOrderOnEveryTickDoesNotSlowAnAgent) {
+  run_.Add({5, 5, 5}, kBat);
+  while (run_.seconds() < 2.2) {
+    run_.Apply(OrderAgent{0, MoveTo{{25, 5, 5}}});
+    run_.Tick();
+  }
+  EXPECT_LT(glm::distance(run_.position(0), {25, 5, 5}), 0.1);
+}
+
 TEST_F(Orders, APatrolVisitsItsPointsInOrderAndStartsAgain) {
   const std::vector<Vec3> points = {{10, 10, 10}, {50, 30, 30}, {10, 50, 10}};
   run_.Add({5, 5, 5}, kBat, Patrol{points});
   run_.RunUntil([&] { return run_.events().size() == 5; }, 60);
   for (size_t i = 0; i < 5; ++i) {
     EXPECT_EQ(run_.events().at(i).kind, Kind::kPassedPoint);
-    EXPECT_EQ(run_.events().at(i).point, i % 3);
+    EXPECT_EQ(run_.events().at(i).index, i % 3);
     EXPECT_LT(NearestTo(points[i % 3]), 1);
   }
 }
@@ -160,10 +169,7 @@ TEST_F(Orders, AWrongCommandIsRefusedWithItsCauseAndChangesNothing) {
       {OrderAgent{0, MoveTo{}, {}, 1}, "first_point"},
       {PlaceAgent{0, Vec3(1), Vec3(kInfinity)}, "velocity"}};
   for (const auto& [command, cause] : wrong) {
-    run_.Apply(command);
-    run_.Tick();
-    EXPECT_EQ(run_.events().back().kind, Kind::kRefused);
-    EXPECT_THAT(run_.events().back().message, HasSubstr(cause));
+    EXPECT_THAT(std::string(run_.Try(command).message()), HasSubstr(cause));
   }
   EXPECT_LT(run_.RunUntilAllArrive(5), 5);
 }

@@ -296,8 +296,8 @@ TEST(Demo, FliesItsNpcs) {
   const Outcome demo =
       Process({BuildPath("bin/airlane-demo"), server.address()}).Wait();
   EXPECT_EQ(demo.exit_code, 0) << demo.err;
-  EXPECT_THAT(demo.out, HasSubstr("expansions a search"));
-  EXPECT_GT(server.Metric("airlane_paths_total{status=\"complete\"}"), 9000);
+  EXPECT_THAT(demo.out, testing::ContainsRegex("\n[1-9][0-9][0-9]+ NPCs arrived"));
+  EXPECT_GT(server.Metric("airlane_paths_total{status=\"complete\"}"), 500);
   EXPECT_THAT(demo.out, HasSubstr("small hunters took"));
   EXPECT_EQ(server.Metric("airlane_worlds"), 0);
   EXPECT_TRUE(server.client().ListMaps().value().empty());

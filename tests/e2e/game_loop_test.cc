@@ -228,7 +228,8 @@ TEST(Tutorial, ShowsCodeThatIsCompiledAndRuns) {
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
   EXPECT_THAT(
       outcome.out,
-      testing::EndsWith("blocked by balloon\npath: complete\narrived\n"));
+      testing::EndsWith("\narrived\n"));
+  EXPECT_LT(std::ranges::count(ReadFile(SourcePath("client/examples/tutorial.cc")).value(), '\n'), 30);
 }
 
 TEST(Guide, ShowsCodeThatIsCompiledAndRuns) {

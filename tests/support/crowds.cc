@@ -18,9 +18,9 @@ void CrowdRun::Tick() {
   if (delay_ > 0) {
     for (AgentId agent = 0; agent < size(); ++agent) Apply(PlaceAgent{agent, position(agent)});
   }
-  ASSERT_TRUE(crowd_.Step(*world_.snapshot(), kTick, delay_).ok());
-  for (AgentEvent& event : crowd_.TakeEvents()) events_.push_back(std::move(event));
-  pending_.push_back(crowd_.Poses());
+  AgentReport report = crowd_.Step(*world_.snapshot(), kTick, delay_).value();
+  events_.insert(events_.end(), report.events.begin(), report.events.end());
+  pending_.push_back(std::move(report.poses));
   for (std::vector<Vec3>& track : tracks_) track.push_back(track.back());
   if (pending_.size() > delay_) {
     for (const AgentPose& pose : pending_.front()) {

@@ -21,7 +21,8 @@ class CrowdRun {
 
   // The options must give the radius and both limits.
   AgentId Add(const Vec3& position, const AgentOptions& options, const AgentOrder& order = Stop(), const PathRequest& path_options = {});
-  void Apply(const AgentCommand& command) { crowd_.Apply(*world_.snapshot(), command, delay_); }
+  absl::Status Try(const AgentCommand& command) { return crowd_.Apply(*world_.snapshot(), command, delay_); }
+  void Apply(const AgentCommand& command) { EXPECT_EQ(Try(command), absl::OkStatus()); }
 
   void Tick();
 

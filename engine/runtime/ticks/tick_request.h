@@ -6,6 +6,8 @@
 
 #include "engine/flight/tick.h"
 #include "engine/world/batch.h"
+#include <map>
+#include <optional>
 
 namespace airlane {
 
@@ -16,6 +18,15 @@ struct TickUpdates {
   bool all_or_nothing = false;
   uint64_t key = 0;
   SendOrder order{};
+};
+
+struct AgentWork {
+  std::vector<AgentCommand> commands{};
+  double step_seconds = 0;
+  uint32_t delay = 0;
+
+  // The indices of the commands that could not be read, and why.
+  std::map<size_t, absl::Status> unreadable{};
 };
 
 struct Tick {
@@ -29,6 +40,7 @@ struct Tick {
   std::vector<TrackedPath> track{};
   std::vector<AgentPosition> positions{};
   std::vector<PathAsk> asks{};
+  std::optional<AgentWork> agents{};
 
   // The requests and tracked paths that could not be read, and why.
   std::vector<std::pair<PathAsk, absl::Status>> unreadable{};

@@ -89,12 +89,12 @@ std::chrono::nanoseconds TickSession::Take(Tick tick, Interrupt interrupt) {
     wait->over = true;
   }
   held_ = {std::move(tick), std::move(done), std::move(refusal), arrived, wait};
-  Resume();
+  Resume(interrupt);
   return rebuild_time;
 }
 
 std::vector<TickEvent> TickSession::Advance(bool may_repath) {
-  Resume();
+  Resume(NeverInterrupt);
   CatchUp(world_->snapshot());
   DeliverOutcomes();
   if (may_repath) {
@@ -104,7 +104,7 @@ std::vector<TickEvent> TickSession::Advance(bool may_repath) {
   return std::exchange(events_, {});
 }
 
-void TickSession::Resume() {
+void TickSession::Resume(Interrupt interrupt) {
   if (!held_ || !held_->wait->over) return;
   Held held = *std::exchange(held_, std::nullopt);
   Tick& tick = held.tick;
@@ -130,7 +130,12 @@ void TickSession::Resume() {
 
   const SnapshotPtr snapshot = world_->snapshot();
   done.revision = Stamp(*snapshot);
-  events_.emplace_back(done);
+  if (tick.agents) {
+    if (agents_ == nullptr) agents_ = std::make_unique<StreamAgents>(world_->traffic(), observer_, max_expansions_);
+    if (!tick.refusal.ok()) tick.agents->step_seconds = 0;
+    agents_->Run(*tick.agents, *snapshot, interrupt, done);
+  }
+  events_.emplace_back(std::move(done));
   CatchUp(snapshot);
   for (TrackedPath& path : tick.track) {
     if (absl::Status status = Restore(path); !status.ok()) {
@@ -152,7 +157,7 @@ void TickSession::Resume() {
       // A wrong request is answered here, so that it supersedes nothing.
       const Path path = InvalidPath(plan.status(), snapshot->revision());
       observer_.RecordPath(path);
-      events_.emplace_back(PathAnswer{ask.id, ask.agent, done.revision, path});
+      events_.emplace_back(PathAnswer{ask.id, ask.agent, Stamp(*snapshot), path});
     } else if (absl::Status status = Admit(ask); !status.ok()) {
       Refuse(ask, std::move(status));
     } else {

@@ -13,6 +13,7 @@
 #include "engine/runtime/ticks/repath_queue.h"
 #include "engine/runtime/ticks/tick_updates.h"
 #include "engine/runtime/worlds/live_world.h"
+#include "engine/runtime/ticks/stream_agents.h"
 
 namespace airlane {
 
@@ -32,7 +33,7 @@ class TickSession {
   bool ready() const { return !held_; }
   bool idle() const { return ready() && searches_.idle(); }
 
-  // Applies the tick's updates, and returns how long their rebuild took. Needs
+  // Applies the tick's updates, steps its agents, and returns how long the rebuild took. Needs
   // ready().
   std::chrono::nanoseconds Take(Tick tick, Interrupt interrupt);
 
@@ -62,7 +63,7 @@ class TickSession {
     std::vector<Vec3> via_path{};  // Its last path, if that had via points.
   };
 
-  void Resume();
+  void Resume(Interrupt interrupt);
   absl::Status Admit(const PathAsk& ask);
   absl::Status Restore(TrackedPath& path);
   void Report(const AgentPosition& report);
@@ -102,6 +103,7 @@ class TickSession {
   PathTracker tracker_;
   const std::shared_ptr<FlightBoard> board_ = world_->traffic().OpenBoard();
   absl::flat_hash_map<AgentId, TrackedAgent> tracked_agents_;
+  std::unique_ptr<StreamAgents> agents_;  // Null until a tick has work for them.
   std::optional<Held> held_;
   RepathQueue owed_repaths_;
   std::vector<TickEvent> events_;

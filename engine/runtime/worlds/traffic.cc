@@ -19,6 +19,14 @@ void FlightBoard::Move(AgentId agent, const Vec3& position) {
   if (flight != flights_.end()) flight->second.position = position;
 }
 
+void FlightBoard::Move(std::span<const AgentPose> poses) {
+  const std::lock_guard lock(mutex_);
+  for (const AgentPose& pose : poses) {
+    const auto flight = flights_.find(pose.agent);
+    if (flight != flights_.end()) flight->second.position = pose.position;
+  }
+}
+
 void FlightBoard::Erase(AgentId agent) {
   const std::lock_guard lock(mutex_);
   flights_.erase(agent);

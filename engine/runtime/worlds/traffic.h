@@ -11,6 +11,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "engine/flight/tick.h"
+#include <span>
 
 namespace airlane {
 
@@ -26,6 +27,7 @@ class FlightBoard {
  public:
   void Post(PostedFlight flight);
   void Move(AgentId agent, const Vec3& position);
+  void Move(std::span<const AgentPose> poses);
   void Erase(AgentId agent);
 
   // Appends until `flights` has `most`, and returns how many the board has.
