@@ -15,16 +15,24 @@ void PackAgents(const AgentReport& report, v1::AgentReport& out) {
   ToWire(report.events, *out.mutable_events());
 }
 
-void UnpackAgents(const v1::AgentReport& in, AgentReport& report, absl::Status& error) {
+void UnpackAgents(const v1::AgentReport& in, AgentReport& report,
+                  absl::Status& error) {
   const int count = in.agents_size();
-  if (in.states_size() != count || std::min({in.positions_size(), in.velocities_size(), in.facings_size()}) / 3 != count) {
+  if (in.states_size() != count ||
+      std::min({in.positions_size(), in.velocities_size(), in.facings_size()}) /
+              3 !=
+          count) {
     error.Update(Missing("a pose for each agent"));
     return;
   }
   report.poses.reserve(static_cast<size_t>(count));
   for (int i = 0; i < count; ++i) {
-    const auto vector = [i](const auto& numbers) { return Vec3(numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]); };
-    report.poses.push_back({in.agents(i), vector(in.positions()), vector(in.velocities()), vector(in.facings()), FromWire(in.states(i))});
+    const auto vector = [i](const auto& numbers) {
+      return Vec3(numbers[3 * i], numbers[3 * i + 1], numbers[3 * i + 2]);
+    };
+    report.poses.push_back({in.agents(i), vector(in.positions()),
+                            vector(in.velocities()), vector(in.facings()),
+                            FromWire(in.states(i))});
   }
   for (const v1::AgentEvent& message : in.events()) {
     absl::StatusOr<AgentEvent> event = TryFromWire(message);

@@ -18,7 +18,8 @@ constexpr auto LayoutOf(Wire<v1::Obstacle>) {
   return Fields<AddObstacle>(
       WIRE(name), WIRE(shape), WIRE(pose), WIRE(tags), WIRE(enabled),
       WIRE_IF(time_to_live, it.time_to_live.count() != 0),
-      WIRE(movement_threshold), OnRead(check_baked_pose), WIRE(baked_pose), VelocityField());
+      WIRE(movement_threshold), OnRead(check_baked_pose), WIRE(baked_pose),
+      VelocityField());
 }
 
 constexpr auto LayoutOf(Wire<v1::Body>) {
@@ -59,7 +60,17 @@ constexpr auto LayoutOf(Wire<v1::MoveZoneRequest>) {
   return Fields<MoveZone>(MoveFields());
 }
 
-constexpr auto LayoutOf(Wire<v1::Update::Move>) { return MoveFields<void>(); }
+constexpr auto LayoutOf(Wire<v1::Update::Move>) {
+  // Of the two things that it moves, only an obstacle has a velocity.
+  const auto write = [](const auto& it, auto& out) {
+    if constexpr (requires { it.velocity; }) VelocityField().Write(it, out);
+  };
+  const auto read = [](const auto& in, auto& it, auto& error) {
+    if constexpr (requires { it.velocity; })
+      VelocityField().Read(in, it, error);
+  };
+  return Fields(MoveFields(), ByHand(write, read));
+}
 
 constexpr auto LayoutOf(Wire<v1::Update::Change::Tags>) {
   return Fields<Tags>(WIRE_AS(tags, it));

@@ -15,7 +15,9 @@ constexpr auto LayoutOf(Wire<v1::Vec3>) {
   return Fields<Vec3>(WIRE(x), WIRE(y), WIRE(z));
 }
 
-constexpr auto VelocityField() { return WIRE_IF(velocity, it.velocity != Vec3(0)); }
+constexpr auto VelocityField() {
+  return WIRE_IF(velocity, it.velocity != Vec3(0));
+}
 
 constexpr auto LayoutOf(Wire<v1::Quaternion>) {
   return Fields<Rotation>(WIRE(x), WIRE(y), WIRE(z), WIRE(w));

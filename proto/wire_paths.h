@@ -99,16 +99,18 @@ void ReadScalars(const v1::PathQuery& query, PathRequest& out,
 
 // All of a query but its ends.
 constexpr auto PathOptionFields() {
-  return Fields( WIRE(radius), SnapField(),
-      IgnoreField(), WIRE(zone_costs), WIRE(forbidden_zones), AltitudeField(),
-      WIRE(other_goals), WIRE(via), WIRE(curve),
-      WIRE_IF(search, it.search != SearchOptions()), WIRE(locomotion),
-      WalkerField(), WIRE_IF(mixed_costs, it.mixed_costs != MixedCosts()),
-      WIRE(earlier_path), ByHand(&WriteScalars, &ReadScalars));
+  return Fields(WIRE(radius), SnapField(), IgnoreField(), WIRE(zone_costs),
+                WIRE(forbidden_zones), AltitudeField(), WIRE(other_goals),
+                WIRE(via), WIRE(curve),
+                WIRE_IF(search, it.search != SearchOptions()), WIRE(locomotion),
+                WalkerField(),
+                WIRE_IF(mixed_costs, it.mixed_costs != MixedCosts()),
+                WIRE(earlier_path), ByHand(&WriteScalars, &ReadScalars));
 }
 
 constexpr auto LayoutOf(Wire<v1::PathQuery>) {
-  return Fields<PathRequest>(Required(WIRE(start)), Required(WIRE(goal)), PathOptionFields());
+  return Fields<PathRequest>(Required(WIRE(start)), Required(WIRE(goal)),
+                             PathOptionFields());
 }
 
 // A group's query has no start.

@@ -164,9 +164,9 @@ constexpr auto LayoutOf(Wire<v1::SpatialAnswer>) {
 }
 
 constexpr auto LayoutOf(Wire<v1::SwarmAgent>) {
-  return Fields<SwarmAgent>(WIRE(position), WIRE(velocity),
-                            WIRE(preferred_velocity), WIRE(radius),
-                            WIRE(max_speed), WIRE(body), WIRE(max_acceleration));
+  return Fields<SwarmAgent>(
+      WIRE(position), WIRE(velocity), WIRE(preferred_velocity), WIRE(radius),
+      WIRE(max_speed), WIRE(body), WIRE(max_acceleration));
 }
 
 constexpr auto LayoutOf(Wire<v1::Swarm>) {
@@ -177,8 +177,8 @@ constexpr auto LayoutOf(Wire<v1::Swarm>) {
     }
   };
   return Fields<Swarm>(OnRead(check), WIRE(agents), WIRE(time_step),
-                       WIRE(horizon), WIRE(neighbours), WIRE(delay), IgnoreField(),
-                       WIRE(forbidden_zones), AltitudeField());
+                       WIRE(horizon), WIRE(neighbours), WIRE(delay),
+                       IgnoreField(), WIRE(forbidden_zones), AltitudeField());
 }
 
 }  // namespace airlane

@@ -62,7 +62,9 @@ absl::StatusOr<Tick> TryFromWire(const v1::TickRequest& message,
     tick.asks.pop_back();
   }
   if (!message.has_agents()) return tick;
-  AgentWork& work = tick.agents.emplace(AgentWork{.step_seconds = message.agents().step_seconds(), .delay = message.agents().delay()});
+  AgentWork& work = tick.agents.emplace(
+      AgentWork{.step_seconds = message.agents().step_seconds(),
+                .delay = message.agents().delay()});
   for (const v1::AgentCommand& each : message.agents().commands()) {
     absl::Status error;
     FromWire(each, work.commands.emplace_back(), error);

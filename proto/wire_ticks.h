@@ -5,9 +5,9 @@
 
 #include "airlane/v1/ticks.pb.h"
 #include "engine/runtime/ticks/tick_request.h"
+#include "proto/wire_agents.h"
 #include "proto/wire_edits.h"
 #include "proto/wire_paths.h"
-#include "proto/wire_agents.h"
 
 namespace airlane {
 
@@ -33,8 +33,7 @@ constexpr auto LayoutOf(Wire<v1::AgentPosition>) {
   const auto check = [](const v1::AgentPosition& in, AgentPosition& it, auto&) {
     if (!in.has_position()) it.position = Vec3(NAN);
   };
-  return Fields<AgentPosition>(WIRE(agent), WIRE(position),
-                               VelocityField(),
+  return Fields<AgentPosition>(WIRE(agent), WIRE(position), VelocityField(),
                                OnRead(check));
 }
 
@@ -62,7 +61,8 @@ constexpr auto LayoutOf(Wire<v1::RefusedUpdate>) {
 constexpr auto LayoutOf(Wire<v1::TickDone>) {
   return Fields<TickDone>(WIRE(number), WIRE(revision), WIRE_AS(rebuild, it),
                           WIRE_AS_IF(error, it.status, !it.status.ok()),
-                          WIRE(applied), WIRE(refused), WIRE(merged_through), WIRE(agents));
+                          WIRE(applied), WIRE(refused), WIRE(merged_through),
+                          WIRE(agents));
 }
 
 constexpr auto LayoutOf(Wire<v1::PathAnswer>) {

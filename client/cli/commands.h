@@ -128,7 +128,8 @@ absl::Status RunUpload(Client& client, const std::string& name,
 absl::Status RunRoute(Client* client, const RouteArguments& arguments,
                       const Printer& printer);
 
-absl::Status RunFly(Client* client, const FlyArguments& arguments, const Printer& printer);
+absl::Status RunFly(Client* client, const FlyArguments& arguments,
+                    const Printer& printer);
 
 absl::Status RunCompare(const CompareArguments& arguments,
                         const Printer& printer);

@@ -38,6 +38,7 @@ constexpr const char* kExamples[] = {
     "route --world match --from -10,2,0 --to 10,2,0",
     "route --map level.airmap --from -10,2,0 --to 10,2,0 --curve --json",
     "route --world match --queries swarm.queries --group-to 10,2,0",
+    "fly --map level.airmap --queries level.queries --seconds 20 --speed 6",
     "check --world match --point -10,2,0 --point 10,2,0",
     "query cast --world match --from -10,2,0 --to 10,2,0",
     "query nearest --map level.airmap --at 0,1,0",

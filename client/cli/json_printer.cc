@@ -31,16 +31,11 @@ Json Placed(const Item& item) {
 }
 
 Json ToJson(const SwarmCounts& swarm) {
-  return {{"agents", swarm.agents},
-          {"worlds", swarm.worlds},
-          {"ticks", swarm.ticks},
-          {"late_ticks", swarm.late_ticks},
-          {"blocked", swarm.blocked},
-          {"repaths", swarm.repaths},
-{"arrivals", swarm.arrivals},
-          {"disconnects", swarm.disconnects},
-          {"verified", swarm.verified},
-          {"unsafe", swarm.unsafe}};
+  return {{"agents", swarm.agents},     {"worlds", swarm.worlds},
+          {"ticks", swarm.ticks},       {"late_ticks", swarm.late_ticks},
+          {"blocked", swarm.blocked},   {"repaths", swarm.repaths},
+          {"arrivals", swarm.arrivals}, {"disconnects", swarm.disconnects},
+          {"verified", swarm.verified}, {"unsafe", swarm.unsafe}};
 }
 
 Json ToJson(const std::vector<RampStep>& ramp) {
@@ -234,7 +229,8 @@ class JsonPrinter final : public Printer {
     const Pose baked = obstacle.baked_pose.value_or(obstacle.pose);
     json["baked_at"] = ToJson(baked.position);
     json["baked_rotation"] = ToJson(baked.rotation);
-    if (obstacle.velocity != Vec3(0)) json["velocity"] = ToJson(obstacle.velocity);
+    if (obstacle.velocity != Vec3(0))
+      json["velocity"] = ToJson(obstacle.velocity);
     PrintStamped(json, revision);
   }
 

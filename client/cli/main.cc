@@ -76,18 +76,29 @@ void DeclareRoute(CommandLine& line) {
 
 void DeclareFly(CommandLine& line) {
   auto& fly = line.Keep<FlyArguments>();
-  CLI::App& command = line.RemoteCommand(line.root(), "fly", "Fly an agent for each row of a query file", [&] {
-        return RunFly(line.ClientUnless(fly.target.map_file), fly, line.printer());
+  CLI::App& command = line.RemoteCommand(
+      line.root(), "fly", "Fly an agent for each row of a query file", [&] {
+        return RunFly(line.ClientUnless(fly.target.map_file), fly,
+                      line.printer());
       });
-  AddTargetOptions(line, command, fly.target);
-  command.remove_option(command.get_option("--min-revision"));
+  AddMapOrWorld(line, command, fly.target);
   AddQueryOptions(command, fly.queries)->required();
-  AddInRange(command, "--seconds", fly.seconds, 0.001, 1e6, "How much of the game's time to run")->required();
-  command.add_option("--speed", fly.speed, "The top speed (default: 12 radii a second)");
-  command.add_option("--acceleration", fly.acceleration, "The most (default: 40 radii a second, each second)");
-  AddInRange(command, "--tick-rate", fly.tick_rate, 0.1, 1000, "Steps a second (default: 30)");
-  AddInRange(command, "--delay", fly.delay, 0, limits::kAgentDelay, "Apply each step this many ticks late (default: 0)");
-  command.add_flag_callback("--walk", [&] { fly.queries.request.locomotion = Locomotion::kWalk; }, "Go on foot; points are at the feet")->group("Walking");
+  AddInRange(command, "--seconds", fly.seconds, 0.001, 1e6,
+             "How much of the game's time to run")
+      ->required();
+  command.add_option("--speed", fly.speed,
+                     "The top speed (default: 12 radii a second)");
+  command.add_option("--acceleration", fly.acceleration,
+                     "The most (default: 40 radii a second, each second)");
+  AddInRange(command, "--tick-rate", fly.tick_rate, 0.1, 1000,
+             "Steps a second (default: 30)");
+  AddInRange(command, "--delay", fly.delay, 0, limits::kAgentDelay,
+             "Apply each step this many ticks late (default: 0)");
+  command
+      .add_flag_callback(
+          "--walk", [&] { fly.queries.request.locomotion = Locomotion::kWalk; },
+          "Go on foot; points are at the feet")
+      ->group("Walking");
   AddWalkerChoice(command, fly.queries.request.walker);
 }
 

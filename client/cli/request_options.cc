@@ -212,12 +212,16 @@ SearchOptions ParseSetting(const std::string& setting) {
   return search;
 }
 
-void AddTargetOptions(CommandLine& line, CLI::App& command, Target& target) {
+void AddMapOrWorld(CommandLine& line, CLI::App& command, Target& target) {
   line.RequireOneOf(
       command,
       {command.add_option("--map", target.map_file,
                           "An .airmap to use, with no server"),
        command.add_option("--world", target.world, "A world on the server")});
+}
+
+void AddTargetOptions(CommandLine& line, CLI::App& command, Target& target) {
+  AddMapOrWorld(line, command, target);
   AddInRange(command, "--min-revision", target.min_revision, 0, 9e15,
              "Wait, briefly, for the world to reach it")
       ->needs("--world");

@@ -37,7 +37,8 @@ void AddSearchOptions(CLI::App& command, SearchOptions& search);
 // "graph=leaves,unit-cost" or "default". Throws CLI::ValidationError.
 SearchOptions ParseSetting(const std::string& setting);
 
-// Adds --map, --world and --min-revision.
+// Adds --map and --world. AddTargetOptions() adds --min-revision too.
+void AddMapOrWorld(CommandLine& line, CLI::App& command, Target& target);
 void AddTargetOptions(CommandLine& line, CLI::App& command, Target& target);
 
 }  // namespace airlane

@@ -48,8 +48,9 @@ void PrintSwarm(const SwarmCounts& swarm) {
   absl::PrintF("swarm: %d agents in %s, %d ticks (%d late), %d disconnects\n",
                swarm.agents, Count(swarm.worlds, "world"), swarm.ticks,
                swarm.late_ticks, swarm.disconnects);
-  absl::PrintF("agents: %d arrivals, %d paths blocked, %d searches of their own\n", swarm.arrivals, swarm.blocked,
-               swarm.repaths);
+  absl::PrintF(
+      "agents: %d arrivals, %d paths blocked, %d searches of their own\n",
+      swarm.arrivals, swarm.blocked, swarm.repaths);
   absl::PrintF("verified %d paths: %d unsafe\n", swarm.verified, swarm.unsafe);
 }
 

@@ -1,10 +1,10 @@
 #include "client/examples/hunt.h"
 
 #include <cmath>
+#include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "engine/base/status_macros.h"
-#include <utility>
 
 namespace airlane {
 namespace {
@@ -39,7 +39,11 @@ void Hunt::AddHunter(double radius, double speed) {
   // High enough that even a large hunter has room.
   start.y = city_.bounds().hi.y - 8;
   const AgentId id = hunters_.size();
-  link_.AddAgent(id, start, {.radius = radius, .max_speed = speed, .max_acceleration = 45, .body = absl::StrCat("hunter-", id)});
+  link_.AddAgent(id, start,
+                 {.radius = radius,
+                  .max_speed = speed,
+                  .max_acceleration = 45,
+                  .body = absl::StrCat("hunter-", id)});
   hunters_.push_back({radius, random_() % kPickups});
 }
 
@@ -106,7 +110,9 @@ absl::Status Hunt::MoveCraft(const Vec3& steering, double seconds) {
 void Hunt::Direct(const AgentPose& pose) {
   Hunter& hunter = hunters_[pose.agent];
   const bool is_small = hunter.radius == kSmallRadius;
-  Show(absl::StrCat("hunter-", pose.agent), is_small ? "small-hunter" : "large-hunter", hunter.radius, pose.position, pose.velocity);
+  Show(absl::StrCat("hunter-", pose.agent),
+       is_small ? "small-hunter" : "large-hunter", hunter.radius, pose.position,
+       pose.velocity);
 
   const double reach = hunter.radius + kReach;
   for (Vec3& pickup : pickups_) {
@@ -125,10 +131,12 @@ void Hunt::Direct(const AgentPose& pose) {
 
   const bool chases = clock_ >= hunter.rested && to_craft <= kSightRange;
   score_.chasing += chases ? 1 : 0;
-  const std::string target = chases ? "craft" : absl::StrCat("pickup-", hunter.pickup);
+  const std::string target =
+      chases ? "craft" : absl::StrCat("pickup-", hunter.pickup);
   if (std::exchange(hunter.target, target) == target) return;
   // Hunters fly into their prey, and do not dodge it.
-  link_.Order(pose.agent, Follow{.body = target}, {.ignore = {.tags = {"pickup", "your-craft"}}});
+  link_.Order(pose.agent, Follow{.body = target},
+              {.ignore = {.tags = {"pickup", "your-craft"}}});
 }
 
 void Hunt::Show(const std::string& name, const std::string& tag, double radius,

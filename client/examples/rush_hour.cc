@@ -8,10 +8,10 @@
 #include "absl/strings/str_format.h"
 #include "client/examples/city.h"
 #include "client/load/latency_histogram.h"
+#include "client/sdk/game_loop.h"
 #include "engine/bake/map.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/airmap.h"
-#include "client/sdk/game_loop.h"
 
 namespace airlane {
 namespace {
@@ -27,9 +27,13 @@ constexpr size_t kSeconds = 6;
 
 class Game {
  public:
-  Game(Client& client, const City& city) : loop_(client), link_(loop_.Join(kName)), city_(city) {
+  Game(Client& client, const City& city)
+      : loop_(client), link_(loop_.Join(kName)), city_(city) {
     for (AgentId npc = 0; npc < kNpcs; ++npc) {
-      link_.AddAgent(npc, city.RandomCrossing(random_), {.radius = City::kAgentRadius, .max_speed = 50, .max_acceleration = 120});
+      link_.AddAgent(npc, city.RandomCrossing(random_),
+                     {.radius = City::kAgentRadius,
+                      .max_speed = 50,
+                      .max_acceleration = 120});
       Dispatch(npc);
     }
     while (airship_centres_.size() < kAirships) {
@@ -47,17 +51,22 @@ class Game {
       link_.StepAgents(1.0 / kTicksPerSecond);
       AIRLANE_RETURN_IF_ERROR(FinishTick());
       if (tick % kTicksPerSecond == 0) {
-        absl::PrintF("  %d s: %d paths found, %d NPCs arrived\n", tick / kTicksPerSecond, searches_, arrivals_);
+        absl::PrintF("  %d s: %d paths found, %d NPCs arrived\n",
+                     tick / kTicksPerSecond, searches_, arrivals_);
       }
     }
     return absl::OkStatus();
   }
 
   void Report() const {
-    const auto print = [](absl::string_view label, const LatencyHistogram& times) {
-      absl::PrintF("%-36s p50 %.3f ms, p99 %.3f ms\n", label, times.Percentile(0.5).count(), times.Percentile(0.99).count());
+    const auto print = [](absl::string_view label,
+                          const LatencyHistogram& times) {
+      absl::PrintF("%-36s p50 %.3f ms, p99 %.3f ms\n", label,
+                   times.Percentile(0.5).count(),
+                   times.Percentile(0.99).count());
     };
-    absl::PrintF("\n%d NPCs arrived, and airships blocked %d paths\n", arrivals_, blocked_);
+    absl::PrintF("\n%d NPCs arrived, and airships blocked %d paths\n",
+                 arrivals_, blocked_);
     print("a whole tick, there and back:", tick_times_);
     print("rebuild after the airships move:", rebuild_times_);
   }
@@ -65,15 +74,20 @@ class Game {
  private:
   void Dispatch(AgentId npc) {
     // Snap, because an airship may have drifted onto the goal.
-    link_.Order(npc, MoveTo{city_.RandomCrossing(random_)}, {.snap_distance = 6});
+    link_.Order(npc, MoveTo{city_.RandomCrossing(random_)},
+                {.snap_distance = 6});
   }
 
   void MoveAirships(size_t tick) {
     for (size_t i = 0; i < kAirships; ++i) {
-      const double phase = static_cast<double>(tick) / 30 + static_cast<double>(i);
-      const Vec3 position = airship_centres_[i] + Vec3(40 * std::sin(phase), 0, 0);
+      const double phase =
+          static_cast<double>(tick) / 30 + static_cast<double>(i);
+      const Vec3 position =
+          airship_centres_[i] + Vec3(40 * std::sin(phase), 0, 0);
       const Rotation heading{.y = 0.2 * std::cos(phase)};
-      link_.Update(AddObstacle{absl::StrCat("airship-", i), Cuboid{{16, 5, 5}}, {position, heading}});
+      link_.Update(AddObstacle{absl::StrCat("airship-", i),
+                               Cuboid{{16, 5, 5}},
+                               {position, heading}});
     }
   }
 
@@ -82,8 +96,10 @@ class Game {
     const Clock::time_point sent = Clock::now();
     const Clock::time_point deadline = sent + std::chrono::seconds(30);
     link_.Flush();
-    while (!link_.settled() && Clock::now() < deadline) loop_.WaitUntil(deadline);
-    if (!link_.settled()) return absl::DeadlineExceededError("the server did not answer a tick");
+    while (!link_.settled() && Clock::now() < deadline)
+      loop_.WaitUntil(deadline);
+    if (!link_.settled())
+      return absl::DeadlineExceededError("the server did not answer a tick");
     tick_times_.Record(Clock::now() - sent);
 
     for (const GameEvent& event : link_.Poll()) {

@@ -7,7 +7,7 @@ using namespace airlane;  // NOLINT(google-build-using-namespace)
 
 int main(int argc, char** argv) {
   Client client(argc > 1 ? argv[1] : "embedded:level.airmap");
-  client.CreateWorld("first", "level", /*ephemeral=*/true).value();
+  client.CreateWorld("first", "level", true, std::chrono::seconds(10)).value();
   GameLoop loop(client);
   WorldLink& link = loop.Join("first");
   link.AddAgent(1, {-10, 2, 0}, {.max_speed = 10});

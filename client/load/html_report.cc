@@ -36,8 +36,10 @@ Facts Outcome(const LoadReport& report) {
          {"ticks",
           absl::StrFormat("%d played, %d late; %d disconnects", swarm->ticks,
                           swarm->late_ticks, swarm->disconnects)},
-         {"agents", absl::StrFormat("%d arrivals, %d paths blocked, %d searches of their own", swarm->arrivals,
-                                           swarm->blocked, swarm->repaths)},
+         {"agents",
+          absl::StrFormat(
+              "%d arrivals, %d paths blocked, %d searches of their own",
+              swarm->arrivals, swarm->blocked, swarm->repaths)},
          {"verified paths", absl::StrFormat("%d checked, %d unsafe",
                                             swarm->verified, swarm->unsafe)}});
   }

@@ -47,7 +47,7 @@ struct SwarmCounts {
   uint64_t ticks = 0;
   uint64_t late_ticks = 0;  // Started by the client over a tick late.
   uint64_t blocked = 0;     // The agents' paths that an obstacle came onto.
-  uint64_t repaths = 0;  // The searches that the agents made by themselves.
+  uint64_t repaths = 0;     // The searches that the agents made by themselves.
   uint64_t arrivals = 0;
   uint64_t disconnects = 0;
   uint64_t verified = 0;

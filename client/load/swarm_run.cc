@@ -71,8 +71,7 @@ LoadReport Play(Client& client, const SwarmSetup& setup,
     games.emplace_back(
         loop.Join(worlds[i + 1]), scene, verifier, report,
         SwarmWorld::Options{
-            (options.agents + i) / options.worlds,
-            1 / options.tick_rate,
+            (options.agents + i) / options.worlds, 1 / options.tick_rate,
             std::max(1.0, options.repath_seconds * options.tick_rate),
             static_cast<unsigned>(i)});
   }

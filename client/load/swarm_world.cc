@@ -34,7 +34,10 @@ SwarmWorld::SwarmWorld(WorldLink& link, const SwarmScene& scene,
   // worlds that have few agents from all asking in the same tick.
   const double offset = std::uniform_real_distribution<double>()(random_);
   const double speed = kFlightPerTick * scene.voxel_size / tick_seconds_;
-  const AgentOptions agent{.radius = scene.query.radius, .max_speed = speed, .max_acceleration = speed / (kTicksToTopSpeed * tick_seconds_)};
+  const AgentOptions agent{
+      .radius = scene.query.radius,
+      .max_speed = speed,
+      .max_acceleration = speed / (kTicksToTopSpeed * tick_seconds_)};
   for (size_t i = 0; i < options.agents; ++i) {
     const double turn =
         (static_cast<double>(i) + offset) / static_cast<double>(options.agents);
@@ -75,7 +78,10 @@ void SwarmWorld::Dispatch(AgentId id) {
   PathRequest options = scene_.query;
   options.via.clear();
   options.other_goals.clear();
-  link_.Order(id, Follow{.agent = id - 1, .distance = kChaseDistance * scene_.voxel_size}, options);
+  link_.Order(
+      id,
+      Follow{.agent = id - 1, .distance = kChaseDistance * scene_.voxel_size},
+      options);
 }
 
 void SwarmWorld::Ask(AgentId id, Seconds due) {
@@ -152,10 +158,13 @@ void SwarmWorld::Handle(const AgentReport& report) {
   SwarmCounts& counts = report_.swarm.value();
   counts.blocked += report.blocked_paths;
   counts.repaths += report.searches;
-  for (const AgentPose& pose : report.poses) agents_.at(pose.agent).position = pose.position;
+  for (const AgentPose& pose : report.poses)
+    agents_.at(pose.agent).position = pose.position;
   for (const AgentEvent& event : report.events) {
     const bool has_arrived = event.kind == AgentEvent::Kind::kArrived;
-    if (IsChaser(event.agent) || (!has_arrived && event.kind != AgentEvent::Kind::kFailed)) continue;
+    if (IsChaser(event.agent) ||
+        (!has_arrived && event.kind != AgentEvent::Kind::kFailed))
+      continue;
     counts.arrivals += has_arrived ? 1 : 0;
     Dispatch(event.agent);
   }

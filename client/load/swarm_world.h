@@ -14,8 +14,9 @@
 
 namespace airlane {
 
-// Plays one world as a game would. Three agents in four fly between random destinations, and the fourth follows another agent.
-// Each also asks for its path now and then, which is what the test times and verifies.
+// Plays one world as a game would. Three agents in four fly between random
+// destinations, and the fourth follows another agent. Each also asks for its
+// path now and then, which is what the test times and verifies.
 class SwarmWorld {
  public:
   struct Options {
@@ -44,7 +45,7 @@ class SwarmWorld {
   struct Agent {
     Vec3 position;
     Vec3 goal;
-    double next_ask;            // The tick in which it next asks for a path.
+    double next_ask;  // The tick in which it next asks for a path.
   };
 
   void MoveObstacles(uint64_t tick);

@@ -24,39 +24,54 @@ void AgentRoster::Confirm(const AgentReport& report) {
   }
   pending_.pop_front();
 
-  for (const AgentPose& pose : report.poses) Apply(PlaceAgent{pose.agent, pose.position, pose.velocity});
+  for (const AgentPose& pose : report.poses)
+    Apply(PlaceAgent{pose.agent, pose.position, pose.velocity});
   for (const AgentEvent& event : report.events) {
     const auto known = agents_.find(event.agent);
-    if (event.kind != AgentEvent::Kind::kPassedPoint || known == agents_.end()) continue;
+    if (event.kind != AgentEvent::Kind::kPassedPoint || known == agents_.end())
+      continue;
     OrderAgent& order = known->second.order;
     const auto* patrol = std::get_if<Patrol>(&order.order);
-    order.first_point = patrol != nullptr && event.index + 1 == patrol->points.size() ? 0 : event.index + 1;
+    order.first_point =
+        patrol != nullptr && event.index + 1 == patrol->points.size()
+            ? 0
+            : event.index + 1;
   }
 }
 
 void AgentRoster::Apply(const AgentCommand& command) {
   const Overloaded apply{
-      [&](const AddAgent& add) { agents_[add.agent] = {add, {add.agent}}; },
+      [&](const AddAgent& add) {
+        agents_[add.agent] = {add, {add.agent}};
+      },
       [&](const OrderAgent& order) {
-        if (const auto known = agents_.find(order.agent); known != agents_.end()) known->second.order = order;
+        if (const auto known = agents_.find(order.agent);
+            known != agents_.end())
+          known->second.order = order;
       },
       [&](const PlaceAgent& place) {
         const auto known = agents_.find(place.agent);
         if (known == agents_.end()) return;
         AddAgent& add = known->second.add;
         add.position = place.position;
-        add.velocity = place.velocity.value_or(place.teleport ? Vec3(0) : add.velocity);
+        add.velocity =
+            place.velocity.value_or(place.teleport ? Vec3(0) : add.velocity);
       },
       [&](const RemoveAgent& remove) { agents_.erase(remove.agent); }};
   std::visit(apply, command);
 }
 
 void AgentRoster::DropOldSteps() {
-  while (!pending_.empty() && pending_.front().tick + kTicksKept < pending_.back().tick) Confirm({});
+  while (!pending_.empty() &&
+         pending_.front().tick + kTicksKept < pending_.back().tick)
+    Confirm({});
 }
 
-void AgentRoster::QueueRestore(const std::function<std::vector<AgentWork>(AgentWork)>& split) {
-  std::erase_if(pending_, [](const Pending& each) { return each.tick == 0; });  // An earlier attempt.
+void AgentRoster::QueueRestore(
+    const std::function<std::vector<AgentWork>(AgentWork)>& split) {
+  std::erase_if(pending_, [](const Pending& each) {
+    return each.tick == 0;
+  });  // An earlier attempt.
   std::vector<AgentId> ids;
   ids.reserve(agents_.size());
   for (const auto& [agent, known] : agents_) ids.push_back(agent);
@@ -67,7 +82,8 @@ void AgentRoster::QueueRestore(const std::function<std::vector<AgentWork>(AgentW
     work.commands.emplace_back(agents_.at(agent).order);
   }
   std::vector<AgentWork> parts = split(std::move(work));
-  for (; !parts.empty(); parts.pop_back()) pending_.push_front({0, std::move(parts.back())});
+  for (; !parts.empty(); parts.pop_back())
+    pending_.push_front({0, std::move(parts.back())});
 }
 
 }  // namespace airlane

@@ -1,4 +1,5 @@
-// What a WorldLink remembers of its agents, so that a new stream can restore them. Private to the SDK.
+// What a WorldLink remembers of its agents, so that a new stream can restore
+// them. Private to the SDK.
 #pragma once
 
 #include <deque>
@@ -10,7 +11,8 @@
 
 namespace airlane {
 
-// It holds the agents as the world last reported them, and the work that has had no report yet. One thread at a time.
+// It holds the agents as the world last reported them, and the work that has
+// had no report yet. One thread at a time.
 class AgentRoster {
  public:
   struct Pending {
@@ -25,11 +27,14 @@ class AgentRoster {
   // Takes the report on the first pending work.
   void Confirm(const AgentReport& report);
 
-  // For a link with no stream: keeps only the last few steps, so that agents pause during a break, and do not race to catch up after it.
+  // For a link with no stream: keeps only the last few steps, so that agents
+  // pause during a break, and do not race to catch up after it.
   void DropOldSteps();
 
-  // Puts the commands that make the agents again before the other pending work. `split` cuts them into messages.
-  void QueueRestore(const std::function<std::vector<AgentWork>(AgentWork)>& split);
+  // Puts the commands that make the agents again before the other pending work.
+  // `split` cuts them into messages.
+  void QueueRestore(
+      const std::function<std::vector<AgentWork>(AgentWork)>& split);
 
  private:
   struct Known {

@@ -16,18 +16,23 @@ WorldLink::WorldLink(std::shared_ptr<TickStream> stream)
 
 WorldLink::~WorldLink() { stream_->Close(); }
 
-void WorldLink::AddAgent(AgentId agent, const Vec3& position, AgentOptions options, const Vec3& velocity) {
-  work_.agent_commands.emplace_back(airlane::AddAgent{agent, position, std::move(options), velocity});
+void WorldLink::AddAgent(AgentId agent, const Vec3& position,
+                         AgentOptions options, const Vec3& velocity) {
+  work_.agent_commands.emplace_back(
+      airlane::AddAgent{agent, position, std::move(options), velocity});
   fresh_from_[agent] = {flushes_ + 1, flushes_ + 1};
 }
 
 void WorldLink::Order(AgentId agent, AgentOrder order, PathRequest options) {
-  work_.agent_commands.emplace_back(OrderAgent{agent, std::move(order), std::move(options)});
+  work_.agent_commands.emplace_back(
+      OrderAgent{agent, std::move(order), std::move(options)});
   fresh_from_[agent].events = flushes_ + 1;
 }
 
-void WorldLink::Teleport(AgentId agent, const Vec3& position, const Vec3& velocity) {
-  work_.agent_commands.emplace_back(PlaceAgent{agent, position, velocity, /*teleport=*/true});
+void WorldLink::Teleport(AgentId agent, const Vec3& position,
+                         const Vec3& velocity) {
+  work_.agent_commands.emplace_back(
+      PlaceAgent{agent, position, velocity, /*teleport=*/true});
   fresh_from_[agent].poses = flushes_ + 1;
 }
 
@@ -44,9 +49,15 @@ std::vector<AgentReport> WorldLink::PollAgents() {
       const auto found = fresh_from_.find(agent);
       return found != fresh_from_.end() && report.tick < found->second.*kind;
     };
-    std::erase_if(report.poses, [&](const AgentPose& pose) { return is_stale(pose.agent, &Fresh::poses); });
-    std::erase_if(report.events, [&](const AgentEvent& event) { return is_stale(event.agent, &Fresh::events); });
-    std::erase_if(fresh_from_, [&](const auto& entry) { return std::max(entry.second.poses, entry.second.events) <= report.tick; });
+    std::erase_if(report.poses, [&](const AgentPose& pose) {
+      return is_stale(pose.agent, &Fresh::poses);
+    });
+    std::erase_if(report.events, [&](const AgentEvent& event) {
+      return is_stale(event.agent, &Fresh::events);
+    });
+    std::erase_if(fresh_from_, [&](const auto& entry) {
+      return std::max(entry.second.poses, entry.second.events) <= report.tick;
+    });
   }
   return reports;
 }
@@ -81,7 +92,8 @@ void WorldLink::Release(AgentId agent) {
 
 uint64_t WorldLink::Flush() {
   return flushes_ = stream_->Flush(
-      std::exchange(work_, {.all_or_nothing = work_.all_or_nothing, .agent_delay = work_.agent_delay}));
+             std::exchange(work_, {.all_or_nothing = work_.all_or_nothing,
+                                   .agent_delay = work_.agent_delay}));
 }
 
 std::vector<GameEvent> WorldLink::Poll() {

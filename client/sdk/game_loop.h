@@ -14,14 +14,14 @@
 #include <chrono>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <unordered_map>
 #include <variant>
 #include <vector>
 
 #include "client/sdk/client.h"
 #include "engine/flight/tick.h"
-#include <unordered_map>
-#include <optional>
 
 namespace airlane {
 
@@ -77,28 +77,37 @@ class WorldLink {
   // requests, and one wrong update refuses the others too.
   void set_all_or_nothing(bool on) { work_.all_or_nothing = on; }
 
-  // Agents, which Airlane moves: see engine/agents/agent.h. A wrong command gets an event of the kind kRefused.
-  void AddAgent(AgentId agent, const Vec3& position, AgentOptions options = {}, const Vec3& velocity = Vec3(0));
+  // Agents, which Airlane moves: see engine/agents/agent.h. A wrong command
+  // gets an event of the kind kRefused.
+  void AddAgent(AgentId agent, const Vec3& position, AgentOptions options = {},
+                const Vec3& velocity = Vec3(0));
   void Order(AgentId agent, AgentOrder order, PathRequest options = {});
-  void Teleport(AgentId agent, const Vec3& position, const Vec3& velocity = Vec3(0));
+  void Teleport(AgentId agent, const Vec3& position,
+                const Vec3& velocity = Vec3(0));
   void RemoveAgent(AgentId agent);
 
   // For a game that moves an agent itself: says where it really is.
-  void ReportAgent(AgentId agent, const Vec3& position, std::optional<Vec3> velocity = {}) {
+  void ReportAgent(AgentId agent, const Vec3& position,
+                   std::optional<Vec3> velocity = {}) {
     work_.agent_commands.emplace_back(PlaceAgent{agent, position, velocity});
   }
 
-  // The next flush moves every agent on by this long, after its updates and commands.
+  // The next flush moves every agent on by this long, after its updates and
+  // commands.
   void StepAgents(double seconds) { work_.step_seconds += seconds; }
 
-  // How many ticks late the game applies each step, up to limits::kAgentDelay. It is 0 if the game has applied each step by the time that it flushes the next.
+  // How many ticks late the game applies each step, up to limits::kAgentDelay.
+  // It is 0 if the game has applied each step by the time that it flushes the
+  // next.
   void set_agent_delay(uint32_t ticks) { work_.agent_delay = ticks; }
 
-  // The steps that have come back since the last call, in order. They leave out what a later command has made stale,
-  // such as the pose of an agent that has been removed, or the arrival for an earlier order.
+  // The steps that have come back since the last call, in order. They leave out
+  // what a later command has made stale, such as the pose of an agent that has
+  // been removed, or the arrival for an earlier order.
   std::vector<AgentReport> PollAgents();
 
-  // The next four are for NPCs that the game steers by itself. This one gives the request an id, and returns it. One PathAnswer will come with it.
+  // The next four are for NPCs that the game steers by itself. This one gives
+  // the request an id, and returns it. One PathAnswer will come with it.
   RequestId Ask(PathAsk ask);
 
   // The request is answered with CANCELLED, unless it is too late.
@@ -140,7 +149,8 @@ class WorldLink {
   std::vector<GameEvent> withdrawn_;
   RequestId last_id_ = 0;
   uint64_t flushes_ = 0;
-  std::unordered_map<AgentId, Fresh> fresh_from_;  // Only while older steps may still come.
+  std::unordered_map<AgentId, Fresh>
+      fresh_from_;  // Only while older steps may still come.
 };
 
 // The links to any number of worlds, on one connection or one embedded runtime.

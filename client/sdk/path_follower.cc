@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "engine/avoidance/braking.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 
@@ -118,9 +119,13 @@ Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
               std::min(options_.max_speed, speed + 2 * most_change), seconds) +
       options_.arrival_distance;
   const Course::Nearest nearest = Locate(position, look_ahead);
-  // An agent that avoidance keeps pushing off its path must still get on, so it rejoins the path at a slant.
-  const double aim = nearest.excess > 0
-      ? std::min({progress_ + std::max(look_ahead, off_path_), course_.SegmentAt(progress_).end, next_stop()}) : AimFrom(position, look_ahead);
+  // An agent that avoidance keeps pushing off its path must still get on, so it
+  // rejoins the path at a slant.
+  const double aim =
+      nearest.excess > 0
+          ? std::min({progress_ + std::max(look_ahead, off_path_),
+                      course_.SegmentAt(progress_).end, next_stop()})
+          : AimFrom(position, look_ahead);
   steering.aim = course_.PointAt(aim);
   steering.distance_left = course_.length() - progress_;
   const double reach = options_.arrival_distance;
@@ -146,13 +151,12 @@ Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
 }
 
 double PathFollower::StoppingDistance(double speed, double seconds) const {
-  return speed * seconds + speed * speed / (2 * options_.max_acceleration);
+  return Braking(options_.max_acceleration, seconds).DistanceAt(speed);
 }
 
 double PathFollower::SpeedToStopWithin(double distance, double seconds) const {
-  const double change = options_.max_acceleration * seconds;
-  return std::sqrt(change * change + 2 * options_.max_acceleration * distance) -
-         change;
+  return Braking(options_.max_acceleration, seconds)
+      .SpeedToStopWithin(distance);
 }
 
 Course::Window PathFollower::Around(double distance) const {
@@ -246,12 +250,18 @@ FollowState PathFollower::StateAt(const Course::Nearest& nearest,
   const double gained = progress_ - off_path_;
   if (has_arrived) watch_ = {};
   // It may have to brake, and come back, before it gains again.
-  if (watch_.stalled_seconds() == 0) turn_back_seconds_ = 3 * speed / options_.max_acceleration;
+  if (watch_.stalled_seconds() == 0)
+    turn_back_seconds_ = 3 * speed / options_.max_acceleration;
   watch_.Note(gained - std::exchange(last_gained_, gained).value_or(gained),
-              std::min(options_.arrival_distance, options_.max_speed * options_.stuck_seconds / 8), seconds);
+              std::min(options_.arrival_distance,
+                       options_.max_speed * options_.stuck_seconds / 8),
+              seconds);
   if (has_arrived) return FollowState::kArrived;
-  if (watch_.stalled_seconds() > options_.stuck_seconds + turn_back_seconds_) return FollowState::kStuck;
-  return nearest.excess > options_.off_course_distance ? FollowState::kOffCourse : FollowState::kFollowing;
+  if (watch_.stalled_seconds() > options_.stuck_seconds + turn_back_seconds_)
+    return FollowState::kStuck;
+  return nearest.excess > options_.off_course_distance
+             ? FollowState::kOffCourse
+             : FollowState::kFollowing;
 }
 
 }  // namespace airlane

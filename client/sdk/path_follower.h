@@ -18,8 +18,8 @@
 
 #include "absl/status/statusor.h"
 #include "client/sdk/course.h"
-#include "engine/search/path.h"
 #include "engine/agents/progress_watch.h"
+#include "engine/search/path.h"
 
 namespace airlane {
 
@@ -35,7 +35,8 @@ struct FollowerOptions {
   double off_course_distance = 0.1;
 
   // The agent counts as stuck once it has made almost no progress for this
-  // long, plus the time that it would take to turn back. A new path does not restart that time.
+  // long, plus the time that it would take to turn back. A new path does not
+  // restart that time.
   double stuck_seconds = 2;
 
   // Stands in for the clearances of a path that has none. Paths graze corners,

@@ -50,8 +50,11 @@ uint64_t TickLedger::Flush(TickWork work) {
             .release = std::move(work.release),
             .positions = std::move(work.positions),
             .asks = std::move(work.asks)};
-  if (work.step_seconds != 0) tick.agents = {.step_seconds = work.step_seconds, .delay = work.agent_delay};
-  const bool empty = tick.updates.edits.empty() && ItemsIn(tick) == 0 && !tick.agents && work.agent_commands.empty();
+  if (work.step_seconds != 0)
+    tick.agents = {.step_seconds = work.step_seconds,
+                   .delay = work.agent_delay};
+  const bool empty = tick.updates.edits.empty() && ItemsIn(tick) == 0 &&
+                     !tick.agents && work.agent_commands.empty();
   if (empty && (!unsent_.empty() ||
                 std::chrono::steady_clock::now() < last_sent_ + kHeartbeat)) {
     return ticks_;
@@ -74,7 +77,8 @@ uint64_t TickLedger::Flush(TickWork work) {
     message = encode_(tick);
   } else {
     // Commands go first, in messages of their own.
-    for (AgentWork& part : Split({std::move(work.agent_commands), 0, work.agent_delay})) {
+    for (AgentWork& part :
+         Split({std::move(work.agent_commands), 0, work.agent_delay})) {
       if (state_ != State::kClosed) Send(encode_({.agents = part}));
       roster_.Add({ticks_, std::move(part)});
     }
@@ -89,7 +93,8 @@ uint64_t TickLedger::Flush(TickWork work) {
   }
   if (state_ == State::kClosed) {
     SettleStale();
-    // Before the first connection, every step is kept, so that a game's start does not depend on timing.
+    // Before the first connection, every step is kept, so that a game's start
+    // does not depend on timing.
     if (told_loss_) roster_.DropOldSteps();
   } else {
     Send(std::move(message));
@@ -100,17 +105,23 @@ uint64_t TickLedger::Flush(TickWork work) {
 std::vector<AgentWork> TickLedger::Split(AgentWork work) {
   std::vector<AgentCommand>& commands = work.commands;
   if (commands.empty()) return {};
-  if (commands.size() <= kPositionsPerMessage && encode_({.agents = work}).bytes <= limits::kMessageBytes / 2) {
+  if (commands.size() <= kPositionsPerMessage &&
+      encode_({.agents = work}).bytes <= limits::kMessageBytes / 2) {
     return {std::move(work)};
   }
   if (commands.size() == 1) {
-    const AgentId agent = std::visit([](const auto& kind) { return kind.agent; }, commands[0]);
-    agent_reports_.push_back({.events = {{agent, AgentEvent::Kind::kRefused, 0, PathStatus::kInvalid, "the command is too large to send"}}});
+    const AgentId agent =
+        std::visit([](const auto& kind) { return kind.agent; }, commands[0]);
+    agent_reports_.push_back(
+        {.events = {{agent, AgentEvent::Kind::kRefused, 0, PathStatus::kInvalid,
+                     "the command is too large to send"}}});
     return {};
   }
   const auto middle = commands.begin() + std::ssize(commands) / 2;
-  std::vector<AgentWork> parts = Split({{commands.begin(), middle}, 0, work.delay});
-  for (AgentWork& part : Split({{middle, commands.end()}, 0, work.delay})) parts.push_back(std::move(part));
+  std::vector<AgentWork> parts =
+      Split({{commands.begin(), middle}, 0, work.delay});
+  for (AgentWork& part : Split({{middle, commands.end()}, 0, work.delay}))
+    parts.push_back(std::move(part));
   return parts;
 }
 
@@ -209,12 +220,14 @@ void TickLedger::Open() {
   for (const auto& [id, asked] : unanswered_) {
     ticks[asked.tick].asks.push_back(asked.ask);
   }
-  roster_.QueueRestore([this](AgentWork work) { return Split(std::move(work)); });
+  roster_.QueueRestore(
+      [this](AgentWork work) { return Split(std::move(work)); });
   for (const auto& [number, work] : roster_.pending()) ticks[number];
   auto agents = roster_.pending().begin();
   for (auto& [number, tick] : ticks) {
     tick.number = number;
-    for (; agents != roster_.pending().end() && agents->tick == number; ++agents) {
+    for (; agents != roster_.pending().end() && agents->tick == number;
+         ++agents) {
       if (agents->work.commands.empty()) {
         tick.agents = agents->work;
       } else {
@@ -282,10 +295,12 @@ void TickLedger::Take(TickDone done) {
     told_loss_.reset();
   }
   seen_ = done.revision;
-  if (std::optional<AgentReport> report = std::exchange(done.agents, std::nullopt)) {
+  if (std::optional<AgentReport> report =
+          std::exchange(done.agents, std::nullopt)) {
     roster_.Confirm(*report);
     report->tick = done.number;
-    if (report->tick != 0 || !report->events.empty()) agent_reports_.push_back(*std::move(report));
+    if (report->tick != 0 || !report->events.empty())
+      agent_reports_.push_back(*std::move(report));
   }
   const auto batch = unconfirmed_.extract(done.number);
   if (batch) backlog_bytes_ -= batch.mapped().bytes;

@@ -10,9 +10,9 @@
 
 #include "absl/container/btree_map.h"
 #include "absl/container/flat_hash_map.h"
+#include "client/sdk/agent_roster.h"
 #include "client/sdk/game_loop.h"
 #include "engine/runtime/ticks/tick_request.h"
-#include "client/sdk/agent_roster.h"
 
 namespace airlane {
 
@@ -33,8 +33,13 @@ class TickLedger {
 
   uint64_t Flush(TickWork work);
   std::vector<GameEvent> TakeEvents() { return std::exchange(events_, {}); }
-  std::vector<AgentReport> TakeAgentReports() { return std::exchange(agent_reports_, {}); }
-  bool settled() const { return unanswered_.empty() && unconfirmed_.empty() && roster_.pending().empty(); }
+  std::vector<AgentReport> TakeAgentReports() {
+    return std::exchange(agent_reports_, {});
+  }
+  bool settled() const {
+    return unanswered_.empty() && unconfirmed_.empty() &&
+           roster_.pending().empty();
+  }
 
   // A stream's life: it opens, sends and receives, and is lost.
   void Open();
@@ -81,7 +86,8 @@ class TickLedger {
   void Refuse(Tick& tick, const absl::Status& why);
   void Send(Message message);
 
-  // Cuts commands into parts that each fit in a message. It refuses a command that is too large by itself.
+  // Cuts commands into parts that each fit in a message. It refuses a command
+  // that is too large by itself.
   std::vector<AgentWork> Split(AgentWork work);
 
   // With no stream, answers the requests that a server would not search for.

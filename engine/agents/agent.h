@@ -28,17 +28,20 @@ namespace airlane {
 using AgentId = uint64_t;
 
 struct AgentOptions {
-  // Absent means the map's smallest radius, or a walker's own.
+  // Absent means the map's smallest radius, or a walker's own. Agents of radius
+  // 0 keep a voxel apart.
   std::optional<double> radius{};
 
-  // Absent means 12 radii a second, and 40 radii a second squared. For those, a radius counts as at least half a voxel.
+  // Absent means 12 radii a second, and 40 radii a second squared. For those, a
+  // radius counts as at least half a voxel.
   std::optional<double> max_speed{};
   std::optional<double> max_acceleration{};
 
   // An agent gives way to those of higher priority.
   int32_t priority = 0;
 
-  // Bit masks. An agent avoids another if its `avoids` shares a bit with the other's `groups`.
+  // Bit masks. An agent avoids another if its `avoids` shares a bit with the
+  // other's `groups`.
   uint32_t groups = 1;
   uint32_t avoids = ~uint32_t{0};
 
@@ -46,7 +49,8 @@ struct AgentOptions {
   Locomotion locomotion = Locomotion::kFly;
   WalkerChoice walker{};
 
-  // The name of a body that the game keeps at this agent, such as for casts. Agents then avoid only the agent.
+  // The name of a body that the game keeps at this agent, such as for casts.
+  // Agents then avoid only the agent.
   std::string body{};
 };
 
@@ -57,8 +61,9 @@ struct MoveTo {
   Vec3 goal{0};
 };
 
-// The agent keeps within `distance` of a body or of another agent, measured between their positions. If it cannot get
-// that near, it stays as near as it can.
+// The agent keeps within `distance` of a body or of another agent, measured
+// between their positions. If it cannot get that near, it stays as near as it
+// can.
 struct Follow {
   std::string body{};
   std::optional<AgentId> agent{};
@@ -70,7 +75,8 @@ struct Patrol {
   std::vector<Vec3> points{};
 };
 
-// The agent goes from one random place to the next, each within `distance` of `center`.
+// The agent goes from one random place to the next, each within `distance` of
+// `center`.
 struct Wander {
   Vec3 center{0};
   double distance = 0;
@@ -90,8 +96,9 @@ struct OrderAgent {
   AgentId agent = 0;
   AgentOrder order{};
 
-  // The options of the agent's searches, such as `ignore`, `via` and `zone_costs`. The agent and the order give the
-  // start, the goal, the radius and the locomotion.
+  // The options of the agent's searches, such as `ignore`, `via` and
+  // `zone_costs`. The agent and the order give the start, the goal, the radius
+  // and the locomotion.
   PathRequest options{};
 
   // The index of the patrol's point, or of the via point, to go to first.
@@ -102,15 +109,17 @@ struct OrderAgent {
 struct PlaceAgent {
   AgentId agent = 0;
   Vec3 position{0};
-  std::optional<Vec3> velocity{};  // Absent keeps the agent's, or stops it if it teleports.
-  bool teleport = false;           // It did not fly there, so it needs a new path.
+  std::optional<Vec3>
+      velocity{};  // Absent keeps the agent's, or stops it if it teleports.
+  bool teleport = false;  // It did not fly there, so it needs a new path.
 };
 
 struct RemoveAgent {
   AgentId agent = 0;
 };
 
-using AgentCommand = std::variant<AddAgent, OrderAgent, PlaceAgent, RemoveAgent>;
+using AgentCommand =
+    std::variant<AddAgent, OrderAgent, PlaceAgent, RemoveAgent>;
 
 enum class AgentState : uint8_t {
   kIdle,  // It has no order, or was told to stop.
@@ -118,9 +127,11 @@ enum class AgentState : uint8_t {
   kWaiting,  // For other agents or a moving obstacle to pass.
   kStuck,    // It has a path, but makes no progress. It keeps trying.
   kArrived,
-  kFailed,  // It has no path. It tries again whenever the world or its target changes.
+  kFailed,  // It has no path. It tries again whenever the world or its target
+            // changes.
 };
-inline constexpr size_t kAgentStateCount = static_cast<size_t>(AgentState::kFailed) + 1;
+inline constexpr size_t kAgentStateCount =
+    static_cast<size_t>(AgentState::kFailed) + 1;
 
 // "idle", "moving" and so on.
 absl::string_view ToString(AgentState state);

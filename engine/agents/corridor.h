@@ -1,5 +1,6 @@
-// The part of a path that an agent has still to follow, after Detour's path corridor. The agent heads for the next
-// corner, so it needs no way back to the line after other agents have pushed it off.
+// The part of a path that an agent has still to follow, after Detour's path
+// corridor. The agent heads for the next corner, so it needs no way back to the
+// line after other agents have pushed it off.
 #pragma once
 
 #include <memory>
@@ -11,7 +12,8 @@ namespace airlane {
 
 class Corridor {
  public:
-  // `up` is zero for a flight. For a walk, only the corners in the plan are kept.
+  // `up` is zero for a flight. For a walk, only the corners in the plan are
+  // kept.
   void Set(const std::vector<Vec3>& points, const Vec3& up);
   void Clear() { corners_.clear(); }
 
@@ -25,11 +27,13 @@ class Corridor {
     return glm::distance(position, next()) + corners_.back().distance_left;
   }
 
-  // Drops the corners that the agent has passed or is within `near` of. It also drops the next one if that is within
-  // `shortcut_range`, and the one after it is in sight.
+  // Drops the corners that the agent has passed or is within `near` of. It also
+  // drops the next one if that is within `shortcut_range`, and the one after it
+  // is in sight.
   void Advance(const Mover& mover, double near, double shortcut_range);
 
-  // Moves the end, if the last leg is then still open, and returns whether it did.
+  // Moves the end, if the last leg is then still open, and returns whether it
+  // did.
   bool MoveEnd(const Mover& mover, const Vec3& end);
 
   // How fast the agent may pass the next corner, as a share of its top speed.

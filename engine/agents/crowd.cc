@@ -10,31 +10,41 @@
 namespace airlane {
 namespace {
 
-// The expansions that one step's searches may take: a fixed number, and some for each agent. A search that has begun
-// runs to its end. Each also counts as some more, for its other work.
+// The expansions that one step's searches may take: a fixed number, and some
+// for each agent. A search that has begun runs to its end. Each also counts as
+// some more, for its other work.
 constexpr size_t kSearchBudget = 8000;
 constexpr size_t kSearchBudgetPerAgent = 2;
 constexpr size_t kSearchOverhead = 100;
 
-// How quickly an agent's facing follows its heading, as the share of the way that it turns in a second.
+// How quickly an agent's facing follows its heading, as the share of the way
+// that it turns in a second.
 constexpr double kTurnRate = 10;
 
-absl::Status Interrupted() { return absl::CancelledError("the agents' step was interrupted"); }
+absl::Status Interrupted() {
+  return absl::CancelledError("the agents' step was interrupted");
+}
 
 }  // namespace
 
 absl::string_view ToString(AgentState state) {
-  constexpr std::array<const char*, kAgentStateCount> kNames = {"idle", "moving", "waiting", "stuck", "arrived", "failed"};
+  constexpr std::array<const char*, kAgentStateCount> kNames = {
+      "idle", "moving", "waiting", "stuck", "arrived", "failed"};
   return kNames.at(static_cast<size_t>(state));
 }
 
-absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot, double seconds, uint32_t delay, Interrupt interrupt) {
+absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot,
+                                        double seconds, uint32_t delay,
+                                        Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(CheckRate("a step's seconds", seconds));
   if (delay > limits::kAgentDelay) {
-    return absl::InvalidArgumentError(absl::StrCat("the agents' delay may be at most ", limits::kAgentDelay, " ticks, but is ", delay));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the agents' delay may be at most ", limits::kAgentDelay,
+                     " ticks, but is ", delay));
   }
   const Contents& contents = snapshot.contents();
-  if (!contents.obstacles.IsCopyOf(seen_.obstacles) || !contents.zones.IsCopyOf(seen_.zones)) {
+  if (!contents.obstacles.IsCopyOf(seen_.obstacles) ||
+      !contents.zones.IsCopyOf(seen_.zones)) {
     seen_ = contents;
     ++changes_;
   }
@@ -55,7 +65,8 @@ absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot, double seconds
     std::shift_right(past.begin(), past.end(), 1);
     past.front() = {movers_[agent].position, movers_[agent].velocity};
   }
-  if (!stepper_.Step(movers_, solids_, seconds, interrupt)) return Interrupted();
+  if (!stepper_.Step(movers_, solids_, seconds, interrupt))
+    return Interrupted();
   SettleRoundGoals(step);
   report.poses.reserve(size());
   for (size_t agent = 0; agent < size(); ++agent) {
@@ -65,33 +76,41 @@ absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot, double seconds
   return report;
 }
 
-absl::Status Crowd::Prepare(size_t agent, const StepContext& step, Interrupt interrupt) {
+absl::Status Crowd::Prepare(size_t agent, const StepContext& step,
+                            Interrupt interrupt) {
   Mover& mover = movers_[agent];
   Navigator& navigator = navigators_[agent];
   const Access& access = navigator.access();
-  mover.walls = {&step.snapshot, &access, &own_bodies_, mover.radius, TreeFor(step.snapshot, mover.radius)};
+  const double radius = mover.walls.radius;
+  mover.walls = {&step.snapshot, &access, &own_bodies_, radius,
+                 TreeFor(step.snapshot, radius)};
   if (mover.is_walker()) {
-    absl::StatusOr<Surfaces::Ptr> surfaces = step.snapshot.SurfacesFor(access.ignore, access.forbidden_zones, interrupt);
+    absl::StatusOr<Surfaces::Ptr> surfaces = step.snapshot.SurfacesFor(
+        access.ignore, access.forbidden_zones, interrupt);
     if (absl::IsCancelled(surfaces.status())) return Interrupted();
     // If a forbidden zone is too large to block, the walker's search says so.
     if (!surfaces.ok()) surfaces = step.snapshot.SurfacesFor({}, {}, interrupt);
-    mover.walls.ground = &surfaces_.emplace_back(surfaces.value())->ground(members_[agent].walker);
+    mover.walls.ground = &surfaces_.emplace_back(surfaces.value())
+                              ->ground(members_[agent].walker);
   }
   if (const Follow* follow = navigator.follow()) {
     const std::optional<FollowTarget> target = TargetOf(*follow, step.snapshot);
     navigator.Pursue(mover, target ? &*target : nullptr, step);
   }
-  if (navigator.NeedsSearch(mover, step) && !std::exchange(members_[agent].is_queued, true)) {
+  if (navigator.NeedsSearch(mover, step) &&
+      !std::exchange(members_[agent].is_queued, true)) {
     search_queue_.push_back(navigator.agent());
   }
   return absl::OkStatus();
 }
 
-std::optional<FollowTarget> Crowd::TargetOf(const Follow& follow, const Snapshot& snapshot) const {
+std::optional<FollowTarget> Crowd::TargetOf(const Follow& follow,
+                                            const Snapshot& snapshot) const {
   if (follow.agent) {
     const auto leader = indices_.find(*follow.agent);
     if (leader == indices_.end()) return std::nullopt;
-    return FollowTarget{movers_[leader->second].position, movers_[leader->second].velocity};
+    return FollowTarget{movers_[leader->second].position,
+                        movers_[leader->second].velocity};
   }
   const Body* body = snapshot.contents().bodies.Find(follow.body);
   if (body == nullptr) return std::nullopt;
@@ -100,37 +119,58 @@ std::optional<FollowTarget> Crowd::TargetOf(const Follow& follow, const Snapshot
 
 absl::Status Crowd::RunSearches(const StepContext& step, Interrupt interrupt) {
   const size_t budget = kSearchBudget + kSearchBudgetPerAgent * size();
-  for (size_t spent = 0; spent < budget && !search_queue_.empty(); search_queue_.pop_front()) {
+  for (size_t spent = 0; spent < budget && !search_queue_.empty();
+       search_queue_.pop_front()) {
     const auto found = indices_.find(search_queue_.front());
     if (found == indices_.end()) continue;
     const size_t agent = found->second;
-    if (!std::exchange(members_[agent].is_queued, false) || !navigators_[agent].NeedsSearch(movers_[agent], step)) continue;
-    AIRLANE_ASSIGN_OR_RETURN(const Path path, navigators_[agent].Search(movers_[agent], planner_, step, interrupt));
-    if (listener_) listener_(PoseOf(agent), movers_[agent].radius, path);
+    if (!std::exchange(members_[agent].is_queued, false) ||
+        !navigators_[agent].NeedsSearch(movers_[agent], step))
+      continue;
+    AIRLANE_ASSIGN_OR_RETURN(
+        const Path path,
+        navigators_[agent].Search(movers_[agent], planner_, step, interrupt));
+    if (listener_) listener_(PoseOf(agent), movers_[agent].walls.radius, path);
     ++step.report.searches;
     spent += kSearchOverhead + path.expansions;
   }
   return absl::OkStatus();
 }
 
-// An agent that can get no nearer to its goal has arrived if what stops it is its target, or an agent that has
-// arrived at the same goal.
+// An agent that can get no nearer to its goal has arrived if what stops it is
+// its target, or an agent that has arrived at the same goal.
 void Crowd::SettleRoundGoals(const StepContext& step) {
   for (uint32_t agent = 0; agent < size(); ++agent) {
     Navigator& navigator = navigators_[agent];
-    if (!navigator.IsBalked()) continue;
     const Mover& mover = movers_[agent];
+    if (!navigator.IsBalked() ||
+        !(mover.is_held || mover.met_wall || mover.queue.ticket < kInfinity))
+      continue;
     const Follow* follow = navigator.follow();
+    const double touching =
+        mover.radius +
+        Braking(Braking::kShare * mover.max_acceleration, step.seconds)
+            .DistanceAt(glm::length(mover.velocity));
     bool is_there = false;
     for (const Neighbour& each : stepper_.NeighboursOf(agent)) {
       const Navigator& other = navigators_[each.index];
-      is_there = is_there || (each.room < mover.radius && (navigator.IsKeptOffBy(other) || (follow != nullptr && follow->agent == other.agent())));
+      is_there =
+          is_there || (each.room < touching &&
+                       (navigator.IsKeptOffBy(other) ||
+                        (follow != nullptr && follow->agent == other.agent())));
     }
     if (!is_there && mover.met_wall && navigator.corridor().is_on_last_leg()) {
       // A body may stand on the goal, or be the target.
-      GapProbe probe(mover.position, mover.position, 2 * mover.radius + mover.height / 2 + 4 * mover.walls.skin());
+      GapProbe probe(
+          mover.position, mover.position,
+          2 * mover.radius + mover.height / 2 + 4 * mover.walls.skin());
       step.snapshot.DescendBodies(probe, [&](const Body& body) {
-        is_there = is_there || (body.solid.bounds().Grown(mover.radius).Contains(navigator.goal()) && body.solid.IsNear(mover.position, mover.position, probe.score()));
+        is_there =
+            is_there ||
+            (body.solid.bounds()
+                 .Grown(mover.radius)
+                 .Contains(navigator.goal()) &&
+             body.solid.IsNear(mover.position, mover.position, probe.score()));
       });
     }
     if (is_there) navigator.Settle(step);
@@ -142,7 +182,8 @@ void Crowd::Move(size_t agent, double seconds) {
   const Vec3 next = mover.position + mover.velocity * seconds;
   if (!mover.is_walker()) {
     mover.position = next;
-  } else if (const std::optional<Vec3> feet = mover.walls.Walk(mover.position, next)) {
+  } else if (const std::optional<Vec3> feet =
+                 mover.walls.Walk(mover.position, next)) {
     mover.position = *feet;
   } else {
     mover.velocity = Vec3(0);  // An obstacle has taken its ground.
@@ -150,20 +191,26 @@ void Crowd::Move(size_t agent, double seconds) {
 
   Vec3 heading = mover.velocity / mover.max_speed;
   const Navigator& navigator = navigators_[agent];
-  if (navigator.state() == AgentState::kArrived && navigator.follow() != nullptr) {
+  if (navigator.state() == AgentState::kArrived &&
+      navigator.follow() != nullptr) {
     heading = UnitOrZero(navigator.goal() - mover.position);
-    if (mover.is_walker()) heading -= mover.walls.up() * glm::dot(heading, mover.walls.up());
+    if (mover.is_walker())
+      heading -= mover.walls.up() * glm::dot(heading, mover.walls.up());
   }
   Vec3& facing = members_[agent].facing;
   // Straight behind, there would be no side to turn to.
-  if (glm::dot(facing, heading) < -0.99 * glm::length(heading)) heading += glm::cross(mover.walls.up(), heading);
-  if (const Vec3 turned = facing + heading * (kTurnRate * seconds); heading != Vec3(0) && turned != Vec3(0)) {
+  if (glm::dot(facing, heading) < -0.99 * glm::length(heading))
+    heading += glm::cross(mover.walls.up(), heading);
+  if (const Vec3 turned = facing + heading * (kTurnRate * seconds);
+      heading != Vec3(0) && turned != Vec3(0)) {
     facing = glm::normalize(turned);
   }
 }
 
 AgentPose Crowd::PoseOf(size_t agent) const {
-  return {navigators_[agent].agent(), movers_[agent].position, movers_[agent].velocity, members_[agent].facing, navigators_[agent].state()};
+  return {navigators_[agent].agent(), movers_[agent].position,
+          movers_[agent].velocity, members_[agent].facing,
+          navigators_[agent].state()};
 }
 
 }  // namespace airlane

@@ -24,17 +24,24 @@ namespace airlane {
 class Crowd {
  public:
   // Hears of each search, and of the agent that it was for.
-  using SearchListener = std::function<void(const AgentPose&, double radius, const Path&)>;
+  using SearchListener =
+      std::function<void(const AgentPose&, double radius, const Path&)>;
 
-  explicit Crowd(uint32_t max_expansions = limits::kExpansions, SearchListener listener = {})
+  explicit Crowd(uint32_t max_expansions = limits::kExpansions,
+                 SearchListener listener = {})
       : planner_({}, max_expansions), listener_(std::move(listener)) {}
 
   // A wrong command changes nothing. `delay` is as for Step().
-  absl::Status Apply(const Snapshot& snapshot, const AgentCommand& command, uint32_t delay = 0);
+  absl::Status Apply(const Snapshot& snapshot, const AgentCommand& command,
+                     uint32_t delay = 0);
 
-  // Moves every agent on. The poses are in the order in which the agents were added, except that the last takes the place of one that is removed. The game will apply the result `delay` steps late. Fails with INVALID_ARGUMENT, or with
-  // CANCELLED, after which the crowd is of no further use.
-  absl::StatusOr<AgentReport> Step(const Snapshot& snapshot, double seconds, uint32_t delay = 0, Interrupt interrupt = NeverInterrupt);
+  // Moves every agent on. The poses are in the order in which the agents were
+  // added, except that the last takes the place of one that is removed. The
+  // game will apply the result `delay` steps late. Fails with INVALID_ARGUMENT,
+  // or with CANCELLED, after which the crowd is of no further use.
+  absl::StatusOr<AgentReport> Step(const Snapshot& snapshot, double seconds,
+                                   uint32_t delay = 0,
+                                   Interrupt interrupt = NeverInterrupt);
 
   size_t size() const { return movers_.size(); }
 
@@ -53,14 +60,20 @@ class Crowd {
     AgentOptions options;  // With the defaults filled in.
   };
 
-  absl::Status Do(const Snapshot& snapshot, const AddAgent& add, uint32_t delay);
-  absl::Status Do(const Snapshot& snapshot, const OrderAgent& order, uint32_t delay);
-  absl::Status Do(const Snapshot& snapshot, const PlaceAgent& place, uint32_t delay);
-  absl::Status Do(const Snapshot& snapshot, const RemoveAgent& remove, uint32_t delay);
+  absl::Status Do(const Snapshot& snapshot, const AddAgent& add,
+                  uint32_t delay);
+  absl::Status Do(const Snapshot& snapshot, const OrderAgent& order,
+                  uint32_t delay);
+  absl::Status Do(const Snapshot& snapshot, const PlaceAgent& place,
+                  uint32_t delay);
+  absl::Status Do(const Snapshot& snapshot, const RemoveAgent& remove,
+                  uint32_t delay);
   absl::StatusOr<size_t> Find(AgentId agent) const;
 
-  absl::Status Prepare(size_t agent, const StepContext& step, Interrupt interrupt);
-  std::optional<FollowTarget> TargetOf(const Follow& follow, const Snapshot& snapshot) const;
+  absl::Status Prepare(size_t agent, const StepContext& step,
+                       Interrupt interrupt);
+  std::optional<FollowTarget> TargetOf(const Follow& follow,
+                                       const Snapshot& snapshot) const;
   absl::Status RunSearches(const StepContext& step, Interrupt interrupt);
   void SettleRoundGoals(const StepContext& step);
   void Move(size_t agent, double seconds);
@@ -74,7 +87,8 @@ class Crowd {
 
   OwnBodies own_bodies_;
   std::deque<AgentId> search_queue_;
-  std::vector<Surfaces::Ptr> surfaces_;  // Those that the walkers use on this step.
+  std::vector<Surfaces::Ptr>
+      surfaces_;  // Those that the walkers use on this step.
   Contents seen_;
   uint64_t changes_ = 0;
   double now_ = 0;

@@ -9,23 +9,28 @@
 namespace airlane {
 namespace {
 
-// In seconds: how often an agent checks its corridor, and the least time between its searches;
+// In seconds: how often an agent checks its corridor, and the least time
+// between its searches;
 constexpr double kCheckInterval = 0.25;
-// how often it retries after a failure, and looks for a shorter route, if the world has changed;
+// how often it retries after a failure, and looks for a shorter route, if the
+// world has changed;
 constexpr double kRetryInterval = 0.5;
 constexpr double kRefreshInterval = 5;
-// and how long it may stall before it waits or is stuck, and before even waiting counts as stuck.
+// and how long it may stall before it waits or is stuck, and before even
+// waiting counts as stuck.
 constexpr double kWaitSeconds = 0.75;
 constexpr double kStuckSeconds = 2;
 constexpr double kLongestWait = 20;
 
-// A follower searches again once its target has moved by this share of the distance to it.
+// A follower searches again once its target has moved by this share of the
+// distance to it.
 constexpr double kTargetDrift = 0.25;
 
 // A wanderer fails after this many goals in a row that it cannot reach.
 constexpr int kMostDraws = 64;
 
-// An agent's own position is snapped by up to this many sizes, whatever the order allows for its goal.
+// An agent's own position is snapped by up to this many sizes, whatever the
+// order allows for its goal.
 constexpr double kRescueDistance = 16;
 
 }  // namespace
@@ -33,23 +38,26 @@ constexpr double kRescueDistance = 16;
 Navigator::Navigator(OrderAgent order, double size)
     : agent_(order.agent), size_(size), plan_(std::make_unique<Plan>()) {
   PathRequest& options = order.options;
-  plan_->access = {options.radius, options.ignore, options.forbidden_zones, options.altitude};
-  takes_shortcuts_ = options.zone_costs.empty() && options.max_volumes == 0 && options.margin == 0;
-  std::visit(Overloaded{[&](const Stop&) {
-                          state_ = AgentState::kIdle;
-                          wants_path_ = false;
-                        },
-                        [&](const MoveTo& move) {
-                          plan_->points = std::exchange(options.via, {});
-                          plan_->points.push_back(move.goal);
-                        },
-                        [&](const Follow& follow) {
-                          follows_ = true;
-                          tolerance_ = rest_distance_ = follow.distance;
-                        },
-                        [&](const Patrol& patrol) { plan_->points = patrol.points; },
-                        [&](const Wander&) { is_last_point_ = false; }},
-             order.order);
+  plan_->access = {options.radius, options.ignore, options.forbidden_zones,
+                   options.altitude};
+  takes_shortcuts_ = options.zone_costs.empty() && options.max_volumes == 0 &&
+                     options.margin == 0;
+  std::visit(
+      Overloaded{[&](const Stop&) {
+                   state_ = AgentState::kIdle;
+                   wants_path_ = false;
+                 },
+                 [&](const MoveTo& move) {
+                   plan_->points = std::exchange(options.via, {});
+                   plan_->points.push_back(move.goal);
+                 },
+                 [&](const Follow& follow) {
+                   follows_ = true;
+                   tolerance_ = rest_distance_ = follow.distance;
+                 },
+                 [&](const Patrol& patrol) { plan_->points = patrol.points; },
+                 [&](const Wander&) { is_last_point_ = false; }},
+      order.order);
   plan_->point = order.first_point;
   plan_->order = std::move(order);
 }
@@ -60,71 +68,103 @@ void Navigator::TakeOver(Navigator& earlier) {
   last_position_ = earlier.last_position_;
 }
 
-void Navigator::Pursue(const Mover& mover, const FollowTarget* target, const StepContext& step) {
+void Navigator::Pursue(const Mover& mover, const FollowTarget* target,
+                       const StepContext& step) {
   if (target == nullptr) {
     wants_path_ = false;
     routed_goal_ = goal_ = Vec3(kInfinity);
-    Fail({.message = follow()->agent ? "the agent to follow does not exist" : "the body to follow does not exist"}, step);
+    Fail({.message = follow()->agent ? "the agent to follow does not exist"
+                                     : "the body to follow does not exist"},
+         step);
     return;
   }
   goal_ = target->position;
   goal_velocity_ = target->velocity;
+  // While the target moves, those that follow it close up again.
+  rest_distance_ =
+      std::max(tolerance_,
+               rest_distance_ - glm::length(goal_velocity_) * step.seconds / 4);
   // A target in sight of the last leg needs no search.
   const double drift = glm::distance(goal_, routed_goal_);
-  if (drift == 0 || corridor_.empty() || !has_searched() || state_ == AgentState::kFailed || !takes_shortcuts_) return;
-  if (drift > std::max(size_ / 2, kTargetDrift / 4 * left_) && corridor_.MoveEnd(mover, goal_ + (corridor_.end() - routed_goal_))) {
+  if (drift == 0 || corridor_.empty() || !has_searched() ||
+      state_ == AgentState::kFailed || !takes_shortcuts_)
+    return;
+  if (drift > std::max(size_ / 2, kTargetDrift / 4 * left_) &&
+      corridor_.MoveEnd(mover, goal_ + (corridor_.end() - routed_goal_))) {
     routed_goal_ = goal_;
   }
 }
 
 bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
-  if (wants_path_ || step.now < checked_ + kCheckInterval || state_ == AgentState::kIdle || goal_.x == kInfinity) {
+  if (wants_path_ || step.now < checked_ + kCheckInterval ||
+      state_ == AgentState::kIdle || goal_.x == kInfinity) {
     return wants_path_;
   }
   checked_ = step.now;
-  const bool has_changed = std::exchange(checked_changes_, step.changes) != step.changes;
+  const bool has_changed =
+      std::exchange(checked_changes_, step.changes) != step.changes;
   const bool is_stale = searched_changes_ != step.changes;
   const double age = step.now - searched_;
   const double drift = follows_ ? glm::distance(goal_, routed_goal_) : 0;
   if (state_ == AgentState::kFailed) {
-    return wants_path_ = age >= kRetryInterval && (is_stale || drift > size_ || !is_last_point_ || mover.position != last_position_);
+    return wants_path_ = age >= kRetryInterval &&
+                         (is_stale || drift > size_ || !is_last_point_ ||
+                          mover.position != last_position_);
   }
-  if (drift > std::max(size_, kTargetDrift * std::min(left_, glm::distance(mover.position, goal_)))) return wants_path_ = true;
+  if (drift > std::max(size_, kTargetDrift *
+                                  std::min(left_, glm::distance(mover.position,
+                                                                goal_))))
+    return wants_path_ = true;
   if (mover.wish == Vec3(0)) return false;
 
   // Other agents may have pushed it behind a wall.
-  const bool is_lost = mover.met_wall && ((progress_.stalled_seconds() > kWaitSeconds && age >= kRetryInterval && !mover.is_held) ||
-                       mover.walls.SweepBarriers(mover.position, corridor_.next(), mover.radius / 2));
+  const bool is_lost =
+      mover.met_wall &&
+      ((progress_.stalled_seconds() > kWaitSeconds && age >= kRetryInterval &&
+        !mover.is_held) ||
+       mover.walls.SweepBarriers(mover.position, corridor_.next(),
+                                 mover.walls.radius / 2));
   const bool is_blocked = has_changed && corridor_.IsObstructed(mover);
   step.report.blocked_paths += is_blocked ? 1 : 0;
   return wants_path_ = is_lost || is_blocked ||
-                       (is_stale && age >= kRefreshInterval && state_ != AgentState::kArrived);
+                       (is_stale && age >= kRefreshInterval &&
+                        state_ != AgentState::kArrived);
 }
 
 PathRequest Navigator::RequestFrom(const Mover& mover) {
   PathRequest request = order().options;
   if (const auto* wander = std::get_if<Wander>(&order().order)) {
-    if (corridor_.empty() || !has_searched()) goal_ = wander->center + PointInBall(Scramble(agent_) + ++plan_->draws) * wander->distance;
+    if (corridor_.empty() || !has_searched())
+      goal_ = wander->center +
+              PointInBall(Scramble(agent_) + ++plan_->draws) * wander->distance;
     if (mover.is_walker()) request.snap_distance = wander->distance;
   } else if (!follows_) {
     goal_ = plan_->points[plan_->point];
-    is_last_point_ = std::holds_alternative<MoveTo>(order().order) && plan_->point + 1 == plan_->points.size();
+    is_last_point_ = std::holds_alternative<MoveTo>(order().order) &&
+                     plan_->point + 1 == plan_->points.size();
   }
   if (!is_last_point_) request.other_goals.clear();
   // A target may be where this agent does not fit.
-  if (follows_ && request.snap_distance == kDefaultSnap) request.snap_distance = tolerance_ + 4 * size_;
+  if (follows_ && request.snap_distance == kDefaultSnap)
+    request.snap_distance = tolerance_ + 4 * size_;
   request.start = mover.position;
   request.goal = goal_;
   if (request.curve) request.curve->velocity = mover.velocity;
   return request;
 }
 
-absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner, const StepContext& step, Interrupt interrupt) {
+absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
+                                       const StepContext& step,
+                                       Interrupt interrupt) {
   PathRequest request = RequestFrom(mover);
-  const auto find = [&] { return planner.Find(step.snapshot, planner.Parse(step.snapshot, request), interrupt); };
+  const auto find = [&] {
+    return planner.Find(step.snapshot, planner.Parse(step.snapshot, request),
+                        interrupt);
+  };
   AIRLANE_ASSIGN_OR_RETURN(Path path, find());
   if (path.status == PathStatus::kStartBlocked) {
-    request.snap_distance = std::max(request.snap_distance, kRescueDistance * size_);
+    request.snap_distance =
+        std::max(request.snap_distance, kRescueDistance * size_);
     AIRLANE_ASSIGN_OR_RETURN(path, find());
   }
   wants_path_ = false;
@@ -152,10 +192,14 @@ void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
   last_position_ = mover.position;
   if (path.points.empty()) return;
 
-  // An agent that was put a little under a floor, or a walker that is off its ground, cannot move to its path.
+  // An agent that was put a little under a floor, or a walker that is off its
+  // ground, cannot move to its path.
   const Vec3& start = path.points.front();
-  if (mover.is_walker() ? !mover.walls.Walk(mover.position, mover.position)
-                        : path.start_snapped && step.snapshot.map().WallBetween(mover.position, start, Map::FromSurface::kEitherSide)) {
+  if (mover.is_walker()
+          ? !mover.walls.Walk(mover.position, mover.position)
+          : path.start_snapped &&
+                step.snapshot.map().WallBetween(
+                    mover.position, start, Map::FromSurface::kEitherSide)) {
     last_position_ = mover.position = start;
     mover.velocity = Vec3(0);
   }
@@ -166,9 +210,12 @@ void Navigator::Fail(const Path& path, const StepContext& step) {
   corridor_.Clear();
   progress_ = {};
   left_ = kInfinity;
-  if (std::exchange(state_, AgentState::kFailed) == AgentState::kFailed && plan_->status == path.status) return;
+  if (std::exchange(state_, AgentState::kFailed) == AgentState::kFailed &&
+      plan_->status == path.status)
+    return;
   plan_->status = path.status;
-  step.report.events.push_back({agent_, AgentEvent::Kind::kFailed, 0, path.status, path.message, path.failure});
+  step.report.events.push_back({agent_, AgentEvent::Kind::kFailed, 0,
+                                path.status, path.message, path.failure});
 }
 
 void Navigator::Restart() {
@@ -181,40 +228,58 @@ void Navigator::Restart() {
 void Navigator::Steer(Mover& mover, const StepContext& step) {
   mover.wish = Vec3(0);
   if (corridor_.empty()) return;
-  const double gain = corridor_.DistanceLeft(last_position_) - corridor_.DistanceLeft(mover.position);
+  const double gain = corridor_.DistanceLeft(last_position_) -
+                      corridor_.DistanceLeft(mover.position);
   last_position_ = mover.position;
   progress_.Note(gain, size_ / 2, step.seconds);
 
   const Braking braking(Braking::kShare * mover.max_acceleration, step.seconds);
   const double speed = glm::length(mover.velocity);
   const double near = size_ / 8 + speed * step.seconds / 2;
-  // It looks for a shortcut on every step near a corner, and now and then on the way there.
-  const double shortcut_range = takes_shortcuts_ && checked_ == step.now ? kInfinity : 2 * size_ + (takes_shortcuts_ ? braking.DistanceAt(speed) / 2 : 0);
+  // It looks for a shortcut on every step near a corner, and now and then on
+  // the way there.
+  const double shortcut_range =
+      takes_shortcuts_ && checked_ == step.now
+          ? kInfinity
+          : 2 * size_ + (takes_shortcuts_ ? braking.DistanceAt(speed) / 2 : 0);
   corridor_.Advance(mover, near, shortcut_range);
 
   Vec3 offset = corridor_.next() - mover.position;
   // A follower close to its target sees it move on every step.
-  if (follows_ && has_searched() && corridor_.is_on_last_leg() && state_ != AgentState::kFailed) offset += goal_ - routed_goal_;
+  if (follows_ && has_searched() && corridor_.is_on_last_leg() &&
+      state_ != AgentState::kFailed)
+    offset += goal_ - routed_goal_;
   const double beyond = corridor_.DistanceLeft(corridor_.next());
-  if (mover.is_walker()) offset -= mover.walls.up() * glm::dot(offset, mover.walls.up());
+  if (mover.is_walker())
+    offset -= mover.walls.up() * glm::dot(offset, mover.walls.up());
   const double distance = glm::length(offset);
-  left_ = distance + beyond;
+  closing_.Note(std::exchange(left_, distance + beyond) - (distance + beyond),
+                size_ / 2, step.seconds);
   Judge(mover, step);
   if (corridor_.empty()) return;
 
   const double to_rest = left_ - rest_distance_;
-  // An agent that has settled among others allows some slack, so that they do not jostle for ever.
+  // An agent that has settled among others allows some slack, so that they do
+  // not jostle for ever.
   const double slack = rest_distance_ > tolerance_ ? size_ : size_ / 1024;
   if (to_rest <= (speed > 0 ? size_ / 1024 : slack)) {
-    progress_ = {};
+    progress_ = closing_ = {};
     return;
   }
   const Vec3 heading = UnitOrZero(offset);
-  const double end_speed = is_last_point_ ? std::max(0.0, glm::dot(goal_velocity_, heading)) : mover.max_speed / 2;
-  const double corner_speed = corridor_.CornerSpeed(mover.position) * mover.max_speed;
-  double wish = std::min(mover.max_speed, braking.SpeedToStopWithin(to_rest) + end_speed * std::min(1.0, to_rest / size_ + (is_last_point_ ? 0 : 1)));
+  const double end_speed =
+      is_last_point_ ? std::max(0.0, glm::dot(goal_velocity_, heading))
+                     : mover.max_speed / 2;
+  const double corner_speed =
+      corridor_.CornerSpeed(mover.position) * mover.max_speed;
+  double wish =
+      std::min(mover.max_speed,
+               braking.SpeedToStopWithin(to_rest) +
+                   end_speed * std::min(1.0, to_rest / size_ +
+                                                 (is_last_point_ ? 0 : 1)));
   if (!corridor_.is_on_last_leg()) {
-    wish = std::min(wish, braking.SpeedToStopWithin(distance + braking.DistanceAt(corner_speed)));
+    wish = std::min(wish, braking.SpeedToStopWithin(
+                              distance + braking.DistanceAt(corner_speed)));
   }
   mover.wish = heading * wish;
   mover.goal = goal_;
@@ -224,26 +289,35 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
 void Navigator::Judge(const Mover& mover, const StepContext& step) {
   // It may be on a partial path, or on that of its earlier order.
   if (state_ == AgentState::kFailed || !has_searched()) return;
-  if (mover.is_held || mover.is_dodging) last_held_ = step.now;
+  if (mover.is_held || mover.is_dodging || mover.is_parting)
+    last_held_ = step.now;
   const double speed = glm::length(mover.velocity);
-  if (!is_last_point_ && left_ <= size_ + speed * step.seconds) return Arrive(step);
+  if (!is_last_point_ && left_ <= size_ + speed * step.seconds)
+    return Arrive(step);
   if (state_ == AgentState::kArrived) {
     if (left_ <= 1.5 * rest_distance_ + 8 * size_) return;
     rest_distance_ = tolerance_;
     progress_ = {};
   } else if (is_last_point_ && left_ <= rest_distance_ + size_ / 2 &&
-             (follows_ || Braking(Braking::kShare * mover.max_acceleration, step.seconds).DistanceAt(speed) <= size_ / 2)) {
+             (follows_ ||
+              Braking(Braking::kShare * mover.max_acceleration, step.seconds)
+                      .DistanceAt(speed) <= size_ / 2)) {
     return Arrive(step);
   }
 
   // A slow agent needs time to brake and to turn back.
   const double stalled = progress_.stalled_seconds();
-  const double allowance = size_ / mover.max_speed + 2 * mover.max_speed / mover.max_acceleration;
-  const bool is_waiting = step.now < last_held_ + kStuckSeconds / 2 && stalled < kLongestWait + allowance;
-  if (stalled > std::max(kStuckSeconds, allowance) && (!is_waiting || state_ == AgentState::kStuck)) {
+  const double allowance =
+      size_ / mover.max_speed + 2 * mover.max_speed / mover.max_acceleration;
+  const bool is_waiting = step.now < last_held_ + kStuckSeconds / 2 &&
+                          stalled < kLongestWait + allowance;
+  if (stalled > std::max(kStuckSeconds, allowance) &&
+      (!is_waiting || state_ == AgentState::kStuck)) {
     Enter(AgentState::kStuck, step);
   } else {
-    Enter(is_waiting && stalled > kWaitSeconds ? AgentState::kWaiting : AgentState::kMoving, step);
+    Enter(is_waiting && stalled > kWaitSeconds ? AgentState::kWaiting
+                                               : AgentState::kMoving,
+          step);
   }
 }
 
@@ -251,7 +325,8 @@ void Navigator::Arrive(const StepContext& step) {
   if (is_last_point_) return Enter(AgentState::kArrived, step);
   Enter(AgentState::kMoving, step);
   if (!plan_->points.empty()) {
-    step.report.events.push_back({agent_, AgentEvent::Kind::kPassedPoint, static_cast<uint32_t>(plan_->point)});
+    step.report.events.push_back({agent_, AgentEvent::Kind::kPassedPoint,
+                                  static_cast<uint32_t>(plan_->point)});
     plan_->point = (plan_->point + 1) % plan_->points.size();
   }
   Restart();
@@ -261,14 +336,18 @@ void Navigator::Enter(AgentState state, const StepContext& step) {
   const AgentState old = std::exchange(state_, state);
   if (old == state) return;
   if (state == AgentState::kArrived || state == AgentState::kStuck) {
-    step.report.events.push_back({agent_, state == AgentState::kArrived ? AgentEvent::Kind::kArrived : AgentEvent::Kind::kStuck});
+    step.report.events.push_back({agent_, state == AgentState::kArrived
+                                              ? AgentEvent::Kind::kArrived
+                                              : AgentEvent::Kind::kStuck});
   } else if (old != AgentState::kMoving && old != AgentState::kWaiting) {
     step.report.events.push_back({agent_, AgentEvent::Kind::kMovingAgain});
   }
 }
 
 bool Navigator::IsKeptOffBy(const Navigator& other) const {
-  if (other.state_ != AgentState::kArrived || other.corridor_.empty() || corridor_.empty()) return false;
+  if (other.state_ != AgentState::kArrived || other.corridor_.empty() ||
+      corridor_.empty())
+    return false;
   return other.left_ < left_ &&
          glm::distance(other.goal_, goal_) < size_ + other.size_;
 }
@@ -276,7 +355,7 @@ bool Navigator::IsKeptOffBy(const Navigator& other) const {
 void Navigator::Settle(const StepContext& step) {
   if (state_ == AgentState::kFailed) return;
   if (is_last_point_) rest_distance_ = left_;
-  progress_ = {};
+  progress_ = closing_ = {};
   Arrive(step);
 }
 

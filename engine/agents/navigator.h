@@ -1,5 +1,5 @@
-// Carries out one agent's order: it decides when to search and for what, turns the path into a wish, and says when
-// the agent has arrived or is stuck.
+// Carries out one agent's order: it decides when to search and for what, turns
+// the path into a wish, and says when the agent has arrived or is stuck.
 #pragma once
 
 #include <memory>
@@ -29,11 +29,13 @@ struct FollowTarget {
 
 class Navigator {
  public:
-  // `order` must have passed CheckOrder(), and its options must have the agent's radius and locomotion. `size` is the
-  // agent's radius, but at least half a voxel.
+  // `order` must have passed CheckOrder(), and its options must have the
+  // agent's radius and locomotion. `size` is the agent's radius, but at least
+  // half a voxel.
   Navigator(OrderAgent order, double size);
 
-  // Keeps to the earlier order's path until this one has had its search, so that frequent orders never halt the agent.
+  // Keeps to the earlier order's path until this one has had its search, so
+  // that frequent orders never halt the agent.
   void TakeOver(Navigator& earlier);
 
   AgentId agent() const { return agent_; }
@@ -44,23 +46,34 @@ class Navigator {
   const Vec3& goal() const { return goal_; }
 
   // Null unless that is its order.
-  const Follow* follow() const { return follows_ ? &std::get<Follow>(order().order) : nullptr; }
+  const Follow* follow() const {
+    return follows_ ? &std::get<Follow>(order().order) : nullptr;
+  }
 
-  // Call these three in this order on each step. The first, for a Follow order only, says where the target is. Null means that it is gone.
-  void Pursue(const Mover& mover, const FollowTarget* target, const StepContext& step);
+  // Call these three in this order on each step. The first, for a Follow order
+  // only, says where the target is. Null means that it is gone.
+  void Pursue(const Mover& mover, const FollowTarget* target,
+              const StepContext& step);
   bool NeedsSearch(const Mover& mover, const StepContext& step);
   void Steer(Mover& mover, const StepContext& step);
 
   // Finds a new path, and returns it.
-  absl::StatusOr<Path> Search(Mover& mover, Planner& planner, const StepContext& step, Interrupt interrupt);
+  absl::StatusOr<Path> Search(Mover& mover, Planner& planner,
+                              const StepContext& step, Interrupt interrupt);
 
   // The agent has been moved off its path.
   void Restart();
 
-  // Whether it is all but still, and not yet where it may rest.
-  bool IsBalked() const { return has_searched() && left_ > rest_distance_ && progress_.stalled_seconds() > kSettleSeconds; }
+  // Whether it is not yet where it may rest, and either gets no nearer or has a
+  // goal that moves.
+  bool IsBalked() const {
+    return has_searched() && left_ > rest_distance_ &&
+           (goal_velocity_ != Vec3(0) ||
+            closing_.stalled_seconds() > kSettleSeconds);
+  }
 
-  // Whether `other` is between this agent and the goal of both, and will stay there.
+  // Whether `other` is between this agent and the goal of both, and will stay
+  // there.
   bool IsKeptOffBy(const Navigator& other) const;
 
   // Takes the place where the agent is for its goal.
@@ -75,8 +88,8 @@ class Navigator {
     Access access;
     std::vector<Vec3> points;  // Those to visit, in order.
     size_t point = 0;
-    uint64_t draws = 0;     // Of a wanderer's goals.
-    int failures = 0;       // In a row.
+    uint64_t draws = 0;                         // Of a wanderer's goals.
+    int failures = 0;                           // In a row.
     PathStatus status = PathStatus::kComplete;  // Of the last failure.
   };
 
@@ -105,7 +118,8 @@ class Navigator {
   double rest_distance_ = 0;  // The same, or as near as others let it come.
   double left_ = kInfinity;
   Vec3 last_position_{0};
-  ProgressWatch progress_;
+  ProgressWatch progress_;  // Along its path.
+  ProgressWatch closing_;   // On its goal, which may move away as fast.
 
   double searched_ = -kInfinity;
   double checked_ = 0;

@@ -1,16 +1,18 @@
-// Tells how long an agent has gone without getting nearer to its goal. Agents and PathFollower both hold one, which
-// is the only reason that it is installed.
+// Tells how long an agent has gone without getting nearer to its goal. Agents
+// and PathFollower both hold one, which is the only reason that it is
+// installed.
 #pragma once
 
 #include <algorithm>
 
 namespace airlane {
 
-// It is told of the distance that the agent gains along its path, so a new path neither counts as progress nor
-// restarts the clock.
+// It is told of the distance that the agent gains along its path, so a new path
+// neither counts as progress nor restarts the clock.
 class ProgressWatch {
  public:
-  // A net gain of `enough` is progress. Ground that the agent has lost counts against it, up to eight times that.
+  // A net gain of `enough` is progress. Ground that the agent has lost counts
+  // against it, up to eight times that.
   void Note(double gain, double enough, double seconds) {
     gained_ = std::max(gained_ + gain, -8 * enough);
     stalled_seconds_ += seconds;

@@ -4,12 +4,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/avoidance/neighbourhood.h"
+#include "engine/avoidance/stepper.h"
 #include "engine/avoidance/velocity_solver.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 #include "engine/search/planning/access_check.h"
-#include "engine/avoidance/stepper.h"
 
 namespace airlane {
 namespace {
@@ -23,7 +23,9 @@ absl::Status CheckAgent(const SwarmAgent& agent) {
   AIRLANE_RETURN_IF_ERROR(
       CheckPoint("preferred_velocity", agent.preferred_velocity));
   AIRLANE_RETURN_IF_ERROR(CheckPositive("radius", agent.radius));
-  if (agent.max_acceleration != 0) AIRLANE_RETURN_IF_ERROR(CheckRate("max_acceleration", agent.max_acceleration));
+  if (agent.max_acceleration != 0)
+    AIRLANE_RETURN_IF_ERROR(
+        CheckRate("max_acceleration", agent.max_acceleration));
   return CheckNotNegative("max_speed", agent.max_speed);
 }
 
@@ -62,17 +64,20 @@ Vec3 Sidestep(const Vec3& wish, double held_up, size_t agent) {
              held_up;
 }
 
-// Bends the agents' wishes by ORCA, so that they pass each other smoothly. In a crowd, ORCA's half-spaces may leave no velocity,
-// so they give way when they must. It is the Stepper that keeps agents apart.
+// Bends the agents' wishes by ORCA, so that they pass each other smoothly. In a
+// crowd, ORCA's half-spaces may leave no velocity, so they give way when they
+// must. It is the Stepper that keeps agents apart.
 class Orca {
  public:
   Orca(std::span<const Mover> movers, const Swarm& swarm)
       : movers_(movers),
         time_step_(swarm.time_step),
-        horizon_(std::max(swarm.time_step, swarm.horizon > 0 ? swarm.horizon : kDefaultHorizon)),
+        horizon_(std::max(swarm.time_step,
+                          swarm.horizon > 0 ? swarm.horizon : kDefaultHorizon)),
         wanted_(swarm.neighbours > 0 ? swarm.neighbours : kDefaultNeighbours),
         index_(movers.size(), [&](size_t i) {
-          return Aabb{movers[i].position, movers[i].position}.Grown(movers[i].radius);
+          return Aabb{movers[i].position, movers[i].position}.Grown(
+              movers[i].radius);
         }) {
     for (const Mover& mover : movers) {
       balls_.push_back({mover.position, mover.radius});
@@ -86,18 +91,23 @@ class Orca {
   Vec3 WishOf(size_t index) {
     const Mover& mover = movers_[index];
     if (mover.max_speed == 0) return Vec3(0);
-    near_.Reset(mover.position, mover.radius, mover.radius + (mover.max_speed + fastest_) * horizon_, wanted_);
+    near_.Reset(mover.position, mover.radius,
+                mover.radius + (mover.max_speed + fastest_) * horizon_,
+                wanted_);
     index_.Descend(near_, [&](size_t i) {
       const double squared = LengthSquared(balls_[i].center - mover.position);
       const double reach = near_.reach() + balls_[i].radius;
-      if (i != index && squared < reach * reach) near_.Consider(std::sqrt(squared) - balls_[i].radius, i);
+      if (i != index && squared < reach * reach)
+        near_.Consider(std::sqrt(squared) - balls_[i].radius, i);
     });
     solver_.Reset(mover.max_speed);
     near_.ForEachOfNearest([&](size_t i) {
       const Mover& other = movers_[i];
       if (other.position == mover.position) return;  // The Stepper parts them.
-      solver_.Prefer(AvoidBall(mover.velocity, other.position - mover.position, mover.velocity - other.velocity,
-          mover.radius + other.radius, horizon_, time_step_, other.max_speed > 0 ? 0.5 : 1));
+      solver_.Prefer(AvoidBall(mover.velocity, other.position - mover.position,
+                               mover.velocity - other.velocity,
+                               mover.radius + other.radius, horizon_,
+                               time_step_, other.max_speed > 0 ? 0.5 : 1));
     });
 
     const Vec3 wish = ClampLength(mover.wish, mover.max_speed);
@@ -106,7 +116,8 @@ class Orca {
     const double full = LengthSquared(wish);
     const double made = glm::dot(velocity, wish);
     if (made >= full / 2) return velocity;
-    return solver_.Solve(Sidestep(wish, std::min(1.0, 1 - 2 * made / full), index));
+    return solver_.Solve(
+        Sidestep(wish, std::min(1.0, 1 - 2 * made / full), index));
   }
 
  private:
@@ -142,13 +153,18 @@ absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
                       .velocity = agent.velocity,
                       .radius = agent.radius,
                       .max_speed = agent.max_speed,
-                      .max_acceleration = agent.max_acceleration > 0 ? agent.max_acceleration : kInfinity,
+                      .max_acceleration = agent.max_acceleration > 0
+                                              ? agent.max_acceleration
+                                              : kInfinity,
                       .seed = static_cast<uint32_t>(movers.size()),
                       .wish = agent.preferred_velocity,
-                      .walls = {&snapshot, &access, &own_bodies, agent.radius, TreeFor(snapshot, agent.radius)}});
+                      .walls = {&snapshot, &access, &own_bodies, agent.radius,
+                                TreeFor(snapshot, agent.radius)}});
   }
 
-  const auto interrupted = [] { return absl::CancelledError("avoidance interrupted"); };
+  const auto interrupted = [] {
+    return absl::CancelledError("avoidance interrupted");
+  };
   Orca orca(movers, swarm);
   for (size_t done = 0; const uint32_t agent : orca.order()) {
     if (done++ % 16 == 0 && interrupt()) return interrupted();
@@ -156,7 +172,8 @@ absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
   }
   MovingSolids solids;
   solids.Update(snapshot, own_bodies, swarm.time_step, swarm.delay);
-  if (!Stepper().Step(movers, solids, swarm.time_step, interrupt)) return interrupted();
+  if (!Stepper().Step(movers, solids, swarm.time_step, interrupt))
+    return interrupted();
 
   std::vector<Vec3> velocities;
   velocities.reserve(movers.size());

@@ -7,10 +7,12 @@
 
 namespace airlane {
 
-// The agent flies its velocity for one step, and then brakes in a straight line.
+// The agent flies its velocity for one step, and then brakes in a straight
+// line.
 class Braking {
  public:
-  // Agents plan to brake with only this share of their acceleration. The rest lets them steer meanwhile.
+  // Agents plan to brake with only this share of their acceleration. The rest
+  // lets them steer meanwhile.
   static constexpr double kShare = 0.8;
 
   // The deceleration may be infinite.
@@ -34,7 +36,8 @@ class Braking {
 
  private:
   double SpeedPerDistance(double distance) const {
-    return 2 / (step_ + std::sqrt(step_ * step_ + 4 * distance * half_inverse_));
+    return 2 /
+           (step_ + std::sqrt(step_ * step_ + 4 * distance * half_inverse_));
   }
 
   double half_inverse_;

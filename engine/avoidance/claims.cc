@@ -7,10 +7,12 @@
 namespace airlane {
 namespace {
 
-// An agent notices those that it would reach in this time, so that it can steer round them early.
+// An agent notices those that it would reach in this time, so that it can steer
+// round them early.
 constexpr double kLookAheadSeconds = 0.3;
 
-// As shares of a radius: how near a still agent notices another, and the gap that allows for rounding.
+// As shares of a radius: how near a still agent notices another, and the gap
+// that allows for rounding.
 constexpr double kSenseRange = 0.25;
 constexpr double kGap = 1e-3;
 
@@ -21,10 +23,12 @@ bool Overlap(const Aabb& a, const Aabb& b) {
   return MaxComponent(glm::max(a.lo - b.hi, b.lo - a.hi)) <= 0;
 }
 
-// For BoundsIndex::Descend(): visits what overlaps a box, the nearest first, until it is done.
+// For BoundsIndex::Descend(): visits what overlaps a box, the nearest first,
+// until it is done.
 struct BoxSeeker {
   double Bound(const Aabb& node) const {
-    return Overlap(box, node) ? LengthSquared(node.lo + node.hi - twice_center) : kInfinity;
+    return Overlap(box, node) ? LengthSquared(node.lo + node.hi - twice_center)
+                              : kInfinity;
   }
   double score() const { return is_done ? 0 : kInfinity; }
 
@@ -33,15 +37,21 @@ struct BoxSeeker {
   bool is_done = false;
 };
 
-// The shortest vector from the segment between 0 and `mine` to the one between `offset` and `offset + theirs`. It
-// also gives the point of the second at which that ends.
-Vec3 Between(const Vec3& mine, const Vec3& offset, const Vec3& theirs, Vec3& end) {
+// The shortest vector from the segment between 0 and `mine` to the one between
+// `offset` and `offset + theirs`. It also gives the point of the second at
+// which that ends.
+Vec3 Between(const Vec3& mine, const Vec3& offset, const Vec3& theirs,
+             Vec3& end) {
   const double a = LengthSquared(mine);
   const double b = glm::dot(mine, theirs);
   const double c = LengthSquared(theirs);
   const double determinant = a * c - b * b;
   const double share = determinant > 1e-12 * a * c
-      ? std::clamp((glm::dot(mine, offset) * c - glm::dot(theirs, offset) * b) / determinant, 0.0, 1.0) : 0;
+                           ? std::clamp((glm::dot(mine, offset) * c -
+                                         glm::dot(theirs, offset) * b) /
+                                            determinant,
+                                        0.0, 1.0)
+                           : 0;
   end = ClosestOnSegment(offset, offset + theirs, mine * share);
   return end - ClosestOnSegment(Vec3(0), mine, end);
 }
@@ -53,27 +63,34 @@ void Claims::Reset(std::span<Mover> movers, double seconds) {
   claims_.clear();
   reaches_.clear();
   for (const Mover& mover : movers) {
-    const Vec3 stop = Braking(Braking::kShare * mover.max_acceleration, 0).StopOf(mover.velocity);
+    const Vec3 stop = Braking(Braking::kShare * mover.max_acceleration, 0)
+                          .StopOf(mover.velocity);
     claims_.push_back({mover.position, stop, mover.radius, mover.height});
 
-    // In one step, the stop moves by the step itself, and by what the change of velocity adds to the braking.
+    // In one step, the stop moves by the step itself, and by what the change of
+    // velocity adds to the braking.
     const double speed = glm::length(mover.velocity);
-    const double fastest = std::max(speed, std::min(mover.max_speed, speed + mover.max_acceleration * seconds));
+    const double fastest = std::max(
+        speed,
+        std::min(mover.max_speed, speed + mover.max_acceleration * seconds));
     const double shift = fastest * seconds * (1 + 1 / Braking::kShare);
     const Vec3 ahead = stop + mover.velocity * kLookAheadSeconds;
-    Aabb reach{mover.position + glm::min(stop, 0.0), mover.position + glm::max(stop, 0.0)};
+    Aabb reach{mover.position + glm::min(stop, 0.0),
+               mover.position + glm::max(stop, 0.0)};
     reach = reach.Grown(shift);
     reach.Include({mover.position + ahead, mover.position + ahead});
     if (mover.is_walker()) reach.hi += mover.walls.up() * mover.height;
     reaches_.push_back(reach.Grown(mover.radius * (1 + kSenseRange)));
   }
-  index_ = BoundsIndex(movers.size(), [&](size_t i) { return reaches_[i]; }, 8);
+  index_ = BoundsIndex(
+      movers.size(), [&](size_t i) { return reaches_[i]; }, 8);
 
   runs_.resize(movers.size());
   pairs_.clear();
   for (const uint32_t agent : order()) FindPairs(agent);
 
-  // An agent in a pile has stopped looking, but must still keep off the agents outside the pile, which have found it.
+  // An agent in a pile has stopped looking, but must still keep off the agents
+  // outside the pile, which have found it.
   if (std::ranges::none_of(movers, &Mover::is_piled)) return;
   std::vector<std::pair<uint32_t, uint32_t>> outsiders;
   for (uint32_t agent = 0; agent < movers.size(); ++agent) {
@@ -90,7 +107,7 @@ void Claims::Reset(std::span<Mover> movers, double seconds) {
   }
 }
 
-void Claims::FindPairs(uint32_t agent) {
+[[gnu::flatten]] void Claims::FindPairs(uint32_t agent) {
   Mover& mover = movers_[agent];
   const size_t begin = pairs_.size();
   const size_t pile = mover.is_piled ? kThinnedPile : kPile;
@@ -100,21 +117,25 @@ void Claims::FindPairs(uint32_t agent) {
     if (other == agent || !Overlap(seeker.box, reaches_[other])) return;
     pairs_.push_back(static_cast<uint32_t>(other));
     const double apart = mover.radius + claims_[other].radius;
-    if (LengthSquared(claims_[other].position - mover.position) < apart * apart && (mover.avoids & movers_[other].groups) != 0) {
+    if (LengthSquared(claims_[other].position - mover.position) <
+            apart * apart &&
+        (mover.avoids & movers_[other].groups) != 0) {
       seeker.is_done = ++overlaps >= pile;
     }
   });
   mover.is_piled = seeker.is_done;
   if (mover.is_piled) pairs_.resize(begin);
-  runs_[agent] = {static_cast<uint32_t>(begin), static_cast<uint32_t>(pairs_.size())};
+  runs_[agent] = {static_cast<uint32_t>(begin),
+                  static_cast<uint32_t>(pairs_.size())};
 }
 
-std::span<const Neighbour> Claims::NeighboursOf(uint32_t agent) {
+[[gnu::flatten]] std::span<const Neighbour> Claims::NeighboursOf(
+    uint32_t agent) {
   neighbours_.clear();
   const Mover& mover = movers_[agent];
   for (uint32_t i = runs_[agent].begin; i < runs_[agent].end; ++i) {
     const uint32_t other = pairs_[i];
-    if ((mover.avoids & movers_[other].groups) != 0 && mover.radius + claims_[other].radius > 0) {
+    if ((mover.avoids & movers_[other].groups) != 0) {
       neighbours_.push_back(PlaneBetween(agent, other));
     }
   }
@@ -130,15 +151,23 @@ Neighbour Claims::PlaneBetween(uint32_t agent, uint32_t other) const {
   // Beside a walker, which is an upright cylinder, a flyer counts as one too.
   if (mine.height > 0 || theirs.height > 0) {
     const Vec3 up = movers_[agent].walls.up();
-    const auto top = [](const Claim& claim) { return claim.height > 0 ? claim.height : claim.radius; };
-    const auto bottom = [](const Claim& claim) { return claim.height > 0 ? 0 : claim.radius; };
+    const auto top = [](const Claim& claim) {
+      return claim.height > 0 ? claim.height : claim.radius;
+    };
+    const auto bottom = [](const Claim& claim) {
+      return claim.height > 0 ? 0 : claim.radius;
+    };
     const double rise = glm::dot(offset, up);
     const double climb = glm::dot(mine.stop, up);
     const double their_climb = glm::dot(theirs.stop, up);
-    const double above = rise + std::min(0.0, their_climb) - top(mine) - bottom(theirs);
-    const double below = -rise - std::max(0.0, their_climb) - top(theirs) - bottom(mine);
-    if (above > std::max(0.0, climb)) return {other, Neighbour::Kind::kApart, up, above * (1 - kGap)};
-    if (below > std::max(0.0, -climb)) return {other, Neighbour::Kind::kApart, -up, below * (1 - kGap)};
+    const double above =
+        rise + std::min(0.0, their_climb) - top(mine) - bottom(theirs);
+    const double below =
+        -rise - std::max(0.0, their_climb) - top(theirs) - bottom(mine);
+    if (above > std::max(0.0, climb))
+      return {other, Neighbour::Kind::kApart, up, above * (1 - kGap)};
+    if (below > std::max(0.0, -climb))
+      return {other, Neighbour::Kind::kApart, -up, below * (1 - kGap)};
     offset -= up * rise;
     mine.stop -= up * climb;
     theirs.stop -= up * their_climb;
@@ -148,13 +177,18 @@ Neighbour Claims::PlaneBetween(uint32_t agent, uint32_t other) const {
   const Vec3 between = Between(mine.stop, offset, theirs.stop, end);
   if (const double distance = glm::length(between); distance >= apart) {
     const Vec3 toward = between / distance;
-    return {other, Neighbour::Kind::kApart, toward, std::max(0.0, glm::dot(end, toward) - apart * (1 + kGap))};
+    return {other, Neighbour::Kind::kApart, toward,
+            std::max(0.0, glm::dot(end, toward) - apart * (1 + kGap))};
   }
   const bool overlaps = LengthSquared(offset) < apart * apart;
   if (offset == Vec3(0)) {
-    offset = PointInBall(movers_[other].seed) - PointInBall(movers_[agent].seed);
+    offset =
+        PointInBall(movers_[other].seed) - PointInBall(movers_[agent].seed);
   }
-  return {other, overlaps ? Neighbour::Kind::kOverlapping : Neighbour::Kind::kOnCollisionCourse, UnitOrZero(offset), 0};
+  return {other,
+          overlaps ? Neighbour::Kind::kOverlapping
+                   : Neighbour::Kind::kOnCollisionCourse,
+          UnitOrZero(offset), 0};
 }
 
 }  // namespace airlane

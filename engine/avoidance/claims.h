@@ -31,11 +31,13 @@ struct Neighbour {
 // It reuses its memory from step to step. One thread at a time.
 class Claims {
  public:
-  // An agent that overlaps this many others is in a pile, as at a spawn point. Agents in a pile do not check each
-  // other's claims, which would take quadratic time.
+  // An agent that overlaps this many others is in a pile, as at a spawn point.
+  // Agents in a pile do not check each other's claims, which would take
+  // quadratic time.
   static constexpr size_t kPile = 12;
 
-  // Finds the agents that may meet during this step, and sets each one's `is_piled`.
+  // Finds the agents that may meet during this step, and sets each one's
+  // `is_piled`.
   void Reset(std::span<Mover> movers, double seconds);
 
   // The agents in spatial order, which suits the processor's caches.
@@ -64,7 +66,8 @@ class Claims {
 
   std::span<Mover> movers_;
   std::vector<Claim> claims_;
-  std::vector<Aabb> reaches_;  // Each holds any claim that its agent can make on this step.
+  std::vector<Aabb>
+      reaches_;  // Each holds any claim that its agent can make on this step.
   BoundsIndex index_;
   std::vector<Run> runs_;  // Each agent's part of `pairs_`.
   std::vector<uint32_t> pairs_;

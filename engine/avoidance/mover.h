@@ -1,5 +1,5 @@
-// An agent as local avoidance sees it. Avoid() and Crowd both fill these in, and
-// pass them to a Stepper.
+// An agent as local avoidance sees it. Avoid() and Crowd both fill these in,
+// and pass them to a Stepper.
 #pragma once
 
 #include <cstdint>
@@ -28,7 +28,10 @@ struct QueueState {
   double ticket = kInfinity;
   double joined = kInfinity;  // When it joined the queue itself.
   double last_held = -kInfinity;
-  double held_seconds = 0;  // It grows while the agent is held up, and then shrinks again.
+  double held_seconds =
+      0;  // It grows while the agent is held up, and then shrinks again.
+
+  double jammed_seconds = 0;  // For how long it has been held up and still.
 
   // A rank that another agent has lent it, and where that agent wants it to go.
   // The push is zero if it may keep its own heading.
@@ -42,7 +45,7 @@ struct Mover {
 
   Vec3 position{0};  // Of a flyer's centre, or of a walker's feet.
   Vec3 velocity{0};
-  double radius = 0;
+  double radius = 0;  // Above 0. Towards walls, it has the radius in `walls`.
   double height = 0;  // Zero for a flyer.
   double max_speed = 0;
   double max_acceleration = kInfinity;
@@ -54,7 +57,8 @@ struct Mover {
   // The velocity that it would take if it were alone, and for what distance.
   Vec3 wish{0};
   double wish_distance = kInfinity;
-  std::optional<Vec3> goal{};  // Where it is bound in the end, if that is known.
+  std::optional<Vec3>
+      goal{};  // Where it is bound in the end, if that is known.
   Walls walls{};
 
   // The Stepper's own state.
@@ -65,8 +69,10 @@ struct Mover {
 
   // What happened on the last step.
   bool met_wall = false;
-  bool is_held = false;  // By other agents.
-  bool is_dodging = false;
+  bool is_held = false;     // By other agents.
+  bool is_dodging = false;  // A moving solid has changed its course.
+  bool is_fleeing = false;  // That solid would hit it if it stayed still.
+  bool is_parting = false;  // From agents that it overlaps.
 };
 
 // A number that looks random, and depends on `seed` alone (SplitMix64).
@@ -82,7 +88,9 @@ inline Vec3 PointInBall(uint64_t seed) {
   while (true) {
     seed = Scramble(seed);
     const Vec3 point =
-        Vec3(seed & 0xffff, seed >> 16 & 0xffff, seed >> 32 & 0xffff) / 32767.5 - 1.0;
+        Vec3(seed & 0xffff, seed >> 16 & 0xffff, seed >> 32 & 0xffff) /
+            32767.5 -
+        1.0;
     if (LengthSquared(point) <= 1) return point;
   }
 }

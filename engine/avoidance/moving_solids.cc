@@ -8,31 +8,37 @@
 namespace airlane {
 namespace {
 
-// An agent looks ahead for as long as it needs to get clear of a solid, and this much more, up to a limit.
+// An agent looks ahead for as long as it needs to get clear of a solid, and
+// this much more, up to a limit.
 constexpr double kSpareSeconds = 0.6;
 constexpr double kLongestHorizon = 4;
 
 // A pose that changes less often than this is not a motion.
 constexpr double kLongestPause = 0.5;
 
-// The turn from one rotation to another, as its axis times its angle. Exact for small turns only.
+// The turn from one rotation to another, as its axis times its angle. Exact for
+// small turns only.
 Vec3 TurnBetween(const Rotation& from, const Rotation& to) {
   const glm::dquat turn = glm::normalize(glm::dquat(to.w, to.x, to.y, to.z)) *
-                          glm::conjugate(glm::normalize(glm::dquat(from.w, from.x, from.y, from.z)));
+                          glm::conjugate(glm::normalize(
+                              glm::dquat(from.w, from.x, from.y, from.z)));
   return Vec3(turn.x, turn.y, turn.z) * (turn.w < 0 ? -2.0 : 2.0);
 }
 
 }  // namespace
 
 template <typename Item>
-void MovingSolids::Note(const Item* old, const Item* latest, bool counts, double seconds) {
+void MovingSolids::Note(const Item* old, const Item* latest, bool counts,
+                        double seconds) {
   if (old == nullptr && latest->velocity == Vec3(0)) return;
-  const Key key(std::is_same_v<Item, Body>, (latest != nullptr ? latest : old)->name);
+  const Key key(std::is_same_v<Item, Body>,
+                (latest != nullptr ? latest : old)->name);
   if (!counts) {
     motions_.erase(key);
     return;
   }
-  const bool has_moved = old != nullptr && old->solid.pose() != latest->solid.pose();
+  const bool has_moved =
+      old != nullptr && old->solid.pose() != latest->solid.pose();
   const bool is_given = latest->velocity != Vec3(0);
   if (!has_moved && !is_given && !motions_.contains(key)) return;
 
@@ -41,9 +47,15 @@ void MovingSolids::Note(const Item* old, const Item* latest, bool counts, double
   motion.solid = &latest->solid;
   motion.tags = &latest->tags;
   if (has_moved) {
-    const double interval = is_new ? seconds : std::clamp(now_ - motion.moved, seconds, std::max(seconds, kLongestPause));
-    motion.velocity = (latest->solid.pose().position - old->solid.pose().position) / interval;
-    motion.spin = TurnBetween(old->solid.pose().rotation, latest->solid.pose().rotation) / interval;
+    const double interval = is_new
+                                ? seconds
+                                : std::clamp(now_ - motion.moved, seconds,
+                                             std::max(seconds, kLongestPause));
+    motion.velocity =
+        (latest->solid.pose().position - old->solid.pose().position) / interval;
+    motion.spin =
+        TurnBetween(old->solid.pose().rotation, latest->solid.pose().rotation) /
+        interval;
     motion.moved = now_;
     motion.until = now_ + 1.5 * interval;
   }
@@ -55,39 +67,51 @@ void MovingSolids::Note(const Item* old, const Item* latest, bool counts, double
   }
 }
 
-void MovingSolids::Update(const Snapshot& snapshot, const OwnBodies& own_bodies, double seconds, double delay) {
+void MovingSolids::Update(const Snapshot& snapshot, const OwnBodies& own_bodies,
+                          double seconds, double delay) {
   now_ += seconds;
   step_ = seconds;
   delay_ = delay;
   const Contents& contents = snapshot.contents();
-  contents.obstacles.ForEachChangeSince(seen_.obstacles, [&](const Obstacle* old, const Obstacle* latest) {
-    Note(old, latest, latest != nullptr && latest->enabled, seconds);
-  });
-  contents.bodies.ForEachChangeSince(seen_.bodies, [&](const Body* old, const Body* latest) {
-    Note(old, latest, latest != nullptr && !own_bodies.contains(latest->name), seconds);
-  });
+  contents.obstacles.ForEachChangeSince(
+      seen_.obstacles, [&](const Obstacle* old, const Obstacle* latest) {
+        Note(old, latest, latest != nullptr && latest->enabled, seconds);
+      });
+  contents.bodies.ForEachChangeSince(
+      seen_.bodies, [&](const Body* old, const Body* latest) {
+        Note(old, latest,
+             latest != nullptr && !own_bodies.contains(latest->name), seconds);
+      });
   seen_ = contents;
 
-  // A solid is remembered for a while after it stops, in case it only moves on every few ticks.
-  absl::erase_if(motions_, [&](const auto& entry) { return now_ > entry.second.until + kLongestPause; });
+  // A solid is remembered for a while after it stops, in case it only moves on
+  // every few ticks.
+  absl::erase_if(motions_, [&](const auto& entry) {
+    return now_ > entry.second.until + kLongestPause;
+  });
   moving_.clear();
   for (const auto& entry : motions_) {
     if (now_ < entry.second.until) moving_.push_back(&entry);
   }
-  index_ = BoundsIndex(moving_.size(), [&](size_t i) {
-    const Motion& motion = moving_[i]->second;
-    const Aabb& now = motion.solid->bounds();
-    const Vec3 travel = motion.velocity * (kLongestHorizon + delay);
-    Aabb swept{now.lo + travel, now.hi + travel};
-    swept.Include(now);
-    return swept.Grown(glm::length(now.size()) * std::min(1.0, glm::length(motion.spin)));
-  }, 2);
+  index_ = BoundsIndex(
+      moving_.size(),
+      [&](size_t i) {
+        const Motion& motion = moving_[i]->second;
+        const Aabb& now = motion.solid->bounds();
+        const Vec3 travel = motion.velocity * (kLongestHorizon + delay);
+        Aabb swept{now.lo + travel, now.hi + travel};
+        swept.Include(now);
+        return swept.Grown(glm::length(now.size()) *
+                           std::min(1.0, glm::length(motion.spin)));
+      },
+      2);
 }
 
 // Tries velocities for one agent against the solids near it.
 class MovingSolids::Escape {
  public:
-  Escape(const Mover& mover, double step, double delay) : mover_(mover), step_(step), delay_(delay) {
+  Escape(const Mover& mover, double step, double delay)
+      : mover_(mover), step_(step), delay_(delay) {
     if (mover.is_walker()) center_ += mover.walls.up() * (mover.height / 2);
   }
 
@@ -99,44 +123,76 @@ class MovingSolids::Escape {
   void Add(const Motion& motion) {
     const Aabb& bounds = motion.solid->bounds();
     const Vec3 size = bounds.size();
-    const double width = size.x + size.y + size.z - MaxComponent(size) - MinComponent(size);
-    const double horizon = std::min(kLongestHorizon, kSpareSeconds + mover_.max_speed / mover_.max_acceleration + (width + mover_.radius) / mover_.max_speed);
+    const double width =
+        size.x + size.y + size.z - MaxComponent(size) - MinComponent(size);
+    const double horizon =
+        std::min(kLongestHorizon,
+                 kSpareSeconds + mover_.max_speed / mover_.max_acceleration +
+                     (width + mover_.radius) / mover_.max_speed);
     Vec3 nearest = glm::clamp(center_, bounds.lo, bounds.hi);
-    const double fastest = glm::length(motion.velocity) + glm::length(motion.spin) * glm::length(size);
-    if (glm::distance(center_, nearest) > 2 * mover_.radius + (mover_.max_speed + fastest) * (horizon + delay_)) return;
-    if (GapProbe probe(center_, center_, kInfinity); motion.spin != Vec3(0) && motion.solid->Examine(probe)) {
+    const double fastest = glm::length(motion.velocity) +
+                           glm::length(motion.spin) * glm::length(size);
+    if (glm::distance(center_, nearest) >
+        2 * mover_.radius + (mover_.max_speed + fastest) * (horizon + delay_))
+      return;
+    if (GapProbe probe(center_, center_, kInfinity);
+        motion.spin != Vec3(0) && motion.solid->Examine(probe)) {
       nearest = probe.point();
     }
     const Vec3 velocity = motion.VelocityAt(nearest);
     // The margin lets the agent react if the solid turns back.
     const double speed = std::min(glm::length(velocity), mover_.max_speed);
-    const double margin = mover_.radius / 4 + speed * (2 * step_ + delay_ + speed / (2 * mover_.max_acceleration));
-    threats_.push_back({motion.solid, velocity, mover_.radius + margin, horizon});
+    const double margin =
+        mover_.radius / 4 +
+        speed * (2 * step_ + delay_ + speed / (2 * mover_.max_acceleration));
+    threats_.push_back(
+        {motion.solid, velocity, mover_.radius + margin, horizon});
     horizon_ = std::max(horizon_, horizon);
     const Vec3 heading = UnitOrZero(velocity);
     const Vec3 offset = center_ - bounds.center();
     outward_ += UnitOrZero(offset - heading * glm::dot(offset, heading));
   }
 
-  // Zero if the agent is safe. The sooner a hit, the greater. The agent changes to the velocity, flies `distance`
-  // or up to the level, and then hovers.
+  // Zero if the agent is safe. The sooner a hit, the greater. The agent changes
+  // to the velocity, flies `distance` or up to the level, and then hovers.
   double Danger(const Vec3& velocity, double distance) const {
+    // In a queue, the agent may well get only half the speed.
+    const bool is_queueing =
+        mover_.queue.ticket < kInfinity && velocity != Vec3(0);
+    return DangerAt(velocity, distance) +
+           (is_queueing ? DangerAt(velocity / 2.0, distance) : 0);
+  }
+
+  // Danger() for exactly that velocity.
+  double DangerAt(const Vec3& velocity, double distance) const {
     const double speed = glm::length(velocity);
-    const double ramp = std::min(horizon_, glm::distance(velocity, mover_.velocity) / mover_.max_acceleration);
-    const double cruise = speed > 0 ? std::clamp(distance / speed - ramp / 2, 0.0, horizon_) : 0;
+    const double ramp =
+        std::min(horizon_, glm::distance(velocity, mover_.velocity) /
+                               mover_.max_acceleration);
+    const double cruise =
+        speed > 0 ? std::clamp(distance / speed - ramp / 2, 0.0, horizon_) : 0;
     const std::array times = {0.0, ramp, ramp + cruise, kInfinity};
-    const std::array velocities = {(mover_.velocity + velocity) / 2.0, velocity, Vec3(0)};
+    const std::array velocities = {(mover_.velocity + velocity) / 2.0, velocity,
+                                   Vec3(0)};
     double danger = 0;
     for (const Threat& threat : threats_) {
       // In the solid's frame, the agent flies three straight legs.
       Vec3 from = center_ - threat.velocity * delay_;
       for (size_t leg = 0; leg < 3 && times[leg] < threat.horizon; ++leg) {
         const Vec3 closing = velocities[leg] - threat.velocity;
-        const Vec3 to = from + closing * (std::min(times[leg + 1], threat.horizon) - times[leg]);
-        SweepProbe probe(from, to, threat.radius, SweepProbe::Overlap::kMayBeLeft);
-        if (from != to && probe.Bound(threat.solid->bounds()) < probe.score() && threat.solid->Examine(probe)) {
-          const double impact = 0.1 * mover_.max_speed - glm::dot(closing, probe.normal());
-          danger += impact / (0.1 + times[leg] + probe.score() / glm::length(closing));
+        const Vec3 to =
+            from +
+            closing * (std::min(times[leg + 1], threat.horizon) - times[leg]);
+        // Coming within the margin is bad, but far better than being hit.
+        for (const auto& [radius, weight] :
+             {std::pair(threat.radius, 0.1), {mover_.radius, 1.0}}) {
+          SweepProbe probe(from, to, radius, SweepProbe::Overlap::kMayBeLeft);
+          if (from == to ||
+              probe.Bound(threat.solid->bounds()) >= probe.score() ||
+              !threat.solid->Examine(probe))
+            break;
+          danger += weight /
+                    (0.5 + times[leg] + probe.score() / glm::length(closing));
         }
         from = to;
       }
@@ -147,8 +203,10 @@ class MovingSolids::Escape {
   // How far the level lets the agent fly that way.
   double RoomFor(const Vec3& velocity) const {
     const Vec3 end = mover_.position + velocity * horizon_;
-    if (velocity == Vec3(0) || mover_.walls.IsOpen(mover_.position, end)) return kInfinity;
-    const std::optional<Contact> wall = mover_.walls.SweepBarriers(mover_.position, end, mover_.radius);
+    if (velocity == Vec3(0) || mover_.walls.IsOpen(mover_.position, end))
+      return kInfinity;
+    const std::optional<Contact> wall =
+        mover_.walls.SweepBarriers(mover_.position, end, mover_.walls.radius);
     return wall ? wall->distance : kInfinity;
   }
 
@@ -171,23 +229,30 @@ class MovingSolids::Escape {
 
 Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
   const bool was_dodging = std::exchange(mover.is_dodging, false);
+  mover.is_fleeing = false;
   if (moving_.empty()) return wish;
   Escape escape(mover, step_, delay_);
   Aabb way{mover.position, mover.position};
-  way = way.Grown(2 * mover.radius + mover.height + mover.max_speed * kSpareSeconds * 2);
+  way = way.Grown(2 * mover.radius + mover.height +
+                  mover.max_speed * kSpareSeconds * 2);
   index_.AnyIn(way, [&](size_t i) {
     const auto& [key, motion] = *moving_[i];
-    if (!mover.walls.access->ignore.Covers(key.second, *motion.tags)) escape.Add(motion);
+    if (!mover.walls.access->ignore.Covers(key.second, *motion.tags))
+      escape.Add(motion);
     return false;
   });
   if (escape.empty()) return wish;
   double least = escape.Danger(wish, mover.wish_distance);
   if (least == 0) return wish;
 
-  // The candidates are tried in order of their distance from an ideal. An agent that cannot stay where it is keeps to the way out
-  // that it has chosen, or else it would dither until it was too late.
-  const bool must_leave = escape.Danger(Vec3(0), 0) > 0;
-  const Vec3 ideal = !must_leave ? wish : was_dodging ? mover.dodge : wish + escape.outward() * (mover.max_speed / 2);
+  // The candidates are tried in order of their distance from an ideal. An agent
+  // that cannot stay where it is keeps to the way out that it has chosen, or
+  // else it would dither until it was too late.
+  mover.is_fleeing = escape.Danger(Vec3(0), 0) > 0;
+  const Vec3 ideal = !mover.is_fleeing ? wish
+                     : was_dodging
+                         ? mover.dodge
+                         : (wish + escape.outward() * mover.max_speed) / 2.0;
   absl::InlinedVector<std::pair<double, Vec3>, 56> candidates;
   const auto add = [&](const Vec3& velocity, double weight) {
     candidates.emplace_back(weight * glm::distance(velocity, ideal), velocity);
@@ -195,15 +260,19 @@ Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
   add(Vec3(0), 0.8);
   for (int i = 0; i < 27; ++i) {
     const Vec3 way_out(glm::ivec3(i % 3, i / 3 % 3, i / 9) - 1);
-    if (way_out == Vec3(0) || (mover.is_walker() && glm::dot(way_out, mover.walls.up()) != 0)) continue;
-    for (const double share : {0.5, 1.0}) add(UnitOrZero(way_out) * (share * mover.max_speed), 1);
+    if (way_out == Vec3(0) ||
+        (mover.is_walker() && glm::dot(way_out, mover.walls.up()) != 0))
+      continue;
+    for (const double share : {0.5, 1.0})
+      add(UnitOrZero(way_out) * (share * mover.max_speed), 1);
   }
   std::ranges::stable_sort(candidates, {}, &std::pair<double, Vec3>::first);
   Vec3 best = wish;
   for (const auto& [cost, velocity] : candidates) {
     // The level can only make an escape worse, and costs more to test.
     if (escape.Danger(velocity, kInfinity) >= least) continue;
-    if (const double danger = escape.Danger(velocity, escape.RoomFor(velocity)); danger < least) {
+    if (const double danger = escape.Danger(velocity, escape.RoomFor(velocity));
+        danger < least) {
       least = danger;
       best = velocity;
     }

@@ -13,17 +13,21 @@ namespace airlane {
 // One thread at a time.
 class MovingSolids {
  public:
-  // Looks at the world `seconds` after the last call. An obstacle or a body with no velocity of its own gets the one
-  // that its change of pose shows. Agents will act `delay` seconds after the snapshot's time.
-  void Update(const Snapshot& snapshot, const OwnBodies& own_bodies, double seconds, double delay);
+  // Looks at the world `seconds` after the last call. An obstacle or a body
+  // with no velocity of its own gets the one that its change of pose shows.
+  // Agents will act `delay` seconds after the snapshot's time.
+  void Update(const Snapshot& snapshot, const OwnBodies& own_bodies,
+              double seconds, double delay);
 
-  // Returns `wish`, or if a solid would then hit the agent, the nearest velocity that escapes. Sets the agent's
-  // `is_dodging`.
+  // Returns `wish`, or if a solid would then hit the agent, the nearest
+  // velocity that escapes. Sets the agent's `is_dodging`.
   Vec3 Dodge(Mover& mover, const Vec3& wish) const;
 
   Vec3 VelocityOf(const Body& body) const {
     const auto found = motions_.find(Key(true, body.name));
-    return found != motions_.end() && now_ < found->second.until ? found->second.velocity : body.velocity;
+    return found != motions_.end() && now_ < found->second.until
+               ? found->second.velocity
+               : body.velocity;
   }
 
  private:
@@ -39,9 +43,11 @@ class MovingSolids {
     Vec3 velocity{0};
     Vec3 spin{0};      // The axis, times the angle a second.
     double moved = 0;  // When its pose last changed.
-    double until = 0;  // When it counts as still, unless its pose changes again.
+    double until =
+        0;  // When it counts as still, unless its pose changes again.
   };
-  using Key = std::pair<bool, std::string>;  // Whether it is a body, and its name.
+  using Key =
+      std::pair<bool, std::string>;  // Whether it is a body, and its name.
   class Escape;
 
   template <typename Item>

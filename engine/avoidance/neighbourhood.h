@@ -25,7 +25,9 @@ class Neighbourhood {
     std::fill_n(nearest_.begin(), wanted, none_);
   }
 
-  // Both return squared distances. Once it has enough neighbours that cover its centre, none can be nearer, which keeps a pile of agents from taking quadratic time.
+  // Both return squared distances. Once it has enough neighbours that cover its
+  // centre, none can be nearer, which keeps a pile of agents from taking
+  // quadratic time.
   double Bound(const Aabb& box) const {
     return LengthSquared(glm::clamp(center_, box.lo, box.hi) - center_);
   }
@@ -39,8 +41,7 @@ class Neighbourhood {
   // otherwise take most of the time.
   void Consider(double distance, size_t item) {
     auto key = std::bit_cast<double>(
-        (std::bit_cast<uint64_t>(std::max(distance, least_)) &
-         ~kItemBits) |
+        (std::bit_cast<uint64_t>(std::max(distance, least_)) & ~kItemBits) |
         item);
     for (size_t i = 0; i < wanted_; ++i) {
       const double kept = nearest_[i];
@@ -62,7 +63,7 @@ class Neighbourhood {
 
   Vec3 center_{0};
   double least_ = 0;  // Any smaller distance counts as this.
-  double none_ = 0;  // The distance that marks an empty slot of nearest_.
+  double none_ = 0;   // The distance that marks an empty slot of nearest_.
   size_t wanted_ = 1;
   std::array<double, limits::kNeighbours> nearest_{};
 };

@@ -23,17 +23,26 @@ class RightOfWay {
   RightOfWay(std::span<Mover> movers, double now, double seconds)
       : movers_(movers), now_(now), seconds_(seconds) {}
 
-  // Bends a wish so as to part from overlapping agents, to give way, and to pass others without braking.
-  Vec3 Adjust(const Mover& mover, std::span<const Neighbour> neighbours, Vec3 wish) const;
+  // Bends a wish so as to part from overlapping agents, to give way, and to
+  // pass others without braking.
+  Vec3 Adjust(Mover& mover, std::span<const Neighbour> neighbours,
+              Vec3 wish) const;
 
-  // Updates the queue. The agent wished for a claim that reaches `stop`, and got the share `made` of that speed.
-  void Negotiate(Mover& mover, std::span<const Neighbour> neighbours, const Vec3& stop, double made) const;
+  // Updates the queue. The agent wished for a claim that reaches `stop`, and
+  // got the share `made` of that speed.
+  void Negotiate(Mover& mover, std::span<const Neighbour> neighbours,
+                 const Vec3& stop, double made) const;
 
  private:
-  bool HasLoan(const Mover& mover) const { return now_ < mover.queue.lent_until; }
-  bool IsPushed(const Mover& mover) const { return HasLoan(mover) && mover.queue.push != Vec3(0); }
+  bool HasLoan(const Mover& mover) const {
+    return now_ < mover.queue.lent_until;
+  }
+  bool IsPushed(const Mover& mover) const {
+    return HasLoan(mover) && mover.queue.push != Vec3(0);
+  }
   Rank RankOf(const Mover& mover) const;
-  Vec3 Swerve(const Mover& mover, std::span<const Neighbour> neighbours, const Vec3& wish) const;
+  Vec3 Swerve(const Mover& mover, std::span<const Neighbour> neighbours,
+              const Vec3& wish) const;
   void Meet(Mover& mover, const Neighbour& blocker, const Vec3& heading) const;
 
   std::span<Mover> movers_;

@@ -19,20 +19,27 @@ Vec3 Slowed(const Vec3& velocity, double change) {
   return velocity - ClampLength(velocity, change);
 }
 
-// Paths lead through bodies, so an agent that meets one squarely makes for its edge, unless it is bound for that body.
+// Paths lead through bodies, so an agent that meets one squarely makes for its
+// edge, unless it is bound for that body.
 Vec3 RoundBody(const Mover& mover, const Vec3& wish, const Contact& wall) {
   const Aabb& bounds = wall.body->solid.bounds();
   const Vec3 heading = UnitOrZero(wish);
-  if (glm::dot(heading, wall.normal) > -0.5 || (mover.goal && bounds.Grown(mover.radius).Contains(*mover.goal))) return wish;
+  if (glm::dot(heading, wall.normal) > -0.5 ||
+      (mover.goal && bounds.Grown(mover.radius).Contains(*mover.goal)))
+    return wish;
   Vec3 outward = InItsPlane(mover, mover.position - bounds.center());
   outward -= heading * glm::dot(outward, heading);
-  const bool is_central = glm::length(outward) < 1e-6 * MaxComponent(bounds.size());
-  return UnitOrZero(heading + 2.0 * (is_central ? Across(heading) : UnitOrZero(outward))) * glm::length(wish);
+  const bool is_central =
+      glm::length(outward) < 1e-6 * MaxComponent(bounds.size());
+  return UnitOrZero(heading + 2.0 * (is_central ? Across(heading)
+                                                : UnitOrZero(outward))) *
+         glm::length(wish);
 }
 
 }  // namespace
 
-bool Stepper::Step(std::span<Mover> movers, const MovingSolids& solids, double seconds, Interrupt interrupt) {
+bool Stepper::Step(std::span<Mover> movers, const MovingSolids& solids,
+                   double seconds, Interrupt interrupt) {
   now_ += seconds;
   claims_.Reset(movers, seconds);
   const RightOfWay rules(movers, now_, seconds);
@@ -45,22 +52,28 @@ bool Stepper::Step(std::span<Mover> movers, const MovingSolids& solids, double s
       continue;
     }
     const std::span<const Neighbour> neighbours = claims_.NeighboursOf(agent);
-    Vec3 wish = ClampLength(InItsPlane(mover, rules.Adjust(mover, neighbours, mover.wish)), mover.max_speed);
+    Vec3 wish = ClampLength(
+        InItsPlane(mover, rules.Adjust(mover, neighbours, mover.wish)),
+        mover.max_speed);
     wish = solids.Dodge(mover, wish);
     const Choice choice = Choose(mover, neighbours, wish, seconds);
 
     const Braking braking(Braking::kShare * mover.max_acceleration, seconds);
     const double full = LengthSquared(wish);
-    rules.Negotiate(mover, neighbours, braking.StopOf(wish), full > 0 ? glm::dot(choice.goal, wish) / full : 1);
+    rules.Negotiate(mover, neighbours, braking.StopOf(wish),
+                    full > 0 ? glm::dot(choice.goal, wish) / full : 1);
     mover.velocity = choice.velocity;
     claims_.Set(agent, braking.StopOf(choice.velocity));
   }
   return true;
 }
 
-// A claim is a segment from the agent, so it is on the right side of a plane if its end is. That makes every
-// constraint linear in the end, and any blend of two allowed ends is allowed too.
-Stepper::Choice Stepper::Choose(Mover& mover, std::span<const Neighbour> neighbours, Vec3 wish, double seconds) {
+// A claim is a segment from the agent, so it is on the right side of a plane if
+// its end is. That makes every constraint linear in the end, and any blend of
+// two allowed ends is allowed too.
+Stepper::Choice Stepper::Choose(Mover& mover,
+                                std::span<const Neighbour> neighbours,
+                                Vec3 wish, double seconds) {
   const Vec3& velocity = mover.velocity;
   if (wish == Vec3(0) && velocity == Vec3(0)) return {wish, wish};
   const double most_change = mover.max_acceleration * seconds;
@@ -70,7 +83,8 @@ Stepper::Choice Stepper::Choose(Mover& mover, std::span<const Neighbour> neighbo
   const auto limit = [&](const Vec3& toward, double room) {
     const Vec3 level = InItsPlane(mover, toward);
     const double length = mover.is_walker() ? glm::length(level) : 1;
-    if (room < reach * length) solver_.Require({-level / length, -room / length});
+    if (room < reach * length)
+      solver_.Require({-level / length, -room / length});
   };
   solver_.Reset(reach);
   for (const Neighbour& each : neighbours) {
@@ -84,11 +98,13 @@ Stepper::Choice Stepper::Choose(Mover& mover, std::span<const Neighbour> neighbo
   for (int walls = 0; walls <= kMostWalls; ++walls) {
     choice.goal = braking.VelocityFor(solver_.Solve(braking.StopOf(wish)));
     // The second solve repairs what the limit on acceleration has broken.
-    const Vec3 nearer = velocity + ClampLength(choice.goal - velocity, most_change * (1 - 1e-9));
+    const Vec3 nearer = velocity + ClampLength(choice.goal - velocity,
+                                               most_change * (1 - 1e-9));
     const Vec3 best_stop = solver_.Solve(braking.StopOf(nearer));
     choice.velocity = braked;
     for (const double share : {1.0, 0.85, 0.6, 0.3, 0.1}) {
-      const Vec3 blend = braking.VelocityFor(safe_stop + (best_stop - safe_stop) * share);
+      const Vec3 blend =
+          braking.VelocityFor(safe_stop + (best_stop - safe_stop) * share);
       if (LengthSquared(blend - velocity) > most_change * most_change) continue;
       choice.velocity = blend;
       break;
@@ -96,16 +112,19 @@ Stepper::Choice Stepper::Choose(Mover& mover, std::span<const Neighbour> neighbo
 
     const Vec3 stop = braking.StopOf(choice.velocity);
     if (stop == Vec3(0)) return choice;
-    const std::optional<Contact> wall = mover.walls.Sweep(mover.position, mover.position + stop);
+    const std::optional<Contact> wall =
+        mover.walls.Sweep(mover.position, mover.position + stop);
     if (!wall) return choice;
-    if (wall->body != nullptr && !mover.met_wall) wish = RoundBody(mover, wish, *wall);
+    if (wall->body != nullptr && !mover.met_wall)
+      wish = RoundBody(mover, wish, *wall);
     mover.met_wall = true;
     // An extra skin, or else a slight tilt away, lets the next sweep pass.
     const Vec3 heading = UnitOrZero(stop);
     const double closing = -glm::dot(heading, wall->normal);
     const double room = wall->distance * closing - mover.walls.skin();
     const Vec3 along = UnitOrZero(heading + wall->normal * closing);
-    limit(room > 0 ? -wall->normal : UnitOrZero(along * 1e-2 - wall->normal), std::max(0.0, room));
+    limit(room > 0 ? -wall->normal : UnitOrZero(along * 1e-3 - wall->normal),
+          std::max(0.0, room));
   }
   return {emergency_stop.velocity, choice.goal};
 }

@@ -18,12 +18,16 @@ namespace airlane {
 // One thread at a time.
 class Stepper {
  public:
-  // Sets each agent's velocity for the next `seconds`, and leaves its position alone. If it is interrupted, it returns
-  // false, and the agents that it has not reached keep their old velocities.
-  bool Step(std::span<Mover> movers, const MovingSolids& solids, double seconds, Interrupt interrupt);
+  // Sets each agent's velocity for the next `seconds`, and leaves its position
+  // alone. If it is interrupted, it returns false, and the agents that it has
+  // not reached keep their old velocities.
+  bool Step(std::span<Mover> movers, const MovingSolids& solids, double seconds,
+            Interrupt interrupt);
 
   // As of the end of the last step. The result lasts until the next call.
-  std::span<const Neighbour> NeighboursOf(uint32_t agent) { return claims_.NeighboursOf(agent); }
+  std::span<const Neighbour> NeighboursOf(uint32_t agent) {
+    return claims_.NeighboursOf(agent);
+  }
 
  private:
   struct Choice {
@@ -31,7 +35,8 @@ class Stepper {
     Vec3 goal;  // What it would take if it could change its velocity at once.
   };
 
-  Choice Choose(Mover& mover, std::span<const Neighbour> neighbours, Vec3 wish, double seconds);
+  Choice Choose(Mover& mover, std::span<const Neighbour> neighbours, Vec3 wish,
+                double seconds);
 
   double now_ = 0;
   Claims claims_;

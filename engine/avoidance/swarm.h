@@ -42,8 +42,8 @@ struct Swarm {
   Tags forbidden_zones{};
   AltitudeBand altitude{};
 
-  // For how many more seconds the agents will fly their current velocities. A game that applies each answer on the next tick sets
-  // this to the time step.
+  // For how many more seconds the agents will fly their current velocities. A
+  // game that applies each answer on the next tick sets this to the time step.
   double delay = 0;
 };
 

@@ -110,7 +110,8 @@ inline constexpr uint32_t kExpansions = 1'000'000;
 inline constexpr size_t kSwarmAgents = 32'768;
 inline constexpr size_t kNeighbours = 64;  // Neighbours that one agent avoids.
 
-// Agents of one tick stream, and how many ticks late a game may apply their steps.
+// Agents of one tick stream, and how many ticks late a game may apply their
+// steps.
 inline constexpr size_t kAgentsPerStream = 100'000;
 inline constexpr uint32_t kAgentDelay = 3;
 

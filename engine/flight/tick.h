@@ -20,11 +20,11 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "engine/agents/agent.h"
 #include "engine/flight/route.h"
 #include "engine/search/path.h"
 #include "engine/world/edit.h"
 #include "engine/world/revision.h"
-#include "engine/agents/agent.h"
 
 namespace airlane {
 
@@ -83,7 +83,8 @@ struct TickDone {
   // poses.
   uint64_t merged_through = 0;
 
-  // For a tick that had work for agents. A WorldLink gives this from PollAgents() instead.
+  // For a tick that had work for agents. A WorldLink gives this from
+  // PollAgents() instead.
   std::optional<AgentReport> agents{};
 };
 

@@ -53,7 +53,8 @@ absl::Status CheckNotNegative(absl::string_view field, double value) {
 
 absl::Status CheckRate(absl::string_view field, double value) {
   if (value > 0 && value < limits::kMinRate) {
-    return absl::InvalidArgumentError(absl::StrCat(field, " must be at least ", limits::kMinRate));
+    return absl::InvalidArgumentError(
+        absl::StrCat(field, " must be at least ", limits::kMinRate));
   }
   return CheckPositive(field, value);
 }

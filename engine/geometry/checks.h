@@ -19,7 +19,8 @@ absl::Status CheckBox(absl::string_view field, const Aabb& box);
 absl::Status CheckPositive(absl::string_view field, double value);
 absl::Status CheckNotNegative(absl::string_view field, double value);
 
-// For a speed, an acceleration or a time step, which must be at least limits::kMinRate.
+// For a speed, an acceleration or a time step, which must be at least
+// limits::kMinRate.
 absl::Status CheckRate(absl::string_view field, double value);
 
 // Accepts 1 to `most`.

@@ -7,10 +7,10 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/string_view.h"
+#include "engine/agents/agent.h"
 #include "engine/search/path.h"
 #include "engine/spatial/queries.h"
 #include "engine/world/edit.h"
-#include "engine/agents/agent.h"
 
 namespace airlane {
 

@@ -78,8 +78,8 @@ absl::Status Draft::Do(const AddObstacle& add) {
   AIRLANE_ASSIGN_OR_RETURN(const Solid solid, Place(add, old));
 
   Obstacle obstacle{
-      add.name, NameIn(add.shape), solid, solid, add.movement_threshold,
-      add.tags, add.enabled, expiry, add.velocity};
+      add.name, NameIn(add.shape), solid,  solid,       add.movement_threshold,
+      add.tags, add.enabled,       expiry, add.velocity};
   if (add.baked_pose) {
     AIRLANE_ASSIGN_OR_RETURN(
         obstacle.baked,

@@ -41,8 +41,9 @@ struct AddObstacle {
   // exactly as a world listed it.
   std::optional<Pose> baked_pose{};
 
-  // How fast it is moving, so that agents can get out of its way. It moves only when the game moves it. If this is zero, agents
-  // work the velocity out from its moves.
+  // How fast it is moving, so that agents can get out of its way. It moves only
+  // when the game moves it. If this is zero, agents work the velocity out from
+  // its moves.
   Vec3 velocity{0};
 
   bool operator==(const AddObstacle&) const = default;
@@ -52,7 +53,7 @@ struct MoveObstacle {
   std::string name;
   Vec3 position{0};
   std::optional<Rotation> rotation{};  // Absent keeps the current rotation.
-  Vec3 velocity{0};  // Replaces AddObstacle's.
+  Vec3 velocity{0};                    // Replaces AddObstacle's.
 };
 
 // Changes the fields that are set, and keeps the others.

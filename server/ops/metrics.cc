@@ -53,10 +53,13 @@ std::vector<prometheus::Counter*> Metrics::Counters(
 }
 
 std::vector<prometheus::Gauge*> Metrics::AgentGauges() {
-  auto& family = AddFamily(prometheus::BuildGauge(), "airlane_agents", "Agents, by their state after their last step.", *registry_);
+  auto& family =
+      AddFamily(prometheus::BuildGauge(), "airlane_agents",
+                "Agents, by their state after their last step.", *registry_);
   std::vector<prometheus::Gauge*> gauges(kAgentStateCount);
   for (size_t i = 0; i < gauges.size(); ++i) {
-    gauges[i] = &family.Add({{"state", std::string(ToString(static_cast<AgentState>(i)))}});
+    gauges[i] = &family.Add(
+        {{"state", std::string(ToString(static_cast<AgentState>(i)))}});
   }
   return gauges;
 }

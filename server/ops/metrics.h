@@ -113,7 +113,8 @@ class Metrics final : public Observer {
       Histogram("airlane_tick_duration_seconds",
                 "Time to apply a tick and queue its requests.");
   prometheus::Histogram& agent_step_time_ =
-      Histogram("airlane_agent_step_duration_seconds", "Time to move a stream's agents, with their searches.");
+      Histogram("airlane_agent_step_duration_seconds",
+                "Time to move a stream's agents, with their searches.");
   prometheus::Histogram& store_write_time_ =
       Histogram("airlane_store_write_duration_seconds",
                 "Time that an update waited for the store.");
@@ -160,7 +161,8 @@ class Metrics final : public Observer {
   prometheus::Gauge& streams_ = Gauge("airlane_streams", "Open tick streams.");
   prometheus::Gauge& tracked_ =
       Gauge("airlane_tracked_paths", "Paths that streams are tracking.");
-  std::vector<prometheus::Gauge*> agents_ = AgentGauges();  // In the order of AgentState.
+  std::vector<prometheus::Gauge*> agents_ =
+      AgentGauges();  // In the order of AgentState.
   prometheus::Gauge& stale_files_ =
       Gauge("airlane_credentials_stale",
             "1 while the files of tokens or certificates are wrong.");

@@ -9,15 +9,21 @@
 namespace airlane {
 namespace {
 
-const AgentOptions kDrone{.radius = 0.3, .max_speed = 6, .max_acceleration = 20};
+const AgentOptions kDrone{
+    .radius = 0.3, .max_speed = 6, .max_acceleration = 20};
 
 // Two halls, 5 m high, on either side of a wall that has an opening at z = 0.
 MapPtr Halls(double thickness, double width, double height) {
   const double x = thickness / 2;
   Level level;
-  level.solids = {BoxBetween({-x, 0, -6}, {x, 5, -width / 2}), BoxBetween({-x, 0, width / 2}, {x, 5, 6}),
+  level.solids = {BoxBetween({-x, 0, -6}, {x, 5, -width / 2}),
+                  BoxBetween({-x, 0, width / 2}, {x, 5, 6}),
                   BoxBetween({-x, height, -6}, {x, 5, 6})};
-  return Bake(std::move(level), {.voxel_size = 0.125, .radii = {0.3}, .bounds = Aabb{{-x - 12, 0, -6}, {x + 12, 5, 6}}}).value();
+  return Bake(std::move(level),
+              {.voxel_size = 0.125,
+               .radii = {0.3},
+               .bounds = Aabb{{-x - 12, 0, -6}, {x + 12, 5, 6}}})
+      .value();
 }
 
 // Each agent of two formations flies to the place opposite its own.
@@ -26,7 +32,8 @@ void AddBothWays(CrowdRun& run, int count, double from) {
     const Vec3 cell(glm::ivec3(i / 20, i / 10 % 2, i / 2 % 5));
     const Vec3 start = Vec3(from + 4, 1, -2) + cell;
     const Vec3 side(i % 2 == 0 ? 1 : -1, 1, 1);
-    run.Add(start * side, kDrone, MoveTo{(start + Vec3(3, 0, 0)) * side * Vec3(-1, 1, 1)});
+    run.Add(start * side, kDrone,
+            MoveTo{(start + Vec3(3, 0, 0)) * side * Vec3(-1, 1, 1)});
   }
 }
 
@@ -60,7 +67,8 @@ TEST_P(Jams, TwoCrowdsTakeTurnsThroughATunnelOneAgentWide) {
   ExpectSafe(run, world);
 }
 
-INSTANTIATE_TEST_SUITE_P(Delay, Jams, testing::Values(0, 3), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Delay, Jams, testing::Values(0, 3),
+                         testing::PrintToStringParamName());
 
 TEST(Jams, TheHigherPriorityGoesFirstThroughATunnel) {
   for (const AgentId first : {0U, 1U}) {
@@ -93,7 +101,9 @@ TEST(Jams, AgentsWithOneGoalSettleRoundItAndStop) {
   World world(Halls(0.3, 1.2, 2.2));
   CrowdRun run(world);
   const Vec3 goal(-6, 2.5, 0);
-  for (int i = 0; i < 80; ++i) run.Add(Vec3(3, 1, -2) + Vec3(glm::ivec3(i / 10, i / 5 % 2, i % 5)), kDrone, MoveTo{goal});
+  for (int i = 0; i < 80; ++i)
+    run.Add(Vec3(3, 1, -2) + Vec3(glm::ivec3(i / 10, i / 5 % 2, i % 5)), kDrone,
+            MoveTo{goal});
   EXPECT_LT(run.RunUntilAllArrive(30), 30);
   run.RunFor(5);
   for (AgentId agent = 0; agent < run.size(); ++agent) {
@@ -111,7 +121,8 @@ TEST(Jams, AgentsFromOneSpawnPointPart) {
     run.RunFor(6);
     for (AgentId a = 0; a < count; ++a) {
       for (AgentId b = 0; b < a; ++b) {
-        ASSERT_GE(glm::distance(run.position(a), run.position(b)), 0.6) << count;
+        ASSERT_GE(glm::distance(run.position(a), run.position(b)), 0.6)
+            << count;
       }
     }
     if (count < Claims::kPile) ExpectSafe(run, world);
@@ -124,7 +135,8 @@ TEST(Jams, AgentsAvoidOnlyTheGroupsThatTheyAreToldTo) {
   AgentOptions ghost = kDrone;
   ghost.groups = 2;
   ghost.avoids = 1;
-  for (const double side : {1, -1}) run.Add({4 * side, 0.5, 0}, ghost, MoveTo{{-4 * side, 0.5, 0}});
+  for (const double side : {1, -1})
+    run.Add({4 * side, 0.5, 0}, ghost, MoveTo{{-4 * side, 0.5, 0}});
   EXPECT_LT(run.RunUntilAllArrive(10), 2);
 }
 

@@ -18,7 +18,8 @@ class Orders : public testing::Test {
  protected:
   double NearestTo(const Vec3& point) const {
     double least = kInfinity;
-    for (const Vec3& each : run_.track(0)) least = std::min(least, glm::distance(each, point));
+    for (const Vec3& each : run_.track(0))
+      least = std::min(least, glm::distance(each, point));
     return least;
   }
 
@@ -55,7 +56,8 @@ TEST_F(Orders, AShutDoorFailsTheOrderUntilItOpens) {
   EXPECT_EQ(run_.events()[0].failure.value().name, Door().name);
   world_.Apply(RemoveObstacle{Door().name}).value();
   run_.RunUntilAllArrive(30);
-  EXPECT_THAT(run_.EventsOf(0), ElementsAre(Kind::kFailed, Kind::kMovingAgain, Kind::kArrived));
+  EXPECT_THAT(run_.EventsOf(0),
+              ElementsAre(Kind::kFailed, Kind::kMovingAgain, Kind::kArrived));
 }
 
 TEST_F(Orders, AnAgentThatTheGameHoldsStillIsStuckUntilItMoves) {
@@ -66,7 +68,8 @@ TEST_F(Orders, AnAgentThatTheGameHoldsStillIsStuckUntilItMoves) {
   }
   EXPECT_THAT(run_.EventsOf(0), ElementsAre(Kind::kStuck));
   run_.RunUntilAllArrive(30);
-  EXPECT_THAT(run_.EventsOf(0), ElementsAre(Kind::kStuck, Kind::kMovingAgain, Kind::kArrived));
+  EXPECT_THAT(run_.EventsOf(0),
+              ElementsAre(Kind::kStuck, Kind::kMovingAgain, Kind::kArrived));
 }
 
 TEST_F(Orders, ATeleportedAgentGoesOnFromItsNewPlace) {
@@ -100,9 +103,13 @@ TEST_F(Orders, APatrolVisitsItsPointsInOrderAndStartsAgain) {
 TEST_F(Orders, TheyTakeAPathRequestsOptions) {
   world_.Apply(Door()).value();
   world_.Apply(AddZone{"fire", Sphere{6}, {{48, 32, 32}}, {"hot"}}).value();
-  run_.Add({5, 32, 32}, kBat, MoveTo{{60, 32, 32}}, {.ignore = {{Door().name}}, .forbidden_zones = {"hot"}, .via = {{10, 50, 10}}});
+  run_.Add({5, 32, 32}, kBat, MoveTo{{60, 32, 32}},
+           {.ignore = {{Door().name}},
+            .forbidden_zones = {"hot"},
+            .via = {{10, 50, 10}}});
   run_.RunUntilAllArrive(30);
-  EXPECT_THAT(run_.EventsOf(0), ElementsAre(Kind::kPassedPoint, Kind::kArrived));
+  EXPECT_THAT(run_.EventsOf(0),
+              ElementsAre(Kind::kPassedPoint, Kind::kArrived));
   EXPECT_LT(NearestTo({10, 50, 10}), 1);
   EXPECT_GE(NearestTo({48, 32, 32}), 6.5);
 }
@@ -112,7 +119,8 @@ TEST_F(Orders, AWandererKeepsMovingWithinItsRange) {
   run_.Add(center, kBat, Wander{center, 8});
   run_.RunFor(20);
   EXPECT_GT(LengthOf(run_.track(0)), 100);
-  for (const Vec3& point : run_.track(0)) ASSERT_LT(glm::distance(point, center), 10);
+  for (const Vec3& point : run_.track(0))
+    ASSERT_LT(glm::distance(point, center), 10);
   run_.Apply(OrderAgent{0, Stop()});
   run_.RunFor(0.5);
   EXPECT_EQ(run_.pose(0).velocity, Vec3(0));
@@ -123,7 +131,8 @@ TEST_F(Orders, AFollowerKeepsItsDistanceFromABodyAndAnotherFromIt) {
   run_.Add({60, 5, 5}, kBat, Follow{.body = "player", .distance = 3});
   run_.Add({60, 9, 5}, kBat, Follow{.agent = 0, .distance = 2});
   run_.Tick();
-  EXPECT_THAT(run_.events().at(0).message, HasSubstr("body to follow does not exist"));
+  EXPECT_THAT(run_.events().at(0).message,
+              HasSubstr("body to follow does not exist"));
   Vec3 player(5, 5, 5);
   for (int tick = 0; tick < 450; ++tick) {
     player.z += 0.1;
@@ -149,7 +158,9 @@ TEST_F(Orders, AnAgentThatStartsInAFloorOrAnObstacleGetsOut) {
   World world(BakeIn(Vec3(32), level, {0.5}));
   world.Apply(AddObstacle{"rock", Sphere{3}, {{20, 12, 20}}}).value();
   CrowdRun run(world);
-  for (const Vec3& start : {Vec3(3, 4, 3), Vec3(6, 3.999, 3), Vec3(20, 12.5, 20)}) run.Add(start, kBat, MoveTo{{start.x, 20, 10}});
+  for (const Vec3& start :
+       {Vec3(3, 4, 3), Vec3(6, 3.999, 3), Vec3(20, 12.5, 20)})
+    run.Add(start, kBat, MoveTo{{start.x, 20, 10}});
   EXPECT_LT(run.RunUntilAllArrive(10), 10);
 }
 
@@ -176,11 +187,20 @@ TEST_F(Orders, AWrongCommandIsRefusedWithItsCauseAndChangesNothing) {
 
 TEST(Walkers, CrossADoorwayBothWaysAndGoRoundANewObstacleOnTheGround) {
   Level level;
-  level.solids = {BoxBetween({-12, -1, -8}, {12, 0, 8}), BoxBetween({-0.2, 0, -8}, {0.2, 4, -0.8}), BoxBetween({-0.2, 0, 0.8}, {0.2, 4, 8}),
+  level.solids = {BoxBetween({-12, -1, -8}, {12, 0, 8}),
+                  BoxBetween({-0.2, 0, -8}, {0.2, 4, -0.8}),
+                  BoxBetween({-0.2, 0, 0.8}, {0.2, 4, 8}),
                   BoxBetween({6, 0, -8}, {12, 0.25, 8})};
-  World world(Bake(level, {.voxel_size = 0.125, .radii = {0.3}, .walkers = {{0.3, 1.8, 0.3}}, .bounds = Aabb{{-12, -1, -8}, {12, 4, 8}}}).value());
+  World world(Bake(level, {.voxel_size = 0.125,
+                           .radii = {0.3},
+                           .walkers = {{0.3, 1.8, 0.3}},
+                           .bounds = Aabb{{-12, -1, -8}, {12, 4, 8}}})
+                  .value());
   CrowdRun run(world);
-  const AgentOptions walker{.radius = 0.3, .max_speed = 3, .max_acceleration = 10, .locomotion = Locomotion::kWalk};
+  const AgentOptions walker{.radius = 0.3,
+                            .max_speed = 3,
+                            .max_acceleration = 10,
+                            .locomotion = Locomotion::kWalk};
   for (int i = 0; i < 16; ++i) {
     const Vec3 west(-9, 0, 0.6 * i - 5);
     const Vec3 east(9, 0.25, 0.6 * i - 5);
@@ -192,7 +212,9 @@ TEST(Walkers, CrossADoorwayBothWaysAndGoRoundANewObstacleOnTheGround) {
   const Aabb crate = Aabb{{3, -1, -2}, {4, 2, 2}}.Grown(0.2);
   for (AgentId agent = 0; agent < run.size(); ++agent) {
     for (const Vec3& feet : run.track(agent)) {
-      ASSERT_TRUE(std::abs(feet.x - 6) < 0.5 || std::abs(feet.y - (feet.x > 6 ? 0.25 : 0)) < 0.02) << feet.x << " " << feet.y;
+      ASSERT_TRUE(std::abs(feet.x - 6) < 0.5 ||
+                  std::abs(feet.y - (feet.x > 6 ? 0.25 : 0)) < 0.02)
+          << feet.x << " " << feet.y;
       ASSERT_TRUE(std::abs(feet.x) > 0.2 || std::abs(feet.z) <= 0.5);
       ASSERT_FALSE(crate.Contains(feet));
     }

@@ -20,9 +20,9 @@ void AddAll(std::span<const AddObstacle> obstacles, World& world) {
 }
 
 // Takes a sphere on one of the paths to and fro by a voxel.
-class Mover {
+class Drifter {
  public:
-  Mover(const Trial& trial, double radius, World& world)
+  Drifter(const Trial& trial, double radius, World& world)
       : world_(world),
         sphere_(SpheresOnPaths(trial, 1, radius, radius)[0]),
         step_(trial.map->grid().voxel_size()) {
@@ -64,7 +64,7 @@ std::array<double, 3> TimesAmongIdle(const Trial& trial, int count) {
   }
   World world(trial.map);
   AddAll(idle, world);
-  Mover mover(trial, 2, world);
+  Drifter mover(trial, 2, world);
 
   Pathfinder pathfinder;
   const PathRequest snapped{
@@ -100,7 +100,7 @@ double MicrosOfNpcTick(const Trial& trial, bool ignore, bool forbid) {
     if (ignore) request.ignore.names = {name};
     if (forbid) request.forbidden_zones = {"no"};
   }
-  Mover mover(trial, 2, world);
+  Drifter mover(trial, 2, world);
   Pathfinder pathfinder;
   Mean micros;
   for (int tick = 0; tick < kTicks; ++tick) {
@@ -118,7 +118,7 @@ double MicrosOfNpcTick(const Trial& trial, bool ignore, bool forbid) {
 
 void MeasureLargeMover(const Trial& trial) {
   World world(trial.map);
-  Mover mover(trial, 40, world);
+  Drifter mover(trial, 40, world);
   std::vector<double> micros(kTicks);
   for (double& each : micros) each = mover.Move();
   trial.figures["large_move_us"] = Percentile(micros, 0.5);
@@ -147,7 +147,7 @@ void MeasureSealAfterMoves(const Trial& trial) {
   World world(trial.map);
   AddAll(SpheresOnPaths(trial, 1000, 1, 4), world);
   world.Apply(AddObstacle{"wall", Cuboid{size}, {middle}}).value();
-  Mover mover(trial, 2, world);
+  Drifter mover(trial, 2, world);
 
   Pathfinder pathfinder;
   std::vector<double> micros;

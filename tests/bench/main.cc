@@ -11,6 +11,7 @@
 #include "engine/format/file.h"
 #include "engine/search/pathfinder.h"
 #include "server/process/program.h"
+#include "tests/bench/agents.h"
 #include "tests/bench/embedded.h"
 #include "tests/bench/fairness.h"
 #include "tests/bench/flight.h"
@@ -83,10 +84,9 @@ void Measure(benchmark::State& state, const Subject& subject) {
 
 using Measurement = void (*)(const Trial&);
 
-void MeasureOn(const RealLevel& level,
+void MeasureOn(const Subject& subject,
                std::initializer_list<Measurement> measurements,
                benchmark::State& state) {
-  const Subject subject{level.Read(), level.options(), level.Queries()};
   while (state.KeepRunning()) {
     Trial trial{subject,
                 Bake(subject.level, subject.options).value(),
@@ -122,6 +122,10 @@ void MeasureLengths(const RealLevel& level, benchmark::State& state) {
   }
 }
 
+Subject SubjectOf(const RealLevel& level) {
+  return {level.Read(), level.options(), level.Queries()};
+}
+
 Subject CitySubject() {
   const City city(10);
   Subject subject{city.Build(), city.bake_options(), std::vector<Query>(1000)};
@@ -142,22 +146,25 @@ void Register(const std::string& name,
 void RegisterRealLevels() {
   for (const RealLevel& level : RealLevels()) {
     Register(level.name, [level](benchmark::State& state) {
-      Measure(state, {level.Read(), level.options(), level.Queries()});
+      Measure(state, SubjectOf(level));
     });
     Register("lengths/" + level.name, [level](benchmark::State& state) {
       MeasureLengths(level, state);
     });
     if (level.name == "BA1" || level.name == "zdm2") {
       Register("embedded/" + level.name, [level](benchmark::State& state) {
-        MeasureOn(level, {MeasureEmbedded}, state);
+        MeasureOn(SubjectOf(level), {MeasureEmbedded}, state);
+      });
+      Register("agents/" + level.name, [level](benchmark::State& state) {
+        MeasureOn(SubjectOf(level), {MeasureAgents}, state);
       });
       Register("scenes/" + level.name, [level](benchmark::State& state) {
-        MeasureOn(level, {MeasureLiveScenes}, state);
+        MeasureOn(SubjectOf(level), {MeasureLiveScenes}, state);
       });
     }
     if (level.name == "A1" || level.name == "BA1") {
       Register("hard/" + level.name, [level](benchmark::State& state) {
-        MeasureOn(level,
+        MeasureOn(SubjectOf(level),
                   {MeasureLargeMover, MeasureIdleObstacles, MeasurePrivateViews,
                    MeasureSealAfterMoves, MeasureCostlyZones, MeasureFairness},
                   state);
@@ -182,6 +189,9 @@ int RunBenchmarks(int argc, char** argv) {
     plot_file = std::string(word);
   }
 
+  Register("agents/city", [](benchmark::State& state) {
+    MeasureOn(CitySubject(), {MeasureAgents}, state);
+  });
   Register("city",
            [](benchmark::State& state) { Measure(state, CitySubject()); });
   if (RealLevel::DataDirectory().empty()) {

@@ -95,8 +95,8 @@ TEST(PathFollower, ReportsThatItIsIdleStuckOrOffCourse) {
   EXPECT_EQ(follower.Steer({5, 0, 0}, Vec3(0), 0.25).state,
             FollowState::kStuck);
   follower.Follow(Tube({{5, 0, 0}, {50, 0, 0}}, 1));
-  EXPECT_EQ(follower.Steer({5, 0, 0}, Vec3(0), 0.25).state,
-            FollowState::kStuck) << "a new path is no progress";
+  EXPECT_EQ(follower.Steer({5, 0, 0}, Vec3(0), 0.25).state, FollowState::kStuck)
+      << "a new path is no progress";
 
   const Steering lost = follower.Steer({30, 3, 0}, Vec3(0), 0.25);
   EXPECT_EQ(lost.state, FollowState::kOffCourse);

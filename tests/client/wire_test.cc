@@ -71,7 +71,8 @@ void Normalize(v1::AgentCommand& command) {
   command.mutable_order()->mutable_options()->clear_goal();
 }
 
-// The filler's numbers would not make whole poses. The tests of agents on a server cover those.
+// The filler's numbers would not make whole poses. The tests of agents on a
+// server cover those.
 void Normalize(v1::TickEvent& event) {
   if (event.has_tick()) event.mutable_tick()->clear_agents();
 }
@@ -82,7 +83,8 @@ class WireLayout : public testing::Test {};
 using Messages =
     testing::Types<v1::Update, v1::MoveObstacleRequest, v1::PathAsk,
                    v1::TrackedPath, v1::AgentPosition, v1::Route, v1::TickEvent,
-                   v1::SpatialQuery, v1::SpatialAnswer, v1::Swarm, v1::AgentCommand, v1::World>;
+                   v1::SpatialQuery, v1::SpatialAnswer, v1::Swarm,
+                   v1::AgentCommand, v1::World>;
 TYPED_TEST_SUITE(WireLayout, Messages);
 
 TYPED_TEST(WireLayout, KeepsEveryField) {

@@ -49,6 +49,34 @@ TEST_F(CommandLine, BakesAndRoutesWithNoServer) {
   EXPECT_EQ(rows[1]["status"], "start_blocked");
 }
 
+TEST_F(CommandLine, FliesTheSameWithAndWithoutAServer) {
+  JsonOf(bake_ + " --voxel-size 0.25 --radius 0.25");
+  const std::string trips =
+      files_.Write("trips", "-1 0 0 1 0 0\n-1 1 0 500 0 0\n-3 -1 0 -3 60 0\n");
+  const std::string fly =
+      "fly --queries " + trips +
+      " --seconds 5 --speed 6 --acceleration 20 --tick-rate 20";
+  const auto rows = JsonLines(fly + " --map " + map_);
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_EQ(rows[0]["status"], "arrived");
+  EXPECT_NEAR(rows[0]["seconds"].get<double>(), 2.2, 0.6);
+  EXPECT_EQ(rows[0]["points"].size(), 101);
+  EXPECT_EQ(rows[0]["points"][0], Json::parse("[-1,0,0]"));
+  EXPECT_EQ(rows[1]["status"], "failed");
+  EXPECT_THAT(rows[1]["message"].get<std::string>(), HasSubstr("bounds"));
+  EXPECT_EQ(rows[2]["status"], "moving");
+
+  LiveServer server;
+  const std::string at = " --server " + server.address();
+  JsonOf("map upload m " + map_ + at);
+  JsonOf("world create w --map m" + at);
+  EXPECT_EQ(JsonLines(fly + " --world w" + at), rows);
+  EXPECT_EQ(JsonLines(fly + " --delay 3 --map " + map_)[0]["points"][23],
+            rows[0]["points"][20]);
+  ExpectFailure(fly + " --radius 3 --map " + map_, 1, "radius");
+  ExpectFailure(fly + " --world nowhere" + at, 1, "nowhere");
+}
+
 TEST_F(CommandLine, DrivesAServer) {
   LiveServer server;
   const std::string at = " --server " + server.address();
@@ -242,7 +270,8 @@ TEST_F(LoadCommand, FliesASwarmAndWritesAReport) {
   EXPECT_EQ(report["sent"], 360);
   EXPECT_EQ(report["completed"], 360);
   EXPECT_EQ(report["moves"], 3 * 100 * 60);
-  EXPECT_GT(report["swarm"]["repaths"], 0);
+  EXPECT_GE(report["swarm"]["repaths"], 90);
+  EXPECT_GT(report["swarm"]["arrivals"], 0);
   EXPECT_GT(report["swarm"]["verified"], 200);
   EXPECT_EQ(report["swarm"]["unsafe"], 0);
   EXPECT_THAT(ReadFile(page).value(), HasSubstr("Latency over time"));
@@ -296,7 +325,8 @@ TEST(Demo, FliesItsNpcs) {
   const Outcome demo =
       Process({BuildPath("bin/airlane-demo"), server.address()}).Wait();
   EXPECT_EQ(demo.exit_code, 0) << demo.err;
-  EXPECT_THAT(demo.out, testing::ContainsRegex("\n[1-9][0-9][0-9]+ NPCs arrived"));
+  EXPECT_THAT(demo.out,
+              testing::ContainsRegex("\n[1-9][0-9][0-9]+ NPCs arrived"));
   EXPECT_GT(server.Metric("airlane_paths_total{status=\"complete\"}"), 500);
   EXPECT_THAT(demo.out, HasSubstr("small hunters took"));
   EXPECT_EQ(server.Metric("airlane_worlds"), 0);

@@ -126,6 +126,60 @@ TEST_F(Game, CarriesOnAfterItsServerIsKilled) {
   EXPECT_EQ(successor.Metric("airlane_blocked_paths_total"), 1);
 }
 
+TEST_F(Game, AgentsCarryOnWithTheirOrdersAfterTheirServerIsKilled) {
+  constexpr size_t kIdlers = 20'000;  // More than one message can restore.
+  WorldLink& link = loop_.Join("w");
+  for (AgentId id = 0; id < kIdlers; ++id)
+    link.AddAgent(id + 2,
+                  Vec3(40, 1, 1) + Vec3(id % 20, id / 20 % 50, id / 1000));
+  link.AddAgent(0, {5, 5, 5}, {.max_speed = 10});
+  link.Order(0, Patrol{{{5, 10, 5}, {5, 10, 25}, {25, 10, 25}}});
+  link.Order(0, Patrol{});  // It is refused, so the first order stays.
+  link.AddAgent(1, {9, 9, 9});
+  link.RemoveAgent(1);
+  std::vector<Vec3> track;
+  std::vector<uint32_t> passed;
+  const auto play_until = [&](size_t points) {
+    while (passed.size() < points && track.size() < 200) {
+      link.StepAgents(0.1);
+      link.Flush();
+      ASSERT_TRUE(Eventually([&] { return link.settled(); }));
+      for (const AgentReport& report : link.PollAgents()) {
+        for (const AgentPose& pose : report.poses) {
+          if (pose.agent == 0) track.push_back(pose.position);
+        }
+        for (const AgentEvent& event : report.events) {
+          if (event.kind == AgentEvent::Kind::kPassedPoint)
+            passed.push_back(event.index);
+        }
+      }
+    }
+  };
+  play_until(1);
+  EXPECT_EQ(server_.Metric("airlane_agents{state=\"idle\"}"), kIdlers);
+  EXPECT_EQ(server_.Metric("airlane_agent_step_duration_seconds_count"),
+            track.size());
+  server_.process().Signal(SIGKILL);
+  server_.process().Wait();
+  Await<Disconnected>(link);
+  for (int tick = 0; tick < 100; ++tick) {
+    link.StepAgents(0.1);
+    link.Flush();
+  }
+
+  LiveServer successor({}, server_.address());
+  successor.Host("w", TwoRooms());
+  play_until(3);
+  EXPECT_THAT(passed, ElementsAre(0, 1, 2));
+  for (size_t i = 1; i < track.size(); ++i)
+    ASSERT_LE(glm::distance(track[i - 1], track[i]), 1 + 1e-9);
+  EXPECT_EQ(successor.Metric("airlane_agents{state=\"idle\"}"), kIdlers);
+  EXPECT_EQ(successor.Metric("airlane_agents{state=\"moving\"}"), 1);
+  loop_.Leave("w");
+  EXPECT_TRUE(Eventually(
+      [&] { return successor.Metric("airlane_agents{state=\"idle\"}") == 0; }));
+}
+
 TEST_F(Game, AWorldOutlivesItsLeaseOnlyWhileItIsPlayed) {
   ASSERT_THAT(
       client().CloneWorld("played", "w", true, std::chrono::milliseconds(1500)),
@@ -226,10 +280,11 @@ TEST(Tutorial, ShowsCodeThatIsCompiledAndRuns) {
   const Outcome outcome =
       Process({BuildPath("bin/airlane-tutorial"), "embedded:" + file}).Wait();
   EXPECT_EQ(outcome.exit_code, 0) << outcome.err;
-  EXPECT_THAT(
-      outcome.out,
-      testing::EndsWith("\narrived\n"));
-  EXPECT_LT(std::ranges::count(ReadFile(SourcePath("client/examples/tutorial.cc")).value(), '\n'), 30);
+  EXPECT_THAT(outcome.out, testing::EndsWith("\narrived\n"));
+  EXPECT_LT(
+      std::ranges::count(
+          ReadFile(SourcePath("client/examples/tutorial.cc")).value(), '\n'),
+      30);
 }
 
 TEST(Guide, ShowsCodeThatIsCompiledAndRuns) {

@@ -29,8 +29,15 @@ struct Flock {
     size_t away = 0;
     for (size_t i = 0; i < agents.size(); ++i) {
       EXPECT_LE(glm::length(velocities[i]), agents[i].max_speed * (1 + 1e-9));
+      if (const double most = agents[i].max_acceleration; most > 0) {
+        EXPECT_LE(glm::distance(velocities[i], agents[i].velocity),
+                  most * swarm.time_step * (1 + 1e-9));
+      }
+      // With a delay, the answer is flown on the next step.
+      agents[i].position +=
+          (swarm.delay > 0 ? agents[i].velocity : velocities[i]) *
+          swarm.time_step;
       agents[i].velocity = velocities[i];
-      agents[i].position += velocities[i] * swarm.time_step;
       away += glm::distance(agents[i].position, goals[i]) > 0.1 ? 1 : 0;
       for (size_t j = 0; j < i; ++j) {
         least_gap = std::min(
@@ -138,6 +145,68 @@ TEST(Avoidance, DodgesABodyButNotItsOwn) {
   EXPECT_EQ(crowd.Step(*world.snapshot()), 0);
 }
 
+TEST(Avoidance, GetsOutFromUnderAnObstacleThatHasAVelocity) {
+  World world(BakeIn(Vec3(32)));
+  Flock crowd;
+  crowd.Add({16, 1, 16}, {16, 1, 16}, 0.5, 6);
+  crowd.swarm.agents[0].max_acceleration = 20;
+  world.Apply(AddObstacle{"lift", Cuboid{{6, 1, 6}}, {{16, 12, 16}}}).value();
+  for (int step = 0; step < 38; ++step) {
+    const Vec3 lift(16, 12 - 0.3 * step, 16);
+    world
+        .Apply(MoveObstacle{
+            .name = "lift", .position = lift, .velocity = {0, -3, 0}})
+        .value();
+    const Aabb touched = Aabb{lift - Vec3(3, 0.5, 3), lift + Vec3(3, 0.5, 3)};
+    const Vec3& position = crowd.swarm.agents[0].position;
+    ASSERT_GE(
+        glm::distance(position, glm::clamp(position, touched.lo, touched.hi)),
+        0.5)
+        << step;
+    crowd.Step(*world.snapshot());
+  }
+}
+
+TEST(Avoidance, SixtyCrossADoorwayBothWays) {
+  Level level;
+  level.solids = {BoxBetween({12, 0, 0}, {12.3, 5, 5.4}),
+                  BoxBetween({12, 0, 6.6}, {12.3, 5, 12}),
+                  BoxBetween({12, 2.2, 0}, {12.3, 5, 12})};
+  const Snapshot snapshot(BakeIn({24, 5, 12}, level));
+  Flock crowd;
+  crowd.swarm.time_step = 1.0 / 30;
+  const Vec3 door(12.15, 1.1, 6);
+  std::vector<Vec3> ends;
+  for (int i = 0; i < 60; ++i) {
+    const Vec3 side(i % 2 == 0 ? 1 : -1, 1, 1);
+    const Vec3 place =
+        Vec3(4, 0, -2) + Vec3(glm::ivec3(i / 20, i / 10 % 2, i / 2 % 5));
+    crowd.Add(door + place * side, door, 0.3, 6);
+    crowd.swarm.agents.back().max_acceleration = 20;
+    ends.push_back(door + (place + Vec3(3, 0, 0)) * side * Vec3(-1, 1, 1));
+  }
+  int through = 0;
+  int step = 0;
+  for (; step < 1800 && through < 60; ++step) {
+    through = 0;
+    for (size_t i = 0; i < 60; ++i) {
+      // It heads for the door at full speed, until it is through.
+      const Vec3& position = crowd.swarm.agents[i].position;
+      const Vec3 onward(i % 2 == 0 ? -1 : 1, 0, 0);
+      const double beyond = glm::dot(position - door, onward);
+      through += beyond > 1 ? 1 : 0;
+      crowd.goals[i] =
+          beyond > 0
+              ? ends[i]
+              : position + UnitOrZero(door + onward * 0.5 - position) * 3.0;
+    }
+    crowd.Step(snapshot);
+  }
+  RecordProperty("steps", step);
+  EXPECT_LE(step, 600);
+  EXPECT_GE(crowd.least_gap, 0);
+}
+
 TEST(Avoidance, RefusesWrongInput) {
   const Snapshot snapshot(BakeIn(Vec3(16)));
   const SwarmAgent agent{.radius = 1};
@@ -183,6 +252,9 @@ TEST_P(RandomCrowds, NeverTouchGeometryOrEachOther) {
     }
   }
   ASSERT_FALSE(agents.empty());
+  if (Chance(0.5)) crowd.swarm.delay = crowd.swarm.time_step;
+  for (SwarmAgent& agent : agents)
+    agent.max_acceleration = Chance(0.7) ? Uniform(5, 100) * voxel : 0;
   for (int step = 0; step < 60; ++step) {
     const std::vector<SwarmAgent> before = agents;
     crowd.Step(*snapshot);

@@ -4,7 +4,9 @@
 
 namespace airlane {
 
-AgentId CrowdRun::Add(const Vec3& position, const AgentOptions& options, const AgentOrder& order, const PathRequest& path_options) {
+AgentId CrowdRun::Add(const Vec3& position, const AgentOptions& options,
+                      const AgentOrder& order,
+                      const PathRequest& path_options) {
   const AgentId agent = size();
   Apply(AddAgent{agent, position, options});
   Apply(OrderAgent{agent, order, path_options});
@@ -16,7 +18,8 @@ AgentId CrowdRun::Add(const Vec3& position, const AgentOptions& options, const A
 
 void CrowdRun::Tick() {
   if (delay_ > 0) {
-    for (AgentId agent = 0; agent < size(); ++agent) Apply(PlaceAgent{agent, position(agent)});
+    for (AgentId agent = 0; agent < size(); ++agent)
+      Apply(PlaceAgent{agent, position(agent)});
   }
   AgentReport report = crowd_.Step(*world_.snapshot(), kTick, delay_).value();
   events_.insert(events_.end(), report.events.begin(), report.events.end());
@@ -33,7 +36,8 @@ void CrowdRun::Tick() {
   ++ticks_;
 }
 
-double CrowdRun::RunUntil(const std::function<bool()>& done, double most_seconds) {
+double CrowdRun::RunUntil(const std::function<bool()>& done,
+                          double most_seconds) {
   do {
     Tick();
   } while (!done() && seconds() < most_seconds);
@@ -41,7 +45,8 @@ double CrowdRun::RunUntil(const std::function<bool()>& done, double most_seconds
 }
 
 size_t CrowdRun::CountIn(AgentState state) const {
-  return static_cast<size_t>(std::ranges::count(poses_, state, &AgentPose::state));
+  return static_cast<size_t>(
+      std::ranges::count(poses_, state, &AgentPose::state));
 }
 
 std::vector<AgentEvent::Kind> CrowdRun::EventsOf(AgentId agent) const {
@@ -59,19 +64,27 @@ testing::AssertionResult CrowdRun::KeptLimitsAndApart(size_t first_tick) const {
       const std::vector<Vec3>& track = tracks_[a];
       const AgentOptions& limits = options_[a];
       const Vec3 step = track[tick] - track[tick - 1];
-      const Vec3 before = tick > 1 ? track[tick - 1] - track[tick - 2] : Vec3(0);
+      const Vec3 before =
+          tick > 1 ? track[tick - 1] - track[tick - 2] : Vec3(0);
       const double speed = glm::length(step) / kTick;
       const double acceleration = glm::distance(step, before) / (kTick * kTick);
-      if (limits.locomotion == Locomotion::kFly && (speed > *limits.max_speed * (1 + kRoundingShare) || acceleration > *limits.max_acceleration * (1 + kRoundingShare))) {
-        return testing::AssertionFailure() << "on tick " << tick << ", agent " << a << " has speed " << speed << " and acceleration " << acceleration;
+      if (limits.locomotion == Locomotion::kFly &&
+          (speed > *limits.max_speed * (1 + kRoundingShare) ||
+           acceleration > *limits.max_acceleration * (1 + kRoundingShare))) {
+        return testing::AssertionFailure()
+               << "on tick " << tick << ", agent " << a << " has speed "
+               << speed << " and acceleration " << acceleration;
       }
       for (size_t b = 0; b < a; ++b) {
-        const double apart = (*limits.radius + *options_[b].radius) * (1 - kRoundingShare);
+        const double apart =
+            (*limits.radius + *options_[b].radius) * (1 - kRoundingShare);
         const Vec3 from = tracks_[b][tick - 1] - track[tick - 1];
         const Vec3 to = tracks_[b][tick] - track[tick];
         const double least = glm::length(ClosestOnSegment(from, to, Vec3(0)));
         if (least < apart && glm::length(from) >= apart) {
-          return testing::AssertionFailure() << "on tick " << tick << ", agents " << a << " and " << b << " come to overlap by " << apart - least;
+          return testing::AssertionFailure()
+                 << "on tick " << tick << ", agents " << a << " and " << b
+                 << " come to overlap by " << apart - least;
         }
       }
     }

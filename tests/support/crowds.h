@@ -16,20 +16,30 @@ class CrowdRun {
  public:
   static constexpr double kTick = 1.0 / 30;
 
-  // The game applies each step `delay` ticks late. It moves the agents itself, by their velocities, and reports where they are.
-  explicit CrowdRun(World& world, uint32_t delay = 0) : world_(world), delay_(delay) {}
+  // The game applies each step `delay` ticks late. It moves the agents itself,
+  // by their velocities, and reports where they are.
+  explicit CrowdRun(World& world, uint32_t delay = 0)
+      : world_(world), delay_(delay) {}
 
   // The options must give the radius and both limits.
-  AgentId Add(const Vec3& position, const AgentOptions& options, const AgentOrder& order = Stop(), const PathRequest& path_options = {});
-  absl::Status Try(const AgentCommand& command) { return crowd_.Apply(*world_.snapshot(), command, delay_); }
-  void Apply(const AgentCommand& command) { EXPECT_EQ(Try(command), absl::OkStatus()); }
+  AgentId Add(const Vec3& position, const AgentOptions& options,
+              const AgentOrder& order = Stop(),
+              const PathRequest& path_options = {});
+  absl::Status Try(const AgentCommand& command) {
+    return crowd_.Apply(*world_.snapshot(), command, delay_);
+  }
+  void Apply(const AgentCommand& command) {
+    EXPECT_EQ(Try(command), absl::OkStatus());
+  }
 
   void Tick();
 
-  // Ticks until `done` holds or the time is up, and returns the seconds since the run began.
+  // Ticks until `done` holds or the time is up, and returns the seconds since
+  // the run began.
   double RunUntil(const std::function<bool()>& done, double most_seconds);
   double RunUntilAllArrive(double most_seconds) {
-    return RunUntil([this] { return CountIn(AgentState::kArrived) == size(); }, most_seconds);
+    return RunUntil([this] { return CountIn(AgentState::kArrived) == size(); },
+                    most_seconds);
   }
   void RunFor(double duration) {
     RunUntil([] { return false; }, seconds() + duration);
@@ -44,7 +54,8 @@ class CrowdRun {
   const std::vector<AgentEvent>& events() const { return events_; }
   std::vector<AgentEvent::Kind> EventsOf(AgentId agent) const;
 
-  // Whether, from that tick on, the flyers kept their limits and no two came to overlap, even between ticks.
+  // Whether, from that tick on, the flyers kept their limits and no two came to
+  // overlap, even between ticks.
   testing::AssertionResult KeptLimitsAndApart(size_t first_tick = 0) const;
 
  private:

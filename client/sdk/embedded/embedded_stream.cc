@@ -19,7 +19,8 @@ constexpr std::chrono::milliseconds kRetryDelay(100);
 TickLedger::Message EncodeAsItself(const Tick& tick) {
   constexpr size_t kItemBytes = 32;
   return {kItemBytes * (1 + tick.updates.edits.size() + tick.track.size() +
-                        tick.positions.size() + tick.asks.size() + (tick.agents ? tick.agents->commands.size() : 0)),
+                        tick.positions.size() + tick.asks.size() +
+                        (tick.agents ? tick.agents->commands.size() : 0)),
           tick};
 }
 

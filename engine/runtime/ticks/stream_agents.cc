@@ -2,25 +2,37 @@
 
 namespace airlane {
 
-StreamAgents::StreamAgents(WorldTraffic& traffic, Observer& observer, uint32_t max_expansions)
-    : traffic_(traffic), observer_(observer), board_(traffic.OpenBoard()),
-      crowd_(max_expansions, [this](const AgentPose& pose, double radius, const Path& path) {
+StreamAgents::StreamAgents(WorldTraffic& traffic, Observer& observer,
+                           uint32_t max_expansions)
+    : traffic_(traffic),
+      observer_(observer),
+      board_(traffic.OpenBoard()),
+      crowd_(max_expansions, [this](const AgentPose& pose, double radius,
+                                    const Path& path) {
         observer_.RecordPath(path);
         traffic_.RecordSearch(path.search_time);
         if (path.points.empty()) return board_->Erase(pose.agent);
-        board_->Post({pose.agent, pose.position, radius, std::make_shared<const std::vector<Vec3>>(path.points)});
+        board_->Post({pose.agent, pose.position, radius,
+                      std::make_shared<const std::vector<Vec3>>(path.points)});
       }) {}
 
 StreamAgents::~StreamAgents() { Count({}); }
 
-void StreamAgents::Run(const AgentWork& work, const Snapshot& snapshot, Interrupt interrupt, TickDone& done) {
+void StreamAgents::Run(const AgentWork& work, const Snapshot& snapshot,
+                       Interrupt interrupt, TickDone& done) {
   AgentReport& report = done.agents.emplace();
   for (uint32_t i = 0; i < work.commands.size(); ++i) {
     const AgentCommand& command = work.commands[i];
-    const AgentId agent = std::visit([](const auto& kind) { return kind.agent; }, command);
-    const absl::Status status = work.unreadable.contains(i) ? work.unreadable.at(i) : crowd_.Apply(snapshot, command, work.delay);
+    const AgentId agent =
+        std::visit([](const auto& kind) { return kind.agent; }, command);
+    const absl::Status status =
+        work.unreadable.contains(i)
+            ? work.unreadable.at(i)
+            : crowd_.Apply(snapshot, command, work.delay);
     if (!status.ok()) {
-      report.events.push_back({agent, AgentEvent::Kind::kRefused, i, PathStatus::kInvalid, std::string(status.message())});
+      report.events.push_back({agent, AgentEvent::Kind::kRefused, i,
+                               PathStatus::kInvalid,
+                               std::string(status.message())});
     } else if (!std::holds_alternative<PlaceAgent>(command)) {
       board_->Erase(agent);
     }
@@ -28,16 +40,20 @@ void StreamAgents::Run(const AgentWork& work, const Snapshot& snapshot, Interrup
   if (work.step_seconds == 0) return;
 
   const Instant began = Instant::clock::now();
-  absl::StatusOr<AgentReport> step = crowd_.Step(snapshot, work.step_seconds, work.delay, interrupt);
+  absl::StatusOr<AgentReport> step =
+      crowd_.Step(snapshot, work.step_seconds, work.delay, interrupt);
   if (!step.ok()) return done.status.Update(step.status());
   observer_.RecordAgentStep(Instant::clock::now() - began);
-  step->events.insert(step->events.begin(), report.events.begin(), report.events.end());
+  step->events.insert(step->events.begin(), report.events.begin(),
+                      report.events.end());
   report = *std::move(step);
 
   Counts counts{};
-  for (const AgentPose& pose : report.poses) ++counts[static_cast<size_t>(pose.state)];
+  for (const AgentPose& pose : report.poses)
+    ++counts[static_cast<size_t>(pose.state)];
   Count(counts);
-  for (uint32_t i = 0; i < report.blocked_paths; ++i) observer_.RecordBlockedPath();
+  for (uint32_t i = 0; i < report.blocked_paths; ++i)
+    observer_.RecordBlockedPath();
   board_->Move(report.poses);
 }
 

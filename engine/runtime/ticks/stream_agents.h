@@ -1,4 +1,5 @@
-// The agents of one tick stream: a Crowd, with what the metrics and the viewer learn of it.
+// The agents of one tick stream: a Crowd, with what the metrics and the viewer
+// learn of it.
 #pragma once
 
 #include <array>
@@ -15,11 +16,14 @@ namespace airlane {
 class StreamAgents {
  public:
   // The first two must outlive it.
-  StreamAgents(WorldTraffic& traffic, Observer& observer, uint32_t max_expansions);
+  StreamAgents(WorldTraffic& traffic, Observer& observer,
+               uint32_t max_expansions);
   ~StreamAgents();
 
-  // Applies the commands, and makes the step if there is one. Puts the report, and any error of the step, in `done`.
-  void Run(const AgentWork& work, const Snapshot& snapshot, Interrupt interrupt, TickDone& done);
+  // Applies the commands, and makes the step if there is one. Puts the report,
+  // and any error of the step, in `done`.
+  void Run(const AgentWork& work, const Snapshot& snapshot, Interrupt interrupt,
+           TickDone& done);
 
  private:
   using Counts = std::array<int, kAgentStateCount>;

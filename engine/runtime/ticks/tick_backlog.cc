@@ -21,7 +21,9 @@ constexpr std::chrono::milliseconds kGatherTime(1);
 
 constexpr size_t kMostTicks = 1024;
 
-// Says which ticks may be merged: those that cannot be refused as a whole, that are not retries, and whose agents need not see every pose. Give it the ticks in order.
+// Says which ticks may be merged: those that cannot be refused as a whole, that
+// are not retries, and whose agents need not see every pose. Give it the ticks
+// in order.
 class MergeRule {
  public:
   explicit MergeRule(LiveWorld& world) : world_(world) {}
@@ -34,7 +36,8 @@ class MergeRule {
     const bool is_repeat =
         updates.key != 0 &&
         (!keys_.insert(updates.key).second || world_.Remembers(updates.key));
-    return tick.refusal.ok() && !updates.all_or_nothing && !(tick.agents && tick.agents->step_seconds != 0) && !is_late &&
+    return tick.refusal.ok() && !updates.all_or_nothing &&
+           !(tick.agents && tick.agents->step_seconds != 0) && !is_late &&
            !is_repeat;
   }
 

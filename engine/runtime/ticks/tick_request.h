@@ -1,13 +1,13 @@
 // What a game sends to its world on one tick. ticks.proto documents each field.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include "engine/flight/tick.h"
 #include "engine/world/batch.h"
-#include <map>
-#include <optional>
 
 namespace airlane {
 

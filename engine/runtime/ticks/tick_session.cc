@@ -131,7 +131,9 @@ void TickSession::Resume(Interrupt interrupt) {
   const SnapshotPtr snapshot = world_->snapshot();
   done.revision = Stamp(*snapshot);
   if (tick.agents) {
-    if (agents_ == nullptr) agents_ = std::make_unique<StreamAgents>(world_->traffic(), observer_, max_expansions_);
+    if (agents_ == nullptr)
+      agents_ = std::make_unique<StreamAgents>(world_->traffic(), observer_,
+                                               max_expansions_);
     if (!tick.refusal.ok()) tick.agents->step_seconds = 0;
     agents_->Run(*tick.agents, *snapshot, interrupt, done);
   }
@@ -157,7 +159,8 @@ void TickSession::Resume(Interrupt interrupt) {
       // A wrong request is answered here, so that it supersedes nothing.
       const Path path = InvalidPath(plan.status(), snapshot->revision());
       observer_.RecordPath(path);
-      events_.emplace_back(PathAnswer{ask.id, ask.agent, Stamp(*snapshot), path});
+      events_.emplace_back(
+          PathAnswer{ask.id, ask.agent, Stamp(*snapshot), path});
     } else if (absl::Status status = Admit(ask); !status.ok()) {
       Refuse(ask, std::move(status));
     } else {

@@ -11,9 +11,9 @@
 #include "engine/runtime/ticks/agent_searches.h"
 #include "engine/runtime/ticks/opening_watch.h"
 #include "engine/runtime/ticks/repath_queue.h"
+#include "engine/runtime/ticks/stream_agents.h"
 #include "engine/runtime/ticks/tick_updates.h"
 #include "engine/runtime/worlds/live_world.h"
-#include "engine/runtime/ticks/stream_agents.h"
 
 namespace airlane {
 
@@ -33,8 +33,8 @@ class TickSession {
   bool ready() const { return !held_; }
   bool idle() const { return ready() && searches_.idle(); }
 
-  // Applies the tick's updates, steps its agents, and returns how long the rebuild took. Needs
-  // ready().
+  // Applies the tick's updates, steps its agents, and returns how long the
+  // rebuild took. Needs ready().
   std::chrono::nanoseconds Take(Tick tick, Interrupt interrupt);
 
   // Catches up with the workers and the world, and returns what has happened.
@@ -103,7 +103,8 @@ class TickSession {
   PathTracker tracker_;
   const std::shared_ptr<FlightBoard> board_ = world_->traffic().OpenBoard();
   absl::flat_hash_map<AgentId, TrackedAgent> tracked_agents_;
-  std::unique_ptr<StreamAgents> agents_;  // Null until a tick has work for them.
+  std::unique_ptr<StreamAgents>
+      agents_;  // Null until a tick has work for them.
   std::optional<Held> held_;
   RepathQueue owed_repaths_;
   std::vector<TickEvent> events_;

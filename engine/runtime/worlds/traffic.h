@@ -7,11 +7,11 @@
 #include <chrono>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "engine/flight/tick.h"
-#include <span>
 
 namespace airlane {
 
