@@ -8,9 +8,10 @@
 //     return Fields<Capsule>(WIRE(radius), WIRE(length));
 //   }
 //
-// ToWire(), FromWire() and TryFromWire() all follow that list, so the two
-// directions cannot disagree. The compiler checks every name. Reading checks
-// only that required fields are there: the engine checks their values.
+// ToWire(), FromWire() and TryFromWire() all follow that list, and the compiler
+// checks its names. The few parts that are converted by hand are in the
+// wire_*.cc files, or marked ByHand. Reading checks only that required fields
+// are there, and that some enums have known values. The engine checks the rest.
 #pragma once
 
 #include <algorithm>
@@ -20,6 +21,7 @@
 #include <string>
 #include <tuple>
 #include <variant>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/strings/escaping.h"
@@ -288,8 +290,7 @@ constexpr auto Enum(const Proto (&values)[N], E first = {}) {
       }));
 }
 
-// The same, but any other value is an error: `what` "that this server knows is
-// required".
+// Like Enum(), but an unknown value is an error that names `what`.
 template <typename E, typename Proto, size_t N>
 constexpr auto StrictEnum(const char* what, const Proto (&values)[N]) {
   const auto check = [what, table = std::to_array(values)](

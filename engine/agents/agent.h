@@ -50,7 +50,7 @@ struct AgentOptions {
   WalkerChoice walker{};
 
   // The name of a body that the game keeps at this agent, such as for casts.
-  // Agents then avoid only the agent.
+  // Other agents ignore that body, and avoid this agent instead.
   std::string body{};
 };
 

@@ -12,7 +12,7 @@ namespace airlane {
 
 class Corridor {
  public:
-  // `up` is zero for a flight. For a walk, only the corners in the plan are
+  // `up` is zero for a flight. For a walk, only the corners seen from above are
   // kept.
   void Set(const std::vector<Vec3>& points, const Vec3& up);
   void Clear() { corners_.clear(); }

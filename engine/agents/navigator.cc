@@ -9,22 +9,25 @@
 namespace airlane {
 namespace {
 
-// In seconds: how often an agent checks its corridor, and the least time
-// between its searches;
+// How often an agent checks its corridor, in seconds like the next five.
 constexpr double kCheckInterval = 0.25;
-// how often it retries after a failure, and looks for a shorter route, if the
-// world has changed;
+// How often it retries after a failure, if anything has changed.
 constexpr double kRetryInterval = 0.5;
+// How often it looks for a shorter route, if the world has changed.
 constexpr double kRefreshInterval = 5;
-// and how long it may stall before it waits or is stuck, and before even
-// waiting counts as stuck.
+// After this long without progress, an agent that others hold up is waiting.
 constexpr double kWaitSeconds = 0.75;
+// After this long, an agent that nobody holds up is stuck.
 constexpr double kStuckSeconds = 2;
+// After this long, even an agent that is waiting is stuck.
 constexpr double kLongestWait = 20;
 
 // A follower searches again once its target has moved by this share of the
 // distance to it.
 constexpr double kTargetDrift = 0.25;
+
+// An agent is exactly at its goal once it is within this share of its size.
+constexpr double kExactly = 1e-7;
 
 // A wanderer fails after this many goals in a row that it cannot reach.
 constexpr int kMostDraws = 64;
@@ -36,30 +39,31 @@ constexpr double kRescueDistance = 16;
 }  // namespace
 
 Navigator::Navigator(OrderAgent order, double size)
-    : agent_(order.agent), size_(size), plan_(std::make_unique<Plan>()) {
+    : agent_(order.agent), size_(size), details_(std::make_unique<Details>()) {
   PathRequest& options = order.options;
-  plan_->access = {options.radius, options.ignore, options.forbidden_zones,
-                   options.altitude};
+  details_->access = {options.radius, options.ignore, options.forbidden_zones,
+                      options.altitude};
   takes_shortcuts_ = options.zone_costs.empty() && options.max_volumes == 0 &&
                      options.margin == 0;
-  std::visit(
-      Overloaded{[&](const Stop&) {
-                   state_ = AgentState::kIdle;
-                   wants_path_ = false;
-                 },
-                 [&](const MoveTo& move) {
-                   plan_->points = std::exchange(options.via, {});
-                   plan_->points.push_back(move.goal);
-                 },
-                 [&](const Follow& follow) {
-                   follows_ = true;
-                   tolerance_ = rest_distance_ = follow.distance;
-                 },
-                 [&](const Patrol& patrol) { plan_->points = patrol.points; },
-                 [&](const Wander&) { is_last_point_ = false; }},
-      order.order);
-  plan_->point = order.first_point;
-  plan_->order = std::move(order);
+  std::visit(Overloaded{[&](const Stop&) {
+                          state_ = AgentState::kIdle;
+                          wants_path_ = false;
+                        },
+                        [&](const MoveTo& move) {
+                          details_->points = std::exchange(options.via, {});
+                          details_->points.push_back(move.goal);
+                        },
+                        [&](const Follow& follow) {
+                          follows_ = true;
+                          tolerance_ = rest_distance_ = follow.distance;
+                        },
+                        [&](const Patrol& patrol) {
+                          details_->points = patrol.points;
+                        },
+                        [&](const Wander&) { is_last_point_ = false; }},
+             order.order);
+  details_->point = order.first_point;
+  details_->order = std::move(order);
 }
 
 void Navigator::TakeOver(Navigator& earlier) {
@@ -89,31 +93,32 @@ void Navigator::Pursue(const Mover& mover, const FollowTarget* target,
   if (drift == 0 || corridor_.empty() || !has_searched() ||
       state_ == AgentState::kFailed || !takes_shortcuts_)
     return;
-  if (drift > std::max(size_ / 2, kTargetDrift / 4 * left_) &&
+  if (drift > std::max(size_ / 2, kTargetDrift / 4 * distance_left_) &&
       corridor_.MoveEnd(mover, goal_ + (corridor_.end() - routed_goal_))) {
     routed_goal_ = goal_;
   }
 }
 
 bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
-  if (wants_path_ || step.now < checked_ + kCheckInterval ||
+  if (wants_path_ || step.now < last_check_time_ + kCheckInterval ||
       state_ == AgentState::kIdle || goal_.x == kInfinity) {
     return wants_path_;
   }
-  checked_ = step.now;
+  last_check_time_ = step.now;
   const bool has_changed =
       std::exchange(checked_changes_, step.changes) != step.changes;
   const bool is_stale = searched_changes_ != step.changes;
-  const double age = step.now - searched_;
+  const double age = step.now - last_search_time_;
   const double drift = follows_ ? glm::distance(goal_, routed_goal_) : 0;
   if (state_ == AgentState::kFailed) {
     return wants_path_ = age >= kRetryInterval &&
                          (is_stale || drift > size_ || !is_last_point_ ||
                           mover.position != last_position_);
   }
-  if (drift > std::max(size_, kTargetDrift *
-                                  std::min(left_, glm::distance(mover.position,
-                                                                goal_))))
+  if (drift >
+      std::max(size_,
+               kTargetDrift * std::min(distance_left_,
+                                       glm::distance(mover.position, goal_))))
     return wants_path_ = true;
   if (mover.wish == Vec3(0)) return false;
 
@@ -135,13 +140,14 @@ PathRequest Navigator::RequestFrom(const Mover& mover) {
   PathRequest request = order().options;
   if (const auto* wander = std::get_if<Wander>(&order().order)) {
     if (corridor_.empty() || !has_searched())
-      goal_ = wander->center +
-              PointInBall(Scramble(agent_) + ++plan_->draws) * wander->distance;
+      goal_ =
+          wander->center +
+          PointInBall(Scramble(agent_) + ++details_->draws) * wander->distance;
     if (mover.is_walker()) request.snap_distance = wander->distance;
   } else if (!follows_) {
-    goal_ = plan_->points[plan_->point];
+    goal_ = details_->points[details_->point];
     is_last_point_ = std::holds_alternative<MoveTo>(order().order) &&
-                     plan_->point + 1 == plan_->points.size();
+                     details_->point + 1 == details_->points.size();
   }
   if (!is_last_point_) request.other_goals.clear();
   // A target may be where this agent does not fit.
@@ -168,9 +174,9 @@ absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
     AIRLANE_ASSIGN_OR_RETURN(path, find());
   }
   wants_path_ = false;
-  searched_ = step.now;
+  last_search_time_ = step.now;
   // Agents that start together then take turns to check.
-  checked_ = step.now - kCheckInterval / 2 * (mover.seed % 16) / 16;
+  last_check_time_ = step.now - kCheckInterval / 2 * (mover.seed % 16) / 16;
   searched_changes_ = checked_changes_ = step.changes;
   routed_goal_ = goal_;
   Adopt(mover, path, step);
@@ -180,9 +186,9 @@ absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
 void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
   const bool is_wanderer = std::holds_alternative<Wander>(order().order);
   if (path.status == PathStatus::kComplete) {
-    plan_->failures = 0;
+    details_->failures = 0;
     if (state_ == AgentState::kFailed) Enter(AgentState::kMoving, step);
-  } else if (is_wanderer && ++plan_->failures < kMostDraws) {
+  } else if (is_wanderer && ++details_->failures < kMostDraws) {
     corridor_.Clear();
     wants_path_ = true;
     return;
@@ -209,11 +215,11 @@ void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
 void Navigator::Fail(const Path& path, const StepContext& step) {
   corridor_.Clear();
   progress_ = {};
-  left_ = kInfinity;
+  distance_left_ = kInfinity;
   if (std::exchange(state_, AgentState::kFailed) == AgentState::kFailed &&
-      plan_->status == path.status)
+      details_->status == path.status)
     return;
-  plan_->status = path.status;
+  details_->status = path.status;
   step.report.events.push_back({agent_, AgentEvent::Kind::kFailed, 0,
                                 path.status, path.message, path.failure});
 }
@@ -239,7 +245,7 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   // It looks for a shortcut on every step near a corner, and now and then on
   // the way there.
   const double shortcut_range =
-      takes_shortcuts_ && checked_ == step.now
+      takes_shortcuts_ && last_check_time_ == step.now
           ? kInfinity
           : 2 * size_ + (takes_shortcuts_ ? braking.DistanceAt(speed) / 2 : 0);
   corridor_.Advance(mover, near, shortcut_range);
@@ -253,16 +259,17 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   if (mover.is_walker())
     offset -= mover.walls.up() * glm::dot(offset, mover.walls.up());
   const double distance = glm::length(offset);
-  closing_.Note(std::exchange(left_, distance + beyond) - (distance + beyond),
-                size_ / 2, step.seconds);
+  closing_.Note(
+      std::exchange(distance_left_, distance + beyond) - (distance + beyond),
+      size_ / 2, step.seconds);
   Judge(mover, step);
   if (corridor_.empty()) return;
 
-  const double to_rest = left_ - rest_distance_;
+  const double to_rest = distance_left_ - rest_distance_;
   // An agent that has settled among others allows some slack, so that they do
   // not jostle for ever.
-  const double slack = rest_distance_ > tolerance_ ? size_ : size_ / 1024;
-  if (to_rest <= (speed > 0 ? size_ / 1024 : slack)) {
+  const double slack = rest_distance_ > tolerance_ ? size_ : size_ * kExactly;
+  if (to_rest <= (speed > 0 ? size_ * kExactly : slack)) {
     progress_ = closing_ = {};
     return;
   }
@@ -290,15 +297,15 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
   // It may be on a partial path, or on that of its earlier order.
   if (state_ == AgentState::kFailed || !has_searched()) return;
   if (mover.is_held || mover.is_dodging || mover.is_parting)
-    last_held_ = step.now;
+    last_held_time_ = step.now;
   const double speed = glm::length(mover.velocity);
-  if (!is_last_point_ && left_ <= size_ + speed * step.seconds)
+  if (!is_last_point_ && distance_left_ <= size_ + speed * step.seconds)
     return Arrive(step);
   if (state_ == AgentState::kArrived) {
-    if (left_ <= 1.5 * rest_distance_ + 8 * size_) return;
+    if (distance_left_ <= 1.5 * rest_distance_ + 8 * size_) return;
     rest_distance_ = tolerance_;
     progress_ = {};
-  } else if (is_last_point_ && left_ <= rest_distance_ + size_ / 2 &&
+  } else if (is_last_point_ && distance_left_ <= rest_distance_ + size_ / 2 &&
              (follows_ ||
               Braking(Braking::kShare * mover.max_acceleration, step.seconds)
                       .DistanceAt(speed) <= size_ / 2)) {
@@ -309,7 +316,7 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
   const double stalled = progress_.stalled_seconds();
   const double allowance =
       size_ / mover.max_speed + 2 * mover.max_speed / mover.max_acceleration;
-  const bool is_waiting = step.now < last_held_ + kStuckSeconds / 2 &&
+  const bool is_waiting = step.now < last_held_time_ + kStuckSeconds / 2 &&
                           stalled < kLongestWait + allowance;
   if (stalled > std::max(kStuckSeconds, allowance) &&
       (!is_waiting || state_ == AgentState::kStuck)) {
@@ -324,10 +331,10 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
 void Navigator::Arrive(const StepContext& step) {
   if (is_last_point_) return Enter(AgentState::kArrived, step);
   Enter(AgentState::kMoving, step);
-  if (!plan_->points.empty()) {
+  if (!details_->points.empty()) {
     step.report.events.push_back({agent_, AgentEvent::Kind::kPassedPoint,
-                                  static_cast<uint32_t>(plan_->point)});
-    plan_->point = (plan_->point + 1) % plan_->points.size();
+                                  static_cast<uint32_t>(details_->point)});
+    details_->point = (details_->point + 1) % details_->points.size();
   }
   Restart();
 }
@@ -348,13 +355,13 @@ bool Navigator::IsKeptOffBy(const Navigator& other) const {
   if (other.state_ != AgentState::kArrived || other.corridor_.empty() ||
       corridor_.empty())
     return false;
-  return other.left_ < left_ &&
+  return other.distance_left_ < distance_left_ &&
          glm::distance(other.goal_, goal_) < size_ + other.size_;
 }
 
 void Navigator::Settle(const StepContext& step) {
   if (state_ == AgentState::kFailed) return;
-  if (is_last_point_) rest_distance_ = left_;
+  if (is_last_point_) rest_distance_ = distance_left_;
   progress_ = closing_ = {};
   Arrive(step);
 }

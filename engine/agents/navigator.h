@@ -40,8 +40,8 @@ class Navigator {
 
   AgentId agent() const { return agent_; }
   AgentState state() const { return state_; }
-  const OrderAgent& order() const { return plan_->order; }
-  const Access& access() const { return plan_->access; }
+  const OrderAgent& order() const { return details_->order; }
+  const Access& access() const { return details_->access; }
   const Corridor& corridor() const { return corridor_; }
   const Vec3& goal() const { return goal_; }
 
@@ -67,7 +67,7 @@ class Navigator {
   // Whether it is not yet where it may rest, and either gets no nearer or has a
   // goal that moves.
   bool IsBalked() const {
-    return has_searched() && left_ > rest_distance_ &&
+    return has_searched() && distance_left_ > rest_distance_ &&
            (goal_velocity_ != Vec3(0) ||
             closing_.stalled_seconds() > kSettleSeconds);
   }
@@ -76,14 +76,14 @@ class Navigator {
   // there.
   bool IsKeptOffBy(const Navigator& other) const;
 
-  // Takes the place where the agent is for its goal.
+  // Counts the agent as arrived where it now is.
   void Settle(const StepContext& step);
 
  private:
   static constexpr double kSettleSeconds = 0.3;
 
   // The large parts that most steps do not read.
-  struct Plan {
+  struct Details {
     OrderAgent order;
     Access access;
     std::vector<Vec3> points;  // Those to visit, in order.
@@ -97,7 +97,7 @@ class Navigator {
   void Adopt(Mover& mover, const Path& path, const StepContext& step);
   void Fail(const Path& path, const StepContext& step);
   void Judge(const Mover& mover, const StepContext& step);
-  bool has_searched() const { return searched_ > -kInfinity; }
+  bool has_searched() const { return last_search_time_ > -kInfinity; }
   void Arrive(const StepContext& step);
   void Enter(AgentState state, const StepContext& step);
 
@@ -116,17 +116,17 @@ class Navigator {
 
   double tolerance_ = 0;      // How near the order asks it to come.
   double rest_distance_ = 0;  // The same, or as near as others let it come.
-  double left_ = kInfinity;
+  double distance_left_ = kInfinity;
   Vec3 last_position_{0};
   ProgressWatch progress_;  // Along its path.
   ProgressWatch closing_;   // On its goal, which may move away as fast.
 
-  double searched_ = -kInfinity;
-  double checked_ = 0;
-  double last_held_ = -kInfinity;
+  double last_search_time_ = -kInfinity;
+  double last_check_time_ = 0;
+  double last_held_time_ = -kInfinity;
   uint64_t searched_changes_ = 0;
   uint64_t checked_changes_ = 0;
-  std::unique_ptr<Plan> plan_;
+  std::unique_ptr<Details> details_;
 };
 
 }  // namespace airlane

@@ -1,6 +1,5 @@
-// Tells how long an agent has gone without getting nearer to its goal. Agents
-// and PathFollower both hold one, which is the only reason that it is
-// installed.
+// Tells how long an agent has gone without getting nearer to its goal. It is a
+// public header only because PathFollower holds one.
 #pragma once
 
 #include <algorithm>

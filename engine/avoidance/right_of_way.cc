@@ -11,16 +11,16 @@ namespace {
 constexpr double kHeldBelow = 0.5;
 constexpr double kHinderedBelow = 0.8;
 
-// In seconds: how long an agent is held up before it pushes with full force,
+// After being held up for this many seconds, an agent pushes with full force.
 constexpr double kPatience = 0.25;
-// how long before it pushes one that hovers,
+// After this many, it also pushes an agent that hovers.
 constexpr double kPatienceWithIdlers = 0.75;
-// how long it keeps its ticket after it was last held up,
+// It keeps its ticket for this many seconds after it was last held up.
 constexpr double kTicketLife = 1.5;
-// how long a push lasts,
+// A push lasts this many seconds.
 constexpr double kLoanLife = 0.1;
-// and how long a group takes newcomers. After that, the other direction gets
-// its turn.
+// A group takes newcomers for this many seconds. After that, the other
+// direction gets its turn.
 constexpr double kTurnLength = 4;
 
 // An agent that has been jammed for one to two times kJamSeconds steps back for

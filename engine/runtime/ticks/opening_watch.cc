@@ -132,7 +132,7 @@ void OpeningWatch::Report(const AgentPosition& report) {
 
 std::vector<PathAsk> OpeningWatch::Advance(const SnapshotPtr& latest) {
   std::vector<PathAsk> opened;
-  for (const AgentSearches::Outcome& probe : probes_.Collect()) {
+  for (const TickSearches::Outcome& probe : probes_.Collect()) {
     const auto found = watched_.find(probe.request.ask.agent.value_or(0));
     if (found == watched_.end() ||
         found->second.ask.id != probe.request.ask.id) {
@@ -157,8 +157,7 @@ std::vector<PathAsk> OpeningWatch::Advance(const SnapshotPtr& latest) {
   return opened;
 }
 
-bool OpeningWatch::Judge(const AgentSearches::Outcome& probe,
-                         Watched& watched) {
+bool OpeningWatch::Judge(const TickSearches::Outcome& probe, Watched& watched) {
   if (!probe.path.ok()) return false;
   const Path& path = *probe.path;
   QueueOf(watched).rests_until += kTimePerProbeTime * path.search_time;

@@ -7,7 +7,7 @@
 
 #include "absl/container/btree_map.h"
 #include "engine/flight/tick.h"
-#include "engine/runtime/ticks/agent_searches.h"
+#include "engine/runtime/ticks/tick_searches.h"
 
 namespace airlane {
 
@@ -21,7 +21,7 @@ namespace airlane {
 // quick and more urgent. Each queue takes a fifth of one worker at most.
 class OpeningWatch {
  public:
-  // The arguments are as for AgentSearches.
+  // The arguments are as for TickSearches.
   OpeningWatch(uint64_t world, WorkerPool& pool, Executor& executor,
                Observer& observer, const std::function<void()>& wake);
 
@@ -65,7 +65,7 @@ class OpeningWatch {
   void Enqueue(Watched& watched);
 
   // Returns whether a route has opened.
-  bool Judge(const AgentSearches::Outcome& probe, Watched& watched);
+  bool Judge(const TickSearches::Outcome& probe, Watched& watched);
   void Sweep(const SnapshotPtr& latest);
   void StartProbes(Queue& queue, const SnapshotPtr& latest);
 
@@ -74,7 +74,7 @@ class OpeningWatch {
 
   Executor& executor_;
   const std::function<void()> wake_;
-  AgentSearches probes_;
+  TickSearches probes_;
   absl::btree_map<AgentId, Watched> watched_;
   std::array<Queue, 2> queues_;
   SnapshotPtr swept_;  // Null while nothing is watched.

@@ -148,7 +148,7 @@ void TickSession::Resume(Interrupt interrupt) {
     for (const AgentPosition& each : tick.positions) Report(each);
   }
   for (auto& [ask, why] : tick.unreadable) Refuse(ask, std::move(why));
-  std::vector<AgentSearches::Request> requests;
+  std::vector<TickSearches::Request> requests;
   for (PathAsk& ask : tick.asks) {
     if (!refusal.ok()) {
       Refuse(ask, absl::AbortedError(absl::StrCat("its tick was refused: ",
@@ -248,7 +248,7 @@ void TickSession::Refuse(const PathAsk& ask, absl::Status why) {
 }
 
 void TickSession::DeliverOutcomes() {
-  for (AgentSearches::Outcome& outcome : searches_.Collect()) {
+  for (TickSearches::Outcome& outcome : searches_.Collect()) {
     const auto& [ask, plan, snapshot, repath, arrived] = outcome.request;
     if (repath && absl::IsResourceExhausted(outcome.path.status())) {
       owed_repaths_.Push(ask);  // A more urgent request has pushed it out.

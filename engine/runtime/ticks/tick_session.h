@@ -8,10 +8,10 @@
 #include "absl/container/flat_hash_map.h"
 #include "engine/flight/path_tracker.h"
 #include "engine/flight/tick.h"
-#include "engine/runtime/ticks/agent_searches.h"
 #include "engine/runtime/ticks/opening_watch.h"
 #include "engine/runtime/ticks/repath_queue.h"
 #include "engine/runtime/ticks/stream_agents.h"
+#include "engine/runtime/ticks/tick_searches.h"
 #include "engine/runtime/ticks/tick_updates.h"
 #include "engine/runtime/worlds/live_world.h"
 
@@ -98,7 +98,7 @@ class TickSession {
   Observer& observer_;
   const uint32_t max_expansions_;
   const std::shared_ptr<const LiveWorld::Callback> wake_;
-  AgentSearches searches_;
+  TickSearches searches_;
   OpeningWatch openings_;
   PathTracker tracker_;
   const std::shared_ptr<FlightBoard> board_ = world_->traffic().OpenBoard();

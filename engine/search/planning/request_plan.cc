@@ -106,9 +106,12 @@ absl::Status Unsupported(RequestKind kind, absl::string_view option) {
 // one number or switch.
 absl::Status CheckCompoundOptions(const PathRequest& request,
                                   RequestKind kind) {
-  // A new field of PathRequest fails to compile here. Give it a row in
-  // request_options.h if it is one number or switch, and else a row below.
-  static_assert(FieldCount<PathRequest>() == kScalarOptions.size() + 16);
+  // A new field of PathRequest fails to compile here. If it is one number or
+  // switch, give it a row in request_options.h. Otherwise give it a row below,
+  // and raise this count.
+  constexpr size_t kOtherFields = 16;
+  static_assert(FieldCount<PathRequest>() ==
+                kScalarOptions.size() + kOtherFields);
 
   struct Option {
     bool is_set;

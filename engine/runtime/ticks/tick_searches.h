@@ -18,7 +18,7 @@ namespace airlane {
 // The path requests of one stream, from their arrival to their outcome. It
 // applies ticks.proto's rules for a request that supersedes its agent's earlier
 // one. One thread at a time.
-class AgentSearches {
+class TickSearches {
  public:
   struct Request {
     PathAsk ask;
@@ -35,12 +35,12 @@ class AgentSearches {
 
   // The pool and the observer must outlast its searches. `wake` is called, on
   // any thread, when there is reason to call Collect().
-  AgentSearches(uint64_t world, WorkerPool& pool, Executor& executor,
-                Observer& observer, std::function<void()> wake,
-                Planner::Cause cause = Planner::Cause::kNamed);
+  TickSearches(uint64_t world, WorkerPool& pool, Executor& executor,
+               Observer& observer, std::function<void()> wake,
+               Planner::Cause cause = Planner::Cause::kNamed);
 
   // Stops every search.
-  ~AgentSearches();
+  ~TickSearches();
 
   // Each request gets one outcome. They are queued by priority, and then by how
   // often their agent has been refused.

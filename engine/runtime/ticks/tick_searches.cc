@@ -1,4 +1,4 @@
-#include "engine/runtime/ticks/agent_searches.h"
+#include "engine/runtime/ticks/tick_searches.h"
 
 #include <algorithm>
 #include <atomic>
@@ -30,7 +30,7 @@ constexpr size_t kMostRepaths = 1024;
 }  // namespace
 
 // Where workers leave finished searches. It may outlast its stream.
-class AgentSearches::Mailbox {
+class TickSearches::Mailbox {
  public:
   Mailbox(Executor& executor, std::function<void()> wake)
       : executor_(executor), wake_(std::move(wake)) {}
@@ -71,7 +71,7 @@ class AgentSearches::Mailbox {
   bool closed_ = false;
 };
 
-class AgentSearches::Search final : public WorkerPool::Job {
+class TickSearches::Search final : public WorkerPool::Job {
  public:
   Search(Request what, std::shared_ptr<Mailbox> mailbox, Observer& observer,
          Planner::Cause cause)
@@ -111,9 +111,9 @@ class AgentSearches::Search final : public WorkerPool::Job {
   const Instant arrived_ = Instant::clock::now();
 };
 
-AgentSearches::AgentSearches(uint64_t world, WorkerPool& pool,
-                             Executor& executor, Observer& observer,
-                             std::function<void()> wake, Planner::Cause cause)
+TickSearches::TickSearches(uint64_t world, WorkerPool& pool, Executor& executor,
+                           Observer& observer, std::function<void()> wake,
+                           Planner::Cause cause)
     : world_(world),
       pool_(pool),
       observer_(observer),
@@ -122,7 +122,7 @@ AgentSearches::AgentSearches(uint64_t world, WorkerPool& pool,
           pool.load().capacity / kQueueShareOfRepaths, 1, kMostRepaths)),
       mailbox_(std::make_shared<Mailbox>(executor, std::move(wake))) {}
 
-AgentSearches::~AgentSearches() {
+TickSearches::~TickSearches() {
   for (const auto& [order, search] : submitted_) {
     search->settled = true;
     Recall(*search);
@@ -130,7 +130,7 @@ AgentSearches::~AgentSearches() {
   mailbox_->Take(/*close=*/true);
 }
 
-void AgentSearches::Start(std::vector<Request> requests) {
+void TickSearches::Start(std::vector<Request> requests) {
   RetireFinished();  // So that no finished search is superseded.
   // All of an agent's requests get the rank of its last one, which keeps them
   // in order.
@@ -153,7 +153,7 @@ void AgentSearches::Start(std::vector<Request> requests) {
   for (Request& request : requests) Start(std::move(request));
 }
 
-void AgentSearches::Start(Request request) {
+void TickSearches::Start(Request request) {
   const auto search =
       std::make_shared<Search>(std::move(request), mailbox_, observer_, cause_);
   const PathAsk& ask = search->request.ask;
@@ -182,7 +182,7 @@ void AgentSearches::Start(Request request) {
   }
 }
 
-bool AgentSearches::StartRepath(const PathAsk& ask, SnapshotPtr snapshot) {
+bool TickSearches::StartRepath(const PathAsk& ask, SnapshotPtr snapshot) {
   if (repaths_ >= most_repaths_) return false;
   auto plan =
       RequestPlan::Parse(snapshot->map(), ask.request, pool_.max_expansions());
@@ -200,7 +200,7 @@ bool AgentSearches::StartRepath(const PathAsk& ask, SnapshotPtr snapshot) {
   return true;
 }
 
-bool AgentSearches::EvictLessUrgent(int32_t priority, const absl::Status& why) {
+bool TickSearches::EvictLessUrgent(int32_t priority, const absl::Status& why) {
   for (const auto& [order, search] : submitted_) {
     if (order.first >= priority) break;
     if (!Recall(*search)) continue;
@@ -211,13 +211,13 @@ bool AgentSearches::EvictLessUrgent(int32_t priority, const absl::Status& why) {
   return false;
 }
 
-void AgentSearches::NoteRefusal(const PathAsk& ask) {
+void TickSearches::NoteRefusal(const PathAsk& ask) {
   observer_.RecordRefusedRequest();
   if (refusals_.size() >= limits::kTrackedPerStream) refusals_.clear();
   if (ask.agent) ++refusals_[*ask.agent];
 }
 
-void AgentSearches::Supersede(Agent& agent, SearchPtr search) {
+void TickSearches::Supersede(Agent& agent, SearchPtr search) {
   const auto drop = [&](Search& old) {
     Settle(old, SupersededPath(old.request.snapshot->revision()));
   };
@@ -235,8 +235,8 @@ void AgentSearches::Supersede(Agent& agent, SearchPtr search) {
   agent.current = std::move(search);
 }
 
-absl::Status AgentSearches::Submit(const SearchPtr& search, Claim claim,
-                                   uint64_t place) {
+absl::Status TickSearches::Submit(const SearchPtr& search, Claim claim,
+                                  uint64_t place) {
   search->self = search;
   mailbox_->Expect(1);
   absl::Status status = pool_.Submit(
@@ -250,14 +250,14 @@ absl::Status AgentSearches::Submit(const SearchPtr& search, Claim claim,
   return status;
 }
 
-bool AgentSearches::Recall(Search& search) {
+bool TickSearches::Recall(Search& search) {
   if (!pool_.Recall(search)) return false;
   mailbox_->Expect(-1);
   search.self = nullptr;
   return true;
 }
 
-void AgentSearches::Settle(Search& search, absl::StatusOr<Path> path) {
+void TickSearches::Settle(Search& search, absl::StatusOr<Path> path) {
   AIRLANE_ASSERT(!search.settled);
   search.settled = true;  // The search polls this, and stops.
   submitted_.erase(search.order());
@@ -274,7 +274,7 @@ void AgentSearches::Settle(Search& search, absl::StatusOr<Path> path) {
   outcomes_.push_back({search.request, std::move(path)});
 }
 
-void AgentSearches::Retire(const SearchPtr& search, absl::StatusOr<Path> path) {
+void TickSearches::Retire(const SearchPtr& search, absl::StatusOr<Path> path) {
   Settle(*search, std::move(path));
   const std::optional<AgentId>& id = search->request.ask.agent;
   if (!id) return;
@@ -296,19 +296,19 @@ void AgentSearches::Retire(const SearchPtr& search, absl::StatusOr<Path> path) {
   }
 }
 
-void AgentSearches::RetireFinished() {
+void TickSearches::RetireFinished() {
   for (const SearchPtr& search : mailbox_->Take()) {
     if (!search->settled) Retire(search, std::move(search->path));
   }
 }
 
-void AgentSearches::Cancel(RequestId id) {
+void TickSearches::Cancel(RequestId id) {
   if (const auto found = by_id_.find(id); found != by_id_.end()) {
     Abandon(SearchPtr(found->second));
   }
 }
 
-void AgentSearches::Release(AgentId agent) {
+void TickSearches::Release(AgentId agent) {
   refusals_.erase(agent);
   while (IsBusy(agent)) {
     const Agent& busy = agents_.at(agent);
@@ -316,12 +316,12 @@ void AgentSearches::Release(AgentId agent) {
   }
 }
 
-void AgentSearches::Abandon(const SearchPtr& search) {
+void TickSearches::Abandon(const SearchPtr& search) {
   Recall(*search);
   Retire(search, absl::CancelledError("the request was cancelled"));
 }
 
-std::vector<AgentSearches::Outcome> AgentSearches::Collect() {
+std::vector<TickSearches::Outcome> TickSearches::Collect() {
   RetireFinished();
   return std::exchange(outcomes_, {});
 }
