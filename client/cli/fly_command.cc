@@ -30,25 +30,29 @@ absl::StatusOr<AgentReport> AwaitStep(GameLoop& loop, WorldLink& link,
        Instant::clock::now() < deadline; loop.WaitUntil(deadline)) {
     std::vector<AgentReport> reports = link.PollAgents();
     for (const GameEvent& event : link.Poll()) {
-      if (const auto* done = std::get_if<TickDone>(&event))
+      if (const auto* done = std::get_if<TickDone>(&event)) {
         AIRLANE_RETURN_IF_ERROR(done->status);
+      }
     }
     for (AgentReport& report : reports) {
       if (report.tick == tick) return std::move(report);
-      if (!report.events.empty())
+      if (!report.events.empty()) {
         return absl::InvalidArgumentError(report.events.front().message);
+      }
     }
   }
   return absl::DeadlineExceededError("the server did not answer a tick");
 }
 
 void Record(const AgentReport& report, std::vector<Trip>& trips) {
-  for (const AgentPose& pose : report.poses)
+  for (const AgentPose& pose : report.poses) {
     trips.at(pose.agent).points.push_back(pose.position);
+  }
   for (const AgentEvent& event : report.events) {
     Trip& trip = trips.at(event.agent);
-    if (event.kind == AgentEvent::Kind::kArrived && !trip.arrival)
+    if (event.kind == AgentEvent::Kind::kArrived && !trip.arrival) {
       trip.arrival = trip.points.size() - 1;
+    }
     if (event.kind == AgentEvent::Kind::kMovingAgain) trip.failure.reset();
     if (event.kind == AgentEvent::Kind::kFailed) trip.failure = event.message;
   }
@@ -118,8 +122,9 @@ absl::Status Fly(Client& client, const std::string& world,
     bar.Show(static_cast<double>(tick) / ticks);
   }
   bar.Clear();
-  for (size_t i = 0; i < trips.size(); ++i)
+  for (size_t i = 0; i < trips.size(); ++i) {
     Print(i * arguments.queries.every, trips[i], arguments.tick_rate, printer);
+  }
   return absl::OkStatus();
 }
 
@@ -127,8 +132,9 @@ absl::Status Fly(Client& client, const std::string& world,
 
 absl::Status RunFly(Client* client, const FlyArguments& arguments,
                     const Printer& printer) {
-  if (client != nullptr)
+  if (client != nullptr) {
     return Fly(*client, arguments.target.world, arguments, printer);
+  }
   AIRLANE_ASSIGN_OR_RETURN(
       const Runtime runtime,
       OpenLocalWorld(arguments.target.map_file,

@@ -229,8 +229,9 @@ class JsonPrinter final : public Printer {
     const Pose baked = obstacle.baked_pose.value_or(obstacle.pose);
     json["baked_at"] = ToJson(baked.position);
     json["baked_rotation"] = ToJson(baked.rotation);
-    if (obstacle.velocity != Vec3(0))
+    if (obstacle.velocity != Vec3(0)) {
       json["velocity"] = ToJson(obstacle.velocity);
+    }
     PrintStamped(json, revision);
   }
 

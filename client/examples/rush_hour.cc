@@ -96,10 +96,12 @@ class Game {
     const Clock::time_point sent = Clock::now();
     const Clock::time_point deadline = sent + std::chrono::seconds(30);
     link_.Flush();
-    while (!link_.settled() && Clock::now() < deadline)
+    while (!link_.settled() && Clock::now() < deadline) {
       loop_.WaitUntil(deadline);
-    if (!link_.settled())
+    }
+    if (!link_.settled()) {
       return absl::DeadlineExceededError("the server did not answer a tick");
+    }
     tick_times_.Record(Clock::now() - sent);
 
     for (const GameEvent& event : link_.Poll()) {

@@ -158,13 +158,15 @@ void SwarmWorld::Handle(const AgentReport& report) {
   SwarmCounts& counts = report_.swarm.value();
   counts.blocked += report.blocked_paths;
   counts.repaths += report.searches;
-  for (const AgentPose& pose : report.poses)
+  for (const AgentPose& pose : report.poses) {
     agents_.at(pose.agent).position = pose.position;
+  }
   for (const AgentEvent& event : report.events) {
     const bool has_arrived = event.kind == AgentEvent::Kind::kArrived;
     if (IsChaser(event.agent) ||
-        (!has_arrived && event.kind != AgentEvent::Kind::kFailed))
+        (!has_arrived && event.kind != AgentEvent::Kind::kFailed)) {
       continue;
+    }
     counts.arrivals += has_arrived ? 1 : 0;
     Dispatch(event.agent);
   }

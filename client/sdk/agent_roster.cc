@@ -24,12 +24,15 @@ void AgentRoster::Confirm(const AgentReport& report) {
   }
   pending_.pop_front();
 
-  for (const AgentPose& pose : report.poses)
+  for (const AgentPose& pose : report.poses) {
     Apply(PlaceAgent{pose.agent, pose.position, pose.velocity});
+  }
   for (const AgentEvent& event : report.events) {
     const auto known = agents_.find(event.agent);
-    if (event.kind != AgentEvent::Kind::kPassedPoint || known == agents_.end())
+    if (event.kind != AgentEvent::Kind::kPassedPoint ||
+        known == agents_.end()) {
       continue;
+    }
     OrderAgent& order = known->second.order;
     const auto* patrol = std::get_if<Patrol>(&order.order);
     order.first_point =
@@ -46,8 +49,9 @@ void AgentRoster::Apply(const AgentCommand& command) {
       },
       [&](const OrderAgent& order) {
         if (const auto known = agents_.find(order.agent);
-            known != agents_.end())
+            known != agents_.end()) {
           known->second.order = order;
+        }
       },
       [&](const PlaceAgent& place) {
         const auto known = agents_.find(place.agent);
@@ -63,8 +67,9 @@ void AgentRoster::Apply(const AgentCommand& command) {
 
 void AgentRoster::DropOldSteps() {
   while (!pending_.empty() &&
-         pending_.front().tick + kTicksKept < pending_.back().tick)
+         pending_.front().tick + kTicksKept < pending_.back().tick) {
     Confirm({});
+  }
 }
 
 void AgentRoster::QueueRestore(
@@ -82,8 +87,9 @@ void AgentRoster::QueueRestore(
     work.commands.emplace_back(agents_.at(agent).order);
   }
   std::vector<AgentWork> parts = split(std::move(work));
-  for (; !parts.empty(); parts.pop_back())
+  for (; !parts.empty(); parts.pop_back()) {
     pending_.push_front({0, std::move(parts.back())});
+  }
 }
 
 }  // namespace airlane

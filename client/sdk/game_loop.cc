@@ -24,9 +24,12 @@ void WorldLink::AddAgent(AgentId agent, const Vec3& position,
 }
 
 void WorldLink::Order(AgentId agent, AgentOrder order, PathRequest options) {
+  // A game that repeats an order on every tick must still hear of its events.
+  Fresh& fresh = fresh_from_[agent];
+  if (std::exchange(fresh.order, order) != order) fresh.events = flushes_ + 1;
+  fresh.ordered = flushes_ + 1;
   work_.agent_commands.emplace_back(
       OrderAgent{agent, std::move(order), std::move(options)});
-  fresh_from_[agent].events = flushes_ + 1;
 }
 
 void WorldLink::Teleport(AgentId agent, const Vec3& position,
@@ -56,7 +59,8 @@ std::vector<AgentReport> WorldLink::PollAgents() {
       return is_stale(event.agent, &Fresh::events);
     });
     std::erase_if(fresh_from_, [&](const auto& entry) {
-      return std::max(entry.second.poses, entry.second.events) <= report.tick;
+      return std::max({entry.second.poses, entry.second.events,
+                       entry.second.ordered}) <= report.tick;
     });
   }
   return reports;

@@ -138,6 +138,8 @@ class WorldLink {
   struct Fresh {
     uint64_t poses = 0;
     uint64_t events = 0;
+    std::optional<AgentOrder> order{};  // The latest.
+    uint64_t ordered = 0;               // The flush of that order.
   };
 
   // Answers at once the matching requests that have not been flushed.

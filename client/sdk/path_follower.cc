@@ -250,15 +250,17 @@ FollowState PathFollower::StateAt(const Course::Nearest& nearest,
   const double gained = progress_ - off_path_;
   if (has_arrived) watch_ = {};
   // It may have to brake, and come back, before it gains again.
-  if (watch_.stalled_seconds() == 0)
+  if (watch_.stalled_seconds() == 0) {
     turn_back_seconds_ = 3 * speed / options_.max_acceleration;
+  }
   watch_.Note(gained - std::exchange(last_gained_, gained).value_or(gained),
               std::min(options_.arrival_distance,
                        options_.max_speed * options_.stuck_seconds / 8),
               seconds);
   if (has_arrived) return FollowState::kArrived;
-  if (watch_.stalled_seconds() > options_.stuck_seconds + turn_back_seconds_)
+  if (watch_.stalled_seconds() > options_.stuck_seconds + turn_back_seconds_) {
     return FollowState::kStuck;
+  }
   return nearest.excess > options_.off_course_distance
              ? FollowState::kOffCourse
              : FollowState::kFollowing;

@@ -50,9 +50,10 @@ uint64_t TickLedger::Flush(TickWork work) {
             .release = std::move(work.release),
             .positions = std::move(work.positions),
             .asks = std::move(work.asks)};
-  if (work.step_seconds != 0)
+  if (work.step_seconds != 0) {
     tick.agents = {.step_seconds = work.step_seconds,
                    .delay = work.agent_delay};
+  }
   const bool empty = tick.updates.edits.empty() && ItemsIn(tick) == 0 &&
                      !tick.agents && work.agent_commands.empty();
   if (empty && (!unsent_.empty() ||
@@ -120,8 +121,9 @@ std::vector<AgentWork> TickLedger::Split(AgentWork work) {
   const auto middle = commands.begin() + std::ssize(commands) / 2;
   std::vector<AgentWork> parts =
       Split({{commands.begin(), middle}, 0, work.delay});
-  for (AgentWork& part : Split({{middle, commands.end()}, 0, work.delay}))
+  for (AgentWork& part : Split({{middle, commands.end()}, 0, work.delay})) {
     parts.push_back(std::move(part));
+  }
   return parts;
 }
 
@@ -299,8 +301,9 @@ void TickLedger::Take(TickDone done) {
           std::exchange(done.agents, std::nullopt)) {
     roster_.Confirm(*report);
     report->tick = done.number;
-    if (report->tick != 0 || !report->events.empty())
+    if (report->tick != 0 || !report->events.empty()) {
       agent_reports_.push_back(*std::move(report));
+    }
   }
   const auto batch = unconfirmed_.extract(done.number);
   if (batch) backlog_bytes_ -= batch.mapped().bytes;

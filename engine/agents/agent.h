@@ -55,24 +55,31 @@ struct AgentOptions {
 };
 
 // The agent brakes, and hovers.
-struct Stop {};
+struct Stop {
+  bool operator==(const Stop&) const = default;
+};
 
 struct MoveTo {
   Vec3 goal{0};
+
+  bool operator==(const MoveTo&) const = default;
 };
 
 // The agent keeps within `distance` of a body or of another agent, measured
-// between their positions. If it cannot get that near, it stays as near as it
-// can.
+// between their positions.
 struct Follow {
   std::string body{};
   std::optional<AgentId> agent{};
   double distance = 0;
+
+  bool operator==(const Follow&) const = default;
 };
 
 // The agent visits the points in order, and then starts again.
 struct Patrol {
   std::vector<Vec3> points{};
+
+  bool operator==(const Patrol&) const = default;
 };
 
 // The agent goes from one random place to the next, each within `distance` of
@@ -80,6 +87,8 @@ struct Patrol {
 struct Wander {
   Vec3 center{0};
   double distance = 0;
+
+  bool operator==(const Wander&) const = default;
 };
 
 using AgentOrder = std::variant<Stop, MoveTo, Follow, Patrol, Wander>;

@@ -77,16 +77,18 @@ bool Corridor::IsObstructed(const Mover& mover) const {
   Vec3 from = mover.position;
   for (size_t i = corners_.size(); i-- > 0; from = corners_[i].point) {
     if (mover.walls.IsObstructed(from + lift, corners_[i].point + lift,
-                                 distance))
+                                 distance)) {
       return true;
+    }
   }
   return false;
 }
 
 std::vector<Vec3> Corridor::Points(const Vec3& position) const {
   std::vector<Vec3> points = {position};
-  for (size_t i = corners_.size(); i-- > 0;)
+  for (size_t i = corners_.size(); i-- > 0;) {
     points.push_back(corners_[i].point);
+  }
   return points;
 }
 

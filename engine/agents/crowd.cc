@@ -65,8 +65,9 @@ absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot,
     std::shift_right(past.begin(), past.end(), 1);
     past.front() = {movers_[agent].position, movers_[agent].velocity};
   }
-  if (!stepper_.Step(movers_, solids_, seconds, interrupt))
+  if (!stepper_.Step(movers_, solids_, seconds, interrupt)) {
     return Interrupted();
+  }
   SettleRoundGoals(step);
   report.poses.reserve(size());
   for (size_t agent = 0; agent < size(); ++agent) {
@@ -125,8 +126,9 @@ absl::Status Crowd::RunSearches(const StepContext& step, Interrupt interrupt) {
     if (found == indices_.end()) continue;
     const size_t agent = found->second;
     if (!std::exchange(members_[agent].is_queued, false) ||
-        !navigators_[agent].NeedsSearch(movers_[agent], step))
+        !navigators_[agent].NeedsSearch(movers_[agent], step)) {
       continue;
+    }
     AIRLANE_ASSIGN_OR_RETURN(
         const Path path,
         navigators_[agent].Search(movers_[agent], planner_, step, interrupt));
@@ -144,8 +146,9 @@ void Crowd::SettleRoundGoals(const StepContext& step) {
     Navigator& navigator = navigators_[agent];
     const Mover& mover = movers_[agent];
     if (!navigator.IsBalked() ||
-        !(mover.is_held || mover.met_wall || mover.queue.ticket < kInfinity))
+        !(mover.is_held || mover.met_wall || mover.queue.ticket < kInfinity)) {
       continue;
+    }
     const Follow* follow = navigator.follow();
     const double touching =
         mover.radius +
@@ -194,13 +197,15 @@ void Crowd::Move(size_t agent, double seconds) {
   if (navigator.state() == AgentState::kArrived &&
       navigator.follow() != nullptr) {
     heading = UnitOrZero(navigator.goal() - mover.position);
-    if (mover.is_walker())
+    if (mover.is_walker()) {
       heading -= mover.walls.up() * glm::dot(heading, mover.walls.up());
+    }
   }
   Vec3& facing = members_[agent].facing;
   // Straight behind, there would be no side to turn to.
-  if (glm::dot(facing, heading) < -0.99 * glm::length(heading))
+  if (glm::dot(facing, heading) < -0.99 * glm::length(heading)) {
     heading += glm::cross(mover.walls.up(), heading);
+  }
   if (const Vec3 turned = facing + heading * (kTurnRate * seconds);
       heading != Vec3(0) && turned != Vec3(0)) {
     facing = glm::normalize(turned);

@@ -41,10 +41,12 @@ absl::Status CheckOrder(const OrderAgent& command) {
           return absl::InvalidArgumentError(
               "an order to follow needs either a body or an agent");
         }
-        if (follow.agent == command.agent)
+        if (follow.agent == command.agent) {
           return absl::InvalidArgumentError("an agent cannot follow itself");
-        if (!follow.agent)
+        }
+        if (!follow.agent) {
           AIRLANE_RETURN_IF_ERROR(CheckName("body", follow.body));
+        }
         return CheckNotNegative("distance", follow.distance);
       },
       [&](const Patrol& patrol) {
@@ -53,8 +55,9 @@ absl::Status CheckOrder(const OrderAgent& command) {
             points < 2 ? absl::InvalidArgumentError(
                              "a patrol needs at least two points")
                        : CheckLength("a patrol", points, limits::kViaPoints);
-        for (const Vec3& point : patrol.points)
+        for (const Vec3& point : patrol.points) {
           status.Update(CheckPoint("a patrol's point", point));
+        }
         return status;
       },
       [](const Wander& wander) {
@@ -90,8 +93,9 @@ absl::Status Crowd::Apply(const Snapshot& snapshot, const AgentCommand& command,
 
 absl::StatusOr<size_t> Crowd::Find(AgentId agent) const {
   const auto found = indices_.find(agent);
-  if (found == indices_.end())
+  if (found == indices_.end()) {
     return absl::NotFoundError(absl::StrCat("there is no agent ", agent));
+  }
   return found->second;
 }
 
@@ -101,10 +105,12 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const AddAgent& add,
   AgentOptions options = add.options;
   AIRLANE_RETURN_IF_ERROR(CheckPoint("position", add.position));
   AIRLANE_RETURN_IF_ERROR(CheckPoint("velocity", add.velocity));
-  if (options.locomotion == Locomotion::kMixed)
+  if (options.locomotion == Locomotion::kMixed) {
     return absl::InvalidArgumentError("an agent either flies or walks");
-  if (!options.body.empty())
+  }
+  if (!options.body.empty()) {
     AIRLANE_RETURN_IF_ERROR(CheckName("body", options.body));
+  }
   AIRLANE_ASSIGN_OR_RETURN(const RequestPlan plan,
                            RequestPlan::Parse(map, ForAgent(options, {})));
   const Walker* walker =
@@ -139,8 +145,9 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const AddAgent& add,
   movers_.push_back(mover);
   navigators_.emplace_back(OrderAgent{add.agent}, scale);
   members_.push_back({.walker = plan.walker(), .options = std::move(options)});
-  if (add.velocity != Vec3(0))
+  if (add.velocity != Vec3(0)) {
     members_.back().facing = glm::normalize(add.velocity);
+  }
   return Do(snapshot, PlaceAgent{add.agent, add.position, add.velocity, true},
             delay);
 }
@@ -183,11 +190,13 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const PlaceAgent& place,
         place.velocity.value_or(expected.velocity) - expected.velocity};
     mover.position += error.position;
     mover.velocity += error.velocity;
-    for (Motion& each : past)
+    for (Motion& each : past) {
       each = {each.position + error.position, each.velocity + error.velocity};
+    }
   }
-  if (mover.is_walker())
+  if (mover.is_walker()) {
     mover.velocity[Axes(snapshot.map().level().up).up()] = 0;
+  }
   mover.velocity = ClampLength(mover.velocity, mover.max_speed);
   return absl::OkStatus();
 }

@@ -32,8 +32,8 @@ constexpr double kExactly = 1e-7;
 // A wanderer fails after this many goals in a row that it cannot reach.
 constexpr int kMostDraws = 64;
 
-// An agent's own position is snapped by up to this many sizes, whatever the
-// order allows for its goal.
+// An agent's own position is snapped by up to this many sizes, and out of any
+// obstacle, whatever the order allows for its goal.
 constexpr double kRescueDistance = 16;
 
 }  // namespace
@@ -91,8 +91,9 @@ void Navigator::Pursue(const Mover& mover, const FollowTarget* target,
   // A target in sight of the last leg needs no search.
   const double drift = glm::distance(goal_, routed_goal_);
   if (drift == 0 || corridor_.empty() || !has_searched() ||
-      state_ == AgentState::kFailed || !takes_shortcuts_)
+      state_ == AgentState::kFailed || !takes_shortcuts_) {
     return;
+  }
   if (drift > std::max(size_ / 2, kTargetDrift / 4 * distance_left_) &&
       corridor_.MoveEnd(mover, goal_ + (corridor_.end() - routed_goal_))) {
     routed_goal_ = goal_;
@@ -118,8 +119,9 @@ bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
   if (drift >
       std::max(size_,
                kTargetDrift * std::min(distance_left_,
-                                       glm::distance(mover.position, goal_))))
+                                       glm::distance(mover.position, goal_)))) {
     return wants_path_ = true;
+  }
   if (mover.wish == Vec3(0)) return false;
 
   // Other agents may have pushed it behind a wall.
@@ -139,10 +141,11 @@ bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
 PathRequest Navigator::RequestFrom(const Mover& mover) {
   PathRequest request = order().options;
   if (const auto* wander = std::get_if<Wander>(&order().order)) {
-    if (corridor_.empty() || !has_searched())
+    if (corridor_.empty() || !has_searched()) {
       goal_ =
           wander->center +
           PointInBall(Scramble(agent_) + ++details_->draws) * wander->distance;
+    }
     if (mover.is_walker()) request.snap_distance = wander->distance;
   } else if (!follows_) {
     goal_ = details_->points[details_->point];
@@ -151,8 +154,9 @@ PathRequest Navigator::RequestFrom(const Mover& mover) {
   }
   if (!is_last_point_) request.other_goals.clear();
   // A target may be where this agent does not fit.
-  if (follows_ && request.snap_distance == kDefaultSnap)
+  if (follows_ && request.snap_distance == kDefaultSnap) {
     request.snap_distance = tolerance_ + 4 * size_;
+  }
   request.start = mover.position;
   request.goal = goal_;
   if (request.curve) request.curve->velocity = mover.velocity;
@@ -169,9 +173,23 @@ absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
   };
   AIRLANE_ASSIGN_OR_RETURN(Path path, find());
   if (path.status == PathStatus::kStartBlocked) {
-    request.snap_distance =
-        std::max(request.snap_distance, kRescueDistance * size_);
-    AIRLANE_ASSIGN_OR_RETURN(path, find());
+    // A search from the agent to itself, with a long snap, finds where it can
+    // get out.
+    const double snap =
+        std::exchange(request.snap_distance, kRescueDistance * size_);
+    step.snapshot.obstacles().ForEachIn(
+        {mover.position, mover.position}, [&](const Obstacle& obstacle) {
+          request.snap_distance += MaxComponent(obstacle.bounds().size()) / 2;
+        });
+    const Vec3 goal = std::exchange(request.goal, request.start);
+    AIRLANE_ASSIGN_OR_RETURN(const Path way_out, find());
+    if (!way_out.points.empty()) {
+      request.start = way_out.points.front();
+      request.goal = goal;
+      request.snap_distance = snap;
+      AIRLANE_ASSIGN_OR_RETURN(path, find());
+      path.start_snapped = true;
+    }
   }
   wants_path_ = false;
   last_search_time_ = step.now;
@@ -217,8 +235,9 @@ void Navigator::Fail(const Path& path, const StepContext& step) {
   progress_ = {};
   distance_left_ = kInfinity;
   if (std::exchange(state_, AgentState::kFailed) == AgentState::kFailed &&
-      details_->status == path.status)
+      details_->status == path.status) {
     return;
+  }
   details_->status = path.status;
   step.report.events.push_back({agent_, AgentEvent::Kind::kFailed, 0,
                                 path.status, path.message, path.failure});
@@ -237,7 +256,9 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   const double gain = corridor_.DistanceLeft(last_position_) -
                       corridor_.DistanceLeft(mover.position);
   last_position_ = mover.position;
-  progress_.Note(gain, size_ / 2, step.seconds);
+  // The gain is that of the last step.
+  const double last_seconds = std::exchange(last_seconds_, step.seconds);
+  progress_.Note(gain, size_ / 2, last_seconds);
 
   const Braking braking(Braking::kShare * mover.max_acceleration, step.seconds);
   const double speed = glm::length(mover.velocity);
@@ -253,15 +274,17 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   Vec3 offset = corridor_.next() - mover.position;
   // A follower close to its target sees it move on every step.
   if (follows_ && has_searched() && corridor_.is_on_last_leg() &&
-      state_ != AgentState::kFailed)
+      state_ != AgentState::kFailed) {
     offset += goal_ - routed_goal_;
+  }
   const double beyond = corridor_.DistanceLeft(corridor_.next());
-  if (mover.is_walker())
+  if (mover.is_walker()) {
     offset -= mover.walls.up() * glm::dot(offset, mover.walls.up());
+  }
   const double distance = glm::length(offset);
   closing_.Note(
       std::exchange(distance_left_, distance + beyond) - (distance + beyond),
-      size_ / 2, step.seconds);
+      size_ / 2, last_seconds);
   Judge(mover, step);
   if (corridor_.empty()) return;
 
@@ -290,19 +313,23 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   }
   mover.wish = heading * wish;
   mover.goal = goal_;
+  mover.is_returning = has_arrived_ && !follows_;
   mover.wish_distance = std::min(to_rest, distance + 2 * size_);
 }
 
 void Navigator::Judge(const Mover& mover, const StepContext& step) {
   // It may be on a partial path, or on that of its earlier order.
   if (state_ == AgentState::kFailed || !has_searched()) return;
-  if (mover.is_held || mover.is_dodging || mover.is_parting)
+  if (mover.is_held || mover.is_dodging || mover.is_parting) {
     last_held_time_ = step.now;
+  }
   const double speed = glm::length(mover.velocity);
-  if (!is_last_point_ && distance_left_ <= size_ + speed * step.seconds)
+  if (!is_last_point_ && distance_left_ <= size_ + speed * step.seconds) {
     return Arrive(step);
+  }
   if (state_ == AgentState::kArrived) {
-    if (distance_left_ <= 1.5 * rest_distance_ + 8 * size_) return;
+    // The slack keeps an agent that is jostled from reporting each time.
+    if (distance_left_ <= rest_distance_ + (follows_ ? 2 : 8) * size_) return;
     rest_distance_ = tolerance_;
     progress_ = {};
   } else if (is_last_point_ && distance_left_ <= rest_distance_ + size_ / 2 &&
@@ -329,6 +356,7 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
 }
 
 void Navigator::Arrive(const StepContext& step) {
+  has_arrived_ = is_last_point_;
   if (is_last_point_) return Enter(AgentState::kArrived, step);
   Enter(AgentState::kMoving, step);
   if (!details_->points.empty()) {
@@ -353,8 +381,14 @@ void Navigator::Enter(AgentState state, const StepContext& step) {
 
 bool Navigator::IsKeptOffBy(const Navigator& other) const {
   if (other.state_ != AgentState::kArrived || other.corridor_.empty() ||
-      corridor_.empty())
+      corridor_.empty()) {
     return false;
+  }
+  // It has been pushed off its own goal, and another now hovers in the way
+  // back, as in a tunnel.
+  if (has_arrived_ && !follows_ && closing_.stalled_seconds() > kStuckSeconds) {
+    return true;
+  }
   return other.distance_left_ < distance_left_ &&
          glm::distance(other.goal_, goal_) < size_ + other.size_;
 }

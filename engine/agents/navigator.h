@@ -107,6 +107,7 @@ class Navigator {
   bool is_last_point_ = true;  // It stays at `goal_`.
   bool takes_shortcuts_ = true;
   bool wants_path_ = true;
+  bool has_arrived_ = false;  // At some time, under this order.
   double size_;
 
   Vec3 goal_{0};
@@ -121,6 +122,7 @@ class Navigator {
   ProgressWatch progress_;  // Along its path.
   ProgressWatch closing_;   // On its goal, which may move away as fast.
 
+  double last_seconds_ = 0;
   double last_search_time_ = -kInfinity;
   double last_check_time_ = 0;
   double last_held_time_ = -kInfinity;

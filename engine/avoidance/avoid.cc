@@ -23,9 +23,10 @@ absl::Status CheckAgent(const SwarmAgent& agent) {
   AIRLANE_RETURN_IF_ERROR(
       CheckPoint("preferred_velocity", agent.preferred_velocity));
   AIRLANE_RETURN_IF_ERROR(CheckPositive("radius", agent.radius));
-  if (agent.max_acceleration != 0)
+  if (agent.max_acceleration != 0) {
     AIRLANE_RETURN_IF_ERROR(
         CheckRate("max_acceleration", agent.max_acceleration));
+  }
   return CheckNotNegative("max_speed", agent.max_speed);
 }
 
@@ -97,8 +98,9 @@ class Orca {
     index_.Descend(near_, [&](size_t i) {
       const double squared = LengthSquared(balls_[i].center - mover.position);
       const double reach = near_.reach() + balls_[i].radius;
-      if (i != index && squared < reach * reach)
+      if (i != index && squared < reach * reach) {
         near_.Consider(std::sqrt(squared) - balls_[i].radius, i);
+      }
     });
     solver_.Reset(mover.max_speed);
     near_.ForEachOfNearest([&](size_t i) {
@@ -172,8 +174,9 @@ absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
   }
   MovingSolids solids;
   solids.Update(snapshot, own_bodies, swarm.time_step, swarm.delay);
-  if (!Stepper().Step(movers, solids, swarm.time_step, interrupt))
+  if (!Stepper().Step(movers, solids, swarm.time_step, interrupt)) {
     return interrupted();
+  }
 
   std::vector<Vec3> velocities;
   velocities.reserve(movers.size());

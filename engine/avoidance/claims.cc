@@ -164,10 +164,12 @@ Neighbour Claims::PlaneBetween(uint32_t agent, uint32_t other) const {
         rise + std::min(0.0, their_climb) - top(mine) - bottom(theirs);
     const double below =
         -rise - std::max(0.0, their_climb) - top(theirs) - bottom(mine);
-    if (above > std::max(0.0, climb))
+    if (above > std::max(0.0, climb)) {
       return {other, Neighbour::Kind::kApart, up, above * (1 - kGap)};
-    if (below > std::max(0.0, -climb))
+    }
+    if (below > std::max(0.0, -climb)) {
       return {other, Neighbour::Kind::kApart, -up, below * (1 - kGap)};
+    }
     offset -= up * rise;
     mine.stop -= up * climb;
     theirs.stop -= up * their_climb;

@@ -59,6 +59,9 @@ struct Mover {
   double wish_distance = kInfinity;
   std::optional<Vec3>
       goal{};  // Where it is bound in the end, if that is known.
+  // It was pushed off its goal. On its way back it gives way to all, and pushes
+  // no agent that hovers.
+  bool is_returning = false;
   Walls walls{};
 
   // The Stepper's own state.

@@ -30,7 +30,9 @@ Vec3 TurnBetween(const Rotation& from, const Rotation& to) {
 template <typename Item>
 void MovingSolids::Note(const Item* old, const Item* latest, bool counts,
                         double seconds) {
-  if (old == nullptr && latest->velocity == Vec3(0)) return;
+  if (old == nullptr && (latest == nullptr || latest->velocity == Vec3(0))) {
+    return;
+  }
   const Key key(std::is_same_v<Item, Body>,
                 (latest != nullptr ? latest : old)->name);
   if (!counts) {
@@ -133,8 +135,9 @@ class MovingSolids::Escape {
     const double fastest = glm::length(motion.velocity) +
                            glm::length(motion.spin) * glm::length(size);
     if (glm::distance(center_, nearest) >
-        2 * mover_.radius + (mover_.max_speed + fastest) * (horizon + delay_))
+        2 * mover_.radius + (mover_.max_speed + fastest) * (horizon + delay_)) {
       return;
+    }
     if (GapProbe probe(center_, center_, kInfinity);
         motion.spin != Vec3(0) && motion.solid->Examine(probe)) {
       nearest = probe.point();
@@ -189,8 +192,9 @@ class MovingSolids::Escape {
           SweepProbe probe(from, to, radius, SweepProbe::Overlap::kMayBeLeft);
           if (from == to ||
               probe.Bound(threat.solid->bounds()) >= probe.score() ||
-              !threat.solid->Examine(probe))
+              !threat.solid->Examine(probe)) {
             break;
+          }
           danger += weight /
                     (0.5 + times[leg] + probe.score() / glm::length(closing));
         }
@@ -203,8 +207,9 @@ class MovingSolids::Escape {
   // How far the level lets the agent fly that way.
   double RoomFor(const Vec3& velocity) const {
     const Vec3 end = mover_.position + velocity * horizon_;
-    if (velocity == Vec3(0) || mover_.walls.IsOpen(mover_.position, end))
+    if (velocity == Vec3(0) || mover_.walls.IsOpen(mover_.position, end)) {
       return kInfinity;
+    }
     const std::optional<Contact> wall =
         mover_.walls.SweepBarriers(mover_.position, end, mover_.walls.radius);
     return wall ? wall->distance : kInfinity;
@@ -237,8 +242,9 @@ Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
                   mover.max_speed * kSpareSeconds * 2);
   index_.AnyIn(way, [&](size_t i) {
     const auto& [key, motion] = *moving_[i];
-    if (!mover.walls.access->ignore.Covers(key.second, *motion.tags))
+    if (!mover.walls.access->ignore.Covers(key.second, *motion.tags)) {
       escape.Add(motion);
+    }
     return false;
   });
   if (escape.empty()) return wish;
@@ -261,10 +267,12 @@ Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
   for (int i = 0; i < 27; ++i) {
     const Vec3 way_out(glm::ivec3(i % 3, i / 3 % 3, i / 9) - 1);
     if (way_out == Vec3(0) ||
-        (mover.is_walker() && glm::dot(way_out, mover.walls.up()) != 0))
+        (mover.is_walker() && glm::dot(way_out, mover.walls.up()) != 0)) {
       continue;
-    for (const double share : {0.5, 1.0})
+    }
+    for (const double share : {0.5, 1.0}) {
       add(UnitOrZero(way_out) * (share * mover.max_speed), 1);
+    }
   }
   std::ranges::stable_sort(candidates, {}, &std::pair<double, Vec3>::first);
   Vec3 best = wish;

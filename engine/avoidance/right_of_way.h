@@ -40,6 +40,7 @@ class RightOfWay {
   bool IsPushed(const Mover& mover) const {
     return HasLoan(mover) && mover.queue.push != Vec3(0);
   }
+  bool IsTimeToStepBack() const;
   Rank RankOf(const Mover& mover) const;
   Vec3 Swerve(const Mover& mover, std::span<const Neighbour> neighbours,
               const Vec3& wish) const;

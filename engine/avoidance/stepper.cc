@@ -25,8 +25,9 @@ Vec3 RoundBody(const Mover& mover, const Vec3& wish, const Contact& wall) {
   const Aabb& bounds = wall.body->solid.bounds();
   const Vec3 heading = UnitOrZero(wish);
   if (glm::dot(heading, wall.normal) > -0.5 ||
-      (mover.goal && bounds.Grown(mover.radius).Contains(*mover.goal)))
+      (mover.goal && bounds.Grown(mover.radius).Contains(*mover.goal))) {
     return wish;
+  }
   Vec3 outward = InItsPlane(mover, mover.position - bounds.center());
   outward -= heading * glm::dot(outward, heading);
   const bool is_central =
@@ -83,8 +84,9 @@ Stepper::Choice Stepper::Choose(Mover& mover,
   const auto limit = [&](const Vec3& toward, double room) {
     const Vec3 level = InItsPlane(mover, toward);
     const double length = mover.is_walker() ? glm::length(level) : 1;
-    if (room < reach * length)
+    if (room < reach * length) {
       solver_.Require({-level / length, -room / length});
+    }
   };
   solver_.Reset(reach);
   for (const Neighbour& each : neighbours) {
@@ -115,8 +117,9 @@ Stepper::Choice Stepper::Choose(Mover& mover,
     const std::optional<Contact> wall =
         mover.walls.Sweep(mover.position, mover.position + stop);
     if (!wall) return choice;
-    if (wall->body != nullptr && !mover.met_wall)
+    if (wall->body != nullptr && !mover.met_wall) {
       wish = RoundBody(mover, wish, *wall);
+    }
     mover.met_wall = true;
     // An extra skin, or else a slight tilt away, lets the next sweep pass.
     const Vec3 heading = UnitOrZero(stop);

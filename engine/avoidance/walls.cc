@@ -43,8 +43,9 @@ struct GroundTrace {
 
 std::optional<Contact> Walls::Sweep(const Vec3& from, const Vec3& to) const {
   std::optional<Contact> first;
-  if (ground != nullptr || !IsOpen(from, to))
+  if (ground != nullptr || !IsOpen(from, to)) {
     first = SweepBarriers(from, to, radius);
+  }
   if (snapshot->contents().bodies.size() == 0) return first;
 
   const Vec3 lift = ground == nullptr ? Vec3(0) : up() * radius;
@@ -67,8 +68,9 @@ std::optional<Contact> Walls::SweepBarriers(const Vec3& from, const Vec3& to,
     const double reach = flyer_radius + map.level().triangle_error + skin();
     SweepProbe probe(from, to, reach, SweepProbe::Overlap::kMayBeLeft);
     Barriers{*snapshot, access->ignore, access->forbidden_zones}.Examine(probe);
-    if (access->altitude.is_limited())
+    if (access->altitude.is_limited()) {
       probe.TryOutside(InWorld(map, access->altitude).Grown(reach));
+    }
     return ContactOf(probe);
   }
   const GroundTrace trace(map.grid(), *ground, from, to);

@@ -70,6 +70,56 @@ TEST_P(Jams, TwoCrowdsTakeTurnsThroughATunnelOneAgentWide) {
 INSTANTIATE_TEST_SUITE_P(Delay, Jams, testing::Values(0, 3),
                          testing::PrintToStringParamName());
 
+// Two halls, joined by a tunnel one agent wide that turns left and then right.
+MapPtr BentTunnel() {
+  Level level;
+  level.solids = {
+      BoxBetween({0, 0, -4}, {10, 1, 8}), BoxBetween({0, 2, -4}, {10, 5, 8}),
+      BoxBetween({0, 1, -4}, {10, 2, 0}), BoxBetween({0, 1, 6}, {10, 2, 8}),
+      BoxBetween({0, 1, 1}, {4, 2, 6}),   BoxBetween({5, 1, 0}, {10, 2, 5})};
+  return Bake(std::move(level), {.voxel_size = 0.125,
+                                 .radii = {0.3},
+                                 .bounds = Aabb{{-10, 0, -4}, {20, 5, 8}}})
+      .value();
+}
+
+TEST(Jams, ACrowdBacksOutOfATunnelRoundItsBends) {
+  World world(BentTunnel());
+  CrowdRun run(world);
+  for (int i = 0; i < 20; ++i) {
+    const Vec3 west = Vec3(-7, 1, -1) + Vec3(glm::ivec3(0, i / 5, i % 5));
+    const Vec3 east = west + Vec3(22, 0, 4);
+    run.Add(west, kDrone, MoveTo{east});
+    run.Add(east, kDrone, MoveTo{west});
+  }
+  EXPECT_LT(run.RunUntilAllArrive(60), 60);
+  ExpectSafe(run, world);
+}
+
+TEST(Jams, AgentsWhoseGoalsAreInTheWrongOrderInATunnelComeToRest) {
+  World world(Halls(10, 1, 1));
+  CrowdRun run(world);
+  for (int i = 0; i < 3; ++i) {
+    run.Add({-7 - 2 * i, 0.5, 0}, kDrone, MoveTo{{i, 0.5, 0}});
+  }
+  run.RunFor(25);
+  EXPECT_EQ(run.CountIn(AgentState::kArrived), 3);
+  for (AgentId agent = 0; agent < 3; ++agent) {
+    EXPECT_LT(LengthOf(std::span(run.track(agent)).last(90)), 0.01) << agent;
+  }
+}
+
+TEST(Jams, AnAgentThatHoversIsNotPushedByOneOfLowerPriority) {
+  World world(Halls(4, 1, 1));
+  CrowdRun run(world);
+  AgentOptions guard = kDrone;
+  guard.priority = 1;
+  run.Add({0, 0.5, 0}, guard);
+  run.Add({-6, 0.5, 0}, kDrone, MoveTo{{8, 2, 3}});
+  run.RunFor(8);
+  EXPECT_EQ(run.position(0), Vec3(0, 0.5, 0));
+}
+
 TEST(Jams, TheHigherPriorityGoesFirstThroughATunnel) {
   for (const AgentId first : {0U, 1U}) {
     World world(Halls(10, 1, 1));
@@ -101,9 +151,10 @@ TEST(Jams, AgentsWithOneGoalSettleRoundItAndStop) {
   World world(Halls(0.3, 1.2, 2.2));
   CrowdRun run(world);
   const Vec3 goal(-6, 2.5, 0);
-  for (int i = 0; i < 80; ++i)
+  for (int i = 0; i < 80; ++i) {
     run.Add(Vec3(3, 1, -2) + Vec3(glm::ivec3(i / 10, i / 5 % 2, i % 5)), kDrone,
             MoveTo{goal});
+  }
   EXPECT_LT(run.RunUntilAllArrive(30), 30);
   run.RunFor(5);
   for (AgentId agent = 0; agent < run.size(); ++agent) {
@@ -135,8 +186,9 @@ TEST(Jams, AgentsAvoidOnlyTheGroupsThatTheyAreToldTo) {
   AgentOptions ghost = kDrone;
   ghost.groups = 2;
   ghost.avoids = 1;
-  for (const double side : {1, -1})
+  for (const double side : {1, -1}) {
     run.Add({4 * side, 0.5, 0}, ghost, MoveTo{{-4 * side, 0.5, 0}});
+  }
   EXPECT_LT(run.RunUntilAllArrive(10), 2);
 }
 

@@ -18,8 +18,9 @@ class Orders : public testing::Test {
  protected:
   double NearestTo(const Vec3& point) const {
     double least = kInfinity;
-    for (const Vec3& each : run_.track(0))
+    for (const Vec3& each : run_.track(0)) {
       least = std::min(least, glm::distance(each, point));
+    }
     return least;
   }
 
@@ -89,6 +90,17 @@ TEST_F(Orders, ANewOrderOnEveryTickDoesNotSlowAnAgent) {
   EXPECT_LT(glm::distance(run_.position(0), {25, 5, 5}), 0.1);
 }
 
+TEST_F(Orders, OneLongStepIsNotTakenForAStall) {
+  const SnapshotPtr snapshot = world_.snapshot();
+  Crowd crowd;
+  ASSERT_TRUE(crowd.Apply(*snapshot, AddAgent{0, {5, 5, 5}, kBat}).ok());
+  ASSERT_TRUE(crowd.Apply(*snapshot, OrderAgent{0, MoveTo{{5, 60, 60}}}).ok());
+  for (const double seconds : {0.03, 3.0, 0.03}) {
+    EXPECT_THAT(crowd.Step(*snapshot, seconds).value().events,
+                testing::IsEmpty());
+  }
+}
+
 TEST_F(Orders, APatrolVisitsItsPointsInOrderAndStartsAgain) {
   const std::vector<Vec3> points = {{10, 10, 10}, {50, 30, 30}, {10, 50, 10}};
   run_.Add({5, 5, 5}, kBat, Patrol{points});
@@ -119,8 +131,9 @@ TEST_F(Orders, AWandererKeepsMovingWithinItsRange) {
   run_.Add(center, kBat, Wander{center, 8});
   run_.RunFor(20);
   EXPECT_GT(LengthOf(run_.track(0)), 100);
-  for (const Vec3& point : run_.track(0))
+  for (const Vec3& point : run_.track(0)) {
     ASSERT_LT(glm::distance(point, center), 10);
+  }
   run_.Apply(OrderAgent{0, Stop()});
   run_.RunFor(0.5);
   EXPECT_EQ(run_.pose(0).velocity, Vec3(0));
@@ -156,11 +169,12 @@ TEST_F(Orders, AnAgentThatStartsInAFloorOrAnObstacleGetsOut) {
   Level level;
   AddQuad(level, {0, 4, 0}, {0, 0, 32}, {32, 0, 0});
   World world(BakeIn(Vec3(32), level, {0.5}));
-  world.Apply(AddObstacle{"rock", Sphere{3}, {{20, 12, 20}}}).value();
+  world.Apply(AddObstacle{"rock", Sphere{10}, {{20, 16, 20}}}).value();
   CrowdRun run(world);
   for (const Vec3& start :
-       {Vec3(3, 4, 3), Vec3(6, 3.999, 3), Vec3(20, 12.5, 20)})
-    run.Add(start, kBat, MoveTo{{start.x, 20, 10}});
+       {Vec3(3, 4, 3), Vec3(6, 3.999, 3), Vec3(20, 16.5, 20)}) {
+    run.Add(start, kBat, MoveTo{{start.x, 28, 4}});
+  }
   EXPECT_LT(run.RunUntilAllArrive(10), 10);
 }
 

@@ -64,8 +64,9 @@ TEST_P(RandomAgents, KeepTheirLimitsAndTheirDistance) {
   Oracle late(Level(), bounds.Grown(1000 * voxel));
   late.Add(obstacle.shape, obstacle.pose);
   const size_t appeared = run.track(0).size() - 1;
-  for (AgentId agent = 0; agent < run.size(); agent += 3)
+  for (AgentId agent = 0; agent < run.size(); agent += 3) {
     run.Apply(OrderAgent{agent, RandomOrder(agent, bounds, meeting)});
+  }
   run.RunFor(3);
 
   EXPECT_TRUE(run.KeptLimitsAndApart());
@@ -97,8 +98,9 @@ TEST_P(RandomAgents, StepsAreDeterministic) {
     for (CrowdRun& run : runs) run.Add(start, {}, order);
   }
   for (CrowdRun& run : runs) run.RunFor(2);
-  for (AgentId agent = 0; agent < 20; ++agent)
+  for (AgentId agent = 0; agent < 20; ++agent) {
     EXPECT_EQ(runs[0].track(agent), runs[1].track(agent));
+  }
 }
 
 AIRLANE_RUN_WITH_SEEDS(RandomAgents, 24);
@@ -155,9 +157,10 @@ TEST_P(MovingThings, AgentsDodgeAFastBodyAndGoBack) {
 }
 
 TEST_P(MovingThings, AgentsCrossTheSweepOfATurningArm) {
-  for (int i = 0; i < 10; ++i)
+  for (int i = 0; i < 10; ++i) {
     run_.Add({15.0 + i, 12, 6.0 + 2 * i}, kHoverer,
              Patrol{{{48, 12, 8.0 + 1.5 * i}, {16, 12, 8.0 + 1.5 * i}}});
+  }
   Play<AddObstacle>(Cuboid{{14, 2, 1}}, 15, [](double time) {
     return Pose{{32, 12, 16},
                 {.y = std::sin(time / 4), .w = std::cos(time / 4)}};

@@ -58,8 +58,9 @@ double MicrosToStep(const Trial& trial, size_t count,
              const AgentReport report =
                  crowd.Step(snapshot, kStepSeconds).value();
              for (const AgentEvent& event : report.events) {
-               if (event.kind == AgentEvent::Kind::kArrived)
+               if (event.kind == AgentEvent::Kind::kArrived) {
                  dispatch(event.agent);
+               }
              }
            }
          }) /
@@ -92,12 +93,14 @@ double ServedAt30Hz(const Trial& trial) {
       for (WorldLink* link : links) link->StepAgents(kStepSeconds);
       loop.Flush();
       for (WorldLink* link : links) {
-        while (!link->settled())
+        while (!link->settled()) {
           loop.WaitUntil(Instant::clock::now() + std::chrono::seconds(1));
+        }
         for (const AgentReport& report : link->PollAgents()) {
           for (const AgentEvent& event : report.events) {
-            if (event.kind == AgentEvent::Kind::kArrived)
+            if (event.kind == AgentEvent::Kind::kArrived) {
               link->Order(event.agent, MoveTo{places.Draw()});
+            }
           }
         }
       }

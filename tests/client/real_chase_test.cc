@@ -20,8 +20,9 @@ class RealChase : public testing::TestWithParam<const char*> {
   void SetUp() override {
     const std::vector<RealLevel> levels = RealLevels();
     const auto level = std::ranges::find(levels, GetParam(), &RealLevel::name);
-    if (level == levels.end())
+    if (level == levels.end()) {
       GTEST_SKIP() << "AIRLANE_DATA_DIR lacks the level";
+    }
     map_ = Bake(level->Read(), level->options()).value();
     const std::vector<Query> queries = level->Queries(/*every=*/1);
     for (const Query& query : queries) {
@@ -101,8 +102,9 @@ TEST_P(RealChase, EveryDroneArrivesAndNoneStalls) {
           << "the lift hit " << drone << " on tick " << tick;
       const AgentState state = run.pose(drone).state;
       has_arrived[drone] = has_arrived[drone] || state == AgentState::kArrived;
-      if (state != AgentState::kMoving && state != AgentState::kStuck)
+      if (state != AgentState::kMoving && state != AgentState::kStuck) {
         flying_since[drone] = tick;
+      }
       if (tick < flying_since[drone] + 90) continue;
       ASSERT_GT(LengthOf(std::span(run.track(drone)).last(90)), 1)
           << drone << " stalled before tick " << tick;

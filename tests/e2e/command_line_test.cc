@@ -52,15 +52,15 @@ TEST_F(CommandLine, BakesAndRoutesWithNoServer) {
 TEST_F(CommandLine, FliesTheSameWithAndWithoutAServer) {
   JsonOf(bake_ + " --voxel-size 0.25 --radius 0.25");
   const std::string trips =
-      files_.Write("trips", "-1 0 0 1 0 0\n-1 1 0 500 0 0\n-3 -1 0 -3 60 0\n");
+      files_.Write("trips", "-1 0 0 1 0 0\n-1 1 0 500 0 0\n-2 -1 0 -2 28 0\n");
   const std::string fly =
       "fly --queries " + trips +
-      " --seconds 5 --speed 6 --acceleration 20 --tick-rate 20";
+      " --seconds 4 --speed 6 --acceleration 20 --tick-rate 20";
   const auto rows = JsonLines(fly + " --map " + map_);
   ASSERT_EQ(rows.size(), 3);
   EXPECT_EQ(rows[0]["status"], "arrived");
   EXPECT_NEAR(rows[0]["seconds"].get<double>(), 2.2, 0.6);
-  EXPECT_EQ(rows[0]["points"].size(), 101);
+  EXPECT_EQ(rows[0]["points"].size(), 81);
   EXPECT_EQ(rows[0]["points"][0], Json::parse("[-1,0,0]"));
   EXPECT_EQ(rows[1]["status"], "failed");
   EXPECT_THAT(rows[1]["message"].get<std::string>(), HasSubstr("bounds"));

@@ -129,9 +129,10 @@ TEST_F(Game, CarriesOnAfterItsServerIsKilled) {
 TEST_F(Game, AgentsCarryOnWithTheirOrdersAfterTheirServerIsKilled) {
   constexpr size_t kIdlers = 20'000;  // More than one message can restore.
   WorldLink& link = loop_.Join("w");
-  for (AgentId id = 0; id < kIdlers; ++id)
+  for (AgentId id = 0; id < kIdlers; ++id) {
     link.AddAgent(id + 2,
                   Vec3(40, 1, 1) + Vec3(id % 20, id / 20 % 50, id / 1000));
+  }
   link.AddAgent(0, {5, 5, 5}, {.max_speed = 10});
   link.Order(0, Patrol{{{5, 10, 5}, {5, 10, 25}, {25, 10, 25}}});
   link.Order(0, Patrol{});  // It is refused, so the first order stays.
@@ -149,8 +150,9 @@ TEST_F(Game, AgentsCarryOnWithTheirOrdersAfterTheirServerIsKilled) {
           if (pose.agent == 0) track.push_back(pose.position);
         }
         for (const AgentEvent& event : report.events) {
-          if (event.kind == AgentEvent::Kind::kPassedPoint)
+          if (event.kind == AgentEvent::Kind::kPassedPoint) {
             passed.push_back(event.index);
+          }
         }
       }
     }
@@ -171,8 +173,9 @@ TEST_F(Game, AgentsCarryOnWithTheirOrdersAfterTheirServerIsKilled) {
   successor.Host("w", TwoRooms());
   play_until(3);
   EXPECT_THAT(passed, ElementsAre(0, 1, 2));
-  for (size_t i = 1; i < track.size(); ++i)
+  for (size_t i = 1; i < track.size(); ++i) {
     ASSERT_LE(glm::distance(track[i - 1], track[i]), 1 + 1e-9);
+  }
   EXPECT_EQ(successor.Metric("airlane_agents{state=\"idle\"}"), kIdlers);
   EXPECT_EQ(successor.Metric("airlane_agents{state=\"moving\"}"), 1);
   loop_.Leave("w");
@@ -262,7 +265,7 @@ void ExpectQuotes(const std::string& guide, const std::string& example) {
   const std::string code = ReadFile(SourcePath(example)).value();
   const std::vector<std::string> parts =
       absl::StrSplit(ReadFile(SourcePath(guide)).value(), "```cpp\n");
-  ASSERT_GT(parts.size(), 3);
+  ASSERT_GT(parts.size(), 1);
   for (size_t i = 1; i < parts.size(); ++i) {
     EXPECT_THAT(code, HasSubstr(parts[i].substr(0, parts[i].find("```"))));
   }

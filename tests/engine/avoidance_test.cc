@@ -253,8 +253,9 @@ TEST_P(RandomCrowds, NeverTouchGeometryOrEachOther) {
   }
   ASSERT_FALSE(agents.empty());
   if (Chance(0.5)) crowd.swarm.delay = crowd.swarm.time_step;
-  for (SwarmAgent& agent : agents)
+  for (SwarmAgent& agent : agents) {
     agent.max_acceleration = Chance(0.7) ? Uniform(5, 100) * voxel : 0;
+  }
   for (int step = 0; step < 60; ++step) {
     const std::vector<SwarmAgent> before = agents;
     crowd.Step(*snapshot);

@@ -57,7 +57,7 @@ TEST_P(Backends, AgentsTakeTheSameStepsAsInTheEngine) {
 
 TEST_P(Backends, AGameHearsOfWrongCommandsButNotOfWhatItHasOvertaken) {
   WorldLink& link = loop_.Join("w");
-  for (AgentId agent = 1; agent <= 3; ++agent) {
+  for (AgentId agent = 1; agent <= 4; ++agent) {
     link.AddAgent(agent, Vec3(agent, 1, 1) * 5.0);
     link.Order(agent, MoveTo{Vec3(agent, 1, 1) * 5.0});
   }
@@ -68,17 +68,20 @@ TEST_P(Backends, AGameHearsOfWrongCommandsButNotOfWhatItHasOvertaken) {
   ASSERT_TRUE(PlayUntil([&] { return link.settled(); }));
   link.RemoveAgent(1);
   link.Order(2, Stop());
+  link.Order(4, MoveTo{Vec3(20, 5, 5)});  // The same order again.
   std::vector<std::pair<AgentId, AgentEvent::Kind>> events;
   const std::vector<AgentReport> reports = link.PollAgents();
   for (const AgentReport& report : reports) {
-    for (const AgentEvent& event : report.events)
+    for (const AgentEvent& event : report.events) {
       events.emplace_back(event.agent, event.kind);
+    }
   }
   EXPECT_THAT(events, testing::UnorderedElementsAre(
                           testing::Pair(9, AgentEvent::Kind::kRefused),
                           testing::Pair(3, AgentEvent::Kind::kRefused),
-                          testing::Pair(3, AgentEvent::Kind::kArrived)));
-  EXPECT_EQ(reports.back().poses.size(), 2);
+                          testing::Pair(3, AgentEvent::Kind::kArrived),
+                          testing::Pair(4, AgentEvent::Kind::kArrived)));
+  EXPECT_EQ(reports.back().poses.size(), 3);
 
   link.StepAgents(-1);
   link.Flush();

@@ -18,8 +18,9 @@ AgentId CrowdRun::Add(const Vec3& position, const AgentOptions& options,
 
 void CrowdRun::Tick() {
   if (delay_ > 0) {
-    for (AgentId agent = 0; agent < size(); ++agent)
+    for (AgentId agent = 0; agent < size(); ++agent) {
       Apply(PlaceAgent{agent, position(agent)});
+    }
   }
   AgentReport report = crowd_.Step(*world_.snapshot(), kTick, delay_).value();
   events_.insert(events_.end(), report.events.begin(), report.events.end());

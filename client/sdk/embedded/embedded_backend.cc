@@ -133,8 +133,9 @@ class EmbeddedBackend final : public Backend {
 
   absl::StatusOr<std::vector<WorldInfo>> ListWorlds() override {
     std::vector<WorldInfo> worlds;
-    for (const LiveWorldPtr& world : registry_.ListWorlds())
+    for (const LiveWorldPtr& world : registry_.ListWorlds()) {
       worlds.push_back(world->Info());
+    }
     return worlds;
   }
 
@@ -187,8 +188,9 @@ class EmbeddedBackend final : public Backend {
       const Revision& min_revision) override {
     auto reply =
         Only(FindPaths(world, std::span(&request, 1), min_revision, nullptr));
-    if (!reply.ok() || reply->value.status != PathStatus::kInvalid)
+    if (!reply.ok() || reply->value.status != PathStatus::kInvalid) {
       return reply;
+    }
     return absl::InvalidArgumentError(reply->value.message);
   }
 
@@ -309,10 +311,11 @@ class EmbeddedBackend final : public Backend {
       Call::Answerer answer,
       Callback<absl::StatusOr<Stamped<Result>>> done = nullptr) {
     Callback<typename Call::Reply> unwrap;
-    if (done)
+    if (done) {
       unwrap = [done = std::move(done)](auto reply) {
         done(Only(std::move(reply)));
       };
+    }
     return Only(ReadAll<Item, Result>(world, least, std::span(&item, 1), answer,
                                       std::move(unwrap)));
   }

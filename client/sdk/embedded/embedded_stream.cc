@@ -63,8 +63,9 @@ class EmbeddedStream final
   void Step() {
     if (closing_) {
       session_.reset();
-      if (auto closed = std::exchange(closed_, std::nullopt))
+      if (auto closed = std::exchange(closed_, std::nullopt)) {
         closed->set_value();
+      }
       return;
     }
     if (!session_) Connect();

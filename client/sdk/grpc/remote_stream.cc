@@ -116,8 +116,9 @@ class RemoteStream final : public TickStream,
     if (call_ == nullptr || !call_->may_write || call_->ended) return;
     if (std::optional<TickLedger::Message> message = ledger_.NextMessage()) {
       auto& request = std::any_cast<v1::TickRequest&>(message->content);
-      if (!std::exchange(call_->has_named_world, true))
+      if (!std::exchange(call_->has_named_world, true)) {
         request.set_world(world_);
+      }
       call_->may_write = false;
       call_->wire->Write(request, Then(&RemoteStream::Written));
     }

@@ -49,11 +49,13 @@ void StreamAgents::Run(const AgentWork& work, const Snapshot& snapshot,
   report = *std::move(step);
 
   Counts counts{};
-  for (const AgentPose& pose : report.poses)
+  for (const AgentPose& pose : report.poses) {
     ++counts[static_cast<size_t>(pose.state)];
+  }
   Count(counts);
-  for (uint32_t i = 0; i < report.blocked_paths; ++i)
+  for (uint32_t i = 0; i < report.blocked_paths; ++i) {
     observer_.RecordBlockedPath();
+  }
   board_->Move(report.poses);
 }
 

@@ -131,9 +131,10 @@ void TickSession::Resume(Interrupt interrupt) {
   const SnapshotPtr snapshot = world_->snapshot();
   done.revision = Stamp(*snapshot);
   if (tick.agents) {
-    if (agents_ == nullptr)
+    if (agents_ == nullptr) {
       agents_ = std::make_unique<StreamAgents>(world_->traffic(), observer_,
                                                max_expansions_);
+    }
     if (!tick.refusal.ok()) tick.agents->step_seconds = 0;
     agents_->Run(*tick.agents, *snapshot, interrupt, done);
   }

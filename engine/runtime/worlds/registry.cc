@@ -107,8 +107,9 @@ Registry::Found Registry::Load(const WorldHead& head) {
   }
   absl::Status failure =
       InContext(absl::StrCat("cannot load world \"", id, "\""), world.status());
-  if (unloadable_.insert(id).second)
+  if (unloadable_.insert(id).second) {
     observer_.Log(Severity::kError, failure.message());
+  }
   return failure;
 }
 

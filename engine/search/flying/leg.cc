@@ -235,8 +235,9 @@ class Leg {
     const Vec3 end = path_.points.back();
     const bool is_near =
         request_.goal_tolerance > 0 && tolerance().Trim(path_.points);
-    if (is_near && goal == nullptr && context_.zone_costs.empty())
+    if (is_near && goal == nullptr && context_.zone_costs.empty()) {
       HeadForGoal();
+    }
     path_.start_snapped = start_.snapped;
     path_.goal_snapped =
         goal_ && goal_->snapped && !(is_near && path_.points.back() != end);

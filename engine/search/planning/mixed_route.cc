@@ -71,8 +71,9 @@ class MixedRoute {
     const std::vector<LandingSpot> spots = LandingSpotsOf(search, graph);
     AIRLANE_RETURN_IF_ERROR(Follow(*start, spots, *goal));
     if (path_.status != PathStatus::kComplete) return OutOfBudget();
-    if (!spots.empty())
+    if (!spots.empty()) {
       AIRLANE_RETURN_IF_ERROR(TrySingleLocomotion(*start, *goal));
+    }
     path_.length = LengthOf(path_.points);
     return std::move(path_);
   }
