@@ -26,10 +26,10 @@ constexpr size_t kThreads = 32;
 constexpr const char* kText = "text/plain; charset=utf-8";
 
 std::string SetupJson(const std::string& title,
-                      const std::vector<std::string>& setup, bool is_live,
+                      const std::vector<std::string>& target, bool is_live,
                       const BridgeOptions& options) {
   return nlohmann::json{{"title", title},
-                        {"setup", setup},
+                        {"target", target},
                         {"live", is_live},
                         {"editable", options.allow_edits},
                         {"demo", options.demo != nullptr}}

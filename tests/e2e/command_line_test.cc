@@ -121,7 +121,7 @@ TEST_F(CommandLine, DrivesAServer) {
 TEST_F(CommandLine, TellsErrorsFromWrongUsage) {
   EXPECT_EQ(Airlane("obstacle add --help").exit_code, 0);
   ExpectFailure("", 2, "subcommand");
-  ExpectFailure("fly", 2, "unexpected argument fly");
+  ExpectFailure("swim", 2, "unexpected argument swim");
   ExpectFailure("route --from 0,0,0 --to 1,1,1", 2, "--map or --world");
   ExpectFailure("route --map m --from 0,0 --to 1,1,1", 2, "expected X,Y,Z");
   ExpectFailure("obstacle add a --world w --at 0,0,0 --sphere 1 --box 1,1,1", 2,

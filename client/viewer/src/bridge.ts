@@ -37,7 +37,7 @@ import { during } from "./activity";
 export interface Setup {
   title: string;
   /** The options that give `airlane route` the same map or world. */
-  venue: string[];
+  target: string[];
   live: boolean;
   editable: boolean;
   demo: boolean;

@@ -60,12 +60,12 @@ function quoted(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-export function commandOf(now: Values, space: Space, venue: string[]): string | undefined {
+export function commandOf(now: Values, space: Space, target: string[]): string | undefined {
   if (!now.from || !now.to) return undefined;
   const words: (string | number)[] = [
     "airlane",
     "route",
-    ...venue,
+    ...target,
     "--from",
     spell(now.from),
     "--to",

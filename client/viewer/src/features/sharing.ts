@@ -18,7 +18,7 @@ async function copy(text: string): Promise<void> {
 }
 
 export function addSharing({ settings, space, setup }: Viewer): void {
-  const command = (): string | undefined => commandOf(settings.now, space, setup.venue);
+  const command = (): string | undefined => commandOf(settings.now, space, setup.target);
   const commandButton = button("Copy the route command", () => void copy(command() ?? ""));
   byId("sharing").append(
     button("Copy a link", () => void copy(settings.save())),
