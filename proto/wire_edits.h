@@ -66,8 +66,9 @@ constexpr auto LayoutOf(Wire<v1::Update::Move>) {
     if constexpr (requires { it.velocity; }) VelocityField().Write(it, out);
   };
   const auto read = [](const auto& in, auto& it, auto& error) {
-    if constexpr (requires { it.velocity; })
+    if constexpr (requires { it.velocity; }) {
       VelocityField().Read(in, it, error);
+    }
   };
   return Fields(MoveFields(), ByHand(write, read));
 }

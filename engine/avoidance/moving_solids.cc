@@ -35,7 +35,7 @@ void MovingSolids::Note(const Item* old, const Item* latest, bool counts,
   }
   const Key key(std::is_same_v<Item, Body>,
                 (latest != nullptr ? latest : old)->name);
-  if (!counts) {
+  if (latest == nullptr || !counts) {
     motions_.erase(key);
     return;
   }
