@@ -119,8 +119,10 @@ std::vector<Hold> HoldsIn(const Grid& grid, const Octree& solids,
 }
 
 ChunkHolds::ChunkHolds(std::vector<Hold> holds) : holds_(std::move(holds)) {
-  first_other_ = holds_.size() -
-                 std::ranges::stable_partition(holds_, &Hold::upward).size();
+  const auto others =
+      std::stable_partition(holds_.begin(), holds_.end(),
+                            [](const Hold& hold) { return hold.upward; });
+  first_other_ = static_cast<size_t>(others - holds_.begin());
   holds_.shrink_to_fit();
   const auto index = [this](size_t first, size_t end) {
     return BoundsIndex(
