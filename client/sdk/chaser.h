@@ -8,10 +8,10 @@
 //     }
 #pragma once
 
-#include <algorithm>
 #include <optional>
 #include <utility>
 
+#include "engine/agents/progress_watch.h"
 #include "engine/search/path.h"
 
 namespace airlane {
@@ -39,11 +39,11 @@ class Chaser {
   std::optional<PathRequest> Update(const Vec3& position, const Vec3& velocity,
                                     const Vec3& target, double seconds) {
     seconds_since_request_ += seconds;
-    const double enough =
-        std::max(options_.least_move,
-                 options_.share_of_distance * glm::distance(position, target));
+    const bool has_drifted = HasDrifted(
+        glm::distance(request_.goal, target), glm::distance(position, target),
+        options_.least_move, options_.share_of_distance);
     if (seconds_since_request_ < options_.least_seconds ||
-        (has_asked_ && glm::distance(request_.goal, target) <= enough)) {
+        (has_asked_ && !has_drifted)) {
       return std::nullopt;
     }
     has_asked_ = true;

@@ -20,14 +20,9 @@ void WorldLink::AddAgent(AgentId agent, const Vec3& position,
                          AgentOptions options, const Vec3& velocity) {
   work_.agent_commands.emplace_back(
       airlane::AddAgent{agent, position, std::move(options), velocity});
-  fresh_from_[agent] = {flushes_ + 1, flushes_ + 1};
 }
 
 void WorldLink::Order(AgentId agent, AgentOrder order, PathRequest options) {
-  // A game that repeats an order on every tick must still hear of its events.
-  Fresh& fresh = fresh_from_[agent];
-  if (std::exchange(fresh.order, order) != order) fresh.events = flushes_ + 1;
-  fresh.ordered = flushes_ + 1;
   work_.agent_commands.emplace_back(
       OrderAgent{agent, std::move(order), std::move(options)});
 }
@@ -36,34 +31,14 @@ void WorldLink::Teleport(AgentId agent, const Vec3& position,
                          const Vec3& velocity) {
   work_.agent_commands.emplace_back(
       PlaceAgent{agent, position, velocity, /*teleport=*/true});
-  fresh_from_[agent].poses = flushes_ + 1;
 }
 
 void WorldLink::RemoveAgent(AgentId agent) {
   work_.agent_commands.emplace_back(airlane::RemoveAgent{agent});
-  fresh_from_[agent] = {flushes_ + 1, flushes_ + 1};
 }
 
 std::vector<AgentReport> WorldLink::PollAgents() {
-  std::vector<AgentReport> reports = stream_->PollAgents();
-  for (AgentReport& report : reports) {
-    if (report.tick == 0 || fresh_from_.empty()) continue;
-    const auto is_stale = [&](AgentId agent, uint64_t Fresh::*kind) {
-      const auto found = fresh_from_.find(agent);
-      return found != fresh_from_.end() && report.tick < found->second.*kind;
-    };
-    std::erase_if(report.poses, [&](const AgentPose& pose) {
-      return is_stale(pose.agent, &Fresh::poses);
-    });
-    std::erase_if(report.events, [&](const AgentEvent& event) {
-      return is_stale(event.agent, &Fresh::events);
-    });
-    std::erase_if(fresh_from_, [&](const auto& entry) {
-      return std::max({entry.second.poses, entry.second.events,
-                       entry.second.ordered}) <= report.tick;
-    });
-  }
-  return reports;
+  return stream_->PollAgents(work_.agent_commands);
 }
 
 RequestId WorldLink::Ask(PathAsk ask) {
@@ -95,9 +70,9 @@ void WorldLink::Release(AgentId agent) {
 }
 
 uint64_t WorldLink::Flush() {
-  return flushes_ = stream_->Flush(
-             std::exchange(work_, {.all_or_nothing = work_.all_or_nothing,
-                                   .agent_delay = work_.agent_delay}));
+  return stream_->Flush(
+      std::exchange(work_, {.all_or_nothing = work_.all_or_nothing,
+                            .agent_delay = work_.agent_delay}));
 }
 
 std::vector<GameEvent> WorldLink::Poll() {

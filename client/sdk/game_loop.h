@@ -16,7 +16,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <variant>
 #include <vector>
 
@@ -134,14 +133,6 @@ class WorldLink {
   bool settled() const;
 
  private:
-  // The flushes from which an agent's poses, and its events, are up to date.
-  struct Fresh {
-    uint64_t poses = 0;
-    uint64_t events = 0;
-    std::optional<AgentOrder> order{};  // The latest.
-    uint64_t ordered = 0;               // The flush of that order.
-  };
-
   // Answers at once the matching requests that have not been flushed.
   template <typename Matches>
   void Withdraw(Matches matches);
@@ -150,9 +141,6 @@ class WorldLink {
   TickWork work_;
   std::vector<GameEvent> withdrawn_;
   RequestId last_id_ = 0;
-  uint64_t flushes_ = 0;
-  std::unordered_map<AgentId, Fresh>
-      fresh_from_;  // Only while older steps may still come.
 };
 
 // The links to any number of worlds, on one connection or one embedded runtime.

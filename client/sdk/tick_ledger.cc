@@ -111,11 +111,7 @@ std::vector<AgentWork> TickLedger::Split(AgentWork work) {
     return {std::move(work)};
   }
   if (commands.size() == 1) {
-    const AgentId agent =
-        std::visit([](const auto& kind) { return kind.agent; }, commands[0]);
-    agent_reports_.push_back(
-        {.events = {{agent, AgentEvent::Kind::kRefused, 0, PathStatus::kInvalid,
-                     "the command is too large to send"}}});
+    roster_.Refuse(commands[0], "the command is too large to send");
     return {};
   }
   const auto middle = commands.begin() + std::ssize(commands) / 2;
@@ -299,11 +295,8 @@ void TickLedger::Take(TickDone done) {
   seen_ = done.revision;
   if (std::optional<AgentReport> report =
           std::exchange(done.agents, std::nullopt)) {
-    roster_.Confirm(*report);
     report->tick = done.number;
-    if (report->tick != 0 || !report->events.empty()) {
-      agent_reports_.push_back(*std::move(report));
-    }
+    roster_.Confirm(*std::move(report));
   }
   const auto batch = unconfirmed_.extract(done.number);
   if (batch) backlog_bytes_ -= batch.mapped().bytes;

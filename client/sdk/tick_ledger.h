@@ -33,8 +33,9 @@ class TickLedger {
 
   uint64_t Flush(TickWork work);
   std::vector<GameEvent> TakeEvents() { return std::exchange(events_, {}); }
-  std::vector<AgentReport> TakeAgentReports() {
-    return std::exchange(agent_reports_, {});
+  std::vector<AgentReport> TakeAgentReports(
+      std::span<const AgentCommand> unflushed) {
+    return roster_.Poll(unflushed);
   }
   bool settled() const {
     return unanswered_.empty() && unconfirmed_.empty() &&
@@ -115,7 +116,6 @@ class TickLedger {
   absl::flat_hash_map<AgentId, Flight> flights_;
   absl::flat_hash_map<AgentId, PathAsk> unreachable_;  // Until a route opens.
   AgentRoster roster_;
-  std::vector<AgentReport> agent_reports_;
   std::vector<GameEvent> events_;
 };
 

@@ -33,9 +33,9 @@ class TickStream {
     return ledger_.TakeEvents();
   }
 
-  std::vector<AgentReport> PollAgents() {
+  std::vector<AgentReport> PollAgents(std::span<const AgentCommand> unflushed) {
     const std::lock_guard lock(mutex_);
-    return ledger_.TakeAgentReports();
+    return ledger_.TakeAgentReports(unflushed);
   }
 
   bool settled() const {

@@ -130,6 +130,10 @@ struct RemoveAgent {
 using AgentCommand =
     std::variant<AddAgent, OrderAgent, PlaceAgent, RemoveAgent>;
 
+inline AgentId AgentOf(const AgentCommand& command) {
+  return std::visit([](const auto& kind) { return kind.agent; }, command);
+}
+
 enum class AgentState : uint8_t {
   kIdle,  // It has no order, or was told to stop.
   kMoving,

@@ -1,33 +1,25 @@
+// A navigator's searches. navigator_steering.cc has what it does with a path.
+
 #include "engine/agents/navigator.h"
 
 #include <algorithm>
 
-#include "engine/avoidance/braking.h"
 #include "engine/base/overloaded.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
 namespace {
 
-// How often an agent checks its corridor, in seconds like the next five.
+// How often an agent checks its corridor, in seconds like the next two.
 constexpr double kCheckInterval = 0.25;
 // How often it retries after a failure, if anything has changed.
 constexpr double kRetryInterval = 0.5;
 // How often it looks for a shorter route, if the world has changed.
 constexpr double kRefreshInterval = 5;
-// After this long without progress, an agent that others hold up is waiting.
-constexpr double kWaitSeconds = 0.75;
-// After this long, an agent that nobody holds up is stuck.
-constexpr double kStuckSeconds = 2;
-// After this long, even an agent that is waiting is stuck.
-constexpr double kLongestWait = 20;
 
 // A follower searches again once its target has moved by this share of the
 // distance to it.
 constexpr double kTargetDrift = 0.25;
-
-// An agent is exactly at its goal once it is within this share of its size.
-constexpr double kExactly = 1e-7;
 
 // A wanderer fails after this many goals in a row that it cannot reach.
 constexpr int kMostDraws = 64;
@@ -94,7 +86,7 @@ void Navigator::Pursue(const Mover& mover, const FollowTarget* target,
       state_ == AgentState::kFailed || !takes_shortcuts_) {
     return;
   }
-  if (drift > std::max(size_ / 2, kTargetDrift / 4 * distance_left_) &&
+  if (HasDrifted(drift, distance_left_, size_ / 2, kTargetDrift / 4) &&
       corridor_.MoveEnd(mover, goal_ + (corridor_.end() - routed_goal_))) {
     routed_goal_ = goal_;
   }
@@ -116,10 +108,9 @@ bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
                          (is_stale || drift > size_ || !is_last_point_ ||
                           mover.position != last_position_);
   }
-  if (drift >
-      std::max(size_,
-               kTargetDrift * std::min(distance_left_,
-                                       glm::distance(mover.position, goal_)))) {
+  if (HasDrifted(drift,
+                 std::min(distance_left_, glm::distance(mover.position, goal_)),
+                 size_, kTargetDrift)) {
     return wants_path_ = true;
   }
   if (mover.wish == Vec3(0)) return false;
@@ -248,156 +239,6 @@ void Navigator::Restart() {
   corridor_.Clear();
   progress_ = {};
   wants_path_ = true;
-}
-
-void Navigator::Steer(Mover& mover, const StepContext& step) {
-  mover.wish = Vec3(0);
-  if (corridor_.empty()) return;
-  const double gain = corridor_.DistanceLeft(last_position_) -
-                      corridor_.DistanceLeft(mover.position);
-  last_position_ = mover.position;
-  // The gain is that of the last step.
-  const double last_seconds = std::exchange(last_seconds_, step.seconds);
-  progress_.Note(gain, size_ / 2, last_seconds);
-
-  const Braking braking(Braking::kShare * mover.max_acceleration, step.seconds);
-  const double speed = glm::length(mover.velocity);
-  const double near = size_ / 8 + speed * step.seconds / 2;
-  // It looks for a shortcut on every step near a corner, and now and then on
-  // the way there.
-  const double shortcut_range =
-      takes_shortcuts_ && last_check_time_ == step.now
-          ? kInfinity
-          : 2 * size_ + (takes_shortcuts_ ? braking.DistanceAt(speed) / 2 : 0);
-  corridor_.Advance(mover, near, shortcut_range);
-
-  Vec3 offset = corridor_.next() - mover.position;
-  // A follower close to its target sees it move on every step.
-  if (follows_ && has_searched() && corridor_.is_on_last_leg() &&
-      state_ != AgentState::kFailed) {
-    offset += goal_ - routed_goal_;
-  }
-  const double beyond = corridor_.DistanceLeft(corridor_.next());
-  if (mover.is_walker()) {
-    offset -= mover.walls.up() * glm::dot(offset, mover.walls.up());
-  }
-  const double distance = glm::length(offset);
-  closing_.Note(
-      std::exchange(distance_left_, distance + beyond) - (distance + beyond),
-      size_ / 2, last_seconds);
-  Judge(mover, step);
-  if (corridor_.empty()) return;
-
-  const double to_rest = distance_left_ - rest_distance_;
-  // An agent that has settled among others allows some slack, so that they do
-  // not jostle for ever.
-  const double slack = rest_distance_ > tolerance_ ? size_ : size_ * kExactly;
-  if (to_rest <= (speed > 0 ? size_ * kExactly : slack)) {
-    progress_ = closing_ = {};
-    return;
-  }
-  const Vec3 heading = UnitOrZero(offset);
-  const double end_speed =
-      is_last_point_ ? std::max(0.0, glm::dot(goal_velocity_, heading))
-                     : mover.max_speed / 2;
-  const double corner_speed =
-      corridor_.CornerSpeed(mover.position) * mover.max_speed;
-  double wish =
-      std::min(mover.max_speed,
-               braking.SpeedToStopWithin(to_rest) +
-                   end_speed * std::min(1.0, to_rest / size_ +
-                                                 (is_last_point_ ? 0 : 1)));
-  if (!corridor_.is_on_last_leg()) {
-    wish = std::min(wish, braking.SpeedToStopWithin(
-                              distance + braking.DistanceAt(corner_speed)));
-  }
-  mover.wish = heading * wish;
-  mover.goal = goal_;
-  mover.is_returning = has_arrived_ && !follows_;
-  mover.wish_distance = std::min(to_rest, distance + 2 * size_);
-}
-
-void Navigator::Judge(const Mover& mover, const StepContext& step) {
-  // It may be on a partial path, or on that of its earlier order.
-  if (state_ == AgentState::kFailed || !has_searched()) return;
-  if (mover.is_held || mover.is_dodging || mover.is_parting) {
-    last_held_time_ = step.now;
-  }
-  const double speed = glm::length(mover.velocity);
-  if (!is_last_point_ && distance_left_ <= size_ + speed * step.seconds) {
-    return Arrive(step);
-  }
-  if (state_ == AgentState::kArrived) {
-    // The slack keeps an agent that is jostled from reporting each time.
-    if (distance_left_ <= rest_distance_ + (follows_ ? 2 : 8) * size_) return;
-    rest_distance_ = tolerance_;
-    progress_ = {};
-  } else if (is_last_point_ && distance_left_ <= rest_distance_ + size_ / 2 &&
-             (follows_ ||
-              Braking(Braking::kShare * mover.max_acceleration, step.seconds)
-                      .DistanceAt(speed) <= size_ / 2)) {
-    return Arrive(step);
-  }
-
-  // A slow agent needs time to brake and to turn back.
-  const double stalled = progress_.stalled_seconds();
-  const double allowance =
-      size_ / mover.max_speed + 2 * mover.max_speed / mover.max_acceleration;
-  const bool is_waiting = step.now < last_held_time_ + kStuckSeconds / 2 &&
-                          stalled < kLongestWait + allowance;
-  if (stalled > std::max(kStuckSeconds, allowance) &&
-      (!is_waiting || state_ == AgentState::kStuck)) {
-    Enter(AgentState::kStuck, step);
-  } else {
-    Enter(is_waiting && stalled > kWaitSeconds ? AgentState::kWaiting
-                                               : AgentState::kMoving,
-          step);
-  }
-}
-
-void Navigator::Arrive(const StepContext& step) {
-  has_arrived_ = is_last_point_;
-  if (is_last_point_) return Enter(AgentState::kArrived, step);
-  Enter(AgentState::kMoving, step);
-  if (!details_->points.empty()) {
-    step.report.events.push_back({agent_, AgentEvent::Kind::kPassedPoint,
-                                  static_cast<uint32_t>(details_->point)});
-    details_->point = (details_->point + 1) % details_->points.size();
-  }
-  Restart();
-}
-
-void Navigator::Enter(AgentState state, const StepContext& step) {
-  const AgentState old = std::exchange(state_, state);
-  if (old == state) return;
-  if (state == AgentState::kArrived || state == AgentState::kStuck) {
-    step.report.events.push_back({agent_, state == AgentState::kArrived
-                                              ? AgentEvent::Kind::kArrived
-                                              : AgentEvent::Kind::kStuck});
-  } else if (old != AgentState::kMoving && old != AgentState::kWaiting) {
-    step.report.events.push_back({agent_, AgentEvent::Kind::kMovingAgain});
-  }
-}
-
-bool Navigator::IsKeptOffBy(const Navigator& other) const {
-  if (other.state_ != AgentState::kArrived || other.corridor_.empty() ||
-      corridor_.empty()) {
-    return false;
-  }
-  // It has been pushed off its own goal, and another now hovers in the way
-  // back, as in a tunnel.
-  if (has_arrived_ && !follows_ && closing_.stalled_seconds() > kStuckSeconds) {
-    return true;
-  }
-  return other.distance_left_ < distance_left_ &&
-         glm::distance(other.goal_, goal_) < size_ + other.size_;
-}
-
-void Navigator::Settle(const StepContext& step) {
-  if (state_ == AgentState::kFailed) return;
-  if (is_last_point_) rest_distance_ = distance_left_;
-  progress_ = closing_ = {};
-  Arrive(step);
 }
 
 }  // namespace airlane

@@ -81,6 +81,8 @@ class Navigator {
 
  private:
   static constexpr double kSettleSeconds = 0.3;
+  // After this long without progress, an agent that others hold up is waiting.
+  static constexpr double kWaitSeconds = 0.75;
 
   // The large parts that most steps do not read.
   struct Details {

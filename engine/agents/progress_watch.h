@@ -1,10 +1,18 @@
-// Tells how long an agent has gone without getting nearer to its goal. It is a
-// public header only because PathFollower holds one.
+// Tells when an agent needs a new path: it gets no nearer to its goal, or its
+// target has moved. Agents share this with PathFollower and Chaser, which is
+// the only reason that it is a public header.
 #pragma once
 
 #include <algorithm>
 
 namespace airlane {
+
+// Whether a target that is `distance` away has moved too far from the goal of
+// the path. A far target may move more, since the start of the path stays good.
+inline bool HasDrifted(double drift, double distance, double least_move,
+                       double share_of_distance) {
+  return drift > std::max(least_move, share_of_distance * distance);
+}
 
 // It is told of the distance that the agent gains along its path, so a new path
 // neither counts as progress nor restarts the clock.

@@ -89,5 +89,34 @@ TEST_P(Backends, AGameHearsOfWrongCommandsButNotOfWhatItHasOvertaken) {
               IsInvalid("seconds"));
 }
 
+TEST_P(Backends, ARefusedOrderHidesNoEventOfTheOrderThatStands) {
+  WorldLink& link = loop_.Join("w");
+  std::vector<std::pair<AgentId, AgentEvent::Kind>> events;
+  const auto poll = [&] {
+    for (const AgentReport& report : link.PollAgents()) {
+      for (const AgentEvent& event : report.events)
+        events.emplace_back(event.agent, event.kind);
+    }
+  };
+  for (AgentId agent = 1; agent <= 2; ++agent) {
+    link.AddAgent(agent, Vec3(agent, 1, 1) * 5.0);
+    link.Order(agent, MoveTo{Vec3(agent, 1, 1) * 5.0});
+  }
+  link.StepAgents(kStep);
+  link.Flush();
+  ASSERT_TRUE(PlayUntil([&] { return link.settled(); }));
+  link.Order(1, Patrol());
+  link.Order(2, Stop());
+  poll();
+  EXPECT_THAT(events, testing::IsEmpty());
+
+  link.Flush();
+  ASSERT_TRUE(PlayUntil([&] { return link.settled(); }));
+  poll();
+  EXPECT_THAT(events, testing::ElementsAre(
+                          testing::Pair(1, AgentEvent::Kind::kArrived),
+                          testing::Pair(1, AgentEvent::Kind::kRefused)));
+}
+
 }  // namespace
 }  // namespace airlane

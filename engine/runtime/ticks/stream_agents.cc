@@ -23,8 +23,7 @@ void StreamAgents::Run(const AgentWork& work, const Snapshot& snapshot,
   AgentReport& report = done.agents.emplace();
   for (uint32_t i = 0; i < work.commands.size(); ++i) {
     const AgentCommand& command = work.commands[i];
-    const AgentId agent =
-        std::visit([](const auto& kind) { return kind.agent; }, command);
+    const AgentId agent = AgentOf(command);
     const absl::Status status =
         work.unreadable.contains(i)
             ? work.unreadable.at(i)
