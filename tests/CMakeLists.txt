@@ -3,7 +3,9 @@ if(AIRLANE_FUZZ)
   return()
 endif()
 
-find_package(GTest CONFIG REQUIRED)
+if(NOT AIRLANE_SOURCES)
+  find_package(GTest CONFIG REQUIRED)
+endif()
 include(GoogleTest)
 
 # Few binaries, because linking is slow.
@@ -31,9 +33,23 @@ airlane_tests(agent_tests SOURCES agents/*.cc)
 # Apart, so that another compiler can check it quickly.
 airlane_tests(pinned_tests SOURCES pinned/*.cc)
 
-airlane_tests(server_tests PREFIX Server.
-  SOURCES runtime/*.cc server/*.cc
-  USES airlane::embedded airlane_server_core)
+airlane_tests(runtime_tests PREFIX Server. SOURCES runtime/*.cc USES airlane::embedded)
+
+# These reach the library only through airlane.h. Windows looks for it beside the program.
+airlane_program(c_tests SOURCES c/*.cc USES airlane::c GTest::gmock_main)
+gtest_discover_tests(c_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60)
+add_executable(airlane-c-example ../client/examples/c/drones.c)
+set_target_properties(airlane-c-example PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
+airlane_warnings(airlane-c-example)
+target_link_libraries(airlane-c-example PRIVATE airlane::c)
+add_test(NAME CApi.Example COMMAND airlane-c-example)
+set_tests_properties(CApi.Example PROPERTIES PASS_REGULAR_EXPRESSION "all 20 drones have arrived")
+
+if(NOT AIRLANE_BUILD_PROGRAMS)
+  return()
+endif()
+
+airlane_tests(server_tests PREFIX Server. SOURCES server/*.cc USES airlane::embedded airlane_server_core)
 
 if(AIRLANE_ENGINE_ONLY)
   return()

@@ -79,6 +79,12 @@ class Backend {
       const std::string& world, const SpatialQuery& query,
       const Revision& min_revision) = 0;
 
+  // It may list more than the query asks for.
+  virtual absl::StatusOr<std::vector<DebugNode>> ListNodes(
+      const std::string& world, const NodeQuery& query) = 0;
+  virtual absl::StatusOr<std::vector<AgentPath>> ListAgentPaths(
+      const std::string& world) = 0;
+
   // Lists the world's obstacles, bodies, shapes or zones, as edits of the same
   // type as `kind`.
   virtual absl::StatusOr<Stamped<std::vector<Edit>>> List(

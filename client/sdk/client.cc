@@ -2,6 +2,7 @@
 
 #include "client/sdk/backend.h"
 #include "engine/base/status_macros.h"
+#include "engine/geometry/checks.h"
 
 namespace airlane {
 namespace {
@@ -148,6 +149,20 @@ absl::StatusOr<Stamped<std::vector<RegisterShape>>> Client::ListShapes(
 absl::StatusOr<Stamped<std::vector<AddZone>>> Client::ListZones(
     const std::string& world) {
   return ListOf<AddZone>(*backend_, world);
+}
+
+absl::StatusOr<std::vector<DebugNode>> Client::ListNodes(
+    const std::string& world, const NodeQuery& query) {
+  if (query.within) AIRLANE_RETURN_IF_ERROR(CheckBox("within", *query.within));
+  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("finest_level", query.finest_level));
+  AIRLANE_ASSIGN_OR_RETURN(auto nodes, backend_->ListNodes(world, query));
+  nodes.resize(std::min(nodes.size(), query.most));
+  return nodes;
+}
+
+absl::StatusOr<std::vector<AgentPath>> Client::ListAgentPaths(
+    const std::string& world) {
+  return backend_->ListAgentPaths(world);
 }
 
 Client::PathsReply Client::FindPaths(const std::string& world,

@@ -169,6 +169,13 @@ class Client {
   absl::StatusOr<Stamped<std::vector<AddZone>>> ListZones(
       const std::string& world);
 
+  // These two are for debug drawing. There are at most limits::kInspectedItems
+  // paths. A server sends both as floats.
+  absl::StatusOr<std::vector<DebugNode>> ListNodes(const std::string& world,
+                                                   const NodeQuery& query);
+  absl::StatusOr<std::vector<AgentPath>> ListAgentPaths(
+      const std::string& world);
+
   // The calls from here on wait, for up to limits::kRevisionWait, for the world
   // to reach `min_revision`.
   absl::StatusOr<Stamped<Path>> FindPath(const std::string& world,

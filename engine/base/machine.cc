@@ -1,12 +1,17 @@
 #include "engine/base/machine.h"
 
+#ifdef _WIN32
+#include <windows.h>
+#else
 #include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
 
 #include <algorithm>
 #include <cmath>
 #include <fstream>
+#include <thread>
 
 namespace airlane {
 
@@ -23,6 +28,21 @@ int CpuQuota(const std::string& control_group) {
   return quota > 0 && period > 0 ? static_cast<int>(std::ceil(quota / period))
                                  : 0;
 }
+
+#ifdef _WIN32
+
+int UsableCores() {
+  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
+}
+
+size_t UsableMemoryBytes() {
+  MEMORYSTATUSEX memory{};
+  memory.dwLength = sizeof(memory);
+  GlobalMemoryStatusEx(&memory);
+  return memory.ullTotalPhys;
+}
+
+#else
 
 int UsableCores() {
   cpu_set_t allowed;
@@ -47,5 +67,7 @@ size_t UsableMemoryBytes() {
   }
   return bytes;
 }
+
+#endif
 
 }  // namespace airlane

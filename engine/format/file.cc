@@ -1,81 +1,84 @@
 #include "engine/format/file.h"
 
 #include <fcntl.h>
+#ifdef _WIN32
+#include <io.h>
+#else
 #include <unistd.h>
+#endif
 
 #include <array>
-#include <atomic>
 #include <cerrno>
+#include <fstream>
+#include <random>
 
-#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 
 namespace airlane {
 namespace {
 
 absl::Status SystemError(absl::string_view action,
-                         const std::filesystem::path& path) {
-  const int error = errno;
+                         const std::filesystem::path& path, int error = errno) {
+  const std::u8string name = path.u8string();
   return absl::ErrnoToStatus(
-      error, absl::StrCat("cannot ", action, " ", path.string()));
+      error == 0 ? EIO : error,
+      absl::StrCat("cannot ", action, " ",
+                   std::string(name.begin(), name.end())));
 }
 
-bool WriteAll(int file, absl::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = write(file, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) return false;
-    if (written > 0) bytes.remove_prefix(static_cast<size_t>(written));
-  }
-  return true;
-}
-
-// Makes a rename in `directory` outlast a power cut, where the system can.
-void SyncDirectory(const std::filesystem::path& directory) {
-  const int handle =
-      open(directory.empty() ? "." : directory.c_str(), O_RDONLY | O_CLOEXEC);
-  if (handle < 0) return;
-  fsync(handle);
-  close(handle);
+// Makes a file, or a rename in a directory, outlast a power cut. Standard C++
+// has no way to. Windows can do it only for a file.
+bool SyncToDisk(const std::filesystem::path& path) {
+#ifdef _WIN32
+  const int handle = _wopen(path.c_str(), _O_WRONLY);
+  if (handle < 0) return false;
+  const bool is_synced = _commit(handle) == 0;
+  return _close(handle) == 0 && is_synced;
+#else
+  const int handle = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (handle < 0) return false;
+  const bool is_synced = fsync(handle) == 0;
+  return close(handle) == 0 && is_synced;
+#endif
 }
 
 }  // namespace
 
 absl::StatusOr<std::string> ReadFile(const std::filesystem::path& path) {
-  const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return SystemError("read", path);
-  const absl::Cleanup closer = [file] { close(file); };
+  std::ifstream file(path, std::ios::binary);
   std::string bytes;
   std::array<char, 1 << 16> buffer{};
-  while (true) {
-    const ssize_t count = read(file, buffer.data(), buffer.size());
-    if (count == 0) return bytes;
-    if (count < 0 && errno != EINTR) return SystemError("read", path);
-    if (count > 0) bytes.append(buffer.data(), static_cast<size_t>(count));
+  while (file.read(buffer.data(), buffer.size()).gcount() > 0) {
+    bytes.append(buffer.data(), static_cast<size_t>(file.gcount()));
   }
+  if (!file.eof()) return SystemError("read", path);
+  return bytes;
 }
 
 absl::Status WriteFileAtomically(const std::filesystem::path& path,
                                  absl::string_view bytes) {
   // A rename would replace a device or a pipe, not write to it.
-  std::error_code ignored;
-  if (std::filesystem::is_other(path, ignored)) {
+  std::error_code error;
+  if (std::filesystem::is_other(path, error)) {
     return absl::InvalidArgumentError(absl::StrCat(
         "cannot write ", path.string(), ": it is not a regular file"));
   }
-  static std::atomic<unsigned> serial = 0;
-  const std::string partial =
-      absl::StrCat(path.string(), ".", getpid(), ".", serial++, kPartialSuffix);
-  const int file =
-      open(partial.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (file < 0) return SystemError("write", path);
-  const absl::Cleanup closer = [file] { close(file); };
-  if (!WriteAll(file, bytes) || fsync(file) != 0 ||
-      rename(partial.c_str(), path.c_str()) != 0) {
-    absl::Status error = SystemError("write", path);
-    unlink(partial.c_str());
-    return error;
+  std::filesystem::path partial = path;
+  partial += absl::StrCat(".", std::random_device()(), kPartialSuffix);
+  std::ofstream file(partial, std::ios::binary);
+  file.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  file.close();
+  if (file && SyncToDisk(partial)) {
+    std::filesystem::rename(partial, path, error);
+  } else {
+    error.assign(errno == 0 ? EIO : errno, std::generic_category());
   }
-  SyncDirectory(path.parent_path());
+  if (error) {
+    const int cause = error.default_error_condition().value();
+    std::filesystem::remove(partial, error);
+    return SystemError("write", path, cause);
+  }
+  SyncToDisk(path.has_parent_path() ? path.parent_path() : ".");
   return absl::OkStatus();
 }
 

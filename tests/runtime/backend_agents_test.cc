@@ -118,5 +118,33 @@ TEST_P(Backends, ARefusedOrderHidesNoEventOfTheOrderThatStands) {
                           testing::Pair(1, AgentEvent::Kind::kRefused)));
 }
 
+TEST_P(Backends, DebugGeometryShowsObstaclesAndPaths) {
+  const NodeQuery near_ball{.within = Aabb{Vec3(6.5), Vec3(13.5)}};
+  EXPECT_THAT(client().ListNodes("w", near_ball).value(), testing::IsEmpty());
+  client().Apply("w", AddObstacle{"ball", Sphere{2}, {Vec3(10)}}).value();
+  Aabb blocked;
+  const std::vector<DebugNode> nodes =
+      client().ListNodes("w", near_ball).value();
+  for (const DebugNode& node : nodes) blocked.Include(node.box);
+  EXPECT_TRUE(blocked.Contains(Vec3(8)) && blocked.Contains(Vec3(12)));
+  EXPECT_LE(MaxComponent(blocked.size()), 8);
+  EXPECT_EQ(client().ListNodes("w", {.finest_level = 99}).value().size(), 1);
+  EXPECT_EQ(client().ListNodes("w", {.free = true, .most = 3}).value().size(),
+            3);
+  EXPECT_THAT(client().ListNodes("w", {.layer = 9}).status(),
+              IsInvalid("layer 9"));
+
+  WorldLink& link = loop_.Join("w");
+  link.AddAgent(5, Vec3(20, 5, 5));
+  link.Order(5, MoveTo{Vec3(20, 15, 5)});
+  link.StepAgents(kStep);
+  link.Flush();
+  ASSERT_TRUE(PlayUntil([&] { return link.settled(); }));
+  const AgentPath path = client().ListAgentPaths("w").value().at(0);
+  EXPECT_EQ(path.agent, 5);
+  EXPECT_THAT(path.points,
+              testing::ElementsAre(Vec3(20, 5, 5), Vec3(20, 15, 5)));
+}
+
 }  // namespace
 }  // namespace airlane

@@ -1,21 +1,20 @@
 #pragma once
 
-#include <cstdlib>
 #include <filesystem>
 #include <fstream>
-#include <stdexcept>
+#include <random>
 #include <string>
 
 namespace airlane {
 
 class TempDirectory {
  public:
-  TempDirectory()
-      : path_((std::filesystem::temp_directory_path() / "airlane-XXXXXX")
-                  .string()) {
-    if (mkdtemp(path_.data()) == nullptr) {
-      throw std::runtime_error("cannot make " + path_);
-    }
+  TempDirectory() {
+    do {
+      path_ = (std::filesystem::temp_directory_path() /
+               ("airlane-" + std::to_string(std::random_device()())))
+                  .generic_string();
+    } while (!std::filesystem::create_directory(path_));
   }
   TempDirectory(const TempDirectory&) = delete;
   TempDirectory& operator=(const TempDirectory&) = delete;

@@ -4,6 +4,7 @@
 #include <future>
 #include <map>
 
+#include "client/sdk/embedded/debug_geometry.h"
 #include "client/sdk/embedded/embedded_call.h"
 #include "engine/bake/bake.h"
 #include "engine/base/name.h"
@@ -181,6 +182,20 @@ class EmbeddedBackend final : public Backend {
         edits, [&](const Edit& edit) { return edit.index() != kind.index(); });
     return Stamped<std::vector<Edit>>{std::move(edits),
                                       live->RevisionAt(snapshot->revision())};
+  }
+
+  absl::StatusOr<std::vector<DebugNode>> ListNodes(
+      const std::string& world, const NodeQuery& query) override {
+    AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr live,
+                             registry_.FindWorld(world));
+    return NodesOf(*live->snapshot(), query);
+  }
+
+  absl::StatusOr<std::vector<AgentPath>> ListAgentPaths(
+      const std::string& world) override {
+    AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr live,
+                             registry_.FindWorld(world));
+    return PathsOf(live->traffic());
   }
 
   absl::StatusOr<Stamped<Path>> FindPath(

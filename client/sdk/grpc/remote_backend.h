@@ -66,6 +66,10 @@ class RemoteBackend final : public Backend {
       const Revision& min_revision) override;
   absl::StatusOr<Stamped<std::vector<Edit>>> List(const std::string& world,
                                                   const Edit& kind) override;
+  absl::StatusOr<std::vector<DebugNode>> ListNodes(
+      const std::string& world, const NodeQuery& query) override;
+  absl::StatusOr<std::vector<AgentPath>> ListAgentPaths(
+      const std::string& world) override;
   Client::PathsReply FindPaths(const std::string& world,
                                std::span<const PathRequest> requests,
                                const Revision& min_revision,

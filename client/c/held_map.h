@@ -1,0 +1,46 @@
+// What an airlane_map refers to.
+#pragma once
+
+#include "client/c/boundary.h"
+#include "engine/bake/map_info.h"
+#include "engine/runtime/runtime.h"
+
+namespace airlane {
+class Map;
+}
+
+namespace airlane::c_api {
+
+// Thread-safe.
+class HeldMap {
+ public:
+  static constexpr const char* kKind = "map";
+
+  // The map's name in its runtime.
+  static constexpr const char* kName = "map";
+
+  // `file` must decode to `map`.
+  HeldMap(std::shared_ptr<const Map> map, std::string file,
+          std::string warnings);
+  HeldMap(const HeldMap&) = delete;
+  HeldMap& operator=(const HeldMap&) = delete;
+
+  const std::string& file() const { return file_; }
+  const airlane_map_info& info() const { return info_; }
+
+  // The runtime that the map's embedded worlds share. Its threads end with the
+  // last of them. `workers` applies only if there is none yet.
+  absl::StatusOr<std::shared_ptr<Runtime>> ShareRuntime(int workers);
+
+ private:
+  const std::shared_ptr<const Map> map_;
+  const std::string file_;
+  const std::string warnings_;
+  std::vector<double> radii_;
+  airlane_map_info info_{};
+
+  std::mutex mutex_;
+  std::weak_ptr<Runtime> runtime_;
+};
+
+}  // namespace airlane::c_api

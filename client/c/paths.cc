@@ -1,0 +1,88 @@
+#include "client/c/paths.h"
+
+namespace airlane::c_api {
+
+static_assert(AIRLANE_PATH_OUT_OF_BOUNDS ==
+              static_cast<int>(PathStatus::kOutOfBounds));
+static_assert(AIRLANE_PATH_INVALID == static_cast<int>(PathStatus::kInvalid));
+
+absl::StatusOr<PathRequest> ReadPathOptions(
+    const airlane_path_options* options) {
+  AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(options));
+  PathRequest request{
+      .radius = UnlessZero(given.radius),
+      .snap_distance =
+          given.snap_distance < 0
+              ? 0
+              : UnlessZero(given.snap_distance).value_or(kDefaultSnap),
+      .goal_tolerance = given.goal_tolerance,
+      .max_expansions = given.max_expansions,
+      .allow_partial = given.allow_partial != 0,
+      .margin = given.margin,
+      .locomotion = given.walk != 0 ? Locomotion::kWalk : Locomotion::kFly};
+  AIRLANE_ASSIGN_OR_RETURN(request.ignore.names,
+                           ReadNames("ignored_names", given.ignored_names));
+  AIRLANE_ASSIGN_OR_RETURN(request.ignore.tags,
+                           ReadNames("ignored_tags", given.ignored_tags));
+  AIRLANE_ASSIGN_OR_RETURN(request.forbidden_zones,
+                           ReadNames("forbidden_zones", given.forbidden_zones));
+  AIRLANE_ASSIGN_OR_RETURN(request.via,
+                           ReadPoints("via", given.via, given.via_count));
+  AIRLANE_ASSIGN_OR_RETURN(
+      const auto costs,
+      ReadArray("zone_costs", given.zone_costs, given.zone_cost_count));
+  for (const airlane_zone_cost& cost : costs) {
+    AIRLANE_ASSIGN_OR_RETURN(std::string tag,
+                             ReadName("a zone cost's tag", cost.tag));
+    request.zone_costs.push_back({std::move(tag), cost.multiplier});
+  }
+  if (given.lowest != 0 || given.highest != 0) {
+    if (given.lowest != -kInfinity) request.altitude.lowest = given.lowest;
+    if (given.highest != kInfinity) request.altitude.highest = given.highest;
+  }
+  if (given.max_speed != 0 || given.max_acceleration != 0 ||
+      given.turn_radius != 0) {
+    request.curve = CurveRequest{UnlessZero(given.max_speed),
+                                 UnlessZero(given.max_acceleration),
+                                 UnlessZero(given.turn_radius)};
+  }
+  return request;
+}
+
+void PathList::Add(const Path& path, uint64_t agent) {
+  const std::string& message =
+      path.message.empty() && path.curve ? path.curve->breach : path.message;
+  items_.push_back(
+      {.status = static_cast<int32_t>(path.status),
+       .point_count = static_cast<uint32_t>(path.points.size()),
+       .points = nullptr,
+       .times =
+           path.curve ? times_.emplace_back(path.curve->times).data() : nullptr,
+       .length = path.length,
+       .cost = path.cost,
+       .message =
+           message.empty() ? "" : messages_.emplace_back(message).c_str(),
+       .agent = agent});
+  for (const Vec3& point : path.points) points_.push_back(ToC(point));
+}
+
+const airlane_paths* PathList::Lend(std::shared_ptr<PathList> list) {
+  const airlane_vec3* next = list->points_.data();
+  for (airlane_path& path : list->items_) {
+    path.points = std::exchange(next, next + path.point_count);
+  }
+  list->view_ = {list->items_.data(), list->items_.size(), list->points_.data(),
+                 list->points_.size()};
+  const airlane_paths* view = &list->view_;
+  Handles<PathList>::All().Add(std::move(list),
+                               reinterpret_cast<uintptr_t>(view));
+  return view;
+}
+
+extern "C" airlane_error airlane_free_paths(const airlane_paths* paths) {
+  return Guard([&] {
+    return Handles<PathList>::All().Remove(reinterpret_cast<uintptr_t>(paths));
+  });
+}
+
+}  // namespace airlane::c_api
