@@ -28,7 +28,7 @@ constexpr auto LevelFields() {
 
 constexpr auto BakeOptionFields() {
   return Fields(WIRE(voxel_size), WIRE(radii), WIRE(bounds), WIRE(plan),
-                WIRE(seeds), WIRE(walkers), WIRE(filled));
+                WIRE(seeds), WIRE(walkers), WIRE(filled), WIRE(padding));
 }
 
 }  // namespace

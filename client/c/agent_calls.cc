@@ -46,9 +46,9 @@ airlane_error Command(airlane_world world,
 
 extern "C" {
 
-airlane_error airlane_add_agent(airlane_world world, uint64_t agent,
-                                airlane_vec3 position,
-                                const airlane_agent_options* options) {
+AIRLANE_API airlane_error
+airlane_add_agent(airlane_world world, uint64_t agent, airlane_vec3 position,
+                  const airlane_agent_options* options) {
   return InWorld(world, [&](HeldWorld& held) {
     AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(options));
     const AgentOptions settings{
@@ -60,15 +60,15 @@ airlane_error airlane_add_agent(airlane_world world, uint64_t agent,
         ~given.ignored_groups,
         given.walk != 0 ? Locomotion::kWalk : Locomotion::kFly};
     held.Command([&](WorldLink& link) {
-      link.AddAgent(agent, FromC(position), settings);
+      link.AddAgent(agent, FromC(position), settings, FromC(given.velocity));
     });
     return absl::OkStatus();
   });
 }
 
-airlane_error airlane_order_agent(airlane_world world, uint64_t agent,
-                                  const airlane_order* order,
-                                  const airlane_path_options* options) {
+AIRLANE_API airlane_error airlane_order_agent(
+    airlane_world world, uint64_t agent, const airlane_order* order,
+    const airlane_path_options* options) {
   return InWorld(world, [&](HeldWorld& held) {
     AIRLANE_ASSIGN_OR_RETURN(AgentOrder task, ReadOrder(order));
     AIRLANE_ASSIGN_OR_RETURN(PathRequest request, ReadPathOptions(options));
@@ -79,24 +79,28 @@ airlane_error airlane_order_agent(airlane_world world, uint64_t agent,
   });
 }
 
-airlane_error airlane_teleport_agent(airlane_world world, uint64_t agent,
-                                     airlane_vec3 position) {
+AIRLANE_API airlane_error airlane_teleport_agent(airlane_world world,
+                                                 uint64_t agent,
+                                                 airlane_vec3 position) {
   return Command(
       world, [&](WorldLink& link) { link.Teleport(agent, FromC(position)); });
 }
 
-airlane_error airlane_report_agent(airlane_world world, uint64_t agent,
-                                   airlane_vec3 position) {
+AIRLANE_API airlane_error airlane_report_agent(airlane_world world,
+                                               uint64_t agent,
+                                               airlane_vec3 position) {
   return Command(world, [&](WorldLink& link) {
     link.ReportAgent(agent, FromC(position));
   });
 }
 
-airlane_error airlane_remove_agent(airlane_world world, uint64_t agent) {
+AIRLANE_API airlane_error airlane_remove_agent(airlane_world world,
+                                               uint64_t agent) {
   return Command(world, [&](WorldLink& link) { link.RemoveAgent(agent); });
 }
 
-airlane_error airlane_begin_tick(airlane_world world, double seconds) {
+AIRLANE_API airlane_error airlane_begin_tick(airlane_world world,
+                                             double seconds) {
   return InWorld(world, [&](HeldWorld& held) {
     AIRLANE_RETURN_IF_ERROR(CheckNotNegative("seconds", seconds));
     held.BeginTick(seconds);
@@ -104,8 +108,8 @@ airlane_error airlane_begin_tick(airlane_world world, double seconds) {
   });
 }
 
-airlane_error airlane_end_tick(airlane_world world, double wait,
-                               const airlane_tick** tick) {
+AIRLANE_API airlane_error airlane_end_tick(airlane_world world, double wait,
+                                           const airlane_tick** tick) {
   return InWorld(world, [&](HeldWorld& held) {
     AIRLANE_RETURN_IF_ERROR(
         CheckPointer("tick", static_cast<const void*>(tick)));

@@ -162,6 +162,7 @@ typedef struct airlane_bake_options {
 
   // Where agents may fly. All zero means the level and the sky above it.
   airlane_box bounds;
+  double padding;  // Widens those default bounds, except under open ground.
 
   // If there are any, space that cannot be reached from them is blocked.
   const airlane_vec3* seeds;
@@ -283,8 +284,8 @@ AIRLANE_API airlane_error airlane_set_thing(
     airlane_world world, int32_t role, const char* name,
     const airlane_shape* shape, const airlane_thing_options* options);
 
-// Agents work out a thing's velocity from its moves. To move a body, this
-// handle must have set it.
+// A rotation of all zeros keeps the thing's own. Agents work out a thing's
+// velocity from its moves. To move a body, this handle must have set it.
 AIRLANE_API airlane_error airlane_move_thing(airlane_world world, int32_t role,
                                              const char* name,
                                              airlane_vec3 position,
@@ -447,7 +448,8 @@ typedef struct airlane_agent_options {
   // groups.
   uint32_t groups;  // 0 means 1.
   uint32_t ignored_groups;
-  uint32_t reserved;  // So that a later field never lands in padding.
+
+  airlane_vec3 velocity;  // At the start. The agent faces that way.
 } airlane_agent_options;
 
 // Each kind says which fields of airlane_order it reads.
@@ -551,9 +553,10 @@ typedef struct airlane_tick {
 AIRLANE_API airlane_error airlane_begin_tick(airlane_world world,
                                              double seconds);
 
-// Waits up to `wait` seconds for the ticks that have begun, and gives what has
-// come back since the last call. The result lasts until the next call for this
-// world, or until the world is destroyed.
+// Waits up to `wait` seconds for the ticks that have begun, or until the
+// connection breaks, and gives what has come back since the last call. The
+// result lasts until the next call for this world, or until the world is
+// destroyed.
 AIRLANE_API airlane_error airlane_end_tick(airlane_world world, double wait,
                                            const airlane_tick** tick);
 

@@ -75,9 +75,10 @@ inline airlane_vec3 ToC(const Vec3& v) { return {v.x, v.y, v.z}; }
 inline airlane_box ToC(const Aabb& box) { return {ToC(box.lo), ToC(box.hi)}; }
 
 // In these three, all zero stands for the default.
-inline Rotation FromC(const airlane_quat& q) {
+inline std::optional<Rotation> UnlessZero(const airlane_quat& q) {
   const Rotation rotation{q.x, q.y, q.z, q.w};
-  return rotation == Rotation{0, 0, 0, 0} ? Rotation() : rotation;
+  return rotation == Rotation{0, 0, 0, 0} ? std::nullopt
+                                          : std::optional(rotation);
 }
 inline std::optional<Aabb> UnlessZero(const airlane_box& box) {
   const Aabb given{FromC(box.low), FromC(box.high)};

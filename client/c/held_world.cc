@@ -49,11 +49,13 @@ void HeldWorld::Update(Edit edit) {
   Queue(std::move(edit));
 }
 
-absl::Status HeldWorld::MoveBody(const std::string& name, const Pose& pose) {
+absl::Status HeldWorld::MoveBody(const std::string& name, const Vec3& position,
+                                 const std::optional<Rotation>& rotation) {
   const std::lock_guard lock(mutex_);
   const auto body = bodies_.find(name);
   if (body == bodies_.end()) return NotFoundByName("body", name);
-  body->second.pose = pose;
+  Pose& pose = body->second.pose;
+  pose = {position, rotation.value_or(pose.rotation)};
   Queue(body->second);
   return absl::OkStatus();
 }
@@ -107,8 +109,9 @@ void HeldWorld::BeginTick(double seconds) {
 
 const airlane_tick& HeldWorld::EndTick(Instant deadline) {
   const std::lock_guard lock(mutex_);
-  for (TakeWorldEvents();
-       !link().settled() && loss_.ok() && Instant::clock::now() < deadline;
+  const bool was_lost = !loss_.ok();
+  for (TakeWorldEvents(); !link().settled() && (was_lost || loss_.ok()) &&
+                          Instant::clock::now() < deadline;
        TakeWorldEvents()) {
     loop_.WaitUntil(deadline);
   }

@@ -22,7 +22,8 @@ class HeldWorld {
   const std::string& name() const { return host_->name(); }
 
   void Update(Edit edit);
-  absl::Status MoveBody(const std::string& name, const Pose& pose);
+  absl::Status MoveBody(const std::string& name, const Vec3& position,
+                        const std::optional<Rotation>& rotation);
 
   // Queues commands for agents.
   void Command(absl::FunctionRef<void(WorldLink&)> command);

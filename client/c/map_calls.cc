@@ -17,7 +17,8 @@ using MapHandles = Handles<HeldMap>;
 
 absl::StatusOr<BakeOptions> BakeOptionsOf(const airlane_bake_options& given) {
   BakeOptions options{.voxel_size = UnlessZero(given.voxel_size),
-                      .bounds = UnlessZero(given.bounds)};
+                      .bounds = UnlessZero(given.bounds),
+                      .padding = given.padding};
   AIRLANE_ASSIGN_OR_RETURN(const auto radii,
                            ReadArray("radii", given.radii, given.radius_count));
   if (!radii.empty()) options.radii.assign(radii.begin(), radii.end());
@@ -88,9 +89,10 @@ std::filesystem::path PathOf(std::string_view utf8) {
 
 extern "C" {
 
-airlane_error airlane_bake(const airlane_shape* shapes, size_t count,
-                           const airlane_bake_options* options,
-                           airlane_map* map) {
+AIRLANE_API airlane_error airlane_bake(const airlane_shape* shapes,
+                                       size_t count,
+                                       const airlane_bake_options* options,
+                                       airlane_map* map) {
   return Guard([&] {
     AIRLANE_RETURN_IF_ERROR(CheckPointer("map", map));
     AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(options));
@@ -102,7 +104,7 @@ airlane_error airlane_bake(const airlane_shape* shapes, size_t count,
   });
 }
 
-airlane_error airlane_load_map(const char* path, airlane_map* map) {
+AIRLANE_API airlane_error airlane_load_map(const char* path, airlane_map* map) {
   return Guard([&] {
     AIRLANE_RETURN_IF_ERROR(CheckPointer("path", path));
     AIRLANE_ASSIGN_OR_RETURN(std::string file, ReadFile(PathOf(path)));
@@ -110,8 +112,8 @@ airlane_error airlane_load_map(const char* path, airlane_map* map) {
   });
 }
 
-airlane_error airlane_decode_map(const void* file, size_t size,
-                                 airlane_map* map) {
+AIRLANE_API airlane_error airlane_decode_map(const void* file, size_t size,
+                                             airlane_map* map) {
   return Guard([&] {
     AIRLANE_ASSIGN_OR_RETURN(
         const auto bytes,
@@ -120,7 +122,7 @@ airlane_error airlane_decode_map(const void* file, size_t size,
   });
 }
 
-airlane_error airlane_save_map(airlane_map map, const char* path) {
+AIRLANE_API airlane_error airlane_save_map(airlane_map map, const char* path) {
   return Guard([&] {
     AIRLANE_RETURN_IF_ERROR(CheckPointer("path", path));
     AIRLANE_ASSIGN_OR_RETURN(const auto held, MapHandles::All().Find(map.id));
@@ -128,8 +130,8 @@ airlane_error airlane_save_map(airlane_map map, const char* path) {
   });
 }
 
-airlane_error airlane_get_map_info(airlane_map map,
-                                   const airlane_map_info** info) {
+AIRLANE_API airlane_error airlane_get_map_info(airlane_map map,
+                                               const airlane_map_info** info) {
   return Guard([&] {
     AIRLANE_RETURN_IF_ERROR(
         CheckPointer("info", static_cast<const void*>(info)));
@@ -139,7 +141,7 @@ airlane_error airlane_get_map_info(airlane_map map,
   });
 }
 
-airlane_error airlane_destroy_map(airlane_map map) {
+AIRLANE_API airlane_error airlane_destroy_map(airlane_map map) {
   return Guard([&] { return MapHandles::All().Remove(map.id); });
 }
 

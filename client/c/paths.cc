@@ -79,7 +79,8 @@ const airlane_paths* PathList::Lend(std::shared_ptr<PathList> list) {
   return view;
 }
 
-extern "C" airlane_error airlane_free_paths(const airlane_paths* paths) {
+extern "C" AIRLANE_API airlane_error
+airlane_free_paths(const airlane_paths* paths) {
   return Guard([&] {
     return Handles<PathList>::All().Remove(reinterpret_cast<uintptr_t>(paths));
   });

@@ -97,10 +97,9 @@ airlane_hit HitOf(const Cast::Answer& answer) {
 
 extern "C" {
 
-airlane_error airlane_find_paths(airlane_world world,
-                                 const airlane_segment* trips, size_t count,
-                                 const airlane_path_options* options,
-                                 const airlane_paths** paths) {
+AIRLANE_API airlane_error airlane_find_paths(
+    airlane_world world, const airlane_segment* trips, size_t count,
+    const airlane_path_options* options, const airlane_paths** paths) {
   return Read(world, options, [&](const Reading& reading) {
     AIRLANE_RETURN_IF_ERROR(
         CheckPointer("paths", static_cast<const void*>(paths)));
@@ -124,9 +123,11 @@ airlane_error airlane_find_paths(airlane_world world,
   });
 }
 
-airlane_error airlane_cast(airlane_world world, const airlane_segment* rays,
-                           size_t count, const airlane_path_options* options,
-                           airlane_hit* hits) {
+AIRLANE_API airlane_error airlane_cast(airlane_world world,
+                                       const airlane_segment* rays,
+                                       size_t count,
+                                       const airlane_path_options* options,
+                                       airlane_hit* hits) {
   const auto ask = [](const Reading& reading, const airlane_segment& ray) {
     return Cast{FromC(ray.from), FromC(ray.to),
                 reading.options.radius.value_or(0), reading.options.ignore};
@@ -134,10 +135,9 @@ airlane_error airlane_cast(airlane_world world, const airlane_segment* rays,
   return QueryEach(world, options, rays, count, hits, ask, HitOf);
 }
 
-airlane_error airlane_nearest_free(airlane_world world,
-                                   const airlane_vec3* points, size_t count,
-                                   const airlane_path_options* options,
-                                   airlane_vec3* nearest) {
+AIRLANE_API airlane_error airlane_nearest_free(
+    airlane_world world, const airlane_vec3* points, size_t count,
+    const airlane_path_options* options, airlane_vec3* nearest) {
   const auto ask = [](const Reading& reading, const airlane_vec3& point) {
     return NearestFree{.point = FromC(point), .access = reading.access()};
   };
@@ -148,10 +148,11 @@ airlane_error airlane_nearest_free(airlane_world world,
   return QueryEach(world, options, points, count, nearest, ask, tell);
 }
 
-airlane_error airlane_can_reach(airlane_world world,
-                                const airlane_segment* trips, size_t count,
-                                const airlane_path_options* options,
-                                int32_t* statuses) {
+AIRLANE_API airlane_error airlane_can_reach(airlane_world world,
+                                            const airlane_segment* trips,
+                                            size_t count,
+                                            const airlane_path_options* options,
+                                            int32_t* statuses) {
   const auto ask = [](const Reading& reading, const airlane_segment& trip) {
     return CanReach{FromC(trip.from), FromC(trip.to),
                     reading.options.snap_distance, reading.access()};
@@ -162,10 +163,9 @@ airlane_error airlane_can_reach(airlane_world world,
   return QueryEach(world, options, trips, count, statuses, ask, tell);
 }
 
-airlane_error airlane_random_points(airlane_world world, uint64_t seed,
-                                    const airlane_box* within,
-                                    const airlane_path_options* options,
-                                    airlane_vec3* points, size_t* count) {
+AIRLANE_API airlane_error airlane_random_points(
+    airlane_world world, uint64_t seed, const airlane_box* within,
+    const airlane_path_options* options, airlane_vec3* points, size_t* count) {
   return Read(world, options, [&](const Reading& reading) {
     AIRLANE_RETURN_IF_ERROR(CheckPointer("count", count));
     AIRLANE_RETURN_IF_ERROR(CheckCount("count", *count, limits::kRandomPoints));
@@ -184,9 +184,9 @@ airlane_error airlane_random_points(airlane_world world, uint64_t seed,
   });
 }
 
-airlane_error airlane_list_nodes(airlane_world world,
-                                 const airlane_node_options* options,
-                                 airlane_node* nodes, size_t* count) {
+AIRLANE_API airlane_error
+airlane_list_nodes(airlane_world world, const airlane_node_options* options,
+                   airlane_node* nodes, size_t* count) {
   return Read(world, nullptr, [&](const Reading& reading) {
     AIRLANE_RETURN_IF_ERROR(CheckPointer("count", count));
     AIRLANE_RETURN_IF_ERROR(ReadArray("nodes", nodes, *count).status());
@@ -202,8 +202,8 @@ airlane_error airlane_list_nodes(airlane_world world,
   });
 }
 
-airlane_error airlane_list_agent_paths(airlane_world world,
-                                       const airlane_paths** paths) {
+AIRLANE_API airlane_error
+airlane_list_agent_paths(airlane_world world, const airlane_paths** paths) {
   return InWorld(world, [&](HeldWorld& held) {
     AIRLANE_RETURN_IF_ERROR(
         CheckPointer("paths", static_cast<const void*>(paths)));

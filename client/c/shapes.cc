@@ -180,8 +180,9 @@ absl::StatusOr<PlacedShape> ReadShape(const airlane_shape* given) {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("scale", scale));
   AIRLANE_ASSIGN_OR_RETURN(Shape form,
                            ReadForm(shape, scale == Vec3(0) ? Vec3(1) : scale));
-  return PlacedShape{std::move(form),
-                     {FromC(shape.position), FromC(shape.rotation)}};
+  return PlacedShape{
+      std::move(form),
+      {FromC(shape.position), UnlessZero(shape.rotation).value_or(Rotation())}};
 }
 
 absl::StatusOr<Level> ReadLevel(const airlane_shape* shapes, size_t count) {

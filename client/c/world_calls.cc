@@ -41,9 +41,9 @@ airlane_error WithThing(
 
 extern "C" {
 
-airlane_error airlane_create_world(airlane_map map,
-                                   const airlane_world_options* options,
-                                   airlane_world* world) {
+AIRLANE_API airlane_error
+airlane_create_world(airlane_map map, const airlane_world_options* options,
+                     airlane_world* world) {
   return Guard([&] {
     AIRLANE_ASSIGN_OR_RETURN(const auto held,
                              Handles<HeldMap>::All().Find(map.id));
@@ -51,18 +51,18 @@ airlane_error airlane_create_world(airlane_map map,
   });
 }
 
-airlane_error airlane_join_world(const airlane_world_options* options,
-                                 airlane_world* world) {
+AIRLANE_API airlane_error
+airlane_join_world(const airlane_world_options* options, airlane_world* world) {
   return Guard([&] { return OpenWorld(nullptr, options, world); });
 }
 
-airlane_error airlane_destroy_world(airlane_world world) {
+AIRLANE_API airlane_error airlane_destroy_world(airlane_world world) {
   return Guard([&] { return Handles<HeldWorld>::All().Remove(world.id); });
 }
 
-airlane_error airlane_set_thing(airlane_world world, int32_t role,
-                                const char* name, const airlane_shape* shape,
-                                const airlane_thing_options* options) {
+AIRLANE_API airlane_error airlane_set_thing(
+    airlane_world world, int32_t role, const char* name,
+    const airlane_shape* shape, const airlane_thing_options* options) {
   return WithThing(
       world, role, name, [&](HeldWorld& held, const std::string& id) {
         AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(options));
@@ -89,23 +89,24 @@ airlane_error airlane_set_thing(airlane_world world, int32_t role,
       });
 }
 
-airlane_error airlane_move_thing(airlane_world world, int32_t role,
-                                 const char* name, airlane_vec3 position,
-                                 airlane_quat rotation) {
+AIRLANE_API airlane_error airlane_move_thing(airlane_world world, int32_t role,
+                                             const char* name,
+                                             airlane_vec3 position,
+                                             airlane_quat rotation) {
   return WithThing(
       world, role, name, [&](HeldWorld& held, const std::string& id) {
-        const Pose pose{FromC(position), FromC(rotation)};
-        AIRLANE_RETURN_IF_ERROR(CheckPoint("position", pose.position));
-        if (role == AIRLANE_BODY) return held.MoveBody(id, pose);
-        held.Update(role == AIRLANE_ZONE
-                        ? Edit(MoveZone{id, pose.position, pose.rotation})
-                        : MoveObstacle{id, pose.position, pose.rotation});
+        const Vec3 to = FromC(position);
+        const std::optional<Rotation> turn = UnlessZero(rotation);
+        AIRLANE_RETURN_IF_ERROR(CheckPoint("position", to));
+        if (role == AIRLANE_BODY) return held.MoveBody(id, to, turn);
+        held.Update(role == AIRLANE_ZONE ? Edit(MoveZone{id, to, turn})
+                                         : MoveObstacle{id, to, turn});
         return absl::OkStatus();
       });
 }
 
-airlane_error airlane_remove_thing(airlane_world world, int32_t role,
-                                   const char* name) {
+AIRLANE_API airlane_error airlane_remove_thing(airlane_world world,
+                                               int32_t role, const char* name) {
   return WithThing(
       world, role, name, [&](HeldWorld& held, const std::string& id) {
         held.Update(role == AIRLANE_OBSTACLE ? Edit(RemoveObstacle{id})
@@ -115,7 +116,7 @@ airlane_error airlane_remove_thing(airlane_world world, int32_t role,
       });
 }
 
-airlane_error airlane_commit(airlane_world world) {
+AIRLANE_API airlane_error airlane_commit(airlane_world world) {
   return InWorld(world, [](HeldWorld& held) { return held.Commit().status(); });
 }
 

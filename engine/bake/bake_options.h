@@ -37,6 +37,10 @@ struct BakeOptions {
   // explicit bounds, the space under the ground stays free.
   std::optional<Aabb> bounds{};
 
+  // Widens the default bounds of a level without volumes: on every side, but
+  // not under open ground.
+  double padding = 0;
+
   // Volumes with their own voxel sizes. By default, the voxels of a free gap
   // are four times the size of the coarsest volume's.
   VolumePlan plan{};

@@ -242,7 +242,8 @@ class DefaultLayout {
       return absl::InvalidArgumentError(
           "the level has no geometry, so it needs bounds");
     }
-    if (MaxComponent(box_.size()) >= 2 * radius_) return absl::OkStatus();
+    if (MaxComponent(box_.size()) + options_.padding >= 2 * radius_)
+      return absl::OkStatus();
     return absl::InvalidArgumentError(absl::StrFormat(
         "the level measures %s, which is smaller than an agent of radius %s; "
         "if the two are in different units, convert the level with --scale",
@@ -252,10 +253,13 @@ class DefaultLayout {
   Aabb BoundsFor(double voxel) const {
     if (options_.bounds || level_.is_only_voxels()) return box_;
     const int up = plumb_.up();
-    const double padding = radius_ + kPaddingVoxels * voxel;
+    const double padding =
+        std::max(options_.padding, radius_ + kPaddingVoxels * voxel);
     Aabb bounds = box_;
     if (terrain_) {
-      bounds.lo[up] -= voxel;  // Walkers need their floors within the bounds.
+      bounds = box_.Grown(options_.padding);
+      // Walkers need their floors within the bounds.
+      bounds.lo[up] = box_.lo[up] - voxel;
     } else {
       bounds = box_.Grown(padding);
     }
@@ -323,6 +327,7 @@ double ChooseVoxelSize(const Level& level, const BakeOptions& options) {
 
 absl::StatusOr<Layout> LayOut(const PlumbLine& plumb,
                               const BakeOptions& options) {
+  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("padding", options.padding));
   const Level& level = plumb.level();
   const double radius = std::ranges::max(options.radii);
   const Vec3 anchor = level.voxels ? level.voxels->origin : Vec3(0);

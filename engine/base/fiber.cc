@@ -1,5 +1,6 @@
 #include "engine/base/fiber.h"
 
+#include <boost/assert.hpp>  // Boost's stack for Windows lacks this include.
 #include <boost/context/detail/fcontext.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <utility>

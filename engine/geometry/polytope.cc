@@ -17,8 +17,11 @@ absl::StatusOr<Polytope> Polytope::Around(std::span<const Vec3> points) {
     coordinates.insert(coordinates.end(), {point.x, point.y, point.z});
   }
   // Qhull explains a failure at length, by default on standard error.
-  std::array<char, 64> discarded{};
-  FILE* log = fmemopen(discarded.data(), discarded.size(), "w");
+#ifdef _WIN32
+  FILE* log = std::fopen("NUL", "w");
+#else
+  FILE* log = std::fopen("/dev/null", "we");
+#endif
   const auto qh = std::make_unique<qhT>();
   qh_zero(qh.get(), log);
   const absl::Cleanup release = [&] {

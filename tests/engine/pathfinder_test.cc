@@ -1,6 +1,7 @@
 #include "engine/search/pathfinder.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "engine/world/world.h"
 #include "tests/support/matchers.h"
@@ -166,7 +167,8 @@ TEST(Haste, CutsALongSearchShortForLittleLength) {
       Pathfinder({.small_box_weight = 1}).Find(*world.snapshot(), request);
   EXPECT_LT(hasty.expansions, unsorted.expansions);
   // Two tangents of 90 from 150 away, and the arc between them.
-  const double shortest = 2 * 90 + 120 * (M_PI - 2 * std::acos(120.0 / 150));
+  const double shortest =
+      2 * 90 + 120 * (std::numbers::pi - 2 * std::acos(120.0 / 150));
   EXPECT_GT(hasty.length, shortest);
   EXPECT_LT(hasty.length, 1.05 * shortest);
 }

@@ -1,6 +1,7 @@
 // Zones, altitude bands, several goals and via points.
 
 #include <cmath>
+#include <numbers>
 
 #include "engine/flight/path_tracker.h"
 #include "engine/flight/progress.h"
@@ -52,7 +53,7 @@ TEST_F(Zones, APathHugsARoundOne) {
                                   .goal = {104, 64, 64},
                                   .zone_costs = {{"storm", 50}}});
   // Two tangents and an arc of 60°.
-  EXPECT_NEAR(path.cost, 2 * std::sqrt(1200) + 20 * M_PI / 3, 0.9);
+  EXPECT_NEAR(path.cost, 2 * std::sqrt(1200) + 20 * std::numbers::pi / 3, 0.9);
 }
 
 TEST_F(Zones, APathBendsToCrossOneSquarely) {

@@ -1,6 +1,7 @@
 #include "engine/world/world.h"
 
 #include <cmath>
+#include <numbers>
 
 #include "engine/search/pathfinder.h"
 #include "tests/support/matchers.h"
@@ -197,7 +198,8 @@ TEST(World, ACloneGoesItsOwnWay) {
 
 TEST(World, ARotatedBoxBlocksItsShapeAndKeepsItsRotation) {
   World world(BakeIn(Vec3(64)));
-  const Rotation eighth_turn{.z = std::sin(M_PI / 8), .w = std::cos(M_PI / 8)};
+  const Rotation eighth_turn{.z = std::sin(std::numbers::pi / 8),
+                             .w = std::cos(std::numbers::pi / 8)};
   ASSERT_THAT(world.Apply(AddObstacle{
                   "beam", Cuboid{{60, 2, 2}}, {Vec3(30), eighth_turn}}),
               IsOk());

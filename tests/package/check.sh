@@ -5,29 +5,8 @@ set -euo pipefail
 
 package=$(realpath "$1")
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
-folder=$(mktemp -d)
-server=
-cd "$folder"
-
-clean_up() {
-  if [[ -n $server ]] && kill "$server" 2>/dev/null; then wait "$server" || true; fi
-  rm -rf "$folder"
-}
-trap clean_up EXIT
-
-fail() {
-  echo "check.sh: $*" >&2
-  exit 1
-}
-
-# prints PATTERN COMMAND...
-prints() {
-  local pattern=$1 output
-  shift
-  output=$("$@") || fail "$* failed: $output"
-  [[ $output =~ $pattern ]] || fail "$* printed: $output"
-  echo "ok: $*"
-}
+# shellcheck source=tests/package/scratch.sh
+source "$checkout/tests/package/scratch.sh"
 
 # builds_examples FOLDER CMAKE_OPTION...
 builds_examples() {
@@ -50,13 +29,7 @@ for program in airlane airlane-server; do
   prints "Examples:.*  $program " $program --help
 done
 
-airlane-server --listen 127.0.0.1:0 --metrics-listen 127.0.0.1:0 --data-dir data 2>server.log &
-server=$!
-until [[ $(cat server.log 2>/dev/null) =~ grpc=([^ ]+)\  ]]; do
-  kill -0 "$server" 2>/dev/null || fail "the server did not start: $(<server.log)"
-  sleep 0.05
-done
-export AIRLANE_SERVER=${BASH_REMATCH[1]}
+start_server airlane-server
 
 printf 'v 0 1 0\nv 100 1 0\nv 100 1 100\nv 0 1 100\nf 1 2 3 4\n' >floor.obj
 prints 'baked' airlane bake floor.obj -o sky.airmap --voxel-size 1 --bounds 0,0,0,100,100,100
@@ -85,6 +58,10 @@ headers=root/usr/include/airlane
 while read -r header; do
   g++ -std=c++20 -fsyntax-only -I "$headers" -x c++ - <<<"#include \"$header\"" || fail "$header does not stand alone"
 done < <(find "$headers" -name '*.h' -printf '%P\n')
+
+cc -std=c99 -I root/usr/include examples/c/drones.c -o drones -L root/usr/lib -lairlane -Wl,-rpath,"$folder/root/usr/lib"
+prints 'all 20 drones have arrived' ./drones
+prints 'all 20 drones have arrived' ./drones "$AIRLANE_SERVER"
 
 builds_examples installed -D CMAKE_PREFIX_PATH="$folder/root/usr"
 CCACHE_BASEDIR=$folder builds_examples fetched -D AIRLANE_GIT="file://$checkout" -D CMAKE_CXX_COMPILER_LAUNCHER=ccache

@@ -1,0 +1,217 @@
+using Airlane.Native;
+
+// In all of these, the default of each member is a good one. airlane.h says what each means.
+namespace Airlane
+{
+    /// <summary>An NPC that walks: an upright cylinder.</summary>
+    public readonly struct Walker
+    {
+        public Walker(double radius, double height, double step, double maxSlope = 45)
+        {
+            Radius = radius;
+            Height = height;
+            Step = step;
+            MaxSlope = maxSlope;
+        }
+
+        public double Radius { get; }
+        public double Height { get; }
+        public double Step { get; }
+        public double MaxSlope { get; }
+    }
+
+    /// <summary>The sizes of the agents, and where they may go.</summary>
+    public struct BakeOptions
+    {
+        public double[]? Radii { get; set; }
+        public Walker[]? Walkers { get; set; }
+        public double VoxelSize { get; set; }
+        public Box Bounds { get; set; }
+        public double Padding { get; set; }
+        public Vec3[]? Seeds { get; set; }
+        public bool ZUp { get; set; }
+        public int Threads { get; set; }
+
+        internal readonly unsafe Native.BakeOptions* Pack(Arena arena)
+        {
+            var packed = new Native.BakeOptions
+            {
+                StructSize = (uint)sizeof(Native.BakeOptions),
+                VoxelSize = VoxelSize,
+                Bounds = Bounds,
+                Padding = Padding,
+                ZUp = ZUp ? 1 : 0,
+                Threads = Threads,
+            };
+            packed.Radii = arena.Copy(Radii, out packed.RadiusCount);
+            packed.Walkers = arena.Copy(Walkers, out packed.WalkerCount);
+            packed.Seeds = arena.Copy(Seeds, out packed.SeedCount);
+            return arena.Copy(packed);
+        }
+    }
+
+    /// <summary>Where a world runs. With no server, that is in this process.</summary>
+    public struct WorldOptions
+    {
+        public string? Server { get; set; }
+        public string? Name { get; set; }
+        public string? Token { get; set; }
+        public bool Tls { get; set; }
+        public string? TlsAuthority { get; set; }
+        public string? TlsCertificate { get; set; }
+        public string? TlsKey { get; set; }
+        public int Workers { get; set; }
+        public double Timeout { get; set; }
+        public uint AgentDelay { get; set; }
+
+        internal readonly unsafe Native.WorldOptions* Pack(Arena arena)
+        {
+            var packed = new Native.WorldOptions
+            {
+                StructSize = (uint)sizeof(Native.WorldOptions),
+                Server = arena.Text(Server),
+                Name = arena.Text(Name),
+                Token = arena.Text(Token),
+                Tls = Tls ? 1 : 0,
+                TlsAuthority = arena.Text(TlsAuthority),
+                TlsCertificate = arena.Text(TlsCertificate),
+                TlsKey = arena.Text(TlsKey),
+                Workers = Workers,
+                Timeout = Timeout,
+                AgentDelay = AgentDelay,
+            };
+            return arena.Copy(packed);
+        }
+    }
+
+    /// <summary>For an obstacle. Zones and bodies have only tags.</summary>
+    public struct ThingOptions
+    {
+        public string[]? Tags { get; set; }
+        public double MovementThreshold { get; set; }
+        public double TimeToLive { get; set; }
+
+        internal readonly unsafe Native.ThingOptions* Pack(Arena arena)
+        {
+            var packed = new Native.ThingOptions
+            {
+                StructSize = (uint)sizeof(Native.ThingOptions),
+                Tags = arena.Names(Tags),
+                MovementThreshold = MovementThreshold,
+                TimeToLive = TimeToLive,
+            };
+            return arena.Copy(packed);
+        }
+    }
+
+    /// <summary>An agent's size and limits.</summary>
+    public struct AgentOptions
+    {
+        public double Radius { get; set; }
+        public bool Walk { get; set; }
+        public double MaxSpeed { get; set; }
+        public double MaxAcceleration { get; set; }
+        public int Priority { get; set; }
+        public uint Groups { get; set; }
+        public uint IgnoredGroups { get; set; }
+        public Vec3 Velocity { get; set; }
+
+        internal readonly unsafe Native.AgentOptions* Pack(Arena arena)
+        {
+            var packed = new Native.AgentOptions
+            {
+                StructSize = (uint)sizeof(Native.AgentOptions),
+                Radius = Radius,
+                Walk = Walk ? 1 : 0,
+                MaxSpeed = MaxSpeed,
+                MaxAcceleration = MaxAcceleration,
+                Priority = Priority,
+                Groups = Groups,
+                IgnoredGroups = IgnoredGroups,
+                Velocity = Velocity,
+            };
+            return arena.Copy(packed);
+        }
+    }
+
+    /// <summary>Which of the octree's nodes to list.</summary>
+    public struct NodeOptions
+    {
+        public bool FreeSpace { get; set; }
+        public uint Layer { get; set; }
+        public int FinestLevel { get; set; }
+        public Box Within { get; set; }
+
+        internal readonly unsafe Native.NodeOptions* Pack(Arena arena)
+        {
+            var packed = new Native.NodeOptions
+            {
+                StructSize = (uint)sizeof(Native.NodeOptions),
+                FreeSpace = FreeSpace ? 1 : 0,
+                Layer = Layer,
+                FinestLevel = FinestLevel,
+                Within = Within,
+            };
+            return arena.Copy(packed);
+        }
+    }
+
+    /// <summary>For paths, spatial queries and orders.</summary>
+    public struct PathOptions
+    {
+        public double Radius { get; set; }
+        public bool Walk { get; set; }
+        public double GoalTolerance { get; set; }
+        public double Margin { get; set; }
+        public bool AllowPartial { get; set; }
+        public uint MaxExpansions { get; set; }
+        public string[]? IgnoredNames { get; set; }
+        public string[]? IgnoredTags { get; set; }
+        public string[]? ForbiddenZones { get; set; }
+        public (string Tag, double Multiplier)[]? ZoneCosts { get; set; }
+        public Vec3[]? Via { get; set; }
+        public double? Lowest { get; set; }
+        public double? Highest { get; set; }
+
+        /// <summary>0 turns snapping off.</summary>
+        public double? SnapDistance { get; set; }
+
+        /// <summary>This, or either of the next two, asks for a curve with times.</summary>
+        public double MaxSpeed { get; set; }
+        public double MaxAcceleration { get; set; }
+        public double TurnRadius { get; set; }
+
+        internal readonly unsafe Native.PathOptions* Pack(Arena arena)
+        {
+            var packed = new Native.PathOptions
+            {
+                StructSize = (uint)sizeof(Native.PathOptions),
+                Radius = Radius,
+                Walk = Walk ? 1 : 0,
+                GoalTolerance = GoalTolerance,
+                Margin = Margin,
+                AllowPartial = AllowPartial ? 1 : 0,
+                MaxExpansions = MaxExpansions,
+                IgnoredNames = arena.Names(IgnoredNames),
+                IgnoredTags = arena.Names(IgnoredTags),
+                ForbiddenZones = arena.Names(ForbiddenZones),
+                Lowest = Lowest ?? double.NegativeInfinity,
+                Highest = Highest ?? double.PositiveInfinity,
+                SnapDistance = SnapDistance == 0 ? -1 : SnapDistance ?? 0,
+                MaxSpeed = MaxSpeed,
+                MaxAcceleration = MaxAcceleration,
+                TurnRadius = TurnRadius,
+            };
+            packed.Via = arena.Copy(Via, out packed.ViaCount);
+            if (ZoneCosts != null)
+            {
+                packed.ZoneCosts = arena.Allocate<ZoneCost>(ZoneCosts.Length);
+                foreach ((string tag, double multiplier) in ZoneCosts)
+                {
+                    packed.ZoneCosts[packed.ZoneCostCount++] = new() { Tag = arena.Text(tag), Multiplier = multiplier };
+                }
+            }
+            return arena.Copy(packed);
+        }
+    }
+}

@@ -1,0 +1,73 @@
+using System;
+using Airlane.Native;
+
+namespace Airlane
+{
+    public enum PathStatus
+    {
+        Complete,
+        Partial,
+        Unreachable,
+        BudgetExhausted,
+        StartBlocked,
+        GoalBlocked,
+        OutOfBounds,
+        Invalid = 8,
+    }
+
+    public enum HitKind
+    {
+        Nothing,
+        Level,
+        Obstacle,
+        Body,
+    }
+
+    /// <summary>The answer to a trip. It is not called Path, which System.IO has taken.</summary>
+    public readonly struct Route
+    {
+        internal unsafe Route(in Path path, ArraySegment<Vec3> points)
+        {
+            Status = (PathStatus)path.Status;
+            Points = points;
+            Times = path.Times == null ? null : Api.Copy(path.Times, path.PointCount);
+            Length = path.Length;
+            Cost = path.Cost;
+            Message = Api.TextOf(path.Message);
+            Agent = path.Agent;
+        }
+
+        public PathStatus Status { get; }
+        public ArraySegment<Vec3> Points { get; }
+        public double[]? Times { get; }
+        public double Length { get; }
+        public double Cost { get; }
+        public string Message { get; }
+        public ulong Agent { get; }
+    }
+
+    public readonly struct CastHit
+    {
+        internal CastHit(HitKind kind, double distance, Vec3 point, Vec3 normal, string name)
+        {
+            Kind = kind;
+            Distance = distance;
+            Point = point;
+            Normal = normal;
+            Name = name;
+        }
+
+        public HitKind Kind { get; }
+        public double Distance { get; }
+        public Vec3 Point { get; }
+        public Vec3 Normal { get; }
+        public string Name { get; }
+    }
+
+    /// <summary>A node of the octree.</summary>
+    public readonly struct Node
+    {
+        public Box Box { get; }
+        public int Level { get; }
+    }
+}

@@ -1,0 +1,136 @@
+extends RefCounted
+# One world's agents, and the nodes that they follow. Its callers use global space.
+
+signal world_lost
+
+enum Event {
+	ARRIVED,
+	FAILED,
+	STUCK,
+	MOVING_AGAIN,
+	PASSED_POINT,
+	COMMAND_REFUSED,
+	UPDATE_REFUSED = 100,
+	DISCONNECTED,
+	CONNECTED,
+	WORLD_REPLACED,
+}
+enum Order { STOP, MOVE_TO, FOLLOW_BODY, FOLLOW_AGENT, PATROL, WANDER }
+
+const Colliders := preload("colliders.gd")
+
+const BODY := 2
+const NOT_FOUND := 5
+
+var volume: AirlaneVolume3D
+
+var _world: int
+var _agents: Dictionary[int, AirlaneAgent3D] = {}
+var _last_id := 0
+var _targets: Dictionary[int, int] = {}  # For each follower, its target's instance id.
+var _followers: Dictionary[int, int] = {}  # For each target, how many follow it.
+
+
+func _init(of: AirlaneVolume3D, world: int) -> void:
+	volume = of
+	_world = world
+
+
+func add(agent: AirlaneAgent3D, position: Vector3, options: Dictionary) -> int:
+	_last_id += 1
+	var id := _last_id
+	_agents[id] = agent
+	options.velocity *= volume.get_frame().basis
+	AirlaneNative.add_agent(_world, id, position * volume.get_frame(), options)
+	return id
+
+
+func remove(id: int) -> void:
+	_agents.erase(id)
+	_unfollow(id)
+	AirlaneNative.remove_agent(_world, id)
+
+
+func teleport(id: int, position: Vector3) -> void:
+	AirlaneNative.teleport_agent(_world, id, position * volume.get_frame())
+
+
+# Returns the reason if the order is refused at once.
+func command(id: int, order: Dictionary, options: Dictionary) -> String:
+	_unfollow(id)
+	order = order.duplicate()
+	for key: String in ["point", "points"]:
+		if order.has(key):
+			order[key] *= volume.get_frame()
+	if order.kind == Order.FOLLOW_BODY:
+		order.body = _follow(id, order.target)
+	return "" if AirlaneNative.order_agent(_world, id, order, options) else AirlaneNative.last_error()
+
+
+# The agents then look for a volume again.
+func disband() -> void:
+	for agent: AirlaneAgent3D in _agents.values():
+		agent._leave()
+
+
+# Moves the agents' parents to where the last step has put them, and emits their signals.
+func end_tick(wait: float, seconds: float) -> void:
+	var tick: Dictionary = AirlaneNative.end_tick(_world, wait)
+	var frame := volume.get_frame()
+	var turn := Transform3D(frame.basis)
+	var ids: PackedInt32Array = tick.agents
+	var states: PackedInt32Array = tick.states
+	var positions: PackedVector3Array = frame * tick.positions
+	var velocities: PackedVector3Array = turn * tick.velocities
+	var facings: PackedVector3Array = turn * tick.facings
+	for i in ids.size():
+		var agent: AirlaneAgent3D = _agents.get(ids[i])
+		if agent:
+			agent._take_pose(positions[i], velocities[i], facings[i], states[i], seconds)
+
+	# A signal's handler may free any node.
+	for event: Dictionary in tick.events:
+		if _agents.has(event.agent):
+			_agents[event.agent]._take_event(event.kind, event.detail, event.message)
+		elif event.kind == Event.WORLD_REPLACED:
+			world_lost.emit()
+		elif event.kind == Event.DISCONNECTED and event.detail == NOT_FOUND:
+			world_lost.emit()
+		elif event.kind == Event.UPDATE_REFUSED or event.kind == Event.DISCONNECTED:
+			push_error("Airlane: ", event.message)
+
+
+func begin_tick(seconds: float) -> void:
+	for target: int in _followers:
+		var node := instance_from_id(target) as Node3D
+		if node and node.is_inside_tree():
+			var place := {
+				kind = Colliders.Kind.SPHERE,
+				radius = Colliders.LEAST_SIZE,
+				position = node.global_position * volume.get_frame(),
+			}
+			AirlaneNative.set_thing(_world, BODY, _body_of(target), place, {})
+		else:
+			AirlaneNative.remove_thing(_world, BODY, _body_of(target))
+	AirlaneNative.begin_tick(_world, seconds if not _agents.is_empty() else 0.0)
+
+
+static func _body_of(target: int) -> String:
+	return "target-%x" % target
+
+
+func _follow(id: int, target: int) -> String:
+	_targets[id] = target
+	_followers[target] = _followers.get(target, 0) + 1
+	return _body_of(target)
+
+
+func _unfollow(id: int) -> void:
+	if not _targets.has(id):
+		return
+	var target := _targets[id]
+	_targets.erase(id)
+	_followers[target] -= 1
+	if _followers[target] == 0:
+		_followers.erase(target)
+		AirlaneNative.remove_thing(_world, BODY, _body_of(target))

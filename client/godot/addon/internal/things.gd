@@ -1,0 +1,98 @@
+extends RefCounted
+# Keeps one world's obstacles and zones the same as the scene's.
+
+const Colliders := preload("colliders.gd")
+const Thing := preload("thing.gd")
+
+
+# What the world was last told of one shape.
+class Sent:
+	var name: String
+	var role: int
+	var shape: Shape3D
+	var transform: Transform3D
+	var options: Dictionary
+	var is_in_world := false
+
+	func forget_shape() -> void:
+		options = {}
+
+
+var _volume: AirlaneVolume3D
+var _world: int
+var _sent: Dictionary[int, Array] = {}  # By the node's instance id.
+
+
+func _init(volume: AirlaneVolume3D, world: int) -> void:
+	_volume = volume
+	_world = world
+
+
+# Returns whether anything has changed.
+func sync() -> bool:
+	var to_local := _volume.get_frame().inverse()
+	var has_changed := false
+	var gone := _sent
+	_sent = {}
+	for thing: Thing in _volume.get_tree().get_nodes_in_group(Thing.GROUP):
+		if thing.get_viewport().find_world_3d() != _volume.get_world_3d():
+			continue
+		var id := thing.get_instance_id()
+		var known: Array = gone.get(id, [])
+		var parts := thing._parts(_volume.collision_mask)
+		while known.size() < parts.size():
+			known.append(Sent.new())
+			known[-1].name = "%s-%d" % [_label_of(thing), known.size()]
+			known[-1].role = thing._role()
+		for i in parts.size():
+			if _send(known[i], thing, parts[i].shape, to_local * parts[i].transform):
+				has_changed = true
+		_sent[id] = known.slice(0, parts.size())
+		gone[id] = known.slice(parts.size())
+	for leftovers: Array in gone.values():
+		for sent: Sent in leftovers:
+			_remove(sent)
+			has_changed = true
+	return has_changed
+
+
+# A failure's reason then names the node that is in the way.
+static func _label_of(thing: Thing) -> String:
+	var label := str(thing.get_parent().name)
+	label = RegEx.create_from_string("[^A-Za-z0-9_]").sub(label, "_", true)
+	return "%s-%x" % [label.left(64), thing.get_instance_id()]
+
+
+func _send(sent: Sent, thing: Thing, shape: Shape3D, transform: Transform3D) -> bool:
+	var options := thing._options()
+	var is_known := sent.shape == shape and sent.options == options
+	if is_known and sent.transform.is_equal_approx(transform):
+		return false
+	var before := sent.transform.basis
+	var now := transform.basis
+	sent.transform = transform
+	var is_rigid := (before.transposed() * before).is_equal_approx(now.transposed() * now)
+	if is_known and is_rigid and sent.is_in_world:
+		var rotation := now.get_rotation_quaternion()
+		AirlaneNative.move_thing(_world, sent.role, sent.name, transform.origin, rotation)
+		return true
+
+	sent.shape = shape
+	sent.options = options
+	if not shape.changed.is_connected(sent.forget_shape):
+		shape.changed.connect(sent.forget_shape)
+	var form := Colliders.describe(shape, transform)
+	if form.is_empty():
+		_remove(sent)
+	elif AirlaneNative.set_thing(_world, sent.role, sent.name, form, options):
+		sent.is_in_world = true
+	else:
+		push_error("%s: %s" % [thing.get_path(), AirlaneNative.last_error()])
+		_remove(sent)
+	return true
+
+
+func _remove(sent: Sent) -> void:
+	if sent.is_in_world:
+		AirlaneNative.remove_thing(_world, sent.role, sent.name)
+	sent.is_in_world = false

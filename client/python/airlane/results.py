@@ -1,0 +1,143 @@
+"""What a world's calls return. These are copies, which are yours to keep."""
+
+import ctypes
+import enum
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native, _structs
+from ._native import Floats
+
+
+class PathStatus(enum.StrEnum):
+    COMPLETE = enum.auto()
+    PARTIAL = enum.auto()  # It can be flown, but stops short of the goal.
+    UNREACHABLE = enum.auto()
+    BUDGET_EXHAUSTED = enum.auto()  # The search gave up. A route may exist.
+    START_BLOCKED = enum.auto()
+    GOAL_BLOCKED = enum.auto()
+    OUT_OF_BOUNDS = enum.auto()
+    SUPERSEDED = enum.auto()
+    INVALID = enum.auto()
+
+
+class HitKind(enum.IntEnum):
+    NOTHING = 0
+    LEVEL = 1
+    OBSTACLE = 2
+    BODY = 3
+
+
+class AgentState(enum.IntEnum):
+    IDLE = 0
+    MOVING = 1
+    WAITING = 2
+    STUCK = 3
+    ARRIVED = 4
+    FAILED = 5
+
+
+class EventKind(enum.IntEnum):
+    ARRIVED = 0
+    FAILED = 1
+    STUCK = 2
+    MOVING_AGAIN = 3
+    PASSED_POINT = 4
+    COMMAND_REFUSED = 5
+    UPDATE_REFUSED = 100
+    DISCONNECTED = 101
+    CONNECTED = 102
+    WORLD_REPLACED = 103
+
+
+# Indexed by the library's number for a status.
+STATUSES = np.array(list(PathStatus), object)
+
+
+def dtype_of(struct: Any) -> np.dtype[np.void]:
+    """A struct as NumPy's record, in which a point is three numbers."""
+    formats = {_structs.Vec3: "3f8", _structs.Box: "(2,3)f8",
+               ctypes.c_char * 132: "S132", ctypes.c_char_p: np.uintp,
+               ctypes.c_void_p: np.uintp}
+    return np.dtype([(name, formats.get(kind, kind))
+                     for name, kind in struct._fields_], align=True)
+
+
+_PATH = dtype_of(_structs.Path)
+_POSE = dtype_of(_structs.Pose)
+
+
+@dataclass(frozen=True, eq=False)
+class Path:
+    status: PathStatus
+    points: Floats  # One row for each. It has none if there is no path.
+    length: float
+    cost: float
+    message: str  # Why it is not complete, or which limit a curve breaks.
+    times: Floats | None  # When a curve reaches each point.
+
+
+class Paths:
+    """Many paths as arrays. Indexing or iterating gives each as a Path."""
+
+    def __init__(self, found: _structs.Paths) -> None:
+        items = _native.copy_array(found.items, found.count, _PATH)
+        self.statuses: NDArray[Any] = STATUSES[items["status"]]
+        self.lengths: Floats = items["length"]
+        self.costs: Floats = items["cost"]
+        self.agents: NDArray[np.uint64] = items["agent"]
+
+        # Path i has the points from offsets[i] up to offsets[i + 1].
+        self.points: Floats = _native.copy_array(
+            found.points, found.point_count, "3f8")
+        self.offsets: NDArray[np.int64] = np.insert(
+            np.cumsum(items["point_count"], dtype=np.int64), 0, 0)
+
+        curves = np.flatnonzero(items["times"]).tolist()
+        self._times = {i: _native.copy_array(
+            int(items["times"][i]), items["point_count"][i], np.float64)
+            for i in curves}
+        self._messages = {
+            i: ctypes.string_at(int(items["message"][i])).decode()
+            for i in curves + np.flatnonzero(items["status"]).tolist()}
+
+    def __len__(self) -> int:
+        return len(self.statuses)
+
+    def __getitem__(self, index: int) -> Path:
+        i = range(len(self))[index]
+        return Path(self.statuses[i],
+                    self.points[self.offsets[i]:self.offsets[i + 1]],
+                    float(self.lengths[i]), float(self.costs[i]),
+                    self._messages.get(i, ""), self._times.get(i))
+
+    def __iter__(self) -> Iterator[Path]:
+        return (self[i] for i in range(len(self)))
+
+
+@dataclass(frozen=True)
+class Event:
+    kind: EventKind
+    agent: int
+    detail: int
+    message: str
+
+
+class Tick:
+    """The events, and one row for each agent if a step has come back."""
+
+    def __init__(self, tick: _structs.Tick) -> None:
+        poses = _native.copy_array(tick.poses, tick.pose_count, _POSE)
+        self.agents: NDArray[np.uint64] = poses["agent"]
+        self.positions: Floats = poses["position"]
+        self.velocities: Floats = poses["velocity"]
+        self.facings: Floats = poses["facing"]
+        self.states: NDArray[np.int32] = poses["state"]  # Each an AgentState.
+        events = ctypes.cast(tick.events, ctypes.POINTER(_structs.Event))
+        self.events = [Event(EventKind(each.kind), each.agent, each.detail,
+                             each.message.decode())
+                       for each in events[:tick.event_count]]

@@ -1,0 +1,150 @@
+// The C# binding's tests, for .NET and for Mono. Each public method is one. AIRLANE_SERVER names a server.
+using System;
+using System.Linq;
+using System.Reflection;
+using System.Runtime.InteropServices;
+using System.Text.RegularExpressions;
+using System.Threading;
+using Airlane;
+
+internal static class Tests
+{
+    private static readonly Vec3 Start = new Vec3(-8, 2, 0);
+    private static readonly Vec3 Goal = new Vec3(8, 2, 0);
+    private static readonly Shape Gate = Shape.Box(new Vec3(1, 20, 60)).At(new Vec3(0, 6, 0));
+    private static readonly BakeOptions Small = new BakeOptions
+    {
+        Radii = new[] { 0.5 },
+        VoxelSize = 0.5,
+        Bounds = new Box(new Vec3(-20, 0, -20), new Vec3(20, 12, 20)),
+    };
+
+    public static void PathsSeeObstaclesAndZones(World world)
+    {
+        Route route = world.FindPath(Start, Goal);
+        Expect(route.Status == PathStatus.Complete && Math.Abs(route.Length - 20) < 1, "the plain route");
+        Expect(route.Points.Last().X == 8 && route.Times == null, "its points");
+        Expect(world.FindPath(Start, Goal, new PathOptions { MaxSpeed = 2 }).Times.Last() > 10, "a curve's times");
+
+        string[] tags = { "door" };
+        world.Set(Role.Obstacle, "gate", Gate, new ThingOptions { Tags = tags });
+        Route[] routes = world.FindPaths(new[] { new Segment(Start, Goal), new Segment(Goal, new Vec3(8, 5, 0)) });
+        Expect(routes[0].Message.Contains("gate") && routes[1].Length == 3, "a batch");
+        Expect(world.CanReach(new[] { new Segment(Start, Goal) })[0] == PathStatus.Unreachable, "reach");
+        CastHit hit = world.Cast(new[] { new Segment(new Vec3(-8, 2, 9), new Vec3(8, 2, 9)) })[0];
+        Expect(hit.Name == "gate" && hit.Distance == 7.5 && hit.Normal.X == -1, "a cast");
+
+        world.Set(Role.Zone, "fog", Gate, new ThingOptions { Tags = tags });
+        route = world.FindPath(Start, Goal, new PathOptions { IgnoredTags = tags, ZoneCosts = new[] { ("door", 11.0) } });
+        Expect(Math.Abs(route.Cost - route.Length - 10) < 1, "a zone's cost");
+    }
+
+    public static void PointsAndNodesComeAsArrays(World world)
+    {
+        Expect(world.NearestFree(new[] { Goal })[0].X == 8, "a free point");
+        Expect(world.RandomPoints(9, options: new PathOptions { Lowest = 10 }).Count(p => p.Y >= 10) == 9, "a band");
+        Node[] nodes = world.ListNodes(new NodeOptions { FreeSpace = true, FinestLevel = 2 }, 50);
+        Expect(nodes.Length == 50 && nodes.All(n => n.Box.High.X - n.Box.Low.X <= 0.5 * (1 << n.Level)), "nodes");
+    }
+
+    public static void ATickMakesNoGarbage(World world)
+    {
+        var options = new PathOptions { IgnoredTags = new[] { "smoke" } };
+        world.Set(Role.Obstacle, "ball", Shape.Sphere(1).At(new Vec3(15, 9, 15)));
+        for (ulong agent = 0; agent < 50; ++agent) world.AddAgent(agent, new Vec3(-8, 2 + agent % 5, agent / 5));
+        long before = 0;
+        int arrivals = 0;
+        for (int frame = 0; frame < 400; ++frame)
+        {
+            if (frame == 20) before = GC.GetAllocatedBytesForCurrentThread();
+            world.Move(Role.Obstacle, "ball", new Vec3(15, 9, 15 - frame * 0.01));
+            world.Set(Role.Body, "player", Shape.Capsule(0.3, 1).At(Goal));
+            if (frame < 50) world.Follow((ulong)frame, "player", 3, options);
+            world.BeginTick(1.0 / 30);
+            Tick tick = world.EndTick(30);
+            foreach (Pose pose in tick.Poses) Expect(pose.Position.Y >= 0.5, "a pose");
+            foreach (WorldEvent each in tick.Events) arrivals += each.Kind == EventKind.Arrived ? 1 : 0;
+        }
+        long garbage = GC.GetAllocatedBytesForCurrentThread() - before;
+        Expect(garbage == 0, garbage + " bytes of garbage");
+        Expect(arrivals >= 50, "the arrivals");
+    }
+
+    public static void FailuresAreExceptionsThatNameTheCause(World world)
+    {
+        Throws<AirlaneException>("radius", () => world.FindPath(Start, Goal, new PathOptions { Radius = 9 }));
+        Throws<AirlaneException>("name must not be null", () => world.Remove(Role.Body, null));
+        Throws<AirlaneException>("n\u00f6where", () => Map.Load("n\u00f6where"));
+        Throws<OperationCanceledException>("", () => Map.Bake(new[] { Gate }, Small, null, new CancellationToken(true)));
+        Throws<FormatException>("mine", () => Map.Bake(new[] { Gate }, Small, _ => throw new FormatException("mine")));
+        world.Dispose();
+        Throws<AirlaneException>("destroyed", world.Commit);
+    }
+
+    private static void Main(string[] args)
+    {
+        if (args.Length > 0)
+        {
+            PrintLayout();
+            return;
+        }
+        Shape[] yard = { Shape.Heightmap(new float[41, 41]), Shape.Box(new Vec3(1, 20, 10)).At(new Vec3(0, 10, 0)) };
+        MethodInfo[] tests = typeof(Tests).GetMethods(BindingFlags.Public | BindingFlags.Static);
+        using (Map baked = Map.Bake(yard, Small))
+        using (Map map = Map.Decode(baked.Encode()))
+        {
+            foreach (string server in new[] { null, Environment.GetEnvironmentVariable("AIRLANE_SERVER") })
+            {
+                foreach (MethodInfo test in tests)
+                {
+                    using (var world = new World(map, new WorldOptions { Server = server }))
+                    {
+                        test.Invoke(null, new object[] { world });
+                    }
+                }
+            }
+        }
+        Console.WriteLine($"all {2 * tests.Length} tests passed");
+    }
+
+    // Prints C that compiles only if the binding's structs are laid out as those of airlane.h.
+    private static void PrintLayout()
+    {
+        Func<string, string> snake = name => Regex.Replace(name, "(?<=.)([A-Z])", "_$1").ToLowerInvariant();
+        Console.WriteLine("#include <airlane.h>");
+        Type[] shared = { typeof(Vec3), typeof(Quat), typeof(Box), typeof(Segment), typeof(Walker), typeof(Pose), typeof(Node) };
+        Type[] native = typeof(World).Assembly.GetTypes()
+            .Where(type => type.Namespace == "Airlane.Native" && type.IsValueType && !type.IsNested && type.Name != "Arena")
+            .ToArray();
+        Expect(native.Length > 10, "the structs");
+        foreach (Type type in shared.Concat(native))
+        {
+            string twin = "airlane_" + snake(type.Name);
+            Console.WriteLine($"_Static_assert(sizeof({twin}) == {Marshal.SizeOf(type)}, \"{twin}\");");
+            foreach (FieldInfo field in type.GetFields(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic))
+            {
+                string name = snake(Regex.Match(field.Name, "[A-Za-z]+").Value);
+                long offset = (long)Marshal.OffsetOf(type, field.Name);
+                Console.WriteLine($"_Static_assert(offsetof({twin}, {name}) == {offset}, \"{twin}\");");
+            }
+        }
+    }
+
+    private static void Expect(bool holds, string what)
+    {
+        if (!holds) throw new InvalidOperationException("wrong: " + what);
+    }
+
+    private static void Throws<T>(string words, Action action) where T : Exception
+    {
+        try
+        {
+            action();
+        }
+        catch (T error) when (error.Message.Contains(words))
+        {
+            return;
+        }
+        Expect(false, "nothing threw " + words);
+    }
+}

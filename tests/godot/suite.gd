@@ -1,0 +1,20 @@
+extends SceneTree
+# Runs each test_ method of the test scripts, in a new scene.
+
+
+func _initialize():
+	var count = 0
+	for file in ["baking_test.gd", "agents_test.gd", "lifetime_test.gd"]:
+		var script = load("res://" + file)
+		for method in script.get_script_method_list():
+			if method.name.begins_with("test_") and OS.get_cmdline_user_args()[0] in method.name:
+				print(method.name)
+				var scene = script.new()
+				root.add_child(scene)
+				await physics_frame
+				await scene.call(method.name)
+				await physics_frame
+				scene.free()
+				count += 1
+	print("ran %d tests" % count)
+	quit(0 if count > 0 else 1)
