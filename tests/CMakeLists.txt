@@ -81,6 +81,10 @@ airlane_tests(service_tests
        airlane_recast_peer nlohmann_json::nlohmann_json)
 add_dependencies(service_tests airlane airlane-demo airlane-game-loop airlane-server airlane-tutorial)
 
+add_test(NAME Python COMMAND /usr/bin/python3 -B -m pytest -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+set_tests_properties(Python PROPERTIES
+  ENVIRONMENT "AIRLANE_BIN_DIR=${CMAKE_RUNTIME_OUTPUT_DIRECTORY};PYTHONPATH=${PROJECT_BINARY_DIR}/python")
+
 # The browser draws in software, on every core that it can get.
 if(AIRLANE_VIEWER AND NPM)
   foreach(subject live overlays paths)
@@ -100,6 +104,8 @@ airlane_program(airlane-bench SOURCES bench/*.cc
        benchmark::benchmark Eigen3::Eigen ompl)
 target_include_directories(airlane-bench SYSTEM PRIVATE ${OMPL_INCLUDE_DIR})
 add_dependencies(airlane-bench airlane-server)
+
+airlane_program(airlane-bench-batch SOURCES bindings/batch.cc USES airlane::c airlane::embedded)
 
 # Only compiled, so that it does not rot between runs of `./run fuzz`.
 airlane_library(airlane_fuzz_targets SOURCES fuzz/main.cc USES airlane_readers)

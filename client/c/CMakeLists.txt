@@ -16,7 +16,8 @@ else()
 endif()
 
 if(WIN32)
-  set_target_properties(airlane_c PROPERTIES PREFIX "")
+  # Windows would not tell airlane.dll from the C# binding, Airlane.dll.
+  set_target_properties(airlane_c PROPERTIES PREFIX lib)
 else()
   # It stays loaded, since gRPC's threads outlive the last world. Packages put the libraries that it needs in
   # airlane-libs. With the old kind of search path, those libraries find each other there too.

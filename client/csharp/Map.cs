@@ -39,7 +39,7 @@ namespace Airlane
 
         /// <summary>Blocks until the map is ready. It calls <paramref name="progress"/> on this thread.</summary>
         public static Map Bake(
-            IReadOnlyList<Shape> shapes, in BakeOptions options = default, Action<double>? progress = null,
+            IReadOnlyList<Shape> shapes, BakeOptions options = default, Action<double>? progress = null,
             CancellationToken cancel = default)
         {
             using Arena arena = Arena.Open();

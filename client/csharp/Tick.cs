@@ -59,15 +59,16 @@ namespace Airlane
 
         public int Count { get; private set; }
 
-        public ref readonly T this[int index] =>
-            ref items[index < Count ? index : throw new ArgumentOutOfRangeException(nameof(index))];
+        public T this[int index] =>
+            items[index < Count ? index : throw new ArgumentOutOfRangeException(nameof(index))];
 
         public Enumerator GetEnumerator() => new Enumerator(this);
 
-        internal T[] Reset(nuint count)
+        internal T[] Reset(nuint count, int likely = 0)
         {
             Count = (int)count;
-            if (items.Length < Count) items = new T[2 * Count];
+            int room = Math.Max(Count, likely);
+            if (items.Length < room) items = new T[2 * room];
             return items;
         }
 
@@ -100,7 +101,7 @@ namespace Airlane
         {
             Pose[] poses = Poses.Reset(tick.PoseCount);
             for (int i = 0; i < Poses.Count; ++i) poses[i] = tick.Poses[i];
-            WorldEvent[] events = Events.Reset(tick.EventCount);
+            WorldEvent[] events = Events.Reset(tick.EventCount, likely: Poses.Count);
             for (int i = 0; i < Events.Count; ++i)
             {
                 Event each = tick.Events[i];

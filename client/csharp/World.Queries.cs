@@ -7,7 +7,7 @@ namespace Airlane
     public sealed unsafe partial class World
     {
         /// <summary>A trip with no route is no exception: see the status. A wrong request is one.</summary>
-        public Route FindPath(Vec3 start, Vec3 goal, in PathOptions options = default)
+        public Route FindPath(Vec3 start, Vec3 goal, PathOptions options = default)
         {
             Route route = FindPaths(new[] { new Segment(start, goal) }, options)[0];
             return route.Status != PathStatus.Invalid
@@ -16,7 +16,7 @@ namespace Airlane
         }
 
         /// <summary>Searches on several threads.</summary>
-        public Route[] FindPaths(Segment[] trips, in PathOptions options = default)
+        public Route[] FindPaths(Segment[] trips, PathOptions options = default)
         {
             using Arena arena = Arena.Open();
             Segment* inputs = arena.Copy(trips, out nuint count);
@@ -24,7 +24,7 @@ namespace Airlane
             return Take(paths);
         }
 
-        public PathStatus[] CanReach(Segment[] trips, in PathOptions options = default)
+        public PathStatus[] CanReach(Segment[] trips, PathOptions options = default)
         {
             using Arena arena = Arena.Open();
             Segment* inputs = arena.Copy(trips, out nuint count);
@@ -33,7 +33,7 @@ namespace Airlane
             return Api.Copy(statuses, count);
         }
 
-        public CastHit[] Cast(Segment[] rays, in PathOptions options = default)
+        public CastHit[] Cast(Segment[] rays, PathOptions options = default)
         {
             using Arena arena = Arena.Open();
             Segment* inputs = arena.Copy(rays, out nuint count);
@@ -49,7 +49,7 @@ namespace Airlane
         }
 
         /// <summary>An answer is NaN if there is no free point.</summary>
-        public Vec3[] NearestFree(Vec3[] points, in PathOptions options = default)
+        public Vec3[] NearestFree(Vec3[] points, PathOptions options = default)
         {
             using Arena arena = Arena.Open();
             Vec3* inputs = arena.Copy(points, out nuint count);
@@ -58,7 +58,7 @@ namespace Airlane
             return Api.Copy(nearest, count);
         }
 
-        public Vec3[] RandomPoints(int count, ulong seed = 0, Box within = default, in PathOptions options = default)
+        public Vec3[] RandomPoints(int count, ulong seed = 0, Box within = default, PathOptions options = default)
         {
             using Arena arena = Arena.Open();
             nuint found = checked((nuint)count);
@@ -68,7 +68,7 @@ namespace Airlane
         }
 
         /// <summary>For debug drawing.</summary>
-        public Node[] ListNodes(in NodeOptions options = default, int most = 100_000)
+        public Node[] ListNodes(NodeOptions options = default, int most = 100_000)
         {
             using Arena arena = Arena.Open();
             nuint count = checked((nuint)most);

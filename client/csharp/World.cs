@@ -20,7 +20,7 @@ namespace Airlane
         private readonly ulong id;
         private readonly Tick tick = new Tick();
 
-        public World(Map map, in WorldOptions options = default)
+        public World(Map map, WorldOptions options = default)
         {
             using Arena arena = Arena.Open();
             Api.Check(Api.airlane_create_world(map.Id, options.Pack(arena), out id));
@@ -32,7 +32,7 @@ namespace Airlane
         ~World() => Api.airlane_destroy_world(id);
 
         /// <summary>Uses the world with that name, which already exists on the server.</summary>
-        public static World Join(in WorldOptions options)
+        public static World Join(WorldOptions options)
         {
             using Arena arena = Arena.Open();
             Api.Check(Api.airlane_join_world(options.Pack(arena), out ulong joined));
@@ -40,7 +40,7 @@ namespace Airlane
         }
 
         /// <summary>Adds a thing, or replaces the one of that role and name.</summary>
-        public void Set(Role role, string name, in Shape shape, in ThingOptions options = default)
+        public void Set(Role role, string name, Shape shape, ThingOptions options = default)
         {
             using Arena arena = Arena.Open();
             Native.Shape packed = shape.Pack(arena);

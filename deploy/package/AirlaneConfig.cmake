@@ -1,16 +1,22 @@
 # find_package(Airlane) gives airlane::engine, airlane::steering, airlane::embedded and airlane::client.
-# With `COMPONENTS engine` it leaves the last out, and needs no gRPC.
+# With `COMPONENTS engine` it leaves the last out, and needs no gRPC. It always gives airlane::c, and with
+# `COMPONENTS c` that alone, which needs no other package.
 include(CMakeFindDependencyMacro)
 
 foreach(_airlane_component IN LISTS Airlane_FIND_COMPONENTS)
   if(Airlane_FIND_REQUIRED_${_airlane_component}
-     AND NOT _airlane_component MATCHES "^(client|embedded|engine|steering)$")
+     AND NOT _airlane_component MATCHES "^(c|client|embedded|engine|steering)$")
     set(Airlane_FOUND FALSE)
     set(Airlane_NOT_FOUND_MESSAGE
-      "There is no component ${_airlane_component}: choose among client, embedded, engine and steering.")
+      "There is no component ${_airlane_component}: choose among c, client, embedded, engine and steering.")
     return()
   endif()
 endforeach()
+
+include(${CMAKE_CURRENT_LIST_DIR}/AirlaneC.cmake)
+if(Airlane_FIND_COMPONENTS STREQUAL "c")
+  return()
+endif()
 
 find_dependency(absl CONFIG)
 find_dependency(Boost CONFIG COMPONENTS context)

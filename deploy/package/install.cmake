@@ -46,6 +46,12 @@ foreach(header IN LISTS public_headers)
 endforeach()
 
 install(TARGETS airlane airlane-server)
+
+# C programs need neither set: the library has all of Airlane in it.
+install(TARGETS airlane_c EXPORT AirlaneC INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(EXPORT AirlaneC NAMESPACE airlane:: DESTINATION ${configuration})
+install(FILES client/c/airlane.h TYPE INCLUDE)
+install(FILES client/c/airlane.h DESTINATION ${manual}/client/c)
 install(DIRECTORY proto/airlane DESTINATION ${CMAKE_INSTALL_DATADIR}/airlane/proto)
 install(FILES ${here}/airlane-server.service DESTINATION lib/systemd/system)
 
@@ -55,10 +61,18 @@ install(DIRECTORY docs deploy DESTINATION ${manual} PATTERN package EXCLUDE)
 install(DIRECTORY client/examples DESTINATION ${manual}/client PATTERN node_modules EXCLUDE)
 install(DIRECTORY proto/airlane DESTINATION ${manual}/proto)
 
+# The bindings, laid out as they are shipped.
+file(GLOB_RECURSE staged CONFIGURE_DEPENDS client/godot/addon/* client/python/*)
+add_custom_command(OUTPUT python/VERSION
+  COMMAND ${here}/stage.sh ${PROJECT_BINARY_DIR} ${PROJECT_VERSION}
+  DEPENDS airlane_c airlane_godot ${here}/stage.sh ${staged} docs/godot.md
+  COMMENT "Staging the bindings")
+add_custom_target(airlane_bindings ALL DEPENDS python/VERSION)
+
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME airlane)
 set(CPACK_PACKAGE_DESCRIPTION
-  "The server, the command that bakes levels, the protos, and the C++ libraries.")
+  "The server, the command that bakes levels, the protos, and the C and C++ libraries.")
 set(CPACK_PACKAGE_CONTACT "Airlane maintainers")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
-# stage.sh: lays out the bindings in build/godot, build/python and build/csharp, each with the libraries that
-# it loads. It takes the Windows libraries too, if they have been built.
+# stage.sh BUILD_FOLDER VERSION: lays out the bindings in its godot, python and csharp folders, each with the
+# libraries that it loads. It takes the Windows libraries too, if they have been built.
 set -euo pipefail
-cd "$(dirname "${BASH_SOURCE[0]}")/../.."
+checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
+cd "$1"
 
 # Every Linux has these, and OpenSSL should be the one that gets the system's security updates.
 readonly SYSTEM_LIBRARIES='/lib(c|m|gcc_s|stdc\+\+|z|ssl|crypto)\.so'
 
-mapfile -t needed < <(ldd build/lib/libairlane.so | awk '$2 == "=>" { print $3 }' | grep -Ev "$SYSTEM_LIBRARIES")
+mapfile -t needed < <(ldd lib/libairlane.so | awk '$2 == "=>" { print $3 }' | grep -Ev "$SYSTEM_LIBRARIES")
 
 # The Debian packages whose code is in the libraries.
 notices() {
@@ -22,7 +23,7 @@ notices() {
 # copy_linux FOLDER
 copy_linux() {
   mkdir -p "$1/airlane-libs"
-  cp build/lib/libairlane.so "$1"
+  cp lib/libairlane.so "$1"
   cp -L "${needed[@]}" "$1/airlane-libs"
   notices >"$1/THIRD-PARTY.txt"
 }
@@ -35,19 +36,20 @@ copy_windows() {
   done
 }
 
-addon=build/godot/addons/airlane
-rm -rf "$addon" build/python build/csharp/runtimes
-mkdir -p build/godot/addons
+addon=godot/addons/airlane
+rm -rf "$addon" python csharp/runtimes
+mkdir -p godot/addons
 
-cp -r client/godot/addon "$addon"
+cp -r "$checkout"/client/godot/addon "$addon"
+sed '/^!\[/d' "$checkout/docs/godot.md" >"$addon/README.md"
 copy_linux "$addon/bin/linux"
-cp build/lib/libairlane_godot.so "$addon/bin/linux"
-copy_windows "$addon/bin/windows" build/windows/bin/airlane.dll build/windows/lib/airlane_godot.dll
+cp lib/libairlane_godot.so "$addon/bin/linux"
+copy_windows "$addon/bin/windows" windows/bin/libairlane.dll windows/lib/airlane_godot.dll
 touch "$addon/bin/linux/airlane-libs/.gdignore"
 
-cp -r client/python build/python
-copy_linux build/python/airlane
-sed -n 's/^CMAKE_PROJECT_VERSION:STATIC=//p' build/CMakeCache.txt >build/python/VERSION
+cp -r "$checkout"/client/python python
+copy_linux python/airlane
+echo "$2" >python/VERSION
 
-copy_linux build/csharp/runtimes/linux-x64/native
-copy_windows build/csharp/runtimes/win-x64/native build/windows/bin/airlane.dll
+copy_linux csharp/runtimes/linux-x64/native
+copy_windows csharp/runtimes/win-x64/native windows/bin/libairlane.dll

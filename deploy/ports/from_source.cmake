@@ -39,7 +39,7 @@ target_compile_definitions(PkgConfig__zstd PRIVATE ZSTD_DISABLE_ASM)
 set(context ${from}/boost/libs/context/src)
 if(WIN32)
   file(GLOB jumps ${context}/asm/*_x86_64_ms_pe_gas.asm)
-  # Their directives would export them from airlane.dll.
+  # Their directives would export them from libairlane.dll.
   foreach(jump IN LISTS jumps)
     cmake_path(GET jump STEM stem)
     file(READ ${jump} text)

@@ -57,6 +57,25 @@ TEST_F(CApi, AHeightmapIsCentredAndHasHoles) {
   EXPECT_EQ(Cast({{9, 11, 4}, {9, 0, 4}}).kind, AIRLANE_HIT_NOTHING);
 }
 
+TEST_F(CApi, PaddingWidensTheBoundsButNotUnderTheGround) {
+  const std::vector shapes = {BoxAt({0, 5, 0}, {1, 10, 10}),
+                              BoxAt({0, -0.5, 0}, {40, 1, 40})};
+  auto options = Defaults<airlane_bake_options>();
+  options.padding = 30;
+  options.voxel_size = 0.5;
+  const auto low_corner = [&](size_t count) {
+    Close();
+    const airlane_map_info* info = nullptr;
+    EXPECT_THAT(airlane_bake(shapes.data(), count, &options, &map_),
+                Succeeds());
+    return airlane_get_map_info(map_, &info) == AIRLANE_OK
+               ? std::pair(info->bounds.low.x, info->bounds.low.y)
+               : std::pair(0.0, 0.0);
+  };
+  EXPECT_EQ(low_corner(1), std::pair(-30.5, -30.0));
+  EXPECT_THAT(low_corner(2), testing::Pair(-50, testing::Gt(-2)));
+}
+
 TEST_F(CApi, AWrongShapeIsNamedByItsIndex) {
   const std::vector<airlane_vec3> points(3);
   const std::vector<uint32_t> indices = {0, 1, 3};

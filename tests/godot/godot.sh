@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# godot.sh (lint | test ADDON.zip | screenshots FOLDER) [WORD]: runs Godot in a new project, away from the checkout.
-# Any error that Godot prints fails it. WORD picks the tests whose names have it.
+# godot.sh (lint | test ADDON.zip | bench FOLDER | screenshots FOLDER) [WORD]
+# Runs Godot in a new project, away from the checkout. Any error that Godot prints fails it.
+# WORD picks the tests whose names have it.
 set -euo pipefail
 
 checkout=$(realpath "$(dirname "${BASH_SOURCE[0]}")/../..")
@@ -31,9 +32,10 @@ case $mode in
     godot --headless --fixed-fps 60 -s suite.gd -- "${3:-test_}"
     godot --headless --editor -- editor
     ;;
+  bench) godot --headless -s bench.gd -- "$given" ;;
   screenshots)
     display=(xvfb-run -a -s '-screen 0 1600x900x24')
-    godot --audio-driver Dummy --resolution 1600x900 --editor -- editor "$given/editor.png"
-    godot --audio-driver Dummy --fixed-fps 60 -s sample_picture.gd -- "$given/sample.png"
+    godot --audio-driver Dummy --resolution 1600x900 --editor -- editor "$given/godot-editor.png"
+    godot --audio-driver Dummy --fixed-fps 60 -s sample_picture.gd -- "$given/godot-sample.png"
     ;;
 esac

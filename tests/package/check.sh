@@ -59,7 +59,8 @@ while read -r header; do
   g++ -std=c++20 -fsyntax-only -I "$headers" -x c++ - <<<"#include \"$header\"" || fail "$header does not stand alone"
 done < <(find "$headers" -name '*.h' -printf '%P\n')
 
-cc -std=c99 -I root/usr/include examples/c/drones.c -o drones -L root/usr/lib -lairlane -Wl,-rpath,"$folder/root/usr/lib"
+cc -std=c99 -I root/usr/include examples/c/drones.c -o drones "$(find "$folder/root" -name libairlane.so)" \
+  -Wl,-rpath,"$(find "$folder/root" -name libairlane.so -printf %h)"
 prints 'all 20 drones have arrived' ./drones
 prints 'all 20 drones have arrived' ./drones "$AIRLANE_SERVER"
 

@@ -23,8 +23,8 @@ for port in linux arm64; do
   readelf -d "$checkout/build/$port/lib/libairlane.so" | grep NEEDED |
     only '\[(lib(c|m|gcc_s|stdc\+\+)|ld-linux.*)\.so' libraries
 done
-cp "$checkout/build/windows/bin/airlane.dll" .
-x86_64-w64-mingw32-objdump -p airlane.dll >dll.txt
+cp "$checkout/build/windows/bin/libairlane.dll" .
+x86_64-w64-mingw32-objdump -p libairlane.dll >dll.txt
 grep 'DLL Name' dll.txt | only '(advapi32|bcrypt|dbghelp|kernel32|msvcrt)\.dll' libraries
 sed -n '/Name Pointer\] Table/,/^$/p' dll.txt | grep -F '[ ' | only ' airlane_[a-z_]+$' exports
 
@@ -32,5 +32,5 @@ cc -std=c99 -I . drones.c -o drones -L "$checkout/build/linux/lib" -lairlane
 LD_LIBRARY_PATH=$checkout/build/linux/lib prints 'all 20 drones have arrived' ./drones
 [[ $(LD_LIBRARY_PATH=$checkout/build/linux/lib ./drones 127.0.0.1:1) =~ 'has no gRPC' ]] ||
   fail "the embedded library does not say why it cannot connect"
-x86_64-w64-mingw32-gcc-posix -std=c99 -I . drones.c airlane.dll -o drones.exe
+x86_64-w64-mingw32-gcc-posix -std=c99 -I . drones.c libairlane.dll -o drones.exe
 WINEDEBUG=-all WINEPREFIX=$checkout/build/wine prints 'all 20 drones have arrived' wine drones.exe

@@ -6,7 +6,7 @@ namespace Airlane.Native
     // The functions of airlane.h. A handle is a struct of one 64-bit number, which is passed as that number.
     internal static unsafe class Api
     {
-        private const string Library = "airlane";
+        private const string Library = "libairlane";
 
         public static void Check(ErrorCode code)
         {

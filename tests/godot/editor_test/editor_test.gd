@@ -23,7 +23,9 @@ func _run():
 	EditorInterface.open_scene_from_path("res://yard.tscn")
 	await _frames(5)
 	_scene = EditorInterface.get_edited_scene_root()
-	_add(CSGBox3D.new(), "Floor", {size = Vector3(8, 0.2, 6), use_collision = true})
+	var paint = StandardMaterial3D.new()
+	paint.albedo_color = Color(0.12, 0.14, 0.18)
+	_add(CSGBox3D.new(), "Floor", {size = Vector3(8, 0.2, 6), use_collision = true, material = paint})
 	var wall = {size = Vector3(0.3, 2, 2.5), position = Vector3.UP, use_collision = true}
 	_add(CSGBox3D.new(), "Wall", wall)
 	var start = _add(Marker3D.new(), "Start", {position = Vector3(-2, 0.6, 0)})
@@ -43,7 +45,7 @@ func _run():
 
 	if OS.get_cmdline_user_args().size() > 1:
 		volume.debug_octree = 1
-		volume.debug_level = 2
+		volume.debug_level = 3
 		EditorInterface.set_main_screen_editor("3D")
 		EditorInterface.edit_node(volume)
 		await _frames(60)
