@@ -20,6 +20,19 @@ namespace Airlane
         public double MaxSlope { get; }
     }
 
+    /// <summary>Flying through a zone with the tag costs this many times the distance.</summary>
+    public readonly struct TagCost
+    {
+        public TagCost(string tag, double multiplier)
+        {
+            Tag = tag;
+            Multiplier = multiplier;
+        }
+
+        public string Tag { get; }
+        public double Multiplier { get; }
+    }
+
     /// <summary>The sizes of the agents, and where they may go.</summary>
     public struct BakeOptions
     {
@@ -168,7 +181,7 @@ namespace Airlane
         public string[]? IgnoredNames { get; set; }
         public string[]? IgnoredTags { get; set; }
         public string[]? ForbiddenZones { get; set; }
-        public (string Tag, double Multiplier)[]? ZoneCosts { get; set; }
+        public TagCost[]? ZoneCosts { get; set; }
         public Vec3[]? Via { get; set; }
         public double? Lowest { get; set; }
         public double? Highest { get; set; }
@@ -206,9 +219,10 @@ namespace Airlane
             if (ZoneCosts != null)
             {
                 packed.ZoneCosts = arena.Allocate<ZoneCost>(ZoneCosts.Length);
-                foreach ((string tag, double multiplier) in ZoneCosts)
+                foreach (TagCost cost in ZoneCosts)
                 {
-                    packed.ZoneCosts[packed.ZoneCostCount++] = new() { Tag = arena.Text(tag), Multiplier = multiplier };
+                    var each = new ZoneCost { Tag = arena.Text(cost.Tag), Multiplier = cost.Multiplier };
+                    packed.ZoneCosts[packed.ZoneCostCount++] = each;
                 }
             }
             return arena.Copy(packed);

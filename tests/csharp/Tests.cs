@@ -35,7 +35,8 @@ internal static class Tests
         Expect(hit.Name == "gate" && hit.Distance == 7.5 && hit.Normal.X == -1, "a cast");
 
         world.Set(Role.Zone, "fog", Gate, new ThingOptions { Tags = tags });
-        route = world.FindPath(Start, Goal, new PathOptions { IgnoredTags = tags, ZoneCosts = new[] { ("door", 11.0) } });
+        TagCost[] costs = { new TagCost("door", 11) };
+        route = world.FindPath(Start, Goal, new PathOptions { IgnoredTags = tags, ZoneCosts = costs });
         Expect(Math.Abs(route.Cost - route.Length - 10) < 1, "a zone's cost");
     }
 

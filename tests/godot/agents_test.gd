@@ -94,6 +94,88 @@ func test_an_agent_goes_on_from_where_a_script_puts_it():
 	expect(await outcome(agent, 60) == "arrived")
 
 
+func test_a_script_may_repeat_orders_change_settings_and_nudge_on_every_frame():
+	add_wall()
+	await until_baked(add_volume())
+	var agent = add_agent()
+	var arrivals = []
+	agent.arrived.connect(func(): arrivals.append(true))
+	for frame in 360:
+		agent.move_to(RIGHT + Vector3.UP * sin(frame) / 20)
+		agent.max_speed = minf(5 + frame / 100.0, 6)
+		agent.get_parent().position.y += 0.02 * cos(frame / 10.0)
+		await get_tree().physics_frame
+	expect(arrivals.size() == 1 and agent.get_parent().position.distance_to(RIGHT) < 0.6, arrivals)
+
+	var passed = []
+	agent.point_passed.connect(passed.append)
+	for frame in 240:
+		agent.patrol([RIGHT, RIGHT + Vector3.UP * 3, RIGHT + Vector3.RIGHT * 3])
+		agent.priority = passed.size()
+		await get_tree().physics_frame
+	expect(passed.slice(0, 4) == [0, 1, 2, 0], passed)
+
+
+class FallingBody:
+	extends CharacterBody3D
+
+	func _physics_process(seconds):
+		velocity += get_gravity() * seconds
+		move_and_slide()
+
+
+func _add_character(shape, body = CharacterBody3D.new()):
+	body.collision_layer = 2
+	body.collision_mask = 5
+	var agent = AirlaneAgent3D.new()
+	add_body(shape, LEFT, body).add_child(agent)
+	agent.move_to(RIGHT)
+	return agent
+
+
+func test_a_body_stays_put_with_no_volume_no_time_or_no_processing():
+	var agent = _add_character(SphereShape3D.new(), FallingBody.new())
+	var body = agent.get_parent()
+	agent.failed.connect(func(_reason): pass)
+	for frame in 120:
+		await get_tree().physics_frame
+	expect(body.position.distance_to(LEFT) < 0.05, body.position)
+	await until_baked(add_volume())
+	for pause in [
+		func(on): Engine.time_scale = 0 if on else 1,
+		func(on): body.process_mode = PROCESS_MODE_DISABLED if on else PROCESS_MODE_INHERIT,
+	]:
+		await outcome(agent, 20)
+		pause.call(true)
+		await outcome(agent, 2 if Engine.time_scale == 0 else 0)
+		var at = body.position
+		for frame in 20:
+			await get_tree().physics_frame
+		expect(body.position == at, [at, body.position])
+		pause.call(false)
+	await expect_arrival(agent, RIGHT)
+
+
+func test_a_tall_body_ducks_goes_round_a_bystander_and_tells_when_it_cannot():
+	add_body(box(Vector3(1, 8, 30)), Vector3(0, 6.55, 0))
+	await until_baked(add_volume({size = Vector3(30, 12, 20)}))
+	var bystander = add_body(CapsuleShape3D.new(), Vector3(-4, 2, 0), CharacterBody3D.new())
+	bystander.collision_layer = 4
+	var agent = _add_character(CapsuleShape3D.new())
+	var stucks = []
+	agent.stuck.connect(func(): stucks.append(true))
+	agent.arrived.connect(func(): stucks.append(false))
+	for frame in 600:
+		await get_tree().physics_frame
+	expect(stucks == [false], [stucks, agent.get_parent().position])
+
+	add_body(box(Vector3(1, 50, 50)), Vector3(4, 0, 0))  # The bake does not know of it.
+	agent.move_to(LEFT)
+	for frame in 600:
+		await get_tree().physics_frame
+	expect(stucks == [false, true] and agent.state == AirlaneAgent3D.State.STUCK, stucks)
+
+
 func test_each_agent_finds_its_own_volume():
 	var agents = []
 	for x in [0, 500]:

@@ -26,50 +26,55 @@ enum State { IDLE, MOVING, WAITING, STUCK, ARRIVED, FAILED }
 enum Turning { NONE, YAW, YAW_AND_PITCH }
 
 const _Crowd := preload("internal/crowd.gd")
+const _Driver := preload("internal/driver.gd")
+
+# A goal this near the standing one is the same goal, so a script may repeat its order on every frame.
+const _SAME_GOAL := 0.25
 
 ## The radius that it keeps from walls and other agents. 0 means the smallest of the volume's
 ## [member AirlaneVolume3D.agent_radii]. One of those must be at least this large.
 @export_range(0, 4, 0.01, "or_greater", "suffix:m") var radius := 0.0:
 	set(value):
+		_has_changed = _has_changed or radius != value
 		radius = value
-		_leave()
 @export_range(0.1, 50, 0.1, "or_greater", "suffix:m/s") var max_speed := 6.0:
 	set(value):
+		_has_changed = _has_changed or max_speed != value
 		max_speed = value
-		_leave()
 @export_range(0.1, 100, 0.1, "or_greater", "suffix:m/s²") var max_acceleration := 20.0:
 	set(value):
+		_has_changed = _has_changed or max_acceleration != value
 		max_acceleration = value
-		_leave()
 ## How the parent turns its front, which is -Z, towards where it is going.
 @export var turning := Turning.YAW
 ## Keeps it on the ground, with the parent's origin at its feet. The volume needs
 ## [member AirlaneVolume3D.walkers].
 @export var walks := false:
 	set(value):
+		_has_changed = _has_changed or walks != value
 		walks = value
-		_leave()
 ## The volume to fly in. Without one, it takes the smallest that holds both it and its goal.
 @export var volume: AirlaneVolume3D:
 	set(value):
-		volume = value
-		_leave()
+		if volume != value:
+			volume = value
+			_leave()
 
 @export_group("Avoidance")
 ## An agent gives way to those of higher priority.
 @export var priority := 0:
 	set(value):
+		_has_changed = _has_changed or priority != value
 		priority = value
-		_leave()
 @export_flags_avoidance var avoidance_layers := 1:
 	set(value):
+		_has_changed = _has_changed or avoidance_layers != value
 		avoidance_layers = value
-		_leave()
 ## It passes through agents that are on none but these layers.
 @export_flags_avoidance var ignored_layers := 0:
 	set(value):
+		_has_changed = _has_changed or ignored_layers != value
 		ignored_layers = value
-		_leave()
 
 @export_group("Paths")
 ## Tags of the obstacles that it passes through. Like the next three, it applies from the next order.
@@ -87,15 +92,16 @@ var state := State.IDLE
 var velocity := Vector3.ZERO
 
 var _parent: Node3D
-var _is_body := false
+var _driver: _Driver
 var _crowd: _Crowd
 var _id := 0
 var _order := {kind = _Crowd.Order.STOP}
 var _has_arrived := false
 var _is_refused := false  # Then the world may not have the agent at all.
 var _failure := ""
-var _expected := Vector3.ZERO  # Where the parent is, unless something else has moved it.
-var _left_at := Vector3.ZERO  # Where a body was when it got its velocity.
+var _has_changed := false  # A setting that the world has yet to hear of.
+var _next_point := 0  # Of a patrol.
+var _first_point := 0  # The one with which the world's copy of the patrol starts.
 
 
 ## Flies to a point in global space, and hovers there.
@@ -138,7 +144,12 @@ func _get_configuration_warnings() -> PackedStringArray:
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_ENTER_TREE:
 		_parent = get_parent() as Node3D
-		_is_body = _parent is CharacterBody3D or _parent is RigidBody3D
+		if _parent:
+			_driver = _Driver.new(_parent)
+			_driver.held_up.connect(_on_held_up)
+			_driver.bumped.connect(_on_bumped)
+		_leave()
+	elif what == NOTIFICATION_PAUSED or what == NOTIFICATION_DISABLED:
 		_leave()
 	elif what == NOTIFICATION_EXIT_TREE:
 		_leave()
@@ -152,7 +163,16 @@ func _is_below_radius(baked: float) -> bool:
 
 
 func _give(order: Dictionary) -> void:
+	order.options = {
+		ignored_tags = ignored_tags.duplicate(),
+		forbidden_zones = forbidden_zones.duplicate(),
+		zone_costs = zone_costs.duplicate(),
+		allow_partial = allow_partial,
+	}
+	if _is_standing(order):
+		return
 	_order = order
+	_next_point = 0
 	_has_arrived = false
 	_failure = ""
 	state = State.IDLE if order.kind == _Crowd.Order.STOP else State.MOVING
@@ -162,15 +182,20 @@ func _give(order: Dictionary) -> void:
 		_leave()
 
 
+func _is_standing(order: Dictionary) -> bool:
+	if order.has("point") and _order.has("point") and order.point.distance_to(_order.point) < _SAME_GOAL:
+		return order.merged({point = _order.point}, true) == _order
+	return order == _order
+
+
 func _send_order() -> void:
-	var options := {
-		ignored_tags = ignored_tags,
-		forbidden_zones = forbidden_zones,
-		zone_costs = zone_costs,
-		allow_partial = allow_partial,
-	}
-	var refusal := _crowd.command(_id, _order, options)
+	var order := _order.duplicate()
+	_first_point = _next_point
+	if order.has("points"):
+		order.points = order.points.slice(_first_point) + order.points.slice(0, _first_point)
+	var refusal := _crowd.command(_id, order)
 	if not refusal.is_empty():
+		_crowd.command(_id, {kind = _Crowd.Order.STOP})
 		_fail.call_deferred(refusal)
 
 
@@ -186,6 +211,7 @@ func _leave() -> void:
 	if _crowd:
 		_crowd.remove(_id)
 		_crowd = null
+		_driver.reset()
 	if Engine.is_editor_hint():
 		update_configuration_warnings()
 	elif is_inside_tree() and not get_tree().physics_frame.is_connected(_join):
@@ -195,12 +221,24 @@ func _leave() -> void:
 func _join() -> void:
 	if not _parent:
 		return _fail("the agent's parent is not a Node3D")
+	if not can_process():
+		return
+	if _order.kind != _Crowd.Order.STOP:
+		_driver.hold(get_physics_process_delta_time())
 	var chosen := _choose_volume()
 	if not chosen:
 		return _fail("the scene has no AirlaneVolume3D")
 	if not chosen.is_baked():
 		return _fail(chosen.get_bake_error())
 	get_tree().physics_frame.disconnect(_join)
+	_crowd = chosen._crowd
+	_id = 0
+	_driver.reset()
+	_enter()
+
+
+# Adds it to its world, or replaces it there, with its place and its settings as they are now.
+func _enter() -> void:
 	var options := {
 		radius = radius,
 		max_speed = max_speed,
@@ -210,12 +248,11 @@ func _join() -> void:
 		groups = avoidance_layers,
 		ignored_groups = ignored_layers,
 		# The small part tells the agent which way it faces.
-		velocity = velocity - _parent.global_basis.z * 1e-6,
+		velocity = _driver.kept_velocity(velocity) - _parent.global_basis.z * 1e-6,
 	}
-	_expected = _parent.global_position
+	_has_changed = false
 	_is_refused = false
-	_crowd = chosen._crowd
-	_id = _crowd.add(self, _expected, options)
+	_id = _crowd.add(self, _id, _driver.anchor, options)
 	_send_order()
 
 
@@ -241,6 +278,7 @@ func _take_event(kind: int, detail: int, message: String) -> void:
 			_fail(message)
 		_Crowd.Event.COMMAND_REFUSED when not _is_refused:
 			_is_refused = true
+			_crowd.command(_id, {kind = _Crowd.Order.STOP})
 			_fail(message)
 		_Crowd.Event.STUCK:
 			stuck.emit()
@@ -248,51 +286,40 @@ func _take_event(kind: int, detail: int, message: String) -> void:
 			_has_arrived = false
 			_failure = ""
 			moving_again.emit()
-		_Crowd.Event.PASSED_POINT:
-			point_passed.emit(detail)
+		_Crowd.Event.PASSED_POINT when _order.has("points"):
+			var index: int = (_first_point + detail) % _order.points.size()
+			_next_point = (index + 1) % _order.points.size()
+			point_passed.emit(index)
 
 
 func _take_pose(at: Vector3, speed: Vector3, facing: Vector3, now: int, seconds: float) -> void:
 	if now != state:
 		_take_state(now as State)
 	velocity = speed
-	if _is_body:
-		_drive_body(at, seconds)
-	elif _parent.global_position.distance_squared_to(_expected) > 1e-4:
-		_restart()
-		return
-	else:
-		_expected = at
-		_parent.global_position = at
+	var is_in_step := _driver.move(at, seconds)
 	if turning != Turning.NONE and now != State.IDLE:
 		var pitch := asin(facing.y) if turning == Turning.YAW_AND_PITCH else 0.0
 		_parent.global_rotation = Vector3(pitch, atan2(-facing.x, -facing.z), 0)
+	if not is_in_step or _has_changed:
+		_enter()
 
 
 # A step may have begun before the latest order, whose outcome only an event can tell.
 func _take_state(now: State) -> void:
 	var is_stopped: bool = _order.kind == _Crowd.Order.STOP
-	if is_stopped or now == State.IDLE or _is_refused:
+	if is_stopped or now == State.IDLE or _is_refused or _driver.is_held_up():
 		return
 	if (now != State.ARRIVED or _has_arrived) and (now != State.FAILED or _failure):
 		state = now
 
 
-# The body gets the velocity that takes it to its pose on this frame, so errors do not add up.
-func _drive_body(at: Vector3, seconds: float) -> void:
-	if _parent is CharacterBody3D and _parent.global_position == _left_at:
-		if _parent.velocity != Vector3.ZERO:
-			_parent.move_and_slide()
-	_left_at = _parent.global_position
-	var drive := (at - _left_at) / seconds
-	if _left_at.distance_to(_expected) > maxf(0.25, 4 * max_speed * seconds):
-		_restart()  # It has been moved, or something that Airlane does not know of holds it.
-		drive = Vector3.ZERO
-	else:
-		_expected = at
-	_parent.set(&"velocity" if _parent is CharacterBody3D else &"linear_velocity", drive)
+func _on_held_up(by: Node) -> void:
+	state = State.STUCK
+	if stuck.get_connections().is_empty():
+		push_warning("%s is held up by %s. Does its collider fit its radius?" % [get_path(), by])
+	stuck.emit.call_deferred()
 
 
-func _restart() -> void:
-	_expected = _parent.global_position
-	_crowd.teleport(_id, _expected)
+func _on_bumped(body: Node3D) -> void:
+	if _crowd:
+		_crowd.avoid_for_a_while(body)

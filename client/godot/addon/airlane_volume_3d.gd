@@ -195,6 +195,8 @@ func _notification(what: int) -> void:
 
 func _tick(seconds: float) -> void:
 	_advance_bake()
+	if seconds == 0:
+		return  # The game has set its time scale to zero.
 	if _crowd:
 		var crowd := _crowd  # Its signals' handlers may close this world.
 		crowd.end_tick(_LONGEST_WAIT if _Loader.server().is_empty() else 0.0, seconds)

@@ -190,11 +190,6 @@ constexpr Method kMethods[] = {
        return Done(airlane_order_agent(in.world(), in[1].As<uint64_t>(),
                                        in.Order(in[2]), in.PathOptions(in[3])));
      }},
-    {"teleport_agent",
-     [](Arguments& in) {
-       return Done(airlane_teleport_agent(in.world(), in[1].As<uint64_t>(),
-                                          in[2].AsVector()));
-     }},
     {"remove_agent",
      [](Arguments& in) {
        return Done(airlane_remove_agent(in.world(), in[1].As<uint64_t>()));

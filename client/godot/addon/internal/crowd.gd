@@ -21,6 +21,7 @@ const Colliders := preload("colliders.gd")
 
 const BODY := 2
 const NOT_FOUND := 5
+const AVOIDED_SECONDS := 10.0
 
 var volume: AirlaneVolume3D
 
@@ -29,6 +30,7 @@ var _agents: Dictionary[int, AirlaneAgent3D] = {}
 var _last_id := 0
 var _targets: Dictionary[int, int] = {}  # For each follower, its target's instance id.
 var _followers: Dictionary[int, int] = {}  # For each target, how many follow it.
+var _bumped: Dictionary[int, float] = {}  # For each body that agents have run into, the seconds left.
 
 
 func _init(of: AirlaneVolume3D, world: int) -> void:
@@ -36,9 +38,11 @@ func _init(of: AirlaneVolume3D, world: int) -> void:
 	_world = world
 
 
-func add(agent: AirlaneAgent3D, position: Vector3, options: Dictionary) -> int:
-	_last_id += 1
-	var id := _last_id
+# Returns the agent's id, which is a new one if `id` is 0.
+func add(agent: AirlaneAgent3D, id: int, position: Vector3, options: Dictionary) -> int:
+	if id == 0:
+		_last_id += 1
+		id = _last_id
 	_agents[id] = agent
 	options.velocity *= volume.get_frame().basis
 	AirlaneNative.add_agent(_world, id, position * volume.get_frame(), options)
@@ -51,12 +55,12 @@ func remove(id: int) -> void:
 	AirlaneNative.remove_agent(_world, id)
 
 
-func teleport(id: int, position: Vector3) -> void:
-	AirlaneNative.teleport_agent(_world, id, position * volume.get_frame())
+func avoid_for_a_while(body: Node3D) -> void:
+	_bumped[body.get_instance_id()] = AVOIDED_SECONDS
 
 
 # Returns the reason if the order is refused at once.
-func command(id: int, order: Dictionary, options: Dictionary) -> String:
+func command(id: int, order: Dictionary) -> String:
 	_unfollow(id)
 	order = order.duplicate()
 	for key: String in ["point", "points"]:
@@ -64,6 +68,7 @@ func command(id: int, order: Dictionary, options: Dictionary) -> String:
 			order[key] *= volume.get_frame()
 	if order.kind == Order.FOLLOW_BODY:
 		order.body = _follow(id, order.target)
+	var options: Dictionary = order.get("options", {})
 	return "" if AirlaneNative.order_agent(_world, id, order, options) else AirlaneNative.last_error()
 
 
@@ -83,6 +88,9 @@ func end_tick(wait: float, seconds: float) -> void:
 	var positions: PackedVector3Array = frame * tick.positions
 	var velocities: PackedVector3Array = turn * tick.velocities
 	var facings: PackedVector3Array = turn * tick.facings
+	if ids.is_empty():
+		for agent: AirlaneAgent3D in _agents.values():
+			agent._driver.hold(seconds)
 	for i in ids.size():
 		var agent: AirlaneAgent3D = _agents.get(ids[i])
 		if agent:
@@ -112,7 +120,30 @@ func begin_tick(seconds: float) -> void:
 			AirlaneNative.set_thing(_world, BODY, _body_of(target), place, {})
 		else:
 			AirlaneNative.remove_thing(_world, BODY, _body_of(target))
+	for id: int in _bumped.keys():
+		_track_bumped(id, seconds)
 	AirlaneNative.begin_tick(_world, seconds if not _agents.is_empty() else 0.0)
+
+
+# The body counts as a pillar, so that an NPC that is taller than its radius goes round it and not over it.
+func _track_bumped(id: int, seconds: float) -> void:
+	var body := instance_from_id(id) as Node3D
+	var box := AABB()
+	_bumped[id] -= seconds
+	if body and body.is_inside_tree() and _bumped[id] > 0:
+		for part: Colliders.Part in Colliders.parts_of(body).slice(0, 1):
+			box = volume.get_frame().inverse() * part.transform * part.shape.get_debug_mesh().get_aabb()
+	if not box.has_volume():
+		AirlaneNative.remove_thing(_world, BODY, "bumped-%x" % id)
+		_bumped.erase(id)
+		return
+	var pillar := {
+		kind = Colliders.Kind.CAPSULE,
+		position = box.get_center(),
+		radius = maxf(box.size.x, box.size.z) * 0.71,
+		length = box.size.y * 3,
+	}
+	AirlaneNative.set_thing(_world, BODY, "bumped-%x" % id, pillar, {})
 
 
 static func _body_of(target: int) -> String:
