@@ -29,7 +29,10 @@ absl::Status CheckPointer(absl::string_view name, const void* pointer);
 template <typename T>
 absl::StatusOr<std::span<T>> ReadArray(absl::string_view name, T* items,
                                        size_t count) {
-  if (count > 0) AIRLANE_RETURN_IF_ERROR(CheckPointer(name, items));
+  if (count > 0) {
+    AIRLANE_RETURN_IF_ERROR(
+        CheckPointer(name, static_cast<const void*>(items)));
+  }
   if (count > size_t{1} << 40) {
     return absl::InvalidArgumentError(absl::StrCat(
         "the count of ", name, " is ", count, ", which no array has"));

@@ -20,10 +20,12 @@ size_t BytesOf(const Edit& edit) {
                         kind.shape;
                       }) {
           points += 5 * kind.tags.size();
-          if (const auto* hull = std::get_if<Hull>(&kind.shape))
+          if (const auto* hull = std::get_if<Hull>(&kind.shape)) {
             points += hull->points.size();
-          if (const auto* mesh = std::get_if<Mesh>(&kind.shape))
+          }
+          if (const auto* mesh = std::get_if<Mesh>(&kind.shape)) {
             points += mesh->vertices.size() + mesh->triangles.size();
+          }
         }
         return 32 * points;
       },
@@ -42,10 +44,12 @@ static_assert(AIRLANE_EVENT_COMMAND_REFUSED ==
 
 void HeldWorld::Update(Edit edit) {
   const std::lock_guard lock(mutex_);
-  if (const auto* body = std::get_if<SetBody>(&edit))
+  if (const auto* body = std::get_if<SetBody>(&edit)) {
     bodies_[body->name] = *body;
-  if (const auto* gone = std::get_if<RemoveBody>(&edit))
+  }
+  if (const auto* gone = std::get_if<RemoveBody>(&edit)) {
     bodies_.erase(gone->name);
+  }
   Queue(std::move(edit));
 }
 
@@ -155,10 +159,12 @@ void HeldWorld::TakeWorldEvents() {
   };
   const Overloaded take{[&](const Connected& connected) {
                           revision_ = connected.revision;
-                          if (!std::exchange(loss_, {}).ok())
+                          if (!std::exchange(loss_, {}).ok()) {
                             tell(AIRLANE_EVENT_CONNECTED, {});
-                          if (connected.replaced)
+                          }
+                          if (connected.replaced) {
                             tell(AIRLANE_EVENT_WORLD_REPLACED, {});
+                          }
                         },
                         [&](const Disconnected& lost) {
                           tell(AIRLANE_EVENT_DISCONNECTED, loss_ = lost.status);
@@ -166,12 +172,15 @@ void HeldWorld::TakeWorldEvents() {
                         [&](const TickDone& done) {
                           last_done_tick_ =
                               std::max(last_done_tick_, done.number);
-                          if (done.revision.epoch != 0)
+                          if (done.revision.epoch != 0) {
                             revision_ = done.revision;
-                          for (const RefusedEdit& edit : done.refused)
+                          }
+                          for (const RefusedEdit& edit : done.refused) {
                             tell(AIRLANE_EVENT_UPDATE_REFUSED, edit.status);
-                          if (done.refused.empty() && !done.status.ok())
+                          }
+                          if (done.refused.empty() && !done.status.ok()) {
                             tell(AIRLANE_EVENT_UPDATE_REFUSED, done.status);
+                          }
                         },
                         [](const auto& /*about_paths*/) {}};
   for (const GameEvent& event : link().Poll()) std::visit(take, event);

@@ -32,9 +32,10 @@ absl::StatusOr<BakeOptions> BakeOptionsOf(const airlane_bake_options& given) {
   }
   AIRLANE_ASSIGN_OR_RETURN(options.seeds,
                            ReadPoints("seeds", given.seeds, given.seed_count));
-  if (given.threads != 0)
+  if (given.threads != 0) {
     options.threads = static_cast<int>(
         std::clamp<int64_t>(given.threads, -1, limits::kThreads));
+  }
   return options;
 }
 
@@ -66,8 +67,9 @@ absl::StatusOr<std::shared_ptr<HeldMap>> BakeWithProgress(
       return absl::CancelledError("the bake was cancelled");
     }
     if (baking.wait_for(std::chrono::milliseconds(50)) ==
-        std::future_status::ready)
+        std::future_status::ready) {
       break;
+    }
   }
   return baking.get();
 }

@@ -59,7 +59,7 @@ airlane_error QueryEach(airlane_world world,
                         const Input* inputs, size_t count, Output* outputs,
                         Ask ask, Tell tell) {
   return Read(world, options, [&](const Reading& reading) {
-    using Answer = typename decltype(ask(reading, *inputs))::Answer;
+    using Answer = decltype(ask(reading, *inputs))::Answer;
     AIRLANE_ASSIGN_OR_RETURN(const auto all,
                              ReadArray("the inputs", inputs, count));
     AIRLANE_RETURN_IF_ERROR(
@@ -68,14 +68,16 @@ airlane_error QueryEach(airlane_world world,
     return ForEachBatch(reading, all, [&](std::span<const Input> batch) {
       std::vector<SpatialQuery> queries;
       queries.reserve(batch.size());
-      for (const Input& input : batch)
+      for (const Input& input : batch) {
         queries.emplace_back(ask(reading, input));
+      }
       AIRLANE_ASSIGN_OR_RETURN(
           const auto answers,
           reading.client.QueryBatch(reading.world, queries, reading.revision));
       for (const auto& answer : answers.value) {
-        if (!answer.ok())
+        if (!answer.ok()) {
           return InContext(absl::StrCat("query ", index), answer.status());
+        }
         outputs[index++] = tell(std::get<Answer>(*answer));
       }
       return absl::OkStatus();
@@ -196,8 +198,9 @@ airlane_list_nodes(airlane_world world, const airlane_node_options* options,
     AIRLANE_ASSIGN_OR_RETURN(const auto found,
                              reading.client.ListNodes(reading.world, query));
     *count = 0;
-    for (const DebugNode& node : found)
+    for (const DebugNode& node : found) {
       nodes[(*count)++] = {ToC(node.box), node.level};
+    }
     return absl::OkStatus();
   });
 }

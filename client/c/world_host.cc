@@ -13,13 +13,15 @@ absl::StatusOr<ClientOptions> ClientOptionsOf(
   ClientOptions options{.token = TextOf(given.token)};
   AIRLANE_ASSIGN_OR_RETURN(const auto timeout,
                            ReadSeconds("timeout", given.timeout));
-  if (given.timeout != 0)
+  if (given.timeout != 0) {
     options.timeout = std::chrono::ceil<std::chrono::milliseconds>(timeout);
+  }
   const TlsOptions tls{TextOf(given.tls_authority),
                        TextOf(given.tls_certificate), TextOf(given.tls_key)};
   if (given.tls != 0 || !tls.authority.empty() || !tls.certificate.empty() ||
-      !tls.key.empty())
+      !tls.key.empty()) {
     options.tls = tls;
+  }
   return options;
 }
 
@@ -48,8 +50,9 @@ absl::StatusOr<std::unique_ptr<WorldHost>> WorldHost::Open(
     return absl::InvalidArgumentError(
         "to join a world, give its server and its name");
   }
-  if (host->name_.empty() || server.empty())
+  if (host->name_.empty() || server.empty()) {
     host->name_ = absl::StrCat("world-", absl::Hex(NewEpoch()));
+  }
 
   if (server.empty()) {
     AIRLANE_ASSIGN_OR_RETURN(host->runtime_,

@@ -242,8 +242,9 @@ class DefaultLayout {
       return absl::InvalidArgumentError(
           "the level has no geometry, so it needs bounds");
     }
-    if (MaxComponent(box_.size()) + options_.padding >= 2 * radius_)
+    if (MaxComponent(box_.size()) + options_.padding >= 2 * radius_) {
       return absl::OkStatus();
+    }
     return absl::InvalidArgumentError(absl::StrFormat(
         "the level measures %s, which is smaller than an agent of radius %s; "
         "if the two are in different units, convert the level with --scale",

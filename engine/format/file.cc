@@ -71,6 +71,7 @@ absl::Status WriteFileAtomically(const std::filesystem::path& path,
   if (file && SyncToDisk(partial)) {
     std::filesystem::rename(partial, path, error);
   } else {
+    // NOLINTNEXTLINE(clang-analyzer-unix.Errno): the call that failed set it.
     error.assign(errno == 0 ? EIO : errno, std::generic_category());
   }
   if (error) {

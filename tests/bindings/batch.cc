@@ -37,8 +37,9 @@ void TimeBoth() {
   client.CreateWorld("town", "town").value();
   std::vector<PathRequest> requests;
   requests.reserve(trips.size());
-  for (const auto& [from, to] : trips)
+  for (const auto& [from, to] : trips) {
     requests.push_back({{from.x, from.y, from.z}, {to.x, to.y, to.z}});
+  }
   Time("C++", [&] { client.FindPaths("town", requests).value(); });
 
   airlane_map map{};

@@ -154,8 +154,9 @@ TEST_F(CApi, AWorldThatFallsBehindMergesItsSteps) {
   order.point = {5, 2, 15};
   ASSERT_THAT(airlane_add_agent(world_, 1, {5, 2, 0}, &options), Succeeds());
   ASSERT_THAT(airlane_order_agent(world_, 1, &order, nullptr), Succeeds());
-  for (int i = 0; i < 100; ++i)
+  for (int i = 0; i < 100; ++i) {
     ASSERT_THAT(airlane_begin_tick(world_, 0.1), Succeeds());
+  }
   EXPECT_NEAR(Tick(0).poses[0].position.z, 0.8, 1e-6);
   EXPECT_NEAR(Tick(0.1).poses[0].position.z, 1.05, 1e-6);
 }

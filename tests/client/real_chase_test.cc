@@ -182,8 +182,10 @@ TEST_P(RealChase, SelfSteeredDronesDodgeTheLiftAndNeverStallSilently) {
         drone.resting_since = tick;
       }
       if (tick >= drone.resting_since + 90) silent.insert(i);
-      if (tick >= 60 && platform.IsNear(agent.position, agent.position, radius))
+      if (tick >= 60 &&
+          platform.IsNear(agent.position, agent.position, radius)) {
         hit.insert(i);
+      }
     }
     const std::vector<Vec3> velocities = Avoid(*snapshot, swarm).value();
     for (size_t i = 0; i < kDrones; ++i) {

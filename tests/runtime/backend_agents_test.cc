@@ -94,8 +94,9 @@ TEST_P(Backends, ARefusedOrderHidesNoEventOfTheOrderThatStands) {
   std::vector<std::pair<AgentId, AgentEvent::Kind>> events;
   const auto poll = [&] {
     for (const AgentReport& report : link.PollAgents()) {
-      for (const AgentEvent& event : report.events)
+      for (const AgentEvent& event : report.events) {
         events.emplace_back(event.agent, event.kind);
+      }
     }
   };
   for (AgentId agent = 1; agent <= 2; ++agent) {
