@@ -22,7 +22,7 @@ function(proto_library name root)
   target_link_libraries(${name} PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 endfunction()
 
-set(subjects agents backups bakes flight geometry inspection maps obstacles paths spatial surfaces
+set(subjects agents alterations backups bakes flight geometry inspection maps obstacles paths spatial surfaces
              ticks walkers worlds)
 list(TRANSFORM subjects PREPEND airlane/v1/)
 proto_library(airlane_proto ${CMAKE_CURRENT_SOURCE_DIR} ${subjects})

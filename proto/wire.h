@@ -253,6 +253,11 @@ constexpr auto OnRead(auto read) {
   return ByHand([](const auto&, auto&) {}, read);
 }
 
+// A `bytes` field for text that is not a name, and so is sent as it is.
+#define WIRE_BYTES(field)                                              \
+  ByHand([](const auto& it, auto& out) { out.set_##field(it.field); }, \
+         [](const auto& in, auto& it, auto&) { it.field = in.field(); })
+
 // A field whose absence is an error. The error names the field, after `prefix`.
 constexpr auto Required(auto field, const char* prefix = "") {
   return Fields(OnRead([=](const auto& message, auto&, absl::Status& error) {

@@ -7,10 +7,17 @@
 
 namespace airlane {
 
+constexpr auto LayoutOf(Wire<v1::LinkUse>) {
+  return StrictEnum<LinkUse>(
+      "a use of links",
+      {v1::LINK_USE_GO_THROUGH, v1::LINK_USE_STOP, v1::LINK_USE_NONE});
+}
+
 constexpr auto LayoutOf(Wire<v1::AgentOptions>) {
-  return Fields<AgentOptions>(
-      WIRE(radius), WIRE(max_speed), WIRE(max_acceleration), WIRE(priority),
-      WIRE(groups), WIRE(avoids), WIRE(locomotion), WalkerField(), WIRE(body));
+  return Fields<AgentOptions>(WIRE(radius), WIRE(max_speed),
+                              WIRE(max_acceleration), WIRE(priority),
+                              WIRE(groups), WIRE(avoids), WIRE(locomotion),
+                              WalkerField(), WIRE(body), WIRE(links));
 }
 
 constexpr auto LayoutOf(Wire<v1::AddAgent>) {
@@ -50,7 +57,7 @@ constexpr auto LayoutOf(Wire<v1::OrderAgent>) {
     PathOptionFields().Read(in.options(), it.options, error);
   };
   return Fields<OrderAgent>(WIRE(agent), WIRE(order), ByHand(write, read),
-                            WIRE(first_point));
+                            WIRE(first_point), WIRE(part));
 }
 
 constexpr auto LayoutOf(Wire<v1::PlaceAgent>) {
@@ -74,14 +81,16 @@ constexpr auto LayoutOf(Wire<v1::AgentState>) {
 constexpr auto LayoutOf(Wire<v1::AgentEvent::Kind>) {
   using Event = v1::AgentEvent;
   return StrictEnum<AgentEvent::Kind>(
-      "a kind of event", {Event::KIND_ARRIVED, Event::KIND_FAILED,
-                          Event::KIND_STUCK, Event::KIND_MOVING_AGAIN,
-                          Event::KIND_PASSED_POINT, Event::KIND_REFUSED});
+      "a kind of event",
+      {Event::KIND_ARRIVED, Event::KIND_FAILED, Event::KIND_STUCK,
+       Event::KIND_MOVING_AGAIN, Event::KIND_PASSED_POINT, Event::KIND_REFUSED,
+       Event::KIND_AT_LINK});
 }
 
 constexpr auto LayoutOf(Wire<v1::AgentEvent>) {
   return Fields<AgentEvent>(WIRE(agent), WIRE(kind), WIRE(index), WIRE(status),
-                            WIRE(message), WIRE(failure));
+                            WIRE(message), WIRE(failure), WIRE(link),
+                            WIRE_IF(exit, !it.link.empty()));
 }
 
 // These two convert the poses and the events. Reading skips events that only a

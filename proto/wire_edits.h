@@ -61,7 +61,7 @@ constexpr auto LayoutOf(Wire<v1::MoveZoneRequest>) {
 }
 
 constexpr auto LayoutOf(Wire<v1::Update::Move>) {
-  // Of the two things that it moves, only an obstacle has a velocity.
+  // Of the things that it moves, only an obstacle has a velocity.
   const auto write = [](const auto& it, auto& out) {
     if constexpr (requires { it.velocity; }) VelocityField().Write(it, out);
   };
@@ -82,19 +82,54 @@ constexpr auto LayoutOf(Wire<v1::Update::Change>) {
                                 WIRE(time_to_live), WIRE(movement_threshold));
 }
 
+constexpr auto LayoutOf(Wire<v1::Part>) {
+  return Fields<AddPart>(WIRE(name), WIRE(map),
+                         WIRE_IF(pose, it.pose != Pose()), WIRE(moving),
+                         WIRE(content_hash));
+}
+
+constexpr auto LayoutOf(Wire<v1::Hole>) {
+  const auto check = [](const v1::Hole& in, auto&, absl::Status& error) {
+    if (in.has_shape() && !in.has_pose()) error.Update(Missing("pose"));
+  };
+  return Fields<AddHole>(WIRE(name), WIRE(shape), OnRead(check),
+                         WIRE_IF(pose, it.shape.has_value()),
+                         WIRE_BYTES(object), WIRE(allow_missing));
+}
+
+constexpr auto LayoutOf(Wire<v1::Link>) {
+  return Fields<AddLink>(WIRE(name), Required(WIRE(from)), Required(WIRE(to)),
+                         WIRE(cost), WIRE(two_way), WIRE(tags), WIRE(enabled));
+}
+
+constexpr auto LayoutOf(Wire<v1::Update::Switch>) {
+  return Fields<SwitchLink>(WIRE(name), WIRE(enabled));
+}
+
+constexpr auto LayoutOf(Wire<v1::Streaming>) {
+  return Fields<SetStreaming>(WIRE(enabled), WIRE(distance), WIRE(memory_mib));
+}
+
 constexpr auto LayoutOf(Wire<v1::Update>) {
-  return OneOf<Edit>("a kind of update that this server knows",
-                     WIRE_CASE(put_obstacle, AddObstacle),
-                     WIRE_CASE(move_obstacle, MoveObstacle),
-                     WIRE_CASE(change_obstacle, ChangeObstacle),
-                     WIRE_CASE_AS(remove_obstacle, RemoveObstacle, .name),
-                     WIRE_CASE(register_shape, RegisterShape),
-                     WIRE_CASE_AS(remove_shape, RemoveShape, .name),
-                     WIRE_CASE(set_body, SetBody),
-                     WIRE_CASE_AS(remove_body, RemoveBody, .name),
-                     WIRE_CASE(put_zone, AddZone),
-                     WIRE_CASE(move_zone, MoveZone),
-                     WIRE_CASE_AS(remove_zone, RemoveZone, .name));
+  return OneOf<Edit>(
+      "a kind of update that this server knows",
+      WIRE_CASE(put_obstacle, AddObstacle),
+      WIRE_CASE(move_obstacle, MoveObstacle),
+      WIRE_CASE(change_obstacle, ChangeObstacle),
+      WIRE_CASE_AS(remove_obstacle, RemoveObstacle, .name),
+      WIRE_CASE(register_shape, RegisterShape),
+      WIRE_CASE_AS(remove_shape, RemoveShape, .name),
+      WIRE_CASE(set_body, SetBody),
+      WIRE_CASE_AS(remove_body, RemoveBody, .name),
+      WIRE_CASE(put_zone, AddZone), WIRE_CASE(move_zone, MoveZone),
+      WIRE_CASE_AS(remove_zone, RemoveZone, .name),
+      WIRE_CASE(put_part, AddPart), WIRE_CASE(move_part, MovePart),
+      WIRE_CASE_AS(remove_part, RemovePart, .name),
+      WIRE_CASE(put_hole, AddHole),
+      WIRE_CASE_AS(remove_hole, RemoveHole, .name),
+      WIRE_CASE(put_link, AddLink), WIRE_CASE(switch_link, SwitchLink),
+      WIRE_CASE_AS(remove_link, RemoveLink, .name),
+      WIRE_CASE(set_streaming, SetStreaming));
 }
 
 constexpr auto LayoutOf(Wire<v1::Rebuild>) {

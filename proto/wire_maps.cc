@@ -56,6 +56,9 @@ absl::Status ReadGeometry(const v1::Geometry& geometry, Level& level) {
     AIRLANE_ASSIGN_OR_RETURN(Solid solid, Solid::Create(shape, pose));
     level.solids.push_back(std::move(solid));
   }
+  for (const v1::LevelObject& object : geometry.objects()) {
+    level.objects.push_back(FromWire(object));
+  }
   return absl::OkStatus();
 }
 

@@ -50,12 +50,17 @@ constexpr auto LayoutOf(Wire<v1::Units>) {
       OnRead(read));
 }
 
+constexpr auto LayoutOf(Wire<v1::Tile>) {
+  return Fields<TileInfo>(WIRE(name), WIRE(bounds), WIRE(content_hash),
+                          WIRE(memory_bytes));
+}
+
 constexpr auto LayoutOf(Wire<v1::Map>) {
   // A map has these only once it is baked.
   const auto baked =
       Fields(WIRE(content_hash), WIRE(bounds), WIRE(plan), WIRE(voxel_size),
              WIRE(radii), WIRE(walkers), WIRE(up), WIRE(engine), WIRE(units),
-             WIRE(memory_bytes));
+             WIRE(memory_bytes), WIRE(tiles));
   const auto write = [=](const MapInfo& it, v1::Map& out) {
     if (!it.content_hash.empty()) baked.Write(it, out);
   };
@@ -74,6 +79,11 @@ constexpr auto LayoutOf(Wire<v1::World>) {
 
 constexpr auto LayoutOf(Wire<v1::BakeSettings::TriangleRange>) {
   return Fields<TriangleRange>(WIRE(first), WIRE(count));
+}
+
+constexpr auto LayoutOf(Wire<v1::LevelObject>) {
+  return Fields<LevelObject>(WIRE_BYTES(name), WIRE(triangles),
+                             WIRE_AS(shapes, it.solids));
 }
 
 // These convert all of a bake's settings except the map's name and the

@@ -99,13 +99,13 @@ void ReadScalars(const v1::PathQuery& query, PathRequest& out,
 
 // All of a query but its ends.
 constexpr auto PathOptionFields() {
-  return Fields(WIRE(radius), SnapField(), IgnoreField(), WIRE(zone_costs),
-                WIRE(forbidden_zones), AltitudeField(), WIRE(other_goals),
-                WIRE(via), WIRE(curve),
-                WIRE_IF(search, it.search != SearchOptions()), WIRE(locomotion),
-                WalkerField(),
-                WIRE_IF(mixed_costs, it.mixed_costs != MixedCosts()),
-                WIRE(earlier_path), ByHand(&WriteScalars, &ReadScalars));
+  return Fields(
+      WIRE(radius), SnapField(), IgnoreField(), WIRE(zone_costs),
+      WIRE(forbidden_zones), AltitudeField(), WIRE(other_goals), WIRE(via),
+      WIRE(curve), WIRE_IF(search, it.search != SearchOptions()),
+      WIRE(locomotion), WalkerField(),
+      WIRE_IF(mixed_costs, it.mixed_costs != MixedCosts()), WIRE(earlier_path),
+      WIRE(forbidden_links), ByHand(&WriteScalars, &ReadScalars));
 }
 
 constexpr auto LayoutOf(Wire<v1::PathQuery>) {
@@ -160,7 +160,7 @@ constexpr auto LayoutOf(Wire<v1::Failure::Cause>) {
   return Enum<Failure::Cause>(
       {v1::Failure::CAUSE_LEVEL, v1::Failure::CAUSE_BOUNDS,
        v1::Failure::CAUSE_OBSTACLE, v1::Failure::CAUSE_ZONE,
-       v1::Failure::CAUSE_ALTITUDE});
+       v1::Failure::CAUSE_ALTITUDE, v1::Failure::CAUSE_TILE});
 }
 
 constexpr auto LayoutOf(Wire<v1::Failure>) {
@@ -168,13 +168,17 @@ constexpr auto LayoutOf(Wire<v1::Failure>) {
                          WIRE_IF(bounds, !it.bounds.empty()));
 }
 
+constexpr auto LayoutOf(Wire<v1::PathLink>) {
+  return Fields<PathLink>(WIRE(name), WIRE(index));
+}
+
 constexpr auto LayoutOf(Wire<v1::Path>) {
-  return Fields<Path>(WIRE(status), WIRE(points), WIRE(length),
-                      WIRE(start_snapped), WIRE(goal_snapped),
-                      WIRE_IF(message, !it.message.empty()), WIRE(expansions),
-                      WIRE(search_time), WIRE(cost), WIRE(goal_index),
-                      WIRE(via_indices), WIRE(clearances), WIRE(curve),
-                      WIRE(trace), WIRE(legs), WIRE(reused), WIRE(failure));
+  return Fields<Path>(
+      WIRE(status), WIRE(points), WIRE(length), WIRE(start_snapped),
+      WIRE(goal_snapped), WIRE_IF(message, !it.message.empty()),
+      WIRE(expansions), WIRE(search_time), WIRE(cost), WIRE(goal_index),
+      WIRE(via_indices), WIRE(clearances), WIRE(curve), WIRE(trace), WIRE(legs),
+      WIRE(reused), WIRE(failure), WIRE(links));
 }
 
 // v1::Path has no revision, so this takes that of the enclosing message. It
@@ -183,7 +187,7 @@ Path FromWire(const v1::Path& path, const v1::Revision& revision);
 
 constexpr auto LayoutOf(Wire<v1::Route>) {
   return Fields<Route>(WIRE(points), WIRE(radius), IgnoreField(),
-                       WIRE(forbidden_zones));
+                       WIRE(forbidden_zones), WIRE(links));
 }
 
 constexpr auto LayoutOf(Wire<v1::Blockage>) {

@@ -24,7 +24,7 @@ constexpr auto LayoutOf(Wire<v1::PathAsk>) {
 
 constexpr auto LayoutOf(Wire<v1::TrackedPath>) {
   return Fields<TrackedPath>(WIRE_AS(request, it.ask), WIRE(points),
-                             WIRE(blocked), WIRE(unreachable));
+                             WIRE(blocked), WIRE(unreachable), WIRE(links));
 }
 
 // A report with no position is read as NaN, so that it is not taken for the

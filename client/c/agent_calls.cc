@@ -51,6 +51,11 @@ airlane_add_agent(airlane_world world, uint64_t agent, airlane_vec3 position,
                   const airlane_agent_options* options) {
   return InWorld(world, [&](HeldWorld& held) {
     AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(options));
+    if (given.links < AIRLANE_LINKS_GO_THROUGH ||
+        given.links > AIRLANE_LINKS_NONE) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("there is no use of links ", given.links));
+    }
     const AgentOptions settings{
         UnlessZero(given.radius),
         UnlessZero(given.max_speed),
@@ -58,7 +63,10 @@ airlane_add_agent(airlane_world world, uint64_t agent, airlane_vec3 position,
         given.priority,
         std::max(given.groups, 1U),
         ~given.ignored_groups,
-        given.walk != 0 ? Locomotion::kWalk : Locomotion::kFly};
+        given.walk != 0 ? Locomotion::kWalk : Locomotion::kFly,
+        {},
+        "",
+        static_cast<LinkUse>(given.links)};
     held.Command([&](WorldLink& link) {
       link.AddAgent(agent, FromC(position), settings, FromC(given.velocity));
     });
@@ -73,7 +81,8 @@ AIRLANE_API airlane_error airlane_order_agent(
     AIRLANE_ASSIGN_OR_RETURN(AgentOrder task, ReadOrder(order));
     AIRLANE_ASSIGN_OR_RETURN(PathRequest request, ReadPathOptions(options));
     held.Command([&](WorldLink& link) {
-      link.Order(agent, std::move(task), std::move(request));
+      link.OrderInPart(agent, TextOf(ReadOptions(order)->part), std::move(task),
+                       std::move(request));
     });
     return absl::OkStatus();
   });

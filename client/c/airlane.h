@@ -132,6 +132,10 @@ typedef struct airlane_shape {
   const float* heights;
   size_t columns;
   size_t rows;
+
+  // Any text, or NULL. In a bake, it lets airlane_hide_object() switch the
+  // shape off.
+  const char* name;
 } airlane_shape;
 
 // ---- Maps ----
@@ -194,7 +198,16 @@ AIRLANE_API airlane_error airlane_bake(const airlane_shape* shapes,
                                        const airlane_bake_options* options,
                                        airlane_map* map);
 
-// These three read and write .airmap files.
+// Bakes a vast level in square tiles, one at a time, into the file at `path`
+// and a folder beside it. It keeps the tiles of an earlier bake there that have
+// not changed.
+AIRLANE_API airlane_error
+airlane_bake_tiles(const airlane_shape* shapes, size_t count,
+                   const airlane_bake_options* options, double tile_size,
+                   const char* path, airlane_map* map);
+
+// These three read and write .airmap files. Only the first finds a level's
+// tiles.
 AIRLANE_API airlane_error airlane_load_map(const char* path, airlane_map* map);
 AIRLANE_API airlane_error airlane_decode_map(const void* file, size_t size,
                                              airlane_map* map);
@@ -264,8 +277,10 @@ AIRLANE_API airlane_error airlane_destroy_world(airlane_world world);
 enum airlane_role {
   AIRLANE_OBSTACLE = 0,  // It blocks paths.
   AIRLANE_ZONE = 1,      // A request may forbid its tags, or give them a cost.
-  AIRLANE_BODY =
-      2  // Such as a player. Casts hit it, and agents avoid or follow it.
+  AIRLANE_BODY = 2,      // Such as a player. Casts hit it, and agents avoid it.
+  AIRLANE_HOLE = 3,  // It removes the level within its shape. It cannot move.
+  AIRLANE_PART = 4,  // Set it with airlane_set_part().
+  AIRLANE_LINK = 5   // Set it with airlane_set_link(). It cannot move.
 };
 
 typedef struct airlane_thing_options {
@@ -278,8 +293,8 @@ typedef struct airlane_thing_options {
   double time_to_live;  // 0 means for ever.
 } airlane_thing_options;
 
-// Adds a thing, or replaces the one of that role and name. A zone cannot be a
-// mesh or a heightmap.
+// Adds a thing, or replaces the one of that role and name. A zone or a hole
+// cannot be a mesh or a heightmap.
 AIRLANE_API airlane_error airlane_set_thing(
     airlane_world world, int32_t role, const char* name,
     const airlane_shape* shape, const airlane_thing_options* options);
@@ -298,6 +313,50 @@ AIRLANE_API airlane_error airlane_remove_thing(airlane_world world,
 // Sends the queued updates, and blocks until the world has applied them. Every
 // query does this first.
 AIRLANE_API airlane_error airlane_commit(airlane_world world);
+
+// ---- Parts, holes and links ----
+//
+// docs/changing-levels.md is the guide. These queue updates too, and
+// airlane_remove_thing() undoes them.
+
+// Places a map in the world. A `moving` part costs almost nothing to move, and
+// carries the agents in it. The first use of a map blocks while it is uploaded.
+AIRLANE_API airlane_error airlane_set_part(airlane_world world,
+                                           const char* name, airlane_map map,
+                                           airlane_vec3 position,
+                                           airlane_quat rotation,
+                                           int32_t moving);
+
+// Loads a tile of the world's map, as the part with the tile's name.
+AIRLANE_API airlane_error airlane_load_tile(airlane_world world,
+                                            const char* name);
+
+// Keeps the tiles near the agents loaded, as a new world does by default. 0 for
+// `distance` means a quarter of a tile's width but at least 512 voxels, and for
+// `memory_mib`, 512.
+AIRLANE_API airlane_error airlane_stream_tiles(airlane_world world,
+                                               int32_t enabled, double distance,
+                                               uint32_t memory_mib);
+
+// Adds a hole that switches off every baked shape with the name `object`.
+AIRLANE_API airlane_error airlane_hide_object(airlane_world world,
+                                              const char* name,
+                                              const char* object);
+
+typedef struct airlane_link_options {
+  uint32_t struct_size;
+  int32_t two_way;
+  double cost;  // As a length. 0 means the distance, and a negative number
+                // means free.
+  airlane_names tags;
+  int32_t disabled;
+} airlane_link_options;
+
+// Adds a teleporter, a vent or a ladder, or replaces the one of that name.
+AIRLANE_API airlane_error airlane_set_link(airlane_world world,
+                                           const char* name, airlane_vec3 from,
+                                           airlane_vec3 to,
+                                           const airlane_link_options* options);
 
 // ---- Paths ----
 
@@ -351,7 +410,18 @@ typedef struct airlane_path_options {
   double max_speed;
   double max_acceleration;
   double turn_radius;
+
+  // Lets the path take links, but for those with a forbidden tag. An agent's
+  // own options decide the first.
+  int32_t links;
+  airlane_names forbidden_links;
 } airlane_path_options;
+
+// A segment of a path that is not flown or walked, and may pass through walls.
+typedef struct airlane_path_link {
+  const char* name;
+  uint32_t index;  // It leads from the point with this index to the next.
+} airlane_path_link;
 
 typedef struct airlane_path {
   int32_t status;        // An airlane_path_status.
@@ -364,6 +434,9 @@ typedef struct airlane_path {
   const char*
       message;     // Why it is not complete, or which limit a curve breaks.
   uint64_t agent;  // Only from airlane_list_agent_paths().
+  const airlane_path_link* links;
+  size_t link_count;
+  const char* tile;  // One that it needs and is not loaded, or else "".
 } airlane_path;
 
 typedef struct airlane_paths {
@@ -436,6 +509,13 @@ AIRLANE_API airlane_error airlane_random_points(
 // choose its id. Commands are queued until the next tick, and a wrong one gives
 // an AIRLANE_EVENT_COMMAND_REFUSED.
 
+// At a link's entry, an agent gives an AIRLANE_EVENT_AT_LINK.
+enum airlane_link_use {
+  AIRLANE_LINKS_GO_THROUGH = 0,
+  AIRLANE_LINKS_STOP = 1,  // It waits there for airlane_teleport_agent().
+  AIRLANE_LINKS_NONE = 2
+};
+
 typedef struct airlane_agent_options {
   uint32_t struct_size;
   int32_t walk;
@@ -450,6 +530,7 @@ typedef struct airlane_agent_options {
   uint32_t ignored_groups;
 
   airlane_vec3 velocity;  // At the start. The agent faces that way.
+  int32_t links;          // An airlane_link_use.
 } airlane_agent_options;
 
 // Each kind says which fields of airlane_order it reads.
@@ -471,6 +552,9 @@ typedef struct airlane_order {
   uint64_t agent;
   const airlane_vec3* points;
   size_t point_count;
+  // If it is not NULL or "", the points are in this part's own frame, and move
+  // with it.
+  const char* part;
 } airlane_order;
 
 // Replaces any agent with that id.
@@ -523,6 +607,8 @@ enum airlane_event_kind {
   AIRLANE_EVENT_MOVING_AGAIN = 3,
   AIRLANE_EVENT_PASSED_POINT = 4,  // `detail` is the index of the point.
   AIRLANE_EVENT_COMMAND_REFUSED = 5,
+  AIRLANE_EVENT_AT_LINK =
+      6,  // `message` is the link's name, and `point` its exit.
 
   // These are about the world, and have no agent.
   AIRLANE_EVENT_UPDATE_REFUSED = 100,  // `detail` is the airlane_error.
@@ -538,6 +624,7 @@ typedef struct airlane_event {
   int32_t kind;  // An airlane_event_kind.
   int32_t detail;
   const char* message;  // Never NULL.
+  airlane_vec3 point;
 } airlane_event;
 
 typedef struct airlane_tick {

@@ -1,15 +1,17 @@
 #include "client/c/held_map.h"
 
-#include "engine/bake/map.h"
+#include "engine/format/container.h"
 #include "engine/runtime/runtime_core.h"
 
 namespace airlane::c_api {
 
 HeldMap::HeldMap(std::shared_ptr<const Map> map, std::string file,
-                 std::string warnings)
+                 std::string warnings, std::filesystem::path path)
     : map_(std::move(map)),
       file_(std::move(file)),
-      warnings_(std::move(warnings)) {
+      hash_(ContentHash(file_)),
+      warnings_(std::move(warnings)),
+      path_(std::move(path)) {
   for (const Layer& layer : map_->layers()) radii_.push_back(layer.radius());
   info_ = {ToC(map_->grid().bounds()),
            map_->grid().voxel_size(),
@@ -29,8 +31,10 @@ absl::StatusOr<std::shared_ptr<Runtime>> HeldMap::ShareRuntime(int workers) {
   if (std::shared_ptr<Runtime> runtime = runtime_.lock()) return runtime;
   auto runtime = std::make_shared<Runtime>(
       RuntimeOptions{.workers = workers > 0 ? workers : UsableCores()});
-  AIRLANE_RETURN_IF_ERROR(
-      runtime->core().maps().Put(kName, file_, NeverInterrupt, map_).status());
+  MapStore& maps = runtime->core().maps();
+  AIRLANE_ASSIGN_OR_RETURN(const MapInfo info,
+                           maps.Put(kName, file_, NeverInterrupt, map_));
+  maps.AddTiles(path_, info.tiles);
   runtime_ = runtime;
   return runtime;
 }

@@ -1,13 +1,11 @@
 // What an airlane_map refers to.
 #pragma once
 
-#include "client/c/boundary.h"
-#include "engine/bake/map_info.h"
-#include "engine/runtime/runtime.h"
+#include <filesystem>
 
-namespace airlane {
-class Map;
-}
+#include "client/c/boundary.h"
+#include "engine/bake/map.h"
+#include "engine/runtime/runtime.h"
 
 namespace airlane::c_api {
 
@@ -19,13 +17,17 @@ class HeldMap {
   // The map's name in its runtime.
   static constexpr const char* kName = "map";
 
-  // `file` must decode to `map`.
+  // `file` must decode to `map`. `path` is where it was read from, if it was.
   HeldMap(std::shared_ptr<const Map> map, std::string file,
-          std::string warnings);
+          std::string warnings, std::filesystem::path path = {});
   HeldMap(const HeldMap&) = delete;
   HeldMap& operator=(const HeldMap&) = delete;
 
   const std::string& file() const { return file_; }
+  const std::shared_ptr<const Map>& map() const { return map_; }
+  const std::string& hash() const { return hash_; }
+  const std::filesystem::path& path() const { return path_; }
+  const std::vector<MapTile>& tiles() const { return map_->tiling().tiles(); }
   const airlane_map_info& info() const { return info_; }
 
   // The runtime that the map's embedded worlds share. Its threads end with the
@@ -35,7 +37,9 @@ class HeldMap {
  private:
   const std::shared_ptr<const Map> map_;
   const std::string file_;
+  const std::string hash_;
   const std::string warnings_;
+  const std::filesystem::path path_;
   std::vector<double> radii_;
   airlane_map_info info_{};
 

@@ -37,8 +37,8 @@ int32_t CodeOf(const absl::Status& status) {
 }
 
 static_assert(AIRLANE_AGENT_FAILED == static_cast<int>(AgentState::kFailed));
-static_assert(AIRLANE_EVENT_COMMAND_REFUSED ==
-              static_cast<int>(AgentEvent::Kind::kRefused));
+static_assert(AIRLANE_EVENT_AT_LINK ==
+              static_cast<int>(AgentEvent::Kind::kAtLink));
 
 }  // namespace
 
@@ -127,8 +127,8 @@ const airlane_tick& HeldWorld::EndTick(Instant deadline) {
   told_ = std::exchange(untold_, {});
   events_.clear();
   for (const Event& event : told_) {
-    events_.push_back(
-        {event.agent, event.kind, event.detail, event.message.c_str()});
+    events_.push_back({event.agent, event.kind, event.detail,
+                       event.message.c_str(), ToC(event.point)});
   }
   return tick_ = {poses_.data(), poses_.size(), events_.data(), events_.size()};
 }
@@ -191,10 +191,12 @@ void HeldWorld::TakeAgentReports() {
   for (AgentReport& report : link().PollAgents()) {
     for (AgentEvent& event : report.events) {
       const bool is_point = event.kind == AgentEvent::Kind::kPassedPoint;
-      untold_.push_back({static_cast<airlane_event_kind>(event.kind),
-                         is_point ? static_cast<int32_t>(event.index)
-                                  : static_cast<int32_t>(event.status),
-                         std::move(event.message), event.agent});
+      untold_.push_back(
+          {static_cast<airlane_event_kind>(event.kind),
+           is_point ? static_cast<int32_t>(event.index)
+                    : static_cast<int32_t>(event.status),
+           std::move(event.link.empty() ? event.message : event.link),
+           event.agent, event.exit});
     }
     if (report.tick == 0) continue;
     if (steps_ahead_ > 0) --steps_ahead_;

@@ -18,6 +18,7 @@ class HeldWorld {
         loop_(host_->client()),
         agent_delay_(agent_delay) {}
 
+  WorldHost& host() { return *host_; }
   Client& client() { return host_->client(); }
   const std::string& name() const { return host_->name(); }
 
@@ -42,6 +43,7 @@ class HeldWorld {
     int32_t detail = 0;
     std::string message{};
     AgentId agent = 0;
+    Vec3 point{0};
   };
 
   // The rest need the lock. The first opens the stream, which a program that

@@ -9,6 +9,7 @@
 #include "engine/base/limits.h"
 #include "engine/format/airmap.h"
 #include "engine/format/file.h"
+#include "engine/format/tile_files.h"
 
 namespace airlane::c_api {
 namespace {
@@ -39,10 +40,31 @@ absl::StatusOr<BakeOptions> BakeOptionsOf(const airlane_bake_options& given) {
   return options;
 }
 
+using HeldMapPtr = std::shared_ptr<HeldMap>;
+
+absl::StatusOr<HeldMapPtr> Decode(std::string file,
+                                  const std::filesystem::path& path,
+                                  std::string warnings = "") {
+  AIRLANE_ASSIGN_OR_RETURN(auto map, DecodeAirmap(file));
+  if (path.empty() && !map->tiling().empty()) {
+    return absl::InvalidArgumentError(
+        "a level in tiles must be loaded from its path, since its tiles lie "
+        "beside it");
+  }
+  std::error_code ignored;
+  return std::make_shared<HeldMap>(std::move(map), std::move(file),
+                                   std::move(warnings),
+                                   std::filesystem::absolute(path, ignored));
+}
+
+// It reads `warnings` once the bake has ended.
+using Baker = absl::FunctionRef<absl::StatusOr<HeldMapPtr>(
+    Level, const BakeOptions&, const std::string& warnings)>;
+
 // The bake runs on another thread, so that the callback can run on the
 // caller's. Interpreters and game engines care which thread calls them.
 absl::StatusOr<std::shared_ptr<HeldMap>> BakeWithProgress(
-    Level level, const airlane_bake_options& given) {
+    Level level, const airlane_bake_options& given, Baker bake) {
   AIRLANE_ASSIGN_OR_RETURN(BakeOptions options, BakeOptionsOf(given));
   level.up = given.z_up != 0 ? UpAxis::kZ : UpAxis::kY;
   std::atomic<double> done = 0;
@@ -53,13 +75,9 @@ absl::StatusOr<std::shared_ptr<HeldMap>> BakeWithProgress(
   options.warn = [&](const std::string& warning) {
     absl::StrAppend(&warnings, warning, "\n");
   };
-  auto baking = std::async(
-      std::launch::async, [&]() -> absl::StatusOr<std::shared_ptr<HeldMap>> {
-        AIRLANE_ASSIGN_OR_RETURN(auto map, Bake(std::move(level), options));
-        AIRLANE_ASSIGN_OR_RETURN(std::string file, EncodeAirmap(*map));
-        return std::make_shared<HeldMap>(std::move(map), std::move(file),
-                                         warnings);
-      });
+  auto baking = std::async(std::launch::async, [&] {
+    return bake(std::move(level), options, warnings);
+  });
   while (given.progress != nullptr) {
     if (given.progress(given.user, done) != 0) {
       is_cancelled = true;
@@ -74,12 +92,25 @@ absl::StatusOr<std::shared_ptr<HeldMap>> BakeWithProgress(
   return baking.get();
 }
 
-absl::Status Decode(std::string file, airlane_map* out) {
-  AIRLANE_RETURN_IF_ERROR(CheckPointer("map", out));
-  AIRLANE_ASSIGN_OR_RETURN(auto map, DecodeAirmap(file));
-  out->id = MapHandles::All().Add(
-      std::make_shared<HeldMap>(std::move(map), std::move(file), ""));
-  return absl::OkStatus();
+// Runs the body of a C function that makes a map.
+airlane_error MakeMap(airlane_map* out,
+                      absl::FunctionRef<absl::StatusOr<HeldMapPtr>()> make) {
+  return Guard([&] {
+    AIRLANE_RETURN_IF_ERROR(CheckPointer("map", out));
+    AIRLANE_ASSIGN_OR_RETURN(HeldMapPtr held, make());
+    out->id = MapHandles::All().Add(std::move(held));
+    return absl::OkStatus();
+  });
+}
+
+airlane_error BakeMap(const airlane_shape* shapes, size_t count,
+                      const airlane_bake_options* options, airlane_map* out,
+                      Baker bake) {
+  return MakeMap(out, [&]() -> absl::StatusOr<HeldMapPtr> {
+    AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(options));
+    AIRLANE_ASSIGN_OR_RETURN(Level level, ReadLevel(shapes, count));
+    return BakeWithProgress(std::move(level), given, bake);
+  });
 }
 
 // Windows would take plain bytes to be in its own code page.
@@ -95,32 +126,48 @@ AIRLANE_API airlane_error airlane_bake(const airlane_shape* shapes,
                                        size_t count,
                                        const airlane_bake_options* options,
                                        airlane_map* map) {
-  return Guard([&] {
-    AIRLANE_RETURN_IF_ERROR(CheckPointer("map", map));
-    AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(options));
-    AIRLANE_ASSIGN_OR_RETURN(Level level, ReadLevel(shapes, count));
-    AIRLANE_ASSIGN_OR_RETURN(auto held,
-                             BakeWithProgress(std::move(level), given));
-    map->id = MapHandles::All().Add(std::move(held));
-    return absl::OkStatus();
-  });
+  return BakeMap(
+      shapes, count, options, map,
+      [](Level level, const BakeOptions& settings,
+         const std::string& warnings) -> absl::StatusOr<HeldMapPtr> {
+        AIRLANE_ASSIGN_OR_RETURN(auto baked, Bake(std::move(level), settings));
+        AIRLANE_ASSIGN_OR_RETURN(std::string file, EncodeAirmap(*baked));
+        return std::make_shared<HeldMap>(std::move(baked), std::move(file),
+                                         warnings);
+      });
+}
+
+AIRLANE_API airlane_error
+airlane_bake_tiles(const airlane_shape* shapes, size_t count,
+                   const airlane_bake_options* options, double tile_size,
+                   const char* path, airlane_map* map) {
+  return BakeMap(
+      shapes, count, options, map,
+      [&](const Level& level, const BakeOptions& settings,
+          const std::string& warnings) -> absl::StatusOr<HeldMapPtr> {
+        AIRLANE_RETURN_IF_ERROR(CheckPointer("path", path));
+        AIRLANE_RETURN_IF_ERROR(
+            BakeTiles(level, settings, tile_size, PathOf(path)).status());
+        AIRLANE_ASSIGN_OR_RETURN(std::string file, ReadFile(PathOf(path)));
+        return Decode(std::move(file), PathOf(path), warnings);
+      });
 }
 
 AIRLANE_API airlane_error airlane_load_map(const char* path, airlane_map* map) {
-  return Guard([&] {
+  return MakeMap(map, [&]() -> absl::StatusOr<HeldMapPtr> {
     AIRLANE_RETURN_IF_ERROR(CheckPointer("path", path));
     AIRLANE_ASSIGN_OR_RETURN(std::string file, ReadFile(PathOf(path)));
-    return InContext(path, Decode(std::move(file), map));
+    return InContext(path, Decode(std::move(file), PathOf(path)));
   });
 }
 
 AIRLANE_API airlane_error airlane_decode_map(const void* file, size_t size,
                                              airlane_map* map) {
-  return Guard([&] {
+  return MakeMap(map, [&]() -> absl::StatusOr<HeldMapPtr> {
     AIRLANE_ASSIGN_OR_RETURN(
         const auto bytes,
         ReadArray("file", static_cast<const char*>(file), size));
-    return Decode({bytes.begin(), bytes.end()}, map);
+    return Decode({bytes.begin(), bytes.end()}, {});
   });
 }
 
@@ -128,6 +175,10 @@ AIRLANE_API airlane_error airlane_save_map(airlane_map map, const char* path) {
   return Guard([&] {
     AIRLANE_RETURN_IF_ERROR(CheckPointer("path", path));
     AIRLANE_ASSIGN_OR_RETURN(const auto held, MapHandles::All().Find(map.id));
+    if (!held->tiles().empty()) {
+      return absl::FailedPreconditionError(
+          "a level in tiles is already on disk; copy its file and its folder");
+    }
     return WriteFileAtomically(PathOf(path), held->file());
   });
 }

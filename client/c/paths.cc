@@ -26,6 +26,9 @@ absl::StatusOr<PathRequest> ReadPathOptions(
                            ReadNames("ignored_tags", given.ignored_tags));
   AIRLANE_ASSIGN_OR_RETURN(request.forbidden_zones,
                            ReadNames("forbidden_zones", given.forbidden_zones));
+  request.links = given.links != 0;
+  AIRLANE_ASSIGN_OR_RETURN(request.forbidden_links,
+                           ReadNames("forbidden_links", given.forbidden_links));
   AIRLANE_ASSIGN_OR_RETURN(request.via,
                            ReadPoints("via", given.via, given.via_count));
   AIRLANE_ASSIGN_OR_RETURN(
@@ -52,6 +55,12 @@ absl::StatusOr<PathRequest> ReadPathOptions(
 void PathList::Add(const Path& path, uint64_t agent) {
   const std::string& message =
       path.message.empty() && path.curve ? path.curve->breach : path.message;
+  const auto keep = [&](const std::string& text) {
+    return text.empty() ? "" : texts_.emplace_back(text).c_str();
+  };
+  for (const PathLink& link : path.links) {
+    links_.push_back({keep(link.name), link.index});
+  }
   items_.push_back(
       {.status = static_cast<int32_t>(path.status),
        .point_count = static_cast<uint32_t>(path.points.size()),
@@ -60,15 +69,21 @@ void PathList::Add(const Path& path, uint64_t agent) {
            path.curve ? times_.emplace_back(path.curve->times).data() : nullptr,
        .length = path.length,
        .cost = path.cost,
-       .message =
-           message.empty() ? "" : messages_.emplace_back(message).c_str(),
-       .agent = agent});
+       .message = keep(message),
+       .agent = agent,
+       .links = nullptr,
+       .link_count = path.links.size(),
+       .tile = path.failure && path.failure->cause == Failure::Cause::kTile
+                   ? keep(path.failure->name)
+                   : ""});
   for (const Vec3& point : path.points) points_.push_back(ToC(point));
 }
 
 const airlane_paths* PathList::Lend(std::shared_ptr<PathList> list) {
   const airlane_vec3* next = list->points_.data();
+  const airlane_path_link* link = list->links_.data();
   for (airlane_path& path : list->items_) {
+    path.links = std::exchange(link, link + path.link_count);
     path.points = std::exchange(next, next + path.point_count);
   }
   list->view_ = {list->items_.data(), list->items_.size(), list->points_.data(),

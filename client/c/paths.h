@@ -25,9 +25,10 @@ class PathList {
  private:
   std::vector<airlane_path> items_;
   std::vector<airlane_vec3> points_;
+  std::vector<airlane_path_link> links_;
 
   // A deque's items never move.
-  std::deque<std::string> messages_;
+  std::deque<std::string> texts_;
   std::deque<std::vector<double>> times_;
   airlane_paths view_{};
 };

@@ -191,8 +191,15 @@ absl::StatusOr<Level> ReadLevel(const airlane_shape* shapes, size_t count) {
   for (size_t i = 0; i < count; ++i) {
     const auto* shape = reinterpret_cast<const airlane_shape*>(
         reinterpret_cast<const std::byte*>(shapes) + i * shapes->struct_size);
+    const size_t triangles = level.triangles.size();
+    const size_t solids = level.solids.size();
     AIRLANE_RETURN_IF_ERROR(
         InContext(absl::StrCat("shape ", i), AddShape(shape, level)));
+    if (std::string name = TextOf(ReadOptions(shape)->name); !name.empty()) {
+      level.objects.push_back({std::move(name),
+                               {triangles, level.triangles.size() - triangles},
+                               {solids, level.solids.size() - solids}});
+    }
   }
   return level;
 }

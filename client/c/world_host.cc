@@ -1,6 +1,6 @@
 #include "client/c/world_host.h"
 
-#include "engine/format/container.h"
+#include "engine/runtime/runtime_core.h"
 
 namespace airlane::c_api {
 namespace {
@@ -79,7 +79,7 @@ WorldHost::~WorldHost() {
 }
 
 absl::Status WorldHost::CreateOnServer(const HeldMap& map) {
-  const std::string hash = ContentHash(map.file());
+  const std::string& hash = map.hash();
   AIRLANE_ASSIGN_OR_RETURN(const auto maps, client_->ListMaps());
   const auto same = std::ranges::find(maps, hash, &MapInfo::content_hash);
   const auto create = [&](const std::string& map_name) {
@@ -91,12 +91,32 @@ absl::Status WorldHost::CreateOnServer(const HeldMap& map) {
   // Its uploader may have deleted the map just now.
   if (absl::IsNotFound(status)) {
     const std::string name = absl::StrCat("map-", hash);
-    AIRLANE_RETURN_IF_ERROR(client_->UploadMap(name, map.file()).status());
+    AIRLANE_RETURN_IF_ERROR((map.tiles().empty()
+                                 ? client_->UploadMap(name, map.file())
+                                 : client_->UploadMapFile(name, map.path()))
+                                .status());
     status = create(uploaded_map_ = name);
   }
   AIRLANE_RETURN_IF_ERROR(status);
   lease_keeper_ =
       std::jthread([this](const std::stop_token& stop) { KeepLease(stop); });
+  return absl::OkStatus();
+}
+
+absl::Status WorldHost::UploadPart(const HeldMap& map) {
+  const std::string name = PartMapName(map.hash());
+  const std::lock_guard lock(parts_mutex_);
+  if (uploaded_parts_.contains(name)) return absl::OkStatus();
+  if (runtime_ != nullptr) {
+    AIRLANE_RETURN_IF_ERROR(
+        runtime_->core()
+            .maps()
+            .Put(name, map.file(), NeverInterrupt, map.map())
+            .status());
+  } else if (!client_->GetMap(name).ok()) {
+    AIRLANE_RETURN_IF_ERROR(client_->UploadMap(name, map.file()).status());
+  }
+  uploaded_parts_.insert(name);
   return absl::OkStatus();
 }
 

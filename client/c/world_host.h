@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <thread>
 
+#include "absl/container/flat_hash_set.h"
 #include "client/c/held_map.h"
 #include "client/sdk/client.h"
 
@@ -20,6 +21,9 @@ class WorldHost {
   Client& client() { return *client_; }
   const std::string& name() const { return name_; }
 
+  // Gives the runtime or the server that map, under the name that a part's has.
+  absl::Status UploadPart(const HeldMap& map);
+
  private:
   WorldHost() = default;
 
@@ -30,6 +34,8 @@ class WorldHost {
   std::unique_ptr<Client> client_;
   std::string name_;
   std::string uploaded_map_;  // Its name, if this host put it on the server.
+  std::mutex parts_mutex_;
+  absl::flat_hash_set<std::string> uploaded_parts_;
   bool owns_world_ = false;
   std::jthread lease_keeper_;
 };

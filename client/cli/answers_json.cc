@@ -125,6 +125,9 @@ Json ToJson(const Path& path) {
   if (!path.clearances.empty()) json["clearances"] = path.clearances;
   if (path.curve) json["curve"] = Fields(*path.curve);
   if (path.trace) json["trace"] = Fields(*path.trace);
+  for (const PathLink& link : path.links) {
+    json["links"].push_back({{"name", link.name}, {"index", link.index}});
+  }
   for (const PathLeg& leg : path.legs) {
     json["legs"].push_back({{"kind", std::string(ToString(leg.kind))},
                             {"first", leg.first},

@@ -129,6 +129,9 @@ void PrintWhole(const Path& path) {
     if (i < path.clearances.size()) {
       absl::PrintF("  clearance %.3f", path.clearances[i]);
     }
+    for (const PathLink& link : path.links) {
+      if (link.index == i) absl::PrintF("  link %s", link.name);
+    }
     for (const PathLeg& leg : path.legs) {
       if (leg.first == i) absl::PrintF("  %s", ToString(leg.kind));
     }

@@ -8,8 +8,10 @@
 #include "absl/strings/str_split.h"
 #include "client/cli/syntax.h"
 #include "engine/base/name.h"
+#include "engine/format/airmap.h"
 #include "engine/format/container.h"
 #include "engine/format/file.h"
+#include "engine/format/tile_files.h"
 #include "proto/wire_records.h"
 
 namespace airlane {
@@ -31,6 +33,21 @@ absl::Status Save(const CommandLine& line, const fs::path& path,
       absl::StrCat("wrote ", path.string(), ": ", file->size(), " bytes"),
       {{"file", path.string()}, {"bytes", file->size()}});
   return absl::OkStatus();
+}
+
+// A level's tiles go into the folder beside its file.
+absl::Status Download(CommandLine& line, const std::string& name,
+                      const fs::path& path) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file,
+                           line.client().DownloadMap(name));
+  for (const TileInfo& tile : OutlineAirmap(file).value_or(MapInfo()).tiles) {
+    const fs::path own = TileFileOf(path, tile.content_hash);
+    std::error_code ignored;  // The write says what is wrong.
+    fs::create_directory(own.parent_path(), ignored);
+    AIRLANE_RETURN_IF_ERROR(Save(
+        line, own, line.client().DownloadMap(PartMapName(tile.content_hash))));
+  }
+  return Save(line, path, file);
 }
 
 absl::Status Import(CommandLine& line, const std::string& id,
@@ -178,7 +195,7 @@ void DeclareBackups(CommandLine& line) {
 
   CLI::App& download = line.RemoteCommand(
       *line.root().get_subcommand("map"), "download", "Save a map's file",
-      [&] { return Save(line, path, line.client().DownloadMap(name)); });
+      [&] { return Download(line, name, path); });
   download.add_option("NAME", name, "The map's name")->required();
   download.add_option("-o,--output", path, "The .airmap to write")->required();
 

@@ -5,6 +5,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "client/cli/answers_json.h"
 #include "client/cli/commands.h"
 #include "client/cli/crash_notice.h"
 #include "client/cli/progress_bar.h"
@@ -13,6 +14,7 @@
 #include "engine/base/status_macros.h"
 #include "engine/format/airmap.h"
 #include "engine/format/file.h"
+#include "engine/format/tile_files.h"
 #include "engine/geometry/checks.h"
 
 namespace airlane {
@@ -163,6 +165,42 @@ void ReportGround(const BakeOptions& options, const Aabb& level,
       "--bounds sets other bounds");
 }
 
+absl::Status BakeInTiles(const Scene& scene, const ImportedLevel& imported,
+                         double tile_size, const std::string& output,
+                         BakeReporter& reporter, const Printer& printer) {
+  const auto began = std::chrono::steady_clock::now();
+  AIRLANE_ASSIGN_OR_RETURN(
+      const TileCounts counts,
+      BakeTiles(imported.level, imported.options, tile_size, output));
+  const Seconds time = std::chrono::steady_clock::now() - began;
+  AIRLANE_ASSIGN_OR_RETURN(const auto frame, ReadMapFile(output));
+  const Grid& grid = frame->grid();
+  ReportChoice(scene, grid.voxel_size(), grid.plan(), reporter);
+
+  uint64_t largest = 0;
+  for (const MapTile& tile : frame->tiling().tiles()) {
+    largest = std::max(largest, tile.memory_bytes);
+  }
+  const double width = std::ldexp(grid.voxel_size(), frame->tiling().level());
+  reporter.ClearBar();
+  printer.Say(
+      absl::StrFormat(
+          "baked %s in %.2f s: %d tiles of width %s, in %s\n  %d of them had "
+          "not changed; the largest takes %d MiB when loaded",
+          output, time.count(), counts.baked + counts.kept, FormatNumber(width),
+          TileFileOf(output, "").parent_path().string(), counts.kept,
+          (largest >> 20) + 1),
+      {{"tiles", counts.baked + counts.kept},
+       {"baked_tiles", counts.baked},
+       {"tile_size", width},
+       {"largest_tile_bytes", largest},
+       {"bounds", ToJson(grid.bounds())},
+       {"voxel_size", grid.voxel_size()},
+       {"bake_seconds", time.count()},
+       {"warnings", reporter.warnings()}});
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
@@ -177,6 +215,10 @@ absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
   BakeReporter reporter;
   AIRLANE_ASSIGN_OR_RETURN(ImportedLevel imported,
                            Import(scene, arguments.explain, reporter, printer));
+  if (arguments.tile_size) {
+    return BakeInTiles(scene, imported, *arguments.tile_size, output, reporter,
+                       printer);
+  }
 
   const auto began = std::chrono::steady_clock::now();
   AIRLANE_ASSIGN_OR_RETURN(const std::shared_ptr<const Map> map,

@@ -17,6 +17,7 @@
 #include "engine/bake/bake.h"
 #include "engine/bake/map.h"
 #include "engine/runtime/runtime.h"
+#include "engine/world/snapshot.h"
 
 namespace airlane {
 
@@ -35,6 +36,7 @@ struct LevelArguments {
   HeightmapLayout heightmap;
 
   bool explain = false;
+  std::optional<double> tile_size;
 };
 
 // The queries of `route` and `load`.
@@ -107,10 +109,14 @@ absl::Status CheckOutput(const std::string& output, const std::string& input);
 absl::StatusOr<std::shared_ptr<const Map>> ReadMapFile(const std::string& file);
 
 // Starts a runtime in this process, with one world, kLocalWorld, that uses the
-// map in `file`.
+// map in `file`. It loads all of any tiles if they fit in memory, and otherwise
+// streams them.
 inline constexpr const char* kLocalWorld = "local";
 absl::StatusOr<Runtime> OpenLocalWorld(const std::string& file,
                                        RuntimeOptions options);
+
+// That world's snapshot, for a command that searches by itself.
+absl::StatusOr<SnapshotPtr> ReadLocalSnapshot(const std::string& file);
 
 absl::Status RunBake(const LevelArguments& arguments, const std::string& output,
                      const Printer& printer);
@@ -120,6 +126,10 @@ absl::Status RunRemoteBake(Client& client, const std::string& name,
 
 absl::Status RunInspect(const InspectArguments& arguments,
                         const Printer& printer);
+
+// Deletes a map, and those of its tiles that no other map has.
+absl::Status RunDeleteMap(Client& client, const std::string& name,
+                          const Printer& printer);
 
 absl::Status RunUpload(Client& client, const std::string& name,
                        const std::string& file, const Printer& printer);

@@ -16,17 +16,17 @@ absl::Status RunCompare(const CompareArguments& arguments,
                         const Printer& printer) {
   AIRLANE_ASSIGN_OR_RETURN(std::vector<PathRequest> requests,
                            RequestsOf(arguments.queries));
-  AIRLANE_ASSIGN_OR_RETURN(const auto map, ReadMapFile(arguments.map_file));
+  AIRLANE_ASSIGN_OR_RETURN(const SnapshotPtr snapshot,
+                           ReadLocalSnapshot(arguments.map_file));
   size_t layer = 0;
   for (const auto& [name, search] : arguments.settings) {
     PathRequest request = arguments.queries.request;
     request.search = search;
     AIRLANE_ASSIGN_OR_RETURN(const RequestPlan plan,
-                             RequestPlan::Parse(*map, request));
+                             RequestPlan::Parse(snapshot->map(), request));
     layer = plan.layer();
   }
 
-  const Snapshot snapshot(map);
   ProgressBar bar("comparing");
   const auto count = static_cast<double>(requests.size());
   std::map<Graph, double> cells;
@@ -35,14 +35,14 @@ absl::Status RunCompare(const CompareArguments& arguments,
   for (const auto& [name, search] : arguments.settings) {
     if (!cells.contains(search.graph)) {
       cells[search.graph] =
-          CellGraph::CountCells(snapshot.view(layer).tree(), search.graph);
+          CellGraph::CountCells(snapshot->view(layer).tree(), search.graph);
     }
     SettingResult result{name, cells[search.graph], requests.size()};
     Pathfinder pathfinder;
     double compared = 0;
     for (size_t i = 0; i < requests.size(); ++i) {
       requests[i].search = search;
-      const Path path = pathfinder.Find(snapshot, requests[i]);
+      const Path path = pathfinder.Find(*snapshot, requests[i]);
       const double length =
           path.status == PathStatus::kComplete ? path.length : 0;
       if (results.empty()) first_lengths.push_back(length);

@@ -193,6 +193,12 @@ class JsonPrinter final : public Printer {
     for (const Walker& walker : map.walkers) {
       json["walkers"].push_back(ToJson(walker));
     }
+    for (const TileInfo& tile : map.tiles) {
+      json["tiles"].push_back({{"name", tile.name},
+                               {"bounds", ToJson(tile.bounds)},
+                               {"content_hash", tile.content_hash},
+                               {"memory_bytes", tile.memory_bytes}});
+    }
     if (map.bake.state == MapState::kBaking) {
       json["bake_progress"] = map.bake.progress;
     }

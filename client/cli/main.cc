@@ -240,6 +240,7 @@ int main(int argc, char** argv) try {
   airlane::DeclareInspect(line);
   airlane::DeclareMap(line);
   airlane::DeclareWorlds(line);
+  airlane::DeclareAlterations(line);
   airlane::DeclareRoute(line);
   airlane::DeclareFly(line);
   airlane::DeclareCheck(line);

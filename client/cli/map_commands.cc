@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "absl/container/btree_set.h"
 #include "absl/strings/str_cat.h"
 #include "client/cli/commands.h"
 #include "client/cli/progress_bar.h"
@@ -47,22 +48,67 @@ absl::StatusOr<Runtime> OpenLocalWorld(const std::string& file,
   AIRLANE_ASSIGN_OR_RETURN(const auto map,
                            InContext(file, DecodeAirmap(bytes)));
   RuntimeCore& core = runtime.core();
-  AIRLANE_RETURN_IF_ERROR(
-      core.maps().Put(kLocalWorld, bytes, NeverInterrupt, map).status());
-  AIRLANE_RETURN_IF_ERROR(
-      core.registry().CreateWorld({kLocalWorld}, kLocalWorld).status());
+  AIRLANE_ASSIGN_OR_RETURN(
+      const MapInfo info,
+      core.maps().Put(kLocalWorld, bytes, NeverInterrupt, map));
+  AIRLANE_ASSIGN_OR_RETURN(
+      const LiveWorldPtr world,
+      core.registry().CreateWorld({kLocalWorld}, kLocalWorld));
+  if (info.tiles.empty()) return runtime;
+
+  core.maps().AddTiles(file, info.tiles);
+  std::vector<Edit> edits;
+  uint64_t memory = 0;
+  for (const TileInfo& tile : info.tiles) {
+    edits.emplace_back(AddPart{tile.name});
+    memory += tile.memory_bytes;
+  }
+  if (memory > UsableMemoryBytes() / 2) edits = {SetStreaming()};
+  AIRLANE_RETURN_IF_ERROR(world->Apply({edits}, NeverInterrupt).status());
   return runtime;
+}
+
+absl::StatusOr<SnapshotPtr> ReadLocalSnapshot(const std::string& file) {
+  AIRLANE_ASSIGN_OR_RETURN(const Runtime runtime,
+                           OpenLocalWorld(file, {.use_threads = false}));
+  AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr world,
+                           runtime.core().registry().FindWorld(kLocalWorld));
+  return world->snapshot();
+}
+
+absl::Status RunDeleteMap(Client& client, const std::string& name,
+                          const Printer& printer) {
+  absl::btree_set<std::string> hashes;
+  for (const TileInfo& tile : client.GetMap(name).value_or(MapInfo()).tiles) {
+    hashes.insert(tile.content_hash);
+  }
+  AIRLANE_RETURN_IF_ERROR(client.DeleteMap(name));
+  if (!hashes.empty()) {
+    AIRLANE_ASSIGN_OR_RETURN(const std::vector<MapInfo> maps,
+                             client.ListMaps());
+    for (const MapInfo& map : maps) {
+      for (const TileInfo& tile : map.tiles) hashes.erase(tile.content_hash);
+    }
+  }
+  for (const std::string& hash : hashes) {
+    // A world of an older version of the map may still use it.
+    const absl::Status status = client.DeleteMap(PartMapName(hash));
+    if (!absl::IsFailedPrecondition(status) && !absl::IsNotFound(status)) {
+      AIRLANE_RETURN_IF_ERROR(status);
+    }
+  }
+  printer.Say("deleted map " + name, {{"name", name}});
+  return absl::OkStatus();
 }
 
 absl::Status RunUpload(Client& client, const std::string& name,
                        const std::string& file, const Printer& printer) {
-  AIRLANE_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(file));
   ProgressBar bar("uploading");
   AIRLANE_ASSIGN_OR_RETURN(
       const MapInfo map,
       InContext(absl::StrCat("cannot upload ", file),
-                client.UploadMap(name, bytes,
-                                 [&](double share) { bar.Show(share); })));
+                client.UploadMapFile(name, file,
+                                     [&](double share) { bar.Show(share); })));
   bar.Clear();
   printer.Show(map);
   return absl::OkStatus();

@@ -133,6 +133,9 @@ void DeclareBake(CommandLine& line) {
   command.add_option("-o,--output", output, "The .airmap to write")->required();
   AddInRange(command, "--threads", level.scene.options.threads, 1,
              limits::kThreads, "Default: all cores");
+  command.add_option("--tile-size", level.tile_size,
+                     "Cut the level into tiles about this wide, which a world "
+                     "loads as it needs them");
   AddLevelOptions(command, level);
 }
 
@@ -165,15 +168,23 @@ void DeclareMap(CommandLine& line) {
     return Show(line, line.client().FindVolumes(name, box));
   });
   AddBox(volumes, "--within", box, "Only those that touch this box");
+  auto& all = line.Keep<bool>();
   line.RemoteCommand(group, "list", "List the maps",
-                     [&] { return Show(line, line.client().ListMaps()); });
+                     [&] {
+                       auto maps = line.client().ListMaps();
+                       if (maps.ok() && !all) {
+                         std::erase_if(*maps, [](const MapInfo& map) {
+                           return IsPartMapName(map.name);
+                         });
+                       }
+                       return Show(line, maps);
+                     })
+      .add_flag("--all", all,
+                "List the server's copies for tiles and parts too");
   named("get", "Describe a map",
         [&] { return Show(line, line.client().GetMap(name)); });
-  named("delete", "Delete a map that no world uses", [&] {
-    AIRLANE_RETURN_IF_ERROR(line.client().DeleteMap(name));
-    line.printer().Say("deleted map " + name, {{"name", name}});
-    return absl::OkStatus();
-  });
+  named("delete", "Delete a map that no world uses",
+        [&] { return RunDeleteMap(line.client(), name, line.printer()); });
 }
 
 }  // namespace airlane

@@ -28,10 +28,10 @@ absl::Status RunQueries(Client* client, const Target& target,
     return rows.file.empty() ? std::nullopt : std::optional(index * rows.every);
   };
   if (client == nullptr) {
-    AIRLANE_ASSIGN_OR_RETURN(const auto map, ReadMapFile(target.map_file));
-    const Snapshot snapshot(map);
+    AIRLANE_ASSIGN_OR_RETURN(const SnapshotPtr snapshot,
+                             ReadLocalSnapshot(target.map_file));
     Pathfinder pathfinder;
-    const Surveyor surveyor(snapshot, pathfinder);
+    const Surveyor surveyor(*snapshot, pathfinder);
     for (size_t i = 0; i < queries.size(); ++i) {
       const Instant began = Instant::clock::now();
       const auto answer = surveyor.AnswerAny(queries[i]);

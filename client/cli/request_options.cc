@@ -93,6 +93,8 @@ CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries) {
           "What zones with a tag cost; may be repeated")
       ->type_name("TAG=MULTIPLIER")
       ->trigger_on_parse();
+  AddWords(command, "--forbid-link", "TAG", request.forbidden_links,
+           "Take no link with this tag; may be repeated");
   AddAltitudeOptions(command, request.altitude);
   command.add_option("--snap", request.snap_distance,
                      "How far a blocked end may move to free space (default: "

@@ -14,6 +14,9 @@ void DeclareView(CommandLine& line);
 // Adds `world`, `obstacle`, `zone`, `shape` and `body`.
 void DeclareWorlds(CommandLine& line);
 
+// Adds `part`, `hole` and `link`.
+void DeclareAlterations(CommandLine& line);
+
 // Adds `backup`, `restore`, `map download`, `world export` and `world import`.
 // Call it after DeclareMap() and DeclareWorlds().
 void DeclareBackups(CommandLine& line);

@@ -101,6 +101,10 @@ void PrintOutline(const Map& map, size_t degenerate_triangles) {
   absl::PrintF(", %s up%s%s\n", level.up == UpAxis::kZ ? "z" : "y",
                level.engine.empty() ? "" : ", for ", level.engine);
   PrintPlan(map.grid().plan());
+  if (!map.tiling().empty()) {
+    absl::PrintF("  its geometry is in %s, each a map of its own\n",
+                 Count(map.tiling().tiles().size(), "tile"));
+  }
   for (size_t i = 0; i < map.walkers().size(); ++i) {
     const Ground::Totals& totals = map.surfaces()->ground(i).totals();
     absl::PrintF("  walker %s: %s, merged into %d\n",
@@ -191,6 +195,10 @@ class TextPrinter final : public Printer {
         Span(map.bounds), map.voxel_size, absl::StrJoin(map.radii, " and "),
         map.memory_bytes == 0 ? "not loaded" : Bytes(map.memory_bytes));
     PrintPlan(map.plan);
+    if (!map.tiles.empty()) {
+      absl::PrintF("  %s, which --json lists\n",
+                   Count(map.tiles.size(), "tile"));
+    }
     for (const Walker& walker : map.walkers) {
       absl::PrintF("  walker %s\n", ToString(walker));
     }

@@ -1,53 +1,11 @@
 // The commands that manage worlds and their obstacles, zones and shapes.
 
+#include "client/cli/item_commands.h"
 #include "client/cli/syntax.h"
-#include "client/import/shape_file.h"
 #include "engine/base/limits.h"
 
 namespace airlane {
 namespace {
-
-// The shape that the options describe. A hull's or a mesh's file is not read
-// until the command runs.
-struct ShapeChoice {
-  absl::StatusOr<Shape> Read(Client& client, const std::string& world) const {
-    if (hull_file.empty() && mesh_file.empty()) return shape;
-    AIRLANE_ASSIGN_OR_RETURN(const WorldInfo info, client.GetWorld(world));
-    if (!hull_file.empty()) {
-      return ReadHull(hull_file, info.map.engine, info.map.units);
-    }
-    return ReadMesh(mesh_file, info.map.engine, info.map.units);
-  }
-
-  Shape shape;
-  std::string hull_file;
-  std::string mesh_file;
-};
-
-std::vector<CLI::Option*> AddShapeOptions(CLI::App& command,
-                                          ShapeChoice& choice) {
-  Shape& shape = choice.shape;
-  return {
-      AddNumbers(command, "--sphere", "RADIUS", "A sphere",
-                 [&](const Numbers& n) { shape = Sphere{n[0]}; }),
-      AddNumbers(command, "--box", "SX,SY,SZ", "A box with these side lengths",
-                 [&](const Numbers& n) {
-                   shape = Cuboid{{n[0], n[1], n[2]}};
-                 }),
-      AddNumbers(command, "--capsule", "RADIUS,LENGTH",
-                 "A capsule along y; the length leaves out its caps",
-                 [&](const Numbers& n) {
-                   shape = Capsule{n[0], n[1]};
-                 }),
-      command
-          .add_option("--hull", choice.hull_file,
-                      "The convex hull of a mesh file, in the level's units")
-          ->type_name("FILE"),
-      command
-          .add_option("--mesh", choice.mesh_file,
-                      "The triangles of a mesh file, in the level's units")
-          ->type_name("FILE")};
-}
 
 void AddLife(CLI::App& command, const std::string& name,
              std::chrono::nanoseconds& life, const std::string& help) {
@@ -58,86 +16,6 @@ void AddLife(CLI::App& command, const std::string& name,
       ->type_name("SECONDS")
       ->check(Between(0, Seconds(limits::kMaxLifetime).count()));
 }
-
-CLI::Option* AddShapeName(CLI::App& command, ShapeChoice& choice) {
-  const auto set = [&](const std::string& name) {
-    choice.shape = ShapeName{name};
-  };
-  const char* help = "A shape that the world has registered";
-  return command.add_option_function<std::string>("--shape", set, help)
-      ->type_name("NAME");
-}
-
-// `Turn` is a Rotation, or an optional one.
-template <typename Turn>
-void AddPose(CLI::App& command, Vec3& position, Turn& rotation) {
-  AddPoint(command, "--at", position, "Its centre, or its file's origin")
-      ->required();
-  AddNumbers(command, "--rotation", "X,Y,Z,W", "A quaternion",
-             [&](const Numbers& n) {
-               rotation = Rotation{n[0], n[1], n[2], n[3]};
-             });
-}
-
-// Declares the commands for one kind of item in a world, such as obstacles.
-class ItemCommands {
- public:
-  ItemCommands(CommandLine& line, const std::string& kind,
-               const std::string& help)
-      : line_(line), group_(line.Group(kind, help)) {}
-
-  // Adds a command that applies `edit`, which must come from Keep(). It has
-  // options for whichever of a name, a pose, a shape and tags the edit has.
-  template <typename Kind>
-  CLI::App& Editing(const char* verb, const char* help, Kind& edit) {
-    CLI::App& command = InWorld(verb, help, [*this, &edit] {
-      if constexpr (requires { edit.shape; }) {
-        AIRLANE_ASSIGN_OR_RETURN(edit.shape,
-                                 shape_.Read(line_.client(), world_));
-      }
-      return Show(line_, line_.client().Apply(world_, edit));
-    });
-    command.add_option("NAME", edit.name, "Its name")->required();
-    if constexpr (requires { edit.pose; }) {
-      AddPose(command, edit.pose.position, edit.pose.rotation);
-      std::vector<CLI::Option*> shapes = AddShapeOptions(command, shape_);
-      shapes.push_back(AddShapeName(command, shape_));
-      line_.RequireOneOf(command, shapes);
-      AddWords(command, "--tag", "TEXT", edit.tags, "A tag; may be repeated");
-    } else if constexpr (requires { edit.shape; }) {
-      line_.RequireOneOf(command, AddShapeOptions(command, shape_));
-    } else if constexpr (requires { edit.position; }) {
-      AddPose(command, edit.position, edit.rotation);
-    }
-    return command;
-  }
-
-  template <typename List>
-  void Listing(const char* help, List list) {
-    InWorld("list", help, [*this, list] {
-      AIRLANE_ASSIGN_OR_RETURN(const auto items,
-                               (line_.client().*list)(world_));
-      for (const auto& item : items.value) {
-        line_.printer().Show(item, items.revision);
-      }
-      return absl::OkStatus();
-    });
-  }
-
- private:
-  CLI::App& InWorld(const char* verb, const char* help,
-                    std::function<absl::Status()> action) {
-    CLI::App& command =
-        line_.RemoteCommand(group_, verb, help, std::move(action));
-    command.add_option("--world", world_, "The world's id")->required();
-    return command;
-  }
-
-  CommandLine& line_;
-  CLI::App& group_;
-  std::string& world_ = line_.Keep<std::string>();
-  ShapeChoice& shape_ = line_.Keep<ShapeChoice>();
-};
 
 void DeclareWorld(CommandLine& line) {
   auto& id = line.Keep<std::string>();

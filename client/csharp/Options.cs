@@ -117,6 +117,38 @@ namespace Airlane
         }
     }
 
+    /// <summary>For a teleporter, a vent or a ladder.</summary>
+    public struct LinkOptions
+    {
+        /// <summary>As a length. Null means the distance between the ends.</summary>
+        public double? Cost { get; set; }
+        public bool TwoWay { get; set; }
+        public string[]? Tags { get; set; }
+        public bool Disabled { get; set; }
+
+        internal readonly unsafe Native.LinkOptions* Pack(Arena arena)
+        {
+            if (Cost < 0) throw new AirlaneException(ErrorCode.InvalidArgument, "cost must not be negative");
+            var packed = new Native.LinkOptions
+            {
+                StructSize = (uint)sizeof(Native.LinkOptions),
+                Cost = Cost == 0 ? -1 : Cost ?? 0,
+                TwoWay = TwoWay ? 1 : 0,
+                Tags = arena.Names(Tags),
+                Disabled = Disabled ? 1 : 0,
+            };
+            return arena.Copy(packed);
+        }
+    }
+
+    /// <summary>What an agent does at a link, besides giving an AtLink event.</summary>
+    public enum LinkUse
+    {
+        GoThrough,
+        Stop,
+        None,
+    }
+
     /// <summary>An agent's size and limits.</summary>
     public struct AgentOptions
     {
@@ -128,6 +160,7 @@ namespace Airlane
         public uint Groups { get; set; }
         public uint IgnoredGroups { get; set; }
         public Vec3 Velocity { get; set; }
+        public LinkUse Links { get; set; }
 
         internal readonly unsafe Native.AgentOptions* Pack(Arena arena)
         {
@@ -142,6 +175,7 @@ namespace Airlane
                 Groups = Groups,
                 IgnoredGroups = IgnoredGroups,
                 Velocity = Velocity,
+                Links = Links,
             };
             return arena.Copy(packed);
         }
@@ -185,6 +219,11 @@ namespace Airlane
         public Vec3[]? Via { get; set; }
         public double? Lowest { get; set; }
         public double? Highest { get; set; }
+        public bool Links { get; set; }
+        public string[]? ForbiddenLinks { get; set; }
+
+        /// <summary>For an order: its points are in this part's own frame, and move with it.</summary>
+        public string? Part { get; set; }
 
         /// <summary>0 turns snapping off.</summary>
         public double? SnapDistance { get; set; }
@@ -214,6 +253,8 @@ namespace Airlane
                 MaxSpeed = MaxSpeed,
                 MaxAcceleration = MaxAcceleration,
                 TurnRadius = TurnRadius,
+                Links = Links ? 1 : 0,
+                ForbiddenLinks = arena.Names(ForbiddenLinks),
             };
             packed.Via = arena.Copy(Via, out packed.ViaCount);
             if (ZoneCosts != null)

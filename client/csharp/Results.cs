@@ -35,6 +35,12 @@ namespace Airlane
             Cost = path.Cost;
             Message = Api.TextOf(path.Message);
             Agent = path.Agent;
+            Tile = Api.TextOf(path.Tile);
+            Links = path.LinkCount == 0 ? Array.Empty<RouteLink>() : new RouteLink[path.LinkCount];
+            for (int i = 0; i < Links.Length; ++i)
+            {
+                Links[i] = new RouteLink(Api.TextOf(path.Links[i].Name), (int)path.Links[i].Index);
+            }
         }
 
         public PathStatus Status { get; }
@@ -44,6 +50,23 @@ namespace Airlane
         public double Cost { get; }
         public string Message { get; }
         public ulong Agent { get; }
+        public RouteLink[] Links { get; }
+
+        /// <summary>One that it needs and is not loaded, or else "".</summary>
+        public string Tile { get; }
+    }
+
+    /// <summary>The segment from the point with this index to the next is not flown or walked.</summary>
+    public readonly struct RouteLink
+    {
+        internal RouteLink(string name, int index)
+        {
+            Name = name;
+            Index = index;
+        }
+
+        public string Name { get; }
+        public int Index { get; }
     }
 
     public readonly struct CastHit

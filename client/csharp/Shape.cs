@@ -12,6 +12,7 @@ namespace Airlane
         private Vec3[]? points;
         private uint[]? indices;
         private float[,]? heights;
+        private string? name;
 
         public static Shape Sphere(double radius) => new Shape { plain = { Kind = 1, Radius = radius } };
 
@@ -43,10 +44,19 @@ namespace Airlane
             return placed;
         }
 
+        /// <summary>A copy that World.HideObject() can switch off, once it is baked.</summary>
+        public readonly Shape Named(string text)
+        {
+            Shape named = this;
+            named.name = text;
+            return named;
+        }
+
         internal readonly unsafe Native.Shape Pack(Arena arena)
         {
             Native.Shape shape = plain;
             shape.StructSize = (uint)sizeof(Native.Shape);
+            shape.Name = arena.Text(name);
             shape.Points = arena.Copy(points, out shape.PointCount);
             shape.Indices = arena.Copy(indices, out shape.IndexCount);
             if (heights == null) return shape;

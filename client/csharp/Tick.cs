@@ -21,6 +21,7 @@ namespace Airlane
         MovingAgain,
         PassedPoint,
         CommandRefused,
+        AtLink,
         UpdateRefused = 100,
         Disconnected,
         Connected,
@@ -38,18 +39,22 @@ namespace Airlane
 
     public readonly struct WorldEvent
     {
-        internal WorldEvent(EventKind kind, ulong agent, int detail, string message)
+        internal WorldEvent(EventKind kind, ulong agent, int detail, string message, Vec3 point)
         {
             Kind = kind;
             Agent = agent;
             Detail = detail;
             Message = message;
+            Point = point;
         }
 
         public EventKind Kind { get; }
         public ulong Agent { get; }
         public int Detail { get; }
         public string Message { get; }
+
+        /// <summary>For AtLink, whose message is the link's name: its exit.</summary>
+        public Vec3 Point { get; }
     }
 
     /// <summary>A list that foreach and indexing can read without making garbage.</summary>
@@ -105,7 +110,8 @@ namespace Airlane
             for (int i = 0; i < Events.Count; ++i)
             {
                 Event each = tick.Events[i];
-                events[i] = new WorldEvent((EventKind)each.Kind, each.Agent, each.Detail, Api.TextOf(each.Message));
+                string message = Api.TextOf(each.Message);
+                events[i] = new WorldEvent((EventKind)each.Kind, each.Agent, each.Detail, message, each.Point);
             }
         }
     }

@@ -41,6 +41,7 @@ namespace Airlane
             using Arena arena = Arena.Open();
             order.StructSize = (uint)sizeof(Order);
             order.Body = arena.Text(body);
+            order.Part = arena.Text(options.Part);
             order.Points = arena.Copy(points, out order.PointCount);
             Check(Api.airlane_order_agent(id, agent, &order, options.Pack(arena)));
         }

@@ -3,12 +3,18 @@ using Airlane.Native;
 
 namespace Airlane
 {
-    /// <summary>An obstacle blocks paths, a zone has tags that a path may avoid, and a body is an actor.</summary>
+    /// <summary>
+    /// An obstacle blocks paths, a zone has tags that a path may avoid, a body is an actor, and a hole removes the
+    /// level. Parts and links have no shape: use SetPart() and SetLink().
+    /// </summary>
     public enum Role
     {
         Obstacle,
         Zone,
         Body,
+        Hole,
+        Part,
+        Link,
     }
 
     /// <summary>

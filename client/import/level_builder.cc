@@ -118,9 +118,30 @@ absl::Status LevelBuilder::AddObject(std::span<const SurfaceDecision> surfaces,
   if (use != Use::kSurface) {
     filled_.push_back({first, triangles.size() - first});
   }
+  // An object answers to its own name, and to those of the nodes above it.
+  for (const auto* node = object.node.get(); node != nullptr;
+       node = node->parent.get()) {
+    if (!node->name.empty()) {
+      Name(node->name, {first, triangles.size() - first});
+    }
+  }
   level_.triangle_error = std::max(level_.triangle_error,
                                    object.rounding * MaxScaleFactor(placement));
   return absl::OkStatus();
+}
+
+void LevelBuilder::Name(const std::string& name, const TriangleRange& range) {
+  const auto [last, is_new] =
+      last_named_.try_emplace(name, level_.objects.size());
+  if (!is_new) {
+    TriangleRange& earlier = level_.objects[last->second].triangles;
+    if (earlier.first + earlier.count >= range.first) {
+      earlier.count = range.first + range.count - earlier.first;
+      return;
+    }
+  }
+  last->second = level_.objects.size();
+  level_.objects.push_back({name, range});
 }
 
 absl::Status LevelBuilder::Add(VoxelModel model, const Instance& instance) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
 #include "client/import/collision.h"
 #include "client/import/scene.h"
@@ -35,9 +36,15 @@ class LevelBuilder {
   absl::Status AddObject(std::span<const SurfaceDecision> surfaces,
                          const Transform& placement);
 
+  // Lists those triangles as an object, or adds them to one of that name that
+  // ends where they begin.
+  void Name(const std::string& name, const TriangleRange& range);
+
   Level& level_;
   std::vector<TriangleRange>& filled_;
   size_t degenerate_ = 0;
+  absl::flat_hash_map<std::string, size_t>
+      last_named_;  // Indices of the level's objects.
 };
 
 }  // namespace airlane

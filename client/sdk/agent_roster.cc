@@ -74,7 +74,8 @@ void AgentRoster::NoteStale(const AgentCommand& command, Stale& stale) const {
   if (const auto* order = std::get_if<OrderAgent>(&command)) {
     // A game that repeats an order on every tick must still hear of its events.
     const auto known = agents_.find(agent);
-    if (known != agents_.end() && known->second.order.order != order->order) {
+    if (known != agents_.end() && (known->second.order.order != order->order ||
+                                   known->second.order.part != order->part)) {
       stale.events.insert(agent);
     }
   } else if (const auto* place = std::get_if<PlaceAgent>(&command)) {

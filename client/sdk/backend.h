@@ -86,7 +86,7 @@ class Backend {
       const std::string& world) = 0;
 
   // Lists the world's obstacles, bodies, shapes or zones, as edits of the same
-  // type as `kind`.
+  // type as `kind`. An AddPart stands for all its alterations.
   virtual absl::StatusOr<Stamped<std::vector<Edit>>> List(
       const std::string& world, const Edit& kind) = 0;
 

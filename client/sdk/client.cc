@@ -1,7 +1,12 @@
 #include "client/sdk/client.h"
 
+#include "absl/container/flat_hash_set.h"
 #include "client/sdk/backend.h"
+#include "engine/base/name.h"
 #include "engine/base/status_macros.h"
+#include "engine/format/airmap.h"
+#include "engine/format/file.h"
+#include "engine/format/tile_files.h"
 #include "engine/geometry/checks.h"
 
 namespace airlane {
@@ -29,6 +34,34 @@ absl::StatusOr<MapInfo> Client::UploadMap(
     const std::string& name, absl::string_view file,
     const std::function<void(double)>& progress) {
   return backend_->UploadMap(name, file, progress);
+}
+
+absl::StatusOr<MapInfo> Client::UploadMapFile(
+    const std::string& name, const std::filesystem::path& path,
+    const std::function<void(double)>& progress) {
+  AIRLANE_ASSIGN_OR_RETURN(const std::string file, ReadFile(path));
+  const std::vector<TileInfo> tiles =
+      OutlineAirmap(file).value_or(MapInfo()).tiles;
+  if (tiles.empty()) return UploadMap(name, file, progress);
+
+  AIRLANE_RETURN_IF_ERROR(CheckName("map name", name));
+  AIRLANE_ASSIGN_OR_RETURN(const std::vector<MapInfo> maps, ListMaps());
+  absl::flat_hash_set<std::string> present;
+  for (const MapInfo& map : maps) {
+    if (!map.content_hash.empty()) present.insert(map.name);
+  }
+  for (double done = 0; const TileInfo& tile : tiles) {
+    if (const std::string own = PartMapName(tile.content_hash);
+        present.insert(own).second) {
+      AIRLANE_ASSIGN_OR_RETURN(
+          const std::string bytes,
+          InContext(tile.name, ReadFile(TileFileOf(path, tile.content_hash))));
+      AIRLANE_RETURN_IF_ERROR(
+          InContext(tile.name, UploadMap(own, bytes).status()));
+    }
+    if (progress) progress(++done / static_cast<double>(tiles.size()));
+  }
+  return UploadMap(name, file);
 }
 
 absl::StatusOr<std::vector<MapInfo>> Client::ListMaps() {
@@ -149,6 +182,11 @@ absl::StatusOr<Stamped<std::vector<RegisterShape>>> Client::ListShapes(
 absl::StatusOr<Stamped<std::vector<AddZone>>> Client::ListZones(
     const std::string& world) {
   return ListOf<AddZone>(*backend_, world);
+}
+
+absl::StatusOr<Stamped<std::vector<Edit>>> Client::ListAlterations(
+    const std::string& world) {
+  return backend_->List(world, AddPart());
 }
 
 absl::StatusOr<std::vector<DebugNode>> Client::ListNodes(

@@ -12,6 +12,7 @@
 #pragma once
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <memory>
 #include <span>
@@ -106,6 +107,13 @@ class Client {
   absl::StatusOr<MapInfo> UploadMap(
       const std::string& name, absl::string_view file,
       const std::function<void(double)>& progress = {});
+
+  // The same from a file. If the level was baked in tiles, this first uploads
+  // those that the server lacks.
+  absl::StatusOr<MapInfo> UploadMapFile(
+      const std::string& name, const std::filesystem::path& path,
+      const std::function<void(double)>& progress = {});
+
   absl::StatusOr<std::vector<MapInfo>> ListMaps();
   absl::StatusOr<MapInfo> GetMap(const std::string& name);
   absl::Status DeleteMap(const std::string& name);
@@ -167,6 +175,10 @@ class Client {
       const std::string& world);
 
   absl::StatusOr<Stamped<std::vector<AddZone>>> ListZones(
+      const std::string& world);
+
+  // Its parts, holes and links, and its streaming settings.
+  absl::StatusOr<Stamped<std::vector<Edit>>> ListAlterations(
       const std::string& world);
 
   // These two are for debug drawing. There are at most limits::kInspectedItems

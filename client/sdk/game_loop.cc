@@ -27,6 +27,12 @@ void WorldLink::Order(AgentId agent, AgentOrder order, PathRequest options) {
       OrderAgent{agent, std::move(order), std::move(options)});
 }
 
+void WorldLink::OrderInPart(AgentId agent, std::string part, AgentOrder order,
+                            PathRequest options) {
+  work_.agent_commands.emplace_back(OrderAgent{
+      agent, std::move(order), std::move(options), 0, std::move(part)});
+}
+
 void WorldLink::Teleport(AgentId agent, const Vec3& position,
                          const Vec3& velocity) {
   work_.agent_commands.emplace_back(

@@ -81,6 +81,10 @@ class WorldLink {
   void AddAgent(AgentId agent, const Vec3& position, AgentOptions options = {},
                 const Vec3& velocity = Vec3(0));
   void Order(AgentId agent, AgentOrder order, PathRequest options = {});
+  // The same, with the order's points in a part's own frame, so that they move
+  // with it.
+  void OrderInPart(AgentId agent, std::string part, AgentOrder order,
+                   PathRequest options = {});
   void Teleport(AgentId agent, const Vec3& position,
                 const Vec3& velocity = Vec3(0));
   void RemoveAgent(AgentId agent);

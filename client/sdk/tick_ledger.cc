@@ -247,7 +247,7 @@ void TickLedger::RestoreFlights() {
     bytes = 0;
   };
   for (const auto& [agent, flight] : flights_) {
-    add({flight.ask, flight.points, flight.blocked});
+    add({flight.ask, flight.points, flight.blocked, false, flight.links});
   }
   for (const auto& [agent, ask] : unreachable_) {
     add({.ask = ask, .points = {}, .unreachable = true});
@@ -338,7 +338,7 @@ void TickLedger::Replace(AgentId agent, PathAsk ask, const Path& path) {
     flights_.erase(old);
   }
   if (!points.empty() && ask.tracking != Tracking::kNone) {
-    flights_[agent] = {std::move(ask), points};
+    flights_[agent] = {std::move(ask), points, false, path.links};
   }
 }
 

@@ -78,6 +78,7 @@ class TickLedger {
     PathAsk ask;  // Its start is updated to where the agent is.
     std::vector<Vec3> points;
     bool blocked = false;  // The path is blocked, and its repath has not come.
+    std::vector<PathLink> links{};
   };
 
   void Record(const Tick& tick);

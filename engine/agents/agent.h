@@ -27,6 +27,14 @@ namespace airlane {
 // The game chooses these.
 using AgentId = uint64_t;
 
+// What an agent does about the world's links. At a link's entry, it gives the
+// event kAtLink.
+enum class LinkUse : uint8_t {
+  kGoThrough,  // It appears at the exit, once no other agent is there.
+  kStop,       // It waits, until the game teleports it or gives it a new order.
+  kNone,       // Its paths take no links.
+};
+
 struct AgentOptions {
   // Absent means the map's smallest radius, or a walker's own. Agents of radius
   // 0 keep a voxel apart.
@@ -52,6 +60,8 @@ struct AgentOptions {
   // The name of a body that the game keeps at this agent, such as for casts.
   // Other agents ignore that body, and avoid this agent instead.
   std::string body{};
+
+  LinkUse links = LinkUse::kGoThrough;
 };
 
 // The agent brakes, and hovers.
@@ -112,6 +122,10 @@ struct OrderAgent {
 
   // The index of the patrol's point, or of the via point, to go to first.
   uint32_t first_point = 0;
+
+  // If it is given, the order's points and via points are in this part's own
+  // frame, and move with it.
+  std::string part{};
 };
 
 // Says where an agent is, for a game that moves it.
@@ -137,7 +151,7 @@ inline AgentId AgentOf(const AgentCommand& command) {
 enum class AgentState : uint8_t {
   kIdle,  // It has no order, or was told to stop.
   kMoving,
-  kWaiting,  // For other agents or a moving obstacle to pass.
+  kWaiting,  // For others to pass, for a tile to load, or at a link.
   kStuck,    // It has a path, but makes no progress. It keeps trying.
   kArrived,
   kFailed,  // It has no path. It tries again whenever the world or its target
@@ -165,6 +179,7 @@ struct AgentEvent {
     kMovingAgain,  // After any of those three.
     kPassedPoint,  // Of a patrol, or a via point.
     kRefused,      // A command was wrong, and changed nothing.
+    kAtLink,
   };
 
   AgentId agent = 0;
@@ -175,6 +190,10 @@ struct AgentEvent {
   PathStatus status = PathStatus::kComplete;
   std::string message{};
   std::optional<Failure> failure{};
+
+  // For kAtLink: the link's name, and where the agent will come out.
+  std::string link{};
+  Vec3 exit{0};
 };
 
 // What one step did, or else which commands were refused.

@@ -4,7 +4,7 @@
 
 namespace airlane {
 
-void Corridor::Set(const std::vector<Vec3>& points, const Vec3& up) {
+void Corridor::Set(std::span<const Vec3> points, const Vec3& up) {
   corners_.clear();
   for (size_t i = points.size(); i-- > 0;) {
     Vec3 leg = i > 0 ? points[i] - points[i - 1] : Vec3(0);
@@ -82,6 +82,21 @@ bool Corridor::IsObstructed(const Mover& mover) const {
     }
   }
   return false;
+}
+
+bool Corridor::Crosses(const Vec3& position, const Aabb& box) const {
+  Vec3 from = position;
+  for (size_t i = corners_.size(); i-- > 0; from = corners_[i].point) {
+    if (box.IsCrossedBy(from, corners_[i].point)) return true;
+  }
+  return box.Contains(position);
+}
+
+void Corridor::Carry(const RigidFrame& from, const RigidFrame& to) {
+  for (Corner& corner : corners_) {
+    corner.point = to.Carry(from, corner.point);
+    corner.approach = to.axes() * (corner.approach * from.axes());
+  }
 }
 
 std::vector<Vec3> Corridor::Points(const Vec3& position) const {

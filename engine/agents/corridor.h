@@ -4,6 +4,7 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <vector>
 
 #include "engine/avoidance/mover.h"
@@ -14,7 +15,7 @@ class Corridor {
  public:
   // `up` is zero for a flight. For a walk, only the corners seen from above are
   // kept.
-  void Set(const std::vector<Vec3>& points, const Vec3& up);
+  void Set(std::span<const Vec3> points, const Vec3& up);
   void Clear() { corners_.clear(); }
 
   bool empty() const { return corners_.empty(); }
@@ -41,6 +42,12 @@ class Corridor {
 
   // Whether an obstacle or a forbidden zone has come onto it.
   bool IsObstructed(const Mover& mover) const;
+
+  // Whether it passes through the box.
+  bool Crosses(const Vec3& position, const Aabb& box) const;
+
+  // Moves it with a part.
+  void Carry(const RigidFrame& from, const RigidFrame& to);
 
   // From `position` to the end.
   std::vector<Vec3> Points(const Vec3& position) const;

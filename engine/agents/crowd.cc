@@ -1,4 +1,5 @@
-// The crowd's step. crowd_commands.cc has the commands.
+// The crowd's step. crowd_commands.cc has the commands, and crowd_level.cc what
+// concerns changes to the level.
 
 #include "engine/agents/crowd.h"
 
@@ -25,6 +26,25 @@ absl::Status Interrupted() {
   return absl::CancelledError("the agents' step was interrupted");
 }
 
+// Nothing if the agent must stop dead.
+std::optional<Vec3> NextPlaceOf(const Mover& mover, double seconds) {
+  const Walls& walls = mover.walls;
+  const Vec3 next = mover.position + mover.velocity * seconds;
+  // Nothing is known of the walls in a tile that is not loaded.
+  if (walls.snapshot->MissingTileAt(mover.position) != nullptr) {
+    return std::nullopt;
+  }
+  // An obstacle may have taken a walker's ground.
+  if (mover.is_walker()) return walls.Walk(mover.position, next);
+  // A ship may have run into a flyer too fast for that to brake, and then
+  // pushes it.
+  if (mover.own_ship != nullptr && mover.met_wall &&
+      walls.SweepBarriers(mover.position, next, walls.radius)) {
+    return std::nullopt;
+  }
+  return next;
+}
+
 }  // namespace
 
 absl::string_view ToString(AgentState state) {
@@ -42,17 +62,21 @@ absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot,
         absl::StrCat("the agents' delay may be at most ", limits::kAgentDelay,
                      " ticks, but is ", delay));
   }
-  const Contents& contents = snapshot.contents();
-  if (!contents.obstacles.IsCopyOf(seen_.obstacles) ||
-      !contents.zones.IsCopyOf(seen_.zones)) {
-    seen_ = contents;
-    ++changes_;
-  }
+  NoteChanges(snapshot);
   now_ += seconds;
   AgentReport report;
   const StepContext step{snapshot, now_, seconds, changes_, report};
   solids_.Update(snapshot, own_bodies_, seconds, seconds * delay);
   surfaces_.clear();
+  if (ferry_.Begin(step)) {
+    for (size_t agent = 0; agent < size(); ++agent) {
+      Member& member = members_[agent];
+      movers_[agent].walls.snapshot = &snapshot;
+      member.facing = ferry_.Carry(movers_[agent], navigators_[agent],
+                                   member.passage, step) *
+                      member.facing;
+    }
+  }
   for (size_t agent = 0; agent < size(); ++agent) {
     if (agent % 64 == 63 && interrupt()) return Interrupted();
     AIRLANE_RETURN_IF_ERROR(Prepare(agent, step, interrupt));
@@ -63,15 +87,19 @@ absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot,
     navigators_[agent].Steer(movers_[agent], step);
     auto& past = members_[agent].past;
     std::shift_right(past.begin(), past.end(), 1);
-    past.front() = {movers_[agent].position, movers_[agent].velocity};
+    const Mover& mover = movers_[agent];
+    past.front() = {mover.position - members_[agent].passage.carried,
+                    mover.velocity + mover.frame_velocity};
+    members_[agent].passage.is_fresh = false;
   }
   if (!stepper_.Step(movers_, solids_, seconds, interrupt)) {
     return Interrupted();
   }
   SettleRoundGoals(step);
+  for (size_t agent = 0; agent < size(); ++agent) Move(agent, seconds);
+  if (snapshot.alterations().links.size() > 0) TakeLinks();
   report.poses.reserve(size());
   for (size_t agent = 0; agent < size(); ++agent) {
-    Move(agent, seconds);
     report.poses.push_back(PoseOf(agent));
   }
   return report;
@@ -86,17 +114,21 @@ absl::Status Crowd::Prepare(size_t agent, const StepContext& step,
   mover.walls = {&step.snapshot, &access, &own_bodies_, radius,
                  TreeFor(step.snapshot, radius)};
   if (mover.is_walker()) {
-    absl::StatusOr<Surfaces::Ptr> surfaces = step.snapshot.SurfacesFor(
-        access.ignore, access.forbidden_zones, interrupt);
-    if (absl::IsCancelled(surfaces.status())) return Interrupted();
-    // If a forbidden zone is too large to block, the walker's search says so.
-    if (!surfaces.ok()) surfaces = step.snapshot.SurfacesFor({}, {}, interrupt);
-    mover.walls.ground = &surfaces_.emplace_back(surfaces.value())
-                              ->ground(members_[agent].walker);
+    AIRLANE_RETURN_IF_ERROR(FindGround(agent, step.snapshot, interrupt));
   }
   if (const Follow* follow = navigator.follow()) {
     const std::optional<FollowTarget> target = TargetOf(*follow, step.snapshot);
     navigator.Pursue(mover, target ? &*target : nullptr, step);
+  } else if (navigator.is_in_part_frame()) {
+    const Part* part =
+        step.snapshot.alterations().FindPart(navigator.order().part);
+    const bool is_aboard =
+        part == nullptr || part->name == members_[agent].passage.ship;
+    navigator.TrackPart(mover, part,
+                        is_aboard
+                            ? mover.frame_velocity
+                            : ferry_.VelocityAt(*part, part->bounds().center()),
+                        step);
   }
   if (navigator.NeedsSearch(mover, step) &&
       !std::exchange(members_[agent].is_queued, true)) {
@@ -111,7 +143,8 @@ std::optional<FollowTarget> Crowd::TargetOf(const Follow& follow,
     const auto leader = indices_.find(*follow.agent);
     if (leader == indices_.end()) return std::nullopt;
     return FollowTarget{movers_[leader->second].position,
-                        movers_[leader->second].velocity};
+                        movers_[leader->second].velocity +
+                            movers_[leader->second].frame_velocity};
   }
   const Body* body = snapshot.contents().bodies.Find(follow.body);
   if (body == nullptr) return std::nullopt;
@@ -182,14 +215,11 @@ void Crowd::SettleRoundGoals(const StepContext& step) {
 
 void Crowd::Move(size_t agent, double seconds) {
   Mover& mover = movers_[agent];
-  const Vec3 next = mover.position + mover.velocity * seconds;
-  if (!mover.is_walker()) {
-    mover.position = next;
-  } else if (const std::optional<Vec3> feet =
-                 mover.walls.Walk(mover.position, next)) {
-    mover.position = *feet;
+
+  if (const std::optional<Vec3> next = NextPlaceOf(mover, seconds)) {
+    mover.position = *next;
   } else {
-    mover.velocity = Vec3(0);  // An obstacle has taken its ground.
+    mover.velocity = Vec3(0);
   }
 
   Vec3 heading = mover.velocity / mover.max_speed;
@@ -214,8 +244,8 @@ void Crowd::Move(size_t agent, double seconds) {
 
 AgentPose Crowd::PoseOf(size_t agent) const {
   return {navigators_[agent].agent(), movers_[agent].position,
-          movers_[agent].velocity, members_[agent].facing,
-          navigators_[agent].state()};
+          movers_[agent].velocity + movers_[agent].frame_velocity,
+          members_[agent].facing, navigators_[agent].state()};
 }
 
 }  // namespace airlane

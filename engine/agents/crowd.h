@@ -1,8 +1,9 @@
 // All the agents of one game in one world, and the step that moves them.
 //
-// A step has four parts. Each Navigator checks its path, and the searches that
-// are due run, up to a budget. Each Navigator then turns its path into a wish.
-// The Stepper makes those wishes safe. Last, the agents move.
+// A step has five parts. The Ferry carries the agents that are in moving parts.
+// Each Navigator checks its path, and the searches that are due run, up to a
+// budget. Each Navigator then turns its path into a wish. The Stepper makes
+// those wishes safe. Last, the agents move.
 //
 // The same commands, snapshots and steps give the same result: the budget
 // counts expansions, and no part reads a clock.
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "engine/agents/ferry.h"
 #include "engine/agents/navigator.h"
 #include "engine/avoidance/stepper.h"
 #include "engine/base/limits.h"
@@ -58,6 +60,7 @@ class Crowd {
     bool is_queued = false;                          // For a search.
     size_t walker = 0;
     AgentOptions options;  // With the defaults filled in.
+    Passage passage{};
   };
 
   absl::Status Do(const Snapshot& snapshot, const AddAgent& add,
@@ -70,6 +73,9 @@ class Crowd {
                   uint32_t delay);
   absl::StatusOr<size_t> Find(AgentId agent) const;
 
+  void NoteChanges(const Snapshot& snapshot);
+  absl::Status FindGround(size_t agent, const Snapshot& snapshot,
+                          Interrupt interrupt);
   absl::Status Prepare(size_t agent, const StepContext& step,
                        Interrupt interrupt);
   std::optional<FollowTarget> TargetOf(const Follow& follow,
@@ -77,7 +83,10 @@ class Crowd {
   absl::Status RunSearches(const StepContext& step, Interrupt interrupt);
   void SettleRoundGoals(const StepContext& step);
   void Move(size_t agent, double seconds);
+  void TakeLinks();
   AgentPose PoseOf(size_t agent) const;
+
+  Planner planner_;
 
   // These three have one entry for each agent.
   std::vector<Mover> movers_;
@@ -89,11 +98,11 @@ class Crowd {
   std::deque<AgentId> search_queue_;
   std::vector<Surfaces::Ptr>
       surfaces_;  // Those that the walkers use on this step.
-  Contents seen_;
+  std::optional<Snapshot> seen_;
   uint64_t changes_ = 0;
   double now_ = 0;
-  Planner planner_;
   MovingSolids solids_;
+  Ferry ferry_;
   Stepper stepper_;
   SearchListener listener_;
 };

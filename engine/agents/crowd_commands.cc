@@ -24,6 +24,7 @@ PathRequest ForAgent(const AgentOptions& agent, PathRequest options) {
   options.radius = agent.radius;
   options.locomotion = agent.locomotion;
   options.walker = agent.walker;
+  options.links = agent.links != LinkUse::kNone;
   return options;
 }
 
@@ -69,6 +70,13 @@ absl::Status CheckOrder(const OrderAgent& command) {
     return absl::InvalidArgumentError(absl::StrCat("first_point must be below ",
                                                    points, ", but is ",
                                                    command.first_point));
+  }
+  if (!command.part.empty()) {
+    AIRLANE_RETURN_IF_ERROR(CheckName("part", command.part));
+    if (std::holds_alternative<Follow>(command.order)) {
+      return absl::InvalidArgumentError(
+          "an order to follow has no points to put in a part's frame");
+    }
   }
   if (options.trace || !options.earlier_path.empty()) {
     return absl::InvalidArgumentError(
@@ -178,13 +186,17 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const PlaceAgent& place,
   if (place.teleport) {
     mover.position = place.position;
     mover.velocity = place.velocity.value_or(Vec3(0));
+    mover.frame_velocity = Vec3(0);
+    members_[agent].passage = {};
     past.fill({mover.position, mover.velocity});
     navigators_[agent].Restart();
   } else {
     // The game has not yet applied the last `delay` steps. Those still count,
     // from where it says that the agent is.
     const Motion expected =
-        delay == 0 ? Motion{mover.position, mover.velocity} : past[delay - 1];
+        delay == 0
+            ? Motion{mover.position, mover.velocity + mover.frame_velocity}
+            : past[delay - 1];
     const Motion error{
         place.position - expected.position,
         place.velocity.value_or(expected.velocity) - expected.velocity};

@@ -28,6 +28,10 @@ constexpr int kMostDraws = 64;
 // obstacle, whatever the order allows for its goal.
 constexpr double kRescueDistance = 16;
 
+bool NeedsTile(const Path& path) {
+  return path.failure && path.failure->cause == Failure::Cause::kTile;
+}
+
 }  // namespace
 
 Navigator::Navigator(OrderAgent order, double size)
@@ -55,27 +59,66 @@ Navigator::Navigator(OrderAgent order, double size)
                         [&](const Wander&) { is_last_point_ = false; }},
              order.order);
   details_->point = order.first_point;
+  is_in_part_frame_ = !order.part.empty() && state_ != AgentState::kIdle;
   details_->order = std::move(order);
 }
 
 void Navigator::TakeOver(Navigator& earlier) {
   if (state_ == AgentState::kIdle) return;
+  // A game that repeats its order on every tick must hear of each link once.
+  if (earlier.is_at_link()) details_->link = earlier.link();
   corridor_ = std::move(earlier.corridor_);
   last_position_ = earlier.last_position_;
 }
 
 void Navigator::Pursue(const Mover& mover, const FollowTarget* target,
                        const StepContext& step) {
-  if (target == nullptr) {
-    wants_path_ = false;
-    routed_goal_ = goal_ = Vec3(kInfinity);
-    Fail({.message = follow()->agent ? "the agent to follow does not exist"
-                                     : "the body to follow does not exist"},
-         step);
-    return;
+  if (target != nullptr) return MoveGoal(mover, *target, step);
+  LoseGoal(follow()->agent ? "the agent to follow does not exist"
+                           : "the body to follow does not exist",
+           step);
+}
+
+void Navigator::TrackPart(const Mover& mover, const Part* part,
+                          const Vec3& goal_velocity, const StepContext& step) {
+  if (part == nullptr) return LoseGoal("the order's part does not exist", step);
+  details_->frame = part->placement;
+  MoveGoal(mover, {part->placement.ToWorld(details_->own_goal), goal_velocity},
+           step);
+}
+
+void Navigator::LoseGoal(const char* why, const StepContext& step) {
+  wants_path_ = stops_short_ = false;
+  routed_goal_ = goal_ = Vec3(kInfinity);
+  Fail({.message = why}, step);
+}
+
+void Navigator::NoteAlterations(const Mover& mover,
+                                std::span<const Aabb> places,
+                                bool has_new_links) {
+  if (state_ == AgentState::kIdle || goal_.x == kInfinity) return;
+  const auto is_on_its_way = [&](const Aabb& place) {
+    return corridor_.Crosses(
+        mover.position, place.Grown(mover.radius + mover.height + 2 * size_));
+  };
+  wants_path_ = wants_path_ || (has_new_links && link()) ||
+                (!is_at_link() && std::ranges::any_of(places, is_on_its_way));
+}
+
+void Navigator::Carry(const RigidFrame& from, const RigidFrame& to) {
+  corridor_.Carry(from, to);
+  last_position_ = to.Carry(from, last_position_);
+  if (routed_goal_.x != kInfinity) routed_goal_ = to.Carry(from, routed_goal_);
+}
+
+void Navigator::MoveGoal(const Mover& mover, const FollowTarget& target,
+                         const StepContext& step) {
+  goal_ = target.position;
+  goal_velocity_ = target.velocity - mover.frame_velocity;
+  // A goal that is fixed in the agent's own ship must count as still.
+  if (glm::length(goal_velocity_) < 1e-6 * mover.max_speed) {
+    goal_velocity_ = Vec3(0);
   }
-  goal_ = target->position;
-  goal_velocity_ = target->velocity;
   // While the target moves, those that follow it close up again.
   rest_distance_ =
       std::max(tolerance_,
@@ -83,7 +126,7 @@ void Navigator::Pursue(const Mover& mover, const FollowTarget* target,
   // A target in sight of the last leg needs no search.
   const double drift = glm::distance(goal_, routed_goal_);
   if (drift == 0 || corridor_.empty() || !has_searched() ||
-      state_ == AgentState::kFailed || !takes_shortcuts_) {
+      state_ == AgentState::kFailed || !takes_shortcuts_ || stops_short_) {
     return;
   }
   if (HasDrifted(drift, distance_left_, size_ / 2, kTargetDrift / 4) &&
@@ -94,7 +137,7 @@ void Navigator::Pursue(const Mover& mover, const FollowTarget* target,
 
 bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
   if (wants_path_ || step.now < last_check_time_ + kCheckInterval ||
-      state_ == AgentState::kIdle || goal_.x == kInfinity) {
+      state_ == AgentState::kIdle || goal_.x == kInfinity || is_at_link()) {
     return wants_path_;
   }
   last_check_time_ = step.now;
@@ -102,7 +145,7 @@ bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
       std::exchange(checked_changes_, step.changes) != step.changes;
   const bool is_stale = searched_changes_ != step.changes;
   const double age = step.now - last_search_time_;
-  const double drift = follows_ ? glm::distance(goal_, routed_goal_) : 0;
+  const double drift = glm::distance(goal_, routed_goal_);
   if (state_ == AgentState::kFailed) {
     return wants_path_ = age >= kRetryInterval &&
                          (is_stale || drift > size_ || !is_last_point_ ||
@@ -133,17 +176,21 @@ PathRequest Navigator::RequestFrom(const Mover& mover) {
   PathRequest request = order().options;
   if (const auto* wander = std::get_if<Wander>(&order().order)) {
     if (corridor_.empty() || !has_searched()) {
-      goal_ =
+      details_->own_goal =
           wander->center +
           PointInBall(Scramble(agent_) + ++details_->draws) * wander->distance;
     }
     if (mover.is_walker()) request.snap_distance = wander->distance;
   } else if (!follows_) {
-    goal_ = details_->points[details_->point];
+    details_->own_goal = details_->points[details_->point];
     is_last_point_ = std::holds_alternative<MoveTo>(order().order) &&
                      details_->point + 1 == details_->points.size();
   }
   if (!is_last_point_) request.other_goals.clear();
+  if (!follows_) goal_ = details_->frame.ToWorld(details_->own_goal);
+  for (Vec3& other : request.other_goals) {
+    other = details_->frame.ToWorld(other);
+  }
   // A target may be where this agent does not fit.
   if (follows_ && request.snap_distance == kDefaultSnap) {
     request.snap_distance = tolerance_ + 4 * size_;
@@ -163,7 +210,7 @@ absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
                         interrupt);
   };
   AIRLANE_ASSIGN_OR_RETURN(Path path, find());
-  if (path.status == PathStatus::kStartBlocked) {
+  if (path.status == PathStatus::kStartBlocked && !NeedsTile(path)) {
     // A search from the agent to itself, with a long snap, finds where it can
     // get out.
     const double snap =
@@ -194,7 +241,13 @@ absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
 
 void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
   const bool is_wanderer = std::holds_alternative<Wander>(order().order);
-  if (path.status == PathStatus::kComplete) {
+  const bool awaits_tile = NeedsTile(path) &&
+                           path.status != PathStatus::kGoalBlocked &&
+                           step.snapshot.alterations().streaming.enabled;
+  const std::optional<LinkAhead> last_link =
+      std::exchange(details_->link, std::nullopt);
+  stops_short_ = awaits_tile || !path.links.empty();
+  if (path.status == PathStatus::kComplete || awaits_tile) {
     details_->failures = 0;
     if (state_ == AgentState::kFailed) Enter(AgentState::kMoving, step);
   } else if (is_wanderer && ++details_->failures < kMostDraws) {
@@ -205,7 +258,11 @@ void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
     Fail(path, step);
   }
   last_position_ = mover.position;
-  if (path.points.empty()) return;
+  if (path.points.empty()) {
+    corridor_.Clear();
+    if (awaits_tile) Enter(AgentState::kWaiting, step);
+    return;
+  }
 
   // An agent that was put a little under a floor, or a walker that is off its
   // ground, cannot move to its path.
@@ -218,7 +275,16 @@ void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
     last_position_ = mover.position = start;
     mover.velocity = Vec3(0);
   }
-  corridor_.Set(path.points, mover.is_walker() ? mover.walls.up() : Vec3(0));
+  std::span<const Vec3> points = path.points;
+  if (!path.links.empty()) {
+    const PathLink& link = path.links.front();
+    details_->link = {
+        link.name, points[link.index + 1],
+        last_link && last_link->name == link.name && last_link->is_announced &&
+            glm::distance(mover.position, points[link.index]) < 4 * size_};
+    points = points.first(link.index + 1);
+  }
+  corridor_.Set(points, mover.is_walker() ? mover.walls.up() : Vec3(0));
 }
 
 void Navigator::Fail(const Path& path, const StepContext& step) {
@@ -238,6 +304,8 @@ void Navigator::Restart() {
   if (state_ == AgentState::kIdle) return;
   corridor_.Clear();
   progress_ = {};
+  details_->link.reset();
+  stops_short_ = false;
   wants_path_ = true;
 }
 

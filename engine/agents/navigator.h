@@ -17,8 +17,15 @@ struct StepContext {
   const Snapshot& snapshot;
   double now;
   double seconds;
-  uint64_t changes;  // Counts the steps on which obstacles or zones changed.
+  uint64_t changes;  // Counts the steps on which anything but a body changed.
   AgentReport& report;
+};
+
+// A link that an agent is on its way to.
+struct LinkAhead {
+  std::string name;
+  Vec3 exit;
+  bool is_announced = false;
 };
 
 // Where the target of a Follow order is.
@@ -57,6 +64,31 @@ class Navigator {
   bool NeedsSearch(const Mover& mover, const StepContext& step);
   void Steer(Mover& mover, const StepContext& step);
 
+  // In place of Pursue(), for an order in a part's frame. Null means that the
+  // part is gone.
+  bool is_in_part_frame() const { return is_in_part_frame_; }
+  void TrackPart(const Mover& mover, const Part* part,
+                 const Vec3& goal_velocity, const StepContext& step);
+
+  // The level has changed at those places, or the links have.
+  void NoteAlterations(const Mover& mover, std::span<const Aabb> places,
+                       bool has_new_links);
+
+  // Moves its path with a part.
+  void Carry(const RigidFrame& from, const RigidFrame& to);
+
+  // Searches again, and keeps to its path meanwhile.
+  void Reconsider() {
+    wants_path_ = wants_path_ || (state_ != AgentState::kIdle &&
+                                  goal_.x != kInfinity && !is_at_link());
+  }
+
+  // Whether it is at the entry of link(), and waits to be moved to the exit.
+  bool is_at_link() const {
+    return stops_short_ && details_->link && details_->link->is_announced;
+  }
+  const std::optional<LinkAhead>& link() const { return details_->link; }
+
   // Finds a new path, and returns it.
   absl::StatusOr<Path> Search(Mover& mover, Planner& planner,
                               const StepContext& step, Interrupt interrupt);
@@ -67,7 +99,7 @@ class Navigator {
   // Whether it is not yet where it may rest, and either gets no nearer or has a
   // goal that moves.
   bool IsBalked() const {
-    return has_searched() && distance_left_ > rest_distance_ &&
+    return has_searched() && !stops_short_ && distance_left_ > rest_distance_ &&
            (goal_velocity_ != Vec3(0) ||
             closing_.stalled_seconds() > kSettleSeconds);
   }
@@ -93,12 +125,19 @@ class Navigator {
     uint64_t draws = 0;                         // Of a wanderer's goals.
     int failures = 0;                           // In a row.
     PathStatus status = PathStatus::kComplete;  // Of the last failure.
+    std::optional<LinkAhead> link;
+    RigidFrame frame;  // That of the order's points.
+    Vec3 own_goal{0};  // `goal_` in that frame.
   };
 
   PathRequest RequestFrom(const Mover& mover);
   void Adopt(Mover& mover, const Path& path, const StepContext& step);
   void Fail(const Path& path, const StepContext& step);
+  void LoseGoal(const char* why, const StepContext& step);
+  void MoveGoal(const Mover& mover, const FollowTarget& target,
+                const StepContext& step);
   void Judge(const Mover& mover, const StepContext& step);
+  bool WaitAtEnd(const StepContext& step);
   bool has_searched() const { return last_search_time_ > -kInfinity; }
   void Arrive(const StepContext& step);
   void Enter(AgentState state, const StepContext& step);
@@ -106,6 +145,9 @@ class Navigator {
   AgentId agent_;
   AgentState state_ = AgentState::kMoving;
   bool follows_ = false;
+  bool is_in_part_frame_ = false;
+  bool stops_short_ =
+      false;  // Its corridor ends at a link, or at a tile that is being loaded.
   bool is_last_point_ = true;  // It stays at `goal_`.
   bool takes_shortcuts_ = true;
   bool wants_path_ = true;

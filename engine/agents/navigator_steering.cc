@@ -20,6 +20,7 @@ constexpr double kExactly = 1e-7;
 
 void Navigator::Steer(Mover& mover, const StepContext& step) {
   mover.wish = Vec3(0);
+  if (is_at_link()) return Enter(AgentState::kWaiting, step);
   if (corridor_.empty()) return;
   const double gain = corridor_.DistanceLeft(last_position_) -
                       corridor_.DistanceLeft(mover.position);
@@ -40,8 +41,8 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   corridor_.Advance(mover, near, shortcut_range);
 
   Vec3 offset = corridor_.next() - mover.position;
-  // A follower close to its target sees it move on every step.
-  if (follows_ && has_searched() && corridor_.is_on_last_leg() &&
+  // An agent close to its goal sees it move on every step.
+  if (!stops_short_ && has_searched() && corridor_.is_on_last_leg() &&
       state_ != AgentState::kFailed) {
     offset += goal_ - routed_goal_;
   }
@@ -53,10 +54,11 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   closing_.Note(
       std::exchange(distance_left_, distance + beyond) - (distance + beyond),
       size_ / 2, last_seconds);
+  if (stops_short_ && WaitAtEnd(step)) return;
   Judge(mover, step);
   if (corridor_.empty()) return;
 
-  const double to_rest = distance_left_ - rest_distance_;
+  const double to_rest = distance_left_ - (stops_short_ ? 0 : rest_distance_);
   // An agent that has settled among others allows some slack, so that they do
   // not jostle for ever.
   const double slack = rest_distance_ > tolerance_ ? size_ : size_ * kExactly;
@@ -66,8 +68,9 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   }
   const Vec3 heading = UnitOrZero(offset);
   const double end_speed =
-      is_last_point_ ? std::max(0.0, glm::dot(goal_velocity_, heading))
-                     : mover.max_speed / 2;
+      stops_short_     ? 0
+      : is_last_point_ ? std::max(0.0, glm::dot(goal_velocity_, heading))
+                       : mover.max_speed / 2;
   const double corner_speed =
       corridor_.CornerSpeed(mover.position) * mover.max_speed;
   double wish =
@@ -85,6 +88,22 @@ void Navigator::Steer(Mover& mover, const StepContext& step) {
   mover.wish_distance = std::min(to_rest, distance + 2 * size_);
 }
 
+// Returns whether it has reached the link or the tile at which its corridor
+// ends.
+bool Navigator::WaitAtEnd(const StepContext& step) {
+  if (distance_left_ > size_) return false;
+  progress_ = closing_ = {};
+  Enter(AgentState::kWaiting, step);
+  if (std::optional<LinkAhead>& link = details_->link) {
+    link->is_announced = true;
+    step.report.events.push_back({.agent = agent_,
+                                  .kind = AgentEvent::Kind::kAtLink,
+                                  .link = link->name,
+                                  .exit = link->exit});
+  }
+  return true;
+}
+
 void Navigator::Judge(const Mover& mover, const StepContext& step) {
   // It may be on a partial path, or on that of its earlier order.
   if (state_ == AgentState::kFailed || !has_searched()) return;
@@ -92,16 +111,18 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
     last_held_time_ = step.now;
   }
   const double speed = glm::length(mover.velocity);
-  if (!is_last_point_ && distance_left_ <= size_ + speed * step.seconds) {
+  if (!stops_short_ && !is_last_point_ &&
+      distance_left_ <= size_ + speed * step.seconds) {
     return Arrive(step);
   }
-  if (state_ == AgentState::kArrived) {
+  if (state_ == AgentState::kArrived && !stops_short_) {
     // The slack keeps an agent that is jostled from reporting each time.
     if (distance_left_ <= rest_distance_ + (follows_ ? 2 : 8) * size_) return;
     rest_distance_ = tolerance_;
     progress_ = {};
-  } else if (is_last_point_ && distance_left_ <= rest_distance_ + size_ / 2 &&
-             (follows_ ||
+  } else if (!stops_short_ && is_last_point_ &&
+             distance_left_ <= rest_distance_ + size_ / 2 &&
+             (follows_ || goal_velocity_ != Vec3(0) ||
               Braking(Braking::kShare * mover.max_acceleration, step.seconds)
                       .DistanceAt(speed) <= size_ / 2)) {
     return Arrive(step);

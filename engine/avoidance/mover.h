@@ -64,6 +64,11 @@ struct Mover {
   bool is_returning = false;
   Walls walls{};
 
+  // The moving part that it is in or bound for, which it does not dodge. While
+  // that carries it, `velocity` is relative to `frame_velocity`.
+  const Solid* own_ship = nullptr;
+  Vec3 frame_velocity{0};
+
   // The Stepper's own state.
   QueueState queue{};
   Vec3 dodge{0};

@@ -28,13 +28,12 @@ Vec3 TurnBetween(const Rotation& from, const Rotation& to) {
 }  // namespace
 
 template <typename Item>
-void MovingSolids::Note(const Item* old, const Item* latest, bool counts,
-                        double seconds) {
+void MovingSolids::Note(Kind kind, const Item* old, const Item* latest,
+                        bool counts, double seconds) {
   if (old == nullptr && (latest == nullptr || latest->velocity == Vec3(0))) {
     return;
   }
-  const Key key(std::is_same_v<Item, Body>,
-                (latest != nullptr ? latest : old)->name);
+  const Key key(kind, (latest != nullptr ? latest : old)->name);
   if (latest == nullptr || !counts) {
     motions_.erase(key);
     return;
@@ -77,13 +76,20 @@ void MovingSolids::Update(const Snapshot& snapshot, const OwnBodies& own_bodies,
   const Contents& contents = snapshot.contents();
   contents.obstacles.ForEachChangeSince(
       seen_.obstacles, [&](const Obstacle* old, const Obstacle* latest) {
-        Note(old, latest, latest != nullptr && latest->enabled, seconds);
+        Note(Kind::kObstacle, old, latest, latest != nullptr && latest->enabled,
+             seconds);
       });
   contents.bodies.ForEachChangeSince(
       seen_.bodies, [&](const Body* old, const Body* latest) {
-        Note(old, latest,
+        Note(Kind::kBody, old, latest,
              latest != nullptr && !own_bodies.contains(latest->name), seconds);
       });
+  if (contents.alterations != seen_.alterations) {
+    snapshot.alterations().ships.ForEachChangeSince(
+        Alterations::Of(seen_).ships, [&](const Part* old, const Part* latest) {
+          Note(Kind::kShip, old, latest, true, seconds);
+        });
+  }
   seen_ = contents;
 
   // A solid is remembered for a while after it stops, in case it only moves on
@@ -142,7 +148,11 @@ class MovingSolids::Escape {
         motion.spin != Vec3(0) && motion.solid->Examine(probe)) {
       nearest = probe.point();
     }
-    const Vec3 velocity = motion.VelocityAt(nearest);
+    const Vec3 velocity = motion.VelocityAt(nearest) - mover_.frame_velocity;
+    // It may be fixed to the part that carries the agent.
+    if (glm::length(velocity) < 0.1 * glm::length(mover_.frame_velocity)) {
+      return;
+    }
     // The margin lets the agent react if the solid turns back.
     const double speed = std::min(glm::length(velocity), mover_.max_speed);
     const double margin =
@@ -242,7 +252,9 @@ Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
                   mover.max_speed * kSpareSeconds * 2);
   index_.AnyIn(way, [&](size_t i) {
     const auto& [key, motion] = *moving_[i];
-    if (!mover.walls.access->ignore.Covers(key.second, *motion.tags)) {
+    if (key.first == Kind::kShip
+            ? motion.solid != mover.own_ship
+            : !mover.walls.access->ignore.Covers(key.second, *motion.tags)) {
       escape.Add(motion);
     }
     return false;

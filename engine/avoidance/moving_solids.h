@@ -1,4 +1,5 @@
-// The obstacles and bodies that move, and how an agent gets out of their way.
+// The obstacles, bodies and parts that move, and how an agent gets out of their
+// way.
 #pragma once
 
 #include <string>
@@ -24,7 +25,7 @@ class MovingSolids {
   Vec3 Dodge(Mover& mover, const Vec3& wish) const;
 
   Vec3 VelocityOf(const Body& body) const {
-    const auto found = motions_.find(Key(true, body.name));
+    const auto found = motions_.find(Key(Kind::kBody, body.name));
     return found != motions_.end() && now_ < found->second.until
                ? found->second.velocity
                : body.velocity;
@@ -46,12 +47,13 @@ class MovingSolids {
     double until =
         0;  // When it counts as still, unless its pose changes again.
   };
-  using Key =
-      std::pair<bool, std::string>;  // Whether it is a body, and its name.
+  enum class Kind : uint8_t { kObstacle, kBody, kShip };
+  using Key = std::pair<Kind, std::string>;
   class Escape;
 
   template <typename Item>
-  void Note(const Item* old, const Item* latest, bool counts, double seconds);
+  void Note(Kind kind, const Item* old, const Item* latest, bool counts,
+            double seconds);
 
   Contents seen_;
   double now_ = 0;

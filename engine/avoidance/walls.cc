@@ -99,6 +99,7 @@ bool Walls::IsOpen(const Vec3& from, const Vec3& to) const {
          (!access->altitude.is_limited() ||
           InWorld(map, access->altitude).Contains(to)) &&
          InSight(*tree, map.grid().ToGrid(from), map.grid().ToGrid(to)) &&
+         snapshot->ShipOn(from, to, radius + 2 * skin()) == nullptr &&
          (access->forbidden_zones.empty() ||
           !IsObstructed(from, to, radius + 2 * skin()));
 }

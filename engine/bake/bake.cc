@@ -5,58 +5,19 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "engine/bake/bake_check.h"
 #include "engine/bake/layout.h"
 #include "engine/bake/map.h"
 #include "engine/bake/pruner.h"
 #include "engine/bake/voxelize.h"
-#include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 
 namespace airlane {
 namespace {
 
-// The peak memory per chunk during a bake, for a chunk on a slanted or curved
-// surface with its boxes, portals and landmarks.
-constexpr double kBytesPerChunk = 8192;
-
 // The share of a layer's time that goes to voxels rather than to its graph.
 constexpr double kVoxelShare = 0.6;
-
-absl::StatusOr<std::vector<double>> DistinctRadii(std::vector<double> radii) {
-  for (const double radius : radii) {
-    AIRLANE_RETURN_IF_ERROR(CheckNotNegative("radius", radius));
-  }
-  std::ranges::sort(radii);
-  radii.erase(std::unique(radii.begin(), radii.end()), radii.end());
-  if (radii.empty() || radii.size() > limits::kLayers) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("a map needs 1 to ", limits::kLayers, " radii, but has ",
-                     radii.size()));
-  }
-  return radii;
-}
-
-absl::Status CheckSeeds(const std::vector<Vec3>& seeds) {
-  for (const Vec3& seed : seeds) {
-    AIRLANE_RETURN_IF_ERROR(CheckPoint("a seed", seed));
-  }
-  if (seeds.size() <= limits::kSeeds) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat("a bake may have at most ", limits::kSeeds, " seeds"));
-}
-
-absl::Status CheckFilled(const std::vector<TriangleRange>& objects) {
-  for (size_t i = 1; i < objects.size(); ++i) {
-    const TriangleRange& before = objects[i - 1];
-    if (objects[i].first < before.first ||
-        objects[i].first - before.first < before.count) {
-      return absl::InvalidArgumentError(
-          "the ranges to fill must be in order, and must not overlap");
-    }
-  }
-  return absl::OkStatus();
-}
 
 absl::Status OutOfMemory(const Grid& grid, const BakeOptions& options,
                          double chunks) {
@@ -64,7 +25,7 @@ absl::Status OutOfMemory(const Grid& grid, const BakeOptions& options,
   return absl::ResourceExhaustedError(absl::StrFormat(
       "voxel size %s would need about %.1f GiB of memory or more, and %.3g GiB "
       "is available; raise the voxel size or shrink the bounds",
-      FormatNumber(grid.voxel_size()), chunks * kBytesPerChunk / kGiB,
+      FormatNumber(grid.voxel_size()), chunks * kBakeBytesPerChunk / kGiB,
       static_cast<double>(options.memory_limit_bytes) / kGiB));
 }
 
@@ -82,14 +43,8 @@ void WarnOfWalkersWithoutGround(const Map& map, const BakeOptions& options) {
 
 absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
                                                 const BakeOptions& options) {
-  AIRLANE_RETURN_IF_ERROR(level.Check());
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<double> radii,
-                           DistinctRadii(options.radii));
-  AIRLANE_RETURN_IF_ERROR(CheckSeeds(options.seeds));
-  for (const Walker& walker : options.walkers) {
-    AIRLANE_RETURN_IF_ERROR(CheckWalker(walker));
-  }
-  AIRLANE_RETURN_IF_ERROR(CheckFilled(options.filled));
+                           CheckBake(level, options));
   LevelIndex index(level);
   const PlumbLine plumb(level, index);
   AIRLANE_ASSIGN_OR_RETURN(const Layout layout, LayOut(plumb, options));
@@ -109,7 +64,7 @@ absl::StatusOr<std::shared_ptr<const Map>> Bake(Level level,
   const auto layer_count =
       static_cast<double>(radii.size() + (walkers.empty() ? 0 : 1));
   const double max_chunks =
-      static_cast<double>(options.memory_limit_bytes) / kBytesPerChunk;
+      static_cast<double>(options.memory_limit_bytes) / kBakeBytesPerChunk;
   if (const double chunks = voxelizer.EstimateChunks() * layer_count;
       chunks > max_chunks) {
     return OutOfMemory(grid, options, chunks);

@@ -8,12 +8,14 @@ namespace {
 // Runs a probe down one listed chunk, visiting nearer octants first.
 class ChunkWalk {
  public:
-  ChunkWalk(const VoxelModel& model, const VoxelBox& cells, Probe& probe)
+  ChunkWalk(const VoxelModel& model, const VoxelBox& cells, const Probe& probe,
+            CellIndex::BlockVisitor try_block)
       : model_(model),
         cells_(cells),
         origin_(cells.lo & -kChunkSide),
         listed_(model.listed.at(MortonKey(origin_))),
-        probe_(probe) {}
+        probe_(probe),
+        try_block_(try_block) {}
 
   void Run() { Descend({origin_, kChunkLevel}); }
 
@@ -43,7 +45,7 @@ class ChunkWalk {
         Descend(child);
       } else if (const VoxelBox solid = child.voxels().Clipped(cells_);
                  !solid.empty()) {
-        probe_.TryBox(model_.ToWorld(solid));
+        try_block_(model_.ToWorld(solid));
       }
     }
   }
@@ -52,7 +54,8 @@ class ChunkWalk {
   VoxelBox cells_;
   Voxel origin_;
   const ChunkVoxels& listed_;
-  Probe& probe_;
+  const Probe& probe_;
+  CellIndex::BlockVisitor try_block_;
 };
 
 // The bounds of the leaves that have any bit set.
@@ -81,15 +84,16 @@ CellIndex::CellIndex(const VoxelModel& model) {
       2);
 }
 
-void CellIndex::Examine(const VoxelModel& model, Probe& probe) const {
+void CellIndex::Examine(const VoxelModel& model, const Probe& probe,
+                        BlockVisitor try_block) const {
   index_.Descend(probe, [&](size_t i) {
     const Part& part = parts_[i];
     const Aabb bounds = model.ToWorld(part.cells);
     if (probe.Bound(bounds) >= probe.score()) return;
     if (part.all_solid) {
-      probe.TryBox(bounds);
+      try_block(bounds);
     } else {
-      ChunkWalk(model, part.cells, probe).Run();
+      ChunkWalk(model, part.cells, probe, try_block).Run();
     }
   });
 }

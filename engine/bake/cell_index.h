@@ -21,9 +21,11 @@ class CellIndex {
   CellIndex() = default;
   explicit CellIndex(const VoxelModel& model);
 
-  // Runs the probe against the solid cells. `model` must equal the one that the
-  // index was built from.
-  void Examine(const VoxelModel& model, Probe& probe) const;
+  // Calls `try_block` for the boxes of solid cells that may beat the probe's
+  // score. `model` must equal the one that the index was built from.
+  using BlockVisitor = absl::FunctionRef<void(const Aabb&)>;
+  void Examine(const VoxelModel& model, const Probe& probe,
+               BlockVisitor try_block) const;
 
   // Covers the solid cells that touch `box`, and perhaps a few more, with boxes
   // that are as long as possible along `axis`. All boxes are in world space.

@@ -207,11 +207,12 @@ std::optional<Terrain> GroundFor(const PlumbLine& plumb, double radius) {
 class DefaultLayout {
  public:
   DefaultLayout(const PlumbLine& plumb, const BakeOptions& options,
-                double radius)
+                double radius, double tiles)
       : plumb_(plumb),
         level_(plumb.level()),
         options_(options),
         radius_(radius),
+        tiles_(tiles),
         terrain_(options.bounds ? std::nullopt : GroundFor(plumb, radius)),
         box_(options.bounds.value_or(terrain_ ? terrain_->bounds
                                               : level_.Bounds())) {}
@@ -295,8 +296,9 @@ class DefaultLayout {
     int doublings = 1;
     while (std::ldexp(fine, doublings) < uniform) ++doublings;
     const double coarse = std::ldexp(fine, doublings);
-    VolumePlan plan = PlanForDetail(plumb_, {bounds, radius_, fine, coarse,
-                                             kTargetChunks, options_.threads});
+    VolumePlan plan =
+        PlanForDetail(plumb_, {bounds, radius_, fine, coarse,
+                               kTargetChunks * tiles_, options_.threads});
     if (!plan.volumes.empty() &&
         plan.volumes.front().voxel_size > wanted * (1 + 1e-6)) {
       options_.Warn(absl::StrFormat(
@@ -313,6 +315,7 @@ class DefaultLayout {
   const Level& level_;
   const BakeOptions& options_;
   const double radius_;  // The largest agent radius.
+  const double tiles_;
   const std::optional<Terrain> terrain_;
   const Aabb box_;  // The bounds of what is to be baked.
 };
@@ -327,13 +330,13 @@ double ChooseVoxelSize(const Level& level, const BakeOptions& options) {
 }
 
 absl::StatusOr<Layout> LayOut(const PlumbLine& plumb,
-                              const BakeOptions& options) {
+                              const BakeOptions& options, double tiles) {
   AIRLANE_RETURN_IF_ERROR(CheckNotNegative("padding", options.padding));
   const Level& level = plumb.level();
   const double radius = std::ranges::max(options.radii);
   const Vec3 anchor = level.voxels ? level.voxels->origin : Vec3(0);
   if (options.plan == VolumePlan()) {
-    return DefaultLayout(plumb, options, radius).Run(anchor);
+    return DefaultLayout(plumb, options, radius, tiles).Run(anchor);
   }
   if (options.plan.volumes.empty()) {
     return absl::InvalidArgumentError(

@@ -26,8 +26,9 @@ struct Layout {
 
 // The level and the radii must already be validated. Warns about voxel sizes
 // that are rounded or too coarse for the agents, and about geometry that no
-// volume covers.
+// volume covers. A level that is cut into `tiles` may have that many times the
+// detail.
 absl::StatusOr<Layout> LayOut(const PlumbLine& plumb,
-                              const BakeOptions& options);
+                              const BakeOptions& options, double tiles = 1);
 
 }  // namespace airlane

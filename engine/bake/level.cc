@@ -32,6 +32,17 @@ double Level::AreaWithin(const Aabb& box) const {
 }
 
 absl::Status Level::Check() const {
+  const auto fits = [](const TriangleRange& range, size_t size) {
+    return range.first <= size && range.count <= size - range.first;
+  };
+  for (const LevelObject& object : objects) {
+    if (!fits(object.triangles, triangles.size()) ||
+        !fits(object.solids, solids.size())) {
+      return absl::InvalidArgumentError(
+          "an object of the level lists triangles or solids that the level "
+          "lacks");
+    }
+  }
   if (!engine.empty()) {
     AIRLANE_RETURN_IF_ERROR(CheckName("the engine's name", engine));
   }

@@ -19,6 +19,13 @@ namespace airlane {
 
 struct VoxelModel;
 
+// A named piece of a level, such as a wall, which a world can switch off.
+struct LevelObject {
+  std::string name;  // Any text. Several objects may have the same.
+  TriangleRange triangles{};
+  TriangleRange solids{};  // A run of the level's solids.
+};
+
 // Coordinates are in world units. A plain value, safe to copy to any thread.
 struct Level {
   std::vector<Triangle> triangles;
@@ -36,6 +43,8 @@ struct Level {
   // The game engine whose coordinates these are, such as "unreal", or empty.
   std::string engine;
   Units units{};
+
+  std::vector<LevelObject> objects{};
 
   bool is_only_voxels() const {
     return voxels && triangles.empty() && solids.empty();

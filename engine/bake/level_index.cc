@@ -67,8 +67,6 @@ Sheets PlumbLine::SheetsAt(const Vec3& point, double lowest, double highest,
   const auto add_triangle = [&](const Triangle& triangle) {
     return add(SheetOf(triangle, point, up_));
   };
-  index_.triangles.AnyIn(
-      line, [&](size_t i) { return add_triangle(level_.triangles[i]); });
   const auto add_solid = [&](const Solid& solid) {
     const Aabb& bounds = solid.bounds();
     if (!bounds.Touches(line)) return false;
@@ -86,8 +84,14 @@ Sheets PlumbLine::SheetsAt(const Vec3& point, double lowest, double highest,
     add(Sheet{.height = at(inside.enter), .faces_down = true});
     return add(Sheet{.height = at(inside.leave), .faces_up = true});
   };
-  index_.solids.AnyIn(line,
-                      [&](size_t i) { return add_solid(level_.solids[i]); });
+  if (altered_ != nullptr) {
+    altered_->ForEachIn(line, {add_triangle, add_solid, [](const Aabb&) {}});
+  } else {
+    index_.triangles.AnyIn(
+        line, [&](size_t i) { return add_triangle(level_.triangles[i]); });
+    index_.solids.AnyIn(line,
+                        [&](size_t i) { return add_solid(level_.solids[i]); });
+  }
   for (const Solid* solid : others) add_solid(*solid);
   return Merged(std::move(sheets), level_.triangle_error);
 }

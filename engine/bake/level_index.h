@@ -4,6 +4,7 @@
 #include <span>
 
 #include "absl/container/inlined_vector.h"
+#include "engine/bake/geometry.h"
 #include "engine/bake/level.h"
 #include "engine/geometry/bounds_index.h"
 #include "engine/geometry/prepared_shape.h"
@@ -44,8 +45,12 @@ inline double UpnessOf(const Triangle& triangle, int up) {
 // cells. The constructor's arguments must outlive it.
 class PlumbLine {
  public:
-  PlumbLine(const Level& level, const LevelIndex& index)
-      : level_(level), index_(index), up_(level.up == UpAxis::kZ ? 2 : 1) {}
+  PlumbLine(const Level& level, const LevelIndex& index,
+            const Geometry* altered = nullptr)
+      : level_(level),
+        index_(index),
+        altered_(altered),
+        up_(level.up == UpAxis::kZ ? 2 : 1) {}
 
   const Level& level() const { return level_; }
   int up() const { return up_; }  // The axis: 1 for y, and 2 for z.
@@ -58,6 +63,8 @@ class PlumbLine {
  private:
   const Level& level_;
   const LevelIndex& index_;
+  const Geometry*
+      altered_;  // If it is not null, it takes the place of the level's pieces.
   int up_;
 };
 

@@ -27,6 +27,25 @@ struct BakeStatus {
   std::string failure{};  // Why the bake failed.
 };
 
+// One square of a level that was baked in tiles.
+struct TileInfo {
+  std::string name{};
+  Aabb bounds{};
+  std::string content_hash{};  // Of the tile's own .airmap.
+  uint64_t memory_bytes = 0;   // While it is loaded.
+};
+
+// The name under which a runtime or a server keeps the map of a tile or a part.
+inline std::string PartMapName(const std::string& content_hash) {
+  return "part-" + content_hash;
+}
+
+// Whether a name is of that form. Only the map with that hash may have it.
+inline bool IsPartMapName(const std::string& name) {
+  return name.size() == 37 && name.starts_with("part-") &&
+         name.find_first_not_of("0123456789abcdef", 5) == std::string::npos;
+}
+
 struct MapInfo {
   std::string name{};
   std::string content_hash{};  // Empty until the map's first bake has ended.
@@ -40,6 +59,7 @@ struct MapInfo {
   std::vector<Walker> walkers{};
   std::string engine{};  // Whose coordinates it uses, such as "unreal".
   Units units{};
+  std::vector<TileInfo> tiles{};  // Empty for a map that is whole.
 };
 
 }  // namespace airlane

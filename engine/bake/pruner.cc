@@ -27,10 +27,14 @@ Pruner::Pruner(const PlumbLine& plumb, const Layout& layout,
 }
 
 absl::StatusOr<Octree> Pruner::Prune(Octree tree, double radius,
-                                     Interrupt interrupt) const {
+                                     Interrupt interrupt, bool is_tile) const {
   if (terrain_) {
-    tree = WithoutUnderground(
-        {plumb_, *terrain_, grid_, options_.threads, interrupt}, tree);
+    std::optional<Octree> above = WithoutUnderground(
+        {plumb_, *terrain_, grid_, options_.threads, interrupt, is_tile}, tree);
+    if (!above && is_tile) {
+      return absl::AbortedError("the level's underside is open");
+    }
+    if (above) tree = *std::move(above);
   }
   if (options_.seeds.empty() && filled_.closed_count() == 0) return tree;
   const BoxGraph graph(tree, options_.threads, interrupt);

@@ -18,9 +18,10 @@ class Pruner {
   Pruner(const PlumbLine& plumb, const Layout& layout,
          const BakeOptions& options);
 
-  // Fails with INVALID_ARGUMENT if there are seeds, and all are blocked.
-  absl::StatusOr<Octree> Prune(Octree tree, double radius,
-                               Interrupt interrupt) const;
+  // Fails with INVALID_ARGUMENT if there are seeds, and all are blocked. For a
+  // tile, it fails with ABORTED if a route could lead under the ground.
+  absl::StatusOr<Octree> Prune(Octree tree, double radius, Interrupt interrupt,
+                               bool is_tile = false) const;
 
  private:
   const PlumbLine& plumb_;

@@ -53,6 +53,7 @@ bool CutsOffAFloor(const UndergroundSetting& setting, const Octree& kept,
     return setting.terrain.SheetsAt(setting.plumb, center_of(box)).empty();
   };
   if (std::ranges::none_of(rim, is_open_air)) return false;
+  if (setting.is_tile) return true;
 
   const BoxGraph graph(kept, setting.threads, setting.interrupt);
   if (setting.interrupt()) return false;
@@ -116,8 +117,8 @@ absl::flat_hash_set<uint64_t> PocketsAt(const UndergroundSetting& setting,
 
 }  // namespace
 
-Octree WithoutUnderground(const UndergroundSetting& setting,
-                          const Octree& tree) {
+std::optional<Octree> WithoutUnderground(const UndergroundSetting& setting,
+                                         const Octree& tree) {
   std::mutex mutex;
   std::vector<VoxelBox> dropped;
   // A box that extends over a lower floor is kept, since it may be playable.
@@ -133,7 +134,7 @@ Octree WithoutUnderground(const UndergroundSetting& setting,
     return false;
   });
   const std::vector<Box> rim = RimOf(kept, dropped);
-  if (CutsOffAFloor(setting, kept, rim)) return tree;
+  if (CutsOffAFloor(setting, kept, rim)) return std::nullopt;
   const absl::flat_hash_set<uint64_t> pockets = PocketsAt(setting, kept, rim);
   if (pockets.empty()) return kept;
   return KeepBoxes(kept, setting.threads, [&](const Box& box) {

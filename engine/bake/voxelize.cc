@@ -36,12 +36,14 @@ bool IsGridOf(const VoxelModel& model, const Grid& grid) {
 class LayerBake {
  public:
   LayerBake(const Level& level, const VoxelModel* copied,
-            std::span<const Aabb> blocks, const Grid& grid, double radius,
-            size_t max_chunks, Interrupt interrupt)
+            std::span<const Aabb> blocks, const Grid& grid,
+            const VoxelBox& within, double radius, size_t max_chunks,
+            Interrupt interrupt)
       : level_(level),
         grid_(grid),
         copied_(copied),
         blocks_(blocks),
+        within_(within),
         extent_(grid.Extent(radius)),
         exact_(grid, radius),
         padded_(grid, radius + level.triangle_error),
@@ -117,7 +119,7 @@ class LayerBake {
     for (unsigned i = 0; i < 8; ++i) {
       Bin child{bin.cube.Child(i), {}};
       if (!child.cube.voxels().Overlaps(extent_) || interrupt_()) continue;
-      if (grid_.IsShut(child.cube)) {
+      if (grid_.IsShut(child.cube) || !child.cube.voxels().Overlaps(within_)) {
         visit({child.cube, {}, true});
         continue;
       }
@@ -130,7 +132,9 @@ class LayerBake {
             });
         if (child.full) break;
       }
-      if (!child.pieces.empty()) visit(std::move(child));
+      if (!child.pieces.empty() || !within_.Contains(child.cube.voxels())) {
+        visit(std::move(child));
+      }
     }
   }
 
@@ -138,6 +142,7 @@ class LayerBake {
   const Grid& grid_;
   const VoxelModel* copied_;
   std::span<const Aabb> blocks_;
+  VoxelBox within_;
   VoxelBox extent_;
   Rasterizer exact_;
   Rasterizer padded_;
@@ -150,8 +155,11 @@ class LayerBake {
 }  // namespace
 
 Voxelizer::Voxelizer(const Level& level, const Grid& grid,
-                     double largest_radius)
-    : level_(level), grid_(grid) {
+                     double largest_radius,
+                     const std::optional<VoxelBox>& within)
+    : level_(level),
+      grid_(grid),
+      within_(within.value_or(grid.root().voxels())) {
   if (level.voxels && largest_radius == 0 && IsGridOf(*level.voxels, grid)) {
     copied_ = &*level.voxels;
   } else if (level.voxels) {
@@ -195,7 +203,7 @@ absl::StatusOr<Octree> Voxelizer::Run(double radius, size_t max_chunks,
                                       int threads,
                                       absl::FunctionRef<void(double)> progress,
                                       Interrupt interrupt) const {
-  LayerBake bake(level_, copied_, blocks_, grid_, radius, max_chunks,
+  LayerBake bake(level_, copied_, blocks_, grid_, within_, radius, max_chunks,
                  interrupt);
   const std::vector<Bin> bins = bake.Plan(grid_.root());
   std::vector<std::vector<Patch>> filled(bins.size());

@@ -9,11 +9,17 @@
 
 namespace airlane {
 
+// The peak memory per chunk during a bake, for a chunk on a slanted or curved
+// surface with its boxes, portals and landmarks.
+inline constexpr size_t kBakeBytesPerChunk = 8192;
+
 // Turns a level into octrees, one radius at a time. The level and the grid
 // must outlive it.
 class Voxelizer {
  public:
-  Voxelizer(const Level& level, const Grid& grid, double largest_radius);
+  // With `within`, which must lie on the faces of chunks, all else is blocked.
+  Voxelizer(const Level& level, const Grid& grid, double largest_radius,
+            const std::optional<VoxelBox>& within = {});
 
   // A quick, rough count of the chunks that the level's surfaces cross.
   double EstimateChunks() const;
@@ -29,6 +35,7 @@ class Voxelizer {
  private:
   const Level& level_;
   const Grid& grid_;
+  VoxelBox within_;
   // The level's voxel model, if its cells match the grid's voxels and can be
   // copied.
   const VoxelModel* copied_ = nullptr;

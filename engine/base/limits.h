@@ -31,6 +31,7 @@ inline constexpr size_t kLayers = 16;
 inline constexpr size_t kVolumes = 256;         // Given to a bake.
 inline constexpr size_t kChosenVolumes = 4096;  // Chosen by the bake itself.
 inline constexpr size_t kSeeds = 4096;
+inline constexpr int64_t kTiles = 4096;
 
 inline constexpr size_t kWalkers = 8;       // Walker sizes per map.
 inline constexpr int kWalkerRadius = 32;    // In voxels.
@@ -53,6 +54,9 @@ inline constexpr size_t kObstaclesPerWorld = 100'000;
 inline constexpr size_t kBodiesPerWorld = 100'000;
 inline constexpr size_t kZonesPerWorld = 10'000;
 inline constexpr size_t kShapesPerWorld = 10'000;
+inline constexpr size_t kPartsPerWorld = 20'000;  // Tiles included.
+inline constexpr size_t kHolesPerWorld = 10'000;
+inline constexpr size_t kLinksPerWorld = 2048;
 inline constexpr size_t kHullPoints = 1024;
 inline constexpr size_t kMeshTriangles = 50'000;
 inline constexpr size_t kTags = 16;      // Per obstacle, body or zone.
@@ -78,6 +82,11 @@ inline constexpr size_t kRememberedTerms = 4096;
 
 // Chunks of one layer that the surface of one obstacle may cross.
 inline constexpr size_t kChunksPerObstacle = 100'000;
+
+// Chunks of one layer that a hole may touch, and that a part's surfaces may
+// cross.
+inline constexpr size_t kChunksPerHole = 100'000;
+inline constexpr size_t kChunksPerPart = 1'000'000;
 
 // Tiles of walkable ground that one obstacle may cover.
 inline constexpr size_t kTilesPerObstacle = 16'384;

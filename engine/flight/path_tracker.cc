@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "absl/container/btree_map.h"
+#include "absl/container/btree_set.h"
 #include "engine/base/status_macros.h"
 #include "engine/flight/progress.h"
 #include "engine/flight/route_check.h"
@@ -10,8 +11,8 @@
 namespace airlane {
 namespace {
 
-// Visits the obstacles and zones that were added or changed. Nothing else can
-// block a route that was free.
+// Visits the obstacles and zones that were added or changed. Otherwise, only a
+// change to the level or to a link can block a route that was free.
 void ForEachNewBlocker(
     const Snapshot& before, const Snapshot& after,
     absl::FunctionRef<void(const Blocker&, const Aabb&)> visit) {
@@ -34,7 +35,26 @@ std::pair<Route, size_t> Ahead(Route route, double progress) {
   points.erase(points.begin(), points.begin() + static_cast<ptrdiff_t>(first));
   points[0] +=
       (points[1] - points[0]) * (progress - static_cast<double>(first));
+  std::erase_if(route.links,
+                [&](const PathLink& link) { return link.index < first; });
+  for (PathLink& link : route.links) link.index -= static_cast<uint32_t>(first);
   return {std::move(route), first};
+}
+
+// The first of the route's links, from that segment on, that has been changed
+// in any way.
+std::optional<Blockage> ChangedLink(const Route& route, size_t first,
+                                    const Snapshot& before,
+                                    const Snapshot& after) {
+  for (const PathLink& link : route.links) {
+    const AddLink* old = before.alterations().links.Find(link.name);
+    const AddLink* now = after.alterations().links.Find(link.name);
+    if (link.index >= first && old != now &&
+        (old == nullptr || now == nullptr || *old != *now)) {
+      return Blockage{link.index, ""};
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
@@ -52,6 +72,10 @@ std::optional<Blockage> PathTracker::Track(uint64_t agent, Route route,
                     [&](const Blocker& blocker, const Aabb& /*bounds*/) {
                       FindBlockage(blocker, route, clearance, blockage);
                     });
+  if (!snapshot_->IsAlteredLike(free_in)) {
+    blockage = CheckRoute(*snapshot_, route).value_or(Blockage());
+    if (!blockage) blockage = ChangedLink(route, 0, free_in, *snapshot_);
+  }
   const Vec3 start = route.points.front();
   if (!blockage) Keep(agent, {std::move(route), clearance, start});
   return blockage;
@@ -110,6 +134,9 @@ std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
   const SnapshotPtr before = std::exchange(snapshot_, std::move(later));
   if (routes_.empty()) return {};
 
+  std::vector<std::pair<uint64_t, Blockage>> blocked;
+  if (!snapshot_->IsAlteredLike(*before)) blocked = CheckAlterations(*before);
+
   absl::btree_map<uint64_t, std::vector<Blocker>> blockers_of;
   std::vector<uint64_t> near;
   ForEachNewBlocker(
@@ -127,7 +154,6 @@ std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
         }
       });
 
-  std::vector<std::pair<uint64_t, Blockage>> blocked;
   for (const auto& [agent, blockers] : blockers_of) {
     TrackedRoute& tracked = routes_.at(agent);
     tracked.free_from = ProgressAlong(tracked.route.points, tracked.position);
@@ -138,6 +164,38 @@ std::vector<std::pair<uint64_t, Blockage>> PathTracker::Advance(
     }
     if (!blockage) continue;
     blockage->segment += first;
+    blocked.emplace_back(agent, *std::move(blockage));
+    Forget(agent);
+  }
+  std::ranges::sort(blocked, {}, &std::pair<uint64_t, Blockage>::first);
+  return blocked;
+}
+
+std::vector<std::pair<uint64_t, Blockage>> PathTracker::CheckAlterations(
+    const Snapshot& before) {
+  absl::btree_set<uint64_t> near;
+  for (const std::vector<Aabb>& places :
+       {snapshot_->PlacesAlteredSince(before),
+        snapshot_->PlacesOfShipsMovedSince(before)}) {
+    for (const Aabb& place : places) {
+      index_.ForEachNear(place, [&](uint64_t agent) { near.insert(agent); });
+    }
+  }
+  if (!snapshot_->alterations().links.IsCopyOf(before.alterations().links)) {
+    for (const auto& [agent, tracked] : routes_) {
+      if (!tracked.route.links.empty()) near.insert(agent);
+    }
+  }
+  std::vector<std::pair<uint64_t, Blockage>> blocked;
+  for (const uint64_t agent : near) {
+    TrackedRoute& tracked = routes_.at(agent);
+    std::optional<Blockage> blockage = CheckAhead(tracked).value_or(Blockage());
+    if (!blockage) {
+      blockage =
+          ChangedLink(tracked.route, static_cast<size_t>(tracked.free_from),
+                      before, *snapshot_);
+    }
+    if (!blockage) continue;
     blocked.emplace_back(agent, *std::move(blockage));
     Forget(agent);
   }

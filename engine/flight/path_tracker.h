@@ -50,7 +50,7 @@ class PathTracker {
   std::optional<Blockage> Report(uint64_t agent, const Vec3& position);
 
   // Moves on to a later snapshot, and returns the routes that it blocks, in
-  // order of agent. Only the obstacles and zones that changed are tested.
+  // order of agent. Only what has changed is tested.
   std::vector<std::pair<uint64_t, Blockage>> Advance(SnapshotPtr later);
 
  private:
@@ -66,6 +66,11 @@ class PathTracker {
   // Checks what lies ahead of the agent against the whole snapshot.
   absl::StatusOr<std::optional<Blockage>> CheckAhead(
       TrackedRoute& tracked) const;
+
+  // As Advance(), for the routes near changed parts and holes, and those with
+  // links.
+  std::vector<std::pair<uint64_t, Blockage>> CheckAlterations(
+      const Snapshot& before);
   void Keep(uint64_t agent, TrackedRoute tracked);
 
   SnapshotPtr snapshot_;

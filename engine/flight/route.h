@@ -12,7 +12,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/geometry/vec.h"
+#include "engine/search/path.h"
 #include "engine/world/access.h"
 
 namespace airlane {
@@ -23,13 +23,17 @@ struct Route {
   std::optional<double> radius{};  // Absent means the map's smallest.
   Ignore ignore{};
   std::vector<std::string> forbidden_zones{};  // Tags.
+
+  // From Path::links. Such a segment is free for as long as its link is
+  // switched on.
+  std::vector<PathLink> links{};
 };
 
 // The first place at which a route is not free.
 struct Blockage {
   size_t segment = 0;  // From points[segment] to the next point.
   // The name of the obstacle or zone. Both are empty if the level or the bounds
-  // block the route.
+  // block the route, or if the segment's link has gone.
   std::string obstacle;
   std::string zone{};
 

@@ -35,8 +35,9 @@ std::optional<Blockage> BlockageByLevel(const Snapshot& snapshot, size_t layer,
   bool meets_free_voxels = false;
   for (size_t i = 0; !blockage && i + 1 < points.size(); ++i) {
     if (interrupt()) return std::nullopt;
-    if (InSight(map.layers()[layer].tree(), map.grid().ToGrid(points[i]),
-                map.grid().ToGrid(points[i + 1]), kWeld / 2)) {
+    if (InSight(map.bare_view(layer)->tree(), map.grid().ToGrid(points[i]),
+                map.grid().ToGrid(points[i + 1]), kWeld / 2) &&
+        snapshot.ShipOn(points[i], points[i + 1], clearance) == nullptr) {
       meets_free_voxels = true;
     } else if (!Sweeper::CanJudge(map) ||
                !ClearsTrueShapes(map, points[i], points[i + 1], clearance)) {
@@ -91,6 +92,32 @@ void FindBlockageOf(size_t segment, const Blocker& blocker, const Route& route,
              blocker);
 }
 
+// Checks the stretches between the links one at a time.
+absl::StatusOr<std::optional<Blockage>> CheckLinkedRoute(
+    const Snapshot& snapshot, const Route& route, Interrupt interrupt) {
+  const std::vector<Vec3>& points = route.points;
+  Route stretch{{}, route.radius, route.ignore, route.forbidden_zones};
+  for (size_t i = 0, first = 0; i <= route.links.size(); ++i) {
+    const size_t last =
+        i < route.links.size() ? route.links[i].index : points.size() - 1;
+    if (first < last) {
+      stretch.points.assign(&points[first], &points[last] + 1);
+      AIRLANE_ASSIGN_OR_RETURN(std::optional<Blockage> blockage,
+                               CheckRoute(snapshot, stretch, interrupt));
+      if (blockage) {
+        blockage->segment += first;
+        return blockage;
+      }
+    }
+    if (i == route.links.size()) break;
+    const AddLink* link =
+        snapshot.alterations().links.Find(route.links[i].name);
+    if (link == nullptr || !link->enabled) return Blockage{last, ""};
+    first = last + 1;
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 absl::Status CheckPoints(const Route& route) {
@@ -103,6 +130,13 @@ absl::Status CheckPoints(const Route& route) {
   for (const Vec3& point : points) {
     AIRLANE_RETURN_IF_ERROR(CheckPoint("a point of the route", point));
   }
+  for (size_t least = 0; const PathLink& link : route.links) {
+    if (link.index < least || link.index >= points.size() - 1) {
+      return absl::InvalidArgumentError(
+          "a route's links must be in order, and each on a segment of its own");
+    }
+    least = link.index + 1;
+  }
   return absl::OkStatus();
 }
 
@@ -110,6 +144,7 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(const Snapshot& snapshot,
                                                    const Route& route,
                                                    Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(CheckPoints(route));
+  if (!route.links.empty()) return CheckLinkedRoute(snapshot, route, interrupt);
   const Map& map = snapshot.map();
   AIRLANE_ASSIGN_OR_RETURN(
       const size_t layer,
@@ -144,6 +179,7 @@ void FindBlockage(const Blocker& blocker, const Route& route, double clearance,
                   std::optional<Blockage>& blockage) {
   for (size_t i = 0; i + 1 < route.points.size(); ++i) {
     if (blockage && blockage->segment < i) return;
+    if (std::ranges::count(route.links, i, &PathLink::index) > 0) continue;
     FindBlockageOf(i, blocker, route, clearance, blockage);
   }
 }

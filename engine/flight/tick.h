@@ -52,6 +52,7 @@ struct TrackedPath {
   std::vector<Vec3> points;
   bool blocked = false;      // It is blocked, and awaits its repath.
   bool unreachable = false;  // It has no points, and waits for a route to open.
+  std::vector<PathLink> links{};
 };
 
 struct AgentPosition {
@@ -113,11 +114,10 @@ struct PathOpened {
   Revision revision{};
 };
 
-// Whether an obstacle or a zone is why the path failed. If so, a later update
-// may open a route.
+// Whether a later update may open a route, where this path has found none.
 inline bool IsHeldByBarrier(const Path& path) {
-  return path.failure && (path.failure->cause == Failure::Cause::kObstacle ||
-                          path.failure->cause == Failure::Cause::kZone);
+  return path.failure && path.failure->cause != Failure::Cause::kBounds &&
+         path.failure->cause != Failure::Cause::kAltitude;
 }
 
 using TickEvent = std::variant<TickDone, PathAnswer, PathBlocked, PathOpened>;

@@ -27,6 +27,8 @@ constexpr absl::string_view kSolids = "SOLI";
 constexpr absl::string_view kVoxels = "VOXL";
 constexpr absl::string_view kLayer = "LAYR";
 constexpr absl::string_view kSurfaces = "surf";
+constexpr absl::string_view kObjects = "objs";
+constexpr absl::string_view kTiles = "TILE";
 
 // In memory, geometry takes this many times the size of its payload, counting
 // its copies and its index.
@@ -38,7 +40,8 @@ bool IsKnown(const Section& section) {
           section.tag == kSolids || section.tag == kVoxels ||
           section.tag == kLayer || section.tag == kVolumes ||
           section.tag == kEngine || section.tag == kUnits ||
-          section.tag == kSurfaces);
+          section.tag == kSurfaces || section.tag == kObjects ||
+          section.tag == kTiles);
 }
 
 class MapReader {
@@ -58,7 +61,8 @@ class MapReader {
     if (!grid_) {
       AIRLANE_ASSIGN_OR_RETURN(grid_, ReadGrid(in, level_));
     } else if (section.tag == kVolumes) {
-      if (!layers_.empty() || solids_ || !grid_->plan().volumes.empty()) {
+      if (!layers_.empty() || solids_ || !tiling_.empty() ||
+          !grid_->plan().volumes.empty()) {
         return absl::InvalidArgumentError(
             "the volumes must come before the layers, and once");
       }
@@ -72,6 +76,10 @@ class MapReader {
     } else if (section.tag == kSolids) {
       AIRLANE_ASSIGN_OR_RETURN(level_.solids,
                                ReadSolids(in, allowance_, interrupt_));
+    } else if (section.tag == kObjects) {
+      level_.objects = ReadObjects(in);
+    } else if (section.tag == kTiles) {
+      AIRLANE_ASSIGN_OR_RETURN(tiling_, ReadTiling(in, *grid_, level_.up));
     } else if (section.tag == kVoxels) {
       level_.voxels = std::make_shared<VoxelModel>(ReadVoxelModel(in));
     } else if (section.tag == kSurfaces) {
@@ -91,6 +99,14 @@ class MapReader {
       return absl::InvalidArgumentError("it has no layer");
     }
     AIRLANE_RETURN_IF_ERROR(level_.Check());
+    if (!tiling_.empty() &&
+        (solids_ || level_.voxels ||
+         std::ranges::any_of(layers_, [](const Layer& layer) {
+           return layer.tree().root() != nullptr;
+         }))) {
+      return absl::InvalidArgumentError(
+          "it has both tiles and space of its own");
+    }
     if (level_.voxels) {
       size_t parts = 0;
       level_.voxels->ForEachPart(
@@ -99,8 +115,9 @@ class MapReader {
           allowance_.Spend(parts, CellIndex::kBytesPerPart));
     }
     LevelIndex index(level_);
-    auto map = std::make_shared<Map>(std::move(level_), std::move(index),
-                                     *grid_, std::move(layers_));
+    auto map =
+        std::make_shared<Map>(std::move(level_), std::move(index), *grid_,
+                              std::move(layers_), std::move(tiling_));
     if (solids_) {
       AIRLANE_RETURN_IF_ERROR(map->AddSurfaces(*std::move(solids_),
                                                std::move(walkers_), threads_,
@@ -136,6 +153,7 @@ class MapReader {
   std::vector<Layer> layers_;
   std::vector<Walker> walkers_;
   std::optional<Octree> solids_;
+  Tiling tiling_;
 };
 
 absl::Status AsCorruption(const absl::Status& status) {
@@ -161,7 +179,11 @@ absl::StatusOr<std::string> EncodeAirmap(const Map& map) {
     sections.push_back({.tag = std::string(kEngine), .payload = level.engine});
   }
   if (level.units != Units()) add(kUnits, WriteUnits, level.units);
-  if (!level.triangles.empty()) add(kTriangles, WriteTriangles, level);
+  if (!map.tiling().empty()) add(kTiles, WriteTiling, map.tiling());
+  if (!level.objects.empty()) add(kObjects, WriteObjects, level.objects);
+  if (!level.triangles.empty() || level.triangle_error != 0) {
+    add(kTriangles, WriteTriangles, level);
+  }
   if (!level.solids.empty()) add(kSolids, WriteSolids, level.solids);
   if (level.voxels) add(kVoxels, WriteVoxelModel, *level.voxels);
   for (const Layer& layer : map.layers()) add(kLayer, WriteLayer, layer);
@@ -186,6 +208,15 @@ absl::StatusOr<MapInfo> OutlineAirmap(absl::string_view file,
     if (section.tag == kGrid) grid = ReadGrid(in, level);
     if (section.tag == kVolumes && grid.ok()) {
       AIRLANE_RETURN_IF_ERROR(AsCorruption(ReadVolumes(in, *grid)));
+    }
+    if (section.tag == kTiles && grid.ok()) {
+      const absl::StatusOr<Tiling> tiling = ReadTiling(in, *grid, level.up);
+      AIRLANE_RETURN_IF_ERROR(AsCorruption(tiling.status()));
+      for (const MapTile& tile : tiling->tiles()) {
+        outline.tiles.push_back(
+            {tile.name, grid->ToWorld(tile.column).Clipped(grid->bounds()),
+             tile.content_hash, tile.memory_bytes});
+      }
     }
     if (section.tag == kSurfaces && grid.ok()) {
       absl::StatusOr<std::vector<Walker>> walkers = ReadWalkers(in, *grid);

@@ -8,6 +8,7 @@
 
 #include "engine/bake/map.h"
 #include "engine/base/limits.h"
+#include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/tree_section.h"
 
@@ -16,7 +17,8 @@ namespace airlane {
 // These are copied whole, so their layout is part of the format.
 static_assert(sizeof(Voxel) == 12 && sizeof(Vec3) == 24 && sizeof(Aabb) == 48 &&
               sizeof(Pose) == 56 && sizeof(Triangle) == 72 &&
-              sizeof(ChunkVoxels) == 512 && sizeof(Walker) == 32);
+              sizeof(ChunkVoxels) == 512 && sizeof(Walker) == 32 &&
+              sizeof(TriangleRange) == 16);
 
 enum class ShapeCode : uint8_t {
   kSphere = 1,
@@ -113,6 +115,57 @@ inline void WriteTriangles(const Level& level, ByteWriter& out) {
 inline void ReadTriangles(ByteReader& in, Level& level) {
   level.triangle_error = in.Get<double>();
   level.triangles = in.GetList<Triangle>();
+}
+
+inline void WriteText(const std::string& text, ByteWriter& out) {
+  out.Put<uint64_t>(text.size());
+  out.PutBytes(text);
+}
+
+inline std::string ReadText(ByteReader& in) {
+  return std::string(in.GetBytes(in.GetCount(1)));
+}
+
+inline void WriteObjects(const std::vector<LevelObject>& objects,
+                         ByteWriter& out) {
+  out.Put<uint64_t>(objects.size());
+  for (const LevelObject& object : objects) {
+    out.Put(object.triangles, object.solids);
+    WriteText(object.name, out);
+  }
+}
+
+inline std::vector<LevelObject> ReadObjects(ByteReader& in) {
+  std::vector<LevelObject> objects(in.GetCount(2 * sizeof(TriangleRange)));
+  for (LevelObject& object : objects) {
+    object.triangles = in.Get<TriangleRange>();
+    object.solids = in.Get<TriangleRange>();
+    object.name = ReadText(in);
+  }
+  return objects;
+}
+
+inline void WriteTiling(const Tiling& tiling, ByteWriter& out) {
+  out.Put(static_cast<uint8_t>(tiling.level()));
+  for (const MapTile& tile : tiling.tiles()) {
+    out.Put(tile.memory_bytes);
+    WriteText(tile.content_hash, out);
+    WriteText(tile.source_hash, out);
+  }
+}
+
+inline absl::StatusOr<Tiling> ReadTiling(ByteReader& in, const Grid& grid,
+                                         UpAxis up) {
+  AIRLANE_ASSIGN_OR_RETURN(
+      Tiling tiling,
+      Tiling::Create(grid, up == UpAxis::kZ ? 2 : 1, in.Get<uint8_t>()));
+  for (MapTile& tile : tiling.tiles()) {
+    tile.memory_bytes = in.Get<uint64_t>();
+    tile.content_hash = ReadText(in);
+    tile.source_hash = ReadText(in);
+    AIRLANE_RETURN_IF_ERROR(CheckName("a tile's hash", tile.content_hash));
+  }
+  return tiling;
 }
 
 inline void WriteSolids(std::span<const Solid> solids, ByteWriter& out) {

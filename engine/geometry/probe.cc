@@ -15,7 +15,7 @@ constexpr double kGapPrecision = 1e-4;
 }  // namespace
 
 Probe::Probe(const Vec3& from, const Vec3& to, double score_to_beat)
-    : noise_(NoiseIn({from, to})), score_(score_to_beat) {}
+    : start_(from), noise_(NoiseIn({from, to})), score_(score_to_beat) {}
 
 void Probe::Keep(double score, const Vec3& point, const Vec3& normal) {
   if (score >= score_) return;

@@ -44,6 +44,7 @@ class Probe {
   // Tries the space outside `box`, whose sides may be infinitely far.
   void TryOutside(const Aabb& box);
 
+  const Vec3& start() const { return start_; }
   double score() const { return score_; }
   bool found() const { return found_; }
 
@@ -68,6 +69,7 @@ class Probe {
 
   virtual void Evaluate(Convex closest_to, double noise) = 0;
 
+  Vec3 start_;
   double noise_;
   double score_;
   bool found_ = false;

@@ -36,8 +36,14 @@ struct Neighbours {
 class View {
  public:
   explicit View(const Layer& layer) : View(layer, layer.tree()) {}
-  View(const Layer& layer, Octree tree)
-      : layer_(&layer), tree_(std::move(tree)) {}
+
+  // `only_blocks` says that all the tree's free space was free in the bake.
+  View(const Layer& layer, Octree tree, bool only_blocks = true)
+      : layer_(&layer), tree_(std::move(tree)), has_landmarks_(only_blocks) {}
+
+  // Landmarks and baked components hold only while no space has been opened,
+  // as by a hole.
+  bool has_landmarks() const { return has_landmarks_; }
 
   const Layer& layer() const { return *layer_; }
   const Octree& tree() const { return tree_; }
@@ -53,7 +59,9 @@ class View {
 
   // The component in the baked layer. Obstacles may since have split it.
   ComponentId ComponentOf(const Box& box) const {
-    return layer_->components().of(BakedBoxAt(box));
+    return layer_->graph().size() == 0
+               ? 0
+               : layer_->components().of(BakedBoxAt(box));
   }
 
   // Whether any route joins the two. False if it is interrupted.
@@ -75,6 +83,7 @@ class View {
 
   const Layer* layer_;
   Octree tree_;
+  bool has_landmarks_;
 };
 
 using ViewPtr = std::shared_ptr<const View>;

@@ -24,8 +24,8 @@ absl::string_view ToString(Failure::End end) {
 }
 
 absl::string_view ToString(Failure::Cause cause) {
-  constexpr absl::string_view kNames[] = {"level", "bounds", "obstacle", "zone",
-                                          "altitude"};
+  constexpr absl::string_view kNames[] = {"level", "bounds",   "obstacle",
+                                          "zone",  "altitude", "tile"};
   return kNames[static_cast<size_t>(cause)];
 }
 

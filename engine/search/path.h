@@ -119,6 +119,11 @@ struct PathRequest {
   // kept, and only the rest is searched. docs/swarms.md says when the earlier
   // path is not used.
   std::vector<Vec3> earlier_path{};
+
+  // Lets the path take the world's links, but for those with a forbidden tag.
+  // The caller must then heed Path::links.
+  bool links = false;
+  Tags forbidden_links{};
 };
 
 // A request for many identical flyers with one goal. Only a few of them are
@@ -177,16 +182,32 @@ struct PathLeg {
 // The spelling in JSON, such as "take_off".
 absl::string_view ToString(PathLeg::Kind kind);
 
+// A segment of a path that is not flown or walked, and may pass through walls.
+struct PathLink {
+  std::string name{};
+  uint32_t index = 0;  // It leads from points[index] to the next point.
+
+  bool operator==(const PathLink&) const = default;
+};
+
 // Why a path does not reach its goal.
 struct Failure {
   // Which point of the request is blocked or shut in.
   enum class End : uint8_t { kNone, kStart, kGoal, kVia };
-  enum class Cause : uint8_t { kLevel, kBounds, kObstacle, kZone, kAltitude };
+  enum class Cause : uint8_t {
+    kLevel,
+    kBounds,
+    kObstacle,
+    kZone,
+    kAltitude,
+    kTile
+  };
 
   End end = End::kNone;
   Cause cause = Cause::kLevel;
-  std::string name{};  // Of the obstacle or the zone.
-  Aabb bounds{};       // The map's bounds, if the cause is kBounds.
+  std::string
+      name{};     // Of the obstacle, the zone, or the tile that is not loaded.
+  Aabb bounds{};  // The map's bounds, if the cause is kBounds.
 
   bool operator==(const Failure&) const = default;
 };
@@ -200,7 +221,7 @@ struct Path {
 
   // Two or more for a complete or partial path, and none otherwise.
   std::vector<Vec3> points{};
-  double length = 0;
+  double length = 0;  // Without its links.
 
   bool start_snapped = false;
   bool goal_snapped = false;
@@ -235,6 +256,8 @@ struct Path {
 
   // Present if an end is blocked or out of bounds, or no route joins the two.
   std::optional<Failure> failure{};
+
+  std::vector<PathLink> links{};  // In order. Only if the request asked.
 };
 
 }  // namespace airlane

@@ -71,8 +71,17 @@ Bearing BearingAlong(const Grid& grid, const Axes& axes,
 
 }  // namespace
 
+template <typename Query>
+absl::StatusOr<typename Query::Answer> Surveyor::AnswerWithShipsDrawn(
+    const Query& query) const {
+  AIRLANE_ASSIGN_OR_RETURN(const SnapshotPtr drawn,
+                           snapshot_.WithAllShipsDrawn(interrupt_));
+  return Surveyor(*drawn, pathfinder_, interrupt_).Answer(query);
+}
+
 absl::StatusOr<NearestFootholds::Answer> Surveyor::Answer(
     const NearestFootholds& query) const {
+  if (snapshot_.has_ships()) return AnswerWithShipsDrawn(query);
   AIRLANE_RETURN_IF_ERROR(Check(query));
   AIRLANE_RETURN_IF_ERROR(ChooseWalker(snapshot_.map().walkers(), {}).status());
   AIRLANE_ASSIGN_OR_RETURN(const Surfaces::Ptr surfaces,
@@ -84,6 +93,7 @@ absl::StatusOr<NearestFootholds::Answer> Surveyor::Answer(
 
 absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
     const LandingPlaces& query) const {
+  if (snapshot_.has_ships()) return AnswerWithShipsDrawn(query);
   const Grid& grid = snapshot_.map().grid();
   AIRLANE_RETURN_IF_ERROR(Check(query));
   AIRLANE_ASSIGN_OR_RETURN(
@@ -133,6 +143,7 @@ absl::StatusOr<LandingPlaces::Answer> Surveyor::Answer(
 
 absl::StatusOr<DistanceField::Answer> Surveyor::Answer(
     const DistanceField& query) const {
+  if (snapshot_.has_ships()) return AnswerWithShipsDrawn(query);
   const Map& map = snapshot_.map();
   AIRLANE_RETURN_IF_ERROR(Check(map, query));
   AIRLANE_ASSIGN_OR_RETURN(const size_t walker,

@@ -185,7 +185,6 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::Answer(
   if (query.reach) return DrawWithinReach(query, view);
   const Map& map = snapshot_.map();
   const Aabb region = RegionOf(map, query);
-  const PlaySpace& play = map.PlaySpaceOf(view.layer());
   const StickyInterrupt sticky{interrupt_};
   const auto draw = [&](bool anywhere) {
     size_t seen = 0;
@@ -194,14 +193,13 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::Answer(
         map.grid().VoxelsTouching(region, view.tree().extent()),
         [&](const Box& box) {
           if (++seen % 4096 == 0 ? sticky() : sticky.fired) return;
-          if (anywhere || play.Includes(view.ComponentOf(box))) {
+          if (anywhere || map.IsInPlay(view, box)) {
             boxes.push_back(box.voxels);
           }
         });
     return Draw(map, view, query, {map.grid(), boxes, region, query.seed},
                 [&](const Vec3& point, const Box& box) {
-                  return anywhere ||
-                         play.Includes(view.ComponentOf(box), point);
+                  return anywhere || map.IsInPlay(view, box, point);
                 });
   };
   RandomPoints::Answer answer = draw(query.anywhere);

@@ -47,6 +47,10 @@ class Surveyor {
   absl::StatusOr<SpatialAnswer> AnswerAny(const SpatialQuery& query) const;
 
  private:
+  template <typename Query>
+  absl::StatusOr<typename Query::Answer> AnswerWithShipsDrawn(
+      const Query& query) const;
+
   absl::StatusOr<std::shared_ptr<const View>> ViewFor(
       const Access& access) const;
   absl::StatusOr<RandomPoints::Answer> DrawWithinReach(

@@ -168,7 +168,7 @@ absl::StatusOr<Surfaces::Ptr> Surfaces::Bake(const Site& site, Octree solids,
   return surfaces;
 }
 
-Surfaces::Ptr Surfaces::Update(const Site& site, const Surfaces& baked,
+Surfaces::Ptr Surfaces::Update(const Site& site, const Surfaces* baked,
                                Octree solids, PropsIn present,
                                std::span<const Prop> changed, size_t& done,
                                Interrupt interrupt) const {
@@ -182,12 +182,14 @@ Surfaces::Ptr Surfaces::Update(const Site& site, const Surfaces& baked,
       if (count++ < done || interrupted) continue;
       const std::vector<Prop> props = PropsNear(site, ground, at, present);
       FloorsPtr& floors = changes.emplace_back(at, nullptr).second;
-      if (!props.empty()) {
+      if (!props.empty() || baked == nullptr) {
         floors = FloorsOf(
             Patched(at, ground.tiles().At(at),
-                    BuildCells(site, baked.solids_, ground, columns, props)),
+                    BuildCells(site,
+                               (baked == nullptr ? next.get() : baked)->solids_,
+                               ground, columns, props)),
             ground);
-      } else if (const Tile* tile = baked.ground(walker).tiles().At(at)) {
+      } else if (const Tile* tile = baked->ground(walker).tiles().At(at)) {
         floors = tile->floors();
       }
       done = count;

@@ -47,10 +47,12 @@ class Surfaces {
   // this object's props only by those in `changed`. A dirty column is worked
   // out afresh, so the result does not depend on the order of earlier edits.
   //
+  // With no `baked`, the level itself has changed within the props' bounds.
+  //
   // It skips the first `done` dirty tiles. It then sets `done` to kFinished or,
   // if it is interrupted, to the tile at which to resume.
   static constexpr size_t kFinished = ~size_t{0};
-  Ptr Update(const Site& site, const Surfaces& baked, Octree solids,
+  Ptr Update(const Site& site, const Surfaces* baked, Octree solids,
              PropsIn present, std::span<const Prop> changed, size_t& done,
              Interrupt interrupt) const;
 

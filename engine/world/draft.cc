@@ -8,32 +8,11 @@
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
+#include "engine/world/edit_checks.h"
 #include "engine/world/rebuild.h"
 
 namespace airlane {
 namespace {
-
-absl::Status CheckTags(const Tags& tags) {
-  if (tags.size() > limits::kTags) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "there may be at most ", limits::kTags, " tags, not ", tags.size()));
-  }
-  for (const std::string& tag : tags) {
-    AIRLANE_RETURN_IF_ERROR(CheckName("a tag", tag));
-  }
-  return absl::OkStatus();
-}
-
-// Fails if adding an item of that name would take the table past `most` items.
-template <typename Item>
-absl::Status CheckRoom(const NameTable<Item>& table, const std::string& name,
-                       size_t most, absl::string_view items) {
-  if (table.size() < most || table.Find(name) != nullptr) {
-    return absl::OkStatus();
-  }
-  return absl::ResourceExhaustedError(
-      absl::StrCat("a world holds at most ", most, " ", items));
-}
 
 template <typename Move>
 absl::StatusOr<Solid> Moved(const Solid& solid, const Move& move) {

@@ -44,6 +44,20 @@ class Draft {
   absl::Status Do(const MoveZone& move);
   absl::Status Do(const RemoveZone& remove);
 
+  // These are in draft_alterations.cc.
+  absl::Status Do(const AddPart& add);
+  absl::Status Do(const MovePart& move);
+  absl::Status Do(const RemovePart& remove);
+  absl::Status Do(const AddHole& add);
+  absl::Status Do(const RemoveHole& remove);
+  absl::Status Do(const AddLink& add);
+  absl::Status Do(const SwitchLink& change);
+  absl::Status Do(const RemoveLink& remove);
+  absl::Status Do(const SetStreaming& streaming);
+
+  // The draft's own copy of the alterations, which the first call makes.
+  Alterations& Altering();
+
   // The solid for an edit that adds an obstacle, a body or a zone. `old` is the
   // item that it replaces, or null. If the shape is the same, its prepared form
   // is reused.
@@ -58,6 +72,7 @@ class Draft {
 
   const Map& map_;
   Contents contents_;
+  std::shared_ptr<Alterations> altering_;
   Instant now_;
   Instant first_expiry_ = kNever;
 };

@@ -10,12 +10,13 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "engine/geometry/shape.h"
 
 namespace airlane {
@@ -121,9 +122,92 @@ struct RemoveZone {
   std::string name;
 };
 
-using Edit = std::variant<AddObstacle, MoveObstacle, RemoveObstacle,
-                          ChangeObstacle, RegisterShape, RemoveShape, SetBody,
-                          RemoveBody, AddZone, MoveZone, RemoveZone>;
+// A baked level. engine/world/world.h says more.
+class Map;
+
+// Places a baked map in the world, such as a room or a ship, or replaces the
+// part of that name. Its geometry joins the level's. To load a tile of a level
+// that was baked in tiles, give the tile's name and nothing else.
+struct AddPart {
+  std::string name;
+  std::string map{};  // The name under which the runtime or the server has it.
+  Pose pose{};
+
+  // A moving part costs almost nothing to move, and carries the agents in it. A
+  // still one is drawn into the world's octrees once, and holes can cut it.
+  bool moving = false;
+
+  // The runtime sets these two. Without one, set `baked` yourself.
+  std::string content_hash{};
+  absl::StatusOr<std::shared_ptr<const Map>> baked =
+      absl::InvalidArgumentError("it has no map");
+};
+
+// It makes a still part a moving one.
+struct MovePart {
+  std::string name;
+  Vec3 position{0};
+  std::optional<Rotation> rotation{};  // Absent keeps the current rotation.
+};
+
+// It also unloads a tile. The part need not exist.
+struct RemovePart {
+  std::string name;
+};
+
+// Removes the geometry of the level and of still parts, either within a convex
+// shape, or of all the objects with a name. It replaces any hole of that name.
+struct AddHole {
+  std::string name;
+  std::optional<Shape> shape{};
+  Pose pose{};
+  std::string object{};
+  bool allow_missing =
+      false;  // Otherwise, a name that no object has is refused.
+};
+
+// Puts the geometry back. The hole need not exist.
+struct RemoveHole {
+  std::string name;
+};
+
+// A way between two points that is not flown or walked, such as a teleporter or
+// a ladder. It replaces any link of that name.
+struct AddLink {
+  std::string name;
+  Vec3 from{0};
+  Vec3 to{0};
+  std::optional<double> cost{};  // As a length. Absent means the distance.
+  bool two_way = false;
+  Tags tags{};
+  bool enabled = true;
+
+  bool operator==(const AddLink&) const = default;
+};
+
+struct SwitchLink {
+  std::string name;
+  bool enabled = true;
+};
+
+// The link need not exist.
+struct RemoveLink {
+  std::string name;
+};
+
+// Has the runtime load the tiles near the world's agents, and unload others to
+// make room.
+struct SetStreaming {
+  bool enabled = true;
+  double distance = 0;      // 0 means a quarter tile, but at least 512 voxels.
+  uint32_t memory_mib = 0;  // For all loaded tiles. 0 means 512.
+};
+
+using Edit =
+    std::variant<AddObstacle, MoveObstacle, RemoveObstacle, ChangeObstacle,
+                 RegisterShape, RemoveShape, SetBody, RemoveBody, AddZone,
+                 MoveZone, RemoveZone, AddPart, MovePart, RemovePart, AddHole,
+                 RemoveHole, AddLink, SwitchLink, RemoveLink, SetStreaming>;
 
 // An edit that was left out of a batch.
 struct RefusedEdit {

@@ -90,12 +90,18 @@ struct NamedShape {
   PreparedShapePtr form;
 };
 
+struct Alterations;
+
 // With the map, this is all of a world's state. The rest is derived.
 struct Contents {
   SolidTable<Obstacle> obstacles;
   NameTable<Body> bodies;
   NameTable<NamedShape> shapes;
   SolidTable<Zone> zones;
+
+  // Null until there is a part, a hole or a link, which most worlds never have.
+  // Each change makes a new one.
+  std::shared_ptr<const Alterations> alterations{};
 };
 
 }  // namespace airlane

@@ -17,16 +17,16 @@
 namespace airlane {
 
 // A small cache that evicts the least recently used key. Thread-safe.
-template <typename Value, size_t kCapacity>
+template <typename Value, size_t kCapacity, typename Key = SpaceKey>
 class SpaceCache {
  public:
   // Null if the key is not cached.
-  std::shared_ptr<const Value> Find(const SpaceKey& key) {
+  std::shared_ptr<const Value> Find(const Key& key) {
     const std::lock_guard lock(mutex_);
     return MoveToFront(key) ? entries_.front().second : nullptr;
   }
 
-  void Put(const SpaceKey& key, std::shared_ptr<const Value> value) {
+  void Put(const Key& key, std::shared_ptr<const Value> value) {
     const std::lock_guard lock(mutex_);
     if (!MoveToFront(key)) entries_.insert(entries_.begin(), {key, nullptr});
     entries_.front().second.swap(value);
@@ -34,9 +34,9 @@ class SpaceCache {
   }
 
  private:
-  using Entry = std::pair<SpaceKey, std::shared_ptr<const Value>>;
+  using Entry = std::pair<Key, std::shared_ptr<const Value>>;
 
-  bool MoveToFront(const SpaceKey& key) {
+  bool MoveToFront(const Key& key) {
     const auto found = std::ranges::find(entries_, key, &Entry::first);
     if (found == entries_.end()) return false;
     std::rotate(entries_.begin(), found, found + 1);

@@ -8,6 +8,7 @@
 #include "engine/bake/rasterizer.h"
 #include "engine/base/invariant.h"
 #include "engine/base/limits.h"
+#include "engine/octree/children_of.h"
 
 namespace airlane {
 namespace {
@@ -20,30 +21,6 @@ bool BlockAlike(const Obstacle& a, const Obstacle& b) {
   return a.threshold == b.threshold && a.baked.form() == b.baked.form() &&
          a.baked.pose() == b.baked.pose();
 }
-
-bool IsOpen(const NodePtr& node) { return node != nullptr && node->is_open(); }
-
-// The eight children of a node. A blocked or open node stores none, so it gets
-// children like itself: null, or one shared open node that is marked as
-// rebuilt.
-class ChildrenOf {
- public:
-  explicit ChildrenOf(const NodePtr& whole) : whole_(whole) {
-    if (!IsOpen(whole)) return;
-    part_ = whole->is_baked()
-                ? MakeOpenNode({whole->boxes.begin | kRebuiltFlag})
-                : whole;
-  }
-
-  const NodePtr& operator[](unsigned index) const {
-    return whole_ != nullptr && whole_->is_branch() ? whole_->children()[index]
-                                                    : part_;
-  }
-
- private:
-  const NodePtr& whole_;
-  NodePtr part_;
-};
 
 // Descends the current tree and the baked tree side by side, into the cubes
 // that a changed prop touches. It redraws the chunks at the bottom, and makes
@@ -60,11 +37,12 @@ class Rebuilder {
         progress_(progress),
         interrupt_(interrupt) {}
 
-  Octree Run(const Octree& current, const Octree& baked,
+  // `was` is the tree with no obstacles from which `current` was made.
+  Octree Run(const Octree& current, const Octree& baked, const Octree& was,
              std::span<const Prop> changed) {
     AIRLANE_ASSERT(current.cube() == baked.cube());
-    NodePtr root =
-        Update(current.cube(), current.root(), baked.root(), changed);
+    NodePtr root = Update(current.cube(), current.root(), baked.root(),
+                          was.root(), changed);
     if (!interrupted_) progress_.next_key = current.cube().end_key();
     progress_.is_finished = !interrupted_;
     return {std::move(root), current.cube(), current.extent()};
@@ -74,7 +52,7 @@ class Rebuilder {
   // Returns the new node for `cube`: `baked` itself if no prop changes it.
   // `changed` holds the changed props that touch the parent cube.
   NodePtr Update(const Cube& cube, const NodePtr& current, const NodePtr& baked,
-                 std::span<const Prop> changed) {
+                 const NodePtr& was, std::span<const Prop> changed) {
     if (baked == nullptr || !cube.voxels().Overlaps(extent_)) return nullptr;
     const Aabb surroundings = Rasterizer(grid_, radius_).Surroundings(cube);
     const auto cover = [&](const Prop& prop) {
@@ -88,7 +66,10 @@ class Rebuilder {
     for (const Prop& prop : changed) {
       if (cover(prop) != Coverage::kNone) changed_here.push_back(prop);
     }
-    if (changed_here.empty() || interrupted_ ||
+    const bool is_remodelled =
+        baked != was && !(IsOpen(baked) && IsOpen(was) &&
+                          baked->boxes.begin == was->boxes.begin);
+    if ((changed_here.empty() && !is_remodelled) || interrupted_ ||
         cube.end_key() <= progress_.next_key) {
       return current;
     }
@@ -98,7 +79,8 @@ class Rebuilder {
     // Find the props that are here now. An existing branch is descended anyway
     // unless one prop fills it, so only the props at its centre matter. That
     // keeps the work independent of the props that are far from a change.
-    const bool was_branch = current != nullptr && current->is_branch();
+    const bool was_branch =
+        !is_remodelled && current != nullptr && current->is_branch();
     const Vec3 center = surroundings.center();
     Props present_here;
     bool filled = false;
@@ -115,11 +97,16 @@ class Rebuilder {
 
     const ChildrenOf current_parts(current);
     const ChildrenOf baked_parts(baked);
+    const ChildrenOf was_parts(is_remodelled ? was : no_node_);
     Children children;
     for (unsigned i = 0; i < 8; ++i) {
       const NodePtr& old = current_parts[i];
-      children[i] = Update(cube.Child(i), old, baked_parts[i], changed_here);
-      if (IsOpen(old) && IsOpen(children[i])) children[i] = old;
+      children[i] =
+          Update(cube.Child(i), old, baked_parts[i],
+                 (is_remodelled ? was_parts : baked_parts)[i], changed_here);
+      if (!is_remodelled && IsOpen(old) && IsOpen(children[i])) {
+        children[i] = old;
+      }
     }
     // Reuse an equal node if there is one, so that the tree stays canonical.
     if (was_branch && children == current->children()) return current;
@@ -189,6 +176,7 @@ class Rebuilder {
   PropsIn present_;
   RebuildProgress& progress_;
   Interrupt interrupt_;
+  const NodePtr no_node_;
   bool interrupted_ = false;
 };
 
@@ -236,25 +224,39 @@ std::vector<Prop> ChangedObstacles(const Contents& before, const Contents& now,
 
 ViewPtr Rebuild(const Map& map, const ViewPtr& before, PropsIn present,
                 std::span<const Prop> changed, RebuildProgress& progress,
-                Interrupt interrupt) {
+                Interrupt interrupt, const Map* earlier) {
   const Layer& layer = before->layer();
+  const size_t index = map.IndexOf(layer);
+  const View& bare = *map.bare_view(index);
   Octree tree =
       Rebuilder(map.grid(), layer.radius(), present, progress, interrupt)
-          .Run(before->tree(), layer.tree(), changed);
-  if (tree.root() == before->tree().root()) return before;
-  return std::make_shared<const View>(layer, std::move(tree));
+          .Run(before->tree(), bare.tree(),
+               (earlier == nullptr ? map : *earlier).bare_view(index)->tree(),
+               changed);
+  if (tree.root() == before->tree().root() &&
+      bare.has_landmarks() == before->has_landmarks()) {
+    return before;
+  }
+  return std::make_shared<const View>(layer, std::move(tree),
+                                      bare.has_landmarks());
 }
 
 Surfaces::Ptr Rebuild(const Map& map, const Surfaces::Ptr& before,
                       PropsIn present, std::span<const Prop> changed,
-                      RebuildProgress& progress, Interrupt interrupt) {
-  progress.is_finished = changed.empty();
-  if (changed.empty()) return before;
+                      RebuildProgress& progress, Interrupt interrupt,
+                      const Map* earlier, std::span<const Prop> remodelled) {
+  progress.is_finished = changed.empty() && remodelled.empty();
+  if (progress.is_finished) return before;
   const Surfaces& baked = *map.surfaces();
-  Octree solids = Rebuilder(map.grid(), 0, present, progress, interrupt)
-                      .Run(before->solids(), baked.solids(), changed);
+  Octree solids =
+      Rebuilder(map.grid(), 0, present, progress, interrupt)
+          .Run(before->solids(), baked.solids(),
+               (earlier == nullptr ? map : *earlier).surfaces()->solids(),
+               changed);
+  std::vector<Prop> dirty(changed.begin(), changed.end());
+  dirty.insert(dirty.end(), remodelled.begin(), remodelled.end());
   Surfaces::Ptr after =
-      before->Update(map.site(), baked, std::move(solids), present, changed,
+      before->Update(map.site(), &baked, std::move(solids), present, dirty,
                      progress.tiles, interrupt);
   if (progress.tiles != Surfaces::kFinished) progress.is_finished = false;
   return after;

@@ -40,14 +40,20 @@ struct RebuildProgress {
 //
 // If it is interrupted, the returned view must not be searched. To resume, pass
 // it as `before`, with the same props and the same `progress`.
+//
+// If the level has been altered since `before` was made, `earlier` is the map
+// as it was then.
 ViewPtr Rebuild(const Map& map, const ViewPtr& before, PropsIn present,
                 std::span<const Prop> changed, RebuildProgress& progress,
-                Interrupt interrupt);
+                Interrupt interrupt, const Map* earlier = nullptr);
 
-// The same for the surfaces of a map that has them.
+// The same for the surfaces of a map that has them. The two maps may differ
+// only within `remodelled`.
 Surfaces::Ptr Rebuild(const Map& map, const Surfaces::Ptr& before,
                       PropsIn present, std::span<const Prop> changed,
-                      RebuildProgress& progress, Interrupt interrupt);
+                      RebuildProgress& progress, Interrupt interrupt,
+                      const Map* earlier = nullptr,
+                      std::span<const Prop> remodelled = {});
 
 // Refuses a prop whose surface crosses more chunks of `layer` than
 // limits::kChunksPerObstacle. It calls `pause` now and then.

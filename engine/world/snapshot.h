@@ -8,6 +8,7 @@
 #include "absl/status/statusor.h"
 #include "engine/bake/map.h"
 #include "engine/base/interrupt.h"
+#include "engine/world/altered_level.h"
 #include "engine/world/body_index.h"
 #include "engine/world/obstacle.h"
 #include "engine/world/private_spaces.h"
@@ -29,22 +30,58 @@ class Snapshot {
   // number of dirty chunks to `rebuilt_chunks`. Fails only if interrupted.
   absl::StatusOr<std::shared_ptr<const Snapshot>> Next(
       const Contents& contents, size_t& rebuilt_chunks,
+      Interrupt interrupt) const {
+    return Advance(contents, revision_ + 1, rebuilt_chunks, interrupt);
+  }
+
+  // The level with its parts, holes and links, but no obstacles, bodies or
+  // zones.
+  Snapshot Bare() const;
+
+  // The level as it now is, and as it was baked.
+  const Map& map() const { return *map_; }
+  const Map& baked_map() const { return *baked_; }
+  const Alterations& alterations() const { return Alterations::Of(contents_); }
+
+  // Whether the two have the same parts, holes and links. False proves nothing.
+  bool IsAlteredLike(const Snapshot& other) const {
+    return contents_.alterations == other.contents_.alterations;
+  }
+
+  // Where the level and its still parts may differ from `before`'s, and where
+  // the moving parts may.
+  std::vector<Aabb> PlacesAlteredSince(const Snapshot& before) const;
+  std::vector<Aabb> PlacesOfShipsMovedSince(const Snapshot& before) const;
+
+  // The tile at that point if it is not loaded, and otherwise null.
+  const MapTile* MissingTileAt(const Vec3& point) const;
+
+  // A moving part is in map()'s exact geometry, but in no tree, so that a move
+  // redraws nothing. This gives one that a sphere touches along the segment.
+  const Part* ShipOn(const Vec3& from, const Vec3& to, double radius) const {
+    return has_ships() ? FindShipOn(from, to, radius) : nullptr;
+  }
+  bool has_ships() const { return alterations().ships.size() > 0; }
+
+  // The same revision with the named moving parts drawn into its trees, and
+  // without the others. The first call for those names costs a bake of them.
+  // Fails only if interrupted.
+  absl::StatusOr<std::shared_ptr<const Snapshot>> WithShipsDrawn(
+      const std::vector<std::string>& names, Interrupt interrupt) const;
+  absl::StatusOr<std::shared_ptr<const Snapshot>> WithAllShipsDrawn(
       Interrupt interrupt) const;
 
-  // The map alone, as at revision 0.
-  Snapshot Bare() const { return Snapshot(map_); }
-
-  const Map& map() const { return *map_; }
   uint64_t revision() const { return revision_; }
   const Contents& contents() const { return contents_; }
   const SolidTable<Obstacle>& obstacles() const { return contents_.obstacles; }
 
-  // One of the map's layers, with every enabled obstacle.
+  // One of the map's layers, with every enabled obstacle but no moving part.
   const View& view(size_t layer) const { return *views_[layer]; }
 
-  // The view that one request searches. Unless key.is_shared() or a recent
-  // request had the same key, this costs a rebuild. Fails if interrupted, or
-  // with INVALID_ARGUMENT if a zone or a volume is too large to be an obstacle.
+  // The view that one request searches, with every moving part. Unless
+  // key.is_shared() or a recent request had the same key, this costs a rebuild.
+  // Fails if interrupted, or with INVALID_ARGUMENT if a zone or a volume is too
+  // large to be an obstacle.
   absl::StatusOr<ViewPtr> ViewFor(const SpaceKey& key,
                                   Interrupt interrupt) const;
 
@@ -60,6 +97,25 @@ class Snapshot {
   }
 
  private:
+  struct BareTag {};
+  Snapshot(const Snapshot& other, BareTag tag);
+
+  // As Next(), with any revision number.
+  absl::StatusOr<std::shared_ptr<const Snapshot>> Advance(
+      const Contents& contents, uint64_t revision, size_t& rebuilt_chunks,
+      Interrupt interrupt) const;
+
+  const Part* FindShipOn(const Vec3& from, const Vec3& to, double radius) const;
+
+  // Brings the maps up to date with `contents_`, and returns where the trees
+  // have changed.
+  absl::StatusOr<std::vector<Aabb>> Alter(size_t& rebuilt_chunks,
+                                          Interrupt interrupt);
+
+  std::shared_ptr<const Map> baked_;
+  std::shared_ptr<const AlteredLevel>
+      level_;  // Null unless it has ever been altered.
+  std::shared_ptr<const Map> still_map_;  // Without the moving parts.
   std::shared_ptr<const Map> map_;
   uint64_t revision_ = 0;
   Contents contents_;
@@ -71,6 +127,7 @@ class Snapshot {
 
   PrivateSpaces<View> private_views_;
   PrivateSpaces<Surfaces> private_surfaces_;
+  mutable SpaceCache<Snapshot, 8, std::vector<std::string>> with_ships_drawn_;
 };
 
 using SnapshotPtr = std::shared_ptr<const Snapshot>;

@@ -134,7 +134,7 @@ absl::StatusOr<EditResult> World::Apply(const EditBatch& batch,
   if (auto known = batches_->Find(batch)) return *std::move(known);
   const Instant began = Instant::clock::now();
   const SnapshotPtr before = snapshot();
-  Draft draft(before->map(), before->contents(), clock_());
+  Draft draft(before->baked_map(), before->contents(), clock_());
   absl::StatusOr<std::vector<RefusedEdit>> refused =
       ApplyBatch(batch, *before, draft);
   if (refused.ok() && refused->empty()) {
@@ -172,7 +172,7 @@ World::Expired World::Expire(Instant now) {
   const std::lock_guard updating(update_mutex_);
   const Instant began = Instant::clock::now();
   const SnapshotPtr before = snapshot();
-  Draft draft(before->map(), before->contents(), now);
+  Draft draft(before->baked_map(), before->contents(), now);
   const std::vector<Edit> removals = draft.Expire();
   Expired expired;
   if (!removals.empty()) {
@@ -219,7 +219,7 @@ absl::StatusOr<size_t> World::Replay(const History& history) {
   }
   if (changes.empty()) return 0;
 
-  Draft draft(before->map(), afresh ? Contents() : before->contents(),
+  Draft draft(before->baked_map(), afresh ? Contents() : before->contents(),
               clock_());
   uint64_t due = afresh ? changes[0].revision : before->revision() + 1;
   for (const Change& change : changes) {

@@ -137,10 +137,14 @@ class Metrics final : public Observer {
   std::vector<prometheus::Counter*> edits_ =
       Counters("airlane_obstacle_updates_total",
                "Obstacle updates applied, by operation.", "operation",
-               {"add", "move", "remove", "change", "register_shape",
-                "remove_shape", "set_body", "remove_body", "add_zone",
-                "move_zone", "remove_zone", "expire"});
-  static_assert(std::variant_size_v<Edit> == 11, "Name the new edit above.");
+               {"add",         "move",           "remove",
+                "change",      "register_shape", "remove_shape",
+                "set_body",    "remove_body",    "add_zone",
+                "move_zone",   "remove_zone",    "add_part",
+                "move_part",   "remove_part",    "add_hole",
+                "remove_hole", "add_link",       "switch_link",
+                "remove_link", "set_streaming",  "expire"});
+  static_assert(std::variant_size_v<Edit> == 20, "Name the new edit above.");
   // In the order of SpatialQuery.
   std::vector<prometheus::Counter*> queries_ = Counters(
       "airlane_spatial_queries_total", "Spatial queries answered.", "kind",

@@ -1,6 +1,8 @@
 #include "airlane/v1/backups.grpc.pb.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
+#include "engine/format/container.h"
+#include "engine/runtime/worlds/part_maps.h"
 #include "proto/wire_edits.h"
 #include "proto/wire_maps.h"
 #include "proto/wire_records.h"
@@ -75,6 +77,14 @@ class BackupService final : public v1::BackupService::Service {
       AIRLANE_ASSIGN_OR_RETURN(const v1::WorldFile world,
                                DecodeWorldFile(file));
       AIRLANE_ASSIGN_OR_RETURN(const auto edits, TryFromWire(world.contents()));
+      for (const std::string& part : world.part_files()) {
+        const std::string name = PartMapName(ContentHash(part));
+        if (registry_.maps().Find(name).ok()) continue;
+        AIRLANE_RETURN_IF_ERROR(
+            registry_.maps()
+                .Put(name, part, [&] { return context->IsCancelled(); })
+                .status());
+      }
       const WorldHead head{
           {first.id(), first.ephemeral(), FromWire(world.lease())},
           world.map(),
@@ -105,8 +115,14 @@ class BackupService final : public v1::BackupService::Service {
             map.content_hash) {
       absl::StatusOr<std::string> file =
           registry_.maps().FileOf(map.name, map.content_hash);
-      if (!file.ok()) file = EncodeAirmap(snapshot->map());
+      if (!file.ok()) file = EncodeAirmap(snapshot->baked_map());
       AIRLANE_ASSIGN_OR_RETURN(*out.mutable_map_file(), std::move(file));
+    }
+    for (const std::string& hash :
+         omit_map ? std::vector<std::string>() : PartHashesOf(*snapshot)) {
+      AIRLANE_ASSIGN_OR_RETURN(
+          *out.add_part_files(),
+          registry_.maps().FileOf(PartMapName(hash), hash));
     }
     return EncodeWorldFile(out);
   }

@@ -23,6 +23,9 @@ size_t BytesOf(const v1::Geometry& geometry) {
     bytes += sizeof(Solid) + sizeof(PreparedShape) +
              16 * shape.shape().ByteSizeLong();
   }
+  for (const v1::LevelObject& object : geometry.objects()) {
+    bytes += sizeof(LevelObject) + object.name().size();
+  }
   return bytes;
 }
 

@@ -18,6 +18,28 @@ RegisterShape EditOf(const NamedShape& shape) {
 }
 auto EditOf(const auto& body_or_zone) { return body_or_zone.AsEdit(); }
 
+// An alteration, under a name that sorts it after those of earlier kinds.
+struct ListedEdit {
+  const Edit& AsEdit() const { return edit; }
+
+  std::string name;
+  Edit edit;
+};
+
+NameTable<ListedEdit> ListedAlterations(const Contents& contents) {
+  NameTable<ListedEdit> table;
+  for (const Edit& edit : Alterations::Of(contents).ToEdits()) {
+    std::string name = absl::StrCat(edit.index(), "/");
+    std::visit(
+        [&](const auto& kind) {
+          if constexpr (requires { kind.name; }) name += kind.name;
+        },
+        edit);
+    table.Put({std::move(name), edit});
+  }
+  return table;
+}
+
 // Returns the token of the next page, which is the name at which that starts.
 template <typename Item, typename Request, typename Page>
 std::string FillPage(const NameTable<Item>& table, const Request& request,
@@ -142,6 +164,13 @@ class ObstacleService final : public v1::ObstacleService::Service {
                 *response->mutable_zones());
   }
 
+  grpc::Status ListAlterations(grpc::ServerContext* context,
+                               const v1::ListAlterationsRequest* request,
+                               v1::ListAlterationsResponse* response) override {
+    return List(list_alterations_, *context, ListedAlterations, *request,
+                *response, *response->mutable_updates());
+  }
+
  private:
   template <typename Response>
   grpc::Status ApplyOne(RpcMethod& method, const grpc::ServerContext& context,
@@ -163,8 +192,8 @@ class ObstacleService final : public v1::ObstacleService::Service {
 
   template <typename Table, typename Request, typename Response, typename Page>
   grpc::Status List(RpcMethod& method, const grpc::ServerContext& context,
-                    Table Contents::*table, const Request& request,
-                    Response& response, Page& page) {
+                    Table table, const Request& request, Response& response,
+                    Page& page) {
     return method.HandleIn(context, request.world(), [&](const Caller& caller) {
       AIRLANE_ASSIGN_OR_RETURN(
           const auto world, registry_.UseWorld(request.world(), caller.seen));
@@ -172,7 +201,7 @@ class ObstacleService final : public v1::ObstacleService::Service {
       ToWire(world->RevisionAt(snapshot->revision()),
              *response.mutable_revision());
       response.set_next_page_token(
-          FillPage(snapshot->contents().*table, request, page));
+          FillPage(std::invoke(table, snapshot->contents()), request, page));
       return absl::OkStatus();
     });
   }
@@ -191,6 +220,7 @@ class ObstacleService final : public v1::ObstacleService::Service {
   RpcMethod move_zone_{deps_, "MoveZone", Role::kUpdate};
   RpcMethod remove_zone_{deps_, "RemoveZone", Role::kUpdate};
   RpcMethod list_zones_{deps_, "ListZones", Role::kQuery};
+  RpcMethod list_alterations_{deps_, "ListAlterations", Role::kQuery};
 };
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "engine/search/pathfinder.h"
 #include "server/process/program.h"
 #include "tests/bench/agents.h"
+#include "tests/bench/alterations.h"
 #include "tests/bench/embedded.h"
 #include "tests/bench/fairness.h"
 #include "tests/bench/flight.h"
@@ -158,6 +159,9 @@ void RegisterRealLevels() {
       Register("agents/" + level.name, [level](benchmark::State& state) {
         MeasureOn(SubjectOf(level), {MeasureAgents}, state);
       });
+      Register("altered/" + level.name, [level](benchmark::State& state) {
+        MeasureOn(SubjectOf(level), {MeasureAlterations}, state);
+      });
       Register("scenes/" + level.name, [level](benchmark::State& state) {
         MeasureOn(SubjectOf(level), {MeasureLiveScenes}, state);
       });
@@ -189,6 +193,7 @@ int RunBenchmarks(int argc, char** argv) {
     plot_file = std::string(word);
   }
 
+  Register("streaming", MeasureStreaming);
   Register("agents/city", [](benchmark::State& state) {
     MeasureOn(CitySubject(), {MeasureAgents}, state);
   });

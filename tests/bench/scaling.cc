@@ -5,6 +5,7 @@
 #include "client/examples/city.h"
 #include "client/import/heightmap_file.h"
 #include "engine/search/pathfinder.h"
+#include "engine/world/snapshot.h"
 #include "tests/bench/timing.h"
 #include "tests/bench/worlds.h"
 

@@ -44,7 +44,9 @@ class Filler {
       return;
     }
     std::string text = std::to_string(++count_);
-    if (field->type() == FieldDescriptor::TYPE_STRING) text = '"' + text + '"';
+    if (field->cpp_type() == FieldDescriptor::CPPTYPE_STRING) {
+      text = '"' + text + '"';
+    }
     if (field->type() == FieldDescriptor::TYPE_BOOL) text = "true";
     if (const auto* values = field->enum_type()) {
       text = values->value(1 + choice_ % (values->value_count() - 1))->name();
@@ -63,6 +65,7 @@ void Normalize(google::protobuf::Message& /*message*/) {}
 
 void Normalize(v1::Update& update) {
   if (update.has_move_zone()) update.mutable_move_zone()->clear_velocity();
+  if (update.has_move_part()) update.mutable_move_part()->clear_velocity();
 }
 
 void Normalize(v1::AgentCommand& command) {

@@ -40,6 +40,33 @@ internal static class Tests
         Expect(Math.Abs(route.Cost - route.Length - 10) < 1, "a zone's cost");
     }
 
+    public static void HolesPartsAndLinksChangeTheLevel(World world)
+    {
+        world.Set(Role.Hole, "breach", Shape.Sphere(2).At(new Vec3(0, 2, 0)));
+        Expect(world.FindPath(Start, Goal).Length == 16, "a hole");
+        using (Map plug = Map.Bake(new[] { Gate.Named("gate") }, new BakeOptions { VoxelSize = 1 }))
+        {
+            world.SetPart("plug", plug, default);
+        }
+        Expect(world.FindPath(Start, Goal).Status == PathStatus.Unreachable, "a part");
+
+        world.SetLink("portal", new Vec3(-6, 2, 0), new Vec3(6, 2, 0), new LinkOptions { Cost = 0 });
+        Route route = world.FindPath(Start, Goal, new PathOptions { Links = true });
+        Expect(route.Cost == 4 && route.Links[0].Name == "portal" && route.Links[0].Index == 1, "a link");
+        world.AddAgent(1, new Vec3(-6, 2, 0), new AgentOptions { Links = LinkUse.Stop });
+        world.MoveTo(1, Goal, new PathOptions { Part = "plug" });
+        world.BeginTick(0.1);
+        bool isAtLink = false;
+        foreach (WorldEvent each in world.EndTick(30).Events)
+        {
+            isAtLink |= each.Kind == EventKind.AtLink && each.Point.X == 6;
+        }
+        Expect(isAtLink, "an agent at the link");
+
+        world.HideObject("gone", "gate");
+        Expect(world.FindPath(Start, Goal).Length == 16, "a hidden object");
+    }
+
     public static void PointsAndNodesComeAsArrays(World world)
     {
         Expect(world.NearestFree(new[] { Goal })[0].X == 8, "a free point");

@@ -11,6 +11,7 @@
 #include "tests/e2e/command.h"
 #include "tests/e2e/live_redis.h"
 #include "tests/e2e/live_server.h"
+#include "tests/support/altered.h"
 #include "tests/support/folders.h"
 #include "tests/support/matchers.h"
 
@@ -104,6 +105,73 @@ TEST_P(Durability, AWorldComesBackWholeAndGoesOnCounting) {
   EXPECT_TRUE(std::pair(StateOf("w"), StateOf("clone")) == before);
   EXPECT_EQ(client().Apply("w", Door()).value().revision,
             (Revision{revision.epoch, 3}));
+}
+
+TEST_P(Durability, PartsHolesAndLinksSurviveACrashABackupAndAnExport) {
+  const TiledLevel tiled(StripLevel(), StripOptions(), 32);
+  ASSERT_THAT(client().UploadMapFile("strip", tiled.path), IsOk());
+  ASSERT_THAT(client().CreateWorld("altered", "strip"), IsOk());
+  const auto upload_rock = [&](double radius) {
+    Level rock;
+    rock.solids.push_back(Solid::Create(Sphere{radius}, {}).value());
+    rock.objects.push_back({"stone", {}, {0, 1}});
+    return client()
+        .BakeMap("rock", rock, {.radii = {0.5}})
+        .value()
+        .content_hash;
+  };
+  // The log will name a map that no longer exists.
+  const std::string gone = upload_rock(1);
+  ASSERT_THAT(client().Apply("altered", AddPart{"a", "rock"}), IsOk());
+  ASSERT_THAT(
+      client().Apply("altered", AddHole{.name = "off", .object = "stone"}),
+      IsOk());
+  upload_rock(4);
+  const std::vector<Edit> edits = {
+      AddPart{"tile-0-0"},
+      AddPart{"tile-1-0"},
+      AddPart{"tile-2-0"},
+      AddPart{"a", "rock", {{20, 8, 16}}},
+      AddPart{"b", "rock"},
+      MovePart{"b", {80, 8, 16}},
+      RemoveHole{"off"},
+      AddHole{"tunnel", Cuboid{{12, 4, 4}}, {{64, 8, 16}}},
+      AddLink{"hop", {36, 8, 16}, {50, 8, 16}, 0},
+      SetStreaming{.distance = 7}};
+  ASSERT_THAT(client().ApplyBatch("altered", edits), IsOk());
+  ASSERT_THAT(client().DeleteMap(PartMapName(gone)), IsOk());
+  upload_rock(2);
+  const auto state_in = [](Client& its) {
+    const Path path =
+        its.FindPath("altered", {.start = {4, 8, 16}, .goal = {124, 8, 16}})
+            .value()
+            .value;
+    const Path linked =
+        its.FindPath("altered",
+                     {.start = {4, 8, 16}, .goal = {90, 8, 16}, .links = true})
+            .value()
+            .value;
+    return std::tuple(its.ListAlterations("altered").value().value.size(),
+                      path.points, path.message, linked.points, linked.links);
+  };
+  const auto before = state_in(client());
+  EXPECT_EQ(std::get<0>(before), 8);
+  EXPECT_EQ(std::get<4>(before).size(), 1);
+
+  Restart();
+  EXPECT_EQ(state_in(client()), before);
+  LiveServer restored;
+  JsonLines(absl::StrCat("backup ", files_ / "backup", " --server ",
+                         server().address()));
+  JsonLines(absl::StrCat("restore ", files_ / "backup", " --server ",
+                         restored.address()));
+  EXPECT_EQ(state_in(restored.client()), before);
+  LiveServer imported;
+  ASSERT_THAT(imported.client().ImportWorld(
+                  "altered", client().ExportWorld("altered").value()),
+              IsOk());
+  EXPECT_EQ(state_in(imported.client()), before);
+  EXPECT_THAT(imported.client().Apply("altered", AddPart{"tile-3-0"}), IsOk());
 }
 
 TEST_P(Durability, AWorldKeepsAMapThatHasBeenReplaced) {

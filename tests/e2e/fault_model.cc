@@ -48,7 +48,17 @@ std::vector<Edit> Move::Edits() const {
   const Pose pose{Vec3(number, writer, -100)};
   std::vector<Edit> edits = {
       SetBody{absl::StrCat(writer, "-", number), Sphere{1}, pose},
-      shuts_door() ? Edit(Door()) : RemoveObstacle{Door().name}};
+      RemoveObstacle{Door().name}, RemovePart{"plug"}, RemoveHole{"gap"},
+      AddLink{"hop", Vec3(5), Vec3(50), number}};
+  // Odd moves block the doorway with a part, and open it with a hole.
+  if (number % 2 == 1) {
+    edits.emplace_back(AddPart{"plug", "plug", {Vec3(32)}});
+    if (!shuts_door()) {
+      edits.emplace_back(AddHole{"gap", Cuboid{Vec3(8)}, {Vec3(32)}});
+    }
+  } else if (shuts_door()) {
+    edits.emplace_back(Door());
+  }
   if (writer == kHasty) edits.emplace_back(SetBody{kCursor, Sphere{1}, pose});
   return edits;
 }

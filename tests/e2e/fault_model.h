@@ -14,7 +14,8 @@
 namespace airlane {
 
 // A world has two writers. Each batch leaves a body of its own as a marker, and
-// opens or shuts the door.
+// opens or shuts the door. The server must have the map "plug", which fits the
+// doorway.
 struct Move {
   enum Writer : uint8_t {
     kHasty,    // It goes on to its next batch whatever became of the last.

@@ -38,6 +38,9 @@ class Faults : public SeededTest {
       StartReplica(i);
     }
     replicas_[0]->Host("rooms", TwoRooms());
+    Level plug;
+    plug.solids.push_back(BoxBetween({-2, -5, -5}, {2, 5, 5}));
+    replicas_[0]->client().BakeMap("plug", plug, {}).value();
   }
 
   std::string AddressOf(size_t i) const { return "127.0.0.1:" + ports_[i]; }

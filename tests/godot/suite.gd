@@ -4,7 +4,7 @@ extends SceneTree
 
 func _initialize():
 	var count = 0
-	for file in ["baking_test.gd", "agents_test.gd", "lifetime_test.gd"]:
+	for file in ["baking_test.gd", "agents_test.gd", "alterations_test.gd", "lifetime_test.gd"]:
 		var script = load("res://" + file)
 		for method in script.get_script_method_list():
 			if method.name.begins_with("test_") and OS.get_cmdline_user_args()[0] in method.name:

@@ -31,6 +31,7 @@ def test_structs_and_enums_are_those_of_the_header():
                       for field, _ in struct._fields_]
     for prefix, kind in [("", airlane.ErrorCode), ("HIT_", airlane.HitKind),
                          ("AGENT_", airlane.AgentState),
+                         ("LINKS_", airlane.LinkUse),
                          ("EVENT_", airlane.EventKind)]:
         facts += [f"AIRLANE_{prefix}{each.name} == {each}" for each in kind]
     facts += [f"AIRLANE_PATH_{status.name} == {number}" for number, status

@@ -47,9 +47,10 @@ class Backlog : public testing::Test {
   }
 
   static constexpr Instant kNow{};
+  MapStore maps_{nullptr, 0};
   Executor executor_;
   LiveWorldPtr world_ = std::make_shared<LiveWorld>(
-      WorldSettings{"w"}, MapInfo(), Snapshot(TwoRooms()), executor_,
+      WorldSettings{"w"}, MapInfo(), Snapshot(TwoRooms()), maps_, executor_,
       Observer::None());
   TickBacklog backlog_;
   uint64_t number_ = 0;

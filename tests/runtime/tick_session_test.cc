@@ -36,9 +36,9 @@ class Session : public testing::Test {
   ~Session() override { stuck_.released.Open(); }
 
   void Open(const MapPtr& map) {
-    world_ =
-        std::make_shared<LiveWorld>(WorldSettings{"w"}, MapInfo(),
-                                    Snapshot(map), executor_, Observer::None());
+    world_ = std::make_shared<LiveWorld>(WorldSettings{"w"}, MapInfo(),
+                                         Snapshot(map), maps_, executor_,
+                                         Observer::None());
     session_ = std::make_unique<TickSession>(world_, pool_, executor_,
                                              Observer::None(), [] {});
   }
@@ -66,6 +66,7 @@ class Session : public testing::Test {
   }
 
   StuckJob stuck_;
+  MapStore maps_{nullptr, 0};
   Executor executor_;
   WorkerPool pool_{{.workers = 1, .max_queue = kCapacity}};
   LiveWorldPtr world_;

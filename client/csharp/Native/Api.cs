@@ -70,6 +70,23 @@ namespace Airlane.Native
         public static extern ErrorCode airlane_remove_thing(ulong world, int role, byte* name);
 
         [DllImport(Library)]
+        public static extern ErrorCode airlane_set_part(
+            ulong world, byte* name, ulong map, Vec3 position, Quat rotation, int moving);
+
+        [DllImport(Library)]
+        public static extern ErrorCode airlane_load_tile(ulong world, byte* name);
+
+        [DllImport(Library)]
+        public static extern ErrorCode airlane_stream_tiles(ulong world, int enabled, double distance, uint memoryMib);
+
+        [DllImport(Library)]
+        public static extern ErrorCode airlane_hide_object(ulong world, byte* name, byte* shapeName);
+
+        [DllImport(Library)]
+        public static extern ErrorCode airlane_set_link(
+            ulong world, byte* name, Vec3 from, Vec3 to, LinkOptions* options);
+
+        [DllImport(Library)]
         public static extern ErrorCode airlane_commit(ulong world);
 
         [DllImport(Library)]

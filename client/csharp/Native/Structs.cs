@@ -29,6 +29,7 @@ namespace Airlane.Native
         public float* Heights;
         public nuint Columns;
         public nuint Rows;
+        public byte* Name;
     }
 
     internal unsafe struct BakeOptions
@@ -111,6 +112,23 @@ namespace Airlane.Native
         public double MaxSpeed;
         public double MaxAcceleration;
         public double TurnRadius;
+        public int Links;
+        public Names ForbiddenLinks;
+    }
+
+    internal struct LinkOptions
+    {
+        public uint StructSize;
+        public int TwoWay;
+        public double Cost;
+        public Names Tags;
+        public int Disabled;
+    }
+
+    internal unsafe struct PathLink
+    {
+        public byte* Name;
+        public uint Index;
     }
 
     internal unsafe struct Path
@@ -123,6 +141,9 @@ namespace Airlane.Native
         public double Cost;
         public byte* Message;
         public ulong Agent;
+        public PathLink* Links;
+        public nuint LinkCount;
+        public byte* Tile;
     }
 
     internal unsafe struct Paths
@@ -153,6 +174,7 @@ namespace Airlane.Native
         public uint Groups;
         public uint IgnoredGroups;
         public Vec3 Velocity;
+        public LinkUse Links;
     }
 
     internal unsafe struct Order
@@ -165,6 +187,7 @@ namespace Airlane.Native
         public ulong Agent;
         public Vec3* Points;
         public nuint PointCount;
+        public byte* Part;
     }
 
     internal unsafe struct Event
@@ -173,6 +196,7 @@ namespace Airlane.Native
         public int Kind;
         public int Detail;
         public byte* Message;
+        public Vec3 Point;
     }
 
     internal unsafe struct Tick

@@ -21,10 +21,14 @@ signal stuck
 signal moving_again
 ## The agent has passed this point of its patrol.
 signal point_passed(index: int)
+## The agent is at a link, which leads to the global point [param exit].
+signal link_reached(link: AirlaneLink3D, exit: Vector3)
 
 enum State { IDLE, MOVING, WAITING, STUCK, ARRIVED, FAILED }
+enum Links { GO_THROUGH, STOP, NONE }
 enum Turning { NONE, YAW, YAW_AND_PITCH }
 
+const _Alterations := preload("internal/alterations.gd")
 const _Crowd := preload("internal/crowd.gd")
 const _Driver := preload("internal/driver.gd")
 
@@ -77,14 +81,21 @@ const _SAME_GOAL := 0.25
 		ignored_layers = value
 
 @export_group("Paths")
-## Tags of the obstacles that it passes through. Like the next three, it applies from the next order.
+## Tags of the obstacles that it passes through. Like the next four, it applies from the next order.
 @export var ignored_tags: PackedStringArray
 ## Tags of the zones that it keeps out of.
 @export var forbidden_zones: PackedStringArray
 ## How many times its length a flight through the zones with each tag costs.
 @export var zone_costs: Dictionary[String, float]
+## Tags of the links that it does not take.
+@export var forbidden_links: PackedStringArray
 ## Makes it go as near as it can to a goal that it cannot reach.
 @export var allow_partial := false
+## What it does at an [AirlaneLink3D]. With Stop, it waits there until your script moves the parent.
+@export var links := Links.GO_THROUGH:
+	set(value):
+		_has_changed = _has_changed or links != value
+		links = value
 
 ## What it is doing. Do not set it.
 var state := State.IDLE
@@ -107,6 +118,12 @@ var _first_point := 0  # The one with which the world's copy of the patrol start
 ## Flies to a point in global space, and hovers there.
 func move_to(goal: Vector3) -> void:
 	_give({kind = _Crowd.Order.MOVE_TO, point = goal})
+
+
+## Flies to a point in the space of a part's parent, and stays there as that moves.
+func move_to_part(part: AirlanePart3D, local_goal: Vector3) -> void:
+	var goal: Vector3 = (part.get_parent().global_transform * local_goal) * part._frame()
+	_give({kind = _Crowd.Order.MOVE_TO, point = goal, part = _Alterations.name_of(part.get_instance_id())})
 
 
 ## Keeps within [param distance] of a node, wherever that goes.
@@ -166,6 +183,7 @@ func _give(order: Dictionary) -> void:
 	order.options = {
 		ignored_tags = ignored_tags.duplicate(),
 		forbidden_zones = forbidden_zones.duplicate(),
+		forbidden_links = forbidden_links.duplicate(),
 		zone_costs = zone_costs.duplicate(),
 		allow_partial = allow_partial,
 	}
@@ -202,7 +220,9 @@ func _send_order() -> void:
 func _choose_volume() -> AirlaneVolume3D:
 	if is_instance_valid(volume):
 		return volume
-	var goal: Vector3 = _order.get("point", _parent.global_position)
+	var goal := _parent.global_position
+	if not _order.has("part"):
+		goal = _order.get("point", goal)
 	return AirlaneVolume3D.choose(_parent, goal)
 
 
@@ -247,6 +267,8 @@ func _enter() -> void:
 		priority = priority,
 		groups = avoidance_layers,
 		ignored_groups = ignored_layers,
+		# A body cannot be driven through a link, so this node does the moving.
+		links = maxi(links, Links.STOP),
 		# The small part tells the agent which way it faces.
 		velocity = _driver.kept_velocity(velocity) - _parent.global_basis.z * 1e-6,
 	}
@@ -267,7 +289,7 @@ func _fail(reason: String) -> void:
 	failed.emit(reason)
 
 
-func _take_event(kind: int, detail: int, message: String) -> void:
+func _take_event(kind: int, detail: int, message: String, point: Vector3) -> void:
 	match kind:
 		_Crowd.Event.ARRIVED when not _has_arrived:
 			_has_arrived = true
@@ -280,6 +302,14 @@ func _take_event(kind: int, detail: int, message: String) -> void:
 			_is_refused = true
 			_crowd.command(_id, {kind = _Crowd.Order.STOP})
 			_fail(message)
+		_Crowd.Event.AT_LINK:
+			if links == Links.GO_THROUGH:
+				_parent.global_position = point
+				velocity = Vector3.ZERO
+				_driver.reset()
+				_driver.hold(get_physics_process_delta_time())
+				_enter()
+			link_reached.emit(_Alterations.node_named(message), point)
 		_Crowd.Event.STUCK:
 			stuck.emit()
 		_Crowd.Event.MOVING_AGAIN:

@@ -23,6 +23,7 @@ enum PathStatus {
 	INVALID = 8,
 }
 
+const _Alterations := preload("internal/alterations.gd")
 const _Colliders := preload("internal/colliders.gd")
 const _Crowd := preload("internal/crowd.gd")
 const _DebugView := preload("internal/debug_view.gd")
@@ -35,7 +36,7 @@ const _GROUP := &"_airlane_volumes"
 const _READ_ONLY := PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY
 const _PATH_OPTIONS: PackedStringArray = [
 	"radius", "walk", "snap_distance", "goal_tolerance", "margin", "allow_partial",
-	"ignored_tags", "forbidden_zones", "zone_costs",
+	"ignored_tags", "forbidden_zones", "zone_costs", "links", "forbidden_links",
 ]
 # A step has had a whole frame to run. This is how much longer the main thread may wait for it.
 const _LONGEST_WAIT := 0.004
@@ -45,6 +46,9 @@ const _LONGEST_WAIT := 0.004
 @export_custom(PROPERTY_HINT_RANGE, "0,100,1,suffix:%", _READ_ONLY) var bake_progress := 0.0
 ## The saved bake. The Bake button makes it.
 @export var map: AirlaneMap
+## An [code].airmap[/code] to load in place of any bake, in this node's space. If it was baked in tiles,
+## those near the agents are kept loaded. It must be a file on disk, not in the game's pack.
+@export_file("*.airmap") var map_file := ""
 ## Turn this off if your game builds its level later, and then call [method bake].
 @export var bake_on_start := true
 
@@ -80,6 +84,8 @@ var _reuses_map := true
 var _loader: _Loader
 var _crowd: _Crowd
 var _things: _Things
+var _alterations: _Alterations
+var _hidden: Dictionary[String, bool] = {}  # The paths of the colliders that are switched off.
 var _debug_view: _DebugView
 
 
@@ -145,15 +151,34 @@ func find_colliders() -> Array[Node3D]:
 	return found
 
 
+## Takes a baked collider out of the level, as when a wall is destroyed, or puts it back. Call it
+## before you free the collider.
+func set_collider_enabled(collider: Node3D, enabled: bool) -> void:
+	var path := str(get_path_to(collider))
+	if enabled:
+		_hidden.erase(path)
+	else:
+		_hidden[path] = true
+	if is_baked() and enabled:
+		AirlaneNative.remove_thing(_world, _Alterations.Role.HOLE, path.md5_text())
+	elif is_baked():
+		AirlaneNative.hide_object(_world, path.md5_text(), path)
+
+
 ## Finds a path between two global points, and blocks meanwhile. The result has a [enum PathStatus] as
 ## [code]status[/code], the [code]points[/code], and a [code]message[/code] if it is not complete.
 ## [param options] may have radius, walk, snap_distance, goal_tolerance, margin, allow_partial,
-## ignored_tags, forbidden_zones and zone_costs.
+## ignored_tags, forbidden_zones, zone_costs, links and forbidden_links. The result's [code]links[/code]
+## maps the index of each point at which the path takes an [AirlaneLink3D] to that node.
 func find_path(start: Vector3, goal: Vector3, options := {}) -> Dictionary:
 	var found := _search([start], [goal], options)
 	if found.has("error"):
-		return {status = PathStatus.INVALID, points = PackedVector3Array(), message = found.error}
-	return {status = found.statuses[0], points = found.points[0], message = found.messages.get(0, "")}
+		return {status = PathStatus.INVALID, points = PackedVector3Array(), message = found.error, links = {}}
+	var links: Dictionary = found.links.get(0, {})
+	for index: int in links:
+		links[index] = _Alterations.node_named(links[index])
+	var message: String = found.messages.get(0, "")
+	return {status = found.statuses[0], points = found.points[0], message = message, links = links}
 
 
 ## Finds many paths on several threads. It returns a [PackedVector3Array] for each start and goal, which
@@ -202,7 +227,7 @@ func _tick(seconds: float) -> void:
 		crowd.end_tick(_LONGEST_WAIT if _Loader.server().is_empty() else 0.0, seconds)
 	var has_changed := false
 	if _crowd:
-		has_changed = _things.sync()
+		has_changed = _sync()
 		_crowd.begin_tick(seconds)
 	if not _debug_view and _DebugView.is_wanted(self):
 		_debug_view = _DebugView.new(self)
@@ -229,7 +254,7 @@ func _cancel_bake() -> void:
 
 func _advance_bake() -> void:
 	if _frames_until_bake == 0:
-		_loader = _Loader.new(_Level.new(self), map if _reuses_map else null)
+		_loader = _Loader.new(_Level.new(self), map if _reuses_map else null, map_file)
 	_frames_until_bake = maxi(_frames_until_bake - 1, -1)
 	if not _loader:
 		return
@@ -256,22 +281,34 @@ func _open(loader: _Loader) -> void:
 	_crowd = _Crowd.new(self, _world)
 	_crowd.world_lost.connect(_plan_bake.bind(true))
 	_things = _Things.new(self, _world)
-	_things.sync()
+	_alterations = _Alterations.new(self, _world)
+	_sync()
+	for path in _hidden:
+		if has_node(path):
+			AirlaneNative.hide_object(_world, path.md5_text(), path)
 	for warning: String in _info.warnings.split("\n", false):
 		push_warning("%s: %s" % [name, warning])
-	if Engine.is_editor_hint() and not _reuses_map:
+	if Engine.is_editor_hint() and not _reuses_map and not map_file:
 		_SavedMap.save(self, loader.map)
 	elif map and _reuses_map and loader.has_baked and not Engine.is_editor_hint():
 		push_warning("%s: its map is out of date, so it has baked again. Press Bake." % name)
 	baked.emit()
 
 
+# Returns whether anything has changed.
+func _sync() -> bool:
+	var has_changed := _things.sync()
+	return _alterations.sync() or has_changed
+
+
 func _close() -> void:
 	if _crowd:
 		_crowd.disband()
+		_alterations.close()
 		AirlaneNative.destroy_world(_world)
 	_crowd = null
 	_things = null
+	_alterations = null
 	_world = 0
 
 
@@ -288,7 +325,7 @@ func _search(starts: PackedVector3Array, goals: PackedVector3Array, options: Dic
 	for key: Variant in options:
 		if not _PATH_OPTIONS.has(str(key)):
 			return {error = "there is no path option called %s" % str(key)}
-	_things.sync()
+	_sync()
 	var frame := get_frame()
 	var found: Variant = AirlaneNative.find_paths(_world, starts * frame, goals * frame, options)
 	if found == null:

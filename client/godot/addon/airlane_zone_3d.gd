@@ -12,12 +12,8 @@ func _get_configuration_warnings() -> PackedStringArray:
 	var warnings := super()
 	if tags.is_empty():
 		warnings.append("A zone does nothing until it has a tag.")
-	for part in _parts(~0):
-		if part.shape is ConcavePolygonShape3D or part.shape is HeightMapShape3D:
-			warnings.append("A zone needs shapes with an inside, so not a mesh or a height map.")
-			break
-	return warnings
+	return warnings + _warnings_of_hollow_shapes()
 
 
 func _role() -> int:
-	return 1
+	return Role.ZONE

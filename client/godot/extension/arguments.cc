@@ -38,6 +38,7 @@ airlane_shape Arguments::Shape(const Variant& given) {
   out.rotation = given["rotation"].AsRotation();
   out.scale = given["scale"].AsVector();
   out.size = given["size"].AsVector();
+  out.name = Text(given["name"]);
   ReadPoints(given["points"], out.points, out.point_count);
   if (out.columns > 0) {
     const auto heights =
@@ -91,6 +92,14 @@ const airlane_thing_options* Arguments::ThingOptions(const Variant& given) {
   return &out;
 }
 
+const airlane_link_options* Arguments::LinkOptions(const Variant& given) {
+  auto& out = New<airlane_link_options>();
+  AIRLANE_READ(two_way);
+  AIRLANE_READ(cost);
+  out.tags = Names(given["tags"]);
+  return &out;
+}
+
 const airlane_path_options* Arguments::PathOptions(const Variant& given) {
   auto& out = New<airlane_path_options>();
   AIRLANE_READ(walk);
@@ -99,6 +108,8 @@ const airlane_path_options* Arguments::PathOptions(const Variant& given) {
   AIRLANE_READ(goal_tolerance);
   AIRLANE_READ(margin);
   AIRLANE_READ(allow_partial);
+  AIRLANE_READ(links);
+  out.forbidden_links = Names(given["forbidden_links"]);
   out.ignored_tags = Names(given["ignored_tags"]);
   out.forbidden_zones = Names(given["forbidden_zones"]);
   const Variant costs = given["zone_costs"];
@@ -118,6 +129,7 @@ const airlane_agent_options* Arguments::AgentOptions(const Variant& given) {
   AIRLANE_READ(priority);
   AIRLANE_READ(groups);
   AIRLANE_READ(ignored_groups);
+  AIRLANE_READ(links);
   out.velocity = given["velocity"].AsVector();
   return &out;
 }
@@ -128,6 +140,7 @@ const airlane_order* Arguments::Order(const Variant& given) {
   AIRLANE_READ(distance);
   AIRLANE_READ(agent);
   out.point = given["point"].AsVector();
+  out.part = Text(given["part"]);
   out.body = Text(given["body"]);
   ReadPoints(given["points"], out.points, out.point_count);
   return &out;

@@ -29,6 +29,7 @@ class Arguments {
                                           const Variant& progress);
   const airlane_world_options* WorldOptions(const Variant& given);
   const airlane_thing_options* ThingOptions(const Variant& given);
+  const airlane_link_options* LinkOptions(const Variant& given);
   const airlane_path_options* PathOptions(const Variant& given);
   const airlane_agent_options* AgentOptions(const Variant& given);
   const airlane_order* Order(const Variant& given);

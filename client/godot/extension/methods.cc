@@ -15,8 +15,9 @@ Variant BakeShapes(Arguments& in) {
   for (size_t i = 0; i < shapes.size(); ++i) shapes[i] = in.Shape(given[i]);
   airlane_map map;
   if (airlane_bake(shapes.data(), shapes.size(), in.BakeOptions(in[1], in[2]),
-                   &map) != AIRLANE_OK)
+                   &map) != AIRLANE_OK) {
     return {};
+  }
   return map.id;
 }
 
@@ -24,9 +25,16 @@ Variant DecodeMap(Arguments& in) {
   const Variant file = in[0];
   const auto bytes = file.Items<const char>(Type::kBytes);
   airlane_map map;
-  if (airlane_decode_map(bytes.data(), bytes.size(), &map) != AIRLANE_OK)
+  if (airlane_decode_map(bytes.data(), bytes.size(), &map) != AIRLANE_OK) {
     return {};
+  }
   return map.id;
+}
+
+Variant LoadMap(Arguments& in) {
+  airlane_map map;
+  return airlane_load_map(in.Text(in[0]), &map) == AIRLANE_OK ? Variant(map.id)
+                                                              : Variant();
 }
 
 Variant GetMapInfo(Arguments& in) {
@@ -44,8 +52,9 @@ Variant GetMapInfo(Arguments& in) {
 Variant CreateWorld(Arguments& in) {
   airlane_world world;
   if (airlane_create_world(in.map(), in.WorldOptions(in[1]), &world) !=
-      AIRLANE_OK)
+      AIRLANE_OK) {
     return {};
+  }
   return world.id;
 }
 
@@ -55,10 +64,21 @@ Variant SetThing(Arguments& in) {
                                 &shape, in.ThingOptions(in[4])));
 }
 
-// `messages` has entries only for the paths that are not complete.
+// Their names, by the index of the point before each.
+Variant LinksOf(const airlane_path& path) {
+  Variant names = Variant::Dictionary({});
+  for (const airlane_path_link& link : std::span(path.links, path.link_count)) {
+    names.Set(link.index, link.name);
+  }
+  return names;
+}
+
+// `messages` has entries only for the paths that are not complete, and `links`
+// only for those that take any.
 Variant TakePaths(const airlane_paths* paths) {
   Variant points = Variant::OfSize(Type::kArray, paths->count);
   Variant messages = Variant::Dictionary({});
+  Variant links = Variant::Dictionary({});
   const Variant statuses = Variant::OfSize(Type::kInt32s, paths->count);
   for (size_t i = 0;
        int32_t & status : statuses.Items<int32_t>(Type::kInt32s)) {
@@ -66,11 +86,14 @@ Variant TakePaths(const airlane_paths* paths) {
     status = path.status;
     points.Set(i, Variant::Points({path.points, path.point_count}));
     if (status != AIRLANE_PATH_COMPLETE) messages.Set(i, path.message);
+    if (path.link_count > 0) links.Set(i, LinksOf(path));
     ++i;
   }
   airlane_free_paths(paths);
-  return Variant::Dictionary(
-      {{"points", points}, {"statuses", statuses}, {"messages", messages}});
+  return Variant::Dictionary({{"points", points},
+                              {"statuses", statuses},
+                              {"messages", messages},
+                              {"links", links}});
 }
 
 // It takes the starts and the goals as two arrays.
@@ -81,8 +104,9 @@ Variant FindPaths(Arguments& in) {
   for (size_t i = 0; i < trips.size(); ++i) trips[i] = {starts[i], goals[i]};
   const airlane_paths* paths = nullptr;
   if (airlane_find_paths(in.world(), trips.data(), trips.size(),
-                         in.PathOptions(in[3]), &paths) != AIRLANE_OK)
+                         in.PathOptions(in[3]), &paths) != AIRLANE_OK) {
     return {};
+  }
   return TakePaths(paths);
 }
 
@@ -96,8 +120,9 @@ Variant NearestFree(Arguments& in) {
   const airlane_vec3 point = in[1].AsVector();
   airlane_vec3 nearest;
   if (airlane_nearest_free(in.world(), &point, 1, in.PathOptions(in[2]),
-                           &nearest) != AIRLANE_OK)
+                           &nearest) != AIRLANE_OK) {
     return {};
+  }
   return nearest;
 }
 
@@ -112,15 +137,17 @@ Variant Column(Type type, std::span<const Item> items, Field field) {
 // The add-on's agents have ids of 31 bits.
 Variant EndTick(Arguments& in) {
   const airlane_tick* tick = nullptr;
-  if (airlane_end_tick(in.world(), in[1].As<double>(), &tick) != AIRLANE_OK)
+  if (airlane_end_tick(in.world(), in[1].As<double>(), &tick) != AIRLANE_OK) {
     return {};
+  }
   Variant events = Variant::OfSize(Type::kArray, tick->event_count);
   for (size_t i = 0; i < tick->event_count; ++i) {
     const airlane_event& event = tick->events[i];
     events.Set(i, Variant::Dictionary({{"agent", event.agent},
                                        {"kind", event.kind},
                                        {"detail", event.detail},
-                                       {"message", event.message}}));
+                                       {"message", event.message},
+                                       {"point", event.point}}));
   }
   const std::span poses(tick->poses, tick->pose_count);
   const auto vectors = [&](airlane_vec3 airlane_pose::*field) {
@@ -144,8 +171,9 @@ Variant ListNodes(Arguments& in) {
   auto count = in[2].As<size_t>();
   std::vector<airlane_node> room(count);
   if (airlane_list_nodes(in.world(), in.NodeOptions(in[1]), room.data(),
-                         &count) != AIRLANE_OK)
+                         &count) != AIRLANE_OK) {
     return {};
+  }
   const std::span<const airlane_node> nodes(room.data(), count);
   return Variant::Dictionary(
       {{"corners", Column<Vector3>(Type::kVector3s, nodes,
@@ -160,6 +188,7 @@ constexpr Method kMethods[] = {
     {"last_error", [](Arguments&) { return Variant(airlane_last_error()); }},
     {"bake", BakeShapes},
     {"decode_map", DecodeMap},
+    {"load_map", LoadMap},
     {"get_map_info", GetMapInfo},
     {"destroy_map",
      [](Arguments& in) { return Done(airlane_destroy_map(in.map())); }},
@@ -177,6 +206,23 @@ constexpr Method kMethods[] = {
      [](Arguments& in) {
        return Done(airlane_remove_thing(in.world(), in[1].As<int32_t>(),
                                         in.Text(in[2])));
+     }},
+    {"set_part",
+     [](Arguments& in) {
+       return Done(airlane_set_part(in.world(), in.Text(in[1]),
+                                    {in[2].As<uint64_t>()}, in[3].AsVector(),
+                                    in[4].AsRotation(), in[5].As<int32_t>()));
+     }},
+    {"hide_object",
+     [](Arguments& in) {
+       return Done(
+           airlane_hide_object(in.world(), in.Text(in[1]), in.Text(in[2])));
+     }},
+    {"set_link",
+     [](Arguments& in) {
+       return Done(airlane_set_link(in.world(), in.Text(in[1]),
+                                    in[2].AsVector(), in[3].AsVector(),
+                                    in.LinkOptions(in[4])));
      }},
     {"find_paths", FindPaths},
     {"nearest_free", NearestFree},

@@ -10,7 +10,7 @@ thread may use any object. airlane.h says more about each option.
 
 from ._native import AirlaneError, ErrorCode
 from .maps import Map, Walker, bake, decode_map, load_map
-from .options import AgentOptions, PathOptions, WorldOptions
+from .options import AgentOptions, LinkUse, PathOptions, WorldOptions
 from .results import (AgentState, Event, EventKind, HitKind, Path, Paths,
                       PathStatus, Tick)
 from .shapes import (Box, Capsule, Cylinder, Heightmap, Hull, Mesh, Shape,
@@ -19,7 +19,7 @@ from .world import World
 
 __all__ = [
     "AgentOptions", "AgentState", "AirlaneError", "Box", "Capsule", "Cylinder",
-    "ErrorCode", "Event", "EventKind", "Heightmap", "HitKind", "Hull", "Map",
-    "Mesh", "Path", "PathOptions", "PathStatus", "Paths", "Shape", "Sphere",
-    "Tick", "Walker", "World", "WorldOptions", "bake", "decode_map",
-    "load_map"]
+    "ErrorCode", "Event", "EventKind", "Heightmap", "HitKind", "Hull",
+    "LinkUse", "Map", "Mesh", "Path", "PathOptions", "PathStatus", "Paths",
+    "Shape", "Sphere", "Tick", "Walker", "World", "WorldOptions", "bake",
+    "decode_map", "load_map"]

@@ -30,7 +30,7 @@ class Shape(Structure):
                 ("points", c_void_p), ("point_count", c_size_t),
                 ("indices", c_void_p), ("index_count", c_size_t),
                 ("heights", c_void_p), ("columns", c_size_t),
-                ("rows", c_size_t)]
+                ("rows", c_size_t), ("name", c_char_p)]
 
 
 class BakeOptions(Structure):
@@ -62,6 +62,11 @@ class ThingOptions(Structure):
                 ("movement_threshold", c_double), ("time_to_live", c_double)]
 
 
+class LinkOptions(Structure):
+    _fields_ = [("struct_size", c_uint32), ("two_way", c_int32),
+                ("cost", c_double), ("tags", Names), ("disabled", c_int32)]
+
+
 class ZoneCost(Structure):
     _fields_ = [("tag", c_char_p), ("multiplier", c_double)]
 
@@ -76,14 +81,21 @@ class PathOptions(Structure):
                 ("zone_cost_count", c_size_t), ("via", c_void_p),
                 ("via_count", c_size_t), ("lowest", c_double),
                 ("highest", c_double), ("max_speed", c_double),
-                ("max_acceleration", c_double), ("turn_radius", c_double)]
+                ("max_acceleration", c_double), ("turn_radius", c_double),
+                ("links", c_int32), ("forbidden_links", Names)]
+
+
+class PathLink(Structure):
+    _fields_ = [("name", c_char_p), ("index", c_uint32)]
 
 
 class Path(Structure):
     _fields_ = [("status", c_int32), ("point_count", c_uint32),
                 ("points", c_void_p), ("times", c_void_p),
                 ("length", c_double), ("cost", c_double),
-                ("message", c_char_p), ("agent", c_uint64)]
+                ("message", c_char_p), ("agent", c_uint64),
+                ("links", c_void_p), ("link_count", c_size_t),
+                ("tile", c_char_p)]
 
 
 class Paths(Structure):
@@ -101,14 +113,14 @@ class AgentOptions(Structure):
                 ("radius", c_double), ("max_speed", c_double),
                 ("max_acceleration", c_double), ("priority", c_int32),
                 ("groups", c_uint32), ("ignored_groups", c_uint32),
-                ("velocity", Vec3)]
+                ("velocity", Vec3), ("links", c_int32)]
 
 
 class Order(Structure):
     _fields_ = [("struct_size", c_uint32), ("kind", c_int32), ("point", Vec3),
                 ("distance", c_double), ("body", c_char_p),
                 ("agent", c_uint64), ("points", c_void_p),
-                ("point_count", c_size_t)]
+                ("point_count", c_size_t), ("part", c_char_p)]
 
 
 class Pose(Structure):
@@ -118,7 +130,7 @@ class Pose(Structure):
 
 class Event(Structure):
     _fields_ = [("agent", c_uint64), ("kind", c_int32), ("detail", c_int32),
-                ("message", c_char_p)]
+                ("message", c_char_p), ("point", Vec3)]
 
 
 class Tick(Structure):

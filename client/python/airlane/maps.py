@@ -70,8 +70,16 @@ def bake(shapes: Iterable[Shape], *, radii: ArrayLike = (),
          walkers: Sequence[Walker] = (), voxel_size: float = 0,
          bounds: ArrayLike | None = None, padding: float = 0,
          seeds: ArrayLike = (), z_up: bool = False, threads: int = 0,
+         tile_size: float = 0, path: FilePath | None = None,
          progress: Callable[[float], object] | None = None) -> Map:
-    """Ctrl-C cancels it, and so does an exception from `progress`."""
+    """Ctrl-C cancels it, and so does an exception from `progress`.
+
+    With a `tile_size`, it bakes a vast level in tiles, straight to `path`.
+    """
+    if (tile_size != 0) != (path is not None):
+        raise ValueError("tile_size and path go together")
+    tiling = () if path is None else (ctypes.c_double(tile_size),
+                                      _native.text(os.fsencode(path)))
     packed = [shape._pack() for shape in shapes]
     level = (_structs.Shape * len(packed))(*(each.struct for each in packed))
     done, is_cancelled = 0.0, False
@@ -92,7 +100,8 @@ def bake(shapes: Iterable[Shape], *, radii: ArrayLike = (),
 
     def run() -> Map:
         handle = ctypes.c_uint64()
-        _native.call("bake", level, ctypes.c_size_t(len(level)), options,
+        _native.call("bake_tiles" if tiling else "bake", level,
+                     ctypes.c_size_t(len(level)), options, *tiling,
                      ctypes.byref(handle))
         return Map(handle)
 

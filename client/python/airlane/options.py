@@ -1,6 +1,7 @@
 """The keyword arguments that calls share, and their structs."""
 
 import ctypes
+import enum
 import math
 from collections.abc import Iterable, Mapping
 from typing import Any, Generic, TypedDict, TypeVar
@@ -41,6 +42,16 @@ class PathOptions(TypedDict, total=False):
     max_speed: float  # Any of these three asks for a curve with times.
     max_acceleration: float
     turn_radius: float
+    links: bool  # For an agent, its own option decides this.
+    forbidden_links: Iterable[str]
+
+
+class LinkUse(enum.IntEnum):
+    """What an agent does at a link, besides giving an AT_LINK event."""
+
+    GO_THROUGH = 0
+    STOP = 1  # It waits there for World.teleport().
+    NONE = 2  # Its paths take no links.
 
 
 class AgentOptions(TypedDict, total=False):
@@ -52,6 +63,7 @@ class AgentOptions(TypedDict, total=False):
     groups: int
     ignored_groups: int
     velocity: ArrayLike
+    links: LinkUse
 
 
 Struct = TypeVar("Struct", bound=ctypes.Structure)

@@ -48,6 +48,7 @@ class EventKind(enum.IntEnum):
     MOVING_AGAIN = 3
     PASSED_POINT = 4
     COMMAND_REFUSED = 5
+    AT_LINK = 6  # The message is the link's name, and the point its exit.
     UPDATE_REFUSED = 100
     DISCONNECTED = 101
     CONNECTED = 102
@@ -79,6 +80,13 @@ class Path:
     cost: float
     message: str  # Why it is not complete, or which limit a curve breaks.
     times: Floats | None  # When a curve reaches each point.
+    links: dict[int, str]  # Their names, by the index of the point before.
+    tile: str  # One that it needs and is not loaded, or else "".
+
+
+def _links_of(path: _structs.Path) -> dict[int, str]:
+    links = ctypes.cast(path.links, ctypes.POINTER(_structs.PathLink))
+    return {link.index: link.name.decode() for link in links[:path.link_count]}
 
 
 class Paths:
@@ -101,9 +109,13 @@ class Paths:
         self._times = {i: _native.copy_array(
             int(items["times"][i]), items["point_count"][i], np.float64)
             for i in curves}
-        self._messages = {
-            i: ctypes.string_at(int(items["message"][i])).decode()
-            for i in curves + np.flatnonzero(items["status"]).tolist()}
+        paths = ctypes.cast(found.items, ctypes.POINTER(_structs.Path))
+        unfinished = np.flatnonzero(items["status"]).tolist()
+        self._messages = {i: paths[i].message.decode()
+                          for i in curves + unfinished}
+        self._tiles = {i: paths[i].tile.decode() for i in unfinished}
+        self._links = {i: _links_of(paths[i])
+                       for i in np.flatnonzero(items["link_count"]).tolist()}
 
     def __len__(self) -> int:
         return len(self.statuses)
@@ -113,7 +125,8 @@ class Paths:
         return Path(self.statuses[i],
                     self.points[self.offsets[i]:self.offsets[i + 1]],
                     float(self.lengths[i]), float(self.costs[i]),
-                    self._messages.get(i, ""), self._times.get(i))
+                    self._messages.get(i, ""), self._times.get(i),
+                    self._links.get(i, {}), self._tiles.get(i, ""))
 
     def __iter__(self) -> Iterator[Path]:
         return (self[i] for i in range(len(self)))
@@ -125,6 +138,7 @@ class Event:
     agent: int
     detail: int
     message: str
+    point: tuple[float, float, float]
 
 
 class Tick:
@@ -139,5 +153,6 @@ class Tick:
         self.states: NDArray[np.int32] = poses["state"]  # Each an AgentState.
         events = ctypes.cast(tick.events, ctypes.POINTER(_structs.Event))
         self.events = [Event(EventKind(each.kind), each.agent, each.detail,
-                             each.message.decode())
+                             each.message.decode(),
+                             (each.point.x, each.point.y, each.point.z))
                        for each in events[:tick.event_count]]

@@ -19,11 +19,12 @@ class Shape:
     position: ArrayLike = (0, 0, 0)
     rotation: ArrayLike = (0, 0, 0, 1)  # A quaternion: x, y, z, w.
     scale: ArrayLike = (1, 1, 1)
+    name: str | None = None  # In a bake, for World.hide_object().
 
     _kind: ClassVar[int] = 0
 
     def _pack(self) -> PackedShape:
-        names = ("position", "scale", "size", "radius", "length")
+        names = ("position", "scale", "size", "radius", "length", "name")
         packed = Packed(_structs.Shape, {
             "kind": self._kind, "rotation": _native.quat(self.rotation),
             **{name: getattr(self, name, None) for name in names}})

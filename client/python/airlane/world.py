@@ -16,7 +16,7 @@ from .options import (AgentOptions, Packed, PathOptions, WorldOptions,
 from .results import STATUSES, Path, Paths, PathStatus, Tick, dtype_of
 from .shapes import Shape
 
-_OBSTACLE, _ZONE, _BODY = range(3)
+_OBSTACLE, _ZONE, _BODY, _HOLE, _PART, _LINK = range(6)
 _STOP, _MOVE_TO, _FOLLOW_BODY, _FOLLOW_AGENT, _PATROL, _WANDER = range(6)
 
 
@@ -120,6 +120,55 @@ class World(_native.Handle):
     def remove_body(self, name: str) -> None:
         self._call("remove_thing", _BODY, _native.text(name))
 
+    # Parts, holes and links.
+
+    def set_part(self, name: str, map: Map, position: ArrayLike = (0, 0, 0),
+                 rotation: ArrayLike = (0, 0, 0, 1), *,
+                 moving: bool = False) -> None:
+        self._call("set_part", _native.text(name), map._handle,
+                   vec3("position", position), _native.quat(rotation),
+                   int(moving))
+
+    def move_part(self, name: str, position: ArrayLike,
+                  rotation: ArrayLike | None = None) -> None:
+        self._move(_PART, name, position, rotation)
+
+    def remove_part(self, name: str) -> None:
+        """It also unloads a tile."""
+        self._call("remove_thing", _PART, _native.text(name))
+
+    def load_tile(self, name: str) -> None:
+        self._call("load_tile", _native.text(name))
+
+    def stream_tiles(self, enabled: bool = True, *, distance: float = 0,
+                     memory_mib: int = 0) -> None:
+        self._call("stream_tiles", int(enabled), ctypes.c_double(distance),
+                   _native.integer("memory_mib", memory_mib, ctypes.c_uint32))
+
+    def set_hole(self, name: str, shape: Shape) -> None:
+        self._set(_HOLE, name, shape)
+
+    def hide_object(self, name: str, shape_name: str) -> None:
+        """Adds a hole that switches off the baked shapes with that name."""
+        self._call("hide_object", _native.text(name), _native.text(shape_name))
+
+    def remove_hole(self, name: str) -> None:
+        self._call("remove_thing", _HOLE, _native.text(name))
+
+    def set_link(self, name: str, start: ArrayLike, end: ArrayLike, *,
+                 cost: float | None = None, two_way: bool = False,
+                 tags: Iterable[str] = (), enabled: bool = True) -> None:
+        """With no cost, it costs the distance between its ends."""
+        if cost is not None and cost < 0:
+            raise ValueError("cost must not be negative")
+        self._call("set_link", _native.text(name), vec3("start", start),
+                   vec3("end", end), Packed(_structs.LinkOptions, {
+                       "cost": -1 if cost == 0 else cost, "two_way": two_way,
+                       "tags": tags, "disabled": not enabled}))
+
+    def remove_link(self, name: str) -> None:
+        self._call("remove_thing", _LINK, _native.text(name))
+
     def commit(self) -> None:
         """Waits until the world has the queued updates."""
         self._call("commit")
@@ -131,9 +180,10 @@ class World(_native.Handle):
         self._command("add_agent", agent, vec3("position", position),
                       Packed(_structs.AgentOptions, options, AgentOptions))
 
-    def move_to(self, agent: int, goal: ArrayLike,
+    def move_to(self, agent: int, goal: ArrayLike, *, part: str = "",
                 **options: Unpack[PathOptions]) -> None:
-        self._order(agent, options, kind=_MOVE_TO, point=goal)
+        """With a part, the goal is in its frame. So for patrol and wander."""
+        self._order(agent, options, kind=_MOVE_TO, point=goal, part=part)
 
     def follow(self, agent: int, target: str | int, distance: float,
                **options: Unpack[PathOptions]) -> None:
@@ -145,14 +195,14 @@ class World(_native.Handle):
             self._order(agent, options, kind=_FOLLOW_AGENT, distance=distance,
                         agent=_native.integer("target", target))
 
-    def patrol(self, agent: int, points: ArrayLike,
+    def patrol(self, agent: int, points: ArrayLike, *, part: str = "",
                **options: Unpack[PathOptions]) -> None:
-        self._order(agent, options, points, kind=_PATROL)
+        self._order(agent, options, points, kind=_PATROL, part=part)
 
-    def wander(self, agent: int, center: ArrayLike, distance: float,
-               **options: Unpack[PathOptions]) -> None:
+    def wander(self, agent: int, center: ArrayLike, distance: float, *,
+               part: str = "", **options: Unpack[PathOptions]) -> None:
         self._order(agent, options, kind=_WANDER, point=center,
-                    distance=distance)
+                    distance=distance, part=part)
 
     def stop(self, agent: int) -> None:
         self._order(agent, {}, kind=_STOP)

@@ -176,6 +176,10 @@ class EmbeddedBackend final : public Backend {
     AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr live,
                              registry_.UseWorld(world));
     const SnapshotPtr snapshot = live->snapshot();
+    if (std::holds_alternative<AddPart>(kind)) {
+      return Stamped<std::vector<Edit>>{snapshot->alterations().ToEdits(),
+                                        live->RevisionAt(snapshot->revision())};
+    }
     std::vector<Edit> edits =
         EditsToRestore(snapshot->contents(), live->GameTime());
     std::erase_if(
@@ -350,9 +354,12 @@ class EmbeddedBackend final : public Backend {
 absl::Status LoadMap(const std::filesystem::path& path, MapStore& maps) {
   if (path.empty()) return absl::OkStatus();
   AIRLANE_ASSIGN_OR_RETURN(const std::string file, ReadFile(path));
-  return InContext(
-      path.string(),
-      maps.Put(path.stem().string(), file, NeverInterrupt).status());
+  AIRLANE_ASSIGN_OR_RETURN(
+      const MapInfo map,
+      InContext(path.string(),
+                maps.Put(path.stem().string(), file, NeverInterrupt)));
+  maps.AddTiles(path, map.tiles);
+  return absl::OkStatus();
 }
 
 }  // namespace

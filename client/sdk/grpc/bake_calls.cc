@@ -57,6 +57,19 @@ bool SendShapes(const Level& level, Send send) {
   return bytes == 0 || send(part);
 }
 
+bool SendObjects(const Level& level, Send send) {
+  v1::BakeMapRequest part;
+  size_t bytes = 0;
+  for (const LevelObject& object : level.objects) {
+    ToWire(object, *part.mutable_geometry()->add_objects());
+    bytes += object.name.size() + sizeof(object);
+    if (bytes < kShapeBytesPerPart) continue;
+    bytes = 0;
+    if (!send(std::exchange(part, {}))) return false;
+  }
+  return bytes == 0 || send(part);
+}
+
 // The server cannot tell boxes from a voxel level, whose defaults differ.
 BakeOptions WithVoxelDefaults(const Level& level, BakeOptions options) {
   if (!level.voxels) return options;
@@ -90,7 +103,7 @@ absl::StatusOr<MapInfo> RemoteBackend::BakeMap(const std::string& name,
   part.mutable_settings()->set_name(name);
   ToWire(level, WithVoxelDefaults(level, options), *part.mutable_settings());
   if (send(part) && SendTriangles(level.triangles, send) &&
-      SendShapes(level, send)) {
+      SendShapes(level, send) && SendObjects(level, send)) {
     part.mutable_end();
     send(part);
   }

@@ -139,6 +139,10 @@ absl::StatusOr<Stamped<std::vector<Edit>>> RemoteBackend::List(
     return ListAll(connection_, world, &ObstacleStub::ListShapes,
                    &v1::ListShapesResponse::shapes);
   }
+  if (std::holds_alternative<AddPart>(kind)) {
+    return ListAll(connection_, world, &ObstacleStub::ListAlterations,
+                   &v1::ListAlterationsResponse::updates);
+  }
   return ListAll(connection_, world, &ObstacleStub::ListZones,
                  &v1::ListZonesResponse::zones);
 }

@@ -76,9 +76,15 @@ OpeningWatch::OpeningWatch(uint64_t world, WorkerPool& pool, Executor& executor,
       probes_(world, pool, executor, observer, wake,
               Planner::Cause::kNotNeeded) {}
 
-void OpeningWatch::WatchSealed(const PathAsk& ask,
+void OpeningWatch::WatchSealed(const PathAsk& ask, const Failure& failure,
                                const SnapshotPtr& searched) {
-  Watch({.ask = ask, .points = {}, .is_detoured = true}, searched);
+  const bool is_by_tile = failure.cause == Failure::Cause::kTile;
+  Watch({.ask = ask,
+         .points = {},
+         .is_detoured = true,
+         .is_dormant = is_by_tile || failure.cause == Failure::Cause::kLevel,
+         .tile = is_by_tile ? failure.name : ""},
+        searched);
 }
 
 void OpeningWatch::WatchPath(const PathAsk& ask,
@@ -88,6 +94,8 @@ void OpeningWatch::WatchPath(const PathAsk& ask,
   if (straight < kMuchShorter * LengthOf(points) ||
       !ask.request.other_goals.empty()) {
     Watch({ask, points}, searched);
+  } else if (ask.request.links) {
+    Watch({.ask = ask, .points = points, .is_dormant = true}, searched);
   } else {
     Forget(ask.agent.value_or(0));
   }
@@ -102,7 +110,8 @@ void OpeningWatch::Watch(Watched watched, const SnapshotPtr& searched) {
   // The answer is older than the last sweep, so no sweep would see what changed
   // in between.
   if (searched == nullptr || swept_ == nullptr ||
-      searched->revision() < swept_->revision()) {
+      (searched->revision() < swept_->revision() &&
+       !(kept.is_dormant && searched->IsAlteredLike(*swept_)))) {
     Enqueue(kept);
   }
 }
@@ -139,13 +148,16 @@ std::vector<PathAsk> OpeningWatch::Advance(const SnapshotPtr& latest) {
       continue;
     }
     Watched& watched = found->second;
-    const bool has_opened = Judge(probe, watched);
-    if (has_opened) opened.push_back(std::move(watched.ask));
-    if (has_opened || !watched.is_detoured) watched_.erase(found);
+    if (Judge(probe, watched)) {
+      opened.push_back(std::move(watched.ask));
+      watched_.erase(found);
+    } else if (!watched.is_detoured) {
+      watched.is_dormant = true;
+    }
   }
 
   if (watched_.empty()) {
-    swept_ = nullptr;  // So that no old revision is kept alive.
+    swept_ = bare_ = nullptr;  // So that no old revision is kept alive.
     for (Queue& queue : queues_) queue.agents.clear();
     return opened;
   }
@@ -161,6 +173,12 @@ bool OpeningWatch::Judge(const TickSearches::Outcome& probe, Watched& watched) {
   if (!probe.path.ok()) return false;
   const Path& path = *probe.path;
   QueueOf(watched).rests_until += kTimePerProbeTime * path.search_time;
+  if (watched.points.empty() && path.failure) {
+    // It has got past its tile, if only to the next.
+    return path.failure->cause == Failure::Cause::kTile
+               ? path.failure->name != watched.tile && !path.points.empty()
+               : !watched.tile.empty();
+  }
   if (path.status != PathStatus::kComplete) return false;
 
   // Both are measured from where the agent was when the probe began.
@@ -174,21 +192,35 @@ bool OpeningWatch::Judge(const TickSearches::Outcome& probe, Watched& watched) {
 
 void OpeningWatch::Sweep(const SnapshotPtr& latest) {
   const SnapshotPtr before = std::exchange(swept_, latest);
-  const std::vector<Aabb> places = VacatedPlaces(*before, *latest);
-  if (places.empty()) return;
+  const std::vector<Aabb> vacated = VacatedPlaces(*before, *latest);
+  const std::vector<Aabb> altered = latest->PlacesAlteredSince(*before);
+  const std::vector<Aabb> ships = latest->PlacesOfShipsMovedSince(*before);
+  const bool has_new_links =
+      !latest->alterations().links.IsCopyOf(before->alterations().links);
+  if (vacated.empty() && altered.empty() && ships.empty() && !has_new_links) {
+    return;
+  }
 
   // An obstacle blocks this far beyond its bounds.
   const Map& map = latest->map();
   const double reach =
       map.layers().back().radius() + 2 * map.grid().coarsest_voxel_size();
   for (auto& [agent, watched] : watched_) {
-    if (watched.is_queued) continue;
+    if (watched.is_dormant && latest->IsAlteredLike(*before)) continue;
     const PathRequest& request = watched.ask.request;
     const double to_beat =
         kMuchShorter * LengthLeft(watched.points, request.start);
-    if (std::ranges::any_of(places, [&](const Aabb& place) {
-          return LengthVia(place.Grown(reach), request) < to_beat;
-        })) {
+    const auto could_help = [&](const Aabb& place) {
+      return LengthVia(place.Grown(reach), request) < to_beat;
+    };
+    if ((has_new_links && request.links) ||
+        std::ranges::any_of(altered, could_help) ||
+        std::ranges::any_of(ships, could_help)) {
+      watched.is_detoured = true;
+      watched.is_dormant = false;
+      Enqueue(watched);
+    } else if (!watched.is_dormant &&
+               std::ranges::any_of(vacated, could_help)) {
       Enqueue(watched);
     }
   }
@@ -197,7 +229,7 @@ void OpeningWatch::Sweep(const SnapshotPtr& latest) {
 
 void OpeningWatch::StartProbes(Queue& queue, const SnapshotPtr& latest) {
   if (queue.agents.empty() || !IsDue(queue.rests_until)) return;
-  if (bare_ == nullptr) {
+  if (bare_ == nullptr || !bare_->IsAlteredLike(*latest)) {
     bare_ = std::make_shared<const Snapshot>(latest->Bare(), 0);
   }
   queue.rests_until = Instant::clock::now();

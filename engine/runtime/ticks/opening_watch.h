@@ -15,10 +15,11 @@ namespace airlane {
 // sealed off, and those whose path could now be much shorter. One thread at a
 // time.
 //
-// A sweep notes where obstacles and zones have gone from, and queues the agents
-// whose route could pass there. Each then gets a probe: a search at the lowest
-// priority. Sealed agents have a queue of their own, because their probes are
-// quick and more urgent. Each queue takes a fifth of one worker at most.
+// A sweep notes where obstacles and zones have gone from, and where the level
+// has changed. It queues the agents whose route could pass there. Each then
+// gets a probe: a search at the lowest priority. Sealed agents have a queue of
+// their own, because their probes are quick and more urgent. Each queue takes a
+// fifth of one worker at most.
 class OpeningWatch {
  public:
   // The arguments are as for TickSearches.
@@ -28,7 +29,8 @@ class OpeningWatch {
   // These two start watching the request's agent, in place of any earlier
   // watch. They are given the snapshot that the answer came from, or null if it
   // is unknown.
-  void WatchSealed(const PathAsk& ask, const SnapshotPtr& searched);
+  void WatchSealed(const PathAsk& ask, const Failure& failure,
+                   const SnapshotPtr& searched);
   void WatchPath(const PathAsk& ask, const std::vector<Vec3>& points,
                  const SnapshotPtr& searched);
 
@@ -51,6 +53,10 @@ class OpeningWatch {
     // bend for the level alone, so the first probe searches the bare map.
     bool is_detoured = false;
     bool is_queued = false;
+
+    // Only the level is in its way, so only an alteration can open a route.
+    bool is_dormant = false;
+    std::string tile{};  // The one that it waits for, if any.
   };
 
   struct Queue {

@@ -2,15 +2,15 @@
 
 namespace airlane {
 
-StreamAgents::StreamAgents(WorldTraffic& traffic, Observer& observer,
+StreamAgents::StreamAgents(LiveWorld& world, Observer& observer,
                            uint32_t max_expansions)
-    : traffic_(traffic),
+    : world_(world),
       observer_(observer),
-      board_(traffic.OpenBoard()),
+      board_(world.traffic().OpenBoard()),
       crowd_(max_expansions, [this](const AgentPose& pose, double radius,
                                     const Path& path) {
         observer_.RecordPath(path);
-        traffic_.RecordSearch(path.search_time);
+        world_.traffic().RecordSearch(path.search_time);
         if (path.points.empty()) return board_->Erase(pose.agent);
         board_->Post({pose.agent, pose.position, radius,
                       std::make_shared<const std::vector<Vec3>>(path.points)});
@@ -56,6 +56,7 @@ void StreamAgents::Run(const AgentWork& work, const Snapshot& snapshot,
     observer_.RecordBlockedPath();
   }
   board_->Move(report.poses);
+  world_.KeepTilesNear(this, report.poses);
 }
 
 void StreamAgents::Count(const Counts& counts) {

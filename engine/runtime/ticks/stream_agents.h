@@ -8,7 +8,7 @@
 #include "engine/agents/crowd.h"
 #include "engine/runtime/observer.h"
 #include "engine/runtime/ticks/tick_request.h"
-#include "engine/runtime/worlds/traffic.h"
+#include "engine/runtime/worlds/live_world.h"
 
 namespace airlane {
 
@@ -16,8 +16,7 @@ namespace airlane {
 class StreamAgents {
  public:
   // The first two must outlive it.
-  StreamAgents(WorldTraffic& traffic, Observer& observer,
-               uint32_t max_expansions);
+  StreamAgents(LiveWorld& world, Observer& observer, uint32_t max_expansions);
   ~StreamAgents();
 
   // Applies the commands, and makes the step if there is one. Puts the report,
@@ -30,7 +29,7 @@ class StreamAgents {
 
   void Count(const Counts& counts);
 
-  WorldTraffic& traffic_;
+  LiveWorld& world_;
   Observer& observer_;
   const std::shared_ptr<FlightBoard> board_;
   Crowd crowd_;

@@ -88,7 +88,7 @@ void SkipStalePoses(LiveWorld& world, std::deque<Tick>& ticks) {
   };
   std::vector<Step> steps;
   const SnapshotPtr latest = world.snapshot();
-  Draft trial(latest->map(), latest->contents(), Instant::clock::now());
+  Draft trial(latest->baked_map(), latest->contents(), Instant::clock::now());
   MergeRule rule(world);
   for (Tick& tick : ticks) {
     if (tick.updates.edits.empty() && !tick.agents) continue;

@@ -13,9 +13,10 @@
 namespace airlane {
 namespace {
 
-Route RouteOf(const PathAsk& ask, std::vector<Vec3> points) {
+Route RouteOf(const PathAsk& ask, std::vector<Vec3> points,
+              std::vector<PathLink> links) {
   return {std::move(points), ask.request.radius, ask.request.ignore,
-          ask.request.forbidden_zones};
+          ask.request.forbidden_zones, std::move(links)};
 }
 
 absl::Status CheckPositions(const std::vector<AgentPosition>& positions) {
@@ -132,8 +133,8 @@ void TickSession::Resume(Interrupt interrupt) {
   done.revision = Stamp(*snapshot);
   if (tick.agents) {
     if (agents_ == nullptr) {
-      agents_ = std::make_unique<StreamAgents>(world_->traffic(), observer_,
-                                               max_expansions_);
+      agents_ =
+          std::make_unique<StreamAgents>(*world_, observer_, max_expansions_);
     }
     if (!tick.refusal.ok()) tick.agents->step_seconds = 0;
     agents_->Run(*tick.agents, *snapshot, interrupt, done);
@@ -224,7 +225,7 @@ absl::Status TickSession::Restore(TrackedPath& path) {
       RequestPlan::Parse(tracker_.snapshot()->map(), ask.request).status());
   AIRLANE_RETURN_IF_ERROR(Admit(ask));
   if (path.unreachable) {
-    openings_.WatchSealed(ask, nullptr);
+    openings_.WatchSealed(ask, {.cause = Failure::Cause::kObstacle}, nullptr);
     return absl::OkStatus();
   }
   Untrack(*ask.agent);
@@ -237,8 +238,9 @@ absl::Status TickSession::Restore(TrackedPath& path) {
   }
   AIRLANE_ASSIGN_OR_RETURN(
       std::optional<Blockage> blockage,
-      tracker_.Adopt(*ask.agent, RouteOf(ask, path.points), ask.request.start));
-  openings_.WatchPath(ask, path.points, nullptr);
+      tracker_.Adopt(*ask.agent, RouteOf(ask, path.points, path.links),
+                     ask.request.start));
+  if (path.links.empty()) openings_.WatchPath(ask, path.points, nullptr);
   Watch(ask, path.points, std::move(blockage));
   return absl::OkStatus();
 }
@@ -262,8 +264,10 @@ void TickSession::DeliverOutcomes() {
       AwaitOpening(ask, *outcome.path, snapshot);
     }
     std::vector<Vec3> points;
+    std::vector<PathLink> links;
     if (has_path && ask.tracking != Tracking::kNone) {
       points = outcome.path->points;
+      links = outcome.path->links;
     }
     events_.emplace_back(PathAnswer{ask.id, ask.agent, Stamp(*snapshot),
                                     std::move(outcome.path), repath});
@@ -272,7 +276,7 @@ void TickSession::DeliverOutcomes() {
     if (has_path) Untrack(*ask.agent);
     if (points.empty()) continue;
     Watch(ask, points,
-          tracker_.Track(*ask.agent, RouteOf(ask, points), *snapshot));
+          tracker_.Track(*ask.agent, RouteOf(ask, points, links), *snapshot));
   }
 }
 
@@ -340,8 +344,8 @@ void TickSession::AwaitOpening(const PathAsk& ask, const Path& path,
     return;
   }
   if (IsHeldByBarrier(path)) {
-    openings_.WatchSealed(ask, searched);
-  } else if (path.status == PathStatus::kComplete) {
+    openings_.WatchSealed(ask, path.failure.value_or(Failure()), searched);
+  } else if (path.status == PathStatus::kComplete && path.links.empty()) {
     openings_.WatchPath(ask, path.points, searched);
   } else {
     openings_.Forget(*ask.agent);

@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "engine/base/limits.h"
 #include "engine/base/status_macros.h"
+#include "engine/runtime/worlds/part_maps.h"
 
 namespace airlane {
 namespace {
@@ -20,11 +21,12 @@ constexpr std::chrono::seconds kStall(1);
 }  // namespace
 
 LiveWorld::LiveWorld(WorldSettings settings, MapInfo map,
-                     const Snapshot& origin, Executor& executor,
+                     const Snapshot& origin, MapStore& maps, Executor& executor,
                      Observer& observer, const WorldIdentity& identity)
     : settings_(std::move(settings)),
       map_(std::move(map)),
       epoch_(identity.epoch),
+      maps_(maps),
       executor_(executor),
       observer_(observer),
       log_(identity.store == nullptr
@@ -33,7 +35,7 @@ LiveWorld::LiveWorld(WorldSettings settings, MapInfo map,
                      *identity.store,
                      WorldHead{
                          settings_, map_.name, map_.content_hash, {epoch_}},
-                     observer)),
+                     maps, observer)),
       world_(origin, log_.get(), [&executor] { return executor.GameTime(); }) {}
 
 void LiveWorld::Start(Callback lapsed, Callback gone) {
@@ -96,13 +98,59 @@ absl::Status LiveWorld::LostUpdates() const {
 
 absl::StatusOr<EditResult> LiveWorld::Apply(const EditBatch& batch,
                                             Interrupt interrupt) {
+  EditBatch loaded = batch;
+  std::vector<Edit> edits;
+  if (std::ranges::any_of(batch.edits, [](const Edit& edit) {
+        return std::holds_alternative<AddPart>(edit);
+      })) {
+    edits.assign(batch.edits.begin(), batch.edits.end());
+    AIRLANE_RETURN_IF_ERROR(
+        LoadParts(maps_, snapshot()->baked_map(), edits, interrupt));
+    loaded.edits = edits;
+  }
   absl::StatusOr<EditResult> result =
-      UpdateWithRetries([&] { return world_.Apply(batch, interrupt); });
+      UpdateWithRetries([&] { return world_.Apply(loaded, interrupt); });
   if (result.ok() && result->applied && !result->repeated) {
     observer_.RecordEdits(batch.edits, *result);
     Changed();
   }
   return result;
+}
+
+void LiveWorld::KeepTilesNear(const void* stream,
+                              std::span<const AgentPose> poses) {
+  const SnapshotPtr latest = snapshot();
+  if (!latest->alterations().streaming.enabled ||
+      !streamer_.NoteAgents(*latest, stream, poses) ||
+      is_streaming_.exchange(true)) {
+    return;
+  }
+  const std::lock_guard lock(mutex_);
+  CallAt(Instant(), &LiveWorld::StreamTile);
+}
+
+void LiveWorld::StreamTile() {
+  const SnapshotPtr before = snapshot();
+  const std::vector<Edit> edits = streamer_.NextEdits(*before);
+  const auto interrupt = [this] {
+    executor_.GiveWay();
+    return closed_.load();
+  };
+  const absl::Status status =
+      edits.empty() ? absl::OkStatus() : Apply({edits}, interrupt).status();
+  if (!status.ok() && !closed_) {
+    streamer_.NoteFailure(std::get<AddPart>(edits.back()).name);
+    observer_.Log(Severity::kError,
+                  absl::StrCat("world ", settings_.id,
+                               " cannot load a tile: ", status.message()));
+  }
+  const std::lock_guard lock(mutex_);
+  // Freeing a tile takes long, so a tick must not be the last to hold it.
+  if (edits.size() > 1 && !closed_) {
+    executor_.PostAt(Instant::clock::now() + kRetryPause, [before] {});
+  }
+  is_streaming_ = !edits.empty();
+  if (is_streaming_) CallAt(Instant(), &LiveWorld::StreamTile);
 }
 
 absl::StatusOr<EditResult> LiveWorld::UpdateWithRetries(

@@ -9,6 +9,7 @@
 #include "engine/runtime/observer.h"
 #include "engine/runtime/scheduling/executor.h"
 #include "engine/runtime/worlds/map_store.h"
+#include "engine/runtime/worlds/tile_streamer.h"
 #include "engine/runtime/worlds/traffic.h"
 #include "engine/runtime/worlds/world_log.h"
 #include "engine/world/revision.h"
@@ -28,10 +29,10 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
  public:
   using Callback = std::function<void()>;
 
-  // The world starts as a clone of `origin`. The executor, the observer and the
-  // store must last until Close().
+  // The world starts as a clone of `origin`. The maps, the executor, the
+  // observer and the store must last until Close().
   LiveWorld(WorldSettings settings, MapInfo map, const Snapshot& origin,
-            Executor& executor, Observer& observer,
+            MapStore& maps, Executor& executor, Observer& observer,
             const WorldIdentity& identity = {});
 
   // Loads a world that is already in the store. Call it before Start().
@@ -86,8 +87,12 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   Instant last_use() const { return last_use_; }
   bool IsWatched();
 
-  // As World::Apply(). It also fails with UNAVAILABLE if the store cannot take
-  // the batch.
+  // If the world streams its tiles, this loads those near the agents, in the
+  // background.
+  void KeepTilesNear(const void* stream, std::span<const AgentPose> poses);
+
+  // As World::Apply(), but it first loads the maps of any parts. It also fails
+  // with UNAVAILABLE if the store cannot take the batch.
   absl::StatusOr<EditResult> Apply(const EditBatch& batch, Interrupt interrupt);
 
   bool Remembers(uint64_t key) { return world_.Remembers(key); }
@@ -124,6 +129,7 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   void Follow();
   void CheckLease();
   void Expire();
+  void StreamTile();
 
   // Calls the waiters whose revision has come, or whose time or world has gone.
   void SettleWaiters();
@@ -135,11 +141,15 @@ class LiveWorld : public std::enable_shared_from_this<LiveWorld> {
   const WorldSettings settings_;
   const MapInfo map_;
   const uint64_t epoch_;
+  MapStore& maps_;
   Executor& executor_;
   Observer& observer_;
   const std::unique_ptr<WorldLog> log_;
   World world_;
   WorldTraffic traffic_;
+  TileStreamer streamer_;
+  std::atomic<bool> is_streaming_ =
+      false;  // A call of StreamTile() is under way.
   Callback lapsed_;
   Callback gone_;
   std::atomic<int> notices_ =

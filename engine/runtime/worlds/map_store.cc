@@ -10,6 +10,8 @@
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/container.h"
+#include "engine/format/file.h"
+#include "engine/format/tile_files.h"
 
 namespace airlane {
 namespace {
@@ -118,6 +120,10 @@ absl::StatusOr<MapInfo> MapStore::Put(const std::string& name,
   const std::lock_guard uploading(upload_mutex_);
   AIRLANE_ASSIGN_OR_RETURN(const MapInfo entry,
                            NamingBudget(EntryOf(name, file, WorkingBytes())));
+  if (IsPartMapName(name) && name != PartMapName(entry.content_hash)) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "the name \"", name, "\" is kept for the map with that hash"));
+  }
   if (map == nullptr) map = UseCopy(entry.content_hash);
   // Only decoding the whole file shows that it is valid.
   if (map == nullptr) {
@@ -154,6 +160,7 @@ absl::StatusOr<MapInfo> MapStore::Put(const std::string& name,
                                               " hash=", entry.content_hash));
   ReleaseReplacedMaps();
   Admit(entry, map).IgnoreError();  // With no room now, it loads when needed.
+  if (IsPartMapName(name)) ReleaseReplacedMaps();
   return Find(name);
 }
 
@@ -167,6 +174,16 @@ size_t MapStore::WorkingBytes() const {
     if (!copy.map.expired()) left -= std::min(left, copy.bytes);
   }
   return std::max(kLeast, std::min(budget_bytes_, left / 8) * 4);
+}
+
+void MapStore::AddTiles(const std::filesystem::path& path,
+                        std::span<const TileInfo> tiles) {
+  const std::lock_guard lock(mutex_);
+  for (const TileInfo& tile : tiles) {
+    const std::string name = PartMapName(tile.content_hash);
+    maps_[name] = {.entry = {name, tile.content_hash, tile.bounds},
+                   .path = TileFileOf(path, tile.content_hash)};
+  }
 }
 
 absl::Status MapStore::Delete(const std::string& name) {
@@ -220,7 +237,8 @@ absl::StatusOr<LoadedMap> MapStore::Load(const std::string& name) {
 
 absl::StatusOr<LoadedMap> MapStore::LoadVersion(const std::string& name,
                                                 const std::string& hash,
-                                                absl::string_view file) {
+                                                absl::string_view file,
+                                                Interrupt interrupt) {
   LoadedMap loaded{Find(name).value_or(MapInfo()), UseCopy(hash)};
   if (loaded.map == nullptr || loaded.entry.content_hash != hash) {
     const std::lock_guard using_disk(disk_mutex_);
@@ -236,8 +254,8 @@ absl::StatusOr<LoadedMap> MapStore::LoadVersion(const std::string& name,
       // Another thread may have loaded it meanwhile.
       loaded.map = UseCopy(loaded.entry.content_hash);
       if (loaded.map != nullptr) return absl::OkStatus();
-      AIRLANE_ASSIGN_OR_RETURN(loaded.map,
-                               DecodeAirmap(file, kLoadThreads, memory));
+      AIRLANE_ASSIGN_OR_RETURN(
+          loaded.map, DecodeAirmap(file, kLoadThreads, memory, interrupt));
       return Admit(loaded.entry, loaded.map);
     };
     const absl::Status status = decode();
@@ -257,7 +275,8 @@ absl::StatusOr<std::string> MapStore::FileOf(const std::string& name,
   if (archive_ != nullptr) {
     file = archive_->ReadMap(name, hash);
   } else if (const auto stored = Lookup(name); stored.ok()) {
-    file = *stored->file;
+    file = stored->file != nullptr ? *stored->file : ReadFile(stored->path);
+    if (!file.ok()) return file;
   }
   if (absl::IsUnavailable(file.status())) return file;
   if (!file.ok()) return Damaged(name, file.status().message());
@@ -270,7 +289,8 @@ absl::StatusOr<MapStore::Stored> MapStore::Lookup(
   const std::lock_guard lock(mutex_);
   const auto found = maps_.find(name);
   if (found == maps_.end()) return NotFoundByName("map", name);
-  return Stored{WithMemory(found->second.entry), found->second.file};
+  return Stored{WithMemory(found->second.entry), found->second.file,
+                found->second.path};
 }
 
 MapInfo MapStore::WithMemory(MapInfo entry) const {
@@ -331,7 +351,8 @@ void MapStore::ReleaseReplacedMaps() {
   for (auto& copy : copies_) {
     const bool named =
         std::any_of(maps_.begin(), maps_.end(), [&](const auto& map) {
-          return map.second.entry.content_hash == copy.first;
+          return map.second.entry.content_hash == copy.first &&
+                 !IsPartMapName(map.first);
         });
     if (!named) released.push_back(std::move(copy.second.kept));
   }

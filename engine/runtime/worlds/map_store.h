@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <filesystem>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -26,7 +27,8 @@ struct LoadedMap {
 //
 // A map is loaded when it is first needed, and equal files share one copy. Maps
 // that nothing else holds are unloaded, the least recently used first, to keep
-// the loaded ones within a budget. Only changes and loads wait for the disk.
+// the loaded ones within a budget. A tile's map is unloaded at once. Only
+// changes and loads wait for the disk.
 class MapStore {
  public:
   // With no archive, the files are kept in memory. A stored file that is
@@ -42,6 +44,12 @@ class MapStore {
   absl::StatusOr<MapInfo> Put(const std::string& name, absl::string_view file,
                               Interrupt interrupt,
                               std::shared_ptr<const Map> map = nullptr);
+
+  // Adds the tiles of the level whose file is at `path`. Each is read from
+  // there when a world loads it. Only with no archive.
+  void AddTiles(const std::filesystem::path& path,
+                std::span<const TileInfo> tiles);
+
   absl::Status Delete(const std::string& name);
 
   absl::StatusOr<MapInfo> Find(const std::string& name) const;
@@ -58,7 +66,8 @@ class MapStore {
   // comes from `file`, if that is given, and else from the archive.
   absl::StatusOr<LoadedMap> LoadVersion(const std::string& name,
                                         const std::string& hash,
-                                        absl::string_view file = {});
+                                        absl::string_view file = {},
+                                        Interrupt interrupt = NeverInterrupt);
 
   // The file of that version, if it is still kept.
   absl::StatusOr<std::string> FileOf(const std::string& name,
@@ -73,6 +82,7 @@ class MapStore {
   struct Stored {
     MapInfo entry;
     std::shared_ptr<const std::string> file{};  // If there is no archive.
+    std::filesystem::path path{};               // In place of `file`.
   };
 
   // A map in memory. A map that was replaced or deleted lasts only while a

@@ -4,6 +4,7 @@
 #include "engine/base/limits.h"
 #include "engine/base/name.h"
 #include "engine/base/status_macros.h"
+#include "engine/runtime/worlds/part_maps.h"
 
 namespace airlane {
 
@@ -84,8 +85,8 @@ Registry::Found Registry::Read(const WorldHead& head) {
   AIRLANE_ASSIGN_OR_RETURN(const LoadedMap loaded,
                            maps_.LoadVersion(head.map_name, head.map_hash));
   auto world = std::make_shared<LiveWorld>(
-      head.settings, loaded.entry, Snapshot(loaded.map), executor_, observer_,
-      WorldIdentity{head.revision.epoch, store_});
+      head.settings, loaded.entry, Snapshot(loaded.map), maps_, executor_,
+      observer_, WorldIdentity{head.revision.epoch, store_});
   AIRLANE_RETURN_IF_ERROR(world->Restore());
   return world;
 }
@@ -251,11 +252,18 @@ WorldInfo Registry::InfoOf(const WorldHead& head) const {
                          : MapInfo{head.map_name, head.map_hash});
 }
 
-absl::Status Registry::CheckMapUnused(const std::string& name) const {
+absl::Status Registry::CheckMapUnused(const std::string& name) {
   AIRLANE_ASSIGN_OR_RETURN(const std::vector<WorldHead> worlds,
                            ListAllWorlds());
   for (const WorldHead& world : worlds) {
-    if (world.map_name != name) continue;
+    bool is_used = world.map_name == name;
+    if (!is_used && IsPartMapName(name)) {
+      AIRLANE_ASSIGN_OR_RETURN(const LiveWorldPtr live,
+                               PeekAtWorld(world.settings.id, {}));
+      is_used = std::ranges::count(PartHashesOf(*live->snapshot()), name,
+                                   PartMapName) > 0;
+    }
+    if (!is_used) continue;
     return absl::FailedPreconditionError(
         absl::StrCat("map \"", name, "\" is in use by world \"",
                      world.settings.id, "\"; delete its worlds first"));

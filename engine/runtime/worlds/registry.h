@@ -35,8 +35,9 @@ class Registry {
   // Runs updates and upkeep.
   Executor& executor() { return executor_; }
 
-  // Fails with FAILED_PRECONDITION if a world uses the map.
-  absl::Status CheckMapUnused(const std::string& name) const;
+  // Fails with FAILED_PRECONDITION if a world uses the map, as its own or for a
+  // part.
+  absl::Status CheckMapUnused(const std::string& name);
 
   // If the world exists with that very epoch, the call is a retry, and returns
   // that world.
@@ -47,7 +48,7 @@ class Registry {
 
   // If `map_file` is given, the world uses that map, but the map is not stored
   // under any name.
-  Found ImportWorld(const WorldHead& head, std::span<const Edit> edits,
+  Found ImportWorld(const WorldHead& head, std::vector<Edit> edits,
                     absl::string_view map_file);
 
   // These know only what is in memory, and never wait.

@@ -5,6 +5,7 @@
 #include "engine/base/status_macros.h"
 #include "engine/format/container.h"
 #include "engine/geometry/checks.h"
+#include "engine/runtime/worlds/part_maps.h"
 #include "engine/runtime/worlds/registry.h"
 
 namespace airlane {
@@ -39,7 +40,7 @@ Registry::Found Registry::CloneWorld(const WorldSettings& settings,
 }
 
 Registry::Found Registry::ImportWorld(const WorldHead& head,
-                                      std::span<const Edit> edits,
+                                      std::vector<Edit> edits,
                                       absl::string_view map_file) {
   AIRLANE_RETURN_IF_ERROR(CheckSettings(head.settings));
   AIRLANE_RETURN_IF_ERROR(CheckName("map name", head.map_name));
@@ -57,6 +58,7 @@ Registry::Found Registry::ImportWorld(const WorldHead& head,
       maps_.LoadVersion(
           head.map_name,
           map_file.empty() ? head.map_hash : ContentHash(map_file), map_file));
+  AIRLANE_RETURN_IF_ERROR(LoadParts(maps_, *loaded.map, edits));
   World draft(loaded.map);
   AIRLANE_RETURN_IF_ERROR(draft.Apply(edits).status());
   return Add(head.settings, loaded.entry, *draft.snapshot(), NewEpoch(),
@@ -88,8 +90,8 @@ Registry::Found Registry::Make(const WorldSettings& settings,
     AIRLANE_RETURN_IF_ERROR(CheckRoom());
   }
   const auto world =
-      std::make_shared<LiveWorld>(settings, map, origin, executor_, observer_,
-                                  WorldIdentity{epoch, store_});
+      std::make_shared<LiveWorld>(settings, map, origin, maps_, executor_,
+                                  observer_, WorldIdentity{epoch, store_});
   if (store_ != nullptr && !settings.ephemeral) {
     AIRLANE_RETURN_IF_ERROR(world->Store(map_file));
   } else if (shared_store() != nullptr &&

@@ -5,6 +5,7 @@
 #include "engine/base/status_macros.h"
 #include "engine/format/airmap.h"
 #include "engine/format/container.h"
+#include "engine/runtime/worlds/part_maps.h"
 
 namespace airlane {
 namespace {
@@ -82,7 +83,8 @@ absl::Status WorldLog::Create(World& world, absl::string_view map_file) {
   absl::Status status = store_.Create(head, checkpoint, map_file);
   if (absl::IsFailedPrecondition(status)) {
     // Only memory has that version of the map now.
-    const absl::StatusOr<std::string> file = EncodeAirmap(snapshot->map());
+    const absl::StatusOr<std::string> file =
+        EncodeAirmap(snapshot->baked_map());
     if (file.ok()) head.map_hash = ContentHash(*file);
     status = file.ok() ? store_.Create(head, checkpoint, *file) : file.status();
   }
@@ -97,9 +99,9 @@ absl::Status WorldLog::Create(World& world, absl::string_view map_file) {
 absl::Status WorldLog::Restore(World& world) {
   storage_ = Storage::kStored;
   terms_.clear();  // No other thread has the world yet.
-  AIRLANE_ASSIGN_OR_RETURN(const StoredHistory stored,
+  AIRLANE_ASSIGN_OR_RETURN(StoredHistory stored,
                            store_.Read(id(), epoch(), std::nullopt));
-  return Replay(stored, world).status();
+  return Replay(std::move(stored), world).status();
 }
 
 absl::StatusOr<bool> WorldLog::CatchUp(World& world) {
@@ -109,8 +111,7 @@ absl::StatusOr<bool> WorldLog::CatchUp(World& world) {
   }
   if (storage_ == Storage::kNone) return false;
   const Revision latest = RevisionAt(world.snapshot()->revision());
-  const absl::StatusOr<StoredHistory> stored =
-      store_.Read(id(), epoch(), latest);
+  absl::StatusOr<StoredHistory> stored = store_.Read(id(), epoch(), latest);
   if (absl::IsNotFound(stored.status())) return WhyMissing();
   if (absl::IsOutOfRange(stored.status()) && is_shared()) {
     // The lost revision numbers would be given out again, so the world needs a
@@ -123,13 +124,15 @@ absl::StatusOr<bool> WorldLog::CatchUp(World& world) {
                                ", so it gets a new epoch"));
   }
   AIRLANE_RETURN_IF_ERROR(stored.status());
-  AIRLANE_ASSIGN_OR_RETURN(const size_t changes, Replay(*stored, world));
+  AIRLANE_ASSIGN_OR_RETURN(const size_t changes,
+                           Replay(*std::move(stored), world));
   observer_.RecordReplay(changes);
   return changes > 0;
 }
 
-absl::StatusOr<size_t> WorldLog::Replay(const StoredHistory& stored,
-                                        World& world) {
+absl::StatusOr<size_t> WorldLog::Replay(StoredHistory stored, World& world) {
+  AIRLANE_RETURN_IF_ERROR(
+      LoadParts(maps_, world.snapshot()->baked_map(), stored.history));
   AddTerms(stored.terms);  // Before any search can see their revisions.
   return world.Replay(stored.history);
 }

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/runtime/observer.h"
+#include "engine/runtime/worlds/map_store.h"
 #include "engine/runtime/worlds/world_store.h"
 #include "engine/world/snapshot.h"
 #include "engine/world/world.h"
@@ -22,10 +23,14 @@ Tally TallyOf(const Snapshot& snapshot);
 // must not overlap.
 class WorldLog final : public Journal {
  public:
-  // It uses all of `head` but the tally and the revision's number. The store
-  // and the observer must outlast its calls.
-  WorldLog(WorldStore& store, WorldHead head, Observer& observer)
-      : store_(store), head_(std::move(head)), observer_(observer) {}
+  // It uses all of `head` but the tally and the revision's number. The store,
+  // the maps and the observer must outlast its calls.
+  WorldLog(WorldStore& store, WorldHead head, MapStore& maps,
+           Observer& observer)
+      : store_(store),
+        head_(std::move(head)),
+        maps_(maps),
+        observer_(observer) {}
 
   bool is_stored() const { return storage_ != Storage::kNone; }
   bool is_shared() const { return is_stored() && store_.shared() != nullptr; }
@@ -61,13 +66,14 @@ class WorldLog final : public Journal {
   uint64_t epoch() const { return head_.revision.epoch; }
   uint64_t NewTerm() const;
   void AddTerms(const Terms& terms);
-  absl::StatusOr<size_t> Replay(const StoredHistory& stored, World& world);
+  absl::StatusOr<size_t> Replay(StoredHistory stored, World& world);
 
   // Tells a world that was deleted from one that the store has lost.
   absl::Status WhyMissing();
 
   WorldStore& store_;
   const WorldHead head_;
+  MapStore& maps_;
   Observer& observer_;
   std::atomic<Storage> storage_ = Storage::kNone;
   uint64_t own_term_ = NewTerm();

@@ -65,7 +65,7 @@ void CorridorSearch::Begin(const View* view, const Place& start,
   weight_scale_ = 1;
   next_raise_ = cost.raise_weights_after;
   first_estimate_ = glm::distance(start.point, target.place.point);
-  if (view != nullptr && cost.landmark_weight > 0) {
+  if (view != nullptr && view->has_landmarks() && cost.landmark_weight > 0) {
     guide_ = LandmarkGuide(*view, target, origin_);
     const double guided = guide_.Estimate(start_box_, entry);
     if (guided > kLongRoute) {

@@ -17,6 +17,9 @@ std::string Describe(const Failure& failure) {
     return absl::StrCat("the map's bounds, ", ToString(failure.bounds.lo),
                         " to ", ToString(failure.bounds.hi));
   }
+  if (failure.cause == Cause::kTile) {
+    return absl::StrCat(failure.name, ", which is not loaded");
+  }
   if (failure.name.empty()) return "obstacles";
   return absl::StrCat(
       failure.cause == Cause::kZone ? "forbidden zone \"" : "obstacle \"",
@@ -74,6 +77,11 @@ void Diagnosis::Blocked(Failure::End end, const Vec3& point,
     fail({.cause = Cause::kAltitude}, "outside " + Describe(altitude));
     return;
   }
+  if (const MapTile* tile = barriers_.snapshot.MissingTileAt(point)) {
+    const Failure by_tile{.cause = Cause::kTile, .name = tile->name};
+    fail(by_tile, "in " + Describe(by_tile));
+    return;
+  }
   // An obstacle or zone is blamed if it touches the agent, or if it is nearer
   // than the level and the bounds are.
   const double voxel = map.grid().coarsest_voxel_size();
@@ -90,6 +98,12 @@ void Diagnosis::Blocked(Failure::End end, const Vec3& point,
   } else {
     fail({}, by_level);
   }
+}
+
+void Diagnosis::StopsAtTile(const std::string& tile) const {
+  path_.status = PathStatus::kPartial;
+  path_.failure = {.cause = Cause::kTile, .name = tile};
+  path_.message = "the route goes on into " + Describe(*path_.failure);
 }
 
 void Diagnosis::UnreachableByBarrier(Failure::End shut_in,

@@ -27,6 +27,10 @@ class Diagnosis {
   void Blocked(Failure::End end, const Vec3& point,
                const AltitudeBand& altitude, absl::string_view by_level) const;
 
+  // Reports that the path's points end at the edge of a tile that is not
+  // loaded.
+  void StopsAtTile(const std::string& tile) const;
+
   // Reports that no route joins the ends. `route` is the noun for the message,
   // such as "route" or "walk".
   void Unreachable(Failure failure, absl::string_view route) const;

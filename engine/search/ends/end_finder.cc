@@ -347,8 +347,7 @@ bool EndFinder::HasFloorBelow(const Vec3& point) const {
 }
 
 bool EndFinder::IsInPlay(const Box& box, const Vec3& point) const {
-  return map_.PlaySpaceOf(view_.layer())
-      .Includes(view_.ComponentOf(box), point);
+  return map_.IsInPlay(view_, box, point);
 }
 
 }  // namespace airlane

@@ -7,6 +7,7 @@
 #include "engine/octree/sight.h"
 #include "engine/search/ends/diagnosis.h"
 #include "engine/search/ends/tolerance.h"
+#include "engine/search/flying/frontier.h"
 #include "engine/search/flying/leg_line.h"
 #include "engine/search/flying/line_finder.h"
 #include "engine/search/flying/no_route.h"
@@ -57,7 +58,7 @@ class Leg {
   }
 
   absl::Status Solve() {
-    std::optional<PathEnd> start = ends_.Find(request_.start);
+    std::optional<PathEnd> start = FindEnd(request_.start);
     if (!start) {
       ReportBlocked(Failure::End::kStart, request_.start);
       return absl::OkStatus();
@@ -68,6 +69,9 @@ class Leg {
     path_.goal_snapped = goal_ && goal_->snapped;
     AIRLANE_ASSIGN_OR_RETURN(const bool settled, FlyToGoal());
     if (settled) return absl::OkStatus();
+    if (const std::optional<Frontier> frontier = FrontierOnTheWay()) {
+      return FlyToFrontier(*frontier);
+    }
 
     if (!goal_) {
       ReportBlocked(Failure::End::kGoal, request_.goal);
@@ -84,16 +88,44 @@ class Leg {
                : absl::OkStatus();
   }
 
+  // Nothing unless tiles that are not loaded could join the two ends.
+  std::optional<Frontier> FrontierOnTheWay() const {
+    if (map_.tiling().empty()) return std::nullopt;
+    const bool is_goal_open =
+        goal_ ? FindFrontier(context_, band_, goal_->place, start_.place.point)
+                    .has_value()
+              : context_.snapshot.MissingTileAt(request_.goal) != nullptr;
+    if (!is_goal_open) return std::nullopt;
+    return FindFrontier(context_, band_, start_.place,
+                        map_.grid().ToGrid(request_.goal));
+  }
+
+  absl::Status FlyToFrontier(const Frontier& frontier) {
+    ResetBudget();
+    AIRLANE_RETURN_IF_ERROR(FlyTo(frontier.place, nullptr).status());
+    if (path_.status == PathStatus::kComplete) {
+      Diagnosis(barriers_, radius_, path_).StopsAtTile(frontier.tile->name);
+    }
+    return absl::OkStatus();
+  }
+
   void ReportBlocked(Failure::End end, const Vec3& point) {
     Diagnosis(barriers_, radius_, path_)
         .Blocked(end, point, request_.altitude, kBlockedByLevel);
   }
 
+  // An end must not snap out of a tile that is not loaded, since it may be free
+  // there.
+  std::optional<PathEnd> FindEnd(const Vec3& point) const {
+    return context_.snapshot.MissingTileAt(point) == nullptr ? ends_.Find(point)
+                                                             : std::nullopt;
+  }
+
   std::optional<PathEnd> FindGoal() const {
     GroupCache* group = context_.group;
-    if (group == nullptr) return ends_.Find(request_.goal);
+    if (group == nullptr) return FindEnd(request_.goal);
     if (!std::exchange(group->has_sought_goal, true)) {
-      group->goal = ends_.Find(request_.goal);
+      group->goal = FindEnd(request_.goal);
     }
     return group->goal;
   }

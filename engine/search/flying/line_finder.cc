@@ -83,12 +83,14 @@ class LineFinder {
   // An approximate lower bound on the route's length, from the straight
   // distance and the landmarks.
   double LeastLength() const {
+    const double straight = glm::distance(start_.point, target_.place.point);
+    if (!view_.has_landmarks()) return straight;
     const Voxel origin(start_.point);
     const double guided =
         LandmarkGuide(view_, target_, origin)
             .Estimate(start_.box,
                       SearchPoint(start_.point - GridPoint(origin)));
-    return std::max(guided, glm::distance(start_.point, target_.place.point));
+    return std::max(guided, straight);
   }
 
   // Runs the A*. A search that fails because of the altitude band has visited

@@ -30,10 +30,41 @@ Failure::End ShutInByBarrier(double start_volume, double goal_volume) {
   return Failure::End::kNone;
 }
 
-// A route from `start` to `goal` through the baked level alone.
+const View& BareViewOf(const LegContext& context) {
+  const Map& map = context.snapshot.map();
+  return *map.bare_view(map.IndexOf(context.view.layer()));
+}
+
+// If the level alone separates the two, the end to blame.
+std::optional<Failure::End> SeparationByLevel(const LegContext& context,
+                                              const Place& start,
+                                              const Place& goal) {
+  const Map& map = context.snapshot.map();
+  const View& view = context.view;
+  if (!map.is_altered()) {
+    if (view.ComponentOf(start.box) == view.ComponentOf(goal.box)) {
+      return std::nullopt;
+    }
+    return ShutInByLevel(map, view, start, goal);
+  }
+  // The bake's components no longer hold.
+  const auto regions =
+      RegionTree::Of(BareViewOf(context).tree(), context.interrupt);
+  if (!regions.ok() ||
+      regions->Connects(start.box.voxels.lo, goal.box.voxels.lo)) {
+    return std::nullopt;
+  }
+  const auto volume = [&](const Place& place) {
+    return regions->VolumeOf(regions->ComponentAt(place.box.voxels.lo));
+  };
+  return volume(start) < volume(goal) ? Failure::End::kStart
+                                      : Failure::End::kGoal;
+}
+
+// A route from `start` to `goal` through the level alone.
 Line LineIgnoringObstacles(const LegContext& context, const Place& start,
                            const Place& goal) {
-  const View bare(context.view.layer());
+  const View& bare = BareViewOf(context);
   Line line = {start.point, goal.point};
   if (InSight(bare.tree(), start.point, goal.point)) return line;
   const auto in_bare = [&](const Place& place) {
@@ -57,10 +88,9 @@ void ExplainNoRoute(const LegContext& context, const PathRequest& request,
   const Diagnosis diagnosis(
       {context.snapshot, request.ignore, request.forbidden_zones},
       view.layer().radius(), path);
-  if (view.ComponentOf(start.box) != view.ComponentOf(goal.box)) {
-    diagnosis.Unreachable(
-        {.end = ShutInByLevel(context.snapshot.map(), view, start, goal)},
-        "route");
+  if (const std::optional<Failure::End> end =
+          SeparationByLevel(context, start, goal)) {
+    diagnosis.Unreachable({.end = *end}, "route");
     return;
   }
 

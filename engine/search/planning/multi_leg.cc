@@ -140,25 +140,12 @@ class MultiLegSearch {
       path_.points.clear();
       path_.via_indices.clear();
       path_.legs.clear();
+      path_.links.clear();
+      path_.clearances.clear();
+      path_.curve.reset();
       path_.length = path_.cost = 0;
     }
-    if (stops_here) return;
-    const auto extend = [&](std::vector<Vec3>& line,
-                            const std::vector<Vec3>& more) {
-      line.insert(line.end(), more.begin() + (is_first ? 0 : 1), more.end());
-    };
-    const auto offset =
-        static_cast<uint32_t>(is_first ? 0 : path_.points.size() - 1);
-    for (const PathLeg& part : leg.legs) {
-      path_.legs.push_back(
-          {part.kind, part.first + offset, part.last + offset});
-    }
-    extend(path_.points, leg.points);
-    if (path_.trace && leg.trace) {
-      extend(path_.trace->raw_points, leg.trace->raw_points);
-    }
-    path_.length += leg.length;
-    path_.cost += leg.cost;
+    if (!stops_here) Extend(path_, leg);
   }
 
   const PathRequest& request_;
@@ -169,6 +156,41 @@ class MultiLegSearch {
 };
 
 }  // namespace
+
+void Extend(Path& path, const Path& leg) {
+  const bool is_first = path.points.empty();
+  const auto offset =
+      static_cast<uint32_t>(is_first ? 0 : path.points.size() - 1);
+  const auto extend = [&](auto& each_point, const auto& more) {
+    if (!more.empty()) {
+      each_point.insert(each_point.end(), more.begin() + (is_first ? 0 : 1),
+                        more.end());
+    }
+  };
+  for (const PathLeg& part : leg.legs) {
+    path.legs.push_back({part.kind, part.first + offset, part.last + offset});
+  }
+  for (const PathLink& link : leg.links) {
+    path.links.push_back({link.name, link.index + offset});
+  }
+  extend(path.points, leg.points);
+  if (path.trace && leg.trace) {
+    extend(path.trace->raw_points, leg.trace->raw_points);
+  }
+  path.clearances.insert(path.clearances.end(), leg.clearances.begin(),
+                         leg.clearances.end());
+  path.length += leg.length;
+  path.cost += leg.cost;
+  if (is_first) {
+    path.curve = leg.curve;
+  } else if (path.curve && leg.curve) {
+    std::vector<double> times = leg.curve->times;
+    for (double& time : times) time += path.curve->times.back();
+    extend(path.curve->times, times);
+    extend(path.curve->speeds, leg.curve->speeds);
+    if (path.curve->breach.empty()) path.curve->breach = leg.curve->breach;
+  }
+}
 
 absl::StatusOr<Path> FindMultiLegPath(const PathRequest& request,
                                       double snap_reach, FindPathFn find) {

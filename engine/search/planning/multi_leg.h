@@ -10,6 +10,10 @@ namespace airlane {
 
 using FindPathFn = absl::FunctionRef<absl::StatusOr<Path>(const PathRequest&)>;
 
+// Adds the points of `leg`, which starts where `path` ends, and all that is
+// said of them.
+void Extend(Path& path, const Path& leg);
+
 // Finds a leg to each via point in turn, and then the cheapest leg to any goal.
 // Goals are tried nearest first, until the straight distance to the next one
 // exceeds the best cost so far. All legs share the request's budget.

@@ -9,9 +9,11 @@
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 #include "engine/search/flying/leg.h"
+#include "engine/search/planning/link_route.h"
 #include "engine/search/planning/mixed_route.h"
 #include "engine/search/planning/multi_leg.h"
 #include "engine/search/planning/shaping.h"
+#include "engine/search/planning/ship_route.h"
 #include "engine/search/planning/volume_limit.h"
 #include "engine/search/walking/feet.h"
 #include "engine/search/walking/walk.h"
@@ -58,9 +60,10 @@ absl::StatusOr<Path> Planner::Find(const Snapshot& snapshot,
                                    Interrupt interrupt, Cause cause) {
   if (!plan.ok()) return InvalidPath(plan.status(), snapshot.revision());
   const auto began = std::chrono::steady_clock::now();
-  absl::StatusOr<Path> path = plan->kind() == RequestKind::kFlight
-                                  ? Fly(snapshot, *plan, interrupt, cause)
-                                  : WalkOrMix(snapshot, *plan, interrupt);
+  absl::StatusOr<Path> path =
+      plan->request().links && snapshot.alterations().links.size() > 0
+          ? FindWithLinks(snapshot, *plan, interrupt, cause)
+          : FindWithoutLinks(snapshot, *plan, interrupt, cause);
   Trim();
   if (absl::IsCancelled(path.status())) return path;
   if (!path.ok()) return InvalidPath(path.status(), snapshot.revision());
@@ -73,14 +76,69 @@ absl::StatusOr<Path> Planner::Find(const Snapshot& snapshot,
   return path;
 }
 
+absl::StatusOr<Path> Planner::FindWithLinks(const Snapshot& snapshot,
+                                            const RequestPlan& plan,
+                                            Interrupt interrupt, Cause cause) {
+  const PathRequest& request = plan.request();
+  const auto find_plain = [&](const PathRequest& leg) {
+    const bool is_whole =
+        leg.start == request.start && leg.goal == request.goal;
+    return FindWithoutLinks(snapshot, plan.With(leg), interrupt,
+                            is_whole ? cause : Cause::kNotNeeded);
+  };
+  AIRLANE_ASSIGN_OR_RETURN(
+      Path path,
+      FindMultiLegPath(request, kInfinity, [&](const PathRequest& leg) {
+        return FindLinkRoute(snapshot.alterations().links, leg, find_plain);
+      }));
+  // A curve or a volume limit is better judged over all the legs at once.
+  if (path.links.empty() &&
+      !(request.via.empty() && request.other_goals.empty())) {
+    return find_plain(request);
+  }
+  return path;
+}
+
+absl::StatusOr<Path> Planner::FindWithoutLinks(const Snapshot& snapshot,
+                                               const RequestPlan& plan,
+                                               Interrupt interrupt,
+                                               Cause cause) {
+  const auto find = [&](const Snapshot& still, const RequestPlan& each) {
+    return each.kind() == kWalk || each.kind() == kMixed
+               ? WalkOrMix(still, each, interrupt)
+               : Fly(still, each, interrupt, cause);
+  };
+  return snapshot.has_ships() ? FindAmongShips(snapshot, plan, find, interrupt)
+                              : find(snapshot, plan);
+}
+
 absl::StatusOr<std::vector<Path>> Planner::FindGroup(const Snapshot& snapshot,
                                                      const GroupRequest& group,
                                                      Interrupt interrupt) {
   AIRLANE_ASSIGN_OR_RETURN(
       const RequestPlan plan,
       RequestPlan::Parse(snapshot.map(), group, max_expansions_));
-  auto paths = FlyGroup(snapshot, plan, group.starts, interrupt);
+  auto paths = snapshot.has_ships()
+                   ? FlyGroupAmongShips(snapshot, plan, group.starts, interrupt)
+                   : FlyGroup(snapshot, plan, group.starts, interrupt);
   Trim();
+  return paths;
+}
+
+absl::StatusOr<std::vector<Path>> Planner::FlyGroupAmongShips(
+    const Snapshot& snapshot, const RequestPlan& plan,
+    const std::vector<Vec3>& starts, Interrupt interrupt) {
+  AIRLANE_ASSIGN_OR_RETURN(const SnapshotPtr still,
+                           snapshot.WithShipsDrawn({}, interrupt));
+  AIRLANE_ASSIGN_OR_RETURN(std::vector<Path> paths,
+                           FlyGroup(*still, plan, starts, interrupt));
+  PathRequest alone = plan.request();
+  for (size_t member = 0; member < paths.size(); ++member) {
+    if (ShipInTheWay(snapshot, plan, paths[member]) == nullptr) continue;
+    alone.start = starts[member];
+    AIRLANE_ASSIGN_OR_RETURN(paths[member],
+                             Find(snapshot, Parse(snapshot, alone), interrupt));
+  }
   return paths;
 }
 

@@ -1,6 +1,8 @@
 // The implementation of Pathfinder, and the place to start reading. A flight
 // request passes through these steps, each of which calls the next:
 //
+//   planning/link_route    tries the world's links, if the request asks
+//   planning/ship_route    allows for moving parts, if there are any
 //   planning/planner       gets the view of the world that the request sees
 //   planning/volume_limit  retries if the path is in too many volumes
 //   planning/multi_leg     makes one leg for each via point and goal
@@ -57,6 +59,16 @@ class Planner {
   WalkFinder& walk_finder() { return walk_finder_; }
 
  private:
+  absl::StatusOr<Path> FindWithLinks(const Snapshot& snapshot,
+                                     const RequestPlan& plan,
+                                     Interrupt interrupt, Cause cause);
+  absl::StatusOr<Path> FindWithoutLinks(const Snapshot& snapshot,
+                                        const RequestPlan& plan,
+                                        Interrupt interrupt, Cause cause);
+
+  absl::StatusOr<std::vector<Path>> FlyGroupAmongShips(
+      const Snapshot& snapshot, const RequestPlan& plan,
+      const std::vector<Vec3>& starts, Interrupt interrupt);
   absl::StatusOr<std::vector<Path>> FlyGroup(const Snapshot& snapshot,
                                              const RequestPlan& plan,
                                              const std::vector<Vec3>& starts,

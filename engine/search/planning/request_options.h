@@ -63,6 +63,8 @@ inline constexpr std::array kScalarOptions = std::to_array<ScalarOption>({
      "Room to keep beyond the radius, where there is some"},
     {"report_clearances", &PathRequest::report_clearances, kFlight | kGroup,
      "--clearances", "Give each segment's room beyond the radius"},
+    {"links", &PathRequest::links, kFlight | kWalk | kMixed, "--links",
+     "Let the path take the world's links"},
     {"trace", &PathRequest::trace, kFlight | kWalk},
 });
 

@@ -49,6 +49,11 @@ absl::Status CheckCosts(const PathRequest& request) {
     AIRLANE_RETURN_IF_ERROR(
         CheckFactor("a zone's multiplier", cost.multiplier, 1));
   }
+  AIRLANE_RETURN_IF_ERROR(CheckLength(
+      "forbidden_links", request.forbidden_links.size(), limits::kZoneRules));
+  for (const std::string& tag : request.forbidden_links) {
+    AIRLANE_RETURN_IF_ERROR(CheckName("a link's tag", tag));
+  }
   const MixedCosts& costs = request.mixed_costs;
   AIRLANE_RETURN_IF_ERROR(CheckFactor("the cost of flying", costs.fly, 1));
   AIRLANE_RETURN_IF_ERROR(CheckFactor("the cost of walking", costs.walk, 1));
@@ -109,7 +114,7 @@ absl::Status CheckCompoundOptions(const PathRequest& request,
   // A new field of PathRequest fails to compile here. If it is one number or
   // switch, give it a row in request_options.h. Otherwise give it a row below,
   // and raise this count.
-  constexpr size_t kOtherFields = 16;
+  constexpr size_t kOtherFields = 17;
   static_assert(FieldCount<PathRequest>() ==
                 kScalarOptions.size() + kOtherFields);
 
@@ -126,6 +131,8 @@ absl::Status CheckCompoundOptions(const PathRequest& request,
                "walkers, which have distance fields", kWalk | kMixed},
         {request.walker != WalkerChoice(), "a walker", kWalk | kMixed},
         {request.mixed_costs != MixedCosts(), "mixed_costs", kMixed},
+        {!request.forbidden_links.empty(), "forbidden_links",
+         kFlight | kWalk | kMixed},
         {request.curve.has_value(), "a curve", kFlight},
         {request.altitude.is_limited(), "an altitude band", kFlight | kGroup},
         {!request.zone_costs.empty(), "zone_costs", kFlight},

@@ -28,6 +28,14 @@ class RequestPlan {
   const PathRequest& request() const { return request_; }
   RequestKind kind() const { return kind_; }
 
+  // The plan for a part of the route: `part` may differ only in its places and
+  // budget, or by asking for less.
+  RequestPlan With(const PathRequest& part) const {
+    RequestPlan plan = *this;
+    plan.request_ = part;
+    return plan;
+  }
+
   // Indices of the map's layers and walkers. Only a walk or a mixed route has a
   // walker.
   size_t layer() const { return layer_; }

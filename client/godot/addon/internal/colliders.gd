@@ -41,6 +41,7 @@ static func find_static(node: Node, mask: int, found: Array[Node3D]) -> void:
 		var moves := (
 			has_child_of(child, AirlaneObstacle3D)
 			or has_child_of(child, AirlaneAgent3D)
+			or has_child_of(child, AirlanePart3D)
 			or child is RigidBody3D
 			or child is CharacterBody3D
 		)

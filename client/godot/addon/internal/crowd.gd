@@ -10,6 +10,7 @@ enum Event {
 	MOVING_AGAIN,
 	PASSED_POINT,
 	COMMAND_REFUSED,
+	AT_LINK,
 	UPDATE_REFUSED = 100,
 	DISCONNECTED,
 	CONNECTED,
@@ -64,7 +65,7 @@ func command(id: int, order: Dictionary) -> String:
 	_unfollow(id)
 	order = order.duplicate()
 	for key: String in ["point", "points"]:
-		if order.has(key):
+		if order.has(key) and not order.has("part"):
 			order[key] *= volume.get_frame()
 	if order.kind == Order.FOLLOW_BODY:
 		order.body = _follow(id, order.target)
@@ -99,7 +100,7 @@ func end_tick(wait: float, seconds: float) -> void:
 	# A signal's handler may free any node.
 	for event: Dictionary in tick.events:
 		if _agents.has(event.agent):
-			_agents[event.agent]._take_event(event.kind, event.detail, event.message)
+			_agents[event.agent]._take_event(event.kind, event.detail, event.message, frame * event.point)
 		elif event.kind == Event.WORLD_REPLACED:
 			world_lost.emit()
 		elif event.kind == Event.DISCONNECTED and event.detail == NOT_FOUND:

@@ -1,5 +1,5 @@
 extends RefCounted
-# All that a volume's bake depends on, in the volume's own space. A thread may read it.
+# All that the bake of a volume, or of one of its parts, depends on, in its own space. A thread may read it.
 
 const Colliders := preload("colliders.gd")
 
@@ -8,7 +8,7 @@ var sources: Array[NodePath] = []  # The collider of each shape.
 var options: Dictionary
 
 
-func _init(volume: AirlaneVolume3D) -> void:
+func _init(volume: AirlaneVolume3D, piece: AirlanePart3D = null) -> void:
 	options = {
 		voxel_size = volume.voxel_size,
 		radii = volume.agent_radii,
@@ -16,9 +16,10 @@ func _init(volume: AirlaneVolume3D) -> void:
 		padding = volume.padding,
 		bounds = AABB(-volume.size / 2, volume.size),
 	}
-	var to_local := volume.get_frame().inverse()
+	var to_local := (piece._frame() if piece else volume.get_frame()).inverse()
+	var root: Node = piece.get_parent() if piece else volume
 	var parts: Array[Colliders.Part] = []
-	for collider in volume.find_colliders():
+	for collider in _colliders_of(root, volume.collision_mask) if piece else volume.find_colliders():
 		parts.append_array(Colliders.parts_of(collider))
 	var boundaries: Array[Colliders.Part] = []
 	for part in parts:
@@ -26,13 +27,17 @@ func _init(volume: AirlaneVolume3D) -> void:
 		if part.shape is WorldBoundaryShape3D:
 			boundaries.append(part)
 		else:
-			_add(Colliders.describe(part.shape, part.transform), volume.get_path_to(part.node))
+			_add(Colliders.describe(part.shape, part.transform), root.get_path_to(part.node))
 
-	if volume.size == Vector3.ZERO and (shapes.is_empty() or not boundaries.is_empty()):
+	if piece:
+		options.voxel_size = volume._info.voxel_size
+		options.walkers = []
+		options.bounds = AABB()
+	elif volume.size == Vector3.ZERO and (shapes.is_empty() or not boundaries.is_empty()):
 		options.bounds = _bounds_of(parts).grow(volume.padding)
 	for part in boundaries:
 		var plane: Plane = (part.transform * part.shape.plane.normalized()).normalized()
-		_add(Colliders.describe_boundary(plane, options.bounds), volume.get_path_to(part.node))
+		_add(Colliders.describe_boundary(plane, options.bounds), root.get_path_to(part.node))
 
 
 # It forgives the rounding that comes of placing the same scene somewhere else.
@@ -52,8 +57,17 @@ func explain(error: String) -> String:
 
 func _add(shape: Dictionary, source: NodePath) -> void:
 	if not shape.is_empty():
-		shapes.append(shape)
+		shapes.append(shape.merged({name = str(source)}))
 		sources.append(source)
+
+
+# A part's own body counts, whatever moves it.
+static func _colliders_of(root: Node, mask: int) -> Array[Node3D]:
+	var found: Array[Node3D] = []
+	if (root is RigidBody3D or root is CharacterBody3D) and root.collision_layer & mask != 0:
+		found.append(root)
+	Colliders.find_static(root, mask, found)
+	return found
 
 
 # They include the volume's origin, and the nearest point of each boundary.

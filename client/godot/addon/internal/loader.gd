@@ -18,8 +18,9 @@ var _thread := Thread.new()
 var _is_cancelled := false
 
 
-func _init(level: Level, saved: AirlaneMap) -> void:
-	_thread.start(_run.bind(level, saved, _world_options()))
+# A `file` takes the place of the other two.
+func _init(level: Level, saved: AirlaneMap, file: String) -> void:
+	_thread.start(_run.bind(level, saved, ProjectSettings.globalize_path(file), _world_options()))
 
 
 static func declare_setting() -> void:
@@ -72,12 +73,14 @@ static func _file_named_by(variable: String) -> String:
 	return "" if path.is_empty() else FileAccess.get_file_as_string(path)
 
 
-func _run(level: Level, saved: AirlaneMap, world_options: Dictionary) -> void:
+func _run(level: Level, saved: AirlaneMap, file: String, world_options: Dictionary) -> void:
 	map.fingerprint = level.fingerprint()
 	var handle: Variant = null
-	if saved and saved.fingerprint == map.fingerprint:
+	if file:
+		handle = AirlaneNative.load_map(file)
+	elif saved and saved.fingerprint == map.fingerprint:
 		handle = AirlaneNative.decode_map(saved.file)
-	has_baked = handle == null
+	has_baked = handle == null and not file
 	if has_baked:
 		# One core is left for the game.
 		var options := level.options.merged({threads = maxi(1, OS.get_processor_count() - 1)})

@@ -21,6 +21,8 @@ static func save(volume: AirlaneVolume3D, map: AirlaneMap) -> void:
 
 static func warnings_for(volume: AirlaneVolume3D) -> PackedStringArray:
 	var warnings := PackedStringArray()
+	if volume.map_file:
+		return warnings
 	var colliders := volume.find_colliders()
 	if colliders.is_empty():
 		warnings.append(

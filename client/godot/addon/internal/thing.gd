@@ -1,6 +1,8 @@
 @tool
 extends Node
-# What obstacles and zones have in common: they stand for the colliders at and under their parent.
+# What obstacles, zones and holes have in common: they stand for the colliders at and under their parent.
+
+enum Role { OBSTACLE, ZONE, BODY, HOLE, PART, LINK }
 
 const Colliders := preload("colliders.gd")
 
@@ -26,6 +28,13 @@ func _get_configuration_warnings() -> PackedStringArray:
 	_are_colliders_known = false
 	if _parts(~0).is_empty() and enabled:
 		return ["Its parent has no collider. Put this node under a body, an area or a CSG node."]
+	return []
+
+
+func _warnings_of_hollow_shapes() -> PackedStringArray:
+	for part in _parts(~0):
+		if part.shape is ConcavePolygonShape3D or part.shape is HeightMapShape3D:
+			return ["It needs shapes with an inside, so not a mesh or a height map."]
 	return []
 
 
@@ -57,9 +66,9 @@ func _forget_colliders() -> void:
 	_are_colliders_known = false
 
 
-# Subclasses replace these three. The role is an airlane_role.
+# Subclasses replace these three.
 func _role() -> int:
-	return 0
+	return Role.OBSTACLE
 
 
 func _counts(_collider: Node3D, _mask: int) -> bool:

@@ -1,5 +1,5 @@
 extends RefCounted
-# Keeps one world's obstacles and zones the same as the scene's.
+# Keeps one world's obstacles, zones and holes the same as the scene's.
 
 const Colliders := preload("colliders.gd")
 const Thing := preload("thing.gd")
@@ -72,7 +72,7 @@ func _send(sent: Sent, thing: Thing, shape: Shape3D, transform: Transform3D) -> 
 	var now := transform.basis
 	sent.transform = transform
 	var is_rigid := (before.transposed() * before).is_equal_approx(now.transposed() * now)
-	if is_known and is_rigid and sent.is_in_world:
+	if is_known and is_rigid and sent.is_in_world and sent.role != Thing.Role.HOLE:
 		var rotation := now.get_rotation_quaternion()
 		AirlaneNative.move_thing(_world, sent.role, sent.name, transform.origin, rotation)
 		return true
