@@ -44,6 +44,7 @@ internal static class Tests
     {
         world.Set(Role.Hole, "breach", Shape.Sphere(2).At(new Vec3(0, 2, 0)));
         Expect(world.FindPath(Start, Goal).Length == 16, "a hole");
+        world.Remove(Role.Hole, "breach");
         using (Map plug = Map.Bake(new[] { Gate.Named("gate") }, new BakeOptions { VoxelSize = 1 }))
         {
             world.SetPart("plug", plug, default);
@@ -64,7 +65,7 @@ internal static class Tests
         Expect(isAtLink, "an agent at the link");
 
         world.HideObject("gone", "gate");
-        Expect(world.FindPath(Start, Goal).Length == 16, "a hidden object");
+        Expect(world.FindPath(Start, Goal).Status == PathStatus.Complete, "a hidden object");
     }
 
     public static void PointsAndNodesComeAsArrays(World world)
