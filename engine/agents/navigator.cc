@@ -101,8 +101,11 @@ void Navigator::NoteAlterations(const Mover& mover,
     return corridor_.Crosses(
         mover.position, place.Grown(mover.radius + mover.height + 2 * size_));
   };
-  wants_path_ = wants_path_ || (has_new_links && link()) ||
-                (!is_at_link() && std::ranges::any_of(places, is_on_its_way));
+  wants_path_ = wants_path_ || (has_new_links && link());
+  // A tile concerns many agents at once. Their checks are staggered, so their
+  // searches are too.
+  is_way_altered_ =
+      is_way_altered_ || std::ranges::any_of(places, is_on_its_way);
 }
 
 void Navigator::Carry(const RigidFrame& from, const RigidFrame& to) {
@@ -141,6 +144,7 @@ bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
     return wants_path_;
   }
   last_check_time_ = step.now;
+  if (is_way_altered_) return wants_path_ = true;
   const bool has_changed =
       std::exchange(checked_changes_, step.changes) != step.changes;
   const bool is_stale = searched_changes_ != step.changes;
@@ -229,7 +233,7 @@ absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
       path.start_snapped = true;
     }
   }
-  wants_path_ = false;
+  wants_path_ = is_way_altered_ = false;
   last_search_time_ = step.now;
   // Agents that start together then take turns to check.
   last_check_time_ = step.now - kCheckInterval / 2 * (mover.seed % 16) / 16;

@@ -151,7 +151,8 @@ class Navigator {
   bool is_last_point_ = true;  // It stays at `goal_`.
   bool takes_shortcuts_ = true;
   bool wants_path_ = true;
-  bool has_arrived_ = false;  // At some time, under this order.
+  bool is_way_altered_ = false;  // Since its last search.
+  bool has_arrived_ = false;     // At some time, under this order.
   double size_;
 
   Vec3 goal_{0};

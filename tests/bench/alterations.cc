@@ -171,6 +171,7 @@ void MeasureStreaming(benchmark::State& state) {
     link.Update(SetStreaming());
     AddTravellers(link, kAgents);
     std::vector<double> ticks;
+    std::vector<double> quiet_ticks;  // Those with no search.
     for (size_t arrived = 0; arrived < kAgents && ticks.size() < kMostTicks;) {
       const Instant due = Instant::clock::now() + std::chrono::milliseconds(4);
       ticks.push_back(MicrosOf([&] {
@@ -180,6 +181,8 @@ void MeasureStreaming(benchmark::State& state) {
         }
       }));
       for (const AgentReport& report : link.PollAgents()) {
+        if (report.tick != 0 && report.searches == 0)
+          quiet_ticks.push_back(ticks.back());
         arrived = static_cast<size_t>(std::ranges::count(
             report.poses, AgentState::kArrived, &AgentPose::state));
       }
@@ -194,6 +197,7 @@ void MeasureStreaming(benchmark::State& state) {
     state.counters["tick_p50_us"] = Percentile(ticks, 0.5);
     state.counters["tick_p99_us"] = Percentile(ticks, 0.99);
     state.counters["tick_max_us"] = Percentile(ticks, 1);
+    state.counters["quiet_tick_max_us"] = Percentile(quiet_ticks, 1);
     state.counters["server_MB"] =
         PeakMegabytes(std::to_string(server.process().id()));
   }

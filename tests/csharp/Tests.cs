@@ -47,7 +47,7 @@ internal static class Tests
         world.Remove(Role.Hole, "breach");
         using (Map plug = Map.Bake(new[] { Gate.Named("gate") }, new BakeOptions { VoxelSize = 1 }))
         {
-            world.SetPart("plug", plug, default);
+            world.SetPart("plug", plug, new Vec3(0, 0, 0));
         }
         Expect(world.FindPath(Start, Goal).Status == PathStatus.Unreachable, "a part");
 
