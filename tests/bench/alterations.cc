@@ -181,8 +181,9 @@ void MeasureStreaming(benchmark::State& state) {
         }
       }));
       for (const AgentReport& report : link.PollAgents()) {
-        if (report.tick != 0 && report.searches == 0)
+        if (report.tick != 0 && report.searches == 0) {
           quiet_ticks.push_back(ticks.back());
+        }
         arrived = static_cast<size_t>(std::ranges::count(
             report.poses, AgentState::kArrived, &AgentPose::state));
       }
