@@ -11,7 +11,7 @@
 #include "engine/search/pathfinder.h"
 #include "gmock/gmock.h"
 #include "tests/support/crowds.h"
-#include "tests/support/real_levels.h"
+#include "tests/support/needs_data.h"
 
 namespace airlane {
 namespace {
@@ -19,16 +19,13 @@ namespace {
 constexpr size_t kDrones = 200;
 constexpr size_t kPlayers = 4;
 
-class RealChase : public testing::TestWithParam<const char*> {
+class RealChase : public OnRealLevel {
  protected:
   void SetUp() override {
-    const std::vector<RealLevel> levels = RealLevels();
-    const auto level = std::ranges::find(levels, GetParam(), &RealLevel::name);
-    if (level == levels.end()) {
-      GTEST_SKIP() << "AIRLANE_DATA_DIR lacks the level";
-    }
-    map_ = Bake(level->Read(), level->options()).value();
-    const std::vector<Query> queries = level->Queries(/*every=*/1);
+    OnRealLevel::SetUp();
+    if (IsSkipped()) return;
+    map_ = Bake(level().Read(), level().options()).value();
+    const std::vector<Query> queries = level().Queries(/*every=*/1);
     for (const Query& query : queries) {
       for (const Vec3& end : {query.start, query.goal}) {
         if (!PathBetween(queries[0].start, end).empty()) places_.push_back(end);

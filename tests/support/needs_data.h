@@ -16,4 +16,14 @@ class NeedsData : public testing::Test {
   }
 };
 
+// The same, with the name of a level as the parameter.
+class OnRealLevel : public NeedsData,
+                    public testing::WithParamInterface<const char*> {
+ protected:
+  static RealLevel level() {
+    const std::vector<RealLevel> levels = RealLevels();
+    return *std::ranges::find(levels, GetParam(), &RealLevel::name);
+  }
+};
+
 }  // namespace airlane
