@@ -24,9 +24,9 @@ airlane_library(airlane_format SOURCES format/*.cc USES airlane_bake PkgConfig::
 airlane_library(airlane_world SOURCES world/*.cc USES airlane_bake absl::hash)
 airlane_library(airlane_curve SOURCES curve/*.cc USES airlane_world)
 airlane_library(airlane_search SOURCES search/*.cc search/*/*.cc USES airlane_curve)
-airlane_library(airlane_spatial SOURCES spatial/*.cc USES airlane_search)
+airlane_library(airlane_spatial SOURCES spatial/*.cc spatial/*/*.cc USES airlane_search)
 airlane_library(airlane_avoidance SOURCES avoidance/*.cc USES airlane_search)
-airlane_library(airlane_agents SOURCES agents/*.cc USES airlane_avoidance)
+airlane_library(airlane_agents SOURCES agents/*.cc USES airlane_avoidance airlane_spatial)
 airlane_library(airlane_flight SOURCES flight/*.cc USES airlane_agents)
 airlane_library(airlane_inspection SOURCES inspect/*.cc USES airlane_world)
 airlane_library(airlane_runtime SOURCES runtime/*.cc runtime/*/*.cc

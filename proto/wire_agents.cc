@@ -3,8 +3,11 @@
 namespace airlane {
 
 void PackAgents(const AgentReport& report, v1::AgentReport& out) {
+  const bool any_banks = std::ranges::any_of(
+      report.poses, [](const AgentPose& pose) { return pose.bank != 0; });
   for (const AgentPose& pose : report.poses) {
     out.add_agents(pose.agent);
+    if (any_banks) out.add_banks(static_cast<float>(pose.bank));
     out.add_states(ToWire<v1::AgentState>(pose.state));
     for (int axis = 0; axis < 3; ++axis) {
       out.add_positions(pose.position[axis]);
@@ -32,7 +35,8 @@ void UnpackAgents(const v1::AgentReport& in, AgentReport& report,
     };
     report.poses.push_back({in.agents(i), vector(in.positions()),
                             vector(in.velocities()), vector(in.facings()),
-                            FromWire(in.states(i))});
+                            FromWire(in.states(i)),
+                            i < in.banks_size() ? in.banks(i) : 0});
   }
   for (const v1::AgentEvent& message : in.events()) {
     absl::StatusOr<AgentEvent> event = TryFromWire(message);

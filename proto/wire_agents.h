@@ -14,10 +14,11 @@ constexpr auto LayoutOf(Wire<v1::LinkUse>) {
 }
 
 constexpr auto LayoutOf(Wire<v1::AgentOptions>) {
-  return Fields<AgentOptions>(WIRE(radius), WIRE(max_speed),
-                              WIRE(max_acceleration), WIRE(priority),
-                              WIRE(groups), WIRE(avoids), WIRE(locomotion),
-                              WalkerField(), WIRE(body), WIRE(links));
+  return Fields<AgentOptions>(
+      WIRE(radius), WIRE(max_speed), WIRE(max_acceleration), WIRE(priority),
+      WIRE(groups), WIRE(avoids), WIRE(locomotion), WalkerField(), WIRE(body),
+      WIRE(links), WIRE(min_speed), WIRE(turn_radius), WIRE(climb_angle),
+      WIRE(dive_angle));
 }
 
 constexpr auto LayoutOf(Wire<v1::AddAgent>) {
@@ -41,11 +42,22 @@ constexpr auto LayoutOf(Wire<v1::AgentOrder::Wander>) {
   return Fields<Wander>(Required(WIRE(center)), WIRE(distance));
 }
 
+constexpr auto LayoutOf(Wire<v1::AgentOrder::Hide>) {
+  return Fields<Hide>(WIRE(bodies), WIRE(agents), WIRE(points), WIRE(distance));
+}
+
+constexpr auto LayoutOf(Wire<v1::AgentOrder::KeepInSight>) {
+  return Fields<KeepInSight>(WIRE(body), WIRE(agent), WIRE(min_range),
+                             WIRE(max_range),
+                             WIRE_IF(height, it.height.is_limited()));
+}
+
 constexpr auto LayoutOf(Wire<v1::AgentOrder>) {
   return OneOf<AgentOrder>(
       "a kind of order that this server knows", WIRE_CASE(stop, Stop),
       WIRE_CASE_AS(move_to, MoveTo, .goal), WIRE_CASE(follow, Follow),
-      WIRE_CASE(patrol, Patrol), WIRE_CASE(wander, Wander));
+      WIRE_CASE(patrol, Patrol), WIRE_CASE(wander, Wander),
+      WIRE_CASE(hide, Hide), WIRE_CASE(keep_in_sight, KeepInSight));
 }
 
 constexpr auto LayoutOf(Wire<v1::OrderAgent>) {

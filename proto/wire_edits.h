@@ -22,9 +22,27 @@ constexpr auto LayoutOf(Wire<v1::Obstacle>) {
       VelocityField());
 }
 
+constexpr auto LayoutOf(Wire<v1::Schedule::Key>) {
+  return Fields<Keyframe>(WIRE(time), WIRE(pose));
+}
+
+constexpr auto LayoutOf(Wire<v1::Schedule>) {
+  return Fields<Schedule>(WIRE(keys), WIRE(loop));
+}
+
 constexpr auto LayoutOf(Wire<v1::Body>) {
-  return Fields<SetBody>(WIRE(name), WIRE(shape), WIRE(pose), WIRE(velocity),
-                         WIRE(tags));
+  const auto write_pose = [](const SetBody& it, v1::Body& out) {
+    ToWire(it.pose, *out.mutable_pose());
+  };
+  const auto read_pose = [](const v1::Body& in, SetBody& it,
+                            absl::Status& error) {
+    if (in.has_pose() || in.schedule().keys().empty()) {
+      FromWire(in.pose(), it.pose, error);
+    }
+  };
+  return Fields<SetBody>(WIRE(name), WIRE(shape), ByHand(write_pose, read_pose),
+                         WIRE(velocity), WIRE(tags),
+                         WIRE_IF(schedule, it.schedule != Schedule()));
 }
 
 constexpr auto LayoutOf(Wire<v1::Zone>) {
@@ -129,7 +147,8 @@ constexpr auto LayoutOf(Wire<v1::Update>) {
       WIRE_CASE_AS(remove_hole, RemoveHole, .name),
       WIRE_CASE(put_link, AddLink), WIRE_CASE(switch_link, SwitchLink),
       WIRE_CASE_AS(remove_link, RemoveLink, .name),
-      WIRE_CASE(set_streaming, SetStreaming));
+      WIRE_CASE(set_streaming, SetStreaming),
+      WIRE_CASE_AS(set_clock, SetClock, .seconds));
 }
 
 constexpr auto LayoutOf(Wire<v1::Rebuild>) {

@@ -30,9 +30,15 @@ constexpr auto LayoutOf(Wire<v1::MixedCosts>) {
 }
 
 constexpr auto LayoutOf(Wire<v1::CurveRequest>) {
-  return Fields<CurveRequest>(WIRE(max_speed), WIRE(max_acceleration),
-                              WIRE(turn_radius), WIRE(min_speed),
-                              WIRE(velocity));
+  return Fields<CurveRequest>(
+      WIRE(max_speed), WIRE(max_acceleration), WIRE(turn_radius),
+      WIRE(min_speed), WIRE(velocity), WIRE(climb_angle), WIRE(dive_angle),
+      WIRE(arrive_heading), WIRE(hold), WIRE(gravity));
+}
+
+constexpr auto LayoutOf(Wire<v1::Departure>) {
+  return Fields<Departure>(WIRE(time), WIRE(speed), WIRE(margin),
+                           WIRE(time_margin));
 }
 
 // Fields that several messages have. Each is sent only if it is in use.
@@ -99,13 +105,14 @@ void ReadScalars(const v1::PathQuery& query, PathRequest& out,
 
 // All of a query but its ends.
 constexpr auto PathOptionFields() {
-  return Fields(
-      WIRE(radius), SnapField(), IgnoreField(), WIRE(zone_costs),
-      WIRE(forbidden_zones), AltitudeField(), WIRE(other_goals), WIRE(via),
-      WIRE(curve), WIRE_IF(search, it.search != SearchOptions()),
-      WIRE(locomotion), WalkerField(),
-      WIRE_IF(mixed_costs, it.mixed_costs != MixedCosts()), WIRE(earlier_path),
-      WIRE(forbidden_links), ByHand(&WriteScalars, &ReadScalars));
+  return Fields(WIRE(radius), SnapField(), IgnoreField(), WIRE(zone_costs),
+                WIRE(forbidden_zones), AltitudeField(), WIRE(other_goals),
+                WIRE(via), WIRE(curve),
+                WIRE_IF(search, it.search != SearchOptions()), WIRE(locomotion),
+                WalkerField(),
+                WIRE_IF(mixed_costs, it.mixed_costs != MixedCosts()),
+                WIRE(earlier_path), WIRE(forbidden_links), WIRE(departure),
+                ByHand(&WriteScalars, &ReadScalars));
 }
 
 constexpr auto LayoutOf(Wire<v1::PathQuery>) {
@@ -129,12 +136,15 @@ constexpr auto LayoutOf(Wire<v1::PathStatus>) {
 }
 
 constexpr auto LayoutOf(Wire<v1::Curve>) {
-  return Fields<Curve>(WIRE(speeds), WIRE(times),
-                       WIRE_AS(max_speed, it.limits.max_speed),
-                       WIRE_AS(max_acceleration, it.limits.max_acceleration),
-                       WIRE_AS(turn_radius, it.limits.turn_radius),
-                       WIRE_AS(min_speed, it.limits.min_speed),
-                       WIRE_AS(within_limits, it.breach.empty()), WIRE(breach));
+  return Fields<Curve>(
+      WIRE(speeds), WIRE(times), WIRE_AS(max_speed, it.limits.max_speed),
+      WIRE_AS(max_acceleration, it.limits.max_acceleration),
+      WIRE_AS(turn_radius, it.limits.turn_radius),
+      WIRE_AS(min_speed, it.limits.min_speed),
+      WIRE_AS(within_limits, it.breach.empty()), WIRE(breach),
+      WIRE_AS(climb_angle, it.limits.climb_angle),
+      WIRE_AS(dive_angle, it.limits.dive_angle), WIRE(headings), WIRE(banks),
+      WIRE(arrival), WIRE(circle));
 }
 
 constexpr auto LayoutOf(Wire<v1::Trace>) {
@@ -160,7 +170,8 @@ constexpr auto LayoutOf(Wire<v1::Failure::Cause>) {
   return Enum<Failure::Cause>(
       {v1::Failure::CAUSE_LEVEL, v1::Failure::CAUSE_BOUNDS,
        v1::Failure::CAUSE_OBSTACLE, v1::Failure::CAUSE_ZONE,
-       v1::Failure::CAUSE_ALTITUDE, v1::Failure::CAUSE_TILE});
+       v1::Failure::CAUSE_ALTITUDE, v1::Failure::CAUSE_TILE,
+       v1::Failure::CAUSE_BODY, v1::Failure::CAUSE_LIMIT});
 }
 
 constexpr auto LayoutOf(Wire<v1::Failure>) {
@@ -178,7 +189,7 @@ constexpr auto LayoutOf(Wire<v1::Path>) {
       WIRE(goal_snapped), WIRE_IF(message, !it.message.empty()),
       WIRE(expansions), WIRE(search_time), WIRE(cost), WIRE(goal_index),
       WIRE(via_indices), WIRE(clearances), WIRE(curve), WIRE(trace), WIRE(legs),
-      WIRE(reused), WIRE(failure), WIRE(links));
+      WIRE(reused), WIRE(failure), WIRE(links), WIRE(times));
 }
 
 // v1::Path has no revision, so this takes that of the enclosing message. It
@@ -187,11 +198,12 @@ Path FromWire(const v1::Path& path, const v1::Revision& revision);
 
 constexpr auto LayoutOf(Wire<v1::Route>) {
   return Fields<Route>(WIRE(points), WIRE(radius), IgnoreField(),
-                       WIRE(forbidden_zones), WIRE(links));
+                       WIRE(forbidden_zones), WIRE(links), WIRE(times));
 }
 
 constexpr auto LayoutOf(Wire<v1::Blockage>) {
-  return Fields<Blockage>(WIRE(segment), WIRE(obstacle), WIRE(zone));
+  return Fields<Blockage>(WIRE(segment), WIRE(obstacle), WIRE(zone),
+                          WIRE(body));
 }
 
 }  // namespace airlane

@@ -130,6 +130,26 @@ constexpr auto LayoutOf(Wire<v1::DistanceField::Answer>) {
   return Fields<DistanceField::Answer>(WIRE(bearings));
 }
 
+constexpr auto LayoutOf(Wire<v1::Cover>) {
+  return Fields<Cover>(Required(WIRE(at)), WIRE(threats), WIRE(distance),
+                       WIRE(count), WIRE(access), WIRE(taken));
+}
+
+constexpr auto LayoutOf(Wire<v1::Cover::Answer>) {
+  return Fields<Cover::Answer>(WIRE(points), WIRE(distances));
+}
+
+constexpr auto LayoutOf(Wire<v1::Vantage>) {
+  return Fields<Vantage>(
+      Required(WIRE(at)), Required(WIRE(target)), WIRE(min_range),
+      WIRE(max_range), WIRE_IF(height, it.height.is_limited()), WIRE(distance),
+      WIRE(count), WIRE(access), WIRE(taken));
+}
+
+constexpr auto LayoutOf(Wire<v1::Vantage::Answer>) {
+  return Fields<Vantage::Answer>(WIRE(points), WIRE(distances));
+}
+
 constexpr auto LayoutOf(Wire<v1::SpatialQuery>) {
   return OneOf<SpatialQuery>(
       "a kind of query that this server knows", WIRE_CASE(cast, Cast),
@@ -138,7 +158,8 @@ constexpr auto LayoutOf(Wire<v1::SpatialQuery>) {
       WIRE_CASE(random_points, RandomPoints),
       WIRE_CASE(nearest_footholds, NearestFootholds),
       WIRE_CASE(landing_places, LandingPlaces),
-      WIRE_CASE(distance_field, DistanceField));
+      WIRE_CASE(distance_field, DistanceField), WIRE_CASE(cover, Cover),
+      WIRE_CASE(vantage, Vantage));
 }
 
 // An answer that says that the query was invalid is read as INVALID_ARGUMENT.
@@ -160,7 +181,9 @@ constexpr auto LayoutOf(Wire<v1::SpatialAnswer>) {
           WIRE_CASE(random_points, RandomPoints::Answer),
           WIRE_CASE(nearest_footholds, NearestFootholds::Answer),
           WIRE_CASE(landing_places, LandingPlaces::Answer),
-          WIRE_CASE(distance_field, DistanceField::Answer)));
+          WIRE_CASE(distance_field, DistanceField::Answer),
+          WIRE_CASE(cover, Cover::Answer),
+          WIRE_CASE(vantage, Vantage::Answer)));
 }
 
 constexpr auto LayoutOf(Wire<v1::SwarmAgent>) {

@@ -24,7 +24,8 @@ constexpr auto LayoutOf(Wire<v1::PathAsk>) {
 
 constexpr auto LayoutOf(Wire<v1::TrackedPath>) {
   return Fields<TrackedPath>(WIRE_AS(request, it.ask), WIRE(points),
-                             WIRE(blocked), WIRE(unreachable), WIRE(links));
+                             WIRE(blocked), WIRE(unreachable), WIRE(links),
+                             WIRE(times));
 }
 
 // A report with no position is read as NaN, so that it is not taken for the

@@ -22,7 +22,8 @@ target_compile_definitions(airlane_test_folders PRIVATE
   AIRLANE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" AIRLANE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
 airlane_library(airlane_test_support
-  SOURCES support/crowds.cc support/flight.cc support/oracle.cc support/scenes.cc support/walking.cc
+  SOURCES support/crowds.cc support/flight.cc support/jet_course.cc support/oracle.cc support/scenes.cc
+          support/schedules.cc support/walking.cc
   USES airlane::engine airlane::steering airlane_test_folders GTest::gmock)
 
 airlane_tests(engine_tests
@@ -69,14 +70,16 @@ airlane_tests(service_tests
   SOURCES client/exports_test.cc client/formats_test.cc client/gltf_test.cc client/import_test.cc
           client/latency_histogram_test.cc
           client/load_report_test.cc client/real_chase_test.cc client/real_levels_test.cc client/real_surfaces_test.cc
+          client/real_tactics_test.cc
           client/scene_test.cc client/triangulate_test.cc client/wire_test.cc
           e2e/alterations_test.cc e2e/baking_test.cc e2e/command.cc e2e/command_line_test.cc e2e/flight_test.cc
           e2e/game_loop_test.cc e2e/monitoring_test.cc e2e/overload_test.cc e2e/protocol_test.cc
           e2e/security_test.cc e2e/service_test.cc e2e/swarms_test.cc e2e/viewing_test.cc
-          e2e/walking_test.cc
+          e2e/thinking_ahead_test.cc e2e/walking_test.cc
           e2e/durability_test.cc e2e/fault_model.cc e2e/fault_players.cc e2e/faults_test.cc
           e2e/live_redis.cc e2e/proxies_test.cc e2e/relay.cc e2e/replicas_test.cc e2e/stores_test.cc
           runtime/backend_agents_test.cc runtime/backend_alterations_test.cc runtime/backends_test.cc
+          runtime/backend_schedules_test.cc
           support/level_files.cc
   USES airlane_bridge airlane_grpc_proto airlane_import airlane_live_server airlane_load
        airlane_recast_peer nlohmann_json::nlohmann_json)

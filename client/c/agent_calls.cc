@@ -28,6 +28,26 @@ absl::StatusOr<AgentOrder> ReadOrder(const airlane_order* order) {
     }
     case AIRLANE_WANDER:
       return Wander{FromC(given.point), given.distance};
+    case AIRLANE_HIDE: {
+      Hide hide{.distance = given.distance};
+      AIRLANE_ASSIGN_OR_RETURN(hide.bodies, ReadNames("bodies", given.bodies));
+      AIRLANE_ASSIGN_OR_RETURN(
+          const auto agents,
+          ReadArray("agents", given.agents, given.agent_count));
+      hide.agents.assign(agents.begin(), agents.end());
+      AIRLANE_ASSIGN_OR_RETURN(
+          hide.points, ReadPoints("points", given.points, given.point_count));
+      return hide;
+    }
+    case AIRLANE_KEEP_BODY_IN_SIGHT:
+    case AIRLANE_KEEP_AGENT_IN_SIGHT: {
+      KeepInSight keep{"", given.agent, given.min_range, given.max_range,
+                       BandOf(given.min_height, given.max_height)};
+      if (given.kind == AIRLANE_KEEP_AGENT_IN_SIGHT) return keep;
+      keep.agent.reset();
+      AIRLANE_ASSIGN_OR_RETURN(keep.body, ReadName("body", given.body));
+      return keep;
+    }
     default:
       return absl::InvalidArgumentError(
           absl::StrCat("there is no kind of order ", given.kind));
@@ -66,7 +86,11 @@ airlane_add_agent(airlane_world world, uint64_t agent, airlane_vec3 position,
         given.walk != 0 ? Locomotion::kWalk : Locomotion::kFly,
         {},
         "",
-        static_cast<LinkUse>(given.links)};
+        static_cast<LinkUse>(given.links),
+        given.aircraft.min_speed,
+        UnlessZero(given.turn_radius),
+        PitchLimitOf(given.aircraft.climb_angle),
+        PitchLimitOf(given.aircraft.dive_angle)};
     held.Command([&](WorldLink& link) {
       link.AddAgent(agent, FromC(position), settings, FromC(given.velocity));
     });

@@ -283,6 +283,13 @@ enum airlane_role {
   AIRLANE_LINK = 5   // Set it with airlane_set_link(). It cannot move.
 };
 
+// Where a body is at one time on the world's clock.
+typedef struct airlane_key {
+  double time;
+  airlane_vec3 position;
+  airlane_quat rotation;  // All zero means the shape's own.
+} airlane_key;
+
 typedef struct airlane_thing_options {
   uint32_t struct_size;
   airlane_names tags;
@@ -291,6 +298,13 @@ typedef struct airlane_thing_options {
   // blocks that much more space.
   double movement_threshold;
   double time_to_live;  // 0 means for ever.
+
+  // For bodies: a schedule, in order of time, which agents and timed paths plan
+  // round. The body moves straight between keys. docs/timetables.md is the
+  // guide.
+  const airlane_key* keys;
+  size_t key_count;
+  int32_t loop;
 } airlane_thing_options;
 
 // Adds a thing, or replaces the one of that role and name. A zone or a hole
@@ -309,6 +323,12 @@ AIRLANE_API airlane_error airlane_move_thing(airlane_world world, int32_t role,
 // The thing need not exist.
 AIRLANE_API airlane_error airlane_remove_thing(airlane_world world,
                                                int32_t role, const char* name);
+
+// Sets the world's clock, which moves the bodies that have keys. Call it before
+// each tick. Between calls, agents add their steps to the last time that was
+// set.
+AIRLANE_API airlane_error airlane_set_clock(airlane_world world,
+                                            double seconds);
 
 // Sends the queued updates, and blocks until the world has applied them. Every
 // query does this first.
@@ -377,6 +397,17 @@ typedef struct airlane_zone_cost {
   double multiplier;
 } airlane_zone_cost;
 
+// What makes a flyer an aircraft, which cannot hover. docs/aircraft.md is the
+// guide.
+typedef struct airlane_aircraft {
+  double min_speed;  // 0 means that it is not one.
+
+  // In degrees, and a negative number means level flight. A climb of 0 means no
+  // limit, and a dive of 0 means the same as the climb.
+  double climb_angle;
+  double dive_angle;
+} airlane_aircraft;
+
 // docs/flight.md and docs/ends.md say more about these.
 typedef struct airlane_path_options {
   uint32_t struct_size;
@@ -415,6 +446,22 @@ typedef struct airlane_path_options {
   // own options decide the first.
   int32_t links;
   airlane_names forbidden_links;
+
+  // A `min_speed` asks for a curve too. The next three are for curves, and all
+  // zero means at rest, any heading, and 9.81.
+  airlane_aircraft aircraft;
+  airlane_vec3 velocity;
+  airlane_vec3 arrive_heading;  // For aircraft only.
+  double gravity;               // For the banks.
+
+  // Asks for a path that leaves at `depart` on the world's clock, and misses
+  // the bodies that have keys. An aircraft keeps to `speed`, or if that is 0,
+  // to its least.
+  int32_t timed;
+  double depart;
+  double speed;
+  double body_margin;  // Extra room to keep from those bodies.
+  double time_margin;  // How early or late they may be, up to 1.
 } airlane_path_options;
 
 // A segment of a path that is not flown or walked, and may pass through walls.
@@ -427,8 +474,9 @@ typedef struct airlane_path {
   int32_t status;        // An airlane_path_status.
   uint32_t point_count;  // At least 2 if it is complete or partial, and else 0.
   const airlane_vec3* points;
-  const double*
-      times;  // When a curve reaches each point. NULL for other paths.
+  // When a curve reaches each point, or on the world's clock, a timed path.
+  // NULL for other paths.
+  const double* times;
   double length;
   double cost;
   const char*
@@ -437,6 +485,11 @@ typedef struct airlane_path {
   const airlane_path_link* links;
   size_t link_count;
   const char* tile;  // One that it needs and is not loaded, or else "".
+
+  // For each point of a curve, and otherwise NULL: the direction of flight, and
+  // the angle in degrees by which to rotate the flyer about that.
+  const airlane_vec3* headings;
+  const double* banks;
 } airlane_path;
 
 typedef struct airlane_paths {
@@ -503,6 +556,37 @@ AIRLANE_API airlane_error airlane_random_points(
     airlane_world world, uint64_t seed, const airlane_box* within,
     const airlane_path_options* options, airlane_vec3* points, size_t* count);
 
+// For the next two functions. docs/tactics.md is the guide.
+typedef struct airlane_tactic {
+  uint32_t struct_size;
+  airlane_vec3 at;  // Where the agent is.
+  double distance;  // The longest flight. For vantage, 0 means any.
+
+  const airlane_vec3* threats;  // For cover.
+  size_t threat_count;
+
+  // For vantage: the target, and the bands of distance from it and of height
+  // above it. Either height may be infinite, and two zeros mean no limit.
+  airlane_vec3 target;
+  double min_range;
+  double max_range;
+  double min_height;
+  double max_height;
+
+  const airlane_vec3* taken;  // Other agents' places.
+  size_t taken_count;
+} airlane_tactic;
+
+// Each gives up to 64 places that the agent can reach, the nearest first:
+// hidden from all the threats, or in sight of the target. `count` goes in as
+// the number wanted, and comes out as the number found.
+AIRLANE_API airlane_error airlane_find_cover(
+    airlane_world world, const airlane_tactic* tactic,
+    const airlane_path_options* options, airlane_vec3* points, size_t* count);
+AIRLANE_API airlane_error airlane_find_vantage(
+    airlane_world world, const airlane_tactic* tactic,
+    const airlane_path_options* options, airlane_vec3* points, size_t* count);
+
 // ---- Agents ----
 //
 // An agent is an NPC that Airlane moves; docs/agents.md is the guide. You
@@ -531,6 +615,9 @@ typedef struct airlane_agent_options {
 
   airlane_vec3 velocity;  // At the start. The agent faces that way.
   int32_t links;          // An airlane_link_use.
+
+  airlane_aircraft aircraft;
+  double turn_radius;  // For an aircraft. 0 leaves it to the acceleration.
 } airlane_agent_options;
 
 // Each kind says which fields of airlane_order it reads.
@@ -540,7 +627,11 @@ enum airlane_order_kind {
   AIRLANE_FOLLOW_BODY = 2,   // body and distance
   AIRLANE_FOLLOW_AGENT = 3,  // agent and distance
   AIRLANE_PATROL = 4,        // points
-  AIRLANE_WANDER = 5         // point, which is the centre, and distance
+  AIRLANE_WANDER = 5,        // point, which is the centre, and distance
+  AIRLANE_HIDE =
+      6,  // bodies, agents and points, which are the threats, and distance
+  AIRLANE_KEEP_BODY_IN_SIGHT = 7,  // body, the ranges and the heights
+  AIRLANE_KEEP_AGENT_IN_SIGHT = 8  // agent, the ranges and the heights
 };
 
 typedef struct airlane_order {
@@ -555,6 +646,16 @@ typedef struct airlane_order {
   // If it is not NULL or "", the points are in this part's own frame, and move
   // with it.
   const char* part;
+
+  airlane_names bodies;
+  const uint64_t* agents;
+  size_t agent_count;
+
+  // As in airlane_tactic.
+  double min_range;
+  double max_range;
+  double min_height;
+  double max_height;
 } airlane_order;
 
 // Replaces any agent with that id.
@@ -598,6 +699,7 @@ typedef struct airlane_pose {
   airlane_vec3 velocity;
   airlane_vec3 facing;  // A unit vector that turns smoothly.
   int32_t state;        // An airlane_agent_state.
+  double bank;          // An aircraft's, as in airlane_path.
 } airlane_pose;
 
 enum airlane_event_kind {

@@ -27,6 +27,9 @@ size_t BytesOf(const Edit& edit) {
             points += mesh->vertices.size() + mesh->triangles.size();
           }
         }
+        if constexpr (requires { kind.schedule; }) {
+          points += 4 * kind.schedule.keys.size();
+        }
         return 32 * points;
       },
       edit);
@@ -58,6 +61,10 @@ absl::Status HeldWorld::MoveBody(const std::string& name, const Vec3& position,
   const std::lock_guard lock(mutex_);
   const auto body = bodies_.find(name);
   if (body == bodies_.end()) return NotFoundByName("body", name);
+  if (!body->second.schedule.keys.empty()) {
+    return absl::FailedPreconditionError(
+        "a body with keys moves only by the world's clock");
+  }
   Pose& pose = body->second.pose;
   pose = {position, rotation.value_or(pose.rotation)};
   Queue(body->second);
@@ -203,7 +210,8 @@ void HeldWorld::TakeAgentReports() {
     poses_.clear();
     for (const AgentPose& pose : report.poses) {
       poses_.push_back({pose.agent, ToC(pose.position), ToC(pose.velocity),
-                        ToC(pose.facing), static_cast<int32_t>(pose.state)});
+                        ToC(pose.facing), static_cast<int32_t>(pose.state),
+                        pose.bank});
     }
   }
 }

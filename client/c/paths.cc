@@ -6,6 +6,14 @@ static_assert(AIRLANE_PATH_OUT_OF_BOUNDS ==
               static_cast<int>(PathStatus::kOutOfBounds));
 static_assert(AIRLANE_PATH_INVALID == static_cast<int>(PathStatus::kInvalid));
 
+AltitudeBand BandOf(double lowest, double highest) {
+  AltitudeBand band;
+  if (lowest == 0 && highest == 0) return band;
+  if (lowest != -kInfinity) band.lowest = lowest;
+  if (highest != kInfinity) band.highest = highest;
+  return band;
+}
+
 absl::StatusOr<PathRequest> ReadPathOptions(
     const airlane_path_options* options) {
   AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(options));
@@ -39,15 +47,28 @@ absl::StatusOr<PathRequest> ReadPathOptions(
                              ReadName("a zone cost's tag", cost.tag));
     request.zone_costs.push_back({std::move(tag), cost.multiplier});
   }
-  if (given.lowest != 0 || given.highest != 0) {
-    if (given.lowest != -kInfinity) request.altitude.lowest = given.lowest;
-    if (given.highest != kInfinity) request.altitude.highest = given.highest;
+  request.altitude = BandOf(given.lowest, given.highest);
+  const airlane_aircraft& aircraft = given.aircraft;
+  const Vec3 heading = FromC(given.arrive_heading);
+  const CurveRequest curve{
+      .max_speed = UnlessZero(given.max_speed),
+      .max_acceleration = UnlessZero(given.max_acceleration),
+      .turn_radius = UnlessZero(given.turn_radius),
+      .min_speed = aircraft.min_speed,
+      .velocity = FromC(given.velocity),
+      .climb_angle = PitchLimitOf(aircraft.climb_angle),
+      .dive_angle = PitchLimitOf(aircraft.dive_angle),
+      .arrive_heading =
+          heading == Vec3(0) ? std::nullopt : std::optional(heading),
+      .gravity = UnlessZero(given.gravity)};
+  if (curve.max_speed || curve.max_acceleration || curve.turn_radius ||
+      curve.min_speed != 0 || curve.climb_angle || curve.dive_angle ||
+      curve.arrive_heading || curve.gravity) {
+    request.curve = curve;
   }
-  if (given.max_speed != 0 || given.max_acceleration != 0 ||
-      given.turn_radius != 0) {
-    request.curve = CurveRequest{UnlessZero(given.max_speed),
-                                 UnlessZero(given.max_acceleration),
-                                 UnlessZero(given.turn_radius)};
+  if (given.timed != 0) {
+    request.departure = {given.depart, given.speed, given.body_margin,
+                         given.time_margin};
   }
   return request;
 }
@@ -61,12 +82,24 @@ void PathList::Add(const Path& path, uint64_t agent) {
   for (const PathLink& link : path.links) {
     links_.push_back({keep(link.name), link.index});
   }
+  const double* times = nullptr;
+  if (path.curve || !path.times.empty()) {
+    times =
+        numbers_
+            .emplace_back(path.times.empty() ? path.curve->times : path.times)
+            .data();
+  }
+  if (path.curve) {
+    headings_.emplace_back();
+    for (const Vec3& heading : path.curve->headings) {
+      headings_.back().push_back(ToC(heading));
+    }
+  }
   items_.push_back(
       {.status = static_cast<int32_t>(path.status),
        .point_count = static_cast<uint32_t>(path.points.size()),
        .points = nullptr,
-       .times =
-           path.curve ? times_.emplace_back(path.curve->times).data() : nullptr,
+       .times = times,
        .length = path.length,
        .cost = path.cost,
        .message = keep(message),
@@ -75,7 +108,10 @@ void PathList::Add(const Path& path, uint64_t agent) {
        .link_count = path.links.size(),
        .tile = path.failure && path.failure->cause == Failure::Cause::kTile
                    ? keep(path.failure->name)
-                   : ""});
+                   : "",
+       .headings = path.curve ? headings_.back().data() : nullptr,
+       .banks = path.curve ? numbers_.emplace_back(path.curve->banks).data()
+                           : nullptr});
   for (const Vec3& point : path.points) points_.push_back(ToC(point));
 }
 

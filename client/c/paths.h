@@ -12,6 +12,14 @@ namespace airlane::c_api {
 absl::StatusOr<PathRequest> ReadPathOptions(
     const airlane_path_options* options);
 
+// Either end may be infinite, and two zeros mean no limit.
+AltitudeBand BandOf(double lowest, double highest);
+
+// For the angles of an airlane_aircraft.
+inline std::optional<double> PitchLimitOf(double degrees) {
+  return degrees < 0 ? 0 : UnlessZero(degrees);
+}
+
 // Packs paths into the arrays of an airlane_paths. One thread at a time.
 class PathList {
  public:
@@ -29,7 +37,8 @@ class PathList {
 
   // A deque's items never move.
   std::deque<std::string> texts_;
-  std::deque<std::vector<double>> times_;
+  std::deque<std::vector<double>> numbers_;
+  std::deque<std::vector<airlane_vec3>> headings_;
   airlane_paths view_{};
 };
 

@@ -41,7 +41,7 @@ absl::Status ForEachBatch(const Reading& reading, std::span<Input> inputs,
       options.ignore.names.size() + options.ignore.tags.size() +
       options.forbidden_zones.size() + options.zone_costs.size();
   const size_t bytes =
-      256 + 32 * options.via.size() + (limits::kNameLength + 16) * names;
+      512 + 32 * options.via.size() + (limits::kNameLength + 16) * names;
   const size_t most = std::clamp<size_t>(limits::kMessageBytes / bytes, 1,
                                          limits::kPathsPerBatch);
   for (size_t first = 0; first < inputs.size(); first += most) {
@@ -83,6 +83,48 @@ airlane_error QueryEach(airlane_world world,
       return absl::OkStatus();
     });
   });
+}
+
+// `ask` makes the query, less the fields that both kinds have.
+template <typename Query>
+airlane_error FindPlaces(airlane_world world, const airlane_tactic* tactic,
+                         const airlane_path_options* options,
+                         airlane_vec3* points, size_t* count,
+                         absl::StatusOr<Query> (*ask)(const airlane_tactic&)) {
+  return Read(world, options, [&](const Reading& reading) {
+    AIRLANE_RETURN_IF_ERROR(CheckPointer("tactic", tactic));
+    AIRLANE_RETURN_IF_ERROR(CheckPointer("count", count));
+    AIRLANE_RETURN_IF_ERROR(
+        CheckCount("count", *count, limits::kTacticalPlaces));
+    AIRLANE_RETURN_IF_ERROR(CheckPointer("points", points));
+    AIRLANE_ASSIGN_OR_RETURN(const auto given, ReadOptions(tactic, "tactic"));
+    AIRLANE_ASSIGN_OR_RETURN(Query query, ask(given));
+    query.at = FromC(given.at);
+    query.count = static_cast<uint32_t>(*count);
+    query.access = reading.access();
+    AIRLANE_ASSIGN_OR_RETURN(
+        query.taken, ReadPoints("taken", given.taken, given.taken_count));
+    AIRLANE_ASSIGN_OR_RETURN(
+        const auto found,
+        reading.client.Query(reading.world, query, reading.revision));
+    *count = std::min(*count, found.value.points.size());
+    for (size_t i = 0; i < *count; ++i) points[i] = ToC(found.value.points[i]);
+    return absl::OkStatus();
+  });
+}
+
+absl::StatusOr<Cover> CoverOf(const airlane_tactic& given) {
+  AIRLANE_ASSIGN_OR_RETURN(
+      auto threats, ReadPoints("threats", given.threats, given.threat_count));
+  return Cover{.threats = std::move(threats), .distance = given.distance};
+}
+
+absl::StatusOr<Vantage> VantageOf(const airlane_tactic& given) {
+  return Vantage{.target = FromC(given.target),
+                 .min_range = given.min_range,
+                 .max_range = given.max_range,
+                 .height = BandOf(given.min_height, given.max_height),
+                 .distance = UnlessZero(given.distance)};
 }
 
 airlane_hit HitOf(const Cast::Answer& answer) {
@@ -184,6 +226,18 @@ AIRLANE_API airlane_error airlane_random_points(
     for (size_t i = 0; i < *count; ++i) points[i] = ToC(found.value.points[i]);
     return absl::OkStatus();
   });
+}
+
+AIRLANE_API airlane_error airlane_find_cover(
+    airlane_world world, const airlane_tactic* tactic,
+    const airlane_path_options* options, airlane_vec3* points, size_t* count) {
+  return FindPlaces(world, tactic, options, points, count, CoverOf);
+}
+
+AIRLANE_API airlane_error airlane_find_vantage(
+    airlane_world world, const airlane_tactic* tactic,
+    const airlane_path_options* options, airlane_vec3* points, size_t* count) {
+  return FindPlaces(world, tactic, options, points, count, VantageOf);
 }
 
 AIRLANE_API airlane_error

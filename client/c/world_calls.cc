@@ -25,6 +25,23 @@ absl::Status OpenWorld(HeldMap* map, const airlane_world_options* options,
   return absl::OkStatus();
 }
 
+absl::StatusOr<Schedule> ReadSchedule(const airlane_thing_options& given,
+                                      const Rotation& own) {
+  AIRLANE_ASSIGN_OR_RETURN(const auto keys,
+                           ReadArray("keys", given.keys, given.key_count));
+  if (!keys.empty()) {
+    AIRLANE_RETURN_IF_ERROR(
+        CheckCount("key_count", keys.size(), limits::kKeysPerSchedule));
+  }
+  Schedule schedule{.loop = given.loop != 0};
+  for (const airlane_key& key : keys) {
+    schedule.keys.push_back(
+        {key.time,
+         {FromC(key.position), UnlessZero(key.rotation).value_or(own)}});
+  }
+  return schedule;
+}
+
 // Runs the body of a C function about one named thing in a world.
 airlane_error WithThing(
     airlane_world world, int32_t role, const char* name,
@@ -82,6 +99,11 @@ AIRLANE_API airlane_error airlane_set_thing(
         // mistake.
         AIRLANE_RETURN_IF_ERROR(
             Solid::Create(placed.shape, placed.pose).status());
+        AIRLANE_ASSIGN_OR_RETURN(Schedule schedule,
+                                 ReadSchedule(given, placed.pose.rotation));
+        if (role != AIRLANE_BODY && schedule != Schedule()) {
+          return absl::InvalidArgumentError("only a body can have keys");
+        }
         if (role == AIRLANE_OBSTACLE) {
           held.Update(AddObstacle{id, std::move(placed.shape), placed.pose,
                                   tags, /*enabled=*/true, life,
@@ -91,8 +113,8 @@ AIRLANE_API airlane_error airlane_set_thing(
         } else if (role == AIRLANE_HOLE) {
           held.Update(AddHole{id, std::move(placed.shape), placed.pose});
         } else {
-          held.Update(
-              SetBody{id, std::move(placed.shape), placed.pose, Vec3(0), tags});
+          held.Update(SetBody{id, std::move(placed.shape), placed.pose, Vec3(0),
+                              tags, std::move(schedule)});
         }
         return absl::OkStatus();
       });
@@ -193,6 +215,15 @@ airlane_set_link(airlane_world world, const char* name, airlane_vec3 from,
                             given.two_way != 0, tags, given.disabled == 0});
         return absl::OkStatus();
       });
+}
+
+AIRLANE_API airlane_error airlane_set_clock(airlane_world world,
+                                            double seconds) {
+  return InWorld(world, [&](HeldWorld& held) {
+    AIRLANE_RETURN_IF_ERROR(CheckTime("seconds", seconds));
+    held.Update(SetClock{seconds});
+    return absl::OkStatus();
+  });
 }
 
 AIRLANE_API airlane_error airlane_commit(airlane_world world) {

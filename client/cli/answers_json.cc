@@ -72,6 +72,10 @@ Json Fields(const DistanceField::Answer& field) {
   return {{"bearings", list}};
 }
 
+Json Fields(const Places& places) {
+  return {{"points", ToJson(places.points)}, {"distances", places.distances}};
+}
+
 Json Fields(const Curve& curve) {
   Json json = {{"speeds", curve.speeds},
                {"times", curve.times},
@@ -79,8 +83,14 @@ Json Fields(const Curve& curve) {
                {"max_acceleration", curve.limits.max_acceleration},
                {"turn_radius", curve.limits.turn_radius},
                {"min_speed", curve.limits.min_speed},
+               {"climb_angle", curve.limits.climb_angle},
+               {"dive_angle", curve.limits.dive_angle},
+               {"headings", ToJson(curve.headings)},
+               {"banks", curve.banks},
                {"within_limits", curve.breach.empty()}};
   if (!curve.breach.empty()) json["breach"] = curve.breach;
+  if (curve.arrival) json["arrival"] = *curve.arrival;
+  if (curve.circle) json["circle"] = *curve.circle;
   return json;
 }
 
@@ -120,6 +130,7 @@ Json ToJson(const Path& path) {
     if (!failure->name.empty()) why["name"] = failure->name;
     if (!failure->bounds.empty()) why["bounds"] = ToJson(failure->bounds);
   }
+  if (!path.times.empty()) json["times"] = path.times;
   if (path.reused) json["reused"] = true;
   if (!path.via_indices.empty()) json["via_indices"] = path.via_indices;
   if (!path.clearances.empty()) json["clearances"] = path.clearances;

@@ -97,6 +97,14 @@ std::string Describe(const DistanceField::Answer& field) {
   });
 }
 
+std::string Describe(const Places& places) {
+  size_t i = 0;
+  return Listed(places.points, "no such place", [&](const Vec3& point) {
+    return absl::StrFormat("%s, after a flight of %.2f", ToString(point),
+                           places.distances.at(i++));
+  });
+}
+
 }  // namespace
 
 void PrintSummary(const Path& path) {
@@ -106,6 +114,7 @@ void PrintSummary(const Path& path) {
   if (!path.points.empty()) {
     absl::PrintF("%s, ", Extent(path.length, path.cost, path.goal_index));
   }
+  if (!path.times.empty()) absl::PrintF("there at %.2f s, ", path.times.back());
   if (path.curve && !path.curve->times.empty()) {
     absl::PrintF("%.2f s of flight, ", path.curve->times.back());
     if (!path.curve->breach.empty()) {
@@ -123,6 +132,7 @@ void PrintWhole(const Path& path) {
   PrintSummary(path);
   for (size_t i = 0; i < path.points.size(); ++i) {
     absl::PrintF("  %s", Rounded(path.points[i]));
+    if (i < path.times.size()) absl::PrintF("  time %.3f", path.times[i]);
     if (path.curve && i < path.curve->speeds.size()) {
       absl::PrintF("  speed %.3f", path.curve->speeds[i]);
     }

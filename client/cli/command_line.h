@@ -41,6 +41,14 @@ class CommandLine {
   void RequireAnyOf(const CLI::App& command,
                     const std::vector<CLI::Option*>& options);
 
+  // Runs `finish` once the options of the chosen command have been read. It may
+  // throw a CLI::ParseError.
+  void AfterParsing(const CLI::App& command, std::function<void()> finish) {
+    late_checks_.emplace_back([&command, run = std::move(finish)] {
+      if (command.parsed()) run();
+    });
+  }
+
   // Allocates a value for options to write to. It lives as long as the
   // CommandLine.
   template <typename T>

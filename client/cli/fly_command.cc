@@ -97,12 +97,17 @@ absl::Status Fly(Client& client, const std::string& world,
   link.set_agent_delay(arguments.delay);
   std::vector<Trip> trips;
   for (const PathRequest& request : requests) {
+    const CurveRequest aircraft = request.curve.value_or(CurveRequest());
     link.AddAgent(trips.size(), request.start,
                   {.radius = request.radius,
                    .max_speed = arguments.speed,
                    .max_acceleration = arguments.acceleration,
                    .locomotion = request.locomotion,
-                   .walker = request.walker});
+                   .walker = request.walker,
+                   .min_speed = aircraft.min_speed,
+                   .turn_radius = aircraft.turn_radius,
+                   .climb_angle = aircraft.climb_angle,
+                   .dive_angle = aircraft.dive_angle});
     link.Order(trips.size(), MoveTo{request.goal}, request);
     trips.push_back({{request.start}});
   }

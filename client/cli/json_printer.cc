@@ -244,6 +244,13 @@ class JsonPrinter final : public Printer {
   void Show(const SetBody& body, const Revision& revision) const override {
     Json json = Placed(body);
     json["velocity"] = ToJson(body.velocity);
+    for (const auto& [time, pose] : body.schedule.keys) {
+      const Rotation& turn = pose.rotation;
+      json["keys"].push_back({{"time", time},
+                              {"at", ToJson(pose.position)},
+                              {"rotation", {turn.x, turn.y, turn.z, turn.w}}});
+      json["loop"] = body.schedule.loop;
+    }
     PrintStamped(json, revision);
   }
 
@@ -262,7 +269,8 @@ class JsonPrinter final : public Printer {
     if (blockage) {
       json.update({{"segment", blockage->segment},
                    {"obstacle", blockage->obstacle},
-                   {"zone", blockage->zone}});
+                   {"zone", blockage->zone},
+                   {"body", blockage->body}});
     }
     PrintStamped(json, revision);
   }

@@ -40,7 +40,7 @@ void DeclareInspect(CommandLine& line) {
   from->each(
       [&](const std::string& /*point*/) { inspect.has_endpoints = true; });
   AddQueryOptions(command, inspect.queries)->needs(file)->excludes(from);
-  AddCurveOptions(command, inspect.queries.request);
+  AddCurveOptions(line, command, inspect.queries.request);
 }
 
 void DeclareRoute(CommandLine& line) {
@@ -61,7 +61,7 @@ void DeclareRoute(CommandLine& line) {
   AddPoint(command, "--group-to", route.group_goal,
            "Fly the rows' starts to this goal, as a group")
       ->needs(file);
-  AddCurveOptions(command, route.queries.request);
+  AddCurveOptions(line, command, route.queries.request);
   AddWalkingOptions(command, route.queries.request);
   AddSearchOptions(command, route.queries.request.search);
   command
@@ -90,6 +90,11 @@ void DeclareFly(CommandLine& line) {
                      "The top speed (default: 12 radii a second)");
   command.add_option("--acceleration", fly.acceleration,
                      "The most (default: 40 radii a second, each second)");
+  AddAircraftLimits(command,
+                    [&curve = fly.queries.request.curve]() -> CurveRequest& {
+                      return curve ? *curve : curve.emplace();
+                    });
+  command.get_option("--turn-radius")->needs("--min-speed");
   AddInRange(command, "--tick-rate", fly.tick_rate, 0.1, 1000,
              "Steps a second (default: 30)");
   AddInRange(command, "--delay", fly.delay, 0, limits::kAgentDelay,
@@ -159,6 +164,10 @@ void DeclareCheck(CommandLine& line) {
   AddPoints(command, "--point", route.points,
             "The route's next point; give two or more")
       ->required();
+  command
+      .add_option("--time", route.times,
+                  "When it is at the next point, to check scheduled bodies too")
+      ->allow_extra_args(false);
   AddAgentOptions(command, route.radius, route.ignore, route.forbidden_zones);
 }
 
@@ -207,7 +216,7 @@ void DeclareLoad(CommandLine& line) {
   command.add_option("--report", load.report_file, "Write a page of plots")
       ->type_name("FILE.html");
   CLI::Option* queries = AddQueryOptions(command, load.queries);
-  AddCurveOptions(command, load.queries.request);
+  AddCurveOptions(line, command, load.queries.request);
   CLI::Option* agents = AddSwarmOptions(command, load.swarm);
   line.RequireAnyOf(command, {queries, agents});
 

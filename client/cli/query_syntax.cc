@@ -17,7 +17,8 @@ class QueryCommands {
   explicit QueryCommands(CommandLine& line)
       : line_(line),
         group_(line.Group(
-            "query", "Cast rays, and ask what is free, in reach or underfoot")),
+            "query",
+            "Cast rays, and ask what is free, in reach, hidden or underfoot")),
         target_(line.Keep<Target>()),
         rows_(line.Keep<QueryArguments>()) {}
 
@@ -208,6 +209,52 @@ void DeclareField(CommandLine& line, QueryCommands& commands) {
   AddWalkerChoice(command, field.walker);
 }
 
+// The options that cover and vantage share.
+template <typename Query>
+CLI::App& AddTactic(QueryCommands& commands, const char* verb, const char* help,
+                    Query& query) {
+  CLI::App& command =
+      commands.Add(verb, help, [&query](const PathRequest& row) {
+        query.at = row.start;
+        query.access = AccessOf(row);
+        return query;
+      });
+  commands.TakePoint(command);
+  command.add_option("--distance", query.distance, "The longest flight");
+  AddInRange(command, "--count", query.count, 1, limits::kTacticalPlaces,
+             "Default: 1");
+  AddPoints(command, "--taken", query.taken,
+            "Another agent's place; may be repeated");
+  commands.TakeAccess(command);
+  return command;
+}
+
+void DeclareTactics(CommandLine& line, QueryCommands& commands) {
+  auto& cover = line.Keep<Cover>();
+  CLI::App& hiding =
+      AddTactic(commands, "cover",
+                "Find the nearest places that no threat can see", cover);
+  hiding.get_option("--distance")->required();
+  AddPoints(hiding, "--threat", cover.threats,
+            "Where a threat looks from; may be repeated")
+      ->required();
+
+  auto& vantage = line.Keep<Vantage>();
+  CLI::App& seeing =
+      AddTactic(commands, "vantage",
+                "Find the nearest places that see a target", vantage);
+  AddPoint(seeing, "--target", vantage.target, "What to see")->required();
+  seeing.add_option("--near", vantage.min_range,
+                    "The least distance from it (default: 0)");
+  seeing
+      .add_option("--far", vantage.max_range, "The greatest distance from it")
+      ->required();
+  seeing.add_option("--min-height", vantage.height.lowest,
+                    "The least height above it");
+  seeing.add_option("--max-height", vantage.height.highest,
+                    "The greatest height above it");
+}
+
 }  // namespace
 
 void DeclareQuery(CommandLine& line) {
@@ -238,10 +285,11 @@ void DeclareQuery(CommandLine& line) {
                    [](const PathRequest& row) { return PathLength{row}; });
   line.RequireOneOf(length, {AddEndpoints(length, commands.request()),
                              AddQueryOptions(length, commands.rows())});
-  AddCurveOptions(length, commands.request());
+  AddCurveOptions(line, length, commands.request());
   AddWalkingOptions(length, commands.request());
 
   DeclareRandom(line, commands);
+  DeclareTactics(line, commands);
   DeclareFoothold(line, commands);
   DeclareLanding(line, commands);
   DeclareField(line, commands);

@@ -124,29 +124,73 @@ CLI::Option* AddEndpoints(CLI::App& command, PathRequest& request) {
   return from->needs(to);
 }
 
-void AddCurveOptions(CLI::App& command, PathRequest& request) {
+void AddAircraftLimits(CLI::App& command,
+                       const std::function<CurveRequest&()>& curve) {
+  const auto limit = [&](const char* name, auto field, const char* help) {
+    const auto set = [curve, field](double value) { curve().*field = value; };
+    return command.add_option_function<double>(name, set, help);
+  };
+  CLI::Option* least = limit("--min-speed", &CurveRequest::min_speed,
+                             "Makes it an aircraft, which cannot hover");
+  limit("--turn-radius", &CurveRequest::turn_radius,
+        "The least (default: half a voxel)");
+  limit("--climb-angle", &CurveRequest::climb_angle,
+        "An aircraft's steepest climb, in degrees (default: 90)")
+      ->needs(least);
+  limit("--dive-angle", &CurveRequest::dive_angle,
+        "Its steepest dive (default: the same as the climb)")
+      ->needs(least);
+  AddNumbers(command, "--arrive-heading", "X,Y,Z",
+             "Its direction at the goal (default: one that it can fly on in)",
+             [curve](const Numbers& n) {
+               curve().arrive_heading = Vec3(n[0], n[1], n[2]);
+             })
+      ->needs(least);
+}
+
+void AddCurveOptions(CommandLine& line, CLI::App& command,
+                     PathRequest& request) {
   const auto curve = [&]() -> CurveRequest& {
     return request.curve ? *request.curve : request.curve.emplace();
   };
   const auto section = HelpSection(command, "Flight");
-  CLI::Option* smooth = command.add_flag_callback(
-      "--curve", curve, "Give a smooth curve, with speeds");
-  const auto limit = [&](const char* name, auto field, const char* help) {
-    const auto set = [curve, field](double value) { curve().*field = value; };
-    command.add_option_function<double>(name, set, help)->needs(smooth);
-  };
-  limit("--speed", &CurveRequest::max_speed,
-        "The top speed (default: 20 voxels a second)");
-  limit("--acceleration", &CurveRequest::max_acceleration,
-        "The most (default: 40 voxels a second, each second)");
-  limit("--turn-radius", &CurveRequest::turn_radius,
-        "The least; sharper turns are stops (default: half a voxel)");
-  limit("--min-speed", &CurveRequest::min_speed,
-        "For an agent that cannot hover");
+  command.add_flag_callback(
+      "--curve", curve, "Give a smooth curve; any of its limits implies this");
+  auto& speed = line.Keep<std::optional<double>>();
+  CLI::Option* top = command.add_option(
+      "--speed", speed,
+      "The top speed (default for a curve: 20 voxels a second)");
+  command.add_option_function<double>(
+      "--acceleration",
+      [curve](double most) { curve().max_acceleration = most; },
+      "The most (default: 40 voxels a second, each second)");
   AddNumbers(
       command, "--velocity", "X,Y,Z", "At the start",
-      [curve](const Numbers& n) { curve().velocity = Vec3(n[0], n[1], n[2]); })
-      ->needs(smooth);
+      [curve](const Numbers& n) { curve().velocity = Vec3(n[0], n[1], n[2]); });
+  command.add_option_function<double>(
+      "--gravity", [curve](double pull) { curve().gravity = pull; },
+      "For the banks (default: 9.81)");
+  AddAircraftLimits(command, curve);
+  command
+      .add_flag_callback(
+          "--hold", [curve] { curve().hold = true; },
+          "Fly on past the goal, to a circle")
+      ->needs("--min-speed");
+  command.add_option_function<double>(
+      "--depart", [&](double time) { request.departure = {time}; },
+      "Leave at this time on the world's clock, and miss scheduled bodies");
+
+  // A timed aircraft keeps to its least speed, at which it turns tightest.
+  line.AfterParsing(command, [&, top] {
+    if (request.curve) {
+      request.curve->max_speed = speed;
+    } else if (request.departure) {
+      if (!speed) throw CLI::RequiresError("--depart", top->get_name());
+      request.departure->speed = *speed;
+    } else if (speed) {
+      throw CLI::RequiresError(top->get_name(), "--curve or --depart");
+    }
+  });
 }
 
 void AddWalkerChoice(CLI::App& command, WalkerChoice& choice) {

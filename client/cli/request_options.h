@@ -23,7 +23,12 @@ CLI::Option* AddEndpoints(CLI::App& command, PathRequest& request);
 CLI::Option* AddQueryFile(CLI::App& command, QueryArguments& queries);
 CLI::Option* AddQueryOptions(CLI::App& command, QueryArguments& queries);
 
-void AddCurveOptions(CLI::App& command, PathRequest& request);
+void AddCurveOptions(CommandLine& line, CLI::App& command,
+                     PathRequest& request);
+
+// Each option writes to `curve()`.
+void AddAircraftLimits(CLI::App& command,
+                       const std::function<CurveRequest&()>& curve);
 
 // Adds --walker and --max-slope.
 void AddWalkerChoice(CLI::App& command, WalkerChoice& choice);

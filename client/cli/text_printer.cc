@@ -234,7 +234,13 @@ class TextPrinter final : public Printer {
 
   void Show(const SetBody& body, const Revision& /*revision*/) const override {
     PrintPlaced(body);
-    absl::PrintF(", velocity %s\n", ToString(body.velocity));
+    absl::PrintF(", velocity %s", ToString(body.velocity));
+    if (const std::vector<Keyframe>& keys = body.schedule.keys; !keys.empty()) {
+      absl::PrintF(
+          ", scheduled from %s to %s s%s", FormatNumber(keys.front().time),
+          FormatNumber(keys.back().time), body.schedule.loop ? ", looped" : "");
+    }
+    absl::PrintF("\n");
   }
 
   void Show(const AddZone& zone, const Revision& /*revision*/) const override {
@@ -255,6 +261,7 @@ class TextPrinter final : public Printer {
     }
     std::string what =
         blockage->zone.empty() ? blockage->obstacle : "zone " + blockage->zone;
+    if (!blockage->body.empty()) what = "body " + blockage->body;
     if (what.empty()) what = "the level or its bounds";
     absl::PrintF("segment %d is blocked by %s at revision %d\n",
                  blockage->segment, what, revision.number);

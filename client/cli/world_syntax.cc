@@ -1,4 +1,5 @@
-// The commands that manage worlds and their obstacles, zones and shapes.
+// The commands that manage worlds and their obstacles, zones, shapes and
+// bodies.
 
 #include "client/cli/item_commands.h"
 #include "client/cli/syntax.h"
@@ -94,6 +95,41 @@ void DeclareZone(CommandLine& line) {
   commands.Listing("List a world's zones", &Client::ListZones);
 }
 
+void DeclareBody(CommandLine& line) {
+  ItemCommands commands(line, "body",
+                        "Set, remove and list moving things, and set the clock "
+                        "of their schedules");
+  auto& body = line.Keep<SetBody>();
+  CLI::App& set = commands.Editing("set", "Add or replace a body", body);
+  std::vector<Keyframe>& keys = body.schedule.keys;
+  CLI::Option* key =
+      AddNumbers(
+          set, "--key", "T,X,Y,Z",
+          "A time on the world's clock, and where it then is; may be repeated",
+          [&](const Numbers& n) {
+            keys.push_back({n[0], {{n[1], n[2], n[3]}}});
+          })
+          ->trigger_on_parse();
+  line.RequireOneOf(set, {set.get_option("--at")->required(false), key});
+  set.add_flag("--loop", body.schedule.loop, "Repeat the keys for ever")
+      ->needs(key);
+  line.AfterParsing(set, [&] {
+    for (Keyframe& each : keys) each.pose.rotation = body.pose.rotation;
+  });
+  commands.Editing("remove", "Remove a body", line.Keep<RemoveBody>());
+  commands.Listing("List a world's bodies", &Client::ListBodies);
+
+  auto& clock = line.Keep<SetClock>();
+  commands
+      .InWorld(
+          "clock", "Set the world's clock, which moves the scheduled bodies",
+          [&line, &clock, commands] {
+            return Show(line, line.client().Apply(commands.world(), clock));
+          })
+      .add_option("SECONDS", clock.seconds, "The time")
+      ->required();
+}
+
 void DeclareShape(CommandLine& line) {
   ItemCommands commands(line, "shape",
                         "Register shapes for obstacles to share");
@@ -110,8 +146,7 @@ void DeclareWorlds(CommandLine& line) {
   DeclareObstacle(line);
   DeclareZone(line);
   DeclareShape(line);
-  ItemCommands(line, "body", "List the bodies that a game has set")
-      .Listing("List a world's bodies", &Client::ListBodies);
+  DeclareBody(line);
 }
 
 }  // namespace airlane

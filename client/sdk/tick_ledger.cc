@@ -178,7 +178,8 @@ void TickLedger::Record(const Tick& tick) {
     }
     if (const auto found = flights_.find(report.agent);
         found != flights_.end()) {
-      ResumeFrom(report, found->second.points, found->second.ask.request);
+      ResumeFrom(report, found->second.points, found->second.ask.request,
+                 found->second.times);
     }
     if (const auto found = unreachable_.find(report.agent);
         found != unreachable_.end()) {
@@ -247,7 +248,8 @@ void TickLedger::RestoreFlights() {
     bytes = 0;
   };
   for (const auto& [agent, flight] : flights_) {
-    add({flight.ask, flight.points, flight.blocked, false, flight.links});
+    add({flight.ask, flight.points, flight.blocked, false, flight.links,
+         flight.times});
   }
   for (const auto& [agent, ask] : unreachable_) {
     add({.ask = ask, .points = {}, .unreachable = true});
@@ -338,7 +340,7 @@ void TickLedger::Replace(AgentId agent, PathAsk ask, const Path& path) {
     flights_.erase(old);
   }
   if (!points.empty() && ask.tracking != Tracking::kNone) {
-    flights_[agent] = {std::move(ask), points, false, path.links};
+    flights_[agent] = {std::move(ask), points, false, path.links, path.times};
   }
 }
 

@@ -79,6 +79,7 @@ class TickLedger {
     std::vector<Vec3> points;
     bool blocked = false;  // The path is blocked, and its repath has not come.
     std::vector<PathLink> links{};
+    std::vector<double> times{};
   };
 
   void Record(const Tick& tick);

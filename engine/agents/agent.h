@@ -62,9 +62,16 @@ struct AgentOptions {
   std::string body{};
 
   LinkUse links = LinkUse::kGoThrough;
+
+  // Above 0, the agent is an aircraft, which never hovers. The other three are
+  // then as in CurveRequest.
+  double min_speed = 0;
+  std::optional<double> turn_radius{};
+  std::optional<double> climb_angle{};
+  std::optional<double> dive_angle{};
 };
 
-// The agent brakes, and hovers.
+// The agent brakes, and hovers. An aircraft circles.
 struct Stop {
   bool operator==(const Stop&) const = default;
 };
@@ -101,7 +108,31 @@ struct Wander {
   bool operator==(const Wander&) const = default;
 };
 
-using AgentOrder = std::variant<Stop, MoveTo, Follow, Patrol, Wander>;
+// The agent goes to the nearest place that none of the threats can see, and
+// moves again whenever one can. A threat looks from its position.
+struct Hide {
+  std::vector<std::string> bodies{};
+  std::vector<AgentId> agents{};
+  std::vector<Vec3> points{};
+  double distance = 0;  // The longest flight to each new place.
+
+  bool operator==(const Hide&) const = default;
+};
+
+// The agent stays where it sees a body or another agent, within the bands of a
+// Vantage query.
+struct KeepInSight {
+  std::string body{};
+  std::optional<AgentId> agent{};
+  double min_range = 0;
+  double max_range = 0;
+  AltitudeBand height{};  // Above the target.
+
+  bool operator==(const KeepInSight&) const = default;
+};
+
+using AgentOrder =
+    std::variant<Stop, MoveTo, Follow, Patrol, Wander, Hide, KeepInSight>;
 
 // Replaces any agent with the same id.
 struct AddAgent {
@@ -169,6 +200,7 @@ struct AgentPose {
   Vec3 velocity{0};  // What it flew to get there. A walker's is level.
   Vec3 facing{0};    // A unit vector that turns smoothly to its heading.
   AgentState state = AgentState::kIdle;
+  double bank = 0;  // An aircraft's, as in Curve::banks.
 };
 
 struct AgentEvent {

@@ -1,5 +1,5 @@
-// The crowd's step. crowd_commands.cc has the commands, and crowd_level.cc what
-// concerns changes to the level.
+// The crowd's step. crowd_commands.cc has the commands, crowd_level.cc what
+// concerns changes to the level, and crowd_time.cc the clock.
 
 #include "engine/agents/crowd.h"
 
@@ -17,6 +17,7 @@ namespace {
 constexpr size_t kSearchBudget = 8000;
 constexpr size_t kSearchBudgetPerAgent = 2;
 constexpr size_t kSearchOverhead = 100;
+constexpr size_t kTacticOverhead = 1000;
 
 // How quickly an agent's facing follows its heading, as the share of the way
 // that it turns in a second.
@@ -53,23 +54,26 @@ absl::string_view ToString(AgentState state) {
   return kNames.at(static_cast<size_t>(state));
 }
 
-absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& snapshot,
-                                        double seconds, uint32_t delay,
-                                        Interrupt interrupt) {
+absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& world, double seconds,
+                                        uint32_t delay, Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(CheckRate("a step's seconds", seconds));
   if (delay > limits::kAgentDelay) {
     return absl::InvalidArgumentError(
         absl::StrCat("the agents' delay may be at most ", limits::kAgentDelay,
                      " ticks, but is ", delay));
   }
-  NoteChanges(snapshot);
+  NoteChanges(world);
+  const double clock = ReadClock(world, seconds, delay);
+  const SnapshotPtr timed = AtOwnTime(world, clock, now_);
+  const Snapshot& snapshot = timed != nullptr ? *timed : world;
   now_ += seconds;
   AgentReport report;
-  const StepContext step{snapshot, now_, seconds, changes_, report};
-  solids_.Update(snapshot, own_bodies_, seconds, seconds * delay);
+  const StepContext step{snapshot, now_, seconds, clock, changes_, report};
+  solids_.Update(snapshot, own_bodies_, seconds, seconds * delay, clock);
   surfaces_.clear();
   if (ferry_.Begin(step)) {
     for (size_t agent = 0; agent < size(); ++agent) {
+      if (movers_[agent].is_aircraft) continue;
       Member& member = members_[agent];
       movers_[agent].walls.snapshot = &snapshot;
       member.facing = ferry_.Carry(movers_[agent], navigators_[agent],
@@ -119,6 +123,9 @@ absl::Status Crowd::Prepare(size_t agent, const StepContext& step,
   if (const Follow* follow = navigator.follow()) {
     const std::optional<FollowTarget> target = TargetOf(*follow, step.snapshot);
     navigator.Pursue(mover, target ? &*target : nullptr, step);
+  } else if (navigator.is_tactical()) {
+    navigator.Watch(mover, WatchedBy(navigator.order().order, step.snapshot),
+                    step);
   } else if (navigator.is_in_part_frame()) {
     const Part* part =
         step.snapshot.alterations().FindPart(navigator.order().part);
@@ -151,6 +158,42 @@ std::optional<FollowTarget> Crowd::TargetOf(const Follow& follow,
   return FollowTarget{body->solid.pose().position, solids_.VelocityOf(*body)};
 }
 
+std::vector<Vec3> Crowd::WatchedBy(const AgentOrder& order,
+                                   const Snapshot& snapshot) const {
+  std::vector<Vec3> watched;
+  const auto add = [&](const Follow& target) {
+    if (const auto found = TargetOf(target, snapshot)) {
+      watched.push_back(found->position);
+    }
+  };
+  if (const auto* hide = std::get_if<Hide>(&order)) {
+    watched = hide->points;
+    for (const std::string& body : hide->bodies) add({.body = body});
+    for (const AgentId agent : hide->agents) add({.agent = agent});
+  } else {
+    add({std::get<KeepInSight>(order).body,
+         std::get<KeepInSight>(order).agent});
+  }
+  return watched;
+}
+
+// The nearest of the places that other agents have chosen.
+std::vector<Vec3> Crowd::PlacesTakenRound(size_t agent) const {
+  std::vector<Vec3> taken;
+  for (size_t other = 0; other < size(); ++other) {
+    if (other != agent && navigators_[other].has_place() &&
+        (movers_[agent].avoids & movers_[other].groups) != 0) {
+      taken.push_back(navigators_[other].goal());
+    }
+  }
+  if (taken.size() <= limits::kTakenPlaces) return taken;
+  std::ranges::stable_sort(taken, {}, [&](const Vec3& place) {
+    return LengthSquared(place - movers_[agent].position);
+  });
+  taken.resize(limits::kTakenPlaces);
+  return taken;
+}
+
 absl::Status Crowd::RunSearches(const StepContext& step, Interrupt interrupt) {
   const size_t budget = kSearchBudget + kSearchBudgetPerAgent * size();
   for (size_t spent = 0; spent < budget && !search_queue_.empty();
@@ -162,9 +205,28 @@ absl::Status Crowd::RunSearches(const StepContext& step, Interrupt interrupt) {
         !navigators_[agent].NeedsSearch(movers_[agent], step)) {
       continue;
     }
+    if (navigators_[agent].is_tactical()) {
+      spent += kTacticOverhead;
+      AIRLANE_ASSIGN_OR_RETURN(const bool has_place,
+                               navigators_[agent].ChoosePlace(
+                                   movers_[agent], PlacesTakenRound(agent),
+                                   planner_, step, interrupt));
+      if (!has_place) continue;
+    }
+    // An aircraft must see the curves that others have taken on this step.
+    const SnapshotPtr latest =
+        movers_[agent].is_aircraft
+            ? AtOwnTime(step.snapshot, step.clock, step.began())
+            : nullptr;
+    const StepContext own{latest != nullptr ? *latest : step.snapshot,
+                          step.now,
+                          step.seconds,
+                          step.clock,
+                          step.changes,
+                          step.report};
     AIRLANE_ASSIGN_OR_RETURN(
         const Path path,
-        navigators_[agent].Search(movers_[agent], planner_, step, interrupt));
+        navigators_[agent].Search(movers_[agent], planner_, own, interrupt));
     if (listener_) listener_(PoseOf(agent), movers_[agent].walls.radius, path);
     ++step.report.searches;
     spent += kSearchOverhead + path.expansions;
@@ -224,14 +286,17 @@ void Crowd::Move(size_t agent, double seconds) {
 
   Vec3 heading = mover.velocity / mover.max_speed;
   const Navigator& navigator = navigators_[agent];
-  if (navigator.state() == AgentState::kArrived &&
-      navigator.follow() != nullptr) {
-    heading = UnitOrZero(navigator.goal() - mover.position);
+  Vec3& facing = members_[agent].facing;
+  if (mover.is_aircraft) {
+    if (mover.velocity != Vec3(0)) facing = glm::normalize(mover.velocity);
+    return;
+  }
+  if (const std::optional<Vec3> focus = navigator.FocusOfGaze()) {
+    heading = UnitOrZero(*focus - mover.position);
     if (mover.is_walker()) {
       heading -= mover.walls.up() * glm::dot(heading, mover.walls.up());
     }
   }
-  Vec3& facing = members_[agent].facing;
   // Straight behind, there would be no side to turn to.
   if (glm::dot(facing, heading) < -0.99 * glm::length(heading)) {
     heading += glm::cross(mover.walls.up(), heading);
@@ -243,9 +308,13 @@ void Crowd::Move(size_t agent, double seconds) {
 }
 
 AgentPose Crowd::PoseOf(size_t agent) const {
-  return {navigators_[agent].agent(), movers_[agent].position,
+  const Autopilot* pilot = navigators_[agent].autopilot();
+  return {navigators_[agent].agent(),
+          movers_[agent].position,
           movers_[agent].velocity + movers_[agent].frame_velocity,
-          members_[agent].facing, navigators_[agent].state()};
+          members_[agent].facing,
+          navigators_[agent].state(),
+          pilot != nullptr ? pilot->bank() : 0};
 }
 
 }  // namespace airlane

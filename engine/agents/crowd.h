@@ -41,7 +41,7 @@ class Crowd {
   // added, except that the last takes the place of one that is removed. The
   // game will apply the result `delay` steps late. Fails with INVALID_ARGUMENT,
   // or with CANCELLED, after which the crowd is of no further use.
-  absl::StatusOr<AgentReport> Step(const Snapshot& snapshot, double seconds,
+  absl::StatusOr<AgentReport> Step(const Snapshot& world, double seconds,
                                    uint32_t delay = 0,
                                    Interrupt interrupt = NeverInterrupt);
 
@@ -73,6 +73,13 @@ class Crowd {
                   uint32_t delay);
   absl::StatusOr<size_t> Find(AgentId agent) const;
 
+  // These two are in crowd_time.cc. The first moves the scheduled bodies to
+  // `clock`, and adds the aircraft to them. `began` is that time on the crowd's
+  // clock. It returns null if there are neither.
+  SnapshotPtr AtOwnTime(const Snapshot& snapshot, double clock,
+                        double began) const;
+  double ReadClock(const Snapshot& snapshot, double seconds, uint32_t delay);
+
   void NoteChanges(const Snapshot& snapshot);
   absl::Status FindGround(size_t agent, const Snapshot& snapshot,
                           Interrupt interrupt);
@@ -80,6 +87,9 @@ class Crowd {
                        Interrupt interrupt);
   std::optional<FollowTarget> TargetOf(const Follow& follow,
                                        const Snapshot& snapshot) const;
+  std::vector<Vec3> WatchedBy(const AgentOrder& order,
+                              const Snapshot& snapshot) const;
+  std::vector<Vec3> PlacesTakenRound(size_t agent) const;
   absl::Status RunSearches(const StepContext& step, Interrupt interrupt);
   void SettleRoundGoals(const StepContext& step);
   void Move(size_t agent, double seconds);
@@ -101,6 +111,9 @@ class Crowd {
   std::optional<Snapshot> seen_;
   uint64_t changes_ = 0;
   double now_ = 0;
+  std::optional<WorldClock>
+      clock_;  // The world's, as last set, plus the steps since.
+  size_t aircraft_ = 0;
   MovingSolids solids_;
   Ferry ferry_;
   Stepper stepper_;

@@ -2,11 +2,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/agents/crowd.h"
+#include "engine/agents/order_check.h"
 #include "engine/base/name.h"
-#include "engine/base/overloaded.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
-#include "engine/search/planning/access_check.h"
 
 namespace airlane {
 namespace {
@@ -24,70 +23,11 @@ PathRequest ForAgent(const AgentOptions& agent, PathRequest options) {
   options.radius = agent.radius;
   options.locomotion = agent.locomotion;
   options.walker = agent.walker;
-  options.links = agent.links != LinkUse::kNone;
+  options.links = agent.links != LinkUse::kNone && agent.min_speed == 0;
+  if (agent.min_speed != 0) {
+    options.curve = Autopilot::CurveFor(agent, options.curve);
+  }
   return options;
-}
-
-absl::Status CheckOrder(const OrderAgent& command) {
-  const PathRequest& options = command.options;
-  size_t points = 1;
-  const Overloaded check{
-      [](const Stop&) { return absl::OkStatus(); },
-      [&](const MoveTo& move) {
-        points += options.via.size();
-        return CheckPoint("goal", move.goal);
-      },
-      [&](const Follow& follow) {
-        if (follow.body.empty() != follow.agent.has_value()) {
-          return absl::InvalidArgumentError(
-              "an order to follow needs either a body or an agent");
-        }
-        if (follow.agent == command.agent) {
-          return absl::InvalidArgumentError("an agent cannot follow itself");
-        }
-        if (!follow.agent) {
-          AIRLANE_RETURN_IF_ERROR(CheckName("body", follow.body));
-        }
-        return CheckNotNegative("distance", follow.distance);
-      },
-      [&](const Patrol& patrol) {
-        points = patrol.points.size();
-        absl::Status status =
-            points < 2 ? absl::InvalidArgumentError(
-                             "a patrol needs at least two points")
-                       : CheckLength("a patrol", points, limits::kViaPoints);
-        for (const Vec3& point : patrol.points) {
-          status.Update(CheckPoint("a patrol's point", point));
-        }
-        return status;
-      },
-      [](const Wander& wander) {
-        AIRLANE_RETURN_IF_ERROR(CheckPoint("center", wander.center));
-        return CheckPositive("distance", wander.distance);
-      }};
-  AIRLANE_RETURN_IF_ERROR(std::visit(check, command.order));
-  if (command.first_point >= points) {
-    return absl::InvalidArgumentError(absl::StrCat("first_point must be below ",
-                                                   points, ", but is ",
-                                                   command.first_point));
-  }
-  if (!command.part.empty()) {
-    AIRLANE_RETURN_IF_ERROR(CheckName("part", command.part));
-    if (std::holds_alternative<Follow>(command.order)) {
-      return absl::InvalidArgumentError(
-          "an order to follow has no points to put in a part's frame");
-    }
-  }
-  if (options.trace || !options.earlier_path.empty()) {
-    return absl::InvalidArgumentError(
-        "an order cannot have a trace or an earlier_path");
-  }
-  if ((!options.via.empty() || !options.other_goals.empty()) &&
-      !std::holds_alternative<MoveTo>(command.order)) {
-    return absl::InvalidArgumentError(
-        "only an order to move to a point can have via points or other_goals");
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace
@@ -119,29 +59,47 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const AddAgent& add,
   if (!options.body.empty()) {
     AIRLANE_RETURN_IF_ERROR(CheckName("body", options.body));
   }
-  AIRLANE_ASSIGN_OR_RETURN(const RequestPlan plan,
-                           RequestPlan::Parse(map, ForAgent(options, {})));
+  AIRLANE_RETURN_IF_ERROR(CheckAircraftOptions(options));
+  AIRLANE_ASSIGN_OR_RETURN(
+      const RequestPlan plan,
+      RequestPlan::Parse(map, {.radius = options.radius,
+                               .locomotion = options.locomotion,
+                               .walker = options.walker}));
   const Walker* walker =
       plan.kind() == kWalk ? &map.walkers()[plan.walker()] : nullptr;
   const double radius = options.radius.value_or(
       walker != nullptr ? walker->radius : map.layers().front().radius());
   const double scale = SizeOf(map, radius);
+  const bool is_aircraft = options.min_speed > 0;
+  // The defaults never stand in the way of an aircraft's other limits.
+  const double turn_radius = options.turn_radius.value_or(0);
+  const double to_turn = turn_radius > 0 ? 1.05 * options.min_speed *
+                                               options.min_speed / turn_radius
+                                         : 0;
   // Agents of radius 0 still keep apart, as if they were a voxel wide.
-  const Mover mover{
-      .position = add.position,
-      .radius = radius > 0 ? radius : scale,
-      .height = walker != nullptr ? walker->height : 0,
-      .max_speed = options.max_speed.value_or(kDefaultSpeed * scale),
-      .max_acceleration =
-          options.max_acceleration.value_or(kDefaultAcceleration * scale),
-      .priority = options.priority,
-      .groups = options.groups,
-      .avoids = options.avoids,
-      .seed = static_cast<uint32_t>(Scramble(add.agent)),
-      .walls = {.radius = radius}};
+  const Mover mover{.position = add.position,
+                    .radius = radius > 0 ? radius : scale,
+                    .height = walker != nullptr ? walker->height : 0,
+                    .max_speed = options.max_speed.value_or(
+                        std::max(kDefaultSpeed * scale, options.min_speed)),
+                    .max_acceleration = options.max_acceleration.value_or(
+                        std::max(kDefaultAcceleration * scale, to_turn)),
+                    .priority = options.priority,
+                    .groups = is_aircraft ? 0 : options.groups,
+                    .avoids = is_aircraft ? 0 : options.avoids,
+                    .seed = static_cast<uint32_t>(Scramble(add.agent)),
+                    .walls = {.radius = radius},
+                    .is_aircraft = is_aircraft};
   AIRLANE_RETURN_IF_ERROR(CheckRate("max_speed", mover.max_speed));
   AIRLANE_RETURN_IF_ERROR(
       CheckRate("max_acceleration", mover.max_acceleration));
+  if (is_aircraft) {
+    options.radius = radius;
+    options.max_speed = mover.max_speed;
+    options.max_acceleration = mover.max_acceleration;
+    AIRLANE_RETURN_IF_ERROR(
+        RequestPlan::Parse(map, ForAgent(options, {})).status());
+  }
   if (size() >= limits::kAgentsPerStream && !indices_.contains(add.agent)) {
     return absl::ResourceExhaustedError(absl::StrCat(
         "a stream may have at most ", limits::kAgentsPerStream, " agents"));
@@ -151,7 +109,12 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const AddAgent& add,
   indices_[add.agent] = size();
   if (!options.body.empty()) ++own_bodies_[options.body];
   movers_.push_back(mover);
-  navigators_.emplace_back(OrderAgent{add.agent}, scale);
+  navigators_.emplace_back(OrderAgent{add.agent, Stop(), ForAgent(options, {})},
+                           scale);
+  if (is_aircraft) {
+    navigators_.back().MakeAircraft(options);
+    ++aircraft_;
+  }
   members_.push_back({.walker = plan.walker(), .options = std::move(options)});
   if (add.velocity != Vec3(0)) {
     members_.back().facing = glm::normalize(add.velocity);
@@ -163,7 +126,7 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const AddAgent& add,
 absl::Status Crowd::Do(const Snapshot& snapshot, const OrderAgent& order,
                        uint32_t /*delay*/) {
   AIRLANE_ASSIGN_OR_RETURN(const size_t agent, Find(order.agent));
-  AIRLANE_RETURN_IF_ERROR(CheckOrder(order));
+  AIRLANE_RETURN_IF_ERROR(CheckOrder(order, members_[agent].options));
   OrderAgent full = order;
   full.options = ForAgent(members_[agent].options, order.options);
   AIRLANE_RETURN_IF_ERROR(
@@ -222,6 +185,7 @@ absl::Status Crowd::Do(const Snapshot& /*snapshot*/, const RemoveAgent& remove,
       body != own_bodies_.end() && --body->second == 0) {
     own_bodies_.erase(body);
   }
+  aircraft_ -= movers_[agent].is_aircraft ? 1U : 0U;
   const auto erase_from = [agent](auto& list) {
     std::swap(list[agent], list.back());
     list.pop_back();

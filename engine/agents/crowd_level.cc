@@ -10,6 +10,7 @@ void Crowd::NoteChanges(const Snapshot& snapshot) {
   const Contents& contents = snapshot.contents();
   if (seen_ && contents.obstacles.IsCopyOf(seen_->obstacles()) &&
       contents.zones.IsCopyOf(seen_->contents().zones) &&
+      contents.schedules.IsCopyOf(seen_->contents().schedules) &&
       snapshot.IsAlteredLike(*seen_)) {
     return;
   }

@@ -10,16 +10,9 @@
 namespace airlane {
 namespace {
 
-// How often an agent checks its corridor, in seconds like the next two.
-constexpr double kCheckInterval = 0.25;
-// How often it retries after a failure, if anything has changed.
-constexpr double kRetryInterval = 0.5;
-// How often it looks for a shorter route, if the world has changed.
+// How many seconds apart an agent looks for a shorter route, if the world has
+// changed.
 constexpr double kRefreshInterval = 5;
-
-// A follower searches again once its target has moved by this share of the
-// distance to it.
-constexpr double kTargetDrift = 0.25;
 
 // A wanderer fails after this many goals in a row that it cannot reach.
 constexpr int kMostDraws = 64;
@@ -56,7 +49,8 @@ Navigator::Navigator(OrderAgent order, double size)
                         [&](const Patrol& patrol) {
                           details_->points = patrol.points;
                         },
-                        [&](const Wander&) { is_last_point_ = false; }},
+                        [&](const Wander&) { is_last_point_ = false; },
+                        [&](const auto& /*tactic*/) { is_tactical_ = true; }},
              order.order);
   details_->point = order.first_point;
   is_in_part_frame_ = !order.part.empty() && state_ != AgentState::kIdle;
@@ -64,7 +58,14 @@ Navigator::Navigator(OrderAgent order, double size)
 }
 
 void Navigator::TakeOver(Navigator& earlier) {
+  if (earlier.is_aircraft_) {
+    is_aircraft_ = wants_path_ = true;
+    details_->autopilot = std::move(earlier.details_->autopilot);
+    details_->autopilot->ForgetGoal();
+  }
   if (state_ == AgentState::kIdle) return;
+  is_timed_ = earlier.is_timed_;
+  details_->itinerary = std::move(earlier.details_->itinerary);
   // A game that repeats its order on every tick must hear of each link once.
   if (earlier.is_at_link()) details_->link = earlier.link();
   corridor_ = std::move(earlier.corridor_);
@@ -88,7 +89,8 @@ void Navigator::TrackPart(const Mover& mover, const Part* part,
 }
 
 void Navigator::LoseGoal(const char* why, const StepContext& step) {
-  wants_path_ = stops_short_ = false;
+  wants_path_ = wants_path_ && is_aircraft_;
+  stops_short_ = false;
   routed_goal_ = goal_ = Vec3(kInfinity);
   Fail({.message = why}, step);
 }
@@ -139,6 +141,9 @@ void Navigator::MoveGoal(const Mover& mover, const FollowTarget& target,
 }
 
 bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
+  if (is_aircraft_) {
+    return wants_path_ = wants_path_ || AircraftNeedsSearch(mover, step);
+  }
   if (wants_path_ || step.now < last_check_time_ + kCheckInterval ||
       state_ == AgentState::kIdle || goal_.x == kInfinity || is_at_link()) {
     return wants_path_;
@@ -150,9 +155,13 @@ bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
   const bool is_stale = searched_changes_ != step.changes;
   const double age = step.now - last_search_time_;
   const double drift = glm::distance(goal_, routed_goal_);
+  if (is_tactical_ && NeedsNewPlace(step, has_changed)) {
+    return wants_path_ = true;
+  }
   if (state_ == AgentState::kFailed) {
     return wants_path_ = age >= kRetryInterval &&
                          (is_stale || drift > size_ || !is_last_point_ ||
+                          details_->is_barred_by_body ||
                           mover.position != last_position_);
   }
   if (HasDrifted(drift,
@@ -160,6 +169,7 @@ bool Navigator::NeedsSearch(const Mover& mover, const StepContext& step) {
                  size_, kTargetDrift)) {
     return wants_path_ = true;
   }
+  if (NeedsTiming(mover, step)) return wants_path_ = true;
   if (mover.wish == Vec3(0)) return false;
 
   // Other agents may have pushed it behind a wall.
@@ -187,7 +197,7 @@ PathRequest Navigator::RequestFrom(const Mover& mover) {
     if (mover.is_walker()) request.snap_distance = wander->distance;
   } else if (!follows_) {
     details_->own_goal = details_->points[details_->point];
-    is_last_point_ = std::holds_alternative<MoveTo>(order().order) &&
+    is_last_point_ = !std::holds_alternative<Patrol>(order().order) &&
                      details_->point + 1 == details_->points.size();
   }
   if (!is_last_point_) request.other_goals.clear();
@@ -208,6 +218,7 @@ PathRequest Navigator::RequestFrom(const Mover& mover) {
 absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
                                        const StepContext& step,
                                        Interrupt interrupt) {
+  if (is_aircraft_) return SearchAsAircraft(mover, planner, step, interrupt);
   PathRequest request = RequestFrom(mover);
   const auto find = [&] {
     return planner.Find(step.snapshot, planner.Parse(step.snapshot, request),
@@ -233,18 +244,32 @@ absl::StatusOr<Path> Navigator::Search(Mover& mover, Planner& planner,
       path.start_snapped = true;
     }
   }
+  NoteSearch(mover, step);
+  AIRLANE_RETURN_IF_ERROR(Time(mover, planner, step, interrupt, path));
+  Adopt(mover, path, step);
+  return path;
+}
+
+void Navigator::NoteSearch(const Mover& mover, const StepContext& step) {
   wants_path_ = is_way_altered_ = false;
   last_search_time_ = step.now;
   // Agents that start together then take turns to check.
   last_check_time_ = step.now - kCheckInterval / 2 * (mover.seed % 16) / 16;
   searched_changes_ = checked_changes_ = step.changes;
   routed_goal_ = goal_;
-  Adopt(mover, path, step);
-  return path;
+}
+
+// After a failure, whether it is a wanderer that will try another goal.
+bool Navigator::DrawsAgain() {
+  if (!std::holds_alternative<Wander>(order().order) ||
+      ++details_->failures >= kMostDraws) {
+    return false;
+  }
+  corridor_.Clear();
+  return wants_path_ = true;
 }
 
 void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
-  const bool is_wanderer = std::holds_alternative<Wander>(order().order);
   const bool awaits_tile = NeedsTile(path) &&
                            path.status != PathStatus::kGoalBlocked &&
                            step.snapshot.alterations().streaming.enabled;
@@ -254,9 +279,7 @@ void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
   if (path.status == PathStatus::kComplete || awaits_tile) {
     details_->failures = 0;
     if (state_ == AgentState::kFailed) Enter(AgentState::kMoving, step);
-  } else if (is_wanderer && ++details_->failures < kMostDraws) {
-    corridor_.Clear();
-    wants_path_ = true;
+  } else if (DrawsAgain()) {
     return;
   } else {
     Fail(path, step);
@@ -295,6 +318,8 @@ void Navigator::Fail(const Path& path, const StepContext& step) {
   corridor_.Clear();
   progress_ = {};
   distance_left_ = kInfinity;
+  details_->is_barred_by_body =
+      path.failure && path.failure->cause == Failure::Cause::kBody;
   if (std::exchange(state_, AgentState::kFailed) == AgentState::kFailed &&
       details_->status == path.status) {
     return;

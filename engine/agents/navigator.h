@@ -1,25 +1,23 @@
 // Carries out one agent's order: it decides when to search and for what, turns
 // the path into a wish, and says when the agent has arrived or is stuck.
+//
+// It leaves three things to helpers: the choice of a tactical place
+// (tactician.h), timing past scheduled bodies (itinerary.h), and flying an
+// aircraft (autopilot.h).
 #pragma once
 
 #include <memory>
 #include <vector>
 
 #include "engine/agents/agent.h"
+#include "engine/agents/autopilot.h"
 #include "engine/agents/corridor.h"
+#include "engine/agents/itinerary.h"
 #include "engine/agents/progress_watch.h"
+#include "engine/agents/step_context.h"
 #include "engine/search/planning/planner.h"
 
 namespace airlane {
-
-// What all navigators share during one step. Times are on the crowd's clock.
-struct StepContext {
-  const Snapshot& snapshot;
-  double now;
-  double seconds;
-  uint64_t changes;  // Counts the steps on which anything but a body changed.
-  AgentReport& report;
-};
 
 // A link that an agent is on its way to.
 struct LinkAhead {
@@ -40,6 +38,12 @@ class Navigator {
   // agent's radius and locomotion. `size` is the agent's radius, but at least
   // half a voxel.
   Navigator(OrderAgent order, double size);
+
+  // For an agent's first order. Later ones take the autopilot over.
+  void MakeAircraft(const AgentOptions& options);
+  const Autopilot* autopilot() const {
+    return is_aircraft_ ? details_->autopilot.get() : nullptr;
+  }
 
   // Keeps to the earlier order's path until this one has had its search, so
   // that frequent orders never halt the agent.
@@ -69,6 +73,22 @@ class Navigator {
   bool is_in_part_frame() const { return is_in_part_frame_; }
   void TrackPart(const Mover& mover, const Part* part,
                  const Vec3& goal_velocity, const StepContext& step);
+
+  // In place of Pursue(), for an order to hide or to keep in sight: where the
+  // threats or the target are. Empty if all are gone.
+  bool is_tactical() const { return is_tactical_; }
+  void Watch(const Mover& mover, std::span<const Vec3> watched,
+             const StepContext& step);
+
+  // Before Search(), for such an order. It returns whether there is a place to
+  // go to.
+  absl::StatusOr<bool> ChoosePlace(const Mover& mover, std::vector<Vec3> taken,
+                                   Planner& planner, const StepContext& step,
+                                   Interrupt interrupt);
+  bool has_place() const { return is_tactical_ && !details_->points.empty(); }
+
+  // What it should face while it hovers, if anything.
+  std::optional<Vec3> FocusOfGaze() const;
 
   // The level has changed at those places, or the links have.
   void NoteAlterations(const Mover& mover, std::span<const Aabb> places,
@@ -112,9 +132,17 @@ class Navigator {
   void Settle(const StepContext& step);
 
  private:
+  // How often an agent checks its path, and how often it retries after a
+  // failure if anything has changed. These four are in seconds.
+  static constexpr double kCheckInterval = 0.25;
+  static constexpr double kRetryInterval = 0.5;
   static constexpr double kSettleSeconds = 0.3;
   // After this long without progress, an agent that others hold up is waiting.
   static constexpr double kWaitSeconds = 0.75;
+
+  // A follower searches again once its target has moved by this share of the
+  // distance to it.
+  static constexpr double kTargetDrift = 0.25;
 
   // The large parts that most steps do not read.
   struct Details {
@@ -128,6 +156,11 @@ class Navigator {
     std::optional<LinkAhead> link;
     RigidFrame frame;  // That of the order's points.
     Vec3 own_goal{0};  // `goal_` in that frame.
+    Itinerary itinerary;
+    std::unique_ptr<Autopilot> autopilot;
+    std::vector<Vec3> watched;
+    bool has_watched_moved = false;  // Since its place was last checked.
+    bool is_barred_by_body = false;  // That was the cause of its last failure.
   };
 
   PathRequest RequestFrom(const Mover& mover);
@@ -137,6 +170,26 @@ class Navigator {
   void MoveGoal(const Mover& mover, const FollowTarget& target,
                 const StepContext& step);
   void Judge(const Mover& mover, const StepContext& step);
+  void FollowCorridor(Mover& mover, const StepContext& step);
+
+  // These are in navigator_tactics.cc, navigator_timing.cc and
+  // navigator_aircraft.cc.
+  bool HasGoodPlace(const StepContext& step) const;
+  bool NeedsNewPlace(const StepContext& step, bool has_changed);
+  Hazards HazardsFor(const Mover& mover, const StepContext& step) const;
+  bool NeedsTiming(const Mover& mover, const StepContext& step) const;
+  absl::Status Time(const Mover& mover, Planner& planner,
+                    const StepContext& step, Interrupt interrupt, Path& path);
+  void KeepTime(Mover& mover, const StepContext& step);
+  bool AircraftNeedsSearch(const Mover& mover, const StepContext& step);
+  bool AircraftHasGoal() const;
+  absl::StatusOr<Path> SearchAsAircraft(const Mover& mover, Planner& planner,
+                                        const StepContext& step,
+                                        Interrupt interrupt);
+  void SteerAircraft(Mover& mover, const StepContext& step);
+
+  void NoteSearch(const Mover& mover, const StepContext& step);
+  bool DrawsAgain();
   bool WaitAtEnd(const StepContext& step);
   bool has_searched() const { return last_search_time_ > -kInfinity; }
   void Arrive(const StepContext& step);
@@ -146,6 +199,9 @@ class Navigator {
   AgentState state_ = AgentState::kMoving;
   bool follows_ = false;
   bool is_in_part_frame_ = false;
+  bool is_tactical_ = false;
+  bool is_aircraft_ = false;
+  bool is_timed_ = false;  // It has an itinerary.
   bool stops_short_ =
       false;  // Its corridor ends at a link, or at a tile that is being loaded.
   bool is_last_point_ = true;  // It stays at `goal_`.

@@ -19,6 +19,13 @@ constexpr double kExactly = 1e-7;
 }  // namespace
 
 void Navigator::Steer(Mover& mover, const StepContext& step) {
+  if (is_aircraft_) return SteerAircraft(mover, step);
+  mover.is_on_time = false;
+  FollowCorridor(mover, step);
+  if (is_timed_) KeepTime(mover, step);
+}
+
+void Navigator::FollowCorridor(Mover& mover, const StepContext& step) {
   mover.wish = Vec3(0);
   if (is_at_link()) return Enter(AgentState::kWaiting, step);
   if (corridor_.empty()) return;
@@ -186,7 +193,11 @@ void Navigator::Settle(const StepContext& step) {
   if (state_ == AgentState::kFailed) return;
   if (is_last_point_) rest_distance_ = distance_left_;
   progress_ = closing_ = {};
-  Arrive(step);
+  if (is_tactical_ && !HasGoodPlace(step)) {
+    wants_path_ = true;
+  } else {
+    Arrive(step);
+  }
 }
 
 }  // namespace airlane

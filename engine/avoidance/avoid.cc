@@ -173,7 +173,8 @@ absl::StatusOr<std::vector<Vec3>> Avoid(const Snapshot& snapshot,
     movers[agent].wish = orca.WishOf(agent);
   }
   MovingSolids solids;
-  solids.Update(snapshot, own_bodies, swarm.time_step, swarm.delay);
+  solids.Update(snapshot, own_bodies, swarm.time_step, swarm.delay,
+                snapshot.contents().clock.seconds + swarm.delay);
   if (!Stepper().Step(movers, solids, swarm.time_step, interrupt)) {
     return interrupted();
   }

@@ -69,6 +69,13 @@ struct Mover {
   const Solid* own_ship = nullptr;
   Vec3 frame_velocity{0};
 
+  // It keeps to a timed path, so it need not dodge the scheduled bodies.
+  bool is_on_time = false;
+
+  // The Stepper leaves an aircraft's velocity alone. Others know it as a
+  // scheduled body.
+  bool is_aircraft = false;
+
   // The Stepper's own state.
   QueueState queue{};
   Vec3 dodge{0};

@@ -4,6 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 
 #include "absl/container/inlined_vector.h"
+#include "engine/world/hazards.h"
 
 namespace airlane {
 namespace {
@@ -26,6 +27,12 @@ Vec3 TurnBetween(const Rotation& from, const Rotation& to) {
 }
 
 }  // namespace
+
+double SecondsToDodge(const Mover& mover, const Timetable& body) {
+  return std::min(kMostSecondsToDodge,
+                  kSpareSeconds + mover.max_speed / mover.max_acceleration +
+                      (2 * body.half_width() + mover.radius) / mover.max_speed);
+}
 
 template <typename Item>
 void MovingSolids::Note(Kind kind, const Item* old, const Item* latest,
@@ -69,7 +76,8 @@ void MovingSolids::Note(Kind kind, const Item* old, const Item* latest,
 }
 
 void MovingSolids::Update(const Snapshot& snapshot, const OwnBodies& own_bodies,
-                          double seconds, double delay) {
+                          double seconds, double delay, double clock) {
+  clock_ = clock;
   now_ += seconds;
   step_ = seconds;
   delay_ = delay;
@@ -82,7 +90,9 @@ void MovingSolids::Update(const Snapshot& snapshot, const OwnBodies& own_bodies,
   contents.bodies.ForEachChangeSince(
       seen_.bodies, [&](const Body* old, const Body* latest) {
         Note(Kind::kBody, old, latest,
-             latest != nullptr && !own_bodies.contains(latest->name), seconds);
+             latest != nullptr && latest->timetable == nullptr &&
+                 !own_bodies.contains(latest->name),
+             seconds);
       });
   if (contents.alterations != seen_.alterations) {
     snapshot.alterations().ships.ForEachChangeSince(
@@ -123,7 +133,7 @@ class MovingSolids::Escape {
     if (mover.is_walker()) center_ += mover.walls.up() * (mover.height / 2);
   }
 
-  bool empty() const { return threats_.empty(); }
+  bool empty() const { return threats_.empty() && scheduled_.empty(); }
 
   // The direction that leads out of the solids' way soonest, roughly.
   Vec3 outward() const { return UnitOrZero(outward_); }
@@ -163,6 +173,22 @@ class MovingSolids::Escape {
     horizon_ = std::max(horizon_, horizon);
     const Vec3 heading = UnitOrZero(velocity);
     const Vec3 offset = center_ - bounds.center();
+    outward_ += UnitOrZero(offset - heading * glm::dot(offset, heading));
+  }
+
+  // `time` is when the agent is where it is, on the body's own clock.
+  void Add(const Timetable& timetable, double time) {
+    const double horizon = SecondsToDodge(mover_, timetable);
+    // A body at rest is only a wall.
+    if (timetable.RestsUntil(time) > time + horizon) return;
+    const auto soon = timetable.FirstContact(
+        {center_, time}, {center_, time + horizon},
+        {2 * mover_.radius + mover_.max_speed * horizon, 0});
+    if (!soon) return;
+    scheduled_.push_back({&timetable, time, horizon});
+    horizon_ = std::max(horizon_, horizon);
+    const Vec3 heading = UnitOrZero(timetable.VelocityAt(*soon));
+    const Vec3 offset = center_ - timetable.SolidAt(*soon).bounds().center();
     outward_ += UnitOrZero(offset - heading * glm::dot(offset, heading));
   }
 
@@ -211,6 +237,24 @@ class MovingSolids::Escape {
         from = to;
       }
     }
+    for (const Scheduled& body : scheduled_) {
+      TimedPoint from{center_, body.time};
+      for (size_t leg = 0; leg < 3 && times[leg] < body.horizon; ++leg) {
+        const double seconds =
+            std::min(times[leg + 1], body.horizon) - times[leg];
+        const TimedPoint to{from.point + velocities[leg] * seconds,
+                            from.time + seconds};
+        for (const auto& [separation, weight] :
+             {std::pair(Separation{1.25 * mover_.radius, 1.5 * step_}, 0.1),
+              {{mover_.radius, 0}, 1.0}}) {
+          const std::optional<double> time =
+              body.timetable->FirstContact(from, to, separation);
+          if (!time) break;
+          danger += weight / (0.5 + *time - body.time);
+        }
+        from = to;
+      }
+    }
     return danger;
   }
 
@@ -233,6 +277,12 @@ class MovingSolids::Escape {
     double horizon;
   };
 
+  struct Scheduled {
+    const Timetable* timetable;
+    double time;
+    double horizon;
+  };
+
   const Mover& mover_;
   const double step_;
   const double delay_;
@@ -240,12 +290,14 @@ class MovingSolids::Escape {
   double horizon_ = 0;
   Vec3 outward_{0};
   absl::InlinedVector<Threat, 8> threats_;
+  absl::InlinedVector<Scheduled, 8> scheduled_;
 };
 
 Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
   const bool was_dodging = std::exchange(mover.is_dodging, false);
   mover.is_fleeing = false;
-  if (moving_.empty()) return wish;
+  const bool heeds_schedules = !mover.is_on_time && seen_.schedules.size() > 0;
+  if (moving_.empty() && !heeds_schedules) return wish;
   Escape escape(mover, step_, delay_);
   Aabb way{mover.position, mover.position};
   way = way.Grown(2 * mover.radius + mover.height +
@@ -259,6 +311,16 @@ Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
     }
     return false;
   });
+  if (heeds_schedules) {
+    const Hazards hazards{.bodies = seen_.schedules,
+                          .ignore = mover.walls.access->ignore,
+                          .avoids = mover.avoids};
+    seen_.schedules.ForEachIn(way, [&](const ScheduledBody& body) {
+      if (hazards.Counts(body)) {
+        escape.Add(*body.timetable, clock_ - body.delay);
+      }
+    });
+  }
   if (escape.empty()) return wish;
   double least = escape.Danger(wish, mover.wish_distance);
   if (least == 0) return wish;

@@ -1,5 +1,5 @@
 // The obstacles, bodies and parts that move, and how an agent gets out of their
-// way.
+// way. It expects each to keep its velocity, unless it has a schedule.
 #pragma once
 
 #include <string>
@@ -11,14 +11,19 @@
 
 namespace airlane {
 
+// How long before a scheduled body would hit it an agent begins to dodge.
+inline constexpr double kMostSecondsToDodge = 8;
+double SecondsToDodge(const Mover& mover, const Timetable& body);
+
 // One thread at a time.
 class MovingSolids {
  public:
   // Looks at the world `seconds` after the last call. An obstacle or a body
   // with no velocity of its own gets the one that its change of pose shows.
-  // Agents will act `delay` seconds after the snapshot's time.
+  // Agents will act `delay` seconds after the snapshot's time, which is at
+  // `clock` on the world's clock.
   void Update(const Snapshot& snapshot, const OwnBodies& own_bodies,
-              double seconds, double delay);
+              double seconds, double delay, double clock);
 
   // Returns `wish`, or if a solid would then hit the agent, the nearest
   // velocity that escapes. Sets the agent's `is_dodging`.
@@ -59,6 +64,7 @@ class MovingSolids {
   double now_ = 0;
   double step_ = 0;
   double delay_ = 0;
+  double clock_ = 0;
   absl::btree_map<Key, Motion> motions_;
   std::vector<const std::pair<const Key, Motion>*> moving_;
   BoundsIndex index_;  // Of the space that each of `moving_` will sweep.

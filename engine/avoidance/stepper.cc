@@ -48,6 +48,7 @@ bool Stepper::Step(std::span<Mover> movers, const MovingSolids& solids,
     if (done++ % 32 == 0 && interrupt()) return false;
     Mover& mover = movers[agent];
     mover.met_wall = false;
+    if (mover.is_aircraft) continue;
     if (mover.max_speed == 0) {
       mover.velocity = Vec3(0);
       continue;

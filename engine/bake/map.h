@@ -107,6 +107,9 @@ class Map {
   // Runs the probe against the level's triangles, solids and solid cells.
   void Examine(Probe& probe) const;
 
+  // See Geometry::ForEachIn().
+  void ForEachPieceIn(const Aabb& box, const PieceVisitor& visit) const;
+
   size_t MemoryBytes() const;
 
  private:
@@ -136,7 +139,6 @@ class Map {
   };
 
   void Draw(SpanField& field) const;
-  void ForEachPieceIn(const Aabb& box, const PieceVisitor& visit) const;
 
   std::shared_ptr<Baked> baked_;
   std::shared_ptr<const Geometry> geometry_;  // Null unless it is altered.

@@ -52,6 +52,8 @@ inline constexpr size_t kBakes = 8;
 inline constexpr size_t kNameLength = 128;
 inline constexpr size_t kObstaclesPerWorld = 100'000;
 inline constexpr size_t kBodiesPerWorld = 100'000;
+inline constexpr size_t kSchedulesPerWorld = 10'000;
+inline constexpr size_t kKeysPerSchedule = 4096;
 inline constexpr size_t kZonesPerWorld = 10'000;
 inline constexpr size_t kShapesPerWorld = 10'000;
 inline constexpr size_t kPartsPerWorld = 20'000;  // Tiles included.
@@ -62,6 +64,10 @@ inline constexpr size_t kMeshTriangles = 50'000;
 inline constexpr size_t kTags = 16;      // Per obstacle, body or zone.
 inline constexpr size_t kIgnored = 256;  // Names and tags a request ignores.
 inline constexpr size_t kPointsPerRoute = 65'536;
+
+// The most seconds by which a timed path may allow for bodies being early or
+// late.
+inline constexpr double kTimeMargin = 1;
 
 // The longest time to live or lease.
 inline constexpr std::chrono::hours kMaxLifetime(24 * 365);
@@ -109,6 +115,9 @@ inline constexpr size_t kTracedCells = 65'536;
 inline constexpr size_t kRandomPoints = 4096;
 inline constexpr size_t kFootholds = 256;
 inline constexpr size_t kLandings = 256;
+inline constexpr size_t kTacticalPlaces = 64;  // Of cover or vantage.
+inline constexpr size_t kThreats = 64;
+inline constexpr size_t kTakenPlaces = 4096;
 inline constexpr size_t kFieldWalkers = 32'768;  // In a distance field.
 inline constexpr double kMultiplier = 1e6;       // A zone cost, weight or bias.
 

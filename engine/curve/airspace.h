@@ -30,6 +30,8 @@ struct Airspace {
     GridPoint away;
   };
 
+  const Map& map() const { return barriers.snapshot.map(); }
+
   // The clearance of a segment, capped at `most`. Once interrupted, it returns
   // `most` without testing.
   Room RoomAlong(const GridPoint& from, const GridPoint& to, double most) const;

@@ -9,6 +9,8 @@
 // copy and keep.
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -28,10 +30,27 @@ struct CurveRequest {
   // agent has to stop.
   std::optional<double> turn_radius{};
 
-  // For an agent that cannot hover. It is also the speed at the goal.
+  // Above 0, the agent is an aircraft: it cannot hover, so its route is chosen
+  // for its limits. This is also its speed at the goal.
   double min_speed = 0;
 
   Vec3 velocity{0};  // At the start.
+
+  // The next four are for aircraft only.
+
+  // The steepest climb and dive, in degrees. An absent climb means no limit,
+  // and an absent dive means the same as the climb.
+  std::optional<double> climb_angle{};
+  std::optional<double> dive_angle{};
+
+  // The direction in which to pass the goal. It need not be a unit vector.
+  std::optional<Vec3> arrive_heading{};
+
+  // Continues the curve past the goal, to a circle that can be flown for ever.
+  bool hold = false;
+
+  // Only the banks depend on it. Absent means 9.81.
+  std::optional<double> gravity{};
 };
 
 // A request's limits, with the defaults filled in.
@@ -40,11 +59,28 @@ struct FlightLimits {
   double max_acceleration = 0;
   double turn_radius = 0;
   double min_speed = 0;
+  double climb_angle = 90;
+  double dive_angle = 90;
 
+  // The defaults never stand in the way of an aircraft's other limits.
   static FlightLimits For(const CurveRequest& request, double voxel_size) {
-    return {request.max_speed.value_or(20 * voxel_size),
-            request.max_acceleration.value_or(40 * voxel_size),
-            request.turn_radius.value_or(voxel_size / 2), request.min_speed};
+    const double least = request.min_speed;
+    const double radius = request.turn_radius.value_or(0);
+    const double climb = request.climb_angle.value_or(90);
+    return {request.max_speed.value_or(std::max(20 * voxel_size, least)),
+            request.max_acceleration.value_or(std::max(
+                40 * voxel_size, radius > 0 ? least * least / radius : 0)),
+            request.turn_radius.value_or(voxel_size / 2),
+            least,
+            climb,
+            request.dive_angle.value_or(climb)};
+  }
+
+  // The same limits in another unit of length.
+  FlightLimits In(double unit) const {
+    return {max_speed / unit,   max_acceleration / unit,
+            turn_radius / unit, min_speed / unit,
+            climb_angle,        dive_angle};
   }
 
   // The radius of the tightest turn at that speed.
@@ -64,6 +100,18 @@ struct Curve {
   // A readable note on which limit could not be kept. Empty if all were. The
   // points are safe to fly either way.
   std::string breach{};
+
+  // One of each for each point: the unit direction of flight, and the bank of a
+  // balanced turn on the way to the next point. A bank is in degrees.
+  // Rotating the flyer about its heading by that angle leans it into the turn.
+  std::vector<Vec3> headings{};
+  std::vector<double> banks{};
+
+  // For CurveRequest::hold: the index of the point at the goal, and that of the
+  // point at which the circle starts and ends. There is no circle if the
+  // aircraft found no room for one.
+  std::optional<uint32_t> arrival{};
+  std::optional<uint32_t> circle{};
 
   bool operator==(const Curve&) const = default;
 };

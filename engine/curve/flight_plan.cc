@@ -15,10 +15,6 @@ namespace {
 constexpr int kMostRoundings = 12;
 constexpr int kMostReroutes = 3;
 
-bool HasStop(const Track& track) {
-  return std::ranges::any_of(track, &Sample::stop);
-}
-
 // Equal points in a row have no direction between them.
 Anchors WithoutRepeats(const Anchors& anchors) {
   Anchors kept;
@@ -42,7 +38,7 @@ class CurvePlanner {
   // plan has no speeds if the agent is too fast for it.
   FlightPlan Complete(Track track, const Anchors& anchors,
                       double start_speed) const {
-    Follow(anchors, track);
+    Round(airspace_, limits_, anchors, track);
     auto speeds = PlanSpeeds(limits_, start_speed, track);
     return {std::move(track),
             std::move(speeds).value_or(std::vector<double>())};
@@ -51,7 +47,6 @@ class CurvePlanner {
   // Continues the lead-in `flown` onto the anchors, trying the best lead-ins
   // first.
   std::optional<FlightPlan> Join(const LeadIn& flown, const Anchors& anchors) {
-    std::optional<FlightPlan> with_stop;
     for (const LeadIn& lead :
          LeadInsTo(anchors, flown.exit, flown.speed, limits_)) {
       if (roundings_ >= kMostRoundings) break;
@@ -60,11 +55,9 @@ class CurvePlanner {
       Track track = flown.track;
       const Anchors rest = AppendLeadIn(lead, anchors, track);
       FlightPlan plan = Complete(std::move(track), rest, speed_);
-      if (plan.speeds.empty()) continue;
-      if (limits_.min_speed == 0 || !HasStop(plan.track)) return plan;
-      if (!with_stop) with_stop = std::move(plan);
+      if (!plan.speeds.empty()) return plan;
     }
-    return with_stop;
+    return std::nullopt;
   }
 
   std::optional<FlightPlan> Evade(const Heading& heading, Reroute reroute) {
@@ -87,27 +80,6 @@ class CurvePlanner {
   }
 
  private:
-  // Appends the rounded anchors to `track`. Where a corner is too sharp for an
-  // agent that cannot stop, the agent overshoots it and comes back in a loop.
-  void Follow(Anchors anchors, Track& track) const {
-    size_t loops_left = 2 * anchors.size();  // Each loop adds a corner.
-    while ((anchors = Round(airspace_, limits_, std::move(anchors), track))
-               .size() > 1) {
-      if (loops_left == 0) continue;
-      --loops_left;
-      const GridPoint corner = track.back().point;
-      const Heading heading{
-          corner, glm::normalize(corner - track[track.size() - 2].point)};
-      for (const LeadIn& loop :
-           LeadInsTo(anchors, heading, limits_.min_speed, limits_)) {
-        if (!IsGood(loop, anchors)) continue;
-        track.back().stop = false;
-        anchors = AppendLeadIn(loop, anchors, track);
-        break;
-      }
-    }
-  }
-
   // Adds the lead-in to `track`, and returns the anchors from its exit on.
   static Anchors AppendLeadIn(const LeadIn& lead, const Anchors& anchors,
                               Track& track) {
@@ -199,10 +171,6 @@ FlightPlan PlanFlight(const Airspace& airspace, const FlightLimits& limits,
   }
   if (speed > limits.max_speed * (1 + 1e-6)) {
     plan->breach = "the agent starts above max_speed, and brakes at once";
-  } else if (limits.min_speed > 0 && HasStop(plan->track)) {
-    plan->breach =
-        "a corner is too tight to fly at min_speed, so the curve stops there "
-        "to turn";
   }
   return *std::move(plan);
 }

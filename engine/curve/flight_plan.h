@@ -1,5 +1,5 @@
-// Turns a polyline into a curve with speeds. This is the entry to the folder:
-// it picks a lead-in from the agent's velocity (lead_in.h), rounds the corners
+// Turns a polyline into a curve with speeds, for a flyer that can hover. It
+// picks a lead-in from the agent's velocity (lead_in.h), rounds the corners
 // (rounding.h), and plans the speeds (speed_profile.h).
 #pragma once
 

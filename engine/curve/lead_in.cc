@@ -88,10 +88,9 @@ bool TurnTo(const GridPoint& aim, const FlightLimits& limits, LeadIn& lead) {
 
 std::vector<double> SpeedsToTry(double speed, const FlightLimits& limits) {
   const double top = speed <= limits.max_speed ? speed : limits.max_speed;
-  const double least = std::min(limits.min_speed, top);
   std::vector<double> speeds;
   for (const double share : {1.0, 0.8, 0.6, 0.4, 0.2, 0.0}) {
-    const double each = least + (top - least) * share;
+    const double each = top * share;
     if (speeds.empty() || each < speeds.back()) speeds.push_back(each);
   }
   return speeds;

@@ -50,8 +50,7 @@ class Rounder {
     for (Corner& corner : corners_) corner.Resize(corner.tangent_length);
   }
 
-  // Returns the corner at which it ended.
-  size_t Run(bool ends_at_stop, Track& track) {
+  void Run(Track& track) {
     do {
       Settle();
     } while (!CheckAll());
@@ -62,7 +61,6 @@ class Rounder {
         Extend(track, {corner.apex}, 0);
         track.back().stop = i + 1 < corners_.size() && !TurnOf(i).is_straight();
         track.back().vias += corner.anchor.vias;
-        if (ends_at_stop && track.back().stop) return i;
         continue;
       }
       Extend(track, {corner.arc.front()}, 0);
@@ -70,7 +68,6 @@ class Rounder {
       track[track.size() - 1 - corner.arc.size() / 2].vias +=
           corner.anchor.vias;
     }
-    return corners_.size() - 1;
   }
 
  private:
@@ -209,21 +206,17 @@ class Rounder {
 
 }  // namespace
 
-Anchors Round(const Airspace& airspace, const FlightLimits& limits,
-              Anchors anchors, Track& track) {
+void Round(const Airspace& airspace, const FlightLimits& limits,
+           Anchors anchors, Track& track) {
   AIRLANE_ASSERT(!anchors.empty() && !track.empty());
   // A radius above the tightest leaves some acceleration for changing speed.
   const double wanted_radius = 1.5 * limits.RadiusAt(limits.max_speed);
-  const double least_radius = limits.RadiusAt(limits.min_speed);
+  const double least_radius = limits.turn_radius;
   MergeCrowded(airspace, std::max(wanted_radius / 2, 2 * least_radius),
                anchors);
   track.back().vias += anchors.front().vias;
-  const size_t end =
-      Rounder(airspace, anchors, least_radius, std::max(wanted_radius, 1.0))
-          .Run(limits.min_speed > 0, track);
-  anchors.erase(anchors.begin(), anchors.begin() + static_cast<ptrdiff_t>(end));
-  anchors.front().vias = 0;
-  return anchors;
+  Rounder(airspace, anchors, least_radius, std::max(wanted_radius, 1.0))
+      .Run(track);
 }
 
 }  // namespace airlane

@@ -15,10 +15,7 @@ namespace airlane {
 // A taut line has no room inside its corners. So an arc is moved outward
 // ("lifted"), at most until it passes through the corner. The straight segments
 // move with it, like a belt around a pulley.
-//
-// If the agent has a minimum speed, rounding ends at the first stop. Returns
-// the remaining anchors, starting with the one at which it ended.
-Anchors Round(const Airspace& airspace, const FlightLimits& limits,
-              Anchors anchors, Track& track);
+void Round(const Airspace& airspace, const FlightLimits& limits,
+           Anchors anchors, Track& track);
 
 }  // namespace airlane

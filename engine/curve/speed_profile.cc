@@ -11,16 +11,6 @@ namespace {
 constexpr double kLeastSpacing = 1.0 / 64;
 
 // All speeds here are squared, since those change linearly with distance.
-//
-// The highest speed at one end of a step, if the speed at the other end is
-// `known`. The turn's acceleration is computed at the faster end.
-double MaxSquaredSpeed(double known, double length, double curvature,
-                       double acceleration) {
-  const double gain = 2 * length * acceleration;
-  const double k = 4 * length * length * curvature * curvature;
-  const double slack = (1 + k) * gain * gain - k * known * known;
-  return std::max(known, (known + std::sqrt(std::max(0.0, slack))) / (1 + k));
-}
 
 std::vector<double> SpeedCaps(const FlightLimits& limits, const Track& track) {
   std::vector<double> caps(track.size(), limits.max_speed * limits.max_speed);
@@ -36,6 +26,14 @@ std::vector<double> SpeedCaps(const FlightLimits& limits, const Track& track) {
 }
 
 }  // namespace
+
+double MaxSquaredSpeed(double known, double length, double curvature,
+                       double acceleration) {
+  const double gain = 2 * length * acceleration;
+  const double k = 4 * length * length * curvature * curvature;
+  const double slack = (1 + k) * gain * gain - k * known * known;
+  return std::max(known, (known + std::sqrt(std::max(0.0, slack))) / (1 + k));
+}
 
 std::optional<std::vector<double>> PlanSpeeds(const FlightLimits& limits,
                                               double start_speed,

@@ -9,6 +9,11 @@
 
 namespace airlane {
 
+// The highest squared speed at one end of a step, if that at the other end is
+// `known`. The turn's acceleration is computed at the faster end.
+double MaxSquaredSpeed(double known, double length, double curvature,
+                       double acceleration);
+
 // The highest speed at each sample of a track, such that turning and changing
 // speed together stay within the maximum acceleration. It adds samples to
 // straight segments where speeding up ends and where braking begins. Returns

@@ -10,24 +10,31 @@ constexpr double kSharpestStep = 0.1569;  // 2 sin(9° / 2)
 constexpr int kDeepest = 16;
 
 void Bisect(const Heading& from, const Heading& to, int depth, Line& samples) {
-  const GridPoint chord = to.point - from.point;
-  const GridPoint turn = from.direction - to.direction;
-  // Half the chord, times the tangent of a quarter of the turn.
-  const GridPoint bulge =
-      turn * (glm::length(chord) /
-              (4 + 2 * glm::length(from.direction + to.direction)));
-  const bool is_fine = depth > 0 && glm::length(turn) <= kSharpestStep &&
-                       glm::length(bulge) <= kMaxArcError;
-  if (is_fine || depth == kDeepest || chord == GridPoint(0)) {
+  const ArcMiddle arc(from, to);
+  if ((depth > 0 && arc.is_fine) || depth == kDeepest ||
+      from.point == to.point) {
     samples.push_back(to.point);
     return;
   }
-  const Heading middle{from.point + chord * 0.5 + bulge, glm::normalize(chord)};
+  const Heading& middle = arc.heading;
   Bisect(from, middle, depth + 1, samples);
   Bisect(middle, to, depth + 1, samples);
 }
 
 }  // namespace
+
+ArcMiddle::ArcMiddle(const Heading& from, const Heading& to) {
+  const GridPoint chord = to.point - from.point;
+  const GridPoint turn = from.direction - to.direction;
+  // Half the chord, times the tangent of a quarter of the turn.
+  const GridPoint outward =
+      turn * (glm::length(chord) /
+              (4 + 2 * glm::length(from.direction + to.direction)));
+  heading = {from.point + chord * 0.5 + outward,
+             chord == GridPoint(0) ? from.direction : glm::normalize(chord)};
+  bulge = glm::length(outward);
+  is_fine = glm::length(turn) <= kSharpestStep && bulge <= kMaxArcError;
+}
 
 void SampleArc(const Heading& from, const Heading& to, Line& samples) {
   Bisect(from, to, 0, samples);

@@ -11,8 +11,9 @@
 namespace airlane {
 namespace {
 
-// Visits the obstacles and zones that were added or changed. Otherwise, only a
-// change to the level or to a link can block a route that was free.
+// Visits the obstacles, zones and schedules that were added or changed.
+// Otherwise, only a change to the level or to a link can block a route that was
+// free.
 void ForEachNewBlocker(
     const Snapshot& before, const Snapshot& after,
     absl::FunctionRef<void(const Blocker&, const Aabb&)> visit) {
@@ -23,6 +24,11 @@ void ForEachNewBlocker(
   after.contents().zones.ForEachChangeSince(
       before.contents().zones, [&](const Zone* /*old*/, const Zone* now) {
         if (now != nullptr) visit(now, now->solid.bounds());
+      });
+  after.contents().schedules.ForEachChangeSince(
+      before.contents().schedules,
+      [&](const ScheduledBody* /*old*/, const ScheduledBody* now) {
+        if (now != nullptr) visit(now, now->timetable->bounds());
       });
 }
 
@@ -35,6 +41,10 @@ std::pair<Route, size_t> Ahead(Route route, double progress) {
   points.erase(points.begin(), points.begin() + static_cast<ptrdiff_t>(first));
   points[0] +=
       (points[1] - points[0]) * (progress - static_cast<double>(first));
+  if (std::vector<double>& times = route.times; !times.empty()) {
+    times[first] = TimeAt(times, progress);
+    times.erase(times.begin(), times.begin() + static_cast<ptrdiff_t>(first));
+  }
   std::erase_if(route.links,
                 [&](const PathLink& link) { return link.index < first; });
   for (PathLink& link : route.links) link.index -= static_cast<uint32_t>(first);

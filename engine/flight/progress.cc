@@ -22,8 +22,21 @@ double ProgressAlong(const std::vector<Vec3>& points, const Vec3& position) {
          (flown == 0 ? 0 : flown / glm::distance(points[i], points[i + 1]));
 }
 
+double TimeAt(const std::vector<double>& times, double progress) {
+  const size_t first =
+      std::min(static_cast<size_t>(progress), times.size() - 2);
+  return std::min(times[first + 1],
+                  times[first] + (times[first + 1] - times[first]) *
+                                     (progress - static_cast<double>(first)));
+}
+
 void ResumeFrom(const AgentPosition& agent, const std::vector<Vec3>& points,
-                PathRequest& request) {
+                PathRequest& request, const std::vector<double>& times) {
+  if (request.departure && times.size() == points.size() &&
+      points.size() >= 2) {
+    request.departure->time =
+        TimeAt(times, ProgressAlong(points, agent.position));
+  }
   request.start = agent.position;
   if (request.curve) request.curve->velocity = agent.velocity;
   std::vector<Vec3>& via = request.via;

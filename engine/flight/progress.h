@@ -12,9 +12,20 @@ namespace airlane {
 // that too much of the path counts as ahead rather than too little.
 double ProgressAlong(const std::vector<Vec3>& points, const Vec3& position);
 
+// The time of a timed path at that progress.
+double TimeAt(const std::vector<double>& times, double progress);
+
 // Makes `request` start where the agent is, with its velocity, and leaves out
-// the via points that it has passed on the path through `points`.
+// the via points that it has passed on the path through `points`. If that
+// path has `times`, the request departs when the path is there.
 void ResumeFrom(const AgentPosition& agent, const std::vector<Vec3>& points,
-                PathRequest& request);
+                PathRequest& request, const std::vector<double>& times = {});
+
+// A repath cannot depart before the time on the world's clock.
+inline void DepartNoSoonerThan(double clock, PathRequest& request) {
+  if (request.departure) {
+    request.departure->time = std::max(request.departure->time, clock);
+  }
+}
 
 }  // namespace airlane

@@ -27,15 +27,20 @@ struct Route {
   // From Path::links. Such a segment is free for as long as its link is
   // switched on.
   std::vector<PathLink> links{};
+
+  // From Path::times. With these, a body that has a schedule blocks the route
+  // too.
+  std::vector<double> times{};
 };
 
 // The first place at which a route is not free.
 struct Blockage {
   size_t segment = 0;  // From points[segment] to the next point.
-  // The name of the obstacle or zone. Both are empty if the level or the bounds
-  // block the route, or if the segment's link has gone.
+  // The name of the obstacle, zone or body. All are empty if the level or the
+  // bounds block the route, or if the segment's link has gone.
   std::string obstacle;
   std::string zone{};
+  std::string body{};
 
   bool operator==(const Blockage&) const = default;
 };

@@ -66,30 +66,38 @@ std::optional<Blockage> BlockageByLevel(const Snapshot& snapshot, size_t layer,
 void FindBlockageOf(size_t segment, const Blocker& blocker, const Route& route,
                     double clearance, std::optional<Blockage>& blockage) {
   const auto order = [](const Blockage& each) {
-    return std::tie(each.segment, each.zone, each.obstacle);
+    return std::tie(each.segment, each.body, each.zone, each.obstacle);
   };
-  const auto look = [&](const Solid& solid, absl::string_view obstacle,
-                        absl::string_view zone) {
-    if (!solid.IsNear(route.points[segment], route.points[segment + 1],
-                      clearance)) {
-      return;
-    }
-    Blockage found{segment, std::string(obstacle), std::string(zone)};
+  const Vec3& from = route.points[segment];
+  const Vec3& to = route.points[segment + 1];
+  const auto keep = [&](Blockage found) {
     if (!blockage || order(found) < order(*blockage)) {
       blockage = std::move(found);
     }
   };
-  std::visit(Overloaded{[&](const Obstacle* obstacle) {
-                          if (obstacle->InForce(route.ignore)) {
-                            look(obstacle->solid, obstacle->name, "");
-                          }
-                        },
-                        [&](const Zone* zone) {
-                          if (zone->HasAny(route.forbidden_zones)) {
-                            look(zone->solid, "", zone->name);
-                          }
-                        }},
-             blocker);
+  std::visit(
+      Overloaded{[&](const Obstacle* obstacle) {
+                   if (obstacle->InForce(route.ignore) &&
+                       obstacle->solid.IsNear(from, to, clearance)) {
+                     keep({segment, obstacle->name});
+                   }
+                 },
+                 [&](const Zone* zone) {
+                   if (zone->HasAny(route.forbidden_zones) &&
+                       zone->solid.IsNear(from, to, clearance)) {
+                     keep({segment, "", zone->name});
+                   }
+                 },
+                 [&](const ScheduledBody* body) {
+                   if (!route.times.empty() &&
+                       !route.ignore.Covers(body->name, body->tags) &&
+                       body->timetable->FirstContact(
+                           {from, route.times[segment]},
+                           {to, route.times[segment + 1]}, {clearance})) {
+                     keep({segment, "", "", body->name});
+                   }
+                 }},
+      blocker);
 }
 
 // Checks the stretches between the links one at a time.
@@ -130,6 +138,15 @@ absl::Status CheckPoints(const Route& route) {
   for (const Vec3& point : points) {
     AIRLANE_RETURN_IF_ERROR(CheckPoint("a point of the route", point));
   }
+  if (!route.times.empty() &&
+      (route.times.size() != points.size() || !route.links.empty() ||
+       !std::ranges::is_sorted(route.times))) {
+    return absl::InvalidArgumentError(
+        "a route with times needs one for each point, in order, and no links");
+  }
+  for (const double time : route.times) {
+    AIRLANE_RETURN_IF_ERROR(CheckTime("a time of the route", time));
+  }
   for (size_t least = 0; const PathLink& link : route.links) {
     if (link.index < least || link.index >= points.size() - 1) {
       return absl::InvalidArgumentError(
@@ -165,6 +182,9 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(const Snapshot& snapshot,
     };
     snapshot.obstacles().ForEachWhere(is_near, check);
     snapshot.contents().zones.ForEachWhere(is_near, check);
+    if (!route.times.empty()) {
+      snapshot.contents().schedules.ForEachWhere(is_near, check);
+    }
   }
   AIRLANE_RETURN_IF_ERROR(sticky.status());
   return blockage;

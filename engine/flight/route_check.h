@@ -28,11 +28,12 @@ absl::StatusOr<std::optional<Blockage>> CheckRoute(
 double ClearanceOf(const Map& map, const Route& route);
 
 // Something that may block routes.
-using Blocker = std::variant<const Obstacle*, const Zone*>;
+using Blocker =
+    std::variant<const Obstacle*, const Zone*, const ScheduledBody*>;
 
 // Stores in `blockage` where `blocker` first blocks the route, unless it
 // already holds an earlier blockage. On the same segment, the level comes
-// first, then obstacles, then zones, each in order of name.
+// first, then obstacles, zones and bodies, each in order of name.
 void FindBlockage(const Blocker& blocker, const Route& route, double clearance,
                   std::optional<Blockage>& blockage);
 

@@ -53,6 +53,7 @@ struct TrackedPath {
   bool blocked = false;      // It is blocked, and awaits its repath.
   bool unreachable = false;  // It has no points, and waits for a route to open.
   std::vector<PathLink> links{};
+  std::vector<double> times{};
 };
 
 struct AgentPosition {

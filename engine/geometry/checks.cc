@@ -59,6 +59,13 @@ absl::Status CheckRate(absl::string_view field, double value) {
   return CheckPositive(field, value);
 }
 
+absl::Status CheckTime(absl::string_view field, double seconds) {
+  if (std::abs(seconds) <= limits::kMagnitude) return absl::OkStatus();
+  return absl::InvalidArgumentError(
+      absl::StrCat(field, " must be within ", FormatNumber(limits::kMagnitude),
+                   " seconds of 0, but is ", FormatNumber(seconds)));
+}
+
 absl::Status CheckCount(absl::string_view field, size_t count, size_t most) {
   if (count >= 1 && count <= most) return absl::OkStatus();
   return absl::InvalidArgumentError(

@@ -23,6 +23,9 @@ absl::Status CheckNotNegative(absl::string_view field, double value);
 // limits::kMinRate.
 absl::Status CheckRate(absl::string_view field, double value);
 
+// For a time on a world's clock, which may be negative.
+absl::Status CheckTime(absl::string_view field, double seconds);
+
 // Accepts 1 to `most`.
 absl::Status CheckCount(absl::string_view field, size_t count, size_t most);
 

@@ -25,7 +25,8 @@ absl::string_view ToString(Failure::End end) {
 
 absl::string_view ToString(Failure::Cause cause) {
   constexpr absl::string_view kNames[] = {"level", "bounds",   "obstacle",
-                                          "zone",  "altitude", "tile"};
+                                          "zone",  "altitude", "tile",
+                                          "body",  "limit"};
   return kNames[static_cast<size_t>(cause)];
 }
 

@@ -48,6 +48,20 @@ struct MixedCosts {
 // slightly inside it. Its numeric value is almost 0.
 inline constexpr double kDefaultSnap = -std::numeric_limits<double>::min();
 
+// Makes a path a timed one, which misses every body that has a schedule.
+struct Departure {
+  double time = 0;  // On the world's clock.
+
+  // The flyer's top speed. An aircraft keeps to this speed, and 0 means its
+  // min_speed.
+  double speed = 0;
+
+  // For a flyer that cannot keep exactly to its times: extra room to keep from
+  // the bodies, and how many seconds they may be early or late, up to 1.
+  double margin = 0;
+  double time_margin = 0;
+};
+
 struct PathRequest {
   Vec3 start{0};
   Vec3 goal{0};
@@ -124,6 +138,10 @@ struct PathRequest {
   // The caller must then heed Path::links.
   bool links = false;
   Tags forbidden_links{};
+
+  std::optional<Departure> departure{};
+
+  bool is_for_aircraft() const { return curve && curve->min_speed > 0; }
 };
 
 // A request for many identical flyers with one goal. Only a few of them are
@@ -200,13 +218,18 @@ struct Failure {
     kObstacle,
     kZone,
     kAltitude,
-    kTile
+    kTile,
+    kBody,   // One with a schedule.
+    kLimit,  // One of an aircraft's.
   };
 
   End end = End::kNone;
   Cause cause = Cause::kLevel;
-  std::string
-      name{};     // Of the obstacle, the zone, or the tile that is not loaded.
+
+  // Of the obstacle, the zone, the body, or the tile that is not loaded. For a
+  // limit, it is that of the field in CurveRequest, such as "turn_radius".
+  std::string name{};
+
   Aabb bounds{};  // The map's bounds, if the cause is kBounds.
 
   bool operator==(const Failure&) const = default;
@@ -258,6 +281,10 @@ struct Path {
   std::optional<Failure> failure{};
 
   std::vector<PathLink> links{};  // In order. Only if the request asked.
+
+  // For a request with a departure: when to be at each point, on the world's
+  // clock. A wait is one point twice, with two times.
+  std::vector<double> times{};
 };
 
 }  // namespace airlane

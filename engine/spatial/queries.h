@@ -127,15 +127,55 @@ struct RandomPoints {
   bool anywhere = false;
 };
 
-using SpatialQuery =
-    std::variant<Cast, IsFree, NearestFree, CanReach, PathLength, RandomPoints,
-                 NearestFootholds, LandingPlaces, DistanceField>;
+// The answer to Cover and Vantage. Each point can be reached, and they are at
+// least the agent's width apart.
+struct Places {
+  std::vector<Vec3> points{};       // The nearest by flight is first.
+  std::vector<double> distances{};  // The length of the path to each.
+};
+
+// Places at which no part of the agent can be seen from any of the threats. The
+// level and the obstacles hide it, but bodies do not.
+struct Cover {
+  struct Answer : Places {};
+
+  Vec3 at{0};  // Where the agent is. It snaps as a path's start does.
+  std::vector<Vec3> threats{};
+  double distance = 0;  // The longest flight.
+  uint32_t count = 1;
+  Access access{};
+
+  // Other agents' places, which the answer keeps the agent's width from.
+  std::vector<Vec3> taken{};
+};
+
+// Places from which the agent's centre sees a target. Bodies do not hide it.
+struct Vantage {
+  struct Answer : Places {};
+
+  Vec3 at{0};
+  Vec3 target{0};
+
+  // The least and the greatest straight distance from the target.
+  double min_range = 0;
+  double max_range = 0;
+
+  AltitudeBand height{};             // Above the target.
+  std::optional<double> distance{};  // The longest flight.
+  uint32_t count = 1;
+  Access access{};
+  std::vector<Vec3> taken{};
+};
+
+using SpatialQuery = std::variant<Cast, IsFree, NearestFree, CanReach,
+                                  PathLength, RandomPoints, NearestFootholds,
+                                  LandingPlaces, DistanceField, Cover, Vantage>;
 
 // The alternatives are in the same order as SpatialQuery's.
 using SpatialAnswer =
     std::variant<Cast::Answer, IsFree::Answer, NearestFree::Answer,
                  CanReach::Answer, PathLength::Answer, RandomPoints::Answer,
                  NearestFootholds::Answer, LandingPlaces::Answer,
-                 DistanceField::Answer>;
+                 DistanceField::Answer, Cover::Answer, Vantage::Answer>;
 
 }  // namespace airlane

@@ -10,6 +10,7 @@
 #include "engine/search/planning/access_check.h"
 #include "engine/search/planning/planner.h"
 #include "engine/spatial/free_sampler.h"
+#include "engine/spatial/tactics/tactics.h"
 #include "engine/world/altitude.h"
 
 namespace airlane {
@@ -245,6 +246,20 @@ absl::StatusOr<RandomPoints::Answer> Surveyor::DrawWithinReach(
       });
   AIRLANE_RETURN_IF_ERROR(status);
   return answer;
+}
+
+absl::StatusOr<Cover::Answer> Surveyor::Answer(const Cover& query) const {
+  AIRLANE_ASSIGN_OR_RETURN(
+      Places places,
+      FindPlaces(snapshot_, query, pathfinder_.planner(), interrupt_));
+  return Cover::Answer{std::move(places)};
+}
+
+absl::StatusOr<Vantage::Answer> Surveyor::Answer(const Vantage& query) const {
+  AIRLANE_ASSIGN_OR_RETURN(
+      Places places,
+      FindPlaces(snapshot_, query, pathfinder_.planner(), interrupt_));
+  return Vantage::Answer{std::move(places)};
 }
 
 absl::StatusOr<SpatialAnswer> Surveyor::AnswerAny(

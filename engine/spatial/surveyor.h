@@ -34,6 +34,8 @@ class Surveyor {
   absl::StatusOr<CanReach::Answer> Answer(const CanReach& query) const;
   absl::StatusOr<PathLength::Answer> Answer(const PathLength& query) const;
   absl::StatusOr<RandomPoints::Answer> Answer(const RandomPoints& query) const;
+  absl::StatusOr<Cover::Answer> Answer(const Cover& query) const;
+  absl::StatusOr<Vantage::Answer> Answer(const Vantage& query) const;
 
   // These need a map that was baked with walkers.
   absl::StatusOr<NearestFootholds::Answer> Answer(

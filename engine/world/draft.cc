@@ -27,6 +27,13 @@ std::string NameIn(const Shape& shape) {
   return named == nullptr ? "" : named->name;
 }
 
+Body AtTime(Body body, double time) {
+  body.solid = body.timetable->SolidAt(time);
+  body.velocity =
+      ClampLength(body.timetable->VelocityAt(time), limits::kMagnitude / 2);
+  return body;
+}
+
 }  // namespace
 
 template <typename Add, typename Item>
@@ -141,13 +148,54 @@ absl::Status Draft::Do(const SetBody& body) {
   AIRLANE_RETURN_IF_ERROR(CheckPoint("velocity", body.velocity));
   const Body* old = contents_.bodies.Find(body.name);
   AIRLANE_ASSIGN_OR_RETURN(Solid solid, Place(body, old));
-  contents_.bodies.Put({body.name, NameIn(body.shape), std::move(solid),
-                        body.velocity, body.tags});
+  Body made{body.name, NameIn(body.shape), std::move(solid), body.velocity,
+            body.tags};
+  if (body.schedule != Schedule()) {
+    AIRLANE_RETURN_IF_ERROR(Book(body.schedule, old, made));
+  } else if (old != nullptr && old->timetable != nullptr) {
+    contents_.schedules.Erase(body.name);
+  }
+  contents_.bodies.Put(std::move(made));
+  return absl::OkStatus();
+}
+
+absl::Status Draft::Book(const Schedule& schedule, const Body* old,
+                         Body& body) {
+  AIRLANE_RETURN_IF_ERROR(CheckRoom(contents_.schedules, body.name,
+                                    limits::kSchedulesPerWorld,
+                                    "bodies with schedules"));
+  if (schedule.keys.size() > limits::kKeysPerSchedule) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("a schedule may have at most ", limits::kKeysPerSchedule,
+                     " keys, not ", schedule.keys.size()));
+  }
+  // A game that sends the same schedule again makes nobody plan again.
+  if (old != nullptr && old->timetable != nullptr &&
+      old->solid.form() == body.solid.form() && old->tags == body.tags &&
+      old->timetable->schedule() == schedule) {
+    body.timetable = old->timetable;
+  } else {
+    AIRLANE_ASSIGN_OR_RETURN(body.timetable,
+                             Timetable::Create(body.solid.form(), schedule));
+    contents_.schedules.Put({body.name, body.tags, body.timetable});
+  }
+  body = AtTime(std::move(body), contents_.clock.seconds);
+  return absl::OkStatus();
+}
+
+absl::Status Draft::Do(const SetClock& clock) {
+  AIRLANE_RETURN_IF_ERROR(CheckTime("the clock", clock.seconds));
+  contents_.clock = {clock.seconds, contents_.clock.settings + 1};
+  contents_.schedules.ForEach([&](const ScheduledBody& scheduled) {
+    contents_.bodies.Put(
+        AtTime(*contents_.bodies.Find(scheduled.name), clock.seconds));
+  });
   return absl::OkStatus();
 }
 
 absl::Status Draft::Do(const RemoveBody& remove) {
   contents_.bodies.Erase(remove.name);
+  contents_.schedules.Erase(remove.name);
   return CheckName("body name", remove.name);
 }
 

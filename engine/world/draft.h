@@ -40,6 +40,7 @@ class Draft {
   absl::Status Do(const RemoveShape& remove);
   absl::Status Do(const SetBody& body);
   absl::Status Do(const RemoveBody& remove);
+  absl::Status Do(const SetClock& clock);
   absl::Status Do(const AddZone& add);
   absl::Status Do(const MoveZone& move);
   absl::Status Do(const RemoveZone& remove);
@@ -54,6 +55,9 @@ class Draft {
   absl::Status Do(const SwitchLink& change);
   absl::Status Do(const RemoveLink& remove);
   absl::Status Do(const SetStreaming& streaming);
+
+  // Gives the body a timetable, and its pose for the clock's time.
+  absl::Status Book(const Schedule& schedule, const Body* old, Body& body);
 
   // The draft's own copy of the alterations, which the first call makes.
   Alterations& Altering();

@@ -84,8 +84,30 @@ struct RemoveShape {
   std::string name;
 };
 
+// Where a body is at one time on the world's clock.
+struct Keyframe {
+  double time = 0;
+  Pose pose{};
+
+  bool operator==(const Keyframe&) const = default;
+};
+
+// Between two keys, a body moves straight and turns the short way, both at a
+// steady rate. It rests at its first key before that time, and at its last
+// afterwards.
+struct Schedule {
+  std::vector<Keyframe> keys{};  // In order of time.
+
+  // The keys repeat for all time instead. If the last pose is not the first,
+  // the body jumps back.
+  bool loop = false;
+
+  bool operator==(const Schedule&) const = default;
+};
+
 // Adds or replaces a body: a moving shape, such as an NPC. Casts hit bodies and
-// swarms avoid them, but they block no path and cause no rebuild.
+// swarms avoid them, but they cause no rebuild. A body blocks no path, unless
+// the body has a schedule and the request has a departure.
 struct SetBody {
   std::string name;
   Shape shape;
@@ -93,11 +115,20 @@ struct SetBody {
   Vec3 velocity{0};  // In world units a second.
   Tags tags{};
 
+  // If it has keys, the pose and the velocity follow from the world's clock.
+  Schedule schedule{};
+
   bool operator==(const SetBody&) const = default;
 };
 
 struct RemoveBody {
   std::string name;
+};
+
+// Sets the world's clock, which starts at 0, and moves the scheduled bodies to
+// where they then are. It may go back.
+struct SetClock {
+  double seconds = 0;
 };
 
 // A filled shape that blocks nothing by itself: a request gives its tags a
@@ -203,11 +234,11 @@ struct SetStreaming {
   uint32_t memory_mib = 0;  // For all loaded tiles. 0 means 512.
 };
 
-using Edit =
-    std::variant<AddObstacle, MoveObstacle, RemoveObstacle, ChangeObstacle,
-                 RegisterShape, RemoveShape, SetBody, RemoveBody, AddZone,
-                 MoveZone, RemoveZone, AddPart, MovePart, RemovePart, AddHole,
-                 RemoveHole, AddLink, SwitchLink, RemoveLink, SetStreaming>;
+using Edit = std::variant<AddObstacle, MoveObstacle, RemoveObstacle,
+                          ChangeObstacle, RegisterShape, RemoveShape, SetBody,
+                          RemoveBody, AddZone, MoveZone, RemoveZone, AddPart,
+                          MovePart, RemovePart, AddHole, RemoveHole, AddLink,
+                          SwitchLink, RemoveLink, SetStreaming, SetClock>;
 
 // An edit that was left out of a batch.
 struct RefusedEdit {

@@ -5,12 +5,14 @@
 #include <string>
 
 #include "engine/base/instant.h"
+#include "engine/base/limits.h"
 #include "engine/geometry/prepared_shape.h"
 #include "engine/geometry/probe.h"
 #include "engine/geometry/solid.h"
 #include "engine/world/access.h"
 #include "engine/world/edit.h"
 #include "engine/world/solid_table.h"
+#include "engine/world/timetable.h"
 
 namespace airlane {
 
@@ -65,11 +67,38 @@ struct Body {
   Solid solid;
   Vec3 velocity{0};
   Tags tags{};
+  TimetablePtr timetable{};  // Null unless it has a schedule.
 
   SetBody AsEdit() const {
-    return {name, ShapeForEdit(shape_name, solid), solid.pose(), velocity,
-            tags};
+    return {name,
+            ShapeForEdit(shape_name, solid),
+            solid.pose(),
+            velocity,
+            tags,
+            timetable == nullptr ? Schedule() : timetable->schedule()};
   }
+};
+
+// What never changes about a body with a schedule, as the clock runs.
+struct ScheduledBody {
+  // With room for the largest margins that a request can ask for.
+  Aabb bounds() const {
+    return timetable->bounds().Grown(
+        timetable->precision() + timetable->top_speed() * limits::kTimeMargin);
+  }
+
+  std::string name;
+  Tags tags;
+  TimetablePtr timetable;
+
+  // A crowd adds its aircraft, which have a clock of their own, and groups.
+  double delay = 0;
+  uint32_t groups = ~uint32_t{0};
+};
+
+struct WorldClock {
+  double seconds = 0;
+  uint64_t settings = 0;  // Tells a clock that was set again to the same time.
 };
 
 struct Zone {
@@ -102,6 +131,10 @@ struct Contents {
   // Null until there is a part, a hole or a link, which most worlds never have.
   // Each change makes a new one.
   std::shared_ptr<const Alterations> alterations{};
+
+  // Each of these is among the bodies too, at its pose for the clock's time.
+  SolidTable<ScheduledBody> schedules{};
+  WorldClock clock{};
 };
 
 }  // namespace airlane

@@ -81,6 +81,19 @@ absl::StatusOr<SnapshotPtr> Snapshot::Advance(const Contents& contents,
   return next;
 }
 
+SnapshotPtr Snapshot::WithBodiesOf(const Contents& contents) const {
+  auto copy = std::make_shared<Snapshot>(*this, revision_);
+  copy->contents_.bodies = contents.bodies;
+  copy->contents_.schedules = contents.schedules;
+  copy->contents_.clock = contents.clock;
+  if (!contents.bodies.IsCopyOf(contents_.bodies)) {
+    copy->body_index_ = std::make_shared<const BodyIndex>();
+  }
+  copy->private_views_.ShareUpdatesWith(private_views_);
+  copy->private_surfaces_.ShareUpdatesWith(private_surfaces_);
+  return copy;
+}
+
 absl::StatusOr<ViewPtr> Snapshot::ViewFor(const SpaceKey& key,
                                           Interrupt interrupt) const {
   if (has_ships()) {
@@ -106,6 +119,9 @@ absl::StatusOr<Surfaces::Ptr> Snapshot::SurfacesFor(const Ignore& ignore,
 
 std::vector<Edit> EditsToRestore(const Contents& contents, Instant now) {
   std::vector<Edit> edits = Alterations::Of(contents).ToEdits();
+  if (contents.clock.seconds != 0) {
+    edits.emplace_back(SetClock{contents.clock.seconds});
+  }
   for (const NamedShape* shape : contents.shapes.SortedByName()) {
     edits.emplace_back(RegisterShape{shape->name, shape->form->shape()});
   }

@@ -38,6 +38,9 @@ class Snapshot {
   // zones.
   Snapshot Bare() const;
 
+  // The same revision with other bodies, schedules and clock.
+  std::shared_ptr<const Snapshot> WithBodiesOf(const Contents& contents) const;
+
   // The level as it now is, and as it was baked.
   const Map& map() const { return *map_; }
   const Map& baked_map() const { return *baked_; }

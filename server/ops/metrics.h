@@ -143,15 +143,16 @@ class Metrics final : public Observer {
                 "move_zone",   "remove_zone",    "add_part",
                 "move_part",   "remove_part",    "add_hole",
                 "remove_hole", "add_link",       "switch_link",
-                "remove_link", "set_streaming",  "expire"});
-  static_assert(std::variant_size_v<Edit> == 20, "Name the new edit above.");
+                "remove_link", "set_streaming",  "set_clock",
+                "expire"});
+  static_assert(std::variant_size_v<Edit> == 21, "Name the new edit above.");
   // In the order of SpatialQuery.
   std::vector<prometheus::Counter*> queries_ = Counters(
       "airlane_spatial_queries_total", "Spatial queries answered.", "kind",
       {"cast", "is_free", "nearest_free", "can_reach", "path_length",
-       "random_points", "nearest_footholds", "landing_places",
-       "distance_field"});
-  static_assert(std::variant_size_v<SpatialQuery> == 9, "Name the new query.");
+       "random_points", "nearest_footholds", "landing_places", "distance_field",
+       "cover", "vantage"});
+  static_assert(std::variant_size_v<SpatialQuery> == 11, "Name the new query.");
   prometheus::Counter& avoidance_agents_ = Counter(
       "airlane_avoidance_agents_total", "Velocities that avoidance has given.");
   prometheus::Counter& store_failures_ = Counter(

@@ -23,6 +23,7 @@
 #include "tests/bench/scaling.h"
 #include "tests/bench/served.h"
 #include "tests/bench/swarms.h"
+#include "tests/bench/thinking_ahead.h"
 #include "tests/bench/timing.h"
 #include "tests/bench/walking.h"
 #include "tests/bench/worlds.h"
@@ -166,6 +167,11 @@ void RegisterRealLevels() {
         MeasureOn(SubjectOf(level), {MeasureLiveScenes}, state);
       });
     }
+    if (level.name == "dungeon" || level.name == "zdm2") {
+      Register("tactics/" + level.name, [level](benchmark::State& state) {
+        MeasureOn(SubjectOf(level), {MeasureTactics}, state);
+      });
+    }
     if (level.name == "A1" || level.name == "BA1") {
       Register("hard/" + level.name, [level](benchmark::State& state) {
         MeasureOn(SubjectOf(level),
@@ -194,6 +200,13 @@ int RunBenchmarks(int argc, char** argv) {
   }
 
   Register("streaming", MeasureStreaming);
+  Register("aircraft/towers", [](benchmark::State& state) {
+    MeasureAircraft(JetCourse::Towers(), state);
+  });
+  Register("aircraft/canyon", [](benchmark::State& state) {
+    MeasureAircraft(JetCourse::Canyon(), state);
+  });
+  Register("timetables", MeasureTimetables);
   Register("agents/city", [](benchmark::State& state) {
     MeasureOn(CitySubject(), {MeasureAgents}, state);
   });

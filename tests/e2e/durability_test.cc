@@ -58,6 +58,12 @@ class Durability : public testing::TestWithParam<std::string> {
                     .pose = turned,
                     .enabled = false},
         SetBody{"bird", Sphere{1}, turned, {1, 2, 3}},
+        SetBody{.name = "train",
+                .shape = Cuboid{{1, 1, 4}},
+                .pose = turned,
+                .schedule = {.keys = {{0, turned}, {8, {{30, 20, 20}}}},
+                             .loop = true}},
+        SetClock{11},
         AddZone{"fog", Cuboid{{4, 5, 6}}, turned, {"slow"}}};
     ASSERT_THAT(client().ApplyBatch(world, edits), IsOk());
     ASSERT_THAT(client().Apply(world, MoveObstacle{"ship", {21, 20, 20}}),

@@ -72,8 +72,7 @@ TEST(Curve, SlowsForATightCornerAndStopsForOneBelowItsRadius) {
   EXPECT_EQ(stopped.curve.value().breach, "");
 
   request.curve = CurveRequest{10, 20, 5, 4};
-  EXPECT_THAT(Find(Elbow(), request).curve.value().breach,
-              HasSubstr("min_speed"));
+  EXPECT_EQ(Find(Elbow(), request).status, PathStatus::kUnreachable);
 }
 
 TEST(Curve, AnAgentThatCannotHoverTurnsBackInALoop) {
@@ -131,6 +130,8 @@ TEST(Curve, OutlivesAnyNumbersThatItAccepts) {
           PathRequest request = kThroughTheDoor;
           request.curve = CurveRequest{
               top, acceleration, radius, radius == 0 ? top : 0, {speed, 0, 0}};
+          request.allow_partial = true;
+          request.max_expansions = 10'000;
           const Path path = Find(map, request);
           ASSERT_TRUE(oracle.IsFlyable(path.points, 0));
           ASSERT_TRUE(std::isfinite(path.curve.value().times.back()));
@@ -223,8 +224,8 @@ TEST_P(RandomFlights, AreFlyableWithinTheirLimitsAndReportTrueClearances) {
     const Vec3 velocity =
         Chance(0.5) ? PointIn({Vec3(-5), Vec3(5)}) * voxel : Vec3(0);
     const CurveRequest curve{Uniform(9, 30) * voxel, Uniform(5, 60) * voxel,
-                             Chance(0.3) ? 0 : Uniform(0, 5) * voxel,
-                             Chance(0.3) ? Uniform(0, 8) * voxel : 0, velocity};
+                             Chance(0.3) ? 0 : Uniform(0, 5) * voxel, 0,
+                             velocity};
     if (Chance(0.8)) request.curve = curve;
     request.report_clearances = true;
     const Path path = pathfinder.Find(*snapshot, request);

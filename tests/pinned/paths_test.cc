@@ -95,6 +95,27 @@ TEST_F(PinnedPaths, AsCurvesWithAMargin) {
             "c2a40ded6faaa8bd");
 }
 
+TEST_F(PinnedPaths, OfAircraft) {
+  EXPECT_EQ(HashOfPaths({.max_expansions = 20'000,
+                         .curve = CurveRequest{.turn_radius = 2,
+                                               .min_speed = 3,
+                                               .climb_angle = 40}}),
+            "b13714e21c94583f");
+}
+
+TEST_F(PinnedPaths, AmongSchedules) {
+  for (int i = 0; i < 10; ++i) {
+    const Schedule schedule{{{0, DrawPose()}, {3, DrawPose()}, {7, DrawPose()}},
+                            true};
+    ASSERT_TRUE(
+        world_
+            .Apply(SetBody{
+                std::to_string(i), Cuboid{Vec3(4)}, {}, Vec3(0), {}, schedule})
+            .ok());
+  }
+  EXPECT_EQ(HashOfPaths({.departure = Departure{1, 4}}), "8d5431a161547025");
+}
+
 TEST_F(PinnedPaths, OnFoot) {
   EXPECT_EQ(HashOfPaths({.locomotion = Locomotion::kWalk}, 0),
             "b69982189adfd182");

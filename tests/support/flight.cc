@@ -48,7 +48,12 @@ testing::AssertionResult KeepsToItsLimits(const Path& path,
       speeds[0] > 0 && angle > kSharpest / 2) {
     return fault(0, "the angle to the velocity", angle);
   }
-  if (speeds.back() > limits.min_speed * kForgiven) {
+  // A timed aircraft keeps its speed, and a partial path may leave no room to
+  // brake.
+  const bool may_end_fast =
+      limits.min_speed > 0 &&
+      (!path.times.empty() || path.status == PathStatus::kPartial);
+  if (!may_end_fast && speeds.back() > limits.min_speed * kForgiven) {
     return fault(points.size() - 1, "the speed", speeds.back());
   }
 
@@ -91,6 +96,33 @@ testing::AssertionResult KeepsToItsLimits(const Path& path,
     }
     if (bend(i) * limits.turn_radius > kForgiven) {
       return fault(i, "the radius", 1 / bend(i));
+    }
+  }
+  return testing::AssertionSuccess();
+}
+
+testing::AssertionResult FliesLikeAnAircraft(const Path& path,
+                                             const Vec3& velocity) {
+  if (path.points.size() == 2 && path.points[0] == path.points[1]) {
+    return testing::AssertionSuccess();
+  }
+  if (auto kept = KeepsToItsLimits(path, velocity); !kept) return kept;
+  const Curve curve = path.curve.value();
+  if (!curve.breach.empty()) return testing::AssertionFailure() << curve.breach;
+  for (size_t i = 1; i < path.points.size(); ++i) {
+    const Vec3 step = path.points[i] - path.points[i - 1];
+    const double pitch =
+        90 - AngleBetween(step, {0, 1, 0}) * 180 / std::numbers::pi;
+    if (pitch > curve.limits.climb_angle + 0.05 ||
+        -pitch > curve.limits.dive_angle + 0.05) {
+      return testing::AssertionFailure()
+             << "the pitch to point " << i << " is " << pitch;
+    }
+    const double off = std::max(AngleBetween(step, curve.headings.at(i - 1)),
+                                AngleBetween(step, curve.headings.at(i)));
+    if (off > kSharpest / 2) {
+      return testing::AssertionFailure()
+             << "a heading is off by " << off << " at point " << i;
     }
   }
   return testing::AssertionSuccess();

@@ -15,6 +15,11 @@ namespace airlane {
 testing::AssertionResult KeepsToItsLimits(const Path& path,
                                           const Vec3& velocity = Vec3(0));
 
+// The same for an aircraft, with its climb and dive about the y axis, and with
+// headings that follow the points. `velocity` is at the start.
+testing::AssertionResult FliesLikeAnAircraft(const Path& path,
+                                             const Vec3& velocity);
+
 // How far the point is outside the path's clearances. Not positive within them.
 double ExcessOver(const Path& path, const Vec3& point);
 

@@ -22,7 +22,8 @@ constexpr size_t kProbesAtOnce = 32;
 // More places than this are merged, since each is tested against each agent.
 constexpr size_t kMostPlaces = 16;
 
-// The old bounds of the obstacles and zones that have changed or gone.
+// The old bounds of the obstacles, zones and schedules that have changed or
+// gone.
 std::vector<Aabb> VacatedPlaces(const Snapshot& before, const Snapshot& after) {
   std::vector<Aabb> places;
   const auto add = [&](const Aabb& bounds) {
@@ -38,6 +39,11 @@ std::vector<Aabb> VacatedPlaces(const Snapshot& before, const Snapshot& after) {
       });
   after.contents().zones.ForEachChangeSince(
       before.contents().zones, [&](const Zone* old, const Zone* /*now*/) {
+        if (old != nullptr) add(old->bounds());
+      });
+  after.contents().schedules.ForEachChangeSince(
+      before.contents().schedules,
+      [&](const ScheduledBody* old, const ScheduledBody* /*now*/) {
         if (old != nullptr) add(old->bounds());
       });
   return places;
@@ -241,6 +247,7 @@ void OpeningWatch::StartProbes(Queue& queue, const SnapshotPtr& latest) {
     PathAsk probe = watched.ask;
     probe.priority = std::numeric_limits<int32_t>::min();
     probe.request.allow_partial = false;
+    DepartNoSoonerThan(latest->contents().clock.seconds, probe.request);
     if (!probes_.StartRepath(probe, watched.is_detoured ? latest : bare_)) {
       return;
     }

@@ -14,9 +14,9 @@ namespace airlane {
 namespace {
 
 Route RouteOf(const PathAsk& ask, std::vector<Vec3> points,
-              std::vector<PathLink> links) {
-  return {std::move(points), ask.request.radius, ask.request.ignore,
-          ask.request.forbidden_zones, std::move(links)};
+              std::vector<PathLink> links, std::vector<double> times) {
+  return {std::move(points),           ask.request.radius, ask.request.ignore,
+          ask.request.forbidden_zones, std::move(links),   std::move(times)};
 }
 
 absl::Status CheckPositions(const std::vector<AgentPosition>& positions) {
@@ -232,16 +232,19 @@ absl::Status TickSession::Restore(TrackedPath& path) {
   owed_repaths_.Erase(*ask.agent);
   openings_.Forget(*ask.agent);
   if (path.blocked) {
-    Locate(ask, path.points);
+    Locate(ask, path.points, path.times);
     owed_repaths_.Push(ask);
     return absl::OkStatus();
   }
   AIRLANE_ASSIGN_OR_RETURN(
       std::optional<Blockage> blockage,
-      tracker_.Adopt(*ask.agent, RouteOf(ask, path.points, path.links),
+      tracker_.Adopt(*ask.agent,
+                     RouteOf(ask, path.points, path.links, path.times),
                      ask.request.start));
-  if (path.links.empty()) openings_.WatchPath(ask, path.points, nullptr);
-  Watch(ask, path.points, std::move(blockage));
+  if (path.links.empty() && path.times.empty()) {
+    openings_.WatchPath(ask, path.points, nullptr);
+  }
+  Watch(ask, path.points, path.times, std::move(blockage));
   return absl::OkStatus();
 }
 
@@ -265,9 +268,11 @@ void TickSession::DeliverOutcomes() {
     }
     std::vector<Vec3> points;
     std::vector<PathLink> links;
+    std::vector<double> times;
     if (has_path && ask.tracking != Tracking::kNone) {
       points = outcome.path->points;
       links = outcome.path->links;
+      times = outcome.path->times;
     }
     events_.emplace_back(PathAnswer{ask.id, ask.agent, Stamp(*snapshot),
                                     std::move(outcome.path), repath});
@@ -275,8 +280,9 @@ void TickSession::DeliverOutcomes() {
     if (was_searched) owed_repaths_.Erase(*ask.agent);
     if (has_path) Untrack(*ask.agent);
     if (points.empty()) continue;
-    Watch(ask, points,
-          tracker_.Track(*ask.agent, RouteOf(ask, points, links), *snapshot));
+    Watch(ask, points, times,
+          tracker_.Track(*ask.agent, RouteOf(ask, points, links, times),
+                         *snapshot));
   }
 }
 
@@ -287,19 +293,23 @@ void TickSession::CatchUp(SnapshotPtr snapshot) {
 }
 
 TickSession::TrackedAgent& TickSession::Locate(
-    const PathAsk& ask, const std::vector<Vec3>& points) {
+    const PathAsk& ask, const std::vector<Vec3>& points,
+    const std::vector<double>& times) {
   TrackedAgent& flyer = tracked_agents_.at(ask.agent.value_or(0));
   if (!flyer.reported) {
     flyer.position = ask.request.start;
     flyer.velocity = ask.request.curve.value_or(CurveRequest()).velocity;
   }
-  flyer.via_path = ask.request.via.empty() ? std::vector<Vec3>() : points;
+  flyer.points =
+      ask.request.via.empty() && times.empty() ? std::vector<Vec3>() : points;
+  flyer.times = times;
   return flyer;
 }
 
 void TickSession::Watch(const PathAsk& ask, const std::vector<Vec3>& points,
+                        const std::vector<double>& times,
                         std::optional<Blockage> blockage) {
-  TrackedAgent& flyer = Locate(ask, points);
+  TrackedAgent& flyer = Locate(ask, points, times);
   if (blockage) {
     Block(ask, *std::move(blockage));
     return;
@@ -345,7 +355,8 @@ void TickSession::AwaitOpening(const PathAsk& ask, const Path& path,
   }
   if (IsHeldByBarrier(path)) {
     openings_.WatchSealed(ask, path.failure.value_or(Failure()), searched);
-  } else if (path.status == PathStatus::kComplete && path.links.empty()) {
+  } else if (path.status == PathStatus::kComplete && path.links.empty() &&
+             path.times.empty()) {
     openings_.WatchPath(ask, path.points, searched);
   } else {
     openings_.Forget(*ask.agent);
@@ -363,7 +374,7 @@ void TickSession::TellOfOpenings() {
         PathOpened{ask.id, agent, Stamp(*tracker_.snapshot())});
     if (ask.tracking != Tracking::kRepath) continue;
     Untrack(agent);
-    Locate(ask, {});
+    Locate(ask, {}, {});
     owed_repaths_.Push(std::move(ask));
   }
 }
@@ -374,8 +385,10 @@ void TickSession::Repath() {
     const AgentId agent = ask.agent.value_or(0);
     if (!searches_.IsBusy(agent)) {
       const TrackedAgent& flyer = tracked_agents_.at(agent);
-      ResumeFrom({agent, flyer.position, flyer.velocity}, flyer.via_path,
-                 ask.request);
+      ResumeFrom({agent, flyer.position, flyer.velocity}, flyer.points,
+                 ask.request, flyer.times);
+      DepartNoSoonerThan(tracker_.snapshot()->contents().clock.seconds,
+                         ask.request);
       if (!searches_.StartRepath(ask, tracker_.snapshot())) return;
     }
     owed_repaths_.Erase(agent);

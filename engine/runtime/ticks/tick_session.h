@@ -60,7 +60,9 @@ class TickSession {
     Vec3 velocity{0};
     bool reported = false;  // Since its last request.
     std::optional<PathAsk> tracked{};
-    std::vector<Vec3> via_path{};  // Its last path, if that had via points.
+    std::vector<Vec3>
+        points{};  // Its last path, if that had via points or times.
+    std::vector<double> times{};
   };
 
   void Resume(Interrupt interrupt);
@@ -72,11 +74,13 @@ class TickSession {
   void CatchUp(SnapshotPtr snapshot);
 
   // Notes where the agent of a path is, for its repath.
-  TrackedAgent& Locate(const PathAsk& ask, const std::vector<Vec3>& points);
+  TrackedAgent& Locate(const PathAsk& ask, const std::vector<Vec3>& points,
+                       const std::vector<double>& times);
 
   // Records a path that was given to the tracker, or reports it if the tracker
   // found it blocked.
   void Watch(const PathAsk& ask, const std::vector<Vec3>& points,
+             const std::vector<double>& times,
              std::optional<Blockage> blockage);
   void ReportBlockage(AgentId agent, Blockage blockage);
   void Untrack(AgentId agent);

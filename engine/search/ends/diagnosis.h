@@ -14,6 +14,17 @@ inline std::string BudgetSpentMessage(uint32_t budget) {
   return absl::StrCat("the budget of ", budget, " expansions is spent");
 }
 
+// Leaves only what a path with no points has.
+inline void DropPoints(Path& path) {
+  path = {.status = path.status,
+          .start_snapped = path.start_snapped,
+          .goal_snapped = path.goal_snapped,
+          .message = std::move(path.message),
+          .expansions = path.expansions,
+          .trace = std::move(path.trace),
+          .failure = std::move(path.failure)};
+}
+
 // Writes the status, message and failure of `path`. The arguments must outlive
 // it.
 class Diagnosis {

@@ -173,7 +173,11 @@ void Extend(Path& path, const Path& leg) {
   for (const PathLink& link : leg.links) {
     path.links.push_back({link.name, link.index + offset});
   }
+  for (const uint32_t via : leg.via_indices) {
+    path.via_indices.push_back(via + offset);
+  }
   extend(path.points, leg.points);
+  extend(path.times, leg.times);
   if (path.trace && leg.trace) {
     extend(path.trace->raw_points, leg.trace->raw_points);
   }
@@ -188,6 +192,8 @@ void Extend(Path& path, const Path& leg) {
     for (double& time : times) time += path.curve->times.back();
     extend(path.curve->times, times);
     extend(path.curve->speeds, leg.curve->speeds);
+    extend(path.curve->headings, leg.curve->headings);
+    extend(path.curve->banks, leg.curve->banks);
     if (path.curve->breach.empty()) path.curve->breach = leg.curve->breach;
   }
 }

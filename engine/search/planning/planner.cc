@@ -8,6 +8,7 @@
 #include "engine/base/invariant.h"
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
+#include "engine/search/aircraft/aircraft_route.h"
 #include "engine/search/flying/leg.h"
 #include "engine/search/planning/link_route.h"
 #include "engine/search/planning/mixed_route.h"
@@ -15,6 +16,7 @@
 #include "engine/search/planning/shaping.h"
 #include "engine/search/planning/ship_route.h"
 #include "engine/search/planning/volume_limit.h"
+#include "engine/search/timing/timed_route.h"
 #include "engine/search/walking/feet.h"
 #include "engine/search/walking/walk.h"
 
@@ -104,8 +106,11 @@ absl::StatusOr<Path> Planner::FindWithoutLinks(const Snapshot& snapshot,
                                                Interrupt interrupt,
                                                Cause cause) {
   const auto find = [&](const Snapshot& still, const RequestPlan& each) {
-    return each.kind() == kWalk || each.kind() == kMixed
-               ? WalkOrMix(still, each, interrupt)
+    if (each.kind() == kWalk || each.kind() == kMixed) {
+      return WalkOrMix(still, each, interrupt);
+    }
+    return each.request().is_for_aircraft() || each.request().departure
+               ? FlyAhead(still, each, interrupt, cause)
                : Fly(still, each, interrupt, cause);
   };
   return snapshot.has_ships() ? FindAmongShips(snapshot, plan, find, interrupt)
@@ -215,6 +220,31 @@ absl::StatusOr<Path> Planner::Fly(const Snapshot& snapshot,
         [&](const PathRequest& each) { return find(each, {}); }, path));
   }
   return path;
+}
+
+absl::StatusOr<Path> Planner::FlyAhead(const Snapshot& snapshot,
+                                       const RequestPlan& plan,
+                                       Interrupt interrupt, Cause cause) {
+  const PathRequest& request = plan.request();
+  AIRLANE_ASSIGN_OR_RETURN(
+      const ViewPtr view,
+      snapshot.ViewFor({plan.layer(), request.ignore, request.forbidden_zones},
+                       interrupt));
+  const ZoneCosts zone_costs(snapshot, request.zone_costs);
+  const LegContext context{snapshot,  *view,   zone_costs,
+                           interrupt, finder_, line_};
+  const auto find_in = [&](const Snapshot& world, const PathRequest& plain) {
+    return Fly(world, plan.With(plain), interrupt,
+               &world == &snapshot && plain.start == request.start
+                   ? cause
+                   : Cause::kNotNeeded);
+  };
+  if (!request.is_for_aircraft()) {
+    return FindTimedRoute(context, request, find_in);
+  }
+  return FindAircraftRoute(context, request, [&](const PathRequest& plain) {
+    return find_in(snapshot, plain);
+  });
 }
 
 absl::StatusOr<Path> Planner::WalkOrMix(const Snapshot& snapshot,

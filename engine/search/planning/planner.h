@@ -14,6 +14,9 @@
 // The volume_limit and multi_leg steps do nothing for a plain request. At the
 // end, planning/shaping adds any margin or curve.
 //
+// An aircraft's request goes to aircraft/aircraft_route first, and any other
+// with a departure to timing/timed_route. Both call the steps from planner on.
+//
 // A walk goes from multi_leg to walking/walk and walking/walk_finder, and a
 // mixed route to planning/mixed_route. Both end in the same A*.
 #pragma once
@@ -81,6 +84,9 @@ class Planner {
   // too large to block.
   absl::StatusOr<Path> Fly(const Snapshot& snapshot, const RequestPlan& plan,
                            Interrupt interrupt, Cause cause);
+  absl::StatusOr<Path> FlyAhead(const Snapshot& snapshot,
+                                const RequestPlan& plan, Interrupt interrupt,
+                                Cause cause);
   absl::StatusOr<Path> WalkOrMix(const Snapshot& snapshot,
                                  const RequestPlan& plan, Interrupt interrupt);
 

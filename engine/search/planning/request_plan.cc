@@ -6,6 +6,7 @@
 #include "engine/base/status_macros.h"
 #include "engine/geometry/checks.h"
 #include "engine/search/planning/access_check.h"
+#include "engine/search/planning/motion_check.h"
 
 namespace airlane {
 namespace {
@@ -64,26 +65,6 @@ absl::Status CheckCosts(const PathRequest& request) {
   return CheckFactor("large_cell_bias", request.search.large_cell_bias, 0);
 }
 
-absl::Status CheckCurve(const CurveRequest& curve, double voxel_size) {
-  const FlightLimits flight = FlightLimits::For(curve, voxel_size);
-  AIRLANE_RETURN_IF_ERROR(CheckPositive("max_speed", flight.max_speed));
-  AIRLANE_RETURN_IF_ERROR(
-      CheckPositive("max_acceleration", flight.max_acceleration));
-  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("turn_radius", flight.turn_radius));
-  AIRLANE_RETURN_IF_ERROR(CheckNotNegative("min_speed", flight.min_speed));
-  if (std::min(flight.max_speed, flight.max_acceleration) < limits::kMinRate) {
-    return absl::InvalidArgumentError(
-        absl::StrFormat("max_speed and max_acceleration must be at least %s",
-                        FormatNumber(limits::kMinRate)));
-  }
-  if (flight.min_speed > flight.max_speed) {
-    return absl::InvalidArgumentError(absl::StrFormat(
-        "min_speed, %s, is above max_speed, %s", FormatNumber(flight.min_speed),
-        FormatNumber(flight.max_speed)));
-  }
-  return CheckPoint("velocity", curve.velocity);
-}
-
 struct AnyValue {
   template <typename T>
   operator T() const;  // NOLINT(google-explicit-constructor)
@@ -114,7 +95,7 @@ absl::Status CheckCompoundOptions(const PathRequest& request,
   // A new field of PathRequest fails to compile here. If it is one number or
   // switch, give it a row in request_options.h. Otherwise give it a row below,
   // and raise this count.
-  constexpr size_t kOtherFields = 17;
+  constexpr size_t kOtherFields = 18;
   static_assert(FieldCount<PathRequest>() ==
                 kScalarOptions.size() + kOtherFields);
 
@@ -134,6 +115,7 @@ absl::Status CheckCompoundOptions(const PathRequest& request,
         {!request.forbidden_links.empty(), "forbidden_links",
          kFlight | kWalk | kMixed},
         {request.curve.has_value(), "a curve", kFlight},
+        {request.departure.has_value(), "a departure", kFlight},
         {request.altitude.is_limited(), "an altitude band", kFlight | kGroup},
         {!request.zone_costs.empty(), "zone_costs", kFlight},
         {!request.via.empty(), "via points", kFlight | kWalk | kMixed},
@@ -201,10 +183,7 @@ absl::Status RequestPlan::Resolve(const Map& map, uint32_t max_expansions) {
   AIRLANE_RETURN_IF_ERROR(CheckScalarOptions(request_, kind_));
   AIRLANE_RETURN_IF_ERROR(CheckPlaces(request_));
   AIRLANE_RETURN_IF_ERROR(CheckCosts(request_));
-  if (request_.curve) {
-    AIRLANE_RETURN_IF_ERROR(
-        CheckCurve(*request_.curve, map.grid().voxel_size()));
-  }
+  AIRLANE_RETURN_IF_ERROR(CheckMotion(map, request_));
   AIRLANE_RETURN_IF_ERROR(
       CheckRestrictions(map, request_.forbidden_zones, request_.altitude));
   AIRLANE_ASSIGN_OR_RETURN(

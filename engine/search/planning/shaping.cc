@@ -4,23 +4,14 @@
 #include <optional>
 #include <utility>
 
+#include "engine/curve/describe.h"
 #include "engine/curve/flight_plan.h"
 #include "engine/curve/widen.h"
-#include "engine/octree/sight.h"
-#include "engine/search/planning/volume_limit.h"
+#include "engine/search/planning/request_airspace.h"
 #include "engine/world/altitude.h"
 
 namespace airlane {
 namespace {
-
-bool LeavesFreeVoxels(const Octree& tree, const Grid& grid,
-                      const std::vector<Vec3>& points) {
-  return std::ranges::adjacent_find(
-             points, [&](const Vec3& from, const Vec3& to) {
-               return !InSight(tree, grid.ToGrid(from), grid.ToGrid(to),
-                               kClearance / 2);
-             }) != points.end();
-}
 
 class Shaper {
  public:
@@ -99,31 +90,15 @@ class Shaper {
   }
 
   Track PlanCurve(const CurveRequest& asked, const Anchors& anchors) {
-    Curve curve{.limits = FlightLimits::For(asked, voxel_)};
-    const FlightLimits& limits = curve.limits;
     FlightPlan plan =
-        PlanFlight(airspace_,
-                   {limits.max_speed / voxel_, limits.max_acceleration / voxel_,
-                    limits.turn_radius / voxel_, limits.min_speed / voxel_},
+        PlanFlight(airspace_, FlightLimits::For(asked, voxel_).In(voxel_),
                    anchors, GridPoint(asked.velocity / voxel_),
                    [&](const GridPoint& point) { return RouteFrom(point); });
     if (plan.track.size() == 1) {
       plan.track.push_back({plan.track.front().point});
       plan.speeds.push_back(plan.speeds.front());
     }
-
-    double time = 0;
-    for (size_t i = 0; i < plan.track.size(); ++i) {
-      if (i > 0 && plan.speeds[i - 1] + plan.speeds[i] > 0) {
-        time += 2 *
-                glm::distance(plan.track[i - 1].point, plan.track[i].point) /
-                (plan.speeds[i - 1] + plan.speeds[i]);
-      }
-      curve.times.push_back(time);
-      curve.speeds.push_back(plan.speeds[i] * voxel_);
-    }
-    curve.breach = std::move(plan.breach);
-    path_.curve = std::move(curve);
+    path_.curve = Describe(map_, asked, plan);
     return std::move(plan.track);
   }
 
@@ -146,13 +121,7 @@ class Shaper {
       path_.points = std::move(points);
       path_.via_indices = std::move(via_indices);
     }
-    path_.length = LengthOf(path_.points);
-    path_.cost = path_.length + airspace_.zone_costs.Along(line) * voxel_;
-    if (!AsksForShaping(request_)) return;
-    for (size_t i = 1; i < line.size() && !airspace_.interrupt(); ++i) {
-      path_.clearances.push_back(
-          airspace_.RoomAlong(line[i - 1], line[i], kInfinity).size * voxel_);
-    }
+    Measure(airspace_, request_, line, path_);
   }
 
   const Airspace& airspace_;
@@ -167,33 +136,9 @@ class Shaper {
 
 absl::Status ShapePath(const LegContext& context, const PathRequest& request,
                        FindPathFn find, Path& path) {
-  const Map& map = context.snapshot.map();
-  const Grid& grid = map.grid();
-  // Under a volume limit, shaping may not take the path into another volume.
-  const VolumeSet volumes = request.max_volumes == 0
-                                ? VolumeSet()
-                                : VolumesAlong(grid.plan(), path.points);
-  const auto keeps_to_volumes = [&](Airspace::Stretch stretch) {
-    if (request.max_volumes == 0) return true;
-    const Line line(stretch.begin(), stretch.end());
-    return std::ranges::includes(
-        volumes, VolumesAlong(grid.plan(), InWorld(map, {}, line)));
-  };
-  const Band band = InGrid(map, request.altitude);
-  const StickyInterrupt sticky{context.interrupt};
-  const Airspace airspace{
-      context.view.tree(),
-      band,
-      {context.snapshot, request.ignore, request.forbidden_zones},
-      context.zone_costs,
-      keeps_to_volumes,
-      request.radius.value_or(map.layers().front().radius()) /
-          grid.voxel_size(),
-      request.margin / grid.voxel_size(),
-      LeavesFreeVoxels(context.view.tree(), grid, path.points),
-      sticky};
-  Shaper(airspace, request, find, path).Run();
-  return sticky() ? sticky.status() : absl::OkStatus();
+  return WithAirspace(context, request, path, [&](const Airspace& airspace) {
+    Shaper(airspace, request, find, path).Run();
+  });
 }
 
 }  // namespace airlane

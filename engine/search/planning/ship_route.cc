@@ -18,7 +18,7 @@ bool IsPlainFlight(const RequestPlan& plan) {
   return plan.kind() == kFlight && !AsksForShaping(request) &&
          request.via.empty() && request.other_goals.empty() &&
          request.zone_costs.empty() && request.max_volumes == 0 &&
-         request.goal_tolerance == 0 && !request.trace;
+         request.goal_tolerance == 0 && !request.trace && !request.departure;
 }
 
 // The shares of the segment at which it enters and leaves the box.
