@@ -97,12 +97,14 @@ namespace Airlane
         }
     }
 
-    /// <summary>For an obstacle. Zones and bodies have only tags.</summary>
+    /// <summary>Any thing may have tags. The next two are for obstacles, and the last two for bodies.</summary>
     public struct ThingOptions
     {
         public string[]? Tags { get; set; }
         public double MovementThreshold { get; set; }
         public double TimeToLive { get; set; }
+        public Key[]? Keys { get; set; }
+        public bool Loop { get; set; }
 
         internal readonly unsafe Native.ThingOptions* Pack(Arena arena)
         {
@@ -112,7 +114,9 @@ namespace Airlane
                 Tags = arena.Names(Tags),
                 MovementThreshold = MovementThreshold,
                 TimeToLive = TimeToLive,
+                Loop = Loop ? 1 : 0,
             };
+            packed.Keys = arena.Copy(Keys, out packed.KeyCount);
             return arena.Copy(packed);
         }
     }
@@ -161,6 +165,8 @@ namespace Airlane
         public uint IgnoredGroups { get; set; }
         public Vec3 Velocity { get; set; }
         public LinkUse Links { get; set; }
+        public Aircraft Aircraft { get; set; }
+        public double TurnRadius { get; set; }
 
         internal readonly unsafe Native.AgentOptions* Pack(Arena arena)
         {
@@ -176,6 +182,8 @@ namespace Airlane
                 IgnoredGroups = IgnoredGroups,
                 Velocity = Velocity,
                 Links = Links,
+                Aircraft = Aircraft.Pack(),
+                TurnRadius = TurnRadius,
             };
             return arena.Copy(packed);
         }
@@ -228,10 +236,20 @@ namespace Airlane
         /// <summary>0 turns snapping off.</summary>
         public double? SnapDistance { get; set; }
 
-        /// <summary>This, or either of the next two, asks for a curve with times.</summary>
+        /// <summary>This, or any of the next three, asks for a curve with times.</summary>
         public double MaxSpeed { get; set; }
         public double MaxAcceleration { get; set; }
         public double TurnRadius { get; set; }
+        public Aircraft Aircraft { get; set; }
+        public Vec3 Velocity { get; set; }
+        public Vec3 ArriveHeading { get; set; }
+        public double Gravity { get; set; }
+
+        /// <summary>A time on the world's clock. It asks for a path that misses the bodies with keys.</summary>
+        public double? Depart { get; set; }
+        public double Speed { get; set; }
+        public double BodyMargin { get; set; }
+        public double TimeMargin { get; set; }
 
         internal readonly unsafe Native.PathOptions* Pack(Arena arena)
         {
@@ -255,6 +273,15 @@ namespace Airlane
                 TurnRadius = TurnRadius,
                 Links = Links ? 1 : 0,
                 ForbiddenLinks = arena.Names(ForbiddenLinks),
+                Aircraft = Aircraft.Pack(),
+                Velocity = Velocity,
+                ArriveHeading = ArriveHeading,
+                Gravity = Gravity,
+                Timed = Depart != null || Speed != 0 ? 1 : 0,
+                Depart = Depart ?? 0,
+                Speed = Speed,
+                BodyMargin = BodyMargin,
+                TimeMargin = TimeMargin,
             };
             packed.Via = arena.Copy(Via, out packed.ViaCount);
             if (ZoneCosts != null)

@@ -31,6 +31,8 @@ namespace Airlane
             Status = (PathStatus)path.Status;
             Points = points;
             Times = path.Times == null ? null : Api.Copy(path.Times, path.PointCount);
+            Headings = path.Headings == null ? null : Api.Copy(path.Headings, path.PointCount);
+            Banks = path.Banks == null ? null : Api.Copy(path.Banks, path.PointCount);
             Length = path.Length;
             Cost = path.Cost;
             Message = Api.TextOf(path.Message);
@@ -46,6 +48,8 @@ namespace Airlane
         public PathStatus Status { get; }
         public ArraySegment<Vec3> Points { get; }
         public double[]? Times { get; }
+        public Vec3[]? Headings { get; }
+        public double[]? Banks { get; }
         public double Length { get; }
         public double Cost { get; }
         public string Message { get; }

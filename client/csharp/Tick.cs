@@ -35,6 +35,9 @@ namespace Airlane
         public Vec3 Velocity { get; }
         public Vec3 Facing { get; }
         public AgentState State { get; }
+
+        /// <summary>An aircraft's roll about its facing, in degrees.</summary>
+        public double Bank { get; }
     }
 
     public readonly struct WorldEvent

@@ -65,6 +65,9 @@ namespace Airlane
             Check(Api.airlane_remove_thing(id, (int)role, arena.Text(name)));
         }
 
+        /// <summary>Moves the bodies that have keys. Call it before each tick.</summary>
+        public void SetClock(double seconds) => Check(Api.airlane_set_clock(id, seconds));
+
         /// <summary>Blocks until the world has the queued updates.</summary>
         public void Commit() => Check(Api.airlane_commit(id));
 

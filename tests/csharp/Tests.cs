@@ -40,6 +40,38 @@ internal static class Tests
         Expect(Math.Abs(route.Cost - route.Length - 10) < 1, "a zone's cost");
     }
 
+    public static void FlyersThinkAhead(World world)
+    {
+        var jet = new Aircraft { MinSpeed = 4, ClimbAngle = 0 };
+        var options = new PathOptions { Aircraft = jet, TurnRadius = 3, ArriveHeading = new Vec3(0, 0, 1) };
+        Route route = world.FindPath(Start, Goal, options);
+        Expect(route.Headings.Last().Z == 1 && route.Banks.Max(bank => Math.Abs(bank)) > 25, "an aircraft's curve");
+
+        Vec3[] threats = { new Vec3(-15, 2, 0) };
+        Expect(world.FindCover(Start, threats, 20, 2)[1].X > 0, "cover");
+        Expect(world.FindVantage(Goal, threats[0], new SightRange(3, 6, 2))[0].Y >= 4, "vantage");
+
+        world.AddAgent(1, new Vec3(-12, 6, 12), new AgentOptions { Aircraft = jet, TurnRadius = 3 });
+        world.AddAgent(2, Start);
+        world.AddAgent(3, Goal);
+        world.Hide(2, 30, points: threats);
+        world.KeepInSight(3, 2, new SightRange(3, 6));
+        Tick tick = null;
+        for (int i = 0; i < 100; ++i)
+        {
+            world.BeginTick(0.1);
+            tick = world.EndTick(30);
+        }
+        Expect(Math.Abs(tick.Poses[0].Bank) > 15 && tick.Poses[1].Position.X > 0, "circling and hiding");
+        Expect(tick.Poses[2].State == AgentState.Arrived, "keeping in sight");
+
+        Key[] keys = { new Key(10, new Vec3(4, 6, 0)), new Key(11, new Vec3(4, 40, 0)) };
+        world.Set(Role.Body, "gate", Gate, new ThingOptions { Keys = keys });
+        Expect(world.FindPath(Start, Goal, new PathOptions { Depart = 0, Speed = 5 }).Times.Last() > 10, "a wait");
+        world.SetClock(11);
+        Expect(world.Cast(new[] { new Segment(new Vec3(2, 2, 0), Goal) })[0].Kind == HitKind.Nothing, "the clock");
+    }
+
     public static void HolesPartsAndLinksChangeTheLevel(World world)
     {
         world.Set(Role.Hole, "breach", Shape.Sphere(2).At(new Vec3(0, 2, 0)));

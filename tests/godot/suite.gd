@@ -4,8 +4,8 @@ extends SceneTree
 
 func _initialize():
 	var count = 0
-	for file in ["baking_test.gd", "agents_test.gd", "alterations_test.gd", "lifetime_test.gd"]:
-		var script = load("res://" + file)
+	for subject in ["baking", "agents", "alterations", "thinking_ahead", "lifetime"]:
+		var script = load("res://%s_test.gd" % subject)
 		for method in script.get_script_method_list():
 			if method.name.begins_with("test_") and OS.get_cmdline_user_args()[0] in method.name:
 				print(method.name)

@@ -87,6 +87,8 @@ namespace Airlane.Native
             ulong world, byte* name, Vec3 from, Vec3 to, LinkOptions* options);
 
         [DllImport(Library)]
+        public static extern ErrorCode airlane_set_clock(ulong world, double seconds);
+        [DllImport(Library)]
         public static extern ErrorCode airlane_commit(ulong world);
 
         [DllImport(Library)]
@@ -108,6 +110,12 @@ namespace Airlane.Native
         public static extern ErrorCode airlane_can_reach(
             ulong world, Segment* trips, nuint count, PathOptions* options, PathStatus* statuses);
 
+        [DllImport(Library)]
+        public static extern ErrorCode airlane_find_cover(
+            ulong world, Tactic* tactic, PathOptions* options, Vec3* points, ref nuint count);
+        [DllImport(Library)]
+        public static extern ErrorCode airlane_find_vantage(
+            ulong world, Tactic* tactic, PathOptions* options, Vec3* points, ref nuint count);
         [DllImport(Library)]
         public static extern ErrorCode airlane_random_points(
             ulong world, ulong seed, Box* within, PathOptions* options, Vec3* points, ref nuint count);

@@ -76,18 +76,28 @@ namespace Airlane.Native
         public double Timeout;
     }
 
-    internal struct ThingOptions
+    internal unsafe struct ThingOptions
     {
         public uint StructSize;
         public Names Tags;
         public double MovementThreshold;
         public double TimeToLive;
+        public Key* Keys;
+        public nuint KeyCount;
+        public int Loop;
     }
 
     internal unsafe struct ZoneCost
     {
         public byte* Tag;
         public double Multiplier;
+    }
+
+    internal struct Aircraft
+    {
+        public double MinSpeed;
+        public double ClimbAngle;
+        public double DiveAngle;
     }
 
     internal unsafe struct PathOptions
@@ -114,6 +124,15 @@ namespace Airlane.Native
         public double TurnRadius;
         public int Links;
         public Names ForbiddenLinks;
+        public Aircraft Aircraft;
+        public Vec3 Velocity;
+        public Vec3 ArriveHeading;
+        public double Gravity;
+        public int Timed;
+        public double Depart;
+        public double Speed;
+        public double BodyMargin;
+        public double TimeMargin;
     }
 
     internal struct LinkOptions
@@ -144,6 +163,8 @@ namespace Airlane.Native
         public PathLink* Links;
         public nuint LinkCount;
         public byte* Tile;
+        public Vec3* Headings;
+        public double* Banks;
     }
 
     internal unsafe struct Paths
@@ -163,6 +184,22 @@ namespace Airlane.Native
         public fixed byte Name[132];
     }
 
+    internal unsafe struct Tactic
+    {
+        public uint StructSize;
+        public Vec3 At;
+        public double Distance;
+        public Vec3* Threats;
+        public nuint ThreatCount;
+        public Vec3 Target;
+        public double MinRange;
+        public double MaxRange;
+        public double MinHeight;
+        public double MaxHeight;
+        public Vec3* Taken;
+        public nuint TakenCount;
+    }
+
     internal struct AgentOptions
     {
         public uint StructSize;
@@ -175,6 +212,8 @@ namespace Airlane.Native
         public uint IgnoredGroups;
         public Vec3 Velocity;
         public LinkUse Links;
+        public Aircraft Aircraft;
+        public double TurnRadius;
     }
 
     internal unsafe struct Order
@@ -188,6 +227,13 @@ namespace Airlane.Native
         public Vec3* Points;
         public nuint PointCount;
         public byte* Part;
+        public Names Bodies;
+        public ulong* Agents;
+        public nuint AgentCount;
+        public double MinRange;
+        public double MaxRange;
+        public double MinHeight;
+        public double MaxHeight;
     }
 
     internal unsafe struct Event

@@ -34,6 +34,7 @@ const _Driver := preload("internal/driver.gd")
 
 # A goal this near the standing one is the same goal, so a script may repeat its order on every frame.
 const _SAME_GOAL := 0.25
+const _ROLL_RATE := 3.0  # In radians a second.
 
 ## The radius that it keeps from walls and other agents. 0 means the smallest of the volume's
 ## [member AirlaneVolume3D.agent_radii]. One of those must be at least this large.
@@ -49,7 +50,8 @@ const _SAME_GOAL := 0.25
 	set(value):
 		_has_changed = _has_changed or max_acceleration != value
 		max_acceleration = value
-## How the parent turns its front, which is -Z, towards where it is going.
+## How the parent turns its front, which is -Z, towards where it is going. Unless this is None,
+## an aircraft also pitches and banks.
 @export var turning := Turning.YAW
 ## Keeps it on the ground, with the parent's origin at its feet. The volume needs
 ## [member AirlaneVolume3D.walkers].
@@ -63,6 +65,28 @@ const _SAME_GOAL := 0.25
 		if volume != value:
 			volume = value
 			_leave()
+
+@export_group("Aircraft")
+## Above 0, the agent cannot hover. It banks in turns, and circles when it has nowhere to go.
+@export_range(0, 100, 0.1, "or_greater", "suffix:m/s") var min_speed := 0.0:
+	set(value):
+		_has_changed = _has_changed or min_speed != value
+		min_speed = value
+## An aircraft's tightest turn. 0 leaves that to its acceleration.
+@export_range(0, 200, 0.1, "or_greater", "suffix:m") var turn_radius := 0.0:
+	set(value):
+		_has_changed = _has_changed or turn_radius != value
+		turn_radius = value
+## An aircraft's steepest climb.
+@export_range(1, 90, 1, "suffix:°") var climb_angle := 30.0:
+	set(value):
+		_has_changed = _has_changed or climb_angle != value
+		climb_angle = value
+## An aircraft's steepest dive.
+@export_range(1, 90, 1, "suffix:°") var dive_angle := 30.0:
+	set(value):
+		_has_changed = _has_changed or dive_angle != value
+		dive_angle = value
 
 @export_group("Avoidance")
 ## An agent gives way to those of higher priority.
@@ -106,6 +130,7 @@ var _parent: Node3D
 var _driver: _Driver
 var _crowd: _Crowd
 var _id := 0
+var _roll := 0.0
 var _order := {kind = _Crowd.Order.STOP}
 var _has_arrived := false
 var _is_refused := false  # Then the world may not have the agent at all.
@@ -129,7 +154,21 @@ func move_to_part(part: AirlanePart3D, local_goal: Vector3) -> void:
 ## Keeps within [param distance] of a node, wherever that goes.
 func follow(target: Node3D, distance := 2.0) -> void:
 	var id := target.get_instance_id() if target else 0
-	_give({kind = _Crowd.Order.FOLLOW_BODY, target = id, distance = distance})
+	_give({kind = _Crowd.Order.FOLLOW_BODY, targets = [id], distance = distance})
+
+
+## Goes to the nearest place within [param distance] that none of the nodes can see, and moves again whenever
+## one can. Each looks from its origin, so pass a camera or a marker at the eyes.
+func hide_from(threats: Array[Node3D], distance := 30.0) -> void:
+	var ids := threats.map(func(threat: Node3D) -> int: return threat.get_instance_id() if threat else 0)
+	_give({kind = _Crowd.Order.HIDE, targets = ids, distance = distance})
+
+
+## Stays where it sees a node, from between [param near] and [param far]. The two numbers of [param heights]
+## limit its height above that node.
+func keep_in_sight(target: Node3D, near := 4.0, far := 12.0, heights := Vector2(-INF, INF)) -> void:
+	var order := {kind = _Crowd.Order.KEEP_BODY_IN_SIGHT, targets = [target.get_instance_id() if target else 0]}
+	_give(order.merged({min_range = near, max_range = far, min_height = heights.x, max_height = heights.y}))
 
 
 ## Visits the points in order, again and again.
@@ -142,7 +181,7 @@ func wander(center: Vector3, distance: float) -> void:
 	_give({kind = _Crowd.Order.WANDER, point = center, distance = distance})
 
 
-## Brakes, and hovers.
+## Brakes, and hovers. An aircraft circles.
 func stop() -> void:
 	_give({kind = _Crowd.Order.STOP})
 
@@ -272,6 +311,9 @@ func _enter() -> void:
 		# The small part tells the agent which way it faces.
 		velocity = _driver.kept_velocity(velocity) - _parent.global_basis.z * 1e-6,
 	}
+	if min_speed > 0:
+		options.merge({min_speed = min_speed, turn_radius = turn_radius, climb_angle = climb_angle, dive_angle = dive_angle})
+		options.max_speed = maxf(max_speed, min_speed)
 	_has_changed = false
 	_is_refused = false
 	_id = _crowd.add(self, _id, _driver.anchor, options)
@@ -322,14 +364,16 @@ func _take_event(kind: int, detail: int, message: String, point: Vector3) -> voi
 			point_passed.emit(index)
 
 
-func _take_pose(at: Vector3, speed: Vector3, facing: Vector3, now: int, seconds: float) -> void:
+func _take_pose(at: Vector3, speed: Vector3, facing: Vector3, bank: float, now: int, seconds: float) -> void:
 	if now != state:
 		_take_state(now as State)
 	velocity = speed
 	var is_in_step := _driver.move(at, seconds)
-	if turning != Turning.NONE and now != State.IDLE:
-		var pitch := asin(facing.y) if turning == Turning.YAW_AND_PITCH else 0.0
-		_parent.global_rotation = Vector3(pitch, atan2(-facing.x, -facing.z), 0)
+	if turning != Turning.NONE and (now != State.IDLE or min_speed > 0):
+		var pitch := asin(facing.y) if turning == Turning.YAW_AND_PITCH or min_speed > 0 else 0.0
+		if min_speed > 0:
+			_roll = move_toward(_roll, -deg_to_rad(bank), _ROLL_RATE * seconds)
+		_parent.global_rotation = Vector3(pitch, atan2(-facing.x, -facing.z), _roll if min_speed > 0 else 0.0)
 	if not is_in_step or _has_changed:
 		_enter()
 

@@ -37,9 +37,16 @@ const _READ_ONLY := PROPERTY_USAGE_EDITOR | PROPERTY_USAGE_READ_ONLY
 const _PATH_OPTIONS: PackedStringArray = [
 	"radius", "walk", "snap_distance", "goal_tolerance", "margin", "allow_partial",
 	"ignored_tags", "forbidden_zones", "zone_costs", "links", "forbidden_links",
+	"max_speed", "max_acceleration", "turn_radius", "min_speed", "climb_angle", "dive_angle", "velocity",
+	"arrive_heading", "depart", "speed", "body_margin", "time_margin",
 ]
 # A step has had a whole frame to run. This is how much longer the main thread may wait for it.
 const _LONGEST_WAIT := 0.004
+
+## The time for every [AirlaneSchedule3D], in seconds. It starts at 0 with the first volume, and runs with
+## the physics frames. Your game may set it.
+static var clock := 0.0
+static var _clock_frame := -1
 
 @export_tool_button("Bake", "Bake") var _bake_button := bake
 ## How much of the running bake is done.
@@ -170,6 +177,11 @@ func set_collider_enabled(collider: Node3D, enabled: bool) -> void:
 ## [param options] may have radius, walk, snap_distance, goal_tolerance, margin, allow_partial,
 ## ignored_tags, forbidden_zones, zone_costs, links and forbidden_links. The result's [code]links[/code]
 ## maps the index of each point at which the path takes an [AirlaneLink3D] to that node.
+## [br]For a curve, give any of max_speed, max_acceleration and turn_radius, with a velocity. For an aircraft,
+## also give min_speed, and perhaps climb_angle, dive_angle and arrive_heading. The result then has
+## [code]times[/code], [code]headings[/code] and [code]banks[/code].
+## [br]For a path that misses every [AirlaneSchedule3D], give a speed, and perhaps depart, body_margin and
+## time_margin. Its [code]times[/code] are on [member clock].
 func find_path(start: Vector3, goal: Vector3, options := {}) -> Dictionary:
 	var found := _search([start], [goal], options)
 	if found.has("error"):
@@ -178,7 +190,11 @@ func find_path(start: Vector3, goal: Vector3, options := {}) -> Dictionary:
 	for index: int in links:
 		links[index] = _Alterations.node_named(links[index])
 	var message: String = found.messages.get(0, "")
-	return {status = found.statuses[0], points = found.points[0], message = message, links = links}
+	var path := {status = found.statuses[0], points = found.points[0], message = message, links = links}
+	path.merge(found.timings.get(0, {}))
+	if path.has("headings"):
+		path.headings = Transform3D(get_frame().basis) * path.headings
+	return path
 
 
 ## Finds many paths on several threads. It returns a [PackedVector3Array] for each start and goal, which
@@ -196,6 +212,24 @@ func nearest_free(point: Vector3, options := {}) -> Vector3:
 	return Vector3.ONE * NAN if nearest == null else get_frame() * nearest
 
 
+## Global points that none of the [param threats] can see, and that an agent at [param at] reaches within a
+## flight of [param distance]. The nearest is first. [param options] are as for [method find_path].
+func find_cover(
+	at: Vector3, threats: PackedVector3Array, distance: float, count := 1, options := {}
+) -> PackedVector3Array:
+	var tactic := {at = at * get_frame(), threats = threats * get_frame(), distance = distance}
+	return _find_places(tactic, options, count)
+
+
+## The same for points that see [param target], from between [param near] and [param far]. The two numbers of
+## [param heights] limit their height above the target.
+func find_vantage(
+	at: Vector3, target: Vector3, near: float, far: float, count := 1, heights := Vector2(-INF, INF), options := {}
+) -> PackedVector3Array:
+	var tactic := {at = at * get_frame(), target = target * get_frame(), min_range = near, max_range = far}
+	return _find_places(tactic.merged({min_height = heights.x, max_height = heights.y}), options, count)
+
+
 func _get_configuration_warnings() -> PackedStringArray:
 	var warnings := _SavedMap.warnings_for(self)
 	if not _error.is_empty():
@@ -207,6 +241,8 @@ func _get_configuration_warnings() -> PackedStringArray:
 func _notification(what: int) -> void:
 	match what:
 		NOTIFICATION_ENTER_TREE:
+			if not get_tree().has_group(_GROUP):
+				clock = 0
 			add_to_group(_GROUP)
 			set_physics_process_internal(true)
 			if bake_on_start and not Engine.is_editor_hint() and not is_baking():
@@ -222,6 +258,9 @@ func _tick(seconds: float) -> void:
 	_advance_bake()
 	if seconds == 0:
 		return  # The game has set its time scale to zero.
+	if _clock_frame != Engine.get_physics_frames():
+		_clock_frame = Engine.get_physics_frames()
+		clock += seconds
 	if _crowd:
 		var crowd := _crowd  # Its signals' handlers may close this world.
 		crowd.end_tick(_LONGEST_WAIT if _Loader.server().is_empty() else 0.0, seconds)
@@ -317,6 +356,21 @@ func _gap_to(point: Vector3) -> float:
 	return local.distance_to(local.clamp(get_bounds().position, get_bounds().end))
 
 
+func _find_places(tactic: Dictionary, options: Dictionary, count: int) -> PackedVector3Array:
+	if not is_baked():
+		push_error("%s has not baked yet; wait for its `baked` signal" % name)
+		return []
+	_sync()
+	var found: Variant = (
+		AirlaneNative.find_cover(_world, tactic, options, count) if tactic.has("threats")
+		else AirlaneNative.find_vantage(_world, tactic, options, count)
+	)
+	if found == null:
+		push_error("%s: %s" % [name, AirlaneNative.last_error()])
+		return []
+	return get_frame() * (found as PackedVector3Array)
+
+
 func _search(starts: PackedVector3Array, goals: PackedVector3Array, options: Dictionary) -> Dictionary:
 	if not is_baked():
 		return {error = "the volume has not baked yet; wait for its `baked` signal"}
@@ -327,6 +381,12 @@ func _search(starts: PackedVector3Array, goals: PackedVector3Array, options: Dic
 			return {error = "there is no path option called %s" % str(key)}
 	_sync()
 	var frame := get_frame()
+	options = options.merged({timed = int(options.has("speed") or options.has("depart")), depart = clock})
+	for key: String in ["velocity", "arrive_heading"]:
+		options[key] = options.get(key, Vector3.ZERO) * frame.basis
+	for key: String in ["climb_angle", "dive_angle"]:
+		if options.get(key, 1) == 0:
+			options[key] = -1  # The library takes 0 as no limit.
 	var found: Variant = AirlaneNative.find_paths(_world, starts * frame, goals * frame, options)
 	if found == null:
 		return {error = AirlaneNative.last_error()}

@@ -4,6 +4,17 @@
 #define AIRLANE_READ(field) out.field = given[#field].As<decltype(out.field)>()
 
 namespace airlane::godot {
+namespace {
+
+airlane_aircraft AircraftOf(const Variant& given) {
+  airlane_aircraft out{};
+  AIRLANE_READ(min_speed);
+  AIRLANE_READ(climb_angle);
+  AIRLANE_READ(dive_angle);
+  return out;
+}
+
+}  // namespace
 
 template <typename Item, typename Convert>
 void Arguments::ReadList(const Variant& array, const Item*& items,
@@ -88,6 +99,11 @@ const airlane_world_options* Arguments::WorldOptions(const Variant& given) {
 const airlane_thing_options* Arguments::ThingOptions(const Variant& given) {
   auto& out = New<airlane_thing_options>();
   AIRLANE_READ(movement_threshold);
+  AIRLANE_READ(loop);
+  ReadList(given["keys"], out.keys, out.key_count, [](const Variant& key) {
+    return airlane_key{key["time"].As<double>(), key["position"].AsVector(),
+                       key["rotation"].AsRotation()};
+  });
   out.tags = Names(given["tags"]);
   return &out;
 }
@@ -109,6 +125,17 @@ const airlane_path_options* Arguments::PathOptions(const Variant& given) {
   AIRLANE_READ(margin);
   AIRLANE_READ(allow_partial);
   AIRLANE_READ(links);
+  AIRLANE_READ(max_speed);
+  AIRLANE_READ(max_acceleration);
+  AIRLANE_READ(turn_radius);
+  AIRLANE_READ(timed);
+  AIRLANE_READ(depart);
+  AIRLANE_READ(speed);
+  AIRLANE_READ(body_margin);
+  AIRLANE_READ(time_margin);
+  out.aircraft = AircraftOf(given);
+  out.velocity = given["velocity"].AsVector();
+  out.arrive_heading = given["arrive_heading"].AsVector();
   out.forbidden_links = Names(given["forbidden_links"]);
   out.ignored_tags = Names(given["ignored_tags"]);
   out.forbidden_zones = Names(given["forbidden_zones"]);
@@ -130,6 +157,8 @@ const airlane_agent_options* Arguments::AgentOptions(const Variant& given) {
   AIRLANE_READ(groups);
   AIRLANE_READ(ignored_groups);
   AIRLANE_READ(links);
+  AIRLANE_READ(turn_radius);
+  out.aircraft = AircraftOf(given);
   out.velocity = given["velocity"].AsVector();
   return &out;
 }
@@ -139,10 +168,28 @@ const airlane_order* Arguments::Order(const Variant& given) {
   AIRLANE_READ(kind);
   AIRLANE_READ(distance);
   AIRLANE_READ(agent);
+  AIRLANE_READ(min_range);
+  AIRLANE_READ(max_range);
+  AIRLANE_READ(min_height);
+  AIRLANE_READ(max_height);
+  out.bodies = Names(given["bodies"]);
   out.point = given["point"].AsVector();
   out.part = Text(given["part"]);
   out.body = Text(given["body"]);
   ReadPoints(given["points"], out.points, out.point_count);
+  return &out;
+}
+
+const airlane_tactic* Arguments::Tactic(const Variant& given) {
+  auto& out = New<airlane_tactic>();
+  AIRLANE_READ(distance);
+  AIRLANE_READ(min_range);
+  AIRLANE_READ(max_range);
+  AIRLANE_READ(min_height);
+  AIRLANE_READ(max_height);
+  out.at = given["at"].AsVector();
+  out.target = given["target"].AsVector();
+  ReadPoints(given["threats"], out.threats, out.threat_count);
   return &out;
 }
 

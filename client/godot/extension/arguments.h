@@ -33,6 +33,7 @@ class Arguments {
   const airlane_path_options* PathOptions(const Variant& given);
   const airlane_agent_options* AgentOptions(const Variant& given);
   const airlane_order* Order(const Variant& given);
+  const airlane_tactic* Tactic(const Variant& given);
   const airlane_node_options* NodeOptions(const Variant& given);
 
  private:

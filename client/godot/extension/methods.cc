@@ -64,6 +64,33 @@ Variant SetThing(Arguments& in) {
                                 &shape, in.ThingOptions(in[4])));
 }
 
+// One packed array of that field of every item.
+template <typename Out, typename Item, typename Field>
+Variant Column(Type type, std::span<const Item> items, Field field) {
+  Variant column = Variant::OfSize(type, items.size());
+  std::ranges::transform(items, column.Items<Out>(type).begin(), field);
+  return column;
+}
+
+// What a curve or a timed path has for each point.
+Variant TimingOf(const airlane_path& path) {
+  const auto numbers = [&](const double* first) {
+    return Column<float>(
+        Type::kFloat32s,
+        std::span(first, first == nullptr ? 0 : path.point_count),
+        [](double number) { return static_cast<float>(number); });
+  };
+  // The clock may be too far on for a float.
+  Variant times = Variant::OfSize(Type::kArray, path.point_count);
+  for (uint32_t i = 0; i < path.point_count; ++i) times.Set(i, path.times[i]);
+  return Variant::Dictionary(
+      {{"times", times},
+       {"headings",
+        Variant::Points(
+            {path.headings, path.headings == nullptr ? 0 : path.point_count})},
+       {"banks", numbers(path.banks)}});
+}
+
 // Their names, by the index of the point before each.
 Variant LinksOf(const airlane_path& path) {
   Variant names = Variant::Dictionary({});
@@ -73,12 +100,13 @@ Variant LinksOf(const airlane_path& path) {
   return names;
 }
 
-// `messages` has entries only for the paths that are not complete, and `links`
-// only for those that take any.
+// `messages` has entries only for the paths that are not complete, `links`
+// only for those that take any, and `timings` only for those with times.
 Variant TakePaths(const airlane_paths* paths) {
   Variant points = Variant::OfSize(Type::kArray, paths->count);
   Variant messages = Variant::Dictionary({});
   Variant links = Variant::Dictionary({});
+  Variant timings = Variant::Dictionary({});
   const Variant statuses = Variant::OfSize(Type::kInt32s, paths->count);
   for (size_t i = 0;
        int32_t & status : statuses.Items<int32_t>(Type::kInt32s)) {
@@ -87,13 +115,15 @@ Variant TakePaths(const airlane_paths* paths) {
     points.Set(i, Variant::Points({path.points, path.point_count}));
     if (status != AIRLANE_PATH_COMPLETE) messages.Set(i, path.message);
     if (path.link_count > 0) links.Set(i, LinksOf(path));
+    if (path.times != nullptr) timings.Set(i, TimingOf(path));
     ++i;
   }
   airlane_free_paths(paths);
   return Variant::Dictionary({{"points", points},
                               {"statuses", statuses},
                               {"messages", messages},
-                              {"links", links}});
+                              {"links", links},
+                              {"timings", timings}});
 }
 
 // It takes the starts and the goals as two arrays.
@@ -126,12 +156,15 @@ Variant NearestFree(Arguments& in) {
   return nearest;
 }
 
-// One packed array of that field of every item.
-template <typename Out, typename Item, typename Field>
-Variant Column(Type type, std::span<const Item> items, Field field) {
-  Variant column = Variant::OfSize(type, items.size());
-  std::ranges::transform(items, column.Items<Out>(type).begin(), field);
-  return column;
+// It takes a tactic, path options and a count.
+Variant FindPlaces(Arguments& in, decltype(airlane_find_cover)* find) {
+  auto count = in[3].As<size_t>();
+  std::vector<airlane_vec3> points(std::min<size_t>(count, 1024));
+  if (find(in.world(), in.Tactic(in[1]), in.PathOptions(in[2]), points.data(),
+           &count) != AIRLANE_OK) {
+    return {};
+  }
+  return Variant::Points({points.data(), count});
 }
 
 // The add-on's agents have ids of 31 bits.
@@ -164,6 +197,10 @@ Variant EndTick(Arguments& in) {
        {"positions", vectors(&airlane_pose::position)},
        {"velocities", vectors(&airlane_pose::velocity)},
        {"facings", vectors(&airlane_pose::facing)},
+       {"banks", Column<float>(Type::kFloat32s, poses,
+                               [](const airlane_pose& pose) {
+                                 return static_cast<float>(pose.bank);
+                               })},
        {"events", events}});
 }
 
@@ -226,6 +263,14 @@ constexpr Method kMethods[] = {
      }},
     {"find_paths", FindPaths},
     {"nearest_free", NearestFree},
+    {"find_cover",
+     [](Arguments& in) { return FindPlaces(in, airlane_find_cover); }},
+    {"find_vantage",
+     [](Arguments& in) { return FindPlaces(in, airlane_find_vantage); }},
+    {"set_clock",
+     [](Arguments& in) {
+       return Done(airlane_set_clock(in.world(), in[1].As<double>()));
+     }},
     {"add_agent",
      [](Arguments& in) {
        return Done(airlane_add_agent(in.world(), in[1].As<uint64_t>(),

@@ -57,9 +57,14 @@ class WorldOptions(Structure):
                 ("timeout", c_double)]
 
 
+class Key(Structure):
+    _fields_ = [("time", c_double), ("position", Vec3), ("rotation", Quat)]
+
+
 class ThingOptions(Structure):
     _fields_ = [("struct_size", c_uint32), ("tags", Names),
-                ("movement_threshold", c_double), ("time_to_live", c_double)]
+                ("movement_threshold", c_double), ("time_to_live", c_double),
+                ("keys", c_void_p), ("key_count", c_size_t), ("loop", c_int32)]
 
 
 class LinkOptions(Structure):
@@ -69,6 +74,11 @@ class LinkOptions(Structure):
 
 class ZoneCost(Structure):
     _fields_ = [("tag", c_char_p), ("multiplier", c_double)]
+
+
+class Aircraft(Structure):
+    _fields_ = [("min_speed", c_double), ("climb_angle", c_double),
+                ("dive_angle", c_double)]
 
 
 class PathOptions(Structure):
@@ -82,7 +92,11 @@ class PathOptions(Structure):
                 ("via_count", c_size_t), ("lowest", c_double),
                 ("highest", c_double), ("max_speed", c_double),
                 ("max_acceleration", c_double), ("turn_radius", c_double),
-                ("links", c_int32), ("forbidden_links", Names)]
+                ("links", c_int32), ("forbidden_links", Names),
+                ("aircraft", Aircraft), ("velocity", Vec3),
+                ("arrive_heading", Vec3), ("gravity", c_double),
+                ("timed", c_int32), ("depart", c_double), ("speed", c_double),
+                ("body_margin", c_double), ("time_margin", c_double)]
 
 
 class PathLink(Structure):
@@ -95,7 +109,8 @@ class Path(Structure):
                 ("length", c_double), ("cost", c_double),
                 ("message", c_char_p), ("agent", c_uint64),
                 ("links", c_void_p), ("link_count", c_size_t),
-                ("tile", c_char_p)]
+                ("tile", c_char_p), ("headings", c_void_p),
+                ("banks", c_void_p)]
 
 
 class Paths(Structure):
@@ -108,24 +123,38 @@ class Hit(Structure):
                 ("kind", c_int32), ("name", c_char * 132)]
 
 
+class Tactic(Structure):
+    _fields_ = [("struct_size", c_uint32), ("at", Vec3),
+                ("distance", c_double), ("threats", c_void_p),
+                ("threat_count", c_size_t), ("target", Vec3),
+                ("min_range", c_double), ("max_range", c_double),
+                ("min_height", c_double), ("max_height", c_double),
+                ("taken", c_void_p), ("taken_count", c_size_t)]
+
+
 class AgentOptions(Structure):
     _fields_ = [("struct_size", c_uint32), ("walk", c_int32),
                 ("radius", c_double), ("max_speed", c_double),
                 ("max_acceleration", c_double), ("priority", c_int32),
                 ("groups", c_uint32), ("ignored_groups", c_uint32),
-                ("velocity", Vec3), ("links", c_int32)]
+                ("velocity", Vec3), ("links", c_int32),
+                ("aircraft", Aircraft), ("turn_radius", c_double)]
 
 
 class Order(Structure):
     _fields_ = [("struct_size", c_uint32), ("kind", c_int32), ("point", Vec3),
                 ("distance", c_double), ("body", c_char_p),
                 ("agent", c_uint64), ("points", c_void_p),
-                ("point_count", c_size_t), ("part", c_char_p)]
+                ("point_count", c_size_t), ("part", c_char_p),
+                ("bodies", Names), ("agents", c_void_p),
+                ("agent_count", c_size_t), ("min_range", c_double),
+                ("max_range", c_double), ("min_height", c_double),
+                ("max_height", c_double)]
 
 
 class Pose(Structure):
     _fields_ = [("agent", c_uint64), ("position", Vec3), ("velocity", Vec3),
-                ("facing", Vec3), ("state", c_int32)]
+                ("facing", Vec3), ("state", c_int32), ("bank", c_double)]
 
 
 class Event(Structure):

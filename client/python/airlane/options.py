@@ -44,6 +44,16 @@ class PathOptions(TypedDict, total=False):
     turn_radius: float
     links: bool  # For an agent, its own option decides this.
     forbidden_links: Iterable[str]
+    min_speed: float  # It makes the flyer an aircraft, and asks for a curve.
+    climb_angle: float  # In degrees, like the next.
+    dive_angle: float
+    velocity: ArrayLike
+    arrive_heading: ArrayLike
+    gravity: float
+    depart: float  # It asks for a timed path, which needs a speed.
+    speed: float
+    body_margin: float
+    time_margin: float
 
 
 class LinkUse(enum.IntEnum):
@@ -64,6 +74,10 @@ class AgentOptions(TypedDict, total=False):
     ignored_groups: int
     velocity: ArrayLike
     links: LinkUse
+    min_speed: float  # It makes the agent an aircraft.
+    turn_radius: float
+    climb_angle: float
+    dive_angle: float
 
 
 Struct = TypeVar("Struct", bound=ctypes.Structure)
@@ -81,9 +95,13 @@ class Packed(Generic[Struct]):
         for name, value in values.items():
             if known and name not in known.__annotations__:
                 raise TypeError(f"there is no option called {name}")
-            if value is not None:
+            if value is None:
+                continue
+            if name in types:
                 setattr(self.struct, name,
                         self._convert(name, value, types[name]))
+            else:
+                setattr(self.struct.aircraft, name, _limit(name, value))
 
     def point_to(self, field: str, count: str, items: Any) -> None:
         """Takes a ctypes array or a NumPy array."""
@@ -108,6 +126,13 @@ class Packed(Generic[Struct]):
         return value
 
 
+def _limit(name: str, value: float) -> float:
+    """One of an aircraft's. The library takes an angle of 0 as no limit."""
+    if value < 0:
+        raise ValueError(f"{name} must not be negative")
+    return -1 if value == 0 and name != "min_speed" else value
+
+
 def pack_path_options(options: PathOptions) -> Packed[_structs.PathOptions]:
     plain: dict[str, Any] = {"lowest": -math.inf, "highest": math.inf}
     plain.update(item for item in options.items() if item[1] is not None)
@@ -116,6 +141,7 @@ def pack_path_options(options: PathOptions) -> Packed[_structs.PathOptions]:
     if plain.get("snap_distance") == 0:
         plain["snap_distance"] = -1
     packed = Packed(_structs.PathOptions, plain, PathOptions)
+    packed.struct.timed = "depart" in plain or "speed" in plain
     packed.point_to("via", "via_count", _native.rows("via", via))
     priced = [_structs.ZoneCost(_native.text(tag), cost)
               for tag, cost in costs.items()]

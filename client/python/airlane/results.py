@@ -79,9 +79,11 @@ class Path:
     length: float
     cost: float
     message: str  # Why it is not complete, or which limit a curve breaks.
-    times: Floats | None  # When a curve reaches each point.
+    times: Floats | None  # When a curve or a timed path is at each point.
     links: dict[int, str]  # Their names, by the index of the point before.
     tile: str  # One that it needs and is not loaded, or else "".
+    headings: Floats | None  # A curve's direction at each point.
+    banks: Floats | None  # The roll about that direction, in degrees.
 
 
 def _links_of(path: _structs.Path) -> dict[int, str]:
@@ -105,14 +107,18 @@ class Paths:
         self.offsets: NDArray[np.int64] = np.insert(
             np.cumsum(items["point_count"], dtype=np.int64), 0, 0)
 
-        curves = np.flatnonzero(items["times"]).tolist()
-        self._times = {i: _native.copy_array(
-            int(items["times"][i]), items["point_count"][i], np.float64)
-            for i in curves}
+        def for_each_point(field: str, kind: str) -> dict[int, Floats]:
+            return {i: _native.copy_array(
+                int(items[field][i]), items["point_count"][i], kind)
+                for i in np.flatnonzero(items[field]).tolist()}
+
+        self._times = for_each_point("times", "f8")
+        self._headings = for_each_point("headings", "3f8")
+        self._banks = for_each_point("banks", "f8")
         paths = ctypes.cast(found.items, ctypes.POINTER(_structs.Path))
         unfinished = np.flatnonzero(items["status"]).tolist()
         self._messages = {i: paths[i].message.decode()
-                          for i in curves + unfinished}
+                          for i in [*self._times, *unfinished]}
         self._tiles = {i: paths[i].tile.decode() for i in unfinished}
         self._links = {i: _links_of(paths[i])
                        for i in np.flatnonzero(items["link_count"]).tolist()}
@@ -126,7 +132,8 @@ class Paths:
                     self.points[self.offsets[i]:self.offsets[i + 1]],
                     float(self.lengths[i]), float(self.costs[i]),
                     self._messages.get(i, ""), self._times.get(i),
-                    self._links.get(i, {}), self._tiles.get(i, ""))
+                    self._links.get(i, {}), self._tiles.get(i, ""),
+                    self._headings.get(i), self._banks.get(i))
 
     def __iter__(self) -> Iterator[Path]:
         return (self[i] for i in range(len(self)))
@@ -150,6 +157,7 @@ class Tick:
         self.positions: Floats = poses["position"]
         self.velocities: Floats = poses["velocity"]
         self.facings: Floats = poses["facing"]
+        self.banks: Floats = poses["bank"]  # Of aircraft, in degrees.
         self.states: NDArray[np.int32] = poses["state"]  # Each an AgentState.
         events = ctypes.cast(tick.events, ctypes.POINTER(_structs.Event))
         self.events = [Event(EventKind(each.kind), each.agent, each.detail,

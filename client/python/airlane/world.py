@@ -1,8 +1,9 @@
 """A map with obstacles, zones, bodies and agents."""
 
 import ctypes
+import math
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
 import numpy as np
@@ -18,6 +19,7 @@ from .shapes import Shape
 
 _OBSTACLE, _ZONE, _BODY, _HOLE, _PART, _LINK = range(6)
 _STOP, _MOVE_TO, _FOLLOW_BODY, _FOLLOW_AGENT, _PATROL, _WANDER = range(6)
+_HIDE, _KEEP_BODY_IN_SIGHT, _KEEP_AGENT_IN_SIGHT = range(6, 9)
 
 
 class World(_native.Handle):
@@ -82,6 +84,26 @@ class World(_native.Handle):
             ctypes.byref(_native.box("within", within)),
             pack_path_options(options))
 
+    def cover(self, at: ArrayLike, threats: ArrayLike, distance: float, *,
+              count: int = 1, taken: ArrayLike = (),
+              **options: Unpack[PathOptions]) -> Floats:
+        """Places that no threat sees, the nearest by flight first."""
+        tactic = Packed(_structs.Tactic, {"at": at, "distance": distance})
+        tactic.point_to("threats", "threat_count", rows("threats", threats))
+        return self._places("find_cover", tactic, count, taken, options)
+
+    def vantage(self, at: ArrayLike, target: ArrayLike, near: float,
+                far: float, *, min_height: float = -math.inf,
+                max_height: float = math.inf, distance: float | None = None,
+                count: int = 1, taken: ArrayLike = (),
+                **options: Unpack[PathOptions]) -> Floats:
+        """Places that see the target. The heights are above the target."""
+        tactic = Packed(_structs.Tactic, {
+            "at": at, "target": target, "min_range": near, "max_range": far,
+            "min_height": min_height, "max_height": max_height,
+            "distance": distance})
+        return self._places("find_vantage", tactic, count, taken, options)
+
     # Obstacles, zones and bodies.
 
     def set_obstacle(self, name: str, shape: Shape, *,
@@ -94,9 +116,23 @@ class World(_native.Handle):
                  tags: Iterable[str] = ()) -> None:
         self._set(_ZONE, name, shape, tags=tags)
 
-    def set_body(self, name: str, shape: Shape, *,
-                 tags: Iterable[str] = ()) -> None:
-        self._set(_BODY, name, shape, tags=tags)
+    def set_body(self, name: str, shape: Shape, *, tags: Iterable[str] = (),
+                 keys: ArrayLike = (), loop: bool = False) -> None:
+        """A key is a row of time, x, y and z, and perhaps a quaternion."""
+        table = np.atleast_2d(np.asarray(keys, np.float64))
+        if table.shape[-1] == 4:
+            table = np.hstack([table, np.zeros_like(table)])
+        elif table.shape[-1] not in (0, 8):
+            raise ValueError("each of the keys needs time, x, y and z, and "
+                             "may have a quaternion too")
+        options = Packed(_structs.ThingOptions, {"tags": tags, "loop": loop})
+        options.point_to("keys", "key_count", rows("keys", table, 8))
+        self._call("set_thing", _BODY, _native.text(name), shape._pack(),
+                   options)
+
+    def set_clock(self, seconds: float) -> None:
+        """Moves the bodies that have keys. Call it before each tick."""
+        self._call("set_clock", ctypes.c_double(seconds))
 
     def move_obstacle(self, name: str, position: ArrayLike,
                       rotation: ArrayLike | None = None) -> None:
@@ -204,6 +240,28 @@ class World(_native.Handle):
         self._order(agent, options, kind=_WANDER, point=center,
                     distance=distance, part=part)
 
+    def hide(self, agent: int, distance: float, *,
+             threats: Sequence[str | int] = (), points: ArrayLike = (),
+             **options: Unpack[PathOptions]) -> None:
+        """A threat is a body's name or another agent, or else a point."""
+        named = [threats] if isinstance(threats, str) else threats
+        self._order(agent, options, points,
+                    [each for each in named if not isinstance(each, str)],
+                    bodies=[each for each in named if isinstance(each, str)],
+                    kind=_HIDE, distance=distance)
+
+    def keep_in_sight(self, agent: int, target: str | int, near: float,
+                      far: float, *, min_height: float = -math.inf,
+                      max_height: float = math.inf,
+                      **options: Unpack[PathOptions]) -> None:
+        who: dict[str, Any] = (
+            {"kind": _KEEP_BODY_IN_SIGHT, "body": target}
+            if isinstance(target, str) else
+            {"kind": _KEEP_AGENT_IN_SIGHT,
+             "agent": _native.integer("target", target)})
+        self._order(agent, options, min_range=near, max_range=far,
+                    min_height=min_height, max_height=max_height, **who)
+
     def stop(self, agent: int) -> None:
         self._order(agent, {}, kind=_STOP)
 
@@ -274,6 +332,12 @@ class World(_native.Handle):
         self._call(function, *arguments, items, ctypes.byref(count))
         return room[:count.value].copy()
 
+    def _places(self, function: str, tactic: Packed[_structs.Tactic],
+                count: int, taken: ArrayLike, options: PathOptions) -> Floats:
+        tactic.point_to("taken", "taken_count", rows("taken", taken))
+        return self._fill(function, np.empty((count, 3)), tactic,
+                          pack_path_options(options))
+
     def _set(self, role: int, name: str, shape: Shape, **options: Any) -> None:
         self._call("set_thing", role, _native.text(name), shape._pack(),
                    Packed(_structs.ThingOptions, options))
@@ -288,8 +352,11 @@ class World(_native.Handle):
         self._call(function, _native.integer("agent", agent), *arguments)
 
     def _order(self, which: int, options: PathOptions, points: ArrayLike = (),
-               **fields: Any) -> None:
+               agents: Sequence[int] = (), **fields: Any) -> None:
         order = Packed(_structs.Order, fields)
+        ids = [_native.integer("threats", each) for each in agents]
+        order.point_to("agents", "agent_count",
+                       (ctypes.c_uint64 * len(ids))(*ids))
         order.point_to("points", "point_count", rows("points", points))
         self._command("order_agent", which, order, pack_path_options(options))
 

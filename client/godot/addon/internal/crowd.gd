@@ -16,7 +16,7 @@ enum Event {
 	CONNECTED,
 	WORLD_REPLACED,
 }
-enum Order { STOP, MOVE_TO, FOLLOW_BODY, FOLLOW_AGENT, PATROL, WANDER }
+enum Order { STOP, MOVE_TO, FOLLOW_BODY, FOLLOW_AGENT, PATROL, WANDER, HIDE, KEEP_BODY_IN_SIGHT }
 
 const Colliders := preload("colliders.gd")
 
@@ -29,7 +29,7 @@ var volume: AirlaneVolume3D
 var _world: int
 var _agents: Dictionary[int, AirlaneAgent3D] = {}
 var _last_id := 0
-var _targets: Dictionary[int, int] = {}  # For each follower, its target's instance id.
+var _targets: Dictionary[int, Array] = {}  # For each agent, the instance ids of the nodes in its order.
 var _followers: Dictionary[int, int] = {}  # For each target, how many follow it.
 var _bumped: Dictionary[int, float] = {}  # For each body that agents have run into, the seconds left.
 
@@ -67,8 +67,9 @@ func command(id: int, order: Dictionary) -> String:
 	for key: String in ["point", "points"]:
 		if order.has(key) and not order.has("part"):
 			order[key] *= volume.get_frame()
-	if order.kind == Order.FOLLOW_BODY:
-		order.body = _follow(id, order.target)
+	if order.has("targets"):
+		order.bodies = _follow(id, order.targets)
+		order.body = order.bodies[0] if order.bodies else ""
 	var options: Dictionary = order.get("options", {})
 	return "" if AirlaneNative.order_agent(_world, id, order, options) else AirlaneNative.last_error()
 
@@ -89,13 +90,14 @@ func end_tick(wait: float, seconds: float) -> void:
 	var positions: PackedVector3Array = frame * tick.positions
 	var velocities: PackedVector3Array = turn * tick.velocities
 	var facings: PackedVector3Array = turn * tick.facings
+	var banks: PackedFloat32Array = tick.banks
 	if ids.is_empty():
 		for agent: AirlaneAgent3D in _agents.values():
 			agent._driver.hold(seconds)
 	for i in ids.size():
 		var agent: AirlaneAgent3D = _agents.get(ids[i])
 		if agent:
-			agent._take_pose(positions[i], velocities[i], facings[i], states[i], seconds)
+			agent._take_pose(positions[i], velocities[i], facings[i], banks[i], states[i], seconds)
 
 	# A signal's handler may free any node.
 	for event: Dictionary in tick.events:
@@ -151,18 +153,17 @@ static func _body_of(target: int) -> String:
 	return "target-%x" % target
 
 
-func _follow(id: int, target: int) -> String:
-	_targets[id] = target
-	_followers[target] = _followers.get(target, 0) + 1
-	return _body_of(target)
+func _follow(id: int, targets: Array) -> Array:
+	_targets[id] = targets
+	for target: int in targets:
+		_followers[target] = _followers.get(target, 0) + 1
+	return targets.map(_body_of)
 
 
 func _unfollow(id: int) -> void:
-	if not _targets.has(id):
-		return
-	var target := _targets[id]
+	for target: int in _targets.get(id, []):
+		_followers[target] -= 1
+		if _followers[target] == 0:
+			_followers.erase(target)
+			AirlaneNative.remove_thing(_world, BODY, _body_of(target))
 	_targets.erase(id)
-	_followers[target] -= 1
-	if _followers[target] == 0:
-		_followers.erase(target)
-		AirlaneNative.remove_thing(_world, BODY, _body_of(target))

@@ -1,6 +1,6 @@
 @tool
 extends Node
-# What obstacles, zones and holes have in common: they stand for the colliders at and under their parent.
+# What obstacles, schedules, zones and holes have in common: they stand for the colliders at and under their parent.
 
 enum Role { OBSTACLE, ZONE, BODY, HOLE, PART, LINK }
 
@@ -66,7 +66,7 @@ func _forget_colliders() -> void:
 	_are_colliders_known = false
 
 
-# Subclasses replace these three.
+# Subclasses replace these.
 func _role() -> int:
 	return Role.OBSTACLE
 
@@ -77,3 +77,8 @@ func _counts(_collider: Node3D, _mask: int) -> bool:
 
 func _options() -> Dictionary:
 	return {tags = tags.duplicate()}
+
+
+# The schedule of the shape that starts at the first transform. The second leads into the volume's space.
+func _keys_for(_first: Transform3D, _to_volume: Transform3D) -> Array[Dictionary]:
+	return []

@@ -1,5 +1,5 @@
 extends RefCounted
-# Keeps one world's obstacles, zones and holes the same as the scene's.
+# Keeps one world's obstacles, schedules, zones and holes the same as the scene's.
 
 const Colliders := preload("colliders.gd")
 const Thing := preload("thing.gd")
@@ -32,11 +32,15 @@ func _init(volume: AirlaneVolume3D, world: int) -> void:
 func sync() -> bool:
 	var to_local := _volume.get_frame().inverse()
 	var has_changed := false
+	var has_schedules := false
 	var gone := _sent
 	_sent = {}
 	for thing: Thing in _volume.get_tree().get_nodes_in_group(Thing.GROUP):
 		if thing.get_viewport().find_world_3d() != _volume.get_world_3d():
 			continue
+		if thing is AirlaneSchedule3D:
+			has_schedules = true
+			thing._keep_time(AirlaneVolume3D.clock)
 		var id := thing.get_instance_id()
 		var known: Array = gone.get(id, [])
 		var parts := thing._parts(_volume.collision_mask)
@@ -53,6 +57,8 @@ func sync() -> bool:
 		for sent: Sent in leftovers:
 			_remove(sent)
 			has_changed = true
+	if has_schedules:
+		AirlaneNative.set_clock(_world, AirlaneVolume3D.clock)
 	return has_changed
 
 
@@ -68,11 +74,14 @@ func _send(sent: Sent, thing: Thing, shape: Shape3D, transform: Transform3D) -> 
 	var is_known := sent.shape == shape and sent.options == options
 	if is_known and sent.transform.is_equal_approx(transform):
 		return false
+	# Working a scheduled shape back to its first pose has rounding errors.
+	if is_known and sent.role == Thing.Role.BODY and _is_near(sent.transform, transform):
+		return false
 	var before := sent.transform.basis
 	var now := transform.basis
 	sent.transform = transform
 	var is_rigid := (before.transposed() * before).is_equal_approx(now.transposed() * now)
-	if is_known and is_rigid and sent.is_in_world and sent.role != Thing.Role.HOLE:
+	if is_known and is_rigid and sent.is_in_world and sent.role not in [Thing.Role.HOLE, Thing.Role.BODY]:
 		var rotation := now.get_rotation_quaternion()
 		AirlaneNative.move_thing(_world, sent.role, sent.name, transform.origin, rotation)
 		return true
@@ -81,6 +90,7 @@ func _send(sent: Sent, thing: Thing, shape: Shape3D, transform: Transform3D) -> 
 	sent.options = options
 	if not shape.changed.is_connected(sent.forget_shape):
 		shape.changed.connect(sent.forget_shape)
+	options = options.merged({keys = thing._keys_for(transform, _volume.get_frame().inverse())})
 	var form := Colliders.describe(shape, transform)
 	if form.is_empty():
 		_remove(sent)
@@ -90,6 +100,10 @@ func _send(sent: Sent, thing: Thing, shape: Shape3D, transform: Transform3D) -> 
 		push_error("%s: %s" % [thing.get_path(), AirlaneNative.last_error()])
 		_remove(sent)
 	return true
+
+
+static func _is_near(a: Transform3D, b: Transform3D) -> bool:
+	return a.origin.distance_to(b.origin) < 0.01 and a.basis.is_equal_approx(b.basis)
 
 
 func _remove(sent: Sent) -> void:
