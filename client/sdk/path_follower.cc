@@ -119,13 +119,14 @@ Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
               std::min(options_.max_speed, speed + 2 * most_change), seconds) +
       options_.arrival_distance;
   const Course::Nearest nearest = Locate(position, look_ahead);
+  // A segment with no clearance holds no flight, not even one along it.
+  const bool has_room = nearest.excess < 0;
   // An agent that avoidance keeps pushing off its path must still get on, so it
   // rejoins the path at a slant.
   const double aim =
-      nearest.excess > 0
-          ? std::min({progress_ + std::max(look_ahead, off_path_),
-                      course_.SegmentAt(progress_).end, next_stop()})
-          : AimFrom(position, look_ahead);
+      has_room ? AimFrom(position, look_ahead)
+               : std::min({progress_ + std::max(look_ahead, off_path_),
+                           course_.SegmentAt(progress_).end, next_stop()});
   steering.aim = course_.PointAt(aim);
   steering.distance_left = course_.length() - progress_;
   const double reach = options_.arrival_distance;
@@ -138,7 +139,7 @@ Steering PathFollower::Steer(const Vec3& position, const Vec3& velocity,
 
   const Vec3 wished =
       Toward(Wish(position, velocity, aim, seconds), velocity, most_change);
-  if (nearest.excess > 0) return finish(wished);
+  if (!has_room) return finish(wished);
   for (const double share : {1.0, 0.6, 0.3, 0.1}) {
     const Vec3 chosen = braked + (wished - braked) * share;
     const double distance = StoppingDistance(glm::length(chosen), seconds);

@@ -39,6 +39,17 @@ TEST(PathFollower, LooksAheadToCutACornerOnlyAsFarAsThereIsRoom) {
   EXPECT_LT(seconds_with(1) + 0.3, seconds_with(0.001));
 }
 
+TEST(PathFollower, FliesSegmentsThatHaveNoClearance) {
+  for (const Vec3& goal : {Vec3(10, 0, 0), Vec3(10, 3, 7)}) {
+    const Path path = Tube({{0, 0, 0}, goal}, 0);
+    Pilot pilot = PilotOn(path);
+    EXPECT_EQ(pilot.Fly(60), FollowState::kArrived);
+    for (const Vec3& point : pilot.trail) {
+      ASSERT_LE(ExcessOver(path, point), 1e-9);
+    }
+  }
+}
+
 TEST(PathFollower, KeepsToACurvesSpeeds) {
   const Path path = Pathfinder().Find(
       Snapshot(BakeIn(Vec3(64))),
