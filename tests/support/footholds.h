@@ -41,7 +41,7 @@ class BruteFootholds {
 
  private:
   std::vector<double> NearestDistances(const NearestFootholds& query) const {
-    const Vec3 eye = query.point + Vec3(0, kClearance * voxel_, 0);
+    const Vec3 eye = query.point + Vec3(0, kWeld * voxel_, 0);
     const double upness = UpnessOf(query.max_slope.value_or(0));
     std::vector<double> nearest;
     double farthest = std::pow(query.max_distance.value_or(kInfinity), 2);
