@@ -67,6 +67,7 @@ struct RouteArguments {
   int threads = 1;
   size_t batch = 128;
   std::optional<Vec3> group_goal;  // Replaces each row's own goal.
+  std::vector<Edit> obstacles;     // To add to the map's world first.
 };
 
 struct FlyArguments {

@@ -43,6 +43,26 @@ void DeclareInspect(CommandLine& line) {
   AddCurveOptions(line, command, inspect.queries.request);
 }
 
+void AddLocalObstacles(CLI::App& command, std::vector<Edit>& obstacles) {
+  const auto add = [&obstacles](const Numbers& n, Shape shape) {
+    obstacles.emplace_back(
+        AddObstacle{absl::StrCat("obstacle-", obstacles.size() + 1),
+                    std::move(shape),
+                    {{n[0], n[1], n[2]}}});
+  };
+  for (CLI::Option* option :
+       {AddNumbers(command, "--sphere-at", "X,Y,Z,RADIUS",
+                   "An obstacle on the map, for this command; may be repeated",
+                   [add](const Numbers& n) { add(n, Sphere{n[3]}); }),
+        AddNumbers(command, "--box-at", "X,Y,Z,SX,SY,SZ",
+                   "The same for a box with these side lengths",
+                   [add](const Numbers& n) {
+                     add(n, Cuboid{{n[3], n[4], n[5]}});
+                   })}) {
+    option->trigger_on_parse()->needs("--map");
+  }
+}
+
 void DeclareRoute(CommandLine& line) {
   auto& route = line.Keep<RouteArguments>();
   CLI::App& command =
@@ -51,6 +71,7 @@ void DeclareRoute(CommandLine& line) {
                         line.printer());
       });
   AddTargetOptions(line, command, route.target);
+  AddLocalObstacles(command, route.obstacles);
   CLI::Option* from = AddEndpoints(command, route.queries.request);
   CLI::Option* file = AddQueryOptions(command, route.queries);
   line.RequireOneOf(command, {from, file});

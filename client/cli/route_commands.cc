@@ -102,6 +102,10 @@ absl::Status RunRoute(Client* client, const RouteArguments& arguments,
                       .max_queue = 2 * requests.size(),
                       .max_expansions = limits::kExpansions}));
   Client local(runtime, {.timeout = limits::kMaxLifetime});
+  if (!arguments.obstacles.empty()) {
+    AIRLANE_RETURN_IF_ERROR(
+        local.ApplyBatch(kLocalWorld, arguments.obstacles).status());
+  }
   return RouteAll(local, kLocalWorld, requests, arguments, printer);
 }
 
