@@ -31,14 +31,16 @@ void HuntHost::Clear() {
   if (!map_.empty()) client_.DeleteMap(map_).IgnoreError();
 }
 
-absl::Status HuntHost::Rebuild(bool new_city, double voxel_size) {
+absl::Status HuntHost::Rebuild(bool new_city,
+                               std::optional<double> voxel_size) {
   const std::lock_guard rebuilding(rebuild_mutex_);
   if (new_city) ++seed_;
+  voxel_size_ = voxel_size.value_or(voxel_size_);
   const City city(kBlocks,
                   {.seed = seed_, .tallest = 52, .widest = 18, .walled = true});
   const std::string map = absl::StrCat(kWorld, "-", ++bakes_);
   const BakeOptions options{
-      .voxel_size = voxel_size,
+      .voxel_size = voxel_size_,
       .radii = {Hunt::kSmallRadius, Hunt::kLargeRadius},
       .walkers = {{.radius = 0.5, .height = 2, .step = 0.5}},
       .bounds = city.bounds()};
@@ -54,8 +56,16 @@ absl::Status HuntHost::Rebuild(bool new_city, double voxel_size) {
 }
 
 absl::Status HuntHost::Tick(double seconds) {
+  absl::Status status = Play(seconds);
+  if (absl::IsNotFound(status)) status = Open();
+  const bool is_away =
+      absl::IsUnavailable(status) || absl::IsDeadlineExceeded(status);
+  return is_away ? absl::OkStatus() : status;
+}
+
+absl::Status HuntHost::Play(double seconds) {
   const std::lock_guard lock(mutex_);
-  if (hunt_ == nullptr) return absl::AbortedError("the new city got no world");
+  if (hunt_ == nullptr) return absl::NotFoundError("the city has no world");
   const bool holds =
       std::chrono::steady_clock::now() < steered_ + kSteeringHolds;
   return hunt_->Tick(holds ? steering_ : Vec3(0), seconds);

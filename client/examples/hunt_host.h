@@ -4,6 +4,7 @@
 #include <chrono>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "client/examples/hunt.h"
@@ -19,7 +20,10 @@ class HuntHost {
   explicit HuntHost(Client& client) : client_(client) {}
   ~HuntHost();
 
-  absl::Status Open() { return Rebuild(/*new_city=*/false, /*voxel_size=*/1); }
+  absl::Status Open() { return Rebuild(/*new_city=*/false, std::nullopt); }
+
+  // The hunt pauses while the server is away, and starts again in the same city
+  // if the server has lost the world.
   absl::Status Tick(double seconds);
   Hunt::Score score() const;
 
@@ -30,13 +34,16 @@ class HuntHost {
 
  private:
   // The hunt goes on in the old city until the new one is baked.
-  absl::Status Rebuild(bool new_city, double voxel_size);
+  // With no voxel size, it keeps the last.
+  absl::Status Rebuild(bool new_city, std::optional<double> voxel_size);
+  absl::Status Play(double seconds);
   void Clear();  // The caller must hold mutex_.
 
   Client& client_;
 
-  std::mutex rebuild_mutex_;  // Locked before mutex_. Guards seed_ and bakes_.
+  std::mutex rebuild_mutex_;  // Locked before mutex_. Guards the next three.
   uint32_t seed_ = 1;
+  double voxel_size_ = 1;
   int bakes_ = 0;
 
   mutable std::mutex mutex_;  // Guards the rest.
