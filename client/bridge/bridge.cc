@@ -151,6 +151,9 @@ struct Bridge::Parts {
       return Forward<v1::FindPathRequest>(world, body);
     }
     if (path == "rpc/Query") return Forward<v1::QueryRequest>(world, body);
+    if (path == "rpc/ListObstacles") {
+      return Forward<v1::ListObstaclesRequest>(world, body);
+    }
     if (path == "rpc/UpdateWorld") {
       if (options.allow_edits) {
         return Forward<v1::UpdateWorldRequest>(world, body);

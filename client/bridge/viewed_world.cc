@@ -77,4 +77,16 @@ absl::StatusOr<v1::UpdateWorldResponse> ViewedWorld::Call(
   return response;
 }
 
+absl::StatusOr<v1::ListObstaclesResponse> ViewedWorld::Call(
+    const v1::ListObstaclesRequest& /*request*/) const {
+  AIRLANE_ASSIGN_OR_RETURN(const auto listed,
+                           backend_->List(world_, AddObstacle()));
+  v1::ListObstaclesResponse response;
+  ToWire(listed.revision, *response.mutable_revision());
+  for (const Edit& edit : listed.value) {
+    ToWire(std::get<AddObstacle>(edit), *response.add_obstacles());
+  }
+  return response;
+}
+
 }  // namespace airlane

@@ -1,4 +1,4 @@
-// The one world that a viewer shows, behind the four RPCs that its page makes.
+// The one world that a viewer shows, behind the few RPCs that its page makes.
 #pragma once
 
 #include <functional>
@@ -31,6 +31,10 @@ class ViewedWorld {
   absl::StatusOr<v1::QueryResponse> Call(const v1::QueryRequest& request) const;
   absl::StatusOr<v1::UpdateWorldResponse> Call(
       const v1::UpdateWorldRequest& request) const;
+
+  // The one page that it returns has all the obstacles.
+  absl::StatusOr<v1::ListObstaclesResponse> Call(
+      const v1::ListObstaclesRequest& request) const;
 
  private:
   std::string world_;

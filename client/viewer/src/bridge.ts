@@ -15,8 +15,11 @@ import {
   type InspectResponse,
 } from "../generated/airlane/v1/inspection_pb";
 import {
+  ListObstaclesRequestSchema,
+  ListObstaclesResponseSchema,
   UpdateWorldRequestSchema,
   UpdateWorldResponseSchema,
+  type Obstacle,
   type UpdateSchema,
   type UpdateWorldResponse,
 } from "../generated/airlane/v1/obstacles_pb";
@@ -135,6 +138,10 @@ export async function ask<Case extends Cases<Question>>(
     query: { kind: { case: kind, value } as Question },
   });
   return reply.answer?.kind.value as Answer<Case>;
+}
+
+export async function listObstacles(): Promise<Obstacle[]> {
+  return (await call("ListObstacles", ListObstaclesRequestSchema, ListObstaclesResponseSchema, {})).obstacles;
 }
 
 export function update(...updates: Update[]): Promise<UpdateWorldResponse> {

@@ -1,4 +1,5 @@
 import { beginWork, during } from "./activity";
+import { linkedSince } from "./link";
 import { reportFailure } from "./ui/notice";
 
 export function sleep(milliseconds: number): Promise<void> {
@@ -33,6 +34,7 @@ export class Chore {
 
   /**
    * Runs again after the current run. It first waits at least as long as that run took, to spare the server.
+   * The time for which the server was away does not count.
    */
   readonly repeat = (): void => {
     this.endWait ??= beginWork();
@@ -51,7 +53,7 @@ export class Chore {
       if (isStale()) continue;
       await new Promise<void>((resolve) => {
         this.wake = resolve;
-        setTimeout(resolve, Math.max(this.leastRest, performance.now() - began));
+        setTimeout(resolve, Math.max(this.leastRest, linkedSince(began)));
       });
     }
     this.running = false;

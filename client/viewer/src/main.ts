@@ -1,6 +1,8 @@
 import { inspect, sendJson, type Setup } from "./bridge";
 import { sleep } from "./chore";
 import { addDemo } from "./features/demo";
+import { Edits } from "./features/edits";
+import { keepObstaclesInLink } from "./features/linked_obstacles";
 import { addNodeInspector } from "./features/node_inspector";
 import { addObstacleEditor } from "./features/obstacle_editor";
 import { Overlays } from "./features/overlays";
@@ -17,7 +19,7 @@ import { Pointer } from "./stage/pointer";
 import { Stage } from "./stage/stage";
 import { byId, returnFocusTo } from "./ui/dom";
 import { Legend } from "./ui/legend";
-import { reportFailure, showLostLink } from "./ui/notice";
+import { showBreakdown, showLostLink } from "./ui/notice";
 import type { Viewer } from "./viewer";
 import { World } from "./world";
 
@@ -33,6 +35,11 @@ async function patiently<Result>(call: () => Promise<Result>): Promise<Result> {
 }
 
 async function start(): Promise<World> {
+  if (!document.createElement("canvas").getContext("webgl2")) {
+    throw new Error(
+      "This browser has no WebGL 2, which the viewer needs. Try switching on hardware acceleration.",
+    );
+  }
   const setup = (await patiently(() => sendJson("setup"))) as Setup;
   document.title = `${setup.title} · Airlane`;
   byId("title").textContent = setup.title;
@@ -54,8 +61,12 @@ async function start(): Promise<World> {
   const overlays = new Overlays(viewer);
   const things = new Things(viewer);
   if (setup.live) addTraffic(viewer);
-  addPathTest(viewer);
-  if (setup.editable) addObstacleEditor(viewer, things);
+  addPathTest(viewer, things);
+  if (setup.editable) {
+    const edits = new Edits(world);
+    addObstacleEditor(viewer, things, edits);
+    if (!setup.live) keepObstaclesInLink(viewer, edits);
+  }
   addNodeInspector(viewer, overlays);
   addRebuildFlash(viewer, overlays.refresh);
   addSharing(viewer);
@@ -71,7 +82,7 @@ async function start(): Promise<World> {
 }
 
 const started = start();
-started.catch(reportFailure);
+started.catch(showBreakdown);
 
 // For tests and scripts. `await idle()` returns once the page has polled the world again, has handled all
 // input so far, and has drawn the result. The page's animations have then ended.

@@ -75,7 +75,10 @@ const POINTS = ["eye", "target", "from", "to"] as const;
 export type Values = { [Key in Choice]: (typeof CHOICES)[Key][number] } & Record<Flag, boolean> &
   Record<Exclude<Amount, Optional>, number> &
   Record<Optional, number | undefined> &
-  Record<(typeof POINTS)[number], WorldPoint | undefined>;
+  Record<(typeof POINTS)[number], WorldPoint | undefined> & {
+    /** The obstacles on a map's file, as linked_obstacles.ts spells them. */
+    placed: string;
+  };
 
 type Key = keyof Values;
 
@@ -97,6 +100,7 @@ export class Settings {
     this.ranges = rangesOf(space);
     this.defaults = {
       ...FLAGS,
+      placed: "",
       ...Object.fromEntries(Object.entries(CHOICES).map(([key, words]) => [key, words[0]])),
       ...Object.fromEntries(Object.entries(this.ranges).map(([key, range]) => [key, range.usual])),
       ...Object.fromEntries(POINTS.map((key) => [key, undefined])),
@@ -154,6 +158,7 @@ export class Settings {
 
   private read(key: Key, text: string): Values[Key] {
     if (text === "") return undefined;
+    if (key === "placed") return text;
     if (key in FLAGS) return text !== "0";
     if (key in CHOICES) return CHOICES[key as Choice].find((word) => word === text);
     const numbers = text.split(",").map(Number);

@@ -2,8 +2,12 @@ import type { Outline_Answer, Things_Answer } from "../generated/airlane/v1/insp
 import { allWorkDone } from "./activity";
 import { inspect, type Stamp } from "./bridge";
 import { Chore, sleep } from "./chore";
+import { isLinkLost, setLinkLost } from "./link";
 import { Signal } from "./signal";
 import { showLink, showLostLink } from "./ui/notice";
+
+/** A poll that takes longer shows that the server hangs. The page goes on waiting for the answer. */
+const PATIENCE_MS = 2000;
 
 /** Follows the world that the page shows, through restarts of its server. */
 export class World {
@@ -18,9 +22,8 @@ export class World {
   readonly replaced = new Signal();
 
   things: Pick<Things_Answer, "things" | "omitted"> = { things: [], omitted: 0 };
+  revision = -1n;
   private epoch: bigint;
-  private revision = -1n;
-  private isLost = false;
   private pauses = 0;
   private readonly poll: Chore;
 
@@ -52,18 +55,19 @@ export class World {
   private async look(): Promise<void> {
     if (this.pauses === 0) this.poll.repeat();
     let found: Things_Answer & Stamp;
+    const watchdog = setTimeout(() => this.lose(new Error("no answer has come")), PATIENCE_MS);
     try {
       found = await inspect("things", {});
       if (found.epoch !== this.epoch) await this.adopt();
     } catch (error) {
-      this.isLost = true;
-      this.lost.emit();
-      showLostLink(error);
+      clearTimeout(watchdog);
+      this.lose(error);
       await sleep(500);
       return;
     }
-    const { isLost: lost, revision } = this;
-    this.isLost = false;
+    clearTimeout(watchdog);
+    const [lost, revision] = [isLinkLost(), this.revision];
+    setLinkLost(false);
     this.things = found;
     this.revision = found.revision;
     showLink(found);
@@ -72,11 +76,17 @@ export class World {
     this.polled.emit();
   }
 
+  private lose(error: unknown): void {
+    setLinkLost(true);
+    this.lost.emit();
+    showLostLink(error);
+  }
+
   /** Switches to a new world that has the same name. */
   private async adopt(): Promise<void> {
     const { contentHash, epoch } = await inspect("outline", {});
     this.epoch = epoch;
-    this.isLost = true;
+    setLinkLost(true);
     if (contentHash === "" || contentHash !== this.outline.contentHash) {
       this.replaced.emit();
       throw new Error("it has another map now");

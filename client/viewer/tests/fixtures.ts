@@ -52,6 +52,11 @@ export class Screen {
     return this.text(this.page.getByLabel("Verdict"));
   }
 
+  /** The last notice, even if it has gone. */
+  notice() {
+    return this.page.evaluate<string>("notices.at(-1)");
+  }
+
   button(name: string) {
     return this.page.getByRole("button", { name, exact: true });
   }
@@ -122,7 +127,7 @@ export class Screen {
     await this.idle();
     const text = await this.page.evaluate(() => navigator.clipboard.readText());
     expect(text).toMatch(button.includes("link") ? /^http/ : /^airlane/);
-    expect(await this.page.evaluate("notices.at(-1)")).toBe(`Copied ${text}`);
+    expect(await this.notice()).toBe(`Copied ${text}`);
     return text;
   }
 

@@ -30,6 +30,17 @@ test("it follows a swarm", async ({ programs, screen }) => {
   const revision = await screen.connection();
   await screen.until(async () => (await screen.connection()) !== revision);
 
+  await screen.open(screen.page.url().split("#")[0], ACROSS);
+  const caption = await screen.text("caption");
+  expect(caption).toMatch(/^Searched at revision \d+, and counted at \d+$/);
+  await screen.page.locator("table").evaluate((table) => {
+    new MutationObserver(() => table.ariaBusy === "true" && (table.title = "dimmed")).observe(table, {
+      attributeFilter: ["aria-busy"],
+    });
+  });
+  await screen.until(async () => (await screen.text("caption")) !== caption);
+  expect(await screen.page.locator("table").getAttribute("title")).toBeNull();
+
   await screen.page.getByRole("checkbox", { name: "Obstacles" }).uncheck();
   const first = await screen.picture();
   await screen.until(async () => (await screen.picture()) !== first);
@@ -60,6 +71,94 @@ test("it loses the server, and recovers", async ({ programs, screen }) => {
   programs.shell("airlane obstacle add door --world yard --at 32,7,8 --box 4,20,12");
   expect(await screen.verdict()).toContain("unreachable");
   expect(await screen.texts("tbody td:last-child")).toEqual(["none", "none", "none"]);
+});
+
+test("a server that hangs shows as lost, and an edit meanwhile gets a notice", async ({
+  programs,
+  screen,
+}) => {
+  const server = await programs.server();
+  hostYard(programs);
+  await screen.open(await programs.viewWorld("yard", "--allow-edits"), ACROSS);
+  await screen.press("Add an obstacle");
+  const pixel = await screen.pixelOf([21, 0, 17]);
+  const link = screen.page.getByLabel("Connection");
+
+  server.signal("SIGSTOP");
+  // The call's own deadline would give another message.
+  await expect(link).toContainText("Lost the world");
+  expect(await link.textContent()).toContain("no answer has come");
+  expect(await screen.page.locator("[aria-busy=true]", { hasText: /Latency|Expanded/ }).count()).toBe(2);
+  await screen.page.mouse.click(...pixel);
+  await screen.page.waitForFunction("notices.length > 0");
+  expect(await screen.notice()).toContain("The edit was not made");
+
+  server.signal("SIGCONT");
+  await expect(link).toHaveText("revision 0");
+  expect(await screen.verdict()).toContain("Complete");
+  expect(await screen.page.locator("[aria-busy=true]").count()).toBe(0);
+});
+
+test("edits to a live world are undone, the last first", async ({ programs, screen }) => {
+  await programs.server();
+  hostYard(programs);
+  programs.shell(
+    "airlane obstacle add rock --world yard --at 20,4,20 --box 8,8,8 --rotation 0,0.6,0,0.8 --tag a --tag b --threshold 1",
+  );
+  const obstacles = async () => {
+    await screen.idle();
+    return programs.list("airlane obstacle list --world yard").map((each) => ({ ...each, revision: 0 }));
+  };
+  await screen.open(await programs.viewWorld("yard", "--allow-edits"), FROM_ABOVE);
+  const states = [await obstacles()];
+  await screen.carry([20, 4, 20], [50, 4, 20]);
+  states.push(await obstacles());
+  await screen.press("Remove");
+  states.push(await obstacles());
+  await screen.press("Add an obstacle");
+  await screen.click([21, 0, 17]);
+  expect([...states, await obstacles()].map(({ length }) => length)).toEqual([1, 1, 0, 1]);
+
+  await screen.page.keyboard.press("Control+z");
+  expect(await obstacles()).toEqual(states.pop());
+  while (states.length > 0) {
+    await screen.press("Undo");
+    expect(await obstacles()).toEqual(states.pop());
+  }
+  expect(await screen.button("Undo").isDisabled()).toBe(true);
+});
+
+test("it works over TLS, with the rights of its token", async ({ programs, screen }) => {
+  await programs.secureServer();
+  programs.takeRole("admin");
+  hostYard(programs);
+  for (const [role, added] of [
+    ["query", 0],
+    ["update", 1],
+  ] as const) {
+    programs.takeRole(role);
+    await screen.open(await programs.viewWorld("yard", "--allow-edits"), ACROSS);
+    expect(await screen.pathLength()).toBeGreaterThan(44);
+    await screen.press("Add an obstacle");
+    await screen.click([21, 0, 17]);
+    expect(await screen.counted("Obstacles")).toBe(added);
+    if (added === 0) expect(await screen.notice()).toContain("update");
+    expect(await screen.copied("Copy the route command")).not.toContain("token-of");
+  }
+});
+
+test("the demo goes on after its server restarts", async ({ programs, screen }) => {
+  const server = await programs.server();
+  const demo = programs.demo(server);
+  await screen.open(await demo.url());
+  await server.stop("SIGKILL");
+  await expect(screen.page.getByLabel("Connection")).toContainText("Lost the world");
+  await programs.server();
+  await expect(screen.page.getByLabel("Connection")).toContainText("revision");
+  await screen.until(async () => (await screen.counted("Bodies")) > 20);
+  const revision = await screen.connection();
+  await screen.until(async () => (await screen.connection()) !== revision);
+  expect(await demo.stop("SIGINT")).toBe(0);
 });
 
 test("a live world takes edits only with --allow-edits", async ({ programs, screen }) => {
@@ -120,7 +219,7 @@ test("beyond loopback, the page works under its secret", async ({ programs, scre
 });
 
 test("the demo's hunters collect pickups, and chase the craft", async ({ programs, screen }) => {
-  const demo = await programs.demo();
+  const demo = programs.demo(await programs.server());
   await screen.open(await demo.url(), { eye: "100,100,400", target: "100,0,100" });
   await screen.until(async () => /^[1-9]\d* by small, [1-9]\d* by large$/.test(await screen.fact("Pickups")));
   expect(await screen.legend("Bodies")).toMatch(/large-hunter.*pickup.*small-hunter.*your-craft/);

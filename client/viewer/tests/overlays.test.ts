@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "./fixtures";
-import { bakeYard, FROM_ABOVE, hostYard } from "./yard";
+import { ACROSS, bakeYard, FROM_ABOVE, hostYard } from "./yard";
 
 test("each overlay comes and goes", async ({ programs, screen }) => {
   await programs.server();
@@ -128,3 +128,30 @@ for (const [level, flags] of [
     expect(bytes).toBeLessThan(10_000_000);
   });
 }
+
+test("on a narrow screen, the picture shows and nothing overlaps", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), ACROSS);
+  for (const width of [1000, 900, 700, 390]) {
+    await screen.page.setViewportSize({ width, height: 800 });
+    await screen.idle();
+    const picture = await screen.page.locator("canvas").boundingBox();
+    expect(Math.min(picture.width, picture.height)).toBeGreaterThan(320);
+    const overflowing = await screen.page
+      .locator("html, header, nav")
+      .evaluateAll((all) =>
+        all.filter((each) => each.scrollWidth > each.clientWidth).map(({ tagName }) => tagName),
+      );
+    expect(overflowing, `at ${width} px`).toEqual([]);
+    await screen.page.screenshot({ path: test.info().outputPath(`${width}.png`), fullPage: true });
+  }
+});
+
+test("without WebGL, the page says so for good", async ({ programs, screen }) => {
+  await screen.page.clock.install();
+  await screen.page.addInitScript(() => (HTMLCanvasElement.prototype.getContext = () => null));
+  await screen.page.goto(await programs.viewMap(bakeYard(programs)));
+  const message = screen.page.getByText("has no WebGL 2");
+  await message.waitFor();
+  await screen.page.clock.runFor(60_000);
+  expect(await message.isVisible()).toBe(true);
+});

@@ -75,7 +75,7 @@ test("an end can be dragged along and lifted", async ({ programs, screen }) => {
 test("a failure says why, and marks where", async ({ programs, screen }) => {
   const url = await programs.viewMap(bakeYard(programs));
   for (const [to, why, mark] of [
-    [SEALED.join(), "unreachable", "as near as it gets"],
+    [SEALED.join(), "unreachable", "the space that is shut in"],
     ["32,5,30", "goal blocked", "where it fails"],
     ["99,5,30", "out of bounds", "where it fails"],
   ]) {
@@ -83,6 +83,52 @@ test("a failure says why, and marks where", async ({ programs, screen }) => {
     expect(await screen.verdict()).toContain(`No path: ${why}`);
     expect(await screen.legend("Path")).toContain(mark);
   }
+});
+
+test("the obstacle that seals the way is named and marked", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), { ...ACROSS, placed: "32,7,8,4,20,12" });
+  const [, name] = (await screen.verdict()).match(/unreachable.*obstacle "(.+?)"/);
+  expect(await screen.legend("Path")).toBe(`Path${name}`);
+  await screen.page.screenshot({ path: test.info().outputPath("sealed.png") });
+});
+
+test("the copied command and link bring the obstacles along", async ({ programs, screen }) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), ACROSS);
+  const [clear, clearLink] = [await screen.pathLength(), await screen.copied("Copy a link")];
+  await screen.press("Add an obstacle");
+  await screen.control("Width").fill("8");
+  await screen.click([21, 0, 17]);
+  await screen.control("Shape").selectOption("box");
+  await screen.click([43, 0, 17]);
+  const length = await screen.pathLength();
+  expect(length).toBeGreaterThan(clear + 1);
+  expect(programs.shell(await screen.copied("Copy the route command")).length).toBeCloseTo(length, 1);
+  const [, hash] = (await screen.copied("Copy a link")).split("#");
+
+  await screen.reopen(clearLink);
+  expect(await screen.pathLength()).toBe(clear);
+  await screen.press("Undo");
+  expect(await screen.pathLength()).toBe(length);
+
+  await screen.reopen(`${await programs.viewMap("yard.airmap")}#${hash}`);
+  expect(await screen.pathLength()).toBe(length);
+  expect(await screen.counted("Obstacles")).toBe(2);
+});
+
+test("a new trip is long and can be walked, and the button shows that it is busy", async ({
+  programs,
+  screen,
+}) => {
+  await screen.open(await programs.viewMap(bakeYard(programs)), { locomotion: "walk", expanded: 0 });
+  for (let trip = 0; trip < 8; trip++) {
+    await screen.press("New trip");
+    expect(await screen.pathLength()).toBeGreaterThan(12);
+  }
+  const held = screen.page.waitForRequest("**/Query");
+  await screen.page.route("**/Query", () => undefined);
+  await screen.press("New trip");
+  await held;
+  expect(await screen.button("Finding a trip…").isDisabled()).toBe(true);
 });
 
 test("a long search is stopped, and says so", async ({ programs, screen }) => {

@@ -15,8 +15,8 @@ export class Running {
   private readonly child: ChildProcess;
   private readonly ended;
 
-  constructor(program: string, words: string[]) {
-    this.child = spawn(join(BIN, program), words, { stdio: ["ignore", "pipe", "pipe"] });
+  constructor(program: string, words: string[], env: NodeJS.ProcessEnv) {
+    this.child = spawn(join(BIN, program), words, { env, stdio: ["ignore", "pipe", "pipe"] });
     this.ended = once(this.child, "close");
     for (const stream of [this.child.stdout, this.child.stderr])
       stream.on("data", (text) => this.child.emit("printed", (this.output += text)));
@@ -35,6 +35,10 @@ export class Running {
     return this.printed(/(http:\S+\/)\s/);
   }
 
+  signal(signal: NodeJS.Signals) {
+    this.child.kill(signal);
+  }
+
   /** Returns its exit code. */
   async stop(signal: NodeJS.Signals = "SIGTERM") {
     this.child.kill(signal);
@@ -45,16 +49,18 @@ export class Running {
 export class Programs {
   readonly folder = mkdtempSync(join(tmpdir(), "airlane-viewer-"));
   private readonly running: Running[] = [];
+  /** For every program that starts later. */
+  readonly env = { ...process.env };
   private address = "127.0.0.1:0";
 
   start(program: string, ...words: string[]) {
-    this.running.push(new Running(program, words));
+    this.running.push(new Running(program, words, this.env));
     return this.running.at(-1);
   }
 
   /** Runs a line of shell that starts with `airlane`, and returns its lines of JSON. */
   list(line: string) {
-    const env = { ...process.env, PATH: `${BIN}:${process.env.PATH}`, AIRLANE_SERVER: this.address };
+    const env = { ...this.env, PATH: `${BIN}:${process.env.PATH}`, AIRLANE_SERVER: this.address };
     const printed = execFileSync("sh", ["-c", `${line} --json`], { cwd: this.folder, env, stdio: "pipe" });
     return printed
       .toString()
@@ -73,7 +79,7 @@ export class Programs {
   }
 
   /** A second one takes the address of the first. */
-  async server() {
+  async server(...flags: string[]) {
     const server = this.start(
       "airlane-server",
       "--in-memory",
@@ -81,9 +87,29 @@ export class Programs {
       this.address,
       "--metrics-listen",
       "127.0.0.1:0",
+      ...flags,
     );
     this.address = await server.printed(/grpc=(\S+) /);
     return Object.assign(server, { address: this.address });
+  }
+
+  /** A server that takes only TLS and tokens, of which each role has one. Later programs trust it. */
+  secureServer() {
+    const [certificate, key, tokens] = ["crt", "key", "tokens"].map((name) => join(this.folder, name));
+    const subject = ["-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1"];
+    execFileSync(
+      "openssl",
+      ["req", "-x509", "-newkey", "rsa:2048", "-nodes", ...subject, "-keyout", key, "-out", certificate],
+      { stdio: "pipe" },
+    );
+    const rows = ["admin", "update", "query"].map((role) => `token-of-the-role-${role} ${role}\n`);
+    this.write("tokens", `airlane-tokens 1\n${rows.join("")}`);
+    this.env.AIRLANE_TLS_CA = certificate;
+    return this.server("--tls-cert", certificate, "--tls-key", key, "--tokens", tokens);
+  }
+
+  takeRole(role: string) {
+    this.env.AIRLANE_TOKEN = `token-of-the-role-${role}`;
   }
 
   viewMap(file: string) {
@@ -104,8 +130,7 @@ export class Programs {
     ).url();
   }
 
-  async demo() {
-    const { address } = await this.server();
+  demo({ address }: { address: string }) {
     return this.start("airlane-demo", address, "--hunt-only", "--seconds", "600");
   }
 

@@ -7,7 +7,7 @@ import { ROOT } from "./programs";
 test.use({ viewport: { width: 1440, height: 860 } });
 
 test("the demo, with a path through the holes", async ({ programs, screen }) => {
-  const demo = await programs.demo();
+  const demo = programs.demo(await programs.server());
   await screen.open(await demo.url(), {
     eye: "290,135,175",
     target: "112,-8,108",

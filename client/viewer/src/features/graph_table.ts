@@ -25,16 +25,19 @@ function figuresOf(path: Path): string[] {
 /** The same search on merged boxes, on the octree's leaves and on a uniform grid. */
 export class GraphTable {
   private readonly body = element("tbody");
+  private readonly caption = element("caption", "help");
   readonly element = element(
     "table",
     "",
+    this.caption,
     element("thead", "", element("tr", "", ...COLUMNS.map((title) => element("th", "", title)))),
     this.body,
   );
   private paths: [Graph, Path][] = [];
+  private revision = 0n;
   private readonly searching: Chore;
   // The number of nodes in each graph, by layer.
-  private readonly censuses = new Map<number, Record<Graph, number>>();
+  private readonly censuses = new Map<number, Record<Graph, number> & { revision: bigint }>();
   private readonly counting = new Chore(() => this.takeCensus());
 
   constructor(private readonly viewer: Viewer) {
@@ -44,25 +47,23 @@ export class GraphTable {
       this.searching.restart();
     });
     viewer.world.recovered.listen(this.searching.restart);
+    viewer.world.lost.listen(() => (this.element.ariaBusy = "true"));
     viewer.world.changed.listen(() => {
-      // A live game changes its world too often to count again each time.
-      if (viewer.setup.live) return;
-      this.censuses.clear();
       this.searching.repeat();
+      // A live game changes its world too often to dim the figures, or to count again, each time. The caption
+      // says how old they are instead.
+      if (viewer.setup.live) return;
+      this.element.ariaBusy = "true";
+      this.censuses.clear();
     });
     this.show();
   }
 
-  /** Call when a world update has changed the path. The figures are dimmed until they are measured again. */
-  outdate(): void {
-    this.element.ariaBusy = "true";
-    this.searching.repeat();
-  }
-
   private async search(isStale: () => boolean): Promise<void> {
-    const { settings, space } = this.viewer;
+    const { settings, space, world } = this.viewer;
     await sleep(SETTLE_MS);
     const { now } = settings;
+    const { revision } = world;
     const paths: [Graph, Path][] = [];
     try {
       for (const graph of now.locomotion === "walk" ? (["boxes"] as const) : CHOICES.graph) {
@@ -72,6 +73,7 @@ export class GraphTable {
     } finally {
       if (!isStale()) {
         this.paths = paths;
+        this.revision = revision;
         this.element.ariaBusy = "false";
         this.show();
       }
@@ -94,6 +96,10 @@ export class GraphTable {
         ...figures.map((text) => element("td", "", text)),
       );
     });
+    const counted = census && !walks ? `, and counted at ${census.revision}` : "";
+    this.caption.textContent = this.viewer.setup.live
+      ? `Searched at revision ${this.revision}${counted}`
+      : "";
     this.body.replaceChildren(...rows);
     this.element.hidden = rows.length === 0;
   }
@@ -101,9 +107,10 @@ export class GraphTable {
   private async takeCensus(): Promise<void> {
     const layer = this.viewer.space.layerFor(this.viewer.settings.now.radius);
     if (this.censuses.has(layer)) return;
-    const sums = { boxes: 0, leaves: 0, voxels: 0 };
+    const sums = { boxes: 0, leaves: 0, voxels: 0, revision: 0n };
     for await (const page of pages((next) => inspect("census", { layer, page: next }))) {
       for (const graph of CHOICES.graph) sums[graph] += Number(page[graph]);
+      sums.revision = page.revision;
     }
     this.censuses.set(layer, sums);
     this.show();

@@ -1,17 +1,20 @@
 import type { Ray } from "three";
 import type { Things_Thing } from "../../generated/airlane/v1/inspection_pb";
-import { update, type Update } from "../bridge";
+import { during } from "../activity";
+import { listObstacles, type Update } from "../bridge";
 import { Chore } from "../chore";
+import type { WorldPoint } from "../space";
 import type { Grip } from "../stage/pointer";
 import { addControls, button, element, isTyping, row } from "../ui/dom";
 import { input, labelled, menu } from "../ui/fields";
-import { count, duration, messageOf } from "../ui/format";
-import { showNotice } from "../ui/notice";
+import { reportFailure } from "../ui/notice";
 import type { Viewer } from "../viewer";
 import { aimInside } from "./aim";
+import { newName, removal, whileLinked, type Edits } from "./edits";
+import { addition } from "./linked_obstacles";
 import type { Things } from "./things";
 
-/** Adds, drags and removes obstacles. */
+/** Adds, drags and removes obstacles, and takes those edits back. */
 class ObstacleEditor {
   private readonly shape = menu([
     ["sphere", "Sphere"],
@@ -19,19 +22,24 @@ class ObstacleEditor {
   ]);
   private readonly size = input("number");
   private readonly remover = button("Remove", () => this.remove());
+  private readonly undoer = Object.assign(
+    button("Undo", () => this.undo()),
+    { disabled: true },
+  );
   private readonly selection = element("span", "help");
   private readonly outcome = element("p", "help");
   private selected: string | undefined;
 
   // A drag sends only the obstacle's latest position.
-  private nextMove: Update | undefined;
+  private nextMove: (() => Promise<void>) | undefined;
   private readonly moving = new Chore(async () => {
-    if (this.nextMove) await this.apply(this.nextMove);
+    if (this.nextMove) await whileLinked(this.nextMove);
   });
 
   constructor(
     private readonly viewer: Viewer,
     private readonly things: Things,
+    private readonly edits: Edits,
   ) {
     this.size.value = String(
       Number(viewer.space.toUnits(Math.max(4, viewer.space.diagonal / 20)).toPrecision(2)),
@@ -41,12 +49,18 @@ class ObstacleEditor {
       true,
       labelled("Shape", this.shape),
       labelled("Width", this.size),
-      row(this.remover, this.selection),
+      row(this.undoer, this.remover, this.selection),
       this.outcome,
     );
     this.select(undefined);
     addEventListener("keydown", (event) => {
       if (["Delete", "Backspace"].includes(event.key) && !isTyping(event)) this.remove();
+      const isInField = event.target instanceof HTMLInputElement && event.target.type === "number";
+      if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isInField) this.undo();
+    });
+    edits.applied.listen((cost) => {
+      this.outcome.textContent = cost;
+      this.undoer.disabled = !edits.canUndo;
     });
   }
 
@@ -55,25 +69,26 @@ class ObstacleEditor {
     const width = this.size.valueAsNumber;
     if (!(width > 0)) throw new Error("An obstacle's width must be a number above 0.");
     const { point, normal } = await aimInside(this.viewer, ray);
-    const position = space.toWorld(point.addScaledVector(normal, space.toVoxels(width) / 2));
-    // The name is random, so that it cannot replace an obstacle of a game or of another viewer.
-    const name = `viewer-${Math.random().toString(36).slice(2, 8)}`;
-    const kind =
-      this.shape.value === "box"
-        ? ({ case: "box", value: { size: { x: width, y: width, z: width } } } as const)
-        : ({ case: "sphere", value: { radius: width / 2 } } as const);
-    await this.apply({ kind: { case: "putObstacle", value: { name, shape: { kind }, pose: { position } } } });
+    const { x, y, z } = space.toWorld(point.addScaledVector(normal, space.toVoxels(width) / 2));
+    const name = newName();
+    const size = this.shape.value === "box" ? [width, width, width] : [width / 2];
+    await this.edits.apply([addition(name, [x, y, z, ...size])], [removal(name)]);
     this.select(name);
   }
 
   grip({ name, pose }: Things_Thing): Grip {
     const { space } = this.viewer;
+    const moveTo = (position?: WorldPoint): Update[] => [
+      { kind: { case: "moveObstacle", value: { name, pose: { position } } } },
+    ];
+    let undoing: Update[] | undefined = moveTo(pose?.position);
     return {
       position: space.toGrid(pose?.position),
       take: () => this.select(name),
       move: (to) => {
-        this.nextMove = {
-          kind: { case: "moveObstacle", value: { name, pose: { position: space.toWorld(to) } } },
+        this.nextMove = async () => {
+          await this.edits.apply(moveTo(space.toWorld(to)), undoing);
+          undoing = undefined;
         };
         this.moving.restart();
       },
@@ -81,11 +96,23 @@ class ObstacleEditor {
   }
 
   private remove(): void {
-    if (this.selected === undefined) return;
-    this.apply({ kind: { case: "removeObstacle", value: this.selected } }).then(
-      () => this.select(undefined),
-      (error: unknown) => showNotice(messageOf(error), true),
-    );
+    const name = this.selected;
+    if (name === undefined) return;
+    this.attempt(async () => {
+      // Only the full listing has all that it takes to put the obstacle back.
+      const value = (await listObstacles()).find((each) => each.name === name);
+      if (value) await this.edits.apply([removal(name)], [{ kind: { case: "putObstacle", value } }]);
+    });
+  }
+
+  private undo(): void {
+    this.attempt(() => this.edits.undo());
+  }
+
+  private attempt(edit: () => Promise<void>): void {
+    during(whileLinked(edit))
+      .then(() => this.select(undefined), reportFailure)
+      .finally(() => (this.undoer.disabled = !this.edits.canUndo));
   }
 
   private select(name: string | undefined): void {
@@ -94,20 +121,14 @@ class ObstacleEditor {
     this.selection.textContent = name ?? "Click or drag one first.";
     this.things.highlight(name);
   }
-
-  private async apply(edit: Update): Promise<void> {
-    const { rebuild } = await update(edit);
-    this.outcome.textContent = `Rebuilt ${count(Number(rebuild?.chunks ?? 0))} chunks of all layers in ${duration(rebuild?.time)}.`;
-    this.viewer.world.refresh();
-  }
 }
 
-export function addObstacleEditor(viewer: Viewer, things: Things): void {
-  const editor = new ObstacleEditor(viewer, things);
+export function addObstacleEditor(viewer: Viewer, things: Things, edits: Edits): void {
+  const editor = new ObstacleEditor(viewer, things, edits);
   viewer.pointer.addTool({
     name: "Add an obstacle",
     hint: "Click to add one. Drag moves it, Shift-drag lifts it, Delete removes it.",
-    click: (ray) => editor.add(ray),
+    click: (ray) => whileLinked(() => editor.add(ray)),
   });
   viewer.pointer.addGrips((caster) => {
     const obstacle = things.obstacleUnder(caster);

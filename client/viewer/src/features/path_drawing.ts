@@ -18,6 +18,10 @@ export interface Outcome {
   /** For a failed search, the path to the nearest point that it reached. */
   partial?: Path;
   failedAt?: WorldPoint;
+  /** The obstacle that the reply blames. */
+  culprit?: string;
+  /** Whether `failedAt` is an end that is shut in. `partial` then starts from there. */
+  isShutIn?: boolean;
 }
 
 const REPLAY_SECONDS = 4;
@@ -39,6 +43,7 @@ export class PathDrawing {
   private readonly failedLine;
   private readonly failure;
   private readonly cells;
+  private readonly enclosure;
   private readonly craft;
   private readonly explainCells;
   private readonly explainLines;
@@ -60,6 +65,7 @@ export class PathDrawing {
     this.failedLine = new Strokes(stage, 4, 4);
     this.failure = new Marker(stage, "!", PALETTE.failure, { raised: true });
     this.cells = new BoxBatch(stage, { faces: 0.035, edges: 0.55 });
+    this.enclosure = new BoxBatch(stage, { faces: 0.12, edges: 0.6, xray: true });
     this.craft = new Craft(stage);
     this.explainLines = legend.place();
     this.explainCells = legend.place();
@@ -94,7 +100,7 @@ export class PathDrawing {
 
   show(outcome?: Outcome): void {
     const { settings, space } = this.viewer;
-    const { path, curved, partial, failedAt } = outcome ?? {};
+    const { path, curved, partial, failedAt, culprit, isShutIn } = outcome ?? {};
     const { cells = [], rawPoints = [] } = (partial ?? path)?.trace ?? {};
     const inGrid = (points: WorldPoint[] = []) => points.map((point) => space.toGrid(point));
     const points = {
@@ -111,15 +117,19 @@ export class PathDrawing {
       strokes.show(isShown ? [{ points: inGrid(points[flag]), colour }] : []);
       if (isShown) list.push({ colour, label: label.toLowerCase() });
     }
-    if (failedAt)
-      list.push({ colour: PALETTE.failure, label: partial ? "as near as it gets" : "where it fails" });
-    this.failedLine.show([{ points: inGrid(partial?.points), colour: PALETTE.failure }]);
+    const mark =
+      culprit ?? (isShutIn ? "the space that is shut in" : partial ? "as near as it gets" : "where it fails");
+    if (failedAt) list.push({ colour: PALETTE.failure, label: mark });
+    this.failedLine.show([{ points: inGrid(isShutIn ? [] : partial?.points), colour: PALETTE.failure }]);
     this.failure.place(failedAt && space.toGrid(failedAt));
     this.explainLines(list.length > 0 ? { title: "Path", list } : undefined);
     this.craft.follow(inGrid((curved ?? path)?.points), curved?.curve?.times);
 
+    const enclosure = new BoxList();
+    if (isShutIn) for (const cell of cells) enclosure.add(space.boxToGrid(cell), PALETTE.failure);
+    this.enclosure.show(enclosure);
     const boxes = new BoxList();
-    if (settings.now.expanded)
+    if (settings.now.expanded && !isShutIn)
       cells.forEach((cell, i) => boxes.add(space.boxToGrid(cell), colourOfTurn(i / cells.length)));
     this.cells.show(boxes);
     this.expanded = boxes.count;

@@ -4,6 +4,7 @@ import { Locomotion } from "../../generated/airlane/v1/walkers_pb";
 import type { PathQuery } from "../bridge";
 import { CHOICES, type Values } from "../settings";
 import { spell, type Space } from "../space";
+import { obstacleOptions } from "./linked_obstacles";
 
 /** The expansion budget of the page's searches, so that none occupies a server worker for long. */
 export const BUDGET = 250_000;
@@ -66,6 +67,7 @@ export function commandOf(now: Values, space: Space, target: string[]): string |
     "airlane",
     "route",
     ...target,
+    ...obstacleOptions(now.placed),
     "--from",
     spell(now.from),
     "--to",

@@ -1,39 +1,55 @@
 import type { Ray, Vector3 } from "three";
-import { PathStatus, type Path } from "../../generated/airlane/v1/paths_pb";
+import { Things_Role } from "../../generated/airlane/v1/inspection_pb";
+import { Failure_Cause, Failure_End, PathStatus, type Path } from "../../generated/airlane/v1/paths_pb";
 import { findPath, LinkError, type PathQuery } from "../bridge";
 import { Chore } from "../chore";
+import type { WorldPoint } from "../space";
 import { Marker } from "../stage/marker";
 import { PALETTE } from "../stage/palette";
 import type { Tool } from "../stage/pointer";
 import { addControls, addReadings, button, element, folder, row } from "../ui/dom";
 import { Fields } from "../ui/fields";
 import { count, length, messageOf } from "../ui/format";
-import { reportFailure } from "../ui/notice";
 import type { Viewer } from "../viewer";
 import { aim, aimInside, type Aim } from "./aim";
 import { GraphTable } from "./graph_table";
-import { newTrip } from "./new_trip";
+import { newTripButton } from "./new_trip";
 import { PathDrawing, type Outcome } from "./path_drawing";
 import { BUDGET, QUERY_SETTINGS, queryOf } from "./path_query";
+import type { Things } from "./things";
 
 type End = "from" | "to";
 
-/** Finds the path or, if the search fails, the place where it failed. */
-async function search({ space, settings }: Viewer, query: PathQuery): Promise<Outcome> {
+/** Finds the path or, if the search fails, what stands in its way. */
+async function search({ space, settings, world }: Viewer, query: PathQuery): Promise<Outcome> {
   const { from, to, locomotion } = settings.now;
   const path = await findPath({ ...query, trace: true });
+  const { cause, name, end } = path.failure ?? {};
+  const culprit = world.things.things.find(
+    (thing) => cause === Failure_Cause.OBSTACLE && thing.role === Things_Role.OBSTACLE && thing.name === name,
+  );
+  const blame = (point?: WorldPoint): Outcome => ({ path, culprit: culprit?.name, failedAt: point });
   switch (path.status) {
     case PathStatus.COMPLETE:
       return { path, curved: locomotion === "fly" ? await findPath({ ...query, curve: {} }) : undefined };
     case PathStatus.START_BLOCKED:
-      return { path, failedAt: from };
+      return blame(from);
     case PathStatus.GOAL_BLOCKED:
-      return { path, failedAt: to };
+      return blame(to);
     case PathStatus.OUT_OF_BOUNDS:
-      return { path, failedAt: space.bounds.containsPoint(space.toGrid(from)) ? to : from };
+      return blame(space.bounds.containsPoint(space.toGrid(from)) ? to : from);
     default: {
-      const partial = await findPath({ ...query, allowPartial: true, trace: true });
-      return { path, partial, failedAt: partial.points.at(-1) ?? from };
+      // The nearest point to the goal may be at any wall, so it is marked only if the reply names nothing.
+      if (culprit) return blame(culprit.pose?.position);
+      const shutIn = end === Failure_End.START ? from : end === Failure_End.GOAL ? to : undefined;
+      const ends = end === Failure_End.GOAL ? { start: to, goal: from } : {};
+      const partial = await findPath({ ...query, ...ends, allowPartial: true, trace: true });
+      return {
+        path,
+        partial,
+        isShutIn: shutIn !== undefined,
+        failedAt: shutIn ?? partial.points.at(-1) ?? from,
+      };
     }
   }
 }
@@ -136,7 +152,7 @@ function addQueryControls(viewer: Viewer): void {
     "Path test",
     true,
     row(
-      button("New trip", () => void newTrip(viewer).catch(reportFailure)),
+      newTripButton(viewer),
       button("Clear", () => settings.set({ from: undefined, to: undefined })),
     ),
     travel,
@@ -164,7 +180,7 @@ function addQueryControls(viewer: Viewer): void {
 }
 
 /** Two ends, and the path between them, which follows the world as it changes. */
-export function addPathTest(viewer: Viewer): void {
+export function addPathTest(viewer: Viewer, things: Things): void {
   const { settings, space, world, setup } = viewer;
   const drawing = new PathDrawing(viewer);
   const table = new GraphTable(viewer);
@@ -173,7 +189,6 @@ export function addPathTest(viewer: Viewer): void {
   addQueryControls(viewer);
   addReadings("Path", verdict, table.element, drawing.controls);
 
-  let described = "";
   const searching = new Chore(
     async (isStale) => {
       const query = queryOf(settings.now, space);
@@ -187,14 +202,13 @@ export function addPathTest(viewer: Viewer): void {
             : element("p", "help", "Place a start and a goal, or take a new trip."),
         );
         drawing.show(outcome);
-        const description = `${outcome?.path.length ?? 0} ${outcome?.path.expansions ?? 0}`;
-        if (described !== description && !isStale()) table.outdate();
-        described = description;
+        things.blame(outcome?.culprit);
       } catch (error) {
         verdict.replaceChildren(
           element("p", "bad", error instanceof LinkError ? "Waiting for the world." : messageOf(error)),
         );
         drawing.show();
+        things.blame(undefined);
       }
       if (!isStale()) verdict.ariaBusy = "false";
     },

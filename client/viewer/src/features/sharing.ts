@@ -18,7 +18,8 @@ async function copy(text: string): Promise<void> {
 }
 
 export function addSharing({ settings, space, setup }: Viewer): void {
-  const command = (): string | undefined => commandOf(settings.now, space, setup.target);
+  const command = (): string | undefined =>
+    commandOf({ ...settings.now, ...(setup.live && { placed: "" }) }, space, setup.target);
   const commandButton = button("Copy the route command", () => void copy(command() ?? ""));
   byId("sharing").append(
     button("Copy a link", () => void copy(settings.save())),

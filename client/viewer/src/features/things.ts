@@ -32,6 +32,7 @@ export class Things {
   private readonly tags = new Map<string, Color>();
   private otherTags = 0;
   private highlighted: string | undefined;
+  private blamed: string | undefined;
 
   constructor(private readonly viewer: Viewer) {
     const { stage, legend, settings, world } = viewer;
@@ -53,6 +54,13 @@ export class Things {
 
   highlight(obstacle: string | undefined): void {
     this.highlighted = obstacle;
+    this.show();
+  }
+
+  /** Draws the obstacle that blocks the path in the colour of failure. */
+  blame(obstacle: string | undefined): void {
+    if (this.blamed === obstacle) return;
+    this.blamed = obstacle;
     this.show();
   }
 
@@ -105,7 +113,8 @@ export class Things {
 
   private colourOf(thing: Things_Thing): Color {
     if (thing.role !== Things_Role.OBSTACLE) return this.colourOfTag(thing);
-    const colour = thing.disabled ? PALETTE.disabled : PALETTE.obstacle;
+    const usual = thing.disabled ? PALETTE.disabled : PALETTE.obstacle;
+    const colour = thing.name === this.blamed ? PALETTE.failure : usual;
     return thing.name === this.highlighted ? colour.clone().lerp(PALETTE.selected, 0.45) : colour;
   }
 

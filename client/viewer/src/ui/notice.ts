@@ -1,5 +1,5 @@
 import { LinkError, type Stamp } from "../bridge";
-import { byId } from "./dom";
+import { byId, element } from "./dom";
 import { messageOf } from "./format";
 
 let clearing: number | undefined;
@@ -16,6 +16,11 @@ export function showNotice(text: string, isFailure = false): void {
 /** Shows an error, unless it is a lost connection, which the header shows until it is restored. */
 export function reportFailure(error: unknown): void {
   if (!(error instanceof LinkError)) showNotice(messageOf(error), true);
+}
+
+/** Shows why the page cannot start, in place of the 3D view and for good. */
+export function showBreakdown(error: unknown): void {
+  byId("stage").replaceChildren(element("p", "bad", messageOf(error)));
 }
 
 export function showLink({ revision }: Stamp): void {
