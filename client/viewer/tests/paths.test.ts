@@ -82,6 +82,7 @@ test("a failure says why, and marks where", async ({ programs, screen }) => {
     await screen.open(url, { ...ACROSS, to, snap: 0 });
     expect(await screen.verdict()).toContain(`No path: ${why}`);
     expect(await screen.legend("Path")).toContain(mark);
+    await screen.page.screenshot({ path: test.info().outputPath(`${why}.png`) });
   }
 });
 

@@ -20,8 +20,8 @@ export interface Outcome {
   failedAt?: WorldPoint;
   /** The obstacle that the reply blames. */
   culprit?: string;
-  /** Whether `failedAt` is an end that is shut in. `partial` then starts from there. */
-  isShutIn?: boolean;
+  /** If `failedAt` is an end that is shut in, points that show the space round it. */
+  enclosure?: WorldPoint[];
 }
 
 const REPLAY_SECONDS = 4;
@@ -65,7 +65,7 @@ export class PathDrawing {
     this.failedLine = new Strokes(stage, 4, 4);
     this.failure = new Marker(stage, "!", PALETTE.failure, { raised: true });
     this.cells = new BoxBatch(stage, { faces: 0.035, edges: 0.55 });
-    this.enclosure = new BoxBatch(stage, { faces: 0.12, edges: 0.6, xray: true });
+    this.enclosure = new BoxBatch(stage, { faces: 0.6, edges: 0.8, xray: true });
     this.craft = new Craft(stage);
     this.explainLines = legend.place();
     this.explainCells = legend.place();
@@ -100,7 +100,7 @@ export class PathDrawing {
 
   show(outcome?: Outcome): void {
     const { settings, space } = this.viewer;
-    const { path, curved, partial, failedAt, culprit, isShutIn } = outcome ?? {};
+    const { path, curved, partial, failedAt, culprit, enclosure } = outcome ?? {};
     const { cells = [], rawPoints = [] } = (partial ?? path)?.trace ?? {};
     const inGrid = (points: WorldPoint[] = []) => points.map((point) => space.toGrid(point));
     const points = {
@@ -118,18 +118,19 @@ export class PathDrawing {
       if (isShown) list.push({ colour, label: label.toLowerCase() });
     }
     const mark =
-      culprit ?? (isShutIn ? "the space that is shut in" : partial ? "as near as it gets" : "where it fails");
+      culprit ??
+      (enclosure?.length ? "the space that is shut in" : partial ? "as near as it gets" : "where it fails");
     if (failedAt) list.push({ colour: PALETTE.failure, label: mark });
-    this.failedLine.show([{ points: inGrid(isShutIn ? [] : partial?.points), colour: PALETTE.failure }]);
+    this.failedLine.show([{ points: inGrid(partial?.points), colour: PALETTE.failure }]);
     this.failure.place(failedAt && space.toGrid(failedAt));
     this.explainLines(list.length > 0 ? { title: "Path", list } : undefined);
     this.craft.follow(inGrid((curved ?? path)?.points), curved?.curve?.times);
 
-    const enclosure = new BoxList();
-    if (isShutIn) for (const cell of cells) enclosure.add(space.boxToGrid(cell), PALETTE.failure);
-    this.enclosure.show(enclosure);
+    const dots = new BoxList();
+    for (const min of inGrid(enclosure)) dots.add({ min, max: min.clone().addScalar(0.5) }, PALETTE.failure);
+    this.enclosure.show(dots);
     const boxes = new BoxList();
-    if (settings.now.expanded && !isShutIn)
+    if (settings.now.expanded)
       cells.forEach((cell, i) => boxes.add(space.boxToGrid(cell), colourOfTurn(i / cells.length)));
     this.cells.show(boxes);
     this.expanded = boxes.count;

@@ -1,7 +1,7 @@
 import type { Ray, Vector3 } from "three";
 import { Things_Role } from "../../generated/airlane/v1/inspection_pb";
 import { Failure_Cause, Failure_End, PathStatus, type Path } from "../../generated/airlane/v1/paths_pb";
-import { findPath, LinkError, type PathQuery } from "../bridge";
+import { ask, findPath, LinkError, type PathQuery } from "../bridge";
 import { Chore } from "../chore";
 import type { WorldPoint } from "../space";
 import { Marker } from "../stage/marker";
@@ -20,8 +20,28 @@ import type { Things } from "./things";
 
 type End = "from" | "to";
 
+const ENCLOSURE_POINTS = 400;
+
+/** Points all over the space that a flyer can reach from `point`. There are none for a walker. */
+async function fill({ space, settings }: Viewer, point: WorldPoint): Promise<WorldPoint[]> {
+  const { locomotion, radius } = settings.now;
+  if (locomotion === "walk") return [];
+  // The query gives too few points if the space is a small part of the distance.
+  for (let voxels = space.diagonal; voxels > 1; voxels /= 2) {
+    const { points } = await ask("randomPoints", {
+      reach: { center: point, distance: space.toUnits(voxels) },
+      count: ENCLOSURE_POINTS,
+      access: { radius },
+      anywhere: true,
+    });
+    if (points.length === ENCLOSURE_POINTS) return points;
+  }
+  return [];
+}
+
 /** Finds the path or, if the search fails, what stands in its way. */
-async function search({ space, settings, world }: Viewer, query: PathQuery): Promise<Outcome> {
+async function search(viewer: Viewer, query: PathQuery): Promise<Outcome> {
+  const { space, settings, world } = viewer;
   const { from, to, locomotion } = settings.now;
   const path = await findPath({ ...query, trace: true });
   const { cause, name, end } = path.failure ?? {};
@@ -42,14 +62,9 @@ async function search({ space, settings, world }: Viewer, query: PathQuery): Pro
       // The nearest point to the goal may be at any wall, so it is marked only if the reply names nothing.
       if (culprit) return blame(culprit.pose?.position);
       const shutIn = end === Failure_End.START ? from : end === Failure_End.GOAL ? to : undefined;
-      const ends = end === Failure_End.GOAL ? { start: to, goal: from } : {};
-      const partial = await findPath({ ...query, ...ends, allowPartial: true, trace: true });
-      return {
-        path,
-        partial,
-        isShutIn: shutIn !== undefined,
-        failedAt: shutIn ?? partial.points.at(-1) ?? from,
-      };
+      if (shutIn) return { ...blame(shutIn), enclosure: await fill(viewer, shutIn) };
+      const partial = await findPath({ ...query, allowPartial: true, trace: true });
+      return { path, partial, failedAt: partial.points.at(-1) ?? from };
     }
   }
 }
