@@ -332,7 +332,7 @@ TEST_F(RoundAPillar, AgentsKeepATargetInSightAndFaceIt) {
        {Vec3(14, 1, 20), Vec3(26, 1, 20), Vec3(20, 1, 14)}) {
     PlayerAt(player);
     for (AgentId agent = 0; agent < 4; ++agent) {
-      EXPECT_TRUE(judge_.Suits(Vantage{Vec3(0), player, 6, 12, {.lowest = 2}},
+      EXPECT_TRUE(judge_.Suits(Vantage{Vec3(0), player, 6, 12, {2, kInfinity}},
                                run_.position(agent), 0))
           << agent;
       EXPECT_GT(glm::dot(run_.pose(agent).facing,
