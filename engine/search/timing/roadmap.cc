@@ -43,7 +43,8 @@ void Roadmap::Divide(const Hazards& hazards, const Vec3& from, const Vec3& to,
 
 void Roadmap::ForEachNeighbour(
     const Spot& spot, absl::FunctionRef<void(const Spot&)> visit) const {
-  const auto [station, lane] = spot;
+  const uint32_t station = spot.station;
+  const uint32_t lane = spot.lane;
   // A via point must be passed on the path itself.
   const bool may_go_on = station + 1 < stations_.size() &&
                          (lane == 0 || stations_[station].vias == 0);
