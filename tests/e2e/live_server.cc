@@ -1,5 +1,9 @@
 #include "tests/e2e/live_server.h"
 
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
 #include "absl/strings/match.h"
 #include "engine/format/airmap.h"
 #include "server/process/listen_address.h"
@@ -17,6 +21,18 @@ std::vector<std::string> ServerCommand(
   command.insert(command.begin(), launcher.begin(), launcher.end());
   command.insert(command.end(), flags.begin(), flags.end());
   return command;
+}
+
+bool ReserveUdpPort(uint16_t port) {
+  const sockaddr_in address{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {}};
+  const int held = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+  if (held < 0) throw std::runtime_error("cannot open a socket");
+  if (bind(held, reinterpret_cast<const sockaddr*>(&address),
+           sizeof(address)) == 0) {
+    return true;
+  }
+  close(held);
+  return false;
 }
 
 }  // namespace
@@ -79,12 +95,16 @@ std::string HttpGet(const std::string& url) {
 }
 
 // From below the range that the system hands out, so that no other test's
-// connection takes it while its program restarts.
+// connection takes it while its program restarts. This process holds the UDP
+// port of the same number until it ends, so no other call picks that number.
 std::string FreePort() {
   std::random_device random;
   while (true) {
-    std::string port = std::to_string(15'000 + random() % 15'000);
-    if (CheckListenAddress("127.0.0.1:" + port).ok()) return port;
+    const auto port = static_cast<uint16_t>(15'000 + random() % 15'000);
+    if (ReserveUdpPort(port) &&
+        CheckListenAddress("127.0.0.1:" + std::to_string(port)).ok()) {
+      return std::to_string(port);
+    }
   }
 }
 
