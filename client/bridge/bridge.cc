@@ -142,6 +142,13 @@ struct Bridge::Parts {
     response.status = 404;
   }
 
+  template <typename Request>
+  absl::StatusOr<std::string> Edit(const std::string& body) const {
+    if (options.allow_edits) return Forward<Request>(world, body);
+    return absl::PermissionDeniedError(
+        "this world is read-only; start the viewer with --allow-edits");
+  }
+
   absl::StatusOr<std::string> Post(const std::string& path,
                                    const std::string& body) const {
     if (path == "rpc/Inspect") {
@@ -154,12 +161,9 @@ struct Bridge::Parts {
     if (path == "rpc/ListObstacles") {
       return Forward<v1::ListObstaclesRequest>(world, body);
     }
-    if (path == "rpc/UpdateWorld") {
-      if (options.allow_edits) {
-        return Forward<v1::UpdateWorldRequest>(world, body);
-      }
-      return absl::PermissionDeniedError(
-          "this world is read-only; start the viewer with --allow-edits");
+    if (path == "rpc/UpdateWorld") return Edit<v1::UpdateWorldRequest>(body);
+    if (path == "rpc/RedirectAgent") {
+      return Edit<v1::RedirectAgentRequest>(body);
     }
     if (path == "demo" && options.demo) return options.demo(body);
     return absl::UnimplementedError("the viewer has no such call");

@@ -19,6 +19,11 @@ ViewedWorld::ViewedWorld(const Client& client, const std::string& world)
     return server.CallIn(world, server.inspection(),
                          &v1::InspectionService::Stub::Inspect, request);
   };
+  redirect_ = [&server = remote->connection(),
+               world](v1::RedirectAgentRequest& request) {
+    return server.CallIn(world, server.inspection(),
+                         &v1::InspectionService::Stub::RedirectAgent, request);
+  };
   backend_ = std::move(remote);
 }
 
@@ -36,6 +41,9 @@ ViewedWorld::ViewedWorld(const Runtime& runtime, const std::string& world)
     AIRLANE_RETURN_IF_ERROR(
         AnswerInspection(*live, *snapshot, request, response));
     return response;
+  };
+  redirect_ = [](const v1::RedirectAgentRequest&) {
+    return absl::NotFoundError("a map's file has no agents");
   };
 }
 

@@ -26,6 +26,10 @@ class ViewedWorld {
   absl::StatusOr<v1::InspectResponse> Call(v1::InspectRequest request) const {
     return inspect_(request);
   }
+  absl::StatusOr<v1::RedirectAgentResponse> Call(
+      v1::RedirectAgentRequest request) const {
+    return redirect_(request);
+  }
   absl::StatusOr<v1::FindPathResponse> Call(
       const v1::FindPathRequest& request) const;
   absl::StatusOr<v1::QueryResponse> Call(const v1::QueryRequest& request) const;
@@ -40,9 +44,12 @@ class ViewedWorld {
   std::string world_;
   std::unique_ptr<Backend> backend_;
 
-  // The SDK has no such call, since only the viewer makes it.
+  // The SDK has no such calls, since only the viewer makes them.
   std::function<absl::StatusOr<v1::InspectResponse>(v1::InspectRequest&)>
       inspect_;
+  std::function<absl::StatusOr<v1::RedirectAgentResponse>(
+      v1::RedirectAgentRequest&)>
+      redirect_;
 };
 
 }  // namespace airlane

@@ -79,6 +79,10 @@ class SceneImport {
     }
     for (const SceneShape& shape : scene_.shapes) {
       if (KeepsSolid("", shape.name, shape.layer)) {
+        if (!shape.name.empty()) {
+          out_.level.objects.push_back(
+              {.name = shape.name, .solids = {out_.level.solids.size(), 1}});
+        }
         out_.level.solids.push_back(shape.solid);
       }
     }

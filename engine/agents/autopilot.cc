@@ -157,15 +157,31 @@ void Autopilot::Adopt(const Path& path, const StepContext& step) {
 }
 
 // A cubic through two samples, along their headings, follows their arc closely.
+double Autopilot::OwnTime(double time) const {
+  time -= began_;
+  if (!curve_.circle || time < curve_.times.back()) return time;
+  const double first = curve_.times[*curve_.circle];
+  return first + std::fmod(time - first, curve_.times.back() - first);
+}
+
+void Autopilot::AppendCurve(const Vec3& position, double time,
+                            std::vector<Vec3>& points) const {
+  if (!MotionAt(time)) return;
+  const auto next = std::ranges::upper_bound(curve_.times, OwnTime(time)) -
+                    curve_.times.begin();
+  points.push_back(position);
+  points.insert(points.end(), points_.begin() + next, points_.end());
+  if (curve_.circle && *curve_.circle < next) {
+    points.insert(points.end(), points_.begin() + *curve_.circle,
+                  points_.begin() + next);
+  }
+}
+
 std::optional<Autopilot::Motion> Autopilot::MotionAt(double time) const {
   const std::vector<double>& times = curve_.times;
-  time -= began_;
+  time = OwnTime(time);
   if (points_.empty() || (time >= times.back() && !curve_.circle)) {
     return std::nullopt;
-  }
-  if (time >= times.back()) {
-    const double first = times[curve_.circle.value_or(0)];
-    time = first + std::fmod(time - first, times.back() - first);
   }
   const auto to = static_cast<size_t>(
       std::upper_bound(times.begin() + 1, times.end() - 1, time) -

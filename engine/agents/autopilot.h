@@ -45,6 +45,10 @@ class Autopilot {
   bool TakeArrival(const StepContext& step);
   void ForgetGoal() { arrival_ = kInfinity; }
 
+  // Appends `position` and the curve from then on, with one lap of its circle.
+  void AppendCurve(const Vec3& position, double time,
+                   std::vector<Vec3>& points) const;
+
   double turn_radius() const { return turn_radius_; }
   double bank() const { return bank_; }
 
@@ -58,6 +62,9 @@ class Autopilot {
     Vec3 velocity;
     double bank = 0;
   };
+
+  // The time on the curve, within the first lap of its circle.
+  double OwnTime(double time) const;
 
   // Nothing after the end of a curve with no circle.
   std::optional<Motion> MotionAt(double time) const;

@@ -99,12 +99,12 @@ void Corridor::Carry(const RigidFrame& from, const RigidFrame& to) {
   }
 }
 
-std::vector<Vec3> Corridor::Points(const Vec3& position) const {
-  std::vector<Vec3> points = {position};
+void Corridor::AppendPoints(const Vec3& position,
+                            std::vector<Vec3>& points) const {
+  points.push_back(position);
   for (size_t i = corners_.size(); i-- > 0;) {
     points.push_back(corners_[i].point);
   }
-  return points;
 }
 
 }  // namespace airlane

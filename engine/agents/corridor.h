@@ -50,7 +50,12 @@ class Corridor {
   void Carry(const RigidFrame& from, const RigidFrame& to);
 
   // From `position` to the end.
-  std::vector<Vec3> Points(const Vec3& position) const;
+  void AppendPoints(const Vec3& position, std::vector<Vec3>& points) const;
+  std::vector<Vec3> Points(const Vec3& position) const {
+    std::vector<Vec3> points;
+    AppendPoints(position, points);
+    return points;
+  }
 
  private:
   struct Corner {

@@ -1,5 +1,6 @@
 // The crowd's step. crowd_commands.cc has the commands, crowd_level.cc what
-// concerns changes to the level, and crowd_time.cc the clock.
+// concerns changes to the level, crowd_time.cc the clock, and crowd_view.cc
+// what the viewer sees.
 
 #include "engine/agents/crowd.h"
 
@@ -96,6 +97,7 @@ absl::StatusOr<AgentReport> Crowd::Step(const Snapshot& world, double seconds,
                     mover.velocity + mover.frame_velocity};
     members_[agent].passage.is_fresh = false;
   }
+  stepped_ = size();
   if (!stepper_.Step(movers_, solids_, seconds, interrupt)) {
     return Interrupted();
   }
@@ -227,7 +229,7 @@ absl::Status Crowd::RunSearches(const StepContext& step, Interrupt interrupt) {
     AIRLANE_ASSIGN_OR_RETURN(
         const Path path,
         navigators_[agent].Search(movers_[agent], planner_, own, interrupt));
-    if (listener_) listener_(PoseOf(agent), movers_[agent].walls.radius, path);
+    if (listener_) listener_(path);
     ++step.report.searches;
     spent += kSearchOverhead + path.expansions;
   }

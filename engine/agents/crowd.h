@@ -25,9 +25,8 @@ namespace airlane {
 // One thread at a time. Every snapshot must be of the same map.
 class Crowd {
  public:
-  // Hears of each search, and of the agent that it was for.
-  using SearchListener =
-      std::function<void(const AgentPose&, double radius, const Path&)>;
+  // Hears of each search.
+  using SearchListener = std::function<void(const Path&)>;
 
   explicit Crowd(uint32_t max_expansions = limits::kExpansions,
                  SearchListener listener = {})
@@ -46,6 +45,17 @@ class Crowd {
                                    Interrupt interrupt = NeverInterrupt);
 
   size_t size() const { return movers_.size(); }
+
+  // These three may also be called while a step is paused in its `interrupt`.
+  // The first adds the agents to the list. The second gives nothing if there is
+  // no such agent.
+  void List(uint32_t stream, bool with_paths, AgentList& list) const;
+  std::optional<AgentDetail> Describe(const Snapshot& snapshot,
+                                      AgentId id) const;
+
+  // The command that gives an agent another order, but leaves it the search
+  // options of its present one. Fails if that command would be refused.
+  absl::StatusOr<OrderAgent> Reorder(AgentId id, const AgentOrder& order) const;
 
  private:
   struct Motion {
@@ -95,6 +105,8 @@ class Crowd {
   void Move(size_t agent, double seconds);
   void TakeLinks();
   AgentPose PoseOf(size_t agent) const;
+  std::string NameHoldup(size_t agent, const Snapshot& world,
+                         const AgentDetail& detail) const;
 
   Planner planner_;
 
@@ -117,6 +129,7 @@ class Crowd {
   MovingSolids solids_;
   Ferry ferry_;
   Stepper stepper_;
+  size_t stepped_ = 0;  // The stepper knows the agents below this index.
   SearchListener listener_;
 };
 

@@ -138,6 +138,16 @@ absl::Status Crowd::Do(const Snapshot& snapshot, const OrderAgent& order,
   return absl::OkStatus();
 }
 
+absl::StatusOr<OrderAgent> Crowd::Reorder(AgentId id,
+                                          const AgentOrder& order) const {
+  AIRLANE_ASSIGN_OR_RETURN(const size_t agent, Find(id));
+  OrderAgent command{id, order, navigators_[agent].order().options};
+  command.options.other_goals.clear();
+  command.options.via.clear();
+  AIRLANE_RETURN_IF_ERROR(CheckOrder(command, members_[agent].options));
+  return command;
+}
+
 absl::Status Crowd::Do(const Snapshot& snapshot, const PlaceAgent& place,
                        uint32_t delay) {
   AIRLANE_ASSIGN_OR_RETURN(const size_t agent, Find(place.agent));
@@ -190,6 +200,7 @@ absl::Status Crowd::Do(const Snapshot& /*snapshot*/, const RemoveAgent& remove,
     std::swap(list[agent], list.back());
     list.pop_back();
   };
+  stepped_ = 0;
   erase_from(movers_);
   erase_from(navigators_);
   erase_from(members_);

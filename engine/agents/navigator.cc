@@ -276,6 +276,9 @@ void Navigator::Adopt(Mover& mover, const Path& path, const StepContext& step) {
   const std::optional<LinkAhead> last_link =
       std::exchange(details_->link, std::nullopt);
   stops_short_ = awaits_tile || !path.links.empty();
+  if (awaits_tile) {
+    details_->awaited_tile = path.failure.value_or(Failure()).name;
+  }
   if (path.status == PathStatus::kComplete || awaits_tile) {
     details_->failures = 0;
     if (state_ == AgentState::kFailed) Enter(AgentState::kMoving, step);
@@ -320,13 +323,15 @@ void Navigator::Fail(const Path& path, const StepContext& step) {
   distance_left_ = kInfinity;
   details_->is_barred_by_body =
       path.failure && path.failure->cause == Failure::Cause::kBody;
+  const PathStatus before = last_failure().status;
+  details_->last_failure = {
+      agent_,      AgentEvent::Kind::kFailed, 0, path.status, path.message,
+      path.failure};
   if (std::exchange(state_, AgentState::kFailed) == AgentState::kFailed &&
-      details_->status == path.status) {
+      before == path.status) {
     return;
   }
-  details_->status = path.status;
-  step.report.events.push_back({agent_, AgentEvent::Kind::kFailed, 0,
-                                path.status, path.message, path.failure});
+  step.report.events.push_back(last_failure());
 }
 
 void Navigator::Restart() {

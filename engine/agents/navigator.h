@@ -9,7 +9,7 @@
 #include <memory>
 #include <vector>
 
-#include "engine/agents/agent.h"
+#include "engine/agents/agent_view.h"
 #include "engine/agents/autopilot.h"
 #include "engine/agents/corridor.h"
 #include "engine/agents/itinerary.h"
@@ -131,14 +131,23 @@ class Navigator {
   // Counts the agent as arrived where it now is.
   void Settle(const StepContext& step);
 
+  // These three are for the viewer. `now` is on the crowd's clock. The holdup
+  // names only a link or a tile.
+  void AppendPath(const Vec3& position, double now,
+                  std::vector<Vec3>& points) const;
+  Holdup HoldupAt(double now) const;
+  const AgentEvent& last_failure() const { return details_->last_failure; }
+
  private:
   // How often an agent checks its path, and how often it retries after a
-  // failure if anything has changed. These four are in seconds.
+  // failure if anything has changed. These five are in seconds.
   static constexpr double kCheckInterval = 0.25;
   static constexpr double kRetryInterval = 0.5;
   static constexpr double kSettleSeconds = 0.3;
   // After this long without progress, an agent that others hold up is waiting.
   static constexpr double kWaitSeconds = 0.75;
+  // An agent counts as held up for this long after it last was.
+  static constexpr double kHeldSeconds = 1;
 
   // A follower searches again once its target has moved by this share of the
   // distance to it.
@@ -150,9 +159,10 @@ class Navigator {
     Access access;
     std::vector<Vec3> points;  // Those to visit, in order.
     size_t point = 0;
-    uint64_t draws = 0;                         // Of a wanderer's goals.
-    int failures = 0;                           // In a row.
-    PathStatus status = PathStatus::kComplete;  // Of the last failure.
+    uint64_t draws = 0;  // Of a wanderer's goals.
+    int failures = 0;    // In a row.
+    AgentEvent last_failure;
+    std::string awaited_tile;
     std::optional<LinkAhead> link;
     RigidFrame frame;  // That of the order's points.
     Vec3 own_goal{0};  // `goal_` in that frame.
@@ -209,6 +219,7 @@ class Navigator {
   bool wants_path_ = true;
   bool is_way_altered_ = false;  // Since its last search.
   bool has_arrived_ = false;     // At some time, under this order.
+  Holdup::Cause last_holdup_ = Holdup::Cause::kNone;
   double size_;
 
   Vec3 goal_{0};

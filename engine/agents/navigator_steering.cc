@@ -116,6 +116,9 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
   if (state_ == AgentState::kFailed || !has_searched()) return;
   if (mover.is_held || mover.is_dodging || mover.is_parting) {
     last_held_time_ = step.now;
+    last_holdup_ = mover.is_dodging   ? Holdup::Cause::kDodge
+                   : mover.is_parting ? Holdup::Cause::kOverlap
+                                      : Holdup::Cause::kAgent;
   }
   const double speed = glm::length(mover.velocity);
   if (!stops_short_ && !is_last_point_ &&
@@ -139,7 +142,7 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
   const double stalled = progress_.stalled_seconds();
   const double allowance =
       size_ / mover.max_speed + 2 * mover.max_speed / mover.max_acceleration;
-  const bool is_waiting = step.now < last_held_time_ + kStuckSeconds / 2 &&
+  const bool is_waiting = step.now < last_held_time_ + kHeldSeconds &&
                           stalled < kLongestWait + allowance;
   if (stalled > std::max(kStuckSeconds, allowance) &&
       (!is_waiting || state_ == AgentState::kStuck)) {

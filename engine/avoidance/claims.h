@@ -46,6 +46,12 @@ class Claims {
   // The result lasts until the next call.
   std::span<const Neighbour> NeighboursOf(uint32_t agent);
 
+  // The same agents, without the planes.
+  std::span<const uint32_t> IndicesNear(size_t agent) const {
+    const auto [begin, end] = runs_[agent];
+    return std::span(pairs_).subspan(begin, end - begin);
+  }
+
   // Replaces the agent's claim with one that reaches `stop` from its position.
   void Set(uint32_t agent, const Vec3& stop) { claims_[agent].stop = stop; }
 

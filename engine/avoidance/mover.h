@@ -31,6 +31,9 @@ struct QueueState {
   double held_seconds =
       0;  // It grows while the agent is held up, and then shrinks again.
 
+  // The index of the agent that last blocked it or pushed it.
+  uint32_t held_by = ~uint32_t{0};
+
   double jammed_seconds = 0;  // For how long it has been held up and still.
 
   // A rank that another agent has lent it, and where that agent wants it to go.

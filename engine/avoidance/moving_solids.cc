@@ -293,12 +293,8 @@ class MovingSolids::Escape {
   absl::InlinedVector<Scheduled, 8> scheduled_;
 };
 
-Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
-  const bool was_dodging = std::exchange(mover.is_dodging, false);
-  mover.is_fleeing = false;
-  const bool heeds_schedules = !mover.is_on_time && seen_.schedules.size() > 0;
-  if (moving_.empty() && !heeds_schedules) return wish;
-  Escape escape(mover, step_, delay_);
+template <typename Visit>
+void MovingSolids::ForEachNear(const Mover& mover, Visit visit) const {
   Aabb way{mover.position, mover.position};
   way = way.Grown(2 * mover.radius + mover.height +
                   mover.max_speed * kSpareSeconds * 2);
@@ -307,20 +303,43 @@ Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
     if (key.first == Kind::kShip
             ? motion.solid != mover.own_ship
             : !mover.walls.access->ignore.Covers(key.second, *motion.tags)) {
-      escape.Add(motion);
+      visit(key.second, motion);
     }
     return false;
   });
-  if (heeds_schedules) {
-    const Hazards hazards{.bodies = seen_.schedules,
-                          .ignore = mover.walls.access->ignore,
-                          .avoids = mover.avoids};
-    seen_.schedules.ForEachIn(way, [&](const ScheduledBody& body) {
-      if (hazards.Counts(body)) {
-        escape.Add(*body.timetable, clock_ - body.delay);
-      }
-    });
-  }
+  if (mover.is_on_time) return;
+  const Hazards hazards{.bodies = seen_.schedules,
+                        .ignore = mover.walls.access->ignore,
+                        .avoids = mover.avoids};
+  seen_.schedules.ForEachIn(way, [&](const ScheduledBody& body) {
+    if (hazards.Counts(body)) {
+      visit(body.name, *body.timetable, clock_ - body.delay);
+    }
+  });
+}
+
+std::string MovingSolids::WorstThreatTo(const Mover& mover) const {
+  std::string worst;
+  double most = 0;
+  ForEachNear(mover, [&](const std::string& name, const auto&... solid) {
+    Escape escape(mover, step_, delay_);
+    escape.Add(solid...);
+    const double danger = escape.Danger(mover.wish, mover.wish_distance);
+    if (danger <= most) return;
+    most = danger;
+    worst = name;
+  });
+  return worst;
+}
+
+Vec3 MovingSolids::Dodge(Mover& mover, const Vec3& wish) const {
+  const bool was_dodging = std::exchange(mover.is_dodging, false);
+  mover.is_fleeing = false;
+  if (moving_.empty() && seen_.schedules.size() == 0) return wish;
+  Escape escape(mover, step_, delay_);
+  ForEachNear(mover, [&](const std::string& /*name*/, const auto&... solid) {
+    escape.Add(solid...);
+  });
   if (escape.empty()) return wish;
   double least = escape.Danger(wish, mover.wish_distance);
   if (least == 0) return wish;

@@ -29,6 +29,9 @@ class MovingSolids {
   // velocity that escapes. Sets the agent's `is_dodging`.
   Vec3 Dodge(Mover& mover, const Vec3& wish) const;
 
+  // The name of the solid that most endangers the agent's wish, if any does.
+  std::string WorstThreatTo(const Mover& mover) const;
+
   Vec3 VelocityOf(const Body& body) const {
     const auto found = motions_.find(Key(Kind::kBody, body.name));
     return found != motions_.end() && now_ < found->second.until
@@ -59,6 +62,11 @@ class MovingSolids {
   template <typename Item>
   void Note(Kind kind, const Item* old, const Item* latest, bool counts,
             double seconds);
+
+  // Calls `visit` with the name of each solid that the agent may have to dodge,
+  // and then the arguments for Escape::Add().
+  template <typename Visit>
+  void ForEachNear(const Mover& mover, Visit visit) const;
 
   Contents seen_;
   double now_ = 0;

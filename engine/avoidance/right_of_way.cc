@@ -184,8 +184,11 @@ void RightOfWay::Negotiate(Mover& mover, std::span<const Neighbour> neighbours,
   };
   if (mover.is_piled && mover.met_wall && made < kHeldBelow) ++mover.bounces;
   QueueState& queue = mover.queue;
-  const bool is_blocked =
-      made < kHeldBelow && std::ranges::any_of(neighbours, blocks);
+  const auto blocker = made < kHeldBelow
+                           ? std::ranges::find_if(neighbours, blocks)
+                           : neighbours.end();
+  const bool is_blocked = blocker != neighbours.end();
+  if (is_blocked && !IsPushed(mover)) queue.held_by = blocker->index;
   mover.is_held = is_blocked || IsPushed(mover);
   queue.held_seconds =
       std::clamp(queue.held_seconds + (is_blocked ? seconds_ : -seconds_ / 2),
@@ -276,6 +279,9 @@ void RightOfWay::Meet(Mover& mover, const Neighbour& blocker,
                                   is_urgent ? 0.7 : 0.2, 1.0);
   const bool is_leaving =
       !is_urgent && glm::dot(their_heading, blocker.toward) > 0.1;
+  if (!is_leaving) {
+    theirs.held_by = static_cast<uint32_t>(&mover - movers_.data());
+  }
   theirs.lent = rank;
   ++theirs.lent.hops;
   theirs.lent_until =

@@ -28,6 +28,9 @@ class Stepper {
   std::span<const Neighbour> NeighboursOf(uint32_t agent) {
     return claims_.NeighboursOf(agent);
   }
+  std::span<const uint32_t> IndicesNear(size_t agent) const {
+    return claims_.IndicesNear(agent);
+  }
 
  private:
   struct Choice {

@@ -95,11 +95,11 @@ uint32_t HashOf(const ChunkVoxels& voxels) {
                       }));
 }
 
-// `baked` is the baked tree's node for the octant, or the open node that
-// contains it.
-void FindRebuilt(const Octant& octant, const Node* baked, Pager& pager) {
-  if (octant.node() == baked || octant.blocked() == Fill::kNone ||
-      !pager.Admits(octant)) {
+// `bare` is the bare tree's node for the octant, or the open node that contains
+// it. No obstacle changes one that is solid.
+void FindRebuilt(const Octant& octant, const Node* bare, Pager& pager) {
+  if (bare == nullptr || octant.node() == bare ||
+      octant.blocked() == Fill::kNone || !pager.Admits(octant)) {
     return;
   }
   if (octant.is_terminal()) {
@@ -111,7 +111,7 @@ void FindRebuilt(const Octant& octant, const Node* baked, Pager& pager) {
   }
   for (unsigned i = 0; i < 8; ++i) {
     FindRebuilt(octant.Child(i),
-                baked->is_branch() ? baked->children()[i].get() : baked, pager);
+                bare->is_branch() ? bare->children()[i].get() : bare, pager);
   }
 }
 
@@ -179,9 +179,10 @@ CellPage ListPortals(const View& view, const CellQuery& query) {
   return std::move(pager).Finish();
 }
 
-CellPage ListRebuiltChunks(const View& view, const CellQuery& query) {
+CellPage ListRebuiltChunks(const View& view, const View& bare,
+                           const CellQuery& query) {
   Pager pager(query);
-  FindRebuilt(Octant(view.tree()), view.layer().tree().root().get(), pager);
+  FindRebuilt(Octant(view.tree()), bare.tree().root().get(), pager);
   return std::move(pager).Finish();
 }
 

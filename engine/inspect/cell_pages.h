@@ -36,8 +36,11 @@ CellPage ListFreeNodes(const View& view, const CellQuery& query);
 CellPage ListSolidNodes(const View& view, const CellQuery& query);
 CellPage ListBoxes(const View& view, const CellQuery& query);
 CellPage ListPortals(const View& view, const CellQuery& query);
-CellPage ListRebuiltChunks(const View& view, const CellQuery& query);
 CellPage ListGround(const Ground& ground, const CellQuery& query);
+
+// `bare` is the same layer with the same holes and parts, but no obstacles.
+CellPage ListRebuiltChunks(const View& view, const View& bare,
+                           const CellQuery& query);
 
 struct CensusPage {
   uint64_t boxes = 0;

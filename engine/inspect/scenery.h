@@ -1,11 +1,11 @@
-// Lists a level's source geometry in pages, for the viewer to draw.
+// Lists a world's geometry in pages, for the viewer to draw.
 #pragma once
 
 #include <cstdint>
 #include <vector>
 
-#include "engine/bake/level.h"
 #include "engine/base/limits.h"
+#include "engine/world/snapshot.h"
 
 namespace airlane {
 
@@ -17,9 +17,13 @@ struct SceneryPage {
   uint64_t next = 0;  // 0 on the last page.
 };
 
+// What the holes leave of a part or, if `part` is null, of the level itself. A
+// moving part is in its own frame, and all else is in world space.
+//
 // `page` is 0 for the first page, and then the previous `next`. A page ends
 // with the shape or the chunk that brings its size to `pieces`.
-SceneryPage ListScenery(const Level& level, uint64_t page,
+SceneryPage ListScenery(const Snapshot& snapshot, const Part* part,
+                        uint64_t page,
                         size_t pieces = limits::kInspectedPerPage);
 
 // The solid's triangles. Empty for a sphere or a capsule.

@@ -13,4 +13,7 @@ absl::Status AnswerInspection(LiveWorld& world, const Snapshot& snapshot,
                               const v1::InspectRequest& request,
                               v1::InspectResponse& response);
 
+absl::Status RedirectAgent(LiveWorld& world,
+                           const v1::RedirectAgentRequest& request);
+
 }  // namespace airlane

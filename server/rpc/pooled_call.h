@@ -31,6 +31,7 @@ struct PooledMethod {
   absl::Status (*answer)(const Request&, int item, const Workspace&, Slot&);
 
   bool renews_lease = true;
+  Role role = Role::kQuery;
 };
 
 // It deletes itself. gRPC's events for it all run on the queue's thread.
@@ -46,7 +47,7 @@ class PooledCall final : private BatchCall {
     PooledMethod<Request, Response, Slot> method;
     std::function<void(grpc::ServerContext*, Request*, Responder*, void* tag)>
         request_call;
-    RpcMethod rpc{deps, method.name, Role::kQuery};
+    RpcMethod rpc{deps, method.name, method.role};
   };
 
   static void Listen(const std::shared_ptr<Shared>& shared) {

@@ -128,6 +128,17 @@ constexpr PooledMethod<v1::InspectRequest, v1::InspectResponse,
                 /*renews_lease=*/false};  // An open viewer must not keep a
                                           // crashed match alive.
 
+constexpr PooledMethod<v1::RedirectAgentRequest, v1::RedirectAgentResponse,
+                       v1::RedirectAgentResponse>
+    kRedirectAgent = {
+        "RedirectAgent",
+        kOneItem,
+        kWholeResponse,
+        [](const auto& request, int /*item*/, const Workspace& workspace,
+           auto& /*out*/) { return RedirectAgent(workspace.world, request); },
+        /*renews_lease=*/false,
+        Role::kUpdate};
+
 struct QueryServices {
   template <typename Service, typename RequestCall, typename Request,
             typename Response, typename Slot>
@@ -152,6 +163,8 @@ struct QueryServices {
     Listen(spatial, &decltype(spatial)::RequestQueryBatch, kQueryBatch);
     Listen(spatial, &decltype(spatial)::RequestAvoid, kAvoid);
     Listen(inspection, &decltype(inspection)::RequestInspect, kInspect);
+    Listen(inspection, &decltype(inspection)::RequestRedirectAgent,
+           kRedirectAgent);
   }
 
   const Dependencies deps;

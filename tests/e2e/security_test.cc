@@ -122,7 +122,7 @@ int RoleNeededBy(const std::string& method) {
     return 0;
   }
   return starts_with_any({"Add", "Clone", "Create", "DeleteWorld", "Move",
-                          "Remove", "Update"})
+                          "Redirect", "Remove", "Update"})
              ? 1
              : 2;
 }

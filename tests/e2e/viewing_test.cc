@@ -8,6 +8,7 @@
 #include "client/bridge/origin_guard.h"
 #include "client/bridge/viewed_world.h"
 #include "client/sdk/game_loop.h"
+#include "proto/wire_geometry.h"
 #include "tests/e2e/command.h"
 #include "tests/e2e/live_server.h"
 #include "tests/support/matchers.h"
@@ -84,6 +85,46 @@ TEST_F(Viewing, TrafficFollowsTrackedPathsAndCountsSearches) {
   EXPECT_TRUE(Eventually([&] { return Traffic().tracked_paths() == 0; }));
 }
 
+TEST_F(Viewing, AgentsOfEachStreamAreListedAndRedirected) {
+  const auto list = [&] {
+    v1::InspectRequest request;
+    request.mutable_agents();
+    return viewed_.Call(request).value().agents();
+  };
+  GameLoop first(server_.address());
+  std::optional<GameLoop> second(server_.address());
+  for (int games = 0; GameLoop * game : {&first, &*second}) {
+    game->Join("w").AddAgent(7, Vec3(5));
+    game->Flush();
+    ++games;
+    ASSERT_TRUE(Eventually([&] { return list().agents_size() == games; }));
+  }
+  v1::RedirectAgentRequest order;
+  order.set_stream(list().agents(0).stream());
+  order.set_agent(7);
+  EXPECT_THAT(viewed_.Call(order),
+              Fails(StatusCode::kInvalidArgument, "kind of order"));
+  order.mutable_order()->mutable_patrol();
+  EXPECT_THAT(viewed_.Call(order),
+              Fails(StatusCode::kInvalidArgument, "patrol"));
+  order.mutable_order()->mutable_move_to()->set_x(NAN);
+  EXPECT_THAT(viewed_.Call(order), Fails(StatusCode::kInvalidArgument, "goal"));
+  ToWire(Vec3(20), *order.mutable_order()->mutable_move_to());
+  ASSERT_THAT(viewed_.Call(order), IsOk());
+  first.Join("w").StepAgents(0.1);
+  first.Flush();
+  EXPECT_TRUE(
+      Eventually([&] { return list().totals(v1::AGENT_STATE_MOVING) == 1; }));
+  EXPECT_EQ(list().agents(1).state(), v1::AGENT_STATE_IDLE);
+
+  order.set_agent(8);
+  EXPECT_THAT(viewed_.Call(order), Fails(StatusCode::kNotFound, "no agent 8"));
+  order.set_stream(list().agents(1).stream());
+  second.reset();
+  ASSERT_TRUE(Eventually([&] { return list().agents_size() == 1; }));
+  EXPECT_THAT(viewed_.Call(order), Fails(StatusCode::kNotFound, "no stream"));
+}
+
 TEST_F(Viewing, WatchingDoesNotRenewALease) {
   ASSERT_THAT(server_.client().CloneWorld("crashed", "w", true,
                                           std::chrono::seconds(1)),
@@ -113,6 +154,8 @@ TEST_F(Viewing, AWrongInspectionNamesItsFault) {
   refuses("within.low", [](auto& r) {
     r.mutable_things()->mutable_within()->mutable_low()->set_x(NAN);
   });
+  refuses("schedules.time",
+          [](auto& r) { r.mutable_schedules()->set_time(NAN); });
   refuses("family.point", [](auto& r) { r.mutable_family(); });
   refuses("out of the layer's bounds",
           [](auto& r) { r.mutable_family()->mutable_point()->set_x(1e9); });
@@ -191,7 +234,9 @@ TEST_F(Bridging, BeyondLoopbackItServesOnlyUnderItsSecret) {
   }
 }
 
-TEST_F(Bridging, CarriesOnlyItsFourCallsAndNoEdits) {
+TEST_F(Bridging, CarriesOnlyItsOwnCallsAndNoEdits) {
+  EXPECT_THAT(Fetch("rpc/RedirectAgent", {"-d", ""}),
+              HasSubstr("--allow-edits"));
   EXPECT_THAT(Fetch("rpc/UpdateWorld", {"-d", ""}), HasSubstr("--allow-edits"));
   EXPECT_THAT(Fetch("rpc/DeleteWorld", {"-d", ""}), HasSubstr("no such call"));
   EXPECT_THAT(Fetch("demo", {"-d", "{}"}), HasSubstr("no such call"));

@@ -8,6 +8,7 @@
 #include "engine/inspect/scenery.h"
 #include "engine/octree/chunk_voxels.h"
 #include "engine/search/astar/cell_graph.h"
+#include "tests/support/altered.h"
 #include "tests/support/matchers.h"
 #include "tests/support/scenes.h"
 
@@ -33,6 +34,11 @@ Cells AllPages(CellPage (*list)(const Source&, const CellQuery&),
     query.page = page.next;
   } while (query.page != 0);
   return cells;
+}
+
+CellPage ListRebuilt(const Snapshot& snapshot, const CellQuery& query) {
+  return ListRebuiltChunks(snapshot.view(0), *snapshot.map().bare_view(0),
+                           query);
 }
 
 // Fails if two cells have the same voxel.
@@ -128,7 +134,8 @@ TEST_P(RandomInspection, EachSharedFaceIsOnePortal) {
 }
 
 TEST_P(RandomInspection, RebuiltChunksHoldAllThatObstaclesBlock) {
-  const auto rebuilt = ValuesByVoxel(List(ListRebuiltChunks));
+  const auto rebuilt = ValuesByVoxel(AllPages(
+      ListRebuilt, *snapshot_, {.within = tree_.extent(), .work = kLeastWork}));
   size_t missed = 0;
   ForEachVoxel(tree_.extent(), 1, [&](const Voxel& voxel) {
     const bool differs = tree_.BoxAt(voxel).has_value() !=
@@ -136,8 +143,8 @@ TEST_P(RandomInspection, RebuiltChunksHoldAllThatObstaclesBlock) {
     missed += differs && !rebuilt.contains(MortonKey(voxel)) ? 1 : 0;
   });
   EXPECT_EQ(missed, 0);
-  EXPECT_TRUE(AllPages(ListRebuiltChunks, View(view_.layer()), {tree_.extent()})
-                  .empty());
+  EXPECT_TRUE(
+      AllPages(ListRebuilt, snapshot_->Bare(), {tree_.extent()}).empty());
 }
 
 TEST_P(RandomInspection, AFamilyIsTheNodesRoundAVoxel) {
@@ -182,13 +189,13 @@ TEST_P(RandomInspection, AFamilyIsTheNodesRoundAVoxel) {
 
 TEST_P(RandomInspection, SmallPagesOfSceneryAddUpToOneLargeOne) {
   const Level& level = snapshot_->map().level();
-  const SceneryPage whole = ListScenery(level, 0, 1'000'000);
+  const SceneryPage whole = ListScenery(*snapshot_, nullptr, 0, 1'000'000);
   ASSERT_EQ(whole.next, 0);
   EXPECT_GE(whole.triangles.size(), level.triangles.size());
   std::array<size_t, 3> sums{};
   uint64_t next = 0;
   do {
-    const SceneryPage page = ListScenery(level, next, 3);
+    const SceneryPage page = ListScenery(*snapshot_, nullptr, next, 3);
     sums = {sums[0] + page.triangles.size(), sums[1] + page.rounds.size(),
             sums[2] + page.blocks.size()};
     next = page.next;
@@ -198,11 +205,79 @@ TEST_P(RandomInspection, SmallPagesOfSceneryAddUpToOneLargeOne) {
                                    whole.blocks.size()));
 }
 
+// The area of all the triangles, and their bounds.
+std::pair<double, Aabb> Measure(const SceneryPage& page) {
+  double area = 0;
+  Aabb bounds;
+  for (const Triangle& triangle : page.triangles) {
+    const auto& [a, b, c] = triangle.corners;
+    area += glm::length(glm::cross(b - a, c - a)) / 2;
+    bounds.Include(triangle.bounds());
+  }
+  return {area, bounds};
+}
+
+TEST(Scenery, IsWhatTheHolesLeaveOfTheLevelAndOfStillParts) {
+  Level level;
+  level.solids = {BoxBetween({10, 10, 10}, {20, 20, 12}),
+                  BoxBetween({30, 10, 10}, {31, 11, 11})};
+  level.objects = {{.name = "crate", .solids = {1, 1}}};
+  const MapPtr map =
+      Bake(level, {.voxel_size = 1, .bounds = Aabb{Vec3(0), Vec3(64)}}).value();
+  World world(map);
+  const auto measure = [&](const char* part) {
+    const SnapshotPtr now = world.snapshot();
+    return Measure(ListScenery(*now, now->alterations().FindPart(part), 0));
+  };
+  ASSERT_THAT(world.Apply(PartOf("hut", map, {{0, 0, 20}})), IsOk());
+  ASSERT_THAT(world.Apply(PartOf("ship", map, {{0, 0, 40}}, true)), IsOk());
+  EXPECT_EQ(measure("").first, 286);
+  EXPECT_EQ(measure("hut").second.lo, Vec3(10, 10, 30));
+  EXPECT_EQ(measure("ship").second.lo, Vec3(10));
+
+  // Through all three walls. Each loses two faces of 9, and gains four of 6.
+  ASSERT_THAT(world.Apply(AddHole{"shaft", Cuboid{{3, 3, 60}}, {{15, 15, 32}}}),
+              IsOk());
+  EXPECT_NEAR(measure("").first, 292, 0.1);
+  ASSERT_THAT(world.Apply(AddHole{.name = "gone", .object = "crate"}), IsOk());
+  EXPECT_NEAR(measure("").first, 286, 0.1);
+  EXPECT_NEAR(measure("hut").first, 286, 0.1);
+  EXPECT_EQ(measure("hut").second.hi.x, 20);
+  EXPECT_EQ(measure("ship").second.hi.x, 31);
+}
+
+// Holes and tiles open space that the bake left solid.
+TEST(Inspection, ListsEveryKindOfCellInAnAlteredWorld) {
+  const TiledLevel tiled(StripLevel(), StripOptions(), 32);
+  World land(tiled.frame);
+  ASSERT_THAT(land.Apply(tiled.Load("tile-1-0")), IsOk());
+  Level rock;
+  rock.solids = {BoxBetween(Vec3(-1), Vec3(65))};
+  World mine(
+      Bake(rock, {.voxel_size = 1, .bounds = Aabb{Vec3(0), Vec3(80)}}).value());
+  ASSERT_THAT(mine.Apply(AddHole{"cave", Sphere{9}, {{44, 12, 16}}}), IsOk());
+  for (World* world : {&land, &mine}) {
+    const CellQuery all{world->snapshot()->view(0).tree().extent()};
+    EXPECT_TRUE(AllPages(ListRebuilt, *world->snapshot(), all).empty());
+    ASSERT_THAT(world->Apply(AddObstacle{"ball", Sphere{2}, {{44, 8, 16}}}),
+                IsOk());
+    const SnapshotPtr now = world->snapshot();
+    EXPECT_TRUE(
+        ValuesByVoxel(AllPages(ListRebuilt, *now, all))
+            .contains(MortonKey(Voxel(now->map().grid().ToGrid({44, 8, 16})))));
+    for (const Lister list :
+         {ListFreeNodes, ListSolidNodes, ListBoxes, ListPortals}) {
+      EXPECT_FALSE(AllPages(list, now->view(0), all).empty());
+    }
+  }
+}
+
 TEST_P(RandomInspection, BlocksAreTheSolidCellsOfAVoxelLevel) {
   Level level;
   const VoxelModel& model = AddVoxels(level, RandomVoxelModel());
   Cells blocks;
-  for (const Aabb& block : ListScenery(level, 0).blocks) {
+  const Snapshot snapshot(Bake(level, {.voxel_size = model.cell_size}).value());
+  for (const Aabb& block : ListScenery(snapshot, nullptr, 0).blocks) {
     blocks.push_back(
         {GridPoint((block.lo - model.origin) / model.cell_size + 0.5),
          GridPoint((block.hi - model.origin) / model.cell_size + 0.5), 0});

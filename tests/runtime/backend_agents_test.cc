@@ -143,8 +143,9 @@ TEST_P(Backends, DebugGeometryShowsObstaclesAndPaths) {
   ASSERT_TRUE(PlayUntil([&] { return link.settled(); }));
   const AgentPath path = client().ListAgentPaths("w").value().at(0);
   EXPECT_EQ(path.agent, 5);
-  EXPECT_THAT(path.points,
-              testing::ElementsAre(Vec3(20, 5, 5), Vec3(20, 15, 5)));
+  ASSERT_EQ(path.points.size(), 2);
+  EXPECT_LT(glm::distance(path.points[0], Vec3(20, 5, 5)), 0.5);
+  EXPECT_EQ(path.points[1], Vec3(20, 15, 5));
 }
 
 }  // namespace

@@ -45,6 +45,10 @@ class CrowdRun {
     RunUntil([] { return false; }, seconds() + duration);
   }
 
+  AgentDetail Describe(AgentId agent) const {
+    return crowd_.Describe(*world_.snapshot(), agent).value();
+  }
+
   size_t size() const { return tracks_.size(); }
   double seconds() const { return static_cast<double>(ticks_) * kTick; }
   const std::vector<Vec3>& track(AgentId agent) const { return tracks_[agent]; }

@@ -2,6 +2,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "engine/inspect/cell_pages.h"
+#include "engine/runtime/worlds/shared_crowd.h"
 
 namespace airlane {
 
@@ -16,8 +17,9 @@ absl::StatusOr<std::vector<DebugNode>> NodesOf(const Snapshot& snapshot,
   CellQuery cells{
       .within = grid.root().voxels(),
       .finest_level = std::min(query.finest_level, grid.root().level)};
-  if (query.within)
+  if (query.within) {
     cells.within = grid.VoxelsTouching(*query.within, cells.within);
+  }
   std::vector<DebugNode> nodes;
   do {
     const CellPage page = (query.free ? ListFreeNodes : ListSolidNodes)(
@@ -35,6 +37,13 @@ std::vector<AgentPath> PathsOf(const WorldTraffic& traffic) {
   std::vector<AgentPath> paths;
   for (const PostedFlight& flight : traffic.Read().flights) {
     paths.push_back({flight.agent, *flight.points});
+  }
+  const AgentList list = ListAgents(traffic, /*with_paths=*/true);
+  auto next = list.paths.begin();
+  for (const AgentList::Entry& entry : list.entries) {
+    const auto first =
+        std::exchange(next, next + static_cast<ptrdiff_t>(entry.path_size));
+    if (first != next) paths.push_back({entry.pose.agent, {first, next}});
   }
   return paths;
 }

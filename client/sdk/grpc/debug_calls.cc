@@ -84,6 +84,13 @@ absl::StatusOr<std::vector<AgentPath>> RemoteBackend::ListAgentPaths(
   for (const v1::Traffic::Flight& flight : reply.traffic().flights()) {
     paths.push_back({flight.agent(), grid.ToWorld(flight.points())});
   }
+  request.mutable_agents()->set_paths(true);
+  AIRLANE_ASSIGN_OR_RETURN(const auto list,
+                           Inspect(connection_, world, request));
+  for (const v1::AgentList::Agent& agent : list.agents().agents()) {
+    if (agent.path().empty()) continue;
+    paths.push_back({agent.agent(), grid.ToWorld(agent.path())});
+  }
   return paths;
 }
 

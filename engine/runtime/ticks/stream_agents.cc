@@ -1,20 +1,20 @@
 #include "engine/runtime/ticks/stream_agents.h"
 
+#include "engine/runtime/worlds/shared_crowd.h"
+
 namespace airlane {
 
 StreamAgents::StreamAgents(LiveWorld& world, Observer& observer,
                            uint32_t max_expansions)
     : world_(world),
       observer_(observer),
-      board_(world.traffic().OpenBoard()),
-      crowd_(max_expansions, [this](const AgentPose& pose, double radius,
-                                    const Path& path) {
-        observer_.RecordPath(path);
-        world_.traffic().RecordSearch(path.search_time);
-        if (path.points.empty()) return board_->Erase(pose.agent);
-        board_->Post({pose.agent, pose.position, radius,
-                      std::make_shared<const std::vector<Vec3>>(path.points)});
-      }) {}
+      crowd_(std::make_shared<SharedCrowd>(
+          max_expansions, [this](const Path& path) {
+            observer_.RecordPath(path);
+            world_.traffic().RecordSearch(path.search_time);
+          })) {
+  world.traffic().AddCrowd(crowd_);
+}
 
 StreamAgents::~StreamAgents() { Count({}); }
 
@@ -27,20 +27,18 @@ void StreamAgents::Run(const AgentWork& work, const Snapshot& snapshot,
     const absl::Status status =
         work.unreadable.contains(i)
             ? work.unreadable.at(i)
-            : crowd_.Apply(snapshot, command, work.delay);
+            : crowd_->Apply(snapshot, command, work.delay);
     if (!status.ok()) {
       report.events.push_back({agent, AgentEvent::Kind::kRefused, i,
                                PathStatus::kInvalid,
                                std::string(status.message())});
-    } else if (!std::holds_alternative<PlaceAgent>(command)) {
-      board_->Erase(agent);
     }
   }
   if (work.step_seconds == 0) return;
 
   const Instant began = Instant::clock::now();
   absl::StatusOr<AgentReport> step =
-      crowd_.Step(snapshot, work.step_seconds, work.delay, interrupt);
+      crowd_->Step(snapshot, work.step_seconds, work.delay, interrupt);
   if (!step.ok()) return done.status.Update(step.status());
   observer_.RecordAgentStep(Instant::clock::now() - began);
   step->events.insert(step->events.begin(), report.events.begin(),
@@ -55,7 +53,6 @@ void StreamAgents::Run(const AgentWork& work, const Snapshot& snapshot,
   for (uint32_t i = 0; i < report.blocked_paths; ++i) {
     observer_.RecordBlockedPath();
   }
-  board_->Move(report.poses);
   world_.KeepTilesNear(this, report.poses);
 }
 

@@ -5,7 +5,6 @@
 #include <array>
 #include <memory>
 
-#include "engine/agents/crowd.h"
 #include "engine/runtime/observer.h"
 #include "engine/runtime/ticks/tick_request.h"
 #include "engine/runtime/worlds/live_world.h"
@@ -31,8 +30,7 @@ class StreamAgents {
 
   LiveWorld& world_;
   Observer& observer_;
-  const std::shared_ptr<FlightBoard> board_;
-  Crowd crowd_;
+  const std::shared_ptr<SharedCrowd> crowd_;
   Counts counts_{};  // By state, as the observer knows them.
 };
 

@@ -19,14 +19,6 @@ void FlightBoard::Move(AgentId agent, const Vec3& position) {
   if (flight != flights_.end()) flight->second.position = position;
 }
 
-void FlightBoard::Move(std::span<const AgentPose> poses) {
-  const std::lock_guard lock(mutex_);
-  for (const AgentPose& pose : poses) {
-    const auto flight = flights_.find(pose.agent);
-    if (flight != flights_.end()) flight->second.position = pose.position;
-  }
-}
-
 void FlightBoard::Erase(AgentId agent) {
   const std::lock_guard lock(mutex_);
   flights_.erase(agent);
@@ -48,6 +40,22 @@ std::shared_ptr<FlightBoard> WorldTraffic::OpenBoard() {
   std::erase_if(boards_, [](const auto& each) { return each.expired(); });
   boards_.push_back(board);
   return board;
+}
+
+void WorldTraffic::AddCrowd(std::weak_ptr<SharedCrowd> crowd) {
+  const std::lock_guard lock(mutex_);
+  std::erase_if(crowds_,
+                [](const auto& each) { return each.second.expired(); });
+  crowds_[++last_crowd_] = std::move(crowd);
+}
+
+std::map<uint32_t, std::shared_ptr<SharedCrowd>> WorldTraffic::Crowds() const {
+  std::map<uint32_t, std::shared_ptr<SharedCrowd>> living;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [number, each] : crowds_) {
+    if (auto crowd = each.lock()) living[number] = std::move(crowd);
+  }
+  return living;
 }
 
 void WorldTraffic::RecordSearch(std::chrono::nanoseconds latency) {

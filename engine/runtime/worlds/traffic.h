@@ -1,19 +1,21 @@
-// What a world's clients are doing, for the viewer: tracked paths, search
-// latencies and tick times.
+// What a world's clients are doing, for the viewer: agents, tracked paths,
+// search latencies and tick times.
 #pragma once
 
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <span>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
 #include "engine/flight/tick.h"
 
 namespace airlane {
+
+class SharedCrowd;
 
 struct PostedFlight {
   AgentId agent = 0;
@@ -27,7 +29,6 @@ class FlightBoard {
  public:
   void Post(PostedFlight flight);
   void Move(AgentId agent, const Vec3& position);
-  void Move(std::span<const AgentPose> poses);
   void Erase(AgentId agent);
 
   // Appends until `flights` has `most`, and returns how many the board has.
@@ -55,6 +56,11 @@ class WorldTraffic {
   // board.
   std::shared_ptr<FlightBoard> OpenBoard();
 
+  // Crowds() includes the crowd for as long as the caller keeps it, under a
+  // number that no other crowd of this world has had.
+  void AddCrowd(std::weak_ptr<SharedCrowd> crowd);
+  std::map<uint32_t, std::shared_ptr<SharedCrowd>> Crowds() const;
+
   void RecordSearch(std::chrono::nanoseconds latency);
   void RecordTick(std::chrono::nanoseconds time) {
     tick_nanos_ += time.count();
@@ -67,6 +73,8 @@ class WorldTraffic {
   std::atomic<int64_t> tick_nanos_ = 0;
   mutable std::mutex mutex_;
   std::vector<std::weak_ptr<const FlightBoard>> boards_;
+  std::map<uint32_t, std::weak_ptr<SharedCrowd>> crowds_;
+  uint32_t last_crowd_ = 0;
 };
 
 }  // namespace airlane
