@@ -34,8 +34,7 @@ airlane_program(airlane SOURCES cli/*.cc
   USES airlane_bridge airlane_import airlane_inspect airlane_load absl::time CLI11::CLI11)
 
 airlane_library(airlane_city SOURCES examples/city.cc USES airlane::engine)
-airlane_program(airlane-demo
-  SOURCES examples/demo.cc examples/hunt.cc examples/hunt_host.cc examples/rush_hour.cc
+airlane_program(airlane-demo SOURCES examples/demo/*.cc
   USES airlane_bridge airlane_city airlane_load CLI11::CLI11)
 airlane_program(airlane-game-loop SOURCES examples/game_loop.cc USES airlane::client)
 airlane_program(airlane-tutorial SOURCES examples/tutorial.cc USES airlane::client)

@@ -91,7 +91,7 @@ set_tests_properties(Python PROPERTIES
 
 # The browser draws in software, on every core that it can get.
 if(AIRLANE_VIEWER AND NPM)
-  foreach(subject live overlays paths)
+  foreach(subject agents demo live overlays paths worlds)
     add_test(NAME Viewer.${subject}
       COMMAND ${NPM} --silent test -- ${subject}.test.ts --output test-results/${subject}
       WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/client/viewer)
@@ -104,7 +104,7 @@ find_package(benchmark CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(ompl CONFIG REQUIRED)
 airlane_program(airlane-bench SOURCES bench/*.cc
-  USES airlane_city airlane_import airlane_live_server airlane_load airlane_recast_peer
+  USES airlane_bridge airlane_city airlane_import airlane_live_server airlane_load airlane_recast_peer
        benchmark::benchmark Eigen3::Eigen ompl)
 target_include_directories(airlane-bench SYSTEM PRIVATE ${OMPL_INCLUDE_DIR})
 add_dependencies(airlane-bench airlane-server)

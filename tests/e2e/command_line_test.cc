@@ -328,7 +328,7 @@ TEST(Demo, FliesItsNpcs) {
   EXPECT_THAT(demo.out,
               testing::ContainsRegex("\n[1-9][0-9][0-9]+ NPCs arrived"));
   EXPECT_GT(server.Metric("airlane_paths_total{status=\"complete\"}"), 500);
-  EXPECT_THAT(demo.out, HasSubstr("small hunters took"));
+  EXPECT_THAT(demo.out, HasSubstr("Wall: 0 of 12 free"));
   EXPECT_EQ(server.Metric("airlane_worlds"), 0);
   EXPECT_TRUE(server.client().ListMaps().value().empty());
 }

@@ -9,9 +9,12 @@ import {
   type MessageInitShape,
   type MessageShape,
 } from "@bufbuild/protobuf";
+import type { AgentOrderSchema } from "../generated/airlane/v1/agents_pb";
 import {
   InspectRequestSchema,
   InspectResponseSchema,
+  RedirectAgentRequestSchema,
+  RedirectAgentResponseSchema,
   type InspectResponse,
 } from "../generated/airlane/v1/inspection_pb";
 import {
@@ -47,6 +50,7 @@ export interface Setup {
 }
 
 export type PathQuery = Exclude<MessageInitShape<typeof PathQuerySchema>, Message>;
+export type Order = MessageInitShape<typeof AgentOrderSchema>;
 export type Update = MessageInitShape<typeof UpdateSchema>;
 
 /** The viewer's program, its server or its world cannot be reached. Other failures are plain Errors. */
@@ -142,6 +146,19 @@ export async function ask<Case extends Cases<Question>>(
 
 export async function listObstacles(): Promise<Obstacle[]> {
   return (await call("ListObstacles", ListObstaclesRequestSchema, ListObstaclesResponseSchema, {})).obstacles;
+}
+
+export interface AgentKey {
+  stream: number;
+  agent: bigint;
+}
+
+export async function redirect({ stream, agent }: AgentKey, order: Order): Promise<void> {
+  await call("RedirectAgent", RedirectAgentRequestSchema, RedirectAgentResponseSchema, {
+    stream,
+    agent,
+    order,
+  });
 }
 
 export function update(...updates: Update[]): Promise<UpdateWorldResponse> {

@@ -1,17 +1,24 @@
 import { inspect, sendJson, type Setup } from "./bridge";
 import { sleep } from "./chore";
+import { AgentPanel } from "./features/agent_panel";
+import { Agents } from "./features/agents";
 import { addDemo } from "./features/demo";
 import { Edits } from "./features/edits";
 import { keepObstaclesInLink } from "./features/linked_obstacles";
+import { addLinks } from "./features/links";
 import { addNodeInspector } from "./features/node_inspector";
 import { addObstacleEditor } from "./features/obstacle_editor";
 import { Overlays } from "./features/overlays";
 import { addPathTest } from "./features/path_test";
 import { addRebuildFlash } from "./features/rebuild_flash";
-import { addScenery } from "./features/scenery";
+import { Scenery } from "./features/scenery";
+import { addSchedules } from "./features/schedules";
 import { addSharing } from "./features/sharing";
+import { addTactics } from "./features/tactics";
 import { Things } from "./features/things";
+import { addTiles } from "./features/tiles";
 import { addTraffic } from "./features/traffic";
+import { addViewControls } from "./features/view_controls";
 import { Settings } from "./settings";
 import { Space } from "./space";
 import { Cameras } from "./stage/cameras";
@@ -57,11 +64,19 @@ async function start(): Promise<World> {
 
   // The order of these calls is the order of the panels and the tools.
   if (setup.demo) addDemo(viewer, cameras);
-  addScenery(viewer, cameras);
+  addViewControls(viewer, cameras);
+  new Scenery(viewer, cameras);
+  if (outline.tiles.length > 0) addTiles(viewer);
   const overlays = new Overlays(viewer);
   const things = new Things(viewer);
-  if (setup.live) addTraffic(viewer);
+  if (setup.live) {
+    addLinks(viewer);
+    new AgentPanel(viewer, new Agents(viewer), cameras);
+    addSchedules(viewer, things);
+    addTraffic(viewer);
+  }
   addPathTest(viewer, things);
+  addTactics(viewer);
   if (setup.editable) {
     const edits = new Edits(world);
     addObstacleEditor(viewer, things, edits);

@@ -16,6 +16,7 @@ export const CHOICES = {
   graph: ["boxes", "leaves", "voxels"],
   waypoints: ["faces", "centers"],
   smoothing: ["full", "string", "none"],
+  tactic: ["cover", "vantage"],
 } as const;
 
 export type Choice = keyof typeof CHOICES;
@@ -34,6 +35,15 @@ const FLAGS = {
   obstacles: true,
   bodies: true,
   flights: true,
+  agents: true,
+  routes: true,
+  follow: true,
+  holes: true,
+  links: true,
+  tiles: true,
+  schedules: true,
+  aircraft: false,
+  takeLinks: false,
   unitCost: false,
   expanded: true,
   raw: true,
@@ -52,6 +62,11 @@ interface Range {
 
 function rangesOf(space: Space) {
   const { radii, rootLevel, walkers } = space.outline;
+  const voxels = (count: number) => ({
+    usual: Number(space.toUnits(count).toPrecision(2)),
+    least: 0,
+    most: 1e12,
+  });
   return {
     cut: { usual: 50, least: 0, most: 100 },
     layer: { usual: 0, least: 0, most: radii.length - 1, whole: true },
@@ -62,15 +77,22 @@ function rangesOf(space: Space) {
     snap: { usual: undefined, least: 0, most: 1e12 },
     weight: { usual: undefined, least: 0, most: 1e6 },
     bias: { usual: 0, least: 0, most: 1e6 },
+    speed: voxels(20),
+    turn: voxels(Math.min(40, space.diagonal / 20)),
+    climb: { usual: 30, least: 0, most: 90 },
+    depart: { usual: undefined, least: -1e12, most: 1e12 },
+    ahead: { usual: 0, least: 0, most: 1e12 },
+    near: voxels(0),
+    far: voxels(Math.min(80, space.diagonal / 4)),
   } satisfies Record<string, Range>;
 }
 
 export type Amount = keyof ReturnType<typeof rangesOf>;
 
-/** Undefined leaves the choice to the server. */
-type Optional = "snap" | "weight";
+/** Undefined leaves the choice to the server, or for `depart` gives a path with no times. */
+type Optional = "snap" | "weight" | "depart";
 
-const POINTS = ["eye", "target", "from", "to"] as const;
+const POINTS = ["eye", "target", "from", "to", "threat"] as const;
 
 export type Values = { [Key in Choice]: (typeof CHOICES)[Key][number] } & Record<Flag, boolean> &
   Record<Exclude<Amount, Optional>, number> &
@@ -78,6 +100,8 @@ export type Values = { [Key in Choice]: (typeof CHOICES)[Key][number] } & Record
   Record<(typeof POINTS)[number], WorldPoint | undefined> & {
     /** The obstacles on a map's file, as linked_obstacles.ts spells them. */
     placed: string;
+    /** The chosen agent, as its stream and its id with a colon between them. */
+    agent: string;
   };
 
 type Key = keyof Values;
@@ -101,6 +125,7 @@ export class Settings {
     this.defaults = {
       ...FLAGS,
       placed: "",
+      agent: "",
       ...Object.fromEntries(Object.entries(CHOICES).map(([key, words]) => [key, words[0]])),
       ...Object.fromEntries(Object.entries(this.ranges).map(([key, range]) => [key, range.usual])),
       ...Object.fromEntries(POINTS.map((key) => [key, undefined])),
@@ -158,7 +183,7 @@ export class Settings {
 
   private read(key: Key, text: string): Values[Key] {
     if (text === "") return undefined;
-    if (key === "placed") return text;
+    if (key === "placed" || key === "agent") return text;
     if (key in FLAGS) return text !== "0";
     if (key in CHOICES) return CHOICES[key as Choice].find((word) => word === text);
     const numbers = text.split(",").map(Number);

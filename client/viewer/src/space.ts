@@ -1,4 +1,5 @@
-import { Box3, Vector3, type Vector3Like } from "three";
+import { Box3, Matrix4, Quaternion, Vector3, type Vector3Like } from "three";
+import type { Pose } from "../generated/airlane/v1/geometry_pb";
 import type { Outline_Answer } from "../generated/airlane/v1/inspection_pb";
 import { UpAxis } from "../generated/airlane/v1/maps_pb";
 
@@ -46,6 +47,14 @@ export class Space {
     return new Box3(this.toGrid(box?.low), this.toGrid(box?.high));
   }
 
+  /** From a pose's own frame to the grid, both in voxels. */
+  frameOf(pose?: Pose): Matrix4 {
+    const { x = 0, y = 0, z = 0, w = 1 } = pose?.rotation ?? {};
+    return new Matrix4()
+      .makeRotationFromQuaternion(new Quaternion(x, y, z, w).normalize())
+      .setPosition(this.toGrid(pose?.position));
+  }
+
   toWorld(point: Vector3): WorldPoint {
     const { x, y, z } = point.clone().multiplyScalar(this.outline.voxelSize).add(this.origin);
     return { x: this.round(x), y: this.round(y), z: this.round(z) };
@@ -59,6 +68,11 @@ export class Space {
   private round(value: number): number {
     return Number(value.toFixed(this.decimals));
   }
+}
+
+/** Reads a list that has three numbers for each point. */
+export function pointsOf(numbers: number[]): Vector3[] {
+  return Array.from({ length: numbers.length / 3 }, (_, i) => new Vector3().fromArray(numbers, 3 * i));
 }
 
 export function plain({ x, y, z }: Vector3Like): WorldPoint {

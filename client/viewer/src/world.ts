@@ -1,4 +1,9 @@
-import type { Outline_Answer, Things_Answer } from "../generated/airlane/v1/inspection_pb";
+import { create } from "@bufbuild/protobuf";
+import {
+  Things_AnswerSchema,
+  type Outline_Answer,
+  type Things_Answer,
+} from "../generated/airlane/v1/inspection_pb";
 import { allWorkDone } from "./activity";
 import { inspect, type Stamp } from "./bridge";
 import { Chore, sleep } from "./chore";
@@ -21,7 +26,7 @@ export class World {
   /** The world was replaced by one with a different map. */
   readonly replaced = new Signal();
 
-  things: Pick<Things_Answer, "things" | "omitted"> = { things: [], omitted: 0 };
+  things = create(Things_AnswerSchema);
   revision = -1n;
   private epoch: bigint;
   private pauses = 0;

@@ -95,6 +95,16 @@ export class Screen {
     return (await this.text(`dt:text-is("${name}") + dd`)) ?? "";
   }
 
+  holdup() {
+    return this.text(this.control("Holdup"));
+  }
+
+  async enter(label: string, text: string | number) {
+    await this.idle();
+    await this.control(label).fill(String(text));
+    if ((await this.control(label).getAttribute("type")) !== "range") await this.control(label).blur();
+  }
+
   async pathLength() {
     return Number((await this.verdict()).match(/Complete: ([\d.]+) long/)?.[1]);
   }

@@ -147,20 +147,6 @@ test("it works over TLS, with the rights of its token", async ({ programs, scree
   }
 });
 
-test("the demo goes on after its server restarts", async ({ programs, screen }) => {
-  const server = await programs.server();
-  const demo = programs.demo(server);
-  await screen.open(await demo.url());
-  await server.stop("SIGKILL");
-  await expect(screen.page.getByLabel("Connection")).toContainText("Lost the world");
-  await programs.server();
-  await expect(screen.page.getByLabel("Connection")).toContainText("revision");
-  await screen.until(async () => (await screen.counted("Bodies")) > 20);
-  const revision = await screen.connection();
-  await screen.until(async () => (await screen.connection()) !== revision);
-  expect(await demo.stop("SIGINT")).toBe(0);
-});
-
 test("a live world takes edits only with --allow-edits", async ({ programs, screen }) => {
   await programs.server();
   hostYard(programs);
@@ -216,52 +202,4 @@ test("beyond loopback, the page works under its secret", async ({ programs, scre
   await screen.open(url, ACROSS);
   expect(await screen.pathLength()).toBeGreaterThan(44);
   expect(await screen.copied("Copy a link")).toContain(url);
-});
-
-test("the demo's hunters collect pickups, and chase the craft", async ({ programs, screen }) => {
-  const demo = programs.demo(await programs.server());
-  await screen.open(await demo.url(), { eye: "100,100,400", target: "100,0,100" });
-  await screen.until(async () => /^[1-9]\d* by small, [1-9]\d* by large$/.test(await screen.fact("Pickups")));
-  expect(await screen.legend("Bodies")).toMatch(/large-hunter.*pickup.*small-hunter.*your-craft/);
-
-  // Either side of a wall, at the height of its middle hole.
-  const across = (radius: number) =>
-    programs.shell(
-      `airlane route --world airlane-hunt --from 173,13.25,160 --to 187,13.25,160 --radius ${radius}`,
-    ).length;
-  expect(across(0.75)).toBe(14);
-  expect(across(3.5)).toBeGreaterThan(40);
-
-  const craft = () =>
-    programs.list("airlane body list --world airlane-hunt").find(({ name }) => name === "craft");
-  // From its corner, across the roofs to the middle.
-  for (const key of ["ArrowUp", "ArrowLeft"]) await screen.page.keyboard.down(key);
-  await screen.until(() => craft().at[0] < 130);
-  for (const key of ["ArrowUp", "ArrowLeft"]) await screen.page.keyboard.up(key);
-  await screen.page.keyboard.down("f");
-  await screen.until(async () => Number(await screen.fact("Times caught")) > 0);
-  await screen.page.keyboard.up("f");
-
-  await screen.page.getByRole("checkbox", { name: "Bodies" }).uncheck();
-  expect(await screen.legend("Bodies")).toBeUndefined();
-
-  // The page that loads next gets no report, and so has no voxel sizes in its menu.
-  await screen.page.route("**/demo", (route) =>
-    route.request().postDataJSON().steer
-      ? route.fulfill({ headers: { "grpc-status": "14" } })
-      : route.continue(),
-  );
-  await Promise.all([screen.page.waitForEvent("load"), screen.control("Voxel size").selectOption("2")]);
-  expect(await screen.text("#facts")).toContain("voxel 2");
-  const hash = () => programs.shell("airlane map list").content_hash;
-  const before = hash();
-  await Promise.all([screen.page.waitForEvent("load"), screen.press("New city")]);
-  expect(hash()).not.toBe(before);
-  expect(await screen.text("#facts")).toContain("voxel 2");
-  await screen.press("New trip");
-  expect(await screen.verdict()).toContain("Complete");
-
-  await screen.page.close();
-  expect(await demo.stop("SIGINT")).toBe(0);
-  expect(programs.list("airlane map list")).toEqual([]);
 });

@@ -4,11 +4,23 @@ import { execFileSync, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const BIN = process.env.AIRLANE_BIN_DIR ?? join(ROOT, "build/bin");
+
+// A game that runs each line of its input, and then says how many it has run.
+const GAME = `
+import json, random, sys, time, airlane
+world = airlane.World(server=sys.argv[1], name=sys.argv[2])
+def play(seconds):
+    for _ in range(round(30 * seconds)):
+        world.tick(1 / 30)
+for done, line in enumerate(sys.stdin, 1):
+    exec(json.loads(line))
+    print(f"(ran {done})", flush=True)
+`;
 
 export class Running {
   output = "";
@@ -16,7 +28,7 @@ export class Running {
   private readonly ended;
 
   constructor(program: string, words: string[], env: NodeJS.ProcessEnv) {
-    this.child = spawn(join(BIN, program), words, { env, stdio: ["ignore", "pipe", "pipe"] });
+    this.child = spawn(resolve(BIN, program), words, { env });
     this.ended = once(this.child, "close");
     for (const stream of [this.child.stdout, this.child.stderr])
       stream.on("data", (text) => this.child.emit("printed", (this.output += text)));
@@ -33,6 +45,10 @@ export class Running {
 
   url() {
     return this.printed(/(http:\S+\/)\s/);
+  }
+
+  type(line: string) {
+    this.child.stdin.write(`${line}\n`);
   }
 
   signal(signal: NodeJS.Signals) {
@@ -128,6 +144,17 @@ export class Programs {
       "127.0.0.1:0",
       ...flags,
     ).url();
+  }
+
+  /** Returns a function that runs Python in a game, which has `world` and `play(seconds)`, and stands still otherwise. */
+  game(world: string) {
+    this.env.PYTHONPATH = join(BIN, "../python");
+    const game = this.start("/usr/bin/python3", "-B", "-c", GAME, this.address, world);
+    let lines = 0;
+    return (...code: string[]) => {
+      game.type(JSON.stringify(code.join("\n")));
+      return game.printed(new RegExp(`\\(ran (${++lines})\\)`));
+    };
   }
 
   demo({ address }: { address: string }) {

@@ -23,7 +23,7 @@ ${[
   { size: [12, 15, 1], at: [6, 7.5, 38] },
   { size: [1, 15, 10], at: [12, 7.5, 43] },
 ]
-  .map(({ size, at }) => `[[shape]]\nbox = [${size}]\nat = [${at}]\n`)
+  .map(({ size, at }, i) => `[[shape]]\nname = "block-${i}"\nbox = [${size}]\nat = [${at}]\n`)
   .join("\n")}`;
 
 export const WEST = [10, 0, 24];

@@ -1,5 +1,6 @@
 import { Plane, Vector3, type Ray } from "three";
 import { ask } from "../bridge";
+import type { WorldPoint } from "../space";
 import type { Viewer } from "../viewer";
 
 export interface Aim {
@@ -35,6 +36,17 @@ export async function aim(viewer: Viewer, ray: Ray): Promise<Aim | undefined> {
   );
   const isInside = level && space.bounds.containsPoint(level) && stage.lighting.kept.containsPoint(level);
   return { point: isInside ? level : from.clone().lerp(to, 0.5), normal: new Vector3() };
+}
+
+/**
+ * A place for a flyer of that radius, in world units. It is clear of the surface and the bounds by the radius, plus
+ * the padding that the bake may have added.
+ */
+export function standOff({ space }: Viewer, { point, normal }: Aim, radius: number): WorldPoint {
+  const room = space.toVoxels(radius) + 2;
+  const inner = space.bounds.clone().expandByScalar(-room);
+  const place = point.clone().addScaledVector(normal, room);
+  return space.toWorld(inner.isEmpty() ? place : inner.clampPoint(place, place));
 }
 
 /** Like aim(), but throws if the ray misses the map. */

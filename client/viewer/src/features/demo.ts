@@ -1,4 +1,4 @@
-// The controls of `airlane-demo`. client/examples/hunt_host.h handles their commands.
+// The controls of `airlane-demo`. client/examples/demo/game_host.h handles their commands.
 
 import { Things_Role } from "../../generated/airlane/v1/inspection_pb";
 import { sendJson } from "../bridge";
@@ -7,25 +7,21 @@ import type { Cameras } from "../stage/cameras";
 import { HeldKeys } from "../stage/held_keys";
 import { Marker } from "../stage/marker";
 import { PALETTE } from "../stage/palette";
-import { addControls, addReadings, button, element, facts, row } from "../ui/dom";
-import { input, labelled, menu, tickBox } from "../ui/fields";
+import { addControls, button, element, isTyping, row } from "../ui/dom";
+import { labelled, menu } from "../ui/fields";
 import { reportFailure, showNotice } from "../ui/notice";
 import type { Viewer } from "../viewer";
+import { Tour, type Sight } from "./demo_tour";
 
 interface Report {
-  small: number;
-  large: number;
-  caught: number;
-  chasing: number;
+  sights: Sight[];
   voxel_sizes: number[];
 }
 
-const FOLLOW_UNITS = 70;
-
-export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void {
+export function addDemo(viewer: Viewer, cameras: Cameras): void {
+  const { stage, space, world } = viewer;
+  const tour = new Tour(viewer, cameras);
   const voxelSize = menu([]);
-  const follow = input("checkbox");
-  const score = element("div");
   // The page reloads once the world has the new map.
   const rebuild = (newCity: boolean): void => {
     showNotice("Baking the city…");
@@ -34,17 +30,31 @@ export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void
     sendJson("demo", { new_city: newCity, voxel_size: size }).catch(reportFailure);
   };
   voxelSize.addEventListener("change", () => rebuild(false));
+  const fire = (): void => void sendJson("demo", { fire: true }).catch(reportFailure);
   addControls(
     "Demo",
     true,
+    element("p", "help", "Arrows steer your craft; R climbs; F dives; Space fires."),
     row(
+      button("Fire", fire),
       button("New city", () => rebuild(true)),
-      tickBox("Follow your craft", follow),
     ),
     labelled("Voxel size", voxelSize),
-    element("p", "help", "Arrows steer; R climbs; F dives."),
   );
-  addReadings("Hunt", score);
+  // Space would also press whichever button was clicked last. One that the keyboard has chosen keeps it.
+  addEventListener("click", ({ target, detail }) => {
+    if (detail > 0 && target instanceof HTMLButtonElement) stage.canvas.focus();
+  });
+  addEventListener("keydown", (event) => {
+    if (
+      event.code !== "Space" ||
+      isTyping(event) ||
+      ![stage.canvas, document.body].some((each) => each === event.target)
+    )
+      return;
+    event.preventDefault();
+    if (!event.repeat) fire();
+  });
 
   const steering: Chore = new Chore(async () => {
     const report = (await sendJson("demo", {
@@ -57,14 +67,8 @@ export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void
         ),
       );
     }
-    score.replaceChildren(
-      facts([
-        ["Pickups", `${report.small} by small, ${report.large} by large`],
-        ["Chasing you", String(report.chasing)],
-        ["Times caught", String(report.caught)],
-      ]),
-    );
-  }, 150);
+    tour.show(report.sights);
+  }, 50);
   const keys = new HeldKeys(
     { ahead: ["ArrowUp", "ArrowDown"], right: ["ArrowRight", "ArrowLeft"], up: ["KeyR", "KeyF"] },
     steering.restart,
@@ -74,8 +78,6 @@ export function addDemo({ stage, space, world }: Viewer, cameras: Cameras): void
   const marker = new Marker(stage, "▼", PALETTE.craft, { raised: true });
   world.changed.listen(() => {
     const craft = world.things.things.find(({ role, name }) => role === Things_Role.BODY && name === "craft");
-    const position = craft && space.toGrid(craft.pose?.position);
-    marker.place(position);
-    if (position && follow.checked) cameras.follow(position, FOLLOW_UNITS / space.outline.voxelSize);
+    marker.place(craft && space.toGrid(craft.pose?.position));
   });
 }

@@ -22,7 +22,7 @@ function figuresOf(path: Path): string[] {
   ];
 }
 
-/** The same search on merged boxes, on the octree's leaves and on a uniform grid. */
+/** The same search on merged boxes, on the octree's leaves and on a uniform grid, if it is a plain one. */
 export class GraphTable {
   private readonly body = element("tbody");
   private readonly caption = element("caption", "help");
@@ -68,7 +68,8 @@ export class GraphTable {
     try {
       for (const graph of now.locomotion === "walk" ? (["boxes"] as const) : CHOICES.graph) {
         const query = queryOf({ ...now, graph }, space);
-        if (query && !isStale()) paths.push([graph, await findPath(query)]);
+        const isPlain = !query?.curve && !query?.departure && !query?.links;
+        if (query && isPlain && !isStale()) paths.push([graph, await findPath(query)]);
       }
     } finally {
       if (!isStale()) {

@@ -6,7 +6,7 @@ import type { WorldPoint } from "../space";
 import { button } from "../ui/dom";
 import { reportFailure } from "../ui/notice";
 import type { Viewer } from "../viewer";
-import { queryOf } from "./path_query";
+import { PLAIN, queryOf } from "./path_query";
 
 const TRIES = 8;
 const MOST_ROUNDS = 5;
@@ -57,7 +57,7 @@ async function tripBetween(
 ): Promise<Trip[]> {
   const find = (from?: WorldPoint, to?: WorldPoint, options: PathQuery = {}) =>
     findPath({
-      ...queryOf({ ...settings.now, from, to }, space),
+      ...queryOf({ ...settings.now, ...PLAIN, from, to }, space),
       search: {},
       maxExpansions: BUDGET,
       ...options,

@@ -14,7 +14,7 @@ import { newName, removal, whileLinked, type Edits } from "./edits";
 import { addition } from "./linked_obstacles";
 import type { Things } from "./things";
 
-/** Adds, drags and removes obstacles, and takes those edits back. */
+/** Adds, drags and removes obstacles, blows holes, and takes those edits back. */
 class ObstacleEditor {
   private readonly shape = menu([
     ["sphere", "Sphere"],
@@ -66,14 +66,29 @@ class ObstacleEditor {
 
   async add(ray: Ray): Promise<void> {
     const { space } = this.viewer;
-    const width = this.size.valueAsNumber;
-    if (!(width > 0)) throw new Error("An obstacle's width must be a number above 0.");
+    const width = this.width();
     const { point, normal } = await aimInside(this.viewer, ray);
     const { x, y, z } = space.toWorld(point.addScaledVector(normal, space.toVoxels(width) / 2));
     const name = newName();
     const size = this.shape.value === "box" ? [width, width, width] : [width / 2];
     await this.edits.apply([addition(name, [x, y, z, ...size])], [removal(name)]);
     this.select(name);
+  }
+
+  async blowHole(ray: Ray): Promise<void> {
+    const width = this.width();
+    const { point, normal } = await aimInside(this.viewer, ray);
+    if (normal.lengthSq() === 0) throw new Error("There is no wall there.");
+    const name = newName();
+    const kind =
+      this.shape.value === "box"
+        ? ({ case: "box", value: { size: { x: width, y: width, z: width } } } as const)
+        : ({ case: "sphere", value: { radius: width / 2 } } as const);
+    const value = { name, shape: { kind }, pose: { position: this.viewer.space.toWorld(point) } };
+    await this.edits.apply(
+      [{ kind: { case: "putHole", value } }],
+      [{ kind: { case: "removeHole", value: name } }],
+    );
   }
 
   grip({ name, pose }: Things_Thing): Grip {
@@ -93,6 +108,12 @@ class ObstacleEditor {
         this.moving.restart();
       },
     };
+  }
+
+  private width(): number {
+    const width = this.size.valueAsNumber;
+    if (!(width > 0)) throw new Error("The width must be a number above 0.");
+    return width;
   }
 
   private remove(): void {
@@ -130,6 +151,14 @@ export function addObstacleEditor(viewer: Viewer, things: Things, edits: Edits):
     hint: "Click to add one. Drag moves it, Shift-drag lifts it, Delete removes it.",
     click: (ray) => whileLinked(() => editor.add(ray)),
   });
+  // A link to a map's file could not carry its holes.
+  if (viewer.setup.live) {
+    viewer.pointer.addTool({
+      name: "Blow a hole",
+      hint: "Click a wall. The hole gets the shape and the width that are set for obstacles.",
+      click: (ray) => whileLinked(() => editor.blowHole(ray)),
+    });
+  }
   viewer.pointer.addGrips((caster) => {
     const obstacle = things.obstacleUnder(caster);
     return obstacle && editor.grip(obstacle);

@@ -209,7 +209,18 @@ function addOverlayControls({ settings, space, setup }: Viewer): void {
       fields.check("volumes", "Volumes"),
       fields.check("zones", "Zones"),
       fields.check("obstacles", "Obstacles"),
-      ...(setup.live ? [fields.check("bodies", "Bodies"), fields.check("flights", "Tracked paths")] : []),
+      ...(space.outline.tiles.length > 0 ? [fields.check("tiles", "Tiles")] : []),
+      ...(setup.live
+        ? [
+            fields.check("bodies", "Bodies"),
+            fields.check("schedules", "Schedules"),
+            fields.check("holes", "Holes"),
+            fields.check("links", "Links"),
+            fields.check("agents", "Agents"),
+            fields.check("routes", "Agents' paths"),
+            fields.check("flights", "Tracked paths"),
+          ]
+        : []),
     ),
     fields.slider("finest", "Finest level"),
     fields.slider("coarsest", "Coarsest"),

@@ -5,11 +5,12 @@ import { BoxBatch, BoxList } from "../stage/box_batch";
 import { Marker } from "../stage/marker";
 import { PALETTE } from "../stage/palette";
 import { Strokes } from "../stage/strokes";
-import { button, element, row } from "../ui/dom";
+import { button, element, prefersStillness, row } from "../ui/dom";
 import { Fields, input } from "../ui/fields";
 import { count } from "../ui/format";
 import type { Viewer } from "../viewer";
 import { Craft } from "./craft";
+import { positionAt, stretchesOf, wingsOf } from "./path_lines";
 
 export interface Outcome {
   /** Includes the search's trace. */
@@ -25,6 +26,8 @@ export interface Outcome {
 }
 
 const REPLAY_SECONDS = 4;
+/** The server traces no more cells than this. */
+const MOST_TRACED = 65_536;
 
 const LINES = [
   { flag: "raw", label: "Raw", colour: PALETTE.raw, pixels: 2 },
@@ -45,6 +48,7 @@ export class PathDrawing {
   private readonly cells;
   private readonly enclosure;
   private readonly craft;
+  private readonly ghost;
   private readonly explainCells;
   private readonly explainLines;
   private readonly progress = Object.assign(input("range"), {
@@ -67,6 +71,7 @@ export class PathDrawing {
     this.cells = new BoxBatch(stage, { faces: 0.035, edges: 0.55 });
     this.enclosure = new BoxBatch(stage, { faces: 0.6, edges: 0.8, xray: true });
     this.craft = new Craft(stage);
+    this.ghost = new Marker(stage, "●", PALETTE.craft);
     this.explainLines = legend.place();
     this.explainCells = legend.place();
 
@@ -88,6 +93,7 @@ export class PathDrawing {
       ),
     );
     settings.watch(["expanded", "raw", "smoothed", "curve"], () => this.show(this.outcome));
+    settings.watch(["ahead"], () => this.showGhost());
   }
 
   /**
@@ -95,7 +101,7 @@ export class PathDrawing {
    */
   rewind(): void {
     this.progress.value = "1";
-    if (!matchMedia("(prefers-reduced-motion: reduce)").matches) this.craft.launch();
+    if (!prefersStillness()) this.craft.launch();
   }
 
   show(outcome?: Outcome): void {
@@ -103,18 +109,21 @@ export class PathDrawing {
     const { path, curved, partial, failedAt, culprit, enclosure } = outcome ?? {};
     const { cells = [], rawPoints = [] } = (partial ?? path)?.trace ?? {};
     const inGrid = (points: WorldPoint[] = []) => points.map((point) => space.toGrid(point));
-    const points = {
-      raw: partial ? [] : rawPoints,
-      smoothed: path?.points ?? [],
-      curve: curved?.points ?? [],
+    // An aircraft's path is a curve already.
+    const isAircraft = path?.curve !== undefined;
+    const hasRaw = rawPoints.length > 0 && !partial && !isAircraft && path?.links.length === 0;
+    const lines = {
+      raw: hasRaw ? [inGrid(rawPoints)] : [],
+      smoothed: isAircraft ? [] : stretchesOf(space, path),
+      curve: isAircraft ? [...stretchesOf(space, path), ...wingsOf(space, path)] : stretchesOf(space, curved),
     };
     this.outcome = outcome;
     this.controls.hidden = !outcome;
 
     const list = [];
     for (const { flag, label, colour, strokes } of this.lines) {
-      const isShown = settings.now[flag] && points[flag].length > 0;
-      strokes.show(isShown ? [{ points: inGrid(points[flag]), colour }] : []);
+      const isShown = settings.now[flag] && lines[flag].length > 0;
+      strokes.show(isShown ? lines[flag].map((points) => ({ points, colour })) : []);
       if (isShown) list.push({ colour, label: label.toLowerCase() });
     }
     const mark =
@@ -124,7 +133,10 @@ export class PathDrawing {
     this.failedLine.show([{ points: inGrid(partial?.points), colour: PALETTE.failure }]);
     this.failure.place(failedAt && space.toGrid(failedAt));
     this.explainLines(list.length > 0 ? { title: "Path", list } : undefined);
-    this.craft.follow(inGrid((curved ?? path)?.points), curved?.curve?.times);
+    const flown = curved ?? path;
+    const times = flown?.times.length ? flown.times.map((time) => time - (flown.times[0] ?? 0)) : undefined;
+    this.craft.follow(inGrid(flown?.points), flown?.curve?.times ?? times);
+    this.showGhost();
 
     const dots = new BoxList();
     for (const min of inGrid(enclosure)) dots.add({ min, max: min.clone().addScalar(0.5) }, PALETTE.failure);
@@ -135,6 +147,12 @@ export class PathDrawing {
     this.cells.show(boxes);
     this.expanded = boxes.count;
     this.showProgress();
+  }
+
+  /** Marks where a timed path is at the time of the timetable's slider. */
+  private showGhost(): void {
+    const { space, settings } = this.viewer;
+    this.ghost.place(positionAt(space, (settings.now.depart ?? 0) + settings.now.ahead, this.outcome?.path));
   }
 
   private readonly replay = (seconds: number): boolean => {
@@ -149,7 +167,10 @@ export class PathDrawing {
     const note = shown < this.expanded ? `${count(shown)} of ${count(this.expanded)}` : count(shown);
     const scale = ["first", "", "", "last"].map((label, i) => ({ colour: colourOfTurn(i / 3), label }));
     const { expansions = 0 } = this.outcome?.partial ?? this.outcome?.path ?? {};
-    const warning = expansions > this.expanded ? `These are the first of ${count(expansions)}.` : "";
+    const warning =
+      this.expanded >= MOST_TRACED && expansions > this.expanded
+        ? `These are the first of ${count(expansions)}.`
+        : "";
     this.explainCells(this.expanded > 0 ? { title: "Expanded cells", note, scale, warning } : undefined);
   }
 }

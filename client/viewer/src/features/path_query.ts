@@ -24,13 +24,28 @@ export const QUERY_SETTINGS = [
   "graph",
   "waypoints",
   "smoothing",
+  "aircraft",
+  "speed",
+  "turn",
+  "climb",
+  "depart",
+  "takeLinks",
 ] as const;
+
+/** The settings of a search that is just one A*. */
+export const PLAIN = { aircraft: false, depart: undefined, takeLinks: false };
 
 /** A walking query uses only the first two of these. */
 const SEARCH_CHOICES = ["algorithm", "heuristic", "graph", "waypoints", "smoothing"] as const;
 
 function searchChoicesOf(now: Values): readonly (typeof SEARCH_CHOICES)[number][] {
   return now.locomotion === "walk" ? SEARCH_CHOICES.slice(0, 2) : SEARCH_CHOICES;
+}
+
+/** Leaves out the settings that do not go together: only a flyer is an aircraft or has times, and those take no links. */
+export function extrasOf(now: Values): Pick<Values, keyof typeof PLAIN> {
+  const { aircraft, depart } = now.locomotion === "fly" ? now : PLAIN;
+  return { aircraft, depart, takeLinks: now.takeLinks && !aircraft && depart === undefined };
 }
 
 /** Undefined until both ends are placed. */
@@ -40,7 +55,13 @@ export function queryOf(now: Values, space: Space): PathQuery | undefined {
     key,
     CHOICES[key].findIndex((word) => word === now[key]),
   ]);
+  const { aircraft, depart, takeLinks } = extrasOf(now);
   const query = {
+    links: takeLinks,
+    curve: aircraft
+      ? { minSpeed: now.speed, maxSpeed: now.speed, turnRadius: now.turn, climbAngle: now.climb }
+      : undefined,
+    departure: depart === undefined ? undefined : { time: depart, speed: now.speed },
     start: now.from,
     goal: now.to,
     snapDistance: now.snap,
@@ -80,6 +101,11 @@ export function commandOf(now: Values, space: Space, target: string[]): string |
     words.push("--walker", [walker.radius, walker.height, walker.step].join());
     if (walker.maxSlope !== undefined) words.push("--max-slope", walker.maxSlope);
   }
+  const { aircraft, depart, takeLinks } = extrasOf(now);
+  if (aircraft) words.push("--min-speed", now.speed, "--turn-radius", now.turn, "--climb-angle", now.climb);
+  if (depart !== undefined) words.push("--depart", depart);
+  if (aircraft || depart !== undefined) words.push("--speed", now.speed);
+  if (takeLinks) words.push("--links");
   if (now.snap !== undefined) words.push("--snap", now.snap);
   for (const key of searchChoicesOf(now)) {
     if (now[key] !== CHOICES[key][0]) words.push(`--${key}`, now[key]);

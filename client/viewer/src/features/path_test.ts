@@ -7,13 +7,12 @@ import type { WorldPoint } from "../space";
 import { Marker } from "../stage/marker";
 import { PALETTE } from "../stage/palette";
 import type { Tool } from "../stage/pointer";
-import { addControls, addReadings, button, element, folder, row } from "../ui/dom";
-import { Fields } from "../ui/fields";
+import { addReadings, element } from "../ui/dom";
 import { count, length, messageOf } from "../ui/format";
 import type { Viewer } from "../viewer";
-import { aim, aimInside, type Aim } from "./aim";
+import { aim, aimInside, standOff, type Aim } from "./aim";
+import { addPathControls } from "./path_controls";
 import { GraphTable } from "./graph_table";
-import { newTripButton } from "./new_trip";
 import { PathDrawing, type Outcome } from "./path_drawing";
 import { BUDGET, QUERY_SETTINGS, queryOf } from "./path_query";
 import type { Things } from "./things";
@@ -51,7 +50,8 @@ async function search(viewer: Viewer, query: PathQuery): Promise<Outcome> {
   const blame = (point?: WorldPoint): Outcome => ({ path, culprit: culprit?.name, failedAt: point });
   switch (path.status) {
     case PathStatus.COMPLETE:
-      return { path, curved: locomotion === "fly" ? await findPath({ ...query, curve: {} }) : undefined };
+      if (locomotion === "walk" || query.curve || query.departure) return { path };
+      return { path, curved: await findPath({ ...query, curve: {} }) };
     case PathStatus.START_BLOCKED:
       return blame(from);
     case PathStatus.GOAL_BLOCKED:
@@ -85,6 +85,8 @@ function verdictOf(path: Path): HTMLElement {
     element("b", "good", "Complete: "),
     `${length(path.length)} long, with ${path.points.length} points.`,
     moved.length > 0 ? ` The ${moved.join(" and the ")} snapped to free space.` : "",
+    path.links.length > 0 ? ` It takes ${path.links.map((link) => link.name).join(", then ")}.` : "",
+    path.times.length > 0 ? ` It arrives at ${path.times.at(-1)?.toFixed(1)} s.` : "",
   );
 }
 
@@ -94,13 +96,9 @@ function addEnd(viewer: Viewer, end: End, marker: Marker): (ray: Ray) => Promise
   const put = (point: Vector3): void => {
     settings.set({ [end]: space.toWorld(point) });
   };
-  // Keep a flyer clear of the surface and the bounds, by its radius plus the padding that the bake may have
-  // added.
-  const putAt = ({ point, normal }: Aim): void => {
-    const room = settings.now.locomotion === "fly" ? space.toVoxels(settings.now.radius) + 2 : 0;
-    const inner = space.bounds.clone().expandByScalar(-room);
-    point.addScaledVector(normal, room);
-    put(inner.isEmpty() ? point : inner.clampPoint(point, point));
+  const putAt = (found: Aim): void => {
+    if (settings.now.locomotion === "walk") put(found.point);
+    else settings.set({ [end]: standOff(viewer, found, settings.now.radius) });
   };
 
   let dragRay: Ray | undefined;
@@ -129,10 +127,12 @@ function addEnds(viewer: Viewer): void {
     name: "Place the goal",
     hint: `Click to place the goal. ${dragging}`,
     click: putGoal,
+    givesWay: true,
     clicksThrough: true,
   };
   pointer.addTool({
     name: "Place the start",
+    givesWay: true,
     clicksThrough: true,
     hint: `Click to place the start. ${dragging}`,
     click: (ray) => {
@@ -143,57 +143,6 @@ function addEnds(viewer: Viewer): void {
   pointer.addTool(goal);
 }
 
-function addQueryControls(viewer: Viewer): void {
-  const { settings, space } = viewer;
-  const { walkers } = space.outline;
-  const fields = new Fields(settings);
-  const travel = element("fieldset", "", fields.choice("locomotion", "Travel", ["Fly", "Walk"]));
-  travel.disabled = walkers.length === 0;
-  travel.title = travel.disabled ? "The map was baked without --walker" : "";
-  const radius = fields.number("radius", "Radius");
-  const walker = fields.index(
-    "walker",
-    "Walker",
-    walkers.map((each) => `${each.radius} by ${each.height}, step ${each.step}`),
-  );
-  const flightOnly = element(
-    "fieldset",
-    "",
-    fields.choice("graph", "Graph", ["Merged boxes", "Octree leaves", "Uniform grid"]),
-    fields.choice("waypoints", "Waypoints", ["On faces", "At centres"]),
-    fields.choice("smoothing", "Smoothing", ["Full", "String pulling", "None"]),
-  );
-  addControls(
-    "Path test",
-    true,
-    row(
-      newTripButton(viewer),
-      button("Clear", () => settings.set({ from: undefined, to: undefined })),
-    ),
-    travel,
-    radius,
-    walker,
-    folder(
-      "Search options",
-      false,
-      fields.number("snap", "Snap within"),
-      fields.choice("algorithm", "Algorithm", ["A*", "Greedy", "Dijkstra"]),
-      fields.choice("heuristic", "Heuristic", ["Landmarks", "Euclidean", "Manhattan"]),
-      fields.number("weight", "Weight"),
-      fields.number("bias", "Size bias"),
-      fields.check("unitCost", "Unit cost"),
-      flightOnly,
-    ),
-  );
-  // Switch the overlays to the layer that this radius searches.
-  radius.addEventListener("change", () => settings.set({ layer: space.layerFor(settings.now.radius) }));
-  settings.watch(["locomotion"], (now) => {
-    if (walkers.length === 0) settings.set({ locomotion: "fly" });
-    radius.hidden = flightOnly.disabled = now.locomotion === "walk" && walkers.length > 0;
-    walker.hidden = now.locomotion === "fly" || walkers.length === 0;
-  });
-}
-
 /** Two ends, and the path between them, which follows the world as it changes. */
 export function addPathTest(viewer: Viewer, things: Things): void {
   const { settings, space, world, setup } = viewer;
@@ -201,7 +150,7 @@ export function addPathTest(viewer: Viewer, things: Things): void {
   const table = new GraphTable(viewer);
   const verdict = Object.assign(element("div", "", "Searching…"), { role: "status", ariaLabel: "Verdict" });
   addEnds(viewer);
-  addQueryControls(viewer);
+  addPathControls(viewer);
   addReadings("Path", verdict, table.element, drawing.controls);
 
   const searching = new Chore(

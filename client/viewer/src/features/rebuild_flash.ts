@@ -62,5 +62,13 @@ export function addRebuildFlash(
     setup.live ? 300 : 0,
   );
   settings.watch(["layer"], comparing.restart);
-  world.changed.listen(comparing.repeat);
+  // Holes, still parts and tiles change the octree too, but are no obstacles, and so do not flash.
+  let level = 0n;
+  world.changed.listen(() => {
+    comparing.repeat();
+    const { sceneryKey, parts } = world.things;
+    const before = level;
+    level = parts.reduce((sum, part) => sum + (part.moving ? 0n : part.sceneryKey), sceneryKey);
+    if (level !== before) rebuilt();
+  });
 }

@@ -1,140 +1,167 @@
-import { Box3, BufferGeometry, Float32BufferAttribute, Mesh, Vector3 } from "three";
-import type { Scenery_Answer } from "../../generated/airlane/v1/inspection_pb";
-import { inspect } from "../bridge";
+import { Box3, type Material } from "three";
+import { inspect, pages } from "../bridge";
 import { Chore } from "../chore";
 import { BoxBatch, BoxList } from "../stage/box_batch";
 import type { Cameras } from "../stage/cameras";
+import { Model } from "../stage/model";
 import { PALETTE } from "../stage/palette";
 import { ShapeBatch } from "../stage/shape_batch";
-import { addControls, button, element, row } from "../ui/dom";
-import { Fields } from "../ui/fields";
-import { count } from "../ui/format";
+import { several } from "../ui/format";
 import type { Viewer } from "../viewer";
 
 // Drawing more pieces than this would overwhelm a laptop.
 const MOST_PIECES = 3_000_000;
 const MARGIN = 8;
-const HEIGHT_SHADE = 0.5;
+const FINISH = { heightShade: 0.5 };
+/** Stands for the level itself among the names of the parts. */
+const LEVEL = "";
 
-/** The level itself. It is drawn as its pages arrive. */
-class Scenery {
-  private readonly meshes: Mesh[] = [];
-  private readonly blocks = new BoxList();
-  private readonly rounds: number[][] = [];
-  private readonly blockBatch;
-  private readonly roundBatch;
-  private readonly material;
+/** Each is also the name of a colour. A tile counts as the level. */
+type Kind = "level" | "part" | "ship";
+
+interface Source {
+  key: bigint;
+  kind: Kind;
+}
+
+/** The level and its parts, as the holes leave them. Each is fetched again when its key changes. */
+export class Scenery {
+  private readonly shown = new Map<string, { kind: Kind; model: Model; key?: bigint }>();
+  private readonly materials: Record<Kind, Material>;
+  private readonly blocks;
+  private readonly stillRounds;
+  private readonly movingRounds;
   private readonly explain;
-  private readonly extent = new Box3();
-  private pieces = 0;
-  private nextPage: bigint | undefined = 0n;
+  private readonly tiles;
+  private hasLoaded = false;
 
   constructor(
     private readonly viewer: Viewer,
     private readonly cameras: Cameras,
   ) {
-    const { stage, legend, settings, world } = viewer;
-    this.blockBatch = new BoxBatch(stage, { faces: 1, edges: 0, heightShade: HEIGHT_SHADE });
-    this.roundBatch = new ShapeBatch(stage, { heightShade: HEIGHT_SHADE });
-    this.material = Object.assign(stage.lighting.material({ heightShade: HEIGHT_SHADE }), {
-      polygonOffset: true,
-      polygonOffsetFactor: 1,
-      polygonOffsetUnits: 8,
-    });
+    const { stage, legend, settings, space, world } = viewer;
+    const material = (kind: Kind): Material =>
+      Object.assign(stage.lighting.material({ ...FINISH, colour: PALETTE[kind] }), {
+        polygonOffset: true,
+        polygonOffsetFactor: 1,
+        polygonOffsetUnits: 8,
+      });
+    this.materials = { level: material("level"), part: material("part"), ship: material("ship") };
+    this.blocks = new BoxBatch(stage, { faces: 1, edges: 0, ...FINISH });
+    this.stillRounds = new ShapeBatch(stage, FINISH);
+    this.movingRounds = new ShapeBatch(stage, FINISH);
+    this.tiles = new Set(space.outline.tiles.map((tile) => tile.name));
     this.explain = legend.place();
+    new BoxBatch(stage, { faces: 0, edges: 1, uncut: true }).show(
+      new BoxList().add(space.bounds, PALETTE.bounds),
+    );
+
     const loading = new Chore(() => this.load());
-    world.recovered.listen(loading.repeat);
-    loading.repeat();
+    world.changed.listen(() => {
+      loading.repeat();
+      this.moveShips();
+    });
     settings.watch(["level"], () => this.show());
   }
 
-  private async load(): Promise<void> {
-    while (this.nextPage !== undefined && this.pieces < MOST_PIECES) {
-      const page: Scenery_Answer = await inspect("scenery", { page: this.nextPage });
-      this.nextPage = page.nextPage === 0n ? undefined : page.nextPage;
-      this.take(page);
-      this.show();
+  private sources(): Map<string, Source> {
+    const { sceneryKey, parts } = this.viewer.world.things;
+    const sources = new Map<string, Source>([[LEVEL, { key: sceneryKey, kind: "level" }]]);
+    for (const { name, moving, sceneryKey: key } of parts) {
+      sources.set(name, { key, kind: moving ? "ship" : this.tiles.has(name) ? "level" : "part" });
     }
-    if (this.extent.isEmpty()) return;
-    const { stage, space, settings } = this.viewer;
-    const occupied = this.extent.clone().expandByScalar(MARGIN).intersect(space.bounds);
-    if (occupied.isEmpty() || occupied.equals(stage.occupied)) return;
-    stage.occupied.copy(occupied);
-    if (!settings.now.eye) this.cameras.showAll();
+    return sources;
   }
 
-  private take({ triangles, rounds, blocks }: Scenery_Answer): void {
-    if (triangles.length > 0) {
-      const mesh = new Mesh(
-        new BufferGeometry().setAttribute("position", new Float32BufferAttribute(triangles, 3)),
-        this.material,
-      );
-      this.meshes.push(mesh);
-      this.viewer.stage.add(mesh);
+  private get pieces(): number {
+    return [...this.shown.values()].reduce((sum, { model }) => sum + model.pieces, 0);
+  }
+
+  private async load(): Promise<void> {
+    const sources = this.sources();
+    const gone = [...this.shown].filter(([name]) => !sources.has(name));
+    const stale = [...sources].filter(([name, { key }]) => this.shown.get(name)?.key !== key);
+    if (gone.length + stale.length === 0) return;
+    for (const [name, { model }] of gone) {
+      model.dispose();
+      this.shown.delete(name);
     }
-    for (const points of [triangles, blocks]) this.extent.union(new Box3().setFromArray(points));
-    for (let at = 0; at < rounds.length; at += 7) {
-      this.rounds.push(rounds.slice(at, at + 7));
-      this.extent.union(
-        new Box3().setFromArray(rounds.slice(at, at + 6)).expandByScalar(rounds[at + 6] ?? 0),
-      );
+    for (const [name, source] of stale) await this.fetch(name, source);
+    this.measure();
+    this.hasLoaded = true;
+    this.show();
+  }
+
+  /** The level is first drawn as its pages arrive. Any other model replaces the old one once it is whole. */
+  private async fetch(name: string, { key, kind }: Source): Promise<void> {
+    const model = new Model(this.materials[kind], PALETTE[kind]);
+    const room = MOST_PIECES - this.pieces + (this.shown.get(name)?.model.pieces ?? 0);
+    const put = (wholeKey?: bigint): void => {
+      const old = this.shown.get(name)?.model;
+      if (old !== model) old?.dispose();
+      this.shown.set(name, { kind, model, key: wholeKey });
+      model.group.visible = kind !== "ship" && this.viewer.settings.now.level;
+      this.viewer.stage.add(model.group);
+    };
+    for await (const page of room > 0
+      ? pages((next) => inspect("scenery", { part: name, page: next }))
+      : []) {
+      model.take(page);
+      if (model.pieces >= room) break;
+      if (this.hasLoaded || name !== LEVEL) continue;
+      put();
+      this.show();
     }
-    for (let i = 0; i < blocks.length / 6; i++) this.blocks.addCorners(blocks, i, PALETTE.level);
-    this.pieces += triangles.length / 9 + rounds.length / 7 + blocks.length / 6;
+    put(key);
+  }
+
+  /** Tells the stage which part of the map has something in it. Any of a map of tiles may have. */
+  private measure(): void {
+    const { stage, space, settings } = this.viewer;
+    const extent = new Box3();
+    for (const { kind, model } of this.shown.values()) if (kind !== "ship") extent.union(model.extent);
+    const occupied = extent.expandByScalar(MARGIN).intersect(space.bounds);
+    if (occupied.isEmpty() || this.tiles.size > 0) return;
+    stage.occupied.copy(occupied);
+    if (!this.hasLoaded && !settings.now.eye) this.cameras.frameMap();
+  }
+
+  private moveShips(): void {
+    const { world, space, settings } = this.viewer;
+    const ships = world.things.parts.filter((part) => part.moving);
+    for (const { name, pose } of ships) {
+      const { kind, model } = this.shown.get(name) ?? {};
+      if (kind !== "ship" || !model) continue;
+      model.group.matrix.copy(space.frameOf(pose));
+      model.group.visible = settings.now.level;
+      if (settings.now.level) model.addRoundsTo(this.movingRounds);
+    }
+    this.movingRounds.show();
   }
 
   private show(): void {
-    const shown = this.viewer.settings.now.level;
-    for (const mesh of this.meshes) mesh.visible = shown;
-    for (const round of shown ? this.rounds : []) {
-      this.roundBatch.addRound(
-        new Vector3().fromArray(round),
-        new Vector3().fromArray(round, 3),
-        round[6] ?? 0,
-        PALETTE.level,
-      );
+    const isOn = this.viewer.settings.now.level;
+    const all = [...this.shown.values()];
+    for (const { kind, model } of all) {
+      model.group.visible = isOn;
+      if (isOn && kind !== "ship") model.addRoundsTo(this.stillRounds);
     }
-    this.roundBatch.show();
-    this.blockBatch.show(shown ? this.blocks : undefined);
-    const isCutShort = this.nextPage !== undefined && this.pieces >= MOST_PIECES;
-    const note =
-      this.nextPage === undefined || isCutShort
-        ? `${count(this.pieces)} ${this.pieces === 1 ? "piece" : "pieces"}`
-        : "loading";
-    const warning = isCutShort ? "The rest is too much to draw. Solid nodes show all of it." : "";
-    this.explain(shown ? { title: "Level", colour: PALETTE.level, note, warning } : undefined);
+    this.stillRounds.show();
+    this.blocks.show(isOn ? this.shown.get(LEVEL)?.model.blocks : undefined);
+    this.moveShips();
+
+    const { pieces } = this;
+    const list = (
+      [
+        ["part", "still part"],
+        ["ship", "moving part"],
+      ] as const
+    ).flatMap(([kind, noun]) => {
+      const parts = all.filter((each) => each.kind === kind).length;
+      return parts > 0 ? [{ colour: PALETTE[kind], label: several(parts, noun) }] : [];
+    });
+    const note = this.hasLoaded ? several(pieces, "piece") : "loading";
+    const warning = pieces >= MOST_PIECES ? "The rest is too much to draw. Solid nodes show all of it." : "";
+    this.explain(isOn ? { title: "Level", colour: PALETTE.level, note, list, warning } : undefined);
   }
-}
-
-export function addScenery(viewer: Viewer, cameras: Cameras): void {
-  const { stage, settings, space } = viewer;
-  new Scenery(viewer, cameras);
-  new BoxBatch(stage, { faces: 0, edges: 1, uncut: true }).show(
-    new BoxList().add(space.bounds, PALETTE.bounds),
-  );
-
-  const fields = new Fields(settings);
-  const cut = element(
-    "div",
-    "",
-    fields.slider("cut", "Cut at", "%"),
-    fields.check("flip", "Keep the other side"),
-  );
-  const help = element("p", "help");
-  addControls(
-    "View",
-    true,
-    fields.choice("camera", "Camera", ["Orbit", "Fly through"]),
-    help,
-    fields.choice("section", "Section", ["None", "Across x", "Across y", "Across z"]),
-    cut,
-    row(
-      button("Show all", () => cameras.showAll()),
-      fields.check("level", "Level"),
-    ),
-  );
-  settings.watch(["section", "camera"], (now) => {
-    cut.hidden = now.section === "off";
-    help.textContent = now.camera === "fly" ? "Drag looks; W A S D Q E fly." : "Drag turns; right-drag pans.";
-  });
 }

@@ -1,29 +1,23 @@
-import {
-  BufferGeometry,
-  Float32BufferAttribute,
-  Matrix4,
-  Quaternion,
-  Vector3,
-  type Color,
-  type Raycaster,
-} from "three";
+import { BufferGeometry, Float32BufferAttribute, Vector3, type Color, type Raycaster } from "three";
 import { Things_Role, type Things_Thing } from "../../generated/airlane/v1/inspection_pb";
 import { inspect } from "../bridge";
 import { Chore } from "../chore";
 import { PALETTE, series } from "../stage/palette";
 import { ShapeBatch, UNIT_BOX } from "../stage/shape_batch";
-import { count } from "../ui/format";
+import { count, several } from "../ui/format";
+import type { Entry } from "../ui/legend";
 import type { Viewer } from "../viewer";
 
 const ROLES = [
   { role: Things_Role.OBSTACLE, flag: "obstacles", title: "Obstacles", opacity: 1 },
   { role: Things_Role.BODY, flag: "bodies", title: "Bodies", opacity: 1 },
   { role: Things_Role.ZONE, flag: "zones", title: "Zones", opacity: 0.2 },
+  { role: Things_Role.HOLE, flag: "holes", title: "Holes", opacity: 0.12 },
 ] as const;
 
 const MOST_TAGS_LISTED = 8;
 
-/** Draws the world's obstacles, bodies and zones. */
+/** Draws the world's obstacles, bodies, zones and holes. */
 export class Things {
   private readonly layers;
   private readonly faces = new Map<bigint, BufferGeometry>();
@@ -66,33 +60,34 @@ export class Things {
 
   private show(): void {
     const { settings, world } = this.viewer;
-    const { things, omitted } = world.things;
+    const { things, omitted, hiddenObjects } = world.things;
     for (const { role, flag, title, batch, explain } of this.layers) {
       const shown = settings.now[flag] ? things.filter((thing) => thing.role === role) : [];
       // Sort by tag, so that tags get the same colours each time.
       shown.sort((a, b) => Number(a.tag > b.tag) - Number(a.tag < b.tag));
       for (const thing of shown) this.add(thing, batch);
       batch.show();
-      const isObstacles = role === Things_Role.OBSTACLE;
-      const tags = [...new Set(shown.map((thing) => thing.tag))].slice(0, MOST_TAGS_LISTED);
-      const list = isObstacles
-        ? shown.some((thing) => thing.disabled)
-          ? [{ colour: PALETTE.disabled, label: "disabled" }]
-          : []
-        : tags.map((tag) => ({ colour: this.tags.get(tag) ?? PALETTE.level, label: tag || "no tag" }));
       const warning = omitted > 0 && shown.length >= 4096 ? "The world has more than are drawn." : "";
-      explain(
-        shown.length > 0
-          ? {
-              title,
-              note: count(shown.length),
-              colour: isObstacles ? PALETTE.obstacle : undefined,
-              list,
-              warning,
-            }
-          : undefined,
-      );
+      const hidden = role === Things_Role.HOLE && settings.now[flag] ? hiddenObjects : 0;
+      const total = shown.length + hidden;
+      explain(total > 0 ? { title, note: count(total), ...this.keyTo(role, shown), warning } : undefined);
     }
+  }
+
+  private keyTo(role: Things_Role, shown: Things_Thing[]): Pick<Entry, "colour" | "list"> {
+    if (role === Things_Role.OBSTACLE) {
+      const disabled = { colour: PALETTE.disabled, label: "disabled" };
+      return { colour: PALETTE.obstacle, list: shown.some((thing) => thing.disabled) ? [disabled] : [] };
+    }
+    if (role === Things_Role.HOLE) {
+      const { hiddenObjects } = this.viewer.world.things;
+      const hidden = { colour: PALETTE.sky, label: `${several(hiddenObjects, "object")} switched off` };
+      return { colour: PALETTE.hole, list: hiddenObjects > 0 ? [hidden] : [] };
+    }
+    const tags = [...new Set(shown.map((thing) => thing.tag))].slice(0, MOST_TAGS_LISTED);
+    return {
+      list: tags.map((tag) => ({ colour: this.tags.get(tag) ?? PALETTE.level, label: tag || "no tag" })),
+    };
   }
 
   /**
@@ -112,20 +107,19 @@ export class Things {
   }
 
   private colourOf(thing: Things_Thing): Color {
+    if (thing.role === Things_Role.HOLE) return PALETTE.hole;
     if (thing.role !== Things_Role.OBSTACLE) return this.colourOfTag(thing);
     const usual = thing.disabled ? PALETTE.disabled : PALETTE.obstacle;
     const colour = thing.name === this.blamed ? PALETTE.failure : usual;
     return thing.name === this.highlighted ? colour.clone().lerp(PALETTE.selected, 0.45) : colour;
   }
 
-  private add(thing: Things_Thing, batch: ShapeBatch<Things_Thing>): void {
+  add(thing: Things_Thing, batch: ShapeBatch<Things_Thing>): void {
     const { space } = this.viewer;
     const colour = this.colourOf(thing);
-    const position = space.toGrid(thing.pose?.position);
-    const { x = 0, y = 0, z = 0, w = 1 } = thing.pose?.rotation ?? {};
-    const turn = new Quaternion(x, y, z, w).normalize();
+    const frame = space.frameOf(thing.pose);
     const place = (geometry: BufferGeometry, size: Vector3): void => {
-      batch.add(geometry, new Matrix4().compose(position, turn, size), colour, thing);
+      batch.add(geometry, frame.clone().scale(size), colour, thing);
     };
     if (thing.form.case === "facesKey") {
       const geometry = this.faces.get(thing.form.value);
@@ -137,18 +131,9 @@ export class Things {
     if (shape?.case === "box" && shape.value.size) {
       place(UNIT_BOX, new Vector3().copy(shape.value.size).multiplyScalar(space.toVoxels(1)));
     } else if (shape?.case === "sphere" || shape?.case === "capsule") {
-      const half = new Vector3(
-        0,
-        shape.case === "capsule" ? space.toVoxels(shape.value.length) / 2 : 0,
-        0,
-      ).applyQuaternion(turn);
-      batch.addRound(
-        position.clone().sub(half),
-        position.clone().add(half),
-        space.toVoxels(shape.value.radius),
-        colour,
-        thing,
-      );
+      const half = shape.case === "capsule" ? space.toVoxels(shape.value.length) / 2 : 0;
+      const end = (y: number): Vector3 => new Vector3(0, y, 0).applyMatrix4(frame);
+      batch.addRound(end(-half), end(half), space.toVoxels(shape.value.radius), colour, thing);
     }
   }
 

@@ -2,6 +2,7 @@ import { Line3, Matrix4, OctahedronGeometry, Vector3 } from "three";
 import type { Traffic_Answer, Traffic_Flight } from "../../generated/airlane/v1/inspection_pb";
 import { inspect } from "../bridge";
 import { Chore } from "../chore";
+import { pointsOf } from "../space";
 import { series } from "../stage/palette";
 import { ShapeBatch } from "../stage/shape_batch";
 import { Strokes } from "../stage/strokes";
@@ -16,9 +17,7 @@ const AGENT = new OctahedronGeometry();
 /** The rest of a tracked path, from the agent to the path's end. */
 function aheadOf(flight: Traffic_Flight): Vector3[] {
   const position = new Vector3().fromArray(flight.position);
-  const points = Array.from({ length: flight.points.length / 3 }, (_, i) =>
-    new Vector3().fromArray(flight.points, 3 * i),
-  );
+  const points = pointsOf(flight.points);
   const distances = points.map((to, i) => {
     const from = points[i - 1];
     return !from || from.equals(to)

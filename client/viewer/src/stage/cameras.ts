@@ -1,19 +1,27 @@
 import { MathUtils, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import type { Settings } from "../settings";
+import { Signal } from "../signal";
 import type { Space } from "../space";
+import { prefersStillness } from "../ui/dom";
 import { HeldKeys } from "./held_keys";
 import type { Stage } from "./stage";
 
 const RADIANS_A_PIXEL = 0.004;
+/** A glide covers all but a third of what is left this many times a second. */
+const GLIDE_RATE = 5;
 
 /**
  * Orbits the stage's camera around its target, or flies it through the level. Its position is kept in the
  * settings.
  */
 export class Cameras {
+  /** The user wants the whole map again, so nothing should be followed. */
+  readonly released = new Signal();
   private readonly orbit: OrbitControls;
   private isRecording = false;
+  private focus = new Vector3();
+  private distance: number | undefined;
 
   constructor(
     private readonly stage: Stage,
@@ -36,16 +44,29 @@ export class Cameras {
   }
 
   showAll(): void {
+    this.released.emit();
     this.settings.set({ eye: undefined, target: undefined });
     this.frameMap();
   }
 
-  /** Moves part of the way to look at a point, from no farther than `distance`. */
-  follow(point: Vector3, distance: number): void {
-    const { camera, target } = this.stage;
-    camera.position.lerp(target, 0.2 * Math.max(0, 1 - distance / camera.position.distanceTo(target)));
-    this.shift(point.clone().sub(target).multiplyScalar(0.3));
+  /** Glides until it looks at a point, and from that distance if one is given. Call it as the point moves. */
+  follow(point: Vector3, distance?: number): void {
+    this.focus = point;
+    this.distance = distance ?? this.distance;
+    this.stage.animate(this.glide);
   }
+
+  private readonly glide = (seconds: number): boolean => {
+    const { camera, target } = this.stage;
+    const share = prefersStillness() ? 1 : 1 - Math.exp(-GLIDE_RATE * seconds);
+    const now = camera.position.distanceTo(target);
+    const wanted = this.distance ?? now;
+    camera.position.lerp(target, share * (1 - wanted / now));
+    if (Math.abs(wanted - now) < now / 50) this.distance = undefined;
+    const offset = this.focus.clone().sub(target);
+    this.shift(offset.clone().multiplyScalar(share));
+    return this.distance !== undefined || offset.length() > this.stage.pixelAt(target);
+  };
 
   /** Moves the eye and its target together. */
   private shift(by: Vector3): void {
@@ -57,12 +78,14 @@ export class Cameras {
   private place(eye: Vector3, target: Vector3): void {
     this.stage.camera.position.copy(eye);
     this.stage.target.copy(target);
+    this.focus = target;
+    this.distance = undefined;
     this.stage.camera.lookAt(target);
     this.stage.redraw();
   }
 
   /** Views a box from above and to one side, from the nearest place that shows all eight corners. */
-  private frameMap(): void {
+  frameMap(): void {
     const { up } = this.space;
     const bounds = this.stage.occupied;
     const { fov, aspect } = this.stage.camera;

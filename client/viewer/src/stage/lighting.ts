@@ -1,6 +1,16 @@
 // The shading that all surfaces share, and the section plane that cuts them.
 
-import { Box3, DoubleSide, ShaderMaterial, Vector2, Vector3, type Color, type IUniform } from "three";
+import {
+  Box3,
+  DoubleSide,
+  GreaterDepth,
+  LessEqualDepth,
+  ShaderMaterial,
+  Vector2,
+  Vector3,
+  type Color,
+  type IUniform,
+} from "three";
 import type { Space } from "../space";
 import { PALETTE } from "./palette";
 
@@ -26,6 +36,8 @@ export interface Finish {
   /** How much darker it is at the bottom of the map. */
   heightShade?: number;
   uncut?: boolean;
+  /** Whether it is drawn only where something hides it. */
+  behind?: boolean;
 }
 
 export class Lighting {
@@ -70,6 +82,7 @@ export class Lighting {
       forceSinglePass: true,
       transparent,
       depthWrite: !transparent,
+      depthFunc: finish.behind ? GreaterDepth : LessEqualDepth,
       vertexShader: /* glsl */ `
         uniform vec3 colour;
         varying vec3 at, tint;

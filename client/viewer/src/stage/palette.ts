@@ -25,6 +25,14 @@ export const PALETTE = {
   parent: new Color("#ff5fa2"),
   child: new Color("#ffd23f"),
   neighbour: new Color("#35d6ed"),
+  part: new Color("#9fd0b5"),
+  ship: new Color("#d9b8f0"),
+  hole: new Color("#ff8fd8"),
+  link: new Color("#e879f9"),
+  loaded: new Color("#3ddc84"),
+  unloaded: new Color("#66768c"),
+  schedule: new Color("#f5a97f"),
+  place: new Color("#7cb8ff"),
   blocked: new Color("#ff6b57"),
 };
 

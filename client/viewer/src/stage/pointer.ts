@@ -10,6 +10,8 @@ export interface Tool {
   click: (ray: Ray) => Promise<void>;
   /** Whether this tool also gets the clicks that select something, such as an obstacle. */
   clicksThrough?: boolean;
+  /** Whether a click on an agent goes to that agent instead. */
+  givesWay?: boolean;
 }
 
 /** An object that the pointer is dragging. */
@@ -28,6 +30,7 @@ export class Pointer {
   private readonly buttons = new Map<Tool, HTMLElement>();
   private readonly finders: ((caster: Raycaster) => Grip | undefined)[] = [];
   private tool: Tool | undefined;
+  private findTarget: (ray: Ray) => (() => void) | undefined = () => undefined;
 
   constructor(
     private readonly stage: Stage,
@@ -35,7 +38,12 @@ export class Pointer {
   ) {
     byId("stage").addEventListener("pointerdown", (event) => this.press(event), { capture: true });
     stage.canvas.addEventListener("pointermove", (event) => {
-      if (event.buttons === 0) stage.canvas.style.cursor = this.gripAt(event) ? "grab" : "crosshair";
+      if (event.buttons === 0)
+        stage.canvas.style.cursor = this.gripAt(event)
+          ? "grab"
+          : this.targetAt(event)
+            ? "pointer"
+            : "crosshair";
     });
   }
 
@@ -48,6 +56,25 @@ export class Pointer {
     this.tool = chosen;
     byId("hint").textContent = chosen.hint;
     for (const [tool, element] of this.buttons) element.ariaPressed = String(tool === chosen);
+  }
+
+  /** Gives the next click to a tool that has no button, and then goes back to the chosen one. */
+  borrow(hint: string, click: Tool["click"]): void {
+    const chosen = this.tool && this.buttons.has(this.tool) ? this.tool : [...this.buttons.keys()][0];
+    this.choose({
+      name: "",
+      hint,
+      clicksThrough: true,
+      click: (ray) => {
+        if (chosen) this.choose(chosen);
+        return click(ray);
+      },
+    });
+  }
+
+  /** `find` returns what a click along the ray should do, if it is on an agent. */
+  offerTargets(find: (ray: Ray) => (() => void) | undefined): void {
+    this.findTarget = find;
   }
 
   /** Handlers are tried in the order in which they were added. */
@@ -71,9 +98,15 @@ export class Pointer {
     return this.finders.reduce<Grip | undefined>((grip, find) => grip ?? find(caster), undefined);
   }
 
+  private targetAt(event: PointerEvent): (() => void) | undefined {
+    return this.tool?.givesWay ? this.findTarget(this.casterAt(event).ray) : undefined;
+  }
+
   private press(press: PointerEvent): void {
     if (press.button !== 0) return;
     const grip = this.gripAt(press);
+    // An agent may have flown on by the time that the button is released.
+    const target = grip ? undefined : this.targetAt(press);
     if (grip) {
       press.stopPropagation();
       this.stage.canvas.setPointerCapture(press.pointerId);
@@ -101,7 +134,9 @@ export class Pointer {
       "pointerup",
       () => {
         pressed.abort();
-        if (last === press && (!grip || (grip.take && this.tool?.clicksThrough)))
+        if (last !== press) return;
+        if (target) target();
+        else if (!grip || (grip.take && this.tool?.clicksThrough))
           this.tool?.click(this.casterAt(press).ray).catch(reportFailure);
       },
       during,

@@ -54,6 +54,10 @@ export function facts(pairs: [string, string][]): HTMLElement {
   );
 }
 
+export function prefersStillness(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
+
 /** Whether a key is meant for a control, and not for a camera or a craft. */
 export function isTyping(event: KeyboardEvent): boolean {
   const { target } = event;

@@ -47,9 +47,9 @@ export class Fields {
     return labelled(label, this.tie(key, menu(names.map((name, i) => [String(i), name])), "change"));
   }
 
-  number(key: Amount, label: string): HTMLElement {
+  number(key: Amount, label: string, placeholder = "default"): HTMLElement {
     const field = this.ranged(key, "number");
-    field.placeholder = "default";
+    field.placeholder = placeholder;
     field.addEventListener("change", () => {
       if (field.validity.valid) return;
       showNotice(`${label} must be from ${field.min} to ${field.max} on this map.`, true);

@@ -1,4 +1,4 @@
-#include "client/examples/hunt_host.h"
+#include "client/examples/demo/game_host.h"
 
 #include <algorithm>
 #include <array>
@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "client/examples/demo/acts.h"
 #include "engine/base/status_macros.h"
 
 namespace airlane {
@@ -20,18 +21,20 @@ constexpr std::chrono::milliseconds kSteeringHolds(600);
 
 }  // namespace
 
-HuntHost::~HuntHost() {
+GameHost::~GameHost() {
   const std::lock_guard lock(mutex_);
   Clear();
 }
 
-void HuntHost::Clear() {
-  if (hunt_ != nullptr) client_.DeleteWorld(kWorld).IgnoreError();
-  hunt_ = nullptr;
-  if (!map_.empty()) client_.DeleteMap(map_).IgnoreError();
+void GameHost::Clear() {
+  if (game_ != nullptr) client_.DeleteWorld(kWorld).IgnoreError();
+  game_ = nullptr;
+  for (const std::string& map : std::exchange(maps_, {})) {
+    client_.DeleteMap(map).IgnoreError();
+  }
 }
 
-absl::Status HuntHost::Rebuild(bool new_city,
+absl::Status GameHost::Rebuild(bool new_city,
                                std::optional<double> voxel_size) {
   const std::lock_guard rebuilding(rebuild_mutex_);
   if (new_city) ++seed_;
@@ -39,23 +42,25 @@ absl::Status HuntHost::Rebuild(bool new_city,
   const City city(kBlocks,
                   {.seed = seed_, .tallest = 52, .widest = 18, .walled = true});
   const std::string map = absl::StrCat(kWorld, "-", ++bakes_);
-  const BakeOptions options{
-      .voxel_size = voxel_size_,
-      .radii = {Hunt::kSmallRadius, Hunt::kLargeRadius},
-      .walkers = {{.radius = 0.5, .height = 2, .step = 0.5}},
-      .bounds = city.bounds()};
-  AIRLANE_RETURN_IF_ERROR(client_.BakeMap(map, city.Build(), options).status());
+  AIRLANE_RETURN_IF_ERROR(client_
+                              .BakeMap(map, Game::BuildLevel(city),
+                                       Game::BakeOptionsFor(city, voxel_size_))
+                              .status());
+  AIRLANE_ASSIGN_OR_RETURN(
+      const MapInfo ship,
+      client_.BakeMap(map + "-ship", BuildShip(), {.voxel_size = 0.5}));
 
   const std::lock_guard lock(mutex_);
   Clear();
-  map_ = map;
+  // The server keeps a copy of each map that has been a part.
+  maps_ = {map, ship.name, PartMapName(ship.content_hash)};
   AIRLANE_RETURN_IF_ERROR(
       client_.CreateWorld(kWorld, map, /*ephemeral=*/true).status());
-  hunt_ = std::make_unique<Hunt>(client_, kWorld, city);
+  game_ = std::make_unique<Game>(client_, kWorld, city, ship.name);
   return absl::OkStatus();
 }
 
-absl::Status HuntHost::Tick(double seconds) {
+absl::Status GameHost::Tick(double seconds) {
   absl::Status status = Play(seconds);
   if (absl::IsNotFound(status)) status = Open();
   const bool is_away =
@@ -63,20 +68,21 @@ absl::Status HuntHost::Tick(double seconds) {
   return is_away ? absl::OkStatus() : status;
 }
 
-absl::Status HuntHost::Play(double seconds) {
+absl::Status GameHost::Play(double seconds) {
   const std::lock_guard lock(mutex_);
-  if (hunt_ == nullptr) return absl::NotFoundError("the city has no world");
-  const bool holds =
-      std::chrono::steady_clock::now() < steered_ + kSteeringHolds;
-  return hunt_->Tick(holds ? steering_ : Vec3(0), seconds);
+  if (game_ == nullptr) return absl::NotFoundError("the city has no world");
+  if (std::chrono::steady_clock::now() >= steered_ + kSteeringHolds) {
+    input_.steering = Vec3(0);
+  }
+  return game_->Tick(std::exchange(input_, {input_.steering}), seconds);
 }
 
-Hunt::Score HuntHost::score() const {
+std::vector<Sight> GameHost::Describe() const {
   const std::lock_guard lock(mutex_);
-  return hunt_ == nullptr ? Hunt::Score() : hunt_->score();
+  return game_ == nullptr ? std::vector<Sight>() : game_->Describe();
 }
 
-absl::StatusOr<std::string> HuntHost::Answer(const std::string& json) try {
+absl::StatusOr<std::string> GameHost::Answer(const std::string& json) try {
   const auto command = nlohmann::json::parse(json);
   const bool new_city = command.value("new_city", false);
   const auto [x, y, z] = command.value("steer", std::array<double, 3>{});
@@ -91,15 +97,23 @@ absl::StatusOr<std::string> HuntHost::Answer(const std::string& json) try {
   if (command.contains("steer")) {
     const Vec3 direction = glm::clamp(Vec3(x, y, z), -1.0, 1.0);
     const std::lock_guard lock(mutex_);
-    steering_ = direction / std::max(1.0, glm::length(direction));
+    input_.steering = direction / std::max(1.0, glm::length(direction));
     steered_ = std::chrono::steady_clock::now();
   }
-  const Hunt::Score now = score();
-  return nlohmann::json{{"small", now.small},
-                        {"large", now.large},
-                        {"caught", now.caught},
-                        {"chasing", now.chasing},
-                        {"voxel_sizes", kVoxelSizes}}
+  if (command.value("fire", false)) {
+    const std::lock_guard lock(mutex_);
+    input_.fires = true;
+  }
+  auto sights = nlohmann::json::array();
+  for (const auto& [title, caption, status, focus, distance] : Describe()) {
+    sights.push_back(
+        {{"title", title},
+         {"caption", caption},
+         {"status", status},
+         {"focus", {{"x", focus.x}, {"y", focus.y}, {"z", focus.z}}},
+         {"distance", distance}});
+  }
+  return nlohmann::json{{"sights", sights}, {"voxel_sizes", kVoxelSizes}}
       .dump();
 } catch (const nlohmann::json::exception& error) {
   return absl::InvalidArgumentError(error.what());

@@ -1,4 +1,4 @@
-#include "client/examples/rush_hour.h"
+#include "client/examples/demo/rush_hour.h"
 
 #include <cmath>
 #include <thread>
@@ -25,9 +25,9 @@ constexpr size_t kAirships = 12;
 constexpr size_t kTicksPerSecond = 20;
 constexpr size_t kSeconds = 6;
 
-class Game {
+class RushHour {
  public:
-  Game(Client& client, const City& city)
+  RushHour(Client& client, const City& city)
       : loop_(client), link_(loop_.Join(kName)), city_(city) {
     for (AgentId npc = 0; npc < kNpcs; ++npc) {
       link_.AddAgent(npc, city.RandomCrossing(random_),
@@ -151,7 +151,7 @@ absl::Status RunRushHour(Client& client, Interrupt interrupt) {
   AIRLANE_RETURN_IF_ERROR(
       client.CreateWorld(kName, kName, /*ephemeral=*/true).status());
   absl::PrintF("flying %d NPCs among %d moving airships\n", kNpcs, kAirships);
-  Game game(client, city);
+  RushHour game(client, city);
   absl::Status status = game.Play(interrupt);
   if (status.ok()) game.Report();
   status.Update(client.DeleteWorld(kName).status());

@@ -1,4 +1,4 @@
-// airlane-demo: times a rush hour on a running server, and then plays a hunt
+// airlane-demo: times a rush hour on a running server, and then plays a game
 // there that a browser can watch and join.
 
 #include <unistd.h>
@@ -9,8 +9,8 @@
 #include "absl/strings/str_format.h"
 #include "client/bridge/bridge.h"
 #include "client/examples/city.h"
-#include "client/examples/hunt_host.h"
-#include "client/examples/rush_hour.h"
+#include "client/examples/demo/game_host.h"
+#include "client/examples/demo/rush_hour.h"
 #include "engine/base/status_macros.h"
 #include "engine/format/airmap.h"
 #include "engine/format/file.h"
@@ -28,20 +28,20 @@ struct DemoOptions {
   bool hunt_only = false;
 };
 
-absl::Status RunHunt(Client& client, const DemoOptions& options,
+absl::Status RunGame(Client& client, const DemoOptions& options,
                      Interrupt interrupt) {
-  HuntHost host(client);
+  GameHost host(client);
   AIRLANE_RETURN_IF_ERROR(host.Open());
   std::unique_ptr<Bridge> bridge;
   if (Bridge::HasPage()) {
     AIRLANE_ASSIGN_OR_RETURN(
-        bridge, Bridge::ToWorld(client, HuntHost::kWorld,
+        bridge, Bridge::ToWorld(client, GameHost::kWorld,
                                 {.listen = options.listen,
                                  .allow_edits = true,
                                  .demo = [&](const std::string& json) {
                                    return host.Answer(json);
                                  }}));
-    absl::PrintF("watch the hunt, and fly in it, at %s\n", bridge->url());
+    absl::PrintF("watch the game, and fly in it, at %s\n", bridge->url());
   } else {
     absl::PrintF(
         "there is no viewer: this program was built without Node.js\n");
@@ -62,9 +62,9 @@ absl::Status RunHunt(Client& client, const DemoOptions& options,
     due = std::max(due + kTick, std::chrono::steady_clock::now());
     std::this_thread::sleep_until(due);
   }
-  const Hunt::Score score = host.score();
-  absl::PrintF("small hunters took %d pickups, and large ones %d\n",
-               score.small, score.large);
+  for (const Sight& sight : host.Describe()) {
+    absl::PrintF("%s: %s\n", sight.title, sight.status);
+  }
   return absl::OkStatus();
 }
 
@@ -78,7 +78,7 @@ absl::Status RunDemo(const DemoOptions& options) {
     status = RunRushHour(client, interrupt);
     absl::PrintF("\n");
   }
-  if (status.ok()) status = RunHunt(client, options, interrupt);
+  if (status.ok()) status = RunGame(client, options, interrupt);
   // Ctrl-C may have ended the server too.
   return interrupt() ? absl::OkStatus() : status;
 }
@@ -117,7 +117,7 @@ int main(int argc, char** argv) try {
       ->type_name("HOST:PORT");
   app.add_option(
          "--seconds", options.seconds,
-         "How long the hunt lasts (default: 5, or until Ctrl-C on a terminal)")
+         "How long the game lasts (default: 5, or until Ctrl-C on a terminal)")
       ->check(CLI::NonNegativeNumber);
   app.add_flag("--hunt-only", options.hunt_only, "Leave out the timed flights");
   const CLI::Option* save =

@@ -7,33 +7,34 @@
 #include <optional>
 #include <string>
 
-#include "client/examples/hunt.h"
+#include "client/examples/demo/game.h"
 
 namespace airlane {
 
-// Keeps a hunt and its city on a server, and handles commands from the viewer.
-// Thread-safe. The destructor deletes its world and map from the server.
-class HuntHost {
+// Keeps a game and its maps on a server, and handles commands from the viewer.
+// Thread-safe. The destructor deletes its world and maps from the server.
+class GameHost {
  public:
   static constexpr const char* kWorld = "airlane-hunt";
 
-  explicit HuntHost(Client& client) : client_(client) {}
-  ~HuntHost();
+  explicit GameHost(Client& client) : client_(client) {}
+  ~GameHost();
 
   absl::Status Open() { return Rebuild(/*new_city=*/false, std::nullopt); }
 
-  // The hunt pauses while the server is away, and starts again in the same city
+  // The game pauses while the server is away, and starts again in the same city
   // if the server has lost the world.
   absl::Status Tick(double seconds);
-  Hunt::Score score() const;
+  std::vector<Sight> Describe() const;
 
-  // Handles a command: {"steer": [x, y, z]}, which lasts for 0.6 s, or
-  // {"voxel_size": n, "new_city": bool}. Returns the score and the allowed
+  // Handles a command: {"steer": [x, y, z]}, which lasts for 0.6 s, {"fire":
+  // true}, or
+  // {"voxel_size": n, "new_city": bool}. Returns the sights and the allowed
   // voxel sizes, as JSON.
   absl::StatusOr<std::string> Answer(const std::string& json);
 
  private:
-  // The hunt goes on in the old city until the new one is baked.
+  // The game goes on in the old city until the new one is baked.
   // With no voxel size, it keeps the last.
   absl::Status Rebuild(bool new_city, std::optional<double> voxel_size);
   absl::Status Play(double seconds);
@@ -47,9 +48,9 @@ class HuntHost {
   int bakes_ = 0;
 
   mutable std::mutex mutex_;  // Guards the rest.
-  std::string map_;
-  std::unique_ptr<Hunt> hunt_;
-  Vec3 steering_{0};
+  std::vector<std::string> maps_;
+  std::unique_ptr<Game> game_;
+  Game::Input input_;
   std::chrono::steady_clock::time_point steered_;
 };
 
