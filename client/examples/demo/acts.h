@@ -22,7 +22,7 @@ std::unique_ptr<Act> MakeCarrier(WorldLink& link, AgentId first,
                                  const std::string& ship_map);
 
 // Drones that are walled in, until the player blows a hole.
-inline constexpr Aabb kCage{{140, 0, 212}, {166, 10, 232}};
+inline constexpr Aabb kCage{{140, 1, 212}, {166, 11, 232}};
 void AddCage(Level& level);
 std::unique_ptr<Act> MakePrisoners(WorldLink& link, AgentId first);
 

@@ -10,7 +10,7 @@ namespace airlane {
 namespace {
 
 constexpr const char* kShip = "ship";
-constexpr Aabb kHangar{{-16, -4, -6}, {14, 4, 6}};  // The bow is at +x.
+constexpr Aabb kHangar{{-14, -4, -6}, {16, 4, 6}};  // The bow is at -x.
 constexpr Vec3 kOrbitCenter{100, 76, 100};
 constexpr double kOrbitRadius = 55;
 constexpr double kShipSpeed = 6;
@@ -21,12 +21,12 @@ Pose ShipPoseAt(double clock) {
   const double angle = clock * kShipSpeed / kOrbitRadius;
   return {
       kOrbitCenter + Vec3(std::sin(angle), 0, std::cos(angle)) * kOrbitRadius,
-      {.y = std::sin(angle / 2), .w = std::cos(angle / 2)}};
+      {.y = std::cos(angle / 2), .w = -std::sin(angle / 2)}};
 }
 
 // The same formation serves in the hangar and at the centre of the orbit.
 Vec3 PlaceInCrew(size_t drone) {
-  return Vec3(drone / 2, 0, drone % 2) * Vec3(5, 0, 6) - Vec3(5, 0, 3);
+  return Vec3(drone / 2, 0, drone % 2) * Vec3(5, 0, 6) - Vec3(10, 0, 3);
 }
 
 class Carrier final : public Act {
@@ -84,7 +84,7 @@ Level BuildShip() {
   Level ship;
   AddPen(kHangar, 6.5, ship);
   const Hull bow{
-      {{15, -5, -7}, {15, -5, 7}, {15, 4, -7}, {15, 4, 7}, {27, 2, 0}}};
+      {{-15, -5, -7}, {-15, -5, 7}, {-15, 4, -7}, {-15, 4, 7}, {-27, 2, 0}}};
   ship.solids.push_back(Solid::Create(bow, {}).value());
   return ship;
 }

@@ -18,10 +18,15 @@ Aabb BoundsRound(const City& city) {
 Level Game::BuildLevel(const City& city) {
   Level level = city.Build();
   const auto [lo, hi] = BoundsRound(city);
-  AddBox({{lo.x, lo.y, city.bounds().hi.z}, {hi.x, -0.1, hi.z}}, level);
-  AddHall(level);
-  AddCage(level);
+  AddBox({{lo.x, lo.y, city.bounds().hi.z}, {hi.x, 0, hi.z}}, level);
   return level;
+}
+
+Level Game::BuildPens() {
+  Level pens;
+  AddHall(pens);
+  AddCage(pens);
+  return pens;
 }
 
 BakeOptions Game::BakeOptionsFor(const City& city, double voxel_size) {
@@ -32,14 +37,15 @@ BakeOptions Game::BakeOptionsFor(const City& city, double voxel_size) {
 }
 
 Game::Game(Client& client, const std::string& world, const City& city,
-           const std::string& ship_map)
+           const PartMaps& parts)
     : loop_(client),
       link_(loop_.Join(world)),
       craft_(client, world, link_, BoundsRound(city),
              {kCage.center().x, kCage.center().y, kCage.hi.z + 18}) {
+  link_.Update(AddPart{.name = "pens", .map = parts.pens});
   acts_.push_back(MakeSwarm(link_, 100));
   acts_.push_back(MakeJet(link_, 200));
-  acts_.push_back(MakeCarrier(link_, 300, ship_map));
+  acts_.push_back(MakeCarrier(link_, 300, parts.ship));
   acts_.push_back(MakePrisoners(link_, 400));
   acts_.push_back(std::make_unique<Hunt>(link_, 500, city, craft_));
 }

@@ -20,12 +20,19 @@ class Game {
     bool fires = false;
   };
 
+  // The names of maps that were baked from BuildPens() and BuildShip().
+  struct PartMaps {
+    std::string pens;
+    std::string ship;
+  };
+  static Level BuildPens();
+
   // What the world's map must be baked from.
   static Level BuildLevel(const City& city);
   static BakeOptions BakeOptionsFor(const City& city, double voxel_size);
 
   Game(Client& client, const std::string& world, const City& city,
-       const std::string& ship_map);
+       const PartMaps& parts);
 
   absl::Status Tick(const Input& input, double seconds);
   std::vector<Sight> Describe() const;

@@ -47,16 +47,21 @@ absl::Status GameHost::Rebuild(bool new_city,
                                        Game::BakeOptionsFor(city, voxel_size_))
                               .status());
   AIRLANE_ASSIGN_OR_RETURN(
+      const MapInfo pens,
+      client_.BakeMap(map + "-pens", Game::BuildPens(), {.voxel_size = 1}));
+  AIRLANE_ASSIGN_OR_RETURN(
       const MapInfo ship,
       client_.BakeMap(map + "-ship", BuildShip(), {.voxel_size = 0.5}));
 
   const std::lock_guard lock(mutex_);
   Clear();
   // The server keeps a copy of each map that has been a part.
-  maps_ = {map, ship.name, PartMapName(ship.content_hash)};
+  maps_ = {map, pens.name, ship.name, PartMapName(pens.content_hash),
+           PartMapName(ship.content_hash)};
   AIRLANE_RETURN_IF_ERROR(
       client_.CreateWorld(kWorld, map, /*ephemeral=*/true).status());
-  game_ = std::make_unique<Game>(client_, kWorld, city, ship.name);
+  game_ = std::make_unique<Game>(client_, kWorld, city,
+                                 Game::PartMaps{pens.name, ship.name});
   return absl::OkStatus();
 }
 

@@ -24,17 +24,19 @@ void AddPen(const Aabb& room, double door, Level& level) {
   AddBox({lo, {hi.x, in_lo.y, hi.z}}, level);
   AddBox({{lo.x, in_lo.y, lo.z}, {hi.x, hi.y, in_lo.z}}, level);
   AddBox({{lo.x, in_lo.y, in_hi.z}, hi}, level);
-  AddBox({{in_hi.x, in_lo.y, in_lo.z}, {hi.x, hi.y, in_hi.z}}, level);
+  AddBox({{lo.x, in_lo.y, in_lo.z}, {in_lo.x, hi.y, in_hi.z}}, level);
 
   const Vec3 door_lo = room.center() - door / 2;
   const Vec3 door_hi = room.center() + door / 2;
-  AddBox({{lo.x, in_lo.y, in_lo.z}, {in_lo.x, door_lo.y, in_hi.z}}, level);
-  AddBox({{lo.x, door_hi.y, in_lo.z}, {in_lo.x, hi.y, in_hi.z}}, level);
+  const auto add_front = [&](double bottom, double top, double from,
+                             double to) {
+    AddBox({{in_hi.x, bottom, from}, {hi.x, top, to}}, level);
+  };
+  add_front(in_lo.y, door_lo.y, in_lo.z, in_hi.z);
+  add_front(door_hi.y, hi.y, in_lo.z, in_hi.z);
   if (door > 0) {
-    AddBox({{lo.x, door_lo.y, in_lo.z}, {in_lo.x, door_hi.y, door_lo.z}},
-           level);
-    AddBox({{lo.x, door_lo.y, door_hi.z}, {in_lo.x, door_hi.y, in_hi.z}},
-           level);
+    add_front(door_lo.y, door_hi.y, in_lo.z, door_lo.z);
+    add_front(door_lo.y, door_hi.y, door_hi.z, in_hi.z);
   }
   for (int bar = 1; bar * kBarSpacing < room.size().x + kBar; ++bar) {
     const double x = in_lo.x + bar * kBarSpacing;

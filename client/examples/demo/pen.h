@@ -6,7 +6,7 @@
 namespace airlane {
 
 // Adds a floor and four walls round `room`, and a roof of bars that the camera
-// sees through but no drone passes. The wall at low x has a square door with
+// sees through but no drone passes. The wall at high x has a square door with
 // sides of `door`, if that is above 0.
 void AddPen(const Aabb& room, double door, Level& level);
 

@@ -6,15 +6,14 @@
 namespace airlane {
 namespace {
 
-constexpr Aabb kHall{{70, 0, 212}, {100, 10, 236}};
+constexpr Aabb kHall{{46, 1, 216}, {76, 11, 240}};
 constexpr double kHallDoor = 4;
 constexpr size_t kSwarmSize = 80;
 
 // Each drone has a place in a block of 5 by 2 by 8, inside and outside.
 Vec3 PlaceInSwarm(size_t drone, bool inside) {
   const Vec3 cell(drone / 16, drone / 8 % 2, drone % 8);
-  return kHall.lo + Vec3(inside ? 14 : -30, 3, 2.5) +
-         cell * Vec3(3.2, 3.5, 2.7);
+  return kHall.lo + Vec3(inside ? 3 : 46, 3, 2.5) + cell * Vec3(3.2, 3.5, 2.7);
 }
 
 class Swarming final : public Act {
@@ -37,7 +36,7 @@ class Swarming final : public Act {
     return {"Swarm",
             "Drones queue through one door. Click one to see why it waits.",
             absl::StrCat(inside, " of ", kSwarmSize, " inside"),
-            {kHall.lo.x, kHall.center().y, kHall.center().z},
+            {kHall.hi.x, kHall.center().y, kHall.center().z},
             60};
   }
 

@@ -8,10 +8,10 @@ test("the demo shows a swarm, a jet, a ship, and a wall that can be blown open",
   await screen.open(await demo.url());
   const figure = async (sight: string) =>
     parseInt(await screen.text(`dt:has(button:text-is("${sight}")) + dd`));
-  expect(await screen.legend("Level")).toContain("1 moving part");
+  expect(await screen.legend("Level")).toContain("1 still part1 moving part");
 
   await screen.press("Swarm");
-  expect(await screen.setting("target")).toEqual([70, 5, 224]);
+  expect(await screen.setting("target")).toEqual([76, 6, 228]);
   await screen.until(async () => (await screen.legend("Agents")).includes("waiting"));
   await screen.until(async () => (await figure("Swarm")) >= 40);
 

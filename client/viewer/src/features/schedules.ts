@@ -39,6 +39,7 @@ export function addSchedules(viewer: Viewer, things: Things): void {
       button("No times", () => settings.set({ depart: undefined })),
     ),
   );
+  panel.open = !viewer.setup.demo;
 
   const reading = new Chore(async () => {
     const { clock, schedules } = world.things;

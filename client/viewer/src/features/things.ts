@@ -12,7 +12,7 @@ const ROLES = [
   { role: Things_Role.OBSTACLE, flag: "obstacles", title: "Obstacles", opacity: 1 },
   { role: Things_Role.BODY, flag: "bodies", title: "Bodies", opacity: 1 },
   { role: Things_Role.ZONE, flag: "zones", title: "Zones", opacity: 0.2 },
-  { role: Things_Role.HOLE, flag: "holes", title: "Holes", opacity: 0.12 },
+  { role: Things_Role.HOLE, flag: "holes", title: "Holes", opacity: 0.07 },
 ] as const;
 
 const MOST_TAGS_LISTED = 8;

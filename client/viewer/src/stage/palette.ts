@@ -25,7 +25,7 @@ export const PALETTE = {
   parent: new Color("#ff5fa2"),
   child: new Color("#ffd23f"),
   neighbour: new Color("#35d6ed"),
-  part: new Color("#9fd0b5"),
+  part: new Color("#b5f0cd"),
   ship: new Color("#d9b8f0"),
   hole: new Color("#ff8fd8"),
   link: new Color("#e879f9"),

@@ -42,7 +42,7 @@ export function addControls(title: string, open: boolean, ...children: Child[]):
 }
 
 /** A panel on the right, for results. */
-export function addReadings(title: string, ...children: Child[]): HTMLElement {
+export function addReadings(title: string, ...children: Child[]): HTMLDetailsElement {
   return byId("readings").appendChild(folder(title, true, ...children));
 }
 
