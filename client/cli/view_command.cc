@@ -49,9 +49,9 @@ void DeclareView(CommandLine& line) {
   command.add_option("--listen", options.listen, "Port 0 takes a free one")
       ->type_name("HOST:PORT")
       ->capture_default_str();
-  command.add_flag(
-      "--allow-edits", options.allow_edits,
-      "Let the page add, move and remove a live world's obstacles");
+  command.add_flag("--allow-edits", options.allow_edits,
+                   "Let the page edit a live world's obstacles, blow holes in "
+                   "it, and give its agents orders");
   command.add_flag("--allow-unauthenticated", options.allow_unauthenticated,
                    "Beyond loopback, put no secret in the page's address");
 }

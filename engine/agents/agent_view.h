@@ -5,6 +5,7 @@
 #include <array>
 
 #include "engine/agents/agent.h"
+#include "engine/world/obstacle.h"
 
 namespace airlane {
 
@@ -26,6 +27,9 @@ struct AgentList {
 
   // By state. They include the agents for which the list had no room.
   std::array<uint32_t, kAgentStateCount> totals{};
+
+  // The world's clock as a crowd last saw it set, plus its steps since then.
+  std::optional<WorldClock> clock;
 };
 
 // Why an agent is not flying its path at full speed.

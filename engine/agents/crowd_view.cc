@@ -31,6 +31,7 @@ std::string BodyAheadOf(const Mover& mover) {
 }  // namespace
 
 void Crowd::List(uint32_t stream, bool with_paths, AgentList& list) const {
+  if (!list.clock && size() > 0) list.clock = clock_;
   for (size_t agent = 0; agent < size(); ++agent) {
     ++list.totals[static_cast<size_t>(navigators_[agent].state())];
     if (list.entries.size() >= limits::kInspectedItems) continue;

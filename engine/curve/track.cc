@@ -40,6 +40,14 @@ void SampleArc(const Heading& from, const Heading& to, Line& samples) {
   Bisect(from, to, 0, samples);
 }
 
+Polyline::Polyline(const Track& track) {
+  for (const Sample& sample : track) {
+    via_indices.insert(via_indices.end(), sample.vias,
+                       static_cast<uint32_t>(line.size()));
+    line.push_back(sample.point);
+  }
+}
+
 void Extend(Track& track, const Line& samples, double curvature) {
   for (const GridPoint& point : samples) {
     if (point != track.back().point) track.push_back({point, curvature});

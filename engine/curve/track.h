@@ -22,6 +22,14 @@ struct Sample {
 };
 using Track = std::vector<Sample>;
 
+// A track's points, and the index among them of each via point.
+struct Polyline {
+  explicit Polyline(const Track& track);
+
+  Line line;
+  std::vector<uint32_t> via_indices;
+};
+
 // A place on a curve, and its unit direction there.
 struct Heading {
   GridPoint point;

@@ -41,9 +41,14 @@ void WriteTraffic(const Grid& grid, const WorldTraffic::Reading& traffic,
                                  traffic.searches.end());
 }
 
-void WriteAgents(const Grid& grid, const WorldTraffic& traffic,
+void WriteAgents(const Snapshot& snapshot, const WorldTraffic& traffic,
                  const v1::AgentList& request, v1::AgentList::Answer& out) {
+  const Grid& grid = snapshot.map().grid();
   const AgentList list = ListAgents(traffic, request.paths());
+  if (const WorldClock& set = snapshot.contents().clock;
+      list.clock && list.clock->settings == set.settings) {
+    out.set_clock_lead(list.clock->seconds - set.seconds);
+  }
   std::span<const Vec3> paths = list.paths;
   for (const AgentList::Entry& entry : list.entries) {
     v1::AgentList::Agent& agent = *out.add_agents();

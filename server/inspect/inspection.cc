@@ -63,7 +63,7 @@ absl::Status AnswerInspection(LiveWorld& world, const Snapshot& snapshot,
       return WriteSchedules(snapshot, request.schedules(),
                             *response.mutable_schedules());
     case v1::InspectRequest::kAgents:
-      WriteAgents(snapshot.map().grid(), world.traffic(), request.agents(),
+      WriteAgents(snapshot, world.traffic(), request.agents(),
                   *response.mutable_agents());
       return absl::OkStatus();
     case v1::InspectRequest::kAgent:

@@ -30,7 +30,7 @@ absl::Status WriteSchedules(const Snapshot& snapshot,
 // These are in clients.cc.
 void WriteTraffic(const Grid& grid, const WorldTraffic::Reading& traffic,
                   v1::Traffic::Answer& out);
-void WriteAgents(const Grid& grid, const WorldTraffic& traffic,
+void WriteAgents(const Snapshot& snapshot, const WorldTraffic& traffic,
                  const v1::AgentList& request, v1::AgentList::Answer& out);
 void WriteAgent(const Snapshot& snapshot, const WorldTraffic& traffic,
                 const v1::AgentDetail& request, v1::AgentDetail::Answer& out);

@@ -15,7 +15,7 @@ constexpr Vec3 kOrbitCenter{100, 76, 100};
 constexpr double kOrbitRadius = 55;
 constexpr double kShipSpeed = 6;
 constexpr size_t kCrew = 8;
-constexpr double kRideSeconds = 4;
+constexpr double kPauseSeconds = 2;
 
 Pose ShipPoseAt(double clock) {
   const double angle = clock * kShipSpeed / kOrbitRadius;
@@ -24,9 +24,11 @@ Pose ShipPoseAt(double clock) {
       {.y = std::cos(angle / 2), .w = -std::sin(angle / 2)}};
 }
 
-// The same formation serves in the hangar and at the centre of the orbit.
-Vec3 PlaceInCrew(size_t drone) {
-  return Vec3(drone / 2, 0, drone % 2) * Vec3(5, 0, 6) - Vec3(10, 0, 3);
+// In the ship's frame: a berth in the hangar, or a place in the escort astern.
+Vec3 PlaceInCrew(size_t drone, bool is_aboard) {
+  const Vec3 cell(drone / 2, 0, drone % 2);
+  return is_aboard ? Vec3(-10, 0, -3) + cell * Vec3(5, 0, 6)
+                   : Vec3(28, 5, -14) + cell * Vec3(4, 0, 28);
 }
 
 class Carrier final : public Act {
@@ -36,9 +38,10 @@ class Carrier final : public Act {
     link.Update(
         AddPart{.name = kShip, .map = ship_map, .pose = pose_, .moving = true});
     for (size_t i = 0; i < kCrew; ++i) {
-      AddActor(kOrbitCenter + PlaceInCrew(i), {.radius = City::kAgentRadius,
-                                               .max_speed = 16,
-                                               .max_acceleration = 40});
+      AddActor(RigidFrame(pose_).ToWorld(PlaceInCrew(i, false)),
+               {.radius = City::kAgentRadius,
+                .max_speed = 16,
+                .max_acceleration = 40});
     }
     TurnRound();
   }
@@ -47,7 +50,7 @@ class Carrier final : public Act {
     pose_ = ShipPoseAt(clock);
     link().Update(MovePart{kShip, pose_.position, pose_.rotation});
     if (CountArrived() < kCrew) last_under_way_ = clock;
-    if (clock - last_under_way_ >= (boards_ ? kRideSeconds : 1)) TurnRound();
+    if (clock - last_under_way_ >= kPauseSeconds) TurnRound();
   }
 
   Sight Describe() const override {
@@ -65,11 +68,7 @@ class Carrier final : public Act {
   void TurnRound() {
     boards_ = !boards_;
     for (size_t i = 0; i < kCrew; ++i) {
-      if (boards_) {
-        Order(i, MoveTo{PlaceInCrew(i)}, {}, kShip);
-      } else {
-        Order(i, MoveTo{kOrbitCenter + PlaceInCrew(i)});
-      }
+      Order(i, MoveTo{PlaceInCrew(i, boards_)}, {}, kShip);
     }
   }
 

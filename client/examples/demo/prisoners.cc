@@ -32,8 +32,10 @@ class Prisoners final : public Act {
       return !kCage.Contains(actor.pose.position);
     });
     return {"Wall",
-            "These drones have no path. Press Space, and your craft blows the "
-            "wall open.",
+            free == 0 ? "These drones have no path. Press Space, and your "
+                        "craft blows the wall open."
+                      : "They found the hole by themselves. A new city locks "
+                        "them up again.",
             absl::StrCat(free, " of ", kPrisoners, " free"),
             {kCage.center().x, kCage.center().y, kCage.hi.z},
             60};

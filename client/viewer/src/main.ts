@@ -20,6 +20,7 @@ import { addTiles } from "./features/tiles";
 import { addTraffic } from "./features/traffic";
 import { addViewControls } from "./features/view_controls";
 import { Settings } from "./settings";
+import { Signal } from "./signal";
 import { Space } from "./space";
 import { Cameras } from "./stage/cameras";
 import { Pointer } from "./stage/pointer";
@@ -60,7 +61,16 @@ async function start(): Promise<World> {
   const stage = new Stage(space, settings);
   const cameras = new Cameras(stage, space, settings);
   const pointer = new Pointer(stage, space);
-  const viewer: Viewer = { setup, space, settings, world, stage, pointer, legend: new Legend() };
+  const viewer: Viewer = {
+    setup,
+    space,
+    settings,
+    world,
+    stage,
+    pointer,
+    legend: new Legend(),
+    blamed: new Signal(),
+  };
 
   // The order of these calls is the order of the panels and the tools.
   if (setup.demo) addDemo(viewer, cameras);
@@ -71,11 +81,12 @@ async function start(): Promise<World> {
   const things = new Things(viewer);
   if (setup.live) {
     addLinks(viewer);
-    new AgentPanel(viewer, new Agents(viewer), cameras);
-    addSchedules(viewer, things);
+    const agents = new Agents(viewer);
+    new AgentPanel(viewer, agents, cameras);
+    addSchedules(viewer, things, agents);
     addTraffic(viewer);
   }
-  addPathTest(viewer, things);
+  addPathTest(viewer);
   addTactics(viewer);
   if (setup.editable) {
     const edits = new Edits(world);

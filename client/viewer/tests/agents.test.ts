@@ -45,7 +45,7 @@ test("a click on an agent tells its state and order, and the camera follows it",
   expect(await screen.holdup()).toBe("There is no such agent now.");
   await screen.press("Find one that is held up");
   expect(await screen.valueOf("Id")).toBe("9");
-  expect(await screen.holdup()).toMatch(/^It has no path: .*goal/);
+  expect(await screen.holdup()).toMatch(/^It cannot reach its goal: .*goal/);
   await screen.press("Show all");
 });
 

@@ -91,6 +91,10 @@ test("it draws the tiles that are loaded, and marks the others", async ({ progra
   programs.shell("airlane part add tile-0-3 --world land");
   expect(await screen.counted("Merged boxes")).toBeGreaterThan(boxes);
   await screen.page.getByRole("checkbox", { name: "Boxes" }).uncheck();
+
+  await screen.open(screen.page.url().split("#")[0], { from: "70,30,70", to: "250,30,70" });
+  expect(await screen.verdict()).toMatch(/^Partial: 12\d/);
+  expect(await screen.legend("Tiles")).toContain("the path needs tile-3-1");
 });
 
 test("the time slider moves the ghosts of scheduled bodies, and of a timed path", async ({
@@ -123,7 +127,12 @@ test("the time slider moves the ghosts of scheduled bodies, and of a timed path"
   // Straight through, at the speed of 10, it would arrive at 3.4 s.
   expect(arrival).toBeGreaterThan(3.6);
   expect((await expectSameRoute(programs, screen)).times.at(-1)).toBeCloseTo(arrival, 0);
-  await screen.enter("Look ahead", 2);
+
+  await screen.press("No times");
+  await screen.enter("Look ahead", 0);
+  await programs.game("yard")("world.add_agent(1, (10, 3, 24)); play(3)");
+  expect(await screen.fact("Ghosts at")).toBe("4.0 s");
+  expect(await screen.page.getByText("The game is not setting the clock").isVisible()).toBe(true);
 });
 
 test("the path test flies an aircraft's curve, or names the limit in its way", async ({

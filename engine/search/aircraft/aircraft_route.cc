@@ -343,13 +343,9 @@ class AircraftRoute {
 
   // The ends and the via points keep their exact coordinates.
   void StorePoints(const Track& track, size_t arrival) {
-    Line line;
-    std::vector<uint32_t> via_indices;
-    for (const Sample& sample : track) {
-      via_indices.insert(via_indices.end(), sample.vias,
-                         static_cast<uint32_t>(line.size()));
-      line.push_back(sample.point);
-    }
+    Polyline flown(track);
+    const Line& line = flown.line;
+    std::vector<uint32_t>& via_indices = flown.via_indices;
     std::vector<Vec3> points =
         InWorld(airspace_.map(), request_.altitude, line);
     const auto restore = [&](size_t index, const Vec3& exact) {

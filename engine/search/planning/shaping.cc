@@ -103,13 +103,9 @@ class Shaper {
   }
 
   void StoreResult(const Track& track) {
-    Line line;
-    std::vector<uint32_t> via_indices;
-    for (const Sample& sample : track) {
-      via_indices.insert(via_indices.end(), sample.vias,
-                         static_cast<uint32_t>(line.size()));
-      line.push_back(sample.point);
-    }
+    Polyline flown(track);
+    const Line& line = flown.line;
+    std::vector<uint32_t>& via_indices = flown.via_indices;
     // Restore the exact ends and via points, which conversion may have rounded.
     std::vector<Vec3> points = InWorld(map_, request_.altitude, line);
     points.front() = path_.points.front();

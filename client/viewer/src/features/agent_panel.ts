@@ -29,10 +29,11 @@ function readAgent(text: string): AgentKey | undefined {
 
 function factsOf({ state, order, position, velocity, options, neighbours }: AgentDetail_Answer): HTMLElement {
   const speed = velocity ? new Vector3().copy(velocity).length() : 0;
+  const keepsUp = ["follow", "keepInSight"].includes(order?.order?.kind.case ?? "");
   const others = neighbours.length - MOST_NEIGHBOURS_LISTED;
   const more = others > 0 ? `, +${others}` : "";
   return facts([
-    ["State", lookOf(state).name],
+    ["State", lookOf(state).name + (state === AgentState.ARRIVED && keepsUp ? ", and keeps up" : "")],
     ["Order", describeOrder(order)],
     ["Position", point(position)],
     ["Speed", `${speed.toFixed(1)} of ${length(options?.maxSpeed ?? 0)}`],

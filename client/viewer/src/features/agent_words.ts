@@ -60,7 +60,7 @@ export function describeOrder(command?: OrderAgent): string {
 
 /** Why the agent is not flying its path at full speed. Empty if nothing holds it up. */
 export function describeHoldup({ holdup, failure, options }: AgentDetail_Answer): string {
-  if (failure) return `It has no path: ${failure.message}.`;
+  if (failure) return `It cannot reach its goal: ${failure.message}.`;
   const { cause, name, agent } = holdup ?? {};
   const named = (otherwise: string): string => (name ? name : otherwise);
   switch (cause) {

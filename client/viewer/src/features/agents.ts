@@ -43,6 +43,7 @@ export class Agents {
   /** Emitted after each reading. */
   readonly read = new Signal();
   all: AgentList_Agent[] = [];
+  clockLead = 0;
   private total = 0;
   private readonly batches;
   private readonly paths;
@@ -70,6 +71,7 @@ export class Agents {
     const list = agents ? await inspect("agents", { paths: routes && this.total <= MOST_PATHS }) : undefined;
     const hadAny = this.total > 0;
     this.all = list?.agents ?? [];
+    this.clockLead = list?.clockLead ?? 0;
     this.total = list?.totals.reduce((sum, each) => sum + each, 0) ?? 0;
     if (hadAny || this.total > 0) this.draw(list);
     this.read.emit();

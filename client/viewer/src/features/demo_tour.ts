@@ -12,13 +12,14 @@ export interface Sight {
   distance: number;
 }
 
+const INVITATION = "Choose a sight, or click an agent.";
 const OVERVIEW_MS = 4000;
 const STOP_MS = 11_000;
 
 /** Lists the demo's sights, and takes the camera to them: by itself at first, until the user does anything. */
 export class Tour {
   private readonly list = element("dl", "sights");
-  private readonly caption = element("p", "help", "Choose a sight, or click an agent.");
+  private readonly caption = element("p", "help", INVITATION);
   private readonly rows = new Map<string, { chooser: HTMLElement; status: HTMLElement }>();
   private sights: Sight[] = [];
   private watched: string | undefined;
@@ -43,7 +44,9 @@ export class Tour {
     this.sights = sights;
     for (const sight of sights) {
       this.rowOf(sight).textContent = sight.status;
-      if (sight.title === this.watched) this.cameras.follow(this.viewer.space.toGrid(sight.focus));
+      if (sight.title !== this.watched) continue;
+      this.caption.textContent = sight.caption;
+      this.cameras.follow(this.viewer.space.toGrid(sight.focus));
     }
   }
 
@@ -63,9 +66,9 @@ export class Tour {
     const { space, settings } = this.viewer;
     this.watched = sight?.title;
     for (const [title, { chooser }] of this.rows) chooser.ariaPressed = String(title === this.watched);
+    this.caption.textContent = sight?.caption ?? INVITATION;
     if (!sight) return;
     settings.set({ agent: "" });
-    this.caption.textContent = sight.caption;
     this.cameras.follow(space.toGrid(sight.focus), space.toVoxels(sight.distance));
   }
 

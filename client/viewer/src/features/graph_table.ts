@@ -14,7 +14,12 @@ const TITLES = { boxes: "Boxes", leaves: "Leaves", voxels: "Grid" };
 type Graph = keyof typeof TITLES;
 
 function figuresOf(path: Path): string[] {
-  const outcome = path.status === PathStatus.BUDGET_EXHAUSTED ? "gave up" : "none";
+  const outcome =
+    path.status === PathStatus.BUDGET_EXHAUSTED
+      ? "gave up"
+      : path.status === PathStatus.PARTIAL
+        ? "partial"
+        : "none";
   return [
     count(path.expansions),
     duration(path.searchTime),

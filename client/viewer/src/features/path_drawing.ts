@@ -114,7 +114,7 @@ export class PathDrawing {
     const hasRaw = rawPoints.length > 0 && !partial && !isAircraft && path?.links.length === 0;
     const lines = {
       raw: hasRaw ? [inGrid(rawPoints)] : [],
-      smoothed: isAircraft ? [] : stretchesOf(space, path),
+      smoothed: isAircraft || partial ? [] : stretchesOf(space, path),
       curve: isAircraft ? [...stretchesOf(space, path), ...wingsOf(space, path)] : stretchesOf(space, curved),
     };
     this.outcome = outcome;

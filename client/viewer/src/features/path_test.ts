@@ -1,6 +1,5 @@
 import type { Ray, Vector3 } from "three";
-import { Things_Role } from "../../generated/airlane/v1/inspection_pb";
-import { Failure_Cause, Failure_End, PathStatus, type Path } from "../../generated/airlane/v1/paths_pb";
+import { Failure_End, PathStatus, type Path } from "../../generated/airlane/v1/paths_pb";
 import { ask, findPath, LinkError, type PathQuery } from "../bridge";
 import { Chore } from "../chore";
 import type { WorldPoint } from "../space";
@@ -15,7 +14,7 @@ import { addPathControls } from "./path_controls";
 import { GraphTable } from "./graph_table";
 import { PathDrawing, type Outcome } from "./path_drawing";
 import { BUDGET, QUERY_SETTINGS, queryOf } from "./path_query";
-import type { Things } from "./things";
+import { isCulprit } from "./things";
 
 type End = "from" | "to";
 
@@ -43,10 +42,8 @@ async function search(viewer: Viewer, query: PathQuery): Promise<Outcome> {
   const { space, settings, world } = viewer;
   const { from, to, locomotion } = settings.now;
   const path = await findPath({ ...query, trace: true });
-  const { cause, name, end } = path.failure ?? {};
-  const culprit = world.things.things.find(
-    (thing) => cause === Failure_Cause.OBSTACLE && thing.role === Things_Role.OBSTACLE && thing.name === name,
-  );
+  const { end } = path.failure ?? {};
+  const culprit = world.things.things.find((thing) => isCulprit(thing, path.failure));
   const blame = (point?: WorldPoint): Outcome => ({ path, culprit: culprit?.name, failedAt: point });
   switch (path.status) {
     case PathStatus.COMPLETE:
@@ -58,6 +55,9 @@ async function search(viewer: Viewer, query: PathQuery): Promise<Outcome> {
       return blame(to);
     case PathStatus.OUT_OF_BOUNDS:
       return blame(space.bounds.containsPoint(space.toGrid(from)) ? to : from);
+    // It stops at a tile that is not loaded.
+    case PathStatus.PARTIAL:
+      return { path, partial: path, failedAt: path.points.at(-1) };
     default: {
       // The nearest point to the goal may be at any wall, so it is marked only if the reply names nothing.
       if (culprit) return blame(culprit.pose?.position);
@@ -76,7 +76,9 @@ function verdictOf(path: Path): HTMLElement {
       path.status === PathStatus.BUDGET_EXHAUSTED
         ? `the viewer stops a search at ${count(BUDGET)} expansions; the route command goes on`
         : path.message;
-    return element("p", "bad", element("b", "", `No path: ${status}`), ` (${why})`);
+    const title =
+      path.status === PathStatus.PARTIAL ? `Partial: ${length(path.length)} long` : `No path: ${status}`;
+    return element("p", "bad", element("b", "", title), ` (${why})`);
   }
   const moved = [path.startSnapped ? ["start"] : [], path.goalSnapped ? ["goal"] : []].flat();
   return element(
@@ -144,7 +146,7 @@ function addEnds(viewer: Viewer): void {
 }
 
 /** Two ends, and the path between them, which follows the world as it changes. */
-export function addPathTest(viewer: Viewer, things: Things): void {
+export function addPathTest(viewer: Viewer): void {
   const { settings, space, world, setup } = viewer;
   const drawing = new PathDrawing(viewer);
   const table = new GraphTable(viewer);
@@ -166,13 +168,13 @@ export function addPathTest(viewer: Viewer, things: Things): void {
             : element("p", "help", "Place a start and a goal, or take a new trip."),
         );
         drawing.show(outcome);
-        things.blame(outcome?.culprit);
+        viewer.blamed.emit(outcome?.path.failure);
       } catch (error) {
         verdict.replaceChildren(
           element("p", "bad", error instanceof LinkError ? "Waiting for the world." : messageOf(error)),
         );
         drawing.show();
-        things.blame(undefined);
+        viewer.blamed.emit(undefined);
       }
       if (!isStale()) verdict.ariaBusy = "false";
     },

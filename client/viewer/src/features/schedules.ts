@@ -9,7 +9,11 @@ import { addReadings, button, element, facts, row } from "../ui/dom";
 import { Fields, input, labelled } from "../ui/fields";
 import { count } from "../ui/format";
 import type { Viewer } from "../viewer";
+import type { Agents } from "./agents";
 import type { Things } from "./things";
+
+/** A game that sets the clock on each tick stays within this many seconds of its agents. */
+const USUAL_LEAD = 0.5;
 
 function seconds(value: number): string {
   return `${value.toFixed(1)} s`;
@@ -17,9 +21,9 @@ function seconds(value: number): string {
 
 /**
  * Draws the tracks of the scheduled bodies, and each body's ghost at the time of a slider. That time counts from
- * the departure of the path test, or else from the world's clock.
+ * the departure of the path test, or else from the world's clock as the agents reckon it.
  */
-export function addSchedules(viewer: Viewer, things: Things): void {
+export function addSchedules(viewer: Viewer, things: Things, agents: Agents): void {
   const { stage, settings, world, legend } = viewer;
   const tracks = new Strokes(stage, 1.5);
   const ghosts = new ShapeBatch<Things_Thing>(stage, { opacity: 0.4 });
@@ -44,7 +48,8 @@ export function addSchedules(viewer: Viewer, things: Things): void {
   const reading = new Chore(async () => {
     const { clock, schedules } = world.things;
     const { depart, ahead, schedules: isOn } = settings.now;
-    const time = (depart ?? clock) + ahead;
+    const lead = agents.clockLead > USUAL_LEAD ? agents.clockLead : 0;
+    const time = (depart ?? clock + lead) + ahead;
     const { bodies = [], span = 0 } = schedules > 0 ? await inspect("schedules", { time }) : {};
     const shown = isOn ? bodies : [];
     for (const { thing } of time === clock ? [] : shown) if (thing) things.add(thing, ghosts);
@@ -66,10 +71,21 @@ export function addSchedules(viewer: Viewer, things: Things): void {
         ["Ghosts at", seconds(time)],
       ]),
     );
+    if (lead > 0) {
+      times.append(
+        element(
+          "p",
+          "warning",
+          `The game is not setting the clock. Its agents take the time to be ${seconds(clock + lead)}.`,
+        ),
+      );
+    }
     panel.hidden = schedules === 0 && depart === undefined;
   }, 40);
   settings.watch(["depart", "ahead", "schedules"], reading.restart);
-  world.changed.listen(() => {
+  const follow = (): void => {
     if (world.things.schedules > 0 || !panel.hidden) reading.repeat();
-  });
+  };
+  world.changed.listen(follow);
+  agents.read.listen(() => agents.clockLead > USUAL_LEAD && follow());
 }

@@ -1,5 +1,6 @@
 import { BufferGeometry, Float32BufferAttribute, Vector3, type Color, type Raycaster } from "three";
 import { Things_Role, type Things_Thing } from "../../generated/airlane/v1/inspection_pb";
+import { Failure_Cause, type Failure } from "../../generated/airlane/v1/paths_pb";
 import { inspect } from "../bridge";
 import { Chore } from "../chore";
 import { PALETTE, series } from "../stage/palette";
@@ -17,6 +18,14 @@ const ROLES = [
 
 const MOST_TAGS_LISTED = 8;
 
+export function isCulprit({ role, name }: Things_Thing, failure?: Failure): boolean {
+  return (
+    name === failure?.name &&
+    ((failure.cause === Failure_Cause.OBSTACLE && role === Things_Role.OBSTACLE) ||
+      (failure.cause === Failure_Cause.BODY && role === Things_Role.BODY))
+  );
+}
+
 /** Draws the world's obstacles, bodies, zones and holes. */
 export class Things {
   private readonly layers;
@@ -26,7 +35,7 @@ export class Things {
   private readonly tags = new Map<string, Color>();
   private otherTags = 0;
   private highlighted: string | undefined;
-  private blamed: string | undefined;
+  private blamed: Failure | undefined;
 
   constructor(private readonly viewer: Viewer) {
     const { stage, legend, settings, world } = viewer;
@@ -40,6 +49,11 @@ export class Things {
       () => this.show(),
     );
     world.changed.listen(() => this.show());
+    viewer.blamed.listen((failure) => {
+      const isSame = failure?.name === this.blamed?.name;
+      this.blamed = failure;
+      if (!isSame) this.show();
+    });
   }
 
   obstacleUnder(caster: Raycaster): Things_Thing | undefined {
@@ -48,13 +62,6 @@ export class Things {
 
   highlight(obstacle: string | undefined): void {
     this.highlighted = obstacle;
-    this.show();
-  }
-
-  /** Draws the obstacle that blocks the path in the colour of failure. */
-  blame(obstacle: string | undefined): void {
-    if (this.blamed === obstacle) return;
-    this.blamed = obstacle;
     this.show();
   }
 
@@ -107,10 +114,11 @@ export class Things {
   }
 
   private colourOf(thing: Things_Thing): Color {
+    const isBlamed = isCulprit(thing, this.blamed);
     if (thing.role === Things_Role.HOLE) return PALETTE.hole;
-    if (thing.role !== Things_Role.OBSTACLE) return this.colourOfTag(thing);
+    if (thing.role !== Things_Role.OBSTACLE) return isBlamed ? PALETTE.failure : this.colourOfTag(thing);
     const usual = thing.disabled ? PALETTE.disabled : PALETTE.obstacle;
-    const colour = thing.name === this.blamed ? PALETTE.failure : usual;
+    const colour = isBlamed ? PALETTE.failure : usual;
     return thing.name === this.highlighted ? colour.clone().lerp(PALETTE.selected, 0.45) : colour;
   }
 

@@ -74,13 +74,13 @@ class SearchWindow {
 }
 
 /** The paths that a live world's clients track, and how fast their searches are answered. */
-export function addTraffic({ stage, settings, space, world, legend }: Viewer): void {
+export function addTraffic({ stage, settings, space, world, legend, setup }: Viewer): void {
   const strokes = new Strokes(stage, 1.5);
   const agents = new ShapeBatch(stage, { uncut: true });
   const explain = legend.place();
   const recent = new SearchWindow();
   const figures = element("div");
-  addReadings("Live", figures);
+  addReadings("Live", figures).open = !setup.demo;
 
   const draw = ({ flights, trackedPaths }: Traffic_Answer): void => {
     const shown = settings.now.flights ? flights : [];
