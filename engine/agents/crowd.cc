@@ -136,7 +136,7 @@ absl::Status Crowd::Prepare(size_t agent, const StepContext& step,
     navigator.TrackPart(mover, part,
                         is_aboard
                             ? mover.frame_velocity
-                            : ferry_.VelocityAt(*part, part->bounds().center()),
+                            : ferry_.VelocityAt(*part, navigator.GoalIn(*part)),
                         step);
   }
   if (navigator.NeedsSearch(mover, step) &&

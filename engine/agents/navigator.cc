@@ -84,8 +84,7 @@ void Navigator::TrackPart(const Mover& mover, const Part* part,
                           const Vec3& goal_velocity, const StepContext& step) {
   if (part == nullptr) return LoseGoal("the order's part does not exist", step);
   details_->frame = part->placement;
-  MoveGoal(mover, {part->placement.ToWorld(details_->own_goal), goal_velocity},
-           step);
+  MoveGoal(mover, {GoalIn(*part), goal_velocity}, step);
 }
 
 void Navigator::LoseGoal(const char* why, const StepContext& step) {

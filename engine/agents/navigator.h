@@ -71,6 +71,9 @@ class Navigator {
   // In place of Pursue(), for an order in a part's frame. Null means that the
   // part is gone.
   bool is_in_part_frame() const { return is_in_part_frame_; }
+  Vec3 GoalIn(const Part& part) const {
+    return part.placement.ToWorld(details_->own_goal);
+  }
   void TrackPart(const Mover& mover, const Part* part,
                  const Vec3& goal_velocity, const StepContext& step);
 

@@ -125,13 +125,17 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
       distance_left_ <= size_ + speed * step.seconds) {
     return Arrive(step);
   }
+  // A goal in a part's frame has made this step's move already, and the agent
+  // has not.
+  const double lag = follows_ ? 0 : glm::length(goal_velocity_) * step.seconds;
   if (state_ == AgentState::kArrived && !stops_short_) {
     // The slack keeps an agent that is jostled from reporting each time.
-    if (distance_left_ <= rest_distance_ + (follows_ ? 2 : 8) * size_) return;
+    if (distance_left_ <= rest_distance_ + lag + (follows_ ? 2 : 8) * size_)
+      return;
     rest_distance_ = tolerance_;
     progress_ = {};
   } else if (!stops_short_ && is_last_point_ &&
-             distance_left_ <= rest_distance_ + size_ / 2 &&
+             distance_left_ <= rest_distance_ + lag + size_ / 2 &&
              (follows_ || goal_velocity_ != Vec3(0) ||
               Braking(Braking::kShare * mover.max_acceleration, step.seconds)
                       .DistanceAt(speed) <= size_ / 2)) {

@@ -117,6 +117,23 @@ TEST_F(Voyage, DronesFlyInThroughTheHatchAndOutAgain) {
   EXPECT_LT(glm::distance(run_.position(0), Vec3(300, 40, -150)), 0.3);
 }
 
+// On a ship that turns, a point far from the centre has another velocity.
+TEST_F(Voyage, EscortsArriveAtTheirPlacesRoundTheShip) {
+  const std::vector<Vec3> places = {
+      {-150, 0, 0}, {150, 0, 0}, {-70, 10, 90}, {0, 0, -120}};
+  for (const Vec3& place : places) {
+    const AgentId escort = run_.Add(
+        place + 9.0, {.radius = 0.5, .max_speed = 25, .max_acceleration = 30});
+    run_.Apply(
+        OrderAgent{.agent = escort, .order = MoveTo{place}, .part = "ship"});
+  }
+  SailFor(15);
+  for (AgentId escort = 0; escort < run_.size(); ++escort) {
+    EXPECT_EQ(run_.pose(escort).state, AgentState::kArrived) << escort;
+    EXPECT_LT(glm::distance(Aboard(escort), places[escort]), 1.5) << escort;
+  }
+}
+
 TEST_F(Voyage, APassengerIsCarriedAndABystanderIsNotRunThrough) {
   const AgentId passenger = run_.Add({10, 0, 0}, Passenger());
   const AgentId quick = run_.Add({90, 0, -5}, Passenger());

@@ -81,6 +81,12 @@ test("with edits allowed, an agent takes orders", async ({ programs, screen }) =
     follow: 0,
   });
   await screen.press("Send to…");
+  await screen.page.keyboard.press("Escape");
+  expect(await screen.text("#hint")).toContain("place the start");
+
+  // The click passes through the roof that the agent is under.
+  programs.shell("airlane obstacle add roof --world yard --at 32,12,24 --box 64,1,48");
+  await screen.press("Send to…");
   await screen.click([54, 0, 24]);
   await screen.idle();
   expect(await screen.notice()).toContain("Agent 7 has the order");

@@ -6,17 +6,19 @@ test("the demo shows a swarm, a jet, a ship, and a wall that can be blown open",
 }) => {
   const demo = programs.demo(await programs.server());
   await screen.open(await demo.url());
-  const figure = async (sight: string) =>
-    parseInt(await screen.text(`dt:has(button:text-is("${sight}")) + dd`));
+  // These come and go within seconds, so the test watches for them without waiting for the page to be idle.
+  const status = (sight: string) => screen.page.locator(`dt:has(button:text-is("${sight}")) + dd`);
+  const figure = async (sight: string) => parseInt(await screen.text(status(sight)));
   expect(await screen.legend("Level")).toContain("1 still part1 moving part");
 
   await screen.press("Swarm");
   expect(await screen.setting("target")).toEqual([76, 6, 228]);
-  await screen.until(async () => (await screen.legend("Agents")).includes("waiting"));
-  await screen.until(async () => (await figure("Swarm")) >= 40);
+  await expect(screen.entry("Agents")).toContainText("waiting");
+  await expect(status("Swarm")).toHaveText(/^[4-8]\d of 80/);
 
   await screen.press("Ship");
-  await screen.until(async () => (await figure("Ship")) === 8);
+  await expect(status("Ship")).toHaveText("0 of 8 aboard");
+  await expect(status("Ship")).toHaveText("8 of 8 aboard");
   expect((await screen.setting("target"))[1]).toBeCloseTo(76, 0);
 
   await screen.enter("Id", 200);

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { Tracking } from "../generated/airlane/v1/ticks_pb";
 import { expect, test } from "./fixtures";
 import { ACROSS, bakeYard, FROM_ABOVE, hostYard } from "./yard";
 
@@ -23,7 +24,7 @@ test("it follows a swarm", async ({ programs, screen }) => {
   );
   await screen.open(await programs.viewWorld(await server.printed(/created world (swarm-\w+-1)\b/)));
 
-  await screen.until(async () => (await screen.counted("Tracked paths")) > 20);
+  await screen.until(async () => (await screen.counted("Agents")) === 40);
   expect(await screen.counted("Obstacles")).toBe(3);
   await screen.until(async () => Number(await screen.fact("Paths a second")) > 0);
   await screen.until(async () => /^≤ [\d.]+ [µm]?s$/.test(await screen.fact("Latency, p99")));
@@ -44,6 +45,19 @@ test("it follows a swarm", async ({ programs, screen }) => {
   await screen.page.getByRole("checkbox", { name: "Obstacles" }).uncheck();
   const first = await screen.picture();
   await screen.until(async () => (await screen.picture()) !== first);
+  await screen.page.getByRole("checkbox", { name: "Agents", exact: true }).uncheck();
+  expect(await screen.legend("Agents")).toBeUndefined();
+});
+
+test("it draws the paths that a game tracks", async ({ programs, screen }) => {
+  await programs.server();
+  hostYard(programs);
+  await screen.open(await programs.viewWorld("yard"), FROM_ABOVE);
+  const empty = await screen.picture();
+  const query = { start: { x: 10, y: 3, z: 24 }, goal: { x: 54, y: 3, z: 24 } };
+  programs.tick({ world: "yard", requests: [{ id: 1n, agent: 7n, tracking: Tracking.NOTIFY, query }] });
+  await screen.until(async () => (await screen.counted("Tracked paths")) === 1);
+  expect(await screen.picture()).not.toBe(empty);
   await screen.page.getByRole("checkbox", { name: "Tracked paths" }).uncheck();
   expect(await screen.legend("Tracked paths")).toBeUndefined();
 });

@@ -144,6 +144,8 @@ test("on a narrow screen, the picture shows and nothing overlaps", async ({ prog
     expect(overflowing, `at ${width} px`).toEqual([]);
     await screen.page.screenshot({ path: test.info().outputPath(`${width}.png`), fullPage: true });
   }
+  await screen.press("Replay");
+  await expect(screen.page.locator("canvas")).toBeInViewport({ ratio: 1 });
 });
 
 test("without WebGL, the page says so for good", async ({ programs, screen }) => {

@@ -1,11 +1,14 @@
 // The real programs, on free loopback ports.
 
+import { create, toBinary, type MessageInitShape } from "@bufbuild/protobuf";
 import { execFileSync, spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { connect } from "node:http2";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { TickRequestSchema } from "../generated/airlane/v1/ticks_pb";
 
 export const ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const BIN = process.env.AIRLANE_BIN_DIR ?? join(ROOT, "build/bin");
@@ -155,6 +158,24 @@ export class Programs {
       game.type(JSON.stringify(code.join("\n")));
       return game.printed(new RegExp(`\\(ran (${++lines})\\)`));
     };
+  }
+
+  /** Sends one tick on a gRPC stream, which stays open until the server is killed. */
+  tick(request: MessageInitShape<typeof TickRequestSchema>) {
+    const message = toBinary(TickRequestSchema, create(TickRequestSchema, request));
+    const prefix = Buffer.alloc(5);
+    prefix.writeUInt32BE(message.length, 1);
+    const session = connect(`http://${this.address}`).on("error", () => session.destroy());
+    session
+      .request({
+        ":method": "POST",
+        ":path": "/airlane.v1.TickService/Tick",
+        "content-type": "application/grpc",
+        te: "trailers",
+      })
+      .on("error", () => session.destroy())
+      .resume()
+      .write(Buffer.concat([prefix, message]));
   }
 
   demo({ address }: { address: string }) {

@@ -29,7 +29,8 @@ test("holes cut the level that is drawn, and can be blown and undone", async ({ 
   await screen.click([31, 4, 24]);
   expect(await screen.counted("Level")).toBeGreaterThan(pieces);
   expect(await screen.pathLength()).toBe(44);
-  await screen.press("Undo");
+  await screen.page.keyboard.press("Control+z");
+  expect(await screen.valueOf("Width")).toBe("7");
   expect([await screen.counted("Level"), await screen.counted("Holes"), await screen.pathLength()]).toEqual([
     pieces,
     0,

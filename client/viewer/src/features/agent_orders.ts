@@ -5,7 +5,7 @@ import { redirect, type AgentKey, type Order } from "../bridge";
 import { button, row } from "../ui/dom";
 import { reportFailure, showNotice } from "../ui/notice";
 import type { Viewer } from "../viewer";
-import { aimInside, standOff } from "./aim";
+import { aimInside, standOff, underCeiling } from "./aim";
 import { whileLinked } from "./edits";
 
 /** A wanderer strays as far as it flies in this many seconds. */
@@ -27,8 +27,8 @@ export function orderButtons(
     void during(give(make)).catch(reportFailure);
   const send = (): void =>
     viewer.pointer.borrow("Click where the agent should go.", (ray) =>
-      give(async ({ options }) => {
-        const aim = await aimInside(viewer, ray);
+      give(async ({ options, position }) => {
+        const aim = await aimInside(viewer, await underCeiling(viewer, ray, viewer.space.toGrid(position)));
         const walks = options?.locomotion === Locomotion.WALK;
         const value = walks ? viewer.space.toWorld(aim.point) : standOff(viewer, aim, options?.radius ?? 0);
         return { kind: { case: "moveTo", value } };

@@ -55,6 +55,7 @@ export class AgentPanel {
   private readonly toBlocker = button("Show the agent in its way", () => this.choose(this.blocker));
   private readonly details;
   private readonly marker;
+  private readonly goal;
   private readonly path;
   private readonly ties;
   private readonly explain;
@@ -68,6 +69,7 @@ export class AgentPanel {
   ) {
     const { stage, settings, setup, legend } = viewer;
     this.marker = new Marker(stage, "▼", PALETTE.selected, { raised: true });
+    this.goal = new Marker(stage, "×", PALETTE.selected);
     this.path = new Strokes(stage, 3, 2);
     this.ties = new Strokes(stage, 2, 1);
     this.explain = legend.place();
@@ -99,6 +101,7 @@ export class AgentPanel {
     });
     settings.watch(["agent"], (now) => {
       this.id.value = readAgent(now.agent)?.agent.toString() ?? "";
+      viewer.pointer.giveBack();
       reading.restart();
     });
     cameras.released.listen(() => settings.set({ follow: false }));
@@ -149,11 +152,18 @@ export class AgentPanel {
 
   private draw(): void {
     const { stream, detail } = this.latest ?? {};
-    const position = detail && this.viewer.space.toGrid(detail.position);
+    const { space, settings } = this.viewer;
+    // The list was read a little earlier than the detail, and is what the agent is drawn from.
+    const drawn = this.agents.all.find((each) => spellAgent(each) === settings.now.agent);
+    const position = detail && (drawn ? positionOf(drawn) : space.toGrid(detail.position));
+    const order = detail?.order?.part === "" ? detail.order.order?.kind : undefined;
+    this.goal.place(order?.case === "moveTo" ? space.toGrid(order.value) : undefined);
     const near = new Set(detail?.neighbours);
     const neighbours = this.agents.all.filter((each) => each.stream === stream && near.has(each.agent));
     this.marker.place(position);
-    this.path.show([{ points: pointsOf(detail?.path ?? []), colour: PALETTE.selected }]);
+    this.path.show([
+      { points: position ? [position, ...pointsOf(detail.path).slice(1)] : [], colour: PALETTE.selected },
+    ]);
     this.ties.show(
       neighbours.map((each) => ({
         points: position ? [position, positionOf(each)] : [],

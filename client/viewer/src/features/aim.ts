@@ -49,6 +49,19 @@ export function standOff({ space }: Viewer, { point, normal }: Aim, radius: numb
   return space.toWorld(inner.isEmpty() ? place : inner.clampPoint(place, place));
 }
 
+/** If there is a ceiling over `point`, and the camera is above it, the part of the ray that is under it. */
+export async function underCeiling({ space }: Viewer, ray: Ray, point: Vector3): Promise<Ray> {
+  const from = point.clone().add(space.up);
+  const to = from.clone().addScaledVector(space.up, space.diagonal);
+  const { hit } = await ask("cast", { from: space.toWorld(from), to: space.toWorld(to), ignoreBodies: true });
+  const ceiling = new Plane().setFromNormalAndCoplanarPoint(
+    space.up,
+    space.toGrid(hit?.point).lerp(from, 0.5),
+  );
+  const isAbove = hit && ray.origin.dot(space.up) > space.toGrid(hit.point).dot(space.up);
+  return isAbove ? ray.clone().recast(ray.intersectsPlane(ceiling) ? ray.distanceToPlane(ceiling) : 0) : ray;
+}
+
 /** Like aim(), but throws if the ray misses the map. */
 export async function aimInside(viewer: Viewer, ray: Ray): Promise<Aim> {
   const found = await aim(viewer, ray);

@@ -7,7 +7,7 @@ import type { WorldPoint } from "../space";
 import type { Grip } from "../stage/pointer";
 import { addControls, button, element, isTyping, row } from "../ui/dom";
 import { input, labelled, menu } from "../ui/fields";
-import { reportFailure } from "../ui/notice";
+import { reportFailure, showNotice } from "../ui/notice";
 import type { Viewer } from "../viewer";
 import { aimInside } from "./aim";
 import { newName, removal, whileLinked, type Edits } from "./edits";
@@ -56,10 +56,14 @@ class ObstacleEditor {
     addEventListener("keydown", (event) => {
       if (["Delete", "Backspace"].includes(event.key) && !isTyping(event)) this.remove();
       const isInField = event.target instanceof HTMLInputElement && event.target.type === "number";
-      if (event.key === "z" && (event.ctrlKey || event.metaKey) && !isInField) this.undo();
+      if (event.key !== "z" || !(event.ctrlKey || event.metaKey) || isInField) return;
+      // The browser would also undo the last typing, in whichever field that was.
+      event.preventDefault();
+      this.undo();
     });
     edits.applied.listen((cost) => {
       this.outcome.textContent = cost;
+      showNotice("");
       this.undoer.disabled = !edits.canUndo;
     });
   }

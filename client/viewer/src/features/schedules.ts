@@ -36,7 +36,7 @@ export function addSchedules(viewer: Viewer, things: Things, agents: Agents): vo
     "Timetable",
     times,
     labelled("Look ahead", slider),
-    element("p", "help", "Give the path test a departure, and it waits for these bodies."),
+    element("p", "help", "With a departure, a flyer's test path is timed to miss these bodies."),
     fields.number("depart", "Depart at", "no times"),
     row(
       button("Depart now", () => settings.enter("depart", world.things.clock.toFixed(2))),

@@ -27,6 +27,7 @@ function findPlaces({ settings }: Viewer, at: WorldPoint, threat: WorldPoint): P
 }
 
 function describe({ points, distances }: Places): string {
+  if (distances[0] === 0) return `${several(points.length, "place")}. The start is one already.`;
   return points.length === 0
     ? "There is no such place that the agent can reach."
     : `${several(points.length, "place")}. The nearest is at ${point(points[0])}, after a flight of ${length(distances[0] ?? 0)}.`;
@@ -36,7 +37,10 @@ function describe({ points, distances }: Places): string {
 export function addTactics(viewer: Viewer): void {
   const { stage, space, settings, world, pointer, setup, legend } = viewer;
   const threatMarker = new Marker(stage, "T", PALETTE.failure);
-  const markers = Array.from({ length: PLACES }, (_, i) => new Marker(stage, String(i + 1), PALETTE.place));
+  const markers = Array.from(
+    { length: PLACES },
+    (_, i) => new Marker(stage, String(i + 1), PALETTE.place, { raised: true, rank: PLACES - i }),
+  );
   const sightLines = new Strokes(stage, 2);
   const explain = legend.place();
   const fields = new Fields(settings);

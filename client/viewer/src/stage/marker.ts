@@ -24,7 +24,7 @@ function paintBadge(letter: string, colour: Color): CanvasTexture {
   return new CanvasTexture(canvas);
 }
 
-/** A lettered badge that keeps its size, and shows through walls. A raised one stands just above its place. */
+/** A lettered badge that keeps its size, and shows through walls. A raised one stands just above its place, and one of higher rank is drawn on top. */
 export class Marker {
   private readonly sprite: Sprite;
 
@@ -32,10 +32,10 @@ export class Marker {
     private readonly stage: Stage,
     letter: string,
     colour: Color,
-    { raised = false } = {},
+    { raised = false, rank = 0 } = {},
   ) {
     const sprite = new Sprite(new SpriteMaterial({ map: paintBadge(letter, colour), depthTest: false }));
-    this.sprite = Object.assign(sprite, { visible: false, renderOrder: 10 });
+    this.sprite = Object.assign(sprite, { visible: false, renderOrder: 10 + rank });
     if (raised) sprite.center.y = -0.5;
     stage.beforeDrawing.listen(() => sprite.scale.setScalar(PIXELS * stage.pixelAt(sprite.position)));
     stage.add(sprite);

@@ -1,5 +1,5 @@
 import { Plane, Raycaster, Vector2, Vector3, type Ray } from "three";
-import { reportFailure } from "../ui/notice";
+import { reportFailure, showNotice } from "../ui/notice";
 import type { Space } from "../space";
 import { button, byId } from "../ui/dom";
 import type { Stage } from "./stage";
@@ -30,6 +30,7 @@ export class Pointer {
   private readonly buttons = new Map<Tool, HTMLElement>();
   private readonly finders: ((caster: Raycaster) => Grip | undefined)[] = [];
   private tool: Tool | undefined;
+  private usual: Tool | undefined;
   private findTarget: (ray: Ray) => (() => void) | undefined = () => undefined;
 
   constructor(
@@ -37,6 +38,7 @@ export class Pointer {
     private readonly space: Space,
   ) {
     byId("stage").addEventListener("pointerdown", (event) => this.press(event), { capture: true });
+    addEventListener("keydown", ({ key }) => key === "Escape" && this.giveBack());
     stage.canvas.addEventListener("pointermove", (event) => {
       if (event.buttons === 0)
         stage.canvas.style.cursor = this.gripAt(event)
@@ -54,22 +56,28 @@ export class Pointer {
 
   choose(chosen: Tool): void {
     this.tool = chosen;
+    if (this.buttons.has(chosen)) this.usual = chosen;
+    showNotice("");
     byId("hint").textContent = chosen.hint;
     for (const [tool, element] of this.buttons) element.ariaPressed = String(tool === chosen);
   }
 
-  /** Gives the next click to a tool that has no button, and then goes back to the chosen one. */
+  /** Gives the next click to a tool that has no button, unless the user presses Escape first. */
   borrow(hint: string, click: Tool["click"]): void {
-    const chosen = this.tool && this.buttons.has(this.tool) ? this.tool : [...this.buttons.keys()][0];
     this.choose({
       name: "",
-      hint,
+      hint: `${hint} Escape cancels.`,
       clicksThrough: true,
       click: (ray) => {
-        if (chosen) this.choose(chosen);
+        this.giveBack();
         return click(ray);
       },
     });
+  }
+
+  /** Goes back to the last tool that has a button. */
+  giveBack(): void {
+    if (this.usual && this.usual !== this.tool) this.choose(this.usual);
   }
 
   /** `find` returns what a click along the ray should do, if it is on an agent. */
