@@ -111,7 +111,7 @@ struct Schedule {
 struct SetBody {
   std::string name;
   Shape shape;
-  Pose pose;
+  Pose pose{};
   Vec3 velocity{0};  // In world units a second.
   Tags tags{};
 
