@@ -772,7 +772,7 @@ AIRLANE_API airlane_error
 airlane_list_nodes(airlane_world world, const airlane_node_options* options,
                    airlane_node* nodes, size_t* count);
 
-// Gives the path that each agent last found, for up to 4,096 agents.
+// Gives the rest of the path of each agent under way, for up to 4,096 agents.
 AIRLANE_API airlane_error airlane_list_agent_paths(airlane_world world,
                                                    const airlane_paths** paths);
 

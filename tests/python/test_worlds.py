@@ -76,7 +76,9 @@ def test_agents_obey_each_order(world):
     assert np.linalg.norm(last.positions[1] - 8) < 3
     assert [event.detail for tick in ticks for event in tick.events
             if event.kind == EventKind.PASSED_POINT][:3] == [0, 1, 0]
-    assert 0 in world.agent_paths().agents
+    ahead = world.agent_paths()
+    assert ahead.agents.tolist() == [3]
+    assert ahead[0].points[0] == pytest.approx(last.positions[3], abs=0.01)
 
 
 def test_wrong_input_names_its_cause(world):
