@@ -1,5 +1,7 @@
 #include "engine/agents/autopilot.h"
 
+#include <utility>
+
 #include "engine/base/status_macros.h"
 #include "engine/search/aircraft/airframe.h"
 
@@ -171,7 +173,7 @@ void Autopilot::AppendCurve(const Vec3& position, double time,
                     curve_.times.begin();
   points.push_back(position);
   points.insert(points.end(), points_.begin() + next, points_.end());
-  if (curve_.circle && *curve_.circle < next) {
+  if (curve_.circle && std::cmp_less(*curve_.circle, next)) {
     points.insert(points.end(), points_.begin() + *curve_.circle,
                   points_.begin() + next);
   }

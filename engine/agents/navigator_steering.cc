@@ -130,8 +130,9 @@ void Navigator::Judge(const Mover& mover, const StepContext& step) {
   const double lag = follows_ ? 0 : glm::length(goal_velocity_) * step.seconds;
   if (state_ == AgentState::kArrived && !stops_short_) {
     // The slack keeps an agent that is jostled from reporting each time.
-    if (distance_left_ <= rest_distance_ + lag + (follows_ ? 2 : 8) * size_)
+    if (distance_left_ <= rest_distance_ + lag + (follows_ ? 2 : 8) * size_) {
       return;
+    }
     rest_distance_ = tolerance_;
     progress_ = {};
   } else if (!stops_short_ && is_last_point_ &&

@@ -14,8 +14,9 @@ using Floats = google::protobuf::RepeatedField<float>;
 
 template <typename Vector>
 void AppendFloats(const Vector& vector, Floats& out) {
-  for (int axis = 0; axis < 3; ++axis)
+  for (int axis = 0; axis < 3; ++axis) {
     out.Add(static_cast<float>(vector[axis]));
+  }
 }
 
 inline void AppendInGrid(const Grid& grid, std::span<const Vec3> points,

@@ -1,5 +1,7 @@
 // The subjects that show a world's geometry, and what games have put in it.
 
+#include <utility>
+
 #include "absl/hash/hash.h"
 #include "engine/inspect/scenery.h"
 #include "proto/wire_edits.h"
@@ -100,8 +102,9 @@ void AddAlterations(const Alterations& alterations, const Aabb& within,
   static_assert(limits::kLinksPerWorld <= limits::kInspectedItems);
   alterations.links.ForEach([&](const AddLink& link) {
     if (within.Touches(
-            {glm::min(link.from, link.to), glm::max(link.from, link.to)}))
+            {glm::min(link.from, link.to), glm::max(link.from, link.to)})) {
       ToWire(link, *out.add_links());
+    }
   });
   out.set_scenery_key(hidden + KeyOfHolesIn(kEverywhere, alterations));
   out.set_hidden_objects(static_cast<uint32_t>(alterations.hidden.size()));
@@ -118,8 +121,9 @@ void WriteScenery(const Snapshot& snapshot, const v1::Scenery& request,
                           ? Vec3(0)
                           : grid.ToWorld(GridPoint(0));
   const auto append = [&](std::span<const Vec3> points, Floats& floats) {
-    for (const Vec3& point : points)
+    for (const Vec3& point : points) {
       AppendFloats((point - origin) / grid.voxel_size(), floats);
+    }
   };
   const SceneryPage scenery = ListScenery(snapshot, part, request.page());
   for (const Triangle& triangle : scenery.triangles) {
@@ -185,8 +189,9 @@ absl::Status WriteSchedules(const Snapshot& snapshot,
     const double since = schedule.loop ? schedule.keys.front().time
                                        : snapshot.contents().clock.seconds;
     out.set_span(std::max(out.span(), schedule.keys.back().time - since));
-    if (static_cast<size_t>(out.bodies_size()) >= limits::kInspectedItems)
+    if (std::cmp_greater_equal(out.bodies_size(), limits::kInspectedItems)) {
       return;
+    }
     v1::Schedules::Body& listed = *out.add_bodies();
     WriteThing(v1::Things::ROLE_BODY, body.name,
                body.timetable->SolidAt(request.time()), body.tags,
